@@ -1,0 +1,109 @@
+//! Cancelling a job and watching its progress from another thread.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use crate::{Error, ErrorKind, Result};
+
+/// A handle on a running job. Clones share one state.
+#[derive(Clone, Debug, Default)]
+pub struct Control {
+    cancelled: Arc<AtomicBool>,
+    meter: Arc<Meter>,
+    threads: Option<usize>,
+}
+
+#[derive(Debug, Default)]
+struct Meter {
+    done: AtomicU64,
+    total: AtomicU64,
+    unit: Mutex<&'static str>,
+}
+
+/// How far a job's current stage has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Units finished.
+    pub done: u64,
+    /// Units in all, at most; 0 if unknown.
+    pub total: u64,
+    /// What is counted, such as `"games"` or `"heaps"`.
+    pub unit: &'static str,
+}
+
+impl Control {
+    /// A handle for a job on all cores.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Runs jobs on this many threads. No result depends on it.
+    pub fn with_threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads);
+        self
+    }
+
+    /// Asks the job to stop; it then fails with [`ErrorKind::Interrupted`].
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    /// How far the job has come.
+    pub fn progress(&self) -> Progress {
+        Progress {
+            done: self.meter.done.load(Relaxed),
+            total: self.meter.total.load(Relaxed),
+            unit: self.meter.unit.lock().map_or("", |unit| *unit),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn threads(&self) -> Option<usize> {
+        self.threads
+    }
+
+    /// The flag behind [`Control::cancel`], for a signal handler.
+    #[doc(hidden)]
+    pub fn cancel_flag(&self) -> Arc<AtomicBool> {
+        self.cancelled.clone()
+    }
+
+    /// Fails if the job was cancelled. Every long loop calls this at least ten times a second.
+    #[doc(hidden)]
+    #[inline]
+    pub fn check(&self) -> Result<()> {
+        if self.cancelled.load(Relaxed) {
+            return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+        }
+        Ok(())
+    }
+
+    /// Starts a stage of `total` units.
+    #[doc(hidden)]
+    pub fn begin(&self, total: u64, unit: &'static str) {
+        self.meter.done.store(0, Relaxed);
+        self.meter.total.store(total, Relaxed);
+        if let Ok(mut current) = self.meter.unit.lock() {
+            *current = unit;
+        }
+    }
+
+    /// Counts `units` more as finished.
+    #[doc(hidden)]
+    pub fn advance(&self, units: u64) {
+        self.meter.done.fetch_add(units, Relaxed);
+    }
+
+    /// Counts `units` in all as finished.
+    #[doc(hidden)]
+    pub fn reach(&self, units: u64) {
+        self.meter.done.store(units, Relaxed);
+    }
+
+    /// A handle for a part of the job: cancelled with it, but with a meter that nobody reads.
+    #[doc(hidden)]
+    pub fn quiet(&self) -> Self {
+        Self { meter: Arc::default(), ..self.clone() }
+    }
+}

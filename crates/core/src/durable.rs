@@ -1,0 +1,103 @@
+//! Files that appear whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::{Error, Result};
+
+/// An output that is written beside its path under a hidden name and renamed by
+/// [`AtomicFile::commit`]. Dropping it leaves the path as it was.
+#[derive(Debug)]
+pub struct AtomicFile {
+    draft: NamedTempFile,
+    path: PathBuf,
+}
+
+impl AtomicFile {
+    /// Opens the draft, so that an unwritable path is found before any work is done.
+    pub fn create(path: &Path) -> Result<Self> {
+        Self::open(path).map_err(|cause| Error::io("write", path, cause))
+    }
+
+    fn open(path: &Path) -> io::Result<Self> {
+        // Follow a link, so that the rename replaces its target and not the link.
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let older = fs::metadata(&path).ok();
+        match &older {
+            Some(older) if older.is_dir() => return Err(io::Error::other("it is a folder")),
+            Some(older) if !older.is_file() => {
+                return Err(io::Error::other("it is not a regular file"));
+            }
+            Some(_) => drop(File::options().append(true).open(&path)?),
+            None if path.as_os_str().as_encoded_bytes().ends_with(b"/") => {
+                return Err(io::Error::other("it names a folder"));
+            }
+            // A name that the file system refuses, such as one too long.
+            None => drop(path.try_exists()?),
+        }
+        let folder = folder_of(&path);
+        if !folder.is_dir() {
+            let cause = format!("the folder {} does not exist", folder.display());
+            return Err(io::Error::other(cause));
+        }
+        let draft = tempfile::Builder::new()
+            .prefix(".grundy-")
+            .suffix(".part")
+            .make_in(folder, |name| {
+                File::options().read(true).write(true).create_new(true).open(name)
+            })?;
+        if let Some(older) = older {
+            draft.as_file().set_permissions(older.permissions())?;
+        }
+        Ok(Self { draft, path })
+    }
+
+    /// Where the file will appear.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Where the bytes are until the commit.
+    pub fn draft_path(&self) -> &Path {
+        self.draft.path()
+    }
+
+    /// Flushes the draft to the disk and gives it its name.
+    pub fn commit(self) -> Result<()> {
+        let failed = |cause| Error::io("write", &self.path, cause);
+        self.draft.as_file().sync_all().map_err(failed)?;
+        self.draft.persist(&self.path).map_err(|e| failed(e.error))?;
+        // Not every system can flush a folder; the file is whole either way.
+        if let Ok(folder) = File::open(folder_of(&self.path)) {
+            folder.sync_all().ok();
+        }
+        Ok(())
+    }
+
+    /// Writes `bytes` as the rest of the file, and commits it.
+    pub fn commit_bytes(mut self, bytes: &[u8]) -> Result<()> {
+        self.write_all(bytes).map_err(|cause| Error::io("write", &self.path, cause))?;
+        self.commit()
+    }
+}
+
+impl Write for AtomicFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.draft.as_file_mut().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.draft.as_file_mut().flush()
+    }
+}
+
+/// The folder that holds `path`.
+pub fn folder_of(path: &Path) -> &Path {
+    match path.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    }
+}

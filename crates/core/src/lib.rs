@@ -1,0 +1,18 @@
+//! Rules, notation and the plain mex oracle, with the small types that the other crates share.
+//!
+//! This crate is internal: only the `grundy` library keeps its interface from release to release.
+
+pub mod control;
+pub mod durable;
+mod error;
+pub mod heap;
+pub mod oracle;
+pub mod period;
+pub mod sequence;
+pub mod simd;
+pub mod table;
+pub mod text;
+
+pub use control::Control;
+pub use error::{Error, ErrorKind, Result};
+pub use heap::HeapGame;

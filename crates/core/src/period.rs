@@ -1,0 +1,98 @@
+//! Periods, and how sure we are of them.
+
+use serde::{Deserialize, Serialize};
+
+/// G(n + `period`) = G(n) + `saltus` for all n ≥ `preperiod`, with the least period and preperiod.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Period {
+    pub preperiod: u64,
+    pub period: u64,
+    pub saltus: u64,
+}
+
+/// How sure a period is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// A theorem applies.
+    Proved,
+    /// A pattern without a proof.
+    Conjectured,
+    /// Nothing was found within the limit.
+    Open,
+}
+
+impl Status {
+    /// The word in tables and JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Proved => "proved",
+            Self::Conjectured => "conjectured",
+            Self::Open => "open",
+        }
+    }
+}
+
+/// The theorem behind a proof.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Theorem {
+    /// A finite subtraction game repeats once a window as long as its largest move does.
+    Subtraction,
+    GuySmith,
+    /// Guy and Smith's argument for three-way splits, with saltus 0.
+    Hexadecimal,
+    AllBut,
+    Austin,
+    ClosedForm,
+}
+
+impl Theorem {
+    /// The name in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Subtraction => "finite-subtraction",
+            Self::GuySmith => "guy-smith",
+            Self::Hexadecimal => "hexadecimal",
+            Self::AllBut => "all-but",
+            Self::Austin => "austin",
+            Self::ClosedForm => "closed-form",
+        }
+    }
+}
+
+/// What a search for the period found. It depends on the game and the limit alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// The shortest proof reads the heaps `0..heaps`.
+    Proved {
+        period: Period,
+        theorem: Theorem,
+        heaps: u64,
+    },
+    Conjectured(Period),
+    Open,
+}
+
+impl Verdict {
+    pub fn status(&self) -> Status {
+        match self {
+            Self::Proved { .. } => Status::Proved,
+            Self::Conjectured(_) => Status::Conjectured,
+            Self::Open => Status::Open,
+        }
+    }
+
+    /// The period, proved or not.
+    pub fn period(&self) -> Option<Period> {
+        match *self {
+            Self::Proved { period, .. } | Self::Conjectured(period) => Some(period),
+            Self::Open => None,
+        }
+    }
+
+    /// The period, only if it is proved.
+    pub fn proved(&self) -> Option<Period> {
+        self.period().filter(|_| self.status() == Status::Proved)
+    }
+}

@@ -1,0 +1,238 @@
+//! Tables in flight: batches of columns, and the two ends that they travel between.
+
+use std::ops::Range;
+
+use crate::text::suggestion;
+use crate::{Error, Result};
+
+/// What a column holds. Grundy writes integers and text; users' files may add floats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Int,
+    Float,
+    Text,
+}
+
+/// A column's name and kind.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub name: String,
+    pub kind: Kind,
+}
+
+impl Field {
+    pub fn int(name: impl Into<String>) -> Self {
+        Self { name: name.into(), kind: Kind::Int }
+    }
+
+    pub fn text(name: impl Into<String>) -> Self {
+        Self { name: name.into(), kind: Kind::Text }
+    }
+}
+
+/// The place of the column `name`, or an error that lists the columns.
+pub fn find_field(fields: &[Field], name: &str) -> Result<usize> {
+    let names = || fields.iter().map(|field| field.name.as_str());
+    let loosely = || names().position(|n| n.eq_ignore_ascii_case(name.trim()));
+    names().position(|n| n == name).or_else(loosely).ok_or_else(|| {
+        Error::input(format!(
+            "there is no column '{name}' (the columns are {}){}",
+            names().collect::<Vec<_>>().join(", "),
+            suggestion(name, names())
+        ))
+    })
+}
+
+/// Strings, end to end in one buffer.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Texts {
+    pub bytes: String,
+    /// Where each string ends in `bytes`.
+    pub ends: Vec<usize>,
+}
+
+impl Texts {
+    #[inline]
+    pub fn push(&mut self, text: &str) {
+        self.bytes.push_str(text);
+        self.ends.push(self.bytes.len());
+    }
+
+    #[inline]
+    pub fn at(&self, row: usize) -> &str {
+        let start = row.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.bytes[start..self.ends[row]]
+    }
+}
+
+/// A column's cells; a null's place holds 0 or the empty string.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Data {
+    Int(Vec<i64>),
+    Float(Vec<f64>),
+    Text(Texts),
+}
+
+/// One cell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Cell<'a> {
+    /// No value, such as the period of an open game.
+    Null,
+    /// A whole number.
+    Int(i64),
+    /// A number from a user's own column.
+    Float(f64),
+    /// Text.
+    Text(&'a str),
+}
+
+/// Some rows of one column.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Column {
+    pub data: Data,
+    /// For each row, whether it is not null; `None` if no row is.
+    pub valid: Option<Vec<bool>>,
+}
+
+impl Column {
+    pub fn new(kind: Kind) -> Self {
+        let data = match kind {
+            Kind::Int => Data::Int(Vec::new()),
+            Kind::Float => Data::Float(Vec::new()),
+            Kind::Text => Data::Text(Texts::default()),
+        };
+        Self { data, valid: None }
+    }
+
+    pub fn len(&self) -> usize {
+        match &self.data {
+            Data::Int(cells) => cells.len(),
+            Data::Float(cells) => cells.len(),
+            Data::Text(cells) => cells.ends.len(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline]
+    pub fn cell(&self, row: usize) -> Cell<'_> {
+        if self.valid.as_ref().is_some_and(|valid| !valid[row]) {
+            return Cell::Null;
+        }
+        match &self.data {
+            Data::Int(cells) => Cell::Int(cells[row]),
+            Data::Float(cells) => Cell::Float(cells[row]),
+            Data::Text(cells) => Cell::Text(cells.at(row)),
+        }
+    }
+
+    /// Appends a null, or a cell of the column's own kind.
+    #[inline]
+    pub fn push(&mut self, cell: Cell<'_>) {
+        let present = !matches!(cell, Cell::Null);
+        if !present && self.valid.is_none() {
+            self.valid = Some(vec![true; self.len()]);
+        }
+        if let Some(valid) = &mut self.valid {
+            valid.push(present);
+        }
+        match (&mut self.data, cell) {
+            (Data::Int(cells), Cell::Int(cell)) => cells.push(cell),
+            (Data::Int(cells), Cell::Null) => cells.push(0),
+            (Data::Float(cells), Cell::Float(cell)) => cells.push(cell),
+            (Data::Float(cells), Cell::Null) => cells.push(0.0),
+            (Data::Text(cells), Cell::Text(cell)) => cells.push(cell),
+            (Data::Text(cells), Cell::Null) => cells.push(""),
+            _ => unreachable!("a cell of another kind than its column"),
+        }
+    }
+
+    /// Roughly the memory that the cells take.
+    pub fn bytes(&self) -> usize {
+        match &self.data {
+            Data::Text(cells) => 8 * cells.ends.len() + cells.bytes.len(),
+            _ => 8 * self.len(),
+        }
+    }
+}
+
+impl From<Vec<i64>> for Column {
+    fn from(cells: Vec<i64>) -> Self {
+        Self { data: Data::Int(cells), valid: None }
+    }
+}
+
+impl From<Texts> for Column {
+    fn from(cells: Texts) -> Self {
+        Self { data: Data::Text(cells), valid: None }
+    }
+}
+
+/// Some rows of a table, as columns of one length.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Batch {
+    pub columns: Vec<Column>,
+}
+
+impl Batch {
+    /// A batch with no rows.
+    pub fn new(fields: &[Field]) -> Self {
+        Self { columns: fields.iter().map(|field| Column::new(field.kind)).collect() }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.columns.first().map_or(0, Column::len)
+    }
+
+    /// Roughly the memory that the rows take.
+    pub fn bytes(&self) -> usize {
+        self.columns.iter().map(Column::bytes).sum()
+    }
+
+    /// Appends `rows` of a batch with the same fields.
+    pub fn append(&mut self, other: &Batch, rows: Range<usize>) {
+        for (column, from) in self.columns.iter_mut().zip(&other.columns) {
+            rows.clone().for_each(|row| column.push(from.cell(row)));
+        }
+    }
+}
+
+/// Takes a job's batches, in order.
+pub type Sink<'a> = dyn FnMut(Batch) -> Result<()> + Send + 'a;
+
+/// A table that can be read, as often as needed, in bounded memory.
+pub trait Source: Sync {
+    fn fields(&self) -> &[Field];
+
+    /// The JSON under the metadata key `grundy`, if the table still has it.
+    fn metadata(&self) -> Option<&serde_json::Value>;
+
+    /// Gives all rows in order, as batches of just `columns` (places in [`Source::fields`]).
+    fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()>;
+}
+
+/// A whole table in memory.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Frame {
+    pub fields: Vec<Field>,
+    pub rows: Batch,
+    pub metadata: Option<serde_json::Value>,
+}
+
+impl Source for Frame {
+    fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
+    fn metadata(&self) -> Option<&serde_json::Value> {
+        self.metadata.as_ref()
+    }
+
+    fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
+        let columns = columns.iter().map(|&i| self.rows.columns[i].clone());
+        sink(Batch { columns: columns.collect() })
+    }
+}

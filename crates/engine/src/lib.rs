@@ -1,0 +1,1 @@
+//! Vector kernels for finite subtraction games, and parallel sweeps.

@@ -1,0 +1,1 @@
+//! Grundy values, proved periods, strategies, tables and figures for impartial games.

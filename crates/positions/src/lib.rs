@@ -1,0 +1,1 @@
+//! Positions, strategies, search and P-position tables.

@@ -1,0 +1,1 @@
+//! Values and periods of take-and-break, all-but and infinite subtraction games.
