@@ -1,0 +1,65 @@
+//! The search for a proof among the values computed so far.
+
+use grundy_core::period::{Period, Verdict};
+use grundy_core::sequence::{Play, Values};
+use grundy_core::{HeapGame, each_width};
+
+use crate::pattern::repeat;
+use crate::theorems::{closed_form, last_place, proof_length};
+
+/// What the values so far say.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Search {
+    /// The shortest proof, which they hold.
+    Found(Verdict),
+    /// No proof, but there will be one at this many heaps if the present pattern lasts.
+    Due(u64),
+    Nothing,
+}
+
+/// Finds the shortest proof whenever the values hold it.
+pub(crate) fn search(game: &HeapGame, play: Play, values: &Values) -> Search {
+    each_width!(values, values => search_in(game, play, values))
+}
+
+fn search_in<T: Copy + Into<u64>>(game: &HeapGame, play: Play, values: &[T]) -> Search {
+    let known = values.len();
+    let mut due = None;
+    // Each candidate holds from its preperiod to the last value, so only the length is in doubt.
+    let mut judge = |period: Period| {
+        let value = |heap: u64| values[heap as usize].into();
+        let (theorem, heaps) = proof_length(game, play, period, known as u64, value)?;
+        due = Some(due.map_or(heaps, |due: u64| due.min(heaps)));
+        (heaps <= known as u64).then_some(Verdict::Proved { period, theorem, heaps })
+    };
+    let candidate = |window, longest, saltus| repeat(values, T::into, window, longest, saltus);
+    let found = match game {
+        HeapGame::Nim | HeapGame::Laskers => closed_form(game, play).and_then(judge),
+        HeapGame::AllBut(barred) => {
+            let window = 2 * barred.last().map_or(0, |&a| a as usize) + 1;
+            candidate(window, known, true).and_then(judge)
+        }
+        HeapGame::Code(code) if code.repeating().is_empty() => match (play, code.most_parts()) {
+            (Play::Misere, _) => {
+                candidate(last_place(code).max(1) as usize, known, false).and_then(judge)
+            }
+            // A proof makes the last half repeat, and by Fine and Wilf's lemma under no shift
+            // less than the period. The last third gives notice of one that is yet to come.
+            (_, ..=2) => candidate(known.div_ceil(3), known, false).and_then(|period| {
+                judge(period).or_else(|| judge(candidate(known.div_ceil(2), known, false)?))
+            }),
+            // Both theorems make more than two periods repeat, so one of these windows is
+            // longer than the period and repeats under it.
+            _ => (1..usize::BITS)
+                .map(|bits| 1 << bits)
+                .take_while(|&window| window < known)
+                .find_map(|window| judge(candidate(window, window, true)?)),
+        },
+        _ => None,
+    };
+    match (found, due) {
+        (Some(verdict), _) => Search::Found(verdict),
+        (None, Some(heaps)) => Search::Due(heaps),
+        (None, None) => Search::Nothing,
+    }
+}
