@@ -1,0 +1,261 @@
+//! Exact memoised search of any game, given a function from a position to its options.
+//!
+//! The search keeps its own stack, so a game may be millions of moves deep. A position is marked
+//! in the memo while it is on that stack: meeting the mark again is a cycle in the rules.
+
+use std::hash::Hash;
+
+use grundy_core::sequence::Play;
+use grundy_core::text::grouped;
+use grundy_core::{Control, Error, Result};
+use hashbrown::HashMap;
+
+/// The positions that a search may hold, unless the user says otherwise.
+pub const DEFAULT_BUDGET: u64 = 10_000_000;
+/// The moves that a search may examine, for each position of its budget. More reaches further in
+/// games with many options, and is slower to give up.
+pub const MOVES_PER_POSITION: u64 = 16;
+/// Moves between looks at the [`Control`].
+const CHECK_EVERY: u64 = 1 << 10;
+
+/// In the memo: the position is on the stack.
+const OPEN: u32 = u32::MAX;
+
+/// What a question needs to know of a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    /// Only whether its value is zero. The first winning move settles that.
+    Outcome,
+    /// Its Grundy value.
+    Value,
+}
+
+/// A game as the search sees it.
+pub trait Graph {
+    type Position: Clone + Eq + Hash;
+
+    /// Pushes every option of `position`.
+    fn expand(
+        &self,
+        position: &Self::Position,
+        options: &mut Options<Self::Position>,
+    ) -> Result<()>;
+
+    /// The position in a message.
+    fn describe(&self, position: &Self::Position) -> String;
+
+    /// How many ordinary positions this one counts as, in time and memory.
+    fn weight(_position: &Self::Position) -> u64 {
+        1
+    }
+}
+
+/// The options that wait to be solved, and the account of what the search has spent.
+pub struct Options<P> {
+    waiting: Vec<P>,
+    weight: fn(&P) -> u64,
+    held: u64,
+    moves: u64,
+    next_check: u64,
+    budget: u64,
+    control: Control,
+}
+
+impl<P> Options<P> {
+    /// Adds an option; fails past the budget.
+    #[inline]
+    pub fn push(&mut self, option: P) -> Result<()> {
+        let weight = (self.weight)(&option);
+        self.waiting.push(option);
+        self.held += weight;
+        self.moves += weight;
+        if self.moves >= self.next_check || self.held > self.budget {
+            self.audit()?;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn audit(&mut self) -> Result<()> {
+        let most_moves = self.budget.saturating_mul(MOVES_PER_POSITION);
+        if self.held > self.budget || self.moves > most_moves {
+            return Err(Error::limit(format!(
+                "the search is past its budget of {} positions and {} moves",
+                grouped(self.budget),
+                grouped(most_moves)
+            )));
+        }
+        self.next_check = self.moves + CHECK_EVERY;
+        self.control.reach(self.held);
+        self.control.check()
+    }
+
+    fn drop_from(&mut self, start: usize) {
+        self.held -= self.waiting[start..].iter().map(self.weight).sum::<u64>();
+        self.waiting.truncate(start);
+    }
+}
+
+/// A position on the stack, with where its part of the two shared stacks starts.
+struct Frame<P> {
+    position: P,
+    waiting: usize,
+    values: usize,
+}
+
+/// A memo of solved positions, shared by every question.
+pub struct Search<P> {
+    play: Play,
+    need: Need,
+    memo: HashMap<P, u32>,
+    frames: Vec<Frame<P>>,
+    options: Options<P>,
+    /// The values of the frames' solved options.
+    values: Vec<u32>,
+    seen: Vec<bool>,
+    shuffle: u64,
+}
+
+impl<P: Clone + Eq + Hash> Search<P> {
+    pub fn new(play: Play, need: Need, budget: u64, control: Control) -> Self {
+        let (waiting, weight) = (Vec::new(), (|_| 1) as fn(&P) -> u64);
+        let options =
+            Options { waiting, weight, held: 0, moves: 0, next_check: 0, budget, control };
+        let (memo, frames, values, seen) = Default::default();
+        Self { play, need, memo, frames, options, values, seen, shuffle: 0 }
+    }
+
+    /// The positions in the memo.
+    pub fn solved(&self) -> usize {
+        self.memo.len()
+    }
+
+    pub fn set_budget(&mut self, budget: u64) {
+        self.options.budget = budget;
+    }
+
+    pub fn set_control(&mut self, control: Control) {
+        self.options.control = control;
+    }
+
+    /// Gives the next questions the whole allowance of moves again.
+    pub fn renew(&mut self) {
+        (self.options.moves, self.options.next_check) = (0, 0);
+    }
+
+    /// The Grundy value of `start`; for [`Need::Outcome`], 0 for P and 1 for N.
+    /// After a failure the memo keeps what was solved, and the search can be asked again.
+    pub fn value<G: Graph<Position = P>>(&mut self, graph: &G, start: &P) -> Result<u32> {
+        if let Some(&value) = self.memo.get(start) {
+            return Ok(value);
+        }
+        self.options.weight = G::weight;
+        let result = self.run(graph, start.clone());
+        if result.is_err() {
+            for frame in self.frames.drain(..) {
+                self.options.held -= G::weight(&frame.position);
+                self.memo.remove(&frame.position);
+            }
+            self.options.drop_from(0);
+            self.values.clear();
+        }
+        result
+    }
+
+    fn run<G: Graph<Position = P>>(&mut self, graph: &G, start: P) -> Result<u32> {
+        self.enter(graph, start)?;
+        loop {
+            let Frame { waiting, values, .. } = self.frames[self.frames.len() - 1];
+            let won = self.need == Need::Outcome && self.values[values..].last() == Some(&0);
+            if !won && let Some(option) = self.next_option(waiting) {
+                self.options.held -= G::weight(&option);
+                match self.memo.get(&option) {
+                    Some(&OPEN) => return Err(self.cycle(graph, &option)),
+                    Some(&value) => self.values.push(value),
+                    None => self.enter(graph, option)?,
+                }
+                continue;
+            }
+            let value = match self.need {
+                _ if self.values.len() == values => self.play.terminal_value() as u32,
+                Need::Outcome => u32::from(won),
+                Need::Value => mex(&self.values[values..], &mut self.seen),
+            };
+            self.options.drop_from(waiting);
+            self.values.truncate(values);
+            if let Some(frame) = self.frames.pop() {
+                self.memo.insert(frame.position, value);
+            }
+            if self.frames.is_empty() {
+                return Ok(value);
+            }
+            self.values.push(value);
+        }
+    }
+
+    /// Puts `position` on the stack, and reads its solved options from the memo.
+    fn enter<G: Graph<Position = P>>(&mut self, graph: &G, position: P) -> Result<()> {
+        let (waiting, values) = (self.options.waiting.len(), self.values.len());
+        self.options.held += G::weight(&position);
+        self.memo.insert(position.clone(), OPEN);
+        self.frames.push(Frame { position, waiting, values });
+        graph.expand(&self.frames[self.frames.len() - 1].position, &mut self.options)?;
+
+        let mut unsolved = waiting;
+        for at in waiting..self.options.waiting.len() {
+            match self.memo.get(&self.options.waiting[at]) {
+                None | Some(&OPEN) => {
+                    self.options.waiting.swap(unsolved, at);
+                    unsolved += 1;
+                }
+                Some(&value) => {
+                    self.values.push(value);
+                    if value == 0 && self.need == Need::Outcome {
+                        break;
+                    }
+                }
+            }
+        }
+        self.options.drop_from(unsolved);
+        Ok(())
+    }
+
+    /// One of the waiting options from `start` on. For an outcome it is the last, which games make
+    /// their largest move. A value needs them all, and a scrambled order keeps the stack short
+    /// however the rules list them.
+    fn next_option(&mut self, start: usize) -> Option<P> {
+        let waiting = &mut self.options.waiting;
+        if waiting.len() == start || self.need == Need::Outcome {
+            return (waiting.len() > start).then(|| waiting.pop()).flatten();
+        }
+        self.shuffle = self.shuffle.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let offset = (u128::from(self.shuffle) * (waiting.len() - start) as u128) >> 64;
+        Some(waiting.swap_remove(start + offset as usize))
+    }
+
+    fn cycle<G: Graph<Position = P>>(&self, graph: &G, again: &P) -> Error {
+        /// Positions shown at each end of a long cycle.
+        const ENDS: usize = 10;
+        let first = self.frames.iter().position(|frame| frame.position == *again).unwrap_or(0);
+        let cycle = &self.frames[first..];
+        let mut path: Vec<String> = Vec::new();
+        for (step, frame) in cycle.iter().enumerate() {
+            if step < ENDS || step + ENDS >= cycle.len() {
+                path.push(graph.describe(&frame.position));
+            } else if step == ENDS {
+                path.push(format!("({} more)", grouped(cycle.len() - 2 * ENDS)));
+            }
+        }
+        path.push(graph.describe(again));
+        Error::input(format!("the rules have a cycle, so play need not end: {}", path.join(" → ")))
+    }
+}
+
+fn mex(values: &[u32], seen: &mut Vec<bool>) -> u32 {
+    seen.clear();
+    seen.resize(values.len() + 1, false);
+    for &value in values {
+        seen[(value as usize).min(values.len())] = true;
+    }
+    seen[..values.len()].iter().take_while(|&&present| present).count() as u32
+}
