@@ -1,1 +1,42 @@
-//! Parquet and text tables.
+//! Stored tables: Parquet and text formats, written and read as streams of batches.
+//!
+//! This crate is internal: only the `grundy` library keeps its interface from release to release.
+
+mod format;
+mod open;
+mod parquet;
+mod text;
+mod writer;
+
+pub use format::Format;
+pub use open::{games, open};
+pub use writer::Writer;
+
+/// The version of stored tables that this program writes, and the newest that it reads.
+pub const FORMAT_VERSION: u64 = 1;
+
+/// The column that is always text, however much `0.77` looks like a number.
+const GAME: &str = "game";
+
+fn is_game_column(name: &str) -> bool {
+    name.eq_ignore_ascii_case(GAME)
+}
+
+/// The integer that `number` is, if a float can tell it from its neighbours.
+fn whole(number: f64) -> Option<i64> {
+    const EXACT_BELOW: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+    (number.fract() == 0.0 && number.abs() < EXACT_BELOW).then_some(number as i64)
+}
+
+/// The code that another program stored as a float, which keeps only `digits` decimal digits.
+fn code_of_float(number: impl std::fmt::Display, digits: u32) -> grundy_core::Result<String> {
+    let printed = number.to_string();
+    let (units, places) = printed.split_once('.').unwrap_or((&printed, "0"));
+    if matches!(units, "0" | "4") && places.len() < digits as usize {
+        return Ok(format!("{units}.{places}"));
+    }
+    Err(grundy_core::Error::input(format!(
+        "the column 'game' holds floating-point numbers, and the code cannot be recovered from \
+         {printed}; save that column as text"
+    )))
+}

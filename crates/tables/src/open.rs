@@ -1,0 +1,108 @@
+//! Opens a stored table by what it holds, whatever its name.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+use grundy_core::table::{Cell, Source, find_field};
+use grundy_core::{Error, Result};
+
+use crate::parquet::{Dataset, MAGIC};
+use crate::text::{self, Delimited, Json, Lines};
+use crate::{Format, GAME};
+
+/// How files that are no tables begin, and what they are.
+const FOREIGN: [(&[u8], &str); 8] = [
+    (b"PK\x03\x04", "a spreadsheet or a zip archive; save the table as CSV"),
+    (b"\xD0\xCF\x11\xE0", "a spreadsheet; save the table as CSV"),
+    (b"\x1F\x8B", "compressed with gzip; unpack it first"),
+    (b"\x28\xB5\x2F\xFD", "compressed with zstd; unpack it first"),
+    (b"ARROW1", "an Arrow (Feather) file; save the table as Parquet"),
+    (b"\x89PNG", "a picture, not a table"),
+    (b"%PDF", "a PDF document, not a table"),
+    (b"<", "an XML or HTML document, not a table"),
+];
+
+enum Contents {
+    Parquet,
+    Json,
+    Lines,
+    /// A pipe or a device, which can be read only once.
+    Stream,
+}
+
+fn contents(path: &Path) -> Result<Contents> {
+    let failed = |cause| Error::io("read", path, cause);
+    let about = fs::metadata(path).map_err(failed)?;
+    if about.is_dir() {
+        return Ok(Contents::Parquet);
+    }
+    if !about.is_file() {
+        return Ok(Contents::Stream);
+    }
+    let mut start = Vec::new();
+    File::open(path).and_then(|file| file.take(8).read_to_end(&mut start)).map_err(failed)?;
+    let refuse = |what| Err(Error::input(format!("{} is {what}", path.display())));
+    if let Some((_, what)) = FOREIGN.iter().find(|(magic, _)| start.starts_with(magic)) {
+        return refuse(*what);
+    }
+    match Format::of(path) {
+        _ if start.starts_with(MAGIC) => Ok(Contents::Parquet),
+        Ok(Format::Parquet) if start.is_empty() => refuse("empty, not a Parquet file"),
+        Ok(Format::Parquet) => refuse("not a Parquet file, or its start is damaged"),
+        Ok(Format::Markdown | Format::Latex) => {
+            refuse("a table for print, which is not read back; use .parquet, .csv or .json")
+        }
+        Ok(Format::Json) => Ok(Contents::Json),
+        _ => {
+            let first = Lines::open(path)?.head()?.into_iter().next();
+            let is_json = first.is_some_and(|line| {
+                let start: String = line.chars().filter(|c| !c.is_whitespace()).take(2).collect();
+                ["[", "[{", "[]", "{\""].contains(&start.as_str())
+            });
+            Ok(if is_json { Contents::Json } else { Contents::Lines })
+        }
+    }
+}
+
+/// Opens Parquet, a folder of Parquet shards, CSV, TSV, JSON or a b-file.
+pub fn open(path: &Path) -> Result<Box<dyn Source>> {
+    Ok(match contents(path)? {
+        Contents::Parquet => Box::new(Dataset::open(path)?),
+        Contents::Json => Box::new(Json::open(path)?),
+        Contents::Lines => Box::new(Delimited::open(path)?),
+        Contents::Stream => {
+            let name = path.display();
+            return Err(Error::input(format!("{name} is not a regular file; save it as one")));
+        }
+    })
+}
+
+/// Visits the games of a list, or of a table's `game` column, each with its line or row number.
+pub fn games(path: &Path, visit: &mut dyn FnMut(u64, &str) -> Result<()>) -> Result<()> {
+    let column = |source: &dyn Source| {
+        find_field(source.fields(), GAME).map_err(|e| e.within(path.display()))
+    };
+    let mut row = 0;
+    let mut visit_cell = |cell: Cell<'_>| {
+        row += 1;
+        match cell {
+            Cell::Text(game) if !game.trim().is_empty() => visit(row, game.trim()),
+            _ => Err(Error::input(format!("{}: row {row} has no game", path.display()))),
+        }
+    };
+    let mut visit_batch = |batch: grundy_core::table::Batch| {
+        (0..batch.rows()).try_for_each(|i| visit_cell(batch.columns[0].cell(i)))
+    };
+    match contents(path)? {
+        Contents::Lines | Contents::Stream => text::games(path, visit),
+        Contents::Json => {
+            let table = Json::open(path)?;
+            table.read(&[column(&table)?], &mut visit_batch)
+        }
+        Contents::Parquet => {
+            let table = Dataset::open(path)?;
+            table.read(&[column(&table)?], &mut visit_batch)
+        }
+    }
+}

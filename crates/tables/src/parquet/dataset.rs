@@ -1,0 +1,202 @@
+//! A Parquet file, or a folder of them, as one table whose row groups are decoded in parallel.
+
+use std::collections::VecDeque;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use grundy_core::table::{Batch, Field, Kind, Sink, Source};
+use grundy_core::{Error, Result};
+use rayon::prelude::*;
+use serde_json::Value;
+
+use super::footer::Shard;
+use super::pages::ColumnReader;
+use super::{GROUP_BYTES, GROUP_ROWS, convert, groups_at_once, metadata};
+use crate::{Format, is_game_column};
+
+pub(crate) struct Dataset {
+    shards: Vec<Shard>,
+    fields: Vec<Field>,
+    metadata: Option<Value>,
+}
+
+impl Dataset {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let paths = if path.is_dir() { shard_paths(path)? } else { vec![path.to_owned()] };
+        let shards = paths.iter().map(|path| Shard::open(path)).collect::<Result<Vec<_>>>()?;
+        let fields = fields_of(&shards[0]);
+        if fields.is_empty() {
+            let name = paths[0].display();
+            return Err(Error::input(format!("{name} has no column of numbers or text")));
+        }
+        if let Some(odd) = shards.iter().find(|shard| fields_of(shard) != fields) {
+            let (odd, first) = (odd.path.display(), paths[0].display());
+            return Err(Error::input(format!(
+                "{odd} has other columns than {first}, so they are not shards of one table"
+            )));
+        }
+        let metadata = metadata::merged(&shards)?;
+        let mut dataset = Self { shards, fields, metadata };
+        for column in 0..dataset.fields.len() {
+            if dataset.fields[column].kind == Kind::Float && dataset.is_whole(column)? {
+                dataset.fields[column].kind = Kind::Int;
+            }
+        }
+        Ok(dataset)
+    }
+
+    /// Whether a column of floats holds only integers, as pandas leaves one that has nulls.
+    fn is_whole(&self, column: usize) -> Result<bool> {
+        let columns = [column];
+        let mut scan = Scan::new(self, &columns);
+        while let Some(batches) = scan.step()? {
+            if !batches.iter().all(|batch| convert::is_whole(&batch.columns[0])) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Like [`Source::scan`], with `sink` on the calling thread.
+    pub(crate) fn read(
+        &self,
+        columns: &[usize],
+        sink: &mut dyn FnMut(Batch) -> Result<()>,
+    ) -> Result<()> {
+        let mut scan = Scan::new(self, columns);
+        while let Some(batches) = scan.step()? {
+            batches.into_iter().try_for_each(&mut *sink)?;
+        }
+        Ok(())
+    }
+}
+
+impl Source for Dataset {
+    fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
+    fn metadata(&self) -> Option<&Value> {
+        self.metadata.as_ref()
+    }
+
+    fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
+        let mut scan = Scan::new(self, columns);
+        let mut next = scan.step()?;
+        while let Some(batches) = next {
+            let give = || batches.into_iter().try_for_each(&mut *sink);
+            let (given, decoded) = rayon::join(give, || scan.step());
+            given?;
+            next = decoded?;
+        }
+        Ok(())
+    }
+}
+
+fn fields_of(shard: &Shard) -> Vec<Field> {
+    let fields = shard.columns.iter().filter_map(|(field, _)| {
+        let kind =
+            if is_game_column(&field.name) { Kind::Text } else { convert::kind(&field.dtype)? };
+        Some(Field { name: field.name.to_string(), kind })
+    });
+    fields.collect()
+}
+
+/// A folder's Parquet files, with `part-2` before `part-10`. Hidden files are drafts or litter.
+fn shard_paths(folder: &Path) -> Result<Vec<PathBuf>> {
+    let failed = |cause| Error::io("read", folder, cause);
+    let mut named = Vec::new();
+    for entry in fs::read_dir(folder).map_err(failed)? {
+        let entry = entry.map_err(failed)?;
+        let (name, path) = (entry.file_name(), entry.path());
+        let name = name.as_encoded_bytes();
+        if Format::of(&path) == Ok(Format::Parquet) && !matches!(name[0], b'.' | b'_') {
+            let pieces = name.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+            let key = pieces.map(|piece| match piece[0] {
+                b'0'..=b'9' => {
+                    let digits = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
+                    (b'0', digits.len(), digits.to_vec())
+                }
+                other => (other, 0, Vec::new()),
+            });
+            named.push((key.collect::<Vec<_>>(), path));
+        }
+    }
+    if named.is_empty() {
+        return Err(Error::input(format!("the folder {} has no .parquet file", folder.display())));
+    }
+    named.sort();
+    Ok(named.into_iter().map(|(_, path)| path).collect())
+}
+
+/// A pass over some columns, with a few row groups open at a time.
+struct Scan<'a> {
+    fields: Vec<&'a Field>,
+    columns: &'a [usize],
+    waiting: Box<dyn Iterator<Item = (&'a Shard, usize)> + Send + 'a>,
+    open: VecDeque<Group<'a>>,
+}
+
+struct Group<'a> {
+    shard: &'a Shard,
+    readers: Vec<ColumnReader<'a>>,
+    rows_left: usize,
+    ready: Option<Batch>,
+}
+
+impl<'a> Scan<'a> {
+    fn new(dataset: &'a Dataset, columns: &'a [usize]) -> Self {
+        let groups = dataset.shards.iter().flat_map(|shard| {
+            let groups = shard.footer.row_groups.iter().enumerate();
+            groups.filter(|(_, group)| group.num_rows() > 0).map(move |(group, _)| (shard, group))
+        });
+        let fields = columns.iter().map(|&column| &dataset.fields[column]).collect();
+        Self { fields, columns, waiting: Box::new(groups), open: VecDeque::new() }
+    }
+
+    /// The next batches, in order.
+    fn step(&mut self) -> Result<Option<Vec<Batch>>> {
+        let room = groups_at_once().saturating_sub(self.open.len());
+        for (shard, group) in self.waiting.by_ref().take(room) {
+            let readers =
+                self.columns.iter().map(|&column| ColumnReader::new(shard, group, column));
+            let readers = readers.collect::<Result<_>>()?;
+            let rows_left = shard.footer.row_groups[group].num_rows();
+            self.open.push_back(Group { shard, readers, rows_left, ready: None });
+        }
+        let idle = self.open.par_iter_mut().filter(|group| group.ready.is_none());
+        in_order(idle.map(|group| group.decode(&self.fields)))?;
+        let mut batches = Vec::new();
+        while let Some(group) = self.open.front_mut() {
+            batches.extend(group.ready.take());
+            if group.rows_left > 0 {
+                break;
+            }
+            self.open.pop_front();
+        }
+        Ok((!batches.is_empty()).then_some(batches))
+    }
+}
+
+impl Group<'_> {
+    fn decode(&mut self, fields: &[&Field]) -> Result<()> {
+        let most = self.rows_left.min(GROUP_ROWS);
+        let offers = in_order(self.readers.par_iter_mut().map(|reader| {
+            let next = reader.peek()?;
+            Ok(convert::rows_within(&*next.sliced(0, next.len().min(most)), GROUP_BYTES))
+        }))?;
+        let rows = offers.into_iter().min().unwrap_or(self.rows_left);
+        let columns = in_order(self.readers.par_iter_mut().zip(fields).map(|(reader, field)| {
+            let column = convert::column(&*reader.take(rows), field);
+            column.map_err(|error| error.within(self.shard.path.display()))
+        }))?;
+        self.rows_left -= rows;
+        self.ready = Some(Batch { columns });
+        Ok(())
+    }
+}
+
+/// Collects results so that the error is the first in order, whichever thread met one first.
+fn in_order<T: Send>(results: impl ParallelIterator<Item = Result<T>>) -> Result<Vec<T>> {
+    results.collect::<Vec<_>>().into_iter().collect()
+}

@@ -1,0 +1,36 @@
+//! Parquet, on polars' codecs. Pages are framed here, since polars neither writes nor checks their
+//! checksums, and would hold a whole column chunk in memory.
+
+mod convert;
+mod dataset;
+mod encode;
+mod footer;
+mod metadata;
+mod pages;
+mod write;
+
+pub(crate) use dataset::Dataset;
+pub(crate) use write::ParquetWriter;
+
+/// A Parquet file's first and last bytes.
+pub(crate) const MAGIC: &[u8] = b"PAR1";
+
+/// How our files name their writer, before its version.
+const AUTHOR: &str = "grundy version ";
+
+/// The key of our JSON in a file's metadata.
+const METADATA_KEY: &str = "grundy";
+
+/// Rows in a row group that we write, and in a batch that we read. More rows compress a little
+/// better and shorten the footer; fewer need less memory.
+const GROUP_ROWS: usize = 1 << 17;
+
+/// Bytes of cells at which a row group or a batch ends early.
+const GROUP_BYTES: usize = 16 << 20;
+
+/// The most row groups that are encoded or decoded side by side, each column a task.
+const GROUPS_AT_ONCE: usize = 4;
+
+fn groups_at_once() -> usize {
+    rayon::current_num_threads().min(GROUPS_AT_ONCE)
+}

@@ -1,0 +1,272 @@
+//! Cuts a stream of rows into row groups, and writes them and the footer.
+
+use std::ops::Range;
+
+use grundy_core::table::{Batch, Column, Data, Field, Kind};
+use grundy_core::{Error, Result};
+use polars_parquet_format as thrift;
+use polars_parquet_format::thrift::protocol::TCompactOutputProtocol;
+use rayon::prelude::*;
+use serde_json::Value;
+
+use super::encode::{self, IN_MEMORY};
+use super::{AUTHOR, GROUP_BYTES, GROUP_ROWS, MAGIC, METADATA_KEY, groups_at_once};
+use crate::writer::Output;
+
+/// The longest text in one cell; a page's size must fit in 31 bits.
+const CELL_BYTES: usize = 1 << 30;
+
+pub(crate) struct ParquetWriter {
+    fields: Vec<Field>,
+    /// Buffers for row groups. The first `full` wait to be encoded, and the next is being filled.
+    groups: Vec<Batch>,
+    full: usize,
+    /// The descriptions of the row groups written, serialised: a tenth of their size in memory.
+    described: Vec<u8>,
+    groups_written: usize,
+    rows_written: usize,
+    bytes_written: usize,
+}
+
+impl ParquetWriter {
+    pub(crate) fn new(fields: &[Field]) -> Self {
+        Self {
+            fields: fields.to_vec(),
+            groups: Vec::new(),
+            full: 0,
+            described: Vec::new(),
+            groups_written: 0,
+            rows_written: 0,
+            bytes_written: 0,
+        }
+    }
+
+    pub(crate) fn write(&mut self, batch: &Batch, output: &mut Output) -> Result<()> {
+        let mut start = 0;
+        while start < batch.rows() {
+            if self.groups.len() == self.full {
+                self.groups.push(Batch::new(&self.fields));
+            }
+            let group = &mut self.groups[self.full];
+            let room = GROUP_BYTES - group.bytes();
+            let most = batch.rows().min(start + GROUP_ROWS - group.rows());
+            let end = first_where(start + 1..most, |end| bytes_of(batch, start..end) >= room);
+            if bytes_of(batch, end - 1..end) > CELL_BYTES {
+                return Err(Error::limit("a row of a Parquet table can hold at most 1 GiB"));
+            }
+            for (column, from) in group.columns.iter_mut().zip(&batch.columns) {
+                extend(column, from, start..end);
+            }
+            start = end;
+            if group.rows() == GROUP_ROWS || group.bytes() >= GROUP_BYTES {
+                self.full += 1;
+                if self.full >= groups_at_once() {
+                    self.flush(output)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Encodes and writes the full groups.
+    fn flush(&mut self, output: &mut Output) -> Result<()> {
+        if self.bytes_written == 0 {
+            output.put(MAGIC)?;
+            self.bytes_written = MAGIC.len();
+        }
+        let groups = &mut self.groups[..std::mem::take(&mut self.full)];
+        let encoded: Vec<Vec<encode::Chunk>> = groups
+            .par_iter()
+            .map(|group| group.columns.par_iter().map(encode::chunk).collect())
+            .collect();
+        for (group, chunks) in groups.iter_mut().zip(encoded) {
+            let start = self.bytes_written;
+            let (mut columns, mut uncompressed) = (Vec::new(), 0);
+            for (field, chunk) in self.fields.iter().zip(chunks) {
+                output.put(&chunk.bytes)?;
+                columns.push(describe(field, &chunk, group.rows(), self.bytes_written));
+                self.bytes_written += chunk.bytes.len();
+                uncompressed += chunk.uncompressed;
+            }
+            let description = thrift::RowGroup {
+                columns,
+                total_byte_size: uncompressed as i64,
+                num_rows: group.rows() as i64,
+                sorting_columns: None,
+                file_offset: Some(start as i64),
+                total_compressed_size: Some((self.bytes_written - start) as i64),
+                ordinal: None,
+            };
+            let mut protocol = TCompactOutputProtocol::new(&mut self.described);
+            description.write_to_out_protocol(&mut protocol).expect(IN_MEMORY);
+            self.groups_written += 1;
+            self.rows_written += group.rows();
+            group.columns.iter_mut().for_each(clear);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn finish(mut self, metadata: &Value, output: &mut Output) -> Result<()> {
+        self.full += usize::from(self.groups.get(self.full).is_some_and(|last| last.rows() > 0));
+        self.flush(output)?;
+        let footer = self.footer(metadata);
+        let length = i32::try_from(footer.len())
+            .map_err(|_| Error::limit("the table is too long for one Parquet file; use shards"))?;
+        output.put(&footer)?;
+        output.put(&length.to_le_bytes())?;
+        output.put(MAGIC)
+    }
+
+    /// The footer is serialised with an empty list of row groups, which is then replaced.
+    fn footer(&self, metadata: &Value) -> Vec<u8> {
+        /// Thrift's compact header for a list of structs: empty, or with its length to follow.
+        const EMPTY_LIST: u8 = 0x0C;
+        const LONG_LIST: u8 = 0xFC;
+        let serialised = |footer: &thrift::FileMetaData| {
+            let mut bytes = Vec::new();
+            let mut protocol = TCompactOutputProtocol::new(&mut bytes);
+            footer.write_to_out_protocol(&mut protocol).expect(IN_MEMORY);
+            bytes
+        };
+        let (schema, rows) = (schema(&self.fields), self.rows_written as i64);
+        let mut footer =
+            thrift::FileMetaData::new(1, schema, rows, vec![], None, None, None, None, None);
+        // Without the later fields, it ends with the list and a byte that closes the struct.
+        let list_at = serialised(&footer).len() - 2;
+        footer.key_value_metadata = (!metadata.is_null())
+            .then(|| vec![thrift::KeyValue::new(METADATA_KEY.to_owned(), metadata.to_string())]);
+        footer.created_by = Some(format!("{AUTHOR}{}", env!("CARGO_PKG_VERSION")));
+        let order = thrift::ColumnOrder::TYPEORDER(thrift::TypeDefinedOrder {});
+        footer.column_orders = Some(vec![order; self.fields.len()]);
+        let bytes = serialised(&footer);
+        assert_eq!(bytes[list_at], EMPTY_LIST);
+        let mut list = vec![LONG_LIST];
+        encode::varint(self.groups_written, &mut list);
+        [&bytes[..list_at], &list, &self.described, &bytes[list_at + 1..]].concat()
+    }
+}
+
+/// The first number in `range` that passes a test which stays passed, or else the range's end.
+pub(super) fn first_where(mut range: Range<usize>, test: impl Fn(usize) -> bool) -> usize {
+    while range.start < range.end {
+        let middle = range.start.midpoint(range.end);
+        range = if test(middle) { range.start..middle } else { middle + 1..range.end };
+    }
+    range.end
+}
+
+/// What [`Batch::bytes`] counts for `rows`.
+fn bytes_of(batch: &Batch, rows: Range<usize>) -> usize {
+    let text = |column: &Column| match &column.data {
+        Data::Text(texts) => encode::span(texts, rows.clone()).len(),
+        _ => 0,
+    };
+    batch.columns.iter().map(|column| 8 * rows.len() + text(column)).sum()
+}
+
+fn extend(column: &mut Column, from: &Column, rows: Range<usize>) {
+    let before = column.len();
+    match (&from.valid, &mut column.valid) {
+        (Some(from), valid) => {
+            valid.get_or_insert_with(|| vec![true; before]).extend_from_slice(&from[rows.clone()]);
+        }
+        (None, Some(valid)) => valid.resize(before + rows.len(), true),
+        (None, None) => {}
+    }
+    match (&mut column.data, &from.data) {
+        (Data::Int(cells), Data::Int(from)) => cells.extend_from_slice(&from[rows]),
+        (Data::Float(cells), Data::Float(from)) => cells.extend_from_slice(&from[rows]),
+        (Data::Text(cells), Data::Text(from)) => {
+            let span = encode::span(from, rows.clone());
+            let shift = cells.bytes.len().wrapping_sub(span.start);
+            cells.ends.extend(from.ends[rows].iter().map(|end| end.wrapping_add(shift)));
+            cells.bytes.push_str(&from.bytes[span]);
+        }
+        _ => unreachable!("a batch has the table's columns"),
+    }
+}
+
+/// Empties a column, and keeps its memory for the next group.
+fn clear(column: &mut Column) {
+    column.valid = None;
+    match &mut column.data {
+        Data::Int(cells) => cells.clear(),
+        Data::Float(cells) => cells.clear(),
+        Data::Text(cells) => {
+            cells.bytes.clear();
+            cells.ends.clear();
+        }
+    }
+}
+
+fn physical_type(kind: Kind) -> thrift::Type {
+    match kind {
+        Kind::Int => thrift::Type::INT64,
+        Kind::Float => thrift::Type::DOUBLE,
+        Kind::Text => thrift::Type::BYTE_ARRAY,
+    }
+}
+
+/// Every column may hold nulls, so that all shards share one schema.
+fn schema(fields: &[Field]) -> Vec<thrift::SchemaElement> {
+    let root = thrift::SchemaElement {
+        type_: None,
+        type_length: None,
+        repetition_type: None,
+        name: "schema".to_owned(),
+        num_children: Some(fields.len() as i32),
+        converted_type: None,
+        scale: None,
+        precision: None,
+        field_id: None,
+        logical_type: None,
+    };
+    let leaves = fields.iter().map(|field| {
+        let is_text = field.kind == Kind::Text;
+        thrift::SchemaElement {
+            type_: Some(physical_type(field.kind)),
+            repetition_type: Some(thrift::FieldRepetitionType::OPTIONAL),
+            name: field.name.clone(),
+            num_children: None,
+            converted_type: is_text.then_some(thrift::ConvertedType::UTF8),
+            logical_type: is_text.then_some(thrift::LogicalType::STRING(thrift::StringType {})),
+            ..root.clone()
+        }
+    });
+    std::iter::once(root.clone()).chain(leaves).collect()
+}
+
+fn describe(field: &Field, chunk: &encode::Chunk, rows: usize, at: usize) -> thrift::ColumnChunk {
+    let mut encodings = vec![thrift::Encoding::RLE, chunk.encoding];
+    encodings.extend((chunk.dictionary_bytes > 0).then_some(thrift::Encoding::PLAIN));
+    let (min_value, max_value) = chunk.bounds.clone().unzip();
+    let statistics = thrift::Statistics {
+        max: None,
+        min: None,
+        null_count: Some(chunk.nulls as i64),
+        distinct_count: None,
+        max_value,
+        min_value,
+        is_max_value_exact: None,
+        is_min_value_exact: None,
+    };
+    let about = thrift::ColumnMetaData {
+        type_: physical_type(field.kind),
+        encodings,
+        path_in_schema: vec![field.name.clone()],
+        codec: thrift::CompressionCodec::ZSTD,
+        num_values: rows as i64,
+        total_uncompressed_size: chunk.uncompressed as i64,
+        total_compressed_size: chunk.bytes.len() as i64,
+        key_value_metadata: None,
+        data_page_offset: (at + chunk.dictionary_bytes) as i64,
+        index_page_offset: None,
+        dictionary_page_offset: (chunk.dictionary_bytes > 0).then_some(at as i64),
+        statistics: Some(statistics),
+        encoding_stats: None,
+        bloom_filter_offset: None,
+        bloom_filter_length: None,
+        size_statistics: None,
+    };
+    thrift::ColumnChunk::new(None, 0, about, None, None, None, None, None, None)
+}

@@ -1,0 +1,100 @@
+//! Keeps text as text in each format.
+
+use std::fmt::Write;
+
+/// A LaTeX cell with more characters than this is set as a paragraph.
+const LATEX_LINE: usize = 60;
+/// A LaTeX cell with more characters than this, about a page, is cut: TeX limits a box's size.
+const LATEX_CELL: usize = 1500;
+
+/// Whether a spreadsheet would run `text` as a formula, once any apostrophes before it are gone.
+pub(super) fn is_formula(text: &str) -> bool {
+    text.trim_start_matches(['\'', ' ']).starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+/// A formula gets the apostrophe by which spreadsheets know text.
+pub(super) fn csv(text: &str, out: &mut String) {
+    let is_plain = |c: u8| c.is_ascii_alphanumeric() || b"_-:.()".contains(&c);
+    if text.starts_with(|c: char| c.is_ascii_alphanumeric()) && text.bytes().all(is_plain) {
+        return out.push_str(text);
+    }
+    out.push_str(if is_formula(text) { "\"'" } else { "\"" });
+    for piece in text.split_inclusive('"') {
+        out.extend([piece, if piece.ends_with('"') { "\"" } else { "" }]);
+    }
+    out.push('"');
+}
+
+pub(super) fn json(text: &str, out: &mut String) {
+    _ = write!(out, "{}", serde_json::Value::from(text));
+}
+
+pub(super) fn markdown(text: &str, out: &mut String) {
+    for (at, c) in text.char_indices() {
+        let is_word = |c: char| c.is_ascii_alphanumeric();
+        match c {
+            // Inside a word, as in `max_grundy`, it starts no emphasis.
+            '_' if text[..at].ends_with(is_word) && text[at + 1..].starts_with(is_word) => {
+                out.push(c);
+            }
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' => out.extend(['\\', c]),
+            '<' => out.push_str("&lt;"),
+            '>' => out.push_str("&gt;"),
+            '&' => out.push_str("&amp;"),
+            _ if c.is_control() => out.push(' '),
+            _ => out.push(c),
+        }
+    }
+}
+
+/// Uses only what pdflatex has with no package and its default fonts.
+pub(super) fn latex(text: &str, out: &mut String) {
+    let length = text.chars().count();
+    if length <= LATEX_LINE {
+        return text.chars().for_each(|c| latex_character(c, out));
+    }
+    out.push_str("\\parbox[t]{0.45\\linewidth}{\\raggedright ");
+    let mut unbroken = 0;
+    for c in text.chars().take(LATEX_CELL) {
+        latex_character(c, out);
+        unbroken += 1;
+        if c == ',' || unbroken == LATEX_LINE / 4 {
+            out.push_str("\\allowbreak{}");
+            unbroken = 0;
+        }
+    }
+    if length > LATEX_CELL {
+        _ = write!(out, "\\ldots{{}} ({} more characters)", length - LATEX_CELL);
+    }
+    out.push_str("\\strut}");
+}
+
+fn latex_character(c: char, out: &mut String) {
+    let command = match c {
+        '&' | '%' | '$' | '#' | '_' | '{' | '}' => return out.extend(['\\', c]),
+        // These would be read as an argument of the `\\` before them, or join in a ligature.
+        '[' | '*' => return out.extend(['{', c, '}']),
+        '-' | '\'' if out.ends_with(c) => return out.extend(['{', '}', c]),
+        '\\' => "\\textbackslash{}",
+        '~' => "\\textasciitilde{}",
+        '^' => "\\textasciicircum{}",
+        '<' => "\\textless{}",
+        '>' => "\\textgreater{}",
+        '|' => "\\textbar{}",
+        '"' => "\\texttt{\"}",
+        '`' => "{`}",
+        '·' => "$\\cdot$",
+        '−' => "$-$",
+        '×' => "$\\times$",
+        '≤' => "$\\le$",
+        '≥' => "$\\ge$",
+        _ if c.is_control() || c.is_whitespace() => " ",
+        ' '..='~' | '–' | '—' | '‘' | '’' | '“' | '”' | '…' | 'ő' | 'Ő' | 'ł' | 'Ł' | 'č' | 'š' =>
+        {
+            return out.push(c);
+        }
+        'À'..='ÿ' if !"ÐÞðþ÷".contains(c) => return out.push(c),
+        _ => &format!("{{[}}U+{:04X}]", u32::from(c)),
+    };
+    out.push_str(command);
+}

@@ -1,0 +1,159 @@
+//! Reads an array of row objects, or one object a line, a row at a time.
+
+use std::fmt;
+use std::io::BufRead;
+use std::path::{Path, PathBuf};
+
+use grundy_core::table::{Batch, Cell, Field, Kind, Sink, Source};
+use grundy_core::{Error, Result};
+use serde_core::de::{self, Deserializer, SeqAccess, Visitor};
+use serde_json::{Map, Value};
+
+use super::lines::decoded;
+use super::pass_on_if_full;
+use crate::{code_of_float, is_game_column, whole};
+
+/// More keys than this are data, not the names of columns.
+const COLUMNS: usize = 10_000;
+
+type Row = Map<String, Value>;
+
+pub(crate) struct Json {
+    path: PathBuf,
+    fields: Vec<Field>,
+}
+
+/// What a key's values have been; a later one can hold all earlier ones.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Seen {
+    Int,
+    Float,
+    Text,
+    Nested,
+}
+
+impl Json {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let mut names = Vec::new();
+        let mut seen = std::collections::HashMap::new();
+        rows(path, &mut |row| {
+            for (name, value) in row {
+                let kind = match &value {
+                    Value::Array(_) | Value::Object(_) => Seen::Nested,
+                    _ if value.is_string() || is_game_column(&name) => Seen::Text,
+                    Value::Number(_) if integer(&value).is_none() => Seen::Float,
+                    _ => Seen::Int,
+                };
+                let widest = seen.entry(name).or_insert_with_key(|name| {
+                    names.push(name.clone());
+                    kind
+                });
+                *widest = kind.max(*widest);
+            }
+            match names.len() {
+                0..=COLUMNS => Ok(()),
+                _ => Err(Error::limit(format!("{} has over {COLUMNS} columns", path.display()))),
+            }
+        })?;
+        let field = |name: String| match seen[&name] {
+            Seen::Int => Some(Field::int(name)),
+            Seen::Float => Some(Field { name, kind: Kind::Float }),
+            Seen::Text => Some(Field::text(name)),
+            Seen::Nested => None,
+        };
+        let fields: Vec<Field> = names.into_iter().filter_map(field).collect();
+        if fields.is_empty() {
+            return Err(Error::input(format!("{} has no rows of numbers or text", path.display())));
+        }
+        Ok(Self { path: path.to_owned(), fields })
+    }
+
+    /// Like [`Source::scan`], for a `sink` that stays on its thread.
+    pub(crate) fn read(
+        &self,
+        columns: &[usize],
+        sink: &mut dyn FnMut(Batch) -> Result<()>,
+    ) -> Result<()> {
+        let fields: Vec<Field> = columns.iter().map(|&i| self.fields[i].clone()).collect();
+        let empty = Batch::new(&fields);
+        let mut batch = empty.clone();
+        rows(&self.path, &mut |row| {
+            for (column, field) in batch.columns.iter_mut().zip(&fields) {
+                let value = row.get(&field.name).unwrap_or(&Value::Null);
+                let float = || value.as_f64().or(integer(value).map(|number| number as f64));
+                match (field.kind, value) {
+                    (_, Value::Null) => column.push(Cell::Null),
+                    (Kind::Int, _) => column.push(integer(value).map_or(Cell::Null, Cell::Int)),
+                    (Kind::Float, _) => column.push(float().map_or(Cell::Null, Cell::Float)),
+                    (_, Value::String(text)) => column.push(Cell::Text(text)),
+                    (_, Value::Number(_)) if is_game_column(&field.name) => {
+                        let code = code_of_float(float().unwrap_or(f64::NAN), f64::DIGITS);
+                        column.push(Cell::Text(&code.map_err(|e| e.within(self.path.display()))?));
+                    }
+                    _ => column.push(Cell::Text(&value.to_string())),
+                }
+            }
+            pass_on_if_full(&mut batch, &empty, sink)
+        })?;
+        if batch.rows() > 0 { sink(batch) } else { Ok(()) }
+    }
+}
+
+impl Source for Json {
+    fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
+    fn metadata(&self) -> Option<&Value> {
+        None
+    }
+
+    fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
+        self.read(columns, sink)
+    }
+}
+
+fn integer(value: &Value) -> Option<i64> {
+    value.as_i64().or_else(|| value.as_f64().and_then(whole)).or(value.as_bool().map(i64::from))
+}
+
+fn rows(path: &Path, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
+    let mut input = decoded(path)?;
+    let start = input.fill_buf().map_err(|cause| Error::io("read", path, cause))?;
+    let is_array = !start.trim_ascii_start().starts_with(b"{");
+    let mut parser = serde_json::Deserializer::from_reader(input);
+    let malformed = |cause: serde_json::Error| {
+        let fault = if cause.is_eof() { "is truncated" } else { "is not a JSON table" };
+        Error::input(format!("{} {fault}: {cause}", path.display()))
+    };
+    if !is_array {
+        return parser.into_iter().try_for_each(|row| visit(row.map_err(malformed)?));
+    }
+    let mut stopped = None;
+    let parsed = parser.deserialize_seq(Rows { visit, stopped: &mut stopped });
+    stopped.map_or_else(|| parsed.and_then(|()| parser.end()).map_err(malformed), Err)
+}
+
+struct Rows<'a> {
+    visit: &'a mut dyn FnMut(Row) -> Result<()>,
+    /// The error of `visit`, which serde has no room for.
+    stopped: &'a mut Option<Error>,
+}
+
+impl<'de> Visitor<'de> for Rows<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an array of row objects")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut rows: A) -> Result<(), A::Error> {
+        while let Some(row) = rows.next_element()? {
+            if let Err(error) = (self.visit)(row) {
+                *self.stopped = Some(error);
+                return Err(de::Error::custom("stopped"));
+            }
+        }
+        Ok(())
+    }
+}

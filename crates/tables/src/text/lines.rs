@@ -1,0 +1,157 @@
+//! The lines of a text file, in whatever encoding and with whatever line ends it was saved.
+
+use std::collections::VecDeque;
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use grundy_core::{Error, Result};
+
+/// The longest line, and the longest row.
+pub(super) const LINE_BYTES: usize = 16 << 20;
+/// The lines in which the header is sought, unless they pass `LINE_BYTES` together.
+const HEAD_LINES: usize = 100;
+
+pub(crate) struct Lines {
+    path: PathBuf,
+    input: BufReader<Box<dyn Read>>,
+    /// Lines that [`Lines::head`] has read ahead.
+    ahead: VecDeque<String>,
+    after_return: bool,
+    /// Whether the last line read had no line end.
+    unended: bool,
+    /// The current line, without its end, and its number from 1.
+    pub(super) text: String,
+    pub(super) number: u64,
+}
+
+/// A file's bytes, without a byte-order mark, and with UTF-16 turned into UTF-8.
+pub(super) fn decoded(path: &Path) -> Result<BufReader<Box<dyn Read>>> {
+    let failed = |cause| Error::io("read", path, cause);
+    let mut file = File::open(path).map_err(failed)?;
+    let mut start = Vec::new();
+    file.by_ref().take(4).read_to_end(&mut start).map_err(failed)?;
+    let unmarked = match start[..] {
+        [1..=127, 0, 1..=127, 0] => Some(UTF_16LE),
+        [0, 1..=127, 0, 1..=127] => Some(UTF_16BE),
+        _ => None,
+    };
+    let mut builder = DecodeReaderBytesBuilder::new();
+    builder.encoding(unmarked).utf8_passthru(true).strip_bom(true);
+    Ok(BufReader::with_capacity(1 << 16, Box::new(builder.build(Cursor::new(start).chain(file)))))
+}
+
+/// Whether a line holds nothing: it is blank, an empty row of a spreadsheet, or a comment.
+pub(super) fn is_idle(line: &str) -> bool {
+    let is_comment = |text: &str| text.starts_with('#') || text.starts_with("//");
+    line.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"'))
+        || (is_comment(line.trim_start().trim_start_matches('"')) && !line.starts_with("#N/A"))
+}
+
+impl Lines {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        Ok(Self {
+            path: path.to_owned(),
+            input: decoded(path)?,
+            ahead: VecDeque::new(),
+            after_return: false,
+            unended: false,
+            text: String::new(),
+            number: 0,
+        })
+    }
+
+    /// Goes past idle lines, and shows those that follow without going past them.
+    pub(crate) fn head(&mut self) -> Result<Vec<String>> {
+        let (mut head, mut bytes) = (Vec::new(), 0);
+        while head.len() < HEAD_LINES && bytes < LINE_BYTES && self.read()? {
+            bytes += self.text.len() + size_of::<String>();
+            if !is_idle(&self.text) {
+                head.push(self.text.clone());
+            }
+            if head.is_empty() {
+                (self.number, bytes) = (self.number + 1, 0);
+            } else {
+                self.ahead.push_back(self.text.clone());
+            }
+        }
+        Ok(head)
+    }
+
+    /// Moves to the next line, if there is one.
+    pub(super) fn advance(&mut self) -> Result<bool> {
+        match self.ahead.pop_front() {
+            Some(line) => self.text = line,
+            None if self.read()? => {}
+            None => return Ok(false),
+        }
+        self.number += 1;
+        Ok(true)
+    }
+
+    /// Moves to the next line that holds something, if there is one.
+    pub(super) fn advance_to_content(&mut self) -> Result<bool> {
+        while self.advance()? {
+            if !is_idle(&self.text) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether the file stops within the current line.
+    pub(super) fn stops_here(&self) -> bool {
+        self.unended && self.ahead.is_empty()
+    }
+
+    pub(super) fn fault(&self, line: u64, message: impl Display) -> Error {
+        Error::input(format!("{}, line {line}: {message}", self.path.display()))
+    }
+
+    fn read(&mut self) -> Result<bool> {
+        let mut line = std::mem::take(&mut self.text).into_bytes();
+        line.clear();
+        loop {
+            let bytes = self.input.fill_buf().map_err(|e| Error::io("read", &self.path, e))?;
+            if bytes.is_empty() {
+                if line.is_empty() {
+                    return Ok(false);
+                }
+                self.unended = true;
+                break;
+            }
+            if std::mem::take(&mut self.after_return) && bytes[0] == b'\n' {
+                self.input.consume(1);
+                continue;
+            }
+            let end = memchr::memchr3(b'\n', b'\r', 0, bytes);
+            let stop = end.map(|end| bytes[end]);
+            let length = end.unwrap_or(bytes.len());
+            line.extend_from_slice(&bytes[..length]);
+            self.input.consume(length + usize::from(end.is_some()));
+            let number = self.number + self.ahead.len() as u64 + 1;
+            match stop {
+                Some(0) => return Err(self.fault(number, "this is not text, or it is damaged")),
+                _ if line.len() > LINE_BYTES => {
+                    return Err(self.fault(number, "a line can hold at most 16 MiB"));
+                }
+                Some(stop) => {
+                    self.after_return = stop == b'\r';
+                    break;
+                }
+                None => {}
+            }
+        }
+        // What is not UTF-8 was saved by a program for Windows.
+        self.text = String::from_utf8(line)
+            .unwrap_or_else(|e| WINDOWS_1252.decode_without_bom_handling(e.as_bytes()).0.into());
+        // Files that were joined keep their marks, and DOS ended a file with Ctrl-Z.
+        if self.text.starts_with(['\u{FEFF}', '\u{1A}']) {
+            self.text.remove(0);
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,35 @@
+//! Tables as text: CSV, JSON, Markdown, LaTeX and b-files.
+
+mod delimited;
+mod escape;
+mod games;
+mod json;
+mod layout;
+mod lines;
+mod number;
+mod write;
+
+use grundy_core::Result;
+use grundy_core::table::Batch;
+
+pub(crate) use delimited::Delimited;
+pub(crate) use games::games;
+pub(crate) use json::Json;
+pub(crate) use lines::Lines;
+pub(crate) use write::{Style, TextWriter};
+
+/// Rows and bytes at which a batch that is read from text ends.
+const BATCH_ROWS: usize = 1 << 15;
+const BATCH_BYTES: usize = 8 << 20;
+
+/// Gives `batch` to `sink` if it is full, and leaves `empty` in its place.
+fn pass_on_if_full(
+    batch: &mut Batch,
+    empty: &Batch,
+    sink: &mut dyn FnMut(Batch) -> Result<()>,
+) -> Result<()> {
+    if batch.rows() < BATCH_ROWS && batch.bytes() < BATCH_BYTES {
+        return Ok(());
+    }
+    sink(std::mem::replace(batch, empty.clone()))
+}

@@ -1,0 +1,75 @@
+//! Numbers as spreadsheets write them, with either decimal mark.
+
+/// The decimal mark. The other sign may then stand between thousands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mark {
+    Point,
+    Comma,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Number {
+    Whole(i64),
+    /// A fraction, or a number whose last digits are not given, such as `5.4526E+09`.
+    Inexact(f64),
+}
+
+/// Whether a cell among numbers says that there is none.
+pub(super) fn is_null(cell: &str) -> bool {
+    const NULLS: [&str; 11] =
+        ["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "–", "—"];
+    NULLS.iter().any(|null| null.eq_ignore_ascii_case(cell))
+}
+
+pub(super) fn is_number(cell: &str) -> bool {
+    parse(cell, Mark::Point).or_else(|| parse(cell, Mark::Comma)).is_some()
+}
+
+pub(super) fn parse(cell: &str, mark: Mark) -> Option<Number> {
+    if let Ok(whole) = cell.parse() {
+        return Some(Number::Whole(whole));
+    }
+    let (sign, cell) = match cell.strip_prefix(['-', '−']) {
+        Some(rest) => ("-", rest),
+        None => ("", cell.strip_prefix('+').unwrap_or(cell)),
+    };
+    if !cell.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == ',') {
+        return None;
+    }
+    let (mantissa, exponent) = match cell.split_once(['e', 'E']) {
+        Some((mantissa, exponent)) => (mantissa, exponent.parse::<i16>().ok()?),
+        None => (cell, 0),
+    };
+    let (decimal, thousands) = if mark == Mark::Point { ('.', ',') } else { (',', '.') };
+    let (units, places) = mantissa.split_once(decimal).unwrap_or((mantissa, ""));
+    let digits = ungrouped(units, thousands)? + places;
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let shift = i64::from(exponent) - places.len() as i64;
+    // It is exact only if the digits reach down to the units.
+    let whole = usize::try_from(-shift).ok().and_then(|places| {
+        let (units, fraction) = digits.split_at(digits.len().saturating_sub(places));
+        let is_whole = fraction.bytes().all(|digit| digit == b'0');
+        format!("{sign}0{units}").parse().ok().filter(|_| is_whole)
+    });
+    let inexact = || format!("{sign}{digits}e{shift}").parse().ok().filter(|x: &f64| x.is_finite());
+    whole.map(Number::Whole).or_else(|| inexact().map(Number::Inexact))
+}
+
+/// `units` without its separators, if they stand between thousands (or lakhs, as in 12,34,567).
+fn ungrouped(units: &str, thousands: char) -> Option<String> {
+    let separators = [thousands, ' ', '\u{A0}', '\u{202F}', '\u{2009}', '\'', '’', '_'];
+    let groups: Vec<&str> = units.split(separators).collect();
+    let is_grouped = match &groups[..] {
+        [first, middle @ .., last] => {
+            let all = |length| middle.iter().all(|group| group.len() == length);
+            (1..=3).contains(&first.len())
+                && !first.starts_with('0')
+                && (all(3) || all(2))
+                && last.len() == 3
+        }
+        _ => true,
+    };
+    is_grouped.then(|| groups.concat())
+}

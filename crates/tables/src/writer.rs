@@ -1,0 +1,178 @@
+//! One writer for every format, to a file that appears whole or to a stream.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use grundy_core::durable::AtomicFile;
+use grundy_core::table::{Batch, Data, Field, Kind};
+use grundy_core::{Error, Result};
+use serde_json::Value;
+
+use crate::Format;
+use crate::parquet::ParquetWriter;
+use crate::text::{Style, TextWriter};
+
+/// Writes a table batch by batch. The bytes depend on the rows alone, not on how they were
+/// batched or on the number of threads. Dropping it leaves the path as it was.
+pub struct Writer {
+    output: Output,
+    encoder: Encoder,
+    kinds: Vec<Kind>,
+    /// The first failure. Rows may be missing after it, so the table is never finished.
+    failure: Option<Error>,
+}
+
+enum Encoder {
+    Parquet(ParquetWriter),
+    Text(TextWriter),
+}
+
+/// Where the bytes go.
+pub(crate) struct Output {
+    target: BufWriter<Target>,
+    name: PathBuf,
+}
+
+enum Target {
+    File(AtomicFile),
+    Stream(Box<dyn Write + Send>),
+}
+
+impl Writer {
+    /// Starts the file `path`, in the format that its extension names.
+    pub fn create(path: &Path, fields: &[Field]) -> Result<Self> {
+        Self::to_file(path, Encoder::new(Format::of(path)?, fields)?, fields)
+    }
+
+    /// Starts a b-file of the column `value` against the column `index`, or against 1, 2, 3, ….
+    pub fn create_bfile(
+        path: &Path,
+        fields: &[Field],
+        index: Option<usize>,
+        value: usize,
+    ) -> Result<Self> {
+        let style = Style::bfile(fields, index, value)?;
+        Self::to_file(path, Encoder::Text(TextWriter::new(style, fields)), fields)
+    }
+
+    /// Starts a table on a stream, such as standard output.
+    pub fn stream(out: Box<dyn Write + Send>, format: Format, fields: &[Field]) -> Result<Self> {
+        let name = Path::new("the output");
+        Ok(Self::new(Target::Stream(out), name, Encoder::new(format, fields)?, fields))
+    }
+
+    fn to_file(path: &Path, encoder: Encoder, fields: &[Field]) -> Result<Self> {
+        Ok(Self::new(Target::File(AtomicFile::create(path)?), path, encoder, fields))
+    }
+
+    fn new(target: Target, name: &Path, encoder: Encoder, fields: &[Field]) -> Self {
+        let output = Output { target: BufWriter::new(target), name: name.to_owned() };
+        let kinds = fields.iter().map(|field| field.kind).collect();
+        Self { output, encoder, kinds, failure: None }
+    }
+
+    /// Before the first row: takes `caption` (text) and `bold` (`[row, column]` pairs, from 0) from
+    /// a table's metadata, for Markdown and LaTeX. Other formats have no use for them.
+    pub fn decorate(&mut self, metadata: &Value) {
+        if let Encoder::Text(encoder) = &mut self.encoder {
+            encoder.decorate(metadata);
+        }
+    }
+
+    /// Appends rows. Large batches are encoded in parallel, on the current rayon pool.
+    pub fn write(&mut self, batch: Batch) -> Result<()> {
+        self.failure.clone().map_or(Ok(()), Err)?;
+        let kinds = batch.columns.iter().map(|column| match column.data {
+            Data::Int(_) => Kind::Int,
+            Data::Float(_) => Kind::Float,
+            Data::Text(_) => Kind::Text,
+        });
+        assert!(kinds.eq(self.kinds.iter().copied()), "a batch has the table's columns");
+        assert!(batch.columns.iter().all(|column| column.len() == batch.rows()));
+        let mut written = match &mut self.encoder {
+            Encoder::Parquet(encoder) => encoder.write(&batch, &mut self.output),
+            Encoder::Text(encoder) => encoder.write(&batch, &mut self.output),
+        };
+        if matches!(self.output.target.get_ref(), Target::Stream(_)) {
+            written = written.and_then(|()| self.output.flush());
+        }
+        written.inspect_err(|error| self.failure = Some(error.clone()))
+    }
+
+    /// Ends the table and gives the file its name. Only Parquet keeps `metadata`.
+    pub fn finish(self, metadata: &Value) -> Result<()> {
+        match self.end(metadata)? {
+            Target::File(file) => file.commit(),
+            Target::Stream(_) => Ok(()),
+        }
+    }
+
+    /// Ends the table but leaves it a draft, which [`crate::open`] can read before the commit.
+    pub fn seal(self, metadata: &Value) -> Result<AtomicFile> {
+        match self.end(metadata)? {
+            Target::File(file) => Ok(file),
+            Target::Stream(_) => Err(Error::input("a table on a stream cannot be read again")),
+        }
+    }
+
+    fn end(mut self, metadata: &Value) -> Result<Target> {
+        self.failure.map_or(Ok(()), Err)?;
+        match self.encoder {
+            Encoder::Parquet(encoder) => encoder.finish(metadata, &mut self.output)?,
+            Encoder::Text(encoder) => encoder.finish(&mut self.output)?,
+        }
+        self.output.flush()?;
+        Ok(self.output.target.into_parts().0)
+    }
+}
+
+impl Encoder {
+    fn new(format: Format, fields: &[Field]) -> Result<Self> {
+        if fields.is_empty() {
+            return Err(Error::input("a table needs at least one column"));
+        }
+        let mut names: Vec<&str> = fields.iter().map(|field| field.name.as_str()).collect();
+        names.sort_unstable();
+        if let Some(pair) = names.windows(2).find(|pair| pair[0] == pair[1]) {
+            return Err(Error::input(format!("two columns are named '{}'", pair[0])));
+        }
+        let style = match format {
+            Format::Parquet => return Ok(Self::Parquet(ParquetWriter::new(fields))),
+            Format::Csv => Style::Csv,
+            Format::Json => Style::Json,
+            Format::Markdown => Style::Markdown,
+            Format::Latex => Style::Latex,
+            Format::BFile => Style::natural_bfile(fields)?,
+        };
+        Ok(Self::Text(TextWriter::new(style, fields)))
+    }
+}
+
+impl Output {
+    pub(crate) fn put(&mut self, bytes: &[u8]) -> Result<()> {
+        self.target.write_all(bytes).map_err(|cause| Error::io("write", &self.name, cause))
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.target.flush().map_err(|cause| Error::io("write", &self.name, cause))
+    }
+}
+
+impl Target {
+    fn inner(&mut self) -> &mut dyn Write {
+        match self {
+            Self::File(file) => file,
+            Self::Stream(stream) => stream,
+        }
+    }
+}
+
+impl Write for Target {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.inner().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner().flush()
+    }
+}

@@ -1,0 +1,61 @@
+//! CSV as people and spreadsheets save it.
+
+use super::*;
+
+fn csv(bytes: impl AsRef<[u8]>) -> Result<String> {
+    read(&Folder::new().file("table.csv", bytes)).map(|table| shown(&table))
+}
+
+#[test]
+fn every_way_of_saving_gives_the_same_table() {
+    let clean = "game,period\n\"sub:1,3\",1234\n0.77,12\n4.0,\n";
+    let expected = "game=sub:1,3|0.77|4.0 period=1234|12|-";
+    let saved = [
+        clean,
+        "\u{FEFF}game,period\r\n\"sub:1,3\",1234\r\n0.77,12\r\n4.0,",
+        "game,period\r\"sub:1,3\",1234.0\r0.77,12.0\r4.0,NaN\r",
+        "sep=;\ngame;period\nsub:1,3;1.234\n0,77;12,00\n4;#N/A\n",
+        "game;period\nsub:1,3;1 234\n=\"0.77\";12\n'4.0\n",
+        "game\tperiod\nsub:1,3\t1,234\n0.77\t12\n4.0\t-\n",
+        "Periods, as of May,,\n,,\n# a note\ngame,period,\n\n\"sub:1,3\",\"1,234\",\n0.77,12,\n4.0,,\n,,\n",
+        ",game, period\n0, \"sub:1,3\", 1234\n,game,period\n1, 0.77, 12\n2, 4.0, NA\n",
+    ];
+    for text in saved {
+        assert_eq!(csv(text).unwrap(), expected, "{text}");
+    }
+    for mark in ["\u{FEFF}", ""] {
+        let units: Vec<u16> = format!("{mark}{clean}").encode_utf16().collect();
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            assert_eq!(
+                csv(Vec::from_iter(units.iter().copied().flat_map(order))).unwrap(),
+                expected
+            );
+        }
+    }
+}
+
+#[test]
+fn users_own_columns_are_read() {
+    assert_eq!(csv(b"n;r;who\n1;0,5;Erd\xF6s\n2;2;x\n").unwrap(), "n=1|2 r=0.5|2.0 who=Erdös|x");
+    assert_eq!(csv("My table\na,b\n1,1.234\n").unwrap(), "a=1 b=1.234");
+    assert_eq!(csv("game\nsub:1,3,4\n0.77\n").unwrap(), "game=sub:1,3,4|0.77");
+    assert_eq!(csv("n,big\n1,9007199254740993.0\n").unwrap(), "n=1 big=9007199254740993");
+    assert_eq!(csv("# A002186\n0 0\n1  1\n").unwrap(), "heap=0|1 grundy=0|1");
+    assert_eq!(csv("{\"game\":0.77,\"n\":2.0}\n{\"n\":3}\n").unwrap(), "game=0.77|- n=2|3");
+}
+
+#[test]
+fn doubt_is_named() {
+    assert_refused(csv("a;b\n1;1.234\n"), "line 2: '1.234' in the column 'b' is ambiguous");
+    assert_refused(csv("a;period\n1;1.000\n"), "ambiguous");
+    assert_refused(csv("a,period\n1,5.4526E+09\n"), "rounded by a spreadsheet");
+    assert_refused(csv("a,period\n1,2\n\n2,x\n"), "line 4: 'x' in the column 'period'");
+    assert_refused(csv("game,period\nsub:1,3,7\n"), "needs quotation marks");
+    assert_refused(csv("a,b\n1,\"x\n2,y\n"), "line 2: a quotation mark is never closed");
+    assert_refused(csv("a,b,c\n1,2,3\n4,5"), "truncated");
+    assert_refused(csv("1,2\n3,4\n"), "no header");
+    assert_refused(csv("a,a\n1,2\n"), "two columns named 'a'");
+    assert_refused(csv("\n\n"), "is empty");
+    assert_refused(csv(b"\x01\x02\x00\x03"), "not text");
+    assert_refused(csv("[{\"a\": 1}, {\"a\""), "truncated");
+}
