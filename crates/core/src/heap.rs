@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 /// The largest move of a finite subtraction set, and the largest that an all-but set excludes.
-pub const MAX_MOVE: u32 = 100_000_000;
+pub const MAX_MOVE: u32 = 10_000_000;
 
 /// A game in which a move changes one heap. Its `Display` is the canonical notation.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -111,6 +111,11 @@ impl HeapGame {
             Self::Grundys | Self::Laskers => 2,
             _ => 1,
         }
+    }
+
+    /// Whether the literature's statistics of rare and common values apply.
+    pub fn takes_and_breaks(&self) -> bool {
+        matches!(self, Self::Code(_) | Self::Grundys | Self::Laskers)
     }
 
     /// How many heaps a search for the period looks at, unless the user says otherwise.

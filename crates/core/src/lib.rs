@@ -5,7 +5,10 @@
 pub mod control;
 pub mod durable;
 mod error;
+pub mod expr;
+pub mod family;
 pub mod heap;
+pub mod notation;
 pub mod oracle;
 pub mod period;
 pub mod sequence;

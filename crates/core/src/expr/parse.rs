@@ -1,0 +1,258 @@
+//! From tokens to an expression's operations, by recursive descent of bounded depth.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Binary, Expr, FUNCTIONS, Op, Orders, Token, Tokens};
+use crate::Result;
+use crate::text::suggestion;
+
+/// How deep brackets, signs and powers may nest.
+const MAX_DEPTH: usize = 64;
+
+/// The names that the expressions in one text may use.
+pub struct Scope<'a> {
+    source: Arc<str>,
+    names: &'a [&'a str],
+    /// Says what to do about a name that is not among them.
+    pub advise: fn(&str, &[&str]) -> String,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(source: &str, names: &'a [&'a str]) -> Self {
+        let advise = |name: &str, names: &[&str]| match suggestion(
+            name,
+            names.iter().copied().chain(FUNCTIONS),
+        ) {
+            hint if hint.is_empty() && !names.is_empty() => {
+                format!("; the names here are {}", names.join(", "))
+            }
+            hint => hint,
+        };
+        Self { source: source.into(), names, advise }
+    }
+
+    /// Parses one expression and leaves the tokens after it.
+    pub fn expression(&self, tokens: &mut Tokens) -> Result<Expr> {
+        self.parse(tokens, |parser| parser.logic(true))
+    }
+
+    /// Parses arithmetic alone. With `dash_ends`, a dash outside brackets ends it.
+    pub fn arithmetic(&self, tokens: &mut Tokens, dash_ends: bool) -> Result<Expr> {
+        self.parse(tokens, |parser| parser.sum(dash_ends))
+    }
+
+    fn parse(&self, tokens: &mut Tokens, rule: impl Fn(&mut Parser) -> Result<()>) -> Result<Expr> {
+        let start = tokens.span().start;
+        let mut parser = Parser { scope: self, tokens, ops: Vec::new(), depth: 0 };
+        rule(&mut parser)?;
+        let span = start..parser.tokens.taken_to();
+        Ok(Expr { ops: parser.ops, source: self.source.clone(), span })
+    }
+}
+
+struct Parser<'p, 't> {
+    scope: &'p Scope<'p>,
+    tokens: &'p mut Tokens<'t>,
+    ops: Vec<(Op, Range<usize>)>,
+    depth: usize,
+}
+
+impl Parser<'_, '_> {
+    /// Adds an operation that stands for the text from `start` to here.
+    fn emit(&mut self, op: Op, start: usize) {
+        self.ops.push((op, start..self.tokens.taken_to()));
+    }
+
+    fn start(&self) -> usize {
+        self.tokens.span().start
+    }
+
+    /// Points the jumps at `places` to the next operation.
+    fn land(&mut self, places: &[usize]) {
+        let here = self.ops.len();
+        for &place in places {
+            if let Op::Link(_, end) | Op::Decide(_, end) = &mut self.ops[place].0 {
+                *end = here;
+            }
+        }
+    }
+
+    fn nested(&mut self, rule: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        if self.depth == MAX_DEPTH {
+            let message = format!("the expression is nested more than {MAX_DEPTH} deep");
+            return Err(self.tokens.error(message, self.tokens.span()));
+        }
+        self.depth += 1;
+        rule(self)?;
+        self.depth -= 1;
+        Ok(())
+    }
+
+    /// A chain of `or` (if `is_or`) or of `and`.
+    fn logic(&mut self, is_or: bool) -> Result<()> {
+        let (start, mut jumps) = (self.start(), Vec::new());
+        loop {
+            if is_or {
+                self.logic(false)?
+            } else {
+                self.negation()?
+            }
+            if !self.tokens.accept(if is_or { "or" } else { "and" }) {
+                break;
+            }
+            jumps.push(self.ops.len());
+            self.emit(Op::Decide(is_or, 0), start);
+        }
+        if !jumps.is_empty() {
+            self.land(&jumps);
+            self.emit(Op::Truth(true), start);
+        }
+        Ok(())
+    }
+
+    fn negation(&mut self) -> Result<()> {
+        let start = self.start();
+        if !self.tokens.accept("not") {
+            return self.comparison();
+        }
+        self.nested(Self::negation)?;
+        self.emit(Op::Truth(false), start);
+        Ok(())
+    }
+
+    fn orders(&self) -> Option<Orders> {
+        match self.tokens.peek() {
+            Token::Sign(sign @ ("<" | "<=" | "=" | ">=" | ">")) => {
+                Some(['<', '=', '>'].map(|order| sign.contains(order)))
+            }
+            Token::Sign("!=") => Some([true, false, true]),
+            _ => None,
+        }
+    }
+
+    fn comparison(&mut self) -> Result<()> {
+        let (start, mut jumps) = (self.start(), Vec::new());
+        self.sum(false)?;
+        while let Some(orders) = self.orders() {
+            self.tokens.take();
+            self.sum(false)?;
+            if self.orders().is_some() {
+                jumps.push(self.ops.len());
+                self.emit(Op::Link(orders, 0), start);
+            } else {
+                self.emit(Op::Compare(orders), start);
+            }
+        }
+        self.land(&jumps);
+        Ok(())
+    }
+
+    fn sum(&mut self, dash_ends: bool) -> Result<()> {
+        let start = self.start();
+        self.product()?;
+        loop {
+            let op = match self.tokens.peek() {
+                Token::Sign("+") => Binary::Add,
+                Token::Sign("-") if !dash_ends => Binary::Subtract,
+                _ => return Ok(()),
+            };
+            self.tokens.take();
+            self.product()?;
+            self.emit(Op::Binary(op), start);
+        }
+    }
+
+    fn product(&mut self) -> Result<()> {
+        let start = self.start();
+        // `4s` is 4*s, but readers disagree on `1/4s` and `2^4s`, so those need their `*`.
+        let mut may_imply = true;
+        self.signed()?;
+        loop {
+            let op = match self.tokens.peek() {
+                Token::Sign("*") => Binary::Multiply,
+                Token::Sign("/") => Binary::Divide,
+                Token::Sign("%") => Binary::Remainder,
+                Token::Name(_) | Token::Sign("(") if self.tokens.touches() => {
+                    let after_power = self.ops.last().is_some_and(|(op, span)| {
+                        *op == Op::Binary(Binary::Power) && span.end == self.tokens.taken_to()
+                    });
+                    if !may_imply || after_power {
+                        return Err(self.tokens.unexpected("'*' or brackets"));
+                    }
+                    self.signed()?;
+                    self.emit(Op::Binary(Binary::Multiply), start);
+                    continue;
+                }
+                _ => return Ok(()),
+            };
+            may_imply = op == Binary::Multiply;
+            self.tokens.take();
+            self.signed()?;
+            self.emit(Op::Binary(op), start);
+        }
+    }
+
+    fn signed(&mut self) -> Result<()> {
+        let start = self.start();
+        if self.tokens.accept("+") {
+            return self.nested(Self::signed);
+        }
+        if self.tokens.accept("-") {
+            self.emit(Op::Number(0), start);
+            self.nested(Self::signed)?;
+            self.emit(Op::Binary(Binary::Subtract), start);
+            return Ok(());
+        }
+        self.atom()?;
+        if self.tokens.accept("^") {
+            self.nested(Self::signed)?;
+            self.emit(Op::Binary(Binary::Power), start);
+        }
+        Ok(())
+    }
+
+    fn atom(&mut self) -> Result<()> {
+        let span = self.tokens.span();
+        let op = match self.tokens.peek() {
+            Token::Number(value) => Op::Number(value),
+            Token::Sign("(") => {
+                self.tokens.take();
+                self.nested(|parser| parser.logic(true))?;
+                return self.tokens.expect(")");
+            }
+            Token::Name(name) => {
+                if let Some(function) = FUNCTIONS.iter().position(|f| f.eq_ignore_ascii_case(name))
+                {
+                    return self
+                        .call([Binary::Gcd, Binary::Lcm, Binary::Min, Binary::Max][function]);
+                }
+                let Scope { names, advise, .. } = self.scope;
+                Op::Variable(names.iter().position(|known| *known == name).ok_or_else(|| {
+                    let message = format!("unknown name '{name:.40}'{}", advise(name, names));
+                    self.tokens.error(message, span.clone())
+                })?)
+            }
+            _ => return Err(self.tokens.unexpected("a number")),
+        };
+        self.tokens.take();
+        self.emit(op, span.start);
+        Ok(())
+    }
+
+    /// A function of two or more arguments.
+    fn call(&mut self, function: Binary) -> Result<()> {
+        let start = self.start();
+        self.tokens.take();
+        self.tokens.expect("(")?;
+        self.nested(|parser| parser.logic(true))?;
+        self.tokens.expect(",")?;
+        loop {
+            self.nested(|parser| parser.logic(true))?;
+            self.emit(Op::Binary(function), start);
+            if !self.tokens.accept(",") {
+                return self.tokens.expect(")");
+            }
+        }
+    }
+}

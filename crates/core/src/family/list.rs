@@ -1,0 +1,102 @@
+//! A family that is a list of games, kept in a temporary file so that its length costs no memory.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::sync::Mutex;
+
+use super::{Family, Members, Shape};
+use crate::notation::heap_game;
+use crate::{Error, Result};
+
+/// Lines between two entries of the index.
+const INDEX_STEP: u64 = 256;
+
+fn failed(cause: io::Error) -> Error {
+    Error::io("keep the list of games in", &std::env::temp_dir(), cause)
+}
+
+/// Collects games, one by one, into a [`Family`].
+pub struct ListBuilder {
+    file: BufWriter<File>,
+    index: Vec<u64>,
+    count: u64,
+    bytes: u64,
+    checksum: crc32fast::Hasher,
+    takes_and_breaks: bool,
+}
+
+impl ListBuilder {
+    pub fn new() -> Result<Self> {
+        let file = BufWriter::new(tempfile::tempfile().map_err(failed)?);
+        let checksum = crc32fast::Hasher::new();
+        Ok(Self { file, index: Vec::new(), count: 0, bytes: 0, checksum, takes_and_breaks: false })
+    }
+
+    /// Adds the game that `text` names.
+    pub fn push(&mut self, text: &str) -> Result<()> {
+        let game = heap_game(text)?;
+        if self.count.is_multiple_of(INDEX_STEP) {
+            self.index.push(self.bytes);
+        }
+        let line = format!("{game}\n");
+        self.file.write_all(line.as_bytes()).map_err(failed)?;
+        self.checksum.update(line.as_bytes());
+        self.takes_and_breaks |= game.takes_and_breaks();
+        self.bytes += line.len() as u64;
+        self.count += 1;
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Family> {
+        if self.count == 0 {
+            return Err(Error::input("the list holds no game"));
+        }
+        let list = List {
+            file: Mutex::new(self.file.into_inner().map_err(|e| failed(e.into_error()))?),
+            index: self.index,
+            checksum: self.checksum.finalize(),
+            takes_and_breaks: self.takes_and_breaks,
+        };
+        Ok(Family {
+            shape: Shape::List(list),
+            slots: self.count,
+            columns: Vec::new(),
+            filter: None,
+        })
+    }
+}
+
+#[derive(Debug)]
+pub struct List {
+    /// One canonical name a line.
+    file: Mutex<File>,
+    index: Vec<u64>,
+    pub checksum: u32,
+    pub takes_and_breaks: bool,
+}
+
+impl List {
+    pub fn read(&self, slots: Range<u64>, members: &mut Members) -> Result<()> {
+        for line in self.lines(slots).map_err(failed)?.lines() {
+            members.push(Some(heap_game(line)?), &[]);
+        }
+        Ok(())
+    }
+
+    /// The lines of `slots`, or of the first megabyte of them.
+    fn lines(&self, slots: Range<u64>) -> io::Result<String> {
+        let mut file = self.file.lock().expect("no reader panics");
+        file.seek(SeekFrom::Start(self.index[(slots.start / INDEX_STEP) as usize]))?;
+        let (mut reader, mut lines) = (BufReader::new(&*file), String::new());
+        for _ in 0..slots.start % INDEX_STEP {
+            reader.skip_until(b'\n')?;
+        }
+        for _ in slots {
+            if lines.len() >= 1 << 20 || reader.read_line(&mut lines)? == 0 {
+                break;
+            }
+        }
+        Ok(lines)
+    }
+}

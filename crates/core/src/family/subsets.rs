@@ -1,0 +1,105 @@
+//! Subsets in colexicographic order: the order of their bit masks as numbers.
+//!
+//! A subset is held as its members' places in the ground set, largest first.
+
+use std::ops::Range;
+
+use super::{Games, MAX_MEMBERS, Members, SmallSet, too_many_members};
+use crate::Result;
+use crate::notation::{SetKind, Subsets};
+
+/// C(n, k), or something past [`MAX_MEMBERS`] if it is.
+fn binomial(n: usize, k: usize) -> u64 {
+    let Some(rest) = n.checked_sub(k) else { return 0 };
+    let mut value = 1;
+    for i in 0..k.min(rest) as u64 {
+        if value > MAX_MEMBERS {
+            break;
+        }
+        value = value * (n as u64 - i) / (i + 1);
+    }
+    value
+}
+
+/// The ways to complete a subset that has `taken` members from the `n` smallest places.
+fn completions(subsets: &Subsets, taken: usize, n: usize) -> u64 {
+    let sizes = subsets.sizes.start().saturating_sub(taken)..=(subsets.sizes.end() - taken).min(n);
+    let mut total = 0;
+    for size in sizes {
+        total += binomial(n, size);
+        if total > MAX_MEMBERS {
+            break;
+        }
+    }
+    total
+}
+
+pub fn count(subsets: &Subsets) -> Result<u64> {
+    let count = completions(subsets, 0, subsets.ground.len());
+    if count > MAX_MEMBERS { Err(too_many_members()) } else { Ok(count) }
+}
+
+/// The subset at `rank`.
+pub fn unrank(subsets: &Subsets, mut rank: u64) -> Vec<usize> {
+    let mut places = Vec::new();
+    let mut above = subsets.ground.len();
+    while rank > 0 || places.len() < *subsets.sizes.start() {
+        // The largest place such that at most `rank` completions lie wholly below it.
+        let mut low = 0;
+        while above - low > 1 {
+            let middle = (low + above) / 2;
+            if completions(subsets, places.len(), middle) <= rank {
+                low = middle
+            } else {
+                above = middle
+            }
+        }
+        rank -= completions(subsets, places.len(), low);
+        places.push(low);
+        above = low;
+    }
+    places
+}
+
+/// Steps to the next subset: adds 1 to the mask, or its lowest bit if the subset is full, and
+/// then fills the lowest places up to the least size.
+pub fn advance(subsets: &Subsets, places: &mut Vec<usize>) {
+    let is_full = places.len() == *subsets.sizes.end();
+    let mut carry = if is_full { places[places.len() - 1] } else { 0 };
+    while places.pop_if(|place| *place == carry).is_some() {
+        carry += 1;
+    }
+    places.push(carry);
+    places.extend((0..subsets.sizes.start().saturating_sub(places.len())).rev());
+}
+
+pub fn are_small(subsets: &Subsets) -> bool {
+    subsets.kind == SetKind::Subtraction && subsets.ground.last() <= Some(&64)
+}
+
+/// The members in `slots` of a family that [`are_small`].
+pub fn small_members(subsets: &Subsets, slots: Range<u64>) -> Members {
+    let bit = |take: u32| 1u64 << (take - 1);
+    let mask = |places: &[usize]| places.iter().fold(0, |bits, &p| bits | bit(subsets.ground[p]));
+    let mut places = unrank(subsets, slots.start);
+    let count = (slots.end - slots.start) as usize;
+    let mut sets = vec![SmallSet(mask(&places)); count];
+    if subsets.sizes == (1..=subsets.ground.len()) {
+        // Counting within the ground set's bits: a carry runs through the others.
+        let ground = subsets.ground.iter().fold(0, |bits, &take| bits | bit(take));
+        let mut bits = mask(&places);
+        for set in &mut sets {
+            *set = SmallSet(bits);
+            bits = bits.wrapping_sub(ground) & ground;
+        }
+    } else {
+        for set in sets.iter_mut().skip(1) {
+            advance(subsets, &mut places);
+            *set = SmallSet(mask(&places));
+        }
+    }
+    let sizes = sets.iter().map(|set| set.0.count_ones().into()).collect();
+    let largest = sets.iter().map(|set| set.largest().into()).collect();
+    let (games, end) = (Games::Small(sets), slots.end);
+    Members { games, slots: slots.collect(), columns: vec![sizes, largest], end, weight: 0 }
+}

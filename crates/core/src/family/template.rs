@@ -1,0 +1,266 @@
+//! Templates: a set whose moves are expressions in variables that run through nested ranges.
+
+use std::ops::Range;
+
+use super::{COLUMN_NAMES, Family, MAX_MEMBERS, Members, too_many_members, with_values};
+use crate::expr::{FUNCTIONS, Scope, Token, Tokens};
+use crate::notation::{Item, SetPattern, items};
+use crate::text::{grouped, suggestion};
+use crate::{Error, Result};
+
+const MAX_VARIABLES: usize = 32;
+/// The most combinations of all variables but the last. They are walked once to count the family,
+/// so this bounds the time that a refusal takes.
+const MAX_ROWS: u64 = 10_000_000;
+/// Rows between two entries of the index: fewer make a seek faster and the index larger.
+const INDEX_STEP: u64 = 256;
+/// About how many expressions are tried before the work starts, so that bad input fails at once.
+const VALIDATED: u64 = 4_000_000;
+
+/// One `--let` clause.
+#[derive(Debug)]
+pub struct Variable {
+    pub name: String,
+    items: Vec<Item>,
+}
+
+/// Reads `--let` clauses, each of which may use the variables before it.
+pub fn variables(lets: &[String]) -> Result<Vec<Variable>> {
+    if lets.len() > MAX_VARIABLES {
+        return Err(Error::limit(format!("a template has at most {MAX_VARIABLES} variables")));
+    }
+    let mut variables: Vec<Variable> = Vec::new();
+    for clause in lets {
+        let earlier: Vec<&str> = variables.iter().map(|v| v.name.as_str()).collect();
+        let variable = variable(clause, &earlier).map_err(|e| e.within("--let"))?;
+        variables.push(variable);
+    }
+    Ok(variables)
+}
+
+fn variable(clause: &str, earlier: &[&str]) -> Result<Variable> {
+    let mut tokens = Tokens::new(clause, 0)?;
+    let Token::Name(name) = tokens.peek() else {
+        return Err(tokens.unexpected("a variable's name, as in a=1..10"));
+    };
+    let is = |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
+    let clash = match () {
+        () if is(&COLUMN_NAMES) => Some("is the name of a column"),
+        () if is(&FUNCTIONS) => Some("is the name of a function"),
+        () if earlier.contains(&name) => Some("is given twice"),
+        () => None,
+    };
+    if let Some(clash) = clash {
+        return Err(tokens.error(format!("the variable '{name}' {clash}"), tokens.span()));
+    }
+    tokens.take();
+    tokens.expect("=")?;
+    tokens.unwrap_brackets();
+    if let [Token::Number(a), Token::Sign("-"), Token::Number(b), Token::End] =
+        [0, 1, 2, 3].map(|i| tokens.ahead(i))
+    {
+        let message = format!("a dash subtracts in a template; write the range as {a}..{b}");
+        return Err(tokens.error(message, tokens.span().start..clause.len()));
+    }
+    let mut scope = Scope::new(clause, earlier);
+    scope.advise = |name, earlier| match suggestion(name, earlier.iter().copied().chain(FUNCTIONS))
+    {
+        hint if hint.is_empty() => "; a range may use only the variables before it".to_owned(),
+        hint => hint,
+    };
+    let items = items(&scope, &mut tokens, false)?;
+    tokens.finish()?;
+    // A range that depends on a variable may be empty for some of its values; a fixed one may not.
+    for item in &items {
+        if item.expressions().all(|end| end.variables().next().is_none()) {
+            item.range(&[], &mut Vec::new())?;
+        }
+    }
+    Ok(Variable { name: name.to_owned(), items })
+}
+
+/// A place among the combinations of the variables' values.
+#[derive(Clone, Debug)]
+struct Cursor<'a> {
+    variables: &'a [Variable],
+    values: Vec<i64>,
+    /// For each variable, its current item and that item's last value.
+    ends: Vec<(usize, i64)>,
+    stack: Vec<i128>,
+}
+
+impl<'a> Cursor<'a> {
+    fn new(variables: &'a [Variable]) -> Self {
+        Self { variables, values: Vec::new(), ends: Vec::new(), stack: Vec::new() }
+    }
+
+    /// Gives the next variable the first value of its first non-empty item from `from` on.
+    fn open(&mut self, from: usize) -> Result<bool> {
+        let variable = &self.variables[self.values.len()];
+        for (index, item) in variable.items.iter().enumerate().skip(from) {
+            let ends = item.ends(&self.values, &mut self.stack).and_then(|(first, last)| {
+                // The least 64-bit number marks a null in a sweep's cells.
+                let fit = |end: i128| i64::try_from(end).ok().filter(|&end| end > i64::MIN);
+                let overflow = || item.error("overflow: a variable must fit in 64 bits".into());
+                fit(first).zip(fit(last)).ok_or_else(overflow)
+            });
+            let names = self.variables.iter().map(|v| v.name.as_str());
+            let (first, last) =
+                ends.map_err(|e| with_values(names, &self.values, e).within("--let"))?;
+            if first <= last {
+                self.values.push(first);
+                self.ends.push((index, last));
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Moves to the start of the next row: a run in which only variable `depth − 1` changes.
+    /// A new cursor moves to the first.
+    fn next_row(&mut self, depth: usize) -> Result<bool> {
+        let mut opened = match self.ends.pop() {
+            None => self.open(0)?,
+            Some((item, _)) => {
+                self.values.pop();
+                self.open(item + 1)?
+            }
+        };
+        while !opened || self.values.len() < depth {
+            opened = match (opened, self.values.last_mut(), self.ends.last()) {
+                (true, ..) => self.open(0)?,
+                (false, Some(value), Some(&(_, last))) if *value < last => {
+                    *value += 1;
+                    true
+                }
+                (false, Some(_), Some(&(item, _))) => {
+                    self.values.pop();
+                    self.ends.pop();
+                    self.open(item + 1)?
+                }
+                _ => return Ok(false),
+            };
+        }
+        Ok(true)
+    }
+
+    /// The combinations left in this row, with the current one.
+    fn left_in_row(&self) -> u64 {
+        let last = self.values.len() - 1;
+        self.ends[last].1.abs_diff(self.values[last]) + 1
+    }
+
+    /// Moves `count` combinations on; there must be that many.
+    #[inline]
+    fn skip(&mut self, mut count: u64) -> Result<()> {
+        while count >= self.left_in_row() {
+            count -= self.left_in_row();
+            self.next_row(self.variables.len())?;
+        }
+        self.values[self.variables.len() - 1] += count as i64;
+        Ok(())
+    }
+}
+
+/// A cursor at rest, at the start of a row.
+#[derive(Debug)]
+struct Bookmark {
+    slot: u64,
+    values: Vec<i64>,
+    ends: Vec<(usize, i64)>,
+}
+
+#[derive(Debug)]
+pub struct Template {
+    set: SetPattern,
+    variables: Vec<Variable>,
+    index: Vec<Bookmark>,
+    slots: u64,
+}
+
+impl Template {
+    pub fn new(set: SetPattern, variables: Vec<Variable>) -> Result<Self> {
+        let (mut index, mut slots) = (Vec::new(), 0u64);
+        // Counting one depth at a time finds a huge outer loop without running the loops inside it.
+        let mut outer = 0;
+        for depth in 1..=variables.len() {
+            let is_last = depth == variables.len();
+            let (mut cursor, mut rows) = (Cursor::new(&variables), 0u64);
+            slots = 0;
+            while cursor.next_row(depth)? {
+                if is_last && rows.is_multiple_of(INDEX_STEP) {
+                    let (values, ends) = (cursor.values.clone(), cursor.ends.clone());
+                    index.push(Bookmark { slot: slots, values, ends });
+                }
+                rows += 1;
+                slots = slots.saturating_add(cursor.left_in_row());
+                if slots > MAX_MEMBERS {
+                    return Err(too_many_members());
+                }
+                if !is_last && outer + slots > MAX_ROWS {
+                    return Err(Error::limit(format!(
+                        "the family is too large: the variables before the last may take at most \
+                         {} combinations of values; give the widest range last",
+                        grouped(MAX_ROWS)
+                    )));
+                }
+            }
+            outer += slots;
+        }
+        if slots == 0 {
+            return Err(Error::input("the family is empty: a --let range is always reversed"));
+        }
+        Ok(Self { set, variables, index, slots })
+    }
+
+    pub fn slots(&self) -> u64 {
+        self.slots
+    }
+
+    pub fn fingerprint(&self) -> String {
+        let list =
+            |items: &[Item]| items.iter().map(Item::fingerprint).collect::<Vec<_>>().join(",");
+        let lets = self.variables.iter().map(|v| format!(" let {}={}", v.name, list(&v.items)));
+        format!("{:?} {}{}", self.set.kind, list(&self.set.items), lets.collect::<String>())
+    }
+
+    fn seek(&self, slot: u64) -> Result<Cursor<'_>> {
+        let mark = &self.index[self.index.partition_point(|mark| mark.slot <= slot) - 1];
+        let (values, ends) = (mark.values.clone(), mark.ends.clone());
+        let mut cursor = Cursor { values, ends, ..Cursor::new(&self.variables) };
+        cursor.skip(slot - mark.slot)?;
+        Ok(cursor)
+    }
+
+    /// Tries every member of a small family, and an even sample of a large one with its two ends.
+    pub fn validate(&self, family: &Family) -> Result<()> {
+        let step = (self.slots * (self.set.items.len() as u64 + 1)).div_ceil(VALIDATED);
+        let (mut cursor, mut runs) = (self.seek(0)?, Vec::new());
+        let mut left = self.slots - 1;
+        loop {
+            let Cursor { values, stack, .. } = &mut cursor;
+            if family.admits(values, stack)? {
+                self.set.runs(values, stack, &mut runs).map_err(|e| family.with(values, e))?;
+            }
+            if left == 0 {
+                return Ok(());
+            }
+            cursor.skip(step.min(left))?;
+            left -= step.min(left);
+        }
+    }
+
+    pub fn list(&self, family: &Family, slots: Range<u64>, members: &mut Members) -> Result<()> {
+        let (mut cursor, mut runs) = (self.seek(slots.start)?, Vec::new());
+        loop {
+            let Cursor { values, stack, .. } = &mut cursor;
+            let set = family.admits(values, stack)?.then(|| self.set.set(values, stack, &mut runs));
+            let set = set.transpose().map_err(|e| family.with(values, e))?;
+            members.push(set.map(|set| self.set.kind.game(set)), values);
+            if members.end >= slots.end || members.is_full() {
+                return Ok(());
+            }
+            cursor.skip(1)?;
+        }
+    }
+}

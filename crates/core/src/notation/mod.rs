@@ -1,0 +1,67 @@
+//! The notation for heap games and their families, in the forms that people type.
+
+mod code;
+mod names;
+mod sets;
+
+pub(crate) use code::CodePattern;
+pub use names::{NAMED_GAMES, NamedGame, squashed};
+pub(crate) use sets::{Item, SetKind, SetPattern, Subsets, items};
+
+use crate::expr::is_blank;
+use crate::{Error, HeapGame, Result};
+
+/// What a piece of notation stands for.
+pub(crate) enum Pattern {
+    Game(HeapGame),
+    /// A code with at least one `?`.
+    Codes(CodePattern),
+    Subsets(Subsets),
+    Template(SetPattern),
+}
+
+/// The one heap game that `text` names.
+pub fn heap_game(text: &str) -> Result<HeapGame> {
+    match pattern(text, &[])? {
+        Pattern::Game(game) => Ok(game),
+        _ => Err(Error::input(format!(
+            "'{:.60}' is a family, but one game is needed here; sweep and values take families",
+            text.trim()
+        ))),
+    }
+}
+
+/// Reads a game or a family. It is a template if there are `variables`.
+pub(crate) fn pattern(text: &str, variables: &[&str]) -> Result<Pattern> {
+    let text = unquoted(text);
+    if text.is_empty() {
+        return Err(Error::input("no game is given; try sub:1,3,4 or kayles or 0.77"));
+    }
+    if let Some(start) = code::start(text) {
+        let code = CodePattern::parse(text, start)?;
+        return Ok(if code.len() == 1 {
+            Pattern::Game(code.member(0))
+        } else {
+            Pattern::Codes(code)
+        });
+    }
+    if let Some(notation) = names::lookup(text) {
+        return pattern(notation, &[]);
+    }
+    if let Some(game) = names::primitive(text) {
+        return Ok(Pattern::Game(game));
+    }
+    match sets::start(text) {
+        Some((kind, start)) => sets::parse(kind, text, start, variables),
+        None => Err(names::unknown(text)),
+    }
+}
+
+/// Without the space around it, or the quotes that some shells pass on.
+fn unquoted(text: &str) -> &str {
+    let text = text.trim_matches(is_blank);
+    let pairs = [('\'', '\''), ('"', '"'), ('‘', '’'), ('“', '”')];
+    let inner =
+        pairs.iter().find_map(|&(open, close)| text.strip_prefix(open)?.strip_suffix(close));
+    inner.map_or(text, |inner| inner.trim_matches(is_blank))
+}
