@@ -1,1 +1,105 @@
-//! The grundy command.
+//! The `grundy` command: a file a command, and no mathematics.
+//!
+//! This crate is internal. It is a library so that the Python package can install the command.
+
+mod arguments;
+mod console;
+mod figures;
+mod heaps;
+mod positions;
+mod progress;
+mod research;
+
+use std::ffi::OsString;
+use std::io::Write;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use grundy::{ErrorKind, Result};
+
+use console::Console;
+
+/// The exit codes.
+mod exit {
+    pub const DONE: u8 = 0;
+    /// A counterexample or a mismatch.
+    pub const REFUTED: u8 = 1;
+    pub const FAILED: u8 = 2;
+    /// No counterexample, but some rows are undecided.
+    pub const UNDECIDED: u8 = 3;
+    /// As the shell reports an end by Ctrl-C.
+    pub const INTERRUPTED: u8 = 130;
+}
+
+/// Grundy values, proved periods, strategies, tables and figures for impartial games.
+#[derive(Parser)]
+#[command(name = "grundy", bin_name = "grundy", version, max_term_width = 100)]
+#[command(after_help = "Examples:
+  grundy values sub:1,3,4 --to 20
+  grundy period kayles
+  grundy sweep 'sub:subsets(1..16)' -o periods.parquet --plot periods.png
+  grundy solve nim 3 5 7 --explain")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Print one JSON value
+    #[arg(long, global = true, display_order = 900)]
+    json: bool,
+
+    /// Use N threads [default: all cores]
+    #[arg(long, global = true, display_order = 901, value_name = "N")]
+    #[arg(value_parser = arguments::count, allow_negative_numbers = true)]
+    threads: Option<u64>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Heaps(heaps::Command),
+    #[command(flatten)]
+    Positions(positions::Command),
+    #[command(flatten)]
+    Figures(figures::Command),
+    #[command(flatten)]
+    Research(research::Command),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    fn run(self, console: &Console) -> Result<u8> {
+        match self {
+            Self::Heaps(command) => command.run(console),
+            Self::Positions(command) => command.run(console),
+            Self::Figures(command) => command.run(console),
+            Self::Research(command) => command.run(console),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "grundy", &mut script);
+                console::print(String::from_utf8_lossy(&script).trim_end())?;
+                Ok(exit::DONE)
+            }
+        }
+    }
+}
+
+/// Runs the command line `args`, the program's name first, and gives its exit code.
+pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            usage.print().ok();
+            return if usage.use_stderr() { exit::FAILED } else { exit::DONE };
+        }
+    };
+    let error = match cli.command.run(&Console::new(cli.json, cli.threads)) {
+        Ok(code) => return code,
+        Err(error) if error.kind() == ErrorKind::Closed => return exit::DONE,
+        Err(error) => error,
+    };
+    writeln!(std::io::stderr(), "error: {error}").ok();
+    if error.kind() == ErrorKind::Interrupted { exit::INTERRUPTED } else { exit::FAILED }
+}

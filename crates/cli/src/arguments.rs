@@ -1,0 +1,58 @@
+//! Arguments that several commands take.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use grundy::{Output, Result};
+use grundy_core::text::integer;
+
+use crate::console::Console;
+use crate::figures::FigureArguments;
+
+/// Parses a number that is not negative, typed as `1000000`, `1e6`, `10^6` or `1,000,000`.
+pub fn count(typed: &str) -> Result<u64, String> {
+    match integer(typed).map_err(|error| error.to_string())? {
+        value if value < 0 => Err("it cannot be negative".to_owned()),
+        value => value.try_into().map_err(|_| "it is larger than 2^64 - 1".to_owned()),
+    }
+}
+
+/// Where a command's table and figure go.
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArguments {
+    /// Write the table: .parquet, .csv, .json, .md, .tex or .txt (an OEIS b-file)
+    #[arg(short, long, alias = "output", value_name = "FILE")]
+    pub out: Option<PathBuf>,
+
+    /// Draw the result: .svg, .pdf or .png
+    #[arg(long, value_name = "FIGURE")]
+    pub plot: Option<PathBuf>,
+
+    #[command(flatten)]
+    figure: FigureArguments,
+}
+
+impl OutputArguments {
+    /// The files that were asked for, and nothing on the screen.
+    pub fn files(&self) -> Result<Output> {
+        let mut output = Output::new();
+        if let Some(path) = &self.out {
+            output = output.file(path);
+        }
+        if let Some(path) = &self.plot {
+            output = output.plot(path).figure_options(self.figure.options()?);
+        }
+        Ok(output)
+    }
+
+    /// The files; without `-o`, also all rows as JSON with `--json`, or else the first `preview`.
+    pub fn output(&self, console: &Console, preview: usize) -> Result<Output> {
+        let output = self.files()?;
+        Ok(match (&self.out, console.json) {
+            (Some(_), _) => output,
+            (None, true) => output.json(std::io::stdout()),
+            (None, false) => output.keep(preview),
+        })
+    }
+}

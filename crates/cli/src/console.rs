@@ -1,0 +1,107 @@
+//! What every command shares: the global flags, Ctrl-C, the progress bar and printing.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use grundy::{Control, Error, Report, Result};
+use grundy_core::text::counted;
+use serde::Serialize;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use crate::arguments::OutputArguments;
+use crate::progress;
+
+pub struct Console {
+    /// Whether `--json` was given.
+    pub json: bool,
+    control: Control,
+    /// While true, a signal ends the program at once, as if it had no handler.
+    idle: Arc<AtomicBool>,
+}
+
+impl Console {
+    pub fn new(json: bool, threads: Option<u64>) -> Self {
+        let mut control = Control::new();
+        if let Some(threads) = threads {
+            control = control.with_threads(threads.try_into().unwrap_or(usize::MAX));
+        }
+        // During a job the first signal cancels it, so that it saves its checkpoint and removes
+        // its drafts; a second one does not wait.
+        let idle = Arc::new(AtomicBool::new(true));
+        for signal in [SIGINT, SIGTERM] {
+            flag::register_conditional_default(signal, idle.clone()).ok();
+            flag::register(signal, idle.clone()).ok();
+            flag::register(signal, control.cancel_flag()).ok();
+        }
+        // With a handler, passing a limit on file size is a failed write and not a sudden end.
+        #[cfg(unix)]
+        flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).ok();
+        Self { json, control, idle }
+    }
+
+    /// Runs a job of the library, which Ctrl-C cancels, with a progress bar on a terminal.
+    pub fn work<T>(&self, job: impl FnOnce(&Control) -> Result<T>) -> Result<T> {
+        self.idle.store(false, Ordering::SeqCst);
+        let result = progress::shown(&self.control, || job(&self.control));
+        self.idle.store(true, Ordering::SeqCst);
+        result
+    }
+
+    /// Prints a result: as JSON with `--json`, else for people.
+    pub fn show(&self, result: &(impl Serialize + Display)) -> Result<()> {
+        if self.json { print_json(result) } else { print(result) }
+    }
+
+    /// Prints the end of a job whose output came from [`OutputArguments::output`]: its first rows
+    /// or where they went, and `summary`. With `--json`, standard output has the rows already,
+    /// unless they went to a file; then it gets the report's summary.
+    pub fn report<S: Serialize>(
+        &self,
+        report: &Report<S>,
+        arguments: &OutputArguments,
+        summary: impl Display,
+    ) -> Result<()> {
+        if self.json {
+            return if arguments.out.is_some() { print_json(&report.summary) } else { Ok(()) };
+        }
+        let mut lines = Vec::new();
+        if !report.rows.is_empty() {
+            let more = report.row_count - report.rows.len() as u64;
+            let hint = if arguments.out.is_some() { "" } else { "; -o FILE writes them all" };
+            let rest = format!("… and {}{hint}\n", counted(more, "more row"));
+            lines.push(format!("{}\n{}", report.rows, if more > 0 { &rest } else { "" }));
+        }
+        lines.push(summary.to_string());
+        if let Some(path) = &arguments.out {
+            lines.push(format!("Wrote {} to {}", counted(report.row_count, "row"), path.display()));
+        }
+        lines.extend(arguments.plot.iter().map(|path| format!("Drew {}", path.display())));
+        lines.retain(|line| !line.is_empty());
+        if lines.is_empty() { Ok(()) } else { print(lines.join("\n").trim_end()) }
+    }
+}
+
+fn stdout_failed(cause: io::Error) -> Error {
+    Error::io("write to", Path::new("standard output"), cause)
+}
+
+/// Prints a line. Unlike `println!`, it survives a closed pipe.
+pub fn print(text: impl Display) -> Result<()> {
+    progress::hidden(|| {
+        let mut out = BufWriter::new(io::stdout().lock());
+        writeln!(out, "{text}").and_then(|()| out.flush()).map_err(stdout_failed)
+    })
+}
+
+pub fn print_json(value: &impl Serialize) -> Result<()> {
+    print(serde_json::to_string(value).map_err(|cause| stdout_failed(cause.into()))?)
+}
+
+/// Says something on standard error that must not pass unnoticed.
+pub fn warn(text: impl Display) {
+    writeln!(io::stderr(), "{text}").ok();
+}

@@ -1,0 +1,166 @@
+//! Carries a job's batches to everything that its [`Output`] names.
+
+use std::path::{Path, PathBuf};
+
+use grundy_core::durable::{AtomicFile, folder_of};
+use grundy_core::table::{Batch, Field, Source};
+use grundy_tables::{FORMAT_VERSION, Format, Writer};
+use serde::Serialize;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::figures::PendingFigure;
+use crate::{Control, Error, Output, Report, Result, Rows, VERSION};
+
+/// The JSON that a table carries: its format, the request that reproduces it, and the summary.
+pub(crate) fn metadata(command: &str, request: &impl Serialize, summary: &impl Serialize) -> Value {
+    let mut whole = json!({ "command": command });
+    if let Value::Object(arguments) = json!(request) {
+        arguments.into_iter().for_each(|(key, value)| whole[key] = value);
+    }
+    json!({
+        "format_version": FORMAT_VERSION,
+        "version": VERSION,
+        "request": whole,
+        "summary": summary,
+    })
+}
+
+/// The open ends of an [`Output`].
+pub(crate) struct Delivery {
+    output: Output,
+    fields: Vec<Field>,
+    file: Option<Writer>,
+    json: Option<Writer>,
+    figure: Option<PendingFigure>,
+    /// A Parquet copy for the figure to read, if the table is not written as Parquet anyway.
+    spool: Option<(Writer, TempDir)>,
+    kept: Batch,
+    count: u64,
+}
+
+impl Delivery {
+    /// Opens every output, so that a bad one is found before the work starts.
+    pub fn open(output: Output, fields: &[Field]) -> Result<Self> {
+        Self::open_as(output, fields, None)
+    }
+
+    /// As [`Delivery::open`]. A b-file takes `bfile`: the index column, if any, and the value's.
+    pub fn open_as(
+        mut output: Output,
+        fields: &[Field],
+        bfile: Option<(Option<usize>, usize)>,
+    ) -> Result<Self> {
+        let format = output.file.as_deref().map(Format::of).transpose()?;
+        let file = output.file.as_deref().map(|path| match (format, bfile) {
+            (Some(Format::BFile), Some((index, value))) => {
+                Writer::create_bfile(path, fields, index, value)
+            }
+            _ => Writer::create(path, fields),
+        });
+        let file = file.transpose()?;
+        let figure = output.figure.as_deref();
+        let spool = figure.filter(|_| format != Some(Format::Parquet)).map(|path| {
+            let folder = scratch_folder(folder_of(path))?;
+            Ok((Writer::create(&spool_in(&folder), fields)?, folder))
+        });
+        let figure = figure.map(|path| PendingFigure::open(path, &output.figure_options));
+        let (figure, spool) = (figure.transpose()?, spool.transpose()?);
+        let json = output.json.take().map(|stream| Writer::stream(stream, Format::Json, fields));
+        let (json, kept, fields) = (json.transpose()?, Batch::new(fields), fields.to_vec());
+        Ok(Self { output, fields, file, json, figure, spool, kept, count: 0 })
+    }
+
+    /// Whether anything will look at further rows. If not, [`Delivery::skip`] is enough.
+    pub fn wants_rows(&self) -> bool {
+        self.streams() || self.kept.rows() < self.output.keep
+    }
+
+    /// Whether all rows go to a file, a stream or a figure.
+    pub fn streams(&self) -> bool {
+        let written = self.file.is_some() || self.json.is_some() || self.figure.is_some();
+        written || self.output.watcher.is_some()
+    }
+
+    /// Counts rows that nothing wants.
+    pub fn skip(&mut self, rows: u64) {
+        self.count += rows;
+    }
+
+    pub fn write(&mut self, mut batch: Batch) -> Result<()> {
+        if batch.rows() == 0 {
+            return Ok(());
+        }
+        self.count += batch.rows() as u64;
+        let room = self.output.keep - self.kept.rows();
+        self.kept.append(&batch, 0..room.min(batch.rows()));
+        if let Some(watcher) = &mut self.output.watcher {
+            let rows = Rows::new(&self.fields, batch);
+            watcher(&rows)?;
+            batch = rows.into_frame().rows;
+        }
+        let spool = self.spool.as_mut().map(|(writer, _)| writer);
+        let mut writers = self.file.iter_mut().chain(&mut self.json).chain(spool);
+        if let Some(last) = writers.next() {
+            writers.try_for_each(|writer| writer.write(batch.clone()))?;
+            last.write(batch)?;
+        }
+        Ok(())
+    }
+
+    /// Ends the table, gives it its name and draws its figure.
+    pub fn finish<S: Serialize>(
+        self,
+        command: &str,
+        request: &impl Serialize,
+        summary: S,
+        control: &Control,
+    ) -> Result<Report<S>> {
+        let metadata = metadata(command, request, &summary);
+        let sealed = self.file.map(|writer| writer.seal(&metadata)).transpose()?;
+        control.check()?;
+        // The table may have taken hours, so it is kept even if its figure then fails.
+        sealed.map(AtomicFile::commit).transpose()?;
+        self.json.map(|writer| writer.finish(&metadata)).transpose()?;
+        if let Some(figure) = self.figure {
+            let table: Box<dyn Source>;
+            let _folder = match self.spool {
+                Some((writer, folder)) => {
+                    writer.finish(&metadata)?;
+                    table = grundy_tables::open(&spool_in(&folder))?;
+                    Some(folder)
+                }
+                None => {
+                    table = grundy_tables::open(&self.output.file.expect("Parquet, or a spool"))?;
+                    None
+                }
+            };
+            figure.draw(&*table, control)?;
+        }
+        let mut frame = Rows::new(&self.fields, self.kept).into_frame();
+        frame.metadata = Some(metadata);
+        Ok(Report { rows: Rows::from_frame(frame), row_count: self.count, summary })
+    }
+}
+
+/// A job's table, kept on disk for as long as it is read.
+pub(crate) struct Spooled {
+    pub table: Box<dyn Source>,
+    _folder: TempDir,
+}
+
+/// Runs `job` into a temporary Parquet file, for a figure or another reader of tables.
+pub(crate) fn spooled<S>(job: impl FnOnce(Output) -> Result<Report<S>>) -> Result<Spooled> {
+    let folder = scratch_folder(&std::env::temp_dir())?;
+    job(Output::new().file(spool_in(&folder)))?;
+    Ok(Spooled { table: grundy_tables::open(&spool_in(&folder))?, _folder: folder })
+}
+
+fn scratch_folder(parent: &Path) -> Result<TempDir> {
+    let folder = tempfile::Builder::new().prefix(".grundy-").tempdir_in(parent);
+    folder.map_err(|cause| Error::io("write in", parent, cause))
+}
+
+fn spool_in(folder: &TempDir) -> PathBuf {
+    folder.path().join("rows.parquet")
+}

@@ -1,0 +1,1 @@
+//! Positions, strategies and P-position tables.

@@ -1,0 +1,1 @@
+//! Tools that start from data: `identify` and `fit`.
