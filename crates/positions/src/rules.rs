@@ -9,8 +9,10 @@ use grundy_core::{Control, Error, HeapGame, Result};
 
 use crate::search::Need;
 
-/// The largest coordinate that a user may give. Moves may go past it, so all work is in 128 bits.
+/// The largest heap.
 pub const MAX_HEAP: i128 = u64::MAX as i128;
+/// The largest coordinate of a game whose moves can lead from 64 bits to more.
+pub const MAX_PILE: i128 = 1 << 100;
 
 /// Why a walk over moves ended early.
 pub enum Stop {
@@ -65,8 +67,9 @@ pub struct Shape {
     pub order: Order,
     /// The number of coordinates, if it is fixed.
     pub coordinates: Option<usize>,
-    /// The least coordinate.
+    /// The least and the largest coordinate.
     pub least: i128,
+    pub most: i128,
     /// What a coordinate is, such as "heap".
     pub noun: &'static str,
 }
@@ -74,7 +77,16 @@ pub struct Shape {
 impl Shape {
     /// Any number of heaps, in any order.
     pub const HEAPS: Self =
-        Self { order: Order::Multiset, coordinates: None, least: 0, noun: "heap" };
+        Self { order: Order::Multiset, coordinates: None, least: 0, most: MAX_HEAP, noun: "heap" };
+
+    /// Two numbers, in either order.
+    pub const PAIR: Self = Self { coordinates: Some(2), ..Self::HEAPS };
+
+    /// Coins on different squares.
+    pub const COINS: Self = Self { order: Order::Set, noun: "square", ..Self::HEAPS };
+
+    /// Any number of piles of dots or antidots.
+    pub const PILES: Self = Self { least: -MAX_PILE, most: MAX_PILE, noun: "pile", ..Self::HEAPS };
 
     pub fn is_unordered(self) -> bool {
         matches!(self.order, Order::Multiset | Order::Set)
@@ -97,6 +109,14 @@ pub enum Kind<'a> {
     SilverDollar,
     Welter,
     Chomp,
+}
+
+impl Kind<'_> {
+    /// Whether the board says more than the numbers do.
+    pub fn is_drawn_to_explain(self) -> bool {
+        use Kind::*;
+        matches!(self, Nimble | Staircase | SilverDollar | Welter | Chomp)
+    }
 }
 
 /// Gives a heap game's values up to a largest heap, or with a proved period.
@@ -144,6 +164,28 @@ pub trait Rules: Display + Send + Sync {
 
     /// A shortcut for the request, or `None` to leave it to the search.
     fn strategy(&self, request: Request<'_>, context: Context<'_>) -> Result<Option<Shortcut>>;
+
+    /// A move in a few words.
+    fn phrase(&self, from: &[i128], at: Range<usize>, with: &[i128]) -> String {
+        crate::words::changes(&from[at], with)
+    }
+
+    /// The position that a player means by a move in words with these numbers, legal or not:
+    /// "take 2", or "take 2 from 7".
+    fn spoken(&self, from: &[i128], numbers: &[i128]) -> Option<Vec<i128>> {
+        let mut heaps = distinct(from).filter(|&(_, heap)| heap != 0);
+        let (at, heap) = match numbers {
+            [_] => heaps.next().filter(|_| heaps.next().is_none())?,
+            [_, source] => heaps.find(|(_, heap)| heap == source)?,
+            _ => return None,
+        };
+        Some(edited(from, at..at + 1, &[heap - numbers[0]]))
+    }
+
+    /// A few words on a P-position that is easy to play, such as "pairs up".
+    fn remark(&self, _position: &[i128], _play: Play) -> Option<&'static str> {
+        None
+    }
 
     /// A picture of the position in lines of text, if it is small enough.
     fn board(&self, _position: &[i128]) -> Option<String> {

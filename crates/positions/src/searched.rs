@@ -14,6 +14,7 @@ use grundy_core::{Control, ErrorKind, HeapGame, Result};
 use crate::games::heap::Heaps;
 use crate::rules::{Context, Game, Strategy, stopped};
 use crate::search::{DEFAULT_BUDGET, Graph, Need, Options, Search};
+use crate::words::counted;
 
 const INLINE: usize = 15;
 
@@ -135,6 +136,7 @@ impl Graph for Sum {
 
 /// A sum of games with the memo of its search.
 pub struct Searched {
+    play: Play,
     need: Need,
     state: Mutex<(Sum, Search<Key>)>,
 }
@@ -143,7 +145,11 @@ impl Searched {
     pub fn new(games: Vec<Game>, play: Play, need: Need, budget: u64, control: &Control) -> Self {
         control.begin(0, "positions");
         let sum = Sum { games, scratch: RefCell::default() };
-        Self { need, state: Mutex::new((sum, Search::new(play, need, budget, control.clone()))) }
+        Self {
+            play,
+            need,
+            state: Mutex::new((sum, Search::new(play, need, budget, control.clone()))),
+        }
     }
 
     /// The value of a position of the sum, given as one list a game.
@@ -159,9 +165,9 @@ impl Searched {
 
     /// How the answer was found.
     pub fn account(&self) -> String {
-        let solved = self.solved();
-        let noun = if solved == 1 { "position" } else { "positions" };
-        format!("The answer comes from an exact search of {} {noun}.", grouped(solved))
+        let misere = if self.play == Play::Misere { "Misère values do not add. " } else { "" };
+        let solved = counted(self.solved(), "position");
+        format!("{misere}The answer comes from an exact search of {solved}.")
     }
 }
 

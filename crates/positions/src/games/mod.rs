@@ -1,1 +1,18 @@
+//! The games, one a file: each has its moves and any shortcut, which tests hold against the search.
+
+pub mod chomp;
+pub mod euclid;
+pub mod fibonacci_nim;
+pub mod halve_and_flip;
 pub mod heap;
+mod heap_words;
+pub mod moore;
+pub mod negabinary_nim;
+pub mod nim;
+pub mod nimble;
+pub mod silver_dollar;
+mod splits;
+pub mod staircase;
+pub mod vector;
+pub mod welter;
+pub mod wythoff;

@@ -1,0 +1,134 @@
+//! The whole answer for a position, and its readable form.
+
+use std::fmt;
+
+use grundy_core::sequence::Play;
+use grundy_core::text::grouped;
+use grundy_core::{Error, Result};
+
+use crate::position::{Move, Position};
+use crate::rules::Context;
+use crate::search::Need;
+use crate::solver::Solver;
+use crate::words::{columns, counted, layout};
+
+/// The most winning moves that may be asked for.
+pub const MAX_MOVES: usize = 1_000_000;
+/// A P-position with at most this many moves is explained by the answer to each.
+const ANSWERED: usize = 40;
+
+/// Who wins a position, and how.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub position: Position,
+    pub play: Play,
+    /// Whether the player to move wins.
+    pub won: bool,
+    pub grundy: Option<u128>,
+    pub moves: Vec<Move>,
+    pub more_moves: bool,
+    pub explanation: Option<String>,
+}
+
+/// Solves a position, with at most `most` of its winning moves.
+pub fn solve(
+    position: &Position,
+    play: Play,
+    most: usize,
+    explain: bool,
+    context: Context<'_>,
+) -> Result<Answer> {
+    let solver = Solver::new(position, play, Need::Outcome, context)?;
+    let won = solver.value(position)? != 0;
+    let (moves, more_moves) = solver.winning_moves(position, most.min(MAX_MOVES))?;
+    if more_moves && most > MAX_MOVES {
+        let limit = grouped(MAX_MOVES);
+        return Err(Error::limit(format!(
+            "there are more than the limit of {limit} winning moves"
+        )));
+    }
+    let grundy = solver.grundy(position, context)?;
+    let explanation = explain.then(|| explanation(&solver, position, context)).transpose()?;
+    let position = position.clone();
+    Ok(Answer { position, play, won, grundy, moves, more_moves, explanation })
+}
+
+fn explanation(solver: &Solver, position: &Position, context: Context<'_>) -> Result<String> {
+    let (options, more) = position.options(if position.is_short() { ANSWERED } else { 0 })?;
+    if options.is_empty() && !more {
+        return Ok(match solver.play {
+            Play::Normal => "There is no move, so the player to move has lost.".into(),
+            Play::Misere => "There is no move, so the player to move has won.".into(),
+        });
+    }
+    let mut text = solver.explain(position, context)?;
+    if solver.value(position)? == 0 && !more {
+        let rows = options.iter().map(|step| reply(solver, position, step));
+        text.push("The answer to every move:".into());
+        text.push(columns(&rows.collect::<Result<Vec<_>>>()?, "<"));
+    }
+    Ok(layout(&text))
+}
+
+/// A move from a P-position, and the answer to it that is easiest to follow up.
+fn reply(solver: &Solver, position: &Position, step: &Move) -> Result<Vec<String>> {
+    let option = position.after(step);
+    let (replies, _) = solver.winning_moves(&option, ANSWERED)?;
+    let rows = replies.iter().map(|reply| move_row(&option, reply, solver.play));
+    let row = match rows.min_by_key(|[_, _, remark]| remark.is_empty()) {
+        Some([phrase, after, remark]) => vec![format!("answer {phrase}"), after, remark],
+        None => vec!["is the last move".into()],
+    };
+    Ok([vec![position.phrase(step)], row].concat())
+}
+
+/// A move in words, where it leads or is made, and any remark on that position.
+fn move_row(position: &Position, step: &Move, play: Play) -> [String; 3] {
+    let phrase = position.phrase(step);
+    let game = &position.parts[step.part].game;
+    if !position.is_short() {
+        let part = if position.parts.len() > 1 {
+            format!(" of game {}", step.part + 1)
+        } else {
+            String::new()
+        };
+        let place = format!("at place {}{part}", grouped(step.at.start + 1));
+        let placed = game.shape().is_unordered() && step.at.len() == 1;
+        return [phrase, if placed { place } else { part.replacen(" of", "in", 1) }, String::new()];
+    }
+    let after = position.after(step);
+    let remark = match &after.parts[..] {
+        [part] => game.remark(&part.heaps, play),
+        _ => None,
+    };
+    [phrase, format!("to {}", after.brief()), remark.unwrap_or_default().into()]
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.position)?;
+        if !self.position.is_short() {
+            let numbers: usize = self.position.parts.iter().map(|part| part.heaps.len()).sum();
+            write!(f, ", {}", counted(numbers, "number"))?;
+        }
+        f.write_str(if self.play == Play::Misere { ", misère\n" } else { "\n" })?;
+        f.write_str(if self.won {
+            "N: the first player wins."
+        } else {
+            "P: the second player wins."
+        })?;
+        if let Some(value) = self.grundy {
+            write!(f, " Grundy value {value}.")?;
+        }
+        if !self.moves.is_empty() {
+            let count = counted(self.moves.len(), "winning move");
+            let more = if self.more_moves { ", and there are more" } else { "" };
+            let row = |step| move_row(&self.position, step, self.play).to_vec();
+            let rows: Vec<_> = self.moves.iter().map(row).collect();
+            write!(f, "\n{count}{more}:\n{}", columns(&rows, "<"))?;
+        } else if self.won && !self.more_moves {
+            f.write_str(" The game is over.")?;
+        }
+        self.explanation.iter().try_for_each(|text| write!(f, "\n\n{text}"))
+    }
+}

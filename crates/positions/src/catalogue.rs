@@ -1,0 +1,203 @@
+//! Every game by its name, in the forms that people type.
+
+use grundy_core::notation::{NAMED_GAMES, heap_game, squashed};
+use grundy_core::text::{grouped, integer, nearest};
+use grundy_core::{Error, Result};
+
+use crate::games::chomp::Chomp;
+use crate::games::euclid::Euclid;
+use crate::games::fibonacci_nim::FibonacciNim;
+use crate::games::halve_and_flip::HalveAndFlip;
+use crate::games::heap::Heaps;
+use crate::games::moore::Moore;
+use crate::games::negabinary_nim::NegabinaryNim;
+use crate::games::nimble::Nimble;
+use crate::games::silver_dollar::SilverDollar;
+use crate::games::staircase::Staircase;
+use crate::games::vector::{MAX_VECTORS, Vector};
+use crate::games::welter::Welter;
+use crate::games::wythoff::Wythoff;
+use crate::position::{is_blank, numbers};
+use crate::rules::{Game, MAX_HEAP};
+
+/// A line of the catalogue.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// The notation, with an example's parameters if it has any.
+    pub name: &'static str,
+    /// What the numbers of a position are.
+    pub position: &'static str,
+    pub rules: String,
+}
+
+/// A game that is not played heap by heap.
+struct Named {
+    name: &'static str,
+    /// Other names in use, squashed.
+    aliases: &'static [&'static str],
+    /// The catalogue's lines.
+    examples: &'static [&'static str],
+    position: &'static str,
+    /// Makes the game from the text after its name.
+    make: fn(&str) -> Result<Game>,
+}
+
+macro_rules! plain {
+    ($name:literal, $game:expr, $position:literal, $aliases:expr) => {
+        Named {
+            name: $name,
+            aliases: &$aliases,
+            examples: &[$name],
+            position: $position,
+            make: |rest| match rest {
+                "" => Ok(Game::new($game)),
+                _ => Err(Error::input(format!(
+                    "{} has no parameter, but '{rest:.40}' follows it",
+                    $name
+                ))),
+            },
+        }
+    };
+}
+
+const NAMED: [Named; 12] = [
+    plain!("nimble", Nimble, "squares", []),
+    plain!("welter", Welter, "squares", ["welters", "sato"]),
+    plain!("silver-dollar", SilverDollar, "squares", []),
+    plain!("staircase", Staircase, "coins per step", ["staircasenim"]),
+    Named {
+        name: "moore",
+        aliases: &["moores", "mooresnim", "moorenim"],
+        examples: &["moore:2"],
+        position: "heaps",
+        make: |rest| Ok(Game::new(Moore { k: parameter("moore", rest)? as usize })),
+    },
+    Named {
+        name: "wythoff",
+        aliases: &["wythoffs", "wythoffsnim", "wythoffnim"],
+        examples: &["wythoff", "wythoff:2"],
+        position: "two heaps",
+        make: |rest| {
+            let k = if rest.is_empty() { 1 } else { parameter("wythoff", rest)? };
+            Ok(Game::new(Wythoff { k }))
+        },
+    },
+    plain!("euclid", Euclid, "two numbers", ["euclids"]),
+    Named {
+        name: "vector",
+        aliases: &["vectors"],
+        examples: &["vector:(1,0),(1,2)"],
+        position: "two heaps",
+        make: vector,
+    },
+    plain!("fibonacci-nim", FibonacciNim, "heap, most", []),
+    plain!("chomp", Chomp, "row lengths", []),
+    plain!("halve-and-flip", HalveAndFlip, "signed piles", ["halve&flip"]),
+    plain!("negabinary-nim", NegabinaryNim, "signed piles", []),
+];
+
+fn parameter(name: &str, text: &str) -> Result<u32> {
+    let text = text.trim_matches(|c| is_blank(c) || "()[]{}".contains(c));
+    let text = text.trim_start_matches(['k', 'K', '=', ' ']);
+    if text.is_empty() {
+        return Err(Error::input(format!("{name} needs its parameter, as in {name}:2")));
+    }
+    let k = integer(text).map_err(|error| error.within(format_args!("in {name}:k")))?;
+    u32::try_from(k).ok().filter(|&k| k > 0).ok_or_else(|| {
+        Error::input(format!("in {name}:k, k must be from 1 to {}, not {k}", grouped(u32::MAX)))
+    })
+}
+
+fn vector(text: &str) -> Result<Game> {
+    let bad = |cause: String| Error::input(format!("{cause}; write vector:(1,0),(1,2)"));
+    let mut moves = Vec::new();
+    for typed in text.split([')', ']', '}', ';']) {
+        let pair = numbers(typed)?;
+        match pair[..] {
+            [] => {}
+            [0, 0] => return Err(bad("the vector (0,0) is no move, so play would not end".into())),
+            [a @ 0..=MAX_HEAP, b @ 0..=MAX_HEAP] => moves.push([a, b]),
+            [a, b] => {
+                return Err(bad(format!("({a},{b}) has a number that is not from 0 to 2^64 - 1")));
+            }
+            _ => return Err(bad(format!("a vector has 2 numbers, not {}", pair.len()))),
+        }
+    }
+    moves.sort_unstable();
+    moves.dedup();
+    match moves.len() {
+        0 => Err(bad("no vector is given".into())),
+        1..=MAX_VECTORS => Ok(Game::new(Vector { moves })),
+        _ => Err(Error::limit(format!("a game has at most {} vectors", grouped(MAX_VECTORS)))),
+    }
+}
+
+/// The name that `text` starts with, and what follows it.
+fn split(text: &str) -> (&str, &str) {
+    let text = text.trim_matches(|c| is_blank(c) || "'\"‘’“”".contains(c));
+    let end = text.find(|c: char| c.is_ascii_digit() || ":=([{".contains(c));
+    let (name, rest) = text.split_at(end.unwrap_or(text.len()));
+    (name, rest.trim_start_matches([':', '=']).trim_matches(is_blank))
+}
+
+fn named(name: &str) -> Option<&'static Named> {
+    let key = squashed(name);
+    let key = key.strip_suffix("game").unwrap_or(&key);
+    NAMED.iter().find(|game| squashed(game.name) == key || game.aliases.contains(&key))
+}
+
+/// Whether `text` names a game that is not played heap by heap, such as `wythoff`.
+pub fn is_position_game(text: &str) -> bool {
+    named(split(text).0).is_some()
+}
+
+/// The game that `text` names.
+pub fn game(text: &str) -> Result<Game> {
+    let (name, rest) = split(text);
+    if let Some(named) = named(name) {
+        return (named.make)(rest);
+    }
+    let refusal = match heap_game(text) {
+        Ok(game) => return Ok(Game::new(Heaps::new(game))),
+        Err(refusal) => refusal,
+    };
+    // The notation of heap games suggests its own names; ours may be nearer.
+    let names = NAMED_GAMES.iter().map(|game| game.name).chain(NAMED.iter().map(|game| game.name));
+    match nearest(name.trim(), names.chain(["sub", "allbut"])) {
+        Some(near) if is_position_game(near) => {
+            Err(Error::input(format!("unknown game '{}'; did you mean '{near}'?", name.trim())))
+        }
+        _ => Err(refusal),
+    }
+}
+
+/// Every named game, and an example of each kind of notation.
+pub fn entries() -> Vec<Entry> {
+    const FORMS: [(&str, &str); 11] = [
+        ("sub:1,3,4", "Take a listed number from one heap; sub:1..4 is a range"),
+        ("sub:squares", "Take a square number from one heap"),
+        ("sub:cubes", "Take a cube from one heap"),
+        ("sub:primes", "Take a prime number from one heap"),
+        ("sub:fibonacci", "Take a Fibonacci number from one heap"),
+        ("sub:factorials", "Take a factorial from one heap"),
+        ("sub:powers(2)", "Take 1 or a power of this base from one heap"),
+        ("allbut:2,3,7", "Take any number but these from one heap"),
+        ("0.77", "An octal code: digit k adds 1, 2, 4 if taking k may leave 0, 1, 2 heaps"),
+        ("0.f6", "A hexadecimal code: a digit also adds 8 if 3 heaps may be left"),
+        ("0.1(3)", "A code whose digits in brackets repeat for ever"),
+    ];
+    let heaps = |name, rules| Entry { name, position: "heaps", rules };
+    let mut entries: Vec<Entry> = Vec::new();
+    entries.extend(NAMED_GAMES.iter().map(|game| match game.notation == game.name {
+        true => heaps(game.name, game.rules.into()),
+        false => heaps(game.name, format!("{} ({})", game.rules, game.notation)),
+    }));
+    entries.extend(FORMS.iter().map(|&(name, rules)| heaps(name, rules.into())));
+    for named in &NAMED {
+        entries.extend(named.examples.iter().filter_map(|&name| {
+            let rules = game(name).ok()?.summary().trim_end_matches('.').into();
+            Some(Entry { name, position: named.position, rules })
+        }));
+    }
+    entries
+}

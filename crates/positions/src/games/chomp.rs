@@ -1,0 +1,294 @@
+//! Chomp. A position is the bar's row lengths, with the poisoned square, which is never eaten.
+//!
+//! The bars inside the first one are numbered in lexicographic order, and a bar's number is a sum
+//! of one table entry a row, so a bite changes it by one term for each row that it cuts. Outcomes
+//! take a bit a bar: the first bar not yet marked is P, and marks every bar that can be bitten
+//! down to it, so only the moves into P-positions are ever made. Values take every move.
+
+use std::fmt;
+use std::ops::Range;
+
+use grundy_core::sequence::Play;
+use grundy_core::text::grouped;
+use grundy_core::{Control, Error, Result};
+
+use crate::plane::zeros;
+use crate::rules::*;
+use crate::search::Need;
+use crate::words::{BOARD, counted};
+
+/// For each position of the search's budget: the bars that the sieve may hold, at a bit each,
+const BARS_PER_POSITION: u128 = 400;
+/// and the bars times the squares that a table of values may take. Half of those are moves.
+const SQUARES_PER_POSITION: u128 = 400;
+/// The most squares of a bar: one table entry each.
+const MAX_SQUARES: i128 = 10_000_000;
+
+pub struct Chomp;
+
+impl fmt::Display for Chomp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("chomp")
+    }
+}
+
+impl Rules for Chomp {
+    fn kind(&self) -> Kind<'_> {
+        Kind::Chomp
+    }
+
+    fn shape(&self) -> Shape {
+        Shape { order: Order::Partition, noun: "row", ..Shape::HEAPS }
+    }
+
+    fn summary(&self) -> String {
+        "Eat a square with all those below it and to its right, but never the poisoned corner."
+            .into()
+    }
+
+    fn options(&self, position: &[i128], visit: &mut Visit<'_>) -> Flow {
+        let mut with = Vec::new();
+        for (row, &length) in position.iter().enumerate() {
+            for keep in (i128::from(row == 0)..length).rev() {
+                with.clear();
+                with.extend(position[row..].iter().take_while(|&&cut| cut > keep).map(|_| keep));
+                visit(row..row + with.len(), &with)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn allows(&self, from: &[i128], to: &[i128]) -> bool {
+        let at = |row: usize| to.get(row).copied().unwrap_or(0);
+        let Some(first) = (0..from.len()).find(|&row| at(row) != from[row]) else { return false };
+        let bitten = |row: usize| from.get(row).map_or(0, |&length| length.min(at(first)));
+        (first..from.len().max(to.len())).all(|row| at(row) == bitten(row))
+    }
+
+    fn is_idle(&self, row: i128) -> bool {
+        row == 0
+    }
+
+    fn strategy(&self, request: Request<'_>, context: Context<'_>) -> Result<Option<Shortcut>> {
+        let squares: i128 = request.reach.iter().sum();
+        let budget = u128::from(context.budget);
+        let most = match request.need {
+            Need::Outcome => budget * BARS_PER_POSITION,
+            Need::Value => budget * SQUARES_PER_POSITION / squares.max(1) as u128,
+        };
+        let wanted = if request.need == Need::Value { "values" } else { "outcomes" };
+        let refusal = || {
+            Error::limit(format!(
+                "this Chomp bar has too many positions: the budget allows the {wanted} of {}",
+                grouped(most)
+            ))
+        };
+        if squares > MAX_SQUARES {
+            let most = counted(MAX_SQUARES, "square");
+            return Err(Error::limit(format!("a Chomp bar may have at most {most}")));
+        }
+        let bars = Bars::inside(request.reach).filter(|bars| bars.count as u128 <= most);
+        let bars = bars.ok_or_else(refusal)?;
+        context.control.begin(bars.count as u64, "positions");
+        let store = match request.need {
+            Need::Outcome => Store::Wins(bars.sieve(request.play, context.control)?),
+            Need::Value if squares < 0x100 => {
+                Store::Bytes(bars.values(request.play, context.control)?)
+            }
+            Need::Value => Store::Words(bars.values(request.play, context.control)?),
+        };
+        shortcut(Table { bars, store })
+    }
+
+    fn phrase(&self, _from: &[i128], at: Range<usize>, with: &[i128]) -> String {
+        format!("bite at row {}, column {}", at.start + 1, with[0] + 1)
+    }
+
+    fn spoken(&self, from: &[i128], numbers: &[i128]) -> Option<Vec<i128>> {
+        let &[row @ 1..=MAX_HEAP, column] = numbers else { return None };
+        let bitten = |(&length, at)| if at < row { length } else { i128::min(length, column - 1) };
+        Some(from.iter().zip(1..).map(bitten).collect())
+    }
+
+    fn board(&self, position: &[i128]) -> Option<String> {
+        if position[0] > BOARD || position.len() > BOARD as usize {
+            return None;
+        }
+        let rows = position.iter().filter(|&&length| length > 0);
+        let row = |&length: &i128| format!("  {length:>2} {}", " ■".repeat(length as usize));
+        Some(rows.map(row).collect::<Vec<_>>().join("\n").replacen('■', "×", 1))
+    }
+}
+
+/// The numbering of the bars that fit inside one. The empty bar, which is no position, is 0.
+struct Bars {
+    /// `before[row][n]`: the ways to fill this row and the later ones with this one shorter than n.
+    before: Vec<Vec<usize>>,
+    count: usize,
+}
+
+impl Bars {
+    /// `None` if they are too many to count.
+    fn inside(bar: &[i128]) -> Option<Self> {
+        let mut before: Vec<Vec<usize>> = Vec::new();
+        for &length in bar.iter().rev().filter(|&&length| length > 0) {
+            let mut row = vec![0usize];
+            for n in 0..=length as usize {
+                let below = before.last().map_or(1, |next| next[(n + 1).min(next.len() - 1)]);
+                row.push(row[n].checked_add(below)?);
+            }
+            before.push(row);
+        }
+        before.reverse();
+        let count = before.first().and_then(|row| row.last().copied()).unwrap_or(1);
+        Some(Self { before, count })
+    }
+
+    fn longest(&self, row: usize) -> usize {
+        self.before[row].len() - 2
+    }
+
+    fn number(&self, bar: &[i128]) -> usize {
+        self.before.iter().zip(bar).map(|(before, &length)| before[length as usize]).sum()
+    }
+
+    fn bar(&self, mut number: usize, bar: &mut [usize]) {
+        for (before, length) in self.before.iter().zip(bar) {
+            *length = before.partition_point(|&bars| bars <= number) - 1;
+            number -= before[*length];
+        }
+    }
+
+    /// A bit for each bar, set if it is N.
+    fn sieve(&self, play: Play, control: &Control) -> Result<Vec<u64>> {
+        let mut wins: Vec<u64> = zeros(self.count as u128 / 64 + 1)?;
+        // Bar 1 is the poisoned square alone.
+        wins[0] = 1 | play.terminal_value() << 1;
+        let mut bar = vec![0; self.before.len()];
+        let mut grown = Vec::new();
+        for word in 0..wins.len() {
+            let mut passed = 0;
+            while wins[word] | passed != u64::MAX {
+                let bit = (wins[word] | passed).trailing_ones();
+                passed |= 1 << bit;
+                let number = 64 * word + bit as usize;
+                if number >= self.count {
+                    break;
+                }
+                control.check()?;
+                control.reach(number as u64);
+                self.bar(number, &mut bar);
+                let mut row = 0;
+                for run in bar.chunk_by(|a, b| a == b) {
+                    self.mark(&mut wins, number, &bar, row..row + run.len(), &mut grown);
+                    row += run.len();
+                }
+            }
+        }
+        Ok(wins)
+    }
+
+    /// Marks the bars that a bite cuts down to `bar` in its equal rows `run`. They are walked
+    /// depth first, with the lengths of the rows that are longer in `grown`.
+    fn mark(
+        &self,
+        wins: &mut [u64],
+        mut number: usize,
+        bar: &[usize],
+        run: Range<usize>,
+        grown: &mut Vec<usize>,
+    ) {
+        let base = bar[run.start];
+        let above = run.start.checked_sub(1).map_or(usize::MAX, |row| bar[row]);
+        grown.push(base);
+        while let Some(&length) = grown.last() {
+            let depth = grown.len() - 1;
+            let row = run.start + depth;
+            let most = self.longest(row).min(if depth == 0 { above } else { grown[depth - 1] });
+            let before = &self.before[row];
+            if length < most {
+                number += before[length + 1] - before[length];
+                wins[number / 64] |= 1 << (number % 64);
+                grown[depth] += 1;
+                if row + 1 < run.end {
+                    grown.push(base);
+                }
+            } else {
+                number -= before[length] - before[base];
+                grown.pop();
+            }
+        }
+    }
+
+    /// The value of each bar, which is below its number of squares.
+    fn values<V>(&self, play: Play, control: &Control) -> Result<Vec<V>>
+    where
+        V: Copy + Default + Into<u32> + TryFrom<usize>,
+    {
+        let mut values: Vec<V> = zeros(self.count as u128)?;
+        let mut bar = vec![0; self.before.len()];
+        // For each value, the last bar that had it as an option.
+        let mut seen = vec![0; self.before.iter().map(Vec::len).sum()];
+        // For each column, the bar's number after a bite there in the row at hand.
+        let mut bitten = vec![0; self.before.first().map_or(0, Vec::len)];
+        for number in 1..self.count {
+            if number % 256 == 0 {
+                control.check()?;
+                control.reach(number as u64);
+            }
+            // The next bar: lengthen the last row that can grow, and empty those after it.
+            let grows = |&row: &usize| {
+                bar[row] < self.longest(row) && (row == 0 || bar[row] < bar[row - 1])
+            };
+            let row = (0..bar.len()).rfind(grows).unwrap_or(0);
+            bar[row] += 1;
+            bar[row + 1..].fill(0);
+
+            bitten[..bar[0]].fill(number);
+            for (row, &length) in bar.iter().enumerate().take(row + 1).rev() {
+                let before = &self.before[row][..=length];
+                for keep in usize::from(row == 0)..length {
+                    bitten[keep] -= before[length] - before[keep];
+                    seen[values[bitten[keep]].into() as usize] = number;
+                }
+            }
+            let value = match number {
+                1 => play.terminal_value() as usize,
+                _ => seen.iter().take_while(|&&last| last == number).count(),
+            };
+            values[number] = V::try_from(value).ok().expect("a value is at most the squares");
+        }
+        Ok(values)
+    }
+}
+
+enum Store {
+    Wins(Vec<u64>),
+    Bytes(Vec<u8>),
+    Words(Vec<u32>),
+}
+
+struct Table {
+    bars: Bars,
+    store: Store,
+}
+
+impl Strategy for Table {
+    fn value(&self, position: &[i128]) -> Result<u128> {
+        let number = self.bars.number(position);
+        Ok(match &self.store {
+            Store::Wins(wins) => (wins[number / 64] >> (number % 64) & 1).into(),
+            Store::Bytes(values) => values[number].into(),
+            Store::Words(values) => values[number].into(),
+        })
+    }
+
+    fn has_values(&self) -> bool {
+        !matches!(self.store, Store::Wins(_))
+    }
+
+    fn explain(&self, _position: &[i128], _context: Context<'_>) -> Result<Vec<String>> {
+        let bars = counted(self.bars.count - 1, "bar");
+        Ok(vec![format!("The answer comes from solving the {bars} that fit inside this one.")])
+    }
+}

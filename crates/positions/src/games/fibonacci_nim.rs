@@ -1,0 +1,174 @@
+//! Fibonacci nim. A position is the heap and the most that may be taken; after t is taken, that
+//! is 2t.
+//!
+//! The player to move wins just when the least term of the heap's Zeckendorf sum may be taken
+//! (M. Whinihan, 1963).
+
+use std::fmt;
+use std::ops::Range;
+
+use grundy_core::heap::InfiniteSet;
+use grundy_core::sequence::Play;
+use grundy_core::{Error, Result};
+
+use crate::plane::{self, triangle};
+use crate::rules::*;
+use crate::search::Need;
+use crate::words::{joined, tallies};
+
+pub struct FibonacciNim;
+
+impl fmt::Display for FibonacciNim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("fibonacci-nim")
+    }
+}
+
+impl Rules for FibonacciNim {
+    fn kind(&self) -> Kind<'_> {
+        Kind::FibonacciNim
+    }
+
+    fn shape(&self) -> Shape {
+        Shape { order: Order::Tuple, noun: "number", ..Shape::PAIR }
+    }
+
+    fn summary(&self) -> String {
+        "Take from one heap, at most twice what was taken last. A position is the heap and that \
+         most."
+            .into()
+    }
+
+    fn options(&self, position: &[i128], visit: &mut Visit<'_>) -> Flow {
+        let (heap, most) = (position[0], position[1]);
+        (1..=heap.min(most)).try_for_each(|take| visit(0..2, &[heap - take, 2 * take]))
+    }
+
+    fn allows(&self, from: &[i128], to: &[i128]) -> bool {
+        let take = from[0] - to[0];
+        (1..=from[1]).contains(&take) && to[1] == 2 * take
+    }
+
+    fn strategy(&self, request: Request<'_>, context: Context<'_>) -> Result<Option<Shortcut>> {
+        if request.need == Need::Value {
+            return shortcut(table(request.reach[0], request.play, context)?);
+        }
+        let fibonacci = InfiniteSet::Fibonacci.members(u64::MAX).map(i128::from).collect();
+        shortcut(Zeckendorf { fibonacci, play: request.play })
+    }
+
+    fn phrase(&self, from: &[i128], _at: Range<usize>, with: &[i128]) -> String {
+        format!("take {}", from[0] - with[0])
+    }
+
+    fn spoken(&self, from: &[i128], numbers: &[i128]) -> Option<Vec<i128>> {
+        let &[take] = numbers else { return None };
+        Some(vec![from[0] - take, 2 * take])
+    }
+
+    fn board(&self, position: &[i128]) -> Option<String> {
+        Some(format!("{}\n  take at most {}", tallies(&position[..1], "●")?, position[1]))
+    }
+}
+
+/// In misère play nobody takes the last counter by choice, so it is normal play with one fewer.
+struct Zeckendorf {
+    fibonacci: Vec<i128>,
+    play: Play,
+}
+
+impl Zeckendorf {
+    /// The counters in play as a sum of Fibonacci numbers, no two adjacent, largest first.
+    fn terms(&self, heap: i128) -> impl Iterator<Item = i128> {
+        let mut rest = heap - i128::from(self.play == Play::Misere);
+        let fitting = self.fibonacci.partition_point(|&term| term <= rest);
+        self.fibonacci[..fitting].iter().rev().copied().filter(move |&term| {
+            let fits = term <= rest;
+            rest -= if fits { term } else { 0 };
+            fits
+        })
+    }
+}
+
+impl Strategy for Zeckendorf {
+    fn value(&self, position: &[i128]) -> Result<u128> {
+        let (heap, most) = (position[0], position[1]);
+        if heap.min(most) == 0 {
+            return Ok(self.play.terminal_value().into());
+        }
+        Ok(self.terms(heap).last().is_some_and(|least| least <= most).into())
+    }
+
+    fn has_values(&self) -> bool {
+        false
+    }
+
+    fn moves_to(&self, _: &dyn Rules, position: &[i128], _: u128, visit: &mut Visit<'_>) -> Flow {
+        // What is taken is under half the least term that stays, so it is a tail of the sum.
+        let mut take = 0;
+        for term in self.terms(position[0]).collect::<Vec<_>>().into_iter().rev() {
+            take += term;
+            let option = [position[0] - take, 2 * take];
+            if take <= position[1] && self.value(&option)? == 0 {
+                visit(0..2, &option)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn explain(&self, position: &[i128], _context: Context<'_>) -> Result<Vec<String>> {
+        let terms: Vec<i128> = self.terms(position[0]).collect();
+        let (Some(least), most @ 1..) = (terms.last(), position[1]) else { return Ok(Vec::new()) };
+        let heap = match self.play {
+            Play::Normal => "the heap",
+            Play::Misere => "the heap, less its last counter,",
+        };
+        Ok(vec![format!(
+            "Write {heap} as a sum of Fibonacci numbers, no two adjacent: {}. The player to move \
+             wins just when the least term may be taken. Here that is {least}, and at most {most} \
+             may be taken.",
+            joined(&terms, " + ")
+        )])
+    }
+}
+
+/// For each heap, the values with a most of 0 up to the heap.
+struct Table(Vec<u16>);
+
+fn table(largest: i128, play: Play, context: Context<'_>) -> Result<Table> {
+    if largest >= u16::MAX.into() {
+        return Err(Error::limit("the table of fibonacci-nim's values stops at a heap of 65,534"));
+    }
+    let size = largest as usize + 1;
+    let cells = triangle(size) as u128;
+    plane::allow(format_args!("the values of fibonacci-nim up to {largest}"), cells, context)?;
+    let mut values: Vec<u16> = plane::zeros(cells)?;
+    // For each value, the last heap that had it as an option.
+    let mut seen = vec![usize::MAX; size + 2];
+    for heap in 0..size {
+        context.control.check()?;
+        context.control.advance(heap as u64 + 1);
+        values[triangle(heap)] = play.terminal_value() as u16;
+        // Raising the most by one adds one option, so the mex only grows.
+        let mut mex = 0;
+        for take in 1..=heap {
+            let left = heap - take;
+            seen[usize::from(values[triangle(left) + left.min(2 * take)])] = heap;
+            while seen[mex] == heap {
+                mex += 1;
+            }
+            values[triangle(heap) + take] = mex as u16;
+        }
+    }
+    Ok(Table(values))
+}
+
+impl Strategy for Table {
+    fn value(&self, position: &[i128]) -> Result<u128> {
+        Ok(self.0[triangle(position[0] as usize) + position[0].min(position[1]) as usize].into())
+    }
+
+    fn explain(&self, _position: &[i128], _context: Context<'_>) -> Result<Vec<String>> {
+        Ok(vec![plane::ACCOUNT.into()])
+    }
+}

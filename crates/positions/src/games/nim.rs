@@ -1,0 +1,205 @@
+//! Bouton's strategy, for Nim and for the games that are Nim in disguise.
+
+use grundy_core::Result;
+use grundy_core::sequence::Play;
+
+use crate::negabinary;
+use crate::rules::*;
+use crate::words::Dots;
+
+/// How a game's numbers stand for Nim heaps, and what it calls them.
+#[derive(Clone, Copy)]
+pub struct Disguise {
+    /// What one number is, as in "write each heap in binary".
+    pub noun: &'static str,
+    pub base: i128,
+    /// The Nim heap of a number, and back.
+    pub code: fn(i128) -> u128,
+    pub number: fn(u128) -> i128,
+}
+
+impl Disguise {
+    pub const NIM: Self =
+        Self { noun: "heap", base: 2, code: |heap| heap as u128, number: |code| code as i128 };
+    pub const NIMBLE: Self = Self { noun: "square", ..Self::NIM };
+    pub const NEGABINARY: Self =
+        Self { noun: "pile", base: -2, code: negabinary::code, number: negabinary::number };
+}
+
+pub struct Bouton {
+    pub disguise: Disguise,
+    pub play: Play,
+}
+
+/// What Bouton's rule needs to know of some heaps.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    sum: u128,
+    /// The heaps above 1.
+    large: usize,
+}
+
+impl Tally {
+    pub fn with(self, heap: u128) -> Self {
+        Self { sum: self.sum ^ heap, large: self.large + usize::from(heap > 1) }
+    }
+
+    pub fn without(self, heap: u128) -> Self {
+        Self { sum: self.sum ^ heap, large: self.large - usize::from(heap > 1) }
+    }
+
+    /// The nim-sum, except that misère play swaps 0 and 1 when no heap is above 1.
+    pub fn value(self, play: Play) -> u128 {
+        self.sum ^ u128::from(play == Play::Misere && self.large == 0)
+    }
+
+    /// The heap that gives these the value `target`.
+    pub fn completion(self, target: u128, play: Play) -> u128 {
+        let heap = self.sum ^ target;
+        heap ^ u128::from(play == Play::Misere && self.large == 0 && heap <= 1)
+    }
+}
+
+impl Bouton {
+    /// The strategy of a game that is Nim.
+    pub fn of(kind: Kind<'_>, play: Play) -> Option<Self> {
+        let disguise = match kind {
+            Kind::Heap(grundy_core::HeapGame::Nim) => Disguise::NIM,
+            Kind::Nimble => Disguise::NIMBLE,
+            Kind::NegabinaryNim => Disguise::NEGABINARY,
+            _ => return None,
+        };
+        Some(Self { disguise, play })
+    }
+
+    /// Adds `position` to a tally of other heaps.
+    pub fn tally(&self, others: Tally, position: &[i128]) -> Tally {
+        position.iter().fold(others, |tally, &heap| tally.with((self.disguise.code)(heap)))
+    }
+
+    /// Visits the moves in `position` that give the value `target` to the heaps of `all`.
+    pub fn moves(
+        &self,
+        all: Tally,
+        position: &[i128],
+        target: u128,
+        visit: &mut Visit<'_>,
+    ) -> Flow {
+        for (at, heap) in distinct(position) {
+            let heap = (self.disguise.code)(heap);
+            let left = all.without(heap).completion(target, self.play);
+            if left < heap {
+                visit(at..at + 1, &[(self.disguise.number)(left)])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The first number with a dot in the leftmost odd column.
+    fn changing(&self, position: &[i128], sum: u128) -> Option<usize> {
+        let place = sum.checked_ilog2()?;
+        position.iter().position(|&heap| (self.disguise.code)(heap) >> place & 1 == 1)
+    }
+
+    fn widest(&self, position: &[i128]) -> u128 {
+        position.iter().fold(0, |bits, &heap| bits | (self.disguise.code)(heap))
+    }
+
+    /// The misère rule, and what it says of these heaps.
+    pub fn misere_rule(all: Tally, noun: &str) -> String {
+        let large = if noun == "pile" { "other than 0 and 1" } else { "above 1" };
+        let parity = if all.sum & 1 == 1 { "odd" } else { "even" };
+        let here = match all.large {
+            0 => format!("Here none is, and the number of 1s is {parity}."),
+            1 => "Here just one is: make it 0 or 1, to leave an odd number of 1s.".into(),
+            more => format!("Here {more} are, so the nim-sum, {}, decides.", all.sum),
+        };
+        format!(
+            "Bouton's misère rule: play as usual while two or more {noun}s are {large}. When none \
+             is, a position is P just if it has an odd number of 1s. {here}"
+        )
+    }
+}
+
+impl Strategy for Bouton {
+    #[inline]
+    fn value(&self, position: &[i128]) -> Result<u128> {
+        Ok(self.tally(Tally::default(), position).value(self.play))
+    }
+
+    fn moves_to(
+        &self,
+        _rules: &dyn Rules,
+        position: &[i128],
+        target: u128,
+        visit: &mut Visit<'_>,
+    ) -> Flow {
+        self.moves(self.tally(Tally::default(), position), position, target, visit)
+    }
+
+    fn completion(&self, others: &[i128]) -> Completion {
+        let heap = self.tally(Tally::default(), others).completion(0, self.play);
+        Completion::AtMost(Some((self.disguise.number)(heap)))
+    }
+
+    fn is_additive(&self) -> bool {
+        self.play == Play::Normal
+    }
+
+    fn explain(&self, position: &[i128], _context: Context<'_>) -> Result<Vec<String>> {
+        let Disguise { noun, base, code, .. } = self.disguise;
+        let all = self.tally(Tally::default(), position);
+        let mut text = Vec::new();
+        if self.play == Play::Misere {
+            text.push(Self::misere_rule(all, noun));
+            if all.large < 2 {
+                return Ok(text);
+            }
+        }
+        text.push(match noun {
+            "square" => {
+                "A coin on square n is a Nim heap of n. Write each coin's square in binary, \
+                         as dots in boxes, and count each column:"
+                    .into()
+            }
+            _ if base == 2 => {
+                format!("Write each {noun} in binary, as dots in boxes, and count each column:")
+            }
+            _ => format!("Lay out each {noun} in base −2, and count the dots of each column:"),
+        });
+        let mut dots = Dots::new(base, self.widest(position));
+        dots.stack(position, code, self.changing(position, all.sum));
+        if all.sum != 0 {
+            dots.marks("odd", all.sum);
+        }
+        text.push(dots.text());
+        text.push(match all.sum {
+            0 => "Every column is even, so the nim-sum is 0.".into(),
+            sum => format!("The odd columns, read in binary, give the nim-sum: {sum}."),
+        });
+        Ok(text)
+    }
+
+    fn advise(&self, position: &[i128], _context: Context<'_>) -> Result<Vec<String>> {
+        let Disguise { base, code, number, .. } = self.disguise;
+        let all = self.tally(Tally::default(), position);
+        if (self.play == Play::Misere && all.large < 2) || self.widest(position) == 0 {
+            return Ok(Vec::new());
+        }
+        let Some(at) = self.changing(position, all.sum) else {
+            let why = "A move changes one row, so it leaves an odd column, and the other player \
+                       can make every column even again.";
+            return Ok(vec![why.into()]);
+        };
+        let (old, new) = (position[at], number(code(position[at]) ^ all.sum));
+        let mut dots = Dots::new(base, self.widest(position));
+        dots.row(old, code(old), "");
+        dots.row(format!("→ {new}"), code(new), "");
+        let how = format!(
+            "The leftmost odd column is the box worth {}. Take a row with a dot there, and flip \
+             its box in every odd column. That leaves every column even:",
+            base.pow(all.sum.ilog2())
+        );
+        Ok(vec![how, dots.text()])
+    }
+}

@@ -1,0 +1,139 @@
+//! Nimble: Nim played with coins on a strip. Squares count from 1, and 0 is off the strip.
+
+use std::fmt;
+use std::ops::Range;
+
+use grundy_core::Result;
+use grundy_core::sequence::Play;
+
+use super::nim::{Bouton, Disguise};
+use crate::rules::*;
+use crate::words::strip;
+
+pub struct Nimble;
+
+impl fmt::Display for Nimble {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("nimble")
+    }
+}
+
+/// The squares that hold an odd number of coins, from the left.
+fn unpaired(coins: &[i128]) -> Vec<i128> {
+    let mut coins = coins.to_vec();
+    coins.sort_unstable();
+    let stacks = coins.chunk_by(|a, b| a == b);
+    stacks.filter(|stack| stack[0] > 0 && stack.len() % 2 == 1).map(|stack| stack[0]).collect()
+}
+
+impl Rules for Nimble {
+    fn kind(&self) -> Kind<'_> {
+        Kind::Nimble
+    }
+
+    fn shape(&self) -> Shape {
+        Shape { noun: "square", ..Shape::HEAPS }
+    }
+
+    fn summary(&self) -> String {
+        "Move one coin any distance left, over or onto others, or off the strip (to 0).".into()
+    }
+
+    fn options(&self, position: &[i128], visit: &mut Visit<'_>) -> Flow {
+        distinct(position).try_for_each(|(at, square)| {
+            (0..square).rev().try_for_each(|left| visit(at..at + 1, &[left]))
+        })
+    }
+
+    fn allows(&self, from: &[i128], to: &[i128]) -> bool {
+        single_change(from, to).is_some_and(|(old, new)| new < old)
+    }
+
+    fn is_idle(&self, square: i128) -> bool {
+        square == 0
+    }
+
+    fn strategy(&self, request: Request<'_>, _context: Context<'_>) -> Result<Option<Shortcut>> {
+        shortcut(Pairing(Bouton { disguise: Disguise::NIMBLE, play: request.play }))
+    }
+
+    fn phrase(&self, from: &[i128], at: Range<usize>, with: &[i128]) -> String {
+        match with[0] {
+            0 => format!("{} → off", from[at.start]),
+            square => format!("{} → {square}", from[at.start]),
+        }
+    }
+
+    fn remark(&self, position: &[i128], play: Play) -> Option<&'static str> {
+        let paired = position.iter().any(|&square| square > 0) && unpaired(position).is_empty();
+        (paired && play == Play::Normal).then_some("pairs up")
+    }
+
+    fn board(&self, position: &[i128]) -> Option<String> {
+        strip(position, 1)
+    }
+}
+
+/// Bouton's strategy, with advice on the positions that copying wins.
+struct Pairing(Bouton);
+
+impl Strategy for Pairing {
+    fn value(&self, position: &[i128]) -> Result<u128> {
+        self.0.value(position)
+    }
+
+    fn moves_to(
+        &self,
+        rules: &dyn Rules,
+        position: &[i128],
+        target: u128,
+        visit: &mut Visit<'_>,
+    ) -> Flow {
+        self.0.moves_to(rules, position, target, visit)
+    }
+
+    fn completion(&self, others: &[i128]) -> Completion {
+        self.0.completion(others)
+    }
+
+    fn is_additive(&self) -> bool {
+        self.0.is_additive()
+    }
+
+    fn explain(&self, position: &[i128], context: Context<'_>) -> Result<Vec<String>> {
+        self.0.explain(position, context)
+    }
+
+    fn advise(&self, position: &[i128], context: Context<'_>) -> Result<Vec<String>> {
+        const COPY: &str = "copy each move with the other coin of the pair. The pairs are then \
+                            restored, so the copier always has a move, and makes the last.";
+        let mut text = self.0.advise(position, context)?;
+        if self.0.play == Play::Misere || position.iter().all(|&square| square == 0) {
+            return Ok(text);
+        }
+        let pairing = |how: String| {
+            format!(
+                "{how} pairs up the coins, which is a Tweedledum-and-Tweedledee position. From \
+                 then on, {COPY}"
+            )
+        };
+        match unpaired(position)[..] {
+            [] => {
+                text = vec![format!(
+                    "The coins are all in pairs: a Tweedledum-and-Tweedledee position. To win as \
+                     the second player, {COPY}"
+                )];
+            }
+            [_] if position.iter().filter(|&&square| square > 0).count() == 1 => {}
+            [only] => text.push(pairing(format!("Taking a coin on square {only} off the strip"))),
+            [left, right] => {
+                text.push(pairing(format!("Moving a coin from square {right} to square {left}")));
+            }
+            _ if self.value(position)? != 0 => {
+                text.push("No single move puts all the coins in pairs.".into());
+            }
+            _ => {}
+        }
+        Ok(text)
+    }
+}

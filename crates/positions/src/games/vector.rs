@@ -1,0 +1,109 @@
+//! Vector subtraction games: take one of a list of pairs from a pair of heaps.
+
+use std::fmt;
+
+use grundy_core::Result;
+
+use crate::plane;
+use crate::rules::*;
+use crate::words::{series, tallies, tuple};
+
+/// The most vectors of a game. A value is at most their number, and is kept in 16 bits.
+pub const MAX_VECTORS: usize = 10_000;
+
+pub struct Vector {
+    /// Increasing, with no negative coordinate, and not (0, 0).
+    pub moves: Vec<[i128; 2]>,
+}
+
+impl fmt::Display for Vector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let moves: Vec<_> = self.moves.iter().map(|[a, b]| format!("({a},{b})")).collect();
+        write!(f, "vector:{}", moves.join(","))
+    }
+}
+
+impl Rules for Vector {
+    fn kind(&self) -> Kind<'_> {
+        Kind::Vector
+    }
+
+    fn shape(&self) -> Shape {
+        Shape { order: Order::Tuple, ..Shape::PAIR }
+    }
+
+    fn summary(&self) -> String {
+        let moves: Vec<_> = self.moves.iter().map(|vector| tuple(vector)).collect();
+        format!("Take {} from the pair of heaps.", series(&moves, "or"))
+    }
+
+    fn options(&self, position: &[i128], visit: &mut Visit<'_>) -> Flow {
+        let left = self.moves.iter().map(|[a, b]| [position[0] - a, position[1] - b]);
+        left.filter(|left| left[0] >= 0 && left[1] >= 0).try_for_each(|left| visit(0..2, &left))
+    }
+
+    fn allows(&self, from: &[i128], to: &[i128]) -> bool {
+        self.moves.contains(&[from[0] - to[0], from[1] - to[1]])
+    }
+
+    fn strategy(&self, request: Request<'_>, context: Context<'_>) -> Result<Option<Shortcut>> {
+        let (rows, width) = (request.reach[0] + 1, request.reach[1] + 1);
+        let cells = (rows as u128).saturating_mul(width as u128);
+        let what = format_args!("the values up to {}", tuple(request.reach));
+        plane::allow(what, cells, context)?;
+        let fits = self.moves.iter().filter(|&&[a, b]| a < rows && b < width);
+        let moves: Vec<[usize; 2]> = fits.map(|vector| vector.map(|c| c as usize)).collect();
+        let (rows, width) = (rows as usize, width as usize);
+
+        let mut values: Vec<u16> = plane::zeros(cells)?;
+        // For each value, the last cell that had it as an option.
+        let mut seen = vec![usize::MAX; moves.len() + 2];
+        for x in 0..rows {
+            for y in 0..width {
+                let cell = x * width + y;
+                if cell % 4096 == 0 {
+                    context.control.check()?;
+                    context.control.reach(cell as u64);
+                }
+                let mut stuck = true;
+                for [a, b] in moves.iter().filter(|&&[a, b]| a <= x && b <= y) {
+                    seen[usize::from(values[cell - a * width - b])] = cell;
+                    stuck = false;
+                }
+                values[cell] = match stuck {
+                    true => request.play.terminal_value() as u16,
+                    false => seen.iter().take_while(|&&last| last == cell).count() as u16,
+                };
+            }
+        }
+        shortcut(Table { width, values })
+    }
+
+    fn phrase(&self, from: &[i128], _at: std::ops::Range<usize>, with: &[i128]) -> String {
+        format!("take ({}, {})", from[0] - with[0], from[1] - with[1])
+    }
+
+    fn spoken(&self, from: &[i128], numbers: &[i128]) -> Option<Vec<i128>> {
+        let &[a, b] = numbers else { return None };
+        Some(vec![from[0] - a, from[1] - b])
+    }
+
+    fn board(&self, position: &[i128]) -> Option<String> {
+        tallies(position, "●")
+    }
+}
+
+struct Table {
+    width: usize,
+    values: Vec<u16>,
+}
+
+impl Strategy for Table {
+    fn value(&self, position: &[i128]) -> Result<u128> {
+        Ok(self.values[position[0] as usize * self.width + position[1] as usize].into())
+    }
+
+    fn explain(&self, _position: &[i128], _context: Context<'_>) -> Result<Vec<String>> {
+        Ok(vec![plane::ACCOUNT.into()])
+    }
+}

@@ -1,0 +1,85 @@
+//! The values of a game's positions of two coordinates.
+
+use grundy_core::sequence::Play;
+use grundy_core::table::{Batch, Column, Data, Field, Sink};
+use grundy_core::text::grouped;
+use grundy_core::{Control, Error, Result};
+
+use crate::rules::{Context, Game, Order, Request, Shape, Shortcut};
+use crate::search::Need;
+use crate::solver::strategy;
+use crate::table::allow_search;
+
+/// The largest side of a grid.
+pub const MAX_SIZE: u64 = 16_384;
+/// Rows a batch. More take more memory; fewer cost the writer more calls.
+const BATCH_ROWS: u64 = 1 << 16;
+
+/// The Grundy values (normal or misère) for 0 ≤ x, y < size.
+pub struct Grid {
+    pub size: u64,
+    shape: Shape,
+    strategy: Shortcut,
+}
+
+impl Grid {
+    pub fn new(game: &Game, size: u64, play: Play, context: Context<'_>) -> Result<Self> {
+        match size {
+            0 => return Err(Error::input("a grid's size must be at least 1")),
+            1..=MAX_SIZE => {}
+            _ => {
+                let (size, most) = (grouped(size), grouped(MAX_SIZE));
+                return Err(Error::limit(format!(
+                    "a grid of size {size} is past the limit of {most}"
+                )));
+            }
+        }
+        let reach = [i128::from(size) - 1; 2];
+        let strategy = strategy(game, Request { reach: &reach, play, need: Need::Value }, context)?;
+        allow_search(&*strategy, u128::from(size * size / 2), context)?;
+        Ok(Self { size, shape: game.shape(), strategy })
+    }
+
+    pub fn fields() -> Vec<Field> {
+        ["x", "y", "grundy"].map(Field::int).into()
+    }
+
+    /// The value of (x, y), both below the size; `None` if that is no position.
+    #[inline]
+    pub fn get(&self, x: u64, y: u64) -> Result<Option<u64>> {
+        let legal = i128::from(x.min(y)) >= self.shape.least
+            && match self.shape.order {
+                Order::Set => x != y,
+                Order::Partition => x >= y && x > 0,
+                Order::Multiset | Order::Tuple => true,
+            };
+        legal.then(|| Ok(self.strategy.value(&[x.into(), y.into()])? as u64)).transpose()
+    }
+
+    /// Gives a row for each cell, x by x.
+    pub fn rows(&self, control: &Control, sink: &mut Sink<'_>) -> Result<()> {
+        let (size, lines) = (self.size, BATCH_ROWS.div_ceil(self.size));
+        control.begin(size * size, "rows");
+        for first in (0..size).step_by(lines as usize) {
+            control.check()?;
+            let end = size.min(first + lines);
+            let rows = ((end - first) * size) as usize;
+            let [mut xs, mut ys, mut values] = [(); 3].map(|()| Vec::with_capacity(rows));
+            let mut valid = Vec::with_capacity(rows);
+            for x in first..end {
+                xs.extend(std::iter::repeat_n(x as i64, size as usize));
+                ys.extend(0..size as i64);
+                for y in 0..size {
+                    let value = self.get(x, y)?;
+                    values.push(value.unwrap_or(0) as i64);
+                    valid.push(value.is_some());
+                }
+            }
+            let valid = valid.contains(&false).then_some(valid);
+            let grundy = Column { data: Data::Int(values), valid };
+            sink(Batch { columns: vec![xs.into(), ys.into(), grundy] })?;
+            control.reach(end * size);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,44 @@
+//! What the games on two coordinates share: the size and limit of a table of their values.
+
+use grundy_core::text::grouped;
+use grundy_core::{Error, Result};
+
+use crate::rules::Context;
+
+/// The two-byte cells that a table may have, for each position of the search's budget.
+const CELLS_PER_POSITION: u128 = 27;
+
+/// Refuses a table of `cells` values that is past the budget, and starts its progress.
+pub fn allow(what: std::fmt::Arguments<'_>, cells: u128, context: Context<'_>) -> Result<()> {
+    let most = u128::from(context.budget) * CELLS_PER_POSITION;
+    if cells > most {
+        return Err(Error::limit(format!(
+            "{what} need a table of {} cells, and the budget allows {}",
+            grouped(cells),
+            grouped(most)
+        )));
+    }
+    context.control.begin(cells as u64, "positions");
+    Ok(())
+}
+
+/// `cells` zeros, or an error if there is no room for them.
+pub fn zeros<T: Clone + Default>(cells: u128) -> Result<Vec<T>> {
+    let mut table = Vec::new();
+    match usize::try_from(cells) {
+        Ok(cells) if table.try_reserve_exact(cells).is_ok() => table.resize(cells, T::default()),
+        _ => {
+            return Err(Error::limit(format!("no memory for a table of {} cells", grouped(cells))));
+        }
+    }
+    Ok(table)
+}
+
+/// Where row `row` starts in a table whose row n has n + 1 cells.
+#[inline]
+pub fn triangle(row: usize) -> usize {
+    row * (row + 1) / 2
+}
+
+/// The explanation of a value that was read from a table.
+pub const ACCOUNT: &str = "The value comes from the mex rule, applied to every smaller position.";

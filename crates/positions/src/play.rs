@@ -1,0 +1,163 @@
+//! A game in progress, with moves as a player types them.
+
+use grundy_core::sequence::Play;
+use grundy_core::{Error, Result};
+
+use crate::position::{Move, Part, Position, check, numbers};
+use crate::rules::{Context, MAX_PILE, Shape, Stop, stopped};
+use crate::search::Need;
+use crate::solver::Solver;
+use crate::words::{counted, tuple};
+
+/// A position that changes move by move, with a perfect player's advice.
+pub struct Board {
+    pub position: Position,
+    solver: Solver,
+}
+
+impl Board {
+    pub fn new(position: Position, play: Play, context: Context<'_>) -> Result<Self> {
+        let solver = Solver::new(&position, play, Need::Outcome, context)?;
+        solver.value(&position)?;
+        Ok(Self { position, solver })
+    }
+
+    /// The smallest move, if there is any.
+    pub fn first_move(&self) -> Result<Option<Move>> {
+        let mut first = None;
+        for (part, Part { game, heaps }) in self.position.parts.iter().enumerate().rev() {
+            stopped(game.options(heaps, &mut |at, with| {
+                first = Some(Move { part, at, with: with.to_vec() });
+                Err(Stop::Enough)
+            }))?;
+        }
+        Ok(first)
+    }
+
+    pub fn winning_move(&self) -> Result<Option<Move>> {
+        Ok(self.solver.winning_moves(&self.position, 1)?.0.pop())
+    }
+
+    /// Makes the move that `typed` gives: the position after it, `5 -> 2`, or words such as
+    /// `take 3`. An illegal move is an error, and changes nothing.
+    pub fn enter(&mut self, typed: &str) -> Result<()> {
+        let meanings = self.meanings(&typed.to_lowercase())?;
+        let mut legal = Vec::new();
+        let mut refusal = Error::input("that move does not fit this position");
+        for (part, heaps) in meanings {
+            match allowed(&self.position.parts[part], heaps) {
+                Ok(heaps) => legal.push((part, heaps)),
+                Err(error) => refusal = error,
+            }
+        }
+        let (part, heaps) = legal.pop().ok_or(refusal)?;
+        if !legal.is_empty() {
+            return Err(Error::input(
+                "that is a move in more than one game; type the whole position, with + between games",
+            ));
+        }
+        self.position.parts[part].heaps = heaps;
+        Ok(())
+    }
+
+    /// What `typed` may mean: a game of the sum, and its numbers after the move.
+    fn meanings(&self, typed: &str) -> Result<Vec<(usize, Vec<i128>)>> {
+        let parts = || self.position.parts.iter().enumerate();
+        let typed =
+            ["->", "=>", ">", " to "].iter().fold(typed.to_owned(), |t, a| t.replace(a, "→"));
+        if typed.contains('→') {
+            let sides = typed.replace("off", "0").replace(" + ", " ");
+            let sides: Vec<_> = sides.split('→').map(bounded).collect::<Result<_>>()?;
+            let all = sides.concat();
+            let changes: Vec<&[i128]> = match &sides[..] {
+                [old, new] if old.len() == 1 && !new.is_empty() => vec![&all],
+                [old, _, _, ..] if old.len() == 1 && all.len() == 2 * (sides.len() - 1) => {
+                    all.chunks(2).collect()
+                }
+                _ => {
+                    return Err(Error::input("write a change as 5 -> 2, and two as 5 -> 2, 7 -> 4"));
+                }
+            };
+            return Ok(parts()
+                .filter_map(|(at, p)| Some((at, changed(&p.heaps, &changes)?)))
+                .collect());
+        }
+        let is_word = |word: &&str| word.len() > 1 && word.chars().all(char::is_alphabetic);
+        if typed.split_whitespace().any(|word| is_word(&word)) {
+            let rest: Vec<&str> = typed.split_whitespace().filter(|word| !is_word(word)).collect();
+            let said = bounded(&rest.join(" "))?;
+            return Ok(parts()
+                .filter_map(|(at, p)| Some((at, p.game.spoken(&p.heaps, &said)?)))
+                .collect());
+        }
+
+        let lists: Vec<_> = typed.split(" + ").map(bounded).collect::<Result<_>>()?;
+        if lists.len() != self.position.parts.len() {
+            let games = counted(self.position.parts.len(), "game");
+            return Err(Error::input(format!(
+                "the position has {games}, and + stands between games"
+            )));
+        }
+        let differs = |(at, list): &(usize, Vec<i128>)| {
+            let part = &self.position.parts[*at];
+            normal(part, &padded(part, list.clone())) != normal(part, &part.heaps)
+        };
+        let moved: Vec<_> = lists.into_iter().enumerate().filter(differs).collect();
+        match moved.len() {
+            0 => Err(Error::input("that is the same position, and a player cannot pass")),
+            1 => Ok(moved),
+            _ => Err(Error::input("a move changes just one of the games")),
+        }
+    }
+}
+
+/// Numbers that are small enough to calculate with.
+fn bounded(text: &str) -> Result<Vec<i128>> {
+    let numbers = numbers(text)?;
+    match numbers.iter().find(|number| number.unsigned_abs() > MAX_PILE as u128 * 4) {
+        Some(number) => Err(Error::input(format!("{number} is too large"))),
+        None => Ok(numbers),
+    }
+}
+
+/// `heaps` after changes that are each an old number and those that take its place.
+fn changed(heaps: &[i128], changes: &[&[i128]]) -> Option<Vec<i128>> {
+    let mut waiting = changes.to_vec();
+    let mut after = Vec::new();
+    for &heap in heaps {
+        match waiting.iter().position(|change| change[0] == heap) {
+            Some(at) => after.extend(&waiting.remove(at)[1..]),
+            None => after.push(heap),
+        }
+    }
+    waiting.is_empty().then_some(after)
+}
+
+/// With the emptied heaps that a player left out.
+fn padded(part: &Part, mut heaps: Vec<i128>) -> Vec<i128> {
+    if part.game.is_idle(0) && heaps.len() < part.heaps.len() {
+        heaps.resize(part.heaps.len(), 0);
+    }
+    heaps
+}
+
+fn normal(part: &Part, heaps: &[i128]) -> Vec<i128> {
+    let mut heaps = heaps.to_vec();
+    if part.game.shape().is_unordered() {
+        heaps.sort_unstable();
+    }
+    heaps
+}
+
+/// `heaps`, if they are an option of `part`.
+fn allowed(part: &Part, heaps: Vec<i128>) -> Result<Vec<i128>> {
+    let heaps = padded(part, heaps);
+    let shape = part.game.shape();
+    let least = if shape.least < 0 { i128::MIN } else { shape.least };
+    check(Shape { least, most: i128::MAX, ..shape }, &heaps)?;
+    if !part.game.allows(&normal(part, &part.heaps), &normal(part, &heaps)) {
+        let (from, to) = (tuple(&part.heaps), tuple(&heaps));
+        return Err(Error::input(format!("no move leads from {from} to {to}")));
+    }
+    Ok(heaps)
+}

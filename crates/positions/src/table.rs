@@ -1,0 +1,400 @@
+//! Tables of positions.
+//!
+//! An odometer walks the positions in lexicographic order. Where the strategy can name the last
+//! coordinate of a P-position, or values add so that it can be looked up by the others' nim-sum,
+//! the odometer leaves that coordinate out. Stretches of the walk become batches on all threads,
+//! while the batches before them are being written.
+
+use std::ops::RangeInclusive;
+
+use grundy_core::sequence::Play;
+use grundy_core::table::{Batch, Column, Field, Sink, Texts};
+use grundy_core::text::grouped;
+use grundy_core::{Control, Error, HeapGame, Result};
+use rayon::prelude::*;
+
+use crate::count::{self, binomial};
+use crate::position::check;
+use crate::rules::{Completion, Context, Game, Kind, Order, Request, Shape, Shortcut, Strategy};
+use crate::search::Need;
+use crate::solver::strategy;
+
+/// The most coordinates of a table's positions.
+pub const MAX_HEAPS: usize = 1_000;
+/// The most rows of a table, and the most positions that are tried to find them.
+pub const MAX_ROWS: u128 = 10_000_000_000;
+/// The cells that a stretch of the walk may give. More take more memory, and fewer more hand-offs.
+const STRETCH_CELLS: u128 = 1 << 19;
+/// The most heap sizes that are sorted by value, at 16 bytes each.
+const MAX_INDEXED: i128 = 1 << 25;
+
+/// The positions of `heaps` coordinates from `min` to `max`, each once.
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    order: Order,
+    pub heaps: usize,
+    min: i128,
+    max: i128,
+}
+
+impl Bounds {
+    /// `heaps` may be left out if the shape fixes it.
+    pub fn new(shape: Shape, heaps: Option<usize>, min: i128, max: i128) -> Result<Self> {
+        let heaps = match (heaps, shape.coordinates) {
+            (Some(asked), Some(fixed)) if asked != fixed => {
+                return Err(Error::input(format!("a position has {fixed} numbers, not {asked}")));
+            }
+            (Some(heaps), _) | (_, Some(heaps)) => heaps,
+            _ => return Err(Error::input("the table needs a number of heaps")),
+        };
+        match heaps {
+            0 => return Err(Error::input("a table needs at least 1 heap")),
+            1..=MAX_HEAPS => {}
+            _ => {
+                return Err(Error::limit(format!(
+                    "a table has at most {} heaps",
+                    grouped(MAX_HEAPS)
+                )));
+            }
+        }
+        check(
+            Shape { least: shape.least.min(0), most: shape.most, noun: shape.noun, ..Shape::HEAPS },
+            &[min, max],
+        )?;
+        if min > max {
+            return Err(Error::input(format!("the minimum, {min}, is above the maximum, {max}")));
+        }
+        Ok(Self { order: shape.order, heaps, min: min.max(shape.least), max })
+    }
+
+    /// The columns `h1` to `hK`, with `outcome` and `grundy` for a table of `all` positions.
+    pub fn fields(&self, all: bool) -> Vec<Field> {
+        let mut fields: Vec<_> = (1..=self.heaps).map(|at| Field::int(format!("h{at}"))).collect();
+        fields.extend([Field::text("outcome"), Field::int("grundy")].into_iter().filter(|_| all));
+        fields
+    }
+
+    /// The number of ways to fill the first `length` coordinates, or `None` past 128 bits.
+    pub fn prefixes(&self, length: usize) -> Option<u128> {
+        let (sizes, length) = (self.max - self.min + 1, length as i128);
+        match self.order {
+            Order::Tuple => (sizes as u128).checked_pow(length as u32),
+            Order::Multiset => binomial(sizes + length - 1, length),
+            Order::Set => binomial(sizes - (self.heaps as i128 - length), length),
+            Order::Partition => Some(
+                binomial(sizes + length - 1, length)? - u128::from(self.min == 0 && length > 0),
+            ),
+        }
+    }
+
+    /// The numbers that may follow `before`.
+    #[inline]
+    fn range(&self, before: &[i128]) -> RangeInclusive<i128> {
+        let later = (self.heaps - before.len() - 1) as i128;
+        match (self.order, before.last()) {
+            (Order::Multiset, Some(&last)) => last..=self.max,
+            (Order::Set, last) => last.map_or(self.min, |last| last + 1)..=self.max - later,
+            (Order::Partition, Some(&last)) => self.min..=last,
+            (Order::Partition, None) => self.min.max(1)..=self.max,
+            _ => self.min..=self.max,
+        }
+    }
+
+    /// Sets the coordinates from `from` on to their first values.
+    #[inline]
+    pub fn restart(&self, prefix: &mut [i128], from: usize) {
+        for at in from..prefix.len() {
+            prefix[at] = *self.range(&prefix[..at]).start();
+        }
+    }
+
+    /// Turns the odometer `steps` on. Past its end it stays where it is.
+    #[inline]
+    pub fn advance(&self, prefix: &mut [i128], mut steps: i128) {
+        let Some(last) = prefix.len().checked_sub(1) else { return };
+        loop {
+            let room = self.range(&prefix[..last]).end() - prefix[last];
+            if steps <= room {
+                prefix[last] += steps;
+                return;
+            }
+            let turns = |&at: &usize| prefix[at] < *self.range(&prefix[..at]).end();
+            let Some(at) = (0..last).rfind(turns) else { return };
+            prefix[at] += 1;
+            self.restart(prefix, at + 1);
+            steps -= room + 1;
+        }
+    }
+
+    /// Refuses a table whose numbers do not fit its columns.
+    pub fn allow_columns(&self) -> Result<()> {
+        cell(self.min).and(cell(self.max)).map(drop)
+    }
+}
+
+/// A number as a table's cell.
+fn cell<N: TryInto<i64> + std::fmt::Display + Copy>(number: N) -> Result<i64> {
+    number.try_into().map_err(|_| {
+        Error::limit(format!("{number} does not fit a table's columns, which stop at 2^63 - 1"))
+    })
+}
+
+/// `count`, unless it is past the limit of a table.
+pub fn allow_rows(count: Option<u128>, what: &str) -> Result<u128> {
+    count.filter(|&count| count <= MAX_ROWS).ok_or_else(|| {
+        let count = count.map_or("more than 2^128".into(), grouped);
+        Error::limit(format!(
+            "the table has {count} {what}, past the limit of {}",
+            grouped(MAX_ROWS)
+        ))
+    })
+}
+
+/// Refuses at once a search that would have to hold more `positions` than its budget.
+pub fn allow_search(strategy: &dyn Strategy, positions: u128, context: Context<'_>) -> Result<()> {
+    if strategy.is_parallel() || positions <= context.budget.into() {
+        return Ok(());
+    }
+    let (positions, budget) = (grouped(positions), grouped(context.budget));
+    Err(Error::limit(format!("a search of {positions} positions is past the budget of {budget}")))
+}
+
+/// Rows on their way to a batch.
+pub struct Rows {
+    heaps: Vec<Vec<i64>>,
+    /// The values, in a table of all positions.
+    values: Option<Vec<i64>>,
+    pub count: u128,
+}
+
+impl Rows {
+    /// With no `heaps`, rows are only counted.
+    pub fn new(heaps: usize, all: bool) -> Self {
+        Self { heaps: vec![Vec::new(); heaps], values: all.then(Vec::new), count: 0 }
+    }
+
+    /// Adds the position if the table has it.
+    #[inline]
+    pub fn offer(&mut self, position: &[i128], value: u128) -> Result<()> {
+        match &mut self.values {
+            Some(values) => values.push(cell(value)?),
+            None if value != 0 => return Ok(()),
+            None => {}
+        }
+        self.heaps.iter_mut().zip(position).for_each(|(column, &heap)| column.push(heap as i64));
+        self.count += 1;
+        Ok(())
+    }
+
+    pub fn batch(self) -> Batch {
+        let mut columns: Vec<Column> = self.heaps.into_iter().map(Column::from).collect();
+        if let Some(values) = self.values {
+            let mut outcomes = Texts::default();
+            values.iter().for_each(|&value| outcomes.push(if value == 0 { "P" } else { "N" }));
+            columns.extend([outcomes.into(), values.into()]);
+        }
+        Batch { columns }
+    }
+}
+
+/// How the last coordinate is found.
+enum Finder {
+    /// The odometer tries each.
+    Walk,
+    /// The strategy names it.
+    Completion,
+    /// Among these values and heaps, sorted.
+    Index(Vec<(u64, i64)>),
+}
+
+/// The P-positions within some bounds or, with `all`, every position.
+pub struct Table {
+    pub bounds: Bounds,
+    all: bool,
+    play: Play,
+    is_nim: bool,
+    strategy: Shortcut,
+    finder: Finder,
+    control: Control,
+}
+
+impl Table {
+    /// A table for [`Table::rows`]. One that is past the limit is refused here.
+    pub fn new(
+        game: &Game,
+        bounds: Bounds,
+        play: Play,
+        all: bool,
+        context: Context<'_>,
+    ) -> Result<Self> {
+        bounds.allow_columns()?;
+        match all {
+            true => allow_rows(bounds.prefixes(bounds.heaps), "rows")?,
+            false => allow_rows(bounds.prefixes(bounds.heaps - 1), "or more positions to try")?,
+        };
+        let mut table = Self::unchecked(game, bounds, play, all, context)?;
+        table.plan(context)?;
+        if matches!(table.finder, Finder::Index(_))
+            && bounds.prefixes(bounds.heaps).is_none_or(|n| n > MAX_ROWS)
+        {
+            allow_rows(table.formula().transpose()?, "rows")?;
+        }
+        Ok(table)
+    }
+
+    /// The number of the table's rows.
+    pub fn count(
+        game: &Game,
+        bounds: Bounds,
+        play: Play,
+        all: bool,
+        context: Context<'_>,
+    ) -> Result<u128> {
+        if all || bounds.prefixes(bounds.heaps) == Some(0) {
+            return bounds.prefixes(bounds.heaps).ok_or_else(count::too_many);
+        }
+        let mut table = Self::unchecked(game, bounds, play, all, context)?;
+        if let Some(count) = table.formula() {
+            return count;
+        }
+        table.plan(context)?;
+        let mut count = 0;
+        table.walk(0, &mut |rows| {
+            count += rows.count;
+            Ok(())
+        })?;
+        Ok(count)
+    }
+
+    pub fn fields(&self) -> Vec<Field> {
+        self.bounds.fields(self.all)
+    }
+
+    /// Gives the rows, in lexicographic order.
+    pub fn rows(&self, sink: &mut Sink<'_>) -> Result<()> {
+        self.walk(self.bounds.heaps, &mut |rows| {
+            if rows.count > 0 { sink(rows.batch()) } else { Ok(()) }
+        })
+    }
+
+    fn unchecked(
+        game: &Game,
+        bounds: Bounds,
+        play: Play,
+        all: bool,
+        context: Context<'_>,
+    ) -> Result<Self> {
+        let need = if all { Need::Value } else { Need::Outcome };
+        let reach = vec![bounds.max; bounds.heaps];
+        let strategy = strategy(game, Request { reach: &reach, play, need }, context)?;
+        let is_nim = matches!(game.kind(), Kind::Heap(HeapGame::Nim) | Kind::Nimble);
+        let control = context.control.clone();
+        Ok(Self { bounds, all, play, is_nim, strategy, finder: Finder::Walk, control })
+    }
+
+    /// The number of P-positions, where there is a faster way than to walk them.
+    fn formula(&self) -> Option<Result<u128>> {
+        let Bounds { heaps, min, max, .. } = self.bounds;
+        if self.is_nim {
+            return Some(count::nim(self.play, heaps, min..=max, &self.control));
+        }
+        let adds = self.strategy.is_additive() || (heaps == 1 && self.strategy.repeats().is_some());
+        adds.then(|| count::additive(&*self.strategy, heaps, min..=max, &self.control))
+    }
+
+    /// Chooses the finder, and refuses a walk that is too long.
+    fn plan(&mut self, context: Context<'_>) -> Result<()> {
+        let Bounds { heaps, min, max, .. } = self.bounds;
+        if !self.all && self.bounds.prefixes(heaps) != Some(0) {
+            let mut first = vec![0; heaps - 1];
+            self.bounds.restart(&mut first, 0);
+            if self.strategy.completion(&first) != Completion::Unknown {
+                self.finder = Finder::Completion;
+            } else if self.strategy.is_additive() && heaps > 1 && max - min < MAX_INDEXED {
+                let entry = |heap| Ok((cell(self.strategy.value(&[heap])?)? as u64, heap as i64));
+                let mut index = (min..=max).map(entry).collect::<Result<Vec<_>>>()?;
+                index.par_sort_unstable();
+                self.finder = Finder::Index(index);
+            }
+        }
+        let steps = allow_rows(self.bounds.prefixes(self.walked()), "positions to try")?;
+        allow_search(&*self.strategy, steps, context)
+    }
+
+    /// The coordinates that the odometer turns.
+    fn walked(&self) -> usize {
+        self.bounds.heaps - usize::from(!matches!(self.finder, Finder::Walk))
+    }
+
+    /// Hands on the rows of each stretch in order, with their first `kept` coordinates.
+    fn walk(&self, kept: usize, take: &mut (dyn FnMut(Rows) -> Result<()> + Send)) -> Result<()> {
+        let total = self.bounds.prefixes(self.walked()).unwrap_or(0);
+        let most_a_step = match &self.finder {
+            Finder::Index(index) => index.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).max(),
+            _ => None,
+        };
+        let stretch =
+            STRETCH_CELLS.div_ceil((self.bounds.heaps * most_a_step.unwrap_or(1)) as u128);
+        // A search solves positions in one order only, so that its budget means one thing.
+        let width = if self.strategy.is_parallel() { 2 * rayon::current_num_threads() } else { 1 };
+        if self.strategy.is_parallel() {
+            self.control.begin(total as u64, "positions");
+        }
+
+        let mut next = vec![0; self.walked()];
+        self.bounds.restart(&mut next, 0);
+        let (mut done, mut ready) = (0, Vec::new());
+        while done < total {
+            let mut wave = Vec::new();
+            while wave.len() < width && done < total {
+                let steps = stretch.min(total - done);
+                wave.push((next.clone(), steps));
+                self.bounds.advance(&mut next, steps as i128);
+                done += steps;
+            }
+            let make = |(start, steps)| self.stretch(start, steps, kept);
+            let (taken, made) = rayon::join(
+                || std::mem::take(&mut ready).into_iter().try_for_each(&mut *take),
+                || wave.into_par_iter().map(make).collect::<Result<Vec<Rows>>>(),
+            );
+            taken?;
+            ready = made?;
+            if self.strategy.is_parallel() {
+                self.control.reach(done as u64);
+            }
+        }
+        ready.into_iter().try_for_each(take)
+    }
+
+    fn stretch(&self, mut position: Vec<i128>, steps: u128, kept: usize) -> Result<Rows> {
+        let mut rows = Rows::new(kept, self.all);
+        let (walked, last) = (position.len(), self.bounds.heaps - 1);
+        position.resize(self.bounds.heaps, 0);
+        for _ in 0..steps as u64 {
+            self.control.check()?;
+            match &self.finder {
+                Finder::Walk => rows.offer(&position, self.strategy.value(&position)?)?,
+                Finder::Completion => {
+                    let others = &position[..last];
+                    if let Completion::AtMost(Some(heap)) = self.strategy.completion(others)
+                        && self.bounds.range(others).contains(&heap)
+                    {
+                        position[last] = heap;
+                        rows.offer(&position, 0)?;
+                    }
+                }
+                Finder::Index(index) => {
+                    let value = self.strategy.value(&position[..last])? as u64;
+                    let least = (value, position[last - 1] as i64);
+                    let from = &index[index.partition_point(|&entry| entry < least)..];
+                    for &(_, heap) in from.iter().take_while(|entry| entry.0 == value) {
+                        position[last] = heap.into();
+                        rows.offer(&position, 0)?;
+                    }
+                }
+            }
+            self.bounds.advance(&mut position[..walked], 1);
+        }
+        Ok(rows)
+    }
+}
