@@ -1,25 +1,105 @@
 //! The `plot` command, and the flags that set the look of a figure.
 
-use clap::Subcommand;
-use grundy::Result;
+mod plot;
 
+use clap::{Args, Subcommand};
+use grundy::{FigureOptions, Result};
+
+use crate::arguments::count;
 use crate::console::Console;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Draw a figure for a paper, from a game or a stored table
+    Plot(Box<plot::Arguments>),
+}
 
 impl Command {
-    pub fn run(self, _console: &Console) -> Result<u8> {
-        match self {}
+    pub fn run(self, console: &Console) -> Result<u8> {
+        match self {
+            Self::Plot(arguments) => plot::run(*arguments, console),
+        }
     }
 }
 
 /// The flags that `plot` and `--plot` share.
-#[derive(clap::Args)]
-pub struct FigureArguments {}
+#[derive(Args)]
+#[command(next_help_heading = "Figure")]
+pub struct FigureArguments {
+    /// 85x60mm, 3.3x2.5in, a width alone, one-column or two-column [default: 120mm]
+    #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
+    figsize: Option<String>,
+
+    /// Pixels to the inch, of a PNG and of dense layers [default: 300]
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    dpi: Option<u64>,
+
+    /// The size of labels, in points [default: 9]
+    #[arg(long, value_name = "POINTS", allow_negative_numbers = true)]
+    font_size: Option<f64>,
+
+    /// color or gray
+    #[arg(long)]
+    theme: Option<String>,
+
+    /// The title; '' leaves it out
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+
+    /// The horizontal axis's label; '' leaves it out
+    #[arg(long, value_name = "TEXT")]
+    xlabel: Option<String>,
+
+    /// The vertical axis's label
+    #[arg(long, value_name = "TEXT")]
+    ylabel: Option<String>,
+
+    /// The colour bar's label
+    #[arg(long, alias = "colour-label", value_name = "TEXT")]
+    color_label: Option<String>,
+
+    /// The column along the horizontal axis
+    #[arg(long, value_name = "COLUMN")]
+    x: Option<String>,
+
+    /// The column along the vertical axis
+    #[arg(long, value_name = "COLUMN")]
+    y: Option<String>,
+
+    /// The column that colours show
+    #[arg(long, alias = "colour", value_name = "COLUMN")]
+    color: Option<String>,
+
+    /// linear or log, for the horizontal axis
+    #[arg(long, value_name = "SCALE")]
+    xscale: Option<String>,
+
+    /// linear or log, for the vertical axis
+    #[arg(long, value_name = "SCALE")]
+    yscale: Option<String>,
+
+    /// linear, log or categorical, for the colours
+    #[arg(long)]
+    scale: Option<String>,
+}
 
 impl FigureArguments {
-    pub fn options(&self) -> Result<grundy::FigureOptions> {
-        Ok(grundy::FigureOptions::default())
+    pub fn options(&self) -> Result<FigureOptions> {
+        let mut options = FigureOptions::default();
+        options.figsize = self.figsize.clone();
+        options.dpi = self.dpi;
+        options.font_size = self.font_size;
+        options.theme = self.theme.clone();
+        options.title = self.title.clone();
+        options.xlabel = self.xlabel.clone();
+        options.ylabel = self.ylabel.clone();
+        options.color_label = self.color_label.clone();
+        options.x = self.x.clone();
+        options.y = self.y.clone();
+        options.color = self.color.clone();
+        options.xscale = self.xscale.clone();
+        options.yscale = self.yscale.clone();
+        options.scale = self.scale.clone();
+        Ok(options)
     }
 }

@@ -1,27 +1,159 @@
-//! Figures.
+//! Figures: `plot`, and the natural figure of any other job's table.
 
-use std::path::Path;
+mod figure;
+mod options;
+mod subject;
+
+use std::path::PathBuf;
 
 use grundy_core::table::Source;
+use grundy_plot::{Kind, Options};
+use grundy_tables::{Format, Writer};
+use serde::{Deserialize, Serialize};
 
-use crate::{Control, Error, Result};
+pub use figure::Figure;
+pub(crate) use figure::PendingFigure;
+pub use options::FigureOptions;
 
-/// The look of a figure.
-#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+use crate::{Control, Error, Result, Rows, threads};
+use figure::FigureFile;
+use options::choice;
+
+/// What [`plot`] draws. The fields from `to` on are for the kinds that have a use for them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct FigureOptions {}
+pub struct PlotRequest {
+    /// `sequence`, `wrap`, `periodicity`, `histogram`, `strips`, `heatmap`, `growth`, `grid`,
+    /// `position` or `graph`; or `auto`, for the kind that suits the source.
+    pub kind: String,
+    /// A game, a family, or the path of a stored table.
+    pub source: String,
+    /// A table in memory, to draw in place of `source`.
+    #[serde(skip)]
+    pub rows: Option<Rows>,
+    /// Where to write the figure: `.svg`, `.pdf` or `.png`. `wrap` also writes its rows as a table,
+    /// such as `.tex`, `.md` or `.csv`.
+    pub out: Option<PathBuf>,
+    /// The figure's look.
+    pub options: FigureOptions,
+    /// The last heap.
+    pub to: Option<u64>,
+    /// The first heap.
+    pub from: Option<u64>,
+    /// A template's variables, each as `name=range`.
+    #[serde(rename = "let")]
+    pub lets: Vec<String>,
+    /// A condition on the variables.
+    #[serde(rename = "where")]
+    pub filter: Option<String>,
+    /// The most heaps in a search for a period.
+    pub limit: Option<u64>,
+    /// The player who moves last loses.
+    pub misere: bool,
+    /// Shows only the P-positions.
+    pub p_positions: bool,
+    /// The heaps in a row of `wrap`.
+    pub width: Option<u64>,
+    /// The longest candidate of `periodicity`.
+    pub periods: Option<u64>,
+    /// The side of a `grid`.
+    pub size: Option<u64>,
+    /// The number of heaps, for the `grid` of a table of P-positions.
+    pub heaps: Option<u64>,
+    /// The largest heap of that table.
+    pub max: Option<u64>,
+    /// The numbers of a `position`, or of the start of a `graph`, such as `"1 4 4 5"`.
+    pub position: Option<String>,
+    /// A Nimble position gives the coins on each square.
+    pub counts: bool,
+    /// How a `position` is laid out: `heaps`, `lines`, `strip` or `dots`.
+    pub board: Option<String>,
+}
 
-/// The figure of `--plot`, between the check of its path and its drawing.
-pub(crate) struct PendingFigure {}
-
-impl PendingFigure {
-    /// Checks the extension, the options and that the path can be written.
-    pub fn open(_path: &Path, _options: &FigureOptions) -> Result<Self> {
-        Ok(Self {})
+impl PlotRequest {
+    /// A figure of `kind` from a game, a family or a stored table.
+    pub fn new(kind: impl Into<String>, source: impl Into<String>) -> Self {
+        Self { kind: kind.into(), source: source.into(), ..Self::default() }
     }
+}
 
-    /// Draws the table's natural figure and gives the file its name.
-    pub fn draw(self, _table: &dyn Source, _control: &Control) -> Result<()> {
-        Err(Error::input("this build draws no figures"))
+/// What a kind's name asks for.
+#[derive(Clone, Copy, PartialEq)]
+enum Subject {
+    /// A figure of a table: of this kind, or of the natural one.
+    Table(Option<Kind>),
+    Position,
+    Graph,
+}
+
+const KINDS: [(&str, Subject); 11] = [
+    ("sequence", Subject::Table(Some(Kind::Sequence))),
+    ("wrap", Subject::Table(Some(Kind::Wrap))),
+    ("periodicity", Subject::Table(Some(Kind::Periodicity))),
+    ("histogram", Subject::Table(Some(Kind::Histogram))),
+    ("strips", Subject::Table(Some(Kind::Strips))),
+    ("heatmap", Subject::Table(Some(Kind::Heatmap))),
+    ("growth", Subject::Table(Some(Kind::Growth))),
+    ("grid", Subject::Table(Some(Kind::Grid))),
+    ("position", Subject::Position),
+    ("graph", Subject::Graph),
+    ("auto", Subject::Table(None)),
+];
+
+/// Draws a figure, and writes it if the request says where.
+///
+/// ```
+/// let request = grundy::PlotRequest::new("sequence", "kayles");
+/// let figure = grundy::plot(&request, &grundy::Control::new())?;
+/// assert!(figure.svg()?.contains("period 12 (proved)"));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub fn plot(request: &PlotRequest, control: &Control) -> Result<Figure> {
+    let subject = choice("kind", &request.kind, &KINDS, KINDS.len())?;
+    let options = Options {
+        width: request.width,
+        periods: request.periods,
+        p_positions: request.p_positions,
+        ..request.options.resolve()?
+    };
+    options.check()?;
+    let out = request.out.as_deref();
+    let as_table = out.filter(|path| Format::of(path).is_ok());
+    if as_table.is_some() && subject != Subject::Table(Some(Kind::Wrap)) {
+        let message = "only wrap can be written as a table; a figure is .svg, .pdf or .png";
+        return Err(Error::input(message));
     }
+    // A table's columns are not known yet, but whether its path can be written is.
+    as_table.map(grundy_core::durable::AtomicFile::create).transpose()?;
+    let file = out.filter(|_| as_table.is_none()).map(FigureFile::open).transpose()?;
+
+    threads::on_pool(control, || {
+        let figure = Figure(match subject {
+            Subject::Position | Subject::Graph => return Err(Error::input("not yet")),
+            Subject::Table(kind) => subject::with_table(request, kind, control, |table| {
+                let kind = kind.unwrap_or_else(|| Kind::natural(table));
+                let drawing = grundy_plot::draw(kind, table, &options, control)?;
+                as_table.map(|path| write_wrapped(table, path, &options, control)).transpose()?;
+                Ok(drawing)
+            })?,
+        });
+        file.map(|file| file.write(&figure, control)).transpose()?;
+        Ok(figure)
+    })
+}
+
+fn write_wrapped(
+    table: &dyn Source,
+    path: &std::path::Path,
+    options: &Options,
+    control: &Control,
+) -> Result<()> {
+    let wrapped = grundy_plot::wrapped_table(table, options, control)?;
+    let mut metadata = wrapped.metadata.unwrap_or_default();
+    let mut writer = Writer::create(path, &wrapped.fields)?;
+    writer.decorate(&metadata);
+    writer.write(wrapped.rows)?;
+    metadata["format_version"] = grundy_tables::FORMAT_VERSION.into();
+    writer.finish(&metadata)
 }

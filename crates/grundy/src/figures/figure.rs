@@ -1,0 +1,106 @@
+//! A finished figure, and the file that it goes to.
+
+use std::fmt;
+use std::path::Path;
+
+use grundy_core::durable::AtomicFile;
+use grundy_core::table::{Field, Source, find_field};
+use grundy_plot::{Drawing, Options};
+
+use super::FigureOptions;
+use crate::{Control, Error, Result};
+
+/// A finished figure. The same request always gives the same bytes.
+#[derive(Clone)]
+pub struct Figure(pub(super) Drawing);
+
+impl Figure {
+    /// The figure as SVG, which needs no font.
+    pub fn svg(&self) -> Result<String> {
+        self.0.svg()
+    }
+
+    /// The figure as a one-page PDF with its font embedded.
+    pub fn pdf(&self) -> Result<Vec<u8>> {
+        self.0.pdf()
+    }
+
+    /// The figure as a PNG, at the resolution that was asked for.
+    pub fn png(&self) -> Result<Vec<u8>> {
+        self.0.png()
+    }
+
+    /// Writes the figure, whole or not at all, as the extension says: `.svg`, `.pdf` or `.png`.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        FigureFile::open(path.as_ref())?.write(self, &Control::new())
+    }
+
+    /// The width and the height, in points.
+    pub fn size(&self) -> (f64, f64) {
+        (self.0.width, self.0.height)
+    }
+}
+
+impl fmt::Debug for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Figure").field("size", &self.size()).finish_non_exhaustive()
+    }
+}
+
+/// A figure's file, opened before the work so that a bad path is found at once.
+pub(super) struct FigureFile {
+    file: AtomicFile,
+    encode: fn(&Figure) -> Result<Vec<u8>>,
+}
+
+impl FigureFile {
+    pub fn open(path: &Path) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let encode: fn(&Figure) -> Result<Vec<u8>> = match extension.to_str() {
+            Some("svg") => |figure| figure.svg().map(String::into_bytes),
+            Some("pdf") => Figure::pdf,
+            Some("png") => Figure::png,
+            _ => {
+                return Err(Error::input(format!(
+                    "cannot tell a figure's format from the name {}: it must end in .svg, .pdf or \
+                     .png",
+                    path.display()
+                )));
+            }
+        };
+        Ok(Self { file: AtomicFile::create(path)?, encode })
+    }
+
+    pub fn write(self, figure: &Figure, control: &Control) -> Result<()> {
+        let bytes = (self.encode)(figure)?;
+        control.check()?;
+        self.file.commit_bytes(&bytes)
+    }
+}
+
+/// The figure of `--plot`, between the check of its path and its drawing.
+pub(crate) struct PendingFigure {
+    file: FigureFile,
+    options: Options,
+}
+
+impl PendingFigure {
+    /// Checks the extension, the options and that the path can be written.
+    pub fn open(path: &Path, options: &FigureOptions) -> Result<Self> {
+        Ok(Self { options: options.resolve()?, file: FigureFile::open(path)? })
+    }
+
+    /// Checks that a table with these fields will have the columns that the options name.
+    pub fn expecting(self, fields: &[Field]) -> Result<Self> {
+        for name in [&self.options.x, &self.options.y, &self.options.colour].into_iter().flatten() {
+            find_field(fields, name)?;
+        }
+        Ok(self)
+    }
+
+    /// Draws the table's natural figure and gives the file its name.
+    pub fn draw(self, table: &dyn Source, control: &Control) -> Result<()> {
+        let drawing = grundy_plot::draw_result(table, &self.options, control)?;
+        self.file.write(&Figure(drawing), control)
+    }
+}

@@ -1,0 +1,258 @@
+//! Scales and their ticks, for axes and for colour bars.
+
+use grundy_core::{Error, Result};
+use plotters::coord::ranged1d::Ranged;
+use plotters::coord::types::{RangedCoordf64, RangedCoordi64};
+
+use crate::rows::Series;
+use crate::{Scale, font, words};
+
+/// How a tick's number is written.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Labels {
+    #[default]
+    Numbers,
+    /// 0.25 as 25%.
+    Percent,
+    /// Place i has the i-th name.
+    Names(Vec<String>),
+    /// Place i is the row that starts at heap `first` + i × `step`.
+    Rows {
+        first: i64,
+        step: i64,
+    },
+    None,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Axis {
+    pub label: String,
+    pub lo: f64,
+    pub hi: f64,
+    /// Only whole numbers get ticks.
+    pub whole: bool,
+    pub log: bool,
+    /// On a log axis, zeros have a place of their own below `lo`.
+    pub zero: bool,
+    /// Runs from the top down.
+    pub downwards: bool,
+    /// Free points before `lo` and after `hi`.
+    pub pad: (f64, f64),
+    pub labels: Labels,
+}
+
+/// A tick's value, and its text if it is a major one.
+pub type Tick = (f64, Option<String>);
+
+impl Axis {
+    pub fn linear(label: impl Into<String>, lo: f64, hi: f64, whole: bool) -> Self {
+        let spare = if lo < hi { 0.0 } else { (lo.abs() * 1e-9).max(1.0) };
+        let lo = if lo == 0.0 { lo } else { lo - spare };
+        Self { label: label.into(), lo, hi: hi + spare, whole, ..Self::default() }
+    }
+
+    /// A log axis from `lo`, which is positive.
+    pub fn log(label: impl Into<String>, lo: f64, hi: f64, whole: bool) -> Self {
+        let (lo, hi) = if lo < hi { (lo, hi) } else { (lo, 2.0 * lo) };
+        Self { label: label.into(), lo, hi, whole, log: true, ..Self::default() }
+    }
+
+    /// The axis for a column. Unless `scale` says, it is log if `log` is and no value is negative.
+    pub fn of(series: &Series, scale: Option<Scale>, log: bool) -> Result<Self> {
+        let label = series.label();
+        if series.present == 0 {
+            return Ok(Self { labels: Labels::None, ..Self::linear(label, 0.0, 1.0, true) });
+        }
+        if scale == Some(Scale::Log) && (series.lo < 0.0 || series.is_text()) {
+            let what = if series.is_text() { "text" } else { "negative values" };
+            let name = &series.name;
+            return Err(Error::input(format!("'{name}' has {what}, so its scale cannot be log")));
+        }
+        let log = scale.map_or(log && series.lo >= 0.0, |scale| scale == Scale::Log);
+        Ok(if log && series.hi > 0.0 && !series.is_text() {
+            let axis = Self::log(label, series.least_positive, series.hi, series.whole);
+            Self { zero: series.lo == 0.0, ..axis }
+        } else {
+            let axis = Self::linear(label, series.lo, series.hi, series.whole);
+            Self { labels: series.labels(), ..axis }
+        })
+    }
+
+    pub fn padded(self, before: f64, after: f64) -> Self {
+        Self { pad: (before, after), ..self }
+    }
+
+    /// The least value that has a place.
+    pub fn least(&self) -> f64 {
+        if self.zero { 0.0 } else { self.lo }
+    }
+
+    /// The part of the axis that lies between the zeros and `lo`.
+    fn gap(&self) -> f64 {
+        if self.zero { 0.09 } else { 0.0 }
+    }
+
+    /// Where `value` lies, from 0 to 1.
+    pub fn share(&self, value: f64) -> f64 {
+        if !self.log {
+            // Halves, so that the widest range of floats does not overflow.
+            (value / 2.0 - self.lo / 2.0) / (self.hi / 2.0 - self.lo / 2.0)
+        } else if value <= 0.0 {
+            0.0
+        } else {
+            let part = (value.ln() - self.lo.ln()) / (self.hi.ln() - self.lo.ln());
+            self.gap() + (1.0 - self.gap()) * part
+        }
+    }
+
+    /// The value that lies at `share`.
+    pub fn value(&self, share: f64) -> f64 {
+        if self.log {
+            let part = (share - self.gap()) / (1.0 - self.gap());
+            (self.lo.ln() * (1.0 - part) + self.hi.ln() * part).exp()
+        } else {
+            self.lo * (1.0 - share) + self.hi * share
+        }
+    }
+
+    /// As many round ticks as have room on `length` points. Text of `size` lies `along` the axis,
+    /// or across it.
+    pub fn ticks(&self, length: f64, size: f64, along: bool) -> Vec<Tick> {
+        let length = (length - self.pad.0 - self.pad.1).max(1.0);
+        let listed = matches!(self.labels, Labels::Names(_) | Labels::Rows { .. });
+        // Numbers are read off a scale, so they get air; names must be read one by one.
+        let few = self.whole && !self.log && self.hi - self.lo <= 36.0;
+        let air = size * if listed || few { 0.0 } else { 1.0 };
+        let fits = |ticks: &Vec<Tick>| {
+            let texts = ticks.iter().filter_map(|(value, text)| Some((*value, text.as_ref()?)));
+            let mut end = f64::MIN;
+            texts.into_iter().all(|(value, text)| {
+                let room = if along { font::width(text, size) + 0.55 * size } else { 1.12 * size };
+                let (at, half) = (self.share(value) * length, (room + air) / 2.0);
+                let clear = at - half >= end;
+                end = at + half;
+                clear
+            })
+        };
+        if self.labels == Labels::None {
+            return Vec::new();
+        }
+        let most = (length / size) as usize + 2;
+        let mut choices = if self.log { self.log_choices() } else { Vec::new() };
+        choices.extend(self.linear_choices(most));
+        let last = choices.last().and_then(|ticks| ticks.first().cloned());
+        choices.into_iter().find(fits).unwrap_or_else(|| last.into_iter().collect())
+    }
+
+    /// Sets of evenly spaced ticks, the densest first.
+    fn linear_choices(&self, most: usize) -> Vec<Vec<Tick>> {
+        let mut sets: Vec<Vec<f64>> = Vec::new();
+        if let Labels::Names(names) = &self.labels {
+            let least = names.len().div_ceil(most).max(1);
+            let steps = (least..least + 8).chain((4..40).map(|k| least * k * k));
+            let places = |step| (0..names.len()).step_by(step).map(|i| i as f64).collect();
+            sets.extend(steps.map(places));
+        } else if self.whole && self.lo.abs().max(self.hi.abs()) < words::EXACT {
+            let range = RangedCoordi64::from(self.lo.ceil() as i64..self.hi.floor() as i64);
+            let places = |n| range.key_points(n).into_iter().map(|v| v as f64).collect();
+            sets.extend((2..=most.min(200)).rev().map(places));
+        } else {
+            // plotters' search for round steps needs a range of ordinary size.
+            let unit = 10f64.powf((self.hi / 2.0 - self.lo / 2.0).log10().floor());
+            let range = RangedCoordf64::from(self.lo / unit..self.hi / unit);
+            let places = |n| range.key_points(n).into_iter().map(|v| v * unit).collect();
+            if (self.lo / unit).abs() < 1e12 {
+                sets.extend((2..=most.min(12)).rev().map(places));
+            }
+        }
+        sets.dedup();
+        let inside = |value: &f64| (-1e-9..=1.0 + 1e-9).contains(&self.share(*value));
+        sets.iter_mut().for_each(|set| set.retain(inside));
+        sets.retain(|set| !set.is_empty());
+        let labelled = |set: Vec<f64>| {
+            let round = set.len() > 1 && set[1] - set[0] >= 1e6;
+            let zero = self.zero.then(|| (0.0, Some("0".to_owned())));
+            let set = set.into_iter().filter(|&value| !self.log || value > 0.0);
+            zero.into_iter().chain(set.map(|v| (v, Some(self.text(v, round))))).collect()
+        };
+        sets.into_iter().map(labelled).collect()
+    }
+
+    /// Sets of ticks at 1, 2 and 5 times the powers of ten, then at ever fewer of the powers.
+    fn log_choices(&self) -> Vec<Vec<Tick>> {
+        let (first, last) = (self.lo.log10().floor() as i32, self.hi.log10().ceil() as i32);
+        let decades = self.hi.log10() - self.lo.log10();
+        let choice = |digits: &[i32], step: i32| {
+            let mut ticks: Vec<Tick> = Vec::new();
+            ticks.extend(self.zero.then(|| (0.0, Some("0".to_owned()))));
+            for (power, digit) in (first..=last).flat_map(|p| (1..10).map(move |d| (p, d))) {
+                let value: f64 = format!("{digit}e{power}").parse().unwrap_or(0.0);
+                let inside = value >= self.lo * (1.0 - 1e-9) && value <= self.hi * (1.0 + 1e-9);
+                if !inside || (self.whole && value < 1.0) {
+                    continue;
+                }
+                if digits.contains(&digit) && power % step == 0 {
+                    let round = self.hi >= 1e5 && value >= 100.0 && digits.len() == 1;
+                    ticks.push((value, Some(self.text(value, round || value >= 1e6))));
+                } else if decades <= 7.0 || (digit == 1 && decades <= 40.0) {
+                    ticks.push((value, None));
+                }
+            }
+            ticks
+        };
+        let mut choices = Vec::new();
+        if decades < 1.0 {
+            choices.push(choice(&[1, 2, 3, 4, 5, 6, 7, 8, 9], 1));
+        }
+        if decades < 3.0 {
+            choices.push(choice(&[1, 2, 5], 1));
+        }
+        choices.extend([1, 2, 3, 4, 5, 10, 20, 50, 100, 200].map(|step| choice(&[1], step)));
+        choices.retain(|ticks| ticks.iter().filter(|t| t.0 > 0.0 && t.1.is_some()).count() >= 2);
+        choices
+    }
+
+    fn text(&self, value: f64, round: bool) -> String {
+        match &self.labels {
+            Labels::Names(names) => names.get(value as usize).cloned().unwrap_or_default(),
+            Labels::Rows { first, step } => {
+                words::whole(i128::from(*first) + i128::from(*step) * value as i128)
+            }
+            Labels::Percent => format!("{}%", words::number(100.0 * value)),
+            _ if value.abs() >= words::EXACT => words::scientific(value),
+            _ if round => [words::number(value), words::scientific(value)]
+                .into_iter()
+                // The short form has six figures, and must not round the tick.
+                .rfind(|text| !text.contains('×') || text.chars().count() < 11)
+                .unwrap_or_default(),
+            _ => words::number(value),
+        }
+    }
+}
+
+/// An axis laid on the page.
+#[derive(Clone, Debug)]
+pub struct Ruler {
+    pub axis: Axis,
+    start: f64,
+    end: f64,
+}
+
+impl Ruler {
+    /// Lays `axis` from the place `start` to the place `end`.
+    pub fn new(axis: Axis, start: f64, end: f64) -> Self {
+        let (start, end) = if axis.downwards { (end, start) } else { (start, end) };
+        let room = (end - start).abs() / 2.0;
+        let inwards = (end - start).signum() * (room / (axis.pad.0 + axis.pad.1)).min(1.0);
+        Self { start: start + inwards * axis.pad.0, end: end - inwards * axis.pad.1, axis }
+    }
+
+    pub fn at(&self, value: f64) -> f64 {
+        self.start + (self.end - self.start) * self.axis.share(value)
+    }
+
+    /// Where the axis is broken between the zeros and the rest.
+    pub fn zero_break(&self) -> Option<f64> {
+        self.axis.zero.then(|| (self.at(0.0) + self.at(self.axis.lo)) / 2.0)
+    }
+}

@@ -1,0 +1,332 @@
+//! A lattice of coloured cells: vector boxes while they are large, and an image when they are not.
+
+use grundy_core::Result;
+
+use crate::axis::{Axis, Labels};
+use crate::bins::Bins;
+use crate::chart::{Chart, Plan, RATIO};
+use crate::drawing::{Align, BLACK, Drawing, Image, Rect, Rgb, Shape, Symbol, Text, WHITE};
+use crate::page::Key;
+use crate::rows::Series;
+use crate::shades::Shades;
+use crate::theme::{GUIDE, ink_on};
+use crate::{Options, font, words};
+
+/// Cells at least this large, in points, are vector boxes, if they are not too many.
+const BOX: f64 = 3.2;
+const MOST_BOXES: usize = 20_000;
+/// The least size of a number in a cell, as a part of the font size.
+pub const SMALLEST_NUMBER: f64 = 0.6;
+/// Flagged cells smaller than this many points are enlarged, while few of the cells are flagged.
+const SPECK: f64 = 0.9;
+/// Pixels for each number: below the first, numbers are merged into cells of about the second.
+/// Smaller cells show more, but blur in print and make large files.
+const PIXELS: (f64, f64) = (1.5, 2.6);
+const MOST_CELLS_A_SIDE: f64 = 1600.0;
+
+/// What sets a cell apart. Where rows share a cell, the last of these shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Flag {
+    #[default]
+    Plain,
+    /// A P-position, or an exception.
+    Marked,
+    Conjectured,
+    Open,
+}
+
+/// How a kind wants its cells.
+pub struct Look<'a> {
+    pub title: String,
+    /// Without colours, the cells are a table of numbers, or show their flags alone.
+    pub shades: Option<&'a Shades>,
+    /// The column whose cells are written in the boxes, where they fit.
+    pub numbers: Option<&'a Series>,
+    /// The role and the legend of marked cells.
+    pub marked: (&'static str, String),
+    /// Cells are square if the lattice is not far from it.
+    pub square: bool,
+    pub keys: Vec<Key>,
+}
+
+pub struct Cells {
+    x: Axis,
+    y: Axis,
+    xs: Bins,
+    ys: Bins,
+    /// Row by row; NaN where there is no value.
+    values: Vec<f64>,
+    flags: Vec<Flag>,
+    /// Some cell was given two different values.
+    pub crowded: bool,
+}
+
+impl Cells {
+    /// The axis of a column of whole numbers or of text.
+    pub fn axis(series: &Series) -> Result<Axis> {
+        series.need_whole()?;
+        let (label, labels) = (series.label(), series.labels());
+        Ok(Axis { label, labels, ..Self::span(series.lo, series.hi) })
+    }
+
+    pub fn span(lo: f64, hi: f64) -> Axis {
+        Axis { lo, hi, whole: true, ..Axis::default() }
+    }
+
+    pub fn new(x: Axis, y: Axis, square: bool, options: &Options) -> Self {
+        let (width, height) = options.rough_plot(0.9);
+        let numbers = [x.hi - x.lo + 1.0, y.hi - y.lo + 1.0];
+        let room = [width, height].map(|length| length / options.pixel());
+        let merged = |i: usize| match numbers[i] <= (room[i] / PIXELS.0).min(MOST_CELLS_A_SIDE) {
+            true => 1.0,
+            false => (numbers[i] / (room[i] / PIXELS.1).clamp(1.0, MOST_CELLS_A_SIDE)).ceil(),
+        };
+        let mut per = [merged(0), merged(1)];
+        if square && is_nearly_square(numbers[0], numbers[1]) {
+            per = [per[0].max(per[1]); 2];
+        }
+        let (xs, ys) = (Bins::even(x.lo, x.hi, per[0]), Bins::even(y.lo, y.hi, per[1]));
+        let count = xs.count() * ys.count();
+        let (values, flags) = (vec![f64::NAN; count], vec![Flag::Plain; count]);
+        Self { x, y, xs, ys, values, flags, crowded: false }
+    }
+
+    #[inline]
+    fn place(&self, x: f64, y: f64) -> Option<usize> {
+        (!x.is_nan() && !y.is_nan()).then(|| self.ys.of(y) * self.xs.count() + self.xs.of(x))
+    }
+
+    /// Gives a cell a value, which may be NaN, and a flag. A row with no x or y is left out.
+    #[inline]
+    pub fn set(&mut self, x: f64, y: f64, value: f64, flag: Flag, shades: Option<&Shades>) {
+        let Some(cell) = self.place(x, y) else { return };
+        let old = self.values[cell];
+        self.crowded |= (old - value).abs() > 0.0;
+        self.values[cell] = shades.map_or(old.max(value), |shades| shades.keep(old, value));
+        self.flags[cell] = self.flags[cell].max(flag);
+    }
+
+    /// Counts one more row in a cell.
+    #[inline]
+    pub fn tally(&mut self, x: f64, y: f64) {
+        if let Some(cell) = self.place(x, y) {
+            self.values[cell] = self.values[cell].max(0.0) + 1.0;
+        }
+    }
+
+    /// The largest value.
+    pub fn most(&self) -> f64 {
+        self.values.iter().copied().fold(f64::NEG_INFINITY, f64::max)
+    }
+
+    pub fn is_merged(&self) -> bool {
+        !self.xs.are_single() || !self.ys.are_single()
+    }
+
+    fn has(&self, flag: Flag) -> bool {
+        self.flags.contains(&flag)
+    }
+
+    /// A plot's size: cells of a sensible shape, and of whole pixels if they are tiny.
+    fn fit(&self, look: &Look, options: &Options, width: f64, height: Option<f64>) -> (f64, f64) {
+        let (columns, rows) = (self.xs.count() as f64, self.ys.count() as f64);
+        let square = look.square && is_nearly_square(columns, rows);
+        let tall = square || self.y.downwards;
+        let room = height.unwrap_or(if tall { 0.95 } else { RATIO } * width);
+        let mut cell = (width / columns, room / rows);
+        if height.is_none() {
+            let tallest = if self.y.downwards { 1.45 } else { 2.6 };
+            cell.1 = cell.1.min(tallest * options.font_size);
+        }
+        cell.0 = cell.0.min(5.0 * options.font_size);
+        if square && (cell.0 < 2.6 * options.font_size || height.is_some()) {
+            cell = (cell.0.min(cell.1), cell.0.min(cell.1));
+        }
+        let snap = |side: f64| {
+            let pixels = side / options.pixel();
+            let cheap = pixels < 6.0 && pixels.floor() >= 0.8 * pixels;
+            if cheap { pixels.floor() * options.pixel() } else { side }
+        };
+        (snap(cell.0) * columns, snap(cell.1) * rows)
+    }
+
+    pub fn draw(&self, look: Look, options: &Options) -> Result<Drawing> {
+        let rough = options.rough_plot(0.9);
+        let (width, height) =
+            self.fit(&look, options, rough.0, options.size.height.map(|_| rough.1));
+        let side = (width / self.xs.count() as f64).min(height / self.ys.count() as f64);
+        let boxes = side >= BOX && self.values.len() <= MOST_BOXES && !self.is_merged();
+        let table = look.shades.is_none() && look.numbers.is_some();
+        let theme = options.theme;
+
+        let mut keys = Vec::new();
+        if self.has(Flag::Marked) {
+            let key = |colour| Key::new(Symbol::Square, colour, &look.marked.1);
+            keys.push(if table {
+                key(theme.tint).under(Symbol::Frame, theme.accent)
+            } else {
+                key(theme.accent)
+            });
+        }
+        if boxes {
+            keys.extend(self.has(Flag::Open).then(|| Key::crossed(theme.accent, "open")));
+            let key = Key::new(Symbol::Triangle, BLACK, "conjectured, not proved");
+            keys.extend(self.has(Flag::Conjectured).then_some(key));
+        } else if self.has(Flag::Open) || self.has(Flag::Conjectured) {
+            let text = if self.has(Flag::Conjectured) { "open or conjectured" } else { "open" };
+            keys.push(Key::new(Symbol::Square, theme.accent, text));
+        }
+        keys.extend(look.keys.iter().cloned());
+        if self.is_merged() {
+            let [across, up] = [&self.xs, &self.ys].map(|b| words::whole(b.width().unwrap_or(1)));
+            keys.push(Key::note(format!("each cell covers {across} × {up}")));
+        }
+        let edges = |axis: &Axis, bins: &Bins| {
+            let numbers = (bins.count() as u64 * bins.width().unwrap_or(1)) as f64;
+            Axis { lo: axis.lo - 0.5, hi: axis.lo + numbers - 0.5, ..axis.clone() }
+        };
+        let (x, mut y) = (edges(&self.x, &self.xs), edges(&self.y, &self.ys));
+        if matches!(&y.labels, Labels::Names(names) if names.len() > 1) && y.downwards {
+            y.label.clear();
+        }
+        let plan = Plan { title: look.title.clone(), x, y, keys, shades: look.shades };
+        let mut chart = Chart::fitted(options, plan, &|w, h| self.fit(&look, options, w, h))?;
+        if boxes || table {
+            self.draw_boxes(&mut chart, &look, table)?;
+        } else {
+            self.draw_image(&mut chart, &look);
+        }
+        Ok(chart.finish())
+    }
+
+    fn rect(&self, cell: usize, area: Rect) -> Rect {
+        let (columns, rows) = (self.xs.count(), self.ys.count());
+        let row = if self.y.downwards { cell / columns } else { rows - 1 - cell / columns };
+        let (width, height) = (area.width() / columns as f64, area.height() / rows as f64);
+        let (left, top) =
+            (area.left + width * (cell % columns) as f64, area.top + height * row as f64);
+        Rect::between((left, top), (left + width, top + height))
+    }
+
+    fn shade(&self, cell: usize, look: &Look) -> Option<Rgb> {
+        let value = self.values[cell];
+        look.shades.filter(|_| !value.is_nan()).map(|shades| shades.colour(value))
+    }
+
+    fn draw_boxes(&self, chart: &mut Chart, look: &Look, table: bool) -> Result<()> {
+        let (area, options) = (chart.area, chart.options);
+        let theme = options.theme;
+        let cell = self.rect(0, area);
+        let text = |value: f64| look.numbers.filter(|_| !value.is_nan()).map(|s| s.text(value));
+        let longest = self.values.iter().filter_map(|&v| text(v)).max_by_key(String::len);
+        let fitting = 0.82 * cell.width() / font::width(&longest.unwrap_or_default(), 1.0);
+        let size = options.small().min(0.8 * cell.height()).min(fitting);
+        let numbered = size >= SMALLEST_NUMBER * options.font_size;
+        if table && size < 0.75 * SMALLEST_NUMBER * options.font_size {
+            return Err(options.too_small());
+        }
+        let gap = (0.03 * cell.width().min(cell.height())).min(0.3);
+        for row in (1..self.ys.count()).filter(|_| table) {
+            let y = area.top + cell.height() * row as f64;
+            chart.drawing.line("guide", GUIDE, (area.left, y), (area.right, y), 0.3);
+        }
+        let mut numbers = Vec::new();
+        for (i, (&value, &flag)) in self.values.iter().zip(&self.flags).enumerate() {
+            let rect = self.rect(i, area).grown(-gap);
+            let (role, ground) = match flag {
+                Flag::Marked => {
+                    (look.marked.0, Some(if table { theme.tint } else { theme.accent }))
+                }
+                Flag::Open => ("open", Some(theme.accent)),
+                _ => ("cell", self.shade(i, look)),
+            };
+            ground.into_iter().for_each(|ink| chart.drawing.add(role, ink, Shape::Box(rect)));
+            let ink = ink_on(ground.unwrap_or(WHITE));
+            let reach = (0.28 * rect.width().min(rect.height())).min(2.6);
+            match flag {
+                Flag::Open => {
+                    chart.drawing.symbol("cross", WHITE, Symbol::Cross, rect.centre(), reach)
+                }
+                Flag::Conjectured => {
+                    chart.drawing.symbol(
+                        "conjectured",
+                        ink,
+                        Symbol::Triangle,
+                        rect.centre(),
+                        reach,
+                    );
+                }
+                _ if numbered || table => {
+                    numbers.extend(text(value).map(|t| (t, rect.centre(), ink)))
+                }
+                _ => {}
+            }
+            if table && flag == Flag::Marked {
+                chart.drawing.add("outline", theme.accent, Shape::Frame(rect.grown(-0.25), 0.5));
+            }
+        }
+        for (text, at, ink) in numbers {
+            chart.drawing.text("number", ink, Text::new(&text, at, size, Align::Middle));
+        }
+        Ok(())
+    }
+
+    /// Each pixel is the mean of the cells that it covers, by area, so that no beat appears
+    /// between cells and pixels.
+    fn draw_image(&self, chart: &mut Chart, look: &Look) {
+        let accent = chart.options.theme.accent;
+        let mut image = Image::clear(chart.area, chart.options.pixel());
+        let (columns, rows) = (self.xs.count(), self.ys.count());
+        let colours: Vec<Rgb> = (0..self.values.len())
+            .map(|cell| match self.flags[cell] {
+                Flag::Plain => self.shade(cell, look).unwrap_or(WHITE),
+                _ => accent,
+            })
+            .collect();
+        let (across, down) = (covers(image.columns, columns), covers(image.rows, rows));
+        for (pixels, down) in image.pixels.chunks_mut(image.columns).zip(&down) {
+            for (pixel, across) in pixels.iter_mut().zip(&across) {
+                // Light adds as about the square of a colour's numbers.
+                let mut light = [0.0f32; 3];
+                for &(row, height) in down {
+                    let row = if self.y.downwards { row } else { rows - 1 - row };
+                    for &(column, width) in across {
+                        let colour = colours[row * columns + column].map(f32::from);
+                        (0..3).for_each(|i| light[i] += width * height * colour[i] * colour[i]);
+                    }
+                }
+                let [r, g, b] = light.map(|light| (light.sqrt() + 0.5) as u8);
+                *pixel = [r, g, b, 255];
+            }
+        }
+        let flagged = || (0..self.flags.len()).filter(|&cell| self.flags[cell] != Flag::Plain);
+        let cell = self.rect(0, chart.area);
+        let (width, height) = (cell.width().max(SPECK), cell.height().max(SPECK));
+        let enlarged = flagged().count() as f64 * width * height;
+        if cell.width().min(cell.height()) < SPECK
+            && enlarged < 0.04 * chart.area.width() * chart.area.height()
+        {
+            for cell in flagged() {
+                image.fill(
+                    Rect::around(self.rect(cell, chart.area).centre(), width, height),
+                    accent,
+                );
+            }
+        }
+        chart.drawing.add("cells", WHITE, Shape::Image(image));
+    }
+}
+
+fn is_nearly_square(columns: f64, rows: f64) -> bool {
+    (0.6..=2.5).contains(&(columns / rows))
+}
+
+/// For each of `pixels`, the cells under it and the part of it that each covers.
+fn covers(pixels: usize, cells: usize) -> Vec<Vec<(usize, f32)>> {
+    let cover = |pixel: usize| {
+        let (from, to) = (pixel * cells, (pixel + 1) * cells);
+        let part = |cell: usize| to.min((cell + 1) * pixels) - from.max(cell * pixels);
+        (from / pixels..to.div_ceil(pixels)).map(|c| (c, part(c) as f32 / cells as f32)).collect()
+    };
+    (0..pixels).map(cover).collect()
+}

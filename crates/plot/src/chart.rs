@@ -1,0 +1,298 @@
+//! A plot with two axes: where everything goes, and the frame around the data.
+
+use grundy_core::Result;
+
+use crate::Options;
+use crate::axis::{Axis, Labels, Ruler, Tick};
+use crate::drawing::{Align, BLACK, Drawing, Point, Rect, Shape, Symbol, Text, WHITE};
+use crate::font::{self, LEADING};
+use crate::page::{Head, Key, MARGIN};
+use crate::shades::Shades;
+use crate::theme::GUIDE;
+
+const RULE: f64 = 0.5;
+const TICK: f64 = 2.6;
+/// From the plot's edge to the text of a tick.
+const TICK_ROOM: f64 = TICK + 2.0;
+const BAR_GAP: f64 = 7.0;
+const BAR_WIDTH: f64 = 7.0;
+
+/// A plot's height as a part of its width, unless its data have a shape.
+pub const RATIO: f64 = 0.62;
+
+/// Gives a plot's width and height from the width, and perhaps the height, that it may have.
+pub type Fit<'a> = &'a dyn Fn(f64, Option<f64>) -> (f64, f64);
+
+/// What a kind asks for.
+pub struct Plan<'a> {
+    pub title: String,
+    pub x: Axis,
+    pub y: Axis,
+    pub keys: Vec<Key>,
+    pub shades: Option<&'a Shades>,
+}
+
+/// A page with its frame laid out, ready for the data.
+pub struct Chart<'a> {
+    pub options: &'a Options,
+    pub drawing: Drawing,
+    pub area: Rect,
+    pub x: Ruler,
+    pub y: Ruler,
+    y_ticks: Vec<Tick>,
+    /// The marks that go on top of the data.
+    frame: Drawing,
+    /// Places that a label must keep clear of.
+    taken: Vec<Rect>,
+}
+
+/// The ticks and the label along one side of a plot.
+#[derive(Default)]
+struct Side {
+    ticks: Vec<Tick>,
+    /// The ticks' text stands at a right angle to the side.
+    across: bool,
+    /// How far the ticks' text reaches from the side, and past its ends.
+    reach: f64,
+    overhang: f64,
+    label: Vec<String>,
+}
+
+impl Side {
+    fn new(axis: &Axis, length: f64, upright: bool, options: &Options) -> Self {
+        let size = options.small();
+        let mut ticks = axis.ticks(length, size, !upright);
+        let mut across = upright;
+        if let (Labels::Names(names), false) = (&axis.labels, upright) {
+            let turned = axis.ticks(length, size, false);
+            if ticks.len() < names.len() && (turned.len() == names.len() || ticks.len() < 4) {
+                (ticks, across) = (turned, true);
+            }
+        }
+        let texts = || ticks.iter().filter_map(|(value, text)| Some((*value, text.as_ref()?)));
+        let reach = match texts().next() {
+            None => 0.0,
+            Some(_) if across => font::widest(texts().map(|(_, text)| text), size),
+            Some(_) => size,
+        };
+        let ruler = Ruler::new(axis.clone(), 0.0, length);
+        let past = texts().map(|(value, text)| {
+            let half = if across { 0.6 * size } else { font::width(text, size) / 2.0 };
+            half - ruler.at(value).min(length - ruler.at(value))
+        });
+        let room = if upright { length + 2.0 * size } else { options.size.width - 2.0 * MARGIN };
+        let label = font::wrap(&axis.label, options.font_size, room);
+        Self { overhang: past.fold(0.0, f64::max), ticks, across, reach, label }
+    }
+
+    /// From the side to the middle of the label's line `line`.
+    fn label_offset(&self, line: usize, options: &Options) -> f64 {
+        TICK_ROOM + self.reach + (0.95 + LEADING * line as f64) * options.font_size
+    }
+
+    fn depth(&self, options: &Options) -> f64 {
+        match self.label.len() {
+            0 => TICK_ROOM + self.reach,
+            lines => self.label_offset(lines - 1, options) + 0.6 * options.font_size,
+        }
+    }
+}
+
+impl<'a> Chart<'a> {
+    /// A plot that fills the page.
+    pub fn new(options: &'a Options, plan: Plan) -> Result<Self> {
+        Self::fitted(options, plan, &|width, height| (width, height.unwrap_or(RATIO * width)))
+    }
+
+    pub fn fitted(options: &'a Options, mut plan: Plan, fit: Fit) -> Result<Self> {
+        let mut bar = plan.shades.and_then(Shades::bar);
+        let chosen = [&options.x_label, &options.y_label, &options.colour_label];
+        for (axis, label) in [&mut plan.x, &mut plan.y].into_iter().chain(&mut bar).zip(chosen) {
+            axis.label = label.clone().unwrap_or(axis.label.clone());
+        }
+        let mut keys = plan.shades.map_or(Vec::new(), |shades| shades.keys(options));
+        keys.append(&mut plan.keys);
+        let head = Head::new(options, &plan.title, &keys);
+
+        // Ticks depend on the plot's size, and that on their text. Margins only grow, so it ends.
+        let page = options.size;
+        let [mut left, mut right, mut top, mut bottom] = [MARGIN, MARGIN, head.height(), MARGIN];
+        let (width, height, sides) = loop {
+            let room = (page.width - left - right, page.height.map(|all| all - top - bottom));
+            if room.0.min(room.1.unwrap_or(f64::MAX)) < 2.0 * options.font_size {
+                return Err(options.too_small());
+            }
+            let (width, height) = fit(room.0, room.1);
+            let x = Side::new(&plan.x, width, false, options);
+            let y = Side::new(&plan.y, height, true, options);
+            let c = bar.as_ref().map(|axis| Side::new(axis, height, true, options));
+            let beside = c.as_ref().map_or(0.0, |c| BAR_GAP + BAR_WIDTH + c.depth(options));
+            let above = y.overhang.max(c.as_ref().map_or(0.0, |c| c.overhang));
+            let needs = [
+                MARGIN + y.depth(options).max(x.overhang),
+                MARGIN + beside.max(x.overhang),
+                head.height() + above,
+                MARGIN + x.depth(options).max(2.0 * options.small()),
+            ];
+            let margins = [&mut left, &mut right, &mut top, &mut bottom];
+            if margins.iter().zip(needs).all(|(margin, need)| **margin >= need) {
+                break (width, height, (x, y, c));
+            }
+            margins.into_iter().zip(needs).for_each(|(m, need)| *m = m.max(need.ceil()));
+        };
+
+        let snap = |place: f64| (place / options.pixel()).round() * options.pixel();
+        let corner = (snap(left + (page.width - left - right - width) / 2.0), snap(top));
+        let area = Rect::between(corner, (corner.0 + width, corner.1 + height));
+        let height = page.height.unwrap_or(area.bottom + bottom);
+        let drawing = Drawing::blank(options, height);
+        let mut chart = Self {
+            options,
+            frame: drawing.clone(),
+            drawing,
+            area,
+            x: Ruler::new(plan.x, area.left, area.right),
+            y: Ruler::new(plan.y, area.bottom, area.top),
+            y_ticks: sides.1.ticks.clone(),
+            taken: Vec::new(),
+        };
+        head.draw(&mut chart.frame, area.left);
+        chart.frame.add("frame", BLACK, Shape::Frame(area.grown(RULE / 2.0), RULE));
+        chart.draw_bottom(&sides.0);
+        chart.draw_upright(&sides.1, &chart.y.clone(), area.left, -1.0, ["y-tick", "y-label"]);
+        if let (Some(side), Some(axis), Some(shades)) = (sides.2, bar, plan.shades) {
+            let left = area.right + BAR_GAP;
+            let rect = Rect { left, right: left + BAR_WIDTH, ..area };
+            let ruler = Ruler::new(axis, area.bottom, area.top);
+            shades.draw_bar(&mut chart.frame, rect, &ruler);
+            chart.frame.add("bar-frame", BLACK, Shape::Frame(rect, RULE));
+            chart.draw_upright(&side, &ruler, rect.right, 1.0, ["bar-tick", "bar-label"]);
+        }
+        Ok(chart)
+    }
+
+    fn draw_bottom(&mut self, side: &Side) {
+        let (edge, size) = (self.area.bottom, self.options.small());
+        for (value, text) in &side.ticks {
+            let x = self.x.at(*value);
+            let length = if text.is_some() { TICK } else { 0.55 * TICK };
+            self.frame.line("tick", BLACK, (x, edge), (x, edge + length), RULE);
+            let text = text.as_deref().unwrap_or("");
+            let text = match side.across {
+                true => Text::new(text, (x, edge + TICK_ROOM), size, Align::End).turned(),
+                false => Text::new(text, (x, edge + TICK_ROOM + 0.45 * size), size, Align::Middle),
+            };
+            self.frame.text("x-tick", BLACK, text);
+        }
+        for (i, line) in side.label.iter().enumerate() {
+            let half = font::width(line, self.options.font_size) / 2.0 + MARGIN;
+            let x = self.area.centre().0.min(self.frame.width - half).max(half);
+            let at = (x, edge + side.label_offset(i, self.options));
+            let text = Text::new(line, at, self.options.font_size, Align::Middle);
+            self.frame.text("x-label", BLACK, text);
+        }
+        self.x.zero_break().into_iter().for_each(|x| self.draw_break((x, edge), (1.0, 0.0)));
+    }
+
+    /// Draws a side at `edge`, facing left if `out` is −1 and right if it is 1.
+    fn draw_upright(
+        &mut self,
+        side: &Side,
+        on: &Ruler,
+        edge: f64,
+        out: f64,
+        roles: [&'static str; 2],
+    ) {
+        let align = if out < 0.0 { Align::End } else { Align::Start };
+        for (value, text) in &side.ticks {
+            let y = on.at(*value);
+            let length = if text.is_some() { TICK } else { 0.55 * TICK };
+            self.frame.line("tick", BLACK, (edge, y), (edge + out * length, y), RULE);
+            let at = (edge + out * TICK_ROOM, y);
+            let text = Text::new(text.as_deref().unwrap_or(""), at, self.options.small(), align);
+            self.frame.text(roles[0], BLACK, text);
+        }
+        for (i, line) in side.label.iter().enumerate() {
+            let place = if out < 0.0 { side.label.len() - 1 - i } else { i };
+            let half = font::width(line, self.options.font_size) / 2.0;
+            let y = self.area.centre().1.max(self.area.top + half);
+            let at = (edge + out * side.label_offset(place, self.options), y);
+            let text = Text::new(line, at, self.options.font_size, Align::Middle);
+            self.frame.text(roles[1], BLACK, text.turned());
+        }
+        if out < 0.0 {
+            on.zero_break().into_iter().for_each(|y| self.draw_break((edge, y), (0.0, 1.0)));
+        }
+    }
+
+    /// Two slanted strokes across an axis that runs along `(dx, dy)`.
+    fn draw_break(&mut self, (x, y): Point, (dx, dy): Point) {
+        self.frame.symbol("break", WHITE, Symbol::Square, (x, y), 1.0);
+        for side in [-1.0, 1.0] {
+            let end = |way: f64| {
+                let (along, across) = (side + 0.8 * way, 2.0 * way);
+                (x + along * dx - across * dy, y + along * dy - across * dx)
+            };
+            self.frame.line("break", BLACK, end(-1.0), end(1.0), RULE);
+        }
+    }
+
+    /// Where a pair of values lies.
+    pub fn at(&self, (x, y): Point) -> Point {
+        (self.x.at(x), self.y.at(y))
+    }
+
+    /// Faint lines across the plot at the numbered ticks of y.
+    pub fn guides(&mut self) {
+        for (value, _) in self.y_ticks.iter().filter(|(_, text)| text.is_some()) {
+            let y = self.y.at(*value);
+            self.drawing.line("guide", GUIDE, (self.area.left, y), (self.area.right, y), 0.3);
+        }
+    }
+
+    /// Keeps labels off `rect`.
+    pub fn keep_clear(&mut self, rect: Rect) {
+        self.taken.push(rect);
+    }
+
+    /// Keeps labels off a path.
+    pub fn keep_off(&mut self, path: &[Point]) {
+        for pair in path.windows(2) {
+            let ((x, y), (dx, dy)) = (pair[0], (pair[1].0 - pair[0].0, pair[1].1 - pair[0].1));
+            let steps = (dx.hypot(dy) / 2.0).ceil().max(1.0);
+            let along = (0..steps as u32).map(|i| f64::from(i) / steps);
+            self.taken.extend(along.map(|t| Rect::around((x + t * dx, y + t * dy), 0.2, 0.2)));
+        }
+    }
+
+    /// Writes `text` just above the place `(x, y)`, or below it if `side` is 1 and not −1, where it
+    /// is inside the plot and clear of all else. Says whether there was room.
+    pub fn label(&mut self, role: &'static str, text: &str, (x, y): Point, side: f64) -> bool {
+        let size = self.options.small() * 0.9;
+        let half = font::width(text, size) / 2.0;
+        let inside = |x: f64| x.min(self.area.right - half - 1.5).max(self.area.left + half + 1.5);
+        let rise = side * (0.6 * size + 3.2);
+        let places = [(0.0, 1.0), (-0.5, 1.0), (-1.0, 0.9), (0.5, 1.0), (1.0, 0.9), (0.0, 1.5)];
+        let texts = places.map(|(across, up)| {
+            Text::new(text, (inside(x + across * half), y + up * rise), size, Align::Middle)
+        });
+        let free = |text: &Text| {
+            let bounds = text.bounds();
+            self.area.encloses(&bounds) && !self.taken.iter().any(|rect| rect.overlaps(&bounds))
+        };
+        let Some(text) = texts.into_iter().find(free) else { return false };
+        let bounds = text.bounds();
+        self.taken.push(Rect::around(
+            bounds.centre(),
+            bounds.width() + size,
+            bounds.height() + 1.0,
+        ));
+        self.frame.text(role, BLACK, text);
+        true
+    }
+
+    pub fn finish(mut self) -> Drawing {
+        self.drawing.marks.append(&mut self.frame.marks);
+        self.drawing
+    }
+}

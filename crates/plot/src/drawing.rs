@@ -1,0 +1,307 @@
+//! A finished figure as a list of marks, in points from the top left corner.
+//!
+//! Every format is made from this one list, and tests read it to see what is drawn.
+
+use crate::{Options, font};
+
+/// A place on the page: points to the right, and points down.
+pub type Point = (f64, f64);
+
+/// Red, green and blue.
+pub type Rgb = [u8; 3];
+
+pub const WHITE: Rgb = [255; 3];
+pub const BLACK: Rgb = [0; 3];
+
+/// An upright rectangle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rect {
+    pub left: f64,
+    pub top: f64,
+    pub right: f64,
+    pub bottom: f64,
+}
+
+impl Rect {
+    /// The rectangle with these opposite corners.
+    pub fn between(a: Point, b: Point) -> Self {
+        Self { left: a.0.min(b.0), top: a.1.min(b.1), right: a.0.max(b.0), bottom: a.1.max(b.1) }
+    }
+
+    pub fn around((x, y): Point, width: f64, height: f64) -> Self {
+        Self::between((x - width / 2.0, y - height / 2.0), (x + width / 2.0, y + height / 2.0))
+    }
+
+    pub fn width(&self) -> f64 {
+        self.right - self.left
+    }
+
+    pub fn height(&self) -> f64 {
+        self.bottom - self.top
+    }
+
+    pub fn centre(&self) -> Point {
+        ((self.left + self.right) / 2.0, (self.top + self.bottom) / 2.0)
+    }
+
+    /// Larger by `margin` on every side.
+    pub fn grown(&self, margin: f64) -> Self {
+        Self::around(self.centre(), self.width() + 2.0 * margin, self.height() + 2.0 * margin)
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.left < other.right
+            && other.left < self.right
+            && self.top < other.bottom
+            && other.top < self.bottom
+    }
+
+    pub fn encloses(&self, other: &Self) -> bool {
+        self.left <= other.left
+            && other.right <= self.right
+            && self.top <= other.top
+            && other.bottom <= self.bottom
+    }
+}
+
+/// Which part of a text lies at its anchor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Align {
+    Start,
+    Middle,
+    End,
+}
+
+/// One line of text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Text {
+    pub text: String,
+    /// The anchor, half-way up the digits.
+    pub at: Point,
+    pub size: f64,
+    pub align: Align,
+    /// Reads from the bottom up.
+    pub turned: bool,
+}
+
+impl Text {
+    pub fn new(text: &str, at: Point, size: f64, align: Align) -> Self {
+        Self { text: font::printable(text), at, size, align, turned: false }
+    }
+
+    pub fn turned(self) -> Self {
+        Self { turned: true, ..self }
+    }
+
+    /// Where the baseline starts.
+    pub fn origin(&self) -> Point {
+        let back = font::width(&self.text, self.size)
+            * match self.align {
+                Align::Start => 0.0,
+                Align::Middle => 0.5,
+                Align::End => 1.0,
+            };
+        let drop = self.size * font::DIGIT_HEIGHT / 2.0;
+        let (x, y) = self.at;
+        if self.turned { (x + drop, y + back) } else { (x - back, y + drop) }
+    }
+
+    /// The space that the letters take.
+    pub fn bounds(&self) -> Rect {
+        let (x, y) = self.origin();
+        let width = font::width(&self.text, self.size);
+        let (up, down) = (self.size * font::ASCENT, self.size * font::DESCENT);
+        if self.turned {
+            Rect::between((x - up, y - width), (x + down, y))
+        } else {
+            Rect::between((x, y - up), (x + width, y + down))
+        }
+    }
+}
+
+/// A dense layer. Its pixels are those of the page at the figure's resolution, so nothing is
+/// resampled on the way to a PNG.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    pub rect: Rect,
+    pub columns: usize,
+    pub rows: usize,
+    /// Red, green, blue and opacity, row by row from the top.
+    pub pixels: Vec<[u8; 4]>,
+}
+
+impl Image {
+    /// A clear image over `rect`, with pixels `pixel` points wide.
+    pub fn clear(rect: Rect, pixel: f64) -> Self {
+        let snap = |place: f64| (place / pixel).round() * pixel;
+        let rect =
+            Rect::between((snap(rect.left), snap(rect.top)), (snap(rect.right), snap(rect.bottom)));
+        let count = |length: f64| ((length / pixel).round() as usize).max(1);
+        let (columns, rows) = (count(rect.width()), count(rect.height()));
+        Self { rect, columns, rows, pixels: vec![[255, 255, 255, 0]; columns * rows] }
+    }
+
+    /// Paints the pixels nearest to `rect`: always at least one.
+    pub fn fill(&mut self, rect: Rect, [r, g, b]: Rgb) {
+        let pixel = self.rect.width() / self.columns as f64;
+        let span = |from: f64, to: f64, count: usize| {
+            let first = ((from / pixel).round() as usize).min(count - 1);
+            first..((to / pixel).round() as usize).clamp(first + 1, count)
+        };
+        let columns = span(rect.left - self.rect.left, rect.right - self.rect.left, self.columns);
+        for row in span(rect.top - self.rect.top, rect.bottom - self.rect.top, self.rows) {
+            self.pixels[row * self.columns..][columns.clone()].fill([r, g, b, 255]);
+        }
+    }
+
+    /// Paints the pixels whose centres lie in a convex polygon.
+    pub fn fill_convex(&mut self, corners: &[Point], [r, g, b]: Rgb) {
+        let (Rect { left, top, .. }, pixel) = (self.rect, self.rect.width() / self.columns as f64);
+        let span = |places: &mut dyn Iterator<Item = f64>, start: f64, count: usize| {
+            let (lo, hi) = places.fold((f64::MAX, f64::MIN), |(lo, hi), p| (lo.min(p), hi.max(p)));
+            let end = (((hi - start) / pixel).round() as usize).min(count);
+            (((lo - start) / pixel).round() as usize).min(end)..end
+        };
+        for row in span(&mut corners.iter().map(|corner| corner.1), top, self.rows) {
+            let y = top + (row as f64 + 0.5) * pixel;
+            let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+            let crossing = sides.filter(|(a, b)| (a.1 <= y) != (b.1 <= y));
+            let mut cuts = crossing.map(|(a, b)| a.0 + (y - a.1) / (b.1 - a.1) * (b.0 - a.0));
+            let columns = span(&mut cuts, left, self.columns);
+            self.pixels[row * self.columns..][columns].fill([r, g, b, 255]);
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    Box(Rect),
+    /// A rectangle's outline, and the line's width.
+    Frame(Rect, f64),
+    /// A centre and a radius.
+    Disc(Point, f64),
+    /// A centre, a radius and the line's width.
+    Ring(Point, f64, f64),
+    /// A path and its width.
+    Line(Vec<Point>, f64),
+    Polygon(Vec<Point>),
+    Text(Text),
+    Image(Image),
+}
+
+/// A shape, and what it stands for, such as `"record"` or `"x-tick"`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    pub role: &'static str,
+    pub colour: Rgb,
+    pub shape: Shape,
+}
+
+/// The small signs that mark points, in a plot and in its legend.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symbol {
+    Dot,
+    Ring,
+    Diamond,
+    Cross,
+    Triangle,
+    Square,
+    Frame,
+    Dash,
+}
+
+/// A whole figure.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Drawing {
+    pub width: f64,
+    pub height: f64,
+    /// Pixels to the inch, of a PNG and of the dense layers in every format.
+    pub dpi: u32,
+    /// From the back to the front.
+    pub marks: Vec<Mark>,
+}
+
+impl Drawing {
+    pub(crate) fn blank(options: &Options, height: f64) -> Self {
+        Self { width: options.size.width, height, dpi: options.dpi, marks: Vec::new() }
+    }
+
+    /// The side of a pixel, in points.
+    pub fn pixel(&self) -> f64 {
+        72.0 / f64::from(self.dpi)
+    }
+
+    pub fn add(&mut self, role: &'static str, colour: Rgb, shape: Shape) {
+        self.marks.push(Mark { role, colour, shape });
+    }
+
+    pub fn line(&mut self, role: &'static str, colour: Rgb, from: Point, to: Point, width: f64) {
+        self.add(role, colour, Shape::Line(vec![from, to], width));
+    }
+
+    pub fn text(&mut self, role: &'static str, colour: Rgb, text: Text) {
+        if !text.text.is_empty() {
+            self.add(role, colour, Shape::Text(text));
+        }
+    }
+
+    /// A symbol that reaches about `r` points from its centre.
+    pub fn symbol(&mut self, role: &'static str, colour: Rgb, symbol: Symbol, at: Point, r: f64) {
+        let scaled = |corners: &[Point]| -> Vec<Point> {
+            corners.iter().map(|&(x, y)| (at.0 + r * x, at.1 + r * y)).collect()
+        };
+        let stroke = (0.35 * r).clamp(0.3, 0.8);
+        let shape = match symbol {
+            Symbol::Dot => Shape::Disc(at, r),
+            Symbol::Ring => Shape::Ring(at, r, stroke),
+            Symbol::Diamond => {
+                Shape::Polygon(scaled(&[(0.0, -1.3), (1.3, 0.0), (0.0, 1.3), (-1.3, 0.0)]))
+            }
+            Symbol::Cross => Shape::Line(
+                scaled(&[(-0.9, -0.9), (0.9, 0.9), (0.0, 0.0), (0.9, -0.9), (-0.9, 0.9)]),
+                stroke,
+            ),
+            Symbol::Triangle => Shape::Line(
+                scaled(&[(0.0, 0.8), (-1.1, 0.8), (0.0, -1.1), (1.1, 0.8), (0.0, 0.8)]),
+                stroke,
+            ),
+            Symbol::Square => Shape::Box(Rect::around(at, 2.0 * r, 2.0 * r)),
+            Symbol::Frame => Shape::Frame(Rect::around(at, 2.0 * r, 2.0 * r), stroke),
+            Symbol::Dash => Shape::Line(scaled(&[(-1.4, 0.0), (1.4, 0.0)]), stroke),
+        };
+        self.add(role, colour, shape);
+    }
+
+    /// A path with an arrowhead at its end.
+    pub fn arrow(&mut self, role: &'static str, colour: Rgb, mut path: Vec<Point>, width: f64) {
+        let Some(&tip) = path.last() else { return };
+        let head = 2.4 + 2.2 * width;
+        let distance = |p: Point| (tip.0 - p.0).hypot(tip.1 - p.1);
+        while path.len() > 1 && path.last().is_some_and(|&p| distance(p) < head) {
+            path.pop();
+        }
+        let from = path[path.len() - 1];
+        let length = distance(from).max(1e-9);
+        let (dx, dy) = ((tip.0 - from.0) * head / length, (tip.1 - from.1) * head / length);
+        let base = (tip.0 - dx, tip.1 - dy);
+        path.push((tip.0 - 0.8 * dx, tip.1 - 0.8 * dy));
+        self.add(role, colour, Shape::Line(path, width));
+        let wing = |side: f64| (base.0 + side * dy, base.1 - side * dx);
+        self.add("arrowhead", colour, Shape::Polygon(vec![tip, wing(0.36), wing(-0.36)]));
+    }
+
+    /// The marks that stand for `role`.
+    pub fn marks_of<'a>(&'a self, role: &'a str) -> impl Iterator<Item = &'a Mark> {
+        self.marks.iter().filter(move |mark| mark.role == role)
+    }
+}
+
+/// Points along the parabola from `from` to `to` whose end tangents meet at `pull`.
+pub fn curve(from: Point, pull: Point, to: Point) -> Vec<Point> {
+    const PIECES: u32 = 48;
+    let at = |t: f64, a: f64, b: f64, c: f64| (1.0 - t) * ((1.0 - t) * a + 2.0 * t * b) + t * t * c;
+    (0..=PIECES)
+        .map(|i| f64::from(i) / f64::from(PIECES))
+        .map(|t| (at(t, from.0, pull.0, to.0), at(t, from.1, pull.1, to.1)))
+        .collect()
+}

@@ -1,0 +1,188 @@
+//! A small position's game graph, with P and N marked and the winning moves picked out.
+//!
+//! Positions stand in layers by the length of the longest play from them. Each is pulled towards
+//! its neighbours to save crossings, and each move bends just enough to miss the other positions.
+
+use std::f64::consts::TAU;
+
+use grundy_core::{Error, Result};
+
+use crate::drawing::{Align, BLACK, Drawing, Point, Rect, Shape, Symbol, Text, WHITE, curve};
+use crate::page::{Head, Key, MARGIN};
+use crate::{Options, font};
+
+/// The most positions in a graph; more would not be read.
+pub const MOST_NODES: usize = 80;
+
+const OTHER_MOVE: [u8; 3] = [165; 3];
+
+/// One position of a graph.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Node {
+    pub label: String,
+    /// Whether the next player loses.
+    pub is_p: bool,
+    /// The places of its options in the list of nodes.
+    pub options: Vec<usize>,
+}
+
+/// Where the nodes stand. All are ellipses of one size.
+struct Layout {
+    centres: Vec<Point>,
+    radii: Point,
+    /// Where a move may pass.
+    room: Rect,
+}
+
+impl Layout {
+    /// How far `point` is from a node's centre, with 1 on its edge.
+    fn distance(&self, node: usize, (x, y): Point) -> f64 {
+        let centre = self.centres[node];
+        ((x - centre.0) / self.radii.0).hypot((y - centre.1) / self.radii.1)
+    }
+
+    /// The path of a move, from edge to edge; it bends to the side `side` if either would do.
+    fn route(&self, from: usize, to: usize, side: f64) -> Vec<Point> {
+        let (a, b) = (self.centres[from], self.centres[to]);
+        let path = |bend: f64| {
+            let middle = ((a.0 + b.0) / 2.0, (a.1 + b.1) / 2.0);
+            curve(a, (middle.0 + bend * (b.1 - a.1), middle.1 - bend * (b.0 - a.0)), b)
+        };
+        let cost = |&bend: &f64| {
+            let others = || (0..self.centres.len()).filter(|&node| node != from && node != to);
+            let hits = |point: &Point| {
+                let near = others().map(|node| (1.45 - self.distance(node, *point)).max(0.0));
+                let outside = !self.room.encloses(&Rect::between(*point, *point));
+                near.sum::<f64>() + if outside { 100.0 } else { 0.0 }
+            };
+            let wrong_side = if bend * side < 0.0 { 0.03 } else { 0.0 };
+            path(bend).iter().map(hits).sum::<f64>() + bend.abs() + wrong_side
+        };
+        let bends = (-16..=16).map(|step| f64::from(step) * 0.06).map(|bend| (cost(&bend), bend));
+        let best = bends.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(_, bend)| bend);
+        let mut path = path(best);
+        for node in [from, to] {
+            // Cuts the path where it leaves the node, then turns it round for the other end.
+            let out = path.iter().position(|&p| self.distance(node, p) > 1.04).unwrap_or(1).max(1);
+            let (inner, outer) = (path[out - 1], path[out.min(path.len() - 1)]);
+            let (near, far) = (self.distance(node, inner), self.distance(node, outer));
+            let t = ((1.04 - near) / (far - near)).clamp(0.0, 1.0);
+            let edge = (inner.0 + t * (outer.0 - inner.0), inner.1 + t * (outer.1 - inner.1));
+            path.splice(..out, [edge]);
+            path.reverse();
+        }
+        path
+    }
+}
+
+/// The nodes by layer, from the start of play to its end.
+fn layers(nodes: &[Node]) -> Vec<Vec<usize>> {
+    let mut depth = vec![0; nodes.len()];
+    for _ in nodes {
+        for (i, node) in nodes.iter().enumerate() {
+            depth[i] = node.options.iter().map(|&option| depth[option] + 1).max().unwrap_or(0);
+        }
+    }
+    let layer = |d: usize| (0..nodes.len()).filter(|&i| depth[i] == d).collect();
+    let mut layers: Vec<Vec<usize>> = (0..nodes.len()).rev().map(layer).collect();
+    layers.retain(|layer| !layer.is_empty());
+    let mut offset = vec![0.0; nodes.len()];
+    for pass in 0..12 {
+        for layer in &mut layers {
+            let pull = |&i: &usize| {
+                let linked =
+                    |j: &usize| nodes[i].options.contains(j) || nodes[*j].options.contains(&i);
+                let weight = |j: usize| (depth[i].abs_diff(depth[j]) as f64).powi(-2);
+                let add = |(sum, all), j| (sum + weight(j) * offset[j], all + weight(j));
+                let (sum, all) = (0..nodes.len()).filter(linked).fold((0.0, 1e-9), add);
+                sum / all
+            };
+            if pass > 0 {
+                layer.sort_by(|a, b| f64::total_cmp(&pull(a), &pull(b)));
+            }
+            let middle = (layer.len() - 1) as f64 / 2.0;
+            layer.iter().enumerate().for_each(|(place, &i)| offset[i] = place as f64 - middle);
+        }
+    }
+    layers
+}
+
+/// Lays the layers from left to right if they fit so, and else from the top down.
+fn lay_out(nodes: &[Node], size: f64, width: f64, height: Option<f64>) -> Option<Layout> {
+    let label = font::widest(nodes.iter().map(|node| &node.label), size);
+    let radii = ((0.55 * label + 0.35 * size).max(0.85 * size), 0.85 * size);
+    let layers = layers(nodes);
+    let (deep, wide) = (layers.len() as f64, layers.iter().map(Vec::len).max()? as f64);
+    [true, false].into_iter().find_map(|sideways| {
+        let tall = if sideways { (wide + 0.6) * 5.2 * size } else { deep * 4.6 * size };
+        let room = Rect::between((0.0, 0.0), (width, height.unwrap_or(tall.min(1.1 * width))));
+        let (columns, rows) = if sideways { (deep, wide) } else { (wide, deep) };
+        let pitch = ((width / columns).min(2.0 * radii.0 + 5.0 * size), room.height() / rows);
+        let gaps = (pitch.0 - 2.0 * radii.0, pitch.1 - 2.0 * radii.1);
+        let (along, across) = if sideways { gaps } else { (gaps.1, gaps.0) };
+        let mut centres = vec![room.centre(); nodes.len()];
+        for (d, layer) in layers.iter().enumerate() {
+            for (place, &i) in layer.iter().enumerate() {
+                let step =
+                    (d as f64 - (deep - 1.0) / 2.0, place as f64 - (layer.len() - 1) as f64 / 2.0);
+                let (x, y) = if sideways { step } else { (step.1, step.0) };
+                centres[i] = (centres[i].0 + x * pitch.0, centres[i].1 + y * pitch.1);
+            }
+        }
+        (along >= size && across >= 0.3 * size).then_some(Layout { centres, radii, room })
+    })
+}
+
+pub fn draw(title: &str, nodes: &[Node], options: &Options) -> Result<Drawing> {
+    options.check()?;
+    if nodes.len() > MOST_NODES {
+        return Err(Error::limit(format!("a drawn graph has at most {MOST_NODES} positions")));
+    }
+    let (data, accent) = (options.theme.data, options.theme.accent);
+    let keys = [
+        Key::new(Symbol::Square, data, "P-position"),
+        Key::new(Symbol::Frame, BLACK, "N-position"),
+        Key::new(Symbol::Dash, accent, "winning move"),
+        Key::new(Symbol::Dash, OTHER_MOVE, "other move"),
+    ];
+    let head = Head::new(options, title, &keys);
+    let page = options.size;
+    let room = (page.width - 2.0 * MARGIN, page.height.map(|all| all - head.height() - MARGIN));
+    let mut sizes = [1.0, 0.85, 0.7].into_iter().map(|part| part * options.small());
+    let found = sizes.find_map(|size| Some((size, lay_out(nodes, size, room.0, room.1)?)));
+    let (size, layout) = found.ok_or_else(|| options.too_small())?;
+
+    let mut moves = Vec::new();
+    for (from, node) in nodes.iter().enumerate() {
+        for &to in &node.options {
+            let wins = nodes[to].is_p;
+            moves.push((wins, layout.route(from, to, if wins { 1.0 } else { -1.0 })));
+        }
+    }
+    moves.sort_by_key(|&(wins, _)| wins);
+    let rims = layout.centres.iter().flat_map(|c| [c.1 - layout.radii.1, c.1 + layout.radii.1]);
+    let heights = moves.iter().flat_map(|(_, path)| path.iter().map(|point| point.1)).chain(rims);
+    let (top, bottom) = heights.fold((f64::MAX, f64::MIN), |(a, b), y| (a.min(y), b.max(y)));
+    let drop = head.height() + if page.height.is_some() { 0.0 } else { 2.0 - top };
+    let height = page.height.unwrap_or(drop + bottom + MARGIN + 1.0);
+    let mut drawing = Drawing::blank(options, height);
+    let placed = |(x, y): Point| (x + MARGIN, y + drop);
+    head.draw_centred(&mut drawing);
+    for (wins, path) in moves {
+        let (role, colour, width) =
+            if wins { ("winning-move", accent, 0.9) } else { ("move", OTHER_MOVE, 0.4) };
+        drawing.arrow(role, colour, path.into_iter().map(placed).collect(), width);
+    }
+    for (node, &centre) in nodes.iter().zip(&layout.centres) {
+        let ((x, y), (across, up)) = (placed(centre), layout.radii);
+        let turns = (0..=49).map(|i| f64::from(i) * TAU / 48.0);
+        let rim: Vec<_> =
+            turns.map(|turn| (x + across * turn.cos(), y + up * turn.sin())).collect();
+        let (role, ground, ink) =
+            if node.is_p { ("p-position", data, WHITE) } else { ("n-position", WHITE, BLACK) };
+        drawing.add(role, ground, Shape::Polygon(rim.clone()));
+        drawing.add("outline", BLACK, Shape::Line(rim, 0.5));
+        drawing.text("node", ink, Text::new(&node.label, (x, y), size, Align::Middle));
+    }
+    Ok(drawing)
+}

@@ -1,0 +1,148 @@
+//! A column of a sweep against a variable, with the records labelled.
+
+use grundy_core::Result;
+
+use crate::axis::{Axis, Labels};
+use crate::chart::{Chart, Plan};
+use crate::cloud::{Cloud, Peak, Peaks, Spots};
+use crate::drawing::{Drawing, Rect, Shape, Symbol, WHITE};
+use crate::page::Key;
+use crate::rows::Series;
+use crate::shades::{FIRM, Shades};
+use crate::table::Table;
+use crate::theme::MUTED;
+use crate::{Options, words};
+
+/// The height of the lane at the top that holds the open games, in points.
+const LANE: f64 = 10.0;
+/// The most records that get a symbol each.
+const MOST_RECORDS: usize = 80;
+
+pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
+    let usual: Vec<&str> = table.variables().into_iter().rev().take(1).collect();
+    let x =
+        table.column(&options.x, &[&["largest", "heap"], &usual[..], &["game"]].concat(), "--x")?;
+    let y = table.period_column(&options.y, "--y")?;
+    let rows =
+        table.read([Some(x), Some(y), table.chosen(&options.colour)?, table.find("status")])?;
+    let [across, values, _, status] = &rows.series;
+    let (open_code, conjectured_code) = (status.code("open"), status.code("conjectured"));
+    across.need_cells()?;
+    values.need_numbers()?;
+    if open_code.is_nan() {
+        values.need_cells()?;
+    }
+
+    // Periods grow about exponentially with the largest move, and as a power of other variables.
+    let counts_moves = matches!(across.name.as_str(), "largest" | "size");
+    let wide = |series: &Series, ratio: f64| series.hi >= ratio * series.least_positive;
+    let x =
+        Axis::of(across, options.x_scale, !counts_moves && across.lo > 0.0 && wide(across, 16.0))?;
+    let y = Axis::of(values, options.y_scale, wide(values, 10.0))?;
+    let tints =
+        options.colour.as_ref().map(|_| Shades::of(&rows, 2, false, FIRM, options)).transpose()?;
+    let mut cloud = Cloud::new(&x, &y, rows.count, 1, options);
+    let mut peaks = Peaks::new(&cloud);
+    let [mut lane, mut open, mut conjectured] = [(); 3].map(|()| Spots::new(&x, &y, options));
+    let (mut row, mut blank) = (0, 0);
+    rows.each(|[at, value, tint, status]| {
+        row += 1;
+        if at.is_nan() || (value.is_nan() && status != open_code) {
+            blank += 1;
+        } else if value.is_nan() {
+            lane.add(at, y.lo);
+        } else if status == open_code {
+            open.add(at, value);
+        } else if status == conjectured_code {
+            conjectured.add(at, value);
+        } else {
+            let column = cloud.xs.of(at);
+            cloud.add(column, at, value, tints.as_ref().map(|shades| (shades, tint)));
+            peaks.add(column, at, value, row - 1);
+        }
+    })?;
+    let things = if table.find("game").is_some() { "game" } else { "row" };
+    let shades = tints.or_else(|| cloud.count_shades(&format!("{things}s"), options));
+
+    let accent = options.theme.accent;
+    let records = peaks.records();
+    let unproved = table.unproved_elsewhere(lane.count + open.count + conjectured.count);
+    let mut keys = Vec::new();
+    if let Some(best) = records.last() {
+        let of =
+            if lane.count + open.count + conjectured.count + unproved > 0 { " proved" } else { "" };
+        let holder = table.game_in(best.row)?.map_or(String::new(), |game| format!(", by {game}"));
+        let text = format!("record; the highest{of} is {}{holder}", values.text(best.y));
+        keys.push(Key::new(Symbol::Diamond, accent, text));
+    }
+    let mut count = |symbol, count: u64, what: &str| {
+        let text = format!("{what} ({})", words::counted(count, things));
+        keys.extend((count > 0).then(|| Key::new(symbol, accent, text)));
+    };
+    count(Symbol::Triangle, conjectured.count, "conjectured, not proved");
+    count(Symbol::Cross, lane.count + open.count, "open");
+    if unproved > 0 {
+        keys.push(Key::note(format!(
+            "the sweep left {} more unproved",
+            words::counted(unproved, "game")
+        )));
+    }
+    if blank > 0 {
+        keys.push(Key::note(format!("not shown: {} with no value", words::counted(blank, things))));
+    }
+
+    let headroom = 1.9 * options.font_size + if lane.count > 0 { LANE } else { 0.0 };
+    let side = if x.log || x.hi - x.lo > 40.0 { 6.0 } else { 9.0 };
+    let (x, y) = (x.padded(side, side + 2.0), y.padded(5.0, headroom));
+    let listed = matches!(x.labels, Labels::Names(_));
+    let mut chart =
+        Chart::new(options, Plan { title: table.title(), x, y, keys, shades: shades.as_ref() })?;
+    chart.guides();
+    cloud.draw(&mut chart, shades.as_ref());
+    let radius = if lane.count + open.count + conjectured.count > 150 { 1.2 } else { 1.9 };
+    open.draw(&mut chart, "open", Symbol::Cross, radius);
+    conjectured.draw(&mut chart, "conjectured", Symbol::Triangle, radius);
+    if lane.count > 0 {
+        draw_lane(&mut chart, &lane, radius);
+    }
+    draw_records(&mut chart, &records, values, !listed);
+    Ok(chart.finish())
+}
+
+/// Open games have no height, so they stand in a lane of their own above every value.
+fn draw_lane(chart: &mut Chart, lane: &Spots, radius: f64) {
+    let area = Rect { bottom: chart.area.top + LANE, ..chart.area };
+    chart.drawing.line("lane", MUTED, (area.left, area.bottom), (area.right, area.bottom), 0.4);
+    for (x, _) in lane.points() {
+        let at = (chart.x.at(x), area.centre().1);
+        chart.drawing.symbol("open", chart.options.theme.accent, Symbol::Cross, at, radius);
+    }
+    chart.keep_clear(area);
+}
+
+fn draw_records(chart: &mut Chart, records: &[Peak], values: &Series, joined: bool) {
+    let accent = chart.options.theme.accent;
+    let places: Vec<_> = records.iter().map(|record| chart.at((record.x, record.y))).collect();
+    if joined && places.len() > 1 {
+        chart.drawing.add("record-line", accent, Shape::Line(places.clone(), 0.6));
+        chart.keep_off(&places);
+    }
+    let (shown, radius) = match places.len() {
+        ..=30 => (places.len(), 1.8),
+        ..=MOST_RECORDS => (places.len(), 1.3),
+        _ => (1, 1.8),
+    };
+    for &at in places.iter().rev().take(shown) {
+        chart.drawing.symbol("halo", WHITE, Symbol::Diamond, at, radius + 0.4);
+        chart.drawing.symbol("record", accent, Symbol::Diamond, at, radius);
+        chart.keep_clear(Rect::around(at, 2.2 * radius, 2.2 * radius));
+    }
+    // The highest first; a label too close to the last one would not say which record is meant.
+    let mut last = f64::MAX;
+    for (record, &at) in records.iter().zip(&places).rev().take(shown) {
+        let apart = last - at.0 >= chart.options.small();
+        if apart && chart.label("record-label", &values.text(record.y), at, -1.0) {
+            last = at.0;
+        }
+    }
+}

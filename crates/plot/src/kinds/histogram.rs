@@ -1,0 +1,90 @@
+//! How often each value occurs, rare against common.
+
+use grundy_core::Result;
+
+use crate::axis::Axis;
+use crate::bins::Bins;
+use crate::chart::{Chart, Plan, RATIO};
+use crate::drawing::{Drawing, Rect, Shape, Symbol};
+use crate::page::Key;
+use crate::table::Table;
+use crate::{Options, Scale, words};
+
+/// The least width of a bar, in points.
+const BAR: f64 = 0.5;
+/// Bars for a column of fractions, or on a log axis.
+const ROUGH_BARS: f64 = 60.0;
+
+pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
+    let column = table.period_column(&options.x, "--x")?;
+    let status = table.find("status").filter(|&status| status != column);
+    let rows = table.read([Some(column), table.find("heap"), status])?;
+    let [values, heaps, status] = &rows.series;
+    let (open, conjectured) = (status.code("open"), status.code("conjectured"));
+    if open.is_nan() {
+        values.need_cells()?;
+    }
+    let sparse = table.sparse_space(heaps, values);
+    let long = values.name.contains("period") && values.hi >= 1000.0 * values.least_positive;
+    let x = Axis::of(values, options.x_scale, long)?;
+    let most = if x.whole && !x.log { options.rough_plot(RATIO).0 / BAR } else { ROUGH_BARS };
+    let bins = Bins::new(&x, most, 1);
+    // Common, then rare.
+    let mut counts = vec![[0u64; 2]; bins.count()];
+    let (mut unproved, mut blank) = (0, 0);
+    rows.each(|[value, heap, status]| {
+        if status == open || status == conjectured {
+            unproved += 1;
+        } else if value.is_nan() {
+            blank += 1;
+        } else {
+            let rare = sparse.is_some_and(|s| s.is_rare(heaps.exact(heap), values.exact(value)));
+            counts[bins.of(value)][usize::from(rare)] += 1;
+        }
+    })?;
+
+    let thing =
+        ["heap", "game"].into_iter().find(|name| table.find(name).is_some()).unwrap_or("row");
+    let all = || counts.iter().flatten().copied().filter(|&count| count > 0);
+    let (least, most) = (all().min().unwrap_or(1) as f64, all().max().unwrap_or(1) as f64);
+    let y = match options.y_scale.map_or(most >= 100.0 * least, |scale| scale == Scale::Log) {
+        true => Axis::log(format!("{thing}s"), 0.6, most, true),
+        false => Axis::linear(format!("{thing}s"), 0.0, most, true),
+    };
+    let colours = [options.theme.data, options.theme.accent];
+    let mut keys = Vec::new();
+    for (class, name) in ["common", "rare"].into_iter().enumerate().filter(|_| sparse.is_some()) {
+        let total = words::counted(counts.iter().map(|count| count[class]).sum(), thing);
+        keys.push(Key::new(Symbol::Square, colours[class], format!("{name} ({total})")));
+    }
+    if let Some(width) = bins.width().filter(|&width| width > 1) {
+        keys.push(Key::note(format!("each bar covers {} values", words::whole(width))));
+    }
+    for (count, why) in [(unproved, "not proved"), (blank, "with no value")] {
+        let note = format!("not shown: {} {why}", words::counted(count, thing));
+        keys.extend((count > 0).then(|| Key::note(note)));
+    }
+
+    let pad = 3.0 + (0.6 * options.rough_plot(RATIO).0 / (bins.count() + 1) as f64).min(20.0);
+    let plan = Plan {
+        title: table.title(),
+        x: x.padded(pad, pad),
+        y: y.padded(0.0, 6.0),
+        keys,
+        shades: None,
+    };
+    let mut chart = Chart::new(options, plan)?;
+    chart.guides();
+    for (bin, count) in counts.iter().enumerate() {
+        let (x, width) = bins.place(bin, &chart.x);
+        let width = if width > 3.0 { (0.8 * width).min(2.0 * pad - 6.0) } else { width };
+        // With a parity in the mask a value can be both; the shorter bar stands in front.
+        let order = if count[0] >= count[1] { [0, 1] } else { [1, 0] };
+        for class in order.into_iter().filter(|&class| count[class] > 0) {
+            let top = chart.y.at(count[class] as f64).min(chart.area.bottom - 0.8);
+            let bar = Rect::between((x - width / 2.0, top), (x + width / 2.0, chart.area.bottom));
+            chart.drawing.add(["common", "rare"][class], colours[class], Shape::Box(bar));
+        }
+    }
+    Ok(chart.finish())
+}

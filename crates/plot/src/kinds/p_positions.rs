@@ -1,0 +1,64 @@
+//! The sequence of one heap's P-positions: how many lie at or below each heap.
+
+use grundy_core::{Error, Result};
+
+use super::sequence::{mark_period, period_keys};
+use crate::Options;
+use crate::axis::Axis;
+use crate::bins::Bins;
+use crate::chart::{Chart, Plan, RATIO};
+use crate::drawing::{Drawing, Shape, Symbol};
+use crate::rows::Rows;
+use crate::table::Table;
+
+/// Up to this many P-positions, each is a dot on a staircase.
+const MOST_STEPS: u64 = 200;
+
+/// `rows` are heaps and, unless all are P-positions, their values.
+pub fn draw(table: Table, rows: &Rows<3>, options: &Options) -> Result<Drawing> {
+    let [heaps, values, _] = &rows.series;
+    let x = Axis::of(heaps, options.x_scale, false)?.padded(4.0, 4.0);
+    let bins = Bins::new(&x, 8.0 * options.rough_plot(RATIO).0, 1);
+    // For each bin, its P-positions and the last of them.
+    let mut found = vec![(0u64, f64::MIN); bins.count()];
+    rows.each(|[heap, value, _]| {
+        if !heap.is_nan() && (values.name.is_empty() || (value == 0.0 && values.origin == 0)) {
+            let bin = &mut found[bins.of(heap)];
+            *bin = (bin.0 + 1, bin.1.max(heap));
+        }
+    })?;
+    let mut total = 0;
+    let mut points = Vec::new();
+    for (count, heap) in found.into_iter().filter(|bin| bin.0 > 0) {
+        total += count;
+        points.push((heap, total as f64));
+    }
+    if total == 0 {
+        return Err(Error::input(
+            "none of these heaps is a P-position, so there is nothing to draw",
+        ));
+    }
+    let label = "P-positions so far";
+    let y = match options.y_scale {
+        Some(crate::Scale::Log) => Axis::log(label, 1.0, total as f64, true),
+        _ => Axis::linear(label, 0.0, total as f64, true),
+    };
+    let claim = table.claim(heaps, values);
+    let keys = claim.map_or(Vec::new(), |claim| period_keys(claim, options));
+    let plan = Plan { title: table.title(), x, y: y.padded(4.0, 6.0), keys, shades: None };
+    let mut chart = Chart::new(options, plan)?;
+    claim.into_iter().for_each(|claim| mark_period(&mut chart, claim, heaps));
+    chart.guides();
+    let points: Vec<_> = points.into_iter().map(|point| chart.at(point)).collect();
+    let mut path = vec![points[0]];
+    for pair in points.windows(2) {
+        path.extend([(pair[1].0, pair[0].1), pair[1]]);
+    }
+    path.push((chart.x.at(heaps.hi), points[points.len() - 1].1));
+    chart.drawing.add("staircase", options.theme.data, Shape::Line(path, 0.7));
+    for &at in points.iter().filter(|_| total <= MOST_STEPS) {
+        let radius = if total <= 50 { 1.8 } else { 1.1 };
+        chart.drawing.symbol("p-position", options.theme.accent, Symbol::Dot, at, radius);
+    }
+    Ok(chart.finish())
+}

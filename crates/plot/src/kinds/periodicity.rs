@@ -1,0 +1,126 @@
+//! How often a sequence differs from itself p heaps earlier, for each candidate period p.
+
+use std::collections::HashMap;
+
+use grundy_core::text::grouped;
+use grundy_core::{Error, Result};
+use rayon::prelude::*;
+
+use crate::axis::{Axis, Labels};
+use crate::chart::{Chart, Plan};
+use crate::cloud::Cloud;
+use crate::drawing::{Drawing, Rect, Symbol};
+use crate::page::Key;
+use crate::table::Table;
+use crate::{Options, Scale, tail, words};
+
+/// The most heaps that are compared. More sharpen the dips, and time grows with them.
+const WINDOW: usize = 1 << 15;
+const USUAL_PERIODS: u64 = 2000;
+const MOST_PERIODS: u64 = 1_000_000;
+/// The most dips that are labelled.
+const MOST_DIPS: usize = 6;
+
+pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
+    let rows = super::one_sequence(table, options)?;
+    let [heaps, values] = &rows.series;
+    let claim = table.claim(heaps, values).filter(|claim| !claim.of_outcomes);
+    let span = (heaps.hi - heaps.lo) as u64 + 1;
+    let usual = claim.map_or(USUAL_PERIODS, |claim| claim.period.period.saturating_mul(5).max(40));
+    let periods = options.periods.unwrap_or(usual.min(span / 3).clamp(1, MOST_PERIODS));
+    if periods > MOST_PERIODS {
+        return Err(Error::limit(format!("--periods is at most {}", grouped(MOST_PERIODS))));
+    }
+    if 2 * periods > span {
+        let (periods, needed, span) = (grouped(periods), grouped(2 * periods), grouped(span));
+        let message = format!("periods up to {periods} need {needed} heaps, and there are {span}");
+        return Err(Error::input(message));
+    }
+    let (periods, window) = (periods as usize, WINDOW.min(span as usize / 2));
+    let mut last = tail::last_values(&rows, window + periods + 1)?;
+    // With a saltus the values never repeat, but their steps do.
+    let steps = claim.is_some_and(|claim| claim.period.saltus > 0);
+    if steps {
+        (1..last.len()).rev().for_each(|i| last[i] -= last[i - 1]);
+        last[0] = f64::NAN;
+    }
+    let shares = mismatches(table, &last, window, periods)?;
+    if shares.iter().all(|share| share.is_nan()) {
+        return Err(Error::input("the table has too few neighbouring heaps to compare"));
+    }
+
+    let x = if options.x_scale == Some(Scale::Log) { Axis::log } else { Axis::linear };
+    let x = x("candidate period", 1.0, periods as f64, true).padded(5.0, 5.0);
+    let (least, most) = shares.iter().fold((1.0f64, 0.0f64), |(a, b), &s| (a.min(s), b.max(s)));
+    let lo = if least < 0.5 * most { 0.0 } else { least - 0.1 * (most - least) };
+    let label = if steps { "mismatched steps" } else { "mismatches" };
+    let (lo, hi) = if lo < most { (lo, most) } else { (0.0, 1.0) };
+    let y = Axis { labels: Labels::Percent, ..Axis::linear(label, lo, hi, false) };
+    let y = y.padded(1.6 * options.font_size, 4.0);
+    let mut cloud = Cloud::new(&x, &y, periods as u64, 2, options);
+    for (period, &share) in (1..).map(f64::from).zip(&shares).filter(|(_, s)| !s.is_nan()) {
+        cloud.add(cloud.xs.of(period), period, share, None);
+    }
+    let dips = dips(&shares);
+    let (accent, end) = (options.theme.accent, heaps.text(heaps.hi));
+    let mut keys = Vec::new();
+    keys.extend(dips.first().map(|_| Key::new(Symbol::Diamond, accent, "fewest mismatches")));
+    keys.extend(claim.map(|claim| Key::note(claim.words())));
+    keys.push(Key::note(format!("heaps {} to {end}", heaps.text(heaps.hi - window as f64 + 1.0))));
+
+    let mut chart = Chart::new(options, Plan { title: table.title(), x, y, keys, shades: None })?;
+    chart.guides();
+    cloud.draw(&mut chart, None);
+    let places: Vec<_> = dips.iter().map(|&p| chart.at((p as f64, shares[p - 1]))).collect();
+    for &at in &places {
+        chart.drawing.symbol("dip", accent, Symbol::Diamond, at, 2.0);
+        chart.keep_clear(Rect::around(at, 4.4, 4.4));
+    }
+    for (&period, at) in dips.iter().zip(places) {
+        chart.label("dip-label", &words::whole(period as u64), at, 1.0);
+    }
+    Ok(chart.finish())
+}
+
+/// For each period from 1, the part of the last `window` values that differ from the one a period
+/// earlier. Missing heaps are not compared.
+fn mismatches(table: Table, values: &[f64], window: usize, periods: usize) -> Result<Vec<f64>> {
+    // As small codes, with 0 for a missing heap, values are compared a vector at a time.
+    let mut known: HashMap<u64, u32> = HashMap::new();
+    let mut code = |value: f64| {
+        let next = known.len() as u32 + 1;
+        if value.is_nan() { 0 } else { *known.entry((value + 0.0).to_bits()).or_insert(next) }
+    };
+    let codes: Vec<u32> = values.iter().map(|&value| code(value)).collect();
+    let start = codes.len() - window;
+    table.control.begin(periods as u64, "periods");
+    let share = |period: usize| {
+        table.control.check()?;
+        table.control.advance(1);
+        let (mut compared, mut equal) = (0u32, 0u32);
+        for (&now, &before) in codes[start..].iter().zip(&codes[start - period..]) {
+            compared += u32::from((now != 0) & (before != 0));
+            equal += u32::from((now != 0) & (now == before));
+        }
+        Ok(f64::from(compared - equal) / f64::from(compared))
+    };
+    (1..=periods).into_par_iter().map(share).collect()
+}
+
+/// The best periods, without the multiples of one that is as good, and only while they stand out.
+fn dips(shares: &[f64]) -> Vec<usize> {
+    let mut ranked: Vec<usize> = (1..=shares.len()).filter(|p| !shares[p - 1].is_nan()).collect();
+    ranked.sort_by(|a, b| shares[a - 1].total_cmp(&shares[b - 1]));
+    let (best, middling) = (shares[ranked[0] - 1], shares[ranked[ranked.len() / 2] - 1]);
+    let mut dips: Vec<usize> = Vec::new();
+    for period in ranked {
+        let share = shares[period - 1];
+        if dips.len() == MOST_DIPS || share > (3.0 * best + middling) / 4.0 {
+            break;
+        }
+        if !dips.iter().any(|&dip| period.is_multiple_of(dip)) {
+            dips.push(period);
+        }
+    }
+    dips
+}

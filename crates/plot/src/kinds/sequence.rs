@@ -1,0 +1,149 @@
+//! Value against heap, with the preperiod, the period, rare values and records.
+
+use grundy_core::Result;
+
+use crate::axis::Axis;
+use crate::chart::{Chart, Plan};
+use crate::cloud::{Cloud, Peaks, Spots};
+use crate::drawing::{BLACK, Drawing, Rect, Shape, Symbol};
+use crate::page::Key;
+use crate::rows::{Rows, Series};
+use crate::shades::{FIRM, Shades};
+use crate::table::{Claim, Table};
+use crate::theme::{GUIDE, SHADE};
+use crate::{Options, tail, words};
+
+/// Up to this many heaps, each dot stands on a stem.
+const MOST_STEMS: u64 = 160;
+
+pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
+    let x = table.column(&options.x, &["heap", "h1"], "--x")?;
+    let zeros_only =
+        options.y.is_none() && table.find("grundy").is_none() && table.heaps().len() == 1;
+    let y = if zeros_only { None } else { Some(table.column(&options.y, &["grundy"], "--y")?) };
+    let rows = table.read([Some(x), y, table.chosen(&options.colour)?])?;
+    let [heaps, values, _] = &rows.series;
+    heaps.need_cells()?;
+    heaps.need_numbers()?;
+    if zeros_only || options.p_positions || are_p_positions(table, &rows) {
+        return super::p_positions::draw(table, &rows, options);
+    }
+    values.need_cells()?;
+    values.need_numbers()?;
+
+    let claim = table.claim(heaps, values);
+    let sparse = table.sparse_space(heaps, values);
+    let x = Axis::of(heaps, options.x_scale, false)?.padded(4.0, 4.0);
+    let mut y = Axis::of(values, options.y_scale, false)?;
+    if !y.log && values.lo > 0.0 && values.lo < values.hi / 3.0 {
+        y.lo = 0.0;
+    }
+    let y = y.padded(4.0, 1.6 * options.font_size);
+    let period = match claim {
+        Some(claim) => claim.period.period,
+        // Sequences often differ between odd and even heaps.
+        None if rows.count > crate::cloud::MOST_DOTS => {
+            tail::apparent_period(&rows)?.map_or(2, |p| p.period)
+        }
+        None => 1,
+    };
+    let tints =
+        options.colour.as_ref().map(|_| Shades::of(&rows, 2, false, FIRM, options)).transpose()?;
+    let mut cloud = Cloud::new(&x, &y, rows.count, period, options);
+    let mut peaks = Peaks::new(&cloud);
+    let mut rare = Spots::new(&x, &y, options);
+    let mut stems = Vec::new();
+    rows.each(|[heap, value, tint]| {
+        if heap.is_nan() || value.is_nan() {
+            return;
+        }
+        let column = cloud.xs.of(heap);
+        peaks.add(column, heap, value, 0);
+        if sparse.is_some_and(|space| space.is_rare(heaps.exact(heap), values.exact(value))) {
+            rare.add(heap, value);
+        }
+        cloud.add(column, heap, value, tints.as_ref().map(|shades| (shades, tint)));
+        if rows.count <= MOST_STEMS {
+            stems.push((heap, value));
+        }
+    })?;
+    let shades = tints.or_else(|| cloud.share_shades("heaps", options));
+
+    // Where the values keep rising, records tell nothing.
+    let mut records = peaks.records();
+    let rising = claim.is_some_and(|claim| claim.period.saltus > 0);
+    if rising || 3 * records.len() > peaks.all().count() || records.len() < 2 {
+        records.clear();
+    }
+    let mut keys = claim.map_or(Vec::new(), |claim| period_keys(claim, options));
+    if rare.count > 0 {
+        let text = format!("rare value ({})", words::counted(rare.count, "heap"));
+        keys.push(Key::new(Symbol::Diamond, options.theme.accent, text));
+    }
+    keys.extend(records.first().map(|_| Key::new(Symbol::Ring, BLACK, "record")));
+
+    let plan = Plan { title: table.title(), x, y, keys, shades: shades.as_ref() };
+    let mut chart = Chart::new(options, plan)?;
+    claim.into_iter().for_each(|claim| mark_period(&mut chart, claim, heaps));
+    for (heap, value) in stems {
+        let foot = chart.at((heap, chart.y.axis.least().max(0.0).min(value)));
+        chart.drawing.line("stem", [175; 3], foot, chart.at((heap, value)), 0.35);
+    }
+    let radius = cloud.radius(&chart);
+    cloud.draw(&mut chart, shades.as_ref());
+    rare.draw(&mut chart, "rare", Symbol::Diamond, (1.15 * radius).max(0.9));
+    for record in &records {
+        let at = chart.at((record.x, record.y));
+        chart.drawing.symbol("record", BLACK, Symbol::Ring, at, radius + 1.2);
+    }
+    if let Some(best) = records.last() {
+        let (value, heap) = (values.text(best.y), heaps.text(best.x));
+        let text = format!("{value} at {} {heap}", words::heading(&heaps.name));
+        chart.label("record-label", &text, chart.at((best.x, best.y)), -1.0);
+    }
+    Ok(chart.finish())
+}
+
+/// Whether the table lists only the heaps of value 0.
+fn are_p_positions(table: Table, rows: &Rows<3>) -> bool {
+    let [heaps, values, _] = &rows.series;
+    let zeros = values.name == "grundy" && values.lo == 0.0 && values.hi == 0.0;
+    zeros && (table.asked("p_positions") || (rows.count as f64) < heaps.hi - heaps.lo + 1.0)
+}
+
+/// The legend of [`mark_period`].
+pub(super) fn period_keys(claim: Claim, options: &Options) -> Vec<Key> {
+    let preperiod = format!("preperiod {}", words::whole(claim.period.preperiod));
+    let preperiod = match claim.period.preperiod {
+        0 => Key::note(preperiod),
+        _ => Key::new(Symbol::Square, SHADE, preperiod),
+    };
+    vec![preperiod, Key::new(Symbol::Square, options.theme.tint, claim.words())]
+}
+
+/// Shades the preperiod and the first whole period in view, and rules off the later periods.
+pub(super) fn mark_period(chart: &mut Chart, claim: Claim, heaps: &Series) {
+    let area = chart.area;
+    let (preperiod, period) = (i128::from(claim.period.preperiod), i128::from(claim.period.period));
+    let edge = |heap: i128| {
+        let place = chart.x.at((heap - i128::from(heaps.origin)) as f64 - 0.5);
+        place.clamp(area.left, area.right)
+    };
+    let skipped = (i128::from(heaps.exact(heaps.lo)) - preperiod).max(0);
+    let start = preperiod + (skipped + period - 1) / period * period;
+    let (left, right) = (edge(start), edge(start + period));
+    let mut marks = Vec::new();
+    if preperiod > i128::from(heaps.exact(heaps.lo)).max(0) {
+        marks.push(("preperiod", SHADE, Shape::Box(Rect { right: left, ..area })));
+    }
+    if left < area.right {
+        let right = right.max(left + 0.6).min(area.right);
+        marks.push(("period", chart.options.theme.tint, Shape::Box(Rect { left, right, ..area })));
+    }
+    if right - left >= 5.0 && !chart.x.axis.log {
+        let later = (2..).map(|k| edge(start + k * period)).take_while(|&x| x < area.right - 5.0);
+        let rule = |x| Shape::Line(vec![(x, area.top), (x, area.bottom)], 0.5);
+        marks.extend(later.map(|x| ("period-end", GUIDE, rule(x))));
+    }
+    marks.into_iter().for_each(|(role, colour, shape)| chart.drawing.add(role, colour, shape));
+}

@@ -1,0 +1,188 @@
+//! A sequence in rows one period wide, with the exceptions marked.
+
+use grundy_core::period::Period;
+use grundy_core::table::{Batch, Cell, Field, Frame};
+use grundy_core::text::grouped;
+use grundy_core::{Error, Result};
+use serde_json::json;
+
+use crate::axis::{Axis, Labels};
+use crate::cells::{Cells, Flag, Look, SMALLEST_NUMBER};
+use crate::drawing::Drawing;
+use crate::page::Key;
+use crate::rows::Rows;
+use crate::shades::{PALE, Shades};
+use crate::table::{Claim, Table};
+use crate::{Options, font, tail, words};
+
+/// Exceptions are found for periods up to this; each heap of a period takes eight bytes.
+const LONGEST_PERIOD: u64 = 1 << 24;
+/// The most cells, and the most columns, of a wrapped table of text.
+const MOST_CELLS: u64 = 1_000_000;
+const MOST_COLUMNS: i64 = 1000;
+
+/// A sequence, and how it is folded.
+struct Wrapped<'a> {
+    rows: Rows<'a, 2>,
+    width: i64,
+    /// The heap at the start of the first row, which is a multiple of the width.
+    first: i64,
+    lines: i64,
+    period: Option<Period>,
+    /// For each heap's remainder, the periodic value less its saltuses; NaN if the table lacks it.
+    pattern: Vec<f64>,
+    /// What is known of the period.
+    note: String,
+}
+
+impl<'a> Wrapped<'a> {
+    fn read(table: Table<'a>, options: &Options) -> Result<Self> {
+        let rows = super::one_sequence(table, options)?;
+        let [heaps, values] = &rows.series;
+        let (period, note) = match table.claim(heaps, values).filter(|claim| !claim.of_outcomes) {
+            Some(claim @ Claim { period, .. }) => (
+                Some(period),
+                format!("preperiod {}, {}", words::whole(period.preperiod), claim.words()),
+            ),
+            None if table.is_open() => (None, "no period found".into()),
+            None => match tail::apparent_period(&rows)? {
+                Some(p) => {
+                    (Some(p), format!("apparent period {} (not proved)", words::whole(p.period)))
+                }
+                None => (None, String::new()),
+            },
+        };
+        let (lo, hi) = (heaps.exact(heaps.lo), heaps.exact(heaps.hi));
+        let span = hi - lo + 1;
+        let plain = if span <= 600 { 20 } else { (span.isqrt() / 20 + 1) * 20 };
+        // One period a row would make a short one a mere column.
+        let natural = period.map(|p| if p.period < 4 { 12 } else { p.period });
+        let width = options.width.or(natural).map_or(plain, |width| width.min(1 << 52) as i64);
+        let first = lo - lo.rem_euclid(width);
+        let lines = (hi - first) / width + 1;
+        let period =
+            period.filter(|p| p.period <= LONGEST_PERIOD && i128::from(p.preperiod) > lo.into());
+        let mut wrapped = Self { rows, width, first, lines, period, pattern: Vec::new(), note };
+        if let Some(period) = period {
+            let mut pattern = vec![f64::NAN; period.period as usize];
+            wrapped.each(|heap, value| {
+                if heap >= 0 && heap as u64 >= period.preperiod {
+                    let (remainder, base) = unwind(period, heap, value);
+                    pattern[remainder] = base;
+                }
+            })?;
+            wrapped.pattern = pattern;
+        }
+        Ok(wrapped)
+    }
+
+    fn each(&self, mut visit: impl FnMut(i64, f64) + Send) -> Result<()> {
+        self.rows.each(|[heap, value]| {
+            if !heap.is_nan() && !value.is_nan() {
+                visit(self.rows.series[0].exact(heap), value);
+            }
+        })
+    }
+
+    /// Whether a heap's value is not the one that the period, run backwards, would give it.
+    #[inline]
+    fn is_exception(&self, heap: i64, value: f64) -> bool {
+        self.period.is_some_and(|period| {
+            heap >= 0 && (heap as u64) < period.preperiod && {
+                let (remainder, base) = unwind(period, heap, value);
+                (self.pattern[remainder] - base).abs() > 0.0
+            }
+        })
+    }
+
+    /// The note, and a warning if the table ends before it shows one whole period.
+    fn notes(&self) -> Vec<String> {
+        let short = self.pattern.iter().any(|value| value.is_nan());
+        let warning = short.then(|| "too few heaps to find every exception".to_owned());
+        [self.note.clone()].into_iter().filter(|note| !note.is_empty()).chain(warning).collect()
+    }
+}
+
+/// A heap's place in the period, and its value less the saltus of each period before it.
+fn unwind(period: Period, heap: i64, value: f64) -> (usize, f64) {
+    let (laps, remainder) = (heap as u64 / period.period, heap as u64 % period.period);
+    (remainder as usize, value - laps as f64 * period.saltus as f64)
+}
+
+pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
+    let wrapped = Wrapped::read(table, options)?;
+    let Wrapped { width, first, lines, .. } = wrapped;
+    let values = &wrapped.rows.series[1];
+    let label = format!("heap mod {}", words::whole(width));
+    let x = Axis { label, ..Cells::span(0.0, (width - 1) as f64) };
+    let y = Axis {
+        label: "first heap".into(),
+        labels: Labels::Rows { first, step: width },
+        downwards: true,
+        ..Cells::span(0.0, (lines - 1) as f64)
+    };
+    let mut cells = Cells::new(x, y, false, options);
+
+    let room = options.rough_plot(0.9);
+    let size = SMALLEST_NUMBER * options.font_size;
+    let longest = font::widest([values.lo, values.hi].map(|value| values.text(value)), size);
+    let fit = width as f64 * 1.3 * longest <= room.0 && lines as f64 * 1.4 * size <= room.1;
+    let coloured = !fit || !values.whole || cells.is_merged() || options.colour_scale.is_some();
+    let mut shades =
+        coloured.then(|| Shades::of(&wrapped.rows, 1, false, PALE, options)).transpose()?;
+    wrapped.each(|heap, value| {
+        let flag = if wrapped.is_exception(heap, value) { Flag::Marked } else { Flag::Plain };
+        let (line, place) = ((heap - first) / width, (heap - first) % width);
+        cells.set(place as f64, line as f64, value, flag, shades.as_ref());
+    })?;
+    let mut keys: Vec<_> = wrapped.notes().into_iter().map(Key::note).collect();
+    keys.extend(shades.as_mut().filter(|_| cells.crowded).and_then(Shades::note_crowding));
+    let look = Look {
+        title: table.title(),
+        shades: shades.as_ref(),
+        numbers: Some(values),
+        marked: ("exception", "exception".into()),
+        square: false,
+        keys,
+    };
+    cells.draw(look, options)
+}
+
+/// The same rows as a table. Its metadata has a `caption`, and lists the exceptions as `bold`.
+pub fn tabulate(table: Table, options: &Options) -> Result<Frame> {
+    let wrapped = Wrapped::read(table, options)?;
+    let Wrapped { width, first, lines, .. } = wrapped;
+    let values = &wrapped.rows.series[1];
+    values.need_whole()?;
+    if width > MOST_COLUMNS || (width * lines) as u64 > MOST_CELLS {
+        return Err(Error::limit(format!(
+            "a wrapped table has at most {MOST_COLUMNS} columns and {} cells, and this one would \
+             have {} and {}; lower --width or --to",
+            grouped(MOST_CELLS),
+            grouped(width),
+            grouped(width * lines)
+        )));
+    }
+    let mut cells = vec![Cell::Null; (width * lines) as usize];
+    let mut bold = Vec::new();
+    wrapped.each(|heap, value| {
+        cells[(heap - first) as usize] = Cell::Int(values.exact(value));
+        if wrapped.is_exception(heap, value) {
+            bold.push([(heap - first) / width, (heap - first) % width + 1]);
+        }
+    })?;
+    bold.sort_unstable();
+    let places = (0..width).map(|place| Field::int(format!("+{place}")));
+    let fields: Vec<_> = [Field::int("heap")].into_iter().chain(places).collect();
+    let mut rows = Batch::new(&fields);
+    for (line, cells) in (0..).zip(cells.chunks(width as usize)) {
+        let cells = [Cell::Int(first + line * width)].into_iter().chain(cells.iter().copied());
+        rows.columns.iter_mut().zip(cells).for_each(|(column, cell)| column.push(cell));
+    }
+    let mut parts = vec![table.title()];
+    parts.extend(wrapped.notes());
+    parts.extend(bold.first().map(|_| "exceptions are in bold".to_owned()));
+    parts.retain(|part| !part.is_empty());
+    let caption = options.title.clone().unwrap_or(parts.join("; "));
+    Ok(Frame { fields, rows, metadata: Some(json!({ "caption": caption, "bold": bold })) })
+}

@@ -1,0 +1,207 @@
+//! What an author can choose about a figure.
+
+use grundy_core::text::{grouped, suggestion};
+use grundy_core::{Error, Result};
+
+use crate::font;
+use crate::theme::Theme;
+
+const MM: f64 = 72.0 / 25.4;
+
+/// The named widths, in millimetres. The first, which fits LaTeX's `article`, is the default.
+const PRESETS: [(&str, f64); 3] = [("text", 120.0), ("one-column", 85.0), ("two-column", 175.0)];
+
+/// A figure's sides, in millimetres.
+const SIDES: std::ops::RangeInclusive<f64> = 20.0..=1200.0;
+/// At four bytes a pixel, in a few copies, this keeps a figure under 512 MB.
+const MOST_PIXELS: f64 = 25e6;
+const LONGEST_TEXT: usize = 500;
+
+/// A figure's size in points. With no height, each kind takes what it needs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Size {
+    pub width: f64,
+    pub height: Option<f64>,
+}
+
+impl Default for Size {
+    fn default() -> Self {
+        Self { width: PRESETS[0].1 * MM, height: None }
+    }
+}
+
+impl Size {
+    /// Reads `one-column`, `85mm`, `85x60mm`, `8.5cm x 6cm` or `3.3,2.5in`.
+    pub fn parse(typed: &str) -> Result<Self> {
+        let text = typed.trim().to_lowercase();
+        let name = text.replace(['_', ' '], "-").replace("1-", "one-").replace("2-", "two-");
+        let name = name.trim_end_matches('s').replace('-', "");
+        if let Some((_, mm)) = PRESETS.iter().find(|(preset, _)| preset.replace('-', "") == name) {
+            return Ok(Self { width: mm * MM, height: None });
+        }
+        let wrong = |why: &str| {
+            Error::input(format!(
+                "the figure size '{typed}' {why}; write 85x60mm, 3.3x2.5in, a width alone such as \
+                 120mm, one-column or two-column{}",
+                suggestion(&text, PRESETS.map(|(name, _)| name))
+            ))
+        };
+        // Beside an x, a comma can only be a decimal comma.
+        let crosses = ['x', '×', '*'];
+        let text = if text.contains(crosses) { text.replace(',', ".") } else { text.clone() };
+        let mut sides = Vec::new();
+        for side in text.split(|c| crosses.contains(&c) || c == ',') {
+            let side = side.trim();
+            let number = side.trim_end_matches(|c: char| c.is_alphabetic() || c == '"');
+            let unit = match &side[number.len()..] {
+                "" => None,
+                "mm" => Some(MM),
+                "cm" => Some(10.0 * MM),
+                "in" | "inch" | "inches" | "\"" => Some(72.0),
+                "pt" => Some(1.0),
+                _ => return Err(wrong("is not understood")),
+            };
+            let number: f64 = number.trim().parse().map_err(|_| wrong("is not understood"))?;
+            sides.push((number, unit));
+        }
+        let unit = sides.iter().find_map(|side| side.1).ok_or_else(|| wrong("has no unit"))?;
+        let points: Vec<f64> = sides.iter().map(|(n, own)| n * own.unwrap_or(unit)).collect();
+        if points.len() > 2 {
+            return Err(wrong("has more than two sides"));
+        }
+        if !points.iter().all(|side| SIDES.contains(&(side / MM + 1e-9))) {
+            let (least, most) = SIDES.into_inner();
+            return Err(wrong(&format!("has a side outside {least} to {most} mm")));
+        }
+        Ok(Self { width: points[0], height: points.get(1).copied() })
+    }
+}
+
+/// How values are spread along an axis or over colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scale {
+    Linear,
+    Log,
+    /// A colour a value. Not for axes.
+    Categorical,
+}
+
+/// Everything but the data. `None` leaves the choice to the kind, and empty text is left out.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub size: Size,
+    pub dpi: u32,
+    /// The size of labels, in points. Ticks and legends are a little smaller.
+    pub font_size: f64,
+    pub theme: &'static Theme,
+    pub title: Option<String>,
+    pub x_label: Option<String>,
+    pub y_label: Option<String>,
+    pub colour_label: Option<String>,
+    /// Columns.
+    pub x: Option<String>,
+    pub y: Option<String>,
+    pub colour: Option<String>,
+    pub x_scale: Option<Scale>,
+    pub y_scale: Option<Scale>,
+    pub colour_scale: Option<Scale>,
+    /// Heaps in a row of `wrap`.
+    pub width: Option<u64>,
+    /// The longest candidate of `periodicity`.
+    pub periods: Option<u64>,
+    /// Only the zeros.
+    pub p_positions: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            size: Size::default(),
+            dpi: 300,
+            font_size: 9.0,
+            theme: &Theme::COLOUR,
+            title: None,
+            x_label: None,
+            y_label: None,
+            colour_label: None,
+            x: None,
+            y: None,
+            colour: None,
+            x_scale: None,
+            y_scale: None,
+            colour_scale: None,
+            width: None,
+            periods: None,
+            p_positions: false,
+        }
+    }
+}
+
+impl Options {
+    /// Finds what is wrong before any work is done.
+    pub fn check(&self) -> Result<()> {
+        if !(30..=2400).contains(&self.dpi) {
+            return Err(Error::input(format!("--dpi is {}, not from 30 to 2400", self.dpi)));
+        }
+        if !(4.0..=48.0).contains(&self.font_size) {
+            let size = self.font_size;
+            return Err(Error::input(format!("--font-size is {size}, not from 4 to 48 points")));
+        }
+        let pixels = self.size.width * self.tallest() / self.pixel().powi(2);
+        if pixels > MOST_PIXELS {
+            return Err(Error::limit(format!(
+                "the figure could have {} pixels, and the limit is {}; lower --dpi or --figsize",
+                grouped(pixels as u64),
+                grouped(MOST_PIXELS as u64)
+            )));
+        }
+        if [self.x_scale, self.y_scale].contains(&Some(Scale::Categorical)) {
+            return Err(Error::input("an axis is linear or log; only colours are categorical"));
+        }
+        if self.width == Some(0) || self.periods == Some(0) {
+            let flag = if self.width == Some(0) { "--width" } else { "--periods" };
+            return Err(Error::input(format!("{flag} must be at least 1")));
+        }
+        let texts = [&self.title, &self.x_label, &self.y_label, &self.colour_label];
+        for text in texts.into_iter().flatten() {
+            if text.chars().count() > LONGEST_TEXT {
+                let message = format!("a title or label has at most {LONGEST_TEXT} characters");
+                return Err(Error::limit(message));
+            }
+            if let Some(c) = font::missing(text) {
+                let message = format!("the figures' font, DejaVu Sans, has no character {c:?}");
+                return Err(Error::input(message));
+            }
+        }
+        Ok(())
+    }
+
+    /// The side of a pixel, in points.
+    pub(crate) fn pixel(&self) -> f64 {
+        72.0 / f64::from(self.dpi)
+    }
+
+    /// The size of ticks, legends and notes.
+    pub(crate) fn small(&self) -> f64 {
+        self.font_size * 8.0 / 9.0
+    }
+
+    /// About the greatest height that a figure takes.
+    pub(crate) fn tallest(&self) -> f64 {
+        self.size.height.unwrap_or(1.1 * self.size.width)
+    }
+
+    /// About the plot's width and height, for binning before the page is laid out.
+    pub(crate) fn rough_plot(&self, ratio: f64) -> (f64, f64) {
+        let width = (self.size.width - 9.0 * self.font_size).max(20.0);
+        let height = self.size.height.map_or(width * ratio, |all| all - 7.0 * self.font_size);
+        (width, height.max(20.0))
+    }
+
+    pub(crate) fn too_small(&self) -> Error {
+        Error::input(
+            "the figure is too small for its text; raise --figsize, lower --font-size, or shorten \
+             the title and labels",
+        )
+    }
+}

@@ -1,0 +1,122 @@
+//! The top of every figure: its title and its legend.
+
+use crate::Options;
+use crate::drawing::{Align, BLACK, Drawing, Rgb, Symbol, Text, WHITE};
+use crate::font::{self, LEADING};
+
+/// Free points at the page's edges.
+pub const MARGIN: f64 = 2.5;
+
+/// One entry of a legend: symbols drawn over one another, or none for a plain note.
+#[derive(Clone, Debug)]
+pub struct Key {
+    symbols: Vec<(Symbol, Rgb)>,
+    text: String,
+}
+
+impl Key {
+    pub fn new(symbol: Symbol, colour: Rgb, text: impl Into<String>) -> Self {
+        Self { symbols: vec![(symbol, colour)], text: text.into() }
+    }
+
+    pub fn note(text: impl Into<String>) -> Self {
+        Self { symbols: Vec::new(), text: text.into() }
+    }
+
+    /// A cell of `ground` with a white cross.
+    pub fn crossed(ground: Rgb, text: impl Into<String>) -> Self {
+        Self::new(Symbol::Square, ground, text).under(Symbol::Cross, WHITE)
+    }
+
+    pub fn under(mut self, symbol: Symbol, colour: Rgb) -> Self {
+        self.symbols.push((symbol, colour));
+        self
+    }
+
+    /// From the start of the entry to its text.
+    fn indent(&self, size: f64) -> f64 {
+        if self.symbols.is_empty() { 0.0 } else { 1.3 * size }
+    }
+}
+
+/// A title and a legend, broken into lines. They stand above the plot, so they hide nothing.
+pub struct Head {
+    title: Vec<String>,
+    /// Each line's entries, with their distances from its start.
+    lines: Vec<Vec<(f64, Key)>>,
+    width: f64,
+    sizes: (f64, f64),
+}
+
+impl Head {
+    /// `title` is used unless the options have one.
+    pub fn new(options: &Options, title: &str, keys: &[Key]) -> Self {
+        let room = options.size.width - 2.0 * MARGIN;
+        let (large, small) = (options.font_size, options.small());
+        let title = font::wrap(options.title.as_deref().unwrap_or(title), large, room);
+        let mut width = font::widest(&title, large);
+        let mut lines: Vec<Vec<(f64, Key)>> = Vec::new();
+        let mut used = f64::INFINITY;
+        for key in keys {
+            let indent = key.indent(small);
+            for (i, text) in font::wrap(&key.text, small, room - indent).into_iter().enumerate() {
+                let length = indent + font::width(&text, small);
+                if i > 0 || used + length > room {
+                    lines.push(Vec::new());
+                    used = 0.0;
+                }
+                let entry = match i {
+                    0 => (used, Key { text, ..key.clone() }),
+                    _ => (indent, Key::note(text)),
+                };
+                lines.iter_mut().last().into_iter().zip([entry]).for_each(|(l, e)| l.push(e));
+                width = width.max(used + length);
+                used += length + 1.2 * small;
+            }
+        }
+        Self { title, lines, width, sizes: (large, small) }
+    }
+
+    /// From the top of the page to where the plot may start.
+    pub fn height(&self) -> f64 {
+        let (large, small) = self.sizes;
+        let text = LEADING * (self.title.len() as f64 * large + self.lines.len() as f64 * small);
+        let gaps = [self.title.is_empty(), self.lines.is_empty()].map(|none| f64::from(!none));
+        MARGIN + text + 0.3 * large * (gaps[0] + gaps[1])
+    }
+
+    /// Draws over a picture that has no axes to line up with.
+    pub fn draw_centred(&self, drawing: &mut Drawing) {
+        self.draw(drawing, (drawing.width - self.width) / 2.0);
+    }
+
+    /// Draws from `left` on, or as near to it as the page allows.
+    pub fn draw(&self, drawing: &mut Drawing, left: f64) {
+        let (large, small) = self.sizes;
+        let left = left.min(drawing.width - MARGIN - self.width).max(MARGIN);
+        let mut top = MARGIN;
+        for line in &self.title {
+            let text = Text::new(line, (left, top + 0.55 * large), large, Align::Start);
+            drawing.text("title", BLACK, text);
+            top += LEADING * large;
+        }
+        top += if self.title.is_empty() { 0.0 } else { 0.3 * large };
+        for line in &self.lines {
+            let y = top + 0.55 * small;
+            for (offset, key) in line {
+                for &(symbol, colour) in &key.symbols {
+                    let reach = match symbol {
+                        Symbol::Square | Symbol::Frame => 0.44,
+                        Symbol::Dot => 0.2,
+                        _ => 0.28,
+                    };
+                    let at = (left + offset + 0.45 * small, y);
+                    drawing.symbol("key", colour, symbol, at, reach * small);
+                }
+                let at = (left + offset + key.indent(small), y);
+                drawing.text("legend", BLACK, Text::new(&key.text, at, small, Align::Start));
+            }
+            top += LEADING * small;
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! From a drawing to the bytes of an SVG, a PDF or a PNG.
+//!
+//! plotters writes the shapes as SVG. Text and images, which its backend cannot place exactly or
+//! embed, are put between them here. The PDF and the PNG are conversions of that SVG.
+
+use std::collections::BTreeSet;
+use std::fmt::{Display, Write};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use grundy_core::{Error, Result};
+use plotters::prelude::{
+    Circle, Color, IntoDrawingArea, PathElement, Polygon, RGBColor, Rectangle, SVGBackend,
+};
+use resvg::{tiny_skia, usvg};
+
+use crate::drawing::{Drawing, Image, Mark, Point, Rect, Shape, Text};
+use crate::font;
+
+/// plotters has whole coordinates only, so it draws in hundredths of a point.
+const FINE: f64 = 100.0;
+
+/// How text is written into the SVG.
+#[derive(Clone, Copy, PartialEq)]
+enum Letters {
+    /// As outlines, which need no font, under invisible text that can be searched and copied.
+    Outlines,
+    /// As text, for the PDF to embed the font.
+    Font,
+}
+
+impl Drawing {
+    /// An SVG that needs no font.
+    pub fn svg(&self) -> Result<String> {
+        self.markup(Letters::Outlines)
+    }
+
+    /// A one-page PDF with the font embedded.
+    pub fn pdf(&self) -> Result<Vec<u8>> {
+        let tree = self.tree(Letters::Font)?;
+        svg2pdf::to_pdf(&tree, Default::default(), svg2pdf::PageOptions { dpi: 72.0 })
+            .map_err(failed)
+    }
+
+    /// A PNG that records its resolution, so that it prints at the figure's size.
+    pub fn png(&self) -> Result<Vec<u8>> {
+        let scale = 1.0 / self.pixel();
+        let size = ((self.width * scale).round() as u32, (self.height * scale).round() as u32);
+        let mut page = tiny_skia::Pixmap::new(size.0, size.1).ok_or_else(|| failed("no pixels"))?;
+        page.fill(tiny_skia::Color::WHITE);
+        let zoom = tiny_skia::Transform::from_scale(scale as f32, scale as f32);
+        resvg::render(&self.tree(Letters::Outlines)?, zoom, &mut page.as_mut());
+        let rgb: Vec<[u8; 3]> = page.data().chunks_exact(4).map(|p| [p[0], p[1], p[2]]).collect();
+        encode(rgb.as_flattened(), size, png::ColorType::Rgb, self.dpi, png::Compression::Default)
+    }
+
+    fn tree(&self, letters: Letters) -> Result<usvg::Tree> {
+        let mut options = usvg::Options { dpi: 72.0, ..Default::default() };
+        if letters == Letters::Font {
+            let fonts = options.fontdb_mut();
+            fonts
+                .load_font_source(usvg::fontdb::Source::Binary(std::sync::Arc::new(font::bytes())));
+            let family = fonts.faces().next().map(|face| face.families[0].0.clone());
+            fonts.set_sans_serif_family(family.unwrap_or_default());
+        }
+        usvg::Tree::from_str(&self.markup(letters)?, &options).map_err(failed)
+    }
+
+    fn markup(&self, letters: Letters) -> Result<String> {
+        let (width, height) = fine((self.width, self.height));
+        let mut svg = format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
+             width=\"{}pt\" height=\"{}pt\" viewBox=\"0 0 {width} {height}\" \
+             font-family=\"sans-serif\" stroke-linejoin=\"round\">\n\
+             <rect width=\"{width}\" height=\"{height}\" fill=\"#FFFFFF\"/>\n",
+            f64::from(width) / FINE,
+            f64::from(height) / FINE,
+        );
+        let mut glyphs = BTreeSet::new();
+        let plain = |mark: &Mark| !matches!(mark.shape, Shape::Text(_) | Shape::Image(_));
+        let mut body = String::new();
+        for run in self.marks.chunk_by(|a, b| plain(a) && plain(b)) {
+            match &run[0].shape {
+                Shape::Text(text) => lettering(&mut body, text, &run[0], letters, &mut glyphs),
+                Shape::Image(image) => body += &self.picture(image, letters)?,
+                _ => body += &shapes(run, (width as u32, height as u32))?,
+            }
+        }
+        svg += "<defs>\n";
+        for glyph in glyphs {
+            writeln!(svg, "<path id=\"dejavu-{glyph}\" d=\"{}\"/>", font::outline(glyph)).ok();
+        }
+        Ok(svg + "</defs>\n" + &body + "</svg>\n")
+    }
+
+    fn picture(&self, image: &Image, letters: Letters) -> Result<String> {
+        // The PDF packs the pixels again, so effort here would be lost.
+        let effort = match letters {
+            Letters::Outlines => png::Compression::Default,
+            Letters::Font => png::Compression::Fast,
+        };
+        let size = (image.columns as u32, image.rows as u32);
+        let png =
+            encode(image.pixels.as_flattened(), size, png::ColorType::Rgba, self.dpi, effort)?;
+        let [x, y, width, height] =
+            [image.rect.left, image.rect.top, image.rect.width(), image.rect.height()]
+                .map(|length| length * FINE);
+        Ok(format!(
+            "<image x=\"{x:.2}\" y=\"{y:.2}\" width=\"{width:.2}\" height=\"{height:.2}\" \
+             preserveAspectRatio=\"none\" xlink:href=\"data:image/png;base64,{}\"/>\n",
+            BASE64_STANDARD.encode(png)
+        ))
+    }
+}
+
+fn failed(cause: impl Display) -> Error {
+    Error::input(format!("cannot draw the figure: {cause}"))
+}
+
+fn fine((x, y): Point) -> (i32, i32) {
+    ((x * FINE).round() as i32, (y * FINE).round() as i32)
+}
+
+/// The SVG elements of marks that are neither text nor images.
+fn shapes(marks: &[Mark], size: (u32, u32)) -> Result<String> {
+    let mut svg = String::new();
+    {
+        let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+        let length = |points: f64| (points * FINE).round() as u32;
+        let corners = |r: &Rect| [fine((r.left, r.top)), fine((r.right, r.bottom))];
+        let path = |points: &[Point]| points.iter().copied().map(fine).collect::<Vec<_>>();
+        for Mark { colour: [r, g, b], shape, .. } in marks {
+            let ink = RGBColor(*r, *g, *b);
+            let pen = |width: &f64| ink.stroke_width(length(*width));
+            match shape {
+                Shape::Box(rect) => page.draw(&Rectangle::new(corners(rect), ink.filled())),
+                Shape::Frame(rect, width) => {
+                    // The backend ignores the width of a rectangle's outline.
+                    let [(left, top), (right, bottom)] = corners(rect);
+                    let lap = [(left, top), (right, top), (right, bottom), (left, bottom)];
+                    page.draw(&PathElement::new([&lap[..], &lap[..2]].concat(), pen(width)))
+                }
+                Shape::Disc(at, r) => page.draw(&Circle::new(fine(*at), length(*r), ink.filled())),
+                Shape::Ring(at, r, width) => {
+                    page.draw(&Circle::new(fine(*at), length(*r), pen(width)))
+                }
+                Shape::Line(points, width) => {
+                    page.draw(&PathElement::new(path(points), pen(width)))
+                }
+                Shape::Polygon(points) => page.draw(&Polygon::new(path(points), ink.filled())),
+                Shape::Text(_) | Shape::Image(_) => Ok(()),
+            }
+            .map_err(failed)?;
+        }
+        page.present().map_err(failed)?;
+    }
+    let inside = svg.split_once('\n').and_then(|(_, rest)| rest.strip_suffix("</svg>\n"));
+    Ok(inside.ok_or_else(|| failed("the shapes are not an SVG"))?.replace(" opacity=\"1\"", ""))
+}
+
+fn lettering(svg: &mut String, text: &Text, mark: &Mark, how: Letters, used: &mut BTreeSet<u16>) {
+    let (x, y) = fine(text.origin());
+    let turn = if text.turned { " rotate(-90)" } else { "" };
+    let [r, g, b] = mark.colour;
+    let size = text.size * FINE;
+    write!(svg, "<g transform=\"translate({x} {y}){turn}\" fill=\"#{r:02X}{g:02X}{b:02X}\">").ok();
+    let mut hidden = String::new();
+    if how == Letters::Outlines {
+        let (glyphs, width) = font::glyphs(&text.text);
+        let scale = size / font::UNITS;
+        write!(svg, "<g transform=\"scale({scale:.5} -{scale:.5})\">").ok();
+        for (glyph, x, y) in glyphs {
+            used.insert(glyph);
+            write!(svg, "<use xlink:href=\"#dejavu-{glyph}\" x=\"{x}\" y=\"{y}\"/>").ok();
+        }
+        svg.push_str("</g>");
+        hidden = format!(" fill-opacity=\"0\" textLength=\"{:.0}\"", f64::from(width) * scale);
+    }
+    let escaped = text.text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let role = mark.role;
+    writeln!(svg, "<text class=\"{role}\" font-size=\"{size:.0}\"{hidden}>{escaped}</text></g>")
+        .ok();
+}
+
+fn encode(
+    samples: &[u8],
+    (columns, rows): (u32, u32),
+    colours: png::ColorType,
+    dpi: u32,
+    effort: png::Compression,
+) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, columns, rows);
+    encoder.set_color(colours);
+    encoder.set_compression(effort);
+    encoder.set_filter(png::FilterType::Up);
+    let per_metre = (f64::from(dpi) / 0.0254).round() as u32;
+    let unit = png::Unit::Meter;
+    encoder.set_pixel_dims(Some(png::PixelDimensions { xppu: per_metre, yppu: per_metre, unit }));
+    let mut writer = encoder.write_header().map_err(failed)?;
+    writer.write_image_data(samples).map_err(failed)?;
+    writer.finish().map_err(failed)?;
+    Ok(bytes)
+}

@@ -1,0 +1,163 @@
+//! Colours that stand for values, with their colour bar or legend.
+
+use std::collections::HashMap;
+
+use grundy_core::Result;
+
+use crate::axis::{Axis, Ruler};
+use crate::drawing::{Drawing, Rect, Rgb, Shape, Symbol};
+use crate::page::Key;
+use crate::rows::{Rows, Series};
+use crate::{Options, Scale};
+
+/// Where the ramp starts for cells that touch, and for specks that must show on white.
+pub const PALE: f64 = 0.0;
+pub const FIRM: f64 = 0.3;
+
+/// A bar of at most this many whole values shows each as a block.
+const MOST_BLOCKS: f64 = 24.0;
+/// Categories that are counted; later ones are among the "others".
+const MOST_COUNTED: usize = 1 << 16;
+
+pub enum Shades {
+    Ramp {
+        axis: Axis,
+        colours: Vec<Rgb>,
+    },
+    /// Values with their names and colours, the commonest first; then the colour of all others.
+    Classes {
+        label: String,
+        classes: Vec<(f64, String, Rgb)>,
+        others: Option<Rgb>,
+    },
+}
+
+impl Shades {
+    pub fn ramp(axis: Axis, lightest: f64, options: &Options) -> Self {
+        Self::Ramp { axis, colours: options.theme.ramp(lightest) }
+    }
+
+    /// The colours for column `column` of `rows`: log if `log` is, unless the options say.
+    pub fn of<const N: usize>(
+        rows: &Rows<N>,
+        column: usize,
+        log: bool,
+        lightest: f64,
+        options: &Options,
+    ) -> Result<Self> {
+        let series = &rows.series[column];
+        match options.colour_scale {
+            Some(Scale::Categorical) => {}
+            None if series.is_text() => {}
+            scale => {
+                series.need_numbers()?;
+                return Ok(Self::ramp(Axis::of(series, scale, log)?, lightest, options));
+            }
+        }
+        let mut counts: HashMap<u64, u64> = HashMap::new();
+        rows.each(|row| {
+            let bits = (row[column] + 0.0).to_bits();
+            if !row[column].is_nan() && (counts.len() < MOST_COUNTED || counts.contains_key(&bits))
+            {
+                *counts.entry(bits).or_default() += 1;
+            }
+        })?;
+        Ok(Self::classes(series, counts, options.theme.classes()))
+    }
+
+    fn classes(series: &Series, counts: HashMap<u64, u64>, palette: &[Rgb]) -> Self {
+        let mut values: Vec<_> = counts.iter().map(|(&v, &n)| (f64::from_bits(v), n)).collect();
+        let named = |value: f64| series.text(value);
+        values.sort_by(|a, b| b.1.cmp(&a.1).then(a.0.total_cmp(&b.0)));
+        let others = (values.len() > palette.len()).then(|| palette[palette.len() - 1]);
+        values.truncate(palette.len() - usize::from(others.is_some()));
+        let classes = values.iter().zip(palette).map(|(&(v, _), &colour)| (v, named(v), colour));
+        Self::Classes { label: series.label(), classes: classes.collect(), others }
+    }
+
+    /// Leaves out the least value, `zero`, which gets a colour of its own.
+    pub fn without(mut self, zero: f64) -> Self {
+        match &mut self {
+            Self::Ramp { axis, .. } if axis.zero && zero == 0.0 => axis.zero = false,
+            Self::Ramp { axis, .. } if axis.whole && axis.lo == zero => axis.lo += 1.0,
+            Self::Ramp { .. } => {}
+            Self::Classes { classes, .. } => classes.retain(|class| class.0 != zero),
+        }
+        self
+    }
+
+    /// Says which value [`Shades::keep`] shows of those that share a cell: on the colour bar, or
+    /// else in a note.
+    pub fn note_crowding(&mut self) -> Option<Key> {
+        match self {
+            Self::Ramp { axis, .. } => axis.label += ", highest in the cell",
+            Self::Classes { .. } => return Some(Key::note("a cell shows its rarest category")),
+        }
+        None
+    }
+
+    pub fn colour(&self, value: f64) -> Rgb {
+        match self {
+            Self::Ramp { axis, colours } => {
+                colours[(axis.share(value).clamp(0.0, 1.0) * 255.0).round() as usize]
+            }
+            Self::Classes { classes, others, .. } => {
+                let class = classes.iter().find(|class| class.0 == value);
+                class.map(|class| class.2).or(*others).unwrap_or_default()
+            }
+        }
+    }
+
+    /// Of two values in one place, the one to show: the larger, or the rarer category. So a single
+    /// outlier stays visible. NaN is no value.
+    #[inline]
+    pub fn keep(&self, a: f64, b: f64) -> f64 {
+        match self {
+            Self::Classes { classes, .. } if !a.is_nan() && !b.is_nan() => {
+                let rank = |v| classes.iter().position(|c| c.0 == v).unwrap_or(classes.len());
+                if (rank(b), b) > (rank(a), a) { b } else { a }
+            }
+            _ => a.max(b),
+        }
+    }
+
+    fn blocks(axis: &Axis) -> bool {
+        axis.whole && !axis.log && axis.hi - axis.lo < MOST_BLOCKS
+    }
+
+    /// The colour bar's axis, if there is one.
+    pub fn bar(&self) -> Option<Axis> {
+        let Self::Ramp { axis, .. } = self else { return None };
+        let spare = if Self::blocks(axis) { 0.5 } else { 0.0 };
+        Some(Axis { lo: axis.lo - spare, hi: axis.hi + spare, ..axis.clone() })
+    }
+
+    pub fn draw_bar(&self, drawing: &mut Drawing, rect: Rect, ruler: &Ruler) {
+        let Self::Ramp { axis, colours } = self else { return };
+        // Each block reaches the top and the next covers it, so no seams show.
+        let mut block = |bottom: f64, colour| {
+            drawing.add("bar", colour, Shape::Box(Rect { bottom, ..rect }));
+        };
+        if Self::blocks(axis) {
+            for value in (0..=(axis.hi - axis.lo) as u32).map(|i| axis.lo + f64::from(i)) {
+                block(ruler.at(value - 0.5), self.colour(value));
+            }
+        } else {
+            for (step, &colour) in colours.iter().enumerate().step_by(3) {
+                block(rect.bottom - rect.height() * step as f64 / 258.0, colour);
+            }
+        }
+    }
+
+    /// The legend of categories, in the order of their values.
+    pub fn keys(&self, options: &Options) -> Vec<Key> {
+        let Self::Classes { label, classes, others } = self else { return Vec::new() };
+        let mut classes = classes.clone();
+        classes.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let label = options.colour_label.as_ref().unwrap_or(label);
+        let heading = (!label.is_empty()).then(|| Key::note(format!("{label}:")));
+        let keys = classes.into_iter().map(|(_, name, ink)| Key::new(Symbol::Square, ink, name));
+        let others = others.map(|colour| Key::new(Symbol::Square, colour, "others"));
+        heading.into_iter().chain(keys).chain(others).collect()
+    }
+}

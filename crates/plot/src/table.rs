@@ -1,0 +1,266 @@
+//! What a table is about, from its columns and from its metadata if it still has any.
+
+use grundy_core::notation::heap_game;
+use grundy_core::period::Period;
+use grundy_core::table::{Batch, Cell, Kind, Source, find_field};
+use grundy_core::{Control, Error, ErrorKind, HeapGame, Result};
+use serde_json::Value;
+
+use crate::rows::{Rows, Series};
+use crate::words;
+
+/// The columns of a sweep that are results, and so not variables.
+const RESULTS: [&str; 13] = [
+    "game",
+    "status",
+    "preperiod",
+    "period",
+    "saltus",
+    "max_grundy",
+    "outcome_preperiod",
+    "outcome_period",
+    "max_grundy_heap",
+    "rare_mask",
+    "rare_parity",
+    "rare_heaps",
+    "last_rare_heap",
+];
+
+/// A period that the metadata states.
+#[derive(Clone, Copy, Debug)]
+pub struct Claim {
+    pub period: Period,
+    pub proved: bool,
+    /// It is the period of the outcomes, and the values may not follow it.
+    pub of_outcomes: bool,
+}
+
+impl Claim {
+    /// Such as "period 12 (proved)".
+    pub fn words(&self) -> String {
+        let Period { period, saltus, .. } = self.period;
+        let of = if self.of_outcomes { "outcome " } else { "" };
+        let saltus =
+            if saltus > 0 { format!(", saltus {}", words::whole(saltus)) } else { "".into() };
+        let status = if self.proved { "proved" } else { "conjectured, not proved" };
+        format!("{of}period {}{saltus} ({status})", words::whole(period))
+    }
+}
+
+/// The split of a game's values into rare and common ones.
+#[derive(Clone, Copy, Debug)]
+pub struct SparseSpace {
+    mask: u64,
+    /// 1 if the heap's parity counts too.
+    parity: u64,
+    /// What a split removes from a heap: the parity that counts is that of the rest.
+    removed: u64,
+}
+
+impl SparseSpace {
+    #[inline]
+    pub fn is_rare(self, heap: i64, value: i64) -> bool {
+        let extra = (heap as u64 ^ self.removed) & self.parity;
+        (u64::from((value as u64 & self.mask).count_ones()) + extra).is_multiple_of(2)
+    }
+}
+
+/// A source, and the job that reads it.
+#[derive(Clone, Copy)]
+pub struct Table<'a> {
+    pub source: &'a dyn Source,
+    pub control: &'a Control,
+}
+
+impl<'a> Table<'a> {
+    pub fn read<const N: usize>(&self, columns: [Option<usize>; N]) -> Result<Rows<'a, N>> {
+        Rows::read(self.source, columns, self.control)
+    }
+
+    pub fn find(&self, name: &str) -> Option<usize> {
+        find_field(self.source.fields(), name).ok()
+    }
+
+    pub fn name(&self, column: usize) -> &'a str {
+        &self.source.fields()[column].name
+    }
+
+    /// The column that the user has `chosen` with `flag`, or else the first of `usual` that exists.
+    pub fn column(&self, chosen: &Option<String>, usual: &[&str], flag: &str) -> Result<usize> {
+        let fields = self.source.fields();
+        match (chosen, usual.iter().find_map(|name| self.find(name))) {
+            (Some(name), _) => find_field(fields, name),
+            (None, Some(column)) => Ok(column),
+            (None, None) => {
+                let names: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
+                let lacks = usual.first().map_or("to suit".into(), |name| format!("'{name}'"));
+                Err(Error::input(format!(
+                    "there is no column {lacks} (the columns are {}); choose one with {flag}",
+                    names.join(", ")
+                )))
+            }
+        }
+    }
+
+    /// The column that the user has chosen, if any.
+    pub fn chosen(&self, chosen: &Option<String>) -> Result<Option<usize>> {
+        chosen.as_ref().map(|name| find_field(self.source.fields(), name)).transpose()
+    }
+
+    fn part(&self, section: &str, key: &str) -> Option<&'a Value> {
+        self.source.metadata()?.get(section)?.get(key).filter(|value| !value.is_null())
+    }
+
+    pub fn asked(&self, flag: &str) -> bool {
+        self.part("request", flag).is_some_and(|value| *value != false)
+    }
+
+    /// Whether a sweep kept only its records or its counterexamples.
+    pub fn is_selection(&self) -> bool {
+        self.asked("top") || self.asked("check")
+    }
+
+    /// Whether a search for the one game's period found none.
+    pub fn is_open(&self) -> bool {
+        self.part("summary", "status").is_some_and(|status| status == "open")
+    }
+
+    fn is_of_outcomes(&self) -> bool {
+        self.part("request", "of").is_some_and(|of| of == "outcome")
+    }
+
+    /// The game or family, as a title.
+    pub fn title(&self) -> String {
+        let places = [("request", "family"), ("summary", "game"), ("request", "game")];
+        let name = places.into_iter().find_map(|(section, key)| self.part(section, key)?.as_str());
+        let Some(name) = name else { return String::new() };
+        let name = match name {
+            "0.77" => "Kayles (0.77)".into(),
+            "0.137" => "Dawson’s chess (0.137)".into(),
+            "0.07" => "Dawson’s Kayles (0.07)".into(),
+            "0.6" => "Officers (0.6)".into(),
+            "0.007" => "Treblecross (0.007)".into(),
+            _ => words::shortened(&words::game(name), 80),
+        };
+        if self.asked("misere") { format!("{name}, misère") } else { name }
+    }
+
+    /// The period of the one game that the table holds, if `x` and `y` are its heaps and values.
+    pub fn claim(&self, x: &Series, y: &Series) -> Option<Claim> {
+        let number = |key| self.part("summary", key)?.as_u64();
+        let proved = match self.part("summary", "status")?.as_str()? {
+            "proved" => true,
+            "conjectured" => false,
+            _ => return None,
+        };
+        let period = Period {
+            preperiod: number("preperiod")?,
+            period: number("period").filter(|&period| period > 0)?,
+            saltus: number("saltus").unwrap_or(0),
+        };
+        let claim = Claim { period, proved, of_outcomes: self.is_of_outcomes() };
+        are_heaps_and_values(x, y).then_some(claim)
+    }
+
+    pub fn sparse_space(&self, x: &Series, y: &Series) -> Option<SparseSpace> {
+        let mask = self.part("summary", "rare_mask")?.as_u64()?;
+        let parity = self.part("summary", "rare_parity").is_some_and(|p| *p == true || *p == 1);
+        let removed = match heap_game(self.part("summary", "game")?.as_str()?).ok()? {
+            HeapGame::Code(code) => {
+                let places = (code.digits().len() + code.repeating().len()) as u64;
+                (0..places).find(|&place| code.digit(place) & 4 != 0)?
+            }
+            _ => 0,
+        };
+        are_heaps_and_values(x, y).then_some(SparseSpace { mask, parity: parity.into(), removed })
+    }
+
+    /// How many unproved games a sweep had besides the `shown` ones, if it kept only some rows.
+    pub fn unproved_elsewhere(&self, shown: u64) -> u64 {
+        let count = |key| self.part("summary", key).and_then(Value::as_u64).unwrap_or(0);
+        count("open").saturating_add(count("conjectured")).saturating_sub(shown)
+    }
+
+    /// The names of a sweep's variables, in order.
+    pub fn variables(&self) -> Vec<&'a str> {
+        let fields = self.source.fields().iter();
+        let is_result = |name: &str| RESULTS.iter().any(|r| r.eq_ignore_ascii_case(name));
+        let numbers = fields.filter(|field| field.kind != Kind::Text && !is_result(&field.name));
+        // A user's own columns follow ours, and a data frame's index has no name of its own.
+        let end = self.find("status").unwrap_or(usize::MAX);
+        let names = numbers.map(|field| field.name.as_str());
+        let is_index = |name: &str| matches!(name, "" | "index") || name.starts_with("Unnamed");
+        names.filter(|name| !is_index(name) && self.find(name) < Some(end)).collect()
+    }
+
+    /// The column of periods that a sweep has filled.
+    pub fn period_column(&self, chosen: &Option<String>, flag: &str) -> Result<usize> {
+        let mut usual = ["period", "outcome_period", "grundy"];
+        if let (None, Some(values), Some(outcomes)) =
+            (chosen, self.find(usual[0]), self.find(usual[1]))
+        {
+            let mut of_outcomes = self.is_of_outcomes();
+            if self.source.metadata().is_none() {
+                // The first row with either period tells.
+                self.scan_until(&[values, outcomes], |batch| {
+                    let filled = |i: usize, row| batch.columns[i].cell(row) != Cell::Null;
+                    let row = (0..batch.rows()).find(|&row| filled(0, row) || filled(1, row));
+                    of_outcomes = row.is_some_and(|row| !filled(0, row));
+                    row.is_some()
+                })?;
+            }
+            usual.swap(0, of_outcomes.into());
+        }
+        self.column(chosen, &usual, flag)
+    }
+
+    /// The columns `h1`, `h2`, … of a table of positions.
+    pub fn heaps(&self) -> Vec<usize> {
+        (1..).map_while(|i| self.find(&format!("h{i}"))).collect()
+    }
+
+    /// The game in row `row`, if the table names games.
+    pub fn game_in(&self, row: u64) -> Result<Option<String>> {
+        let Some(column) = self.find("game") else { return Ok(None) };
+        let (mut game, mut place) = (None, row as usize);
+        self.scan_until(&[column], |batch| {
+            if place >= batch.rows() {
+                place -= batch.rows();
+                return false;
+            }
+            if let Cell::Text(text) = batch.columns[0].cell(place) {
+                game = Some(words::shortened(&words::game(text), 60));
+            }
+            true
+        })?;
+        Ok(game)
+    }
+
+    pub fn is_empty(&self) -> Result<bool> {
+        let mut empty = true;
+        self.scan_until(&[self.source.fields().len() - 1], |batch| {
+            empty = batch.rows() == 0;
+            !empty
+        })?;
+        Ok(empty)
+    }
+
+    /// Reads batches until `found` says so.
+    fn scan_until(
+        &self,
+        columns: &[usize],
+        mut found: impl FnMut(&Batch) -> bool + Send,
+    ) -> Result<()> {
+        let mut done = false;
+        let outcome = self.source.scan(columns, &mut |batch| {
+            self.control.check()?;
+            done = done || found(&batch);
+            if done { Err(Error::new(ErrorKind::Interrupted, "found")) } else { Ok(()) }
+        });
+        if done { Ok(()) } else { outcome }
+    }
+}
+
+fn are_heaps_and_values(x: &Series, y: &Series) -> bool {
+    x.name == "heap" && y.name == "grundy" && x.whole && y.whole
+}

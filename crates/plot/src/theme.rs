@@ -1,0 +1,73 @@
+//! Colours. Whatever a colour tells apart also differs in lightness or in shape.
+
+use plotters::prelude::{ColorMap, DerivedColorMap, RGBColor};
+
+use crate::drawing::{BLACK, Rgb, WHITE};
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Theme {
+    /// Ordinary data.
+    pub data: Rgb,
+    /// What must stand out. It is no colour of the ramp.
+    pub accent: Rgb,
+    /// Behind one period, and behind exceptions.
+    pub tint: Rgb,
+    /// From small values to large ones, ever darker.
+    ramp: &'static [Rgb],
+    /// For categories.
+    classes: &'static [Rgb],
+}
+
+/// Lines that only guide the eye.
+pub const GUIDE: Rgb = [224; 3];
+/// Behind the preperiod.
+pub const SHADE: Rgb = [234; 3];
+/// Lines and text of second rank.
+pub const MUTED: Rgb = [110; 3];
+
+impl Theme {
+    /// The blue, the vermilion and the categories are those of Okabe and Ito's palette for
+    /// colour-blind readers.
+    pub const COLOUR: Self = Self {
+        data: [0, 114, 178],
+        accent: [213, 94, 0],
+        tint: [253, 228, 196],
+        ramp: &[[238, 244, 196], [160, 214, 184], [66, 168, 194], [36, 100, 170], [20, 30, 96]],
+        classes: &[
+            [0, 114, 178],
+            [230, 159, 0],
+            [86, 180, 233],
+            [0, 158, 115],
+            [240, 228, 66],
+            [204, 121, 167],
+            [40, 40, 40],
+            [190, 190, 190],
+        ],
+    };
+
+    pub const GREY: Self = Self {
+        data: [115; 3],
+        accent: BLACK,
+        tint: [205; 3],
+        ramp: &[[236; 3], [84; 3]],
+        classes: &[[90; 3], [228; 3], [160; 3], [125; 3], [195; 3]],
+    };
+
+    /// The ramp's 256 steps, from `lightest` (0 to 1) on.
+    pub(crate) fn ramp(&self, lightest: f64) -> Vec<Rgb> {
+        let stops: Vec<_> = self.ramp.iter().map(|&[r, g, b]| RGBColor(r, g, b)).collect();
+        let map = DerivedColorMap::new(&stops);
+        let step = |i: u8| map.get_color(lightest + (1.0 - lightest) * f64::from(i) / 255.0);
+        (0..=255).map(step).map(|RGBColor(r, g, b)| [r, g, b]).collect()
+    }
+
+    pub(crate) fn classes(&self) -> &'static [Rgb] {
+        self.classes
+    }
+}
+
+/// Black or white, whichever reads better on `ground`.
+pub fn ink_on([r, g, b]: Rgb) -> Rgb {
+    let lightness = 0.299 * f64::from(r) + 0.587 * f64::from(g) + 0.114 * f64::from(b);
+    if lightness > 130.0 { BLACK } else { WHITE }
+}

@@ -1,0 +1,115 @@
+//! Numbers and names as a figure prints them.
+
+use grundy_core::text::grouped;
+
+/// Whole numbers below this are exact as floats.
+pub const EXACT: f64 = (1u64 << 53) as f64;
+
+/// The most characters of a name on an axis or in a legend.
+const LONGEST_NAME: usize = 28;
+
+/// A whole number, with commas from five digits on and a true minus sign.
+pub fn whole(number: impl Into<i128>) -> String {
+    let number = number.into();
+    let text = if number.abs() < 10_000 { number.to_string() } else { grouped(number) };
+    text.replace('-', "−")
+}
+
+/// A value from a table: exact if it is whole, else to six figures.
+pub fn number(value: f64) -> String {
+    if value.abs() >= EXACT {
+        format!("≈{}", scientific(value))
+    } else if value.fract() == 0.0 {
+        whole(value as i64)
+    } else if value.abs() < 1e-4 {
+        scientific(value)
+    } else {
+        let decimals = (5 - value.abs().log10().floor() as i32).max(1) as usize;
+        let text = format!("{value:.decimals$}");
+        text.trim_end_matches('0').trim_end_matches('.').replace('-', "−")
+    }
+}
+
+/// Such as 10⁶ or 2.5×10⁻⁷.
+pub fn scientific(value: f64) -> String {
+    if value == 0.0 {
+        return "0".into();
+    }
+    let text = format!("{value:.5e}");
+    let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+    let ten = power(10, exponent);
+    match digits.trim_end_matches('0').trim_end_matches('.') {
+        "1" => ten,
+        digits => format!("{}×{ten}", digits.replace('-', "−")),
+    }
+}
+
+/// Such as 2¹².
+pub fn power(base: u32, exponent: impl ToString) -> String {
+    format!("{base}{}", respelled(&exponent.to_string(), "⁰¹²³⁴⁵⁶⁷⁸⁹").replace('-', "⁻"))
+}
+
+fn respelled(text: &str, digits: &str) -> String {
+    let respell = |c: char| c.to_digit(10).and_then(|d| digits.chars().nth(d as usize));
+    text.chars().map(|c| respell(c).unwrap_or(c)).collect()
+}
+
+/// "1 game" or "65,535 games".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", whole(count), if count == 1 { "" } else { "s" })
+}
+
+/// What a column is called on an axis.
+pub fn heading(column: &str) -> String {
+    match column {
+        "grundy" => "Grundy value",
+        "largest" => "largest move",
+        "size" => "number of moves",
+        "max_grundy" => "largest Grundy value",
+        "max_grundy_heap" => "heap of the largest value",
+        "outcome_period" => "outcome period",
+        "outcome_preperiod" => "outcome preperiod",
+        "rare_heaps" => "rare heaps",
+        "last_rare_heap" => "last rare heap",
+        _ if heap_number(column).is_some() => return respelled(column, "₀₁₂₃₄₅₆₇₈₉"),
+        other => return shortened(other, 2 * LONGEST_NAME),
+    }
+    .into()
+}
+
+/// 3 for the column `h3`.
+pub fn heap_number(column: &str) -> Option<u32> {
+    column.strip_prefix('h')?.parse().ok()
+}
+
+/// A game's notation with runs of moves as ranges, so `sub:1,2,3,4,9` is `sub:1..4,9`.
+pub fn game(notation: &str) -> String {
+    let Some((kind, list)) = notation.split_once(':') else { return notation.into() };
+    let moves: Result<Vec<u32>, _> = list.split(',').map(str::parse).collect();
+    let Ok(moves) = moves else { return notation.into() };
+    let runs = moves.chunk_by(|a, b| a.checked_add(1) == Some(*b)).map(|run| match run {
+        [first, _, _, .., last] => format!("{first}..{last}"),
+        _ => run.iter().map(u32::to_string).collect::<Vec<_>>().join(","),
+    });
+    format!("{kind}:{}", runs.collect::<Vec<_>>().join(","))
+}
+
+/// A cell of text, short enough for an axis.
+pub fn name(text: &str) -> String {
+    crate::font::printable(&shortened(&game(text), LONGEST_NAME))
+}
+
+/// `text`, with an ellipsis for its middle if it has more than `most` characters.
+pub fn shortened(text: &str, most: usize) -> String {
+    let chars: Vec<char> = text.chars().collect();
+    if chars.len() <= most {
+        return text.into();
+    }
+    let (head, tail) = (&chars[..most * 2 / 3], &chars[chars.len() - most / 3..]);
+    let (head, tail) = (String::from_iter(head), String::from_iter(tail));
+    // Half a number would read as another number.
+    match (head.rsplit_once(','), tail.split_once(',')) {
+        (Some((head, _)), Some((_, tail))) => format!("{head},…,{tail}"),
+        _ => format!("{head}…{tail}"),
+    }
+}
