@@ -75,7 +75,9 @@ impl Board {
                     all.chunks(2).collect()
                 }
                 _ => {
-                    return Err(Error::input("write a change as 5 -> 2, and two as 5 -> 2, 7 -> 4"));
+                    return Err(Error::input(
+                        "write a change as 5 -> 2, and two as 5 -> 2, 7 -> 4",
+                    ));
                 }
             };
             return Ok(parts()
