@@ -61,10 +61,6 @@ macro_rules! plain {
 }
 
 const NAMED: [Named; 12] = [
-    plain!("nimble", Nimble, "squares", []),
-    plain!("welter", Welter, "squares", ["welters", "sato"]),
-    plain!("silver-dollar", SilverDollar, "squares", []),
-    plain!("staircase", Staircase, "coins per step", ["staircasenim"]),
     Named {
         name: "moore",
         aliases: &["moores", "mooresnim", "moorenim"],
@@ -72,6 +68,10 @@ const NAMED: [Named; 12] = [
         position: "heaps",
         make: |rest| Ok(Game::new(Moore { k: parameter("moore", rest)? as usize })),
     },
+    plain!("nimble", Nimble, "coins' squares", []),
+    plain!("welter", Welter, "coins' squares", ["welters", "sato"]),
+    plain!("silver-dollar", SilverDollar, "coins' squares", []),
+    plain!("staircase", Staircase, "coins per step", ["staircasenim"]),
     Named {
         name: "wythoff",
         aliases: &["wythoffs", "wythoffsnim", "wythoffnim"],
@@ -82,7 +82,7 @@ const NAMED: [Named; 12] = [
             Ok(Game::new(Wythoff { k }))
         },
     },
-    plain!("euclid", Euclid, "two numbers", ["euclids"]),
+    plain!("euclid", Euclid, "two heaps", ["euclids"]),
     Named {
         name: "vector",
         aliases: &["vectors"],
@@ -90,7 +90,7 @@ const NAMED: [Named; 12] = [
         position: "two heaps",
         make: vector,
     },
-    plain!("fibonacci-nim", FibonacciNim, "heap, most", []),
+    plain!("fibonacci-nim", FibonacciNim, "a heap and the most that may be taken", []),
     plain!("chomp", Chomp, "row lengths", []),
     plain!("halve-and-flip", HalveAndFlip, "signed piles", ["halve&flip"]),
     plain!("negabinary-nim", NegabinaryNim, "signed piles", []),

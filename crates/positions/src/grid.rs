@@ -1,9 +1,11 @@
 //! The values of a game's positions of two coordinates.
 
+use std::ops::Range;
+
 use grundy_core::sequence::Play;
-use grundy_core::table::{Batch, Column, Data, Field, Sink};
+use grundy_core::table::{Batch, Column, Data, Field};
 use grundy_core::text::grouped;
-use grundy_core::{Control, Error, Result};
+use grundy_core::{Error, Result};
 
 use crate::rules::{Context, Game, Order, Request, Shape, Shortcut};
 use crate::search::Need;
@@ -56,30 +58,28 @@ impl Grid {
         legal.then(|| Ok(self.strategy.value(&[x.into(), y.into()])? as u64)).transpose()
     }
 
-    /// Gives a row for each cell, x by x.
-    pub fn rows(&self, control: &Control, sink: &mut Sink<'_>) -> Result<()> {
-        let (size, lines) = (self.size, BATCH_ROWS.div_ceil(self.size));
-        control.begin(size * size, "rows");
-        for first in (0..size).step_by(lines as usize) {
-            control.check()?;
-            let end = size.min(first + lines);
-            let rows = ((end - first) * size) as usize;
-            let [mut xs, mut ys, mut values] = [(); 3].map(|()| Vec::with_capacity(rows));
-            let mut valid = Vec::with_capacity(rows);
-            for x in first..end {
-                xs.extend(std::iter::repeat_n(x as i64, size as usize));
-                ys.extend(0..size as i64);
-                for y in 0..size {
-                    let value = self.get(x, y)?;
-                    values.push(value.unwrap_or(0) as i64);
-                    valid.push(value.is_some());
-                }
+    /// The values of x, in stretches that each make a batch of a good size.
+    pub fn stretches(&self) -> impl Iterator<Item = Range<u64>> {
+        let lines = BATCH_ROWS.div_ceil(self.size);
+        (0..self.size).step_by(lines as usize).map(move |x| x..self.size.min(x + lines))
+    }
+
+    /// A row for each cell with x in `lines`.
+    pub fn batch(&self, lines: Range<u64>) -> Result<Batch> {
+        let rows = ((lines.end - lines.start) * self.size) as usize;
+        let [mut xs, mut ys, mut values] = [(); 3].map(|()| Vec::with_capacity(rows));
+        let mut valid = Vec::with_capacity(rows);
+        for x in lines {
+            xs.extend(std::iter::repeat_n(x as i64, self.size as usize));
+            ys.extend(0..self.size as i64);
+            for y in 0..self.size {
+                let value = self.get(x, y)?;
+                values.push(value.unwrap_or(0) as i64);
+                valid.push(value.is_some());
             }
-            let valid = valid.contains(&false).then_some(valid);
-            let grundy = Column { data: Data::Int(values), valid };
-            sink(Batch { columns: vec![xs.into(), ys.into(), grundy] })?;
-            control.reach(end * size);
         }
-        Ok(())
+        let valid = valid.contains(&false).then_some(valid);
+        let grundy = Column { data: Data::Int(values), valid };
+        Ok(Batch { columns: vec![xs.into(), ys.into(), grundy] })
     }
 }

@@ -39,9 +39,15 @@ impl Board {
     }
 
     /// Makes the move that `typed` gives: the position after it, `5 -> 2`, or words such as
-    /// `take 3`. An illegal move is an error, and changes nothing.
+    /// `take 3`. In a sum, `game 2:` may go first. An illegal move is an error, and changes nothing.
     pub fn enter(&mut self, typed: &str) -> Result<()> {
-        let meanings = self.meanings(&typed.to_lowercase())?;
+        let typed = typed.to_lowercase();
+        let (game, typed) = match typed.split_once(':') {
+            Some((game, rest)) => (Some(bounded(game.trim().trim_start_matches("game"))?), rest),
+            None => (None, &typed[..]),
+        };
+        let mut meanings = self.meanings(typed)?;
+        meanings.retain(|&(part, _)| game.as_ref().is_none_or(|game| *game == [part as i128 + 1]));
         let mut legal = Vec::new();
         let mut refusal = Error::input("that move does not fit this position");
         for (part, heaps) in meanings {
@@ -53,7 +59,7 @@ impl Board {
         let (part, heaps) = legal.pop().ok_or(refusal)?;
         if !legal.is_empty() {
             return Err(Error::input(
-                "that is a move in more than one game; type the whole position, with + between games",
+                "that is a move in more than one game; start it with \"game 1:\", for one",
             ));
         }
         self.position.parts[part].heaps = heaps;

@@ -266,8 +266,11 @@ impl Table {
         Ok(count)
     }
 
-    pub fn fields(&self) -> Vec<Field> {
-        self.bounds.fields(self.all)
+    /// The number of rows, if a formula gives it.
+    pub fn quick_count(&self) -> Option<u64> {
+        let count =
+            if self.all { self.bounds.prefixes(self.bounds.heaps) } else { self.formula()?.ok() };
+        count?.try_into().ok()
     }
 
     /// Gives the rows, in lexicographic order.

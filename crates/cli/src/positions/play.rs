@@ -1,0 +1,102 @@
+//! `grundy play`
+
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::path::Path;
+
+use clap::Args;
+use grundy::{Error, Match, Result};
+
+use super::{MAX_INPUT, PositionArguments, SearchArguments};
+use crate::console::{Console, print};
+
+/// Play against the perfect player
+#[derive(Args)]
+#[command(after_help = "Examples:
+  grundy play nim 3 5 7
+  grundy play linear-nim 10 --misere
+  grundy play chomp 5 5 5 --second")]
+pub struct Arguments {
+    #[command(flatten)]
+    position: PositionArguments,
+
+    /// Let the computer move first
+    #[arg(long)]
+    second: bool,
+
+    #[command(flatten)]
+    search: SearchArguments,
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Result<()> {
+        if console.json {
+            return Err(Error::input("play is a dialogue and has no JSON; solve has"));
+        }
+        let (position, misere) = (self.position.read(false)?, self.search.misere);
+        let mut game =
+            console.work(|control| Match::new(position, misere, self.search.budget, control))?;
+        let ending = if misere { "loses" } else { "wins" };
+        print(format!("{}\nThe last move {ending}.", game.rules().join("\n")))?;
+        if let Some(example) = game.any_move()? {
+            print(instructions(&example))?;
+        }
+
+        let mut yours = !self.second;
+        loop {
+            print(format!("\n{game}\n"))?;
+            let Some(example) = game.any_move()? else { break };
+            if !yours {
+                let reply = console.work(|_| game.reply())?;
+                print(format!("My move: {}", reply.unwrap_or_default()))?;
+            } else if !ask(&mut game, &example, console)? {
+                return print("The game is left unfinished.");
+            }
+            yours = !yours;
+        }
+        let stuck = if yours { "You have" } else { "I have" };
+        print(format!("{stuck} no move. {}", if yours == misere { "You win!" } else { "I win." }))
+    }
+}
+
+fn instructions(example: &str) -> String {
+    format!(
+        "Type the position after your move, or a move such as \"{}\".\n\
+         Type ? for a hint, and q to quit.",
+        example.replace('→', "->")
+    )
+}
+
+/// Asks until a legal move is made; false if the player leaves.
+fn ask(game: &mut Match, example: &str, console: &Console) -> Result<bool> {
+    while let Some(line) = prompt()? {
+        match line.trim().to_lowercase().as_str() {
+            "q" | "quit" | "exit" | "resign" => break,
+            "" | "h" | "help" => print(instructions(example))?,
+            "?" | "hint" => print(match console.work(|_| game.hint())? {
+                Some(hint) => format!("Hint: {hint} wins."),
+                None => "Hint: no move wins against perfect play.".into(),
+            })?,
+            typed => match game.enter(typed) {
+                Ok(()) => return Ok(true),
+                Err(cause) => print(format!("Illegal move: {cause}\nTry again, or type help."))?,
+            },
+        }
+    }
+    Ok(false)
+}
+
+/// The player's next line; `None` at the end of the input.
+fn prompt() -> Result<Option<String>> {
+    let mut out = io::stdout();
+    let asked = write!(out, "Your move: ").and_then(|()| out.flush());
+    asked.map_err(|cause| Error::io("write to", Path::new("standard output"), cause))?;
+    let mut line = Vec::new();
+    let read = io::stdin().lock().take(MAX_INPUT).read_until(b'\n', &mut line);
+    let ended = read.map_err(|cause| Error::io("read", Path::new("standard input"), cause))? == 0;
+    let line = String::from_utf8_lossy(&line).into_owned();
+    // A terminal echoes what is typed; a transcript needs it too.
+    if ended || !io::stdin().is_terminal() {
+        print(line.trim_end())?;
+    }
+    Ok((!ended).then_some(line))
+}

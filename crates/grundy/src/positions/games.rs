@@ -1,0 +1,47 @@
+//! The catalogue of games.
+
+use std::fmt;
+
+use grundy_positions::catalogue;
+use serde::Serialize;
+
+/// A named game, or an example of a kind of notation.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct GameEntry {
+    /// The notation.
+    pub game: &'static str,
+    /// What the numbers of a position are.
+    pub position: &'static str,
+    /// The rules in a line.
+    pub rules: String,
+}
+
+/// The catalogue. It serialises as a list.
+#[derive(Clone, Debug, Serialize)]
+#[serde(transparent)]
+#[non_exhaustive]
+pub struct Games {
+    /// The heap games, then the others.
+    pub entries: Vec<GameEntry>,
+}
+
+impl fmt::Display for Games {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let width = self.entries.iter().map(|entry| entry.game.len()).max().unwrap_or(0);
+        for (at, group) in self.entries.chunk_by(|a, b| a.position == b.position).enumerate() {
+            write!(f, "{}Played on {}:", if at > 0 { "\n\n" } else { "" }, group[0].position)?;
+            for GameEntry { game, rules, .. } in group {
+                write!(f, "\n  {game:<width$}  {rules}")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Lists the games, with each one's rules in a line.
+pub fn games() -> Games {
+    let entry =
+        |catalogue::Entry { name, position, rules }| GameEntry { game: name, position, rules };
+    Games { entries: catalogue::entries().into_iter().map(entry).collect() }
+}

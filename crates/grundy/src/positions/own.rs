@@ -1,0 +1,165 @@
+//! A game of your own, solved by the same search as the catalogue's.
+
+use std::collections::HashSet;
+use std::hash::Hash;
+
+use grundy_core::sequence::Play;
+use grundy_positions::rules::{Order, Shape};
+use grundy_positions::search::{self, DEFAULT_BUDGET, Graph, Need, Options};
+use grundy_positions::table::{self, Bounds, allow_rows};
+
+use super::{Outcome, TableRequest, TableSummary};
+use crate::delivery::Delivery;
+use crate::{Control, Output, Report, Result};
+
+/// Positions tried for each batch of a table.
+const BATCH: u128 = 1 << 16;
+
+/// The rules of an impartial game: a position and its options.
+///
+/// ```
+/// /// Take a proper divisor of the heap.
+/// struct Divisors;
+///
+/// impl grundy::Rules for Divisors {
+///     type Position = u32;
+///
+///     fn options(&self, &heap: &u32) -> grundy::Result<Vec<u32>> {
+///         Ok((1..heap).filter(|d| heap % d == 0).map(|d| heap - d).collect())
+///     }
+///
+///     fn describe(&self, heap: &u32) -> String {
+///         heap.to_string()
+///     }
+/// }
+///
+/// let mut search = grundy::Search::new(Divisors);
+/// assert_eq!(search.grundy(&24, false)?, 3);
+/// assert_eq!(search.winning_moves(&24, false)?, [23, 21]);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub trait Rules {
+    /// A position. Those that are equal are solved once, so give each a normal form.
+    type Position: Clone + Eq + Hash;
+
+    /// The positions that one move reaches. An error ends the question, and is passed on.
+    fn options(&self, position: &Self::Position) -> Result<Vec<Self::Position>>;
+
+    /// The position in a message, such as the report of a cycle.
+    fn describe(&self, position: &Self::Position) -> String;
+}
+
+struct Adapter<R>(R);
+
+impl<R: Rules> Graph for Adapter<R> {
+    type Position = R::Position;
+
+    fn expand(&self, position: &R::Position, options: &mut Options<R::Position>) -> Result<()> {
+        self.0.options(position)?.into_iter().try_for_each(|option| options.push(option))
+    }
+
+    fn describe(&self, position: &R::Position) -> String {
+        self.0.describe(position)
+    }
+}
+
+/// An exact search of a game's positions, which remembers them from one question to the next.
+///
+/// It does not recurse, so a game may be millions of moves deep. A cycle among the positions that
+/// a question can reach is an error that shows the cycle. A search can be asked again after any
+/// error.
+pub struct Search<R: Rules> {
+    rules: Adapter<R>,
+    /// For normal and for misère play.
+    memos: [search::Search<R::Position>; 2],
+    control: Control,
+}
+
+impl<R: Rules> Search<R> {
+    /// A search with a budget of ten million positions.
+    pub fn new(rules: R) -> Self {
+        let control = Control::new();
+        let memo = |play| search::Search::new(play, Need::Value, DEFAULT_BUDGET, control.clone());
+        Self { rules: Adapter(rules), memos: [Play::Normal, Play::Misere].map(memo), control }
+    }
+
+    /// Sets the positions that the search may hold. A question may examine 16 moves for each.
+    pub fn set_budget(&mut self, positions: u64) {
+        self.memos.iter_mut().for_each(|memo| memo.set_budget(positions));
+    }
+
+    /// Lets `control` cancel and watch the questions from now on.
+    pub fn set_control(&mut self, control: &Control) {
+        self.memos.iter_mut().for_each(|memo| memo.set_control(control.clone()));
+        self.control = control.clone();
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &R {
+        &self.rules.0
+    }
+
+    /// The Grundy value. A misère value says who wins, but does not add in a sum.
+    pub fn grundy(&mut self, position: &R::Position, misere: bool) -> Result<u64> {
+        let memo = &mut self.memos[usize::from(misere)];
+        memo.renew();
+        memo.value(&self.rules, position).map(u64::from)
+    }
+
+    /// Who wins.
+    pub fn outcome(&mut self, position: &R::Position, misere: bool) -> Result<Outcome> {
+        Ok(Outcome::new(self.grundy(position, misere)? != 0))
+    }
+
+    /// The options that are P-positions, each once, in the order of the rules.
+    pub fn winning_moves(
+        &mut self,
+        position: &R::Position,
+        misere: bool,
+    ) -> Result<Vec<R::Position>> {
+        let (mut winning, mut seen) = (Vec::new(), HashSet::new());
+        for option in self.rules.0.options(position)? {
+            if self.grundy(&option, misere)? == 0 && seen.insert(option.clone()) {
+                winning.push(option);
+            }
+        }
+        Ok(winning)
+    }
+
+    /// The table that [`table`](crate::table) makes, for these rules; `request.game` only names it.
+    ///
+    /// `position` turns coordinates into a position, or into `None` if they are not one. They come
+    /// in every order if `order_matters`, and otherwise sorted.
+    pub fn table(
+        &mut self,
+        request: &TableRequest,
+        order_matters: bool,
+        mut position: impl FnMut(&[i64]) -> Result<Option<R::Position>>,
+        output: Output,
+    ) -> Result<Report<TableSummary>> {
+        let order = if order_matters { Order::Tuple } else { Order::Multiset };
+        let shape = Shape { order, ..Shape::PILES };
+        let bounds = Bounds::new(shape, request.heaps(), request.min, request.max)?;
+        bounds.allow_columns()?;
+        let total = allow_rows(bounds.prefixes(bounds.heaps), "positions to try")?;
+        request.budget.into_iter().for_each(|budget| self.set_budget(budget));
+
+        let mut delivery = Delivery::open(output, &bounds.fields(request.all))?;
+        let (mut heaps, mut count) = (vec![0; bounds.heaps], 0);
+        bounds.restart(&mut heaps, 0);
+        for batch in 0..total.div_ceil(BATCH) {
+            let mut rows = table::Rows::new(bounds.heaps, request.all);
+            for _ in 0..BATCH.min(total - batch * BATCH) {
+                self.control.check()?;
+                let narrow: Vec<i64> = heaps.iter().map(|&heap| heap as i64).collect();
+                if let Some(position) = position(&narrow)? {
+                    rows.offer(&heaps, self.grundy(&position, request.misere)?.into())?;
+                }
+                bounds.advance(&mut heaps, 1);
+            }
+            count += rows.count as u64;
+            delivery.write(rows.batch())?;
+        }
+        super::table::finish(delivery, request, count, &self.control)
+    }
+}

@@ -1,0 +1,91 @@
+//! A game against the perfect player.
+
+use std::fmt;
+
+use grundy_core::sequence::Play;
+use grundy_positions::play::Board;
+use grundy_positions::position::Move;
+
+use super::{Position, with_context, with_remedy};
+use crate::{Control, Result};
+
+/// A game in progress. It displays as its position, drawn if it is small.
+pub struct Match {
+    board: Board,
+}
+
+impl Match {
+    /// A game from `position`. `control` also cancels the searches of later moves.
+    pub fn new(
+        position: Position,
+        misere: bool,
+        budget: Option<u64>,
+        control: &Control,
+    ) -> Result<Self> {
+        let board = |context: grundy_positions::rules::Context<'_>| {
+            Board::new(position.0, Play::new(misere), context)
+        };
+        Ok(Self { board: with_context(budget, control, board)? })
+    }
+
+    /// The position now.
+    pub fn position(&self) -> Position {
+        Position(self.board.position.clone())
+    }
+
+    /// The rules of each game, in a sentence or two.
+    pub fn rules(&self) -> Vec<String> {
+        self.board.position.parts.iter().map(|part| part.game.summary()).collect()
+    }
+
+    /// The smallest legal move, as [`Match::enter`] reads it; `None` once the game is over.
+    pub fn any_move(&self) -> Result<Option<String>> {
+        Ok(self.board.first_move()?.map(|step| self.words(&step)))
+    }
+
+    /// A winning move, as [`Match::enter`] reads it, if there is one.
+    pub fn hint(&self) -> Result<Option<String>> {
+        Ok(self.board.winning_move().map_err(with_remedy)?.map(|step| self.words(&step)))
+    }
+
+    /// Makes a move, given as the position after it, as a change such as `5 -> 2`, or in words
+    /// such as `take 3`. An illegal move is an error, and changes nothing.
+    pub fn enter(&mut self, typed: &str) -> Result<()> {
+        self.board.enter(typed)
+    }
+
+    /// Makes a winning move or else the smallest, and says which; `None` if the game is over.
+    pub fn reply(&mut self) -> Result<Option<String>> {
+        let winning = self.board.winning_move().map_err(with_remedy)?;
+        Ok(winning.or(self.board.first_move()?).map(|step| {
+            let words = self.words(&step);
+            self.board.position = self.board.position.after(&step);
+            words
+        }))
+    }
+
+    fn words(&self, step: &Move) -> String {
+        let phrase = self.board.position.phrase(step);
+        match self.board.position.parts.len() {
+            1 => phrase,
+            _ => format!("game {}: {phrase}", step.part + 1),
+        }
+    }
+}
+
+impl fmt::Display for Match {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.board.position)?;
+        write!(
+            f,
+            "{}",
+            self.board
+                .position
+                .boards()
+                .iter()
+                .map(|board| format!("\n{board}"))
+                .collect::<Vec<_>>()
+                .join("\n")
+        )
+    }
+}

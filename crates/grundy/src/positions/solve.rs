@@ -1,0 +1,136 @@
+//! Who wins a position, by which moves, and why.
+
+use std::fmt;
+
+use grundy_core::sequence::Play;
+use grundy_positions::answer::{self, Answer};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use super::{Position, with_context};
+use crate::{Control, Result};
+
+/// Who wins with best play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Outcome {
+    /// The next player, who is to move.
+    N,
+    /// The previous player.
+    P,
+}
+
+impl Outcome {
+    pub(super) fn new(won: bool) -> Self {
+        if won { Self::N } else { Self::P }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::N { "N" } else { "P" })
+    }
+}
+
+/// What [`solve`] is asked.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SolveRequest {
+    /// The position.
+    pub position: Position,
+    /// Whether the last move loses.
+    pub misere: bool,
+    /// Whether to explain the answer.
+    pub explain: bool,
+    /// The most winning moves to list; 100 at first.
+    pub moves: u64,
+    /// The positions that a search may hold; ten million if `None`.
+    pub budget: Option<u64>,
+}
+
+impl SolveRequest {
+    /// The position in normal play, with no explanation.
+    pub fn new(position: Position) -> Self {
+        Self { position, misere: false, explain: false, moves: 100, budget: None }
+    }
+}
+
+/// The answer of [`solve`]. It displays and serialises as the command prints it. Its integers can
+/// pass 64 bits, which `serde_json::to_string` keeps and `serde_json::to_value` refuses.
+#[derive(Clone, Debug)]
+pub struct Solution(pub(crate) Answer);
+
+impl Solution {
+    /// Who wins.
+    pub fn outcome(&self) -> Outcome {
+        Outcome::new(self.0.won)
+    }
+
+    /// The Grundy value. There is none in misère play, where values do not add, nor for a large
+    /// N-position of a game whose outcomes alone have a formula.
+    pub fn grundy(&self) -> Option<u128> {
+        self.0.grundy
+    }
+
+    /// The position after each winning move, in the order of the heap that moved.
+    pub fn winning_moves(&self) -> impl ExactSizeIterator<Item = Position> {
+        self.0.moves.iter().map(|step| Position(self.0.position.after(step)))
+    }
+
+    /// Whether there are more winning moves than were asked for.
+    pub fn more_moves(&self) -> bool {
+        self.0.more_moves
+    }
+
+    /// The explanation, if it was asked for.
+    pub fn explanation(&self) -> Option<&str> {
+        self.0.explanation.as_deref()
+    }
+}
+
+impl fmt::Display for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Serialize for Solution {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        /// The moves, made one at a time, since each is as long as the position.
+        struct Moves<'a>(&'a Solution);
+
+        impl Serialize for Moves<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_seq(self.0.winning_moves())
+            }
+        }
+
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("game", &self.0.position.game())?;
+        map.serialize_entry("position", &Position(self.0.position.clone()))?;
+        map.serialize_entry("misere", &(self.0.play == Play::Misere))?;
+        map.serialize_entry("outcome", &self.outcome())?;
+        map.serialize_entry("grundy", &self.grundy())?;
+        map.serialize_entry("winning_moves", &Moves(self))?;
+        map.serialize_entry("more_moves", &self.more_moves())?;
+        self.explanation().iter().try_for_each(|text| map.serialize_entry("explanation", text))?;
+        map.end()
+    }
+}
+
+/// Says who wins a position, and how.
+///
+/// ```
+/// use grundy::{Control, Outcome, Position, SolveRequest};
+///
+/// let request = SolveRequest::new(Position::new("nim", [3, 5, 7])?);
+/// let solution = grundy::solve(&request, &Control::new())?;
+/// assert_eq!(solution.outcome(), Outcome::N);
+/// assert_eq!(solution.winning_moves().next().unwrap().parts(), [[2, 5, 7]]);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub fn solve(request: &SolveRequest, control: &Control) -> Result<Solution> {
+    let (play, most) = (Play::new(request.misere), request.moves.try_into().unwrap_or(usize::MAX));
+    with_context(request.budget, control, |context| {
+        answer::solve(&request.position.0, play, most, request.explain, context).map(Solution)
+    })
+}
