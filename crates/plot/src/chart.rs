@@ -218,7 +218,8 @@ impl<'a> Chart<'a> {
             let y = self.area.centre().1.max(self.area.top + half);
             let at = (edge + out * side.label_offset(place, self.options), y);
             let text = Text::new(line, at, self.options.font_size, Align::Middle);
-            self.frame.text(roles[1], BLACK, text.turned());
+            // A single letter reads better upright.
+            self.frame.text(roles[1], BLACK, if line.chars().count() > 2 { text.turned() } else { text });
         }
         if out < 0.0 {
             on.zero_break().into_iter().for_each(|y| self.draw_break((edge, y), (0.0, 1.0)));

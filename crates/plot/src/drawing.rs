@@ -296,6 +296,12 @@ impl Drawing {
     }
 }
 
+/// The path that goes across and then up to each of `points` in turn.
+pub fn staircase(points: &[Point]) -> Vec<Point> {
+    let steps = points.windows(2).flat_map(|pair| [(pair[1].0, pair[0].1), pair[1]]);
+    points.first().copied().into_iter().chain(steps).collect()
+}
+
 /// Points along the parabola from `from` to `to` whose end tangents meet at `pull`.
 pub fn curve(from: Point, pull: Point, to: Point) -> Vec<Point> {
     const PIECES: u32 = 48;

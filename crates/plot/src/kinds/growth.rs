@@ -17,6 +17,8 @@ use crate::{Options, words};
 const LANE: f64 = 10.0;
 /// The most records that get a symbol each.
 const MOST_RECORDS: usize = 80;
+/// Up to this many largest moves, the highest point of each is labelled, record or not.
+const MOST_COLUMNS: usize = 40;
 
 pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let usual: Vec<&str> = table.variables().into_iter().rev().take(1).collect();
@@ -94,7 +96,6 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let headroom = 1.9 * options.font_size + if lane.count > 0 { LANE } else { 0.0 };
     let side = if x.log || x.hi - x.lo > 40.0 { 6.0 } else { 9.0 };
     let (x, y) = (x.padded(side, side + 2.0), y.padded(5.0, headroom));
-    let listed = matches!(x.labels, Labels::Names(_));
     let mut chart =
         Chart::new(options, Plan { title: table.title(), x, y, keys, shades: shades.as_ref() })?;
     chart.guides();
@@ -105,7 +106,9 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     if lane.count > 0 {
         draw_lane(&mut chart, &lane, radius);
     }
-    draw_records(&mut chart, &records, values, !listed);
+    let every_column = counts_moves && peaks.all().count() <= MOST_COLUMNS;
+    let crest = if every_column { peaks.all().collect() } else { records.clone() };
+    draw_records(&mut chart, &records, &crest, values);
     Ok(chart.finish())
 }
 
@@ -120,29 +123,33 @@ fn draw_lane(chart: &mut Chart, lane: &Spots, radius: f64) {
     chart.keep_clear(area);
 }
 
-fn draw_records(chart: &mut Chart, records: &[Peak], values: &Series, joined: bool) {
+/// Joins and labels `crest`, which is the records or else every column's highest point.
+fn draw_records(chart: &mut Chart, records: &[Peak], crest: &[Peak], values: &Series) {
     let accent = chart.options.theme.accent;
-    let places: Vec<_> = records.iter().map(|record| chart.at((record.x, record.y))).collect();
-    if joined && places.len() > 1 {
+    let places: Vec<_> = crest.iter().map(|peak| chart.at((peak.x, peak.y))).collect();
+    if places.len() > 1 && !matches!(chart.x.axis.labels, Labels::Names(_)) {
         chart.drawing.add("record-line", accent, Shape::Line(places.clone(), 0.6));
         chart.keep_off(&places);
     }
-    let (shown, radius) = match places.len() {
-        ..=30 => (places.len(), 1.8),
-        ..=MOST_RECORDS => (places.len(), 1.3),
+    let (shown, radius) = match crest.len() {
+        ..=30 => (crest.len(), 1.8),
+        ..=MOST_RECORDS => (crest.len(), 1.3),
         _ => (1, 1.8),
     };
-    for &at in places.iter().rev().take(shown) {
+    for record in records.iter().rev().take(shown) {
+        let at = chart.at((record.x, record.y));
         chart.drawing.symbol("halo", WHITE, Symbol::Diamond, at, radius + 0.4);
         chart.drawing.symbol("record", accent, Symbol::Diamond, at, radius);
         chart.keep_clear(Rect::around(at, 2.2 * radius, 2.2 * radius));
     }
-    // The highest first; a label too close to the last one would not say which record is meant.
-    let mut last = f64::MAX;
-    for (record, &at) in records.iter().zip(&places).rev().take(shown) {
-        let apart = last - at.0 >= chart.options.small();
-        if apart && chart.label("record-label", &values.text(record.y), at, -1.0) {
-            last = at.0;
+    // The highest first. Of two labels close together, neither would say which point it means.
+    let others = crest.iter().filter(|peak| !records.iter().any(|record| record.x == peak.x));
+    let mut labelled: Vec<f64> = Vec::new();
+    for peak in records.iter().rev().take(shown).chain(others) {
+        let at = chart.at((peak.x, peak.y));
+        let apart = labelled.iter().all(|x| (x - at.0).abs() >= chart.options.small());
+        if apart && chart.label("record-label", &values.text(peak.y), at, -1.0) {
+            labelled.push(at.0);
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::Options;
 use crate::axis::Axis;
 use crate::bins::Bins;
 use crate::chart::{Chart, Plan, RATIO};
-use crate::drawing::{Drawing, Shape, Symbol};
+use crate::drawing::{Drawing, Shape, Symbol, staircase};
 use crate::rows::Rows;
 use crate::table::Table;
 
@@ -50,10 +50,7 @@ pub fn draw(table: Table, rows: &Rows<3>, options: &Options) -> Result<Drawing> 
     claim.into_iter().for_each(|claim| mark_period(&mut chart, claim, heaps));
     chart.guides();
     let points: Vec<_> = points.into_iter().map(|point| chart.at(point)).collect();
-    let mut path = vec![points[0]];
-    for pair in points.windows(2) {
-        path.extend([(pair[1].0, pair[0].1), pair[1]]);
-    }
+    let mut path = staircase(&points);
     path.push((chart.x.at(heaps.hi), points[points.len() - 1].1));
     chart.drawing.add("staircase", options.theme.data, Shape::Line(path, 0.7));
     for &at in points.iter().filter(|_| total <= MOST_STEPS) {

@@ -5,7 +5,7 @@ use grundy_core::Result;
 use crate::axis::Axis;
 use crate::chart::{Chart, Plan};
 use crate::cloud::{Cloud, Peaks, Spots};
-use crate::drawing::{BLACK, Drawing, Rect, Shape, Symbol};
+use crate::drawing::{BLACK, Drawing, Rect, Shape, Symbol, staircase};
 use crate::page::Key;
 use crate::rows::{Rows, Series};
 use crate::shades::{FIRM, Shades};
@@ -14,7 +14,9 @@ use crate::theme::{GUIDE, SHADE};
 use crate::{Options, tail, words};
 
 /// Up to this many heaps, each dot stands on a stem.
-const MOST_STEMS: u64 = 160;
+const MOST_STEMS: u64 = 64;
+/// More records than this are a staircase, and only the last gets a ring.
+const MOST_RINGS: usize = 16;
 
 pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let x = table.column(&options.x, &["heap", "h1"], "--x")?;
@@ -80,7 +82,8 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
         let text = format!("rare value ({})", words::counted(rare.count, "heap"));
         keys.push(Key::new(Symbol::Diamond, options.theme.accent, text));
     }
-    keys.extend(records.first().map(|_| Key::new(Symbol::Ring, BLACK, "record")));
+    let symbol = if records.len() > MOST_RINGS { Symbol::Dash } else { Symbol::Ring };
+    keys.extend(records.first().map(|_| Key::new(symbol, BLACK, "record")));
 
     let plan = Plan { title: table.title(), x, y, keys, shades: shades.as_ref() };
     let mut chart = Chart::new(options, plan)?;
@@ -92,9 +95,13 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let radius = cloud.radius(&chart);
     cloud.draw(&mut chart, shades.as_ref());
     rare.draw(&mut chart, "rare", Symbol::Diamond, (1.15 * radius).max(0.9));
-    for record in &records {
-        let at = chart.at((record.x, record.y));
-        chart.drawing.symbol("record", BLACK, Symbol::Ring, at, radius + 1.2);
+    let mut places: Vec<_> = records.iter().map(|record| chart.at((record.x, record.y))).collect();
+    if places.len() > MOST_RINGS {
+        chart.drawing.add("record-line", BLACK, Shape::Line(staircase(&places), 0.4));
+        places.drain(..places.len() - 1);
+    }
+    for at in places {
+        chart.drawing.symbol("record", BLACK, Symbol::Ring, at, 1.3 * radius + 1.0);
     }
     if let Some(best) = records.last() {
         let (value, heap) = (values.text(best.y), heaps.text(best.x));
