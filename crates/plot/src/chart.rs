@@ -219,7 +219,11 @@ impl<'a> Chart<'a> {
             let at = (edge + out * side.label_offset(place, self.options), y);
             let text = Text::new(line, at, self.options.font_size, Align::Middle);
             // A single letter reads better upright.
-            self.frame.text(roles[1], BLACK, if line.chars().count() > 2 { text.turned() } else { text });
+            self.frame.text(
+                roles[1],
+                BLACK,
+                if line.chars().count() > 2 { text.turned() } else { text },
+            );
         }
         if out < 0.0 {
             on.zero_break().into_iter().for_each(|y| self.draw_break((edge, y), (0.0, 1.0)));

@@ -27,3 +27,4 @@ pub use drawing::Drawing;
 pub use kinds::{Kind, draw, draw_result, graph, position, wrapped_table};
 pub use options::{Options, Scale, Size};
 pub use theme::Theme;
+pub use words::game_title;

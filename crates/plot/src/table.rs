@@ -134,14 +134,7 @@ impl<'a> Table<'a> {
         let places = [("request", "family"), ("summary", "game"), ("request", "game")];
         let name = places.into_iter().find_map(|(section, key)| self.part(section, key)?.as_str());
         let Some(name) = name else { return String::new() };
-        let name = match name {
-            "0.77" => "Kayles (0.77)".into(),
-            "0.137" => "Dawson’s chess (0.137)".into(),
-            "0.07" => "Dawson’s Kayles (0.07)".into(),
-            "0.6" => "Officers (0.6)".into(),
-            "0.007" => "Treblecross (0.007)".into(),
-            _ => words::shortened(&words::game(name), 80),
-        };
+        let name = words::game_title(name);
         if self.asked("misere") { format!("{name}, misère") } else { name }
     }
 

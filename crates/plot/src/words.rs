@@ -94,6 +94,28 @@ pub fn game(notation: &str) -> String {
     format!("{kind}:{}", runs.collect::<Vec<_>>().join(","))
 }
 
+/// A game or a family as a title, with its name if it has one.
+pub fn game_title(notation: &str) -> String {
+    let name = match notation {
+        "0.77" => "Kayles",
+        "0.137" => "Dawson’s chess",
+        "0.07" => "Dawson’s Kayles",
+        "0.6" => "Officers",
+        "0.007" => "Treblecross",
+        "grundys-game" => return "Grundy’s game".into(),
+        "laskers-nim" => return "Lasker’s Nim".into(),
+        "wythoff" | "wythoff:1" => return "Wythoff’s game".into(),
+        "welter" => return "Welter’s game".into(),
+        _ if notation.chars().all(|c| c.is_ascii_lowercase() || c == '-') => {
+            let words = notation.replace('-', " ").replace("nim", "Nim");
+            let (first, rest) = words.split_at(words.len().min(1));
+            return first.to_uppercase() + rest;
+        }
+        _ => return shortened(&game(notation), 80),
+    };
+    format!("{name} ({notation})")
+}
+
 /// A cell of text, short enough for an axis.
 pub fn name(text: &str) -> String {
     crate::font::printable(&shortened(&game(text), LONGEST_NAME))

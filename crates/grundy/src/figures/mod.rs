@@ -1,7 +1,9 @@
 //! Figures: `plot`, and the natural figure of any other job's table.
 
+mod crop;
 mod figure;
 mod options;
+mod play;
 mod subject;
 
 use std::path::PathBuf;
@@ -130,7 +132,8 @@ pub fn plot(request: &PlotRequest, control: &Control) -> Result<Figure> {
 
     threads::on_pool(control, || {
         let figure = Figure(match subject {
-            Subject::Position | Subject::Graph => return Err(Error::input("not yet")),
+            Subject::Position => play::board(request, &options, control)?,
+            Subject::Graph => play::graph(request, &options, control)?,
             Subject::Table(kind) => subject::with_table(request, kind, control, |table| {
                 let kind = kind.unwrap_or_else(|| Kind::natural(table));
                 let drawing = grundy_plot::draw(kind, table, &options, control)?;

@@ -15,8 +15,9 @@ const MOST: i128 = 100;
 pub enum Board {
     /// Columns of counters.
     Heaps,
-    /// Rows of lines, of which a move crosses some out and so may split the row.
-    Lines,
+    /// Rows of lines, of which a move crosses some out and so may split the row. Numbers after
+    /// the first `rows` are not heaps, and are not drawn.
+    Lines { rows: usize },
     /// The squares of coins on a strip. If `open`, square 0 is off the strip.
     Strip { open: bool },
     /// The rows of a bar of chocolate.
@@ -135,12 +136,20 @@ pub fn draw(scene: &Scene, options: &Options) -> Result<Drawing> {
     if numbers().any(|&n| n < 0) && !matches!(scene.board, Board::Dots { base: -2, .. }) {
         return Err(Error::input("a negative pile can only be drawn as dots in base -2"));
     }
-    if after.len() != scene.position.len() && !matches!(scene.board, Board::Lines | Board::Bar) {
+    if after.len() != scene.position.len()
+        && !matches!(scene.board, Board::Lines { .. } | Board::Bar)
+    {
         return Err(Error::input("the winning move splits a heap, which only lines can show"));
+    }
+    let changes = || scene.position.iter().zip(after).filter(|(before, after)| before != after);
+    let one_shrinks = after.len() > scene.position.len()
+        || (changes().count() <= 1 && changes().all(|(before, after)| after < before));
+    if matches!(scene.board, Board::Lines { rows: 2.. } | Board::Strip { .. }) && !one_shrinks {
+        return Err(Error::input("the winning move changes several heaps, so draw them as heaps"));
     }
     let sheet = match scene.board {
         Board::Heaps => heaps(scene, after, options),
-        Board::Lines => lines(scene, after, options),
+        Board::Lines { rows } => lines(scene, after, rows, options),
         Board::Strip { open } => strip(scene, after, open, options),
         Board::Bar => bar(scene, after, options),
         Board::Dots { base, parity } => dots(scene, after, base.into(), parity, options),
@@ -182,9 +191,9 @@ fn heaps(scene: &Scene, after: &[i128], options: &Options) -> Result<Sheet> {
     Ok(sheet)
 }
 
-fn lines(scene: &Scene, after: &[i128], options: &Options) -> Result<Sheet> {
+fn lines(scene: &Scene, after: &[i128], rows: usize, options: &Options) -> Result<Sheet> {
     const STEP: f64 = 0.5;
-    let rows = &scene.position;
+    let [rows, after] = [&scene.position, after].map(|all| &all[..rows.min(all.len())]);
     let units = (STEP * (largest(scene, after) + 1) as f64, 1.2 * rows.len() as f64);
     let left = font::widest(rows.iter().map(|&row| words::whole(row)), options.small()) + 4.0;
     let mut sheet = Sheet::new(scene, options, units, left, Symbol::Dash)?;

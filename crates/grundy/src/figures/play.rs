@@ -1,0 +1,126 @@
+//! The figures of one position: its board, and its game graph.
+
+use std::collections::HashMap;
+
+use grundy_core::HeapGame;
+use grundy_core::sequence::Play;
+use grundy_core::text::shortened;
+use grundy_plot::graph::{self, MOST_NODES, Node};
+use grundy_plot::position::{self, Board, Scene};
+use grundy_plot::{Drawing, Options};
+use grundy_positions::position::{Part, Position};
+use grundy_positions::rules::{Context, Kind, Order};
+use grundy_positions::search::{DEFAULT_BUDGET, Need};
+use grundy_positions::solver::Solver;
+
+use super::PlotRequest;
+use super::options::choice;
+use crate::{Control, Error, Result, heaps};
+
+/// Solves the request's position and gives it to `draw`, with its title.
+fn solved(
+    request: &PlotRequest,
+    control: &Control,
+    draw: impl FnOnce(&Position, &Solver, String) -> Result<Drawing>,
+) -> Result<Drawing> {
+    let numbers = request.position.iter().flat_map(|text| text.split_whitespace());
+    let words: Vec<&str> = [request.source.as_str()].into_iter().chain(numbers).collect();
+    let position = Position::parse(&words, request.counts)?;
+    let sequence = |game: &HeapGame, play, largest| heaps::sequence(game, play, largest, control);
+    let context = Context { sequence: &sequence, budget: DEFAULT_BUDGET, control };
+    let solver = Solver::new(&position, Play::new(request.misere), Need::Outcome, context)?;
+    let named = |part: &Part| grundy_plot::game_title(&part.game.to_string());
+    let games: Vec<_> = position.parts.iter().map(named).collect();
+    let convention = if request.misere { ", misère" } else { "" };
+    draw(&position, &solver, format!("{}{convention}", shortened(&games.join(" + "), 100)))
+}
+
+pub(super) fn board(
+    request: &PlotRequest,
+    options: &Options,
+    control: &Control,
+) -> Result<Drawing> {
+    solved(request, control, |position, solver, title| {
+        let [Part { game, heaps }] = &position.parts[..] else {
+            return Err(Error::input("position draws one game; graph can draw a sum"));
+        };
+        let board = choose_board(game.kind(), request)?;
+        let (moves, _) = solver.winning_moves(position, 1)?;
+        let after = moves.first().map(|step| position.after(step).parts.remove(0).heaps);
+        let wins = solver.value(position)? != 0;
+        position::draw(&Scene { title, board, position: heaps.clone(), wins, after }, options)
+    })
+}
+
+fn choose_board(game: Kind, request: &PlotRequest) -> Result<Board> {
+    let signed = matches!(game, Kind::HalveAndFlip | Kind::NegabinaryNim);
+    // Only in these games, and in normal play, do the columns' parities decide.
+    let nim = matches!(game, Kind::Heap(HeapGame::Nim) | Kind::Nimble | Kind::NegabinaryNim);
+    let dots = Board::Dots { base: if signed { -2 } else { 2 }, parity: nim && !request.misere };
+    let strip = Board::Strip { open: !matches!(game, Kind::Welter | Kind::SilverDollar) };
+    let own = match game {
+        _ if signed => dots,
+        Kind::Nimble | Kind::Welter | Kind::SilverDollar => strip,
+        Kind::Chomp => Board::Bar,
+        Kind::FibonacciNim => Board::Lines { rows: 1 },
+        Kind::Heap(game) if *game != HeapGame::Nim => Board::Lines { rows: usize::MAX },
+        _ => Board::Heaps,
+    };
+    let lines =
+        if matches!(own, Board::Lines { .. }) { own } else { Board::Lines { rows: usize::MAX } };
+    let boards = [("heaps", Board::Heaps), ("lines", lines), ("strip", strip), ("dots", dots)];
+    request.board.as_ref().map_or(Ok(own), |name| choice("board", name, &boards, boards.len()))
+}
+
+pub(super) fn graph(
+    request: &PlotRequest,
+    options: &Options,
+    control: &Control,
+) -> Result<Drawing> {
+    solved(request, control, |start, solver, title| {
+        let too_many = || {
+            Error::limit(format!(
+                "play can reach more than {MOST_NODES} positions, too many to draw; start smaller"
+            ))
+        };
+        let mut positions = vec![start.clone()];
+        let mut places = HashMap::from([(label(start), 0)]);
+        let mut nodes = Vec::new();
+        while let Some(position) = positions.get(nodes.len()).cloned() {
+            control.check()?;
+            let (moves, more) = position.options(4 * MOST_NODES)?;
+            let mut options = Vec::new();
+            for option in moves.iter().map(|step| position.after(step)) {
+                options.push(*places.entry(label(&option)).or_insert_with(|| {
+                    positions.push(option);
+                    positions.len() - 1
+                }));
+            }
+            if more || positions.len() > MOST_NODES {
+                return Err(too_many());
+            }
+            options.sort_unstable();
+            options.dedup();
+            let is_p = solver.value(&position)? == 0;
+            nodes.push(Node { label: label(&position), is_p, options });
+        }
+        graph::draw(&title, &nodes, options)
+    })
+}
+
+/// A position's numbers, in one form for all the ways to write it.
+fn label(position: &Position) -> String {
+    let part = |Part { game, heaps }: &Part| {
+        let (shape, mut heaps) = (game.shape(), heaps.clone());
+        if shape.is_unordered() {
+            heaps.sort_unstable();
+        }
+        if shape.coordinates.is_none() {
+            let spent = |heap: i128| game.is_idle(heap) || shape.order == Order::Partition;
+            heaps.retain(|&heap| heap != 0 || !spent(heap));
+        }
+        let numbers: Vec<_> = heaps.iter().map(|heap| heap.to_string().replace('-', "−")).collect();
+        if numbers.is_empty() { "0".to_owned() } else { numbers.join(",") }
+    };
+    position.parts.iter().map(part).collect::<Vec<_>>().join(" + ")
+}
