@@ -1,0 +1,215 @@
+//! One heap game's period or sequence, by whichever engine suits it.
+
+use std::path::Path;
+
+use grundy_core::period::Verdict;
+use grundy_core::sequence::{Play, Sequence, Values};
+use grundy_core::simd::Level;
+use grundy_core::text::{grouped, shortened};
+use grundy_core::{Control, Error, HeapGame, Result};
+use grundy_splitting::{Job, Run};
+pub use grundy_splitting::Statistics;
+
+use crate::journal::{Journal, Request};
+use crate::subtraction::search::{Found, Search, State};
+use crate::subtraction::{Mode, Stream};
+
+/// The largest limit. Positions in a search, which may run to twice it, stay within 63 bits.
+pub const MAX_LIMIT: u64 = 1_000_000_000_000_000_000;
+/// The default limit for the misère values of a game that splits heaps. They take a search of all
+/// positions, whose number grows like the partitions of the heap.
+const MISERE_SEARCH_LIMIT: u64 = 40;
+/// Even when few heaps are asked for, a period is sought in this many, since it costs little.
+const GLANCE: u64 = 4096;
+/// The most values of a finite subtraction game that [`Engine::sequence`] keeps.
+const MAX_KEPT: u64 = 1 << 31;
+
+/// How games are played and computed.
+#[derive(Clone, Copy)]
+pub struct Engine<'a> {
+    pub play: Play,
+    /// The most heaps that a search for a period may read, if not each game's default.
+    pub limit: Option<u64>,
+    pub level: Level,
+    pub control: &'a Control,
+}
+
+/// All that is known of one game's Grundy values.
+pub struct Analysis {
+    pub verdict: Verdict,
+    pub statistics: Statistics,
+    /// The values that were read, unless the game is a finite subtraction game.
+    pub run: Option<Run>,
+}
+
+/// Whether a game's values take a search of all its positions.
+pub fn needs_search(game: &HeapGame, play: Play) -> bool {
+    play == Play::Misere && game.most_parts() > 1
+}
+
+impl Engine<'_> {
+    /// The most heaps that a search for `game`'s period reads.
+    pub fn limit_for(&self, game: &HeapGame) -> u64 {
+        let searched = needs_search(game, self.play).then_some(MISERE_SEARCH_LIMIT);
+        self.limit.or(searched).unwrap_or_else(|| game.default_limit())
+    }
+
+    pub(crate) fn mode(&self, outcomes: bool) -> Mode {
+        Mode { play: self.play, outcomes, level: self.level }
+    }
+
+    /// The period of the Grundy values.
+    pub fn grundy(&self, game: &HeapGame, checkpoint: Option<&Path>) -> Result<Analysis> {
+        let limit = self.limit_for(game);
+        if let HeapGame::Subtraction(moves) = game {
+            let Found { verdict, largest } = self.search(moves, false, limit, checkpoint)?;
+            let statistics = Statistics {
+                max_grundy: largest.0,
+                max_grundy_heap: largest.1,
+                rare_mask: None,
+                rare_parity: false,
+                rare_heaps: None,
+                last_rare_heap: None,
+            };
+            return Ok(Analysis { verdict, statistics, run: None });
+        }
+        let run = self.run(game, limit, checkpoint)?;
+        let statistics = grundy_splitting::statistics(game, &run);
+        Ok(Analysis { verdict: run.verdict, statistics, run: Some(run) })
+    }
+
+    /// The period of the outcomes. It is read off `run`, if the caller has one.
+    pub fn outcomes(
+        &self,
+        game: &HeapGame,
+        run: Option<&Run>,
+        checkpoint: Option<&Path>,
+    ) -> Result<Verdict> {
+        let limit = self.limit_for(game);
+        let verdict = |run| grundy_splitting::outcome_verdict(game, self.play, run);
+        Ok(match (game, run) {
+            (HeapGame::Subtraction(moves), _) => self.search(moves, true, limit, checkpoint)?.verdict,
+            (_, Some(run)) => verdict(run),
+            (_, None) => verdict(&self.run(game, limit, checkpoint)?),
+        })
+    }
+
+    /// Searches a finite subtraction game.
+    pub(crate) fn search(
+        &self,
+        moves: &[u32],
+        outcomes: bool,
+        limit: u64,
+        checkpoint: Option<&Path>,
+    ) -> Result<Found> {
+        let search = Search { moves, mode: self.mode(outcomes), limit, control: self.control };
+        let Some(path) = checkpoint else { return search.run() };
+        let (game, of) = (HeapGame::Subtraction(moves.to_vec()), if outcomes { "outcome" } else { "grundy" });
+        let key = format!("period {game} --of {of}{}", misere_flag(self.play));
+        let mut last = None;
+        let request = Request { description: key.clone(), key };
+        let mut journal = Journal::<State>::open(path, &request, |state| {
+            last = Some(state);
+            Ok(())
+        })?;
+        search.resume(last, &mut |state, ended| {
+            let due = ended || journal.is_due() || self.control.check().is_err();
+            if due { journal.commit(&state()) } else { Ok(()) }
+        })
+    }
+
+    /// The first `heaps` values of any other game, or as many as prove its period.
+    pub(crate) fn run(&self, game: &HeapGame, heaps: u64, checkpoint: Option<&Path>) -> Result<Run> {
+        let Self { play, level, control, .. } = *self;
+        if !needs_search(game, play) {
+            return grundy_splitting::run(&Job { game, play, heaps, checkpoint, level, control });
+        }
+        if checkpoint.is_some() {
+            return Err(Error::input(
+                "the misère values of a game that splits heaps take a search, which keeps no checkpoint",
+            ));
+        }
+        let values = grundy_positions::misere_values(game, heaps, control)?;
+        let verdict = grundy_splitting::conjecture(&values).map_or(Verdict::Open, Verdict::Conjectured);
+        Ok(Run { values, verdict })
+    }
+
+    /// How many heaps to read for the heaps `from..=to`: all up to `to`, unless even `from` lies past
+    /// the limit, where only a period can reach.
+    pub(crate) fn heaps_for(&self, game: &HeapGame, from: u64, to: u64) -> u64 {
+        match self.limit_for(game) {
+            _ if needs_search(game, self.play) => to.saturating_add(1),
+            limit if from > limit && self.limit.is_some() => limit,
+            limit if from > limit.max(reach_by_default(game)) => limit,
+            limit => to.saturating_add(1).max(glance(game).min(limit)),
+        }
+    }
+
+    /// A game's values up to `largest_heap`, or a proved period that gives them.
+    pub fn sequence(&self, game: &HeapGame, largest_heap: u64) -> Result<Sequence> {
+        let heaps = self.heaps_for(game, largest_heap, largest_heap);
+        let sequence = match game {
+            HeapGame::Subtraction(moves) => {
+                let period = self.search(moves, false, heaps, None)?.verdict.proved();
+                let kept = match period {
+                    Some(period) => period.preperiod + period.period,
+                    None if largest_heap < heaps => largest_heap + 1,
+                    None => 0,
+                };
+                Sequence { values: self.first_values(moves, kept)?, period }
+            }
+            _ => {
+                let Run { values, verdict } = self.run(game, heaps, None)?;
+                Sequence { values, period: verdict.proved() }
+            }
+        };
+        if sequence.period.is_none() && sequence.values.len() as u64 <= largest_heap {
+            return Err(out_of_reach(game, largest_heap, heaps));
+        }
+        Ok(sequence)
+    }
+
+    fn first_values(&self, moves: &[u32], heaps: u64) -> Result<Values> {
+        if heaps > MAX_KEPT {
+            let (heaps, most) = (grouped(heaps), grouped(MAX_KEPT));
+            return Err(Error::limit(format!("this needs {heaps} values in memory: the limit is {most}")));
+        }
+        let (mut stream, mut values) = (Stream::new(moves, self.mode(false)), Values::default());
+        while let from = values.len() as u64
+            && from < heaps
+        {
+            self.control.check()?;
+            let to = heaps.min(from + stream.stride());
+            stream.forget_before(from);
+            stream.extend(to);
+            stream.values(from..to).for_each(|value| values.push(value));
+        }
+        Ok(values)
+    }
+}
+
+/// The largest heap that is simply computed when no period is proved and no limit is given.
+fn reach_by_default(game: &HeapGame) -> u64 {
+    if game.most_parts() == 3 { 0 } else { 100 * game.default_limit().min(100_000) }
+}
+
+fn glance(game: &HeapGame) -> u64 {
+    match game {
+        HeapGame::Subtraction(_) => 16 * GLANCE,
+        _ if game.most_parts() == 3 => GLANCE / 8,
+        _ => GLANCE,
+    }
+}
+
+pub(crate) fn out_of_reach(game: &HeapGame, heap: u64, limit: u64) -> Error {
+    Error::limit(format!(
+        "heap {} of {} is out of reach: no period is proved within {} heaps; --limit raises that",
+        grouped(heap),
+        shortened(&game.to_string(), 60),
+        grouped(limit)
+    ))
+}
+
+pub(crate) fn misere_flag(play: Play) -> &'static str {
+    if play == Play::Misere { " --misere" } else { "" }
+}

@@ -1,0 +1,232 @@
+//! The least period and preperiod of one game, in memory that does not grow with them.
+//!
+//! A *window* is a run of as many heaps as the largest move, m. It fixes all that follows, so the
+//! first window to come again does so after the least period p, and the proof reads n₀ + p + m heaps.
+//!
+//! Most games are short, and we keep all their cells and look for the last window among them. For
+//! the others we keep one *mark* window and move it on each time the run has doubled (Brent). When
+//! the mark comes again, two streams p apart find the preperiod.
+
+use grundy_core::period::{Period, Theorem, Verdict};
+use grundy_core::{Control, Result};
+use serde::{Deserialize, Serialize};
+
+use super::{Mode, Snapshot, Stream, find};
+
+/// A short run starts with this many windows, and grows by half each time. A later start wastes
+/// heaps on short games; an earlier one wastes searches on long ones.
+const FIRST_WINDOWS: u64 = 5;
+/// A run is short up to this many bytes of cells.
+const SHORT_BYTES: u64 = 1 << 22;
+
+/// What is known of a game within a limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Found {
+    pub verdict: Verdict,
+    /// The largest value, and its first heap.
+    pub largest: (u64, u64),
+}
+
+/// A long search, as a checkpoint holds it. It is sound under any limit.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum State {
+    /// No window after `mark`, up to that of `head`, equals it.
+    Seeking { mark: Snapshot, head: Snapshot },
+    /// The stream that is to run a period ahead is on its way there.
+    Parting { period: u64, ahead: Snapshot },
+    /// Each heap from `preperiod` up to that of `behind` equals the heap a period later.
+    Comparing { period: u64, preperiod: u64, behind: Snapshot, ahead: Snapshot },
+}
+
+/// Is offered the state at each stride, and at the end (with `true`); it saves it when it likes.
+pub type Keeper<'a> = dyn FnMut(&dyn Fn() -> State, bool) -> Result<()> + 'a;
+
+/// The verdict on a proved `period` of a game whose largest move is `reach`.
+pub fn verdict(preperiod: u64, period: u64, reach: u64, limit: u64) -> Verdict {
+    let (heaps, theorem) = (preperiod + period + reach, Theorem::Subtraction);
+    let period = Period { preperiod, period, saltus: 0 };
+    if heaps <= limit { Verdict::Proved { period, theorem, heaps } } else { Verdict::Open }
+}
+
+/// A search for one game's period from at most `limit` heaps.
+pub struct Search<'a> {
+    pub moves: &'a [u32],
+    pub mode: Mode,
+    pub limit: u64,
+    pub control: &'a Control,
+}
+
+impl Search<'_> {
+    pub fn run(&self) -> Result<Found> {
+        let mut stream = Stream::new(self.moves, self.mode);
+        let reach = stream.reach();
+        let (mut heaps, mut next) = (0, FIRST_WINDOWS * reach);
+        while heaps < self.limit && heaps * (stream.encoding().width() as u64) < SHORT_BYTES {
+            while heaps < next.min(self.limit) {
+                self.control.check()?;
+                heaps = next.min(self.limit).min(heaps + stream.stride());
+                stream.extend(heaps);
+            }
+            if let Some((preperiod, period)) = self.within(&stream, heaps) {
+                return Ok(self.found(verdict(preperiod, period, reach, heaps), stream.first_heaps()));
+            }
+            next += (next / 2).max(128);
+        }
+        if heaps == self.limit {
+            return Ok(self.found(Verdict::Open, stream.first_heaps()));
+        }
+        let mark = stream.snapshot(heaps);
+        drop(stream);
+        self.resume(Some(State::Seeking { head: mark.clone(), mark }), &mut |_, _| Ok(()))
+    }
+
+    /// The preperiod and period, if their proof lies within the first `heaps`, which `stream` holds.
+    fn within(&self, stream: &Stream, heaps: u64) -> Option<(u64, u64)> {
+        let last = heaps.checked_sub(stream.reach() + 1)?;
+        let window = stream.cells_from(last + 1);
+        let first = self.find(stream, 0, last, window)?;
+        let period = self.find(stream, first + 1, last + 1, window)? - first;
+        Some((self.agreement(stream, stream, 0, first, period), period))
+    }
+
+    /// The first heap in `from..=last` at which `window` starts.
+    fn find(&self, stream: &Stream, from: u64, last: u64, window: &[u8]) -> Option<u64> {
+        let width = stream.encoding().width();
+        let (last, length) = ((last - from) as usize * width, stream.reach() as usize * width);
+        let found = find::first(self.mode.level, stream.cells_from(from), last, window, length, width);
+        found.map(|at| from + (at / width) as u64)
+    }
+
+    /// The least heap in `from..=to` such that those from it up to `to` come again a period later.
+    fn agreement(&self, behind: &Stream, ahead: &Stream, from: u64, to: u64, period: u64) -> u64 {
+        let same = find::common_suffix(behind.cells(from..to), ahead.cells(from + period..to + period));
+        to - (same / behind.encoding().width()) as u64
+    }
+
+    /// Goes on from `state`, or from the start.
+    pub fn resume(&self, state: Option<State>, keeper: &mut Keeper) -> Result<Found> {
+        let mut state = state.unwrap_or_else(|| {
+            let mut stream = Stream::new(self.moves, self.mode);
+            let reach = stream.reach();
+            stream.extend(reach);
+            State::Seeking { mark: stream.snapshot(reach), head: stream.snapshot(reach) }
+        });
+        loop {
+            let step = match state {
+                State::Seeking { mark, head } => self.seek(mark, head, keeper)?,
+                State::Parting { period, ahead } => self.part(period, ahead, keeper)?,
+                State::Comparing { period, preperiod, behind, ahead } => {
+                    return self.compare(period, preperiod, behind, ahead, keeper);
+                }
+            };
+            match step {
+                Ok(next) => state = next,
+                Err(open) => return Ok(open),
+            }
+        }
+    }
+
+    /// The next state, or the end of an open search.
+    fn seek(
+        &self,
+        mut mark: Snapshot,
+        head: Snapshot,
+        keeper: &mut Keeper,
+    ) -> Result<Result<State, Found>> {
+        let (mut stream, mut heaps) = (Stream::resume(self.moves, self.mode, &head), head.heap);
+        drop(head);
+        let reach = stream.reach();
+        let mut window = (stream.encoding(), stream.encoded(&mark.window));
+        self.control.begin(self.limit.saturating_mul(2), "heaps");
+        loop {
+            // If the proof fits, a mark at the limit is in the cycle and p is at most limit − m.
+            let is_final = mark.heap >= self.limit;
+            let goal = match is_final {
+                true => mark.heap + self.limit.saturating_sub(reach),
+                false => self.limit.min(2 * mark.heap),
+            };
+            let save = || State::Seeking { mark: mark.clone(), head: stream.snapshot(heaps) };
+            keeper(&save, is_final && heaps >= goal)?;
+            self.control.check()?;
+            if heaps >= goal {
+                if is_final {
+                    return Ok(Err(self.found(Verdict::Open, stream.first_heaps())));
+                }
+                mark = stream.snapshot(heaps);
+                window = (stream.encoding(), stream.encoded(&mark.window));
+                continue;
+            }
+            let next = goal.min(heaps + stream.stride());
+            stream.forget_before(heaps);
+            stream.extend(next);
+            if window.0 != stream.encoding() {
+                window = (stream.encoding(), stream.encoded(&mark.window));
+            }
+            if let Some(start) = self.find(&stream, heaps + 1 - reach, next - reach, &window.1) {
+                let ahead = Snapshot { first_heaps: stream.first_heaps().to_vec(), ..Snapshot::default() };
+                return Ok(Ok(State::Parting { period: start + reach - mark.heap, ahead }));
+            }
+            heaps = next;
+            self.control.reach(heaps);
+        }
+    }
+
+    fn part(&self, period: u64, ahead: Snapshot, keeper: &mut Keeper) -> Result<Result<State, Found>> {
+        let mut stream = Stream::resume(self.moves, self.mode, &ahead);
+        if period + stream.reach() > self.limit {
+            keeper(&|| State::Parting { period, ahead: ahead.clone() }, true)?;
+            return Ok(Err(self.found(Verdict::Open, stream.first_heaps())));
+        }
+        self.control.begin(period, "heaps, for the preperiod");
+        stream.skip_to(period, self.control, |stream, heap| {
+            self.control.reach(heap);
+            keeper(&|| State::Parting { period, ahead: stream.snapshot(heap) }, false)
+        })?;
+        // With all the values known from the start, the two streams have one encoding.
+        let behind = Snapshot { first_heaps: ahead.first_heaps, ..Snapshot::default() };
+        Ok(Ok(State::Comparing { period, preperiod: 0, behind, ahead: stream.snapshot(period) }))
+    }
+
+    fn compare(
+        &self,
+        period: u64,
+        mut preperiod: u64,
+        behind: Snapshot,
+        ahead: Snapshot,
+        keeper: &mut Keeper,
+    ) -> Result<Found> {
+        let mut heaps = behind.heap;
+        let [mut behind, mut ahead] = [behind, ahead].map(|at| Stream::resume(self.moves, self.mode, &at));
+        let reach = behind.reach();
+        self.control.begin(0, "heaps of the preperiod");
+        loop {
+            let verdict = verdict(preperiod, period, reach, self.limit);
+            let ended = verdict == Verdict::Open || heaps >= preperiod + reach;
+            let save = || {
+                let (behind, ahead) = (behind.snapshot(heaps), ahead.snapshot(heaps + period));
+                State::Comparing { period, preperiod, behind, ahead }
+            };
+            keeper(&save, ended)?;
+            if ended {
+                return Ok(self.found(verdict, ahead.first_heaps()));
+            }
+            self.control.check()?;
+            let next = heaps + behind.stride();
+            for (stream, shift) in [(&mut behind, 0), (&mut ahead, period)] {
+                stream.forget_before(heaps + shift);
+                stream.extend(next + shift);
+            }
+            let agreed_from = self.agreement(&behind, &ahead, heaps, next, period);
+            if agreed_from > heaps {
+                preperiod = agreed_from;
+            }
+            heaps = next;
+            self.control.reach(heaps);
+        }
+    }
+
+    fn found(&self, verdict: Verdict, first_heaps: &[u64]) -> Found {
+        let value = first_heaps.iter().rposition(|&heap| heap < self.limit).unwrap_or(0);
+        Found { verdict, largest: (value as u64, first_heaps[value]) }
+    }
+}

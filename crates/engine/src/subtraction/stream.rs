@@ -1,0 +1,265 @@
+//! The values of one game, heap after heap, in memory that follows its largest move.
+
+use std::ops::Range;
+
+use grundy_core::{Control, Result};
+use serde::{Deserialize, Serialize};
+
+use super::Mode;
+use super::counting::{self, Counting};
+use super::find::SLACK;
+use super::one_hot::{BLOCK, OneHot};
+
+/// One stride of work is about this many moves tried: a few milliseconds at most.
+const STRIDE_MOVES: usize = 1 << 22;
+/// A stride is at most this many bytes, which stay in the cache for the search that follows.
+const STRIDE_BYTES: usize = 1 << 16;
+/// One-hot cells cost a cycle a heap for about this many bytes of options…
+const BYTES_A_CYCLE: usize = 40;
+/// …and counting costs this many for each range of moves.
+const CYCLES_A_RANGE: usize = 6;
+
+#[derive(Clone, Debug)]
+enum Kernel {
+    OneHot(OneHot),
+    Counting(Counting),
+}
+
+/// How values are stored in cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    /// A bit a value, in this many bytes. Outcomes have just the bit of the value 0.
+    OneHot(usize),
+    Counted,
+}
+
+impl Encoding {
+    pub fn width(self) -> usize {
+        match self {
+            Self::OneHot(width) => width,
+            Self::Counted => counting::WIDTH,
+        }
+    }
+
+    /// The cheapest encoding that has room above the value `largest`, or needs none.
+    fn choose(moves: &[u32], largest: usize) -> Self {
+        let width = [1, 2, 4, 8].into_iter().find(|width| (largest + 1).min(moves.len()) < 8 * width);
+        let counting = || CYCLES_A_RANGE * (counting::ranges(moves).count() + 2);
+        match width {
+            Some(width) if moves.len() * width / BYTES_A_CYCLE < counting() => Self::OneHot(width),
+            _ => Self::Counted,
+        }
+    }
+}
+
+/// All that a stream needs to go on from one heap. It does not depend on the kernel.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub heap: u64,
+    /// The values of the heaps just below, as many as the largest move if there are that many.
+    pub window: Vec<u32>,
+    /// The first heap with each value, as far as the stream had come.
+    pub first_heaps: Vec<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stream<'a> {
+    moves: &'a [u32],
+    mode: Mode,
+    encoding: Encoding,
+    kernel: Kernel,
+    /// The cells of the heaps `start..end`, then slack. Those before heap 0 are empty.
+    cells: Vec<u8>,
+    start: i64,
+    end: u64,
+    first_heaps: Vec<u64>,
+}
+
+impl<'a> Stream<'a> {
+    /// A stream at heap 0.
+    pub fn new(moves: &'a [u32], mode: Mode) -> Self {
+        Self::resume(moves, mode, &Snapshot::default())
+    }
+
+    pub fn resume(moves: &'a [u32], mode: Mode, snapshot: &Snapshot) -> Self {
+        // The heaps with no move come first, and the least move from the next one on reaches them.
+        let (least, terminal) = (u64::from(moves[0]), mode.play.terminal_value() as u32);
+        let mut first_heaps = snapshot.first_heaps.clone();
+        if first_heaps.is_empty() {
+            first_heaps = if terminal == 0 { vec![0, least] } else { vec![least, 0] };
+        }
+        match snapshot.heap < least {
+            true => Self::holding(moves, mode, least, &vec![terminal; least as usize], first_heaps),
+            false => Self::holding(moves, mode, snapshot.heap, &snapshot.window, first_heaps),
+        }
+    }
+
+    /// A stream that holds `values`, those of the heaps just below `end`.
+    fn holding(moves: &'a [u32], mode: Mode, end: u64, values: &[u32], first_heaps: Vec<u64>) -> Self {
+        let encoding = Encoding::choose(moves, first_heaps.len() - 1);
+        let reach = moves[moves.len() - 1].max(16) as usize;
+        let padding = reach.saturating_sub(values.len());
+        let mut cells = Vec::with_capacity(4096);
+        cells.resize(padding * encoding.width(), 0);
+        encode(encoding, mode, values, &mut cells);
+        let kernel = match encoding {
+            Encoding::OneHot(width) => Kernel::OneHot(OneHot::new(moves, width, mode.outcomes)),
+            Encoding::Counted => Kernel::Counting(Counting::new(moves, mode.outcomes, &cells)),
+        };
+        cells.resize(cells.len() + SLACK, 0);
+        let start = end as i64 - (padding + values.len()) as i64;
+        Self { moves, mode, encoding, kernel, cells, start, end, first_heaps }
+    }
+
+    /// The largest move: a heap's value depends on this many heaps below it.
+    pub fn reach(&self) -> u64 {
+        self.moves[self.moves.len() - 1].into()
+    }
+
+    /// How many heaps to ask for at a time.
+    pub fn stride(&self) -> u64 {
+        let cost = match self.encoding {
+            Encoding::OneHot(_) => self.moves.len(),
+            Encoding::Counted => counting::ranges(self.moves).take(STRIDE_MOVES / BLOCK).count(),
+        };
+        (STRIDE_MOVES / cost).clamp(BLOCK, STRIDE_BYTES / self.encoding.width()) as u64
+    }
+
+    pub fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
+    /// The first heap with each value that has come so far.
+    pub fn first_heaps(&self) -> &[u64] {
+        &self.first_heaps
+    }
+
+    /// Computes at least the heaps below `end`.
+    pub fn extend(&mut self, end: u64) {
+        while self.end < end {
+            let (width, from) = (self.encoding.width(), self.offset(self.end));
+            let to = from + ((end - self.end) as usize * width).next_multiple_of(BLOCK);
+            if self.cells.len() < to + SLACK {
+                self.cells.resize(to + SLACK, 0);
+            }
+            let largest = match &mut self.kernel {
+                Kernel::OneHot(kernel) => {
+                    (kernel.fill(self.mode.level, &mut self.cells[..to], from) | 1).ilog2()
+                }
+                Kernel::Counting(kernel) => kernel.fill(&mut self.cells[..to], from),
+            } as usize;
+            let new = self.end..self.end + ((to - from) / width) as u64;
+            self.end = new.end;
+            if largest >= self.first_heaps.len() {
+                self.note_new_values(new, largest);
+            }
+        }
+    }
+
+    /// Records the first heap of each value up to `largest`. A value first comes after the one
+    /// below it, so the cells are sound until the top value of the encoding: there they are widened.
+    fn note_new_values(&mut self, heaps: Range<u64>, largest: usize) {
+        for heap in heaps {
+            if self.value(heap) as usize != self.first_heaps.len() {
+                continue;
+            }
+            self.first_heaps.push(heap);
+            let value = self.first_heaps.len() - 1;
+            if let Encoding::OneHot(width) = self.encoding
+                && (value + 1).min(self.moves.len()) >= 8 * width
+            {
+                let values: Vec<u32> = self.values(self.start.max(0) as u64..heap + 1).collect();
+                let first_heaps = std::mem::take(&mut self.first_heaps);
+                *self = Self::holding(self.moves, self.mode, heap + 1, &values, first_heaps);
+                return;
+            }
+            if value == largest {
+                return;
+            }
+        }
+    }
+
+    /// Lets go of the cells that are not in the window below `heap`, or after it.
+    pub fn forget_before(&mut self, heap: u64) {
+        let start = heap.min(self.end) as i64 - self.reach().max(16) as i64;
+        // Moving the cells down pays once more are dropped than kept.
+        if start - self.start > self.end as i64 - start {
+            let dropped = (start - self.start) as usize * self.encoding.width();
+            let end = self.offset(self.end);
+            self.cells.copy_within(dropped..end, 0);
+            self.start = start;
+        }
+    }
+
+    /// Goes on to `heap`, keeping only its window. `passing` sees the stream after each stride.
+    pub fn skip_to(
+        &mut self,
+        heap: u64,
+        control: &Control,
+        mut passing: impl FnMut(&Self, u64) -> Result<()>,
+    ) -> Result<()> {
+        while self.end < heap {
+            let next = heap.min(self.end + self.stride());
+            self.extend(next);
+            self.forget_before(next);
+            passing(self, next)?;
+            control.check()?;
+        }
+        Ok(())
+    }
+
+    fn offset(&self, heap: u64) -> usize {
+        (heap as i64 - self.start) as usize * self.encoding.width()
+    }
+
+    /// The cells from `heap` on, and slack after the last.
+    pub fn cells_from(&self, heap: u64) -> &[u8] {
+        &self.cells[self.offset(heap)..]
+    }
+
+    pub fn cells(&self, heaps: Range<u64>) -> &[u8] {
+        &self.cells[self.offset(heaps.start)..self.offset(heaps.end)]
+    }
+
+    /// `values` as cells, with slack.
+    pub fn encoded(&self, values: &[u32]) -> Vec<u8> {
+        let mut cells = Vec::new();
+        encode(self.encoding, self.mode, values, &mut cells);
+        cells.resize(cells.len() + SLACK, 0);
+        cells
+    }
+
+    #[inline]
+    fn value(&self, heap: u64) -> u32 {
+        let bytes = self.cells_from(heap).first_chunk().expect("there is slack");
+        match self.encoding {
+            Encoding::OneHot(_) if self.mode.outcomes => u32::from(bytes[0] == 0),
+            Encoding::OneHot(_) => u64::from_le_bytes(*bytes).trailing_zeros(),
+            Encoding::Counted => u64::from_le_bytes(*bytes) as u32 - 1,
+        }
+    }
+
+    /// The values of heaps that are computed and not forgotten.
+    pub fn values(&self, heaps: Range<u64>) -> impl Iterator<Item = u32> + '_ {
+        heaps.map(|heap| self.value(heap))
+    }
+
+    /// The state at a `heap` whose window the stream holds.
+    pub fn snapshot(&self, heap: u64) -> Snapshot {
+        let window = self.values(heap.saturating_sub(self.reach())..heap).collect();
+        Snapshot { heap, window, first_heaps: self.first_heaps.clone() }
+    }
+}
+
+fn encode(encoding: Encoding, mode: Mode, values: &[u32], cells: &mut Vec<u8>) {
+    match encoding {
+        Encoding::OneHot(1) => {
+            let keep = if mode.outcomes { 1 } else { 0xff };
+            cells.extend(values.iter().map(|value| (1 << value) & keep));
+        }
+        Encoding::OneHot(width) => {
+            cells.extend(values.iter().flat_map(|v| (1u64 << v).to_le_bytes().into_iter().take(width)));
+        }
+        Encoding::Counted => cells.extend(values.iter().flat_map(|v| (v + 1).to_le_bytes())),
+    }
+}

@@ -1,0 +1,286 @@
+//! The values of a range of heaps, for one game or for each of a family.
+
+use std::ops::{Range, RangeInclusive};
+use std::path::Path;
+use std::time::Instant;
+
+use grundy_core::family::Family;
+use grundy_core::period::Verdict;
+use grundy_core::sequence::Sequence;
+use grundy_core::text::shortened;
+use grundy_core::{Error, HeapGame, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::{Engine, Statistics, misere_flag, needs_search, out_of_reach};
+use crate::journal::{Journal, Request};
+use crate::pipeline::{Done, PATIENCE, in_order};
+use crate::subtraction::search::{Search, State};
+use crate::subtraction::{Snapshot, Stream};
+
+/// The heaps in one piece. Games with no more than this are computed side by side.
+const PIECE: u64 = 1 << 16;
+
+/// A run of one game's heaps.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Piece {
+    pub slot: u64,
+    pub heaps: Range<u64>,
+    /// The heaps' values, or just those heaps that are P-positions.
+    pub cells: Vec<i64>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Record {
+    Piece(Piece),
+    /// All pieces before this slot are recorded.
+    Finished(u64),
+    /// The search for the period of the game in hand.
+    Search(State),
+    /// That game's stream, on its way to the first heap or past it.
+    Stream(Snapshot),
+}
+
+/// What was learnt of a game on the way.
+#[derive(Clone, Copy, Debug)]
+pub struct Learnt {
+    pub verdict: Verdict,
+    /// Whether `verdict` is about outcomes.
+    pub of_outcomes: bool,
+    pub statistics: Option<Statistics>,
+}
+
+/// A request for values.
+pub struct Job<'a> {
+    pub engine: Engine<'a>,
+    /// Its end is below 2^63.
+    pub heaps: RangeInclusive<u64>,
+    pub p_positions: bool,
+}
+
+/// Takes pieces in order.
+pub type Visit<'a> = dyn FnMut(Piece) -> Result<()> + Send + 'a;
+
+/// Where a run stands, and the checkpoint that remembers it.
+#[derive(Default)]
+struct Place {
+    journal: Option<Journal<Record>>,
+    slot: u64,
+    /// The heaps below this one of the game in `slot` are delivered.
+    heap: u64,
+    search: Option<State>,
+    stream: Option<Snapshot>,
+}
+
+impl Place {
+    fn deliver(&mut self, piece: Piece, visit: &mut Visit) -> Result<()> {
+        self.heap = piece.heaps.end;
+        let record = Record::Piece(piece);
+        self.journal.as_mut().map(|journal| journal.append(&record)).transpose()?;
+        let Record::Piece(piece) = record else { unreachable!() };
+        visit(piece)
+    }
+
+    fn save(&mut self, now: bool, record: impl FnOnce() -> Record) -> Result<()> {
+        match &mut self.journal {
+            Some(journal) if now || journal.is_due() => journal.commit(&record()),
+            _ => Ok(()),
+        }
+    }
+
+    fn move_to(&mut self, slot: u64) {
+        (self.slot, self.heap, self.search, self.stream) = (slot, 0, None, None);
+    }
+}
+
+impl Job<'_> {
+    /// The values of one game.
+    pub fn game(&self, game: &HeapGame, checkpoint: Option<&Path>, visit: &mut Visit) -> Result<Learnt> {
+        if let HeapGame::Subtraction(moves) = game {
+            let name = game.to_string();
+            let mut place = self.open(&name, &name, checkpoint, visit)?;
+            return self.subtraction(game, moves, &mut place, visit);
+        }
+        self.other(game, checkpoint, &mut Place::default(), visit)
+    }
+
+    /// The values of each game of a family, which the user wrote as `typed`.
+    pub fn family(
+        &self,
+        family: &Family,
+        typed: &str,
+        checkpoint: Option<&Path>,
+        visit: &mut Visit,
+    ) -> Result<()> {
+        let mut place = self.open(&family.fingerprint(), typed, checkpoint, visit)?;
+        let (control, quiet) = (self.engine.control, self.engine.control.quiet());
+        let each = Job { engine: Engine { control: &quiet, ..self.engine }, heaps: self.heaps.clone(), ..*self };
+        control.begin(family.slots(), "games");
+        let finished = |place: &mut Place, slot: u64| {
+            place.move_to(slot);
+            control.reach(slot);
+            place.save(slot == family.slots() || control.check().is_err(), || Record::Finished(slot))?;
+            control.check()
+        };
+        if self.heaps.end() - self.heaps.start() < PIECE {
+            let work = |slots| each.side_by_side(family, slots);
+            return in_order(place.slot..family.slots(), &work, &mut |end, pieces: Vec<Piece>| {
+                pieces.into_iter().try_for_each(|piece| place.deliver(piece, visit))?;
+                finished(&mut place, end)
+            });
+        }
+        // Long games come one at a time: writing their rows is what takes the time.
+        while place.slot < family.slots() {
+            let members = family.members(place.slot..family.slots().min(place.slot + PIECE))?;
+            for (index, &slot) in members.slots.iter().enumerate() {
+                if slot != place.slot {
+                    place.move_to(slot);
+                    place.save(true, || Record::Finished(slot))?;
+                }
+                each.member(&members.game(index), &mut place, visit)?;
+                // Unlike a commit, this record must precede those of the next game.
+                place.journal.as_mut().map(|j| j.append(&Record::Finished(slot + 1))).transpose()?;
+                finished(&mut place, slot + 1)?;
+            }
+            finished(&mut place, members.end)?;
+        }
+        Ok(())
+    }
+
+    fn open(&self, key: &str, typed: &str, checkpoint: Option<&Path>, visit: &mut Visit) -> Result<Place> {
+        let mut place = Place::default();
+        let Some(path) = checkpoint else { return Ok(place) };
+        let flags = format!(
+            "--from {} --to {}{}{}{}",
+            self.heaps.start(),
+            self.heaps.end(),
+            misere_flag(self.engine.play),
+            if self.p_positions { " --p-positions" } else { "" },
+            self.engine.limit.map_or(String::new(), |limit| format!(" --limit {limit}")),
+        );
+        let description = format!("values {} {flags}", shortened(typed, 80));
+        let request = Request { key: format!("values {key} {flags}"), description };
+        let journal = Journal::open(path, &request, |record| {
+            match record {
+                Record::Piece(piece) => place.deliver(piece, visit)?,
+                Record::Finished(slot) => place.move_to(slot),
+                Record::Search(state) => place.search = Some(state),
+                Record::Stream(snapshot) => place.stream = Some(snapshot),
+            }
+            self.engine.control.check()
+        })?;
+        Ok(Place { journal: Some(journal), ..place })
+    }
+
+    fn side_by_side(&self, family: &Family, slots: Range<u64>) -> Result<Done<Vec<Piece>>> {
+        let (began, mut members) = (Instant::now(), family.members(slots)?);
+        let (mut pieces, mut bytes) = (Vec::new(), 0);
+        for index in 0..members.len() {
+            if index > 0 && (bytes > 8 * PIECE as usize || began.elapsed() > PATIENCE) {
+                members.truncate(index);
+                break;
+            }
+            let mut place = Place { slot: members.slots[index], ..Place::default() };
+            self.member(&members.game(index), &mut place, &mut |piece| {
+                bytes += size_of::<Piece>() + 8 * piece.cells.len();
+                pieces.push(piece);
+                Ok(())
+            })?;
+        }
+        Ok(Done { end: members.end, bytes, result: pieces })
+    }
+
+    fn member(&self, game: &HeapGame, place: &mut Place, visit: &mut Visit) -> Result<()> {
+        let (from, to) = (*self.heaps.start(), *self.heaps.end());
+        // Nobody asks for a member's period, so it is sought only as a short cut.
+        let limit = Some(from.max(1)).filter(|&from| from <= self.engine.limit_for(game));
+        let engine = Engine { limit: limit.or(self.engine.limit), ..self.engine };
+        let job = Job { engine, heaps: from..=to, ..*self };
+        match game {
+            HeapGame::Subtraction(moves) => job.subtraction(game, moves, place, visit).map(drop),
+            _ => job.other(game, None, place, visit).map(drop),
+        }
+    }
+
+    fn subtraction(&self, game: &HeapGame, moves: &[u32], place: &mut Place, visit: &mut Visit) -> Result<Learnt> {
+        let (from, end, control) = (*self.heaps.start(), self.heaps.end() + 1, self.engine.control);
+        let (mode, most) = (self.engine.mode(self.p_positions), self.engine.limit_for(game));
+        let limit = self.engine.heaps_for(game, from, end - 1).min(most);
+        let search = Search { moves, mode, limit, control };
+        let found = match place.journal {
+            None => search.run()?,
+            Some(_) => search.resume(place.search.take(), &mut |state, ended| {
+                place.save(ended || control.check().is_err(), || Record::Search(state()))
+            })?,
+        };
+        // The stream runs `shift` heaps behind those that it stands for.
+        let shift = match found.verdict.proved() {
+            Some(p) => from.saturating_sub(p.preperiod) / p.period * p.period,
+            None if from > most => return Err(out_of_reach(game, from, limit)),
+            None => 0,
+        };
+        let mut stream = Stream::resume(moves, mode, &place.stream.take().unwrap_or_default());
+        let mut heap = from.max(place.heap);
+        stream.skip_to(heap - shift, control, |stream, at| {
+            place.save(control.check().is_err(), || Record::Stream(stream.snapshot(at)))
+        })?;
+        control.begin(end - from, "heaps");
+        while heap < end {
+            let next = end.min(heap + stream.stride());
+            stream.forget_before(heap - shift);
+            stream.extend(next - shift);
+            let values = stream.values(heap - shift..next - shift).map(i64::from);
+            place.deliver(self.piece(place.slot, heap..next, values), visit)?;
+            place.save(control.check().is_err(), || Record::Stream(stream.snapshot(next - shift)))?;
+            control.reach(next - from);
+            control.check()?;
+            heap = next;
+        }
+        Ok(Learnt { verdict: found.verdict, of_outcomes: self.p_positions, statistics: None })
+    }
+
+    fn other(&self, game: &HeapGame, checkpoint: Option<&Path>, place: &mut Place, visit: &mut Visit) -> Result<Learnt> {
+        let (from, to, control) = (*self.heaps.start(), *self.heaps.end(), self.engine.control);
+        let mut heap = from.max(place.heap);
+        if let (HeapGame::Infinite(set), true) = (game, self.p_positions) {
+            if checkpoint.is_some() {
+                return Err(Error::input("the sieve for P-positions keeps no checkpoint"));
+            }
+            grundy_splitting::p_positions(*set, self.engine.play, to, control, &mut |found| {
+                let found = &found[found.partition_point(|&p| p < heap)..];
+                let Some(last) = found.last() else { return Ok(()) };
+                let heaps = std::mem::replace(&mut heap, last + 1)..last + 1;
+                let cells = found.iter().map(|&p| p as i64).collect();
+                place.deliver(Piece { slot: place.slot, heaps, cells }, visit)
+            })?;
+            return Ok(Learnt { verdict: Verdict::Open, of_outcomes: true, statistics: None });
+        }
+        let heaps = self.engine.heaps_for(game, from, to);
+        let run = self.engine.run(game, heaps, checkpoint)?;
+        let (verdict, searched) = (run.verdict, needs_search(game, self.engine.play));
+        let statistics = (!searched).then(|| grundy_splitting::statistics(game, &run));
+        let sequence = Sequence { values: run.values, period: verdict.proved() };
+        if sequence.period.is_none() && sequence.values.len() as u64 <= to {
+            return Err(out_of_reach(game, from, heaps));
+        }
+        control.begin(to + 1 - from, "heaps");
+        while heap <= to {
+            control.check()?;
+            let next = (to + 1).min(heap + PIECE);
+            let value = |heap| sequence.get(heap).and_then(|value| i64::try_from(value).ok());
+            let values: Option<Vec<i64>> = (heap..next).map(value).collect();
+            let values = values.ok_or_else(|| Error::limit("a value does not fit in 64 bits"))?;
+            place.deliver(self.piece(place.slot, heap..next, values.into_iter()), visit)?;
+            control.reach(next - from);
+            heap = next;
+        }
+        Ok(Learnt { verdict, of_outcomes: false, statistics })
+    }
+
+    fn piece(&self, slot: u64, heaps: Range<u64>, values: impl Iterator<Item = i64>) -> Piece {
+        let cells = match self.p_positions {
+            true => heaps.clone().zip(values).filter(|&(_, v)| v == 0).map(|(h, _)| h as i64).collect(),
+            false => values.collect(),
+        };
+        Piece { slot, heaps, cells }
+    }
+}
