@@ -88,7 +88,7 @@ impl Command {
 
 /// Runs the command line `args`, the program's name first, and gives its exit code.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = match Cli::try_parse_from(args) {
+    let cli = match Cli::try_parse_from(args.into_iter().map(positions::unflagged)) {
         Ok(cli) => cli,
         Err(usage) => {
             usage.print().ok();

@@ -59,6 +59,18 @@ impl Theorem {
             Self::ClosedForm => "closed-form",
         }
     }
+
+    /// The name in a sentence.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Subtraction => "the finite subtraction theorem",
+            Self::GuySmith => "the theorem of Guy and Smith",
+            Self::Hexadecimal => "the hexadecimal periodicity theorem",
+            Self::AllBut => "the all-but theorem",
+            Self::Austin => "Austin's theorem",
+            Self::ClosedForm => "its closed form",
+        }
+    }
 }
 
 /// What a search for the period found. It depends on the game and the limit alone.

@@ -1,5 +1,7 @@
 //! A game's values, stored narrowly and continued through a proved period.
 
+use std::ops::Range;
+
 use crate::period::Period;
 
 /// Who wins when no move is left.
@@ -128,5 +130,16 @@ impl Sequence {
         let past = heap - preperiod;
         let base = self.values.at((preperiod + past % period) as usize);
         (past / period).checked_mul(saltus)?.checked_add(base)
+    }
+
+    /// The values of `heaps` as a table's cells, if they all are known and fit.
+    pub fn cells(&self, heaps: Range<u64>) -> Option<Vec<i64>> {
+        if heaps.end <= self.values.len() as u64 {
+            let heaps = heaps.start as usize..heaps.end as usize;
+            return Some(
+                each_width!(&self.values, all => all[heaps].iter().map(|&v| v.into()).collect()),
+            );
+        }
+        heaps.map(|heap| self.get(heap)?.try_into().ok()).collect()
     }
 }

@@ -7,8 +7,8 @@ use grundy_core::sequence::{Play, Sequence, Values};
 use grundy_core::simd::Level;
 use grundy_core::text::{grouped, shortened};
 use grundy_core::{Control, Error, HeapGame, Result};
-use grundy_splitting::{Job, Run};
 pub use grundy_splitting::Statistics;
+use grundy_splitting::{Job, Run};
 
 use crate::journal::{Journal, Request};
 use crate::subtraction::search::{Found, Search, State};
@@ -40,6 +40,15 @@ pub struct Analysis {
     pub statistics: Statistics,
     /// The values that were read, unless the game is a finite subtraction game.
     pub run: Option<Run>,
+}
+
+/// What was learnt of a game on the way.
+#[derive(Clone, Copy, Debug)]
+pub struct Learnt {
+    pub verdict: Verdict,
+    /// Whether `verdict` is about outcomes.
+    pub of_outcomes: bool,
+    pub statistics: Option<Statistics>,
 }
 
 /// Whether a game's values take a search of all its positions.
@@ -88,7 +97,9 @@ impl Engine<'_> {
         let limit = self.limit_for(game);
         let verdict = |run| grundy_splitting::outcome_verdict(game, self.play, run);
         Ok(match (game, run) {
-            (HeapGame::Subtraction(moves), _) => self.search(moves, true, limit, checkpoint)?.verdict,
+            (HeapGame::Subtraction(moves), _) => {
+                self.search(moves, true, limit, checkpoint)?.verdict
+            }
             (_, Some(run)) => verdict(run),
             (_, None) => verdict(&self.run(game, limit, checkpoint)?),
         })
@@ -104,7 +115,8 @@ impl Engine<'_> {
     ) -> Result<Found> {
         let search = Search { moves, mode: self.mode(outcomes), limit, control: self.control };
         let Some(path) = checkpoint else { return search.run() };
-        let (game, of) = (HeapGame::Subtraction(moves.to_vec()), if outcomes { "outcome" } else { "grundy" });
+        let (game, of) =
+            (HeapGame::Subtraction(moves.to_vec()), if outcomes { "outcome" } else { "grundy" });
         let key = format!("period {game} --of {of}{}", misere_flag(self.play));
         let mut last = None;
         let request = Request { description: key.clone(), key };
@@ -119,7 +131,12 @@ impl Engine<'_> {
     }
 
     /// The first `heaps` values of any other game, or as many as prove its period.
-    pub(crate) fn run(&self, game: &HeapGame, heaps: u64, checkpoint: Option<&Path>) -> Result<Run> {
+    pub(crate) fn run(
+        &self,
+        game: &HeapGame,
+        heaps: u64,
+        checkpoint: Option<&Path>,
+    ) -> Result<Run> {
         let Self { play, level, control, .. } = *self;
         if !needs_search(game, play) {
             return grundy_splitting::run(&Job { game, play, heaps, checkpoint, level, control });
@@ -130,7 +147,8 @@ impl Engine<'_> {
             ));
         }
         let values = grundy_positions::misere_values(game, heaps, control)?;
-        let verdict = grundy_splitting::conjecture(&values).map_or(Verdict::Open, Verdict::Conjectured);
+        let verdict =
+            grundy_splitting::conjecture(&values).map_or(Verdict::Open, Verdict::Conjectured);
         Ok(Run { values, verdict })
     }
 
@@ -147,32 +165,59 @@ impl Engine<'_> {
 
     /// A game's values up to `largest_heap`, or a proved period that gives them.
     pub fn sequence(&self, game: &HeapGame, largest_heap: u64) -> Result<Sequence> {
-        let heaps = self.heaps_for(game, largest_heap, largest_heap);
-        let sequence = match game {
+        Ok(self.reach(game, largest_heap, largest_heap, None)?.0)
+    }
+
+    /// A sequence that reaches the heaps `from..=to`, and what was learnt on the way.
+    pub fn values(
+        &self,
+        game: &HeapGame,
+        from: u64,
+        to: u64,
+        checkpoint: Option<&Path>,
+    ) -> Result<(Sequence, Learnt)> {
+        let (Sequence { values, period }, verdict) = self.reach(game, from, to, checkpoint)?;
+        let run = Run { values, verdict };
+        let is_sparse = game.takes_and_breaks() && !needs_search(game, self.play);
+        let statistics = is_sparse.then(|| grundy_splitting::statistics(game, &run));
+        Ok((
+            Sequence { values: run.values, period },
+            Learnt { verdict, of_outcomes: false, statistics },
+        ))
+    }
+
+    fn reach(
+        &self,
+        game: &HeapGame,
+        from: u64,
+        to: u64,
+        checkpoint: Option<&Path>,
+    ) -> Result<(Sequence, Verdict)> {
+        let heaps = self.heaps_for(game, from, to);
+        let Run { values, verdict } = match game {
             HeapGame::Subtraction(moves) => {
-                let period = self.search(moves, false, heaps, None)?.verdict.proved();
-                let kept = match period {
+                let verdict = self.search(moves, false, heaps.min(MAX_LIMIT), checkpoint)?.verdict;
+                let kept = match verdict.proved() {
                     Some(period) => period.preperiod + period.period,
-                    None if largest_heap < heaps => largest_heap + 1,
+                    None if to < heaps => to + 1,
                     None => 0,
                 };
-                Sequence { values: self.first_values(moves, kept)?, period }
+                Run { values: self.first_values(moves, kept)?, verdict }
             }
-            _ => {
-                let Run { values, verdict } = self.run(game, heaps, None)?;
-                Sequence { values, period: verdict.proved() }
-            }
+            _ => self.run(game, heaps, checkpoint)?,
         };
-        if sequence.period.is_none() && sequence.values.len() as u64 <= largest_heap {
-            return Err(out_of_reach(game, largest_heap, heaps));
+        if verdict.proved().is_none() && values.len() as u64 <= to {
+            return Err(out_of_reach(game, to, heaps));
         }
-        Ok(sequence)
+        Ok((Sequence { values, period: verdict.proved() }, verdict))
     }
 
     fn first_values(&self, moves: &[u32], heaps: u64) -> Result<Values> {
         if heaps > MAX_KEPT {
             let (heaps, most) = (grouped(heaps), grouped(MAX_KEPT));
-            return Err(Error::limit(format!("this needs {heaps} values in memory: the limit is {most}")));
+            return Err(Error::limit(format!(
+                "this needs {heaps} values in memory: the limit is {most}"
+            )));
         }
         let (mut stream, mut values) = (Stream::new(moves, self.mode(false)), Values::default());
         while let from = values.len() as u64

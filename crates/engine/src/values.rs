@@ -6,12 +6,11 @@ use std::time::Instant;
 
 use grundy_core::family::Family;
 use grundy_core::period::Verdict;
-use grundy_core::sequence::Sequence;
 use grundy_core::text::shortened;
 use grundy_core::{Error, HeapGame, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::{Engine, Statistics, misere_flag, needs_search, out_of_reach};
+use crate::analysis::{Engine, Learnt, misere_flag, out_of_reach};
 use crate::journal::{Journal, Request};
 use crate::pipeline::{Done, PATIENCE, in_order};
 use crate::subtraction::search::{Search, State};
@@ -38,15 +37,6 @@ enum Record {
     Search(State),
     /// That game's stream, on its way to the first heap or past it.
     Stream(Snapshot),
-}
-
-/// What was learnt of a game on the way.
-#[derive(Clone, Copy, Debug)]
-pub struct Learnt {
-    pub verdict: Verdict,
-    /// Whether `verdict` is about outcomes.
-    pub of_outcomes: bool,
-    pub statistics: Option<Statistics>,
 }
 
 /// A request for values.
@@ -94,7 +84,12 @@ impl Place {
 
 impl Job<'_> {
     /// The values of one game.
-    pub fn game(&self, game: &HeapGame, checkpoint: Option<&Path>, visit: &mut Visit) -> Result<Learnt> {
+    pub fn game(
+        &self,
+        game: &HeapGame,
+        checkpoint: Option<&Path>,
+        visit: &mut Visit,
+    ) -> Result<Learnt> {
         if let HeapGame::Subtraction(moves) = game {
             let name = game.to_string();
             let mut place = self.open(&name, &name, checkpoint, visit)?;
@@ -113,12 +108,18 @@ impl Job<'_> {
     ) -> Result<()> {
         let mut place = self.open(&family.fingerprint(), typed, checkpoint, visit)?;
         let (control, quiet) = (self.engine.control, self.engine.control.quiet());
-        let each = Job { engine: Engine { control: &quiet, ..self.engine }, heaps: self.heaps.clone(), ..*self };
+        let each = Job {
+            engine: Engine { control: &quiet, ..self.engine },
+            heaps: self.heaps.clone(),
+            ..*self
+        };
         control.begin(family.slots(), "games");
         let finished = |place: &mut Place, slot: u64| {
             place.move_to(slot);
             control.reach(slot);
-            place.save(slot == family.slots() || control.check().is_err(), || Record::Finished(slot))?;
+            place.save(slot == family.slots() || control.check().is_err(), || {
+                Record::Finished(slot)
+            })?;
             control.check()
         };
         if self.heaps.end() - self.heaps.start() < PIECE {
@@ -138,7 +139,11 @@ impl Job<'_> {
                 }
                 each.member(&members.game(index), &mut place, visit)?;
                 // Unlike a commit, this record must precede those of the next game.
-                place.journal.as_mut().map(|j| j.append(&Record::Finished(slot + 1))).transpose()?;
+                place
+                    .journal
+                    .as_mut()
+                    .map(|j| j.append(&Record::Finished(slot + 1)))
+                    .transpose()?;
                 finished(&mut place, slot + 1)?;
             }
             finished(&mut place, members.end)?;
@@ -146,7 +151,13 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn open(&self, key: &str, typed: &str, checkpoint: Option<&Path>, visit: &mut Visit) -> Result<Place> {
+    fn open(
+        &self,
+        key: &str,
+        typed: &str,
+        checkpoint: Option<&Path>,
+        visit: &mut Visit,
+    ) -> Result<Place> {
         let mut place = Place::default();
         let Some(path) = checkpoint else { return Ok(place) };
         let flags = format!(
@@ -201,7 +212,13 @@ impl Job<'_> {
         }
     }
 
-    fn subtraction(&self, game: &HeapGame, moves: &[u32], place: &mut Place, visit: &mut Visit) -> Result<Learnt> {
+    fn subtraction(
+        &self,
+        game: &HeapGame,
+        moves: &[u32],
+        place: &mut Place,
+        visit: &mut Visit,
+    ) -> Result<Learnt> {
         let (from, end, control) = (*self.heaps.start(), self.heaps.end() + 1, self.engine.control);
         let (mode, most) = (self.engine.mode(self.p_positions), self.engine.limit_for(game));
         let limit = self.engine.heaps_for(game, from, end - 1).min(most);
@@ -230,7 +247,8 @@ impl Job<'_> {
             stream.extend(next - shift);
             let values = stream.values(heap - shift..next - shift).map(i64::from);
             place.deliver(self.piece(place.slot, heap..next, values), visit)?;
-            place.save(control.check().is_err(), || Record::Stream(stream.snapshot(next - shift)))?;
+            place
+                .save(control.check().is_err(), || Record::Stream(stream.snapshot(next - shift)))?;
             control.reach(next - from);
             control.check()?;
             heap = next;
@@ -238,7 +256,13 @@ impl Job<'_> {
         Ok(Learnt { verdict: found.verdict, of_outcomes: self.p_positions, statistics: None })
     }
 
-    fn other(&self, game: &HeapGame, checkpoint: Option<&Path>, place: &mut Place, visit: &mut Visit) -> Result<Learnt> {
+    fn other(
+        &self,
+        game: &HeapGame,
+        checkpoint: Option<&Path>,
+        place: &mut Place,
+        visit: &mut Visit,
+    ) -> Result<Learnt> {
         let (from, to, control) = (*self.heaps.start(), *self.heaps.end(), self.engine.control);
         let mut heap = from.max(place.heap);
         if let (HeapGame::Infinite(set), true) = (game, self.p_positions) {
@@ -254,31 +278,25 @@ impl Job<'_> {
             })?;
             return Ok(Learnt { verdict: Verdict::Open, of_outcomes: true, statistics: None });
         }
-        let heaps = self.engine.heaps_for(game, from, to);
-        let run = self.engine.run(game, heaps, checkpoint)?;
-        let (verdict, searched) = (run.verdict, needs_search(game, self.engine.play));
-        let statistics = (!searched).then(|| grundy_splitting::statistics(game, &run));
-        let sequence = Sequence { values: run.values, period: verdict.proved() };
-        if sequence.period.is_none() && sequence.values.len() as u64 <= to {
-            return Err(out_of_reach(game, from, heaps));
-        }
+        let (sequence, learnt) = self.engine.values(game, from, to, checkpoint)?;
         control.begin(to + 1 - from, "heaps");
         while heap <= to {
             control.check()?;
             let next = (to + 1).min(heap + PIECE);
-            let value = |heap| sequence.get(heap).and_then(|value| i64::try_from(value).ok());
-            let values: Option<Vec<i64>> = (heap..next).map(value).collect();
+            let values = sequence.cells(heap..next);
             let values = values.ok_or_else(|| Error::limit("a value does not fit in 64 bits"))?;
             place.deliver(self.piece(place.slot, heap..next, values.into_iter()), visit)?;
             control.reach(next - from);
             heap = next;
         }
-        Ok(Learnt { verdict, of_outcomes: false, statistics })
+        Ok(learnt)
     }
 
     fn piece(&self, slot: u64, heaps: Range<u64>, values: impl Iterator<Item = i64>) -> Piece {
         let cells = match self.p_positions {
-            true => heaps.clone().zip(values).filter(|&(_, v)| v == 0).map(|(h, _)| h as i64).collect(),
+            true => {
+                heaps.clone().zip(values).filter(|&(_, v)| v == 0).map(|(h, _)| h as i64).collect()
+            }
             false => values.collect(),
         };
         Piece { slot, heaps, cells }

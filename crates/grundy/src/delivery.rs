@@ -64,7 +64,8 @@ impl Delivery {
             let folder = scratch_folder(folder_of(path))?;
             Ok((Writer::create(&spool_in(&folder), fields)?, folder))
         });
-        let figure = figure.map(|path| PendingFigure::open(path, &output.figure_options));
+        let figure =
+            figure.map(|path| PendingFigure::open(path, &output.figure_options)?.expecting(fields));
         let (figure, spool) = (figure.transpose()?, spool.transpose()?);
         let json = output.json.take().map(|stream| Writer::stream(stream, Format::Json, fields));
         let (json, kept, fields) = (json.transpose()?, Batch::new(fields), fields.to_vec());

@@ -13,6 +13,7 @@ mod positions;
 mod research;
 mod rows;
 mod threads;
+mod verify;
 
 pub use figures::*;
 pub use grundy_core::control::Progress;
@@ -24,6 +25,7 @@ pub use output::{Output, Report};
 pub use positions::*;
 pub use research::*;
 pub use rows::Rows;
+pub use verify::{Verification, VerifyRequest, verify};
 
 /// The program's version.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,15 +1,83 @@
 //! Commands on the values and periods of heap games.
 
-use clap::Subcommand;
-use grundy::Result;
+mod period;
+mod sweep;
+mod values;
+mod verify;
 
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use grundy::{Of, Result};
+
+use crate::arguments::count;
 use crate::console::Console;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Values(values::Arguments),
+    Period(period::Arguments),
+    Sweep(sweep::Arguments),
+    Verify(verify::Arguments),
+}
 
 impl Command {
-    pub fn run(self, _console: &Console) -> Result<u8> {
-        match self {}
+    pub fn run(self, console: &Console) -> Result<u8> {
+        match self {
+            Self::Values(arguments) => arguments.run(console),
+            Self::Period(arguments) => arguments.run(console),
+            Self::Sweep(arguments) => arguments.run(console),
+            Self::Verify(arguments) => arguments.run(console),
+        }
     }
+}
+
+/// A game or a family.
+#[derive(Args)]
+pub struct FamilyArguments {
+    /// A game, such as sub:1,3,4 or kayles, or a family, such as 'sub:subsets(1..16)' or '0.???'
+    #[arg(value_name = "FAMILY", required_unless_present = "games")]
+    words: Vec<String>,
+
+    /// Give a template's variable its values, as in a=1..50 or b=a+1..100
+    #[arg(long = "let", value_name = "NAME=RANGE")]
+    pub lets: Vec<String>,
+
+    /// Keep only the members that meet a condition, such as 'gcd(a,b)==1'
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    pub filter: Option<String>,
+
+    /// Read the games from a file: one a line, or the column `game` of CSV or Parquet
+    #[arg(long, value_name = "FILE")]
+    pub games: Option<PathBuf>,
+}
+
+impl FamilyArguments {
+    /// The notation, which the shell has cut at its spaces if it was not quoted.
+    pub fn notation(&self) -> String {
+        self.words.join(" ")
+    }
+}
+
+/// How the games are played and how far they run.
+#[derive(Args)]
+struct RunArguments {
+    /// The player who moves last loses
+    #[arg(long, alias = "misère")]
+    misere: bool,
+
+    /// Read at most N heaps for a period [default: 10^9 for finite subtraction, 10^4 for three-way
+    /// splits, else 10^5]
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    limit: Option<u64>,
+
+    /// Save progress in this file; the same command again goes on from there
+    #[arg(long, value_name = "PATH")]
+    checkpoint: Option<PathBuf>,
+}
+
+fn of(typed: &str) -> Result<Of, String> {
+    let word = serde_json::Value::from(typed.trim().to_lowercase());
+    serde_json::from_value(word)
+        .map_err(|_| "it must be grundy or outcome, or both in a sweep".into())
 }

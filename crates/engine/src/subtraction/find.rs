@@ -30,7 +30,8 @@ pub fn first(
 /// The length of the longest ending that `a` and `b`, of one length, share.
 pub fn common_suffix(a: &[u8], b: &[u8]) -> usize {
     let ((_, a_blocks), (_, b_blocks)) = (a.as_rchunks::<32>(), b.as_rchunks::<32>());
-    let whole = 32 * a_blocks.iter().rev().zip(b_blocks.iter().rev()).take_while(|(a, b)| a == b).count();
+    let whole =
+        32 * a_blocks.iter().rev().zip(b_blocks.iter().rev()).take_while(|(a, b)| a == b).count();
     let rest = a.len() - whole;
     whole + a[..rest].iter().rev().zip(b[..rest].iter().rev()).take_while(|(a, b)| a == b).count()
 }

@@ -76,7 +76,8 @@ fn rounds<S: Simd, const P: usize>(
                 heaps = heaps.min(MOST_HEAPS);
                 group.extend(heaps);
                 group.test();
-                if heaps == MOST_HEAPS || group.unsettled.to_bitmask().count_ones() as usize <= stay {
+                if heaps == MOST_HEAPS || group.unsettled.to_bitmask().count_ones() as usize <= stay
+                {
                     break;
                 }
                 heaps = (heaps + heaps / 2).next_multiple_of(WALK);

@@ -77,7 +77,8 @@ impl OneHot {
                 for at in (0..BLOCK).step_by(32) {
                     let mut seen = u8x32::from_slice(simd, &from_far[at..at + 32]);
                     for &distance in middle {
-                        seen |= u8x32::from_slice(simd, &cells[block + at - distance as usize..][..32]);
+                        seen |=
+                            u8x32::from_slice(simd, &cells[block + at - distance as usize..][..32]);
                     }
                     let (low, high) = seen.split();
                     let (low, high) = (mex::<S, W>(low) & keep, mex::<S, W>(high) & keep);
@@ -89,7 +90,8 @@ impl OneHot {
             for at in (0..BLOCK).step_by(16) {
                 let mut known = u8x16::from_slice(simd, &from_far[at..at + 16]);
                 for &distance in middle {
-                    known |= u8x16::from_slice(simd, &cells[block + at - distance as usize..][..16]);
+                    known |=
+                        u8x16::from_slice(simd, &cells[block + at - distance as usize..][..16]);
                 }
                 for &(_, from_last) in shuffles {
                     known |= last.swizzle_dyn_precise(from_last);

@@ -68,7 +68,9 @@ impl Search<'_> {
                 stream.extend(heaps);
             }
             if let Some((preperiod, period)) = self.within(&stream, heaps) {
-                return Ok(self.found(verdict(preperiod, period, reach, heaps), stream.first_heaps()));
+                return Ok(
+                    self.found(verdict(preperiod, period, reach, heaps), stream.first_heaps())
+                );
             }
             next += (next / 2).max(128);
         }
@@ -93,13 +95,15 @@ impl Search<'_> {
     fn find(&self, stream: &Stream, from: u64, last: u64, window: &[u8]) -> Option<u64> {
         let width = stream.encoding().width();
         let (last, length) = ((last - from) as usize * width, stream.reach() as usize * width);
-        let found = find::first(self.mode.level, stream.cells_from(from), last, window, length, width);
+        let found =
+            find::first(self.mode.level, stream.cells_from(from), last, window, length, width);
         found.map(|at| from + (at / width) as u64)
     }
 
     /// The least heap in `from..=to` such that those from it up to `to` come again a period later.
     fn agreement(&self, behind: &Stream, ahead: &Stream, from: u64, to: u64, period: u64) -> u64 {
-        let same = find::common_suffix(behind.cells(from..to), ahead.cells(from + period..to + period));
+        let same =
+            find::common_suffix(behind.cells(from..to), ahead.cells(from + period..to + period));
         to - (same / behind.encoding().width()) as u64
     }
 
@@ -163,7 +167,8 @@ impl Search<'_> {
                 window = (stream.encoding(), stream.encoded(&mark.window));
             }
             if let Some(start) = self.find(&stream, heaps + 1 - reach, next - reach, &window.1) {
-                let ahead = Snapshot { first_heaps: stream.first_heaps().to_vec(), ..Snapshot::default() };
+                let ahead =
+                    Snapshot { first_heaps: stream.first_heaps().to_vec(), ..Snapshot::default() };
                 return Ok(Ok(State::Parting { period: start + reach - mark.heap, ahead }));
             }
             heaps = next;
@@ -171,7 +176,12 @@ impl Search<'_> {
         }
     }
 
-    fn part(&self, period: u64, ahead: Snapshot, keeper: &mut Keeper) -> Result<Result<State, Found>> {
+    fn part(
+        &self,
+        period: u64,
+        ahead: Snapshot,
+        keeper: &mut Keeper,
+    ) -> Result<Result<State, Found>> {
         let mut stream = Stream::resume(self.moves, self.mode, &ahead);
         if period + stream.reach() > self.limit {
             keeper(&|| State::Parting { period, ahead: ahead.clone() }, true)?;
@@ -196,7 +206,8 @@ impl Search<'_> {
         keeper: &mut Keeper,
     ) -> Result<Found> {
         let mut heaps = behind.heap;
-        let [mut behind, mut ahead] = [behind, ahead].map(|at| Stream::resume(self.moves, self.mode, &at));
+        let [mut behind, mut ahead] =
+            [behind, ahead].map(|at| Stream::resume(self.moves, self.mode, &at));
         let reach = behind.reach();
         self.control.begin(0, "heaps of the preperiod");
         loop {

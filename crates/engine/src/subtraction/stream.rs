@@ -43,7 +43,8 @@ impl Encoding {
 
     /// The cheapest encoding that has room above the value `largest`, or needs none.
     fn choose(moves: &[u32], largest: usize) -> Self {
-        let width = [1, 2, 4, 8].into_iter().find(|width| (largest + 1).min(moves.len()) < 8 * width);
+        let width =
+            [1, 2, 4, 8].into_iter().find(|width| (largest + 1).min(moves.len()) < 8 * width);
         let counting = || CYCLES_A_RANGE * (counting::ranges(moves).count() + 2);
         match width {
             Some(width) if moves.len() * width / BYTES_A_CYCLE < counting() => Self::OneHot(width),
@@ -95,7 +96,13 @@ impl<'a> Stream<'a> {
     }
 
     /// A stream that holds `values`, those of the heaps just below `end`.
-    fn holding(moves: &'a [u32], mode: Mode, end: u64, values: &[u32], first_heaps: Vec<u64>) -> Self {
+    fn holding(
+        moves: &'a [u32],
+        mode: Mode,
+        end: u64,
+        values: &[u32],
+        first_heaps: Vec<u64>,
+    ) -> Self {
         let encoding = Encoding::choose(moves, first_heaps.len() - 1);
         let reach = moves[moves.len() - 1].max(16) as usize;
         let padding = reach.saturating_sub(values.len());
@@ -258,7 +265,9 @@ fn encode(encoding: Encoding, mode: Mode, values: &[u32], cells: &mut Vec<u8>) {
             cells.extend(values.iter().map(|value| (1 << value) & keep));
         }
         Encoding::OneHot(width) => {
-            cells.extend(values.iter().flat_map(|v| (1u64 << v).to_le_bytes().into_iter().take(width)));
+            cells.extend(
+                values.iter().flat_map(|v| (1u64 << v).to_le_bytes().into_iter().take(width)),
+            );
         }
         Encoding::Counted => cells.extend(values.iter().flat_map(|v| (v + 1).to_le_bytes())),
     }

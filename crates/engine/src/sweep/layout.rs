@@ -15,8 +15,15 @@ pub const STATUSES: [Status; 3] = [Status::Proved, Status::Conjectured, Status::
 pub const PROVED: i64 = 0;
 
 /// The columns after the family's own, and their places from there.
-const RESULTS: [&str; 7] =
-    ["status", "preperiod", "period", "saltus", "max_grundy", "outcome_preperiod", "outcome_period"];
+const RESULTS: [&str; 7] = [
+    "status",
+    "preperiod",
+    "period",
+    "saltus",
+    "max_grundy",
+    "outcome_preperiod",
+    "outcome_period",
+];
 pub const STATUS: usize = 0;
 pub const PREPERIOD: usize = 1;
 pub const PERIOD: usize = 2;
@@ -73,7 +80,8 @@ impl Layout {
     }
 
     pub fn fields(&self) -> Vec<Field> {
-        let field = |name: &String| if name == "status" { Field::text(name) } else { Field::int(name) };
+        let field =
+            |name: &String| if name == "status" { Field::text(name) } else { Field::int(name) };
         std::iter::once(Field::text("game")).chain(self.names.iter().map(field)).collect()
     }
 
@@ -114,7 +122,9 @@ impl Layout {
             (None, false) => String::new(),
         };
         let of = self.of.name();
-        Err(Error::input(format!("the column {name} is empty with --of {of}; use {other}--of both")))
+        Err(Error::input(format!(
+            "the column {name} is empty with --of {of}; use {other}--of both"
+        )))
     }
 
     /// The rows as a table has them.

@@ -16,8 +16,8 @@ use grundy_core::family::{Family, Members};
 use grundy_core::table::{Batch, Texts};
 use grundy_core::text::shortened;
 pub use layout::{Layout, Of};
-pub use select::{Selection, Top};
 use record::{Bare, Record};
+pub use select::{Selection, Top};
 use tally::{Ranked, Tally};
 
 use crate::analysis::{Engine, misere_flag};
@@ -142,7 +142,13 @@ impl Sweep<'_> {
         }
     }
 
-    fn part(&self, slots: Range<u64>, engine: &Engine, wanted: bool, journaled: bool) -> Result<Done<Part>> {
+    fn part(
+        &self,
+        slots: Range<u64>,
+        engine: &Engine,
+        wanted: bool,
+        journaled: bool,
+    ) -> Result<Done<Part>> {
         engine.control.check()?;
         let mut members = self.family.members(slots.clone())?;
         let mut columns = solve::columns(&mut members, self.layout, engine)?;
@@ -153,14 +159,21 @@ impl Sweep<'_> {
         let mut part = Part { tally, rows: count as u64, batch: None, bare: None };
         if count > 0 && (wanted || journaled) {
             if let Some(chosen) = &chosen {
-                columns = columns.iter().map(|cells| chosen.iter().map(|&row| cells[row]).collect()).collect();
+                columns = columns
+                    .iter()
+                    .map(|cells| chosen.iter().map(|&row| cells[row]).collect())
+                    .collect();
             }
             let rows = chosen.unwrap_or_else(|| (0..count).collect());
-            part.bare = journaled.then(|| Bare::new(rows.iter().map(|&row| members.slots[row]), &columns));
-            part.batch = wanted.then(|| self.layout.batch(names(&members, rows.into_iter()), columns));
+            part.bare =
+                journaled.then(|| Bare::new(rows.iter().map(|&row| members.slots[row]), &columns));
+            part.batch =
+                wanted.then(|| self.layout.batch(names(&members, rows.into_iter()), columns));
         }
         let row_bytes = 8 * (self.layout.names.len() + 6);
-        let held = part.tally.records.len() + part.tally.unproved.len() + if journaled { count } else { 0 };
+        let held = part.tally.records.len()
+            + part.tally.unproved.len()
+            + if journaled { count } else { 0 };
         let bytes = part.batch.as_ref().map_or(0, Batch::bytes) + row_bytes * (held + 4);
         Ok(Done { end: members.end, bytes, result: part })
     }
@@ -183,7 +196,12 @@ impl Sweep<'_> {
             counterexamples: tally.counterexamples,
             undecided: tally.undecided,
             longest: longest.transpose()?,
-            unproved: tally.unproved.iter().take(UNPROVED_NAMED).map(name).collect::<Result<_>>()?,
+            unproved: tally
+                .unproved
+                .iter()
+                .take(UNPROVED_NAMED)
+                .map(name)
+                .collect::<Result<_>>()?,
         };
         if self.selection.top.is_some() {
             let mut rows: Vec<Ranked> = tally.records.into_rows().map(|(_, row)| row).collect();
@@ -192,14 +210,23 @@ impl Sweep<'_> {
             for rows in rows.chunks(ROWS_AT_ONCE) {
                 let slots: Vec<u64> = rows.iter().map(|row| row.slot.0).collect();
                 let column = |i: usize| rows.iter().map(|row| row.cells[i]).collect();
-                self.write_named(&slots, (0..self.layout.names.len()).map(column).collect(), table)?;
+                self.write_named(
+                    &slots,
+                    (0..self.layout.names.len()).map(column).collect(),
+                    table,
+                )?;
             }
         }
         Ok(account)
     }
 
     /// Writes rows whose games are known by their slots alone.
-    fn write_named(&self, slots: &[u64], columns: Vec<Vec<i64>>, table: &mut dyn Table) -> Result<()> {
+    fn write_named(
+        &self,
+        slots: &[u64],
+        columns: Vec<Vec<i64>>,
+        table: &mut dyn Table,
+    ) -> Result<()> {
         let mut done = 0;
         while done < slots.len() && table.wants_rows() {
             let (from, mut games) = (done, Texts::default());

@@ -24,12 +24,21 @@ impl Bare {
     pub fn new(slots: impl Iterator<Item = u64>, columns: &[Vec<i64>]) -> Self {
         let gaps = slots.scan(0, |last, slot| Some(slot - std::mem::replace(last, slot))).collect();
         let packed = |&cell: &i64| ((cell << 1) ^ (cell >> 63)).wrapping_add(1) as u64;
-        Self { gaps, cells: columns.iter().map(|cells| cells.iter().map(packed).collect()).collect() }
+        Self {
+            gaps,
+            cells: columns.iter().map(|cells| cells.iter().map(packed).collect()).collect(),
+        }
     }
 
     pub fn slots(&self) -> Vec<u64> {
         let mut slot = 0;
-        self.gaps.iter().map(|gap| { slot += gap; slot }).collect()
+        self.gaps
+            .iter()
+            .map(|gap| {
+                slot += gap;
+                slot
+            })
+            .collect()
     }
 
     pub fn columns(&self) -> Vec<Vec<i64>> {

@@ -42,7 +42,10 @@ impl Selection {
             Some(keep) => Some(Top {
                 keep: keep as usize,
                 by: by.map_or(Ok(layout.period()), number).map_err(|e| e.within("--by"))?,
-                per: per.map(|name| layout.column(name)).transpose().map_err(|e| e.within("--per"))?,
+                per: per
+                    .map(|name| layout.column(name))
+                    .transpose()
+                    .map_err(|e| e.within("--per"))?,
             }),
         };
         let names: Vec<&str> = layout.names.iter().map(String::as_str).collect();

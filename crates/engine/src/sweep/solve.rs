@@ -20,7 +20,8 @@ pub fn columns(members: &mut Members, layout: &Layout, engine: &Engine) -> Resul
     let (mut results, unsettled) = match &members.games {
         Games::Small(sets) => in_lanes(sets, layout.of, width, engine),
         Games::Any(games) => {
-            let small = games.iter().enumerate().filter_map(|(i, game)| Some((i, SmallSet::of(game)?)));
+            let small =
+                games.iter().enumerate().filter_map(|(i, game)| Some((i, SmallSet::of(game)?)));
             let (places, sets): (Vec<usize>, Vec<SmallSet>) = small.unzip();
             let (found, unsettled) = in_lanes(&sets, layout.of, width, engine);
             let mut results = vec![vec![NULL; games.len()]; width];
@@ -49,7 +50,12 @@ pub fn columns(members: &mut Members, layout: &Layout, engine: &Engine) -> Resul
 }
 
 /// The result columns, and the rows in them that are still to be filled.
-fn in_lanes(sets: &[SmallSet], of: Of, width: usize, engine: &Engine) -> (Vec<Vec<i64>>, Vec<usize>) {
+fn in_lanes(
+    sets: &[SmallSet],
+    of: Of,
+    width: usize,
+    engine: &Engine,
+) -> (Vec<Vec<i64>>, Vec<usize>) {
     let mut results = vec![Vec::new(); width];
     // The lanes do not find the first heap of the largest value, which only mixed lists show.
     if width == MOST_RESULTS || sets.is_empty() {
@@ -103,8 +109,13 @@ fn row(game: &HeapGame, of: Of, engine: &Engine) -> Result<[i64; MOST_RESULTS]> 
         row[SALTUS] = cell(period.map(|p| p.saltus));
         row[MAX_GRUNDY] = figures.max_grundy as i64;
         let parity = figures.rare_mask.map(|_| figures.rare_parity.into());
-        let further =
-            [Some(figures.max_grundy_heap), figures.rare_mask, parity, figures.rare_heaps, figures.last_rare_heap];
+        let further = [
+            Some(figures.max_grundy_heap),
+            figures.rare_mask,
+            parity,
+            figures.rare_heaps,
+            figures.last_rare_heap,
+        ];
         row[OUTCOME_PERIOD + 1..].copy_from_slice(&further.map(cell));
         (run, status) = (analysis.run, Some(analysis.verdict.status()));
     }
@@ -114,6 +125,7 @@ fn row(game: &HeapGame, of: Of, engine: &Engine) -> Result<[i64; MOST_RESULTS]> 
         row[OUTCOME_PERIOD] = cell(verdict.period().map(|p| p.period));
         status = status.or(Some(verdict.status()));
     }
-    row[STATUS] = STATUSES.iter().position(|&known| Some(known) == status).map_or(NULL, |i| i as i64);
+    row[STATUS] =
+        STATUSES.iter().position(|&known| Some(known) == status).map_or(NULL, |i| i as i64);
     Ok(row)
 }

@@ -22,7 +22,11 @@ pub struct Ranked {
 
 impl Ranked {
     pub fn new(score: i64, slot: u64, columns: &[Vec<i64>], row: usize) -> Self {
-        Self { score, slot: Reverse(slot), cells: columns.iter().map(|column| column[row]).collect() }
+        Self {
+            score,
+            slot: Reverse(slot),
+            cells: columns.iter().map(|column| column[row]).collect(),
+        }
     }
 }
 
@@ -36,7 +40,13 @@ pub struct Records {
 impl Records {
     /// Offers a row that comes after all those here. Returns the score that the next row of the
     /// group must beat, if the group is full.
-    pub fn offer(&mut self, keep: usize, group: i64, score: i64, row: impl FnOnce() -> Ranked) -> Option<i64> {
+    pub fn offer(
+        &mut self,
+        keep: usize,
+        group: i64,
+        score: i64,
+        row: impl FnOnce() -> Ranked,
+    ) -> Option<i64> {
         let best = self.groups.entry(group).or_default();
         if best.len() < keep {
             best.push(Reverse(row()));

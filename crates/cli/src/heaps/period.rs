@@ -1,0 +1,50 @@
+//! `grundy period`
+
+use clap::Args;
+use grundy::{Of, PeriodRequest, Result};
+
+use super::RunArguments;
+use crate::arguments::OutputArguments;
+use crate::console::{Console, print_json};
+use crate::exit;
+
+/// Find a heap game's least period, and prove it
+#[derive(Args)]
+#[command(after_help = "Examples:
+  grundy period sub:2,5,7
+  grundy period kayles --plot kayles.pdf
+  grundy period 0.16 --limit 1e6")]
+pub struct Arguments {
+    /// A heap game, such as sub:1,3,4, allbut:2,3, 0.77 or officers
+    #[arg(value_name = "GAME", required = true)]
+    words: Vec<String>,
+
+    /// The sequence whose period is sought [default: grundy]
+    #[arg(long, value_name = "grundy|outcome", value_parser = super::of)]
+    of: Option<Of>,
+
+    #[command(flatten)]
+    run: RunArguments,
+
+    #[command(flatten)]
+    output: OutputArguments,
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Result<u8> {
+        let mut request = PeriodRequest::new(self.words.join(" "));
+        request.of = self.of;
+        RunArguments {
+            misere: request.misere,
+            limit: request.limit,
+            checkpoint: request.checkpoint,
+        } = self.run;
+        let output = self.output.files()?;
+        let report = console.work(|control| grundy::period(&request, output, control))?;
+        match console.json {
+            true => print_json(&report.summary)?,
+            false => console.report(&report, &self.output, &report.summary)?,
+        }
+        Ok(exit::DONE)
+    }
+}

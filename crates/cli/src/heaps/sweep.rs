@@ -1,0 +1,98 @@
+//! `grundy sweep`
+
+use clap::Args;
+use grundy::{ErrorKind, Of, Result, SweepRequest};
+
+use super::{FamilyArguments, RunArguments};
+use crate::arguments::{OutputArguments, count};
+use crate::console::{Console, warn};
+use crate::exit;
+
+/// The rows shown without `-o`: of a whole family, and of those chosen by `--top` or `--check`.
+const PREVIEW: usize = 20;
+const CHOSEN_PREVIEW: usize = 100;
+
+/// Find the periods of a whole family, a row a game
+#[derive(Args)]
+#[command(after_help = "Examples:
+  grundy sweep 'sub:subsets(1..16)' -o periods.parquet --plot periods.png
+  grundy sweep 'sub:subsets(1..24)' --of grundy --top 1 --by period --per largest
+  grundy sweep sub:a,b --let a=1..50 --let b=a+1..100 --check 'period <= a + b'
+  grundy sweep '0.???' --limit 65536 -o octal.csv
+
+Exit codes: 1 if --check finds a counterexample; 3 if it finds none but some games are undecided.")]
+pub struct Arguments {
+    #[command(flatten)]
+    family: FamilyArguments,
+
+    /// The sequences whose periods are sought [default: both]
+    #[arg(long, value_name = "grundy|outcome|both", value_parser = super::of)]
+    of: Option<Of>,
+
+    /// Give only the K records, and after them the games that are not proved
+    #[arg(long, value_name = "K", value_parser = count, allow_negative_numbers = true)]
+    top: Option<u64>,
+
+    /// The column in which records are largest [default: the period]
+    #[arg(long, value_name = "COLUMN")]
+    by: Option<String>,
+
+    /// Give K records for each value of this column
+    #[arg(long, value_name = "COLUMN")]
+    per: Option<String>,
+
+    /// Give only the counterexamples to a conjecture over the columns, and the undecided games
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    check: Option<String>,
+
+    /// Sweep part I (from 0) of N; the parts in order are the whole
+    #[arg(long, value_name = "I/N", value_parser = shard, allow_hyphen_values = true)]
+    shard: Option<(u64, u64)>,
+
+    #[command(flatten)]
+    run: RunArguments,
+
+    #[command(flatten)]
+    output: OutputArguments,
+}
+
+fn shard(typed: &str) -> Result<(u64, u64), String> {
+    let (part, parts) = typed.split_once('/').ok_or("write it as I/N, such as 0/8")?;
+    Ok((count(part)?, count(parts)?))
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Result<u8> {
+        let mut request = SweepRequest::new(self.family.notation());
+        FamilyArguments { lets: request.lets, filter: request.filter, games: request.games, .. } =
+            self.family;
+        RunArguments {
+            misere: request.misere,
+            limit: request.limit,
+            checkpoint: request.checkpoint,
+        } = self.run;
+        (request.top, request.by, request.per) = (self.top, self.by, self.per);
+        (request.of, request.check, request.shard) = (self.of, self.check, self.shard);
+
+        let preview = match (request.top, &request.check) {
+            (None, None) => PREVIEW,
+            (top, _) => CHOSEN_PREVIEW.max(top.unwrap_or(0) as usize),
+        };
+        let output = self.output.output(console, preview)?;
+        let report = console.work(|control| grundy::sweep(&request, output, control))?;
+        let summary = &report.summary;
+        if let Some(warning) = summary.warning().filter(|_| console.json) {
+            warn(warning);
+        }
+        // The verdict on a conjecture stands even if nobody reads it to the end.
+        match console.report(&report, &self.output, summary) {
+            Err(error) if error.kind() != ErrorKind::Closed => return Err(error),
+            _ => {}
+        }
+        Ok(match (summary.counterexamples, summary.undecided) {
+            (Some(1..), _) => exit::REFUTED,
+            (_, Some(1..)) => exit::UNDECIDED,
+            _ => exit::DONE,
+        })
+    }
+}

@@ -1,0 +1,156 @@
+//! `grundy values`
+
+use std::fmt::Write;
+use std::sync::{Arc, Mutex};
+
+use clap::Args;
+use grundy::{Cell, Result, Rows, ValuesRequest};
+use grundy_core::text::shortened;
+
+use super::{FamilyArguments, RunArguments};
+use crate::arguments::{OutputArguments, count};
+use crate::console::{Console, print};
+use crate::exit;
+
+/// Values on a line of the screen, and P-positions.
+const VALUES_A_LINE: usize = 20;
+const HEAPS_A_LINE: usize = 10;
+/// The bars of a histogram that are shown without `-o`.
+const PREVIEW: usize = 1024;
+
+/// Give the Grundy values of a range of heaps, for a game or a whole family
+#[derive(Args)]
+#[command(after_help = "Examples:
+  grundy values sub:1,3,4 --to 20
+  grundy values sub:1..4 --to 20 --p-positions
+  grundy values kayles --from 10^18 --to 10^18+11
+  grundy values sub:1..k --let k=1..10 --to 100 -o values.parquet")]
+pub struct Arguments {
+    #[command(flatten)]
+    family: FamilyArguments,
+
+    /// The last heap
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    to: u64,
+
+    /// The first heap; a far one is reached through the period
+    #[arg(long, value_name = "M", value_parser = count, allow_negative_numbers = true, default_value = "0")]
+    from: u64,
+
+    /// Give only the heaps of value 0
+    #[arg(long)]
+    p_positions: bool,
+
+    /// Give how many heaps have each value
+    #[arg(long)]
+    histogram: bool,
+
+    #[command(flatten)]
+    run: RunArguments,
+
+    #[command(flatten)]
+    output: OutputArguments,
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Result<u8> {
+        let mut request = ValuesRequest::new(self.family.notation(), self.to);
+        FamilyArguments { lets: request.lets, filter: request.filter, games: request.games, .. } =
+            self.family;
+        RunArguments {
+            misere: request.misere,
+            limit: request.limit,
+            checkpoint: request.checkpoint,
+        } = self.run;
+        (request.from, request.p_positions, request.histogram) =
+            (self.from, self.p_positions, self.histogram);
+
+        let lines = Arc::new(Mutex::new(Lines::new(&request)));
+        let listed = !console.json
+            && !self.histogram
+            && self.output.out.is_none()
+            && self.output.plot.is_none();
+        let mut output = self.output.output(console, if self.histogram { PREVIEW } else { 0 })?;
+        if listed {
+            let lines = lines.clone();
+            output = output.watch(move |rows| lines.lock().expect("no watcher panics").add(rows));
+        }
+        let report = console.work(|control| grundy::values(&request, output, control))?;
+        let mut lines = lines.lock().expect("no watcher panics");
+        lines.end_line();
+        lines.flush()?;
+        if listed && report.row_count == 0 {
+            print("No heap in this range is a P-position.")?;
+        }
+        console.report(&report, &self.output, &report.summary)?;
+        Ok(exit::DONE)
+    }
+}
+
+/// Lays values out for the screen, each line after the heap of its first.
+struct Lines {
+    p_positions: bool,
+    /// The digits of the last heap.
+    label: usize,
+    game: String,
+    /// The widest cell so far.
+    width: usize,
+    first_heap: i64,
+    line: Vec<i64>,
+    text: String,
+}
+
+impl Lines {
+    fn new(request: &ValuesRequest) -> Self {
+        let (p_positions, label) = (request.p_positions, request.to.to_string().len());
+        let (game, text) = (String::new(), String::new());
+        Self { p_positions, label, game, width: 1, first_heap: 0, line: Vec::new(), text }
+    }
+
+    fn add(&mut self, rows: &Rows) -> Result<()> {
+        // All rows of a batch are of one game.
+        if let Some(Cell::Text(game)) = rows.column("game").and_then(|mut games| games.next())
+            && game != self.game
+        {
+            self.end_line();
+            (self.game, self.width) = (game.to_owned(), 1);
+            self.text += &(shortened(game, 80) + "\n");
+        }
+        let heaps = rows.integers("heap").unwrap_or_default();
+        let cells = if self.p_positions { Some(heaps.clone()) } else { rows.integers("grundy") };
+        let cells = cells.unwrap_or_default();
+        self.width = self.width.max(cells.iter().max().map_or(0, |cell| cell.to_string().len()));
+        for (heap, cell) in heaps.into_iter().zip(cells) {
+            if self.line.is_empty() {
+                self.first_heap = heap;
+            }
+            self.line.push(cell);
+            if self.line.len() == if self.p_positions { HEAPS_A_LINE } else { VALUES_A_LINE } {
+                self.end_line();
+            }
+        }
+        self.flush()
+    }
+
+    fn end_line(&mut self) {
+        let Self { label, width, first_heap, .. } = *self;
+        if self.line.is_empty() {
+            return;
+        }
+        if !self.game.is_empty() {
+            self.text += "  ";
+        }
+        if !self.p_positions {
+            write!(self.text, "{first_heap:>label$}: ").ok();
+        }
+        for cell in self.line.drain(..) {
+            write!(self.text, "{cell:>width$} ").ok();
+        }
+        self.text.pop();
+        self.text.push('\n');
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        std::mem::take(&mut self.text).strip_suffix('\n').map_or(Ok(()), print)
+    }
+}

@@ -1,0 +1,272 @@
+//! `period`: one game's least period, with its proof.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use grundy_core::HeapGame;
+use grundy_core::period::{Theorem, Verdict};
+use grundy_core::sequence::{Play, Sequence};
+use grundy_core::table::{Batch, Field};
+use grundy_core::text::{counted, grouped, shortened};
+use grundy_engine::analysis::Engine;
+use grundy_engine::analysis::Learnt;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::source::ValuesSource;
+use super::{Of, ValuesRequest, check_distinct, engine, heap_game};
+use crate::delivery::Delivery;
+use crate::figures::PendingFigure;
+use crate::threads::on_pool;
+use crate::{Cell, Control, Error, Output, Report, Result, Status};
+
+/// The figure shows the preperiod and this many periods, within the two bounds below.
+const PERIODS_DRAWN: u64 = 3;
+const FEWEST_DRAWN: u64 = 24;
+const MOST_DRAWN: u64 = 500_000_000;
+/// The heaps drawn of a finite subtraction game that stays open.
+const OPEN_DRAWN: u64 = 1_000_000;
+
+/// The arguments of [`period`].
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PeriodRequest {
+    /// A heap game.
+    pub game: String,
+    /// The Grundy values (the default) or the outcomes.
+    pub of: Option<Of>,
+    /// The most heaps to read, if not the game's default.
+    pub limit: Option<u64>,
+    /// Whether the player who moves last loses.
+    pub misere: bool,
+    /// A file from which the same request goes on, also under a higher limit.
+    #[serde(skip_serializing)]
+    pub checkpoint: Option<PathBuf>,
+}
+
+impl PeriodRequest {
+    /// The period of a game's Grundy values.
+    pub fn new(game: impl Into<String>) -> Self {
+        Self { game: game.into(), ..Self::default() }
+    }
+}
+
+/// A game's period: G(n + `period`) = G(n) + `saltus` for all n ≥ `preperiod`.
+///
+/// The figures from `max_grundy` on are over the first `heaps` heaps, and are `None` for outcomes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct PeriodAnswer {
+    /// The game in canonical form.
+    pub game: String,
+    /// Whether the period is proved, conjectured, or not found.
+    pub status: Status,
+    /// The first heap of the periodic part.
+    pub preperiod: Option<u64>,
+    /// The least period.
+    pub period: Option<u64>,
+    /// What the values gain in a period.
+    pub saltus: Option<u64>,
+    /// The theorem that proves the period.
+    pub theorem: Option<&'static str>,
+    /// The length of the shortest proof or, without a proof, the limit.
+    pub heaps: u64,
+    /// Which sequence the answer is about.
+    pub of: Of,
+    /// Whether it is about misère play.
+    pub misere: bool,
+    /// The largest value.
+    pub max_grundy: Option<u64>,
+    /// The first heap that has it.
+    pub max_grundy_heap: Option<u64>,
+    /// The mask that parts rare values from common ones, if the game has a sparse space.
+    pub rare_mask: Option<u64>,
+    /// Whether that mask includes the heap's parity.
+    pub rare_parity: Option<bool>,
+    /// How many heaps have a rare value.
+    pub rare_heaps: Option<u64>,
+    /// The last of them.
+    pub last_rare_heap: Option<u64>,
+    #[serde(skip)]
+    proof: Option<Theorem>,
+}
+
+/// The columns of the one-row table: the answer's JSON keys.
+fn fields() -> Vec<Field> {
+    let names = "game status preperiod period saltus theorem heaps of misere max_grundy \
+                 max_grundy_heap rare_mask rare_parity rare_heaps last_rare_heap";
+    let is_text = |name: &str| matches!(name, "game" | "status" | "theorem" | "of");
+    let field = |name| if is_text(name) { Field::text(name) } else { Field::int(name) };
+    names.split_whitespace().map(field).collect()
+}
+
+impl PeriodAnswer {
+    fn new(game: &HeapGame, engine: &Engine, learnt: Learnt) -> Self {
+        let Learnt { verdict, of_outcomes, statistics } = learnt;
+        let (proof, heaps) = match verdict {
+            Verdict::Proved { theorem, heaps, .. } => (Some(theorem), heaps),
+            _ => (None, engine.limit_for(game)),
+        };
+        let sparse = statistics.filter(|figures| figures.rare_mask.is_some());
+        Self {
+            game: game.to_string(),
+            status: verdict.status(),
+            preperiod: verdict.period().map(|p| p.preperiod),
+            period: verdict.period().map(|p| p.period),
+            saltus: verdict.period().map(|p| p.saltus),
+            theorem: proof.map(Theorem::name),
+            heaps,
+            of: if of_outcomes { Of::Outcome } else { Of::Grundy },
+            misere: engine.play == Play::Misere,
+            max_grundy: statistics.map(|figures| figures.max_grundy),
+            max_grundy_heap: statistics.map(|figures| figures.max_grundy_heap),
+            rare_mask: sparse.and_then(|figures| figures.rare_mask),
+            rare_parity: sparse.map(|figures| figures.rare_parity),
+            rare_heaps: sparse.and_then(|figures| figures.rare_heaps),
+            last_rare_heap: sparse.and_then(|figures| figures.last_rare_heap),
+            proof,
+        }
+    }
+
+    fn row(&self, fields: &[Field]) -> Batch {
+        let (keys, mut batch) = (json!(self), Batch::new(fields));
+        for (field, column) in fields.iter().zip(&mut batch.columns) {
+            column.push(match &keys[&field.name] {
+                Value::String(text) => Cell::Text(text),
+                Value::Bool(flag) => Cell::Int((*flag).into()),
+                number => number.as_i64().map_or(Cell::Null, Cell::Int),
+            });
+        }
+        batch
+    }
+}
+
+impl fmt::Display for PeriodAnswer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let misere = if self.misere { ", misère" } else { "" };
+        let of = if self.of == Of::Outcome { "outcome " } else { "" };
+        let range = format!("heaps 0 to {}", grouped(self.heaps - 1));
+        write!(f, "{}{misere}: ", shortened(&self.game, 72))?;
+        match (self.preperiod, self.period) {
+            (Some(preperiod), Some(period)) => {
+                let guess = if self.status == Status::Proved { "" } else { "conjectured " };
+                write!(f, "{guess}{of}period {}", grouped(period))?;
+                if let Some(saltus @ 1..) = self.saltus {
+                    write!(f, ", saltus {}", grouped(saltus))?;
+                }
+                writeln!(f, ", preperiod {}", grouped(preperiod))?;
+            }
+            _ => writeln!(f, "open")?,
+        }
+        let raise = format!("--limit raises the limit of {}", counted(self.heaps, "heap"));
+        match self.proof {
+            Some(Theorem::ClosedForm) => write!(f, "proved by its closed form")?,
+            Some(theorem) => write!(f, "proved by {}, on {range}", theorem.title())?,
+            None if self.period.is_some() => {
+                write!(f, "not proved: a pattern in {range}, which may break; {raise}")?;
+            }
+            None => write!(f, "no {of}period is proved within {range}; {raise}")?,
+        }
+        if let (Some(value), Some(heap)) = (self.max_grundy, self.max_grundy_heap)
+            && self.saltus.unwrap_or(0) == 0
+        {
+            let so_far = if self.status == Status::Proved { "" } else { " so far" };
+            write!(
+                f,
+                "\nlargest value{so_far} {}, first at heap {}",
+                grouped(value),
+                grouped(heap)
+            )?;
+        }
+        if let (Some(mask), Some(count)) = (self.rare_mask, self.rare_heaps) {
+            let parity = if self.rare_parity == Some(true) { " and the heap's parity" } else { "" };
+            write!(
+                f,
+                "\n{} in {range} under the mask {mask:#b}{parity}",
+                counted(count, "rare heap")
+            )?;
+            if let Some(last) = self.last_rare_heap {
+                write!(f, ", the last at {}", grouped(last))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The least period of a heap game, as the report's summary. The table has that as its one row,
+/// and the figure shows the sequence.
+///
+/// ```
+/// use grundy::{Control, Output, PeriodRequest, Status};
+///
+/// let kayles = grundy::period(&PeriodRequest::new("kayles"), Output::new(), &Control::new())?;
+/// let answer = kayles.summary;
+/// assert_eq!((answer.status, answer.preperiod, answer.period), (Status::Proved, Some(71), Some(12)));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub fn period(
+    request: &PeriodRequest,
+    mut output: Output,
+    control: &Control,
+) -> Result<Report<PeriodAnswer>> {
+    on_pool(control, || {
+        let (game, checkpoint) = (heap_game(&request.game)?, request.checkpoint.as_deref());
+        let engine = engine(Play::new(request.misere), request.limit, control)?;
+        let of_outcomes = match request.of {
+            Some(Of::Both) => return Err(Error::input("period takes --of grundy or --of outcome")),
+            of => of == Some(Of::Outcome),
+        };
+        check_distinct(&output, checkpoint, None)?;
+        let figure =
+            output.figure.take().map(|path| PendingFigure::open(&path, &output.figure_options));
+        let (figure, fields) = (figure.transpose()?, fields());
+        let mut delivery = Delivery::open(output, &fields)?;
+
+        let (verdict, statistics, run) = if of_outcomes && matches!(game, HeapGame::Subtraction(_))
+        {
+            (engine.outcomes(&game, None, checkpoint)?, None, None)
+        } else {
+            let found = engine.grundy(&game, checkpoint)?;
+            match of_outcomes {
+                true => (engine.outcomes(&game, found.run.as_ref(), None)?, None, found.run),
+                false => (found.verdict, Some(found.statistics), found.run),
+            }
+        };
+        let learnt = Learnt { verdict, of_outcomes, statistics };
+        let answer = PeriodAnswer::new(&game, &engine, learnt);
+        delivery.write(answer.row(&fields))?;
+        let request = PeriodRequest { game: answer.game.clone(), ..request.clone() };
+        let report = delivery.finish("period", &request, answer, control)?;
+        if let Some(figure) = figure {
+            let sequence =
+                run.map(|run| Sequence { values: run.values, period: run.verdict.proved() });
+            figure.draw(&drawn(&game, &engine, sequence, learnt)?, control)?;
+        }
+        Ok(report)
+    })
+}
+
+/// The values that show a period. `sequence` has them unless the game is a subtraction game.
+fn drawn(
+    game: &HeapGame,
+    engine: &Engine,
+    sequence: Option<Sequence>,
+    learnt: Learnt,
+) -> Result<ValuesSource> {
+    let wanted = match (learnt.verdict.proved(), &sequence) {
+        (Some(p), _) => (p.preperiod + PERIODS_DRAWN * p.period).clamp(FEWEST_DRAWN, MOST_DRAWN),
+        (None, Some(sequence)) => sequence.values.len() as u64,
+        (None, None) => engine.limit_for(game).min(OPEN_DRAWN),
+    };
+    let sequence = match sequence {
+        Some(known) if known.period.is_some() || known.values.len() as u64 >= wanted => known,
+        _ => engine.values(game, 0, wanted - 1, None)?.0,
+    };
+    let request = ValuesRequest {
+        misere: engine.play == Play::Misere,
+
+        ..ValuesRequest::new(game.to_string(), wanted - 1)
+    };
+    Ok(ValuesSource::new(&request, sequence, learnt))
+}

@@ -1,0 +1,74 @@
+//! A game's values as a table that is made as it is read, for figures.
+
+use std::ops::RangeInclusive;
+
+use grundy_core::HeapGame;
+use grundy_core::sequence::{Play, Sequence};
+use grundy_core::table::{Batch, Field, Sink, Source};
+use grundy_engine::analysis::Learnt;
+use serde_json::Value;
+
+use super::{ValuesRequest, ValuesSummary, engine};
+use crate::delivery::metadata;
+use crate::{Control, Error, Result};
+
+const BATCH: u64 = 1 << 16;
+
+pub(crate) struct ValuesSource {
+    sequence: Sequence,
+    heaps: RangeInclusive<u64>,
+    fields: [Field; 2],
+    metadata: Value,
+}
+
+/// The table that `values` would write for one game, at about a byte a heap of memory.
+pub(crate) fn values_source(
+    game: &HeapGame,
+    play: Play,
+    heaps: RangeInclusive<u64>,
+    limit: Option<u64>,
+    control: &Control,
+) -> Result<ValuesSource> {
+    let (from, to) = heaps.into_inner();
+    let misere = play == Play::Misere;
+    let request = ValuesRequest { from, misere, limit, ..ValuesRequest::new(game.to_string(), to) };
+    request.heaps()?;
+    let (sequence, learnt) = engine(play, limit, control)?.values(game, from, to, None)?;
+    Ok(ValuesSource::new(&request, sequence, learnt))
+}
+
+impl ValuesSource {
+    /// `sequence` must reach the heaps of `request`.
+    pub(super) fn new(request: &ValuesRequest, sequence: Sequence, learnt: Learnt) -> Self {
+        let metadata =
+            metadata("values", request, &ValuesSummary::new(request.game.clone(), learnt));
+        let fields = [Field::int("heap"), Field::int("grundy")];
+        Self { sequence, heaps: request.from..=request.to, fields, metadata }
+    }
+}
+
+impl Source for ValuesSource {
+    fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
+    fn metadata(&self) -> Option<&Value> {
+        Some(&self.metadata)
+    }
+
+    fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
+        for start in self.heaps.clone().step_by(BATCH as usize) {
+            let heaps = || start..(start + BATCH).min(self.heaps.end() + 1);
+            let column = |&column: &usize| match column {
+                0 => Ok(heaps().map(|heap| heap as i64).collect::<Vec<_>>().into()),
+                _ => self.sequence.cells(heaps()).map(Into::into).ok_or_else(too_large),
+            };
+            sink(Batch { columns: columns.iter().map(column).collect::<Result<_>>()? })?;
+        }
+        Ok(())
+    }
+}
+
+fn too_large() -> Error {
+    Error::limit("a value does not fit in 64 bits")
+}

@@ -1,0 +1,247 @@
+//! `sweep`: the periods of a whole family.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use grundy_core::sequence::Play;
+use grundy_core::table::Batch;
+use grundy_core::text::{counted, grouped, shortened};
+use grundy_engine::sweep::{Layout, Selection, Sweep, Table, Top};
+use serde::{Deserialize, Serialize};
+
+use super::{Of, check_distinct, engine, family, lossy_path, typed};
+use crate::delivery::Delivery;
+use crate::threads::on_pool;
+use crate::{Control, Error, Output, Report, Result};
+
+/// The arguments of [`sweep`].
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SweepRequest {
+    /// A family, or one game; empty with `games`.
+    pub family: String,
+    /// A template's variables, such as `"b=a+1..100"`, outermost first.
+    #[serde(rename = "let")]
+    pub lets: Vec<String>,
+    /// A condition that the family's members must meet.
+    #[serde(rename = "where")]
+    pub filter: Option<String>,
+    /// A file that lists the games.
+    #[serde(serialize_with = "lossy_path")]
+    pub games: Option<PathBuf>,
+    /// Which periods to find; by default both.
+    pub of: Option<Of>,
+    /// The most heaps to read of each game, if not its default.
+    pub limit: Option<u64>,
+    /// Whether the player who moves last loses.
+    pub misere: bool,
+    /// Only this many records, and after them the first thousand games that are not proved.
+    pub top: Option<u64>,
+    /// The column in which records are largest; by default the period.
+    pub by: Option<String>,
+    /// A column for each of whose values there are `top` records.
+    pub per: Option<String>,
+    /// A conjecture over the columns. Only its counterexamples and undecided rows are given.
+    pub check: Option<String>,
+    /// Part I, from 0, of N. The parts in order are the whole.
+    pub shard: Option<(u64, u64)>,
+    /// A file from which the same request goes on.
+    #[serde(skip_serializing)]
+    pub checkpoint: Option<PathBuf>,
+}
+
+impl SweepRequest {
+    /// A row for each game of a family.
+    pub fn new(family: impl Into<String>) -> Self {
+        Self { family: family.into(), ..Self::default() }
+    }
+
+    fn slots(&self, all: u64) -> Result<Range<u64>> {
+        let (part, parts) = self.shard.unwrap_or((0, 1));
+        if part >= parts {
+            return Err(Error::input(format!(
+                "there is no shard {part}/{parts}: in I/N, N is at least 1 and I runs from 0 to N - 1"
+            )));
+        }
+        let edge = |part: u64| (u128::from(all) * u128::from(part) / u128::from(parts)) as u64;
+        Ok(edge(part)..edge(part + 1))
+    }
+}
+
+/// The record holder of a sweep.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct LongestPeriod {
+    /// The first game with the longest proved period.
+    pub game: String,
+    /// Its preperiod.
+    pub preperiod: u64,
+    /// Its period: that of the outcomes, if the sweep is of outcomes alone.
+    pub period: u64,
+}
+
+/// What [`sweep`] found, over all its games, whichever rows it gave.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SweepSummary {
+    /// How many games were swept.
+    pub games: u64,
+    /// How many of them have a proved period.
+    pub proved: u64,
+    /// How many show a pattern without a proof.
+    pub conjectured: u64,
+    /// How many show nothing within the limit.
+    pub open: u64,
+    /// How many refute the check, if there is one.
+    pub counterexamples: Option<u64>,
+    /// How many leave the check undecided: they are not proved, or have a null that it reads.
+    pub undecided: Option<u64>,
+    /// The game with the longest proved period.
+    pub longest: Option<LongestPeriod>,
+    /// The first ten games that are not proved or, with a check, are undecided.
+    pub unproved: Vec<String>,
+    /// A template's variables.
+    pub variables: Vec<String>,
+    #[serde(skip)]
+    of: Of,
+    #[serde(skip)]
+    ranks: bool,
+}
+
+impl SweepSummary {
+    /// A sentence on the games that stayed unproved or undecided, if there are any.
+    pub fn warning(&self) -> Option<String> {
+        let count = self.undecided.unwrap_or(self.games - self.proved);
+        let names: Vec<_> = self.unproved.iter().take(3).map(|game| shortened(game, 40)).collect();
+        let more = if count > names.len() as u64 { "; …" } else { "" };
+        let consequence = match (self.undecided, self.ranks) {
+            (Some(_), _) => "undecided",
+            (None, true) => "unproved, and may hold a record",
+            (None, false) => "unproved",
+        };
+        let stay = if count == 1 { "stays" } else { "stay" };
+        let (games, names) = (counted(count, "game"), names.join("; "));
+        (count > 0).then(|| {
+            format!("{games} {stay} {consequence} ({names}{more}). --limit raises the limit.")
+        })
+    }
+}
+
+impl fmt::Display for SweepSummary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {} proved, ", counted(self.games, "game"), grouped(self.proved))?;
+        if self.conjectured > 0 {
+            write!(f, "{} conjectured, ", grouped(self.conjectured))?;
+        }
+        write!(f, "{} open", grouped(self.open))?;
+        if let Some(LongestPeriod { game, preperiod, period }) = &self.longest {
+            let proved = if self.proved < self.games { "proved " } else { "" };
+            let of = if self.of == Of::Outcome { "outcome " } else { "" };
+            let (game, preperiod, period) =
+                (shortened(game, 72), grouped(preperiod), grouped(period));
+            write!(
+                f,
+                "\nLongest {proved}{of}period: {period}, for {game} (preperiod {preperiod})"
+            )?;
+        }
+        match (self.counterexamples, self.undecided) {
+            (Some(0), Some(0)) => write!(f, "\nNo counterexample.")?,
+            (Some(0), _) => write!(f, "\nNo counterexample among the decided games.")?,
+            (Some(count), _) => {
+                write!(f, "\nThe check fails: {}.", counted(count, "counterexample"))?
+            }
+            (None, _) => {}
+        }
+        self.warning().map_or(Ok(()), |warning| write!(f, "\n{warning}"))
+    }
+}
+
+impl Table for Delivery {
+    fn wants_rows(&self) -> bool {
+        self.wants_rows()
+    }
+
+    fn write(&mut self, batch: Batch) -> Result<()> {
+        self.write(batch)
+    }
+
+    fn skip(&mut self, rows: u64) {
+        self.skip(rows);
+    }
+}
+
+pub(super) fn no_member() -> Error {
+    Error::input("the family is empty: no game meets --where")
+}
+
+/// A row for each game of a family, with its status, preperiod and period.
+///
+/// ```
+/// use grundy::{Control, Output, SweepRequest};
+///
+/// let mut request = SweepRequest::new("sub:subsets(1..7)");
+/// request.top = Some(1);
+/// request.per = Some("largest".into());
+/// let report = grundy::sweep(&request, Output::memory(), &Control::new())?;
+/// assert_eq!(report.rows.integers("period").unwrap(), [2, 4, 6, 8, 10, 12, 22]);
+/// assert_eq!((report.summary.proved, report.summary.open), (127, 0));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub fn sweep(
+    request: &SweepRequest,
+    output: Output,
+    control: &Control,
+) -> Result<Report<SweepSummary>> {
+    on_pool(control, || {
+        let SweepRequest { lets, filter, games, top, by, per, check, .. } = request;
+        let (games, checkpoint) = (games.as_deref(), request.checkpoint.as_deref());
+        let engine = engine(Play::new(request.misere), request.limit, control)?;
+        check_distinct(&output, checkpoint, games)?;
+        let family = family(&request.family, lets, filter.as_deref(), games, control)?;
+        let (slots, of) = (request.slots(family.slots())?, request.of.unwrap_or(Of::Both));
+        let layout = Layout::new(&family, of);
+        let selection =
+            Selection::new(&layout, *top, by.as_deref(), per.as_deref(), check.as_deref())?;
+
+        // A b-file has the period, or the records, against their groups or a lone variable.
+        let (index, value) = match selection.top {
+            Some(Top { keep, by, per }) => (per.filter(|_| keep == 1), by),
+            None => ((family.variables().len() == 1).then_some(0), layout.period()),
+        };
+        let bfile = Some((index.map(|column| column + 1), value + 1));
+        let mut delivery = Delivery::open_as(output, &layout.fields(), bfile)?;
+        let typed = &typed(&request.family, games);
+        let job =
+            Sweep { family: &family, typed, slots, layout: &layout, selection: &selection, engine };
+        let account = job.run(checkpoint, &mut delivery)?;
+
+        let summary = SweepSummary {
+            games: account.proved + account.conjectured + account.open,
+            proved: account.proved,
+            conjectured: account.conjectured,
+            open: account.open,
+            counterexamples: check.is_some().then_some(account.counterexamples),
+            undecided: check.is_some().then_some(account.undecided),
+            longest: account.longest.map(|(game, preperiod, period)| LongestPeriod {
+                game,
+                preperiod,
+                period,
+            }),
+            unproved: account.unproved,
+            variables: family.variables().to_vec(),
+            of,
+            ranks: top.is_some(),
+        };
+        if summary.games == 0 && request.shard.is_none() {
+            return Err(no_member());
+        }
+        delivery.finish(
+            "sweep",
+            &SweepRequest { of: Some(of), ..request.clone() },
+            summary,
+            control,
+        )
+    })
+}

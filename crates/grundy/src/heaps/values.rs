@@ -1,0 +1,282 @@
+//! `values`: the Grundy values of a range of heaps.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use grundy_core::family::{Family, Members};
+use grundy_core::period::Verdict;
+use grundy_core::sequence::Play;
+use grundy_core::table::{Batch, Column, Field, Texts};
+use grundy_core::text::{grouped, shortened};
+use grundy_engine::analysis::Learnt;
+use grundy_engine::values::{Job, Piece};
+use serde::{Deserialize, Serialize};
+
+use super::{Of, check_distinct, engine, family, lossy_path, typed};
+use crate::delivery::Delivery;
+use crate::threads::on_pool;
+use crate::{Control, Error, Output, Report, Result, Status};
+
+/// The most values in one request, over all its games.
+const MAX_VALUES: u64 = 1_000_000_000_000;
+/// A family's rows repeat their game's name; a batch holds about this many bytes of them.
+const BATCH_BYTES: usize = 1 << 22;
+/// The most distinct values in a histogram.
+const MAX_BARS: usize = 5_000_000;
+
+/// The arguments of [`values`].
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ValuesRequest {
+    /// A heap game or a family; empty with `games`.
+    pub game: String,
+    /// A template's variables, such as `"b=a+1..100"`, outermost first.
+    #[serde(rename = "let")]
+    pub lets: Vec<String>,
+    /// A condition that the family's members must meet.
+    #[serde(rename = "where")]
+    pub filter: Option<String>,
+    /// A file that lists the games.
+    #[serde(serialize_with = "lossy_path")]
+    pub games: Option<PathBuf>,
+    /// The first heap.
+    pub from: u64,
+    /// The last heap.
+    pub to: u64,
+    /// Whether the player who moves last loses.
+    pub misere: bool,
+    /// Only the heaps of value 0.
+    pub p_positions: bool,
+    /// How many heaps have each value, in the columns `grundy` and `count`, for one game.
+    pub histogram: bool,
+    /// The most heaps to search for the period that reaches a far `from`.
+    pub limit: Option<u64>,
+    /// A file from which the same request goes on.
+    #[serde(skip_serializing)]
+    pub checkpoint: Option<PathBuf>,
+}
+
+impl ValuesRequest {
+    /// The heaps 0 to `to` of a game or family.
+    pub fn new(game: impl Into<String>, to: u64) -> Self {
+        Self { game: game.into(), to, ..Self::default() }
+    }
+
+    pub(super) fn heaps(&self) -> Result<RangeInclusive<u64>> {
+        let Self { from, to, .. } = *self;
+        if from > to {
+            return Err(Error::input(format!(
+                "the range is reversed: --from {from} is past --to {to}"
+            )));
+        }
+        if to > i64::MAX as u64 {
+            return Err(Error::limit("--to is too large: a table's heaps are below 2^63"));
+        }
+        Ok(from..=to)
+    }
+}
+
+/// What [`values`] learnt on the way. For a family, only `game` is set.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ValuesSummary {
+    /// The game in canonical form, or the family as it was given.
+    pub game: String,
+    /// How sure the period is, if one showed in the heaps that were computed.
+    pub status: Option<Status>,
+    /// Which sequence that period belongs to.
+    pub of: Option<Of>,
+    /// The first heap of the periodic part.
+    pub preperiod: Option<u64>,
+    /// The least period.
+    pub period: Option<u64>,
+    /// What the values gain in a period.
+    pub saltus: Option<u64>,
+    /// The mask that parts rare values from common ones, if the game has a sparse space.
+    pub rare_mask: Option<u64>,
+    /// Whether that mask includes the heap's parity.
+    pub rare_parity: Option<bool>,
+}
+
+impl ValuesSummary {
+    pub(super) fn new(game: String, learnt: Learnt) -> Self {
+        let Learnt { verdict, of_outcomes, statistics } = learnt;
+        let (period, known) = (verdict.period(), verdict != Verdict::Open);
+        let sparse = statistics.filter(|figures| figures.rare_mask.is_some());
+        Self {
+            game,
+            status: known.then(|| verdict.status()),
+            of: known.then_some(if of_outcomes { Of::Outcome } else { Of::Grundy }),
+            preperiod: period.map(|p| p.preperiod),
+            period: period.map(|p| p.period),
+            saltus: period.map(|p| p.saltus),
+            rare_mask: sparse.and_then(|figures| figures.rare_mask),
+            rare_parity: sparse.map(|figures| figures.rare_parity),
+        }
+    }
+}
+
+impl fmt::Display for ValuesSummary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Some(status), Some(preperiod), Some(period)) =
+            (self.status, self.preperiod, self.period)
+        else {
+            return Ok(());
+        };
+        let of = if self.of == Some(Of::Outcome) { "outcome " } else { "" };
+        write!(f, "{}: {of}period {}", shortened(&self.game, 60), grouped(period))?;
+        if let Some(saltus @ 1..) = self.saltus {
+            write!(f, " with saltus {}", grouped(saltus))?;
+        }
+        write!(f, " from heap {} ({})", grouped(preperiod), status.name())
+    }
+}
+
+/// The Grundy values of a range of heaps, in the columns `heap` and `grundy`. A family's table
+/// starts with `game` and the family's own columns.
+///
+/// ```
+/// use grundy::{Control, Output, ValuesRequest};
+///
+/// let mut request = ValuesRequest::new("sub:1..4", 20);
+/// request.p_positions = true;
+/// let report = grundy::values(&request, Output::memory(), &Control::new())?;
+/// assert_eq!(report.rows.integers("heap").unwrap(), [0, 5, 10, 15, 20]);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub fn values(
+    request: &ValuesRequest,
+    output: Output,
+    control: &Control,
+) -> Result<Report<ValuesSummary>> {
+    on_pool(control, || {
+        let ValuesRequest { game, lets, filter, games, p_positions, .. } = request;
+        let (games, checkpoint) = (games.as_deref(), request.checkpoint.as_deref());
+        let (heaps, engine) =
+            (request.heaps()?, engine(Play::new(request.misere), request.limit, control)?);
+        check_distinct(&output, checkpoint, games)?;
+        let family = family(game, lets, filter.as_deref(), games, control)?;
+        if (request.to - request.from + 1).saturating_mul(family.slots()) > MAX_VALUES {
+            return Err(Error::limit(
+                "too many values: the limit is 10^12 in one request; reach a far heap with --from",
+            ));
+        }
+        if request.histogram && (*p_positions || family.single().is_none()) {
+            return Err(Error::input("--histogram counts all the values of one game"));
+        }
+        let job = Job { engine, heaps, p_positions: *p_positions };
+        let mut fields = vec![Field::int("heap"), Field::int("grundy")];
+
+        let Some(game) = family.single() else {
+            let own = family.columns().iter().map(Field::int);
+            fields.splice(0..0, std::iter::once(Field::text("game")).chain(own));
+            let mut delivery = Delivery::open(output, &fields)?;
+            let (typed, mut members, mut any) = (typed(game, games), None, false);
+            job.family(&family, &typed, checkpoint, &mut |piece| {
+                any = true;
+                write_member(&family, &mut members, piece, *p_positions, &mut delivery)
+            })?;
+            if !any && filter.is_some() {
+                return Err(super::sweep::no_member());
+            }
+            let summary = ValuesSummary { game: typed, ..ValuesSummary::default() };
+            return delivery.finish("values", request, summary, control);
+        };
+        if request.histogram {
+            fields = vec![Field::int("grundy"), Field::int("count")];
+        }
+        // A b-file of P-positions numbers them from 1.
+        let mut delivery = Delivery::open_as(output, &fields, p_positions.then_some((None, 0)))?;
+        let mut counts = Histogram::default();
+        let learnt = job.game(game, checkpoint, &mut |piece| match request.histogram {
+            true => counts.add(&piece.cells),
+            false => delivery
+                .write(Batch { columns: columns(piece, *p_positions).map(Column::from).into() }),
+        })?;
+        if request.histogram {
+            delivery.write(counts.batch())?;
+        }
+        let request = ValuesRequest { game: game.to_string(), ..request.clone() };
+        delivery.finish(
+            "values",
+            &request,
+            ValuesSummary::new(request.game.clone(), learnt),
+            control,
+        )
+    })
+}
+
+/// A piece's heaps and values.
+fn columns(piece: Piece, p_positions: bool) -> [Vec<i64>; 2] {
+    match p_positions {
+        true => {
+            let zeros = vec![0; piece.cells.len()];
+            [piece.cells, zeros]
+        }
+        false => [piece.heaps.map(|heap| heap as i64).collect(), piece.cells],
+    }
+}
+
+/// Writes a piece of a family's member. `members` keeps the members around the last one.
+fn write_member(
+    family: &Family,
+    members: &mut Option<Members>,
+    piece: Piece,
+    p_positions: bool,
+    delivery: &mut Delivery,
+) -> Result<()> {
+    if !delivery.wants_rows() {
+        delivery.skip(piece.cells.len() as u64);
+        return Ok(());
+    }
+    let slot = piece.slot;
+    let members = match members {
+        Some(members) if slot < members.end => members,
+        stale => stale.insert(family.members(slot..family.slots().min(slot + 1024))?),
+    };
+    let index = members.slots.partition_point(|&earlier| earlier < slot);
+    let name = members.game(index).to_string();
+    let [heaps, values] = columns(piece, p_positions);
+    let step = BATCH_BYTES / name.len() + 1;
+    for (heaps, values) in heaps.chunks(step).zip(values.chunks(step)) {
+        let ends = (1..=heaps.len()).map(|row| row * name.len()).collect();
+        let mut columns = vec![Column::from(Texts { bytes: name.repeat(heaps.len()), ends })];
+        columns.extend(members.columns.iter().map(|cells| vec![cells[index]; heaps.len()].into()));
+        columns.extend([heaps, values].map(|cells| cells.to_vec().into()));
+        delivery.write(Batch { columns })?;
+    }
+    Ok(())
+}
+
+/// Counts of values: a vector for the small ones, which are nearly all, and a map for the rest.
+#[derive(Default)]
+struct Histogram {
+    small: Vec<i64>,
+    large: BTreeMap<i64, i64>,
+}
+
+impl Histogram {
+    fn add(&mut self, values: &[i64]) -> Result<()> {
+        self.small.resize(1 << 16, 0);
+        for &value in values {
+            match self.small.get_mut(value as usize) {
+                Some(count) => *count += 1,
+                None => *self.large.entry(value).or_default() += 1,
+            }
+        }
+        if self.large.len() > MAX_BARS {
+            let most = grouped(MAX_BARS);
+            return Err(Error::limit(format!("a histogram has at most {most} distinct values")));
+        }
+        Ok(())
+    }
+
+    fn batch(self) -> Batch {
+        let bars = (0..).zip(self.small).filter(|&(_, count)| count > 0).chain(self.large);
+        let (values, counts): (Vec<i64>, Vec<i64>) = bars.unzip();
+        Batch { columns: vec![values.into(), counts.into()] }
+    }
+}

@@ -1,0 +1,276 @@
+//! `verify`: a stored table, checked again by the plain oracle.
+
+mod periods;
+mod plain;
+mod positions;
+mod values;
+
+use std::fmt;
+use std::path::PathBuf;
+
+use grundy_core::sequence::Play;
+use grundy_core::table::{Batch, Field, Source};
+use grundy_core::text::{counted, grouped};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::threads::on_pool;
+use crate::{Cell, Control, Error, Result};
+
+/// How many mismatches are described.
+const DESCRIBED: usize = 20;
+
+/// The arguments of [`verify`].
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct VerifyRequest {
+    /// A table of `values`, `period`, `sweep`, `table` or `grid`, or a folder of shards.
+    pub file: PathBuf,
+    /// Checks only this many rows, spread over the table; always the same ones.
+    pub sample: Option<u64>,
+    /// The game, for a table that has neither Grundy's metadata nor a `game` column.
+    pub game: Option<String>,
+    /// Whether a table without that metadata is of misère play.
+    pub misere: bool,
+}
+
+impl VerifyRequest {
+    /// Checks every row of a table.
+    pub fn new(file: impl Into<PathBuf>) -> Self {
+        Self { file: file.into(), ..Self::default() }
+    }
+}
+
+/// What [`verify`] found.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Verification {
+    /// The rows of the table.
+    pub rows: u64,
+    /// The rows that the oracle checked.
+    pub checked: u64,
+    /// The rows that it left, because they are beyond its budget.
+    pub skipped: u64,
+    /// The checked rows that are wrong.
+    pub mismatches: u64,
+    /// The first twenty of those, each with its row (from 1) and its fault.
+    pub examples: Vec<String>,
+}
+
+impl fmt::Display for Verification {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.examples.iter().try_for_each(|example| writeln!(f, "{example}"))?;
+        write!(
+            f,
+            "Checked {} of {} against the plain oracle: ",
+            grouped(self.checked),
+            counted(self.rows, "row")
+        )?;
+        match self.mismatches {
+            0 => write!(f, "no mismatch.")?,
+            1 => write!(f, "1 mismatch.")?,
+            count => write!(f, "{} mismatches.", grouped(count))?,
+        }
+        if self.skipped > 0 {
+            write!(
+                f,
+                "\nNot checked, as too costly for the oracle: {}.",
+                counted(self.skipped, "row")
+            )?;
+        }
+        Ok(())
+    }
+}
+
+/// The oracle's word on one row.
+enum Finding {
+    Right,
+    Wrong(String),
+    TooCostly,
+}
+
+/// What is known of how a table was made.
+struct Origin<'a> {
+    /// The metadata's request, or null.
+    request: &'a Value,
+    game: Option<&'a str>,
+    play: Play,
+    control: &'a Control,
+}
+
+impl Origin<'_> {
+    fn game(&self) -> Result<&str> {
+        self.game.ok_or_else(|| {
+            Error::input("the table does not say which game it is of; name it with --game")
+        })
+    }
+}
+
+/// One row, with its cells by name.
+#[derive(Clone, Copy)]
+struct Row<'a> {
+    fields: &'a [Field],
+    batch: &'a Batch,
+    index: usize,
+}
+
+impl<'a> Row<'a> {
+    fn cell(self, name: &str) -> Option<Cell<'a>> {
+        let column = self.fields.iter().position(|field| field.name.eq_ignore_ascii_case(name))?;
+        Some(self.batch.columns[column].cell(self.index))
+    }
+
+    fn text(self, name: &str) -> Option<&'a str> {
+        if let Cell::Text(text) = self.cell(name)? { Some(text) } else { None }
+    }
+
+    /// The cell as an integer; `None` if it is null or there is no such column.
+    fn integer(self, name: &str) -> Result<Option<i64>> {
+        match self.cell(name) {
+            None | Some(Cell::Null) => Ok(None),
+            Some(Cell::Int(value)) => Ok(Some(value)),
+            Some(Cell::Float(value)) if value.fract() == 0.0 && value.abs() < 9e15 => {
+                Ok(Some(value as i64))
+            }
+            Some(Cell::Text(text)) if let Ok(value) = text.trim().parse() => Ok(Some(value)),
+            Some(_) => Err(Error::input(format!("{name} is not a whole number"))),
+        }
+    }
+
+    fn natural(self, name: &str) -> Result<Option<u64>> {
+        let natural =
+            |value| u64::try_from(value).map_err(|_| Error::input(format!("{name} is negative")));
+        self.integer(name)?.map(natural).transpose()
+    }
+
+    fn required(self, name: &str) -> Result<u64> {
+        self.natural(name)?.ok_or_else(|| Error::input(format!("{name} is empty")))
+    }
+}
+
+/// Checks some rows, which come in order. An [`ErrorKind::Input`](crate::ErrorKind::Input) error
+/// for a row means that the row is wrong, and a `Limit` error that it is too costly.
+type Checker<'a> = Box<dyn FnMut(&[Row]) -> Vec<Result<()>> + Send + 'a>;
+
+fn finding(result: Result<()>) -> Result<Finding> {
+    let Err(error) = result else { return Ok(Finding::Right) };
+    match error.kind() {
+        crate::ErrorKind::Input => Ok(Finding::Wrong(error.to_string())),
+        crate::ErrorKind::Limit => Ok(Finding::TooCostly),
+        _ => Err(error),
+    }
+}
+
+/// Fails unless a row's cell, if it has one, equals what the oracle finds.
+fn compare(row: Row, name: &str, found: u64) -> Result<()> {
+    match row.natural(name)? {
+        Some(stored) if stored != found => {
+            Err(Error::input(format!("{name} is {stored}, but the oracle finds {found}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn checker<'a>(fields: &[Field], origin: &'a Origin, whole: bool) -> Result<Checker<'a>> {
+    let has = |name: &str| fields.iter().any(|field| field.name.eq_ignore_ascii_case(name));
+    if has("game") && (has("period") || has("outcome_period")) {
+        Ok(periods::checker(origin))
+    } else if has("heap") {
+        values::checker(origin, has("game"), whole)
+    } else if has("grundy") && has("count") {
+        values::histogram_checker(origin)
+    } else if has("h1") {
+        positions::checker(
+            origin,
+            (1..).map(|i| format!("h{i}")).take_while(|name| has(name)).collect(),
+        )
+    } else if has("x") && has("y") && has("grundy") {
+        positions::checker(origin, vec!["x".into(), "y".into()])
+    } else {
+        let names: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
+        Err(Error::input(format!(
+            "this is not a table of values, periods or positions: its columns are {}",
+            names.join(", ")
+        )))
+    }
+}
+
+/// The rows of a sample, increasing: one from each of `size` equal stretches of the table.
+fn sample(table: &dyn Source, size: u64) -> Result<impl Iterator<Item = u64> + use<>> {
+    if size == 0 {
+        return Err(Error::input("--sample must be at least 1"));
+    }
+    let mut rows = 0;
+    table.scan(&[table.fields().len() - 1], &mut |batch| {
+        rows += batch.rows() as u64;
+        Ok(())
+    })?;
+    let (size, mut random) = (size.min(rows), fastrand::Rng::with_seed(rows));
+    let edge = move |i: u64| (u128::from(rows) * u128::from(i) / u128::from(size)) as u64;
+    Ok((0..size).map(move |i| random.u64(edge(i)..edge(i + 1))))
+}
+
+/// Checks a stored table against the plain oracle, which shares no shortcut with what wrote it.
+///
+/// A wrong row is no error: it is counted in [`Verification::mismatches`].
+pub fn verify(request: &VerifyRequest, control: &Control) -> Result<Verification> {
+    on_pool(control, || {
+        let table = grundy_tables::open(&request.file)?;
+        let made_by = table.metadata().map_or(&Value::Null, |metadata| &metadata["request"]);
+        let (quiet, misere) = (control.quiet(), request.misere || made_by["misere"] == true);
+        let game = request.game.as_deref().or(made_by["game"].as_str());
+        let origin = Origin { request: made_by, game, play: Play::new(misere), control: &quiet };
+        let fields = table.fields();
+        let whole = request.sample.is_none() && !made_by.is_null();
+        let mut check =
+            checker(fields, &origin, whole).map_err(|e| e.within(request.file.display()))?;
+        let mut chosen =
+            request.sample.map(|size| sample(&*table, size)).transpose()?.map(Iterator::peekable);
+
+        let mut result = Verification::default();
+        control.begin(request.sample.unwrap_or(0), "rows");
+        table.scan(&Vec::from_iter(0..fields.len()), &mut |batch| {
+            let first = result.rows;
+            result.rows += batch.rows() as u64;
+            let picked = |&index: &usize| {
+                chosen
+                    .as_mut()
+                    .is_none_or(|rows| rows.next_if_eq(&(first + index as u64)).is_some())
+            };
+            let rows =
+                (0..batch.rows()).filter(picked).map(|index| Row { fields, batch: &batch, index });
+            for rows in rows.collect::<Vec<_>>().chunks(1 << 12) {
+                control.check()?;
+                for (row, outcome) in rows.iter().zip(check(rows)) {
+                    result.count(first + row.index as u64 + 1, finding(outcome)?);
+                }
+                control.advance(rows.len() as u64);
+            }
+            Ok(())
+        })?;
+        if result.checked == 0 && result.skipped > 0 {
+            let path = request.file.display();
+            return Err(Error::limit(format!(
+                "{path}: every row is too costly for the plain oracle"
+            )));
+        }
+        Ok(result)
+    })
+}
+
+impl Verification {
+    fn count(&mut self, row: u64, finding: Finding) {
+        match finding {
+            Finding::TooCostly => self.skipped += 1,
+            Finding::Right => self.checked += 1,
+            Finding::Wrong(fault) => {
+                self.checked += 1;
+                self.mismatches += 1;
+                if self.examples.len() < DESCRIBED {
+                    self.examples.push(format!("row {row}: {fault}"));
+                }
+            }
+        }
+    }
+}

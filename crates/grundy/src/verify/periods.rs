@@ -1,0 +1,188 @@
+//! Checks the tables of `period` and `sweep`: that each period holds, is proved, and is the least.
+
+use grundy_core::HeapGame;
+use grundy_core::family::Family;
+use grundy_core::period::{Period, Verdict};
+use grundy_core::sequence::Values;
+use grundy_core::text::shortened;
+use grundy_splitting::Run;
+use rayon::prelude::*;
+
+use super::plain::{BUDGET, Plain, holds, too_costly};
+use super::{Checker, Origin, Row, compare};
+use crate::heaps::{engine, heap_game};
+use crate::{Error, Result};
+
+/// An unproved row runs to the whole limit and claims little, so it gets a smaller budget.
+const UNPROVED_BUDGET: f64 = BUDGET / 100.0;
+
+pub fn checker<'a>(origin: &'a Origin) -> Checker<'a> {
+    let check = |&row: &Row| {
+        let name = row.text("game").ok_or_else(|| Error::input("game is empty"))?;
+        check_row(row, heap_game(name)?, origin).map_err(|error| error.within(shortened(name, 60)))
+    };
+    Box::new(move |rows| rows.par_iter().map(check).collect())
+}
+
+fn wrong<T>(fault: impl Into<String>) -> Result<T> {
+    Err(Error::input(fault))
+}
+
+/// The period in the columns that start with `prefix`.
+fn stored(row: Row, prefix: &str) -> Result<Option<Period>> {
+    let Some(period) = row.natural(&format!("{prefix}period"))? else { return Ok(None) };
+    if period == 0 {
+        return wrong(format!("{prefix}period is 0"));
+    }
+    let preperiod = row.required(&format!("{prefix}preperiod"))?;
+    Ok(Some(Period {
+        preperiod,
+        period,
+        saltus: row.natural(&format!("{prefix}saltus"))?.unwrap_or(0),
+    }))
+}
+
+fn check_row(row: Row, game: HeapGame, origin: &Origin) -> Result<()> {
+    check_family_columns(row, &game, origin)?;
+    let (grundy, outcome) = match row.text("of") {
+        Some("outcome") => (None, stored(row, "")?),
+        _ => (stored(row, "")?, stored(row, "outcome_")?),
+    };
+    let has_period = grundy.or(outcome).is_some();
+    let status = row.text("status").unwrap_or(if has_period { "proved" } else { "open" });
+    if !matches!(status, "proved" | "conjectured" | "open") || has_period == (status == "open") {
+        return wrong(format!("the status '{status:.20}' does not fit the period columns"));
+    }
+    let mut plain = Plain::new(game, origin.play, origin.control);
+    if status != "proved" {
+        return check_unproved(row, &mut plain, grundy, outcome, origin);
+    }
+    let mut values_period = grundy;
+    if let Some(period) = grundy {
+        let Some(heaps) = plain.prove(period)? else {
+            return wrong(format!("the oracle's values do not prove {}", words(period)));
+        };
+        check_least(&plain.values, period, "")?;
+        compare(row, "heaps", heaps)?;
+        check_statistics(row, &plain, heaps)?;
+    }
+    let Some(period) = outcome else { return Ok(()) };
+    // Outcomes repeat once a window of them does or, in other games, once the values do.
+    let heaps = match &plain.game {
+        HeapGame::Subtraction(moves) => u64::from(moves[moves.len() - 1]),
+        game => {
+            if values_period.is_none() {
+                let engine = engine(origin.play, origin.request["limit"].as_u64(), origin.control)?;
+                values_period = engine.grundy(game, None)?.verdict.proved();
+            }
+            match values_period {
+                Some(p) if plain.prove(p)?.is_some() => p.preperiod + 2 * p.period,
+                _ => return Err(too_costly()),
+            }
+        }
+    };
+    let heaps = heaps.saturating_add(period.preperiod).saturating_add(period.period);
+    check_holds(&outcomes(plain.first(heaps, BUDGET)?), period, "outcome ")
+}
+
+fn outcomes(values: &[u64]) -> Vec<u64> {
+    values.iter().map(|&value| value.min(1)).collect()
+}
+
+fn words(Period { preperiod, period, saltus }: Period) -> String {
+    let saltus = if saltus == 0 { String::new() } else { format!(" with saltus {saltus}") };
+    format!("period {period}{saltus} from heap {preperiod}")
+}
+
+fn check_holds(values: &[u64], period: Period, of: &str) -> Result<()> {
+    if period.preperiod + period.period > values.len() as u64 || !holds(values, period) {
+        return wrong(format!("the {of}{} does not hold", words(period)));
+    }
+    check_least(values, period, of)
+}
+
+/// For a `period` that holds, and `values` that reach through its first round.
+fn check_least(values: &[u64], period: Period, of: &str) -> Result<()> {
+    let Period { preperiod, period: p, saltus } = period;
+    let value = |heap: u64| values[(preperiod + heap % p) as usize] + heap / p * saltus;
+    if preperiod > 0 && values[preperiod as usize - 1] + saltus == value(p - 1) {
+        return wrong(format!("the {of}preperiod {preperiod} is not the least"));
+    }
+    let divisors = (1..=p.isqrt()).filter(|d| p % d == 0).flat_map(|d| [d, p / d]);
+    for times in divisors.filter(|&times| times > 1 && saltus % times == 0) {
+        if (0..p).all(|heap| value(heap) + saltus / times == value(heap + p / times)) {
+            return wrong(format!("the {of}period {p} is not the least: {} holds too", p / times));
+        }
+    }
+    Ok(())
+}
+
+/// A conjecture must hold up to the limit, and an open subtraction game must not repeat within it.
+fn check_unproved(
+    row: Row,
+    plain: &mut Plain,
+    grundy: Option<Period>,
+    outcome: Option<Period>,
+    origin: &Origin,
+) -> Result<()> {
+    let limit = match row.natural("heaps")? {
+        Some(limit) => limit,
+        // Without the metadata the limit is unknown.
+        None if origin.request.is_null() => return Err(too_costly()),
+        None => engine(origin.play, origin.request["limit"].as_u64(), origin.control)?
+            .limit_for(&plain.game),
+    };
+    let values = plain.first(limit, UNPROVED_BUDGET)?.to_vec();
+    grundy.map(|period| check_holds(&values, period, "")).transpose()?;
+    outcome.map(|period| check_holds(&outcomes(&values), period, "outcome ")).transpose()?;
+    if let HeapGame::Subtraction(moves) = &plain.game {
+        let of_outcomes = row.text("of").or(origin.request["of"].as_str()) == Some("outcome");
+        let values = if of_outcomes { outcomes(&values) } else { values };
+        let mut windows = values.windows(moves[moves.len() - 1] as usize).rev();
+        if let Some(last) = windows.next()
+            && windows.any(|window| window.iter().eq(last))
+        {
+            return wrong(format!("it is not open: its period is proved within {limit} heaps"));
+        }
+    }
+    check_statistics(row, plain, limit)
+}
+
+fn check_statistics(row: Row, plain: &Plain, heaps: u64) -> Result<()> {
+    let values = &plain.values[..heaps as usize];
+    let largest = values.iter().copied().max().unwrap_or(0);
+    compare(row, "max_grundy", largest)?;
+    compare(
+        row,
+        "max_grundy_heap",
+        values.iter().take_while(|&&value| value < largest).count() as u64,
+    )?;
+    if row.natural("rare_mask")?.is_none() {
+        return Ok(());
+    }
+    let values: Values = values.iter().map(|&value| value as u32).collect();
+    let found = grundy_splitting::statistics(&plain.game, &Run { values, verdict: Verdict::Open });
+    compare(row, "rare_mask", found.rare_mask.unwrap_or(0))?;
+    compare(row, "rare_parity", found.rare_parity.into())?;
+    compare(row, "rare_heaps", found.rare_heaps.unwrap_or(0))?;
+    compare(row, "last_rare_heap", found.last_rare_heap.unwrap_or(0))
+}
+
+/// `size` and `largest`, or the variables of a template.
+fn check_family_columns(row: Row, game: &HeapGame, origin: &Origin) -> Result<()> {
+    if let HeapGame::Subtraction(set) | HeapGame::AllBut(set) = game {
+        compare(row, "size", set.len() as u64)?;
+        compare(row, "largest", set[set.len() - 1].into())?;
+    }
+    let clauses = origin.request["let"].as_array().into_iter().flatten();
+    let names = clauses.filter_map(|clause| Some(clause.as_str()?.split_once('=')?.0.trim()));
+    let fixed = names.map(|name| Ok(row.integer(name)?.map(|value| format!("{name}={value}"))));
+    let fixed: Option<Vec<String>> = fixed.collect::<Result<_>>()?;
+    if let (Some(lets @ [_, ..]), Some(template)) =
+        (fixed.as_deref(), origin.request["family"].as_str())
+        && *Family::parse(template, lets, None)?.members(0..1)?.game(0) != *game
+    {
+        return wrong(format!("it is not the member of {template:.60} with {}", lets.join(", ")));
+    }
+    Ok(())
+}

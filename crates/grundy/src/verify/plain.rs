@@ -1,0 +1,155 @@
+//! The oracle's values of one game, as far as a budget allows.
+
+use grundy_core::period::Period;
+use grundy_core::sequence::Play;
+use grundy_core::{HeapGame, oracle};
+use grundy_engine::analysis::needs_search;
+
+use crate::{Control, Error, Result};
+
+/// The options that the oracle looks at for one game: some tens of seconds.
+pub const BUDGET: f64 = 6e9;
+/// The most values that it keeps, at eight bytes each.
+const MAX_HEAPS: u64 = 50_000_000;
+
+pub struct Plain<'a> {
+    pub game: HeapGame,
+    pub play: Play,
+    pub values: Vec<u64>,
+    control: &'a Control,
+}
+
+pub fn too_costly() -> Error {
+    Error::limit("too costly for the oracle")
+}
+
+impl<'a> Plain<'a> {
+    pub fn new(game: HeapGame, play: Play, control: &'a Control) -> Self {
+        Self { game, play, values: Vec::new(), control }
+    }
+
+    /// Roughly the options of all heaps below `heaps`.
+    fn cost(&self, heaps: u64) -> f64 {
+        let n = heaps as f64;
+        n * match &self.game {
+            HeapGame::Subtraction(moves) => moves.len() as f64,
+            HeapGame::Infinite(grundy_core::heap::InfiniteSet::Primes) => n * n.sqrt() / 16.0,
+            HeapGame::Infinite(set) => set.members(heaps).count() as f64,
+            HeapGame::Code(code) => {
+                let options = |digit: &u8| {
+                    1.0 + f64::from(digit >> 2 & 1) * n / 4.0 + f64::from(digit >> 3) * n * n / 36.0
+                };
+                let repeating: f64 = code.repeating().iter().map(options).sum();
+                code.digits().iter().map(options).sum::<f64>()
+                    + repeating * n / 2.0 / code.repeating().len().max(1) as f64
+            }
+            _ => n / 2.0,
+        }
+    }
+
+    /// Whether the heaps below `heaps` cost at most `budget` options.
+    pub fn affords(&self, heaps: u64, budget: f64) -> bool {
+        heaps <= self.values.len() as u64 || (heaps <= MAX_HEAPS && self.cost(heaps) <= budget)
+    }
+
+    /// The values of the heaps below `heaps`.
+    pub fn first(&mut self, heaps: u64, budget: f64) -> Result<&[u64]> {
+        if !self.affords(heaps, budget) {
+            return Err(too_costly());
+        }
+        if needs_search(&self.game, self.play) && heaps > self.values.len() as u64 {
+            let values = grundy_positions::misere_values(&self.game, heaps, self.control)?;
+            self.values = values.iter().collect();
+        }
+        for heap in self.values.len() as u64..heaps {
+            self.control.check()?;
+            let value =
+                oracle::value(&self.game, self.play, heap, |part| self.values[part as usize]);
+            self.values.push(value);
+        }
+        Ok(&self.values[..heaps as usize])
+    }
+
+    /// Proves `period` from the oracle's values, and gives the length of the shortest proof.
+    pub fn prove(&mut self, period: Period) -> Result<Option<u64>> {
+        let Period { preperiod, period: p, .. } = period;
+        let reach = match &self.game {
+            HeapGame::Subtraction(set) | HeapGame::AllBut(set) => u64::from(set[set.len() - 1]),
+            HeapGame::Code(code) => code.digits().len() as u64,
+            _ => 0,
+        };
+        // The proofs' lengths, as multiples of these three; Austin's may need a multiple of p.
+        let shapes: &[[u64; 3]] = match (&self.game, self.game.most_parts()) {
+            (HeapGame::Subtraction(_), _) => &[[1, 1, 1]],
+            (HeapGame::Code(_), 3) if period.saltus > 0 => &[[3, 8, 8], [3, 32, 32], [3, 128, 128]],
+            (HeapGame::Code(_), 3) => &[[3, 3, 4]],
+            (HeapGame::Code(_), _) => &[[2, 2, 3]],
+            _ => &[[1, 1, 4]],
+        };
+        for shape in shapes {
+            let terms = shape.iter().zip([preperiod, p, reach]);
+            let heaps = terms
+                .fold(0u64, |sum, (times, term)| sum.saturating_add(term.saturating_mul(*times)));
+            self.first(heaps, BUDGET)?;
+            if let Some((_, heaps)) =
+                grundy_splitting::check_proof(&self.game, self.play, &self.values, period)
+            {
+                return Ok(Some(heaps));
+            }
+            if !holds(&self.values, period) {
+                break;
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Whether `period` holds for all of `values`.
+pub fn holds(values: &[u64], Period { preperiod, period, saltus }: Period) -> bool {
+    let from = |heap: u64| values.iter().skip(heap.try_into().unwrap_or(usize::MAX));
+    from(preperiod).zip(from(preperiod + period)).all(|(early, &late)| early + saltus == late)
+}
+
+/// The values of one game at any heap: the oracle's own, or through a period that it has proved.
+pub struct Reach<'a> {
+    pub plain: Plain<'a>,
+    /// `None` until a period is needed.
+    period: Option<Option<Period>>,
+}
+
+impl<'a> Reach<'a> {
+    pub fn new(game: HeapGame, play: Play, control: &'a Control) -> Self {
+        Self { plain: Plain::new(game, play, control), period: None }
+    }
+
+    pub fn value(&mut self, heap: u64) -> Result<u64> {
+        if let Some(&value) = self.plain.values.get(heap as usize) {
+            return Ok(value);
+        }
+        if !self.plain.affords(heap + 1, BUDGET / 100.0)
+            && let Some(Period { preperiod, period, saltus }) = self.proved_period()?
+            && heap >= preperiod
+        {
+            let base = self.plain.values[(preperiod + (heap - preperiod) % period) as usize];
+            let gained = ((heap - preperiod) / period).checked_mul(saltus);
+            return gained.and_then(|gained| gained.checked_add(base)).ok_or_else(too_costly);
+        }
+        Ok(self.plain.first(heap + 1, BUDGET)?[heap as usize])
+    }
+
+    /// The engine suggests the period, and the oracle proves it.
+    fn proved_period(&mut self) -> Result<Option<Period>> {
+        if self.period.is_none() {
+            self.period = Some(None);
+            let Plain { game, play, control, .. } = &self.plain;
+            let most =
+                (0..26).map(|bits| 1 << bits).rfind(|&heaps| self.plain.affords(heaps, BUDGET));
+            if let Some(period) =
+                crate::heaps::engine(*play, most, control)?.grundy(game, None)?.verdict.proved()
+            {
+                self.period = Some(self.plain.prove(period)?.map(|_| period));
+            }
+        }
+        Ok(self.period.flatten())
+    }
+}

@@ -1,0 +1,81 @@
+//! Checks the tables of `values`.
+
+use std::collections::HashMap;
+
+use grundy_core::text::shortened;
+use grundy_engine::analysis::needs_search;
+
+use super::plain::{Reach, too_costly};
+use super::{Checker, Origin, Row, compare};
+use crate::heaps::heap_game;
+use crate::{Error, Result};
+
+/// The most heaps that are counted again for a histogram.
+const MOST_COUNTED: u64 = 1_000_000_000;
+
+/// `named` says that there is a `game` column, and `whole` that no row should be missing.
+pub fn checker<'a>(origin: &'a Origin, named: bool, whole: bool) -> Result<Checker<'a>> {
+    let lone = if named { None } else { Some(origin.game()?) };
+    lone.map(heap_game).transpose()?;
+    let lists_zeros = whole && origin.request["p_positions"] == true;
+    let from = origin.request["from"].as_u64().unwrap_or(0);
+    // The game of the last row, its values, and the heap after that row's.
+    let mut last: Option<(String, Reach, u64)> = None;
+    let mut check = move |row: Row| -> Result<()> {
+        let name = lone.or(row.text("game")).ok_or_else(|| Error::input("game is empty"))?;
+        let (_, reach, next) = match &mut last {
+            Some(last) if last.0 == name => last,
+            stale => {
+                let reach = Reach::new(heap_game(name)?, origin.play, origin.control);
+                stale.insert((name.to_owned(), reach, from))
+            }
+        };
+        let heap = row.required("heap")?;
+        let mut compared = || {
+            if needs_search(&reach.plain.game, origin.play) {
+                // One search gives all the values, so it goes to the table's last heap at once.
+                reach.value(origin.request["to"].as_u64().unwrap_or(heap))?;
+            }
+            let found = reach.value(heap)?;
+            for passed in (std::mem::replace(next, heap + 1)..heap).take_while(|_| lists_zeros) {
+                origin.control.check()?;
+                if reach.value(passed)? == 0 {
+                    return Err(Error::input(format!(
+                        "the P-position {passed} before it is missing"
+                    )));
+                }
+            }
+            if row.cell("grundy").is_none() {
+                return Err(Error::input("there is no column grundy"));
+            }
+            row.required("grundy")?;
+            compare(row, "grundy", found)
+        };
+        compared().map_err(|error| error.within(format!("{}, heap {heap}", shortened(name, 60))))
+    };
+    Ok(Box::new(move |rows| rows.iter().map(|&row| check(row)).collect()))
+}
+
+pub fn histogram_checker<'a>(origin: &'a Origin) -> Result<Checker<'a>> {
+    let end = |key: &str| {
+        let unknown =
+            || Error::input("a histogram does not say which heaps it counts, except in Parquet");
+        origin.request[key].as_u64().ok_or_else(unknown)
+    };
+    let heaps = end("from")?..=end("to")?;
+    if heaps.end().saturating_sub(*heaps.start()) > MOST_COUNTED {
+        return Err(too_costly());
+    }
+    let mut reach = Reach::new(heap_game(origin.game()?)?, origin.play, origin.control);
+    let mut counts: HashMap<u64, u64> = HashMap::new();
+    // From the top, so that a range past the budget is refused at once.
+    for heap in heaps.rev() {
+        origin.control.check()?;
+        *counts.entry(reach.value(heap)?).or_default() += 1;
+    }
+    let check = move |row: &Row| {
+        let value = row.required("grundy")?;
+        compare(*row, "count", counts.get(&value).copied().unwrap_or(0))
+    };
+    Ok(Box::new(move |rows| rows.iter().map(&check).collect()))
+}
