@@ -379,7 +379,8 @@ fn scan(
     sink: &mut (dyn FnMut(usize, Vec<Packed>) -> Result<()> + Send),
 ) -> Result<Vec<Series>> {
     let fields = places.iter().map(|&place| &source.fields()[place]);
-    let mut all: Vec<Series> = fields.map(|field| Series::new(&field.name, field.kind)).collect();
+    let mut all: Vec<Series> =
+        fields.map(|field| Series::new(&words::column(&field.name), field.kind)).collect();
     source.scan(places, &mut |batch| {
         control.check()?;
         let rows = batch.rows();

@@ -59,6 +59,13 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", whole(count), if count == 1 { "" } else { "s" })
 }
 
+/// A column's name without the capitals that a spreadsheet may have given one of ours.
+pub fn column(name: &str) -> String {
+    let lower = name.to_lowercase();
+    let ours = ["heap", "game", "outcome", "period", "preperiod"].contains(&lower.as_str());
+    if ours || heading(&lower) != lower { lower } else { name.into() }
+}
+
 /// What a column is called on an axis.
 pub fn heading(column: &str) -> String {
     match column {

@@ -85,8 +85,8 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     count(Symbol::Cross, lane.count + open.count, "open");
     if unproved > 0 {
         keys.push(Key::note(format!(
-            "the sweep left {} more unproved",
-            words::counted(unproved, "game")
+            "not shown: {} not proved",
+            words::counted(unproved, "more game")
         )));
     }
     if blank > 0 {

@@ -19,7 +19,7 @@ use grundy_core::{Control, Error, Result};
 use crate::Options;
 use crate::drawing::Drawing;
 use crate::page::{Head, Key};
-use crate::rows::Rows;
+use crate::rows::{Rows, Series};
 use crate::table::Table;
 
 /// The figures that are drawn from a table.
@@ -105,6 +105,16 @@ fn one_sequence<'a>(table: Table<'a>, options: &Options) -> Result<Rows<'a, 2>> 
         series.need_numbers()?;
     }
     heaps.need_whole()?;
+    need_one_game(table, heaps)?;
+    if heaps.present as f64 > heaps.hi - heaps.lo + 1.0 {
+        let name = &heaps.name;
+        return Err(Error::input(format!("this figure needs each '{name}' once, and some repeat")));
+    }
+    Ok(rows)
+}
+
+/// Fails if the table has the heaps of several games, which would be drawn as one.
+fn need_one_game(table: Table, heaps: &Series) -> Result<()> {
     let games = table.find("game").filter(|_| heaps.name == "heap");
     let games = games.map(|game| table.read([Some(game)])).transpose()?;
     if games.is_some_and(|games| games.series[0].hi > 0.0) {
@@ -113,9 +123,5 @@ fn one_sequence<'a>(table: Table<'a>, options: &Options) -> Result<Rows<'a, 2>> 
              draw them all as strips",
         ));
     }
-    if heaps.present as f64 > heaps.hi - heaps.lo + 1.0 {
-        let name = &heaps.name;
-        return Err(Error::input(format!("this figure needs each '{name}' once, and some repeat")));
-    }
-    Ok(rows)
+    Ok(())
 }

@@ -38,6 +38,21 @@ pub struct Scene {
     pub after: Option<Vec<i128>>,
 }
 
+impl Scene {
+    /// Whether the move puts a counter where there was none.
+    fn adds(&self) -> bool {
+        let mut pairs = self.position.iter().zip(self.after.iter().flatten());
+        pairs.any(|(&before, &after)| match self.board {
+            Board::Heaps => after > before,
+            Board::Dots { base, .. } => {
+                let [before, after] = [before, after].map(|pile| code(pile, base.into()));
+                after.iter().enumerate().any(|(i, &dot)| dot && before.get(i) != Some(&true))
+            }
+            _ => false,
+        })
+    }
+}
+
 /// A page whose picture is measured in units, such as one square of a strip.
 struct Sheet {
     drawing: Drawing,
@@ -59,6 +74,9 @@ impl Sheet {
             let after: Vec<_> = after.iter().map(|n| n.to_string().replace('-', "−")).collect();
             let text = format!("winning move, to ({})", after.join(", "));
             keys.push(Key::new(key, options.theme.accent, text));
+            keys.extend(
+                scene.adds().then(|| Key::new(Symbol::Ring, options.theme.accent, "put in")),
+            );
         }
         let head = Head::new(options, &scene.title, &keys);
         let (page, top) = (options.size, head.height() + 2.0);

@@ -27,6 +27,9 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let [heaps, values, _] = &rows.series;
     heaps.need_cells()?;
     heaps.need_numbers()?;
+    if rows.series[2].name != "game" {
+        super::need_one_game(table, heaps)?;
+    }
     if zeros_only || options.p_positions || are_p_positions(table, &rows) {
         return super::p_positions::draw(table, &rows, options);
     }

@@ -1,0 +1,73 @@
+use grundy_plot::{Kind, Size};
+use resvg::usvg::roxmltree;
+
+use crate::layout::samples;
+use crate::support::*;
+
+fn contains(bytes: &[u8], text: &str) -> bool {
+    bytes.windows(text.len()).any(|window| window == text.as_bytes())
+}
+
+#[test]
+fn the_same_input_gives_the_same_bytes() {
+    for (kind, table) in samples() {
+        let bytes = || {
+            let drawing = attempt(kind, &table, &with(|o| o.dpi = 100)).unwrap();
+            (drawing.svg().unwrap(), drawing.pdf().unwrap(), drawing.png().unwrap())
+        };
+        let first = bytes();
+        assert!((0..3).all(|_| bytes() == first), "{kind:?}");
+    }
+}
+
+#[test]
+fn a_title_stays_text_in_an_svg_that_needs_no_font() {
+    let title = "<b>&_%$ \"]]>";
+    let drawing = attempt(Kind::Sequence, &kayles(20), &with(|o| o.title = Some(title.into())));
+    let svg = drawing.unwrap().svg().unwrap();
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let texts = || document.descendants().filter(|node| node.has_tag_name("text"));
+    let ours = texts().find(|node| node.attribute("class") == Some("title")).unwrap();
+    assert_eq!(ours.text(), Some(title));
+    // What shows is outlines, one for each character.
+    assert!(texts().all(|node| node.attribute("fill-opacity") == Some("0")));
+    assert_eq!(ours.prev_sibling_element().unwrap().children().count(), title.len());
+}
+
+#[test]
+fn a_pdf_has_its_size_and_embeds_its_font() {
+    let options = with(|o| o.size = Size::parse("4x3in").unwrap());
+    let pdf = attempt(Kind::Sequence, &kayles(20), &options).unwrap().pdf().unwrap();
+    for part in
+        ["%PDF-", "/MediaBox [0 0 288 216]", "/FontFile2", "DejaVuSansCondensed", "/ToUnicode"]
+    {
+        assert!(contains(&pdf, part), "{part}");
+    }
+}
+
+#[test]
+fn a_png_has_its_resolution_its_text_and_the_very_pixels_of_a_dense_layer() {
+    let options = with(|o| (o.size, o.dpi) = (Size::parse("4x3in").unwrap(), 200));
+    let values: Vec<i64> = (0..40_000).map(|n| 1 + (n * n + n / 7) % 11).collect();
+    let drawing = attempt(Kind::Wrap, &sequence(&values), &options).unwrap();
+    let bytes = drawing.png().unwrap();
+    let mut reader = png::Decoder::new(&bytes[..]).read_info().unwrap();
+    assert_eq!(reader.info().size(), (800, 600));
+    assert_eq!(reader.info().pixel_dims.unwrap().xppu, 7874);
+    let mut page = vec![0; reader.output_buffer_size()];
+    reader.next_frame(&mut page).unwrap();
+    let pixel = |x: usize, y: usize| &page[3 * (800 * y + x)..][..3];
+    let whole = |points: f64| (points / drawing.pixel()).round() as usize;
+
+    let image = drawing.image();
+    for (x, y) in (2..image.columns - 2).flat_map(|x| (2..image.rows - 2).map(move |y| (x, y))) {
+        let drawn = pixel(whole(image.rect.left) + x, whole(image.rect.top) + y);
+        assert_eq!(drawn, &image.pixels[y * image.columns + x][..3]);
+    }
+    for text in drawing.texts("") {
+        let rect = text.bounds();
+        let mut places = (whole(rect.left)..whole(rect.right))
+            .flat_map(|x| (whole(rect.top)..whole(rect.bottom)).map(move |y| (x, y)));
+        assert!(places.any(|(x, y)| pixel(x, y)[0] < 80), "'{}' is not drawn", text.text);
+    }
+}

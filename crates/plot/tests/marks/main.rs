@@ -1,0 +1,10 @@
+//! What the figures draw: their marks, where those lie by the printed ticks, and their text.
+
+mod bad_input;
+mod formats;
+mod lattices;
+mod layout;
+mod positions;
+mod sequences;
+mod support;
+mod sweeps;

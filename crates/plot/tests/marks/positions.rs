@@ -1,0 +1,94 @@
+use grundy_plot::drawing::Shape;
+use grundy_plot::graph::{self, Node};
+use grundy_plot::position::{self, Board, Scene};
+use grundy_plot::{Drawing, Options};
+
+use crate::support::*;
+
+fn scene(board: Board, position: &[i128], after: &[i128]) -> Drawing {
+    let after = Some(after.to_vec()).filter(|after| !after.is_empty());
+    let scene =
+        Scene { title: "".into(), board, position: position.into(), wins: after.is_some(), after };
+    let drawing = position::draw(&scene, &Options::default()).unwrap();
+    assert_tidy(&drawing, &format!("{scene:?}"));
+    drawing
+}
+
+/// The numbers that are printed straight above or below the marks of a role.
+fn columns<'a>(drawing: &'a Drawing, role: &str) -> Vec<&'a str> {
+    let numbers = drawing.texts("number");
+    let number = |x: f64| numbers.iter().find(|text| (text.at.0 - x).abs() < 0.01).unwrap();
+    drawing.marks_of(role).map(|mark| number(centre(mark).0).text.as_str()).collect()
+}
+
+#[test]
+fn a_strip_has_its_coins_and_an_arrow() {
+    let drawing = scene(Board::Strip { open: true }, &[1, 4, 4, 5], &[1, 0, 4, 5]);
+    assert_eq!(columns(&drawing, "coin"), ["1", "4", "4", "5"]);
+    assert_eq!(columns(&drawing, "added"), ["off"]);
+    assert_eq!(drawing.marks_of("move").count(), 1);
+    assert_eq!(drawing.words("legend")[1], "winning move, to (1, 0, 4, 5)");
+}
+
+#[test]
+fn heaps_cross_out_what_is_taken() {
+    let drawing = scene(Board::Heaps, &[3, 5, 9], &[3, 5, 6]);
+    assert_eq!(drawing.marks_of("counter").count(), 17);
+    assert_eq!(columns(&drawing, "taken"), ["9 → 6"; 3]);
+    let lost = scene(Board::Heaps, &[100, 100], &[]);
+    assert_eq!(lost.words("legend"), ["P-position: the next player loses"]);
+    assert_eq!(lost.marks_of("taken").count(), 0);
+}
+
+#[test]
+fn a_row_of_lines_splits_where_they_are_crossed_out() {
+    let drawing = scene(Board::Lines { rows: usize::MAX }, &[7], &[1, 4]);
+    let stroke = bounds(drawing.marks_of("taken").next().unwrap());
+    let crossed =
+        drawing.marks_of("line").map(|line| (stroke.left..stroke.right).contains(&centre(line).0));
+    assert_eq!(crossed.collect::<Vec<_>>(), [false, true, true, false, false, false, false]);
+    let split = scene(Board::Lines { rows: usize::MAX }, &[2, 7], &[2, 3, 4]);
+    assert_eq!((split.marks_of("split").count(), split.marks_of("taken").count()), (1, 0));
+}
+
+#[test]
+fn dots_spell_the_negabinary_codes() {
+    // 10 is 11110 and -10 is 1010.
+    let drawing = scene(Board::Dots { base: -2, parity: true }, &[10, -10], &[-10, -10]);
+    assert_eq!(columns(&drawing, "counter"), ["−2", "−2", "4", "−8", "−8", "16"]);
+    assert_eq!(columns(&drawing, "taken"), ["4", "16"]);
+    assert_eq!(columns(&drawing, "odd-box"), ["4", "4", "16", "16"]);
+}
+
+#[test]
+fn a_graph_picks_out_the_moves_to_p_positions_and_crosses_no_node() {
+    let node = |heap: usize| Node {
+        label: heap.to_string(),
+        is_p: heap.is_multiple_of(4),
+        options: (heap.saturating_sub(3)..heap).collect(),
+    };
+    let drawing =
+        graph::draw("", &(0..10).map(node).collect::<Vec<_>>(), &Options::default()).unwrap();
+    assert_tidy(&drawing, "graph");
+    let labels = drawing.texts("node");
+    let nearest = |(x, y): (f64, f64)| {
+        let distance = |i: &usize| (labels[*i].at.0 - x).hypot(labels[*i].at.1 - y);
+        (0..10)
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+            .map(|i| (i, distance(&i)))
+            .unwrap()
+    };
+    let moves = |role| -> Vec<_> {
+        let paths = drawing.marks_of(role).filter_map(|mark| match &mark.shape {
+            Shape::Line(path, _) => Some(path),
+            _ => None,
+        });
+        let paths = paths.inspect(|path| assert!(path.iter().all(|&point| nearest(point).1 > 6.5)));
+        paths.map(|path| (nearest(path[0]).0, nearest(path[path.len() - 1]).0)).collect()
+    };
+    assert_eq!(moves("winning-move"), [(1, 0), (2, 0), (3, 0), (5, 4), (6, 4), (7, 4), (9, 8)]);
+    assert_eq!(moves("move").len(), 24 - 7);
+    let losing: Vec<_> =
+        drawing.marks_of("p-position").map(|mark| nearest(centre(mark)).0).collect();
+    assert_eq!(losing, [0, 4, 8]);
+}

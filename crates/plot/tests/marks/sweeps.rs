@@ -1,0 +1,158 @@
+use grundy_core::table::Frame;
+use grundy_plot::{Kind, Scale, Theme};
+use serde_json::json;
+
+use crate::support::*;
+
+const LOG_Y: (bool, bool) = (false, true);
+
+/// Five largest moves, with a few games each. The longest periods are 2, 40, 30, 500 and 7000.
+fn subsets(status: impl Fn(usize) -> &'static str) -> Frame {
+    let rows = [(1, 2), (2, 3), (2, 40), (3, 3), (3, 3), (3, 30), (4, 500), (4, 500), (5, 7000)];
+    let period = |i: usize| if status(i) == "open" { NULL } else { rows[i].1 };
+    table([
+        texts("game", (0..rows.len()).map(|i| format!("sub:{i},{}", 10 * rows[i].0))),
+        ints("size", [2; 9]),
+        ints("largest", rows.map(|row| row.0)),
+        texts("status", (0..rows.len()).map(&status)),
+        ints("period", (0..rows.len()).map(period)),
+    ])
+}
+
+#[test]
+fn growth_marks_the_records_and_names_the_holder() {
+    let table = subsets(|_| "proved");
+    let drawing = draw(Kind::natural(&table), &table);
+    assert_eq!(drawing.places("record", LOG_Y), [(1, 2), (2, 40), (4, 500), (5, 7000)]);
+    assert_eq!(drawing.words("record-label"), ["7000", "500", "40", "2", "30"]);
+    assert_eq!(drawing.words("legend"), ["record; the highest is 7000, by sub:8,50"]);
+    assert_eq!(drawing.words("x-tick"), ["1", "2", "3", "4", "5"]);
+    assert_eq!(
+        [drawing.words("x-label"), drawing.words("y-label")],
+        [["largest move"], ["period"]]
+    );
+    assert_eq!(drawing.marks_of("bin").count(), 7);
+}
+
+#[test]
+fn unproved_rows_are_shown_and_hold_no_record() {
+    let drawing =
+        draw(Kind::Growth, &subsets(|i| ["conjectured", "open", "proved"][(8 - i).min(2)]));
+    let legend = drawing.words("legend").join("|");
+    assert!(legend.contains("the highest proved is 500, by sub:6,40"), "{legend}");
+    assert!(
+        legend.contains("conjectured, not proved (1 game)") && legend.contains("open (1 game)")
+    );
+    let open = centre(drawing.marks_of("open").next().unwrap());
+    let guess = centre(drawing.marks_of("conjectured").next().unwrap());
+    assert_eq!(drawing.read(open, LOG_Y).0.round(), 4.0);
+    assert!(open.1 < guess.1 - 10.0, "an open game stands above every value");
+}
+
+#[test]
+fn the_top_rows_of_a_sweep_do_not_hide_its_open_games() {
+    let drawing = draw(Kind::Growth, &summarised(subsets(|_| "proved"), json!({ "open": 3 })));
+    let legend = drawing.words("legend").join("|");
+    assert!(legend.contains("the highest proved") && legend.contains("3 more games"), "{legend}");
+}
+
+#[test]
+fn a_power_law_is_straight() {
+    let table = table([ints("s", 1..=30), ints("period", (1..=30).map(|s| s * s * s))]);
+    let drawing = draw(Kind::natural(&table), &table);
+    let mut dots: Vec<_> = drawing.marks_of("point").map(centre).collect();
+    dots.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let slope = |i: usize| (dots[i].1 - dots[0].1) / (dots[i].0 - dots[0].0);
+    assert!(dots.len() == 30 && (2..30).all(|i| (slope(i) - slope(1)).abs() < 1e-9));
+}
+
+#[test]
+fn a_zero_on_a_log_axis_has_a_place_of_its_own() {
+    let table = table([ints("k", 1..=4), ints("preperiod", [0, 1, 10, 100])]);
+    let options = with(|o| (o.y, o.y_scale) = (Some("preperiod".into()), Some(Scale::Log)));
+    let drawing = attempt(Kind::Growth, &table, &options).unwrap();
+    let zero = drawing.texts("y-tick")[0];
+    assert_eq!(zero.text, "0");
+    assert_eq!(
+        drawing.marks_of("point").filter(|dot| (centre(dot).1 - zero.at.1).abs() < 1e-6).count(),
+        1
+    );
+    assert!(drawing.marks_of("break").count() > 0);
+}
+
+#[test]
+fn the_natural_kind_follows_the_columns() {
+    let natural = |names: &str| Kind::natural(&table(names.split(' ').map(|name| ints(name, [1]))));
+    assert_eq!(natural("heap grundy"), Kind::Sequence);
+    assert_eq!(natural("game heap grundy"), Kind::Strips);
+    assert_eq!(natural("x y grundy"), Kind::Grid);
+    assert_eq!(natural("h1 h2 h3"), Kind::Grid);
+    assert_eq!(natural("game status period"), Kind::Growth);
+    assert_eq!(natural("game size largest status period"), Kind::Growth);
+    assert_eq!(natural("game x y status period"), Kind::Heatmap);
+    assert_eq!(natural("index game a b status period mine"), Kind::Heatmap);
+    assert_eq!(natural("game a b c status period"), Kind::Growth);
+}
+
+#[test]
+fn a_sweep_of_outcomes_draws_their_periods() {
+    let table =
+        table([ints("k", 1..=2), ints("period", [NULL; 2]), ints("outcome_period", [2, 3])]);
+    let drawing = draw(Kind::Growth, &table);
+    assert_eq!(drawing.words("y-label"), ["outcome period"]);
+    assert_eq!(drawing.places("point", LINEAR), [(1, 2), (2, 3)]);
+}
+
+#[test]
+fn a_heatmap_is_darker_where_periods_are_longer_and_sets_open_rows_apart() {
+    for theme in [&Theme::COLOUR, &Theme::GREY] {
+        let table = sweep(5, |a, b| if (a, b) == (4, 2) { NULL } else { 10 * a + b });
+        let drawing = attempt(Kind::Heatmap, &table, &with(|o| o.theme = theme)).unwrap();
+        assert_eq!(drawing.places("open", LINEAR), [(4, 2)]);
+        assert_eq!(drawing.places("cross", LINEAR), [(4, 2)]);
+        for number in drawing.texts("number") {
+            let (a, b) = drawing.read(number.at, LINEAR);
+            assert_eq!(number.text, (10.0 * a + b).round().to_string());
+        }
+        let light =
+            |mark: &grundy_plot::drawing::Mark| mark.colour.map(u32::from).iter().sum::<u32>();
+        let first_row: Vec<_> = drawing.marks_of("cell").take(5).map(light).collect();
+        assert!(first_row.is_sorted_by(|a, b| a > b), "{first_row:?}");
+        assert!(drawing.marks_of("bar").all(|step| step.colour != theme.accent));
+    }
+}
+
+#[test]
+fn a_merged_heatmap_keeps_one_outlier_and_one_open_row() {
+    let table = sweep(300, |a, b| match (a, b) {
+        (100, 200) => 9,
+        (250, 50) => NULL,
+        _ => 2,
+    });
+    let drawing = attempt(Kind::Heatmap, &table, &with(|o| o.dpi = 72)).unwrap();
+    let image = drawing.image();
+    let odd = (0..image.pixels.len()).filter(|&i| image.pixels[i] != image.pixels[0]);
+    let mut found = [false; 2];
+    for i in odd {
+        let place = (
+            image.rect.left + (i % image.columns) as f64,
+            image.rect.top + (i / image.columns) as f64,
+        );
+        let (a, b) = drawing.read(place, LINEAR);
+        let near =
+            [(100.0, 200.0), (250.0, 50.0)].iter().position(|p| (a - p.0).hypot(b - p.1) < 8.0);
+        found[near.expect("nothing else differs")] = true;
+    }
+    assert_eq!(found, [true; 2]);
+    assert_eq!(drawing.words("bar-label"), ["period, highest in the cell"]);
+}
+
+#[test]
+fn categories_get_a_legend() {
+    let table = sweep(4, |a, b| if a == b { NULL } else { 2 + a % 2 });
+    let by_status = attempt(Kind::Heatmap, &table, &with(|o| o.colour = Some("status".into())));
+    assert_eq!(by_status.unwrap().words("legend"), ["status:", "open", "proved"]);
+    let by_value =
+        attempt(Kind::Heatmap, &table, &with(|o| o.colour_scale = Some(Scale::Categorical)));
+    assert_eq!(by_value.unwrap().words("legend"), ["period:", "2", "3", "open"]);
+}
