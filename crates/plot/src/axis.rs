@@ -1,8 +1,6 @@
 //! Scales and their ticks, for axes and for colour bars.
 
 use grundy_core::{Error, Result};
-use plotters::coord::ranged1d::Ranged;
-use plotters::coord::types::{RangedCoordf64, RangedCoordi64};
 
 use crate::rows::Series;
 use crate::{Scale, font, words};
@@ -46,14 +44,18 @@ pub type Tick = (f64, Option<String>);
 
 impl Axis {
     pub fn linear(label: impl Into<String>, lo: f64, hi: f64, whole: bool) -> Self {
-        let spare = if lo < hi { 0.0 } else { (lo.abs() * 1e-9).max(1.0) };
-        let lo = if lo == 0.0 { lo } else { lo - spare };
-        Self { label: label.into(), lo, hi: hi + spare, whole, ..Self::default() }
+        let spare = if lo / 2.0 < hi / 2.0 { 0.0 } else { (lo.abs() * 1e-9).max(1.0) };
+        let lo = if lo == 0.0 { lo } else { (lo - spare).max(f64::MIN) };
+        Self { label: label.into(), lo, hi: (hi + spare).min(f64::MAX), whole, ..Self::default() }
     }
 
     /// A log axis from `lo`, which is positive.
     pub fn log(label: impl Into<String>, lo: f64, hi: f64, whole: bool) -> Self {
-        let (lo, hi) = if lo < hi { (lo, hi) } else { (lo, 2.0 * lo) };
+        let (lo, hi) = match lo {
+ _ if lo.ln() < hi.ln() => (lo, hi),
+ ..=1e300 => (lo, 2.0 * hi.max(lo)),
+ _ => (lo / 2.0, hi),
+};
         Self { label: label.into(), lo, hi, whole, log: true, ..Self::default() }
     }
 
@@ -152,17 +154,17 @@ impl Axis {
             let steps = (least..least + 8).chain((4..40).map(|k| least * k * k));
             let places = |step| (0..names.len()).step_by(step).map(|i| i as f64).collect();
             sets.extend(steps.map(places));
-        } else if self.whole && self.lo.abs().max(self.hi.abs()) < words::EXACT {
-            let range = RangedCoordi64::from(self.lo.ceil() as i64..self.hi.floor() as i64);
-            let places = |n| range.key_points(n).into_iter().map(|v| v as f64).collect();
-            sets.extend((2..=most.min(200)).rev().map(places));
         } else {
-            // plotters' search for round steps needs a range of ordinary size.
-            let unit = 10f64.powf((self.hi / 2.0 - self.lo / 2.0).log10().floor());
-            let range = RangedCoordf64::from(self.lo / unit..self.hi / unit);
-            let places = |n| range.key_points(n).into_iter().map(|v| v * unit).collect();
-            if (self.lo / unit).abs() < 1e12 {
-                sets.extend((2..=most.min(12)).rev().map(places));
+            // Steps of 1, 2 and 5 times a power of ten, from one that gives about `most` ticks.
+            let fine = (self.hi / 2.0 - self.lo / 2.0) / most as f64;
+            let first = fine.log10().floor().clamp(-300.0, 305.0) as i32;
+            let first = if self.whole { first.max(0) } else { first };
+            for (power, digit) in (first..first + 4).flat_map(|p| [1, 2, 5].map(|d| (p, d))) {
+                let step = decimal(digit, power);
+                let (from, to) = ((self.lo / step - 1e-9).ceil(), (self.hi / step + 1e-9).floor());
+                if to - from <= most as f64 && from.abs().max(to.abs()) < words::EXACT {
+                    sets.push((from as i64..=to as i64).map(|k| decimal(k * digit, power)).collect());
+                }
             }
         }
         sets.dedup();
@@ -186,7 +188,7 @@ impl Axis {
             let mut ticks: Vec<Tick> = Vec::new();
             ticks.extend(self.zero.then(|| (0.0, Some("0".to_owned()))));
             for (power, digit) in (first..=last).flat_map(|p| (1..10).map(move |d| (p, d))) {
-                let value: f64 = format!("{digit}e{power}").parse().unwrap_or(0.0);
+                let value = decimal(digit.into(), power);
                 let inside = value >= self.lo * (1.0 - 1e-9) && value <= self.hi * (1.0 + 1e-9);
                 if !inside || (self.whole && value < 1.0) {
                     continue;
@@ -228,6 +230,11 @@ impl Axis {
             _ => words::number(value),
         }
     }
+}
+
+/// The float nearest to `digits` × 10^`power`, which a product of floats may miss.
+fn decimal(digits: i64, power: i32) -> f64 {
+    format!("{digits}e{power}").parse().unwrap_or(0.0)
 }
 
 /// An axis laid on the page.
