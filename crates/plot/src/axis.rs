@@ -52,10 +52,10 @@ impl Axis {
     /// A log axis from `lo`, which is positive.
     pub fn log(label: impl Into<String>, lo: f64, hi: f64, whole: bool) -> Self {
         let (lo, hi) = match lo {
- _ if lo.ln() < hi.ln() => (lo, hi),
- ..=1e300 => (lo, 2.0 * hi.max(lo)),
- _ => (lo / 2.0, hi),
-};
+            _ if lo.ln() < hi.ln() => (lo, hi),
+            ..=1e300 => (lo, 2.0 * hi.max(lo)),
+            _ => (lo / 2.0, hi),
+        };
         Self { label: label.into(), lo, hi, whole, log: true, ..Self::default() }
     }
 
@@ -163,7 +163,9 @@ impl Axis {
                 let step = decimal(digit, power);
                 let (from, to) = ((self.lo / step - 1e-9).ceil(), (self.hi / step + 1e-9).floor());
                 if to - from <= most as f64 && from.abs().max(to.abs()) < words::EXACT {
-                    sets.push((from as i64..=to as i64).map(|k| decimal(k * digit, power)).collect());
+                    sets.push(
+                        (from as i64..=to as i64).map(|k| decimal(k * digit, power)).collect(),
+                    );
                 }
             }
         }

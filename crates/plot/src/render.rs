@@ -55,6 +55,8 @@ impl Drawing {
 
     fn tree(&self, letters: Letters) -> Result<usvg::Tree> {
         let mut options = usvg::Options { dpi: 72.0, ..Default::default() };
+        // Dense layers have the very pixels of a PNG, which smoothing would only blur.
+        options.image_rendering = usvg::ImageRendering::OptimizeSpeed;
         if letters == Letters::Font {
             let fonts = options.fontdb_mut();
             fonts

@@ -115,6 +115,11 @@ impl<'a> Table<'a> {
         self.part("request", flag).is_some_and(|value| *value != false)
     }
 
+    /// Text that the request had for `flag`.
+    pub fn requested(&self, flag: &str) -> Option<&'a str> {
+        self.part("request", flag)?.as_str()
+    }
+
     /// Whether a sweep kept only its records or its counterexamples.
     pub fn is_selection(&self) -> bool {
         self.asked("top") || self.asked("check")
@@ -126,7 +131,9 @@ impl<'a> Table<'a> {
     }
 
     fn is_of_outcomes(&self) -> bool {
-        self.part("request", "of").is_some_and(|of| of == "outcome")
+        ["request", "summary"]
+            .iter()
+            .any(|part| self.part(part, "of").is_some_and(|of| of == "outcome"))
     }
 
     /// The game or family, as a title.
@@ -155,7 +162,8 @@ impl<'a> Table<'a> {
         are_heaps_and_values(x, y).then_some(claim)
     }
 
-    pub fn sparse_space(&self, x: &Series, y: &Series) -> Option<SparseSpace> {
+    /// Which of the values `y` are rare. With a parity in the mask, that takes the heaps `x`.
+    pub fn sparse_space(&self, x: Option<&Series>, y: &Series) -> Option<SparseSpace> {
         let mask = self.part("summary", "rare_mask")?.as_u64()?;
         let parity = self.part("summary", "rare_parity").is_some_and(|p| *p == true || *p == 1);
         let removed = match heap_game(self.part("summary", "game")?.as_str()?).ok()? {
@@ -165,7 +173,9 @@ impl<'a> Table<'a> {
             }
             _ => 0,
         };
-        are_heaps_and_values(x, y).then_some(SparseSpace { mask, parity: parity.into(), removed })
+        let known =
+            x.map_or(!parity && y.name == "grundy" && y.whole, |x| are_heaps_and_values(x, y));
+        known.then_some(SparseSpace { mask, parity: parity.into(), removed })
     }
 
     /// How many unproved games a sweep had besides the `shown` ones, if it kept only some rows.
@@ -188,6 +198,9 @@ impl<'a> Table<'a> {
 
     /// The column of periods that a sweep has filled.
     pub fn period_column(&self, chosen: &Option<String>, flag: &str) -> Result<usize> {
+        if let (None, Some(ranked)) = (chosen, self.requested("by").and_then(|by| self.find(by))) {
+            return Ok(ranked);
+        }
         let mut usual = ["period", "outcome_period", "grundy"];
         if let (None, Some(values), Some(outcomes)) =
             (chosen, self.find(usual[0]), self.find(usual[1]))

@@ -1,15 +1,15 @@
 //! Figures: `plot`, and the natural figure of any other job's table.
 
-mod crop;
 mod figure;
 mod options;
 mod play;
 mod subject;
+mod view;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use grundy_core::table::Source;
-use grundy_plot::{Kind, Options};
+use grundy_plot::{Kind, Options, graph};
 use grundy_tables::{Format, Writer};
 use serde::{Deserialize, Serialize};
 
@@ -78,6 +78,56 @@ impl PlotRequest {
     pub fn new(kind: impl Into<String>, source: impl Into<String>) -> Self {
         Self { kind: kind.into(), source: source.into(), ..Self::default() }
     }
+
+    /// Fails if a field that says what to compute is set, though `what` has no use for it.
+    fn takes(&self, what: &str, fields: &[&str]) -> Result<()> {
+        let given = [
+            ("to", self.to.is_some()),
+            ("from", self.from.is_some()),
+            ("let", !self.lets.is_empty()),
+            ("where", self.filter.is_some()),
+            ("limit", self.limit.is_some()),
+            ("misere", self.misere),
+            ("size", self.size.is_some()),
+            ("heaps", self.heaps.is_some()),
+            ("max", self.max.is_some()),
+            ("counts", self.counts),
+            ("board", self.board.is_some()),
+        ];
+        if let Some(numbers) = self.position.as_ref().filter(|_| !fields.contains(&"position")) {
+            return Err(Error::input(format!(
+                "'{numbers:.40}' follows the game, but only position and graph take numbers there"
+            )));
+        }
+        match given.iter().find(|(field, given)| *given && !fields.contains(field)) {
+            Some((field, _)) => Err(Error::input(format!("--{field} has no meaning for {what}"))),
+            None => Ok(()),
+        }
+    }
+
+    /// The look of the figure, with the fields that only some kinds use.
+    fn resolve(&self, subject: Subject) -> Result<Options> {
+        let is = |kinds: &[Kind]| match subject {
+            Subject::Table(kind) => kind.is_none_or(|kind| kinds.contains(&kind)),
+            _ => false,
+        };
+        let zeros = [Kind::Sequence, Kind::Strips, Kind::Grid];
+        let misplaced = [
+            (
+                self.width.is_some() && !is(&[Kind::Wrap]),
+                "--width is for wrap; --figsize sets the size",
+            ),
+            (self.periods.is_some() && !is(&[Kind::Periodicity]), "--periods is for periodicity"),
+            (self.p_positions && !is(&zeros), "--p-positions is for sequence, strips and grid"),
+        ];
+        if let Some((_, message)) = misplaced.into_iter().find(|(wrong, _)| *wrong) {
+            return Err(Error::input(message));
+        }
+        let (width, periods, p_positions) = (self.width, self.periods, self.p_positions);
+        let options = Options { width, periods, p_positions, ..self.options.resolve()? };
+        options.check()?;
+        Ok(options)
+    }
 }
 
 /// What a kind's name asks for.
@@ -113,18 +163,17 @@ const KINDS: [(&str, Subject); 11] = [
 /// ```
 pub fn plot(request: &PlotRequest, control: &Control) -> Result<Figure> {
     let subject = choice("kind", &request.kind, &KINDS, KINDS.len())?;
-    let options = Options {
-        width: request.width,
-        periods: request.periods,
-        p_positions: request.p_positions,
-        ..request.options.resolve()?
-    };
-    options.check()?;
+    let options = request.resolve(subject)?;
     let out = request.out.as_deref();
     let as_table = out.filter(|path| Format::of(path).is_ok());
     if as_table.is_some() && subject != Subject::Table(Some(Kind::Wrap)) {
         let message = "only wrap can be written as a table; a figure is .svg, .pdf or .png";
         return Err(Error::input(message));
+    }
+    if out.and_then(|path| path.canonicalize().ok()).is_some_and(|path| {
+        Path::new(&request.source).canonicalize().is_ok_and(|source| source == path)
+    }) {
+        return Err(Error::input(format!("{} is both the table and the output", request.source)));
     }
     // A table's columns are not known yet, but whether its path can be written is.
     as_table.map(grundy_core::durable::AtomicFile::create).transpose()?;
@@ -146,9 +195,27 @@ pub fn plot(request: &PlotRequest, control: &Control) -> Result<Figure> {
     })
 }
 
+/// Draws the graph of a game whose rules are the caller's own, for the project's own front ends.
+/// Each node is a label, whether it is a P-position, and its options. Not part of the interface.
+#[doc(hidden)]
+pub fn plot_graph(
+    request: &PlotRequest,
+    title: &str,
+    nodes: Vec<(String, bool, Vec<usize>)>,
+    control: &Control,
+) -> Result<Figure> {
+    let options = request.resolve(Subject::Graph)?;
+    let file = request.out.as_deref().map(FigureFile::open).transpose()?;
+    let node = |(label, is_p, options)| graph::Node { label, is_p, options };
+    let figure =
+        Figure(graph::draw(title, &nodes.into_iter().map(node).collect::<Vec<_>>(), &options)?);
+    file.map(|file| file.write(&figure, control)).transpose()?;
+    Ok(figure)
+}
+
 fn write_wrapped(
     table: &dyn Source,
-    path: &std::path::Path,
+    path: &Path,
     options: &Options,
     control: &Control,
 ) -> Result<()> {

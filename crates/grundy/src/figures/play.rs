@@ -40,6 +40,7 @@ pub(super) fn board(
     options: &Options,
     control: &Control,
 ) -> Result<Drawing> {
+    request.takes("a position", &["position", "counts", "misere", "board"])?;
     solved(request, control, |position, solver, title| {
         let [Part { game, heaps }] = &position.parts[..] else {
             return Err(Error::input("position draws one game; graph can draw a sum"));
@@ -77,6 +78,7 @@ pub(super) fn graph(
     options: &Options,
     control: &Control,
 ) -> Result<Drawing> {
+    request.takes("a graph", &["position", "counts", "misere"])?;
     solved(request, control, |start, solver, title| {
         let too_many = || {
             Error::limit(format!(

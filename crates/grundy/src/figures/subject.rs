@@ -2,21 +2,198 @@
 
 use std::path::Path;
 
+use grundy_core::HeapGame;
+use grundy_core::family::Family;
+use grundy_core::sequence::Play;
 use grundy_core::table::Source;
 use grundy_plot::Kind;
+use serde_json::json;
 
 use super::PlotRequest;
-use crate::{Control, Result};
+use super::view::View;
+use crate::delivery::{Spooled, spooled};
+use crate::heaps::{heap_game, values_source};
+use crate::{
+    Control, Error, GridRequest, Output, PeriodAnswer, PeriodRequest, Result, Status, SweepRequest,
+    TableRequest, ValuesRequest,
+};
 
-/// Gives `draw` the table that `request` names.
+/// The most heaps of one game in a figure.
+const MOST_HEAPS: u64 = 1_000_000_000;
+/// What is drawn when the request does not say.
+const USUAL_MOST_HEAPS: u64 = 100_000_000;
+const STRIP_HEAPS: u64 = 40;
+const GRID_SIZE: u64 = 64;
+const LARGEST_HEAP: u64 = 31;
+
+/// Gives `draw` the table that `request` names, for a figure of `kind` or else its natural one.
 pub(super) fn with_table<T>(
     request: &PlotRequest,
-    _kind: Option<Kind>,
-    _control: &Control,
+    kind: Option<Kind>,
+    control: &Control,
     draw: impl FnOnce(&dyn Source) -> Result<T>,
 ) -> Result<T> {
-    match &request.rows {
-        Some(rows) => draw(rows.frame()),
-        None => draw(&*grundy_tables::open(Path::new(&request.source))?),
+    if request.rows.is_some() || names_a_file(&request.source) {
+        request.takes("a stored table", &["to", "from"])?;
+        let opened;
+        let table = match &request.rows {
+            Some(rows) => rows.frame() as &dyn Source,
+            None => {
+                opened = grundy_tables::open(Path::new(&request.source))?;
+                &*opened
+            }
+        };
+        return match (request.from, request.to) {
+            (None, None) => draw(table),
+            (from, to) => draw(&View::of(table).heaps(from.unwrap_or(0)..=to.unwrap_or(u64::MAX))?),
+        };
     }
+    let one_game = || request.lets.is_empty() && heap_game(&request.source).is_ok();
+    let on_positions = request.size.or(request.heaps).is_some()
+        || (!one_game() && grundy_positions::is_position_game(&request.source));
+    let kind = match kind {
+        Some(kind) => kind,
+        None if on_positions => Kind::Grid,
+        None if one_game() => Kind::Sequence,
+        None if request.to.is_some() => Kind::Strips,
+        None => Kind::Growth,
+    };
+    let spool = match kind {
+        Kind::Sequence | Kind::Wrap | Kind::Periodicity => {
+            return values(request, kind, control, draw);
+        }
+        Kind::Histogram if one_game() => return values(request, kind, control, draw),
+        Kind::Strips => spooled(|output| crate::values(&strips(request)?, output, control)),
+        Kind::Grid => positions(request, control),
+        _ => spooled(|output| crate::sweep(&sweep(request)?, output, control)),
+    };
+    draw(&*spool?.table)
+}
+
+/// Whether `source` is a path. A game's name is the game, even beside a file of that name.
+fn names_a_file(source: &str) -> bool {
+    let path = Path::new(source);
+    let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or("");
+    let is_table = ["parquet", "pq", "csv", "tsv", "json", "txt", "md", "tex", "xlsx"]
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known));
+    let is_game = || {
+        grundy_positions::catalogue::game(source).is_ok()
+            || Family::parse(source, &[], None).is_ok()
+    };
+    is_table || path.is_absolute() || (path.exists() && !is_game())
+}
+
+/// One game's values, with all that is known of its period.
+fn values<T>(
+    request: &PlotRequest,
+    kind: Kind,
+    control: &Control,
+    draw: impl FnOnce(&dyn Source) -> Result<T>,
+) -> Result<T> {
+    let game = heap_game(&request.source)?;
+    request.takes("one game's values", &["to", "from", "limit", "misere"])?;
+    let from = request.from.unwrap_or(0);
+    if request.to.is_some_and(|to| to.saturating_sub(from) > MOST_HEAPS) {
+        return Err(Error::limit("a figure shows at most 10^9 heaps; reach a far one with --from"));
+    }
+    // A proof needs more heaps than show the period, but a search far past them is wasted.
+    let reach = request.to.map_or(USUAL_MOST_HEAPS, |to| to.saturating_mul(10).max(10_000));
+    let search = PeriodRequest {
+        limit: request.limit.or(Some(reach.min(game.default_limit()))),
+        misere: request.misere,
+        ..PeriodRequest::new(game.to_string())
+    };
+    let found = match crate::period(&search, Output::new(), control) {
+        // The values may still be within reach.
+        Err(error) if error.kind() == crate::ErrorKind::Limit => None,
+        found => Some(found?.summary),
+    };
+    let heaps = usual_heaps(request, kind, &game, found.as_ref()).min(USUAL_MOST_HEAPS);
+    let to = request.to.unwrap_or(from.saturating_add(heaps - 1));
+    let table = values_source(&game, Play::new(request.misere), from..=to, request.limit, control)?;
+    let mut metadata = table.metadata().cloned().unwrap_or_default();
+    // A proof stands; else the search that saw more heaps has the last word.
+    let (own, searched) = (&mut metadata["summary"], json!(found));
+    if found.is_some_and(|found| found.status == Status::Proved || found.heaps > to) {
+        let period = ["status", "preperiod", "period", "saltus"];
+        let period = period.into_iter().filter(|_| own["status"] != "proved");
+        for key in period.chain(["rare_mask", "rare_parity"]).collect::<Vec<_>>() {
+            own[key] = searched[key].clone();
+        }
+    }
+    draw(&View::of(&table).described(metadata))
+}
+
+/// Enough heaps to show the period, or to show that there is none in sight.
+fn usual_heaps(
+    request: &PlotRequest,
+    kind: Kind,
+    game: &HeapGame,
+    found: Option<&PeriodAnswer>,
+) -> u64 {
+    let period = found.and_then(|found| found.preperiod.zip(found.period));
+    // Misère play of a game that splits is a search, which only reaches small heaps.
+    let most = if request.misere && game.most_parts() > 1 { 40 } else { game.default_limit() };
+    let (preperiod, period) = match (kind, period) {
+        (_, Some((preperiod, period))) => {
+            (preperiod.min(USUAL_MOST_HEAPS), period.min(USUAL_MOST_HEAPS))
+        }
+        (Kind::Sequence, None) => return most.min(30_000),
+        (Kind::Wrap, None) => return most.min(400),
+        (_, None) => return most.min(100_000).max(request.periods.unwrap_or(0).saturating_mul(3)),
+    };
+    match kind {
+        Kind::Wrap => {
+            let width = request.width.unwrap_or(if period < 4 { 12 } else { period });
+            (preperiod + 2 * period).div_ceil(width).max(4).saturating_mul(width)
+        }
+        Kind::Periodicity => {
+            let periods = request.periods.unwrap_or((5 * period).max(40)).min(USUAL_MOST_HEAPS);
+            2 * preperiod + 6 * periods
+        }
+        _ => (preperiod + 3 * period).max(40),
+    }
+}
+
+fn strips(request: &PlotRequest) -> Result<ValuesRequest> {
+    request.takes("strips", &["to", "from", "let", "where", "limit", "misere"])?;
+    let from = request.from.unwrap_or(0);
+    Ok(ValuesRequest {
+        from,
+        lets: request.lets.clone(),
+        filter: request.filter.clone(),
+        limit: request.limit,
+        misere: request.misere,
+        ..ValuesRequest::new(
+            &request.source,
+            request.to.unwrap_or(from.saturating_add(STRIP_HEAPS)),
+        )
+    })
+}
+
+fn sweep(request: &PlotRequest) -> Result<SweepRequest> {
+    request.takes("a sweep", &["let", "where", "limit", "misere"])?;
+    Ok(SweepRequest {
+        lets: request.lets.clone(),
+        filter: request.filter.clone(),
+        limit: request.limit,
+        misere: request.misere,
+        ..SweepRequest::new(&request.source)
+    })
+}
+
+/// A grid of values, or with `heaps` or `max` a table of P-positions.
+fn positions(request: &PlotRequest, control: &Control) -> Result<Spooled> {
+    let (game, misere) = (&request.source, request.misere);
+    if request.heaps.or(request.max).is_none() {
+        request.takes("a grid", &["size", "misere"])?;
+        let grid =
+            GridRequest { misere, ..GridRequest::new(game, request.size.unwrap_or(GRID_SIZE)) };
+        return spooled(|output| crate::grid(&grid, output, control));
+    }
+    request.takes("a table of P-positions", &["heaps", "max", "misere"])?;
+    let (heaps, max) = (request.heaps.unwrap_or(2), request.max.unwrap_or(LARGEST_HEAP));
+    let table = TableRequest { misere, ..TableRequest::new(game, heaps, max.into()) };
+    spooled(|output| crate::table(&table, output, control))
 }

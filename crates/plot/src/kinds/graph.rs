@@ -138,6 +138,9 @@ pub fn draw(title: &str, nodes: &[Node], options: &Options) -> Result<Drawing> {
     if nodes.len() > MOST_NODES {
         return Err(Error::limit(format!("a drawn graph has at most {MOST_NODES} positions")));
     }
+    if nodes.is_empty() || nodes.iter().flat_map(|node| &node.options).any(|&i| i >= nodes.len()) {
+        return Err(Error::input("a graph needs a node for its start and for every option"));
+    }
     let (data, accent) = (options.theme.data, options.theme.accent);
     let keys = [
         Key::new(Symbol::Square, data, "P-position"),

@@ -21,9 +21,10 @@ const MOST_RECORDS: usize = 80;
 const MOST_COLUMNS: usize = 40;
 
 pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
-    let usual: Vec<&str> = table.variables().into_iter().rev().take(1).collect();
-    let x =
-        table.column(&options.x, &[&["largest", "heap"], &usual[..], &["game"]].concat(), "--x")?;
+    let mut usual = Vec::from_iter(table.requested("per"));
+    usual.extend(["largest", "heap"].iter().chain(table.variables().last()).chain(&["game"]));
+    usual.retain(|name| table.find(name).is_some());
+    let x = table.column(&options.x, &usual, "--x")?;
     let y = table.period_column(&options.y, "--y")?;
     let rows =
         table.read([Some(x), Some(y), table.chosen(&options.colour)?, table.find("status")])?;

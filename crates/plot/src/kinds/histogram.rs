@@ -18,13 +18,16 @@ const ROUGH_BARS: f64 = 60.0;
 pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let column = table.period_column(&options.x, "--x")?;
     let status = table.find("status").filter(|&status| status != column);
-    let rows = table.read([Some(column), table.find("heap"), status])?;
-    let [values, heaps, status] = &rows.series;
+    // `values --histogram` has counted already.
+    let counted = table.find("count").filter(|_| table.name(column) == "grundy");
+    let rows = table.read([Some(column), table.find("heap"), status, counted])?;
+    let [values, heaps, status, weights] = &rows.series;
     let (open, conjectured) = (status.code("open"), status.code("conjectured"));
     if open.is_nan() {
         values.need_cells()?;
     }
-    let sparse = table.sparse_space(heaps, values);
+    weights.need_numbers()?;
+    let sparse = table.sparse_space(counted.map_or(Some(heaps), |_| None), values);
     let long = values.name.contains("period") && values.hi >= 1000.0 * values.least_positive;
     let x = Axis::of(values, options.x_scale, long)?;
     let most = if x.whole && !x.log { options.rough_plot(RATIO).0 / BAR } else { ROUGH_BARS };
@@ -32,19 +35,22 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     // Common, then rare.
     let mut counts = vec![[0u64; 2]; bins.count()];
     let (mut unproved, mut blank) = (0, 0);
-    rows.each(|[value, heap, status]| {
+    rows.each(|[value, heap, status, weight]| {
         if status == open || status == conjectured {
             unproved += 1;
         } else if value.is_nan() {
             blank += 1;
         } else {
             let rare = sparse.is_some_and(|s| s.is_rare(heaps.exact(heap), values.exact(value)));
-            counts[bins.of(value)][usize::from(rare)] += 1;
+            let count = &mut counts[bins.of(value)][usize::from(rare)];
+            *count = count.saturating_add(counted.map_or(1, |_| weight as u64));
         }
     })?;
 
-    let thing =
-        ["heap", "game"].into_iter().find(|name| table.find(name).is_some()).unwrap_or("row");
+    let thing = ["heap", "game"]
+        .into_iter()
+        .find(|name| table.find(name).is_some())
+        .unwrap_or(if counted.is_some() { "heap" } else { "row" });
     let all = || counts.iter().flatten().copied().filter(|&count| count > 0);
     let (least, most) = (all().min().unwrap_or(1) as f64, all().max().unwrap_or(1) as f64);
     let y = match options.y_scale.map_or(most >= 100.0 * least, |scale| scale == Scale::Log) {
@@ -54,7 +60,10 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let colours = [options.theme.data, options.theme.accent];
     let mut keys = Vec::new();
     for (class, name) in ["common", "rare"].into_iter().enumerate().filter(|_| sparse.is_some()) {
-        let total = words::counted(counts.iter().map(|count| count[class]).sum(), thing);
+        let total = words::counted(
+            counts.iter().map(|count| count[class]).fold(0, u64::saturating_add),
+            thing,
+        );
         keys.push(Key::new(Symbol::Square, colours[class], format!("{name} ({total})")));
     }
     if let Some(width) = bins.width().filter(|&width| width > 1) {

@@ -43,6 +43,8 @@ impl Kind {
         let variables = table.variables();
         if has("heap") && !has("status") {
             if has("game") { Self::Strips } else { Self::Sequence }
+        } else if has("grundy") && has("count") {
+            Self::Histogram
         } else if has("h1") && !has("status") || (has("x") && has("y") && has("grundy")) {
             Self::Grid
         } else if variables.len() == 2 && !has("largest") && !table.is_selection() {

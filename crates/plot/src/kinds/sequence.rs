@@ -37,7 +37,7 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     values.need_numbers()?;
 
     let claim = table.claim(heaps, values);
-    let sparse = table.sparse_space(heaps, values);
+    let sparse = table.sparse_space(Some(heaps), values);
     let x = Axis::of(heaps, options.x_scale, false)?.padded(4.0, 4.0);
     let mut y = Axis::of(values, options.y_scale, false)?;
     if !y.log && values.lo > 0.0 && values.lo < values.hi / 3.0 {

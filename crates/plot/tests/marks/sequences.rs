@@ -172,7 +172,7 @@ fn a_histogram_counts_rare_against_common() {
         let counts = expected.iter().map(|&v| (v, values.iter().filter(|&&w| w == v).count()));
         assert_eq!(bars.collect::<Vec<_>>(), counts.collect::<Vec<_>>());
     }
-    assert_eq!(drawing.words("legend"), ["common (226 heaps)", "rare (14 heaps)"]);
+    assert_eq!(drawing.words("legend"), ["common (230 heaps)", "rare (10 heaps)"]);
 }
 
 #[test]

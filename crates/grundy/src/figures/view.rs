@@ -1,0 +1,64 @@
+//! A table, cut down to a range of heaps or with other metadata.
+
+use std::ops::RangeInclusive;
+
+use grundy_core::table::{Batch, Cell, Field, Sink, Source, find_field};
+use serde_json::Value;
+
+use crate::Result;
+
+pub(super) struct View<'a> {
+    table: &'a dyn Source,
+    /// The column of heaps, and those to keep.
+    heaps: Option<(usize, RangeInclusive<u64>)>,
+    metadata: Option<Value>,
+}
+
+impl<'a> View<'a> {
+    pub fn of(table: &'a dyn Source) -> Self {
+        Self { table, heaps: None, metadata: table.metadata().cloned() }
+    }
+
+    pub fn heaps(self, heaps: RangeInclusive<u64>) -> Result<Self> {
+        let column = find_field(self.fields(), "heap").map_err(|e| e.within("--from and --to"))?;
+        Ok(Self { heaps: Some((column, heaps)), ..self })
+    }
+
+    pub fn described(self, metadata: Value) -> Self {
+        Self { metadata: Some(metadata), ..self }
+    }
+}
+
+impl Source for View<'_> {
+    fn fields(&self) -> &[Field] {
+        self.table.fields()
+    }
+
+    fn metadata(&self) -> Option<&Value> {
+        self.metadata.as_ref()
+    }
+
+    fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
+        let Some((place, heaps)) = &self.heaps else { return self.table.scan(columns, sink) };
+        let mut read = columns.to_vec();
+        let heap = read.iter().position(|column| column == place).unwrap_or_else(|| {
+            read.push(*place);
+            columns.len()
+        });
+        let fields: Vec<Field> = columns.iter().map(|&i| self.fields()[i].clone()).collect();
+        self.table.scan(&read, &mut |batch| {
+            let mut kept = Batch::new(&fields);
+            for row in 0..batch.rows() {
+                let inside = match batch.columns[heap].cell(row) {
+                    Cell::Int(heap) => heap >= 0 && heaps.contains(&(heap as u64)),
+                    Cell::Float(heap) => heap >= 0.0 && heaps.contains(&(heap as u64)),
+                    _ => false,
+                };
+                if inside {
+                    kept.append(&batch, row..row + 1);
+                }
+            }
+            sink(kept)
+        })
+    }
+}
