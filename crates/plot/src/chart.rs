@@ -277,19 +277,22 @@ impl<'a> Chart<'a> {
         let half = font::width(text, size) / 2.0;
         let inside = |x: f64| x.min(self.area.right - half - 1.5).max(self.area.left + half + 1.5);
         let rise = side * (0.6 * size + 3.2);
-        let places = [(0.0, 1.0), (-0.5, 1.0), (-1.0, 0.9), (0.5, 1.0), (1.0, 0.9), (0.0, 1.5)];
-        let texts = places.map(|(across, up)| {
+        let shifts = [0.0, -0.25, 0.25, -0.5, 0.5, -1.0, 1.0];
+        let places = [1.0, 1.2, 1.45].into_iter().flat_map(|up| shifts.map(|across| (across, up)));
+        let mut places: Vec<(f64, f64)> = places.collect();
+        places.sort_by(|a, b| (a.0.abs() + a.1).total_cmp(&(b.0.abs() + b.1)));
+        let mut texts = places.into_iter().map(|(across, up)| {
             Text::new(text, (inside(x + across * half), y + up * rise), size, Align::Middle)
         });
         let free = |text: &Text| {
             let bounds = text.bounds();
             self.area.encloses(&bounds) && !self.taken.iter().any(|rect| rect.overlaps(&bounds))
         };
-        let Some(text) = texts.into_iter().find(free) else { return false };
+        let Some(text) = texts.find(free) else { return false };
         let bounds = text.bounds();
         self.taken.push(Rect::around(
             bounds.centre(),
-            bounds.width() + size,
+            bounds.width() + 0.4 * size,
             bounds.height() + 1.0,
         ));
         self.frame.text(role, BLACK, text);

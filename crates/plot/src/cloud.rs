@@ -131,7 +131,14 @@ impl Cloud {
             }
         }
         if self.wide {
-            bins.iter().for_each(|&(_, rect, ink)| chart.drawing.add("bin", ink, Shape::Box(rect)));
+            for (i, &(_, mut rect, ink)) in bins.iter().enumerate() {
+                // Reaching under a neighbour leaves no seam.
+                let next = bins.get(i + 1).filter(|next| (next.1.bottom - rect.top).abs() < 0.25);
+                rect.top = next
+                    .filter(|next| next.1.left == rect.left)
+                    .map_or(rect.top, |next| next.1.centre().1);
+                chart.drawing.add("bin", ink, Shape::Box(rect));
+            }
             return;
         }
         let mut image = Image::clear(chart.area, chart.options.pixel());

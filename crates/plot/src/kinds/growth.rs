@@ -3,7 +3,7 @@
 use grundy_core::Result;
 
 use crate::axis::{Axis, Labels};
-use crate::chart::{Chart, Plan};
+use crate::chart::{Chart, Plan, RATIO};
 use crate::cloud::{Cloud, Peak, Peaks, Spots};
 use crate::drawing::{Drawing, Rect, Shape, Symbol, WHITE};
 use crate::page::Key;
@@ -70,11 +70,11 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let accent = options.theme.accent;
     let records = peaks.records();
     let unproved = table.unproved_elsewhere(lane.count + open.count + conjectured.count);
+    let all_proved = lane.count + open.count + conjectured.count + unproved == 0;
     let mut keys = Vec::new();
     if let Some(best) = records.last() {
-        let of =
-            if lane.count + open.count + conjectured.count + unproved > 0 { " proved" } else { "" };
-        let holder = table.game_in(best.row)?.map_or(String::new(), |game| format!(", by {game}"));
+        let of = if all_proved { "" } else { " proved" };
+        let holder = table.game_in(best.row)?.map_or(String::new(), |game| format!(", for {game}"));
         let text = format!("record; the highest{of} is {}{holder}", values.text(best.y));
         keys.push(Key::new(Symbol::Diamond, accent, text));
     }
@@ -94,11 +94,17 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
         keys.push(Key::note(format!("not shown: {} with no value", words::counted(blank, things))));
     }
 
-    let headroom = 1.9 * options.font_size + if lane.count > 0 { LANE } else { 0.0 };
+    // Room above the records for their labels.
+    let headroom = 2.0 * options.font_size / options.rough_plot(RATIO).1;
+    let y = Axis { hi: y.value(1.0 + headroom.min(0.5)).clamp(y.hi, f64::MAX), ..y };
+    let mut title = table.title();
+    if !title.is_empty() && all_proved && !status.code("proved").is_nan() && !table.is_selection() {
+        title += &format!(": {}, all proved", words::counted(rows.count, things));
+    }
     let side = if x.log || x.hi - x.lo > 40.0 { 6.0 } else { 9.0 };
-    let (x, y) = (x.padded(side, side + 2.0), y.padded(5.0, headroom));
-    let mut chart =
-        Chart::new(options, Plan { title: table.title(), x, y, keys, shades: shades.as_ref() })?;
+    let (x, y) =
+        (x.padded(side, side + 2.0), y.padded(5.0, if lane.count > 0 { LANE + 3.0 } else { 0.0 }));
+    let mut chart = Chart::new(options, Plan { title, x, y, keys, shades: shades.as_ref() })?;
     chart.guides();
     cloud.draw(&mut chart, shades.as_ref());
     let radius = if lane.count + open.count + conjectured.count > 150 { 1.2 } else { 1.9 };

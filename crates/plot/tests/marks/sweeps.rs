@@ -25,7 +25,7 @@ fn growth_marks_the_records_and_names_the_holder() {
     let drawing = draw(Kind::natural(&table), &table);
     assert_eq!(drawing.places("record", LOG_Y), [(1, 2), (2, 40), (4, 500), (5, 7000)]);
     assert_eq!(drawing.words("record-label"), ["7000", "500", "40", "2", "30"]);
-    assert_eq!(drawing.words("legend"), ["record; the highest is 7000, by sub:8,50"]);
+    assert_eq!(drawing.words("legend"), ["record; the highest is 7000, for sub:8,50"]);
     assert_eq!(drawing.words("x-tick"), ["1", "2", "3", "4", "5"]);
     assert_eq!(
         [drawing.words("x-label"), drawing.words("y-label")],
@@ -39,7 +39,7 @@ fn unproved_rows_are_shown_and_hold_no_record() {
     let drawing =
         draw(Kind::Growth, &subsets(|i| ["conjectured", "open", "proved"][(8 - i).min(2)]));
     let legend = drawing.words("legend").join("|");
-    assert!(legend.contains("the highest proved is 500, by sub:6,40"), "{legend}");
+    assert!(legend.contains("the highest proved is 500, for sub:6,40"), "{legend}");
     assert!(
         legend.contains("conjectured, not proved (1 game)") && legend.contains("open (1 game)")
     );
