@@ -39,8 +39,9 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     // Periods grow about exponentially with the largest move, and as a power of other variables.
     let counts_moves = matches!(across.name.as_str(), "largest" | "size");
     let wide = |series: &Series, ratio: f64| series.hi >= ratio * series.least_positive;
-    let x =
-        Axis::of(across, options.x_scale, !counts_moves && across.lo > 0.0 && wide(across, 16.0))?;
+    let one_each = rows.count as f64 <= across.hi - across.lo + 1.0;
+    let power = !counts_moves && across.lo > 0.0 && wide(across, if one_each { 8.0 } else { 50.0 });
+    let x = Axis::of(across, options.x_scale, power)?;
     let y = Axis::of(values, options.y_scale, wide(values, 10.0))?;
     let tints =
         options.colour.as_ref().map(|_| Shades::of(&rows, 2, false, FIRM, options)).transpose()?;

@@ -10,7 +10,7 @@ use crate::page::Key;
 use crate::rows::{Rows, Series};
 use crate::shades::{FIRM, Shades};
 use crate::table::{Claim, Table};
-use crate::theme::{GUIDE, SHADE};
+use crate::theme::SHADE;
 use crate::{Options, tail, words};
 
 /// Up to this many heaps, each dot stands on a stem.
@@ -152,8 +152,8 @@ pub(super) fn mark_period(chart: &mut Chart, claim: Claim, heaps: &Series) {
     }
     if right - left >= 5.0 && !chart.x.axis.log {
         let later = (2..).map(|k| edge(start + k * period)).take_while(|&x| x < area.right - 5.0);
-        let rule = |x| Shape::Line(vec![(x, area.top), (x, area.bottom)], 0.5);
-        marks.extend(later.map(|x| ("period-end", GUIDE, rule(x))));
+        let rule = |x| Shape::Line(vec![(x, area.top), (x, area.bottom)], 1.0);
+        marks.extend(later.map(|x| ("period-end", chart.options.theme.tint, rule(x))));
     }
     marks.into_iter().for_each(|(role, colour, shape)| chart.drawing.add(role, colour, shape));
 }
