@@ -72,7 +72,7 @@ impl Board {
         let typed =
             ["->", "=>", ">", " to "].iter().fold(typed.to_owned(), |t, a| t.replace(a, "→"));
         if typed.contains('→') {
-            let sides = typed.replace("off", "0").replace(" + ", " ");
+            let sides = typed.replace("off", "0").replace('+', " ");
             let sides: Vec<_> = sides.split('→').map(bounded).collect::<Result<_>>()?;
             let all = sides.concat();
             let changes: Vec<&[i128]> = match &sides[..] {
@@ -99,7 +99,7 @@ impl Board {
                 .collect());
         }
 
-        let lists: Vec<_> = typed.split(" + ").map(bounded).collect::<Result<_>>()?;
+        let lists: Vec<_> = typed.split('+').map(bounded).collect::<Result<_>>()?;
         if lists.len() != self.position.parts.len() {
             let games = counted(self.position.parts.len(), "game");
             return Err(Error::input(format!(

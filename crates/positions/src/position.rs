@@ -150,8 +150,8 @@ impl Position {
         Ok(Self { parts: vec![Part::new(catalogue::game(game)?, heaps)?] })
     }
 
-    /// Reads `GAME POSITION… [+ GAME POSITION…]`, as a shell splits it or as one word. With
-    /// `counts`, Nimble's numbers are coins per square.
+    /// Reads `GAME POSITION… [+ GAME POSITION…]`, as a shell splits it, or as one word unless
+    /// that is a game, as `sub:1 3 4` is. With `counts`, Nimble's numbers are coins per square.
     pub fn parse(words: &[&str], counts: bool) -> Result<Self> {
         let words: Vec<&str> = match words {
             [line] if catalogue::game(line).is_err() => line.split_whitespace().collect(),
@@ -183,7 +183,8 @@ impl Position {
             })?;
             if heaps.is_empty() && !text.contains(['(', '[', '{']) {
                 return Err(Error::input(format!(
-                    "no position follows {name:.40}; give its numbers, as in nim 3 5 7"
+                    "no position follows the game '{name:.40}'; give its numbers as words of their \
+                     own, as in nim 3 5 7"
                 )));
             }
             parts.push(match game.kind() {

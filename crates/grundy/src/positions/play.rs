@@ -3,6 +3,7 @@
 use std::fmt;
 
 use grundy_core::sequence::Play;
+use grundy_core::text::shortened;
 use grundy_positions::play::Board;
 use grundy_positions::position::Move;
 
@@ -75,17 +76,15 @@ impl Match {
 
 impl fmt::Display for Match {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.board.position)?;
-        write!(
-            f,
-            "{}",
-            self.board
-                .position
-                .boards()
-                .iter()
-                .map(|board| format!("\n{board}"))
-                .collect::<Vec<_>>()
-                .join("\n")
-        )
+        // A player needs every number, so none is left out.
+        for (at, part) in self.board.position.parts.iter().enumerate() {
+            if self.board.position.parts.len() > 1 {
+                write!(f, "{}game {}: ", if at > 0 { "\n" } else { "" }, at + 1)?;
+            }
+            let heaps: Vec<String> = part.heaps.iter().map(i128::to_string).collect();
+            write!(f, "{} ({})", shortened(&part.game.to_string(), 48), heaps.join(", "))?;
+            part.game.board(&part.heaps).iter().try_for_each(|board| write!(f, "\n{board}"))?;
+        }
+        Ok(())
     }
 }

@@ -37,8 +37,8 @@ impl Position {
         Ok(Self(inner::Position { parts }))
     }
 
-    /// Reads the words of a command line, `GAME POSITION… [+ GAME POSITION…]`; one word may hold
-    /// them all. With `counts`, Nimble's numbers are coins per square.
+    /// Reads the words of a command line, `GAME POSITION… [+ GAME POSITION…]`.
+    /// With `counts`, Nimble's numbers are coins per square.
     pub fn parse(words: &[impl AsRef<str>], counts: bool) -> Result<Self> {
         let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
         inner::Position::parse(&words, counts).map(Self)

@@ -1,0 +1,143 @@
+//! Each game's strategy against plain search, and its two statements of the rules against each other.
+
+use grundy_core::sequence::Play;
+use grundy_positions::answer::solve;
+use grundy_positions::catalogue::game;
+use grundy_positions::play::Board;
+use grundy_positions::position::{Part, Position};
+use grundy_positions::rules::{Game, MAX_HEAP};
+use grundy_positions::search::Need;
+use grundy_positions::solver::Solver;
+
+use crate::plain::*;
+
+fn small_positions(game: &Game, length: usize, max: i128) -> Vec<Vec<i128>> {
+    let min = if game.shape().least < 0 { -max } else { 0 };
+    (1..=length).flat_map(|length| positions(game, length, min, max)).collect()
+}
+
+#[test]
+fn every_small_position_agrees_with_plain_search() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for (name, length, max) in GAMES {
+        let game = game(name).unwrap();
+        for play in PLAYS {
+            let mut plain = Plain::new(std::slice::from_ref(&game), play);
+            for mut heaps in small_positions(&game, length, max) {
+                if game.shape().is_unordered() {
+                    random.shuffle(&mut heaps);
+                }
+                let position = single(&game, &heaps);
+                plain.confirm(&solve(&position, play, 1000, true, context()).unwrap());
+                let solver = Solver::new(&position, play, Need::Value, context()).unwrap();
+                let value = plain.value(&[normal(&game, &heaps)]);
+                assert_eq!(solver.value(&position).unwrap(), value.into(), "{position} {play:?}");
+            }
+        }
+    }
+}
+
+/// A Nim heap beside a game asks it for a move to each value, higher ones too.
+#[test]
+fn sums_agree_with_plain_search() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for (name, length, max) in GAMES {
+        let games = [name, "nim"].map(|name| game(name).unwrap());
+        let all = small_positions(&games[0], length, max.min(9));
+        for play in PLAYS {
+            let mut plain = Plain::new(&games, play);
+            for _ in 0..60 {
+                let heaps = [random.choice(&all).unwrap().clone(), vec![random.i128(0..8)]];
+                let parts = games.iter().zip(heaps).map(|(g, h)| Part::new(g.clone(), h).unwrap());
+                let position = Position { parts: parts.collect() };
+                plain.confirm(&solve(&position, play, 1000, true, context()).unwrap());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_move_is_allowed_just_if_it_is_an_option() {
+    for (name, length, max) in GAMES {
+        let game = game(name).unwrap();
+        let (length, max) = (length.min(3), max.min(6));
+        let most_parts = game.shape().coordinates.unwrap_or(length + 1);
+        let all = small_positions(&game, most_parts, max);
+        for from in all.iter().filter(|from| from.len() <= length) {
+            let options = options(&game, from);
+            assert!(options.iter().all(|to| game.allows(from, to)), "{name} {from:?}");
+            // An emptied heap may be written as 0 or left out.
+            let bare = |list: &[i128]| -> Vec<i128> {
+                list.iter().copied().filter(|&heap| !(heap == 0 && game.is_idle(0))).collect()
+            };
+            for to in all.iter().filter(|to| game.allows(from, to)) {
+                assert!(options.iter().any(|o| bare(o) == bare(to)), "{name} {from:?} {to:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn huge_winning_moves_are_legal_and_win() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let names = "nim nimble kayles sub:2,5,7 halve-and-flip negabinary-nim wythoff wythoff:3 \
+                 wythoff:4294967295 euclid fibonacci-nim moore:3 staircase silver-dollar welter";
+    for game in names.split_whitespace().map(|name| game(name).unwrap()) {
+        let context = grundy_positions::rules::Context { budget: 0, ..context() };
+        for _ in 0..30 {
+            let shape = game.shape();
+            let length = shape.coordinates.unwrap_or(random.usize(1..7));
+            let least = shape.least.max(-MAX_HEAP);
+            let heaps: Vec<i128> = (0..length).map(|_| random.i128(least..=MAX_HEAP)).collect();
+            let position = single(&game, &heaps);
+            let solver = Solver::new(&position, Play::Normal, Need::Outcome, context).unwrap();
+            let answer = solve(&position, Play::Normal, 5, true, context).unwrap();
+            assert_eq!(answer.won, !answer.moves.is_empty(), "{answer}");
+            for after in answer.moves.iter().map(|step| position.after(step)) {
+                assert!(game.allows(&normal(&game, &heaps), &normal(&game, &after.parts[0].heaps)));
+                assert_eq!(solver.value(&after).unwrap(), 0, "{answer}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_perfect_player_never_loses_a_won_game() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for (name, length, max) in GAMES {
+        let game = game(name).unwrap();
+        let all = small_positions(&game, length, max);
+        for play in PLAYS.repeat(10) {
+            let start = single(&game, random.choice(&all).unwrap());
+            let mut perfect = solve(&start, play, 0, false, context()).unwrap().won;
+            let mut board = Board::new(start, play, context()).unwrap();
+            while board.first_move().unwrap().is_some() {
+                let step = match perfect {
+                    true => board.winning_move().unwrap().unwrap(),
+                    false => random.choice(board.position.options(1000).unwrap().0).unwrap(),
+                };
+                // A move can be typed back as it is printed, or as the position after it.
+                let after = board.position.after(&step);
+                let typed = if random.bool() {
+                    board.position.phrase(&step)
+                } else {
+                    format!("{:?}", after.parts[0].heaps)
+                };
+                board.enter(&typed).unwrap_or_else(|error| panic!("{name}: {typed}: {error}"));
+                let [made, meant] =
+                    [&board.position, &after].map(|p| normal(&game, &p.parts[0].heaps));
+                assert_eq!(made, meant, "{name}: {typed}");
+                perfect = !perfect;
+            }
+            assert_eq!(perfect, play == Play::Misere, "{name}");
+        }
+    }
+}
+
+#[test]
+fn chomp_values_past_a_byte_of_squares() {
+    let chomp = game("chomp").unwrap();
+    let answer = solve(&single(&chomp, &[300, 1, 1]), Play::Normal, 100, false, context()).unwrap();
+    // An L is two Nim heaps.
+    assert_eq!((answer.grundy, moves(&answer)), (Some(299 ^ 2), vec![vec![3, 1, 1]]));
+}

@@ -1,0 +1,11 @@
+//! Every shortcut against a plain search, and against published figures.
+
+mod answers;
+mod closed_forms;
+mod input;
+mod negabinary;
+mod periods;
+mod plain;
+mod published;
+mod search;
+mod tables;
