@@ -6,6 +6,7 @@
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
 pub mod answer;
+mod bounds;
 pub mod catalogue;
 mod count;
 pub mod games;

@@ -162,6 +162,14 @@ pub trait Rules: Display + Send + Sync {
         false
     }
 
+    /// Puts a position in the form that the search remembers, which plays the same in any sum.
+    fn reduce(&self, position: &mut Vec<i128>) {
+        position.retain(|&coordinate| !self.is_idle(coordinate));
+        if self.shape().is_unordered() {
+            position.sort_unstable();
+        }
+    }
+
     /// A shortcut for the request, or `None` to leave it to the search.
     fn strategy(&self, request: Request<'_>, context: Context<'_>) -> Result<Option<Shortcut>>;
 

@@ -1,6 +1,6 @@
 //! The strategy of last resort: search, on any sum of the catalogue's games.
 //!
-//! A position is sorted, cleared of idle heaps and packed at about a byte a heap, so that most fit
+//! A position is reduced to a normal form and packed at about a byte a heap, so that most fit
 //! in a 16-byte key with no allocation.
 
 use std::cell::RefCell;
@@ -80,10 +80,8 @@ impl Sum {
     fn key(&self, parts: &[&[i128]]) -> Key {
         let mut bytes = Vec::new();
         for (index, (game, part)) in self.games.iter().zip(parts).enumerate() {
-            let mut part: Vec<i128> = part.iter().copied().filter(|&c| !game.is_idle(c)).collect();
-            if game.shape().is_unordered() {
-                part.sort_unstable();
-            }
+            let mut part = part.to_vec();
+            game.reduce(&mut part);
             bytes.extend((index > 0).then_some(0));
             part.into_iter().for_each(|coordinate| pack(coordinate, &mut bytes));
         }
@@ -102,16 +100,13 @@ impl Graph for Sum {
         for (game, part) in self.games.iter().zip(parts()) {
             let (before, after) = (&key.bytes()[..start], &key.bytes()[start + part.len()..length]);
             start += part.len() + 1;
-            let unordered = game.shape().is_unordered();
             unpack(part, position);
             stopped(game.options(position, &mut |at, with| {
                 option.clear();
                 option.extend(&position[..at.start]);
-                option.extend(with.iter().filter(|&&coordinate| !game.is_idle(coordinate)));
+                option.extend(with);
                 option.extend(&position[at.end..]);
-                if unordered {
-                    option.sort_unstable();
-                }
+                game.reduce(option);
                 bytes.clear();
                 bytes.extend(before);
                 option.iter().for_each(|&coordinate| pack(coordinate, bytes));

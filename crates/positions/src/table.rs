@@ -5,139 +5,25 @@
 //! the odometer leaves that coordinate out. Stretches of the walk become batches on all threads,
 //! while the batches before them are being written.
 
-use std::ops::RangeInclusive;
-
 use grundy_core::sequence::Play;
-use grundy_core::table::{Batch, Column, Field, Sink, Texts};
+use grundy_core::table::{Batch, Column, Sink, Texts};
 use grundy_core::text::grouped;
 use grundy_core::{Control, Error, HeapGame, Result};
 use rayon::prelude::*;
 
-use crate::count::{self, binomial};
-use crate::position::check;
-use crate::rules::{Completion, Context, Game, Kind, Order, Request, Shape, Shortcut, Strategy};
+pub use crate::bounds::Bounds;
+use crate::bounds::cell;
+use crate::count;
+use crate::rules::{Completion, Context, Game, Kind, Request, Shortcut, Strategy};
 use crate::search::Need;
 use crate::solver::strategy;
 
-/// The most coordinates of a table's positions.
-pub const MAX_HEAPS: usize = 1_000;
 /// The most rows of a table, and the most positions that are tried to find them.
 pub const MAX_ROWS: u128 = 10_000_000_000;
 /// The cells that a stretch of the walk may give. More take more memory, and fewer more hand-offs.
 const STRETCH_CELLS: u128 = 1 << 19;
 /// The most heap sizes that are sorted by value, at 16 bytes each.
 const MAX_INDEXED: i128 = 1 << 25;
-
-/// The positions of `heaps` coordinates from `min` to `max`, each once.
-#[derive(Clone, Copy, Debug)]
-pub struct Bounds {
-    order: Order,
-    pub heaps: usize,
-    min: i128,
-    max: i128,
-}
-
-impl Bounds {
-    /// `heaps` may be left out if the shape fixes it.
-    pub fn new(shape: Shape, heaps: Option<usize>, min: i128, max: i128) -> Result<Self> {
-        let heaps = match (heaps, shape.coordinates) {
-            (Some(asked), Some(fixed)) if asked != fixed => {
-                return Err(Error::input(format!("a position has {fixed} numbers, not {asked}")));
-            }
-            (Some(heaps), _) | (_, Some(heaps)) => heaps,
-            _ => return Err(Error::input("the table needs a number of heaps")),
-        };
-        match heaps {
-            0 => return Err(Error::input("a table needs at least 1 heap")),
-            1..=MAX_HEAPS => {}
-            _ => {
-                return Err(Error::limit(format!(
-                    "a table has at most {} heaps",
-                    grouped(MAX_HEAPS)
-                )));
-            }
-        }
-        check(
-            Shape { least: shape.least.min(0), most: shape.most, noun: shape.noun, ..Shape::HEAPS },
-            &[min, max],
-        )?;
-        if min > max {
-            return Err(Error::input(format!("the minimum, {min}, is above the maximum, {max}")));
-        }
-        Ok(Self { order: shape.order, heaps, min: min.max(shape.least), max })
-    }
-
-    /// The columns `h1` to `hK`, with `outcome` and `grundy` for a table of `all` positions.
-    pub fn fields(&self, all: bool) -> Vec<Field> {
-        let mut fields: Vec<_> = (1..=self.heaps).map(|at| Field::int(format!("h{at}"))).collect();
-        fields.extend([Field::text("outcome"), Field::int("grundy")].into_iter().filter(|_| all));
-        fields
-    }
-
-    /// The number of ways to fill the first `length` coordinates, or `None` past 128 bits.
-    pub fn prefixes(&self, length: usize) -> Option<u128> {
-        let (sizes, length) = (self.max - self.min + 1, length as i128);
-        match self.order {
-            Order::Tuple => (sizes as u128).checked_pow(length as u32),
-            Order::Multiset => binomial(sizes + length - 1, length),
-            Order::Set => binomial(sizes - (self.heaps as i128 - length), length),
-            Order::Partition => Some(
-                binomial(sizes + length - 1, length)? - u128::from(self.min == 0 && length > 0),
-            ),
-        }
-    }
-
-    /// The numbers that may follow `before`.
-    #[inline]
-    fn range(&self, before: &[i128]) -> RangeInclusive<i128> {
-        let later = (self.heaps - before.len() - 1) as i128;
-        match (self.order, before.last()) {
-            (Order::Multiset, Some(&last)) => last..=self.max,
-            (Order::Set, last) => last.map_or(self.min, |last| last + 1)..=self.max - later,
-            (Order::Partition, Some(&last)) => self.min..=last,
-            (Order::Partition, None) => self.min.max(1)..=self.max,
-            _ => self.min..=self.max,
-        }
-    }
-
-    /// Sets the coordinates from `from` on to their first values.
-    #[inline]
-    pub fn restart(&self, prefix: &mut [i128], from: usize) {
-        for at in from..prefix.len() {
-            prefix[at] = *self.range(&prefix[..at]).start();
-        }
-    }
-
-    /// Turns the odometer `steps` on. Past its end it stays where it is.
-    #[inline]
-    pub fn advance(&self, prefix: &mut [i128], mut steps: i128) {
-        let Some(last) = prefix.len().checked_sub(1) else { return };
-        loop {
-            let room = self.range(&prefix[..last]).end() - prefix[last];
-            if steps <= room {
-                prefix[last] += steps;
-                return;
-            }
-            let turns = |&at: &usize| prefix[at] < *self.range(&prefix[..at]).end();
-            let Some(at) = (0..last).rfind(turns) else { return };
-            prefix[at] += 1;
-            self.restart(prefix, at + 1);
-            steps -= room + 1;
-        }
-    }
-
-    /// Refuses a table whose numbers do not fit its columns.
-    pub fn allow_columns(&self) -> Result<()> {
-        cell(self.min).and(cell(self.max)).map(drop)
-    }
-}
-
-/// A number as a table's cell.
-fn cell<N: TryInto<i64> + std::fmt::Display + Copy>(number: N) -> Result<i64> {
-    number.try_into().map_err(|_| {
-        Error::limit(format!("{number} does not fit a table's columns, which stop at 2^63 - 1"))
-    })
-}
 
 /// `count`, unless it is past the limit of a table.
 pub fn allow_rows(count: Option<u128>, what: &str) -> Result<u128> {
@@ -186,6 +72,23 @@ impl Rows {
         Ok(())
     }
 
+    /// Adds the sorted P-positions of Nim that start with `start`, or with its last heap larger by
+    /// less than `run`, and end with a heap up to `max`.
+    fn nim_run(&mut self, start: &[i128], run: i64, max: i64) {
+        let ([fixed @ .., first], [columns @ .., seconds, lasts]) = (start, &mut self.heaps[..])
+        else {
+            unreachable!("Nim's rows are counted by formula, and have two heaps or more");
+        };
+        let (sum, before) = (fixed.iter().fold(0, |sum, heap| sum ^ heap) as i64, lasts.len());
+        let heaps = *first as i64..=*first as i64 + (run - 1);
+        seconds.extend(heaps.filter(|&heap| (heap..=max).contains(&(heap ^ sum))));
+        lasts.extend(seconds[before..].iter().map(|heap| heap ^ sum));
+        for (column, &heap) in columns.iter_mut().zip(fixed) {
+            column.resize(lasts.len(), heap as i64);
+        }
+        self.count = lasts.len() as u128;
+    }
+
     pub fn batch(self) -> Batch {
         let mut columns: Vec<Column> = self.heaps.into_iter().map(Column::from).collect();
         if let Some(values) = self.values {
@@ -205,6 +108,8 @@ enum Finder {
     Completion,
     /// Among these values and heaps, sorted.
     Index(Vec<(u64, i64)>),
+    /// It is the nim-sum itself, so that whole runs of rows are made at once.
+    NimSum,
 }
 
 /// The P-positions within some bounds or, with `all`, every position.
@@ -311,7 +216,9 @@ impl Table {
         if !self.all && self.bounds.prefixes(heaps) != Some(0) {
             let mut first = vec![0; heaps - 1];
             self.bounds.restart(&mut first, 0);
-            if self.strategy.completion(&first) != Completion::Unknown {
+            if self.is_nim && self.play == Play::Normal && heaps > 1 {
+                self.finder = Finder::NimSum;
+            } else if self.strategy.completion(&first) != Completion::Unknown {
                 self.finder = Finder::Completion;
             } else if self.strategy.is_additive() && heaps > 1 && max - min < MAX_INDEXED {
                 let entry = |heap| Ok((cell(self.strategy.value(&[heap])?)? as u64, heap as i64));
@@ -373,9 +280,15 @@ impl Table {
         let mut rows = Rows::new(kept, self.all);
         let (walked, last) = (position.len(), self.bounds.heaps - 1);
         position.resize(self.bounds.heaps, 0);
-        for _ in 0..steps as u64 {
+        let mut steps = steps as i128;
+        while steps > 0 {
             self.control.check()?;
+            let mut run = 1;
             match &self.finder {
+                Finder::NimSum => {
+                    run = steps.min(self.bounds.max - position[last - 1] + 1);
+                    rows.nim_run(&position[..last], run as i64, self.bounds.max as i64);
+                }
                 Finder::Walk => rows.offer(&position, self.strategy.value(&position)?)?,
                 Finder::Completion => {
                     let others = &position[..last];
@@ -396,7 +309,8 @@ impl Table {
                     }
                 }
             }
-            self.bounds.advance(&mut position[..walked], 1);
+            self.bounds.advance(&mut position[..walked], run);
+            steps -= run;
         }
         Ok(rows)
     }

@@ -16,13 +16,21 @@ pub struct Heaps {
     game: HeapGame,
     /// Bit n is set if a heap of n has no move.
     idle: u64,
+    /// Bit n is set if a heap of n always lasts just one move, like a Nim heap of 1.
+    stars: u64,
 }
 
 impl Heaps {
     pub fn new(game: HeapGame) -> Self {
         let stuck = |&heap: &u64| game.options(heap, |_| ControlFlow::Break(())).is_continue();
-        let idle = (0..64).filter(stuck).fold(0, |bits, heap| bits | 1 << heap);
-        Self { game, idle }
+        let idle: u64 = (0..64).filter(stuck).fold(0, |bits, heap| bits | 1 << heap);
+        let ends = |parts: &[u64]| match parts.iter().all(|part| idle >> part & 1 == 1) {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(()),
+        };
+        let short = (0..64).filter(|&heap| game.options(heap, ends).is_continue());
+        let stars = short.fold(0, |bits, heap| bits | 1 << heap) & !idle;
+        Self { game, idle, stars }
     }
 }
 
@@ -110,6 +118,18 @@ impl Rules for Heaps {
 
     fn is_idle(&self, heap: i128) -> bool {
         heap < 64 && self.idle >> heap & 1 == 1
+    }
+
+    /// Two heaps that each last one move change no value, even in a misère sum: whoever would win
+    /// without them answers a move in one with the other, or takes one when nothing else is left.
+    fn reduce(&self, position: &mut Vec<i128>) {
+        let mut odd = false;
+        position.retain(|&heap| {
+            odd ^= heap < 64 && self.stars >> heap & 1 == 1;
+            heap >= 64 || (self.idle | self.stars) >> heap & 1 == 0
+        });
+        position.extend(odd.then_some(i128::from(self.stars.trailing_zeros())));
+        position.sort_unstable();
     }
 
     fn strategy(&self, request: Request<'_>, context: Context<'_>) -> Result<Option<Shortcut>> {
