@@ -112,10 +112,11 @@ fn histogram(
     }
     control.begin((tallied.end - start) as u64, "heaps");
     let mut histogram = vec![0];
-    for heap in tallied {
-        if heap % (1 << 16) == 0 {
+    // From the top, where a value that is too large will be.
+    for (done, heap) in tallied.rev().enumerate() {
+        if done % (1 << 16) == 0 {
             control.check()?;
-            control.reach((heap - start) as u64);
+            control.reach(done as u64);
         }
         let value = strategy.value(&[heap])?;
         if value >= MAX_VALUE {

@@ -50,7 +50,9 @@ pub fn changes(from: &[i128], to: &[i128]) -> String {
         return format!("{heap} → {}", joined(to, " + "));
     }
     let changed = from.iter().zip(to).filter(|(old, new)| old != new);
-    joined(&changed.map(|(old, new)| format!("{old} → {new}")).collect::<Vec<_>>(), ", ")
+    let changed: Vec<_> = changed.map(|(old, new)| format!("{old} → {new}")).collect();
+    // Two moves may differ in any of their changes, so these are cut later than other lists.
+    if changed.len() > 8 * SHOWN { joined(&changed, ", ") } else { changed.join(", ") }
 }
 
 /// "1 ⊕ 2 = 3", or the sum alone if there is only one term or many.

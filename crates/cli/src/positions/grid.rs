@@ -35,6 +35,7 @@ impl Arguments {
         let mut request = GridRequest::new(self.game, self.size);
         request.misere = self.search.misere;
         request.budget = self.search.budget;
+        request.limit = self.search.limit;
         let size = usize::try_from(self.size).unwrap_or(usize::MAX);
         let output = self.output.output(console, size.saturating_mul(CORNER))?;
         let report = console.work(|control| grundy::grid(&request, output, control))?;

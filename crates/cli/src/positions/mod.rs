@@ -11,7 +11,7 @@ use std::io::Read;
 use std::path::Path;
 
 use clap::{Args, Subcommand};
-use grundy::{Error, Position, Result};
+use grundy::{Error, Position, Result, SolveRequest};
 
 use crate::arguments::count;
 use crate::console::Console;
@@ -100,4 +100,16 @@ pub struct SearchArguments {
     /// Let a search hold N positions [default: 10^7]
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     budget: Option<u64>,
+
+    /// Seek a heap game's period among at most N heaps [default: as for period]
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    limit: Option<u64>,
+}
+
+impl SearchArguments {
+    fn request(&self, position: Position) -> SolveRequest {
+        let mut request = SolveRequest::new(position);
+        (request.misere, request.budget, request.limit) = (self.misere, self.budget, self.limit);
+        request
+    }
 }

@@ -32,9 +32,8 @@ impl Arguments {
         if console.json {
             return Err(Error::input("play is a dialogue and has no JSON; solve has"));
         }
-        let (position, misere) = (self.position.read(false)?, self.search.misere);
-        let mut game =
-            console.work(|control| Match::new(position, misere, self.search.budget, control))?;
+        let (start, misere) = (self.search.request(self.position.read(false)?), self.search.misere);
+        let mut game = console.work(|control| Match::new(&start, control))?;
         let ending = if misere { "loses" } else { "wins" };
         print(format!("{}\nThe last move {ending}.", game.rules().join("\n")))?;
         if let Some(example) = game.any_move()? {

@@ -1,7 +1,7 @@
 //! `grundy solve`
 
 use clap::Args;
-use grundy::{Result, SolveRequest};
+use grundy::Result;
 
 use super::{PositionArguments, SearchArguments};
 use crate::arguments::count;
@@ -34,9 +34,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, console: &Console) -> Result<()> {
-        let mut request = SolveRequest::new(self.position.read(true)?);
-        request.misere = self.search.misere;
-        request.budget = self.search.budget;
+        let mut request = self.search.request(self.position.read(true)?);
         request.explain = self.explain;
         request.moves = self.moves;
         console.show(&console.work(|control| grundy::solve(&request, control))?)

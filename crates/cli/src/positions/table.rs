@@ -57,6 +57,7 @@ impl Arguments {
         request.all = self.all;
         request.misere = self.search.misere;
         request.budget = self.search.budget;
+        request.limit = self.search.limit;
         if self.count {
             return console.show(&console.work(|control| grundy::table_count(&request, control))?);
         }

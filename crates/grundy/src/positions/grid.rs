@@ -27,6 +27,9 @@ pub struct GridRequest {
     /// The positions that a search may hold; ten million if `None`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub budget: Option<u64>,
+    /// The heaps among which a period is sought, as for [`period`](crate::period).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limit: Option<u64>,
 }
 
 impl GridRequest {
@@ -64,10 +67,10 @@ pub fn grid(
     control: &Control,
 ) -> Result<Report<GridSummary>> {
     let game = catalogue::game(&request.game)?;
-    let GridRequest { size, misere, budget, .. } = *request;
-    let request = GridRequest { game: game.to_string(), size, misere, budget };
+    let GridRequest { size, misere, budget, limit, .. } = *request;
+    let request = GridRequest { game: game.to_string(), size, misere, budget, limit };
     on_pool(control, || {
-        with_context(budget, control, |context| {
+        with_context(budget, limit, control, |context| {
             let mut delivery = Delivery::open(output, &Grid::fields())?;
             let grid = Grid::new(&game, size, Play::new(misere), context)?;
             control.begin(size * size, "rows");

@@ -21,16 +21,19 @@ pub use position::Position;
 pub use solve::{Outcome, Solution, SolveRequest, solve};
 pub use table::{TableRequest, TableSummary, table, table_count};
 
+use crate::heaps::engine;
+use crate::threads::on_pool;
 use crate::{Control, Error, ErrorKind, Result};
 
-/// Runs `job` with the engine's heap values and a search budget.
-pub(crate) fn with_context<T>(
+/// Runs `job` with a search `budget`, and the engine's heap values within `limit`.
+fn with_context<T>(
     budget: Option<u64>,
+    limit: Option<u64>,
     control: &Control,
     job: impl FnOnce(Context<'_>) -> Result<T>,
 ) -> Result<T> {
     let sequence = |game: &_, play: Play, largest| {
-        crate::threads::on_pool(control, || crate::heaps::sequence(game, play, largest, control))
+        on_pool(control, || engine(play, limit, control)?.sequence(game, largest))
     };
     let budget = budget.unwrap_or(DEFAULT_BUDGET);
     job(Context { sequence: &sequence, budget, control }).map_err(with_remedy)

@@ -7,7 +7,7 @@ use grundy_core::text::shortened;
 use grundy_positions::play::Board;
 use grundy_positions::position::Move;
 
-use super::{Position, with_context, with_remedy};
+use super::{Position, SolveRequest, with_context, with_remedy};
 use crate::{Control, Result};
 
 /// A game in progress. It displays as its position, drawn if it is small.
@@ -16,17 +16,13 @@ pub struct Match {
 }
 
 impl Match {
-    /// A game from `position`. `control` also cancels the searches of later moves.
-    pub fn new(
-        position: Position,
-        misere: bool,
-        budget: Option<u64>,
-        control: &Control,
-    ) -> Result<Self> {
-        let board = |context: grundy_positions::rules::Context<'_>| {
-            Board::new(position.0, Play::new(misere), context)
-        };
-        Ok(Self { board: with_context(budget, control, board)? })
+    /// A game from the position of `start`, with its convention and limits. `control` also cancels
+    /// the searches of later moves.
+    pub fn new(start: &SolveRequest, control: &Control) -> Result<Self> {
+        with_context(start.budget, start.limit, control, |context| {
+            let board = Board::new(start.position.0.clone(), Play::new(start.misere), context)?;
+            Ok(Self { board })
+        })
     }
 
     /// The position now.

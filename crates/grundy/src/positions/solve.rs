@@ -45,12 +45,14 @@ pub struct SolveRequest {
     pub moves: u64,
     /// The positions that a search may hold; ten million if `None`.
     pub budget: Option<u64>,
+    /// The heaps among which a period is sought, as for [`period`](crate::period).
+    pub limit: Option<u64>,
 }
 
 impl SolveRequest {
     /// The position in normal play, with no explanation.
     pub fn new(position: Position) -> Self {
-        Self { position, misere: false, explain: false, moves: 100, budget: None }
+        Self { position, misere: false, explain: false, moves: 100, budget: None, limit: None }
     }
 }
 
@@ -130,7 +132,7 @@ impl Serialize for Solution {
 /// ```
 pub fn solve(request: &SolveRequest, control: &Control) -> Result<Solution> {
     let (play, most) = (Play::new(request.misere), request.moves.try_into().unwrap_or(usize::MAX));
-    with_context(request.budget, control, |context| {
+    with_context(request.budget, request.limit, control, |context| {
         answer::solve(&request.position.0, play, most, request.explain, context).map(Solution)
     })
 }

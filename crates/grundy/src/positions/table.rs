@@ -34,6 +34,9 @@ pub struct TableRequest {
     /// The positions that a search may hold; ten million if `None`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub budget: Option<u64>,
+    /// The heaps among which a period is sought, as for [`period`](crate::period).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limit: Option<u64>,
 }
 
 impl TableRequest {
@@ -111,7 +114,7 @@ pub fn table(
     let (name, heaps) = (game.to_string(), Some(bounds.heaps as u64));
     let request = TableRequest { game: name, heaps, ..request.clone() };
     on_pool(control, || {
-        with_context(request.budget, control, |context| {
+        with_context(request.budget, request.limit, control, |context| {
             let mut delivery = Delivery::open(output, &bounds.fields(all))?;
             let table = Table::new(&game, bounds, play, all, context)?;
             let known = if delivery.streams() { None } else { table.quick_count() };
@@ -138,7 +141,7 @@ pub fn table(
 pub fn table_count(request: &TableRequest, control: &Control) -> Result<u128> {
     let (game, bounds) = request.read()?;
     on_pool(control, || {
-        with_context(request.budget, control, |context| {
+        with_context(request.budget, request.limit, control, |context| {
             Table::count(&game, bounds, Play::new(request.misere), request.all, context)
         })
     })

@@ -4,7 +4,8 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use grundy_core::sequence::Play;
-use grundy_core::{HeapGame, Result};
+use grundy_core::text::grouped;
+use grundy_core::{Error, HeapGame, Result};
 
 use super::heap_words;
 use super::nim::Bouton;
@@ -138,10 +139,17 @@ impl Rules for Heaps {
             return shortcut(bouton);
         }
         let heaps = reach.iter().filter(|&&heap| heap > 0).count();
+        let largest = reach.iter().copied().max().unwrap_or(0) as u64;
         if play == Play::Misere && (heaps > 1 || self.game.most_parts() > 1) {
+            // Even the first options of such a heap would take long to list.
+            if matches!(self.game, HeapGame::Infinite(_)) && largest > context.budget {
+                return Err(Error::limit(format!(
+                    "a misère sum of {self} needs a search, and a heap of {} is past its budget",
+                    grouped(largest)
+                )));
+            }
             return Ok(None);
         }
-        let largest = reach.iter().copied().max().unwrap_or(0) as u64;
         let values = HeapValues::new(&self.game, play, largest, context)?;
         shortcut(FromValues { game: self.game.clone(), play, values })
     }

@@ -71,7 +71,7 @@ fn mex_rows(strategy: &FromValues, heap: u64) -> [Vec<String>; 2] {
             _ => parts.iter().fold(0, |sum, &part| sum ^ strategy.values.get(part)),
         };
         used += option.len() + 2;
-        if used > ROOM && options.len() > 4 {
+        if used > ROOM && options.len() > 3 {
             return ControlFlow::Break(());
         }
         options.push(option);
