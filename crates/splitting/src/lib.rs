@@ -5,15 +5,29 @@
 //!
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
+mod all_but;
+mod bits;
+mod checkpoint;
+mod dense;
+mod engine;
+mod infinite;
+mod mask;
+mod memory;
 mod pattern;
+mod planner;
 mod proof;
+mod repeat;
+mod rules;
 mod run;
-mod sieve;
+mod sets;
+mod sparse;
 mod statistics;
 mod theorems;
+mod triples;
 
+pub use engine::Method;
+pub use infinite::p_positions;
 pub use pattern::{conjecture, outcome_verdict};
-pub use run::{Job, Run, run};
-pub use sieve::p_positions;
+pub use run::{Job, Run, run, run_with};
 pub use statistics::{Statistics, histogram, statistics};
 pub use theorems::check_proof;

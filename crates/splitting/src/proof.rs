@@ -1,10 +1,12 @@
 //! The search for a proof among the values computed so far.
 
+use std::convert::identity;
+
 use grundy_core::period::{Period, Verdict};
 use grundy_core::sequence::{Play, Values};
 use grundy_core::{HeapGame, each_width};
 
-use crate::pattern::repeat;
+use crate::repeat::{Cell, repeat};
 use crate::theorems::{closed_form, last_place, proof_length};
 
 /// What the values so far say.
@@ -22,7 +24,7 @@ pub(crate) fn search(game: &HeapGame, play: Play, values: &Values) -> Search {
     each_width!(values, values => search_in(game, play, values))
 }
 
-fn search_in<T: Copy + Into<u64>>(game: &HeapGame, play: Play, values: &[T]) -> Search {
+fn search_in<T: Cell>(game: &HeapGame, play: Play, values: &[T]) -> Search {
     let known = values.len();
     let mut due = None;
     // Each candidate holds from its preperiod to the last value, so only the length is in doubt.
@@ -32,7 +34,10 @@ fn search_in<T: Copy + Into<u64>>(game: &HeapGame, play: Play, values: &[T]) -> 
         due = Some(due.map_or(heaps, |due: u64| due.min(heaps)));
         (heaps <= known as u64).then_some(Verdict::Proved { period, theorem, heaps })
     };
-    let candidate = |window, longest, saltus| repeat(values, T::into, window, longest, saltus);
+    let candidate = |window, longest, saltus| match saltus {
+        true => repeat::<T, true>(values, identity, window, longest),
+        false => repeat::<T, false>(values, identity, window, longest),
+    };
     let found = match game {
         HeapGame::Nim | HeapGame::Laskers => closed_form(game, play).and_then(judge),
         HeapGame::AllBut(barred) => {

@@ -1,14 +1,31 @@
 //! A run: more values, then a search for a proof, until there is one or the limit is reached.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use grundy_core::period::Verdict;
 use grundy_core::sequence::{Play, Values};
 use grundy_core::simd::Level;
-use grundy_core::{Control, Error, HeapGame, Result, oracle};
+use grundy_core::text::{grouped, shortened};
+use grundy_core::{Control, Error, HeapGame, Result, each_width};
 
+use crate::checkpoint::Checkpoint;
+use crate::engine::{Context, Engine, Method, engine_for};
+use crate::memory;
 use crate::pattern::conjecture;
 use crate::proof::{Search, search};
+
+/// The heaps before the first search for a proof.
+const FIRST_SEARCH: usize = 32;
+/// An engine is asked for about this much work at a time. Less would report progress sooner, but
+/// leave threads idle more often.
+const SLICE: Duration = Duration::from_millis(100);
+/// The processor cycles that a job too large for memory gets, in case a proof comes early.
+const TRIAL_CYCLES: u64 = 2_000_000_000;
+/// The most heaps that such a trial reads.
+const TRIAL_HEAPS: u64 = 1 << 25;
+/// More than an engine ever appends past what it was asked for.
+const OVERSHOOT: usize = 256;
 
 /// A request for a game's values and period.
 #[derive(Clone, Copy, Debug)]
@@ -35,34 +52,99 @@ pub struct Run {
 
 /// Computes values until a theorem proves their period or the limit is reached.
 pub fn run(job: &Job) -> Result<Run> {
+    run_with(job, Method::Fastest)
+}
+
+/// The same as [`run`], with a method of the caller's choice.
+pub fn run_with(job: &Job, method: Method) -> Result<Run> {
     if job.play == Play::Misere && job.game.most_parts() > 1 {
-        return Err(Error::input(format!("misère values of {} need a search", job.game)));
+        let game = name(job);
+        return Err(Error::input(format!("{game} splits heaps, so its misère values do not add")));
     }
     job.control.begin(job.heaps, "heaps");
+    let engine = engine_for(job, method)?;
     let mut values = Values::default();
-    let mut next = 64;
-    loop {
-        for heap in values.len() as u64..next.min(job.heaps) {
-            job.control.check()?;
-            let value = oracle::value(job.game, job.play, heap, |part| values.at(part as usize));
-            values.push(value as u32);
-        }
-        let known = values.len() as u64;
-        job.control.reach(known);
-        next = known + known / 3;
-        match search(job.game, job.play, &values) {
-            Search::Found(verdict) => {
-                if let Verdict::Proved { heaps, .. } = verdict {
-                    values.truncate(heaps as usize);
-                }
-                return Ok(Run { values, verdict });
+    let checkpoint = job.checkpoint.map(|path| Checkpoint::open(path, job, &mut values));
+    let mut runner =
+        Runner { job, engine, values, checkpoint: checkpoint.transpose()?, slice: 256 };
+    let verdict = runner.verdict();
+    // What was computed before an interruption is worth keeping too.
+    let saved = runner.checkpoint.map(|mut checkpoint| checkpoint.save(&runner.values));
+    let (verdict, mut values) = (verdict?, runner.values);
+    saved.transpose()?;
+    if let Verdict::Proved { heaps, .. } = verdict {
+        values.truncate(heaps as usize);
+    }
+    each_width!(&mut values, values => values.shrink_to_fit());
+    Ok(Run { values, verdict })
+}
+
+fn name(job: &Job) -> String {
+    shortened(&job.game.to_string(), 60)
+}
+
+struct Runner<'a> {
+    job: &'a Job<'a>,
+    engine: Box<dyn Engine + 'a>,
+    values: Values,
+    checkpoint: Option<Checkpoint>,
+    /// The heaps that take about [`SLICE`].
+    slice: usize,
+}
+
+impl Runner<'_> {
+    fn verdict(&mut self) -> Result<Verdict> {
+        let limit = usize::try_from(self.job.heaps).unwrap_or(usize::MAX);
+        let mut next = FIRST_SEARCH.max(self.values.len());
+        loop {
+            self.advance(next.min(limit))?;
+            self.values.truncate(limit);
+            let known = self.values.len();
+            // At this pace a search gives notice of any proof that comes before the next search.
+            next = known + known / 3;
+            match search(self.job.game, self.job.play, &self.values) {
+                Search::Found(verdict) => return Ok(verdict),
+                Search::Due(heaps) => next = next.min(heaps as usize),
+                Search::Nothing => {}
             }
-            Search::Due(heaps) => next = next.min(heaps),
-            Search::Nothing => {}
+            if known == limit {
+                return Ok(conjecture(&self.values).map_or(Verdict::Open, Verdict::Conjectured));
+            }
         }
-        if known == job.heaps {
-            let verdict = conjecture(&values).map_or(Verdict::Open, Verdict::Conjectured);
-            return Ok(Run { values, verdict });
+    }
+
+    /// Computes at least `heaps` values in all.
+    fn advance(&mut self, heaps: usize) -> Result<()> {
+        let context = Context { level: self.job.level, control: self.job.control };
+        while self.values.len() < heaps {
+            context.control.check()?;
+            self.admit(heaps as u64)?;
+            memory::reserve(&mut self.values, heaps + OVERSHOOT)?;
+            let (from, started) = (self.values.len(), Instant::now());
+            self.engine.extend(&mut self.values, heaps.min(from + self.slice), context)?;
+            let done = self.values.len() - from;
+            let pace = SLICE.div_duration_f64(started.elapsed()).min(4.0);
+            if done >= self.slice || pace < 1.0 {
+                self.slice = ((done as f64 * pace) as usize).max(OVERSHOOT);
+            }
+            context.control.reach(self.job.heaps.min(self.values.len() as u64));
+            if let Some(checkpoint) = self.checkpoint.as_mut().filter(|file| file.is_due()) {
+                checkpoint.save(&self.values)?;
+            }
         }
+        Ok(())
+    }
+
+    /// Fails if the job's heaps cannot fit in memory, unless `next` heaps are a short trial.
+    fn admit(&self, next: u64) -> Result<()> {
+        let cheap = self.engine.steady_cost().map_or(0, |cost| TRIAL_CYCLES / cost.max(1));
+        let trial = cheap.clamp(self.job.game.default_limit() / 2, TRIAL_HEAPS);
+        let heaps = if next <= trial { next } else { self.job.heaps };
+        let each = memory::width(&self.values) + self.engine.bytes_per_heap();
+        memory::require(
+            u128::from(heaps) * u128::from(each),
+            self.values.len() as u64 * each,
+            || format!("{} heaps of {}", grouped(self.job.heaps), name(self.job)),
+        )
     }
 }

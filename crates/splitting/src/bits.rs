@@ -1,0 +1,68 @@
+//! Sets of values as bits, and the vector steps that several kernels share.
+
+use fearless_simd::{prelude::*, u8x32};
+
+/// Adds `value` to a set, which grows as needed.
+#[inline]
+pub(crate) fn insert(set: &mut Vec<u64>, value: usize) {
+    if value / 64 >= set.len() {
+        set.resize(value / 64 + 1, 0);
+    }
+    set[value / 64] |= 1 << (value % 64);
+}
+
+/// The values from 64 × `index` on. A set holds nothing past its end.
+#[inline]
+pub(crate) fn word(set: &[u64], index: usize) -> u64 {
+    set.get(index).copied().unwrap_or(0)
+}
+
+/// The least value that a set lacks.
+#[inline(always)]
+pub(crate) fn mex(set: &[u64]) -> usize {
+    let open = set.iter().position(|&word| word != u64::MAX);
+    open.map_or(64 * set.len(), |index| 64 * index + set[index].trailing_ones() as usize)
+}
+
+/// The positions of a word's ones, increasing.
+#[inline(always)]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let position = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        position
+    })
+}
+
+/// Moves marks into a set: a byte a value is quicker to write, a bit a value quicker to read.
+#[inline(always)]
+pub(crate) fn fold<S: Simd>(simd: S, marks: &mut [u8], set: &mut [u64]) {
+    for (marks, word) in marks.as_chunks_mut::<64>().0.iter_mut().zip(set) {
+        let (low, high) = (load(simd, &marks[..32]), load(simd, &marks[32..]));
+        *word |= nonzero(low) | nonzero(high) << 32;
+        *marks = [0; 64];
+    }
+}
+
+/// The first 32 bytes.
+#[inline(always)]
+pub(crate) fn load<S: Simd>(simd: S, bytes: &[u8]) -> u8x32<S> {
+    u8x32::from_slice(simd, &bytes[..32])
+}
+
+/// A bit for each lane that is not 0.
+#[inline(always)]
+pub(crate) fn nonzero<S: Simd>(lanes: u8x32<S>) -> u64 {
+    u64::from(!(lanes.simd_eq(0).to_bitmask() as u32))
+}
+
+/// Looks up each lane's low four bits in its half of `table`; a lane of 128 or more gives 0.
+#[inline(always)]
+pub(crate) fn lookup<S: Simd>(simd: S, table: u8x32<S>, lanes: u8x32<S>) -> u8x32<S> {
+    // This is what x86's byte shuffle does. Other shuffles differ on lanes above 15.
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if simd.level().as_sse4_2().is_some() {
+        return table.swizzle_dyn_within_blocks(lanes);
+    }
+    lanes.simd_lt(128).select(table.swizzle_dyn_within_blocks(lanes & 15), u8x32::splat(simd, 0))
+}

@@ -1,0 +1,300 @@
+//! Games with no sparse space: sift all splits for the few values that are still missing.
+//!
+//! The first thousand splits of a total show most of its values. After that a split that brings
+//! a new one is rare, so it pays to test 32 splits at once against the set of missing values, with
+//! byte shuffles as table look-ups. The set covers a window of 256 values. Windows are sifted from
+//! the lowest, each until it is full, and no further than the mex needs.
+//!
+//! Splits into two heaps from before a block do not depend on the block's values, so threads
+//! share them.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32};
+use grundy_core::Result;
+use grundy_core::sequence::Values;
+use rayon::prelude::*;
+
+use crate::bits::{fold, load, lookup, mex, nonzero};
+use crate::engine::Context;
+use crate::rules::Rules;
+
+/// Every value must be below this: the planes have four bits for the window.
+pub(crate) const CEILING: usize = 4096;
+/// Heaps in a block. More gives threads more to share, but leaves more splits to one thread.
+const BLOCK: usize = 256;
+/// Totals in a task. They take turns on each segment of splits, while it is in the cache.
+const TASK: usize = 16;
+/// Splits that are marked one by one, at about ten times the cost of sifting one that brings
+/// nothing new.
+const MARKED: usize = 768;
+/// The longest run of splits that is sifted against one state of the missing values.
+const SEGMENT: usize = 4096;
+/// Below this heap a block is over before another thread wakes.
+const SHARED_FROM: usize = 2048;
+
+const WINDOW: usize = 256;
+const WORDS: usize = WINDOW / 64;
+
+pub(crate) struct Dense {
+    rules: Rules,
+    values: Vec<u16>,
+    /// Two bytes for each value, in heap order and reversed; see [`bytes_of`].
+    forward: [Vec<u8>; 2],
+    backward: [Vec<u8>; 2],
+    /// A power of two above every value.
+    ceiling: usize,
+}
+
+/// What is known of the splits of one total.
+struct Row {
+    total: usize,
+    /// The smaller heaps of the splits that are sifted. The others are marked.
+    sifted: Range<usize>,
+    set: [u64; CEILING / 64],
+    /// A bit for each window that has been sifted.
+    done: u32,
+}
+
+impl Row {
+    fn window(&self, window: usize) -> [u64; WORDS] {
+        self.set.as_chunks().0[window]
+    }
+}
+
+/// A value as the index of its byte in its window's set (with the half as bit 7), and as its bit in
+/// that byte (with the window as the high four bits). Both add by XOR, as values do.
+fn bytes_of(value: u16) -> [u8; 2] {
+    [((value >> 3) & 15 | value & 128) as u8, (value & 7 | (value >> 8) << 4) as u8]
+}
+
+/// The rough cost of a heap in processor cycles.
+pub(crate) fn cost(heap: usize, largest: usize) -> f64 {
+    let windows = 1.0 + largest as f64 / 600.0;
+    1500.0 + windows * (heap as f64 * 0.05 + 500.0)
+}
+
+impl Dense {
+    pub fn new(rules: Rules) -> Self {
+        let (forward, backward) = Default::default();
+        Self { rules, values: Vec::new(), forward, backward, ceiling: WINDOW }
+    }
+
+    /// Appends values until there are `to`, or one reaches [`CEILING`]. There must be more values
+    /// than a move takes.
+    pub fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {
+        (self.values.len()..values.len()).for_each(|heap| self.push(values.at(heap) as u16));
+        while values.len() < to && self.ceiling <= CEILING {
+            let start = values.len();
+            let length = BLOCK.max(2 * self.rules.last).min(start - 1);
+            let mut rows = self.old_splits(start..to.min(start + length), context);
+            context.control.check()?;
+            dispatch!(context.level, simd => self.finish(simd, &mut rows, context.level));
+            self.values[start..].iter().for_each(|&value| values.push(value.into()));
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, value: u16) {
+        let heap = self.values.len();
+        self.values.push(value);
+        self.ceiling = self.ceiling.max((usize::from(value) + 1).next_power_of_two());
+        let planes = self.forward.iter_mut().zip(&mut self.backward);
+        for ((forward, backward), byte) in planes.zip(bytes_of(value)) {
+            if backward.len() == heap {
+                backward.splice(..0, std::iter::repeat_n(0, heap.max(BLOCK)));
+            }
+            let last = backward.len() - 1;
+            forward.push(byte);
+            backward[last - heap] = byte;
+        }
+    }
+
+    /// A row for each total that the block's splits leave, with the splits into two earlier heaps.
+    fn old_splits(&self, block: Range<usize>, context: Context) -> Vec<Row> {
+        let (least, most) = self.rules.split_range();
+        let row = |total| Row { total, sifted: 0..0, set: [0; CEILING / 64], done: 0 };
+        let mut rows: Vec<Row> = (block.start - most..block.end - least).map(row).collect();
+        let task = |rows: &mut [Row]| {
+            if context.control.check().is_ok() {
+                dispatch!(context.level, simd => self.task(simd, rows));
+            }
+        };
+        let size = TASK.max(4 * (most - least));
+        if block.start >= SHARED_FROM {
+            rows.par_chunks_mut(size).with_max_len(1).for_each(task);
+        } else {
+            rows.chunks_mut(size).for_each(task);
+        }
+        rows
+    }
+
+    #[inline(always)]
+    fn task<S: Simd>(&self, simd: S, rows: &mut [Row]) {
+        let mut marks = [0; CEILING];
+        for row in rows.iter_mut() {
+            let first = (row.total + 1).saturating_sub(self.values.len()).max(1);
+            let end = first.max(self.rules.half(row.total) + 1);
+            row.sifted = end - (end - first).saturating_sub(MARKED) / 64 * 64..end;
+            self.mark(simd, row, first..row.sifted.start, &mut marks);
+        }
+        let least = self.rules.splits[0];
+        let mut wanted = vec![true; rows.len()];
+        for window in 0..self.ceiling / WINDOW {
+            let chosen = rows.iter_mut().zip(&wanted).filter(|(_, wanted)| **wanted);
+            self.sift(simd, &mut chosen.map(|(row, _)| row).collect::<Vec<_>>(), window);
+            // The next window is for the rows of the heaps that have all of this one. Whatever
+            // this forecast misses, `finish` makes up for.
+            wanted.fill(false);
+            for heap in 0..rows.len() {
+                let parts =
+                    || self.rules.splits.iter().filter_map(|k| (heap + least).checked_sub(*k));
+                let full = |word: usize| parts().fold(0, |all, at| all | rows[at].set[word]) == !0;
+                if (0..WORDS * (window + 1)).rev().all(full) {
+                    parts().for_each(|at| wanted[at] = true);
+                }
+            }
+        }
+    }
+
+    /// Adds the values of the splits with these smaller heaps.
+    #[inline(always)]
+    fn mark<S: Simd>(
+        &self,
+        simd: S,
+        row: &mut Row,
+        heaps: Range<usize>,
+        marks: &mut [u8; CEILING],
+    ) {
+        if heaps.is_empty() {
+            return;
+        }
+        let large = &self.values[row.total + 1 - heaps.end..=row.total - heaps.start];
+        let (small, rest) = self.values[heaps].as_chunks::<32>();
+        let (other_rest, large) = large.as_rchunks::<32>();
+        for (small, large) in small.iter().zip(large.iter().rev()) {
+            let mut sums = [0; 32];
+            for lane in 0..32 {
+                sums[lane] = small[lane] ^ large[31 - lane];
+            }
+            for sum in *std::hint::black_box(&sums) {
+                marks[usize::from(sum) % CEILING] = 1;
+            }
+        }
+        for (a, b) in rest.iter().zip(other_rest.iter().rev()) {
+            marks[usize::from(a ^ b) % CEILING] = 1;
+        }
+        fold(simd, &mut marks[..self.ceiling], &mut row.set);
+    }
+
+    /// Completes one window of each row.
+    #[inline(always)]
+    fn sift<S: Simd>(&self, simd: S, rows: &mut [&mut Row], window: usize) {
+        let (mut offset, mut busy) = (0, true);
+        while std::mem::take(&mut busy) {
+            // Each segment doubles the splits seen, so it brings about as much news as the last.
+            let length = (MARKED + offset).min(SEGMENT);
+            for row in rows.iter_mut() {
+                row.done |= 1 << window;
+                let start = row.sifted.start + offset;
+                if start < row.sifted.end && row.window(window) != [!0; WORDS] {
+                    self.segment(simd, row, start..row.sifted.end.min(start + length), window);
+                    busy = true;
+                }
+            }
+            offset += length;
+        }
+    }
+
+    #[inline(always)]
+    fn segment<S: Simd>(&self, simd: S, row: &mut Row, heaps: Range<usize>, window: usize) {
+        let missing = row.window(window).map(|word| (!word).to_le_bytes());
+        let (low, high) = missing.as_flattened().split_at(16);
+        let low = u8x32::block_splat(u8x16::from_slice(simd, low));
+        let high = u8x32::block_splat(u8x16::from_slice(simd, high));
+        let bit = u8x32::from_fn(simd, |lane| 1 << (lane % 8));
+        let elsewhere = u8x32::splat(simd, (window << 4) as u8);
+
+        // First note the groups of 64 splits that bring news, without a branch.
+        let mirror = self.backward[0].len() + heaps.start - 1 - row.total;
+        let groups = heaps.len() / 64;
+        let [a, b] =
+            self.forward.each_ref().map(|p| &p[heaps.start..].as_chunks::<64>().0[..groups]);
+        let [c, d] = self.backward.each_ref().map(|p| &p[mirror..].as_chunks::<64>().0[..groups]);
+        const GROUPS: usize = SEGMENT / 64;
+        let (mut news, mut firsts, mut count) = ([0u64; GROUPS], [0usize; GROUPS], 0);
+        for group in 0..groups {
+            let mut lanes = 0;
+            for at in [0, 32] {
+                let index = load(simd, &a[group][at..]) ^ load(simd, &c[group][at..]);
+                let place = load(simd, &b[group][at..]) ^ load(simd, &d[group][at..]);
+                let byte = lookup(simd, low, index) | lookup(simd, high, index ^ 128);
+                // Values of other windows saturate to 128 or more, and so look up nothing.
+                let place = (place ^ elsewhere).saturating_add(0x70);
+                lanes |= nonzero(byte & lookup(simd, bit, place)) << at;
+            }
+            (news[count % GROUPS], firsts[count % GROUPS]) = (lanes, heaps.start + 64 * group);
+            count += usize::from(lanes != 0);
+        }
+        // Then take one split from each group that has any left, round after round.
+        let set: &mut [u8; CEILING / 8] = bytemuck::cast_mut(&mut row.set);
+        let values = &self.values[..];
+        while count > 0 {
+            for at in 0..std::mem::take(&mut count) {
+                let (lanes, first) = (news[at % GROUPS], firsts[at % GROUPS]);
+                let small = first + lanes.trailing_zeros() as usize;
+                let value = usize::from(values[small] ^ values[row.total - small]) % CEILING;
+                set[(value / 8) ^ BYTE_ORDER] |= 1 << (value % 8);
+                let left = lanes & (lanes - 1);
+                (news[count % GROUPS], firsts[count % GROUPS]) = (left, first);
+                count += usize::from(left != 0);
+            }
+        }
+    }
+
+    /// Computes the block's values in order. It stops early at a value that raises the ceiling.
+    #[inline(always)]
+    fn finish<S: Simd>(&mut self, simd: S, rows: &mut [Row], level: Level) {
+        let (start, ceiling, first_total) = (self.values.len(), self.ceiling, rows[0].total);
+        let (least, most) = self.rules.split_range();
+        let mut marks = [0; CEILING];
+        for newest in most - least..rows.len() {
+            let (heap, total) = (self.values.len(), rows[newest].total);
+            let young = (total + 1).saturating_sub(start).min(self.rules.half(total) + 1);
+            self.mark(simd, &mut rows[newest], 1..young, &mut marks);
+            let mut window = 0;
+            while window < ceiling / WINDOW {
+                let mut set = [0; WORDS];
+                for take in &self.rules.singles {
+                    let value = usize::from(self.values[heap - take]);
+                    set[value % WINDOW / 64] |= u64::from(value / WINDOW == window) << (value % 64);
+                }
+                let mut unsifted = None;
+                for take in &self.rules.splits {
+                    let at = heap - take - first_total;
+                    set.iter_mut().zip(rows[at].window(window)).for_each(|(all, row)| *all |= row);
+                    unsifted = unsifted.or((rows[at].done >> window & 1 == 0).then_some(at));
+                }
+                match unsifted {
+                    _ if set == [!0; WORDS] => window += 1,
+                    Some(at) => self.sift_late(level, &mut rows[at], window),
+                    None => {
+                        self.push((WINDOW * window + mex(&set)) as u16);
+                        break;
+                    }
+                }
+            }
+            if self.values.len() == heap {
+                return self.push(ceiling as u16);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn sift_late(&self, level: Level, row: &mut Row, window: usize) {
+        dispatch!(level, simd => self.sift(simd, &mut [row], window));
+    }
+}
+
+/// Turns a byte's rank in a set into its place in memory.
+const BYTE_ORDER: usize = if cfg!(target_endian = "little") { 0 } else { 7 };

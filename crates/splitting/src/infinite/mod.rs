@@ -1,0 +1,18 @@
+//! Infinite subtraction sets: their values, and a sieve for their P-positions alone.
+
+mod moves;
+mod primes;
+mod sieve;
+
+use grundy_core::heap::InfiniteSet;
+use grundy_core::sequence::Play;
+
+pub use self::sieve::p_positions;
+use crate::engine::Engine;
+
+pub(crate) fn engine(set: InfiniteSet, play: Play) -> Box<dyn Engine> {
+    match set {
+        InfiniteSet::Primes => Box::new(primes::Primes::new(play)),
+        _ => Box::new(moves::Moves::new(set, play)),
+    }
+}

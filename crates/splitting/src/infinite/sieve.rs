@@ -1,0 +1,173 @@
+//! The P-positions of an infinite subtraction set, without the values.
+//!
+//! A heap is a P-position unless it lies a move above one (D. Eppstein, "Faster evaluation of
+//! subtraction games"). The heaps are sieved a segment at a time, in the way that suits how many
+//! moves and P-positions the set has.
+
+use grundy_core::heap::InfiniteSet;
+use grundy_core::sequence::Play;
+use grundy_core::text::grouped;
+use grundy_core::{Control, Error, Result};
+use rayon::prelude::*;
+
+use super::primes::{self, Class, OddPrimes, or_shifted};
+use crate::bits::ones;
+use crate::memory;
+
+/// The last heap that the sieve accepts.
+const LAST_HEAP: u64 = 100_000_000_000;
+/// Heaps in a segment of the sieve by pairs. More spreads the cost of starting each move, but
+/// sends more marks past the cache.
+const PAIRS_SEGMENT: usize = 1 << 20;
+/// Heaps in a segment of the sieve by bitmaps. More makes more moves short, and so slow.
+const BITMAP_SEGMENT: usize = 1 << 12;
+
+/// Takes the P-positions below a heap, which is also the progress.
+type Emit<'a> = dyn FnMut(&[u64], usize) -> Result<()> + 'a;
+
+/// Visits the P-positions among the heaps `0..=to`, in increasing batches.
+pub fn p_positions(
+    set: InfiniteSet,
+    play: Play,
+    to: u64,
+    control: &Control,
+    visit: &mut dyn FnMut(&[u64]) -> Result<()>,
+) -> Result<()> {
+    if to > LAST_HEAP {
+        let (to, last) = (grouped(to), grouped(LAST_HEAP));
+        return Err(Error::limit(format!("heap {to} is past the sieve's last heap, {last}")));
+    }
+    let bytes = match set {
+        InfiniteSet::Squares => to / 32,
+        InfiniteSet::Primes => to / 14,
+        _ => to / 8,
+    };
+    memory::require(bytes.into(), 0, || format!("a sieve to heap {}", grouped(to)))?;
+    control.begin(to + 1, "heaps");
+    let end = usize::try_from(to + 1).map_err(|_| Error::limit("the sieve needs 64-bit memory"))?;
+    let emit = &mut |found: &[u64], done: usize| {
+        control.check()?;
+        control.reach(done.min(end) as u64);
+        match &found[..found.partition_point(|&heap| heap <= to)] {
+            [] => Ok(()),
+            found => visit(found),
+        }
+    };
+    // In misère play the heaps with no move are N-positions, and nothing else changes.
+    let least_move = set.members(u64::MAX).next().unwrap_or(0) as usize;
+    let first = if play == Play::Misere { least_move } else { 0 };
+    let moves = || set.members(to).map(|take| take as usize).collect::<Vec<_>>();
+    match set {
+        InfiniteSet::Squares => by_pairs(&moves(), first, end, emit),
+        InfiniteSet::Primes => by_primes(first, end, emit),
+        _ => by_bitmaps(&moves(), first, end, emit),
+    }
+}
+
+/// For many moves and few P-positions: mark each sum of the two. Each move remembers which
+/// P-position it has come to, and threads share the moves.
+fn by_pairs(moves: &[usize], first: usize, end: usize, emit: &mut Emit) -> Result<()> {
+    let segment = PAIRS_SEGMENT.min(end);
+    let threads = if end > segment { rayon::current_num_threads() } else { 1 };
+    let share =
+        |thread| moves.iter().skip(thread).step_by(threads).map(|&take| (take, 0)).collect();
+    let mut shares: Vec<(Vec<(usize, usize)>, Vec<u8>)> =
+        (0..threads).map(|thread| (share(thread), vec![0; segment])).collect();
+    let mut found: Vec<u64> = Vec::new();
+    for start in (0..end).step_by(segment) {
+        shares.par_iter_mut().for_each(|(moves, marks)| {
+            marks.fill(0);
+            for (take, next) in moves.iter_mut().take_while(|(take, _)| *take < start + segment) {
+                let offset = take.wrapping_sub(start);
+                let mut sums =
+                    found[*next..].iter().map(|&heap| (heap as usize).wrapping_add(offset));
+                let count =
+                    sums.by_ref().map_while(|sum| marks.get_mut(sum).map(|m| *m = 1)).count();
+                *next += count;
+            }
+        });
+        let ((_, marks), others) = shares.split_first_mut().expect("there is a thread");
+        for (_, other) in others {
+            marks.iter_mut().zip(other).for_each(|(mark, other)| *mark |= *other);
+        }
+        let before = found.len();
+        for at in first.saturating_sub(start)..segment {
+            if marks[at] == 0 {
+                found.push((start + at) as u64);
+                let near = moves.iter().take_while(|&&take| at + take < segment);
+                near.for_each(|take| marks[at + take] = 1);
+            }
+        }
+        // The new P-positions have just marked this segment themselves.
+        for (take, next) in shares.iter_mut().flat_map(|(moves, _)| moves).filter(|m| m.0 < segment)
+        {
+            *next +=
+                found[*next..].partition_point(|&heap| heap as usize + *take < start + segment);
+        }
+        emit(&found[before..], start + segment)?;
+    }
+    Ok(())
+}
+
+/// For few moves and many P-positions: OR in the bitmap of the P-positions, shifted by each move.
+fn by_bitmaps(moves: &[usize], first: usize, end: usize, emit: &mut Emit) -> Result<()> {
+    const SEGMENT: usize = BITMAP_SEGMENT;
+    // The bitmap has an empty segment before heap 0, and one after the last.
+    let mut bitmap = vec![0u64; (end + 3 * SEGMENT) / 64];
+    let short = moves.iter().take_while(|&&take| take < 64).fold(0u64, |all, take| all | 1 << take);
+    let mut found = Vec::new();
+    for start in (0..end).step_by(SEGMENT) {
+        let mut wins = [0u64; SEGMENT / 64];
+        wins[0] = (1 << first.saturating_sub(start)) - 1;
+        for take in moves.iter().take_while(|&&take| take < start + SEGMENT) {
+            or_shifted(&mut wins, &bitmap, SEGMENT + start - take);
+        }
+        for word in 0..wins.len() {
+            // Find the word's P-positions, then pass them on to the rest of the segment together.
+            let mut losses = 0u64;
+            while wins[word] | losses != u64::MAX {
+                let bit = (wins[word] | losses).trailing_ones();
+                losses |= 1 << bit;
+                wins[word] |= short << bit;
+                found.push((start + 64 * word) as u64 + u64::from(bit));
+            }
+            bitmap[(SEGMENT + start) / 64 + word] = losses;
+            for take in moves.iter().take_while(|&&take| 64 * word + take < SEGMENT) {
+                let (at, moved) = (word + take / 64, u128::from(losses) << (take % 64));
+                wins[at] |= moved as u64;
+                wins.get_mut(at + 1).into_iter().for_each(|next| *next |= (moved >> 64) as u64);
+            }
+        }
+        if found.len() >= SEGMENT || (start / SEGMENT).is_multiple_of(64) || start + SEGMENT >= end
+        {
+            emit(&found, start + SEGMENT)?;
+            found.clear();
+        }
+    }
+    Ok(())
+}
+
+/// For the primes: the method that gives their values, for the value 0 alone.
+fn by_primes(first: usize, end: usize, emit: &mut Emit) -> Result<()> {
+    let (mut odd_primes, mut classes) = (OddPrimes::default(), <[Class; 2]>::default());
+    let mut found = Vec::new();
+    for start in (0..end).step_by(primes::SEGMENT) {
+        odd_primes.grow(start + primes::SEGMENT);
+        classes[0].begin(start + 1, &odd_primes);
+        classes[1].begin(start, &odd_primes);
+        found.clear();
+        for word in 0..primes::WORDS {
+            let open = !(classes[0].reached[word] & classes[1].reached[word]);
+            let evens = ones(open).map(|bit| start + 128 * word + 2 * bit);
+            for heap in evens.flat_map(|even| [even, even + 1]).filter(|&heap| heap >= first) {
+                let by_two = classes[heap & 1].members.last().is_some_and(|last| last + 2 == heap);
+                if !by_two && !classes[!heap & 1].is_reached_by(heap, &odd_primes) {
+                    classes[heap & 1].members.push(heap);
+                    found.push(heap as u64);
+                }
+            }
+        }
+        emit(&found, start + primes::SEGMENT)?;
+    }
+    Ok(())
+}

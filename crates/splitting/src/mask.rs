@@ -1,0 +1,105 @@
+//! Masks, which divide heaps into rare and common, and the census that finds the best one.
+
+/// A division of heaps into rare and common, such that a split into two common heaps (or two rare
+/// ones) has a value that would make the split heap rare.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Mask {
+    pub bits: usize,
+    /// If the heap's parity counts: that of the counters that a split removes.
+    pub parity: Option<usize>,
+}
+
+impl Mask {
+    #[inline]
+    pub fn is_rare(self, heap: usize, value: usize) -> bool {
+        let extra = self.parity.map_or(0, |removed| heap ^ removed);
+        ((value & self.bits).count_ones() as usize ^ extra) & 1 == 0
+    }
+
+    /// A value's rank among those of its kind, rare or common: the value without the mask's lowest
+    /// bit, which the other bits imply. Ranks keep the values' order, and add by XOR as they do.
+    #[inline]
+    pub fn rank(self, value: usize) -> usize {
+        let below = (1 << self.bits.trailing_zeros()) - 1;
+        value & below | (value >> 1) & !below
+    }
+
+    /// The value of a common heap that has this rank.
+    pub fn common_value(self, heap: usize, rank: usize) -> usize {
+        let lowest = 1 << self.bits.trailing_zeros();
+        let value = rank & (lowest - 1) | (rank & !(lowest - 1)) << 1;
+        if self.is_rare(heap, value) { value | lowest } else { value }
+    }
+}
+
+/// How many even and odd heaps have each value.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Census {
+    pub counts: Vec<[u64; 2]>,
+}
+
+impl Census {
+    /// Counts `values`, of which the first belongs to heap `first`.
+    pub fn add<T: Copy + Into<u64>>(&mut self, values: &[T], first: usize) {
+        let largest = values.iter().fold(0, |most, &value| most.max(value.into() as u32));
+        self.counts.resize(self.counts.len().max(largest as usize + 1), [0; 2]);
+        let counts = &mut self.counts[..];
+        let (pairs, rest) = values.as_chunks::<2>();
+        let (this, next) = (first & 1, !first & 1);
+        for &[a, b] in pairs {
+            counts[a.into() as usize][this] += 1;
+            counts[b.into() as usize][next] += 1;
+        }
+        rest.iter().for_each(|&value| counts[value.into() as usize][this] += 1);
+    }
+
+    /// Counts the heaps of `other` as well.
+    pub fn merge(&mut self, other: &Self) {
+        self.counts.resize(self.counts.len().max(other.counts.len()), [0; 2]);
+        for (sum, [even, odd]) in self.counts.iter_mut().zip(&other.counts) {
+            *sum = [sum[0] + even, sum[1] + odd];
+        }
+    }
+
+    /// The values that occur, each with a parity of the heaps that have it, and their number.
+    pub fn classes(&self) -> impl Iterator<Item = (usize, usize, u64)> + '_ {
+        let all = self.counts.iter().enumerate();
+        all.flat_map(|(value, &[even, odd])| [(value, 0, even), (value, 1, odd)])
+            .filter(|&(_, _, count)| count > 0)
+    }
+
+    /// How many of the heaps are rare.
+    pub fn rare(&self, mask: Mask) -> u64 {
+        let rare = self.classes().filter(|&(value, odd, _)| mask.is_rare(odd, value));
+        rare.map(|(_, _, count)| count).sum()
+    }
+
+    /// The mask that leaves the fewest heaps rare, and their number. Ties go to a mask without
+    /// the heap's parity, then to the least.
+    pub fn best_mask(&self, parity: Option<usize>) -> (Mask, u64) {
+        let heaps: u64 = self.counts.iter().flatten().sum();
+        let best = |parity: Option<usize>| {
+            let sign = |odd: usize| parity.map_or(1, |removed| 1 - 2 * (odd ^ removed) as i64);
+            let signed = |&[even, odd]: &[u64; 2]| even as i64 * sign(0) + odd as i64 * sign(1);
+            let mut excess: Vec<i64> = self.counts.iter().map(signed).collect();
+            excess.resize(excess.len().next_power_of_two(), 0);
+            walsh_hadamard(&mut excess);
+            // Each entry is now its mask's rare heaps less its common ones.
+            let (least, bits) = excess.into_iter().zip(0..).min().unwrap_or_default();
+            (Mask { bits, parity }, (heaps as i64 + least) as u64 / 2)
+        };
+        let plain = best(None);
+        parity.map(|_| best(parity)).filter(|with| with.1 < plain.1).unwrap_or(plain)
+    }
+}
+
+fn walsh_hadamard(terms: &mut [i64]) {
+    for half in (0..terms.len().ilog2()).map(|bit| 1 << bit) {
+        for pair in terms.chunks_exact_mut(2 * half) {
+            let (low, high) = pair.split_at_mut(half);
+            for (a, b) in low.iter_mut().zip(high) {
+                (*a, *b) = (*a + *b, *a - *b);
+            }
+        }
+    }
+}
