@@ -1,0 +1,74 @@
+//! The yardstick for subtraction sweeps: one thread, one game at a time, a plain mex loop and
+//! Brent's cycle search.
+//!
+//! `plain_sweep subsets 24` takes every subset of 1..24, and `plain_sweep triples 200` every
+//! a < b < c ≤ 200. For each largest move it prints the longest period and the sums of all periods
+//! and preperiods.
+
+/// More heaps than any game of these families needs.
+const MOST_HEAPS: usize = 1 << 28;
+/// Stands before heap 0, and is no game's value.
+const NO_HEAP: u8 = 63;
+
+/// The preperiod and period.
+fn solve(moves: &[usize], values: &mut [u8]) -> (usize, usize) {
+    let reach = moves[moves.len() - 1];
+    values[..reach].fill(NO_HEAP);
+    let (mut next, mut mark, mut lap) = (reach, reach, reach);
+    loop {
+        let window = &values[next - reach..next];
+        // SAFETY: every move is from 1 to `reach`, the window's length. With a bounds check the
+        // yardstick would be slower than the same loop in C.
+        let option = |&take: &usize| unsafe { *window.get_unchecked(reach - take) };
+        let seen = moves.iter().fold(0u64, |seen, take| seen | 1u64.wrapping_shl(option(take).into()));
+        let value = seen.trailing_ones() as u8;
+        values[next] = value;
+        next += 1;
+        if value == values[mark - 1] && values[next - reach..next] == values[mark - reach..mark] {
+            break;
+        }
+        if next - mark == lap {
+            (mark, lap) = (next, 2 * lap);
+        }
+    }
+    let period = next - mark;
+    let last_exception = (reach..mark - reach).rfind(|&at| values[at] != values[at + period]);
+    (last_exception.map_or(0, |at| at + 1 - reach), period)
+}
+
+fn sweep(triples: bool, most: usize) {
+    let (mut values, mut moves) = (vec![0; MOST_HEAPS], Vec::new());
+    println!("largest,longest_period,period_sum,preperiod_sum");
+    for largest in 1..=most {
+        let (mut longest, mut periods, mut preperiods) = (0, 0, 0);
+        let mut add = |moves: &[usize]| {
+            let (preperiod, period) = solve(moves, &mut values);
+            (longest, periods, preperiods) = (period.max(longest), periods + period, preperiods + preperiod);
+        };
+        if triples {
+            (1..largest).for_each(|b| (1..b).for_each(|a| add(&[a, b, largest])));
+        } else {
+            for mut set in 1u64 << (largest - 1)..1 << largest {
+                moves.clear();
+                while set != 0 {
+                    moves.push(set.trailing_zeros() as usize + 1);
+                    set &= set - 1;
+                }
+                add(&moves);
+            }
+        }
+        println!("{largest},{longest},{periods},{preperiods}");
+    }
+}
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match (arguments.first().map(String::as_str), arguments.get(1).and_then(|n| n.parse().ok())) {
+        (Some("subsets"), Some(most @ 1..=32)) => sweep(false, most),
+        (Some("triples"), Some(most @ 3..=400)) => sweep(true, most),
+        _ => {
+            eprintln!("usage: plain_sweep subsets 1..32 | triples 3..400");
+            std::process::exit(2);
+        }
+    }
+}
