@@ -5,12 +5,16 @@
 //! a < b < c ≤ 200. For each largest move it prints the longest period and the sums of all periods
 //! and preperiods.
 
+use fearless_simd::{Level, dispatch};
+use grundy_core::family::SmallSet;
+
 /// More heaps than any game of these families needs.
 const MOST_HEAPS: usize = 1 << 28;
 /// Stands before heap 0, and is no game's value.
 const NO_HEAP: u8 = 63;
 
 /// The preperiod and period.
+#[inline(always)]
 fn solve(moves: &[usize], values: &mut [u8]) -> (usize, usize) {
     let reach = moves[moves.len() - 1];
     values[..reach].fill(NO_HEAP);
@@ -20,7 +24,8 @@ fn solve(moves: &[usize], values: &mut [u8]) -> (usize, usize) {
         // SAFETY: every move is from 1 to `reach`, the window's length. With a bounds check the
         // yardstick would be slower than the same loop in C.
         let option = |&take: &usize| unsafe { *window.get_unchecked(reach - take) };
-        let seen = moves.iter().fold(0u64, |seen, take| seen | 1u64.wrapping_shl(option(take).into()));
+        let seen =
+            moves.iter().fold(0u64, |seen, take| seen | 1u64.wrapping_shl(option(take).into()));
         let value = seen.trailing_ones() as u8;
         values[next] = value;
         next += 1;
@@ -36,26 +41,27 @@ fn solve(moves: &[usize], values: &mut [u8]) -> (usize, usize) {
     (last_exception.map_or(0, |at| at + 1 - reach), period)
 }
 
+#[inline(always)]
 fn sweep(triples: bool, most: usize) {
     let (mut values, mut moves) = (vec![0; MOST_HEAPS], Vec::new());
     println!("largest,longest_period,period_sum,preperiod_sum");
     for largest in 1..=most {
         let (mut longest, mut periods, mut preperiods) = (0, 0, 0);
-        let mut add = |moves: &[usize]| {
-            let (preperiod, period) = solve(moves, &mut values);
-            (longest, periods, preperiods) = (period.max(longest), periods + period, preperiods + preperiod);
-        };
-        if triples {
-            (1..largest).for_each(|b| (1..b).for_each(|a| add(&[a, b, largest])));
-        } else {
-            for mut set in 1u64 << (largest - 1)..1 << largest {
-                moves.clear();
-                while set != 0 {
-                    moves.push(set.trailing_zeros() as usize + 1);
-                    set &= set - 1;
-                }
-                add(&moves);
+        // The pairs below the largest move, or the subsets as bit masks.
+        let (mut pair, mut mask) = ((1, 2), if triples { 0 } else { 1u64 << (largest - 1) });
+        while if triples { pair.1 < largest } else { mask < 1 << largest } {
+            moves.clear();
+            if triples {
+                moves.extend([pair.0, pair.1, largest]);
+                pair = if pair.0 + 1 < pair.1 { (pair.0 + 1, pair.1) } else { (1, pair.1 + 1) };
+            } else {
+                moves.extend(SmallSet(mask).moves().map(|take| take as usize));
+                mask += 1;
             }
+            let (preperiod, period) = solve(&moves, &mut values);
+            longest = period.max(longest);
+            periods += period;
+            preperiods += preperiod;
         }
         println!("{largest},{longest},{periods},{preperiods}");
     }
@@ -63,12 +69,15 @@ fn sweep(triples: bool, most: usize) {
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    match (arguments.first().map(String::as_str), arguments.get(1).and_then(|n| n.parse().ok())) {
-        (Some("subsets"), Some(most @ 1..=32)) => sweep(false, most),
-        (Some("triples"), Some(most @ 3..=400)) => sweep(true, most),
+    let most = arguments.get(1).and_then(|n| n.parse().ok());
+    let (triples, most) = match (arguments.first().map(String::as_str), most) {
+        (Some("subsets"), Some(most @ 1..=32)) => (false, most),
+        (Some("triples"), Some(most @ 3..=400)) => (true, most),
         _ => {
             eprintln!("usage: plain_sweep subsets 1..32 | triples 3..400");
             std::process::exit(2);
         }
-    }
+    };
+    // As a C compiler would with -march=native, it may use this machine's scalar instructions.
+    dispatch!(Level::new(), _ => sweep(triples, most));
 }

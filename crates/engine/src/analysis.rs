@@ -42,6 +42,20 @@ pub struct Analysis {
     pub run: Option<Run>,
 }
 
+impl From<Found> for Analysis {
+    fn from(Found { verdict, largest }: Found) -> Self {
+        let statistics = Statistics {
+            max_grundy: largest.0,
+            max_grundy_heap: largest.1,
+            rare_mask: None,
+            rare_parity: false,
+            rare_heaps: None,
+            last_rare_heap: None,
+        };
+        Self { verdict, statistics, run: None }
+    }
+}
+
 /// What was learnt of a game on the way.
 #[derive(Clone, Copy, Debug)]
 pub struct Learnt {
@@ -71,20 +85,27 @@ impl Engine<'_> {
     pub fn grundy(&self, game: &HeapGame, checkpoint: Option<&Path>) -> Result<Analysis> {
         let limit = self.limit_for(game);
         if let HeapGame::Subtraction(moves) = game {
-            let Found { verdict, largest } = self.search(moves, false, limit, checkpoint)?;
-            let statistics = Statistics {
-                max_grundy: largest.0,
-                max_grundy_heap: largest.1,
-                rare_mask: None,
-                rare_parity: false,
-                rare_heaps: None,
-                last_rare_heap: None,
-            };
-            return Ok(Analysis { verdict, statistics, run: None });
+            return Ok(self.search(moves, false, limit, checkpoint)?.into());
         }
         let run = self.run(game, limit, checkpoint)?;
         let statistics = grundy_splitting::statistics(game, &run);
         Ok(Analysis { verdict: run.verdict, statistics, run: Some(run) })
+    }
+
+    /// The period of the Grundy values and, unless that is open, of the outcomes.
+    pub fn both(&self, game: &HeapGame) -> Result<(Analysis, Verdict)> {
+        if let HeapGame::Subtraction(moves) = game {
+            let (mode, limit) = (self.mode(false), self.limit_for(game));
+            let (found, outcomes) =
+                Search { moves, mode, limit, control: self.control }.run_both()?;
+            return Ok((found.into(), outcomes));
+        }
+        let analysis = self.grundy(game, None)?;
+        let outcomes = match analysis.verdict {
+            Verdict::Open => Verdict::Open,
+            _ => self.outcomes(game, analysis.run.as_ref(), None)?,
+        };
+        Ok((analysis, outcomes))
     }
 
     /// The period of the outcomes. It is read off `run`, if the caller has one.

@@ -61,6 +61,9 @@ pub fn in_order<'a, T: Send>(
     work: &'a Work<'a, T>,
     deliver: &'a mut Deliver<'a, T>,
 ) -> Result<()> {
+    // Once glibc has freed a block this large it stops returning each chunk's columns to the
+    // system, which costs a sweep a sixth of its time in page faults.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
     let state = Mutex::new(State {
         unclaimed: (!slots.is_empty()).then_some((slots.start, slots.end)).into_iter().collect(),
         waiting: BTreeMap::new(),

@@ -6,25 +6,33 @@
 //! hash takes over, which keeps the time linear.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, u8x64};
 
 /// Bytes that must be readable past the end of the cells and of the window.
 pub const SLACK: usize = 128;
 
-const PROBES: usize = 4;
+/// Places tried at once.
+const STEP: usize = 64;
 /// Bytes compared in vain, for each byte of the window and the run, before the hash takes over.
 const PATIENCE: usize = 64;
 
-/// The first multiple of `width`, up to `last`, at which `cells` holds the `length` bytes of `window`.
-pub fn first(
-    level: Level,
-    cells: &[u8],
-    last: usize,
-    window: &[u8],
-    length: usize,
-    width: usize,
-) -> Option<usize> {
-    dispatch!(level, simd => probing(simd, cells, last, window, length, width))
+/// Which way a search runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Toward {
+    /// It finds the last place.
+    Start,
+    /// It finds the first.
+    End,
+}
+
+/// Cells to look for.
+#[derive(Clone, Copy)]
+pub struct Window<'a> {
+    /// `length` bytes, then slack.
+    pub bytes: &'a [u8],
+    pub length: usize,
+    /// The bytes of a cell.
+    pub width: usize,
 }
 
 /// The length of the longest ending that `a` and `b`, of one length, share.
@@ -36,79 +44,101 @@ pub fn common_suffix(a: &[u8], b: &[u8]) -> usize {
     whole + a[..rest].iter().rev().zip(b[..rest].iter().rev()).take_while(|(a, b)| a == b).count()
 }
 
-#[inline(always)]
-fn probing<S: Simd>(
-    simd: S,
-    cells: &[u8],
-    last: usize,
-    window: &[u8],
-    length: usize,
-    width: usize,
-) -> Option<usize> {
-    let lanes = S::u8s::LEN;
-    let aligned = u64::MAX / ((1 << width) - 1);
-    let mut probes = [(0, S::u8s::splat(simd, 0)); PROBES];
-    for (i, probe) in probes.iter_mut().enumerate() {
-        let offset = i * (length / width - 1) / (PROBES - 1) * width;
-        *probe = (offset, S::u8s::splat(simd, window[offset]));
-    }
-    let mut wasted = 0;
-    for at in (0..=last).step_by(lanes) {
-        let mut passed = S::mask8s::splat(simd, true);
-        for &(offset, byte) in &probes {
-            passed &= load(simd, cells, at + offset).simd_eq(byte);
+impl Window<'_> {
+    /// The first or last cell's place below `end` at which `cells` holds the window.
+    pub fn find(self, level: Level, cells: &[u8], end: usize, toward: Toward) -> Option<usize> {
+        match toward {
+            Toward::Start => dispatch!(level, simd => self.probing::<_, true>(simd, cells, end)),
+            Toward::End => dispatch!(level, simd => self.probing::<_, false>(simd, cells, end)),
         }
-        let mut places = passed.to_bitmask() & aligned;
-        while places != 0 {
-            let place = at + places.trailing_zeros() as usize;
-            if place > last {
-                return None;
-            }
-            let mut offset = 0;
-            while offset < length {
-                let differs = load(simd, cells, place + offset).simd_ne(load(simd, window, offset));
-                if differs.any_true() {
-                    offset += differs.to_bitmask().trailing_zeros() as usize;
-                    break;
+    }
+
+    #[inline(always)]
+    fn probing<S: Simd, const BACK: bool>(
+        self,
+        simd: S,
+        cells: &[u8],
+        end: usize,
+    ) -> Option<usize> {
+        let Self { bytes, length, width } = self;
+        let aligned =
+            [u64::MAX, 0x5555_5555_5555_5555, 0x1111_1111_1111_1111, 0x0101_0101_0101_0101]
+                [width.ilog2() as usize];
+        // Long runs of one value are common, so the first probes straddle the window's first and
+        // last changes of value.
+        let changes = |at: usize| {
+            let (here, next) = (load(simd, bytes, at), load(simd, bytes, at + width));
+            here.simd_ne(next).to_bitmask()
+        };
+        let last = length - width;
+        let change_from = |from: usize| {
+            let mut places = (from..last).step_by(STEP).take(8);
+            let change =
+                places.find_map(|at| Some((at, changes(at))).filter(|&(_, bits)| bits != 0));
+            change
+                .map_or(from, |(at, bits)| at + bits.trailing_zeros() as usize)
+                .min(last.saturating_sub(width))
+        };
+        let (early, late) = (change_from(0), change_from(last.saturating_sub(STEP)));
+        let mut probes = [early, (early + width).min(last), late, (late + width).min(last)];
+
+        let (steps, mut wasted) = (end.div_ceil(STEP), 0);
+        for step in 0..steps {
+            let at = STEP * if BACK { steps - 1 - step } else { step };
+            let agree = |offset: usize| load(simd, cells, at + offset).simd_eq(bytes[offset]);
+            let passed =
+                (agree(probes[0]) & agree(probes[1])) & (agree(probes[2]) & agree(probes[3]));
+            let mut places =
+                passed.to_bitmask() & aligned & (u64::MAX >> (at + STEP).saturating_sub(end));
+            while places != 0 {
+                let place =
+                    at + if BACK { places.ilog2() } else { places.trailing_zeros() } as usize;
+                let mut offset = 0;
+                while offset < length {
+                    let differs =
+                        load(simd, cells, place + offset).simd_ne(load(simd, bytes, offset));
+                    if differs.any_true() {
+                        offset += differs.to_bitmask().trailing_zeros() as usize;
+                        break;
+                    }
+                    offset += STEP;
                 }
-                offset += lanes;
+                if offset >= length {
+                    return Some(place);
+                }
+                wasted += offset;
+                if wasted > PATIENCE * (STEP * step + length) {
+                    let mut places = self.hashing(&cells[..end - width + length]);
+                    return if BACK { places.last() } else { places.next() };
+                }
+                places &= agree(offset).to_bitmask();
+                probes = [offset, probes[0], probes[1], probes[2]];
             }
-            if offset >= length {
-                return Some(place);
-            }
-            wasted += offset;
-            if wasted > PATIENCE * (place + length) {
-                let rest = hashing(&cells[place..last + length], &window[..length], width);
-                return rest.map(|found| place + found);
-            }
-            let byte = S::u8s::splat(simd, window[offset]);
-            places &= load(simd, cells, at + offset).simd_eq(byte).to_bitmask();
-            probes = [(offset, byte), probes[0], probes[1], probes[2]];
         }
+        None
     }
-    None
+
+    /// Every place, by Karp and Rabin's search. Hits are compared in full, so a collision costs
+    /// only time.
+    fn hashing(self, cells: &[u8]) -> impl Iterator<Item = usize> {
+        const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
+        let window = &self.bytes[..self.length];
+        let push = |hash: u64, &byte: &u8| hash.wrapping_mul(BASE).wrapping_add(byte.into());
+        let wanted = window.iter().fold(0, push);
+        let leaving = window[1..].iter().fold(1u64, |power, _| power.wrapping_mul(BASE));
+        let mut hash = cells[..window.len() - 1].iter().fold(0, push);
+        cells.windows(window.len()).enumerate().filter_map(move |(place, here)| {
+            hash = push(hash, &here[here.len() - 1]);
+            let is_hit = hash == wanted && place % self.width == 0 && here == window;
+            hash = hash.wrapping_sub(leaving.wrapping_mul(here[0].into()));
+            is_hit.then_some(place)
+        })
+    }
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, bytes: &[u8], at: usize) -> S::u8s {
-    S::u8s::from_slice(simd, &bytes[at..at + S::u8s::LEN])
-}
-
-/// Karp and Rabin's search. Every hit is compared in full, so a collision costs only time.
-fn hashing(cells: &[u8], window: &[u8], width: usize) -> Option<usize> {
-    const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
-    let push = |hash: u64, &byte: &u8| hash.wrapping_mul(BASE).wrapping_add(byte.into());
-    let wanted = window.iter().fold(0, push);
-    let leaving = window.iter().fold(1u64, |power, _| power.wrapping_mul(BASE));
-    let mut hash = cells[..window.len()].iter().fold(0, push);
-    for place in 0.. {
-        if hash == wanted && place % width == 0 && cells[place..].starts_with(window) {
-            return Some(place);
-        }
-        hash = push(hash, cells.get(place + window.len())?);
-        hash = hash.wrapping_sub(leaving.wrapping_mul(cells[place].into()));
-    }
-    None
+fn load<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u8x64<S> {
+    u8x64::from_slice(simd, &bytes[at..at + STEP])
 }
 
 #[cfg(test)]
@@ -125,13 +155,16 @@ mod tests {
             let length = width * rng.usize(1..=size / width);
             let mut window = cells[rng.usize(0..=size - length)..][..length].to_vec();
             window[rng.usize(0..length)] ^= u8::from(rng.bool());
-            let last = size - length;
-            let plain = (0..=last).step_by(width).find(|&at| cells[at..].starts_with(&window));
-            assert_eq!(hashing(&cells, &window, width), plain);
+            let end = size - length + width;
+            let plain = (0..end).step_by(width).filter(|&at| cells[at..].starts_with(&window));
+            let plain: Vec<usize> = plain.collect();
             cells.resize(size + SLACK, 0);
             window.resize(length + SLACK, 0);
+            let window = Window { bytes: &window, length, width };
+            assert_eq!(window.hashing(&cells[..size]).collect::<Vec<_>>(), plain);
             for (_, level) in grundy_core::simd::available() {
-                assert_eq!(first(level, &cells, last, &window, length, width), plain);
+                assert_eq!(window.find(level, &cells, end, Toward::End), plain.first().copied());
+                assert_eq!(window.find(level, &cells, end, Toward::Start), plain.last().copied());
             }
         }
     }

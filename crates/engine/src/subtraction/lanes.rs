@@ -14,12 +14,12 @@ use grundy_core::sequence::Play;
 
 use super::Mode;
 
-/// The first test of the first round comes after this many quarters of the largest move. Earlier
-/// wastes tests, later wastes heaps.
-const FIRST_TEST: usize = 14;
-/// A group runs on while more than this many sixteenths of its lanes are unsettled. Fewer wastes
-/// idle lanes; more wastes restarts, in groups that share fewer moves.
-const STAY: usize = 4;
+/// The first test comes after this many times the largest move, and twice as late in each further
+/// round. Earlier wastes tests; later wastes heaps.
+const FIRST_TEST: usize = 4;
+/// A group runs on while more than one lane in this many is unsettled. Staying longer wastes idle
+/// lanes; leaving sooner wastes restarts, in groups that share fewer moves.
+const STAY: usize = 2;
 /// The longest run, a multiple of [`WALK`]. A walk counts its steps in a byte.
 const MOST_HEAPS: usize = 255 * WALK;
 /// Rows computed together: moves at least this large load their masks once for all of them.
@@ -69,9 +69,9 @@ fn rounds<S: Simd, const P: usize>(
     while !queue.is_empty() {
         for games in queue.chunks(lanes) {
             group.start(games, sets);
-            let mut heaps = (first_test * group.window / 4).next_multiple_of(WALK);
+            let mut heaps = (first_test * group.window).next_multiple_of(WALK);
             // The last group of all has no company to wait for.
-            let stay = if queue.len() <= lanes { 0 } else { STAY * lanes / 16 };
+            let stay = if queue.len() <= lanes { 0 } else { lanes / STAY };
             loop {
                 heaps = heaps.min(MOST_HEAPS);
                 group.extend(heaps);

@@ -7,15 +7,18 @@
 //! the others we keep one *mark* window and move it on each time the run has doubled (Brent). When
 //! the mark comes again, two streams p apart find the preperiod.
 
+use std::ops::Range;
+
 use grundy_core::period::{Period, Theorem, Verdict};
 use grundy_core::{Control, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Mode, Snapshot, Stream, find};
+use super::find::{self, Toward, Window};
+use super::{Mode, Snapshot, Stream};
 
-/// A short run starts with this many windows, and grows by half each time. A later start wastes
+/// A short run starts with this many windows, and doubles each time. A later start wastes
 /// heaps on short games; an earlier one wastes searches on long ones.
-const FIRST_WINDOWS: u64 = 5;
+const FIRST_WINDOWS: u64 = 3;
 /// A run is short up to this many bytes of cells.
 const SHORT_BYTES: u64 = 1 << 22;
 
@@ -58,46 +61,70 @@ pub struct Search<'a> {
 
 impl Search<'_> {
     pub fn run(&self) -> Result<Found> {
-        let mut stream = Stream::new(self.moves, self.mode);
+        self.run_keeping(Stream::new(self.moves, self.mode)).map(|(found, _)| found)
+    }
+
+    /// As [`Search::run`] for values, and if their period is proved, that of the outcomes too.
+    pub fn run_both(&self) -> Result<(Found, Verdict)> {
+        let (found, stream) = self.run_keeping(Stream::new(self.moves, self.mode))?;
+        let Some(Period { preperiod, period, .. }) = found.verdict.proved() else {
+            return Ok((found, Verdict::Open));
+        };
+        let Some(stream) = stream.map(Stream::into_outcomes) else {
+            let outcomes = Search { mode: Mode { outcomes: true, ..self.mode }, ..*self };
+            return Ok((found, outcomes.run()?.verdict));
+        };
+        let (preperiod, period) =
+            self.cycle(&stream, preperiod + period, preperiod).expect("values repeat");
+        Ok((found, verdict(preperiod, period, stream.reach(), self.limit)))
+    }
+
+    /// The result, and the stream if it holds all the heaps of the proof.
+    fn run_keeping<'s>(&self, mut stream: Stream<'s>) -> Result<(Found, Option<Stream<'s>>)> {
         let reach = stream.reach();
-        let (mut heaps, mut next) = (0, FIRST_WINDOWS * reach);
+        let (mut heaps, mut next) = (0, FIRST_WINDOWS * reach + 2);
         while heaps < self.limit && heaps * (stream.encoding().width() as u64) < SHORT_BYTES {
             while heaps < next.min(self.limit) {
                 self.control.check()?;
-                heaps = next.min(self.limit).min(heaps + stream.stride());
-                stream.extend(heaps);
+                stream.extend(next.min(self.limit).min(heaps + stream.stride()));
+                heaps = stream.end().min(self.limit);
             }
-            if let Some((preperiod, period)) = self.within(&stream, heaps) {
-                return Ok(
-                    self.found(verdict(preperiod, period, reach, heaps), stream.first_heaps())
-                );
+            if let Some((preperiod, period)) = self.cycle(&stream, heaps.saturating_sub(reach), 0) {
+                let verdict = verdict(preperiod, period, reach, heaps);
+                return Ok((self.found(verdict, stream.first_heaps()), Some(stream)));
             }
-            next += (next / 2).max(128);
+            next = 2 * heaps;
         }
         if heaps == self.limit {
-            return Ok(self.found(Verdict::Open, stream.first_heaps()));
+            return Ok((self.found(Verdict::Open, stream.first_heaps()), None));
         }
         let mark = stream.snapshot(heaps);
         drop(stream);
-        self.resume(Some(State::Seeking { head: mark.clone(), mark }), &mut |_, _| Ok(()))
+        let state = State::Seeking { head: mark.clone(), mark };
+        Ok((self.resume(Some(state), &mut |_, _| Ok(()))?, None))
     }
 
-    /// The preperiod and period, if their proof lies within the first `heaps`, which `stream` holds.
-    fn within(&self, stream: &Stream, heaps: u64) -> Option<(u64, u64)> {
-        let last = heaps.checked_sub(stream.reach() + 1)?;
-        let window = stream.cells_from(last + 1);
-        let first = self.find(stream, 0, last, window)?;
-        let period = self.find(stream, first + 1, last + 1, window)? - first;
-        Some((self.agreement(stream, stream, 0, first, period), period))
+    /// The preperiod and period, if the window at `last` also starts at a heap from `least` on.
+    fn cycle(&self, stream: &Stream, last: u64, least: u64) -> Option<(u64, u64)> {
+        let starts = least..last;
+        let earlier = self.find(stream, starts, stream.cells_from(last), Toward::Start)?;
+        Some((self.agreement(stream, stream, 0, earlier, last - earlier), last - earlier))
     }
 
-    /// The first heap in `from..=last` at which `window` starts.
-    fn find(&self, stream: &Stream, from: u64, last: u64, window: &[u8]) -> Option<u64> {
+    /// The first or last heap of `starts` at which `window` starts.
+    fn find(
+        &self,
+        stream: &Stream,
+        starts: Range<u64>,
+        window: &[u8],
+        toward: Toward,
+    ) -> Option<u64> {
         let width = stream.encoding().width();
-        let (last, length) = ((last - from) as usize * width, stream.reach() as usize * width);
-        let found =
-            find::first(self.mode.level, stream.cells_from(from), last, window, length, width);
-        found.map(|at| from + (at / width) as u64)
+        let window = Window { bytes: window, length: stream.reach() as usize * width, width };
+        let (cells, end) =
+            (stream.cells_from(starts.start), (starts.end - starts.start) as usize * width);
+        let found = window.find(self.mode.level, cells, end, toward);
+        found.map(|at| starts.start + (at >> width.ilog2()) as u64)
     }
 
     /// The least heap in `from..=to` such that those from it up to `to` come again a period later.
@@ -166,7 +193,9 @@ impl Search<'_> {
             if window.0 != stream.encoding() {
                 window = (stream.encoding(), stream.encoded(&mark.window));
             }
-            if let Some(start) = self.find(&stream, heaps + 1 - reach, next - reach, &window.1) {
+            if let Some(start) =
+                self.find(&stream, heaps + 1 - reach..next + 1 - reach, &window.1, Toward::End)
+            {
                 let ahead =
                     Snapshot { first_heaps: stream.first_heaps().to_vec(), ..Snapshot::default() };
                 return Ok(Ok(State::Parting { period: start + reach - mark.heap, ahead }));

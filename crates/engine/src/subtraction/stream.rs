@@ -1,5 +1,6 @@
 //! The values of one game, heap after heap, in memory that follows its largest move.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use grundy_core::{Control, Result};
@@ -19,9 +20,17 @@ const BYTES_A_CYCLE: usize = 40;
 /// …and counting costs this many for each range of moves.
 const CYCLES_A_RANGE: usize = 6;
 
+/// The largest buffer that a thread keeps for its next stream.
+const SPARE_BYTES: usize = 1 << 18;
+
+thread_local! {
+    /// A sweep starts a stream each microsecond, so they pass their buffer on.
+    static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+}
+
 #[derive(Clone, Debug)]
-enum Kernel {
-    OneHot(OneHot),
+enum Kernel<'a> {
+    OneHot(OneHot<'a>),
     Counting(Counting),
 }
 
@@ -47,7 +56,9 @@ impl Encoding {
             [1, 2, 4, 8].into_iter().find(|width| (largest + 1).min(moves.len()) < 8 * width);
         let counting = || CYCLES_A_RANGE * (counting::ranges(moves).count() + 2);
         match width {
-            Some(width) if moves.len() * width / BYTES_A_CYCLE < counting() => Self::OneHot(width),
+            Some(width) if moves.len() < 64 || moves.len() * width / BYTES_A_CYCLE < counting() => {
+                Self::OneHot(width)
+            }
             _ => Self::Counted,
         }
     }
@@ -68,7 +79,7 @@ pub struct Stream<'a> {
     moves: &'a [u32],
     mode: Mode,
     encoding: Encoding,
-    kernel: Kernel,
+    kernel: Kernel<'a>,
     /// The cells of the heaps `start..end`, then slack. Those before heap 0 are empty.
     cells: Vec<u8>,
     start: i64,
@@ -85,14 +96,16 @@ impl<'a> Stream<'a> {
     pub fn resume(moves: &'a [u32], mode: Mode, snapshot: &Snapshot) -> Self {
         // The heaps with no move come first, and the least move from the next one on reaches them.
         let (least, terminal) = (u64::from(moves[0]), mode.play.terminal_value() as u32);
-        let mut first_heaps = snapshot.first_heaps.clone();
-        if first_heaps.is_empty() {
-            first_heaps = if terminal == 0 { vec![0, least] } else { vec![least, 0] };
+        let mut first_heaps = Vec::with_capacity(8);
+        first_heaps.extend_from_slice(match (&snapshot.first_heaps[..], &[0, least, 0]) {
+            ([], order) => &order[terminal as usize..][..2],
+            (known, _) => known,
+        });
+        if snapshot.heap < least {
+            let values = std::iter::repeat_n(terminal, least as usize);
+            return Self::holding(moves, mode, least, values, first_heaps);
         }
-        match snapshot.heap < least {
-            true => Self::holding(moves, mode, least, &vec![terminal; least as usize], first_heaps),
-            false => Self::holding(moves, mode, snapshot.heap, &snapshot.window, first_heaps),
-        }
+        Self::holding(moves, mode, snapshot.heap, snapshot.window.iter().copied(), first_heaps)
     }
 
     /// A stream that holds `values`, those of the heaps just below `end`.
@@ -100,22 +113,54 @@ impl<'a> Stream<'a> {
         moves: &'a [u32],
         mode: Mode,
         end: u64,
-        values: &[u32],
+        values: impl ExactSizeIterator<Item = u32>,
         first_heaps: Vec<u64>,
     ) -> Self {
         let encoding = Encoding::choose(moves, first_heaps.len() - 1);
-        let reach = moves[moves.len() - 1].max(16) as usize;
-        let padding = reach.saturating_sub(values.len());
-        let mut cells = Vec::with_capacity(4096);
-        cells.resize(padding * encoding.width(), 0);
-        encode(encoding, mode, values, &mut cells);
+        let held = values.len().max(moves[moves.len() - 1].max(16) as usize);
+        let mut cells = SPARE.take();
+        let (padding, length) = ((held - values.len()) * encoding.width(), held * encoding.width());
+        if cells.len() < length + SLACK {
+            cells.resize(length + SLACK, 0);
+        }
+        cells[..padding].fill(0);
+        encode(encoding, mode, values, &mut cells[padding..length]);
+        let outcomes = mode.outcomes;
         let kernel = match encoding {
-            Encoding::OneHot(width) => Kernel::OneHot(OneHot::new(moves, width, mode.outcomes)),
-            Encoding::Counted => Kernel::Counting(Counting::new(moves, mode.outcomes, &cells)),
+            Encoding::OneHot(width) => Kernel::OneHot(OneHot { moves, width, outcomes }),
+            Encoding::Counted => Kernel::Counting(Counting::new(moves, outcomes, &cells[..length])),
         };
-        cells.resize(cells.len() + SLACK, 0);
-        let start = end as i64 - (padding + values.len()) as i64;
-        Self { moves, mode, encoding, kernel, cells, start, end, first_heaps }
+        Self {
+            moves,
+            mode,
+            encoding,
+            kernel,
+            cells,
+            start: end as i64 - held as i64,
+            end,
+            first_heaps,
+        }
+    }
+
+    /// The stream of outcomes at the same place, with the same heaps.
+    pub fn into_outcomes(mut self) -> Self {
+        self.mode.outcomes = true;
+        self.first_heaps.truncate(2);
+        if self.encoding != Encoding::OneHot(1) {
+            return self.recoded(self.end);
+        }
+        let end = self.offset(self.end);
+        self.cells[..end].iter_mut().for_each(|cell| *cell &= 1);
+        self.kernel = Kernel::OneHot(OneHot { moves: self.moves, width: 1, outcomes: true });
+        self
+    }
+
+    /// The same heaps up to `end`, in the encoding that now suits them.
+    fn recoded(&self, end: u64) -> Self {
+        let most = if self.mode.outcomes { 1 } else { u32::MAX };
+        let values: Vec<u32> =
+            self.values(self.start.max(0) as u64..end).map(|v| v.min(most)).collect();
+        Self::holding(self.moves, self.mode, end, values.into_iter(), self.first_heaps.clone())
     }
 
     /// The largest move: a heap's value depends on this many heaps below it.
@@ -130,6 +175,11 @@ impl<'a> Stream<'a> {
             Encoding::Counted => counting::ranges(self.moves).take(STRIDE_MOVES / BLOCK).count(),
         };
         (STRIDE_MOVES / cost).clamp(BLOCK, STRIDE_BYTES / self.encoding.width()) as u64
+    }
+
+    /// The heaps below this one are computed.
+    pub fn end(&self) -> u64 {
+        self.end
     }
 
     pub fn encoding(&self) -> Encoding {
@@ -165,22 +215,19 @@ impl<'a> Stream<'a> {
 
     /// Records the first heap of each value up to `largest`. A value first comes after the one
     /// below it, so the cells are sound until the top value of the encoding: there they are widened.
-    fn note_new_values(&mut self, heaps: Range<u64>, largest: usize) {
-        for heap in heaps {
-            if self.value(heap) as usize != self.first_heaps.len() {
+    fn note_new_values(&mut self, mut heaps: Range<u64>, largest: usize) {
+        for value in self.first_heaps.len()..=largest {
+            let Encoding::OneHot(width) = self.encoding else {
+                let first = heaps.find(|&heap| self.value(heap) as usize == value);
+                self.first_heaps.extend(first);
                 continue;
-            }
-            self.first_heaps.push(heap);
-            let value = self.first_heaps.len() - 1;
-            if let Encoding::OneHot(width) = self.encoding
-                && (value + 1).min(self.moves.len()) >= 8 * width
-            {
-                let values: Vec<u32> = self.values(self.start.max(0) as u64..heap + 1).collect();
-                let first_heaps = std::mem::take(&mut self.first_heaps);
-                *self = Self::holding(self.moves, self.mode, heap + 1, &values, first_heaps);
-                return;
-            }
-            if value == largest {
+            };
+            let mut places = memchr::memchr_iter(1 << (value % 8), self.cells(heaps.clone()));
+            let place = places.find(|place| place & (width - 1) == value / 8);
+            heaps.start += (place.expect("the kernel saw the value") >> width.ilog2()) as u64;
+            self.first_heaps.push(heaps.start);
+            if (value + 1).min(self.moves.len()) >= 8 * width {
+                *self = self.recoded(heaps.start + 1);
                 return;
             }
         }
@@ -230,9 +277,8 @@ impl<'a> Stream<'a> {
 
     /// `values` as cells, with slack.
     pub fn encoded(&self, values: &[u32]) -> Vec<u8> {
-        let mut cells = Vec::new();
-        encode(self.encoding, self.mode, values, &mut cells);
-        cells.resize(cells.len() + SLACK, 0);
+        let mut cells = vec![0; values.len() * self.encoding.width() + SLACK];
+        encode(self.encoding, self.mode, values.iter().copied(), &mut cells);
         cells
     }
 
@@ -240,7 +286,7 @@ impl<'a> Stream<'a> {
     fn value(&self, heap: u64) -> u32 {
         let bytes = self.cells_from(heap).first_chunk().expect("there is slack");
         match self.encoding {
-            Encoding::OneHot(_) if self.mode.outcomes => u32::from(bytes[0] == 0),
+            Encoding::OneHot(_) if self.mode.outcomes => u32::from(bytes[0] & 1 == 0),
             Encoding::OneHot(_) => u64::from_le_bytes(*bytes).trailing_zeros(),
             Encoding::Counted => u64::from_le_bytes(*bytes) as u32 - 1,
         }
@@ -258,17 +304,22 @@ impl<'a> Stream<'a> {
     }
 }
 
-fn encode(encoding: Encoding, mode: Mode, values: &[u32], cells: &mut Vec<u8>) {
-    match encoding {
-        Encoding::OneHot(1) => {
-            let keep = if mode.outcomes { 1 } else { 0xff };
-            cells.extend(values.iter().map(|value| (1 << value) & keep));
+impl Drop for Stream<'_> {
+    fn drop(&mut self) {
+        if self.cells.len() <= SPARE_BYTES {
+            SPARE.set(std::mem::take(&mut self.cells));
         }
-        Encoding::OneHot(width) => {
-            cells.extend(
-                values.iter().flat_map(|v| (1u64 << v).to_le_bytes().into_iter().take(width)),
-            );
-        }
-        Encoding::Counted => cells.extend(values.iter().flat_map(|v| (v + 1).to_le_bytes())),
+    }
+}
+
+fn encode(encoding: Encoding, mode: Mode, values: impl Iterator<Item = u32>, cells: &mut [u8]) {
+    if encoding == Encoding::OneHot(1) {
+        let keep = if mode.outcomes { 1 } else { 0xff };
+        cells.iter_mut().zip(values).for_each(|(cell, value)| *cell = (1 << value) & keep);
+        return;
+    }
+    for (cell, value) in cells.chunks_exact_mut(encoding.width()).zip(values) {
+        let bits = if encoding == Encoding::Counted { u64::from(value) + 1 } else { 1 << value };
+        cell.copy_from_slice(&bits.to_le_bytes()[..encoding.width()]);
     }
 }

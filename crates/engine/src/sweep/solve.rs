@@ -3,12 +3,12 @@
 use std::time::Instant;
 
 use grundy_core::family::{Games, Members, SmallSet};
-use grundy_core::period::{Status, Verdict};
+use grundy_core::period::Verdict;
 use grundy_core::text::shortened;
 use grundy_core::{ErrorKind, HeapGame, Result};
 
 use super::layout::*;
-use crate::analysis::Engine;
+use crate::analysis::{Analysis, Engine};
 use crate::pipeline::PATIENCE;
 use crate::subtraction::lanes::{self, Settled};
 
@@ -34,7 +34,9 @@ pub fn columns(members: &mut Members, layout: &Layout, engine: &Engine) -> Resul
         }
     };
     for (turn, index) in unsettled.into_iter().enumerate() {
-        if turn > 0 && began.elapsed() > PATIENCE {
+        // Reading the clock costs a thirtieth of a short game, so those read it less often.
+        let is_slow = turn > 0 && (turn < 64 || turn % 16 == 0) && began.elapsed() > PATIENCE;
+        if is_slow {
             members.truncate(index);
             results.iter_mut().for_each(|column| column.truncate(index));
             break;
@@ -73,9 +75,6 @@ fn in_lanes(
         unsettled.extend((0..sets.len()).filter(fails));
         settled
     };
-    let column = |settled: &[Settled], cell: fn(&Settled) -> u16| -> Vec<i64> {
-        settled.iter().map(|settled| cell(settled).into()).collect()
-    };
     results[STATUS] = vec![PROVED; sets.len()];
     if of != Of::Outcome {
         let settled = settle(false);
@@ -95,18 +94,27 @@ fn in_lanes(
     (results, unsettled)
 }
 
+fn column(settled: &[Settled], cell: impl Fn(&Settled) -> u16) -> Vec<i64> {
+    settled.iter().map(|settled| cell(settled).into()).collect()
+}
+
 /// One game's results.
 fn row(game: &HeapGame, of: Of, engine: &Engine) -> Result<[i64; MOST_RESULTS]> {
     let mut row = [NULL; MOST_RESULTS];
     let cell = |value: Option<u64>| value.map_or(NULL, |value| value as i64);
-    let mut run = None;
-    let mut status = None;
-    if of != Of::Outcome {
-        let analysis = engine.grundy(game, None)?;
-        let (period, figures) = (analysis.verdict.period(), analysis.statistics);
-        row[PREPERIOD] = cell(period.map(|p| p.preperiod));
-        row[PERIOD] = cell(period.map(|p| p.period));
-        row[SALTUS] = cell(period.map(|p| p.saltus));
+    let (analysis, outcomes) = match of {
+        Of::Grundy => (Some(engine.grundy(game, None)?), Verdict::Open),
+        Of::Outcome => (None, engine.outcomes(game, None, None)?),
+        Of::Both => engine.both(game).map(|(analysis, outcomes)| (Some(analysis), outcomes))?,
+    };
+    let status = analysis.as_ref().map_or(outcomes, |analysis| analysis.verdict).status();
+    row[STATUS] = cell(STATUSES.iter().position(|&known| known == status).map(|i| i as u64));
+    row[OUTCOME_PREPERIOD] = cell(outcomes.period().map(|p| p.preperiod));
+    row[OUTCOME_PERIOD] = cell(outcomes.period().map(|p| p.period));
+    if let Some(Analysis { verdict, statistics: figures, .. }) = analysis {
+        row[PREPERIOD] = cell(verdict.period().map(|p| p.preperiod));
+        row[PERIOD] = cell(verdict.period().map(|p| p.period));
+        row[SALTUS] = cell(verdict.period().map(|p| p.saltus));
         row[MAX_GRUNDY] = figures.max_grundy as i64;
         let parity = figures.rare_mask.map(|_| figures.rare_parity.into());
         let further = [
@@ -117,15 +125,6 @@ fn row(game: &HeapGame, of: Of, engine: &Engine) -> Result<[i64; MOST_RESULTS]> 
             figures.last_rare_heap,
         ];
         row[OUTCOME_PERIOD + 1..].copy_from_slice(&further.map(cell));
-        (run, status) = (analysis.run, Some(analysis.verdict.status()));
     }
-    if of != Of::Grundy && status != Some(Status::Open) {
-        let verdict: Verdict = engine.outcomes(game, run.as_ref(), None)?;
-        row[OUTCOME_PREPERIOD] = cell(verdict.period().map(|p| p.preperiod));
-        row[OUTCOME_PERIOD] = cell(verdict.period().map(|p| p.period));
-        status = status.or(Some(verdict.status()));
-    }
-    row[STATUS] =
-        STATUSES.iter().position(|&known| Some(known) == status).map_or(NULL, |i| i as i64);
     Ok(row)
 }

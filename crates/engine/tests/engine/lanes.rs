@@ -12,7 +12,11 @@ fn check(sets: &[SmallSet]) {
                 plain_period(&values, set.largest() as usize).map(|period| (values, period))
             })?;
             let largest = values.into_iter().max()? as u16;
-            Some(Settled { preperiod: period.preperiod as u16, period: period.period as u16, largest })
+            Some(Settled {
+                preperiod: period.preperiod as u16,
+                period: period.period as u16,
+                largest,
+            })
         });
         let expected: Vec<Option<Settled>> = expected.collect();
         for mode in modes(kind) {

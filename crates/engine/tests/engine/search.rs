@@ -37,15 +37,24 @@ fn a_period_is_proved_exactly_when_its_shortest_proof_fits() {
             let mut saved = None;
             for limit in [1, rng.u64(1..heaps), heaps - 1, heaps.min(6000), 6000] {
                 let verdict = match period.filter(|_| heaps <= limit) {
-                    Some(period) => Verdict::Proved { period, theorem: Theorem::Subtraction, heaps },
+                    Some(period) => {
+                        Verdict::Proved { period, theorem: Theorem::Subtraction, heaps }
+                    }
                     None => Verdict::Open,
                 };
                 let read = &values[..limit as usize];
                 let value = read.iter().max().unwrap();
-                let largest = ((*value).into(), read.iter().position(|v| v == value).unwrap() as u64);
+                let largest =
+                    ((*value).into(), read.iter().position(|v| v == value).unwrap() as u64);
                 let search = Search { moves: &moves, mode, limit, control: &control };
                 let expected = Found { verdict, largest };
                 assert_eq!(search.run().unwrap(), expected, "{moves:?} {mode:?} {limit}");
+                if !mode.outcomes {
+                    let outcomes = Search { mode: Mode { outcomes: true, ..mode }, ..search };
+                    let alone =
+                        verdict.period().map_or(Verdict::Open, |_| outcomes.run().unwrap().verdict);
+                    assert_eq!(search.run_both().unwrap(), (expected, alone), "{moves:?} {mode:?}");
+                }
                 // A state from another limit leads to the same answer.
                 let extended = search.resume(saved.take(), &mut |_, _| Ok(())).unwrap();
                 assert_eq!(extended, expected, "{moves:?} {mode:?} {limit}");
