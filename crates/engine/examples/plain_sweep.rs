@@ -5,7 +5,6 @@
 //! a < b < c ≤ 200. For each largest move it prints the longest period and the sums of all periods
 //! and preperiods.
 
-use fearless_simd::{Level, dispatch};
 use grundy_core::family::SmallSet;
 
 /// More heaps than any game of these families needs.
@@ -78,6 +77,15 @@ fn main() {
             std::process::exit(2);
         }
     };
-    // As a C compiler would with -march=native, it may use this machine's scalar instructions.
-    dispatch!(Level::new(), _ => sweep(triples, most));
+    // As a C compiler would with -march=native, use this machine's shifts and bit scans.
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2") {
+        #[target_feature(enable = "bmi1,bmi2")]
+        fn with_bmi(triples: bool, most: usize) {
+            sweep(triples, most);
+        }
+        // SAFETY: the features were just detected.
+        return unsafe { with_bmi(triples, most) };
+    }
+    sweep(triples, most);
 }

@@ -15,7 +15,7 @@ const MAX_ROWS: u64 = 10_000_000;
 /// Rows between two entries of the index: fewer make a seek faster and the index larger.
 const INDEX_STEP: u64 = 256;
 /// About how many expressions are tried before the work starts, so that bad input fails at once.
-const VALIDATED: u64 = 4_000_000;
+const VALIDATED: u64 = 1_000_000;
 
 /// One `--let` clause.
 #[derive(Debug)]

@@ -129,7 +129,7 @@ impl SetPattern {
         runs: &mut Vec<(u32, u32)>,
     ) -> Result<Vec<u32>> {
         let mut set = Vec::with_capacity(self.runs(variables, stack, runs)?);
-        runs.iter().for_each(|&(first, last)| set.extend(first..=last));
+        runs.iter().for_each(|&(first, last)| set.extend(first..last + 1));
         Ok(set)
     }
 

@@ -6,7 +6,7 @@
 //! hash takes over, which keeps the time linear.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64};
+use fearless_simd::{Level, dispatch, u8x32, u8x64};
 
 /// Bytes that must be readable past the end of the cells and of the window.
 pub const SLACK: usize = 128;
@@ -35,13 +35,18 @@ pub struct Window<'a> {
     pub width: usize,
 }
 
-/// The length of the longest ending that `a` and `b`, of one length, share.
-pub fn common_suffix(a: &[u8], b: &[u8]) -> usize {
-    let ((_, a_blocks), (_, b_blocks)) = (a.as_rchunks::<32>(), b.as_rchunks::<32>());
-    let whole =
-        32 * a_blocks.iter().rev().zip(b_blocks.iter().rev()).take_while(|(a, b)| a == b).count();
-    let rest = a.len() - whole;
-    whole + a[..rest].iter().rev().zip(b[..rest].iter().rev()).take_while(|(a, b)| a == b).count()
+/// The length of the longest ending that `a` and `b`, of one length, share in the bits of `mask`,
+/// which is laid over each 16 bytes from the end.
+pub fn common_suffix(a: &[u8], b: &[u8], mask: u128) -> usize {
+    let ((a_rest, a_words), (b_rest, b_words)) = (a.as_rchunks::<16>(), b.as_rchunks::<16>());
+    for (whole, (a, b)) in a_words.iter().rev().zip(b_words.iter().rev()).enumerate() {
+        let difference = (u128::from_le_bytes(*a) ^ u128::from_le_bytes(*b)) & mask;
+        if difference != 0 {
+            return 16 * whole + difference.leading_zeros() as usize / 8;
+        }
+    }
+    let rest = a_rest.iter().rev().zip(b_rest.iter().rev()).zip(mask.to_be_bytes());
+    16 * a_words.len() + rest.take_while(|((a, b), mask)| (*a ^ *b) & mask == 0).count()
 }
 
 impl Window<'_> {
@@ -66,26 +71,22 @@ impl Window<'_> {
                 [width.ilog2() as usize];
         // Long runs of one value are common, so the first probes straddle the window's first and
         // last changes of value.
-        let changes = |at: usize| {
-            let (here, next) = (load(simd, bytes, at), load(simd, bytes, at + width));
-            here.simd_ne(next).to_bitmask()
-        };
         let last = length - width;
-        let change_from = |from: usize| {
-            let mut places = (from..last).step_by(STEP).take(8);
-            let change =
-                places.find_map(|at| Some((at, changes(at))).filter(|&(_, bits)| bits != 0));
-            change
-                .map_or(from, |(at, bits)| at + bits.trailing_zeros() as usize)
-                .min(last.saturating_sub(width))
-        };
-        let (early, late) = (change_from(0), change_from(last.saturating_sub(STEP)));
-        let mut probes = [early, (early + width).min(last), late, (late + width).min(last)];
+        let (early, late) = (self.change(simd, 0), self.change(simd, last.saturating_sub(STEP)));
+        let probe = |offset: usize| (&cells[offset..], u8x32::splat(simd, bytes[offset]));
+        let mut probes = [
+            probe(early),
+            probe(last.min(early + width)),
+            probe(late),
+            probe(last.min(late + width)),
+        ];
 
         let (steps, mut wasted) = (end.div_ceil(STEP), 0);
         for step in 0..steps {
             let at = STEP * if BACK { steps - 1 - step } else { step };
-            let agree = |offset: usize| load(simd, cells, at + offset).simd_eq(bytes[offset]);
+            let agree = |(cells, byte): (&[u8], u8x32<S>)| {
+                load(simd, cells, at).simd_eq(byte.combine(byte))
+            };
             let passed =
                 (agree(probes[0]) & agree(probes[1])) & (agree(probes[2]) & agree(probes[3]));
             let mut places =
@@ -111,11 +112,27 @@ impl Window<'_> {
                     let mut places = self.hashing(&cells[..end - width + length]);
                     return if BACK { places.last() } else { places.next() };
                 }
-                places &= agree(offset).to_bitmask();
-                probes = [offset, probes[0], probes[1], probes[2]];
+                probes = [probe(offset), probes[0], probes[1], probes[2]];
+                places &= agree(probes[0]).to_bitmask();
             }
         }
         None
+    }
+
+    /// The place of a byte soon after `from` that differs from the one a cell later, if any does.
+    #[inline(always)]
+    fn change<S: Simd>(self, simd: S, from: usize) -> usize {
+        let last = self.length - self.width;
+        let mut at = from;
+        while at < last.min(from + 8 * STEP) {
+            let next = load(simd, self.bytes, at + self.width);
+            let changes = load(simd, self.bytes, at).simd_ne(next).to_bitmask();
+            if changes != 0 {
+                return (at + changes.trailing_zeros() as usize).min(last - self.width);
+            }
+            at += STEP;
+        }
+        from
     }
 
     /// Every place, by Karp and Rabin's search. Hits are compared in full, so a collision costs

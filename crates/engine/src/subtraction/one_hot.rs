@@ -13,6 +13,10 @@ use fearless_simd::{
 
 /// Cells are computed in blocks of this many bytes.
 pub const BLOCK: usize = 128;
+/// The kernels may read this many heaps back, even if no move is that large.
+pub const LOOK_BACK: u32 = 32;
+/// Templates mostly have this many moves or fewer, so those get a loop of their own.
+const FEW: usize = 4;
 
 /// A game's moves, and the form of its cells.
 #[derive(Clone, Copy, Debug)]
@@ -26,10 +30,13 @@ pub struct OneHot<'a> {
 
 impl OneHot<'_> {
     /// Fills `cells[start..]`, a whole number of blocks, and returns the OR of the new cells.
-    /// Before `start` lie the earlier cells, as far back as the largest move and at least 16 bytes.
+    /// Before `start` lie the earlier cells, as far back as the largest move and [`LOOK_BACK`].
     /// A value that does not fit leaves an empty cell.
     pub fn fill(&self, level: Level, cells: &mut [u8], start: usize) -> u64 {
         match self.width {
+            1 if matches!(self.moves, [_, 16..=u32::MAX, ..]) && self.moves.len() <= FEW => {
+                dispatch!(level, simd => self.few(simd, cells, start))
+            }
             1 => dispatch!(level, simd => self.blocks::<_, 1>(simd, cells, start)),
             2 => dispatch!(level, simd => self.blocks::<_, 2>(simd, cells, start)),
             4 => dispatch!(level, simd => self.blocks::<_, 4>(simd, cells, start)),
@@ -99,10 +106,57 @@ impl OneHot<'_> {
                 all |= last;
             }
         }
-        let [low, high] = u64x2::from_bytes(all).to_array();
-        let cells = (0..8).step_by(W).map(|byte| (low | high) >> (8 * byte));
-        cells.fold(0, |bits, cell| bits | cell) & (u64::MAX >> (64 - 8 * W))
+        fold::<S, W>(all)
     }
+
+    /// [`OneHot::blocks`] for at most [`FEW`] moves, of which only the least may be near.
+    #[inline(always)]
+    fn few<S: Simd>(&self, simd: S, cells: &mut [u8], start: usize) -> u64 {
+        // A move taken twice does no harm.
+        let moves: [usize; FEW] =
+            std::array::from_fn(|i| self.moves[i.min(self.moves.len() - 1)] as usize);
+        let keep = u8x16::splat(simd, if self.outcomes { 1 } else { 0xff });
+        let mut all = u8x16::splat(simd, 0);
+        if moves[0] >= 32 {
+            for at in (start..cells.len()).step_by(32) {
+                let mut seen = u8x32::splat(simd, 0);
+                for take in moves {
+                    seen |= u8x32::from_slice(simd, &cells[at - take..][..32]);
+                }
+                let new = !seen & (seen + 1) & keep.combine(keep);
+                new.store_slice(&mut cells[at..][..32]);
+                all |= new.split().0 | new.split().1;
+            }
+            return fold::<S, 1>(all);
+        }
+        // The least move reads the last two vectors from their registers.
+        let from_here = u8x16::from_fn(simd, |i| i as u8) - moves[0] as u8;
+        let mut before = u8x16::from_slice(simd, &cells[start - 32..][..16]);
+        let mut last = u8x16::from_slice(simd, &cells[start - 16..][..16]);
+        let rounds = 15 / moves[0] as u8;
+        for at in (start..cells.len()).step_by(16) {
+            let mut known = before.swizzle_dyn_precise(from_here + 32);
+            for take in &moves[1..] {
+                known |= u8x16::from_slice(simd, &cells[at - take..][..16]);
+            }
+            known |= last.swizzle_dyn_precise(from_here + 16);
+            (before, last) = (last, mex::<S, 1>(known) & keep);
+            for _ in 0..rounds {
+                last = mex::<S, 1>(known | last.swizzle_dyn_precise(from_here)) & keep;
+            }
+            last.store_slice(&mut cells[at..][..16]);
+            all |= last;
+        }
+        fold::<S, 1>(all)
+    }
+}
+
+/// The OR of a vector's cells of `W` bytes.
+#[inline(always)]
+fn fold<S: Simd, const W: usize>(cells: u8x16<S>) -> u64 {
+    let [low, high] = u64x2::from_bytes(cells).to_array();
+    let cells = (0..8).step_by(W).map(|byte| (low | high) >> (8 * byte));
+    cells.fold(0, |bits, cell| bits | cell) & (u64::MAX >> (64 - 8 * W))
 }
 
 /// Each cell of `W` bytes plus one.

@@ -14,6 +14,7 @@ use grundy_core::{Control, Result};
 use serde::{Deserialize, Serialize};
 
 use super::find::{self, Toward, Window};
+use super::stream::Encoding;
 use super::{Mode, Snapshot, Stream};
 
 /// A short run starts with this many windows, and doubles each time. A later start wastes
@@ -21,6 +22,10 @@ use super::{Mode, Snapshot, Stream};
 const FIRST_WINDOWS: u64 = 3;
 /// A run is short up to this many bytes of cells.
 const SHORT_BYTES: u64 = 1 << 22;
+
+/// The first bit of each cell of 1, 2, 4 and 8 bytes.
+const FIRST_BITS: [u128; 4] =
+    [u128::MAX / 0xff, u128::MAX / 0xffff, u128::MAX / 0xffff_ffff, 1 << 64 | 1];
 
 /// What is known of a game within a limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +56,14 @@ pub fn verdict(preperiod: u64, period: u64, reach: u64, limit: u64) -> Verdict {
     if heaps <= limit { Verdict::Proved { period, theorem, heaps } } else { Verdict::Open }
 }
 
+/// The least heap from which on all of `heaps` come again a period later, in the bits of `mask`.
+#[inline]
+fn agreement(behind: &Stream, ahead: &Stream, heaps: Range<u64>, period: u64, mask: u128) -> u64 {
+    let later = ahead.cells(heaps.start + period..heaps.end + period);
+    let same = find::common_suffix(behind.cells(heaps.clone()), later, mask);
+    heaps.end - (same >> behind.encoding().width().ilog2()) as u64
+}
+
 /// A search for one game's period from at most `limit` heaps.
 pub struct Search<'a> {
     pub moves: &'a [u32],
@@ -61,26 +74,46 @@ pub struct Search<'a> {
 
 impl Search<'_> {
     pub fn run(&self) -> Result<Found> {
-        self.run_keeping(Stream::new(self.moves, self.mode)).map(|(found, _)| found)
+        self.run_on(&mut Stream::new(self.moves, self.mode)).map(|(found, _)| found)
     }
 
     /// As [`Search::run`] for values, and if their period is proved, that of the outcomes too.
     pub fn run_both(&self) -> Result<(Found, Verdict)> {
-        let (found, stream) = self.run_keeping(Stream::new(self.moves, self.mode))?;
+        let mut stream = Stream::new(self.moves, self.mode);
+        let (found, is_short) = self.run_on(&mut stream)?;
         let Some(Period { preperiod, period, .. }) = found.verdict.proved() else {
             return Ok((found, Verdict::Open));
         };
-        let Some(stream) = stream.map(Stream::into_outcomes) else {
+        let (true, Encoding::OneHot(width)) = (is_short, stream.encoding()) else {
+            stream.release();
             let outcomes = Search { mode: Mode { outcomes: true, ..self.mode }, ..*self };
             return Ok((found, outcomes.run()?.verdict));
         };
-        let (preperiod, period) =
-            self.cycle(&stream, preperiod + period, preperiod).expect("values repeat");
+        // An outcome is a cell's first bit. The outcomes' period divides that of the values, so we
+        // take out each prime factor for as long as the window still comes again.
+        let mask = FIRST_BITS[width.ilog2() as usize];
+        let agreement = |from, to, period| agreement(&stream, &stream, from..to, period, mask);
+        let (mut least, mut rest, mut prime) = (period as u32, period as u32, 2);
+        while rest > 1 {
+            if prime * prime > rest {
+                prime = rest;
+            }
+            if rest % prime != 0 {
+                prime += 1 + prime % 2;
+                continue;
+            }
+            rest /= prime;
+            if agreement(preperiod, preperiod + stream.reach(), (least / prime).into()) == preperiod
+            {
+                least /= prime;
+            }
+        }
+        let (preperiod, period) = (agreement(0, preperiod, least.into()), least.into());
         Ok((found, verdict(preperiod, period, stream.reach(), self.limit)))
     }
 
-    /// The result, and the stream if it holds all the heaps of the proof.
-    fn run_keeping<'s>(&self, mut stream: Stream<'s>) -> Result<(Found, Option<Stream<'s>>)> {
+    /// The result, and whether `stream`, which starts at heap 0, holds all the heaps of a proof.
+    fn run_on(&self, stream: &mut Stream) -> Result<(Found, bool)> {
         let reach = stream.reach();
         let (mut heaps, mut next) = (0, FIRST_WINDOWS * reach + 2);
         while heaps < self.limit && heaps * (stream.encoding().width() as u64) < SHORT_BYTES {
@@ -89,26 +122,25 @@ impl Search<'_> {
                 stream.extend(next.min(self.limit).min(heaps + stream.stride()));
                 heaps = stream.end().min(self.limit);
             }
-            if let Some((preperiod, period)) = self.cycle(&stream, heaps.saturating_sub(reach), 0) {
+            if let Some((preperiod, period)) = self.cycle(stream, heaps.saturating_sub(reach)) {
                 let verdict = verdict(preperiod, period, reach, heaps);
-                return Ok((self.found(verdict, stream.first_heaps()), Some(stream)));
+                return Ok((self.found(verdict, stream.first_heaps()), true));
             }
             next = 2 * heaps;
         }
         if heaps == self.limit {
-            return Ok((self.found(Verdict::Open, stream.first_heaps()), None));
+            return Ok((self.found(Verdict::Open, stream.first_heaps()), false));
         }
         let mark = stream.snapshot(heaps);
-        drop(stream);
+        stream.release();
         let state = State::Seeking { head: mark.clone(), mark };
-        Ok((self.resume(Some(state), &mut |_, _| Ok(()))?, None))
+        Ok((self.resume(Some(state), &mut |_, _| Ok(()))?, false))
     }
 
-    /// The preperiod and period, if the window at `last` also starts at a heap from `least` on.
-    fn cycle(&self, stream: &Stream, last: u64, least: u64) -> Option<(u64, u64)> {
-        let starts = least..last;
-        let earlier = self.find(stream, starts, stream.cells_from(last), Toward::Start)?;
-        Some((self.agreement(stream, stream, 0, earlier, last - earlier), last - earlier))
+    /// The preperiod and period, if the window at `last` has come before.
+    fn cycle(&self, stream: &Stream, last: u64) -> Option<(u64, u64)> {
+        let earlier = self.find(stream, 0..last, stream.cells_from(last), Toward::Start)?;
+        Some((agreement(stream, stream, 0..earlier, last - earlier, u128::MAX), last - earlier))
     }
 
     /// The first or last heap of `starts` at which `window` starts.
@@ -125,13 +157,6 @@ impl Search<'_> {
             (stream.cells_from(starts.start), (starts.end - starts.start) as usize * width);
         let found = window.find(self.mode.level, cells, end, toward);
         found.map(|at| starts.start + (at >> width.ilog2()) as u64)
-    }
-
-    /// The least heap in `from..=to` such that those from it up to `to` come again a period later.
-    fn agreement(&self, behind: &Stream, ahead: &Stream, from: u64, to: u64, period: u64) -> u64 {
-        let same =
-            find::common_suffix(behind.cells(from..to), ahead.cells(from + period..to + period));
-        to - (same / behind.encoding().width()) as u64
     }
 
     /// Goes on from `state`, or from the start.
@@ -256,7 +281,7 @@ impl Search<'_> {
                 stream.forget_before(heaps + shift);
                 stream.extend(next + shift);
             }
-            let agreed_from = self.agreement(&behind, &ahead, heaps, next, period);
+            let agreed_from = agreement(&behind, &ahead, heaps..next, period, u128::MAX);
             if agreed_from > heaps {
                 preperiod = agreed_from;
             }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Mode;
 use super::counting::{self, Counting};
 use super::find::SLACK;
-use super::one_hot::{BLOCK, OneHot};
+use super::one_hot::{BLOCK, LOOK_BACK, OneHot};
 
 /// One stride of work is about this many moves tried: a few milliseconds at most.
 const STRIDE_MOVES: usize = 1 << 22;
@@ -102,7 +102,7 @@ impl<'a> Stream<'a> {
             (known, _) => known,
         });
         if snapshot.heap < least {
-            let values = std::iter::repeat_n(terminal, least as usize);
+            let values = (0..least as usize).map(|_| terminal);
             return Self::holding(moves, mode, least, values, first_heaps);
         }
         Self::holding(moves, mode, snapshot.heap, snapshot.window.iter().copied(), first_heaps)
@@ -117,7 +117,7 @@ impl<'a> Stream<'a> {
         first_heaps: Vec<u64>,
     ) -> Self {
         let encoding = Encoding::choose(moves, first_heaps.len() - 1);
-        let held = values.len().max(moves[moves.len() - 1].max(16) as usize);
+        let held = values.len().max(moves[moves.len() - 1].max(LOOK_BACK) as usize);
         let mut cells = SPARE.take();
         let (padding, length) = ((held - values.len()) * encoding.width(), held * encoding.width());
         if cells.len() < length + SLACK {
@@ -142,24 +142,14 @@ impl<'a> Stream<'a> {
         }
     }
 
-    /// The stream of outcomes at the same place, with the same heaps.
-    pub fn into_outcomes(mut self) -> Self {
-        self.mode.outcomes = true;
-        self.first_heaps.truncate(2);
-        if self.encoding != Encoding::OneHot(1) {
-            return self.recoded(self.end);
-        }
-        let end = self.offset(self.end);
-        self.cells[..end].iter_mut().for_each(|cell| *cell &= 1);
-        self.kernel = Kernel::OneHot(OneHot { moves: self.moves, width: 1, outcomes: true });
-        self
+    /// Frees the cells of a stream that will not be used again.
+    pub fn release(&mut self) {
+        self.cells = Vec::new();
     }
 
     /// The same heaps up to `end`, in the encoding that now suits them.
     fn recoded(&self, end: u64) -> Self {
-        let most = if self.mode.outcomes { 1 } else { u32::MAX };
-        let values: Vec<u32> =
-            self.values(self.start.max(0) as u64..end).map(|v| v.min(most)).collect();
+        let values: Vec<u32> = self.values(self.start.max(0) as u64..end).collect();
         Self::holding(self.moves, self.mode, end, values.into_iter(), self.first_heaps.clone())
     }
 
@@ -235,7 +225,7 @@ impl<'a> Stream<'a> {
 
     /// Lets go of the cells that are not in the window below `heap`, or after it.
     pub fn forget_before(&mut self, heap: u64) {
-        let start = heap.min(self.end) as i64 - self.reach().max(16) as i64;
+        let start = heap.min(self.end) as i64 - self.reach().max(LOOK_BACK.into()) as i64;
         // Moving the cells down pays once more are dropped than kept.
         if start - self.start > self.end as i64 - start {
             let dropped = (start - self.start) as usize * self.encoding.width();
@@ -286,7 +276,7 @@ impl<'a> Stream<'a> {
     fn value(&self, heap: u64) -> u32 {
         let bytes = self.cells_from(heap).first_chunk().expect("there is slack");
         match self.encoding {
-            Encoding::OneHot(_) if self.mode.outcomes => u32::from(bytes[0] & 1 == 0),
+            Encoding::OneHot(_) if self.mode.outcomes => u32::from(bytes[0] == 0),
             Encoding::OneHot(_) => u64::from_le_bytes(*bytes).trailing_zeros(),
             Encoding::Counted => u64::from_le_bytes(*bytes) as u32 - 1,
         }
@@ -315,7 +305,9 @@ impl Drop for Stream<'_> {
 fn encode(encoding: Encoding, mode: Mode, values: impl Iterator<Item = u32>, cells: &mut [u8]) {
     if encoding == Encoding::OneHot(1) {
         let keep = if mode.outcomes { 1 } else { 0xff };
-        cells.iter_mut().zip(values).for_each(|(cell, value)| *cell = (1 << value) & keep);
+        for (cell, value) in cells.iter_mut().zip(values) {
+            *cell = (1 << value) & keep;
+        }
         return;
     }
     for (cell, value) in cells.chunks_exact_mut(encoding.width()).zip(values) {
