@@ -42,7 +42,10 @@ def huge_positions() -> None:
     heaps = random.Random(1).sample(range(10**9), 10**5)
     words = [",".join(map(str, heaps[at : at + 1000])) for at in range(0, len(heaps), 1000)]
     for game in ["nim", "kayles", "welter"]:
-        report(f"solve {game} with 10^5 heaps --explain", best(GRUNDY, "solve", game, *words, "--explain"))
+        report(
+            f"solve {game} with 10^5 heaps --explain",
+            best(GRUNDY, "solve", game, *words, "--explain"),
+        )
 
 
 def searches() -> None:

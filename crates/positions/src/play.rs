@@ -165,7 +165,16 @@ fn allowed(part: &Part, heaps: Vec<i128>) -> Result<Vec<i128>> {
     check(Shape { least, most: i128::MAX, ..shape }, &heaps)?;
     if !part.game.allows(&normal(part, &part.heaps), &normal(part, &heaps)) {
         let (from, to) = (tuple(&part.heaps), tuple(&heaps));
-        return Err(Error::input(format!("no move leads from {from} to {to}")));
+        // A lone number is easily meant as the amount to take.
+        let remedy = match (&part.heaps[..], &heaps[..]) {
+            (&[heap], &[take])
+                if (0..=heap).contains(&take) && part.game.allows(&[heap], &[heap - take]) =>
+            {
+                format!("; for a move to ({}), type take {take}", heap - take)
+            }
+            _ => String::new(),
+        };
+        return Err(Error::input(format!("no move leads from {from} to {to}{remedy}")));
     }
     Ok(heaps)
 }

@@ -100,8 +100,9 @@ fn digits_and_games() {
 
 #[test]
 fn play_hints_asks_again_and_ends() {
-    let won = printed("play linear-nim 6", "?\n9\ntake 2\n3 -> 0\n");
-    for said in ["Hint: 6 → 4 wins", "Illegal move", "My move: 4 → 3", "You win!"] {
+    let won = printed("play linear-nim 6", "?\n2\ntake 2\n3 -> 0\n");
+    for said in ["Hint: 6 → 4 wins", "Illegal move", "type take 2", "My move: 4 → 3", "You win!"]
+    {
         assert!(won.contains(said), "{won}");
     }
     assert!(printed("play nim 2 --second --misere", "0\n").ends_with("I have no move. I win.\n"));
