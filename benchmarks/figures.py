@@ -5,15 +5,12 @@ A ratio above 0.33 means that the figure takes less than three times as long as 
 
 from harness import GRUNDY, best, example, once, report, scratch
 
-# Its values look random for a long time, which makes the largest image.
-NOISY_GAME = "sub:2,7,13,29,31,47,58,71,97,113,139,151,173,199"
+# Its period, 4464, is the longest of any game with moves up to 22.
+GAME = "sub:2,3,5,6,9,13,16,17,19,20,22"
 
 TABLES = {
-    "10^7 heaps": (
-        ["values", NOISY_GAME, "--to", "9999999"],
-        ["sequence", "histogram", "wrap"],
-    ),
-    "8.4 million games": (["sweep", "sub:subsets(1..23)"], ["growth", "heatmap"]),
+    "10^7 heaps": (["values", GAME, "--to", "9999999"], ["sequence", "histogram", "wrap"]),
+    "16.8 million games": (["sweep", "sub:subsets(1..24)"], ["growth", "heatmap"]),
     "10^7 positions": (["grid", "wythoff", "--size", "3163"], ["grid"]),
 }
 

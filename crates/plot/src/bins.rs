@@ -17,6 +17,8 @@ pub struct Bins {
     /// One over the width, if the bins are even.
     even: Option<f64>,
     listed: Vec<u32>,
+    /// On a log axis, the numbers that a bin should hold for each one below it.
+    growth: f64,
 }
 
 impl Bins {
@@ -47,7 +49,8 @@ impl Bins {
                 (false, false) => axis.value(step / most),
             });
         }
-        let mut bins = Self { edges, whole, even: None, listed: Vec::new() };
+        let mut bins =
+            Self { edges, whole, even: None, listed: Vec::new(), growth: growth.exp_m1() };
         if whole {
             let numbers = 0..=LISTED.min(axis.hi as usize);
             bins.listed = numbers.map(|n| bins.search(n as f64) as u32).collect();
@@ -59,7 +62,13 @@ impl Bins {
     pub fn even(lo: f64, hi: f64, width: f64) -> Self {
         let edges =
             (0..=((hi - lo + 1.0) / width).ceil() as u32).map(|i| lo + f64::from(i) * width);
-        Self { edges: edges.collect(), whole: true, even: Some(1.0 / width), listed: Vec::new() }
+        Self {
+            edges: edges.collect(),
+            whole: true,
+            even: Some(1.0 / width),
+            listed: Vec::new(),
+            growth: 0.0,
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -76,6 +85,14 @@ impl Bins {
     /// How many numbers a bin holds, if all hold the same.
     pub fn width(&self) -> Option<u64> {
         self.even.map(|_| (self.edges[1] - self.edges[0]) as u64)
+    }
+
+    /// What undoes the rounding up of a bin's width. Without it, a density would double where the
+    /// bins of a log axis go from one number to two.
+    pub fn weight(&self, bin: usize) -> f64 {
+        let (first, next) = (self.edges[bin], self.edges[bin + 1]);
+        let rounded = self.whole && self.even.is_none() && first > 0.0;
+        if rounded { (first * self.growth).max(1.0) / (next - first) } else { 1.0 }
     }
 
     /// The bin of a value on the axis.

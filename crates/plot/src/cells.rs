@@ -21,7 +21,7 @@ pub const SMALLEST_NUMBER: f64 = 0.6;
 const SPECK: f64 = 0.9;
 /// Pixels for each number: below the first, numbers are merged into cells of about the second.
 /// Smaller cells show more, but blur in print and make large files.
-const PIXELS: (f64, f64) = (1.5, 2.6);
+const PIXELS: (f64, f64) = (1.5, 3.5);
 const MOST_CELLS_A_SIDE: f64 = 1600.0;
 
 /// What sets a cell apart. Where rows share a cell, the last of these shows.
@@ -97,7 +97,7 @@ impl Cells {
     }
 
     /// Gives a cell a value, which may be NaN, and a flag. A row with no x or y is left out.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, x: f64, y: f64, value: f64, flag: Flag, shades: Option<&Shades>) {
         let Some(cell) = self.place(x, y) else { return };
         let old = self.values[cell];

@@ -45,10 +45,16 @@ impl Cloud {
     }
 
     /// Adds a point of the column `column`, which is `self.xs.of(x)`.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, column: usize, x: f64, y: f64, tint: Option<(&Shades, f64)>) {
         let bin = column * self.ys.count() + self.ys.of(y);
         self.counts[bin] = self.counts[bin].saturating_add(1);
+        if tint.is_some() || self.dots.is_some() {
+            self.add_details(bin, x, y, tint);
+        }
+    }
+
+    fn add_details(&mut self, bin: usize, x: f64, y: f64, tint: Option<(&Shades, f64)>) {
         if let Some((shades, value)) = tint {
             self.tints.resize(self.counts.len(), f64::NAN);
             self.tints[bin] = shades.keep(self.tints[bin], value);
@@ -121,7 +127,9 @@ impl Cloud {
             let first = bins.len();
             for (j, &count) in column.iter().enumerate().filter(|(_, count)| **count > 0) {
                 let bin = i * rows.len() + j;
-                let value = self.tints.get(bin).copied().unwrap_or(f64::from(count) / total);
+                let weight =
+                    self.ys.weight(j) * if self.shares { 1.0 / total } else { self.xs.weight(i) };
+                let value = self.tints.get(bin).copied().unwrap_or(f64::from(count) * weight);
                 let (y, height) = rows[j];
                 let rect = Rect::around((x, y), width, height.clamp(BIN, 2.4));
                 bins.push((bin, rect, colour(value).unwrap_or(plain)));

@@ -65,9 +65,11 @@ impl<'a> Wrapped<'a> {
         let mut wrapped = Self { rows, width, first, lines, period, pattern: Vec::new(), note };
         if let Some(period) = period {
             let mut pattern = vec![f64::NAN; period.period as usize];
+            let mut missing = pattern.len();
             wrapped.each(|heap, value| {
-                if heap >= 0 && heap as u64 >= period.preperiod {
+                if missing > 0 && heap >= 0 && heap as u64 >= period.preperiod {
                     let (remainder, base) = unwind(period, heap, value);
+                    missing -= usize::from(pattern[remainder].is_nan());
                     pattern[remainder] = base;
                 }
             })?;
@@ -130,10 +132,17 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let coloured = !fit || !values.whole || cells.is_merged() || options.colour_scale.is_some();
     let mut shades =
         coloured.then(|| Shades::of(&wrapped.rows, 1, false, PALE, options)).transpose()?;
+    let (mut line, mut start) = (0, first);
     wrapped.each(|heap, value| {
         let flag = if wrapped.is_exception(heap, value) { Flag::Marked } else { Flag::Plain };
-        let (line, place) = ((heap - first) / width, (heap - first) % width);
-        cells.set(place as f64, line as f64, value, flag, shades.as_ref());
+        // Heaps mostly come in order, which saves a division.
+        if heap - start == width {
+            (line, start) = (line + 1, heap);
+        } else if !(0..width).contains(&(heap - start)) {
+            line = (heap - first) / width;
+            start = first + line * width;
+        }
+        cells.set((heap - start) as f64, line as f64, value, flag, shades.as_ref());
     })?;
     let mut keys: Vec<_> = wrapped.notes().into_iter().map(Key::note).collect();
     keys.extend(shades.as_mut().filter(|_| cells.crowded).and_then(Shades::note_crowding));

@@ -156,3 +156,14 @@ fn categories_get_a_legend() {
         attempt(Kind::Heatmap, &table, &with(|o| o.colour_scale = Some(Scale::Categorical)));
     assert_eq!(by_value.unwrap().words("legend"), ["period:", "2", "3", "open"]);
 }
+
+#[test]
+fn bins_on_a_log_axis_add_no_bands() {
+    // Fifty games of each period: the density on a log axis can only rise.
+    let rows = || (0..200_000).map(|i| (1 + i / 100_000, 1 + i % 2000));
+    let table = table([ints("largest", rows().map(|r| r.0)), ints("period", rows().map(|r| r.1))]);
+    let drawing = draw(Kind::Growth, &table);
+    let column = drawing.marks_of("bin").take(drawing.marks_of("bin").count() / 2 - 1);
+    let greens: Vec<i32> = column.map(|bin| bin.colour[1].into()).collect();
+    assert!(greens.windows(2).all(|pair| (0..=3).contains(&(pair[0] - pair[1]))), "{greens:?}");
+}
