@@ -2,7 +2,7 @@
 
 use grundy_core::{Error, Result};
 
-use crate::rows::Series;
+use crate::series::Series;
 use crate::{Scale, font, words};
 
 /// How a tick's number is written.
@@ -122,10 +122,10 @@ impl Axis {
     pub fn ticks(&self, length: f64, size: f64, along: bool) -> Vec<Tick> {
         let length = (length - self.pad.0 - self.pad.1).max(1.0);
         let listed = matches!(self.labels, Labels::Names(_) | Labels::Rows { .. });
-        // Numbers are read off a scale, so they get air; names must be read one by one.
-        let few = self.whole && !self.log && self.hi - self.lo <= 36.0;
-        let air = size * if listed || few { 0.0 } else { 1.0 };
         let fits = |ticks: &Vec<Tick>| {
+            // Ticks may stand close if they name every place, since they are then read one by one.
+            let every = !self.log && ticks.windows(2).all(|pair| pair[1].0 - pair[0].0 == 1.0);
+            let air = if every && (listed || ticks.len() <= 24) { 0.0 } else { 0.8 * size };
             let texts = ticks.iter().filter_map(|(value, text)| Some((*value, text.as_ref()?)));
             let mut end = f64::MIN;
             texts.into_iter().all(|(value, text)| {

@@ -7,7 +7,7 @@ use crate::bins::Bins;
 use crate::chart::{Chart, Plan, RATIO};
 use crate::drawing::{Align, BLACK, Drawing, Image, Rect, Rgb, Shape, Symbol, Text, WHITE};
 use crate::page::Key;
-use crate::rows::Series;
+use crate::series::Series;
 use crate::shades::Shades;
 use crate::theme::{GUIDE, ink_on};
 use crate::{Options, font, words};

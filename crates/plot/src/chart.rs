@@ -101,7 +101,9 @@ impl Side {
 impl<'a> Chart<'a> {
     /// A plot that fills the page.
     pub fn new(options: &'a Options, plan: Plan) -> Result<Self> {
-        Self::fitted(options, plan, &|width, height| (width, height.unwrap_or(RATIO * width)))
+        // A colour bar narrows the plot, but should not flatten it too.
+        let natural = |width: f64| RATIO * width.max(0.78 * options.size.width);
+        Self::fitted(options, plan, &|width, height| (width, height.unwrap_or(natural(width))))
     }
 
     pub fn fitted(options: &'a Options, mut plan: Plan, fit: Fit) -> Result<Self> {

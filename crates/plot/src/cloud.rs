@@ -97,6 +97,11 @@ impl Cloud {
         Some(Shades::ramp(Axis { labels: Labels::Percent, ..axis }, FIRM, options))
     }
 
+    /// Whether some mark stands for several points.
+    pub fn is_crowded(&self) -> bool {
+        self.counts.iter().any(|&count| count > 1)
+    }
+
     /// The radius of a dot.
     pub fn radius(&self, chart: &Chart) -> f64 {
         let dots = self.dots.as_ref().map_or(f64::MAX, |dots| dots.len() as f64);
@@ -109,8 +114,12 @@ impl Cloud {
         let colour = |value: f64| shades.filter(|_| !value.is_nan()).map(|s| s.colour(value));
         let radius = self.radius(chart);
         if let Some(dots) = &mut self.dots {
-            dots.sort_by(|a, b| a.map(f64::to_bits).cmp(&b.map(f64::to_bits)));
-            dots.dedup_by(|a, b| a.map(f64::to_bits) == b.map(f64::to_bits));
+            dots.sort_by_key(|dot| dot.map(f64::to_bits));
+            dots.dedup_by(|next, kept| {
+                let same = next[..2] == kept[..2];
+                kept[2] = shades.filter(|_| same).map_or(kept[2], |s| s.keep(kept[2], next[2]));
+                same
+            });
             for &[x, y, tint] in dots.iter() {
                 let (at, ink) = (chart.at((x, y)), colour(tint).unwrap_or(plain));
                 chart.drawing.symbol("point", ink, Symbol::Dot, at, radius);

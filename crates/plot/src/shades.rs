@@ -7,7 +7,8 @@ use grundy_core::Result;
 use crate::axis::{Axis, Ruler};
 use crate::drawing::{Drawing, Rect, Rgb, Shape, Symbol};
 use crate::page::Key;
-use crate::rows::{Rows, Series};
+use crate::rows::Rows;
+use crate::series::Series;
 use crate::{Options, Scale};
 
 /// Where the ramp starts for cells that touch, and for specks that must show on white.

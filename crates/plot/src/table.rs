@@ -6,7 +6,8 @@ use grundy_core::table::{Batch, Cell, Kind, Source, find_field};
 use grundy_core::{Control, Error, ErrorKind, HeapGame, Result};
 use serde_json::Value;
 
-use crate::rows::{Rows, Series};
+use crate::rows::Rows;
+use crate::series::Series;
 use crate::words;
 
 /// The columns of a sweep that are results, and so not variables.

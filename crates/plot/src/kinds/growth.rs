@@ -7,7 +7,7 @@ use crate::chart::{Chart, Plan, RATIO};
 use crate::cloud::{Cloud, Peak, Peaks, Spots};
 use crate::drawing::{Drawing, Rect, Shape, Symbol, WHITE};
 use crate::page::Key;
-use crate::rows::Series;
+use crate::series::Series;
 use crate::shades::{FIRM, Shades};
 use crate::table::Table;
 use crate::theme::MUTED;
@@ -43,7 +43,7 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let power = !counts_moves && across.lo > 0.0 && wide(across, if one_each { 8.0 } else { 50.0 });
     let x = Axis::of(across, options.x_scale, power)?;
     let y = Axis::of(values, options.y_scale, wide(values, 10.0))?;
-    let tints =
+    let mut tints =
         options.colour.as_ref().map(|_| Shades::of(&rows, 2, false, FIRM, options)).transpose()?;
     let mut cloud = Cloud::new(&x, &y, rows.count, 1, options);
     let mut peaks = Peaks::new(&cloud);
@@ -66,6 +66,7 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
         }
     })?;
     let things = if table.find("game").is_some() { "game" } else { "row" };
+    let crowding = tints.as_mut().filter(|_| cloud.is_crowded()).and_then(Shades::note_crowding);
     let shades = tints.or_else(|| cloud.count_shades(&format!("{things}s"), options));
 
     let accent = options.theme.accent;
@@ -91,6 +92,7 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
             words::counted(unproved, "more game")
         )));
     }
+    keys.extend(crowding);
     if blank > 0 {
         keys.push(Key::note(format!("not shown: {} with no value", words::counted(blank, things))));
     }

@@ -19,7 +19,8 @@ use grundy_core::{Control, Error, Result};
 use crate::Options;
 use crate::drawing::Drawing;
 use crate::page::{Head, Key};
-use crate::rows::{Rows, Series};
+use crate::rows::Rows;
+use crate::series::Series;
 use crate::table::Table;
 
 /// The figures that are drawn from a table.

@@ -7,7 +7,8 @@ use crate::chart::{Chart, Plan};
 use crate::cloud::{Cloud, Peaks, Spots};
 use crate::drawing::{BLACK, Drawing, Rect, Shape, Symbol, staircase};
 use crate::page::Key;
-use crate::rows::{Rows, Series};
+use crate::rows::Rows;
+use crate::series::Series;
 use crate::shades::{FIRM, Shades};
 use crate::table::{Claim, Table};
 use crate::theme::SHADE;
@@ -52,7 +53,7 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
         }
         None => 1,
     };
-    let tints =
+    let mut tints =
         options.colour.as_ref().map(|_| Shades::of(&rows, 2, false, FIRM, options)).transpose()?;
     let mut cloud = Cloud::new(&x, &y, rows.count, period, options);
     let mut peaks = Peaks::new(&cloud);
@@ -72,6 +73,7 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
             stems.push((heap, value));
         }
     })?;
+    let crowding = tints.as_mut().filter(|_| cloud.is_crowded()).and_then(Shades::note_crowding);
     let shades = tints.or_else(|| cloud.share_shades("heaps", options));
 
     // Where the values keep rising, records tell nothing.
@@ -87,6 +89,8 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     }
     let symbol = if records.len() > MOST_RINGS { Symbol::Dash } else { Symbol::Ring };
     keys.extend(records.first().map(|_| Key::new(symbol, BLACK, "record")));
+
+    keys.extend(crowding);
 
     let plan = Plan { title: table.title(), x, y, keys, shades: shades.as_ref() };
     let mut chart = Chart::new(options, plan)?;

@@ -1,179 +1,12 @@
-//! A position as it would lie on the table, with a winning move.
+//! Each way to lay out a position, with the position `after` the move.
 
-use grundy_core::{Error, Result};
+use grundy_core::Result;
 
-use crate::drawing::{Align, BLACK, Drawing, Point, Rect, Rgb, Shape, Symbol, Text, WHITE, curve};
-use crate::page::{Head, Key, MARGIN};
+use super::Scene;
+use super::sheet::Sheet;
+use crate::drawing::{Align, BLACK, Symbol, Text, WHITE, curve};
 use crate::theme::{SHADE, Theme};
 use crate::{Options, font, words};
-
-/// The most counters, lines, squares or boxes in one direction.
-const MOST: i128 = 100;
-
-/// How a position's numbers are laid out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Board {
-    /// Columns of counters.
-    Heaps,
-    /// Rows of lines, of which a move crosses some out and so may split the row. Numbers after
-    /// the first `rows` are not heaps, and are not drawn.
-    Lines { rows: usize },
-    /// The squares of coins on a strip. If `open`, square 0 is off the strip.
-    Strip { open: bool },
-    /// The rows of a bar of chocolate.
-    Bar,
-    /// Each number's code in base 2 or −2, as dots in boxes. `parity` marks the odd columns.
-    Dots { base: i8, parity: bool },
-}
-
-/// A solved position.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Scene {
-    pub title: String,
-    pub board: Board,
-    pub position: Vec<i128>,
-    /// Whether the next player wins.
-    pub wins: bool,
-    /// The position after a winning move. A split heap's parts take its place.
-    pub after: Option<Vec<i128>>,
-}
-
-impl Scene {
-    /// Whether the move puts a counter where there was none.
-    fn adds(&self) -> bool {
-        let mut pairs = self.position.iter().zip(self.after.iter().flatten());
-        pairs.any(|(&before, &after)| match self.board {
-            Board::Heaps => after > before,
-            Board::Dots { base, .. } => {
-                let [before, after] = [before, after].map(|pile| code(pile, base.into()));
-                after.iter().enumerate().any(|(i, &dot)| dot && before.get(i) != Some(&true))
-            }
-            _ => false,
-        })
-    }
-}
-
-/// A page whose picture is measured in units, such as one square of a strip.
-struct Sheet {
-    drawing: Drawing,
-    theme: &'static Theme,
-    corner: Point,
-    unit: f64,
-    size: f64,
-}
-
-impl Sheet {
-    /// A page for a picture of `units` across and down, beside labels `left` points wide.
-    fn new(scene: &Scene, options: &Options, units: Point, left: f64, key: Symbol) -> Result<Self> {
-        let verdict = match scene.wins {
-            true => "N-position: the next player wins",
-            false => "P-position: the next player loses",
-        };
-        let mut keys = vec![Key::note(verdict)];
-        if let Some(after) = &scene.after {
-            let after: Vec<_> = after.iter().map(|n| n.to_string().replace('-', "−")).collect();
-            let text = format!("winning move, to ({})", after.join(", "));
-            keys.push(Key::new(key, options.theme.accent, text));
-            keys.extend(
-                scene.adds().then(|| Key::new(Symbol::Ring, options.theme.accent, "put in")),
-            );
-        }
-        let head = Head::new(options, &scene.title, &keys);
-        let (page, top) = (options.size, head.height() + 2.0);
-        let tallest = page.height.unwrap_or(0.9 * page.width) - top - MARGIN;
-        let unit = ((page.width - 2.0 * MARGIN - left) / units.0).min(tallest / units.1);
-        let unit = unit.min(2.4 * options.font_size);
-        if unit < 0.3 * options.font_size {
-            return Err(options.too_small());
-        }
-        let height = page.height.unwrap_or(top + unit * units.1 + MARGIN);
-        let mut drawing = Drawing::blank(options, height);
-        let start = (page.width - left - unit * units.0) / 2.0;
-        head.draw_centred(&mut drawing);
-        let size = options.small().min(0.85 * unit);
-        Ok(Self { drawing, theme: options.theme, corner: (start + left, top), unit, size })
-    }
-
-    fn at(&self, (x, y): Point) -> Point {
-        (self.corner.0 + x * self.unit, self.corner.1 + y * self.unit)
-    }
-
-    fn square(&mut self, role: &'static str, ground: Rgb, (x, y): Point, height: f64) {
-        let rect = Rect::between(self.at((x, y)), self.at((x + 1.0, y + height)));
-        self.drawing.add(role, ground, Shape::Box(rect));
-        self.drawing.add("outline", BLACK, Shape::Frame(rect, 0.5));
-    }
-
-    fn symbol(&mut self, role: &'static str, colour: Rgb, symbol: Symbol, at: Point, radius: f64) {
-        self.drawing.symbol(role, colour, symbol, self.at(at), radius * self.unit);
-    }
-
-    /// A counter that is there before the move, after it, or both.
-    fn counter(&mut self, at: Point, radius: f64, before: bool, after: bool) {
-        let Theme { data, accent, .. } = *self.theme;
-        match (before, after) {
-            (true, true) => self.symbol("counter", data, Symbol::Dot, at, radius),
-            (true, false) => {
-                self.symbol("counter", data.map(|part| 170 + part / 3), Symbol::Dot, at, radius);
-                self.symbol("taken", accent, Symbol::Cross, at, radius);
-            }
-            (false, true) => self.symbol("added", accent, Symbol::Ring, at, 0.92 * radius),
-            (false, false) => {}
-        }
-    }
-
-    /// Writes `texts` under or over columns, each in `room` units; the smaller, the longer they are.
-    fn numbers(&mut self, texts: &[(Point, String)], room: f64) {
-        let widest = font::widest(texts.iter().map(|(_, text)| text), 1.0);
-        let size = self.size.min(0.88 * room * self.unit / widest);
-        for (at, text) in texts {
-            self.drawing.text("number", BLACK, Text::new(text, self.at(*at), size, Align::Middle));
-        }
-    }
-
-    /// Writes `text` to the left of the row at `y`.
-    fn row_label(&mut self, text: &str, y: f64) {
-        let (x, y) = self.at((0.0, y));
-        self.drawing.text("number", BLACK, Text::new(text, (x - 4.0, y), self.size, Align::End));
-    }
-}
-
-pub fn draw(scene: &Scene, options: &Options) -> Result<Drawing> {
-    options.check()?;
-    if scene.position.is_empty() {
-        return Err(Error::input("the position is empty, so there is nothing to draw"));
-    }
-    let after = scene.after.as_deref().unwrap_or(&scene.position);
-    let numbers = || scene.position.iter().chain(after);
-    let sized = !matches!(scene.board, Board::Dots { .. });
-    if scene.position.len() as i128 > MOST || (sized && numbers().any(|&n| n > MOST)) {
-        return Err(Error::limit(format!(
-            "a drawn position has at most {MOST} numbers, of at most {MOST} unless they are dots"
-        )));
-    }
-    if numbers().any(|&n| n < 0) && !matches!(scene.board, Board::Dots { base: -2, .. }) {
-        return Err(Error::input("a negative pile can only be drawn as dots in base -2"));
-    }
-    if after.len() != scene.position.len()
-        && !matches!(scene.board, Board::Lines { .. } | Board::Bar)
-    {
-        return Err(Error::input("the winning move splits a heap, which only lines can show"));
-    }
-    let changes = || scene.position.iter().zip(after).filter(|(before, after)| before != after);
-    let one_shrinks = after.len() > scene.position.len()
-        || (changes().count() <= 1 && changes().all(|(before, after)| after < before));
-    if matches!(scene.board, Board::Lines { rows: 2.. } | Board::Strip { .. }) && !one_shrinks {
-        return Err(Error::input("the winning move changes several heaps, so draw them as heaps"));
-    }
-    let sheet = match scene.board {
-        Board::Heaps => heaps(scene, after, options),
-        Board::Lines { rows } => lines(scene, after, rows, options),
-        Board::Strip { open } => strip(scene, after, open, options),
-        Board::Bar => bar(scene, after, options),
-        Board::Dots { base, parity } => dots(scene, after, base.into(), parity, options),
-    };
-    Ok(sheet?.drawing)
-}
 
 fn largest(scene: &Scene, after: &[i128]) -> i128 {
     scene.position.iter().chain(after).copied().max().unwrap_or(0)
@@ -187,7 +20,7 @@ fn change(before: i128, after: i128) -> String {
     }
 }
 
-fn heaps(scene: &Scene, after: &[i128], options: &Options) -> Result<Sheet> {
+pub fn heaps(scene: &Scene, after: &[i128], options: &Options) -> Result<Sheet> {
     const STEP: f64 = 0.56;
     let floor = STEP * largest(scene, after) as f64 + 0.1;
     // A tall heap makes the units small, but its number must stay legible.
@@ -209,7 +42,7 @@ fn heaps(scene: &Scene, after: &[i128], options: &Options) -> Result<Sheet> {
     Ok(sheet)
 }
 
-fn lines(scene: &Scene, after: &[i128], rows: usize, options: &Options) -> Result<Sheet> {
+pub fn lines(scene: &Scene, after: &[i128], rows: usize, options: &Options) -> Result<Sheet> {
     const STEP: f64 = 0.5;
     let [rows, after] = [&scene.position, after].map(|all| &all[..rows.min(all.len())]);
     let units = (STEP * (largest(scene, after) + 1) as f64, 1.2 * rows.len() as f64);
@@ -248,7 +81,7 @@ fn lines(scene: &Scene, after: &[i128], rows: usize, options: &Options) -> Resul
     Ok(sheet)
 }
 
-fn strip(scene: &Scene, after: &[i128], open: bool, options: &Options) -> Result<Sheet> {
+pub fn strip(scene: &Scene, after: &[i128], open: bool, options: &Options) -> Result<Sheet> {
     const STEP: f64 = 0.62;
     let coins = |position: &[i128], square: i128| position.iter().filter(|&&c| c == square).count();
     let squares = 0..=largest(scene, after).max(2) + 1;
@@ -292,7 +125,7 @@ fn strip(scene: &Scene, after: &[i128], open: bool, options: &Options) -> Result
     Ok(sheet)
 }
 
-fn bar(scene: &Scene, after: &[i128], options: &Options) -> Result<Sheet> {
+pub fn bar(scene: &Scene, after: &[i128], options: &Options) -> Result<Sheet> {
     let units = (largest(scene, after).max(1) as f64, scene.position.len() as f64);
     let mut sheet = Sheet::new(scene, options, units, 0.0, Symbol::Cross)?;
     for (i, &row) in scene.position.iter().enumerate() {
@@ -317,7 +150,7 @@ fn bar(scene: &Scene, after: &[i128], options: &Options) -> Result<Sheet> {
 }
 
 /// The digits of `number`, from the units up.
-fn code(mut number: i128, base: i128) -> Vec<bool> {
+pub fn code(mut number: i128, base: i128) -> Vec<bool> {
     let mut digits = Vec::new();
     while number != 0 {
         digits.push(number & 1 == 1);
@@ -326,7 +159,7 @@ fn code(mut number: i128, base: i128) -> Vec<bool> {
     digits
 }
 
-fn dots(
+pub fn dots(
     scene: &Scene,
     after: &[i128],
     base: i128,

@@ -1,0 +1,107 @@
+//! The page of a position, and the things that lie on it.
+
+use grundy_core::Result;
+
+use super::Scene;
+use crate::drawing::{Align, BLACK, Drawing, Point, Rect, Rgb, Shape, Symbol, Text};
+use crate::page::{Head, Key, MARGIN};
+use crate::theme::Theme;
+use crate::{Options, font};
+
+/// A page whose picture is measured in units, such as one square of a strip.
+pub struct Sheet {
+    pub drawing: Drawing,
+    theme: &'static Theme,
+    corner: Point,
+    pub unit: f64,
+    pub size: f64,
+}
+
+impl Sheet {
+    /// A page for a picture of `units` across and down, beside labels `left` points wide.
+    pub fn new(
+        scene: &Scene,
+        options: &Options,
+        units: Point,
+        left: f64,
+        key: Symbol,
+    ) -> Result<Self> {
+        let verdict = match scene.wins {
+            true => "N-position: the next player wins",
+            false => "P-position: the next player loses",
+        };
+        let mut keys = vec![Key::note(verdict)];
+        if let Some(after) = &scene.after {
+            let after: Vec<_> = after.iter().map(|n| n.to_string().replace('-', "−")).collect();
+            let text = format!("winning move, to ({})", after.join(", "));
+            keys.push(Key::new(key, options.theme.accent, text));
+            keys.extend(
+                scene.adds().then(|| Key::new(Symbol::Ring, options.theme.accent, "put in")),
+            );
+        }
+        let head = Head::new(options, &scene.title, &keys);
+        let (page, top) = (options.size, head.height() + 2.0);
+        let tallest = page.height.unwrap_or(0.9 * page.width) - top - MARGIN;
+        let unit = ((page.width - 2.0 * MARGIN - left) / units.0).min(tallest / units.1);
+        let unit = unit.min(2.4 * options.font_size);
+        if unit < 0.3 * options.font_size {
+            return Err(options.too_small());
+        }
+        let height = page.height.unwrap_or(top + unit * units.1 + MARGIN);
+        let mut drawing = Drawing::blank(options, height);
+        let start = (page.width - left - unit * units.0) / 2.0;
+        head.draw_centred(&mut drawing);
+        let size = options.small().min(0.85 * unit);
+        Ok(Self { drawing, theme: options.theme, corner: (start + left, top), unit, size })
+    }
+
+    pub fn at(&self, (x, y): Point) -> Point {
+        (self.corner.0 + x * self.unit, self.corner.1 + y * self.unit)
+    }
+
+    pub fn square(&mut self, role: &'static str, ground: Rgb, (x, y): Point, height: f64) {
+        let rect = Rect::between(self.at((x, y)), self.at((x + 1.0, y + height)));
+        self.drawing.add(role, ground, Shape::Box(rect));
+        self.drawing.add("outline", BLACK, Shape::Frame(rect, 0.5));
+    }
+
+    pub fn symbol(
+        &mut self,
+        role: &'static str,
+        colour: Rgb,
+        symbol: Symbol,
+        at: Point,
+        radius: f64,
+    ) {
+        self.drawing.symbol(role, colour, symbol, self.at(at), radius * self.unit);
+    }
+
+    /// A counter that is there before the move, after it, or both.
+    pub fn counter(&mut self, at: Point, radius: f64, before: bool, after: bool) {
+        let Theme { data, accent, .. } = *self.theme;
+        match (before, after) {
+            (true, true) => self.symbol("counter", data, Symbol::Dot, at, radius),
+            (true, false) => {
+                self.symbol("counter", data.map(|part| 170 + part / 3), Symbol::Dot, at, radius);
+                self.symbol("taken", accent, Symbol::Cross, at, radius);
+            }
+            (false, true) => self.symbol("added", accent, Symbol::Ring, at, 0.92 * radius),
+            (false, false) => {}
+        }
+    }
+
+    /// Writes `texts` under or over columns, each in `room` units; the smaller, the longer they are.
+    pub fn numbers(&mut self, texts: &[(Point, String)], room: f64) {
+        let widest = font::widest(texts.iter().map(|(_, text)| text), 1.0);
+        let size = self.size.min(0.88 * room * self.unit / widest);
+        for (at, text) in texts {
+            self.drawing.text("number", BLACK, Text::new(text, self.at(*at), size, Align::Middle));
+        }
+    }
+
+    /// Writes `text` to the left of the row at `y`.
+    pub fn row_label(&mut self, text: &str, y: f64) {
+        let (x, y) = self.at((0.0, y));
+        self.drawing.text("number", BLACK, Text::new(text, (x - 4.0, y), self.size, Align::End));
+    }
+}
