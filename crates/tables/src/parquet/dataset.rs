@@ -23,7 +23,7 @@ pub(crate) struct Dataset {
 impl Dataset {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let paths = if path.is_dir() { shard_paths(path)? } else { vec![path.to_owned()] };
-        let shards = paths.iter().map(|path| Shard::open(path)).collect::<Result<Vec<_>>>()?;
+        let mut shards = paths.iter().map(|path| Shard::open(path)).collect::<Result<Vec<_>>>()?;
         let fields = fields_of(&shards[0]);
         if fields.is_empty() {
             let name = paths[0].display();
@@ -35,7 +35,12 @@ impl Dataset {
                 "{odd} has other columns than {first}, so they are not shards of one table"
             )));
         }
-        let metadata = metadata::merged(&shards)?;
+        let metadata = if path.is_dir() {
+            metadata::arrange(path, &mut shards)?;
+            metadata::merged(&shards)
+        } else {
+            shards[0].metadata.clone()
+        };
         let mut dataset = Self { shards, fields, metadata };
         for column in 0..dataset.fields.len() {
             if dataset.fields[column].kind == Kind::Float && dataset.is_whole(column)? {

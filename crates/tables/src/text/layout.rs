@@ -15,6 +15,9 @@ use crate::is_game_column;
 /// In order of preference. A table of one column is split by a delimiter that it does not hold.
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
+/// The first cell of a row that a spreadsheet's user added below the table.
+const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
+
 /// Columns that Grundy writes, which hold integers.
 const INTEGER_COLUMNS: [&str; 10] = [
     "heap",
@@ -106,7 +109,10 @@ impl Layout {
                 return Err(lines.fault(line, "the file ends within this row; it is truncated"));
             }
             // Tables that were joined end to end repeat their header.
-            if !self.names.iter().enumerate().all(|(i, name)| splitter.cell(i) == *name) {
+            let is_header =
+                self.names.iter().enumerate().all(|(i, name)| splitter.cell(i) == *name);
+            let label = splitter.cell(0).trim_end_matches(':');
+            if !is_header && !TOTALS.iter().any(|total| total.eq_ignore_ascii_case(label)) {
                 return Ok(Some(line));
             }
         }

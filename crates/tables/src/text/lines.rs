@@ -46,7 +46,7 @@ pub(super) fn decoded(path: &Path) -> Result<BufReader<Box<dyn Read>>> {
 
 /// Whether a line holds nothing: it is blank, an empty row of a spreadsheet, or a comment.
 pub(super) fn is_idle(line: &str) -> bool {
-    let is_comment = |text: &str| text.starts_with('#') || text.starts_with("//");
+    let is_comment = |text: &str| ["#", "//", "```"].iter().any(|mark| text.starts_with(mark));
     line.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"'))
         || (is_comment(line.trim_start().trim_start_matches('"')) && !line.starts_with("#N/A"))
 }

@@ -128,6 +128,37 @@ fn a_folder_of_shards_is_one_table() {
 }
 
 #[test]
+fn the_shards_of_a_sweep_must_be_whole_and_are_summed_up() {
+    let folder = Folder::new();
+    let shard = |name: &str, part: i64, misere: bool| {
+        let mut table = frame([Field::int("part")], &[[Int(part)]]);
+        table.metadata = Some(json!({
+            "request": {"family": "0.??", "misere": misere, "shard": [part, 3]},
+            "summary": {
+                "open": 2, "undecided": null, "unproved": [part], "variables": ["a"],
+                "longest": {"game": part, "period": part.min(1)},
+            },
+        }));
+        folder.table(name, &table);
+        read(&folder.path(""))
+    };
+    assert_refused(shard("b.parquet", 1, false), "only 1 of a sweep's 3 shards (it lacks 0, 2)");
+    assert_refused(shard("c.parquet", 1, false), "are the same shard");
+    assert_refused(shard("c.parquet", 0, false), "it lacks 2");
+    assert_refused(shard("a.parquet", 2, true), "not shards of one sweep");
+    let whole = shard("a.parquet", 2, false).unwrap();
+    assert_eq!(shown(&whole), "part=0|1|2");
+    let expected = json!({
+        "request": {"family": "0.??", "misere": false, "shard": null},
+        "summary": {
+            "open": 6, "undecided": null, "unproved": [0, 1, 2], "variables": ["a"],
+            "longest": {"game": 1, "period": 1},
+        },
+    });
+    assert_eq!(whole.metadata.unwrap(), expected);
+}
+
+#[test]
 fn damage_is_named_and_never_changes_a_value() {
     let folder = Folder::new();
     let table = random_table(12, 1);

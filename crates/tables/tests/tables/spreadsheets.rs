@@ -12,6 +12,7 @@ fn every_way_of_saving_gives_the_same_table() {
     let expected = "game=sub:1,3|0.77|4.0 period=1234|12|-";
     let saved = [
         clean,
+        &format!("```csv\n{clean}Total,1246\n```"),
         "\u{FEFF}game,period\r\n\"sub:1,3\",1234\r\n0.77,12\r\n4.0,",
         "game,period\r\"sub:1,3\",1234.0\r0.77,12.0\r4.0,NaN\r",
         "sep=;\ngame;period\nsub:1,3;1.234\n0,77;12,00\n4;#N/A\n",
