@@ -1,1 +1,56 @@
-//! The native part of the Python package.
+//! The native part of the Python package. Requests and answers cross as JSON, and tables as Arrow
+//! streams; python/grundy gives them their Python form.
+
+mod arrow;
+mod figure;
+mod jobs;
+mod stored;
+mod waiting;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use grundy_core::family::Family;
+    use pyo3::prelude::*;
+
+    use crate::waiting::exception;
+
+    #[pymodule_export]
+    use crate::{
+        arrow::Table,
+        figure::{Figure, plot},
+        jobs::{answer, tabulate},
+        stored::{check_writable, copy, listed_games, metadata, read, scan_all, store},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = grundy::VERSION;
+
+    /// Runs the command line, and gives its exit code.
+    #[pyfunction]
+    fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| grundy_cli::run(arguments))
+    }
+
+    /// A whole number as people type it, such as `1e6`.
+    #[pyfunction]
+    fn integer(typed: &str) -> PyResult<i128> {
+        grundy_core::text::integer(typed).map_err(exception)
+    }
+
+    /// How many members a family has before its condition thins them.
+    #[pyfunction]
+    fn slots(family: &str, lets: Vec<String>, filter: Option<&str>) -> PyResult<u64> {
+        Ok(Family::parse(family, &lets, filter).map_err(exception)?.slots())
+    }
+
+    /// The preperiod, period and saltus that `values` suggest.
+    #[pyfunction]
+    fn conjecture(values: Vec<u32>) -> Option<(u64, u64, u64)> {
+        let found = grundy_splitting::conjecture(&values.into_iter().collect())?;
+        Some((found.preperiod, found.period, found.saltus))
+    }
+}

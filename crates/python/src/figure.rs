@@ -1,0 +1,53 @@
+//! Figures.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+
+use crate::jobs::parsed;
+use crate::waiting::{Running, exception};
+
+/// A finished figure.
+#[pyclass(frozen, module = "grundy._native")]
+pub struct Figure(grundy::Figure);
+
+#[pymethods]
+impl Figure {
+    fn svg(&self, py: Python<'_>) -> PyResult<String> {
+        py.detach(|| self.0.svg()).map_err(exception)
+    }
+
+    fn pdf(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        py.detach(|| self.0.pdf()).map_err(exception)
+    }
+
+    fn png(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        py.detach(|| self.0.png()).map_err(exception)
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        py.detach(|| self.0.save(path)).map_err(exception)
+    }
+
+    fn size(&self) -> (f64, f64) {
+        self.0.size()
+    }
+}
+
+/// A game graph's title, and for each position its label, whether it is P, and its options.
+type Graph = (String, Vec<(String, bool, Vec<usize>)>);
+
+/// Draws what `request` names, or else `graph` with the request's look.
+#[pyfunction]
+pub fn plot(
+    py: Python<'_>,
+    request: &str,
+    graph: Option<Graph>,
+    running: Running,
+) -> PyResult<Figure> {
+    let figure = running.wait(py, |control| match graph {
+        None => grundy::plot(&parsed(request)?, control),
+        Some((title, nodes)) => grundy::plot_graph(&parsed(request)?, &title, nodes, control),
+    });
+    figure.map(Figure)
+}

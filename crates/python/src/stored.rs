@@ -1,0 +1,110 @@
+//! Stored tables: reading them, and writing them in another format.
+
+use std::path::{Path, PathBuf};
+
+use grundy::{Control, Error, Result};
+use grundy_core::durable::AtomicFile;
+use grundy_core::table::{Sink, Source};
+use grundy_tables::Writer;
+use pyo3::prelude::*;
+
+use crate::arrow::{Gatherer, Table};
+use crate::waiting::{Running, exception};
+
+/// Runs `job` on a pool of its own: rayon's global pool would not survive a fork.
+fn on_pool<T: Send>(job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    let pool = rayon::ThreadPoolBuilder::new().build();
+    let pool = pool.map_err(|cause| Error::limit(format!("cannot start the threads: {cause}")))?;
+    pool.install(job)
+}
+
+fn with_table<T: Send>(
+    path: &Path,
+    job: impl FnOnce(&dyn Source) -> Result<T> + Send,
+) -> Result<T> {
+    on_pool(|| job(&*grundy_tables::open(path)?))
+}
+
+/// Gives `sink` every column, and counts the rows.
+fn scan(table: &dyn Source, control: &Control, sink: &mut Sink<'_>) -> Result<u64> {
+    control.begin(0, "rows");
+    table.scan(&Vec::from_iter(0..table.fields().len()), &mut |batch| {
+        control.check()?;
+        control.advance(batch.rows() as u64);
+        sink(batch)
+    })?;
+    Ok(control.progress().done)
+}
+
+fn json_of(table: &dyn Source) -> String {
+    table.metadata().unwrap_or_default().to_string()
+}
+
+/// A table's metadata as JSON.
+#[pyfunction]
+pub fn metadata(py: Python<'_>, path: PathBuf, running: Running) -> PyResult<String> {
+    running.wait(py, |_| with_table(&path, |table| Ok(json_of(table))))
+}
+
+/// A table's rows, in at most `room` bytes, and its metadata.
+#[pyfunction]
+pub fn read(
+    py: Python<'_>,
+    path: PathBuf,
+    room: u64,
+    running: Running,
+) -> PyResult<(Table, String)> {
+    running.wait(py, |control| {
+        with_table(&path, |table| {
+            let mut gatherer = Gatherer::default();
+            scan(table, control, &mut |batch| gatherer.add(&batch, room))?;
+            Ok((gatherer.finish(table.fields()), json_of(table)))
+        })
+    })
+}
+
+/// Writes a table again, in the format that the extension of `out` names; gives its rows' number.
+#[pyfunction]
+pub fn copy(py: Python<'_>, path: PathBuf, out: PathBuf, running: Running) -> PyResult<u64> {
+    running.wait(py, |control| {
+        with_table(&path, |table| {
+            let mut writer = Writer::create(&out, table.fields())?;
+            let rows = scan(table, control, &mut |batch| writer.write(batch))?;
+            writer.finish(table.metadata().unwrap_or_default())?;
+            Ok(rows)
+        })
+    })
+}
+
+/// Reads a table to its end, which checks every checksum; gives its rows' number.
+#[pyfunction]
+pub fn scan_all(py: Python<'_>, path: PathBuf, running: Running) -> PyResult<u64> {
+    running.wait(py, |control| with_table(&path, |table| scan(table, control, &mut |_| Ok(()))))
+}
+
+/// The games of any file that lists some, one a line.
+#[pyfunction]
+pub fn listed_games(py: Python<'_>, path: PathBuf, running: Running) -> PyResult<Vec<u8>> {
+    running.wait(py, |control| {
+        let mut lines = String::new();
+        let mut add = |_, game: &str| {
+            control.check()?;
+            lines.extend([&game.replace(['\n', '\r'], " "), "\n"]);
+            Ok(())
+        };
+        on_pool(|| grundy_tables::games(&path, &mut add))?;
+        Ok(lines.into_bytes())
+    })
+}
+
+/// Fails if `path` could not be written, and leaves it as it is.
+#[pyfunction]
+pub fn check_writable(path: PathBuf) -> PyResult<()> {
+    AtomicFile::create(&path).map(drop).map_err(exception)
+}
+
+/// Writes a file whole or not at all.
+#[pyfunction]
+pub fn store(py: Python<'_>, path: PathBuf, contents: &[u8]) -> PyResult<()> {
+    py.detach(|| AtomicFile::create(&path)?.commit_bytes(contents)).map_err(exception)
+}

@@ -1,0 +1,63 @@
+"""Grundy values, proved periods, strategies, tables and figures for impartial games.
+
+The functions are named as the commands of `grundy` and take the same notation::
+
+    grundy.values("kayles", to=100)
+    grundy.period("0.16", limit=10**6).period
+    grundy.sweep("sub:a,b,a+b", let={"a": "1..50", "b": "a+1..100"})
+    grundy.solve("nim", [3, 5, 7]).winning_moves
+
+Tables are polars DataFrames, or stream to a file with `out=`. Bad input raises ValueError. Calls
+that can take long release the GIL, stop on Ctrl-C, and take two more arguments: `threads` (all
+cores by default; no result depends on it) and `progress` (True, False, or a function of the
+units done, their total and their name; by default it shows on a terminal and in Jupyter).
+"""
+
+from . import _native
+from ._answers import Digits, Fit, Identification, Match, Period, Solution, Verification
+from ._errors import FileError, UnprovedWarning
+from ._figures import Figure, plot
+from ._heaps import period, values
+from ._positions import digits, games, grid, solve, table
+from ._research import fit, identify, verify
+from ._rules import HeapRules, Rules
+from ._sweep import sweep
+from ._tables import Stored, metadata, read, write
+
+__version__: str = _native.VERSION
+
+__all__ = [
+    "Digits",
+    "Figure",
+    "FileError",
+    "Fit",
+    "HeapRules",
+    "Identification",
+    "Match",
+    "Period",
+    "Rules",
+    "Solution",
+    "Stored",
+    "UnprovedWarning",
+    "Verification",
+    "digits",
+    "fit",
+    "games",
+    "grid",
+    "identify",
+    "metadata",
+    "period",
+    "plot",
+    "read",
+    "solve",
+    "sweep",
+    "table",
+    "values",
+    "verify",
+    "write",
+]
+
+# Tracebacks and pickles name the public module, so that the private ones are free to change.
+for _name in __all__:
+    if isinstance(globals()[_name], type):
+        globals()[_name].__module__ = __name__

@@ -1,0 +1,147 @@
+"""Results that are not tables. Each prints as its command does, and has its JSON keys as fields."""
+
+import html
+import json
+from dataclasses import asdict, dataclass, field, fields
+from fractions import Fraction
+from typing import Any, Literal, TypeVar
+
+from . import _native
+from ._progress import Running
+
+A = TypeVar("A", bound="Answer")
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Answer:
+    _text: str = field(compare=False)
+
+    def __repr__(self) -> str:
+        return self._text
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(self._text)}</pre>"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields, under the keys of the command's `--json`."""
+        return {key: value for key, value in asdict(self).items() if key != "_text"}
+
+
+def ask(job: str, request: object, running: Running) -> tuple[Any, str]:
+    """A job's answer, as data and as text."""
+    data, text = running.call(_native.answer, job, json.dumps(request))
+    return json.loads(data), text
+
+
+def answer_of(kind: type[A], data: dict[str, Any], text: str) -> A:
+    known = {item.name for item in fields(kind)}
+    return kind(**{key: value for key, value in data.items() if key in known}, _text=text)
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Period(Answer):
+    """G(n + period) = G(n) + saltus for all n ≥ preperiod. Only the status "proved" is a proof.
+
+    `heaps` is the length of the shortest proof or, without one, the limit. The fields from
+    `max_grundy` on are over those heaps.
+    """
+
+    game: str
+    status: Literal["proved", "conjectured", "open"]
+    preperiod: int | None
+    period: int | None
+    saltus: int | None
+    theorem: str | None
+    heaps: int
+    of: Literal["grundy", "outcome"]
+    misere: bool
+    max_grundy: int | None = None
+    max_grundy_heap: int | None = None
+    rare_mask: int | None = None
+    rare_parity: bool | None = None
+    rare_heaps: int | None = None
+    last_rare_heap: int | None = None
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Solution(Answer):
+    """Who wins a position: "N" is the player to move, and "P" the other.
+
+    `winning_moves` has the position after each move; `more_moves` says that the list was cut.
+    `grundy` is None where the position has no value that adds, as in misère play.
+    """
+
+    game: str
+    position: Any
+    misere: bool
+    outcome: Literal["N", "P"]
+    grundy: int | None
+    winning_moves: list[Any]
+    more_moves: bool
+    explanation: str | None = None
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Digits(Answer):
+    """A number and its code in base 2 or −2."""
+
+    number: int
+    base: int
+    digits: str
+    explanation: str | None = None
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Verification(Answer):
+    """What the plain oracle found in a table. `examples` describes the first mismatches."""
+
+    rows: int
+    checked: int
+    skipped: int
+    mismatches: int
+    examples: list[str]
+
+
+@dataclass(frozen=True)
+class Match:
+    """A game whose values start as asked, from the heap `first_heap`."""
+
+    game: str
+    first_heap: int
+    name: str | None
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Identification(Answer):
+    """The games that `identify` found: named ones first, then the simplest."""
+
+    matches: list[Match]
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Fit(Answer):
+    """A conjectured formula, or None in `modulus` and `polynomials` and a `reason`.
+
+    `polynomials` has the coefficients for each residue, from the constant term up. `check` is the
+    formula as an expression for `sweep`. Calling the object evaluates the formula.
+    """
+
+    of: str
+    variable: str
+    status: Literal["conjectured", "open"]
+    modulus: int | None
+    polynomials: list[list[int | str] | None] | None
+    check: str | None
+    fitted: int
+    tested: int
+    skipped: int
+    reason: str | None
+
+    def __call__(self, value: int) -> int | Fraction:
+        """What the formula predicts where the variable is `value`."""
+        value = value.__index__()
+        polynomial = self.polynomials[value % len(self.polynomials)] if self.polynomials else None
+        if polynomial is None:
+            raise ValueError(f"there is no formula for {self.variable} = {value}")
+        total = sum((Fraction(c) * value**power for power, c in enumerate(polynomial)), Fraction())
+        return int(total) if total.denominator == 1 else total

@@ -1,0 +1,120 @@
+"""From arguments as Python users write them to the notation of the command line."""
+
+import numbers
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, SupportsIndex, TypeAlias
+
+from . import _native
+
+PathLike: TypeAlias = str | os.PathLike[str]
+Number: TypeAlias = SupportsIndex | float | str
+Variables: TypeAlias = Mapping[str, str | int | range] | Iterable[str] | str
+GameList: TypeAlias = PathLike | Iterable[str]
+
+# Floats above this no longer tell neighbouring integers apart.
+EXACT_FLOATS = 2**53
+
+
+def integer(name: str, value: Number) -> int:
+    """An integer given as one, as text such as "1e6", or as a float that is surely whole."""
+    if isinstance(value, str):
+        return _native.integer(value)
+    if isinstance(value, SupportsIndex):
+        return value.__index__()
+    if not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a whole number, not {type(value).__name__}")
+    if not float(value).is_integer():
+        raise ValueError(f"{name} must be a whole number, not {value}")
+    if abs(value) > EXACT_FLOATS:
+        raise ValueError(f"{name}: the float {value} is not exact; write an integer, as in 10**18")
+    return int(value)
+
+
+def count(name: str, value: Number) -> int:
+    """An integer that is not negative and fits in 64 bits."""
+    number = integer(name, value)
+    if number < 0:
+        raise ValueError(f"invalid value for {name}: it cannot be negative")
+    if number >= 2**64:
+        raise ValueError(f"invalid value for {name}: it is larger than 2^64 - 1")
+    return number
+
+
+def optional_count(name: str, value: Number | None) -> int | None:
+    return None if value is None else count(name, value)
+
+
+def optional_path(path: PathLike | None) -> str | None:
+    return None if path is None else os.path.expanduser(os.fspath(path))
+
+
+def path_of(path: PathLike) -> str:
+    return os.path.expanduser(os.fspath(path))
+
+
+def notation(game: object) -> str:
+    """A game's notation, which must be text: as a float, 0.10 would lose its meaning."""
+    if isinstance(game, str):
+        return game
+    hint = f'; write "{game}"' if isinstance(game, float) else ', such as "sub:1,3,4"'
+    raise TypeError(f"a game is given as text{hint}")
+
+
+def choice(name: str, value: str, choices: tuple[str, ...]) -> str:
+    chosen = str(value).strip().lower()
+    if chosen not in choices:
+        raise ValueError(f"invalid value '{value}' for {name}: it is one of {', '.join(choices)}")
+    return chosen
+
+
+def clauses(let: Variables | None) -> list[str]:
+    """A template's variables as `name=range`, outermost first."""
+    if isinstance(let, str):
+        return [let]
+    if not isinstance(let, Mapping):
+        return [notation(clause) for clause in let or ()]
+    return [f"{name}={_range(name, values)}" for name, values in let.items()]
+
+
+def _range(name: str, values: object) -> str:
+    if isinstance(values, range) and values.step == 1:
+        return f"{values.start}..{values.stop - 1}"
+    if isinstance(values, str | SupportsIndex):
+        return str(values)
+    raise ValueError(
+        f'let: {name} takes a range such as "1..50" or range(1, 51), not {values!r}; '
+        "thin it with where="
+    )
+
+
+def words(position: Number | Iterable[Number]) -> list[str]:
+    """A position's numbers, as on a command line."""
+    if isinstance(position, str):
+        return position.split()
+    heaps = position if isinstance(position, Iterable) else [position]
+    return [str(integer("a position's number", heap)) for heap in heaps]
+
+
+@contextmanager
+def family(
+    game: object, let: Variables | None, where: str | None, games: GameList | None, key: str
+) -> Iterator[dict[str, Any]]:
+    """The part of a request that names its games; a list of them is a file meanwhile."""
+    if game is None and games is None:
+        raise ValueError("give a game or a family, or a list of them with games=")
+    request = {key: "" if game is None else notation(game), "let": clauses(let), "where": where}
+    if games is None or isinstance(games, str | os.PathLike):
+        yield {**request, "games": optional_path(games)}
+        return
+    # A DataFrame stands for its column of games.
+    listed = games["game"] if hasattr(games, "columns") else games  # type: ignore[index]
+    lines = (" ".join(notation(member).split()) + "\n" for member in listed)
+    with tempfile.TemporaryDirectory(prefix="grundy-") as folder:
+        path = Path(folder, "games.txt")
+        with path.open("w", encoding="utf-8") as file:
+            file.writelines(lines)
+        yield {**request, "games": str(path)}

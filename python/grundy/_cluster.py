@@ -1,0 +1,214 @@
+"""A sweep on a Dask cluster.
+
+A worker sweeps a shard and returns it as the bytes of a Parquet file, which the client stores; so
+only the client needs the disk. The folder holds nothing but Parquet, as polars demands, and the
+files' names are the whole state: they carry the shard's place and a digest of the request.
+"""
+
+import asyncio
+import hashlib
+import json
+import os
+import re
+import tempfile
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from . import _figures, _native
+from ._arguments import PathLike, path_of
+from ._errors import FileError
+from ._progress import Meter, Running
+from ._records import contenders, ranks_unproved
+from ._tables import Stored, metadata, read, remember, stored, tabulate, write
+
+# Smaller shards balance better and lose less with a worker; each costs a file and a round trip.
+FEWEST_SHARDS = 64
+GAMES_IN_SHARD = 1 << 20
+MOST_SHARDS = 99_999
+# Shards under way for each thread of the cluster. Finished ones wait in the workers' memory.
+IN_FLIGHT = 2
+POLL_SECONDS = 0.2
+
+FILE_NAME = re.compile(r"(?:part-(\d+)-of-(\d+)|records)-([0-9a-f]{12})\.parquet")
+
+Request = dict[str, Any]
+
+
+def sweep_on(
+    client: Any,
+    request: Request,
+    shards: int | None,
+    out: PathLike | None,
+    plot: PathLike | None,
+    running: Running,
+) -> pl.DataFrame | Stored:
+    if not hasattr(client, "submit") or not hasattr(client, "nthreads"):
+        raise TypeError(f"client must be a dask.distributed Client, not {type(client).__name__}")
+    if shards is not None and not 1 <= shards <= MOST_SHARDS:
+        raise ValueError(f"shards must be from 1 to {MOST_SHARDS:,}")
+    if plot is not None:
+        _figures.check_path(plot)
+    with tempfile.TemporaryDirectory(prefix="grundy-") as scratch:
+        folder = Folder(Path(scratch if out is None else path_of(out)), request, shards)
+        _fill(folder, client, running)
+        about = metadata(folder.path) or {}
+        if about["summary"]["games"] == 0:
+            raise ValueError("the family is empty: no game meets --where")
+        if request["top"] is not None:
+            folder.merge()
+        if plot is not None:
+            _figures.plot("auto", folder.path, out=plot)
+        if out is None:
+            return read(folder.path)
+    rows = pl.scan_parquet(folder.files(), glob=False).select(pl.len()).collect().item()
+    return stored(out, rows, about, _described(about["summary"]))
+
+
+class Folder:
+    """The shards of one request."""
+
+    def __init__(self, path: Path, request: Request, shards: int | None) -> None:
+        self.path, self.request = path, request
+        self.games = None if request["games"] is None else _list_of_games(request["games"])
+        # An empty shard costs nothing, and has the engine find any fault in the request at once.
+        tabulate("sweep", {**request, "shard": [0, 2**62]}, None, None, Running(1, False))
+        if self.games is None:
+            slots = _native.slots(request["family"], request["let"], request["where"])
+        else:
+            slots = self.games.count(b"\n")
+        digest = hashlib.sha256(json.dumps({**request, "games": None}, sort_keys=True).encode())
+        digest.update(self.games or b"")
+        self._digest = digest.hexdigest()[:12]
+        self._records = path / f"records-{self._digest}.parquet"
+
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+        except OSError as cause:
+            raise FileError(f"cannot make the folder {path}: {cause.strerror}") from None
+        counts = {self._count_in(file) for file in self.files()} - {None}
+        usual = max(1, min(slots, max(FEWEST_SHARDS, slots // GAMES_IN_SHARD), MOST_SHARDS))
+        self.count: int = shards or next(iter(counts), None) or usual
+        if counts - {self.count}:
+            raise ValueError(
+                f"{path} holds this sweep in another number of shards; leave out shards="
+            )
+        # The drafts of a client that was killed would trip polars.
+        for draft in path.glob(".grundy-*.part"):
+            draft.unlink()
+        _native.check_writable(str(self._records))
+
+    def files(self) -> list[Path]:
+        return sorted(file for file in self.path.glob("*.parquet") if file.name[0] not in "._")
+
+    def _count_in(self, file: Path) -> int | None:
+        match = FILE_NAME.fullmatch(file.name)
+        if not match or match[3] != self._digest:
+            raise ValueError(
+                f"{self.path} holds {file.name}, which is not from this request; "
+                "choose another folder, or empty this one"
+            )
+        return int(match[2]) if match[2] else None
+
+    def part(self, index: int) -> Path:
+        return self.path / f"part-{index:05}-of-{self.count:05}-{self._digest}.parquet"
+
+    def missing(self) -> list[int]:
+        """The shards still to sweep, and any whose file is damaged."""
+        if _is_sound(self._records):
+            self._drop_parts()
+            return []
+        self._records.unlink(missing_ok=True)
+        return [index for index in range(self.count) if not _is_sound(self.part(index))]
+
+    def merge(self) -> None:
+        """Replaces the shards' records by those of the whole family."""
+        if not self._records.exists():
+            write(read(self.path), self._records)
+            self._drop_parts()
+
+    def _drop_parts(self) -> None:
+        for index in range(self.count):
+            self.part(index).unlink(missing_ok=True)
+
+
+def _list_of_games(path: str) -> bytes:
+    """A file of games in any form, or a folder of them, as one game a line."""
+    return Running(progress=False).call(_native.listed_games, path)  # type: ignore[no-any-return]
+
+
+def _is_sound(file: Path) -> bool:
+    try:
+        return file.exists() and Running(progress=False).call(_native.scan_all, str(file)) >= 0
+    except ValueError:
+        return False
+
+
+def _fill(folder: Folder, client: Any, running: Running) -> None:
+    from distributed import wait
+
+    missing = folder.missing()
+    waiting, done = iter(missing), folder.count - len(missing)
+    threads = 1 if running.threads is None else running.threads
+    under_way: dict[Any, int] = {}
+    with Meter(running.progress) as meter:
+        try:
+            while done < folder.count:
+                meter(done, folder.count, "shards")
+                # Workers may come and go, and there may be none yet.
+                room = IN_FLIGHT * max(1, sum(client.nthreads().values())) - len(under_way)
+                for index in islice(waiting, max(0, room)):
+                    request = {**folder.request, "shard": [index, folder.count]}
+                    arguments = (json.dumps(request), folder.games, threads, _native.VERSION)
+                    under_way[client.submit(sweep_shard, *arguments, pure=False)] = index
+                try:
+                    finished = wait(list(under_way), POLL_SECONDS, "FIRST_COMPLETED").done
+                except (TimeoutError, asyncio.TimeoutError):
+                    continue
+                for future in finished:
+                    _native.store(str(folder.part(under_way[future])), future.result())
+                    del under_way[future]
+                    future.release()
+                    done += 1
+        finally:
+            if under_way:
+                with suppress(OSError, RuntimeError, CancelledError):
+                    client.cancel(list(under_way))
+
+
+def sweep_shard(request_json: str, games: bytes | None, threads: int, version: str) -> bytes:
+    """Runs on a worker."""
+    if version != _native.VERSION:
+        raise RuntimeError(f"a worker has grundy {_native.VERSION}, but the client has {version}")
+    request, running = json.loads(request_json), Running(threads, False)
+    with tempfile.TemporaryDirectory(prefix="grundy-") as scratch:
+        path, changes = os.path.join(scratch, "shard.parquet"), dict[str, Any]()
+        if games is not None:
+            changes["games"] = os.path.join(scratch, "games.txt")
+            Path(changes["games"]).write_bytes(games)
+        # Records lose their order in the family, which an unproved one needs if it is displaced.
+        in_order = request["top"] is not None and ranks_unproved(request)
+        if in_order:
+            changes |= {"top": None, "by": None, "per": None}
+        tabulate("sweep", request | changes, path, None, running)
+        if changes:
+            table, about = read(path), metadata(path) or {}
+            about["request"] |= request
+            write(remember(contenders(table, request) if in_order else table.clone(), about), path)
+        return Path(path).read_bytes()
+
+
+def _described(summary: dict[str, Any]) -> str:
+    counts = [f"{summary[status]:,} {status}" for status in ("proved", "conjectured", "open")]
+    lines = [f"{summary['games']:,} games: {', '.join(counts)}"]
+    if longest := summary["longest"]:
+        lines.append(f"Longest proved period: {longest['period']:,}, for {longest['game']:.200}")
+    if summary["counterexamples"] is not None:
+        lines.append(
+            f"Counterexamples: {summary['counterexamples']:,}; undecided: {summary['undecided']:,}"
+        )
+    return "\n".join(lines)

@@ -1,0 +1,39 @@
+"""`out=` and `plot=` for tables that are made in Python."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from . import _figures, _native
+from ._arguments import PathLike, path_of
+from ._tables import Stored, write
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def check_paths(out: PathLike | None, plot: PathLike | None) -> None:
+    """Finds a path that cannot be written before the work starts."""
+    if out is not None:
+        _native.check_writable(path_of(out))
+    if plot is not None:
+        _figures.check_path(plot)
+
+
+def deliver(
+    make: Callable[[], pl.DataFrame], out: PathLike | None, plot: PathLike | None
+) -> pl.DataFrame | Stored:
+    check_paths(out, plot)
+    table = make()
+    result = table if out is None else write(table, out)
+    if plot is not None:
+        _figures.plot("auto", table, out=plot)
+    return result
+
+
+def refuse(context: str, **arguments: object) -> None:
+    """Refuses those of `arguments` that were given, since they mean nothing in this context."""
+    for name, value in arguments.items():
+        if value is not None and value is not False:
+            raise ValueError(f"{name}= cannot be used {context}")

@@ -1,0 +1,96 @@
+"""A line of progress with an estimate, on a terminal or in a Jupyter cell."""
+
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from ._arguments import Number, optional_count
+
+Progress: TypeAlias = bool | Callable[[int, int, str], object] | None
+
+# A job that ends sooner shows nothing.
+DELAY_SECONDS = 0.5
+REFRESH_SECONDS = 0.2
+BAR_WIDTH = 24
+
+
+def _in_jupyter() -> bool:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return hasattr(shell, "kernel")
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in (("days", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:.0f} {unit}"
+    return f"{seconds:.0f} s"
+
+
+class Meter:
+    """Shows a job's progress while it is entered, and leaves nothing behind."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._listener = progress if callable(progress) else None
+        self._jupyter = _in_jupyter()
+        on_terminal = sys.stderr is not None and sys.stderr.isatty()
+        self._wanted = (self._jupyter or on_terminal) if progress is None else bool(progress)
+        self._due = time.monotonic() + (0 if self._listener else DELAY_SECONDS)
+        # The current stage's total and unit, and the time and count at which it was first seen.
+        self._stage = (0, "")
+        self._origin = (0.0, 0)
+        self._cell: Any = None
+        self._width = 0
+
+    def __enter__(self) -> "Meter":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._cell is not None:
+            self._cell.update({"text/plain": ""}, raw=True)
+        elif self._width:
+            print("\r" + " " * self._width, end="\r", file=sys.stderr, flush=True)
+
+    def __call__(self, done: int, total: int, unit: str) -> None:
+        now = time.monotonic()
+        if (total, unit) != self._stage:
+            self._stage, self._origin = (total, unit), (now, done)
+        if not self._wanted or not unit or now < self._due:
+            return
+        self._due = now + REFRESH_SECONDS
+        if self._listener:
+            self._listener(done, total, unit)
+            return
+        line = f"{done:,} {unit}"
+        if total:
+            filled = BAR_WIDTH * min(done, total) // total
+            line = f"[{'#' * filled:<{BAR_WIDTH}}] {done:,} of {total:,} {unit}"
+            since, first = self._origin
+            if first < done <= total:
+                line += f", about {_duration((now - since) * (total - done) / (done - first))} left"
+        self._show(line)
+
+    def _show(self, line: str) -> None:
+        if not self._jupyter:
+            self._width = max(self._width, len(line))
+            print(f"\r{line:<{self._width}}", end="", file=sys.stderr, flush=True)
+        elif self._cell is None:
+            from IPython.display import display
+
+            self._cell = display({"text/plain": line}, raw=True, display_id=True)
+        else:
+            self._cell.update({"text/plain": line}, raw=True)
+
+
+@dataclass(frozen=True)
+class Running:
+    """How a job runs: the `threads` and `progress` of a call."""
+
+    threads: Number | None = None
+    progress: Progress = None
+
+    def call(self, function: Callable[..., Any], *arguments: object) -> Any:
+        """Calls a function of the native module that takes these as its last argument."""
+        with Meter(self.progress) as meter:
+            return function(*arguments, (optional_count("threads", self.threads), meter))

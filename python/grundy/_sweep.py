@@ -1,0 +1,137 @@
+"""`sweep`."""
+
+from __future__ import annotations
+
+import warnings
+from typing import TYPE_CHECKING, Any, overload
+
+from . import _arguments
+from ._arguments import (
+    GameList,
+    Number,
+    PathLike,
+    Variables,
+    choice,
+    count,
+    optional_count,
+    optional_path,
+)
+from ._delivery import refuse
+from ._errors import UnprovedWarning
+from ._progress import Progress, Running
+from ._tables import Stored, metadata, tabulate
+
+if TYPE_CHECKING:
+    import polars as pl
+    from typing_extensions import Unpack
+
+    from . import _keywords
+
+
+@overload
+def sweep(
+    family: str | None = None, *, out: None = None, **keywords: Unpack[_keywords.Sweep]
+) -> pl.DataFrame: ...
+@overload
+def sweep(
+    family: str | None = None, *, out: PathLike, **keywords: Unpack[_keywords.Sweep]
+) -> Stored: ...
+def sweep(
+    family: str | None = None,
+    *,
+    let: Variables | None = None,
+    where: str | None = None,
+    games: GameList | None = None,
+    of: str = "both",
+    limit: Number | None = None,
+    misere: bool = False,
+    top: Number | None = None,
+    by: str | None = None,
+    per: str | None = None,
+    check: str | None = None,
+    shard: tuple[int, int] | str | None = None,
+    checkpoint: PathLike | None = None,
+    client: object = None,
+    shards: Number | None = None,
+    out: PathLike | None = None,
+    plot: PathLike | None = None,
+    threads: Number | None = None,
+    progress: Progress = None,
+) -> pl.DataFrame | Stored:
+    """A row for each game of a family, with its `status`, `preperiod` and `period`.
+
+    >>> grundy.sweep("sub:1..k", let={"k": "1..4"})["period"].to_list()
+    [2, 3, 4, 5]
+
+    `grundy.metadata(table)["summary"]` counts the games that are proved, conjectured and open.
+    With `top` or `check`, unproved games also raise an UnprovedWarning and stay in the table.
+
+    Args:
+        family: Such as "sub:subsets(1..16)", "0.???" or the template "sub:a,b,a+b".
+        let: A template's variables, outermost first: {"a": "1..50", "b": "a+1..100"}. A Python
+            range serves too.
+        where: A condition on the variables, such as "gcd(a,b)==1".
+        games: In place of a family, a file of games, a list of them, or a table with a `game`
+            column.
+        of: "grundy", "outcome" or "both".
+        limit: The most heaps to read of each game, if not its default.
+        misere: The player who moves last loses.
+        top, by, per: Only the `top` rows with the largest `by` (the period, by default), for each
+            value of the column `per`. Ties go to the earlier game.
+        check: A conjecture over the columns. Only counterexamples and undecided games are given.
+        shard: (i, n) or "i/n": only part i, from 0, of n.
+        checkpoint: A file from which the same call goes on after it was stopped.
+        client: A dask.distributed Client, whose workers then sweep the family in shards. `out` is
+            then a folder, and the same call again skips the shards that are in it.
+        shards: With `client`, the number of shards.
+        out: A file to stream the table to, in the format that its extension names.
+        plot: A file for a figure of the periods: .svg, .pdf or .png.
+    """
+    running = Running(threads, progress)
+    with _arguments.family(family, let, where, games, "family") as request:
+        request |= {
+            "of": choice("of", of, ("grundy", "outcome", "both")),
+            "limit": optional_count("limit", limit),
+            "misere": bool(misere),
+            "top": optional_count("top", top),
+            "by": by,
+            "per": per,
+            "check": check,
+        }
+        if client is None:
+            refuse("without client=", shards=shards)
+            request |= {"shard": _shard(shard), "checkpoint": optional_path(checkpoint)}
+            result = tabulate("sweep", request, out, plot, running)
+        else:
+            from ._cluster import sweep_on
+
+            refuse(
+                "with client=, which makes and keeps its own shards",
+                shard=shard,
+                checkpoint=checkpoint,
+            )
+            result = sweep_on(client, request, optional_count("shards", shards), out, plot, running)
+    if top is not None or check is not None:
+        _warn(result.summary if isinstance(result, Stored) else (metadata(result) or {})["summary"])
+    return result
+
+
+def _shard(shard: tuple[int, int] | str | None) -> list[int] | None:
+    if shard is None:
+        return None
+    parts = shard.split("/") if isinstance(shard, str) else shard
+    if not isinstance(parts, tuple | list) or len(parts) != 2:
+        raise ValueError(f'a shard is (i, n) or "i/n", not {shard!r}')
+    return [count("shard", part) for part in parts]
+
+
+def _warn(summary: dict[str, Any]) -> None:
+    has_check = summary["undecided"] is not None
+    unproved = summary["undecided"] if has_check else summary["games"] - summary["proved"]
+    if unproved:
+        games = "1 game stays" if unproved == 1 else f"{unproved:,} games stay"
+        state = "undecided" if has_check else "unproved, and may hold a record"
+        message = (
+            f"{games} {state} (the first is {summary['unproved'][0]:.60}); limit= raises the limit"
+        )
+        warnings.warn(message, UnprovedWarning, stacklevel=3)

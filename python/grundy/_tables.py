@@ -1,0 +1,164 @@
+"""Tables: DataFrames that remember their request, and files."""
+
+from __future__ import annotations
+
+import copy
+import json
+import os
+import tempfile
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
+
+from . import _native
+from ._answers import Answer
+from ._arguments import PathLike, optional_path, path_of
+from ._progress import Running
+
+if TYPE_CHECKING:
+    # Importing polars takes longer than most jobs, so it waits until a DataFrame is needed.
+    import polars as pl
+
+Source: TypeAlias = "PathLike | pl.DataFrame | pl.LazyFrame"
+Metadata: TypeAlias = dict[str, Any]
+
+FORMAT_VERSION = 1
+# Assumed where the system does not tell.
+USUAL_MEMORY = 8 << 30
+
+# The metadata of the DataFrames that were handed out and still exist, by their identity. Each
+# comes with a clone, which shares its memory and shows whether it was since changed in place.
+_remembered: dict[int, tuple[Metadata, pl.DataFrame]] = {}
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Stored(Answer):
+    """A table that went to `out=`. It serves as a path for `plot`, `fit`, `verify` and `read`."""
+
+    path: Path
+    rows: int
+    summary: dict[str, Any]
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+
+def stored(path: PathLike, rows: int, about: Metadata, text: str = "") -> Stored:
+    wrote = f"Wrote {rows:,} row{'s' * (rows != 1)} to {os.fspath(path)}"
+    text = f"{text}\n{wrote}".strip()
+    return Stored(path=Path(path_of(path)), rows=rows, summary=about.get("summary", {}), _text=text)
+
+
+def room() -> int:
+    """The bytes that one table may take in memory."""
+    try:
+        return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 3
+    except (AttributeError, ValueError):
+        return USUAL_MEMORY // 3
+
+
+def check_room(rows: int, columns: int) -> None:
+    """Refuses at once a table that is known to be too large for memory."""
+    if 8 * rows * columns > room():
+        raise ValueError(
+            f"{rows:,} rows are too many for this machine's memory; stream them to a file with out="
+        )
+
+
+def remember(table: pl.DataFrame, about: Metadata | None) -> pl.DataFrame:
+    if about:
+        _remembered[id(table)] = (about, table.clone())
+        weakref.finalize(table, _remembered.pop, id(table), None)
+    return table
+
+
+def _frame(table: _native.Table, about: Metadata | None) -> pl.DataFrame:
+    import polars as pl
+
+    return remember(pl.DataFrame(table), about)
+
+
+def tabulate(
+    job: str, request: object, out: PathLike | None, plot: PathLike | None, running: Running
+) -> pl.DataFrame | Stored:
+    """Runs a job of the engine that makes a table."""
+    output = (optional_path(out), optional_path(plot), room())
+    table, rows, about, text = running.call(_native.tabulate, job, json.dumps(request), output)
+    about = json.loads(about)
+    return _frame(table, about) if out is None else stored(out, rows, about, text)
+
+
+@contextmanager
+def as_file(table: Source) -> Iterator[str]:
+    """The path of a table; one in memory is a temporary Parquet file meanwhile."""
+    if isinstance(table, str | os.PathLike):
+        yield path_of(table)
+        return
+    import polars as pl
+
+    about = metadata(table)
+    keys = {"grundy": json.dumps(about)} if about else None
+    with tempfile.TemporaryDirectory(prefix="grundy-") as folder:
+        path = os.path.join(folder, "table.parquet")
+        if isinstance(table, pl.LazyFrame):
+            table.sink_parquet(path, compression="lz4")
+        else:
+            frame = table if isinstance(table, pl.DataFrame) else pl.DataFrame(table)
+            frame.write_parquet(path, compression="lz4", statistics=False, metadata=keys)
+        yield path
+
+
+def metadata(table: Source) -> dict[str, Any] | None:
+    """The `request` that made a table and its `summary`, such as how many games stayed open.
+
+    `table` is a Parquet file, a folder of shards, or a DataFrame as Grundy returned it. One that
+    was since filtered or changed has no metadata, and gives None.
+    """
+    if isinstance(table, str | os.PathLike):
+        about: Metadata | None = json.loads(Running().call(_native.metadata, path_of(table)))
+        return about
+    if id(table) not in _remembered:
+        return None
+    about, original = _remembered[id(table)]
+    return copy.deepcopy(about) if original.equals(cast("pl.DataFrame", table)) else None
+
+
+def read(path: PathLike) -> pl.DataFrame:
+    """Reads a stored table: Parquet, a folder of shards, CSV, JSON or a b-file.
+
+    Unlike polars' readers it keeps codes as text, checks checksums and keeps the metadata. The
+    shards of a sweep with `top` are merged into the records of the whole family.
+    """
+    table, about = Running().call(_native.read, path_of(path), room())
+    about = json.loads(about)
+    if os.path.isdir(path_of(path)) and about and about.get("request", {}).get("top"):
+        from ._records import records
+
+        return remember(records(_frame(table, None), about["request"]), about)
+    return _frame(table, about)
+
+
+def write(table: Source, out: PathLike) -> Stored:
+    """Writes a table, whole or not at all, in the format that the extension of `out` names.
+
+    The formats are `.parquet`, `.csv`, `.json`, `.md`, `.tex` (booktabs) and `.txt` (a b-file, of
+    one or two integer columns). `table` is a DataFrame of numbers and text, or a stored table.
+    """
+    if not isinstance(table, str | os.PathLike) and hasattr(table, "collect_schema"):
+        import polars as pl
+
+        for name, kind in table.collect_schema().items():
+            if not kind.is_numeric() and kind not in (
+                pl.String,
+                pl.Boolean,
+                pl.Categorical,
+                pl.Enum,
+            ):
+                raise ValueError(f"the column '{name}' holds {kind}; cast it to numbers or text")
+    with as_file(table) as path:
+        rows = Running().call(_native.copy, path, path_of(out))
+        about = metadata(table)
+    return stored(out, rows, about or {})

@@ -1,0 +1,122 @@
+"""Sweeps on a real Dask cluster of worker processes, on the loopback interface."""
+
+import os
+import signal
+import warnings
+from pathlib import Path
+
+import polars as pl
+import pytest
+from distributed import Client, LocalCluster
+
+import grundy
+
+
+@pytest.fixture(scope="module")
+def client():
+    settings = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+def identities(folder):
+    return {file.name: file.stat().st_ino for file in Path(folder).iterdir()}
+
+
+def test_a_worker_killed_midway_loses_nothing(client):
+    workers = client.run(os.getpid)
+    killed = []
+
+    def kill_one(done, total, unit):
+        if not killed and 0 < done < total:
+            killed.append(next(iter(workers.values())))
+            os.kill(killed[0], signal.SIGKILL)
+
+    family = "sub:subsets(1..18)"
+    stored = grundy.sweep(family, client=client, out="shards", shards=40, progress=kill_one)
+    whole = grundy.sweep(family)
+    assert killed and killed[0] not in client.run(os.getpid).values()
+    assert pl.scan_parquet("shards").collect().equals(whole)
+    assert stored.rows == whole.height
+    assert grundy.metadata("shards") == grundy.metadata(whole)
+    assert grundy.plot("growth", "shards").svg() == grundy.plot("growth", whole).svg()
+    client.wait_for_workers(2)
+
+
+def test_finished_shards_are_skipped_and_damaged_ones_made_again(client):
+    family = "sub:subsets(1..10)"
+    grundy.sweep(family, client=client, out="shards", shards=5)
+    before = identities("shards")
+    lost, damaged, *kept = sorted(Path("shards").iterdir())
+    lost.unlink()
+    damaged.write_bytes(damaged.read_bytes().replace(b"sub:", b"bus:", 1))
+    Path("shards/.grundy-draft.part").write_text("left by a client that was killed")
+    with pytest.raises(ValueError, match="only 4 of a sweep's 5 shards"):
+        grundy.read("shards")
+    grundy.sweep(family, client=client, out="shards")
+    after = identities("shards")
+    assert set(after) == set(before) and all(after[f.name] == before[f.name] for f in kept)
+    assert grundy.read("shards").equals(grundy.sweep(family))
+    with pytest.raises(ValueError, match="not from this request"):
+        grundy.sweep(family, misere=True, client=client, out="shards")
+    with pytest.raises(ValueError, match="another number of shards"):
+        grundy.sweep(family, client=client, out="shards", shards=6)
+    assert identities("shards") == after
+
+
+SUBSETS = {"family": "sub:subsets(1..12)"}
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {**SUBSETS, "top": 3, "per": "largest", "of": "outcome"},
+        {**SUBSETS, "top": 2, "by": "PREPERIOD", "per": "size", "limit": 35},
+        {**SUBSETS, "top": 40, "by": "max_grundy", "limit": 35},
+        {**SUBSETS, "top": 5, "by": "size", "per": "status", "limit": 30},
+        {**SUBSETS, "check": "period <= 2*largest", "limit": 50},
+        {**SUBSETS, "check": "period <= 2*largest", "top": 4, "by": "size", "limit": 50},
+        {"family": "0.??", "top": 3, "by": "max_grundy", "per": "period", "limit": 200},
+        {"family": "sub:a,b", "let": {"a": "1..9", "b": "1..9"}, "where": "a==7", "top": 2},
+        {"games": ["kayles", "sub:1,3,4", "0.6"], "limit": 300},
+    ],
+    ids=str,
+)
+def test_the_result_is_that_of_one_process(client, arguments):
+    warnings.simplefilter("ignore", grundy.UnprovedWarning)
+    whole = grundy.sweep(**arguments)
+    assert whole.height > 0
+    for _ in range(2):
+        stored = grundy.sweep(**arguments, client=client, out="shards", shards=7)
+        assert pl.read_parquet("shards").equals(whole)
+        assert (stored.rows, stored.summary) == (whole.height, grundy.metadata(whole)["summary"])
+
+
+def test_without_a_folder_the_rows_come_as_a_data_frame(client):
+    assert grundy.sweep("sub:subsets(1..8)", client=client).equals(
+        grundy.sweep("sub:subsets(1..8)")
+    )
+
+
+def test_faults_reach_the_client(client):
+    with pytest.raises(ValueError, match="no column 'perod'"):
+        grundy.sweep("sub:subsets(1..8)", top=1, by="perod", client=client, out="shards")
+    assert os.listdir() == []
+    with pytest.raises(ValueError, match="division by zero"):
+        grundy.sweep("sub:a", let={"a": "1..9"}, check="1/(a-5) < 9", client=client)
+
+
+def test_the_shards_of_a_job_array_merge(command):
+    os.mkdir("shards")
+    for part in range(3):
+        command(
+            f"sweep sub:subsets(1..9) --top 2 --per size --shard {part}/3 -o shards/{part}.parquet"
+        )
+    assert grundy.read("shards").equals(grundy.sweep("sub:subsets(1..9)", top=2, per="size"))

@@ -1,0 +1,127 @@
+"""Stored tables against polars, pandas and pyarrow; and figures."""
+
+import json
+import os
+import random
+import shutil
+import subprocess
+from pathlib import Path
+
+import pandas as pd
+import polars as pl
+import pyarrow.parquet as pq
+import pytest
+
+import grundy
+
+
+def test_polars_and_pyarrow_open_every_encoding():
+    chance, rows = random.Random(1), 140_000
+    table = pl.DataFrame(
+        {
+            "game": [f"sub:{row},é" if row % 99 else None for row in range(rows)],
+            "status": chance.choices(["proved", "open", None], k=rows),
+            "heap": range(rows),
+            "one": [7] * rows,
+            "many": chance.choices(range(-500, 500), k=rows),
+            "any": [chance.choice([None, -(2**63), 2**63 - 1, row]) for row in range(rows)],
+            "none": pl.Series([None] * rows, dtype=pl.Int64),
+            "ratio": [row / 3 if row % 5 else None for row in range(rows)],
+        }
+    )
+    for part in (table, table.head(1), table.head(0).drop("ratio")):
+        path = grundy.write(part, "a.parquet").path
+        assert pl.read_parquet(path).equals(part)
+        assert pl.from_arrow(pq.read_table(path, page_checksum_verification=True)).equals(part)
+        assert grundy.read(path).equals(part)
+
+
+def test_out_streams_the_same_rows_with_their_request():
+    table = grundy.sweep("sub:subsets(1..18)")
+    stored = grundy.sweep("sub:subsets(1..18)", out="a.parquet")
+    assert (stored.rows, stored.summary["open"]) == (2**18 - 1, 0)
+    assert pl.read_parquet(stored.path).equals(table)
+    # Statistics let polars skip row groups, so false ones would lose rows.
+    for wanted in (pl.col("largest") == 18, pl.col("game") == "sub:9", pl.col("period") > 300):
+        assert pl.scan_parquet(stored.path).filter(wanted).collect().equals(table.filter(wanted))
+    about = json.loads(pq.read_metadata(stored.path).metadata[b"grundy"])
+    assert about == grundy.metadata(stored) == grundy.metadata(table)
+    assert (about["format_version"], about["request"]["family"]) == (1, "sub:subsets(1..18)")
+    assert grundy.metadata(table.head()) is None
+
+
+SAVERS = {
+    "polars.parquet": lambda table, path: table.write_parquet(path, compression="brotli"),
+    "guessed.parquet": lambda table, path: pl.read_csv(table.write_csv().encode()).write_parquet(
+        path
+    ),
+    "pandas.parquet": lambda table, path: table.to_pandas().to_parquet(path, compression="lz4"),
+    "pyarrow.parquet": lambda table, path: pq.write_table(table.to_arrow(), path, row_group_size=7),
+    "polars.csv": lambda table, path: table.write_csv(path, separator="\t"),
+    "pandas.csv": lambda table, path: table.to_pandas().to_csv(path, sep=";", decimal=","),
+    "polars.json": lambda table, path: table.write_json(path),
+    "pandas.json": lambda table, path: table.to_pandas().to_json(path, orient="records"),
+}
+
+
+@pytest.mark.parametrize("name", SAVERS)
+def test_a_table_saved_again_is_the_same_table(name):
+    table = grundy.sweep("0.??", limit=400)
+    assert table["period"].has_nulls()
+    SAVERS[name](table, name)
+    assert grundy.read(name).equals(table)
+
+
+def test_verify_finds_a_wrong_number():
+    table = grundy.sweep("sub:subsets(1..4)")
+    wrong = table.with_columns(pl.col("period") + (pl.col("game") == "sub:1,3,4"))
+    assert (grundy.verify(table).mismatches, grundy.verify(wrong).mismatches) == (0, 1)
+
+
+def test_write_takes_any_frame_and_drops_no_column():
+    grundy.write(pd.DataFrame({"n": [1, 2], "a": [5, 8]}), "b.txt")
+    assert Path("b.txt").read_text() == "1 5\n2 8\n"
+    with pytest.raises(ValueError, match="the column 'moves' holds List"):
+        grundy.write(pl.DataFrame({"n": [1], "moves": [[1, 2]]}), "a.csv")
+    assert os.listdir() == ["b.txt"]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_any_text_compiles_in_latex():
+    texts = [chr(code) for code in range(1, 0x180)] + ["[1]", "--", "中", "sub:" + "123," * 9000]
+    grundy.write(pl.DataFrame({"a_b & c": texts, "n": range(-5, len(texts) - 5)}), "long.tex")
+    grundy.write(grundy.sweep("sub:subsets(1..2)").select("game", "max_grundy"), "short.tex")
+    Path("a.tex").write_text(
+        r"\documentclass{article}\usepackage{booktabs,longtable}"
+        r"\begin{document}\input{short}\input{long}\end{document}"
+    )
+    ran = subprocess.run(["pdflatex", "-interaction=nonstopmode", "a.tex"], capture_output=True)
+    assert ran.returncode == 0, ran.stdout[-2000:]
+
+
+def test_a_figure_is_the_commands(command):
+    command("plot sequence kayles --to 120 --theme gray --figsize 3x2in -o command.svg")
+    figure = grundy.plot("sequence", "kayles", to=120, theme="gray", figsize=(3, 2), out="a.svg")
+    assert figure.svg() == Path("a.svg").read_text() == Path("command.svg").read_text()
+    assert figure.size == (216, 144)
+    figure.save("a.pdf")
+    assert Path("a.pdf").read_bytes() == figure.pdf()
+
+
+def test_a_data_frame_is_drawn_with_what_is_known_of_it():
+    table = grundy.values("kayles", to=300, plot="a.svg")
+    assert "period 12 (proved)" in grundy.plot("sequence", table).svg()
+    assert "period 12 (proved)" in Path("a.svg").read_text()
+    assert "proved" not in grundy.plot("sequence", table.with_columns(grundy=1)).svg()
+    table[5, "grundy"] = 3
+    assert "proved" not in grundy.plot("sequence", table).svg()
+
+
+def test_results_show_themselves_in_jupyter():
+    from IPython.core.formatters import DisplayFormatter
+
+    shown = DisplayFormatter().format
+    assert shown(grundy.plot("position", "nim", [3, 5]))[0]["image/png"][:4] in (b"\x89PNG", "iVBO")
+    assert "proved" in shown(grundy.period("kayles"))[0]["text/html"]
+    own = grundy.solve(grundy.Rules(lambda _: [], name="<b>"), (1,))
+    assert "&lt;b&gt;" in shown(own)[0]["text/html"]
