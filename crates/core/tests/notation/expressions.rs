@@ -1,0 +1,69 @@
+use grundy_core::Result;
+use grundy_core::expr::Expr;
+use grundy_core::text::integer;
+
+use crate::refused;
+
+fn value(text: &str) -> Result<i128> {
+    Expr::parse(text, &["s", "zero"])?.eval(&[3, 0], &mut Vec::new())
+}
+
+#[test]
+fn expressions_mean_what_they_do_in_python() {
+    for (text, expected) in [
+        ("56*s^3+52*s^2+9*s+1", 2008),
+        ("56s³ + 52s² + 9s + 1", 2008),
+        ("2(s+1)(s-1)", 16),
+        ("10 - 3 - 2", 5),
+        ("2^3^2", 512),
+        ("-2**2", -4),
+        ("(-1)^(10^30 + 1)", -1),
+        ("-7/2", -4),
+        ("-7%2", 1),
+        ("7%-2", -1),
+        ("gcd(12, 18, 27) + lcm(4, 6) + min(s, 2) + max(s, 2)", 20),
+        ("1 < s <= 3", 1),
+        ("5 > s > 4", 0),
+        ("1 > 2 < 1/zero", 0),
+        ("not s == 3 or s != 3", 0),
+        ("zero == 0 or 1/zero == 1", 1),
+        ("zero and 1/zero", 0),
+        ("(s = 3 && s ≥ 2) + 1", 2),
+        ("2^100 > 2^99", 1),
+    ] {
+        assert_eq!(value(text).unwrap(), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_fault_points_at_its_place() {
+    refused(value("1 + s/zero"), "division by zero\n  1 + s/zero\n      ^^^^^^");
+    refused(value("s % zero"), "division by zero");
+    refused(value("s^100"), "overflow");
+    refused(value("2^-1"), "negative power");
+    refused(value("1/2s"), "'*' or brackets");
+    refused(value("zeor"), "did you mean 'zero'");
+    refused(value("gcd(s)"), "expected ','");
+    refused(Expr::condition("s + 1", &["s"]), "condition");
+}
+
+#[test]
+fn depth_is_limited_and_length_is_not() {
+    for opening in ["(", "-", "not ", "2^", "min(1,"] {
+        refused(value(&(opening.repeat(100_000) + "1")), "nested");
+    }
+    assert_eq!(value(&("1+".repeat(100_000) + "1")).unwrap(), 100_001);
+}
+
+#[test]
+fn numbers_are_read_as_typed() {
+    for text in ["1000000", "1,000,000", "1 000 000", "1_000_000", "1e6", "10^6", "10**6", " +1E6 "]
+    {
+        assert_eq!(integer(text).unwrap(), 1_000_000, "{text}");
+    }
+    assert_eq!(integer("2^64-1").unwrap(), u64::MAX.into());
+    assert_eq!(integer("2.5e3").unwrap(), 2500);
+    for text in ["1.5", "1,5", "7/2", "1-20", "ten", ""] {
+        refused(integer(text), "not a whole number");
+    }
+}
