@@ -1,5 +1,6 @@
 """From arguments as Python users write them to the notation of the command line."""
 
+import json
 import numbers
 import os
 import tempfile
@@ -112,9 +113,23 @@ def family(
         return
     # A DataFrame stands for its column of games.
     listed = games["game"] if hasattr(games, "columns") else games  # type: ignore[index]
-    lines = (" ".join(notation(member).split()) + "\n" for member in listed)
+    with scratch_file("games.json", "games=") as path:
+        rows = [{"game": notation(member)} for member in listed]
+        if not rows:
+            raise ValueError("games=: the list holds no game")
+        Path(path).write_text(json.dumps(rows))
+        yield {**request, "games": path}
+
+
+@contextmanager
+def scratch_file(name: str, known_as: str) -> Iterator[str]:
+    """A temporary path, which messages call `known_as`, since the user never saw it."""
     with tempfile.TemporaryDirectory(prefix="grundy-") as folder:
-        path = Path(folder, "games.txt")
-        with path.open("w", encoding="utf-8") as file:
-            file.writelines(lines)
-        yield {**request, "games": str(path)}
+        path = os.path.join(folder, name)
+        try:
+            yield path
+        except ValueError as error:
+            if path in str(error):
+                message = str(error).replace(f"{path}, line", f"{path}, item")
+                error.args = (message.replace(path, known_as),)
+            raise

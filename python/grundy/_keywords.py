@@ -9,6 +9,7 @@ from ._progress import Progress
 
 class Common(TypedDict, total=False):
     misere: bool
+    limit: Number | None
     plot: PathLike | None
     threads: Number | None
     progress: Progress
@@ -18,7 +19,6 @@ class Family(Common, total=False):
     let: Variables | None
     where: str | None
     games: GameList | None
-    limit: Number | None
     checkpoint: PathLike | None
 
 

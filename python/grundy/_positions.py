@@ -28,6 +28,7 @@ def solve(
     explain: bool = False,
     counts: bool = False,
     moves: Number = 100,
+    limit: Number | None = None,
     budget: Number | None = None,
     threads: Number | None = None,
     progress: Progress = None,
@@ -47,11 +48,12 @@ def solve(
         explain: Say why, in `explanation`.
         counts: A Nimble position gives the coins on each square.
         moves: The most winning moves to list.
+        limit: The most heaps to search for the period that gives a far heap's value.
         budget: The positions that a search may hold.
     """
     most = _arguments.count("moves", moves)
     if callable(game):
-        refuse("with own rules", counts=counts)
+        refuse("with own rules", counts=counts, limit=limit)
         if position is None:
             raise ValueError("give a position to solve")
         own = Own(position_rules(game, position), bool(misere), budget, progress)
@@ -66,6 +68,7 @@ def solve(
         "misere": bool(misere),
         "explain": bool(explain),
         "moves": most,
+        "limit": optional_count("limit", limit),
         "budget": optional_count("budget", budget),
     }
     return answer_of(Solution, *ask("solve", request, Running(threads, progress)))
@@ -109,6 +112,7 @@ def table(
     misere: bool = False,
     all: bool = False,
     count: bool = False,
+    limit: Number | None = None,
     budget: Number | None = None,
     out: PathLike | None = None,
     plot: PathLike | None = None,
@@ -128,6 +132,7 @@ def table(
         misere: The player who moves last loses.
         all: Every position, with its `outcome` and `grundy`.
         count: Only the number of rows.
+        limit: The most heaps to search for the period that gives a far heap's value.
         budget: The positions that a search may hold.
         out: A file to stream the table to, in the format that its extension names.
         plot: A file for the table's natural figure: .svg, .pdf or .png.
@@ -138,6 +143,7 @@ def table(
         refuse("with count=", out=out, plot=plot)
     width, least, most = optional_count("heaps", heaps), integer("min", min), integer("max", max)
     if callable(game):
+        refuse("with own rules", limit=limit)
         if width is None:
             raise ValueError("give the number of coordinates with heaps=")
         own = Own(position_rules(game), bool(misere), budget, progress)
@@ -151,6 +157,7 @@ def table(
         "max": most,
         "misere": bool(misere),
         "all": bool(all),
+        "limit": optional_count("limit", limit),
         "budget": optional_count("budget", budget),
     }
     running = Running(threads, progress)
@@ -172,6 +179,7 @@ def grid(
     size: Number,
     *,
     misere: bool = False,
+    limit: Number | None = None,
     budget: Number | None = None,
     out: PathLike | None = None,
     plot: PathLike | None = None,
@@ -186,12 +194,14 @@ def grid(
     Args:
         game: A game on two coordinates, or own rules on pairs.
         misere: Misère Grundy values.
+        limit: The most heaps to search for the period that gives a far heap's value.
         budget: The positions that a search may hold.
         out: A file to stream the table to, in the format that its extension names.
         plot: A file for a figure of the grid: .svg, .pdf or .png.
     """
     side = _arguments.count("size", size)
     if callable(game):
+        refuse("with own rules", limit=limit)
         own = Own(position_rules(game), bool(misere), budget, progress)
         return deliver(lambda: own.grid(side), out, plot)
     if out is None:
@@ -200,6 +210,7 @@ def grid(
         "game": notation(game),
         "size": side,
         "misere": bool(misere),
+        "limit": optional_count("limit", limit),
         "budget": optional_count("budget", budget),
     }
     return tabulate("grid", request, out, plot, Running(threads, progress))

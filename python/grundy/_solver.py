@@ -12,6 +12,8 @@ from ._rules import DEFAULT_BUDGET, HeapRules, Rules, Search
 
 # A search of sums meets the same heaps again and again, so their options are kept.
 HEAPS_KEPT = 256
+# Each of its positions has the options of all its heaps, so by default it gives up sooner.
+SUMS_BUDGET = 100_000
 
 
 class Solver:
@@ -20,7 +22,8 @@ class Solver:
     def __init__(self, rules: Rules, misere: bool, budget: Number | None, meter: Meter) -> None:
         self.rules, self.misere = rules, misere
         self.on_heaps = isinstance(rules, HeapRules)
-        self._budget = DEFAULT_BUDGET if budget is None else count("budget", budget)
+        usual = SUMS_BUDGET if self.on_heaps and misere else DEFAULT_BUDGET
+        self._budget = usual if budget is None else count("budget", budget)
         self._meter = meter
         # The questions answered, their total and their unit, if there are many.
         self.stage: tuple[int, int, str] | None = None

@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 import json
 import os
-import tempfile
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from . import _native
 from ._answers import Answer
-from ._arguments import PathLike, optional_path, path_of
+from ._arguments import PathLike, optional_path, path_of, scratch_file
 from ._progress import Running
 
 if TYPE_CHECKING:
@@ -101,8 +100,7 @@ def as_file(table: Source) -> Iterator[str]:
 
     about = metadata(table)
     keys = {"grundy": json.dumps(about)} if about else None
-    with tempfile.TemporaryDirectory(prefix="grundy-") as folder:
-        path = os.path.join(folder, "table.parquet")
+    with scratch_file("table.parquet", "the table") as path:
         if isinstance(table, pl.LazyFrame):
             table.sink_parquet(path, compression="lz4")
         else:

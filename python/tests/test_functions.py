@@ -108,6 +108,7 @@ def test_bad_input_has_the_commands_message(call, line, command):
         (lambda: grundy.period("nim", limit=2**64), ValueError, "larger than"),
         (lambda: grundy.period("nim", of="both"), ValueError, "grundy, outcome"),
         (lambda: grundy.sweep("sub:a", let={"a": [1, 5]}), ValueError, "takes a range"),
+        (lambda: grundy.sweep(games=["nim", "# 0.6"]), ValueError, "^games=, item 2: "),
         (lambda: grundy.sweep("sub:1", shard=3), ValueError, "a shard is"),
         (lambda: grundy.read("lost.parquet"), OSError, "lost.parquet"),
     ],

@@ -7,6 +7,8 @@ import sys
 import threading
 import time
 
+import nbclient
+import nbformat
 import pytest
 
 import grundy
@@ -47,6 +49,13 @@ def test_progress_is_shown_on_request_and_wiped(capsys):
     grundy.values(slow, to=50, progress=True)
     shown = capsys.readouterr().err
     assert "of 51 heaps, about" in shown and shown.endswith("  \r")
+
+
+def test_progress_is_shown_in_jupyter_and_wiped():
+    source = "import grundy, time\ngrundy.values(lambda n: time.sleep(0.02) or range(n), to=50);"
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
+    nbclient.execute(notebook)
+    assert [output["data"] for output in notebook.cells[0].outputs] == [{"text/plain": ""}]
 
 
 def test_the_command_ends_on_ctrl_c_without_a_traceback(program):

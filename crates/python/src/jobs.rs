@@ -62,6 +62,7 @@ struct Solve {
     misere: bool,
     explain: bool,
     moves: u64,
+    limit: Option<u64>,
     budget: Option<u64>,
 }
 
@@ -69,7 +70,7 @@ impl Solve {
     fn run(self, control: &Control) -> Result<grundy::Solution> {
         let mut request = SolveRequest::new(Position::parse(&self.words, self.counts)?);
         (request.misere, request.explain) = (self.misere, self.explain);
-        (request.moves, request.budget) = (self.moves, self.budget);
+        (request.moves, request.limit, request.budget) = (self.moves, self.limit, self.budget);
         grundy::solve(&request, control)
     }
 }
