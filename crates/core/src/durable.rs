@@ -43,12 +43,17 @@ impl AtomicFile {
             let cause = format!("the folder {} does not exist", folder.display());
             return Err(io::Error::other(cause));
         }
-        let draft = tempfile::Builder::new()
-            .prefix(".grundy-")
-            .suffix(".part")
-            .make_in(folder, |name| {
+        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+        let prefix = format!(".grundy-{:08x}-", crc32fast::hash(name));
+        remove_abandoned(folder, &prefix);
+        let draft =
+            tempfile::Builder::new().prefix(&prefix).suffix(".part").make_in(folder, |name| {
                 File::options().read(true).write(true).create_new(true).open(name)
             })?;
+        // The lock says that the draft is alive. Windows' would also keep its readers out.
+        if cfg!(unix) {
+            draft.as_file().try_lock().ok();
+        }
         if let Some(older) = older {
             draft.as_file().set_permissions(older.permissions())?;
         }
@@ -91,6 +96,25 @@ impl Write for AtomicFile {
 
     fn flush(&mut self) -> io::Result<()> {
         self.draft.as_file_mut().flush()
+    }
+}
+
+/// Removes the drafts of one output that runs left behind when they were killed.
+fn remove_abandoned(folder: &Path, prefix: &str) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_draft = entry
+            .file_name()
+            .to_str()
+            .is_some_and(|name| name.starts_with(prefix) && name.ends_with(".part"));
+        let is_free = || {
+            File::options()
+                .append(true)
+                .open(entry.path())
+                .is_ok_and(|draft| draft.try_lock().is_ok())
+        };
+        if cfg!(unix) && is_draft && is_free() {
+            fs::remove_file(entry.path()).ok();
+        }
     }
 }
 

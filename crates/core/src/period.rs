@@ -87,6 +87,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    #[inline]
     pub fn status(&self) -> Status {
         match self {
             Self::Proved { .. } => Status::Proved,
@@ -96,6 +97,7 @@ impl Verdict {
     }
 
     /// The period, proved or not.
+    #[inline]
     pub fn period(&self) -> Option<Period> {
         match *self {
             Self::Proved { period, .. } | Self::Conjectured(period) => Some(period),
@@ -104,6 +106,7 @@ impl Verdict {
     }
 
     /// The period, only if it is proved.
+    #[inline]
     pub fn proved(&self) -> Option<Period> {
         self.period().filter(|_| self.status() == Status::Proved)
     }

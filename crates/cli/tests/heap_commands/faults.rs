@@ -79,4 +79,7 @@ fn a_full_disk_or_a_signal_leaves_the_older_table() {
             assert_eq!((code, desk.files().len()), (Some(130), 1));
         }
     }
+    // The next run removes the draft that the killed one left.
+    desk.ok("sweep sub:subsets(1..5) -o t.parquet");
+    assert_eq!(desk.files(), ["t.parquet"]);
 }
