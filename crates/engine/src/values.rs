@@ -266,16 +266,21 @@ impl Job<'_> {
         let (from, to, control) = (*self.heaps.start(), *self.heaps.end(), self.engine.control);
         let mut heap = from.max(place.heap);
         if let (HeapGame::Infinite(set), true) = (game, self.p_positions) {
-            if checkpoint.is_some() {
-                return Err(Error::input("the sieve for P-positions keeps no checkpoint"));
-            }
-            grundy_splitting::p_positions(*set, self.engine.play, to, control, &mut |found| {
-                let found = &found[found.partition_point(|&p| p < heap)..];
-                let Some(last) = found.last() else { return Ok(()) };
-                let heaps = std::mem::replace(&mut heap, last + 1)..last + 1;
-                let cells = found.iter().map(|&p| p as i64).collect();
-                place.deliver(Piece { slot: place.slot, heaps, cells }, visit)
-            })?;
+            let play = self.engine.play;
+            grundy_splitting::p_positions_with(
+                *set,
+                play,
+                to,
+                checkpoint,
+                control,
+                &mut |found| {
+                    let found = &found[found.partition_point(|&p| p < heap)..];
+                    let Some(last) = found.last() else { return Ok(()) };
+                    let heaps = std::mem::replace(&mut heap, last + 1)..last + 1;
+                    let cells = found.iter().map(|&p| p as i64).collect();
+                    place.deliver(Piece { slot: place.slot, heaps, cells }, visit)
+                },
+            )?;
             return Ok(Learnt { verdict: Verdict::Open, of_outcomes: true, statistics: None });
         }
         let (sequence, learnt) = self.engine.values(game, from, to, checkpoint)?;

@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 use grundy_core::durable::AtomicFile;
 use grundy_core::sequence::{Play, Values};
 use grundy_core::text::shortened;
-use grundy_core::{Error, Result, each_width};
+use grundy_core::{Control, Error, HeapGame, Result, each_width};
 
-use crate::{Job, memory};
+use crate::memory;
 
 const MAGIC: &[u8; 16] = b"grundy values\r\n\0";
 const VERSION: u32 = 1;
@@ -28,6 +28,11 @@ const RECORD_VALUES: usize = 1 << 22;
 /// The work that a killed run may lose. Each save waits for the disk twice.
 const INTERVAL: Duration = Duration::from_secs(1);
 
+/// What a checkpoint of a game's values says that it holds.
+pub(crate) fn title(game: &HeapGame, play: Play) -> String {
+    format!("{game} in {} play", if play == Play::Misere { "misère" } else { "normal" })
+}
+
 /// An open checkpoint, locked against other runs.
 pub(crate) struct Checkpoint {
     file: File,
@@ -39,10 +44,14 @@ pub(crate) struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// Opens or creates the job's checkpoint, and reads its values up to the job's limit.
-    pub fn open(path: &Path, job: &Job, values: &mut Values) -> Result<Self> {
-        let play = if job.play == Play::Misere { "misère" } else { "normal" };
-        let title = format!("{} in {play} play", job.game);
+    /// Opens or creates the checkpoint with this title, and reads at most `limit` of its values.
+    pub fn open(
+        path: &Path,
+        title: &str,
+        limit: u64,
+        control: &Control,
+        values: &mut Values,
+    ) -> Result<Self> {
         if !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
             let first = record(0, title.as_bytes());
             let length = sealed(HEADER + first.len() as u64);
@@ -58,11 +67,17 @@ impl Checkpoint {
         }
         let mut checkpoint =
             Self { file, path: path.to_owned(), length: 0, heaps: 0, saved: Instant::now() };
-        checkpoint.load(&title, job, values)?;
+        checkpoint.load(title, limit, control, values)?;
         Ok(checkpoint)
     }
 
-    fn load(&mut self, title: &str, job: &Job, values: &mut Values) -> Result<()> {
+    fn load(
+        &mut self,
+        title: &str,
+        limit: u64,
+        control: &Control,
+        values: &mut Values,
+    ) -> Result<()> {
         let unreadable = |cause| Error::io("read", &self.path, cause);
         let mut header = Vec::new();
         (&self.file).take(HEADER).read_to_end(&mut header).map_err(unreadable)?;
@@ -89,11 +104,11 @@ impl Checkpoint {
                 [&String::from_utf8_lossy(&payload), title].map(|t| shortened(t, 80));
             return Err(self.refusal(&format!("is a checkpoint of {theirs}, not of {ours}")));
         }
-        let most = self.length.min(job.heaps);
+        let most = self.length.min(limit);
         memory::require(most.into(), 0, || format!("the checkpoint {}", self.path.display()))?;
         memory::reserve(values, most as usize)?;
-        while at < self.length && (self.heaps as u64) < job.heaps {
-            job.control.check()?;
+        while at < self.length && (self.heaps as u64) < limit {
+            control.check()?;
             let width = self.read_record(&mut at, &mut payload)?;
             match (width, &mut *values) {
                 (1, Values::U8(values)) => values.extend_from_slice(&payload),

@@ -1,6 +1,6 @@
 //! Games with no sparse space: sift all splits for the few values that are still missing.
 //!
-//! The first thousand splits of a total show most of its values. After that a split that brings
+//! A few hundred splits of a total show its frequent values. After that a split that brings
 //! a new one is rare, so it pays to test 32 splits at once against the set of missing values, with
 //! byte shuffles as table look-ups. The set covers a window of 256 values. Windows are sifted from
 //! the lowest, each until it is full, and no further than the mex needs.
@@ -10,12 +10,12 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32};
+use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32, u64x4};
 use grundy_core::Result;
 use grundy_core::sequence::Values;
 use rayon::prelude::*;
 
-use crate::bits::{fold, load, lookup, mex, nonzero};
+use crate::bits::{fold, load, lookup, mex, nonzero, ones};
 use crate::engine::Context;
 use crate::rules::Rules;
 
@@ -27,9 +27,11 @@ const BLOCK: usize = 256;
 const TASK: usize = 16;
 /// Splits that are marked one by one, at about ten times the cost of sifting one that brings
 /// nothing new.
-const MARKED: usize = 768;
+const MARKED: usize = 256;
 /// The longest run of splits that is sifted against one state of the missing values.
 const SEGMENT: usize = 4096;
+/// A segment is this fraction of the splits seen. A longer one finds the same news many times over.
+const GROWTH: usize = 2;
 /// Below this heap a block is over before another thread wakes.
 const SHARED_FROM: usize = 2048;
 
@@ -62,16 +64,18 @@ impl Row {
     }
 }
 
-/// A value as the index of its byte in its window's set (with the half as bit 7), and as its bit in
-/// that byte (with the window as the high four bits). Both add by XOR, as values do.
-fn bytes_of(value: u16) -> [u8; 2] {
-    [((value >> 3) & 15 | value & 128) as u8, (value & 7 | (value >> 8) << 4) as u8]
+/// A value as two bytes, which add by XOR as values do. A window's set is two tables of 16 bytes:
+/// the first byte gives the index in its low bits and the table in its top bit, and the second gives
+/// the bit there, below the window. Look-ups ignore the rest of the first, so it holds the bit too.
+const fn bytes_of(value: u16) -> [u8; 2] {
+    let (bit, index, window) = (value & 7, value >> 3 & 15, value >> 8);
+    [(value & 128 | bit << 4 | index) as u8, (window << 4 | bit) as u8]
 }
 
 /// The rough cost of a heap in processor cycles.
 pub(crate) fn cost(heap: usize, largest: usize) -> f64 {
     let windows = 1.0 + largest as f64 / 600.0;
-    1500.0 + windows * (heap as f64 * 0.05 + 500.0)
+    1000.0 + windows * (heap as f64 * 0.07 + 6.0 * largest.min(WINDOW) as f64)
 }
 
 impl Dense {
@@ -135,8 +139,8 @@ impl Dense {
         for row in rows.iter_mut() {
             let first = (row.total + 1).saturating_sub(self.values.len()).max(1);
             let end = first.max(self.rules.half(row.total) + 1);
-            row.sifted = end - (end - first).saturating_sub(MARKED) / 64 * 64..end;
-            self.mark(simd, row, first..row.sifted.start, &mut marks);
+            row.sifted = first..first + (end - first).saturating_sub(MARKED) / 64 * 64;
+            self.mark(simd, row, row.sifted.end..end, &mut marks);
         }
         let least = self.rules.splits[0];
         let mut wanted = vec![true; rows.len()];
@@ -192,13 +196,14 @@ impl Dense {
     fn sift<S: Simd>(&self, simd: S, rows: &mut [&mut Row], window: usize) {
         let (mut offset, mut busy) = (0, true);
         while std::mem::take(&mut busy) {
-            // Each segment doubles the splits seen, so it brings about as much news as the last.
-            let length = (MARKED + offset).min(SEGMENT);
+            // Segments grow with the splits seen, so each brings about as much news as the last.
+            let length = ((MARKED + offset) / GROWTH).next_multiple_of(64).min(SEGMENT);
             for row in rows.iter_mut() {
                 row.done |= 1 << window;
-                let start = row.sifted.start + offset;
-                if start < row.sifted.end && row.window(window) != [!0; WORDS] {
-                    self.segment(simd, row, start..row.sifted.end.min(start + length), window);
+                let left = row.sifted.len().saturating_sub(offset);
+                if left > 0 && row.window(window) != [!0; WORDS] {
+                    let end = row.sifted.start + left;
+                    self.segment(simd, row, end - left.min(length)..end, window);
                     busy = true;
                 }
             }
@@ -215,41 +220,39 @@ impl Dense {
         let bit = u8x32::from_fn(simd, |lane| 1 << (lane % 8));
         let elsewhere = u8x32::splat(simd, (window << 4) as u8);
 
-        // First note the groups of 64 splits that bring news, without a branch.
+        // First note which splits bring news, with no branch and no store whose place is in doubt.
         let mirror = self.backward[0].len() + heaps.start - 1 - row.total;
-        let groups = heaps.len() / 64;
-        let [a, b] =
-            self.forward.each_ref().map(|p| &p[heaps.start..].as_chunks::<64>().0[..groups]);
-        let [c, d] = self.backward.each_ref().map(|p| &p[mirror..].as_chunks::<64>().0[..groups]);
-        const GROUPS: usize = SEGMENT / 64;
-        let (mut news, mut firsts, mut count) = ([0u64; GROUPS], [0usize; GROUPS], 0);
-        for group in 0..groups {
+        let (a, b) = (&self.forward[0][heaps.clone()], &self.forward[1][heaps.clone()]);
+        let c = &self.backward[0][mirror..][..heaps.len()];
+        let d = &self.backward[1][mirror..][..heaps.len()];
+        let groups = a.chunks_exact(64).zip(b.chunks_exact(64));
+        let groups = groups.zip(c.chunks_exact(64).zip(d.chunks_exact(64)));
+        let (mut news, mut busy) = ([0u64; SEGMENT / 64], 0u64);
+        for (group, ((a, b), (c, d))) in (0..SEGMENT / 64).zip(groups) {
             let mut lanes = 0;
             for at in [0, 32] {
-                let index = load(simd, &a[group][at..]) ^ load(simd, &c[group][at..]);
-                let place = load(simd, &b[group][at..]) ^ load(simd, &d[group][at..]);
+                let index = load(simd, &a[at..]) ^ load(simd, &c[at..]);
+                let place = load(simd, &b[at..]) ^ load(simd, &d[at..]);
                 let byte = lookup(simd, low, index) | lookup(simd, high, index ^ 128);
                 // Values of other windows saturate to 128 or more, and so look up nothing.
                 let place = (place ^ elsewhere).saturating_add(0x70);
                 lanes |= nonzero(byte & lookup(simd, bit, place)) << at;
             }
-            (news[count % GROUPS], firsts[count % GROUPS]) = (lanes, heaps.start + 64 * group);
-            count += usize::from(lanes != 0);
+            news[group] = lanes;
+            busy |= u64::from(lanes != 0) << group;
         }
         // Then take one split from each group that has any left, round after round.
-        let set: &mut [u8; CEILING / 8] = bytemuck::cast_mut(&mut row.set);
-        let values = &self.values[..];
-        while count > 0 {
-            for at in 0..std::mem::take(&mut count) {
-                let (lanes, first) = (news[at % GROUPS], firsts[at % GROUPS]);
-                let small = first + lanes.trailing_zeros() as usize;
-                let value = usize::from(values[small] ^ values[row.total - small]) % CEILING;
-                set[(value / 8) ^ BYTE_ORDER] |= 1 << (value % 8);
-                let left = lanes & (lanes - 1);
-                (news[count % GROUPS], firsts[count % GROUPS]) = (left, first);
-                count += usize::from(left != 0);
+        let mut found = u64x4::from_slice(simd, &row.window(window));
+        while busy != 0 {
+            for group in ones(std::mem::take(&mut busy)) {
+                let lanes = &mut news[group % 64];
+                let at = 64 * group + lanes.trailing_zeros() as usize;
+                found |= u64x4::from_slice(simd, &SINGLETONS[usize::from(a[at] ^ c[at])]);
+                *lanes &= *lanes - 1;
+                busy |= u64::from(*lanes != 0) << group;
             }
         }
+        found.store_slice(&mut row.set[WORDS * window..][..WORDS]);
     }
 
     /// Computes the block's values in order. It stops early at a value that raises the ceiling.
@@ -296,5 +299,13 @@ impl Dense {
     }
 }
 
-/// Turns a byte's rank in a set into its place in memory.
-const BYTE_ORDER: usize = if cfg!(target_endian = "little") { 0 } else { 7 };
+/// The set that holds one value of a window, by that value's first byte.
+static SINGLETONS: [[u64; WORDS]; WINDOW] = {
+    let mut sets = [[0; WORDS]; WINDOW];
+    let mut value = 0;
+    while value < WINDOW {
+        sets[bytes_of(value as u16)[0] as usize][value / 64] = 1 << (value % 64);
+        value += 1;
+    }
+    sets
+};

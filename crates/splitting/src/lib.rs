@@ -26,7 +26,7 @@ mod theorems;
 mod triples;
 
 pub use engine::Method;
-pub use infinite::p_positions;
+pub use infinite::{p_positions, p_positions_with};
 pub use pattern::{conjecture, outcome_verdict};
 pub use run::{Job, Run, run, run_with};
 pub use statistics::{Statistics, histogram, statistics};

@@ -44,13 +44,17 @@ impl Census {
         let largest = values.iter().fold(0, |most, &value| most.max(value.into() as u32));
         self.counts.resize(self.counts.len().max(largest as usize + 1), [0; 2]);
         let counts = &mut self.counts[..];
-        let (pairs, rest) = values.as_chunks::<2>();
-        let (this, next) = (first & 1, !first & 1);
-        for &[a, b] in pairs {
-            counts[a.into() as usize][this] += 1;
-            counts[b.into() as usize][next] += 1;
+        // Reading eight values before counting any keeps the reads from waiting on the writes.
+        let (eights, rest) = values.as_chunks::<8>();
+        let parities = [first & 1, !first & 1];
+        for &eight in eights {
+            for (at, value) in eight.map(T::into).into_iter().enumerate() {
+                counts[value as usize][parities[at & 1]] += 1;
+            }
         }
-        rest.iter().for_each(|&value| counts[value.into() as usize][this] += 1);
+        for (at, &value) in rest.iter().enumerate() {
+            counts[value.into() as usize][parities[at & 1]] += 1;
+        }
     }
 
     /// Counts the heaps of `other` as well.

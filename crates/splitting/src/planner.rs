@@ -73,7 +73,7 @@ impl Planner {
         let gap = (heaps - from) as f64 / (recent.rare(mask) as f64 + 0.1);
         let plan = Plan::new(&self.census, mask, &self.rules, self.method == Method::Cramped);
         let plan = plan.filter(|_| !self.sparse.as_ref().is_some_and(|sparse| sparse.exhausted));
-        let (plain, dense) = (0.6 * heaps as f64, dense::cost(heaps, largest));
+        let (plain, dense) = (0.8 * heaps as f64, dense::cost(heaps, largest));
         match (self.method, plan) {
             (Method::Sparse | Method::Cramped, Some(plan)) => Choice::Sparse(plan),
             (Method::Fastest, Some(plan))

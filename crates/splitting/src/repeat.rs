@@ -1,13 +1,13 @@
 //! The least shift under which the end of a sequence repeats, in linear time and constant memory.
 //!
-//! A few probes, each comparing one value of the end with 32 earlier ones, throw out almost every
+//! A few probes, each comparing one value of the end with 256 earlier ones, throw out almost every
 //! shift. The rest are compared in full, and the place where one fails becomes a probe. A sequence
 //! that nearly repeats under very many shifts is handed to a rolling hash instead.
 
 use grundy_core::period::Period;
 
 /// Shifts that a probe tests at once.
-const LANES: usize = 32;
+const LANES: usize = 256;
 /// Probes come in rounds; a round is only run if some shift passed the one before.
 const ROUNDS: usize = 4;
 const PROBES_A_ROUND: usize = 4;
@@ -68,13 +68,13 @@ pub(crate) fn repeat<T: Cell, const SALTUS: bool>(
                     alive[lane] &= u8::from(pair(earlier[lane], earlier[lane + 1]) == wanted);
                 }
             }
-            alive != [0; LANES]
+            alive.iter().fold(0, |any, lane| any | lane) != 0
         });
         for lane in (0..if survives { LANES } else { 0 }).rev().filter(|&lane| alive[lane] != 0) {
             match attempt(last - lane) {
                 Ok(period) => return Some(period),
                 Err(failed) => {
-                    wasted += heaps - failed + LANES;
+                    wasted += heaps - failed + 64;
                     probes.rotate_right(1);
                     probes[0] = (failed + usize::from(SALTUS)).min(heaps - 1);
                 }
@@ -110,11 +110,11 @@ fn holds_from<T: Cell, const SALTUS: bool>(
     let saltus =
         if SALTUS { value(late[start - 1]).minus(value(early[start - 1])) } else { false.into() };
     let holds = |a: T, b: T| (value(b).minus(value(a)) == saltus) & (value(b) >= value(a));
-    for (early, late) in early.rchunks_exact(2 * LANES).zip(late.rchunks_exact(2 * LANES)) {
+    for (early, late) in early.rchunks_exact(64).zip(late.rchunks_exact(64)) {
         if !early.iter().zip(late).fold(true, |all, (&a, &b)| all & holds(a, b)) {
             break;
         }
-        start -= 2 * LANES;
+        start -= 64;
     }
     let failed = (0..start).rfind(|&heap| !holds(early[heap], late[heap]));
     (failed.map_or(0, |heap| heap + 1), saltus.into())

@@ -9,7 +9,7 @@ use grundy_core::simd::Level;
 use grundy_core::text::{grouped, shortened};
 use grundy_core::{Control, Error, HeapGame, Result, each_width};
 
-use crate::checkpoint::Checkpoint;
+use crate::checkpoint::{Checkpoint, title};
 use crate::engine::{Context, Engine, Method, engine_for};
 use crate::memory;
 use crate::pattern::conjecture;
@@ -64,7 +64,9 @@ pub fn run_with(job: &Job, method: Method) -> Result<Run> {
     job.control.begin(job.heaps, "heaps");
     let engine = engine_for(job, method)?;
     let mut values = Values::default();
-    let checkpoint = job.checkpoint.map(|path| Checkpoint::open(path, job, &mut values));
+    let checkpoint = job.checkpoint.map(|path| {
+        Checkpoint::open(path, &title(job.game, job.play), job.heaps, job.control, &mut values)
+    });
     let mut runner =
         Runner { job, engine, values, checkpoint: checkpoint.transpose()?, slice: 256 };
     let verdict = runner.verdict();

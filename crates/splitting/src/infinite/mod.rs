@@ -7,7 +7,7 @@ mod sieve;
 use grundy_core::heap::InfiniteSet;
 use grundy_core::sequence::Play;
 
-pub use self::sieve::p_positions;
+pub use self::sieve::{p_positions, p_positions_with};
 use crate::engine::Engine;
 
 pub(crate) fn engine(set: InfiniteSet, play: Play) -> Box<dyn Engine> {

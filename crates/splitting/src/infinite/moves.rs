@@ -90,17 +90,13 @@ fn mark<S: Simd, T: Copy + Into<u64>>(
 ) {
     let width = 64 * sets.len() / LANES;
     let mut marks = vec![0u8; LANES * width];
-    // Four moves at a time keep four runs of values and one heap's marks in registers.
-    let (fours, rest) = moves.as_chunks::<4>();
-    for moves in fours {
-        let runs = moves.map(|take| &values[first - take..][..LANES]);
-        for (lane, marks) in (0..LANES).zip(marks.chunks_exact_mut(width)) {
-            runs.iter().for_each(|run| marks[run[lane].into() as usize] = 1);
-        }
-    }
-    for take in rest {
-        for (&value, marks) in values[first - take..].iter().zip(marks.chunks_exact_mut(width)) {
-            marks[value.into() as usize] = 1;
+    for take in moves {
+        // Reading eight values before marking any keeps the reads from waiting on the writes.
+        let run = values[first - take..][..LANES].as_chunks::<8>().0;
+        for (&eight, marks) in run.iter().zip(marks.chunks_exact_mut(8 * width)) {
+            for (lane, value) in eight.map(T::into).into_iter().enumerate() {
+                marks[lane * width + value as usize] = 1;
+            }
         }
     }
     fold(simd, &mut marks, sets);

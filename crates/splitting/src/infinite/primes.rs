@@ -8,6 +8,7 @@
 use grundy_core::Result;
 use grundy_core::sequence::{Play, Values};
 
+use crate::bits::{insert, ones};
 use crate::engine::{Context, Engine};
 
 /// Heaps in a segment; a multiple of 128.
@@ -18,6 +19,8 @@ pub(super) const WORDS: usize = SEGMENT / 128;
 const STRAGGLERS: u32 = 96;
 /// Shifted ORs between two counts of the heaps left.
 const GROUP: usize = 16;
+/// Members of a class that are kept in a list. The others take less room as a bitmap.
+const LISTED: usize = 4096;
 /// Odd numbers that are sieved at once, so that their bits stay in the cache.
 const SIEVE_BITS: usize = 1 << 20;
 
@@ -55,7 +58,10 @@ impl OddPrimes {
 /// The heaps of one value and one parity, and the heaps of a segment that can move to one of them.
 #[derive(Clone)]
 pub(super) struct Class {
-    pub members: Vec<usize>,
+    /// The first members, and a bit for each later one at half its heap.
+    listed: Vec<usize>,
+    later: Vec<u64>,
+    pub last: Option<usize>,
     /// A bit for each heap of the other parity in the segment, set if it has a move to one of the
     /// first `applied` members.
     pub reached: [u64; WORDS],
@@ -64,18 +70,27 @@ pub(super) struct Class {
 
 impl Default for Class {
     fn default() -> Self {
-        Self { members: Vec::new(), reached: [0; WORDS], applied: 0 }
+        Self { listed: Vec::new(), later: Vec::new(), last: None, reached: [0; WORDS], applied: 0 }
     }
 }
 
 impl Class {
+    /// Adds a member above all the others.
+    pub fn push(&mut self, heap: usize) {
+        self.last = Some(heap);
+        if self.listed.len() < LISTED {
+            self.listed.push(heap);
+        } else {
+            insert(&mut self.later, heap / 2);
+        }
+    }
+
     /// Starts the segment whose first heap of the other parity is `first`, above every member.
     pub fn begin(&mut self, first: usize, primes: &OddPrimes) {
         (self.reached, self.applied) = ([0; WORDS], 0);
-        for group in self.members.chunks(GROUP) {
+        for group in self.listed.chunks(GROUP) {
             for member in group {
-                let bit = (first - member) / 2;
-                or_shifted(&mut self.reached, &primes.words, bit);
+                or_shifted(&mut self.reached, &primes.words, (first - member) / 2);
             }
             self.applied += group.len();
             if self.reached.iter().map(|word| word.count_zeros()).sum::<u32>() <= STRAGGLERS {
@@ -88,8 +103,12 @@ impl Class {
     #[inline]
     pub fn is_reached_by(&self, heap: usize, primes: &OddPrimes) -> bool {
         let bit = heap % SEGMENT / 2;
+        let later = self.later.iter().enumerate().flat_map(|(index, &word)| {
+            ones(word).map(move |bit| 2 * (64 * index + bit) + (!heap & 1))
+        });
+        let mut rest = self.listed[self.applied..].iter().copied().chain(later);
         self.reached[bit / 64] >> (bit % 64) & 1 != 0
-            || self.members[self.applied..].iter().any(|member| primes.contains(heap - member))
+            || rest.any(|member| primes.contains(heap - member))
     }
 }
 
@@ -142,13 +161,13 @@ impl Engine for Primes {
             }
             let value = values.at(heap) as usize;
             self.classes.resize_with(self.classes.len().max(value + 1), Default::default);
-            self.classes[value][heap & 1].members.push(heap);
+            self.classes[value][heap & 1].push(heap);
             self.next = heap + 1;
         }
         Ok(())
     }
 
     fn bytes_per_heap(&self) -> u64 {
-        size_of::<usize>() as u64 + 1
+        1
     }
 }

@@ -140,7 +140,7 @@ impl Tier {
         lane: usize,
     ) {
         let bytes = &planes.bytes[..];
-        let last = bytes.len() - N * LANES;
+        let last = bytes.len().checked_sub(N * LANES).expect("a plane is longer than a block");
         for pass in self.passes.iter().filter(|pass| !pass.reads.is_empty()) {
             let mut sets = [[u8x32::splat(simd, 0); N]; 2];
             for read in &pass.reads {
@@ -148,7 +148,7 @@ impl Tier {
                 let (low, high) = (load(simd, tables), load(simd, &tables[LANES..]));
                 let at = position.wrapping_add_signed(read.offset as isize);
                 assert!(at <= last);
-                let partners = &bytes[at..at + N * LANES];
+                let partners = &bytes[at..][..N * LANES];
                 for vector in 0..N {
                     let ranks = load(simd, &partners[vector * LANES..]);
                     sets[0][vector] |= lookup(simd, low, ranks);

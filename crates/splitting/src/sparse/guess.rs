@@ -9,9 +9,9 @@ use grundy_core::each_width;
 use grundy_core::sequence::Values;
 use rayon::prelude::*;
 
-use super::Plan;
 use super::far::{BLOCK, Found, LANES, NO_RANK, Planes, Tier};
 use super::near::Near;
+use super::{MOST_PLANES, Plan};
 use crate::rules::Rules;
 
 /// Heaps in a step. More gives threads more to share, but leaves more rare heaps to one thread.
@@ -27,7 +27,7 @@ const SLACK: usize = 8 * STEP;
 /// The rough cost of a guess in processor cycles.
 pub(super) fn cost(plan: Plan, rules: &Rules, rare: usize) -> usize {
     let near = if plan.planes <= 4 { 20 } else { 30 + 3 * plan.planes };
-    near + (rules.last + rules.splits.len()) * plan.planes / 4 + rare * plan.planes / 28
+    near + (rules.last + rules.splits.len()) * plan.planes / 4 + rare * plan.planes / 24
 }
 
 pub(super) struct Guesser {
@@ -46,7 +46,7 @@ pub(super) struct Guesser {
     beyond: usize,
     near: Near,
     /// For even and for odd heaps, the value of each rank, and the rank of each value.
-    values: Vec<[u16; 2]>,
+    values: Box<[[u16; 2]; 16 * MOST_PLANES]>,
     ranks: Vec<[u16; 2]>,
     /// For each split, how much more it takes than the least.
     aheads: Vec<usize>,
@@ -57,9 +57,10 @@ impl Guesser {
     pub fn new(plan: Plan, rules: &Rules, values: &Values) -> Self {
         let Plan { mask, planes, .. } = plan;
         let value = |rank, odd| mask.common_value(odd, rank) as u16;
-        let by_rank: Vec<_> = (0..16 * planes).map(|r| [value(r, 0), value(r, 1)]).collect();
+        let mut by_rank = Box::new([[0; 2]; 16 * MOST_PLANES]);
+        (0..16 * planes).for_each(|rank| by_rank[rank] = [value(rank, 0), value(rank, 1)]);
         let mut ranks = vec![[NO_RANK; 2]; usize::from(value(16 * planes - 1, 0)) + mask.bits + 1];
-        for (rank, pair) in by_rank.iter().enumerate() {
+        for (rank, pair) in by_rank[..16 * planes].iter().enumerate() {
             (0..2).for_each(|odd| ranks[usize::from(pair[odd])][odd] = rank as u16);
         }
         let rare: Vec<(usize, usize)> = each_width!(values, values => {
@@ -254,9 +255,14 @@ impl Guesser {
                 self.planes.push(&ranks);
                 let fit = ranks.iter().fold(true, |all, &rank| all & (rank < top));
                 let good = if fit { LANES } else { ranks.iter().take_while(|&&r| r < top).count() };
-                let (values, next) = (&self.values[..], self.next);
-                let heaps = ranks[..good].iter().enumerate();
-                guesses.extend(heaps.map(|(at, &rank)| values[usize::from(rank)][(next + at) & 1]));
+                let (values, odd) = (&*self.values, self.next & 1);
+                let mut guessed = [0; LANES];
+                for (lane, guess) in guessed.iter_mut().enumerate() {
+                    *guess =
+                        values[usize::from(ranks[lane]) % (16 * MOST_PLANES)][(odd + lane) & 1];
+                }
+                guesses.extend_from_slice(&guessed);
+                guesses.truncate(guesses.len() - (LANES - good));
                 self.next += LANES;
                 if !fit {
                     return false;

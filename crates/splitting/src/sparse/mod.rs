@@ -10,6 +10,7 @@ mod far;
 mod guess;
 mod near;
 mod prove;
+mod search;
 
 use std::convert::identity;
 
@@ -36,8 +37,6 @@ const SHARED_CYCLES: usize = 400_000;
 const LONGEST_MOVE: usize = 1024;
 /// Past this many planes the vector sieve is faster in any case.
 const MOST_PLANES: usize = 128;
-/// The look for a lasting period is repeated after the heaps have grown by this fraction.
-const SETTLE: usize = 12;
 
 /// How to tell rare from common, and how far the common values reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,10 +62,14 @@ impl Plan {
 /// The rough cost of a heap in processor cycles, if one heap in `gap` is rare.
 pub(crate) fn cost(plan: Plan, rules: &Rules, heaps: usize, rare: u64, gap: f64) -> f64 {
     let (planes, rare, splits) = (plan.planes as f64, rare as f64, rules.splits.len() as f64);
+    let chunk = (gap / CHUNK_FRACTION as f64).max(BLOCK as f64);
     let guess = guess::cost(plan, rules, rare as usize) as f64;
-    let proof = 30.0 * planes + (20_000.0 + 2000.0 * planes) / (gap / 4.0).max(BLOCK as f64);
+    // There are more values to prove as the planes grow, and each has a longer list of witnesses.
+    let proof =
+        10.0 * planes * planes * (1.0 + 500.0 / chunk) + (30_000.0 + 3000.0 * planes) / chunk;
+    let learning = 50_000.0 * planes.powi(3) / heaps as f64;
     let failure = 0.05 * heaps as f64 * splits + 4.0 * rare * rules.last as f64;
-    (guess + proof) * (1.15 + 0.7 * BLOCK as f64 / gap) + failure / gap
+    (guess + proof) * (1.15 + 0.7 * BLOCK as f64 / gap) + learning + failure / gap
 }
 
 pub(crate) struct Sparse {
@@ -135,7 +138,8 @@ impl Sparse {
             let stale =
                 self.guess_and_prove(&mut guesser, values, to.min(self.next_look), context)?;
             if !stale && values.len() >= self.next_look {
-                self.next_look = values.len() + values.len() / SETTLE;
+                // A look costs about half a cycle a heap, so dearer heaps deserve more looks.
+                self.next_look = values.len() + values.len() / guesser.cost().isqrt();
                 self.period = self.lasting_period(&guesser, values);
             }
             self.guesser = Some(guesser);

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::Path;
 
+use grundy_core::heap::InfiniteSet;
 use grundy_core::sequence::Play;
 use grundy_core::{Control, ErrorKind, Result};
-use grundy_splitting::{Job, Run};
+use grundy_splitting::{Job, Run, p_positions_with};
 
 use crate::{game, job, run};
 
@@ -35,6 +36,29 @@ fn every_engine_goes_on_to_a_higher_limit_and_back() {
             let path = folder.path().join(name.replace(':', " "));
             for heaps in [0, 3, 5 * scale, 901 * scale, 2000 * scale, 77 * scale, 2001 * scale] {
                 assert_resumes(name, heaps, &path);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_sieve_goes_on_to_a_higher_limit_and_back() {
+    let folder = tempfile::tempdir().unwrap();
+    for set in [InfiniteSet::Squares, InfiniteSet::Cubes, InfiniteSet::Primes] {
+        for play in [Play::Normal, Play::Misere] {
+            let path = folder.path().join(format!("{set:?} {play:?}"));
+            for to in [0, 1, 10, 99, 40_000, 700_001, 5000, 700_001, 1_000_000] {
+                let [resumed, fresh] = [Some(path.as_path()), None].map(|checkpoint| {
+                    let mut found = Vec::new();
+                    let mut visit = |batch: &[u64]| {
+                        found.extend_from_slice(batch);
+                        Ok(())
+                    };
+                    p_positions_with(set, play, to, checkpoint, &Control::new(), &mut visit)
+                        .unwrap();
+                    found
+                });
+                assert!(resumed == fresh, "{set:?} {play:?} {to}");
             }
         }
     }
