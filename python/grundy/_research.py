@@ -82,7 +82,7 @@ def verify(
         game, misere: What a table is of, if it has neither metadata nor a `game` column.
     """
     with as_file(table) as path:
-        if ((metadata(path) or {}).get("request") or {}).get("own_rules") and game is None:
+        if game is None and _is_of_own_rules(path):
             raise ValueError(
                 "the table is of own rules; name a game to check it against with game="
             )
@@ -93,3 +93,8 @@ def verify(
             "misere": bool(misere),
         }
         return answer_of(Verification, *ask("verify", request, Running(threads, progress)))
+
+
+def _is_of_own_rules(path: str) -> bool:
+    about = metadata(path) if path.lower().endswith(".parquet") else None
+    return bool(about and about.get("request", {}).get("own_rules"))

@@ -20,9 +20,10 @@ fn on_pool<T: Send>(job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
 
 fn with_table<T: Send>(
     path: &Path,
+    control: &Control,
     job: impl FnOnce(&dyn Source) -> Result<T> + Send,
 ) -> Result<T> {
-    on_pool(|| job(&*grundy_tables::open(path)?))
+    on_pool(|| job(&*grundy_tables::open_with(path, control)?))
 }
 
 /// Gives `sink` every column, and counts the rows.
@@ -43,7 +44,7 @@ fn json_of(table: &dyn Source) -> String {
 /// A table's metadata as JSON.
 #[pyfunction]
 pub fn metadata(py: Python<'_>, path: PathBuf, running: Running) -> PyResult<String> {
-    running.wait(py, |_| with_table(&path, |table| Ok(json_of(table))))
+    running.wait(py, |control| with_table(&path, control, |table| Ok(json_of(table))))
 }
 
 /// A table's rows, in at most `room` bytes, and its metadata.
@@ -55,7 +56,7 @@ pub fn read(
     running: Running,
 ) -> PyResult<(Table, String)> {
     running.wait(py, |control| {
-        with_table(&path, |table| {
+        with_table(&path, control, |table| {
             let mut gatherer = Gatherer::default();
             scan(table, control, &mut |batch| gatherer.add(&batch, room))?;
             Ok((gatherer.finish(table.fields()), json_of(table)))
@@ -67,7 +68,7 @@ pub fn read(
 #[pyfunction]
 pub fn copy(py: Python<'_>, path: PathBuf, out: PathBuf, running: Running) -> PyResult<u64> {
     running.wait(py, |control| {
-        with_table(&path, |table| {
+        with_table(&path, control, |table| {
             let mut writer = Writer::create(&out, table.fields())?;
             let rows = scan(table, control, &mut |batch| writer.write(batch))?;
             writer.finish(table.metadata().unwrap_or_default())?;
@@ -79,7 +80,9 @@ pub fn copy(py: Python<'_>, path: PathBuf, out: PathBuf, running: Running) -> Py
 /// Reads a table to its end, which checks every checksum; gives its rows' number.
 #[pyfunction]
 pub fn scan_all(py: Python<'_>, path: PathBuf, running: Running) -> PyResult<u64> {
-    running.wait(py, |control| with_table(&path, |table| scan(table, control, &mut |_| Ok(()))))
+    running.wait(py, |control| {
+        with_table(&path, control, |table| scan(table, control, &mut |_| Ok(())))
+    })
 }
 
 /// The games of any file that lists some, one a line.

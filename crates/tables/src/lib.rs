@@ -9,7 +9,7 @@ mod text;
 mod writer;
 
 pub use format::Format;
-pub use open::{games, open};
+pub use open::{games, open, open_with};
 pub use writer::Writer;
 
 /// The version of stored tables that this program writes, and the newest that it reads.

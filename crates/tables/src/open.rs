@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use grundy_core::table::{Cell, Source, find_field};
-use grundy_core::{Error, Result};
+use grundy_core::{Control, Error, Result};
 
 use crate::parquet::{Dataset, MAGIC};
 use crate::text::{self, Delimited, Json, Lines};
@@ -67,10 +67,15 @@ fn contents(path: &Path) -> Result<Contents> {
 
 /// Opens Parquet, a folder of Parquet shards, CSV, TSV, JSON or a b-file.
 pub fn open(path: &Path) -> Result<Box<dyn Source>> {
+    open_with(path, &Control::new())
+}
+
+/// As [`open`], but `control` can cancel it: text is read once through to learn its columns.
+pub fn open_with(path: &Path, control: &Control) -> Result<Box<dyn Source>> {
     Ok(match contents(path)? {
-        Contents::Parquet => Box::new(Dataset::open(path)?),
-        Contents::Json => Box::new(Json::open(path)?),
-        Contents::Lines => Box::new(Delimited::open(path)?),
+        Contents::Parquet => Box::new(Dataset::open(path, control)?),
+        Contents::Json => Box::new(Json::open(path, control)?),
+        Contents::Lines => Box::new(Delimited::open(path, control)?),
         Contents::Stream => {
             let name = path.display();
             return Err(Error::input(format!("{name} is not a regular file; save it as one")));
@@ -97,11 +102,11 @@ pub fn games(path: &Path, visit: &mut dyn FnMut(u64, &str) -> Result<()>) -> Res
     match contents(path)? {
         Contents::Lines | Contents::Stream => text::games(path, visit),
         Contents::Json => {
-            let table = Json::open(path)?;
+            let table = Json::open(path, &Control::new())?;
             table.read(&[column(&table)?], &mut visit_batch)
         }
         Contents::Parquet => {
-            let table = Dataset::open(path)?;
+            let table = Dataset::open(path, &Control::new())?;
             table.read(&[column(&table)?], &mut visit_batch)
         }
     }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use grundy_core::table::{Batch, Field, Kind, Sink, Source};
-use grundy_core::{Error, Result};
+use grundy_core::{Control, Error, Result};
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -21,9 +21,12 @@ pub(crate) struct Dataset {
 }
 
 impl Dataset {
-    pub(crate) fn open(path: &Path) -> Result<Self> {
+    pub(crate) fn open(path: &Path, control: &Control) -> Result<Self> {
         let paths = if path.is_dir() { shard_paths(path)? } else { vec![path.to_owned()] };
-        let mut shards = paths.iter().map(|path| Shard::open(path)).collect::<Result<Vec<_>>>()?;
+        let mut shards = paths
+            .iter()
+            .map(|path| control.check().and_then(|()| Shard::open(path)))
+            .collect::<Result<Vec<_>>>()?;
         let fields = fields_of(&shards[0]);
         if fields.is_empty() {
             let name = paths[0].display();
@@ -43,7 +46,7 @@ impl Dataset {
         };
         let mut dataset = Self { shards, fields, metadata };
         for column in 0..dataset.fields.len() {
-            if dataset.fields[column].kind == Kind::Float && dataset.is_whole(column)? {
+            if dataset.fields[column].kind == Kind::Float && dataset.is_whole(column, control)? {
                 dataset.fields[column].kind = Kind::Int;
             }
         }
@@ -51,10 +54,11 @@ impl Dataset {
     }
 
     /// Whether a column of floats holds only integers, as pandas leaves one that has nulls.
-    fn is_whole(&self, column: usize) -> Result<bool> {
+    fn is_whole(&self, column: usize, control: &Control) -> Result<bool> {
         let columns = [column];
         let mut scan = Scan::new(self, &columns);
         while let Some(batches) = scan.step()? {
+            control.check()?;
             if !batches.iter().all(|batch| convert::is_whole(&batch.columns[0])) {
                 return Ok(false);
             }

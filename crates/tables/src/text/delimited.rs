@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use grundy_core::table::{Batch, Cell, Field, Kind, Sink, Source};
-use grundy_core::{Error, Result};
+use grundy_core::{Control, Error, Result};
 use serde_json::Value;
 
 use super::games::Codes;
@@ -63,7 +63,7 @@ fn remaining(ruled_out: [bool; 2]) -> Option<Mark> {
 }
 
 impl Delimited {
-    pub(crate) fn open(path: &Path) -> Result<Self> {
+    pub(crate) fn open(path: &Path, control: &Control) -> Result<Self> {
         let head = Lines::open(path)?.head()?;
         let refuse = |fault: &str| Error::input(format!("{} {fault}", path.display()));
         let first = head.first().ok_or_else(|| refuse("is empty"))?;
@@ -80,6 +80,7 @@ impl Delimited {
         let mut splitter = Splitter::new(layout.delimiter);
         layout.enter(&mut lines)?;
         while layout.next_row(&mut lines, &mut splitter)?.is_some() {
+            control.check()?;
             for (i, census) in censuses.iter_mut().enumerate().take(splitter.count) {
                 census.count(splitter.cell(i));
             }

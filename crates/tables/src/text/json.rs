@@ -5,7 +5,7 @@ use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 use grundy_core::table::{Batch, Cell, Field, Kind, Sink, Source};
-use grundy_core::{Error, Result};
+use grundy_core::{Control, Error, Result};
 use serde_core::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
@@ -33,10 +33,11 @@ enum Seen {
 }
 
 impl Json {
-    pub(crate) fn open(path: &Path) -> Result<Self> {
+    pub(crate) fn open(path: &Path, control: &Control) -> Result<Self> {
         let mut names = Vec::new();
         let mut seen = std::collections::HashMap::new();
         rows(path, &mut |row| {
+            control.check()?;
             for (name, value) in row {
                 let kind = match &value {
                     Value::Array(_) | Value::Object(_) => Seen::Nested,

@@ -46,6 +46,16 @@ fn users_own_columns_are_read() {
 }
 
 #[test]
+fn the_first_pass_can_be_cancelled() {
+    let (folder, control) = (Folder::new(), grundy_core::Control::new());
+    control.cancel();
+    for name in ["a.csv", "a.json", "a.parquet"] {
+        let path = folder.table(name, &periods());
+        assert_refused(grundy_tables::open_with(&path, &control), "interrupted");
+    }
+}
+
+#[test]
 fn doubt_is_named() {
     assert_refused(csv("a;b\n1;1.234\n"), "line 2: '1.234' in the column 'b' is ambiguous");
     assert_refused(csv("a;period\n1;1.000\n"), "ambiguous");
