@@ -191,7 +191,8 @@ impl Axis {
             ticks.extend(self.zero.then(|| (0.0, Some("0".to_owned()))));
             for (power, digit) in (first..=last).flat_map(|p| (1..10).map(move |d| (p, d))) {
                 let value = decimal(digit.into(), power);
-                let inside = value >= self.lo * (1.0 - 1e-9) && value <= self.hi * (1.0 + 1e-9);
+                let inside =
+                    value > 0.0 && (self.gap() - 1e-9..=1.0 + 1e-9).contains(&self.share(value));
                 if !inside || (self.whole && value < 1.0) {
                     continue;
                 }

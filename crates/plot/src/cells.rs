@@ -29,8 +29,9 @@ const MOST_CELLS_A_SIDE: f64 = 1600.0;
 pub enum Flag {
     #[default]
     Plain,
-    /// A P-position, or an exception.
-    Marked,
+    PPosition,
+    /// Underlined if there is room, so that its value still shows.
+    Exception,
     Conjectured,
     Open,
 }
@@ -42,8 +43,7 @@ pub struct Look<'a> {
     pub shades: Option<&'a Shades>,
     /// The column whose cells are written in the boxes, where they fit.
     pub numbers: Option<&'a Series>,
-    /// The role and the legend of marked cells.
-    pub marked: (&'static str, String),
+
     /// Cells are square if the lattice is not far from it.
     pub square: bool,
     pub keys: Vec<Key>,
@@ -160,12 +160,17 @@ impl Cells {
         let theme = options.theme;
 
         let mut keys = Vec::new();
-        if self.has(Flag::Marked) {
-            let key = |colour| Key::new(Symbol::Square, colour, &look.marked.1);
-            keys.push(if table {
-                key(theme.tint).under(Symbol::Frame, theme.accent)
-            } else {
-                key(theme.accent)
+        if self.has(Flag::PPosition) {
+            let text = if self.is_merged() { "holds a P-position" } else { "P-position" };
+            keys.push(Key::new(Symbol::Square, theme.accent, text));
+        }
+        let underlined = !table && height / self.ys.count() as f64 >= BOX;
+        if self.has(Flag::Exception) {
+            let key = |colour| Key::new(Symbol::Square, colour, "exception");
+            keys.push(match (table, underlined) {
+                (true, _) => key(theme.tint).under(Symbol::Frame, theme.accent),
+                (_, true) => Key::new(Symbol::Dash, theme.accent, "exception"),
+                _ => key(theme.accent),
             });
         }
         if boxes {
@@ -194,7 +199,7 @@ impl Cells {
         if boxes || table {
             self.draw_boxes(&mut chart, &look, table)?;
         } else {
-            self.draw_image(&mut chart, &look);
+            self.draw_image(&mut chart, &look, underlined);
         }
         Ok(chart.finish())
     }
@@ -234,9 +239,8 @@ impl Cells {
         for (i, (&value, &flag)) in self.values.iter().zip(&self.flags).enumerate() {
             let rect = self.rect(i, area).grown(-gap);
             let (role, ground) = match flag {
-                Flag::Marked => {
-                    (look.marked.0, Some(if table { theme.tint } else { theme.accent }))
-                }
+                Flag::PPosition => ("p-position", Some(theme.accent)),
+                Flag::Exception if table => ("exception", Some(theme.tint)),
                 Flag::Open => ("open", Some(theme.accent)),
                 _ => ("cell", self.shade(i, look)),
             };
@@ -261,7 +265,9 @@ impl Cells {
                 }
                 _ => {}
             }
-            if table && flag == Flag::Marked {
+            if !table && flag == Flag::Exception {
+                chart.drawing.add("exception", theme.accent, Shape::Box(underline(rect)));
+            } else if flag == Flag::Exception {
                 chart.drawing.add("outline", theme.accent, Shape::Frame(rect.grown(-0.25), 0.5));
             }
         }
@@ -273,15 +279,15 @@ impl Cells {
 
     /// Each pixel is the mean of the cells that it covers, by area, so that no beat appears
     /// between cells and pixels.
-    fn draw_image(&self, chart: &mut Chart, look: &Look) {
+    fn draw_image(&self, chart: &mut Chart, look: &Look, underlined: bool) {
+        let plain = |cell: usize| {
+            self.flags[cell] == Flag::Plain || (underlined && self.flags[cell] == Flag::Exception)
+        };
         let accent = chart.options.theme.accent;
         let mut image = Image::clear(chart.area, chart.options.pixel());
         let (columns, rows) = (self.xs.count(), self.ys.count());
         let colours: Vec<Rgb> = (0..self.values.len())
-            .map(|cell| match self.flags[cell] {
-                Flag::Plain => self.shade(cell, look).unwrap_or(WHITE),
-                _ => accent,
-            })
+            .map(|cell| if plain(cell) { self.shade(cell, look).unwrap_or(WHITE) } else { accent })
             .collect();
         let (across, down) = (covers(image.columns, columns), covers(image.rows, rows));
         for (pixels, down) in image.pixels.chunks_mut(image.columns).zip(&down) {
@@ -299,7 +305,13 @@ impl Cells {
                 *pixel = [r, g, b, 255];
             }
         }
-        let flagged = || (0..self.flags.len()).filter(|&cell| self.flags[cell] != Flag::Plain);
+        for cell in
+            (0..self.flags.len()).filter(|&i| underlined && self.flags[i] == Flag::Exception)
+        {
+            let line = underline(self.rect(cell, chart.area));
+            image.fill(Rect::around(line.centre(), line.width().max(SPECK), line.height()), accent);
+        }
+        let flagged = || (0..self.flags.len()).filter(|&cell| !plain(cell));
         let cell = self.rect(0, chart.area);
         let (width, height) = (cell.width().max(SPECK), cell.height().max(SPECK));
         let enlarged = flagged().count() as f64 * width * height;
@@ -315,6 +327,10 @@ impl Cells {
         }
         chart.drawing.add("cells", WHITE, Shape::Image(image));
     }
+}
+
+fn underline(cell: Rect) -> Rect {
+    Rect { top: cell.bottom - (0.3 * cell.height()).min(2.4), ..cell }
 }
 
 fn is_nearly_square(columns: f64, rows: f64) -> bool {

@@ -15,6 +15,8 @@ const TURN: f64 = 0.42;
 const TILT: f64 = 0.33;
 /// Larger heaps share cubes. More show finer detail, in memory that grows with their cube.
 const MOST_A_SIDE: usize = 256;
+/// Past this, the numbers on the scales are too long.
+const MOST_HEAP: i64 = 1_000_000_000_000;
 /// More cubes than this are painted into an image.
 const MOST_VECTOR_CUBES: usize = 1500;
 
@@ -61,6 +63,9 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     }
     let lo = sizes.iter().map(|series| series.exact(series.lo)).min().unwrap_or(0);
     let hi = sizes.iter().map(|series| series.exact(series.hi)).max().unwrap_or(0);
+    if lo < -MOST_HEAP || hi > MOST_HEAP {
+        return Err(Error::limit("heaps past 10^12 cannot be drawn in space; choose --x and --y"));
+    }
     let per = (hi.abs_diff(lo) / MOST_A_SIDE as u64 + 1).next_power_of_two();
     let side = (hi.abs_diff(lo) / per + 1) as usize;
     let mut filled = vec![false; side.pow(3)];
@@ -97,7 +102,7 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
         keys.push(Key::note(format!("each cube covers {} sizes of each heap", words::whole(per))));
     }
     let head = Head::new(options, &table.title(), &keys);
-    let scale = Axis::linear("", lo as f64, hi as f64, true);
+    let scale = Axis::linear("", lo as f64 - 0.5, hi as f64 + 0.5, true);
     let (mut drawing, view) = lay_out(options, &head, &scale, side as f64)?;
     head.draw_centred(&mut drawing);
     draw_box(&mut drawing, &view, side as f64, false);
@@ -131,7 +136,7 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
 
 /// The page, and the largest view that leaves room for the scales.
 fn lay_out(options: &Options, head: &Head, scale: &Axis, side: f64) -> Result<(Drawing, View)> {
-    let number = font::widest([scale.lo, scale.hi].map(words::number), options.small());
+    let number = font::widest([scale.lo + 0.5, scale.hi - 0.5].map(words::number), options.small());
     let beside = MARGIN + number + 3.2 * options.font_size;
     let below = MARGIN + 5.0 + 2.0 * LEADING * options.font_size;
     let (wide, high) =
@@ -172,7 +177,7 @@ fn draw_scales(
     options: &Options,
 ) {
     let (small, large) = (options.small(), options.font_size);
-    let number = font::widest([scale.lo, scale.hi].map(words::number), small);
+    let number = font::widest([scale.lo + 0.5, scale.hi - 0.5].map(words::number), small);
     let edges = [
         ([0.0, side, 0.0], (1.0, 0.0)),
         ([side, 0.0, 0.0], (0.0, 1.0)),
@@ -189,7 +194,7 @@ fn draw_scales(
         let length = if dy > 0.0 { to.0 - from.0 } else { (to.1 - from.1).abs() };
         let align = [Align::Start, Align::Middle, Align::End][axis];
         for (value, text) in scale.ticks(0.7 * length, small, dy > 0.0) {
-            let (x, y) = along((value - scale.lo + 0.5) / per);
+            let (x, y) = along((value - scale.lo) / per);
             drawing.line("tick", BLACK, (x, y), (x + 2.6 * dx, y + 2.6 * dy), 0.5);
             let drop = if axis == 0 { 0.3 * small } else { dy * (4.6 + 0.5 * small) };
             let text = Text::new(&text.unwrap_or_default(), (x + 5.5 * dx, y + drop), small, align);

@@ -71,16 +71,14 @@ pub(super) fn draw_values(
     };
     let (listed, one_row) = (values.name.is_empty(), up.name.is_empty());
     rows.each(|[x, y, value]| {
-        let flag = if listed || value == zero { Flag::Marked } else { Flag::Plain };
+        let flag = if listed || value == zero { Flag::PPosition } else { Flag::Plain };
         cells.set(x, if one_row { 0.0 } else { y }, value, flag, shades.as_ref());
     })?;
     let crowding = shades.as_mut().filter(|_| cells.crowded).and_then(Shades::note_crowding);
-    let marked = if cells.is_merged() { "holds a P-position" } else { "P-position" };
     let look = Look {
         title: table.title(),
         shades: shades.as_ref(),
         numbers: shades.as_ref().map(|_| values),
-        marked: ("p-position", marked.into()),
         square,
         keys: crowding.into_iter().collect(),
     };
@@ -110,7 +108,6 @@ fn draw_counts(table: Table, [x, y]: [usize; 2], options: &Options) -> Result<Dr
         title: table.title(),
         shades: Some(&shades),
         numbers: None,
-        marked: ("p-position", String::new()),
         square: true,
         keys: Vec::new(),
     };

@@ -11,7 +11,7 @@ use crate::series::Series;
 use crate::shades::{FIRM, Shades};
 use crate::table::Table;
 use crate::theme::MUTED;
-use crate::{Options, words};
+use crate::{Options, font, words};
 
 /// The height of the lane at the top that holds the open games, in points.
 const LANE: f64 = 10.0;
@@ -157,8 +157,10 @@ fn draw_records(chart: &mut Chart, records: &[Peak], crest: &[Peak], values: &Se
     let mut labelled: Vec<f64> = Vec::new();
     for peak in records.iter().rev().take(shown).chain(others) {
         let at = chart.at((peak.x, peak.y));
-        let apart = labelled.iter().all(|x| (x - at.0).abs() >= chart.options.small());
-        if apart && chart.label("record-label", &values.text(peak.y), at, -1.0) {
+        let (text, size) = (values.text(peak.y), chart.options.small());
+        let room = (0.9 * font::width(&text, size)).max(size);
+        let apart = labelled.iter().all(|x| (x - at.0).abs() >= room);
+        if apart && chart.label("record-label", &text, at, -1.0) {
             labelled.push(at.0);
         }
     }

@@ -1,6 +1,6 @@
 //! A column of a sweep over two variables.
 
-use grundy_core::Result;
+use grundy_core::{Error, Result};
 
 use crate::cells::{Cells, Flag, Look};
 use crate::drawing::Drawing;
@@ -13,6 +13,14 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let mut variables = table.variables();
     if variables == ["size", "largest"] {
         variables.reverse();
+    }
+    let chosen = usize::from(options.x.is_some()) + usize::from(options.y.is_some());
+    if variables.len() + chosen < 2 {
+        let names: Vec<_> = table.source.fields().iter().map(|field| field.name.as_str()).collect();
+        return Err(Error::input(format!(
+            "a heatmap needs two variables; choose them with --x and --y (the columns are {})",
+            names.join(", ")
+        )));
     }
     let taken = table.chosen(&options.y)?;
     variables.retain(|name| table.find(name) != taken);
@@ -51,7 +59,6 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
         title: table.title(),
         shades: shades.as_ref(),
         numbers: Some(values).filter(|values| shades.is_some() && !values.is_text()),
-        marked: ("marked", String::new()),
         square: true,
         keys,
     };

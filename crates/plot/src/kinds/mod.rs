@@ -16,12 +16,12 @@ mod wrap;
 use grundy_core::table::{Frame, Source};
 use grundy_core::{Control, Error, Result};
 
-use crate::Options;
 use crate::drawing::Drawing;
 use crate::page::{Head, Key};
 use crate::rows::Rows;
 use crate::series::Series;
 use crate::table::Table;
+use crate::{Options, Scale};
 
 /// The figures that are drawn from a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +65,7 @@ pub fn draw(
 ) -> Result<Drawing> {
     options.check()?;
     let table = Table { source, control };
+    refuse_unused(kind, options)?;
     match kind {
         Kind::Sequence => sequence::draw(table, options),
         Kind::Wrap => wrap::draw(table, options),
@@ -75,6 +76,22 @@ pub fn draw(
         Kind::Growth => growth::draw(table, options),
         Kind::Grid => grid::draw(table, options),
     }
+}
+
+/// Fails if a column or a scale is chosen that `kind` would not show.
+fn refuse_unused(kind: Kind, options: &Options) -> Result<()> {
+    let log = |scale| scale == Some(Scale::Log);
+    let lattice = matches!(kind, Kind::Wrap | Kind::Strips | Kind::Heatmap | Kind::Grid);
+    let plain = matches!(kind, Kind::Wrap | Kind::Periodicity | Kind::Histogram);
+    let unused = [
+        ("--color", plain && options.colour.is_some()),
+        ("--y", kind == Kind::Histogram && options.y.is_some()),
+        ("--xscale log", lattice && log(options.x_scale)),
+        ("--yscale log", (lattice || kind == Kind::Periodicity) && log(options.y_scale)),
+    ];
+    let Some((flag, _)) = unused.into_iter().find(|(_, unused)| *unused) else { return Ok(()) };
+    let kind = format!("{kind:?}").to_lowercase();
+    Err(Error::input(format!("{flag} has no meaning for {kind}")))
 }
 
 /// Draws the natural figure of a job's table. A job may rightly find no rows, as a check does when

@@ -95,6 +95,7 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let plan = Plan { title: table.title(), x, y, keys, shades: shades.as_ref() };
     let mut chart = Chart::new(options, plan)?;
     claim.into_iter().for_each(|claim| mark_period(&mut chart, claim, heaps));
+    stems.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
     for (heap, value) in stems {
         let foot = chart.at((heap, chart.y.axis.least().max(0.0).min(value)));
         chart.drawing.line("stem", [175; 3], foot, chart.at((heap, value)), 0.35);

@@ -134,7 +134,7 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
         coloured.then(|| Shades::of(&wrapped.rows, 1, false, PALE, options)).transpose()?;
     let (mut line, mut start) = (0, first);
     wrapped.each(|heap, value| {
-        let flag = if wrapped.is_exception(heap, value) { Flag::Marked } else { Flag::Plain };
+        let flag = if wrapped.is_exception(heap, value) { Flag::Exception } else { Flag::Plain };
         // Heaps mostly come in order, which saves a division.
         if heap - start == width {
             (line, start) = (line + 1, heap);
@@ -150,7 +150,6 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
         title: table.title(),
         shades: shades.as_ref(),
         numbers: Some(values),
-        marked: ("exception", "exception".into()),
         square: false,
         keys,
     };

@@ -96,7 +96,7 @@ fn odd_tables_give_a_tidy_figure_or_a_message() {
         "h1 h2",
         "h1 h2 h3",
     ];
-    let cases = std::env::var("GRUNDY_FIGURE_CASES").map_or(1500, |cases| cases.parse().unwrap());
+    let cases = 3000;
     let mut drawn = 0;
     for seed in 0..cases {
         let mut random = fastrand::Rng::with_seed(seed);

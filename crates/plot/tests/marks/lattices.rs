@@ -50,7 +50,7 @@ fn a_fine_chessboard_shows_no_moire() {
         let drawing = draw(Kind::Grid, &grid(side, |x, y| 1 + (x + y) % 2));
         let image = drawing.image();
         let light = |left: usize| {
-            let rows = image.pixels.chunks(image.columns).take(60);
+            let rows = image.pixels.chunks(image.columns).skip(10).take(60);
             let patch = rows.flat_map(|row| &row[left..left + 60]);
             (patch.map(|pixel| f64::from(pixel[1]).powi(2)).sum::<f64>() / 3600.0).sqrt()
         };

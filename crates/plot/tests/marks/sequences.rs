@@ -177,7 +177,7 @@ fn a_histogram_counts_rare_against_common() {
 
 #[test]
 fn shuffled_rows_and_float_columns_give_the_same_figure() {
-    for heaps in [100, 9000] {
+    for heaps in [50, 9000] {
         let mut rows: Vec<_> = (0..).zip(values_of("sub:squares", heaps)).collect();
         let clean = table([
             ints("heap", rows.iter().map(|r| r.0)),
