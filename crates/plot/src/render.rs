@@ -37,8 +37,13 @@ impl Drawing {
     /// A one-page PDF with the font embedded.
     pub fn pdf(&self) -> Result<Vec<u8>> {
         let tree = self.tree(Letters::Font)?;
-        svg2pdf::to_pdf(&tree, Default::default(), svg2pdf::PageOptions { dpi: 72.0 })
-            .map_err(failed)
+        let page = svg2pdf::PageOptions { dpi: 72.0 };
+        let mut pdf = svg2pdf::to_pdf(&tree, Default::default(), page).map_err(failed)?;
+        // Nothing here is newer than PDF 1.5, and pdfLaTeX warns of any later version.
+        if pdf.starts_with(b"%PDF-1.7") {
+            pdf[7] = b'5';
+        }
+        Ok(pdf)
     }
 
     /// A PNG that records its resolution, so that it prints at the figure's size.

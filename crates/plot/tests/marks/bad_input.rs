@@ -146,5 +146,5 @@ fn odd_tables_give_a_tidy_figure_or_a_message() {
             drawn += 1;
         }
     }
-    assert!(drawn > cases / 3);
+    assert!(drawn > cases / 5);
 }

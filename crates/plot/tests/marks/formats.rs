@@ -39,7 +39,7 @@ fn a_pdf_has_its_size_and_embeds_its_font() {
     let options = with(|o| o.size = Size::parse("4x3in").unwrap());
     let pdf = attempt(Kind::Sequence, &kayles(20), &options).unwrap().pdf().unwrap();
     for part in
-        ["%PDF-", "/MediaBox [0 0 288 216]", "/FontFile2", "DejaVuSansCondensed", "/ToUnicode"]
+        ["%PDF-1.5", "/MediaBox [0 0 288 216]", "/FontFile2", "DejaVuSansCondensed", "/ToUnicode"]
     {
         assert!(contains(&pdf, part), "{part}");
     }

@@ -6,5 +6,6 @@ mod lattices;
 mod layout;
 mod positions;
 mod sequences;
+mod streaming;
 mod support;
 mod sweeps;
