@@ -25,9 +25,9 @@ impl Packed {
             }};
         }
         match if lo <= hi { hi.abs_diff(lo) } else { 0 } {
-            ..0xff => narrow!(Bytes, u8),
-            ..0xffff => narrow!(Shorts, u16),
-            ..0xffff_ffff => narrow!(Words, u32),
+            0..0xff => narrow!(Bytes, u8),
+            0xff..0xffff => narrow!(Shorts, u16),
+            0xffff..0xffff_ffff => narrow!(Words, u32),
             _ => narrow!(Longs, u64),
         }
     }

@@ -1,8 +1,8 @@
 //! The top of every figure: its title and its legend.
 
-use crate::Options;
 use crate::drawing::{Align, BLACK, Drawing, Rgb, Symbol, Text, WHITE};
 use crate::font::{self, LEADING};
+use crate::{Options, words};
 
 /// Free points at the page's edges.
 pub const MARGIN: f64 = 2.5;
@@ -21,6 +21,12 @@ impl Key {
 
     pub fn note(text: impl Into<String>) -> Self {
         Self { symbols: Vec::new(), text: text.into() }
+    }
+
+    /// A note of `count` things that the figure does not show, and why; none if there are none.
+    pub fn left_out(count: u64, thing: &str, why: &str) -> Option<Self> {
+        (count > 0)
+            .then(|| Self::note(format!("not shown: {} {why}", words::counted(count, thing))))
     }
 
     /// A cell of `ground` with a white cross.

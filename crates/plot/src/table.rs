@@ -1,31 +1,15 @@
 //! What a table is about, from its columns and from its metadata if it still has any.
 
+use grundy_core::family::COLUMN_NAMES;
 use grundy_core::notation::heap_game;
 use grundy_core::period::Period;
-use grundy_core::table::{Batch, Cell, Kind, Source, find_field};
+use grundy_core::table::{Batch, Cell, Field, Kind, Source, find_field};
 use grundy_core::{Control, Error, ErrorKind, HeapGame, Result};
 use serde_json::Value;
 
 use crate::rows::Rows;
 use crate::series::Series;
 use crate::words;
-
-/// The columns of a sweep that are results, and so not variables.
-const RESULTS: [&str; 13] = [
-    "game",
-    "status",
-    "preperiod",
-    "period",
-    "saltus",
-    "max_grundy",
-    "outcome_preperiod",
-    "outcome_period",
-    "max_grundy_heap",
-    "rare_mask",
-    "rare_parity",
-    "rare_heaps",
-    "last_rare_heap",
-];
 
 /// A period that the metadata states.
 #[derive(Clone, Copy, Debug)]
@@ -187,14 +171,21 @@ impl<'a> Table<'a> {
 
     /// The names of a sweep's variables, in order.
     pub fn variables(&self) -> Vec<&'a str> {
-        let fields = self.source.fields().iter();
-        let is_result = |name: &str| RESULTS.iter().any(|r| r.eq_ignore_ascii_case(name));
-        let numbers = fields.filter(|field| field.kind != Kind::Text && !is_result(&field.name));
-        // A user's own columns follow ours, and a data frame's index has no name of its own.
-        let end = self.find("status").unwrap_or(usize::MAX);
-        let names = numbers.map(|field| field.name.as_str());
-        let is_index = |name: &str| matches!(name, "" | "index") || name.starts_with("Unnamed");
-        names.filter(|name| !is_index(name) && self.find(name) < Some(end)).collect()
+        let is_variable = |field: &&Field| {
+            let name = field.name.to_lowercase();
+            let is_result = COLUMN_NAMES.contains(&&*name) && name != "size" && name != "largest";
+            let is_index = name.is_empty() || name == "index" || name.starts_with("unnamed");
+            field.kind != Kind::Text && !is_result && !is_index
+        };
+        let names = |fields: &'a [Field]| -> Vec<&'a str> {
+            fields.iter().filter(is_variable).map(|field| field.name.as_str()).collect()
+        };
+        // A user's own columns follow the status, unless all have been put in another order.
+        let fields = self.source.fields();
+        match (self.find("game"), self.find("status")) {
+            (Some(game), Some(status)) if game < status => names(&fields[..status]),
+            _ => names(fields),
+        }
     }
 
     /// The column of periods that a sweep has filled.

@@ -86,16 +86,9 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     };
     count(Symbol::Triangle, conjectured.count, "conjectured, not proved");
     count(Symbol::Cross, lane.count + open.count, "open");
-    if unproved > 0 {
-        keys.push(Key::note(format!(
-            "not shown: {} not proved",
-            words::counted(unproved, "more game")
-        )));
-    }
     keys.extend(crowding);
-    if blank > 0 {
-        keys.push(Key::note(format!("not shown: {} with no value", words::counted(blank, things))));
-    }
+    keys.extend(Key::left_out(unproved, "more game", "not proved"));
+    keys.extend(Key::left_out(blank, things, "with no value"));
 
     // Room above the records for their labels.
     let headroom = 2.0 * options.font_size / options.rough_plot(RATIO).1;
@@ -141,11 +134,8 @@ fn draw_records(chart: &mut Chart, records: &[Peak], crest: &[Peak], values: &Se
         chart.drawing.add("record-line", accent, Shape::Line(places.clone(), 0.6));
         chart.keep_off(&places);
     }
-    let (shown, radius) = match crest.len() {
-        ..=30 => (crest.len(), 1.8),
-        ..=MOST_RECORDS => (crest.len(), 1.3),
-        _ => (1, 1.8),
-    };
+    let shown = if crest.len() <= MOST_RECORDS { crest.len() } else { 1 };
+    let radius = if shown <= 30 { 1.8 } else { 1.3 };
     for record in records.iter().rev().take(shown) {
         let at = chart.at((record.x, record.y));
         chart.drawing.symbol("halo", WHITE, Symbol::Diamond, at, radius + 0.4);

@@ -2,12 +2,12 @@
 
 use grundy_core::{Error, Result};
 
+use crate::Options;
 use crate::cells::{Cells, Flag, Look};
 use crate::drawing::Drawing;
 use crate::page::Key;
 use crate::shades::{PALE, Shades};
 use crate::table::Table;
-use crate::{Options, words};
 
 pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let mut variables = table.variables();
@@ -52,9 +52,7 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     })?;
     let mut keys = Vec::new();
     keys.extend(shades.as_mut().filter(|_| cells.crowded).and_then(Shades::note_crowding));
-    if blank > 0 {
-        keys.push(Key::note(format!("not shown: {} with no value", words::counted(blank, "row"))));
-    }
+    keys.extend(Key::left_out(blank, "row", "with no value"));
     let look = Look {
         title: table.title(),
         shades: shades.as_ref(),

@@ -69,10 +69,8 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     if let Some(width) = bins.width().filter(|&width| width > 1) {
         keys.push(Key::note(format!("each bar covers {} values", words::whole(width))));
     }
-    for (count, why) in [(unproved, "not proved"), (blank, "with no value")] {
-        let note = format!("not shown: {} {why}", words::counted(count, thing));
-        keys.extend((count > 0).then(|| Key::note(note)));
-    }
+    keys.extend(Key::left_out(unproved, thing, "not proved"));
+    keys.extend(Key::left_out(blank, thing, "with no value"));
 
     let pad = 3.0 + (0.6 * options.rough_plot(RATIO).0 / (bins.count() + 1) as f64).min(20.0);
     let plan = Plan {

@@ -58,9 +58,10 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let mut cloud = Cloud::new(&x, &y, rows.count, period, options);
     let mut peaks = Peaks::new(&cloud);
     let mut rare = Spots::new(&x, &y, options);
-    let mut stems = Vec::new();
+    let (mut stems, mut blank) = (Vec::new(), 0);
     rows.each(|[heap, value, tint]| {
         if heap.is_nan() || value.is_nan() {
+            blank += 1;
             return;
         }
         let column = cloud.xs.of(heap);
@@ -90,7 +91,7 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let symbol = if records.len() > MOST_RINGS { Symbol::Dash } else { Symbol::Ring };
     keys.extend(records.first().map(|_| Key::new(symbol, BLACK, "record")));
 
-    keys.extend(crowding);
+    keys.extend(crowding.into_iter().chain(Key::left_out(blank, "row", "with no value")));
 
     let plan = Plan { title: table.title(), x, y, keys, shades: shades.as_ref() };
     let mut chart = Chart::new(options, plan)?;

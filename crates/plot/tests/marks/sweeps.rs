@@ -91,6 +91,7 @@ fn the_natural_kind_follows_the_columns() {
     assert_eq!(natural("game size largest status period"), Kind::Growth);
     assert_eq!(natural("game x y status period"), Kind::Heatmap);
     assert_eq!(natural("index game a b status period mine"), Kind::Heatmap);
+    assert_eq!(natural("period status b a game"), Kind::Heatmap);
     assert_eq!(natural("game a b c status period"), Kind::Growth);
 }
 
