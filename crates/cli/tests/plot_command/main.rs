@@ -104,6 +104,14 @@ fn every_job_has_its_natural_figure() {
 }
 
 #[test]
+fn a_pattern_that_the_drawn_heaps_break_is_not_marked() {
+    // 0.f6 follows period 43 from heap 604 until heap 1929.
+    let folder = Folder::new();
+    assert!(folder.texts("plot sequence 0.f6 --limit 1900").contains("period 43, saltus 32 (conj"));
+    assert!(!folder.texts("plot sequence 0.f6 --limit 1900 --to 2000").contains("period 43"));
+}
+
+#[test]
 fn a_stored_table_gives_the_figure_that_its_job_drew() {
     let folder = Folder::new();
     folder.ok("sweep sub:subsets(1..9) -o s.parquet --plot job.svg --threads 1");

@@ -77,10 +77,14 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let crowding = tints.as_mut().filter(|_| cloud.is_crowded()).and_then(Shades::note_crowding);
     let shades = tints.or_else(|| cloud.share_shades("heaps", options));
 
-    // Where the values keep rising, records tell nothing.
+    // Where the values keep rising, records tell nothing; without the first heaps, none is known.
     let mut records = peaks.records();
     let rising = claim.is_some_and(|claim| claim.period.saltus > 0);
-    if rising || 3 * records.len() > peaks.all().count() || records.len() < 2 {
+    if rising
+        || heaps.exact(heaps.lo) > 1
+        || 3 * records.len() > peaks.all().count()
+        || records.len() < 2
+    {
         records.clear();
     }
     let mut keys = claim.map_or(Vec::new(), |claim| period_keys(claim, options));

@@ -90,6 +90,7 @@ fn huge_heaps_are_drawn_as_exact_offsets() {
     let table = table([ints("heap", first..first + 10), ints("grundy", (0..10).map(|n| n % 3))]);
     let drawing = draw(Kind::Sequence, &table);
     assert_eq!(drawing.words("x-label"), ["heap − 10¹⁸"]);
+    assert_eq!(drawing.marks_of("record").count(), 0);
     assert_eq!(drawing.places("point", LINEAR), (0..10).map(|n| (n, n % 3)).collect::<Vec<_>>());
 }
 
