@@ -2,8 +2,9 @@
 
 use grundy_core::{Error, Result};
 
+use crate::chart::RATIO;
 use crate::series::Series;
-use crate::{Scale, font, words};
+use crate::{Options, Scale, font, words};
 
 /// How a tick's number is written.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -82,6 +83,12 @@ impl Axis {
 
     pub fn padded(self, before: f64, after: f64) -> Self {
         Self { pad: (before, after), ..self }
+    }
+
+    /// An upright axis that goes on for about `points` more.
+    pub fn raised(self, points: f64, options: &Options) -> Self {
+        let more = (points / options.rough_plot(RATIO).1).min(0.5);
+        Self { hi: self.value(1.0 + more).min(f64::MAX).max(self.hi), ..self }
     }
 
     /// The least value that has a place.

@@ -102,7 +102,9 @@ impl Cells {
         let Some(cell) = self.place(x, y) else { return };
         let old = self.values[cell];
         self.crowded |= (old - value).abs() > 0.0;
-        self.values[cell] = shades.map_or(old.max(value), |shades| shades.keep(old, value));
+        if old != value {
+            self.values[cell] = shades.map_or(old.max(value), |shades| shades.keep(old, value));
+        }
         self.flags[cell] = self.flags[cell].max(flag);
     }
 

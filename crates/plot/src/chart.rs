@@ -273,8 +273,15 @@ impl<'a> Chart<'a> {
     }
 
     /// Writes `text` just above the place `(x, y)`, or below it if `side` is 1 and not −1, where it
-    /// is inside the plot and clear of all else. Says whether there was room.
-    pub fn label(&mut self, role: &'static str, text: &str, (x, y): Point, side: f64) -> bool {
+    /// is inside the plot, clear of all else, and at most `slack` to the side. Says whether it fits.
+    pub fn label(
+        &mut self,
+        role: &'static str,
+        text: &str,
+        (x, y): Point,
+        side: f64,
+        slack: f64,
+    ) -> bool {
         let size = self.options.small() * 0.9;
         let half = font::width(text, size) / 2.0;
         let inside = |x: f64| x.min(self.area.right - half - 1.5).max(self.area.left + half + 1.5);
@@ -288,7 +295,9 @@ impl<'a> Chart<'a> {
         });
         let free = |text: &Text| {
             let bounds = text.bounds();
-            self.area.encloses(&bounds) && !self.taken.iter().any(|rect| rect.overlaps(&bounds))
+            (text.at.0 - x).abs() <= slack
+                && self.area.encloses(&bounds)
+                && !self.taken.iter().any(|rect| rect.overlaps(&bounds))
         };
         let Some(text) = texts.find(free) else { return false };
         let bounds = text.bounds();

@@ -58,10 +58,22 @@ impl<'a, const N: usize> Rows<'a, N> {
 
     /// Visits the rows in order. A null is NaN.
     pub fn each(&self, mut visit: impl FnMut([f64; N]) + Send) -> Result<()> {
+        self.each_until(|row| {
+            visit(row);
+            false
+        })
+    }
+
+    /// Visits the rows in order, until `visit` says that it has seen enough.
+    pub fn each_until(&self, mut visit: impl FnMut([f64; N]) -> bool + Send) -> Result<()> {
+        let mut enough = false;
         let mut buffers = Box::new([[f64::NAN; CHUNK]; N]);
         let mut replay = |rows: usize, packed: &[Packed]| {
             for start in (0..rows).step_by(CHUNK) {
                 self.control.check()?;
+                if enough {
+                    break;
+                }
                 let length = CHUNK.min(rows - start);
                 for ((buffer, slot), series) in buffers.iter_mut().zip(self.slots).zip(&self.series)
                 {
@@ -69,7 +81,7 @@ impl<'a, const N: usize> Rows<'a, N> {
                         packed[slot].unpack(start, series.origin, &mut buffer[..length]);
                     }
                 }
-                (0..length).for_each(|row| visit(std::array::from_fn(|i| buffers[i][row])));
+                enough = (0..length).any(|row| visit(std::array::from_fn(|i| buffers[i][row])));
             }
             Ok(())
         };

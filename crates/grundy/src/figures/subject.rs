@@ -39,7 +39,7 @@ pub(super) fn with_table<T>(
         let table = match &request.rows {
             Some(rows) => rows.frame() as &dyn Source,
             None => {
-                opened = grundy_tables::open(Path::new(&request.source))?;
+                opened = grundy_tables::open_with(Path::new(&request.source), control)?;
                 &*opened
             }
         };

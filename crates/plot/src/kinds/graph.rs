@@ -141,11 +141,11 @@ pub fn draw(title: &str, nodes: &[Node], options: &Options) -> Result<Drawing> {
     if nodes.is_empty() || nodes.iter().flat_map(|node| &node.options).any(|&i| i >= nodes.len()) {
         return Err(Error::input("a graph needs a node for its start and for every option"));
     }
-    let (data, accent) = (options.theme.data, options.theme.accent);
+    let accent = options.theme.accent;
     let keys = [
-        Key::new(Symbol::Square, data, "P-position"),
+        Key::new(Symbol::Square, accent, "P-position"),
         Key::new(Symbol::Frame, BLACK, "N-position"),
-        Key::new(Symbol::Dash, accent, "winning move"),
+        Key::new(Symbol::Dash, BLACK, "winning move"),
         Key::new(Symbol::Dash, OTHER_MOVE, "other move"),
     ];
     let head = Head::new(options, title, &keys);
@@ -173,7 +173,7 @@ pub fn draw(title: &str, nodes: &[Node], options: &Options) -> Result<Drawing> {
     head.draw_centred(&mut drawing);
     for (wins, path) in moves {
         let (role, colour, width) =
-            if wins { ("winning-move", accent, 0.9) } else { ("move", OTHER_MOVE, 0.4) };
+            if wins { ("winning-move", BLACK, 0.8) } else { ("move", OTHER_MOVE, 0.4) };
         drawing.arrow(role, colour, path.into_iter().map(placed).collect(), width);
     }
     for (node, &centre) in nodes.iter().zip(&layout.centres) {
@@ -182,7 +182,7 @@ pub fn draw(title: &str, nodes: &[Node], options: &Options) -> Result<Drawing> {
         let rim: Vec<_> =
             turns.map(|turn| (x + across * turn.cos(), y + up * turn.sin())).collect();
         let (role, ground, ink) =
-            if node.is_p { ("p-position", data, WHITE) } else { ("n-position", WHITE, BLACK) };
+            if node.is_p { ("p-position", accent, WHITE) } else { ("n-position", WHITE, BLACK) };
         drawing.add(role, ground, Shape::Polygon(rim.clone()));
         drawing.add("outline", BLACK, Shape::Line(rim, 0.5));
         drawing.text("node", ink, Text::new(&node.label, (x, y), size, Align::Middle));

@@ -3,7 +3,7 @@
 use grundy_core::Result;
 
 use crate::axis::{Axis, Labels};
-use crate::chart::{Chart, Plan, RATIO};
+use crate::chart::{Chart, Plan};
 use crate::cloud::{Cloud, Peak, Peaks, Spots};
 use crate::drawing::{Drawing, Rect, Shape, Symbol, WHITE};
 use crate::page::Key;
@@ -91,8 +91,7 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     keys.extend(Key::left_out(blank, things, "with no value"));
 
     // Room above the records for their labels.
-    let headroom = 2.0 * options.font_size / options.rough_plot(RATIO).1;
-    let y = Axis { hi: y.value(1.0 + headroom.min(0.5)).clamp(y.hi, f64::MAX), ..y };
+    let y = y.raised(2.0 * options.font_size, options);
     let mut title = table.title();
     if !title.is_empty() && all_proved && !status.code("proved").is_nan() && !table.is_selection() {
         title += &format!(": {}, all proved", words::counted(rows.count, things));
@@ -142,16 +141,25 @@ fn draw_records(chart: &mut Chart, records: &[Peak], crest: &[Peak], values: &Se
         chart.drawing.symbol("record", accent, Symbol::Diamond, at, radius);
         chart.keep_clear(Rect::around(at, 2.2 * radius, 2.2 * radius));
     }
-    // The highest first. Of two labels close together, neither would say which point it means.
-    let others = crest.iter().filter(|peak| !records.iter().any(|record| record.x == peak.x));
+    // A label must be nearer to its own point than to the next, and well apart from other labels.
     let mut labelled: Vec<f64> = Vec::new();
-    for peak in records.iter().rev().take(shown).chain(others) {
+    let mut label = |peak: &Peak, least_slack: f64| {
         let at = chart.at((peak.x, peak.y));
+        let gaps = places.iter().map(|other| (other.0 - at.0).abs()).filter(|&gap| gap > 0.0);
+        let slack = (0.35 * gaps.fold(f64::MAX, f64::min)).max(least_slack);
         let (text, size) = (values.text(peak.y), chart.options.small());
         let room = (0.9 * font::width(&text, size)).max(size);
         let apart = labelled.iter().all(|x| (x - at.0).abs() >= room);
-        if apart && chart.label("record-label", &text, at, -1.0) {
-            labelled.push(at.0);
-        }
+        let fits = apart && chart.label("record-label", &text, at, -1.0, slack);
+        labelled.extend(fits.then_some(at.0));
+        fits
+    };
+    // The highest comes first and may go where it can. Other peaks wait for all the records.
+    let mut all_labelled = true;
+    for (i, record) in records.iter().rev().take(shown).enumerate() {
+        all_labelled &= label(record, if i == 0 { f64::MAX } else { 0.0 });
+    }
+    for peak in crest.iter().filter(|peak| records.iter().all(|record| record.x != peak.x)) {
+        all_labelled = all_labelled && label(peak, 0.0);
     }
 }

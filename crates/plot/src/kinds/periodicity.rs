@@ -77,7 +77,7 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
         chart.keep_clear(Rect::around(at, 4.4, 4.4));
     }
     for (&period, at) in dips.iter().zip(places) {
-        chart.label("dip-label", &words::whole(period as u64), at, 1.0);
+        chart.label("dip-label", &words::whole(period as u64), at, 1.0, f64::MAX);
     }
     Ok(chart.finish())
 }

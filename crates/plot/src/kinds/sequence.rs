@@ -44,7 +44,13 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     if !y.log && values.lo > 0.0 && values.lo < values.hi / 3.0 {
         y.lo = 0.0;
     }
-    let y = y.padded(4.0, 1.6 * options.font_size);
+    // Room for the highest value's label: with ticks, unless they would be values that never occur.
+    let headroom = 1.6 * options.font_size;
+    let y = if y.hi - y.lo > 20.0 {
+        y.raised(headroom, options).padded(4.0, 0.0)
+    } else {
+        y.padded(4.0, headroom)
+    };
     let period = match claim {
         Some(claim) => claim.period.period,
         // Sequences often differ between odd and even heaps.
@@ -81,7 +87,7 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let mut records = peaks.records();
     let rising = claim.is_some_and(|claim| claim.period.saltus > 0);
     if rising
-        || heaps.exact(heaps.lo) > 1
+        || !(0..=1).contains(&heaps.exact(heaps.lo))
         || 3 * records.len() > peaks.all().count()
         || records.len() < 2
     {
@@ -119,7 +125,7 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     if let Some(best) = records.last() {
         let (value, heap) = (values.text(best.y), heaps.text(best.x));
         let text = format!("{value} at {} {heap}", words::heading(&heaps.name));
-        chart.label("record-label", &text, chart.at((best.x, best.y)), -1.0);
+        chart.label("record-label", &text, chart.at((best.x, best.y)), -1.0, f64::MAX);
     }
     Ok(chart.finish())
 }

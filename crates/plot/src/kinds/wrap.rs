@@ -66,12 +66,14 @@ impl<'a> Wrapped<'a> {
         if let Some(period) = period {
             let mut pattern = vec![f64::NAN; period.period as usize];
             let mut missing = pattern.len();
-            wrapped.each(|heap, value| {
-                if missing > 0 && heap >= 0 && heap as u64 >= period.preperiod {
+            wrapped.rows.each_until(|[place, value]| {
+                let heap = wrapped.rows.series[0].exact(place);
+                if !(place + value).is_nan() && heap >= 0 && heap as u64 >= period.preperiod {
                     let (remainder, base) = unwind(period, heap, value);
                     missing -= usize::from(pattern[remainder].is_nan());
                     pattern[remainder] = base;
                 }
+                missing == 0
             })?;
             wrapped.pattern = pattern;
         }

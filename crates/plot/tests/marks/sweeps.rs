@@ -168,3 +168,16 @@ fn bins_on_a_log_axis_add_no_bands() {
     let greens: Vec<i32> = column.map(|bin| bin.colour[1].into()).collect();
     assert!(greens.windows(2).all(|pair| (0..=3).contains(&(pair[0] - pair[1]))), "{greens:?}");
 }
+
+#[test]
+fn a_label_is_nearest_to_its_own_record() {
+    let period = |largest: i64| 1000 + largest * largest * largest / 7 + largest;
+    let table = table([ints("largest", 1..=22), ints("period", (1..=22).map(period))]);
+    let drawing = draw(Kind::Growth, &table);
+    let labels = drawing.texts("record-label");
+    assert!(labels.len() >= 5);
+    for label in labels {
+        let largest = drawing.read(label.at, LINEAR).0.round() as i64;
+        assert_eq!(label.text, period(largest).to_string());
+    }
+}
