@@ -3,13 +3,11 @@
 //! A long move takes a run of consecutive heaps to another such run, all of it before the present
 //! block. So the long moves read memory in order, and threads share them.
 
-use fearless_simd::{Simd, dispatch};
 use grundy_core::heap::InfiniteSet;
 use grundy_core::sequence::{Play, Values};
 use grundy_core::{Result, each_width};
 use rayon::prelude::*;
 
-use crate::bits::{fold, insert, mex};
 use crate::engine::{Context, Engine};
 
 /// Heaps in a block. More gives threads more to share, but leaves more moves to one thread.
@@ -36,68 +34,86 @@ impl Moves {
 impl Engine for Moves {
     fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {
         let moves: Vec<usize> = self.set.members(to as u64).map(|take| take as usize).collect();
-        let (mut sets, mut set) = (Vec::new(), Vec::new());
+        let up_to = |most: usize| moves.partition_point(|&take| take <= most);
+        let mut tables: Vec<Marks> = Vec::new();
+        let unseen = (self.scanned..values.len()).map(|heap| values.at(heap) as usize);
+        self.largest = unseen.fold(self.largest, usize::max);
         while values.len() < to {
             context.control.check()?;
             let start = values.len();
-            let new = (self.scanned..start).map(|heap| values.at(heap) as usize);
-            (self.largest, self.scanned) = (new.fold(self.largest, usize::max), start);
-            let heaps = BLOCK.min(to - start);
             // Long moves are open to every heap of the block, and reach none of them.
-            let from = moves.partition_point(|&take| take < heaps.next_multiple_of(LANES));
-            let (short, rest) = moves.split_at(from);
-            let (long, opening) = rest.split_at(rest.partition_point(|&take| take <= start));
-
-            let words = self.largest / 64 + 1;
-            sets.clear();
-            sets.resize(heaps.next_multiple_of(LANES) * words, 0);
-            let task = |(task, sets): (usize, &mut [u64])| {
-                let first = start + task * LANES;
-                each_width!(&*values, all => dispatch!(context.level, simd => mark(simd, all, first, long, sets)));
+            let long = up_to(start.min(BLOCK))..up_to(start);
+            tables.resize_with((to - start).min(BLOCK).div_ceil(LANES), Marks::new);
+            let task = |(task, marks): (usize, &mut Marks)| {
+                marks.clear();
+                marks.resize(self.largest + 1, [false; LANES]);
+                each_width!(&*values, all => mark(all, start + task * LANES, &moves[long.clone()], marks));
             };
             if long.len() >= SHARED_MOVES {
-                sets.par_chunks_mut(LANES * words).enumerate().for_each(task);
+                tables.par_iter_mut().enumerate().for_each(task);
             } else {
-                sets.chunks_mut(LANES * words).enumerate().for_each(task);
+                tables.iter_mut().enumerate().for_each(task);
             }
-            for (heap, far) in (start..start + heaps).zip(sets.chunks(words)) {
-                far.clone_into(&mut set);
-                each_width!(&*values, all => for moves in [short, opening] {
-                    for take in moves.iter().take_while(|&&take| take <= heap) {
-                        insert(&mut set, all[heap - take] as usize);
+            for marks in &mut tables {
+                let first = values.len();
+                // The same for these heaps alone; what is left is taken heap by heap.
+                let (short, open) = (up_to(first.min(LANES)), up_to(first));
+                marks.resize(self.largest + LANES + 2, [false; LANES]);
+                for moves in
+                    [&moves[short..long.start.max(short)], &moves[long.end.max(short)..open]]
+                {
+                    each_width!(&*values, all => mark(all, first, moves, marks));
+                }
+                let floors = floors(marks);
+                for heap in first..to.min(first + LANES) {
+                    let lane = heap - first;
+                    for moves in [&moves[..short], &moves[open..]] {
+                        for take in moves.iter().take_while(|&&take| take <= heap) {
+                            marks[values.at(heap - take) as usize][lane] = true;
+                        }
                     }
-                });
-                // Each of these sets holds 1, so only the empty heap has no move.
-                values.push(if heap == 0 {
-                    self.play.terminal_value() as u32
-                } else {
-                    mex(&set) as u32
-                });
+                    let floor = floors[lane] as usize;
+                    let mex = floor + marks[floor..].iter().take_while(|row| row[lane]).count();
+                    // Each of these sets holds 1, so only the empty heap has no move.
+                    let value = if heap == 0 { self.play.terminal_value() as usize } else { mex };
+                    self.largest = self.largest.max(value);
+                    values.push(value as u32);
+                }
             }
         }
+        self.scanned = values.len();
         Ok(())
     }
 }
 
-/// Fills the sets of the heaps from `first` on with the values that `moves` lead to.
-#[inline(always)]
-fn mark<S: Simd, T: Copy + Into<u64>>(
-    simd: S,
+/// For each value, which of some consecutive heaps have it as an option.
+type Marks = Vec<[bool; LANES]>;
+
+/// Marks the values that `moves` lead to from the heaps from `first` on.
+fn mark<T: Copy + Into<u64>>(
     values: &[T],
     first: usize,
     moves: &[usize],
-    sets: &mut [u64],
+    marks: &mut [[bool; LANES]],
 ) {
-    let width = 64 * sets.len() / LANES;
-    let mut marks = vec![0u8; LANES * width];
     for take in moves {
-        // Reading eight values before marking any keeps the reads from waiting on the writes.
-        let run = values[first - take..][..LANES].as_chunks::<8>().0;
-        for (&eight, marks) in run.iter().zip(marks.chunks_exact_mut(8 * width)) {
-            for (lane, value) in eight.map(T::into).into_iter().enumerate() {
-                marks[lane * width + value as usize] = 1;
-            }
+        for (lane, &value) in values[first - take..][..LANES].iter().enumerate() {
+            marks[value.into() as usize][lane] = true;
         }
     }
-    fold(simd, &mut marks, sets);
+}
+
+/// Each heap's least value that is not marked.
+fn floors(marks: &[[bool; LANES]]) -> [u32; LANES] {
+    let (mut floors, mut unbroken) = ([0; LANES], [true; LANES]);
+    for row in marks {
+        for lane in 0..LANES {
+            unbroken[lane] &= row[lane];
+            floors[lane] += u32::from(unbroken[lane]);
+        }
+        if unbroken == [false; LANES] {
+            break;
+        }
+    }
+    floors
 }

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use grundy_core::heap::{Code, InfiniteSet};
 use grundy_core::sequence::Play;
 use grundy_core::{Control, ErrorKind, HeapGame, oracle, simd};
-use grundy_splitting::{Job, Method, p_positions, run_with};
+use grundy_splitting::{Job, Method, p_positions, run_with, statistics};
 use rayon::prelude::*;
 
 use crate::{assert_values, game, job, run};
@@ -151,6 +151,26 @@ fn every_code_of_three_digits_inside_a_parallel_sweep() {
             assert!(fast.values.iter().eq(plain.values.iter()), "{game}");
         });
     });
+}
+
+/// The planner's choices, and the copying of a lasting period, on games that nobody picked.
+#[test]
+fn random_long_runs_agree_with_the_dense_method() {
+    let mut rng = Rng::with_seed(6);
+    let games: Vec<_> = (0..200).map(|round| random_code(&mut rng, 8, 4 + round % 3, 0)).collect();
+    let is_sparse = |game: &&HeapGame| {
+        let run = run(game, Play::Normal, 4000);
+        run.verdict.proved().is_none() && statistics(game, &run).rare_heaps.is_some_and(|n| n < 400)
+    };
+    let sparse: Vec<_> = games.iter().filter(is_sparse).collect();
+    assert!(sparse.len() >= 10);
+    for game in sparse {
+        let control = Control::new();
+        let job = job(game, Play::Normal, 50_000, &control);
+        let [fast, dense] = [Method::Fastest, Method::Dense].map(|m| run_with(&job, m).unwrap());
+        assert_eq!(fast.verdict, dense.verdict, "{game}");
+        assert!(fast.values.iter().eq(dense.values.iter()), "{game}");
+    }
 }
 
 /// The oracle's rule, with the moves listed once: the oracle itself finds the primes anew each time.

@@ -84,7 +84,7 @@ fn hexadecimal_proofs_last() {
             by_austin += usize::from(theorem == Theorem::Austin);
         }
     }
-    assert!(by_austin >= 68, "{by_austin}");
+    assert_eq!(by_austin, 68);
 }
 
 #[test]
