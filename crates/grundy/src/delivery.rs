@@ -117,7 +117,8 @@ impl Delivery {
         summary: S,
         control: &Control,
     ) -> Result<Report<S>> {
-        let metadata = metadata(command, request, &summary);
+        let mut metadata = metadata(command, request, &summary);
+        metadata["summary"]["rows"] = self.count.into();
         let sealed = self.file.map(|writer| writer.seal(&metadata)).transpose()?;
         control.check()?;
         // The table may have taken hours, so it is kept even if its figure then fails.

@@ -71,6 +71,11 @@ impl Board {
         let parts = || self.position.parts.iter().enumerate();
         let typed =
             ["->", "=>", ">", " to "].iter().fold(typed.to_owned(), |t, a| t.replace(a, "→"));
+        let typed = if typed.contains('→') || typed.trim().starts_with(char::is_alphabetic) {
+            typed
+        } else {
+            typed.replace(" off", "→off")
+        };
         if typed.contains('→') {
             let sides = typed.replace("off", "0").replace('+', " ");
             let sides: Vec<_> = sides.split('→').map(bounded).collect::<Result<_>>()?;

@@ -83,15 +83,28 @@ pub(crate) fn is_blank(c: char) -> bool {
 pub fn numbers(text: &str) -> Result<Vec<i128>> {
     let text = text.replace(['−', '–'], "-");
     let mut numbers = Vec::new();
-    for word in text.split(|c| is_blank(c) || ";[]{}\"".contains(c)) {
+    let words =
+        || text.split(|c| is_blank(c) || ";[]{}\"".contains(c)).filter(|word| !word.is_empty());
+    let has_others = words().nth(1).is_some();
+    for word in words() {
         for (at, item) in word.split(',').enumerate() {
-            if at > 0 && item.len() == 3 && item.starts_with('0') && item.parse::<u8>().is_ok() {
+            // Where spaces part the numbers, 1,500 most likely is one.
+            let is_thousands = at > 0 && item.len() == 3 && item.parse::<u16>().is_ok();
+            if is_thousands && (item.starts_with('0') || (has_others && integer(word).is_ok())) {
                 return Err(Error::input(format!(
                     "'{word:.40}' is ambiguous: commas separate a position's numbers, so write a \
                      large one as 1000000, 1_000_000 or 10^6"
                 )));
             }
             let item = unbracketed(item);
+            // 2^64-1 is a number, but 1-3-5-7 and 3+5 are how people write positions and sums.
+            if item.trim_start_matches(['+', '-', '(']).contains(['+', '-'])
+                && !item.contains(['^', 'e', 'E', '*'])
+            {
+                return Err(Error::input(format!(
+                    "'{item:.40}' is ambiguous: part a position's numbers with spaces or commas"
+                )));
+            }
             if !item.is_empty() {
                 numbers.push(integer(item)?);
             }
@@ -159,12 +172,12 @@ impl Position {
         };
         let mut parts = Vec::new();
         for part in words.split(|word| word.trim() == "+") {
-            let Some((name, rest)) = part.split_first() else {
+            let Some((name, rest)) = split_name(part) else {
                 return Err(Error::input(
                     "a game is missing; write a sum as nim 3 5 + sub:1..4 20",
                 ));
             };
-            let game = catalogue::game(name).map_err(|error| match integer(name) {
+            let game = catalogue::game(&name).map_err(|error| match integer(&name) {
                 Ok(_) => Error::input(format!(
                     "a game must come before '{name}', as in nim 3 5 + sub:1..4 20"
                 )),
@@ -288,6 +301,18 @@ impl Position {
         moves.sort_by_key(|step| (step.part, step.at.start));
         Ok((moves, more))
     }
+}
+
+/// A game's notation and the words after it. A shell cuts `sub:1, 3, 4` and `S(1, 3)` at their
+/// spaces, so the notation runs on after a comma and inside brackets.
+fn split_name<'a>(words: &'a [&'a str]) -> Option<(String, &'a [&'a str])> {
+    let mut depth = 0;
+    let last = words.iter().position(|word| {
+        depth += word.matches(['(', '{']).count() as i64 - word.matches([')', '}']).count() as i64;
+        depth <= 0 && !word.ends_with([',', ':'])
+    });
+    let (name, rest) = words.split_at_checked(last.map_or(words.len().max(1), |last| last + 1))?;
+    Some((name.join(" "), rest))
 }
 
 impl fmt::Display for Position {

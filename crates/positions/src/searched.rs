@@ -160,7 +160,11 @@ impl Searched {
 
     /// How the answer was found.
     pub fn account(&self) -> String {
-        let misere = if self.play == Play::Misere { "Misère values do not add. " } else { "" };
+        let misere = if self.play == Play::Misere {
+            "In misère play no nim-sum decides this position. "
+        } else {
+            ""
+        };
         let solved = counted(self.solved(), "position");
         format!("{misere}The answer comes from an exact search of {solved}.")
     }

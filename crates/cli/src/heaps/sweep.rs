@@ -10,7 +10,8 @@ use crate::exit;
 
 /// The rows shown without `-o`: of a whole family, and of those chosen by `--top` or `--check`.
 const PREVIEW: usize = 20;
-const CHOSEN_PREVIEW: usize = 100;
+const CHOSEN_PREVIEW: u64 = 100;
+const MOST_SHOWN: u64 = 10_000;
 
 /// Find the periods of a whole family, a row a game
 #[derive(Args)]
@@ -76,7 +77,7 @@ impl Arguments {
 
         let preview = match (request.top, &request.check) {
             (None, None) => PREVIEW,
-            (top, _) => CHOSEN_PREVIEW.max(top.unwrap_or(0) as usize),
+            (top, _) => top.unwrap_or(0).clamp(CHOSEN_PREVIEW, MOST_SHOWN) as usize,
         };
         let output = self.output.output(console, preview)?;
         let report = console.work(|control| grundy::sweep(&request, output, control))?;

@@ -17,7 +17,8 @@ const CORNER: usize = 20;
   grundy grid 'vector:(1,0),(1,2),(0,3)' --size 500 -o values.parquet --plot values.png")]
 pub struct Arguments {
     /// A game, such as wythoff or euclid; a heap game is played on two heaps
-    game: String,
+    #[arg(value_name = "GAME", required = true)]
+    words: Vec<String>,
 
     /// Both coordinates run from 0 to N − 1
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
@@ -32,7 +33,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, console: &Console) -> Result<()> {
-        let mut request = GridRequest::new(self.game, self.size);
+        let mut request = GridRequest::new(self.words.join(" "), self.size);
         request.misere = self.search.misere;
         request.budget = self.search.budget;
         request.limit = self.search.limit;

@@ -19,7 +19,8 @@ const PREVIEW: usize = 50;
   grundy table sub:squares --heaps 3 --max 100000 --count")]
 pub struct Arguments {
     /// A game, such as nim, sub:1,3,4 or wythoff
-    game: String,
+    #[arg(value_name = "GAME", required = true)]
+    words: Vec<String>,
 
     /// Positions have K numbers; a game of two coordinates needs no K
     #[arg(long, value_name = "K", value_parser = count, allow_negative_numbers = true)]
@@ -51,7 +52,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, console: &Console) -> Result<()> {
-        let mut request = TableRequest::new(self.game, 0, self.max);
+        let mut request = TableRequest::new(self.words.join(" "), 0, self.max);
         request.heaps = self.heaps;
         request.min = self.min;
         request.all = self.all;

@@ -89,6 +89,7 @@ fn records_make_a_b_file() {
     let desk = Desk::new();
     desk.ok("sweep sub:subsets(1..3) --top 1 --per largest -o b.txt");
     assert!(String::from_utf8(desk.read("b.txt")).unwrap().ends_with("1 2\n2 4\n3 6\n"));
+    desk.refused("sweep sub:subsets(1..4) --limit 9 --top 1 --per largest -o b.txt", "stayed open");
 }
 
 #[test]
@@ -106,6 +107,10 @@ fn a_list_of_games_is_read_as_people_save_it() {
     }
     desk.ok("sweep --games games.csv -o games.parquet");
     assert_eq!(column(&desk.json("sweep --games games.parquet"), "game"), expected);
+    for text in ["sub:1,3,4\t7\n", "sub:1,3,4;7\n"] {
+        desk.write("games.csv", text);
+        desk.refused("sweep --games games.csv", "several columns");
+    }
     desk.write("games.csv", "sub:1,2\n\nsub:0\n");
     desk.refused("sweep --games games.csv", "line 3");
 }

@@ -8,9 +8,16 @@ use crate::{Desk, column};
 #[test]
 fn any_range_equals_the_oracle() {
     let desk = Desk::new();
-    for game in
-        ["sub:1,4,10", "sub:3,70,200", "sub:2..90", "allbut:2,3,7", "sub:squares", "0.123", "nim"]
-    {
+    for game in [
+        "sub:1,4,10",
+        "sub:3,70,200",
+        "sub:2..90",
+        "sub:3,10^6",
+        "allbut:2,3,7",
+        "sub:squares",
+        "0.123",
+        "nim",
+    ] {
         for (play, flag) in [(Play::Normal, ""), (Play::Misere, "--misere")] {
             let values = oracle::values(&heap_game(game).unwrap(), play, 1001);
             for from in [0, 13, 990] {
@@ -52,6 +59,10 @@ fn a_family_has_each_game_in_turn() {
     let desk = Desk::new();
     let rows = desk.json("values sub:1..k --let k=1..2 --to 1");
     assert_eq!(rows[3], json!({"game": "sub:1,2", "k": 2, "heap": 1, "grundy": 1}));
+    assert_eq!(
+        column(&desk.json("values sub:1,k --let k=200..201 --to 1"), "grundy"),
+        json!([0, 1, 0, 1])
+    );
     for range in ["--to 40", "--from 5 --to 70000 --p-positions"] {
         let all = desk.json(&format!("values sub:subsets(3..5) {range}"));
         let games = ["3", "4", "3,4", "5", "3,5", "4,5", "3,4,5"];

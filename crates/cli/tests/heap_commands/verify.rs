@@ -37,6 +37,13 @@ fn every_kind_of_wrong_number_is_found() {
     let right = format!("{sweep}\"sub:4,6,11,14\",proved,18,34,0,4,12,17\n");
     desk.write("table.csv", &right);
     desk.ok("verify table.csv");
+    desk.write("table.csv", right.replace("proved,18", "Proved,"));
+    desk.ok("verify table.csv");
+    desk.write("table.csv", sweep);
+    desk.refused("verify table.csv", "no rows");
+    desk.ok("values sub:1,3,4 --to 20 --p-positions -o b.txt");
+    desk.ok("verify b.txt --game sub:1,3,4");
+    assert_eq!(desk.run("verify b.txt --game sub:1,3").code, 1);
     for (table, words) in [
         (right.replace("18,34", "18,68"), "period 68 is not the least"),
         (right.replace("18,34", "19,34"), "preperiod 19 is not the least"),
@@ -46,6 +53,8 @@ fn every_kind_of_wrong_number_is_found() {
         (right.replace("12,17", "12,34"), "outcome period 34 is not the least"),
         (right.replace("12,17", "11,17"), "does not hold"),
         (right.replace("proved", "open"), "does not fit"),
+        (right.replace("18,34", "0,99999999999"), "it is period 34 from heap 18"),
+        (right.replace("18,34", ",17"), "it is period 34"),
         // The pattern of the first heaps, which breaks.
         (format!("{sweep}0.4,proved,0,1,0,0,,\n"), "do not prove"),
         ("game,status,preperiod,period,heaps\nsub:3,open,,,50\n".to_owned(), "not open"),

@@ -82,6 +82,17 @@ impl Expr {
         })
     }
 
+    /// Whether a division in an expression with no variables leaves a remainder.
+    pub(crate) fn rounds(&self) -> bool {
+        let divisions =
+            self.ops.iter().enumerate().filter(|(_, (op, _))| *op == Op::Binary(Binary::Divide));
+        divisions.take(64).any(|(at, (_, span))| {
+            let mut ops = self.ops[..at].to_vec();
+            ops.push((Op::Binary(Binary::Remainder), span.clone()));
+            Self { ops, ..self.clone() }.eval(&[], &mut Vec::new()).is_ok_and(|rest| rest != 0)
+        })
+    }
+
     /// The same text for expressions that differ only in spacing and spelling.
     pub fn fingerprint(&self) -> String {
         format!("{:?}", self.ops.iter().map(|(op, _)| op).collect::<Vec<_>>())

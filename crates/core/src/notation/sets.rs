@@ -275,6 +275,9 @@ pub fn items(scope: &Scope, tokens: &mut Tokens, dash_ranges: bool) -> Result<Ve
         {
             return Err(item.first.error("a comma parts two numbers; write thousands without one"));
         }
+        if dash_ranges && item.expressions().any(Expr::rounds) {
+            return Err(item.error("this is not a whole number".into()));
+        }
         items.push(item);
         tokens.accept(",");
     }

@@ -56,6 +56,7 @@ fn a_bad_game_is_refused_at_its_place() {
         ("sub:2,050", "thousands"),
         ("sub:1.000", "ambiguous"),
         ("sub:1.5", "not a whole number"),
+        ("sub:1+7/2", "not a whole number"),
         ("sub:{1,2", "expected"),
         ("sub:sqares", "did you mean 'squares'"),
         ("sub:powers(1)", "base"),

@@ -52,6 +52,7 @@ pub fn common_suffix(a: &[u8], b: &[u8], mask: u128) -> usize {
 impl Window<'_> {
     /// The first or last cell's place below `end` at which `cells` holds the window.
     pub fn find(self, level: Level, cells: &[u8], end: usize, toward: Toward) -> Option<usize> {
+        assert!(self.length + SLACK <= self.bytes.len() && end + self.length <= cells.len());
         match toward {
             Toward::Start => dispatch!(level, simd => self.probing::<_, true>(simd, cells, end)),
             Toward::End => dispatch!(level, simd => self.probing::<_, false>(simd, cells, end)),

@@ -7,11 +7,13 @@ mod counting;
 mod find;
 pub mod lanes;
 mod one_hot;
+mod room;
 pub mod search;
 mod stream;
 
 use grundy_core::sequence::Play;
 use grundy_core::simd::Level;
+pub(crate) use room::Room;
 pub use stream::{Snapshot, Stream};
 
 /// Which sequence of a game is computed, and with which instructions.

@@ -21,7 +21,7 @@ use super::{Mode, Snapshot, Stream};
 /// heaps on short games; an earlier one wastes searches on long ones.
 const FIRST_WINDOWS: u64 = 3;
 /// A run is short up to this many bytes of cells.
-const SHORT_BYTES: u64 = 1 << 22;
+const SHORT_BYTES: u64 = 1 << 21;
 
 /// The first bit of each cell of 1, 2, 4 and 8 bytes.
 const FIRST_BITS: [u128; 4] =
@@ -116,18 +116,25 @@ impl Search<'_> {
     fn run_on(&self, stream: &mut Stream) -> Result<(Found, bool)> {
         let reach = stream.reach();
         let (mut heaps, mut next) = (0, FIRST_WINDOWS * reach + 2);
-        while heaps < self.limit && heaps * (stream.encoding().width() as u64) < SHORT_BYTES {
-            while heaps < next.min(self.limit) {
+        let is_short =
+            |heaps: u64, stream: &Stream| heaps * stream.encoding().width() as u64 <= SHORT_BYTES;
+        while heaps < self.limit && is_short(next.min(self.limit), stream) {
+            while heaps < next.min(self.limit) && is_short(heaps, stream) {
                 self.control.check()?;
                 stream.extend(next.min(self.limit).min(heaps + stream.stride()));
                 heaps = stream.end().min(self.limit);
             }
-            if let Some((preperiod, period)) = self.cycle(stream, heaps.saturating_sub(reach)) {
+            if heaps > reach
+                && let Some((preperiod, period)) = self.cycle(stream, heaps - reach)
+            {
                 let verdict = verdict(preperiod, period, reach, heaps);
                 return Ok((self.found(verdict, stream.first_heaps()), true));
             }
             next = 2 * heaps;
         }
+        // No proof is as short as a window.
+        let heaps = heaps.max(reach.min(self.limit));
+        stream.skip_to(heaps, self.control, |_, _| Ok(()))?;
         if heaps == self.limit {
             return Ok((self.found(Verdict::Open, stream.first_heaps()), false));
         }
@@ -161,12 +168,13 @@ impl Search<'_> {
 
     /// Goes on from `state`, or from the start.
     pub fn resume(&self, state: Option<State>, keeper: &mut Keeper) -> Result<Found> {
-        let mut state = state.unwrap_or_else(|| {
+        let first = || {
             let mut stream = Stream::new(self.moves, self.mode);
             let reach = stream.reach();
-            stream.extend(reach);
-            State::Seeking { mark: stream.snapshot(reach), head: stream.snapshot(reach) }
-        });
+            stream.skip_to(reach, self.control, |_, _| Ok(()))?;
+            Ok(State::Seeking { mark: stream.snapshot(reach), head: stream.snapshot(reach) })
+        };
+        let mut state = state.map_or_else(first, Ok)?;
         loop {
             let step = match state {
                 State::Seeking { mark, head } => self.seek(mark, head, keeper)?,

@@ -20,6 +20,9 @@ const BYTES_A_CYCLE: usize = 40;
 /// …and counting costs this many for each range of moves.
 const CYCLES_A_RANGE: usize = 6;
 
+/// Cells wider than counted ones are used only while a window of them is this small.
+const WIDE_WINDOW_BYTES: usize = 16 << 20;
+
 /// The largest buffer that a thread keeps for its next stream.
 const SPARE_BYTES: usize = 1 << 18;
 
@@ -54,6 +57,9 @@ impl Encoding {
     fn choose(moves: &[u32], largest: usize) -> Self {
         let width =
             [1, 2, 4, 8].into_iter().find(|width| (largest + 1).min(moves.len()) < 8 * width);
+        let reach = moves[moves.len() - 1] as usize;
+        let width =
+            width.filter(|&width| width <= counting::WIDTH || reach * width <= WIDE_WINDOW_BYTES);
         let counting = || CYCLES_A_RANGE * (counting::ranges(moves).count() + 2);
         match width {
             Some(width) if moves.len() < 64 || moves.len() * width / BYTES_A_CYCLE < counting() => {

@@ -10,6 +10,7 @@ use grundy_core::{ErrorKind, HeapGame, Result};
 use super::layout::*;
 use crate::analysis::{Analysis, Engine};
 use crate::pipeline::PATIENCE;
+use crate::subtraction::Room;
 use crate::subtraction::lanes::{self, Settled};
 
 /// All columns of `members`. If games prove slow, it first cuts `members` short.
@@ -100,6 +101,7 @@ fn column(settled: &[Settled], cell: impl Fn(&Settled) -> u16) -> Vec<i64> {
 
 /// One game's results.
 fn row(game: &HeapGame, of: Of, engine: &Engine) -> Result<[i64; MOST_RESULTS]> {
+    let _room = if let HeapGame::Subtraction(moves) = game { Room::for_moves(moves) } else { None };
     let mut row = [NULL; MOST_RESULTS];
     let cell = |value: Option<u64>| value.map_or(NULL, |value| value as i64);
     let (analysis, outcomes) = match of {

@@ -85,6 +85,24 @@ fn large_moves_and_large_sets_have_their_known_periods() {
 }
 
 #[test]
+fn a_limit_below_the_largest_move_leaves_the_game_open() {
+    for (largest, limit) in
+        [(200, 1), (70_000, 65_536), (3_000_000, 2_500_000), (3_000_000, 3_000_000)]
+    {
+        // On a new thread, which has no buffer from an earlier stream.
+        let search = move || {
+            let mode = Mode { play: Play::Normal, outcomes: false, level: Level::new() };
+            Search { moves: &[1, largest], mode, limit, control: &Control::new() }.run().unwrap()
+        };
+        let largest = if limit == 1 { (0, 0) } else { (1, 1) };
+        assert_eq!(
+            std::thread::spawn(search).join().unwrap(),
+            Found { verdict: Verdict::Open, largest }
+        );
+    }
+}
+
+#[test]
 fn a_long_preperiod_is_found_in_bounded_memory() {
     // Multiplying every move by k repeats each value k times.
     let (small, k) = ([1, 4, 10], 300_000);

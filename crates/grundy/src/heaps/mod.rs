@@ -67,6 +67,7 @@ fn family(
     if !text.is_empty() || !lets.is_empty() || filter.is_some() {
         return Err(Error::input("--games takes the place of a family, --let and --where"));
     }
+    let path = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
     let mut list = ListBuilder::new()?;
     grundy_tables::games(path, &mut |line, text| {
         control.check()?;

@@ -8,6 +8,7 @@ use grundy_core::sequence::Play;
 use grundy_core::table::Batch;
 use grundy_core::text::{counted, grouped, shortened};
 use grundy_engine::sweep::{Layout, Selection, Sweep, Table, Top};
+use grundy_tables::Format;
 use serde::{Deserialize, Serialize};
 
 use super::{Of, check_distinct, engine, family, lossy_path, typed};
@@ -211,11 +212,20 @@ pub fn sweep(
             None => ((family.variables().len() == 1).then_some(0), layout.period()),
         };
         let bfile = Some((index.map(|column| column + 1), value + 1));
+        let is_bfile =
+            output.file.as_deref().is_some_and(|path| Format::of(path) == Ok(Format::BFile));
         let mut delivery = Delivery::open_as(output, &layout.fields(), bfile)?;
         let typed = &typed(&request.family, games);
         let job =
             Sweep { family: &family, typed, slots, layout: &layout, selection: &selection, engine };
-        let account = job.run(checkpoint, &mut delivery)?;
+        let account = job.run(checkpoint, &mut delivery).map_err(|error| {
+            let is_gap = is_bfile && error.to_string().contains("is null");
+            if is_gap {
+                Error::input(format!("a game stayed open, and --limit raises the limit: {error}"))
+            } else {
+                error
+            }
+        })?;
 
         let summary = SweepSummary {
             games: account.proved + account.conjectured + account.open,

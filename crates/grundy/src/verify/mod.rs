@@ -11,6 +11,8 @@ use std::path::PathBuf;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Field, Source};
 use grundy_core::text::{counted, grouped};
+use grundy_positions::search::Need;
+use grundy_tables::Format;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -96,6 +98,8 @@ struct Origin<'a> {
     request: &'a Value,
     game: Option<&'a str>,
     play: Play,
+    /// Whether the table is a b-file of P-positions, which stand in its second column.
+    numbers_zeros: bool,
     control: &'a Control,
 }
 
@@ -176,17 +180,15 @@ fn checker<'a>(fields: &[Field], origin: &'a Origin, whole: bool) -> Result<Chec
     let has = |name: &str| fields.iter().any(|field| field.name.eq_ignore_ascii_case(name));
     if has("game") && (has("period") || has("outcome_period")) {
         Ok(periods::checker(origin))
-    } else if has("heap") {
+    } else if has("heap") && has("grundy") {
         values::checker(origin, has("game"), whole)
     } else if has("grundy") && has("count") {
         values::histogram_checker(origin)
     } else if has("h1") {
-        positions::checker(
-            origin,
-            (1..).map(|i| format!("h{i}")).take_while(|name| has(name)).collect(),
-        )
+        let heaps = (1..).map(|i| format!("h{i}")).take_while(|name| has(name)).collect();
+        positions::checker(origin, heaps, if has("grundy") { Need::Value } else { Need::Outcome })
     } else if has("x") && has("y") && has("grundy") {
-        positions::checker(origin, vec!["x".into(), "y".into()])
+        positions::checker(origin, vec!["x".into(), "y".into()], Need::Value)
     } else {
         let names: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
         Err(Error::input(format!(
@@ -216,47 +218,69 @@ fn sample(table: &dyn Source, size: u64) -> Result<impl Iterator<Item = u64> + u
 /// A wrong row is no error: it is counted in [`Verification::mismatches`].
 pub fn verify(request: &VerifyRequest, control: &Control) -> Result<Verification> {
     on_pool(control, || {
-        let table = grundy_tables::open(&request.file)?;
-        let made_by = table.metadata().map_or(&Value::Null, |metadata| &metadata["request"]);
-        let (quiet, misere) = (control.quiet(), request.misere || made_by["misere"] == true);
-        let game = request.game.as_deref().or(made_by["game"].as_str());
-        let origin = Origin { request: made_by, game, play: Play::new(misere), control: &quiet };
-        let fields = table.fields();
-        let whole = request.sample.is_none() && !made_by.is_null();
-        let mut check =
-            checker(fields, &origin, whole).map_err(|e| e.within(request.file.display()))?;
-        let mut chosen =
-            request.sample.map(|size| sample(&*table, size)).transpose()?.map(Iterator::peekable);
-
-        let mut result = Verification::default();
-        control.begin(request.sample.unwrap_or(0), "rows");
-        table.scan(&Vec::from_iter(0..fields.len()), &mut |batch| {
-            let first = result.rows;
-            result.rows += batch.rows() as u64;
-            let picked = |&index: &usize| {
-                chosen
-                    .as_mut()
-                    .is_none_or(|rows| rows.next_if_eq(&(first + index as u64)).is_some())
-            };
-            let rows =
-                (0..batch.rows()).filter(picked).map(|index| Row { fields, batch: &batch, index });
-            for rows in rows.collect::<Vec<_>>().chunks(1 << 12) {
-                control.check()?;
-                for (row, outcome) in rows.iter().zip(check(rows)) {
-                    result.count(first + row.index as u64 + 1, finding(outcome)?);
-                }
-                control.advance(rows.len() as u64);
-            }
-            Ok(())
-        })?;
-        if result.checked == 0 && result.skipped > 0 {
-            let path = request.file.display();
-            return Err(Error::limit(format!(
-                "{path}: every row is too costly for the plain oracle"
-            )));
+        let table = grundy_tables::open_with(&request.file, control)?;
+        let result = verified(&*table, request, false, control)?;
+        // A b-file does not say whether it numbers heaps or P-positions.
+        if result.mismatches > 0 && Format::of(&request.file) == Ok(Format::BFile) {
+            return Ok(Some(verified(&*table, request, true, control)?)
+                .filter(|other| other.mismatches == 0)
+                .unwrap_or(result));
         }
         Ok(result)
     })
+}
+
+fn verified(
+    table: &dyn Source,
+    request: &VerifyRequest,
+    numbers_zeros: bool,
+    control: &Control,
+) -> Result<Verification> {
+    let made_by = table.metadata().map_or(&Value::Null, |metadata| &metadata["request"]);
+    let (quiet, misere) = (control.quiet(), request.misere || made_by["misere"] == true);
+    let game = request.game.as_deref().or(made_by["game"].as_str());
+    let origin =
+        Origin { request: made_by, game, play: Play::new(misere), numbers_zeros, control: &quiet };
+    let fields = table.fields();
+    let whole = request.sample.is_none();
+    let mut check =
+        checker(fields, &origin, whole).map_err(|e| e.within(request.file.display()))?;
+    let mut chosen =
+        request.sample.map(|size| sample(table, size)).transpose()?.map(Iterator::peekable);
+
+    let mut result = Verification::default();
+    control.begin(request.sample.unwrap_or(0), "rows");
+    table.scan(&Vec::from_iter(0..fields.len()), &mut |batch| {
+        let first = result.rows;
+        result.rows += batch.rows() as u64;
+        let picked = |&index: &usize| {
+            chosen.as_mut().is_none_or(|rows| rows.next_if_eq(&(first + index as u64)).is_some())
+        };
+        let rows =
+            (0..batch.rows()).filter(picked).map(|index| Row { fields, batch: &batch, index });
+        for rows in rows.collect::<Vec<_>>().chunks(1 << 12) {
+            control.check()?;
+            for (row, outcome) in rows.iter().zip(check(rows)) {
+                result.count(first + row.index as u64 + 1, finding(outcome)?);
+            }
+            control.advance(rows.len() as u64);
+        }
+        Ok(())
+    })?;
+    let written = table.metadata().and_then(|metadata| metadata["summary"]["rows"].as_u64());
+    if let Some(written) = written.filter(|&written| written != result.rows) {
+        result.mismatches += 1;
+        let (has, written) = (counted(result.rows, "row"), grouped(written));
+        result.examples.push(format!("the table has {has}, but its metadata says {written}"));
+    } else if result.checked == 0 && written != Some(0) {
+        let why = if result.rows == 0 {
+            "the table has no rows"
+        } else {
+            "every row is too costly for the plain oracle"
+        };
+        return Err(Error::limit(format!("{}: {why}", request.file.display())));
+    }
+    Ok(result)
 }
 
 impl Verification {

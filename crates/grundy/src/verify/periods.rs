@@ -28,32 +28,54 @@ fn wrong<T>(fault: impl Into<String>) -> Result<T> {
     Err(Error::input(fault))
 }
 
-/// The period in the columns that start with `prefix`.
-fn stored(row: Row, prefix: &str) -> Result<Option<Period>> {
+/// The period in the columns that start with `prefix`. Sources often leave out the preperiod; then
+/// the engine suggests one, which the oracle goes on to check like any other.
+fn stored(
+    row: Row,
+    prefix: &str,
+    of_outcomes: bool,
+    plain: &Plain,
+    origin: &Origin,
+) -> Result<Option<Period>> {
     let Some(period) = row.natural(&format!("{prefix}period"))? else { return Ok(None) };
     if period == 0 {
         return wrong(format!("{prefix}period is 0"));
     }
-    let preperiod = row.required(&format!("{prefix}preperiod"))?;
-    Ok(Some(Period {
-        preperiod,
-        period,
-        saltus: row.natural(&format!("{prefix}saltus"))?.unwrap_or(0),
-    }))
+    let saltus = row.natural(&format!("{prefix}saltus"))?.unwrap_or(0);
+    let preperiod = row.natural(&format!("{prefix}preperiod"))?;
+    // A period too long to check may still be refuted by a short one.
+    let heaps = period.saturating_add(preperiod.unwrap_or(0));
+    if let Some(preperiod) = preperiod.filter(|_| plain.affords(heaps, BUDGET)) {
+        return Ok(Some(Period { preperiod, period, saltus }));
+    }
+    let engine = engine(origin.play, Some(plain.most_heaps()), origin.control)?;
+    let found = match of_outcomes {
+        true => engine.outcomes(&plain.game, None, None)?,
+        false => engine.grundy(&plain.game, None)?.verdict,
+    };
+    match found.proved().ok_or_else(too_costly)? {
+        found if preperiod.is_none() && (found.period, found.saltus) == (period, saltus) => {
+            Ok(Some(found))
+        }
+        found => wrong(format!("the {prefix}period is not as given: it is {}", words(found))),
+    }
 }
 
 fn check_row(row: Row, game: HeapGame, origin: &Origin) -> Result<()> {
     check_family_columns(row, &game, origin)?;
+    let mut plain = Plain::new(game, origin.play, origin.control);
+    let read = |prefix, of_outcomes| stored(row, prefix, of_outcomes, &plain, origin);
     let (grundy, outcome) = match row.text("of") {
-        Some("outcome") => (None, stored(row, "")?),
-        _ => (stored(row, "")?, stored(row, "outcome_")?),
+        Some("outcome") => (None, read("", true)?),
+        _ => (read("", false)?, read("outcome_", true)?),
     };
     let has_period = grundy.or(outcome).is_some();
     let status = row.text("status").unwrap_or(if has_period { "proved" } else { "open" });
+    let status = status.trim().to_lowercase();
+    let status = status.as_str();
     if !matches!(status, "proved" | "conjectured" | "open") || has_period == (status == "open") {
         return wrong(format!("the status '{status:.20}' does not fit the period columns"));
     }
-    let mut plain = Plain::new(game, origin.play, origin.control);
     if status != "proved" {
         return check_unproved(row, &mut plain, grundy, outcome, origin);
     }

@@ -52,6 +52,12 @@ impl<'a> Plain<'a> {
         heaps <= self.values.len() as u64 || (heaps <= MAX_HEAPS && self.cost(heaps) <= budget)
     }
 
+    /// About the most heaps that the budget allows.
+    pub fn most_heaps(&self) -> u64 {
+        let most = if needs_search(&self.game, self.play) { 6 } else { 26 };
+        (0..most).map(|bits| 1 << bits).rfind(|&heaps| self.affords(heaps, BUDGET)).unwrap_or(1)
+    }
+
     /// The values of the heaps below `heaps`.
     pub fn first(&mut self, heaps: u64, budget: f64) -> Result<&[u64]> {
         if !self.affords(heaps, budget) {
@@ -142,8 +148,7 @@ impl<'a> Reach<'a> {
         if self.period.is_none() {
             self.period = Some(None);
             let Plain { game, play, control, .. } = &self.plain;
-            let most =
-                (0..26).map(|bits| 1 << bits).rfind(|&heaps| self.plain.affords(heaps, BUDGET));
+            let most = Some(self.plain.most_heaps());
             if let Some(period) =
                 crate::heaps::engine(*play, most, control)?.grundy(game, None)?.verdict.proved()
             {

@@ -10,7 +10,11 @@ use super::{Checker, Origin, Row, compare};
 use crate::{Error, ErrorKind, Result};
 
 /// `coordinates` names the columns that hold a position.
-pub fn checker<'a>(origin: &'a Origin, coordinates: Vec<String>) -> Result<Checker<'a>> {
+pub fn checker<'a>(
+    origin: &'a Origin,
+    coordinates: Vec<String>,
+    need: Need,
+) -> Result<Checker<'a>> {
     let game = grundy_positions::catalogue::game(origin.game()?)?;
     // In normal play heaps add by the Sprague–Grundy theorem; anything else is searched.
     let mut heaps = match (game.kind(), origin.play) {
@@ -20,7 +24,7 @@ pub fn checker<'a>(origin: &'a Origin, coordinates: Vec<String>) -> Result<Check
         _ => None,
     };
     let search =
-        Searched::new(vec![game.clone()], origin.play, Need::Value, DEFAULT_BUDGET, origin.control);
+        Searched::new(vec![game.clone()], origin.play, need, DEFAULT_BUDGET, origin.control);
     let mut spent = false;
     let mut check = move |row: Row| -> Result<()> {
         let coordinate = |name: &String| {

@@ -17,8 +17,9 @@ const MOST_COUNTED: u64 = 1_000_000_000;
 pub fn checker<'a>(origin: &'a Origin, named: bool, whole: bool) -> Result<Checker<'a>> {
     let lone = if named { None } else { Some(origin.game()?) };
     lone.map(heap_game).transpose()?;
-    let lists_zeros = whole && origin.request["p_positions"] == true;
-    let from = origin.request["from"].as_u64().unwrap_or(0);
+    let lists_zeros = whole && (origin.request["p_positions"] == true || origin.numbers_zeros);
+    // Without metadata, nothing says where the list starts.
+    let from = origin.request["from"].as_u64().unwrap_or(u64::MAX);
     // The game of the last row, its values, and the heap after that row's.
     let mut last: Option<(String, Reach, u64)> = None;
     let mut check = move |row: Row| -> Result<()> {
@@ -30,7 +31,7 @@ pub fn checker<'a>(origin: &'a Origin, named: bool, whole: bool) -> Result<Check
                 stale.insert((name.to_owned(), reach, from))
             }
         };
-        let heap = row.required("heap")?;
+        let heap = row.required(if origin.numbers_zeros { "grundy" } else { "heap" })?;
         let mut compared = || {
             if needs_search(&reach.plain.game, origin.play) {
                 // One search gives all the values, so it goes to the table's last heap at once.
@@ -45,11 +46,12 @@ pub fn checker<'a>(origin: &'a Origin, named: bool, whole: bool) -> Result<Check
                     )));
                 }
             }
-            if row.cell("grundy").is_none() {
-                return Err(Error::input("there is no column grundy"));
+            match if origin.numbers_zeros { 0 } else { row.required("grundy")? } {
+                stored if stored == found => Ok(()),
+                stored => {
+                    Err(Error::input(format!("grundy is {stored}, but the oracle finds {found}")))
+                }
             }
-            row.required("grundy")?;
-            compare(row, "grundy", found)
         };
         compared().map_err(|error| error.within(format!("{}, heap {heap}", shortened(name, 60))))
     };

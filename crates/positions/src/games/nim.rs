@@ -107,16 +107,22 @@ impl Bouton {
 
     /// The misère rule, and what it says of these heaps.
     pub fn misere_rule(all: Tally, noun: &str) -> String {
-        let large = if noun == "pile" { "other than 0 and 1" } else { "above 1" };
+        let (subject, large, ones, settle) = match noun {
+            "square" => {
+                ("coin", "beyond square 1", "coins on square 1", "move it to square 1 or off")
+            }
+            "pile" => (noun, "other than 0 and 1", "1s", "make it 0 or 1"),
+            _ => (noun, "above 1", "1s", "make it 0 or 1"),
+        };
         let parity = if all.sum & 1 == 1 { "odd" } else { "even" };
         let here = match all.large {
-            0 => format!("Here none is, and the number of 1s is {parity}."),
-            1 => "Here just one is: make it 0 or 1, to leave an odd number of 1s.".into(),
+            0 => format!("Here none is, and the number of {ones} is {parity}."),
+            1 => format!("Here just one is: {settle}, to leave an odd number of {ones}."),
             more => format!("Here {more} are, so the nim-sum, {}, decides.", all.sum),
         };
         format!(
-            "Bouton's misère rule: play as usual while two or more {noun}s are {large}. When none \
-             is, a position is P just if it has an odd number of 1s. {here}"
+            "Bouton's misère rule: play as usual while two or more {subject}s are {large}. When \
+             none is, a position is P just if it has an odd number of {ones}. {here}"
         )
     }
 }

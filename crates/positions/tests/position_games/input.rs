@@ -42,6 +42,12 @@ fn a_position_has_many_spellings() {
     for words in spellings {
         assert_eq!(Position::parse(words, false).unwrap().to_string(), "nim (3, 5, 7)");
     }
+    for line in ["sub:1, 3, 4 20", "S(1, 3, 4) 20", "sub: { 1 3 4 } 20"] {
+        assert_eq!(position(line).to_string(), "sub:1,3,4 (20)");
+    }
+    for line in ["nim 7-5-1", "nim 3+5", "nim 1,500 2,300"] {
+        assert!(Position::parse(&[line], false).unwrap_err().to_string().contains("ambiguous"));
+    }
     let coins = Position::parse(&["nimble", "0,2,1,0,1"], true).unwrap();
     assert_eq!(coins.to_string(), "nimble (2, 2, 3, 5)");
     assert_eq!(
@@ -117,6 +123,8 @@ fn moves_as_a_player_types_them() {
         ("nim 3 5 7", "Take 3 from 5", Some("(3, 2, 7)")),
         ("nimble 3 5 7", "3 7", Some("(3, 7, 0)")),
         ("linear-nim 10", "take 2", Some("(8)")),
+        ("linear-nim 10", "cross off 2", Some("(8)")),
+        ("nimble 2 5", "2 off", Some("(0, 5)")),
         ("kayles 5", "5 -> 2+2", Some("(2, 2)")),
         ("chomp 3 3", "bite 2 2", Some("(3, 1)")),
         ("nim 3 + nim 3", "game 2: 3 -> 1", Some("(3) + (1)")),

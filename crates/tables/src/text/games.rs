@@ -80,6 +80,11 @@ fn list_of_games(lines: &mut Lines, visit: &mut dyn FnMut(u64, &str) -> Result<(
         };
         if !(game.is_empty() || is_game_column(game) || game.eq_ignore_ascii_case("games")) {
             let line = lines.number;
+            // sub:1;3;4 is one set, but with a tab, or commas too, a second column is likelier.
+            if game.contains('\t') || (game.contains(';') && game.contains(',')) {
+                let fault = "the line seems to have several columns; add a header that names one of them game";
+                return Err(lines.fault(line, fault));
+            }
             visit(line, &codes.restore(game).map_err(|fault| lines.fault(line, fault))?)?;
         }
     }
