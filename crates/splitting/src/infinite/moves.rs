@@ -14,6 +14,8 @@ use crate::engine::{Context, Engine};
 const BLOCK: usize = 2048;
 /// Heaps that are marked together. Their marks should fit in the first cache.
 const LANES: usize = 32;
+/// Runs of values that are copied before any is marked, so that their cache misses overlap.
+const FETCHED: usize = 32;
 /// A block with fewer long moves is not worth sharing.
 const SHARED_MOVES: usize = 128;
 
@@ -90,15 +92,21 @@ impl Engine for Moves {
 type Marks = Vec<[bool; LANES]>;
 
 /// Marks the values that `moves` lead to from the heaps from `first` on.
-fn mark<T: Copy + Into<u64>>(
+fn mark<T: Copy + Default + Into<u64>>(
     values: &[T],
     first: usize,
     moves: &[usize],
     marks: &mut [[bool; LANES]],
 ) {
-    for take in moves {
-        for (lane, &value) in values[first - take..][..LANES].iter().enumerate() {
-            marks[value.into() as usize][lane] = true;
+    let mut runs = [[T::default(); LANES]; FETCHED];
+    for moves in moves.chunks(FETCHED) {
+        for (run, take) in runs.iter_mut().zip(moves) {
+            run.copy_from_slice(&values[first - take..][..LANES]);
+        }
+        for run in &runs[..moves.len()] {
+            for (lane, &value) in run.iter().enumerate() {
+                marks[value.into() as usize][lane] = true;
+            }
         }
     }
 }
