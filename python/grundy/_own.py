@@ -161,12 +161,13 @@ class Own:
             options = {option: solver.value(option) for option in solver.options(start)}
         winning = [option for option, worth in options.items() if worth == 0]
         title = f"{self.rules.name} {_label(start, brackets=True)}" + ", misère" * self.misere
-        verdict = "N, the player to move wins" if value else "P, the player to move loses"
-        lines = [f"{title}: {verdict}" + ("" if self.misere else f" (Grundy value {value})")]
+        verdict = "N: the first player wins." if value else "P: the second player wins."
+        lines = [title, verdict + ("" if self.misere else f" Grundy value {value}.")]
         if winning and moves:
-            shown = [_label(option, brackets=True) for option in winning[: min(moves, MOVES_SHOWN)]]
-            more = ", …" if len(winning) > len(shown) else ""
-            lines.append(f"Winning move{'s' * (len(winning) > 1)}: to {', '.join(shown)}{more}")
+            shown = winning[: min(moves, MOVES_SHOWN)]
+            lines.append(f"{len(winning):,} winning move{'s' * (len(winning) > 1)}:")
+            lines += [f"  to {_label(option, brackets=True)}" for option in shown]
+            lines += ["  …"] * (len(winning) > len(shown))
         explanation = self._explanation(options, value) if explain else None
         return Solution(
             game=self.rules.name,

@@ -84,7 +84,7 @@ def test_tables(call, line, command_json):
 def test_answers(call, line, command, command_json):
     answer = call()
     assert {"explanation": None} | answer.to_dict() == {"explanation": None} | command_json(line)
-    assert repr(answer) == command(line).stdout.rstrip("\n")
+    assert repr(answer) == command(line).stdout.rstrip("\n").replace("--limit", "limit=")
     assert pickle.loads(pickle.dumps(answer)) == answer
 
 

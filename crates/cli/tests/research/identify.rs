@@ -65,6 +65,7 @@ fn a_late_difference_tells_games_apart() {
 
 #[test]
 fn moves_that_the_values_cannot_show_make_no_matches() {
+    assert_eq!(matches(&values("sub:1,2", 13))[0].0, "sub:1,2");
     let found = matches(&values("sub:1,2", 6));
     assert!(found.contains(&("sub:1,2,5".to_owned(), 0)));
     assert!(!found.contains(&("sub:1,2,7".to_owned(), 0)));

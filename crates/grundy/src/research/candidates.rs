@@ -35,9 +35,6 @@ pub(super) fn all() -> Result<Vec<Candidate>> {
     for named in NAMED_GAMES {
         all.push(Candidate { game: heap_game(named.notation)?, name: Some(named.name), reach: 0 });
     }
-    for set in [Squares, Cubes, Primes, Fibonacci, Factorials, Powers(2), Powers(3)] {
-        all.push(Candidate { game: HeapGame::Infinite(set), name: None, reach: 0 });
-    }
     let named: HashSet<HeapGame> = all.iter().map(|candidate| candidate.game.clone()).collect();
 
     let mut others = Vec::new();
@@ -48,6 +45,10 @@ pub(super) fn all() -> Result<Vec<Candidate>> {
     };
     for set in subsets(ANY_SET).chain(small_sets()) {
         add(false, set.len(), set[set.len() - 1].into(), HeapGame::Subtraction(set));
+    }
+    // An infinite set ranks as simpler than three moves, but not than two.
+    for set in [Squares, Cubes, Primes, Fibonacci, Factorials, Powers(2), Powers(3)] {
+        add(false, 3, 0, HeapGame::Infinite(set));
     }
     for set in subsets(ALL_BUT) {
         add(false, set.len(), set[set.len() - 1].into(), HeapGame::AllBut(set));
