@@ -36,3 +36,12 @@ impl Drop for Room {
         FREED.notify_all();
     }
 }
+
+/// An empty vector with room for `items`, whose memory goes back to the system when it is dropped.
+///
+/// glibc keeps freed blocks of up to 32 MB for the thread that freed them, so with many threads they
+/// would add up. A large vector therefore reserves more than that; untouched pages cost nothing.
+pub fn returnable<T>(items: usize) -> Vec<T> {
+    let is_large = items * size_of::<T>() >= SMALL / 2;
+    Vec::with_capacity(if is_large { items.max((33 << 20) / size_of::<T>()) } else { items })
+}

@@ -10,6 +10,7 @@ use super::Mode;
 use super::counting::{self, Counting};
 use super::find::SLACK;
 use super::one_hot::{BLOCK, LOOK_BACK, OneHot};
+use super::room::returnable;
 
 /// One stride of work is about this many moves tried: a few milliseconds at most.
 const STRIDE_MOVES: usize = 1 << 22;
@@ -127,6 +128,7 @@ impl<'a> Stream<'a> {
         let mut cells = SPARE.take();
         let (padding, length) = ((held - values.len()) * encoding.width(), held * encoding.width());
         if cells.len() < length + SLACK {
+            cells = returnable(length + SLACK);
             cells.resize(length + SLACK, 0);
         }
         cells[..padding].fill(0);
@@ -155,7 +157,7 @@ impl<'a> Stream<'a> {
 
     /// The same heaps up to `end`, in the encoding that now suits them.
     fn recoded(&self, end: u64) -> Self {
-        let values: Vec<u32> = self.values(self.start.max(0) as u64..end).collect();
+        let values = self.collected(self.start.max(0) as u64..end);
         Self::holding(self.moves, self.mode, end, values.into_iter(), self.first_heaps.clone())
     }
 
@@ -273,7 +275,9 @@ impl<'a> Stream<'a> {
 
     /// `values` as cells, with slack.
     pub fn encoded(&self, values: &[u32]) -> Vec<u8> {
-        let mut cells = vec![0; values.len() * self.encoding.width() + SLACK];
+        let length = values.len() * self.encoding.width() + SLACK;
+        let mut cells = returnable(length);
+        cells.resize(length, 0);
         encode(self.encoding, self.mode, values.iter().copied(), &mut cells);
         cells
     }
@@ -293,9 +297,15 @@ impl<'a> Stream<'a> {
         heaps.map(|heap| self.value(heap))
     }
 
+    fn collected(&self, heaps: Range<u64>) -> Vec<u32> {
+        let mut values = returnable((heaps.end - heaps.start) as usize);
+        values.extend(self.values(heaps));
+        values
+    }
+
     /// The state at a `heap` whose window the stream holds.
     pub fn snapshot(&self, heap: u64) -> Snapshot {
-        let window = self.values(heap.saturating_sub(self.reach())..heap).collect();
+        let window = self.collected(heap.saturating_sub(self.reach())..heap);
         Snapshot { heap, window, first_heaps: self.first_heaps.clone() }
     }
 }
