@@ -1,6 +1,6 @@
 //! What a table is about, from its columns and from its metadata if it still has any.
 
-use grundy_core::family::COLUMN_NAMES;
+use grundy_core::family::is_column_name;
 use grundy_core::notation::heap_game;
 use grundy_core::period::Period;
 use grundy_core::table::{Batch, Cell, Field, Kind, Source, find_field};
@@ -173,7 +173,7 @@ impl<'a> Table<'a> {
     pub fn variables(&self) -> Vec<&'a str> {
         let is_variable = |field: &&Field| {
             let name = field.name.to_lowercase();
-            let is_result = COLUMN_NAMES.contains(&&*name) && name != "size" && name != "largest";
+            let is_result = is_column_name(&name) && name != "size" && name != "largest";
             let is_index = name.is_empty() || name == "index" || name.starts_with("unnamed");
             field.kind != Kind::Text && !is_result && !is_index
         };

@@ -23,13 +23,8 @@ use template::Template;
 /// The most slots in a family.
 pub const MAX_MEMBERS: u64 = 1 << 40;
 
-/// The columns of `values` and `sweep`, whose names no variable may take.
-pub const COLUMN_NAMES: [&str; 17] = [
-    "game",
-    "heap",
-    "grundy",
-    "size",
-    "largest",
+/// The columns that a sweep gives every game, after the family's own.
+pub const RESULT_COLUMNS: [&str; 7] = [
     "status",
     "preperiod",
     "period",
@@ -37,12 +32,18 @@ pub const COLUMN_NAMES: [&str; 17] = [
     "max_grundy",
     "outcome_preperiod",
     "outcome_period",
-    "max_grundy_heap",
-    "rare_mask",
-    "rare_parity",
-    "rare_heaps",
-    "last_rare_heap",
 ];
+/// Its further columns for take-and-break games.
+pub const STATISTIC_COLUMNS: [&str; 5] =
+    ["max_grundy_heap", "rare_mask", "rare_parity", "rare_heaps", "last_rare_heap"];
+/// The other columns of `values` and `sweep`. No variable may take a column's name.
+const OTHER_COLUMNS: [&str; 5] = ["game", "heap", "grundy", "size", "largest"];
+
+/// Whether `values` or `sweep` has a column of this name, in any case.
+pub fn is_column_name(name: &str) -> bool {
+    let mut columns = RESULT_COLUMNS.iter().chain(&STATISTIC_COLUMNS).chain(&OTHER_COLUMNS);
+    columns.any(|column| column.eq_ignore_ascii_case(name))
+}
 
 pub(crate) fn too_many_members() -> Error {
     Error::limit("the family is too large: the limit is 2^40 (about 1.1e12) games")

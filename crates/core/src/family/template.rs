@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{COLUMN_NAMES, Family, MAX_MEMBERS, Members, too_many_members, with_values};
+use super::{Family, MAX_MEMBERS, Members, is_column_name, too_many_members, with_values};
 use crate::expr::{FUNCTIONS, Scope, Token, Tokens};
 use crate::notation::{Item, SetPattern, items};
 use crate::text::{grouped, suggestion};
@@ -45,7 +45,7 @@ fn variable(clause: &str, earlier: &[&str]) -> Result<Variable> {
     };
     let is = |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
     let clash = match () {
-        () if is(&COLUMN_NAMES) => Some("is the name of a column"),
+        () if is_column_name(name) => Some("is the name of a column"),
         () if is(&FUNCTIONS) => Some("is the name of a function"),
         () if earlier.contains(&name) => Some("is given twice"),
         () => None,

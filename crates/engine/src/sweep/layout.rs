@@ -1,6 +1,6 @@
 //! A sweep's columns. While it runs, every column but `game` is a vector of integers.
 
-use grundy_core::family::Family;
+use grundy_core::family::{Family, RESULT_COLUMNS as RESULTS, STATISTIC_COLUMNS as STATISTICS};
 use grundy_core::period::Status;
 use grundy_core::table::{Batch, Column, Data, Field, Texts};
 use grundy_core::text::suggestion;
@@ -14,16 +14,7 @@ pub const NULL: i64 = i64::MIN;
 pub const STATUSES: [Status; 3] = [Status::Proved, Status::Conjectured, Status::Open];
 pub const PROVED: i64 = 0;
 
-/// The columns after the family's own, and their places from there.
-const RESULTS: [&str; 7] = [
-    "status",
-    "preperiod",
-    "period",
-    "saltus",
-    "max_grundy",
-    "outcome_preperiod",
-    "outcome_period",
-];
+/// Places among [`RESULTS`].
 pub const STATUS: usize = 0;
 pub const PREPERIOD: usize = 1;
 pub const PERIOD: usize = 2;
@@ -31,9 +22,6 @@ pub const SALTUS: usize = 3;
 pub const MAX_GRUNDY: usize = 4;
 pub const OUTCOME_PREPERIOD: usize = 5;
 pub const OUTCOME_PERIOD: usize = 6;
-/// Further columns for take-and-break games.
-const STATISTICS: [&str; 5] =
-    ["max_grundy_heap", "rare_mask", "rare_parity", "rare_heaps", "last_rare_heap"];
 pub const MOST_RESULTS: usize = RESULTS.len() + STATISTICS.len();
 
 /// Which sequence's period is sought.
