@@ -16,7 +16,7 @@ Number: TypeAlias = SupportsIndex | float | str
 Variables: TypeAlias = Mapping[str, str | int | range] | Iterable[str] | str
 GameList: TypeAlias = PathLike | Iterable[str]
 
-# Floats above this no longer tell neighbouring integers apart.
+# Floats from here on no longer tell neighbouring integers apart.
 EXACT_FLOATS = 2**53
 
 
@@ -30,7 +30,7 @@ def integer(name: str, value: Number) -> int:
         raise TypeError(f"{name} must be a whole number, not {type(value).__name__}")
     if not float(value).is_integer():
         raise ValueError(f"{name} must be a whole number, not {value}")
-    if abs(value) > EXACT_FLOATS:
+    if abs(value) >= EXACT_FLOATS:
         raise ValueError(f"{name}: the float {value} is not exact; write an integer, as in 10**18")
     return int(value)
 
@@ -47,6 +47,13 @@ def count(name: str, value: Number) -> int:
 
 def optional_count(name: str, value: Number | None) -> int | None:
     return None if value is None else count(name, value)
+
+
+def flag(value: object) -> bool:
+    """True or False. Text is refused, since "false" would count as true."""
+    if isinstance(value, str | bytes):
+        raise TypeError(f"a switch such as misere= is True or False, not {value!r}")
+    return bool(value)
 
 
 def optional_path(path: PathLike | None) -> str | None:
@@ -96,6 +103,8 @@ def words(position: Number | Iterable[Number]) -> list[str]:
     """A position's numbers, as on a command line."""
     if isinstance(position, str):
         return position.split()
+    if isinstance(position, Mapping | bytes | bytearray):
+        raise TypeError(f"a position is a list of numbers, not {type(position).__name__}")
     heaps = position if isinstance(position, Iterable) else [position]
     return [str(integer("a position's number", heap)) for heap in heaps]
 
@@ -112,7 +121,10 @@ def family(
         yield {**request, "games": optional_path(games)}
         return
     # A DataFrame stands for its column of games.
-    listed = games["game"] if hasattr(games, "columns") else games  # type: ignore[index]
+    table: Any = games.collect() if hasattr(games, "collect") else games
+    if hasattr(table, "columns") and "game" not in table.columns:
+        raise ValueError("games=: the table has no column 'game'")
+    listed = table["game"] if hasattr(table, "columns") else table
     with scratch_file("games.json", "games=") as path:
         rows = [{"game": notation(member)} for member in listed]
         if not rows:

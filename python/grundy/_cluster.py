@@ -66,6 +66,7 @@ def sweep_on(
         if out is None:
             return read(folder.path)
     rows = pl.scan_parquet(folder.files(), glob=False).select(pl.len()).collect().item()
+    about["summary"]["rows"] = rows
     return stored(out, rows, about, _described(about["summary"]))
 
 

@@ -11,6 +11,7 @@ from ._arguments import (
     PathLike,
     Variables,
     clauses,
+    flag,
     integer,
     notation,
     optional_count,
@@ -162,7 +163,7 @@ def plot(
         "kind": kind,
         "out": optional_path(out),
         "options": look,
-        "p_positions": bool(p_positions),
+        "p_positions": flag(p_positions),
         "width": optional_count("width", width),
         "periods": optional_count("periods", periods),
     }
@@ -175,11 +176,11 @@ def plot(
             if kind == "graph":
                 if position is None:
                     raise ValueError("give the position at which the graph starts")
-                graph = Own(position_rules(source, position), bool(misere), None, progress).graph(
+                graph = Own(position_rules(source, position), flag(misere), None, progress).graph(
                     position
                 )
             else:
-                table = _own_table(kind, source, scope, bool(misere), progress)
+                table = _own_table(kind, source, scope, flag(misere), progress)
                 request["source"] = stack.enter_context(as_file(table))
         else:
             if isinstance(source, str | float):
@@ -191,9 +192,9 @@ def plot(
             request |= {
                 "let": clauses(let),
                 "where": where,
-                "misere": bool(misere),
+                "misere": flag(misere),
                 "position": None if position is None else " ".join(words(position)),
-                "counts": bool(counts),
+                "counts": flag(counts),
                 "board": board,
             }
         return Figure(Running(threads, progress).call(_native.plot, json.dumps(request), graph))

@@ -15,6 +15,7 @@ from ._arguments import (
     choice,
     count,
     family,
+    flag,
     integer,
     notation,
     optional_count,
@@ -94,8 +95,8 @@ def values(
             "with own rules", let=let, where=where, games=games, limit=limit, checkpoint=checkpoint
         )
         heaps = range(integer("start", start), integer("to", to) + 1)
-        own = Own(heap_rules(game), bool(misere), budget, progress)
-        return deliver(lambda: own.values(heaps, bool(p_positions), histogram), out, plot)
+        own = Own(heap_rules(game), flag(misere), budget, progress)
+        return deliver(lambda: own.values(heaps, flag(p_positions), histogram), out, plot)
     refuse("without own rules", budget=budget)
     first, last = count("start", start), count("to", to)
     if out is None and not p_positions and not histogram:
@@ -104,9 +105,9 @@ def values(
         request |= {
             "from": first,
             "to": last,
-            "misere": bool(misere),
-            "p_positions": bool(p_positions),
-            "histogram": bool(histogram),
+            "misere": flag(misere),
+            "p_positions": flag(p_positions),
+            "histogram": flag(histogram),
             "limit": optional_count("limit", limit),
             "checkpoint": optional_path(checkpoint),
         }
@@ -148,7 +149,7 @@ def period(
         if heaps == 0:
             raise ValueError("limit must be at least 1")
         check_paths(out, plot)
-        own = Own(heap_rules(game), bool(misere), budget, progress)
+        own = Own(heap_rules(game), flag(misere), budget, progress)
         answer, sequence = own.period(of, heaps or DEFAULT_LIMIT)
         if out is not None:
             write(own.period_row(answer), out)
@@ -160,7 +161,7 @@ def period(
         "game": notation(game),
         "of": of,
         "limit": heaps,
-        "misere": bool(misere),
+        "misere": flag(misere),
         "checkpoint": optional_path(checkpoint),
     }
     output = (optional_path(out), optional_path(plot), room())

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import combinations_with_replacement, product
 from typing import TYPE_CHECKING, Any, SupportsIndex
@@ -15,7 +15,7 @@ from ._answers import Period, Solution
 from ._arguments import Number, integer
 from ._progress import Meter, Progress
 from ._rules import HeapRules, Options, Rules
-from ._solver import Solver, hashable
+from ._solver import Solver, Stopped, hashable
 from ._tables import FORMAT_VERSION, remember
 
 if TYPE_CHECKING:
@@ -58,10 +58,8 @@ class Own:
     budget: Number | None
     progress: Progress
 
-    @contextmanager
-    def _solver(self) -> Iterator[Solver]:
-        with Meter(self.progress) as meter:
-            yield Solver(self.rules, self.misere, self.budget, meter)
+    def _solver(self) -> _Solving:
+        return _Solving(self)
 
     def _values(self, positions: Iterable[Any], total: int, solver: Solver) -> Iterator[int]:
         if total > MOST_ASKED:
@@ -158,7 +156,7 @@ class Own:
         start = self._start(position)
         with self._solver() as solver:
             value = solver.value(start)
-            options = {option: solver.value(option) for option in solver.options(start)}
+            options = {option: solver.value(option) for option in solver.moves(start)}
         winning = [option for option, worth in options.items() if worth == 0]
         title = f"{self.rules.name} {_label(start, brackets=True)}" + ", misère" * self.misere
         verdict = "N: the first player wins." if value else "P: the second player wins."
@@ -266,3 +264,20 @@ def _label(position: Any, brackets: bool) -> str:
     if brackets:
         return f"({', '.join(map(str, position))})"
     return ",".join(map(str, position)).replace("-", "−") or "0"
+
+
+class _Solving(ExitStack):
+    """A solver with its progress bar. No generator could pass a StopIteration on, hence a class."""
+
+    def __init__(self, own: Own) -> None:
+        super().__init__()
+        self._own = own
+
+    def __enter__(self) -> Solver:  # type: ignore[override]
+        own = self._own
+        return Solver(own.rules, own.misere, own.budget, self.enter_context(Meter(own.progress)))
+
+    def __exit__(self, *details: Any) -> None:
+        super().__exit__(*details)
+        if isinstance(details[1], Stopped):
+            raise details[1].args[0] from None

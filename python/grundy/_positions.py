@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 
 from . import _arguments
 from ._answers import Digits, Solution, answer_of, ask
-from ._arguments import Number, PathLike, integer, notation, optional_count, words
+from ._arguments import Number, PathLike, flag, integer, notation, optional_count, words
 from ._delivery import deliver, refuse
 from ._own import Own, position_rules
 from ._progress import Progress, Running
@@ -56,7 +56,7 @@ def solve(
         refuse("with own rules", counts=counts, limit=limit)
         if position is None:
             raise ValueError("give a position to solve")
-        own = Own(position_rules(game, position), bool(misere), budget, progress)
+        own = Own(position_rules(game, position), flag(misere), budget, progress)
         return own.solve(position, most, explain)
     is_sum = isinstance(game, list | tuple) and position is None
     line: list[str] = []
@@ -64,9 +64,9 @@ def solve(
         line += ["+"] * bool(line) + [notation(name), *([] if heaps is None else words(heaps))]
     request = {
         "words": line,
-        "counts": bool(counts),
-        "misere": bool(misere),
-        "explain": bool(explain),
+        "counts": flag(counts),
+        "misere": flag(misere),
+        "explain": flag(explain),
         "moves": most,
         "limit": optional_count("limit", limit),
         "budget": optional_count("budget", budget),
@@ -146,17 +146,17 @@ def table(
         refuse("with own rules", limit=limit)
         if width is None:
             raise ValueError("give the number of coordinates with heaps=")
-        own = Own(position_rules(game), bool(misere), budget, progress)
+        own = Own(position_rules(game), flag(misere), budget, progress)
         if count:
-            return own.table(width, least, most, bool(all)).height
-        return deliver(lambda: own.table(width, least, most, bool(all)), out, plot)
+            return own.table(width, least, most, flag(all)).height
+        return deliver(lambda: own.table(width, least, most, flag(all)), out, plot)
     request = {
         "game": notation(game),
         "heaps": width,
         "min": least,
         "max": most,
-        "misere": bool(misere),
-        "all": bool(all),
+        "misere": flag(misere),
+        "all": flag(all),
         "limit": optional_count("limit", limit),
         "budget": optional_count("budget", budget),
     }
@@ -202,14 +202,14 @@ def grid(
     side = _arguments.count("size", size)
     if callable(game):
         refuse("with own rules", limit=limit)
-        own = Own(position_rules(game), bool(misere), budget, progress)
+        own = Own(position_rules(game), flag(misere), budget, progress)
         return deliver(lambda: own.grid(side), out, plot)
     if out is None:
         check_room(side * side, 3)
     request = {
         "game": notation(game),
         "size": side,
-        "misere": bool(misere),
+        "misere": flag(misere),
         "limit": optional_count("limit", limit),
         "budget": optional_count("budget", budget),
     }
@@ -229,7 +229,7 @@ def digits(
         explain: Show the explosions that make the code, in `explanation`.
     """
     typed = number if isinstance(number, str) else str(integer("number", number))
-    request = [typed, integer("base", base), bool(decode), bool(explain)]
+    request = [typed, integer("base", base), flag(decode), flag(explain)]
     return answer_of(Digits, *ask("digits", request, Running()))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from ._answers import Fit, Identification, Match, Verification, answer_of, ask
-from ._arguments import Number, integer, notation, optional_count, words
+from ._arguments import Number, flag, integer, notation, optional_count, words
 from ._progress import Progress, Running
 from ._tables import Source, as_file, metadata
 
@@ -90,7 +90,7 @@ def verify(
             "file": path,
             "sample": optional_count("sample", sample),
             "game": None if game is None else notation(game),
-            "misere": bool(misere),
+            "misere": flag(misere),
         }
         return answer_of(Verification, *ask("verify", request, Running(threads, progress)))
 

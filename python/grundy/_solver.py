@@ -1,7 +1,8 @@
 """Own rules under one convention of play: options, values and outcomes of positions."""
 
 import operator
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache, reduce
 from itertools import islice
 from typing import Any
@@ -14,6 +15,10 @@ from ._rules import DEFAULT_BUDGET, HeapRules, Rules, Search
 HEAPS_KEPT = 256
 # Each of its positions has the options of all its heaps, so by default it gives up sooner.
 SUMS_BUDGET = 100_000
+
+
+class Stopped(Exception):
+    """Carries a StopIteration from the user's function past our loops, which it would just end."""
 
 
 class Solver:
@@ -52,6 +57,21 @@ class Solver:
             )
         )
 
+    def moves(self, position: Any) -> list[Any]:
+        """The options as an answer lists them: each once, where order does not matter."""
+        if self.rules.ordered:
+            return self.options(position)
+        if not self.on_heaps:
+            listed = self.options(position)
+            return _once(listed, lambda at: _bag(at) if isinstance(at, tuple) else at)
+        gone = self._emptied()
+        listed = [
+            position[:i] + (tuple(p for p in parts if p not in gone) or gone) + position[i + 1 :]
+            for i, heap in enumerate(position)
+            for parts in self._kept_options(heap)
+        ]
+        return _once(listed, lambda heaps: _bag(heap for heap in heaps if heap not in gone))
+
     def normal_form(self, position: Any) -> Any:
         """Heaps in order, without those that have no move."""
         if not self.on_heaps:
@@ -71,7 +91,10 @@ class Solver:
         self._meter(*(self.stage or (solved, 0, "positions")))
 
     def _listed(self, position: Any) -> list[Any]:
-        options = self.rules.options(position)
+        try:
+            options = self.rules.options(position)
+        except StopIteration as stop:
+            raise Stopped(stop) from None
         if not isinstance(options, Iterable):
             raise TypeError(
                 f"{self.rules.name}({position!r}) must give a list of options, not {options!r}"
@@ -99,6 +122,17 @@ class Solver:
             raise TypeError(
                 f"an option of {self.rules.name}({heap}) is not a heap or a tuple of heaps: {cause}"
             ) from None
+
+
+def _bag(items: Iterable[Any]) -> frozenset[tuple[Any, int]]:
+    return frozenset(Counter(items).items())
+
+
+def _once(positions: list[Any], key: Callable[[Any], Any]) -> list[Any]:
+    first: dict[Any, Any] = {}
+    for position in positions:
+        first.setdefault(key(position), position)
+    return list(first.values())
 
 
 def hashable(position: Any) -> Any:

@@ -13,6 +13,7 @@ from ._arguments import (
     Variables,
     choice,
     count,
+    flag,
     optional_count,
     optional_path,
 )
@@ -92,7 +93,7 @@ def sweep(
         request |= {
             "of": choice("of", of, ("grundy", "outcome", "both")),
             "limit": optional_count("limit", limit),
-            "misere": bool(misere),
+            "misere": flag(misere),
             "top": optional_count("top", top),
             "by": by,
             "per": per,

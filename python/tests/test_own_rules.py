@@ -122,3 +122,35 @@ def test_an_exception_arrives_whole():
 def test_bad_rules_are_named(rules, kind, cause):
     with pytest.raises(kind, match=cause):
         grundy.values(rules, to=5, budget=1000)
+
+
+@pytest.mark.parametrize("misere", [False, True])
+def test_stop_iteration_is_an_exception_like_any_other(misere):
+    def least_factor(n):
+        return [n - next(d for d in range(2, n) if n % d == 0), n - 1] if n > 3 else range(n)
+
+    rules = grundy.HeapRules(least_factor)
+    for job in (
+        lambda: grundy.values(rules, 12, misere=misere),
+        lambda: grundy.period(rules, misere=misere),
+        lambda: grundy.solve(rules, [3, 7], misere=misere),
+        lambda: grundy.table(rules, 2, 7, misere=misere),
+    ):
+        with pytest.raises(StopIteration) as raised:
+            job()
+        assert traceback.extract_tb(raised.tb)[-1].name == "least_factor"
+
+
+def test_each_winning_move_is_listed_once():
+    kayles = grundy.HeapRules(lambda n: [(a, n - k - a) for k in (1, 2) for a in range(n - k + 1)])
+    for heaps in ([1, 1, 1, 0], [5], [3, 3, 4]):
+        own, known = (grundy.solve(game, heaps).winning_moves for game in (kayles, "kayles"))
+        assert sorted(own) == sorted(known)
+
+
+def test_arguments_that_would_be_misread_are_refused():
+    for position, misere in [([1], "false"), ({3: 1}, False), (b"35", False)]:
+        with pytest.raises(TypeError):
+            grundy.solve("nim", position, misere=misere)
+    with pytest.raises(ValueError, match="not exact"):
+        grundy.solve("nim", [float(2**53 + 1)])

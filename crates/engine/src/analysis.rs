@@ -7,7 +7,6 @@ use grundy_core::sequence::{Play, Sequence, Values};
 use grundy_core::simd::Level;
 use grundy_core::text::{grouped, shortened};
 use grundy_core::{Control, Error, HeapGame, Result};
-pub use grundy_splitting::Statistics;
 use grundy_splitting::{Job, Run};
 
 use crate::journal::{Journal, Request};
@@ -42,15 +41,41 @@ pub struct Analysis {
     pub run: Option<Run>,
 }
 
+/// The figures of the heaps that were read. Where a proved period shows that a figure grows without
+/// end, it is `None`: its value would only say where the proof happened to stop.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Statistics {
+    pub max_grundy: Option<u64>,
+    pub max_grundy_heap: Option<u64>,
+    pub rare_mask: Option<u64>,
+    pub rare_parity: Option<bool>,
+    pub rare_heaps: Option<u64>,
+    pub last_rare_heap: Option<u64>,
+}
+
+impl Statistics {
+    fn of(game: &HeapGame, run: &Run) -> Self {
+        let (read, period) = (grundy_splitting::statistics(game, run), run.verdict.proved());
+        let is_bounded = period.is_none_or(|p| p.saltus == 0);
+        let rare_heaps_end =
+            is_bounded && period.is_none_or(|p| read.last_rare_heap < Some(p.preperiod));
+        Self {
+            max_grundy: is_bounded.then_some(read.max_grundy),
+            max_grundy_heap: is_bounded.then_some(read.max_grundy_heap),
+            rare_mask: read.rare_mask,
+            rare_parity: read.rare_mask.map(|_| read.rare_parity),
+            rare_heaps: read.rare_heaps.filter(|_| rare_heaps_end),
+            last_rare_heap: read.last_rare_heap.filter(|_| rare_heaps_end),
+        }
+    }
+}
+
 impl From<Found> for Analysis {
-    fn from(Found { verdict, largest }: Found) -> Self {
+    fn from(Found { verdict, largest: (value, heap) }: Found) -> Self {
         let statistics = Statistics {
-            max_grundy: largest.0,
-            max_grundy_heap: largest.1,
-            rare_mask: None,
-            rare_parity: false,
-            rare_heaps: None,
-            last_rare_heap: None,
+            max_grundy: Some(value),
+            max_grundy_heap: Some(heap),
+            ..Statistics::default()
         };
         Self { verdict, statistics, run: None }
     }
@@ -88,7 +113,7 @@ impl Engine<'_> {
             return Ok(self.search(moves, false, limit, checkpoint)?.into());
         }
         let run = self.run(game, limit, checkpoint)?;
-        let statistics = grundy_splitting::statistics(game, &run);
+        let statistics = Statistics::of(game, &run);
         Ok(Analysis { verdict: run.verdict, statistics, run: Some(run) })
     }
 
@@ -200,7 +225,7 @@ impl Engine<'_> {
         let (Sequence { values, period }, verdict) = self.reach(game, from, to, checkpoint)?;
         let run = Run { values, verdict };
         let is_sparse = game.takes_and_breaks() && !needs_search(game, self.play);
-        let statistics = is_sparse.then(|| grundy_splitting::statistics(game, &run));
+        let statistics = is_sparse.then(|| Statistics::of(game, &run));
         Ok((
             Sequence { values: run.values, period },
             Learnt { verdict, of_outcomes: false, statistics },

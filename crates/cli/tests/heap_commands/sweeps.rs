@@ -85,6 +85,19 @@ fn an_open_game_is_never_hidden() {
 }
 
 #[test]
+fn a_figure_that_grows_without_end_is_null_and_proves_nothing() {
+    let desk = Desk::new();
+    assert_eq!(desk.run("sweep nim --check max_grundy<=1").code, 3);
+    assert_eq!(desk.run("sweep 0.017 --check last_rare_heap<=152").code, 3);
+    assert!(desk.ok("period 0.017").contains("rare heaps in every period"));
+    let kayles = &desk.json("sweep kayles")[0];
+    assert_eq!(
+        [&kayles["max_grundy"], &kayles["rare_heaps"], &kayles["last_rare_heap"]],
+        [8, 10, 70]
+    );
+}
+
+#[test]
 fn records_make_a_b_file() {
     let desk = Desk::new();
     desk.ok("sweep sub:subsets(1..3) --top 1 --per largest -o b.txt");

@@ -117,10 +117,10 @@ fn row(game: &HeapGame, of: Of, engine: &Engine) -> Result<[i64; MOST_RESULTS]> 
         row[PREPERIOD] = cell(verdict.period().map(|p| p.preperiod));
         row[PERIOD] = cell(verdict.period().map(|p| p.period));
         row[SALTUS] = cell(verdict.period().map(|p| p.saltus));
-        row[MAX_GRUNDY] = figures.max_grundy as i64;
-        let parity = figures.rare_mask.map(|_| figures.rare_parity.into());
+        row[MAX_GRUNDY] = cell(figures.max_grundy);
+        let parity = figures.rare_parity.map(u64::from);
         let further = [
-            Some(figures.max_grundy_heap),
+            figures.max_grundy_heap,
             figures.rare_mask,
             parity,
             figures.rare_heaps,

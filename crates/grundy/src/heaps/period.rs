@@ -55,6 +55,7 @@ impl PeriodRequest {
 /// A game's period: G(n + `period`) = G(n) + `saltus` for all n ≥ `preperiod`.
 ///
 /// The figures from `max_grundy` on are over the first `heaps` heaps, and are `None` for outcomes.
+/// They are `None` too if a proved period shows that they grow without end.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct PeriodAnswer {
@@ -108,7 +109,7 @@ impl PeriodAnswer {
             Verdict::Proved { theorem, heaps, .. } => (Some(theorem), heaps),
             _ => (None, engine.limit_for(game)),
         };
-        let sparse = statistics.filter(|figures| figures.rare_mask.is_some());
+        let figures = statistics.unwrap_or_default();
         Self {
             game: game.to_string(),
             status: verdict.status(),
@@ -119,12 +120,12 @@ impl PeriodAnswer {
             heaps,
             of: if of_outcomes { Of::Outcome } else { Of::Grundy },
             misere: engine.play == Play::Misere,
-            max_grundy: statistics.map(|figures| figures.max_grundy),
-            max_grundy_heap: statistics.map(|figures| figures.max_grundy_heap),
-            rare_mask: sparse.and_then(|figures| figures.rare_mask),
-            rare_parity: sparse.map(|figures| figures.rare_parity),
-            rare_heaps: sparse.and_then(|figures| figures.rare_heaps),
-            last_rare_heap: sparse.and_then(|figures| figures.last_rare_heap),
+            max_grundy: figures.max_grundy,
+            max_grundy_heap: figures.max_grundy_heap,
+            rare_mask: figures.rare_mask,
+            rare_parity: figures.rare_parity,
+            rare_heaps: figures.rare_heaps,
+            last_rare_heap: figures.last_rare_heap,
             proof,
         }
     }
@@ -179,13 +180,13 @@ impl fmt::Display for PeriodAnswer {
                 grouped(heap)
             )?;
         }
-        if let (Some(mask), Some(count)) = (self.rare_mask, self.rare_heaps) {
+        if let Some(mask) = self.rare_mask {
             let parity = if self.rare_parity == Some(true) { " and the heap's parity" } else { "" };
-            write!(
-                f,
-                "\n{} in {range} under the mask {mask:#b}{parity}",
-                counted(count, "rare heap")
-            )?;
+            let heaps = match self.rare_heaps {
+                Some(count) => format!("{} in {range}", counted(count, "rare heap")),
+                None => "rare heaps in every period".to_owned(),
+            };
+            write!(f, "\n{heaps} under the mask {mask:#b}{parity}")?;
             if let Some(last) = self.last_rare_heap {
                 write!(f, ", the last at {}", grouped(last))?;
             }

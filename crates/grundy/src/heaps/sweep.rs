@@ -124,9 +124,11 @@ impl SweepSummary {
         };
         let stay = if count == 1 { "stays" } else { "stay" };
         let (games, names) = (counted(count, "game"), names.join("; "));
-        (count > 0).then(|| {
-            format!("{games} {stay} {consequence} ({names}{more}). --limit raises the limit.")
-        })
+        let advice = match self.proved < self.games {
+            true => "--limit raises the limit",
+            false => "The check reads a column that is null there",
+        };
+        (count > 0).then(|| format!("{games} {stay} {consequence} ({names}{more}). {advice}."))
     }
 }
 

@@ -105,7 +105,7 @@ impl ValuesSummary {
     pub(super) fn new(game: String, learnt: Learnt) -> Self {
         let Learnt { verdict, of_outcomes, statistics } = learnt;
         let (period, known) = (verdict.period(), verdict != Verdict::Open);
-        let sparse = statistics.filter(|figures| figures.rare_mask.is_some());
+        let figures = statistics.unwrap_or_default();
         Self {
             game,
             status: known.then(|| verdict.status()),
@@ -113,8 +113,8 @@ impl ValuesSummary {
             preperiod: period.map(|p| p.preperiod),
             period: period.map(|p| p.period),
             saltus: period.map(|p| p.saltus),
-            rare_mask: sparse.and_then(|figures| figures.rare_mask),
-            rare_parity: sparse.map(|figures| figures.rare_parity),
+            rare_mask: figures.rare_mask,
+            rare_parity: figures.rare_parity,
         }
     }
 }
