@@ -125,3 +125,11 @@ def test_results_show_themselves_in_jupyter():
     assert "proved" in shown(grundy.period("kayles"))[0]["text/html"]
     own = grundy.solve(grundy.Rules(lambda _: [], name="<b>"), (1,))
     assert "&lt;b&gt;" in shown(own)[0]["text/html"]
+
+
+def test_any_written_table_carries_its_format_version():
+    changed = grundy.values("kayles", to=30).filter(pl.col("heap") > 3)
+    stored = grundy.write(changed, "changed.parquet")
+    assert grundy.metadata(stored)["format_version"] == 1
+    assert grundy.verify(stored, game="kayles").checked == 27
+    assert grundy.plot("sequence", stored).png().startswith(b"\x89PNG")

@@ -22,13 +22,15 @@ fn solve(moves: &[usize], values: &mut [u8]) -> (usize, usize) {
         let window = &values[next - reach..next];
         // SAFETY: every move is from 1 to `reach`, the window's length. With a bounds check the
         // yardstick would be slower than the same loop in C.
-        let option = |&take: &usize| unsafe { *window.get_unchecked(reach - take) };
-        let seen =
-            moves.iter().fold(0u64, |seen, take| seen | 1u64.wrapping_shl(option(take).into()));
+        let option =
+            |take: usize| 1u64.wrapping_shl(unsafe { *window.get_unchecked(reach - take) }.into());
+        // The least move last, since its option is the one just computed.
+        let seen = moves.iter().rev().fold(0, |seen, &take| seen | option(take));
         let value = seen.trailing_ones() as u8;
         values[next] = value;
         next += 1;
-        if value == values[mark - 1] && values[next - reach..next] == values[mark - reach..mark] {
+        let (window, marked) = (&values[next - reach..next], &values[mark - reach..mark]);
+        if (value == marked[reach - 1]) & (window[0] == marked[0]) && window == marked {
             break;
         }
         if next - mark == lap {

@@ -71,7 +71,9 @@ pub fn copy(py: Python<'_>, path: PathBuf, out: PathBuf, running: Running) -> Py
         with_table(&path, control, |table| {
             let mut writer = Writer::create(&out, table.fields())?;
             let rows = scan(table, control, &mut |batch| writer.write(batch))?;
-            writer.finish(table.metadata().unwrap_or_default())?;
+            // A user's own table has no request, but it still says which format it is in.
+            let bare = serde_json::json!({ "format_version": grundy_tables::FORMAT_VERSION, "version": grundy::VERSION });
+            writer.finish(table.metadata().unwrap_or(&bare))?;
             Ok(rows)
         })
     })
