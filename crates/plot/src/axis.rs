@@ -129,15 +129,23 @@ impl Axis {
     pub fn ticks(&self, length: f64, size: f64, along: bool) -> Vec<Tick> {
         let length = (length - self.pad.0 - self.pad.1).max(1.0);
         let listed = matches!(self.labels, Labels::Names(_) | Labels::Rows { .. });
+        let room =
+            |text: &str| if along { font::width(text, size) + 0.55 * size } else { 1.12 * size };
+        // The zeros' place is fixed, so a label that would touch theirs gives way alone.
+        let clear_of_zero = |mut ticks: Vec<Tick>| {
+            for (value, text) in ticks.iter_mut().filter(|tick| self.zero && tick.0 > 0.0) {
+                text.take_if(|text| self.share(*value) * length < (room("0") + room(text)) / 2.0);
+            }
+            ticks
+        };
         let fits = |ticks: &Vec<Tick>| {
             // Ticks may stand close if they name every place, since they are then read one by one.
             let every = !self.log && ticks.windows(2).all(|pair| pair[1].0 - pair[0].0 == 1.0);
             let air = if every && (listed || ticks.len() <= 24) { 0.0 } else { 0.8 * size };
             let texts = ticks.iter().filter_map(|(value, text)| Some((*value, text.as_ref()?)));
             let mut end = f64::MIN;
-            texts.into_iter().all(|(value, text)| {
-                let room = if along { font::width(text, size) + 0.55 * size } else { 1.12 * size };
-                let (at, half) = (self.share(value) * length, (room + air) / 2.0);
+            texts.filter(|&(value, _)| !self.zero || value > 0.0).all(|(value, text)| {
+                let (at, half) = (self.share(value) * length, (room(text) + air) / 2.0);
                 let clear = at - half >= end;
                 end = at + half;
                 clear
@@ -150,7 +158,11 @@ impl Axis {
         let mut choices = if self.log { self.log_choices() } else { Vec::new() };
         choices.extend(self.linear_choices(most));
         let last = choices.last().and_then(|ticks| ticks.first().cloned());
-        choices.into_iter().find(fits).unwrap_or_else(|| last.into_iter().collect())
+        choices
+            .into_iter()
+            .map(clear_of_zero)
+            .find(fits)
+            .unwrap_or_else(|| last.into_iter().collect())
     }
 
     /// Sets of evenly spaced ticks, the densest first.

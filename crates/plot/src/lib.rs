@@ -14,6 +14,7 @@ pub mod drawing;
 mod font;
 mod kinds;
 mod options;
+mod outcomes;
 mod packed;
 mod page;
 mod render;

@@ -15,6 +15,8 @@ const PRESETS: [(&str, f64); 3] = [("text", 120.0), ("one-column", 85.0), ("two-
 const SIDES: std::ops::RangeInclusive<f64> = 20.0..=1200.0;
 /// At four bytes a pixel, in a few copies, this keeps a figure under 512 MB.
 const MOST_PIXELS: f64 = 25e6;
+/// The most heaps in a row of `wrap`.
+const WIDEST_ROW: u64 = 100_000_000;
 const LONGEST_TEXT: usize = 500;
 
 /// A figure's size in points. With no height, each kind takes what it needs.
@@ -161,6 +163,9 @@ impl Options {
         if self.width == Some(0) || self.periods == Some(0) {
             let flag = if self.width == Some(0) { "--width" } else { "--periods" };
             return Err(Error::input(format!("{flag} must be at least 1")));
+        }
+        if self.width.is_some_and(|width| width > WIDEST_ROW) {
+            return Err(Error::limit(format!("--width is at most {}", grouped(WIDEST_ROW))));
         }
         let texts = [&self.title, &self.x_label, &self.y_label, &self.colour_label];
         for text in texts.into_iter().flatten() {

@@ -18,13 +18,19 @@ pub struct Claim {
     pub proved: bool,
     /// It is the period of the outcomes, and the values may not follow it.
     pub of_outcomes: bool,
+    /// The figure shows outcomes alone, whose own period may be shorter than that of the values.
+    pub over_outcomes: bool,
 }
 
 impl Claim {
     /// Such as "period 12 (proved)".
     pub fn words(&self) -> String {
         let Period { period, saltus, .. } = self.period;
-        let of = if self.of_outcomes { "outcome " } else { "" };
+        let of = match (self.of_outcomes, self.over_outcomes) {
+            (true, _) => "outcome ",
+            (false, true) => "Grundy ",
+            (false, false) => "",
+        };
         let saltus =
             if saltus > 0 { format!(", saltus {}", words::whole(saltus)) } else { "".into() };
         let status = if self.proved { "proved" } else { "conjectured, not proved" };
@@ -143,8 +149,28 @@ impl<'a> Table<'a> {
             period: number("period").filter(|&period| period > 0)?,
             saltus: number("saltus").unwrap_or(0),
         };
-        let claim = Claim { period, proved, of_outcomes: self.is_of_outcomes() };
+        let claim =
+            Claim { period, proved, of_outcomes: self.is_of_outcomes(), over_outcomes: false };
         are_heaps_and_values(x, y).then_some(claim)
+    }
+
+    /// The period to state in a figure of the values or, if `outcomes`, of the outcomes alone.
+    pub fn claim_for(&self, x: &Series, y: &Series, outcomes: bool) -> Option<Claim> {
+        let claim = self.claim(x, y).filter(|claim| outcomes || !claim.of_outcomes)?;
+        Some(Claim { over_outcomes: outcomes, ..claim })
+    }
+
+    /// Whether `rows`, which start with heaps and values, list only the heaps of value 0.
+    pub fn lists_p_positions<const N: usize>(&self, rows: &Rows<N>) -> bool {
+        let [heaps, values] = [&rows.series[0], &rows.series[1]];
+        let zeros = values.name == "grundy" && values.lo == 0.0 && values.hi == 0.0;
+        zeros && (self.asked("p_positions") || (rows.count as f64) < heaps.hi - heaps.lo + 1.0)
+    }
+
+    /// The values of the first period, if the metadata has them because the rows end too soon.
+    pub fn first_period(&self) -> impl Iterator<Item = f64> {
+        let values = self.part("summary", "first_period").and_then(Value::as_array);
+        values.into_iter().flatten().map_while(Value::as_f64)
     }
 
     /// Which of the values `y` are rare. With a parity in the mask, that takes the heaps `x`.

@@ -178,3 +178,44 @@ fn bad_input_is_named_and_leaves_no_file() {
     }
     assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 2);
 }
+
+#[test]
+fn a_figure_of_p_positions_names_the_period_that_it_marks() {
+    let folder = Folder::new();
+    folder.ok("values sub:1,3,4 --to 200 --p-positions -o p.parquet");
+    folder.ok("values sub:4,6,11,14 --to 200 -o v.parquet");
+    for (line, expected) in [
+        ("plot sequence sub:4,6,11,14 --p-positions", "preperiod 12|outcome period 17 (proved)"),
+        ("plot sequence v.parquet --p-positions", "preperiod 18|Grundy period 34 (proved)"),
+        ("plot periodicity p.parquet", "outcome period 7 (proved)"),
+        ("plot wrap p.parquet", "heap mod 7|"),
+    ] {
+        let texts = folder.texts(line);
+        assert!(texts.contains(expected), "{line}: {texts}");
+    }
+}
+
+#[test]
+fn misere_figures_stay_within_the_reach_of_the_search() {
+    assert_texts(&[("plot sequence kayles --misere --to 20", "|20|heap")]);
+    let folder = Folder::new();
+    folder.ok("plot wrap kayles --misere --width 1 -o k.csv");
+    assert!((5..=41).contains(&folder.read("k.csv").lines().count()));
+}
+
+#[test]
+fn exceptions_are_marked_before_the_period_starts() {
+    let folder = Folder::new();
+    folder.ok("plot wrap kayles --to 60 -o k.tex");
+    // All of Guy and Smith's but heap 70.
+    assert_eq!(folder.read("k.tex").matches("\\textbf").count(), 13);
+    assert!(
+        folder.refusal("plot wrap kayles --width 1e12 -o k.svg").contains("--width is at most")
+    );
+}
+
+#[test]
+fn a_short_log_axis_with_zeros_labels_each_power() {
+    let line = "plot growth 0.?? --limit 2000 --y preperiod --figsize one-column";
+    assert_texts(&[(line, "|10|100|1000|")]);
+}

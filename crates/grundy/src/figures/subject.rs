@@ -5,23 +5,26 @@ use std::path::Path;
 use grundy_core::HeapGame;
 use grundy_core::family::Family;
 use grundy_core::sequence::Play;
-use grundy_core::table::Source;
+use grundy_core::table::{Cell, Source};
+use grundy_engine::analysis::needs_search;
 use grundy_plot::Kind;
 use serde_json::json;
 
 use super::PlotRequest;
 use super::view::View;
 use crate::delivery::{Spooled, spooled};
-use crate::heaps::{heap_game, values_source};
+use crate::heaps::{engine, heap_game, values_source};
 use crate::{
-    Control, Error, GridRequest, Output, PeriodAnswer, PeriodRequest, Result, Status, SweepRequest,
-    TableRequest, ValuesRequest,
+    Control, Error, GridRequest, Of, Output, PeriodAnswer, PeriodRequest, Result, Status,
+    SweepRequest, TableRequest, ValuesRequest,
 };
 
 /// The most heaps of one game in a figure.
 const MOST_HEAPS: u64 = 1_000_000_000;
 /// What is drawn when the request does not say.
 const USUAL_MOST_HEAPS: u64 = 100_000_000;
+/// The longest period that is fetched from past the last heap, to find the exceptions of `wrap`.
+const LONGEST_FETCHED: u64 = 1 << 20;
 const STRIP_HEAPS: u64 = 40;
 const GRID_SIZE: u64 = 64;
 const LARGEST_HEAP: u64 = 31;
@@ -99,8 +102,11 @@ fn values<T>(
     }
     // A proof needs more heaps than show the period, but a search far past them is wasted.
     let reach = request.to.map_or(USUAL_MOST_HEAPS, |to| to.saturating_mul(10).max(10_000));
+    let play = Play::new(request.misere);
+    let limit = engine(play, request.limit, control)?.limit_for(&game);
     let search = PeriodRequest {
-        limit: request.limit.or(Some(reach.min(game.default_limit()))),
+        of: request.p_positions.then_some(Of::Outcome),
+        limit: request.limit.or(Some(reach.min(limit))),
         misere: request.misere,
         ..PeriodRequest::new(game.to_string())
     };
@@ -109,18 +115,38 @@ fn values<T>(
         Err(error) if error.kind() == crate::ErrorKind::Limit => None,
         found => Some(found?.summary),
     };
-    let heaps = usual_heaps(request, kind, &game, found.as_ref()).min(USUAL_MOST_HEAPS);
+    // Misère play of a game that splits is a search, which only reaches small heaps.
+    let most = if needs_search(&game, play) { limit } else { u64::MAX };
+    let heaps = usual_heaps(request, kind, &game, found.as_ref()).min(most).min(USUAL_MOST_HEAPS);
     let to = request.to.unwrap_or(from.saturating_add(heaps - 1));
-    let table = values_source(&game, Play::new(request.misere), from..=to, request.limit, control)?;
+    let table = values_source(&game, play, from..=to, request.limit, control)?;
     let mut metadata = table.metadata().cloned().unwrap_or_default();
     // A proof stands; else the search that saw more heaps has the last word.
     let (own, searched) = (&mut metadata["summary"], json!(found));
-    if found.is_some_and(|found| found.status == Status::Proved || found.heaps > to) {
-        let period = ["status", "preperiod", "period", "saltus"];
-        let period = period.into_iter().filter(|_| own["status"] != "proved");
+    let proved = found.as_ref().is_some_and(|found| found.status == Status::Proved);
+    if proved || found.is_some_and(|found| found.heaps > to) {
+        let period = ["status", "of", "preperiod", "period", "saltus"];
+        let period = period.into_iter().filter(|_| proved || own["status"] != "proved");
         for key in period.chain(["rare_mask", "rare_parity"]).collect::<Vec<_>>() {
             own[key] = searched[key].clone();
         }
+    }
+    if let (Kind::Wrap, Some(start), Some(period @ 1..=LONGEST_FETCHED)) =
+        (kind, own["preperiod"].as_u64(), own["period"].as_u64())
+        && (from + 1..=USUAL_MOST_HEAPS).contains(&start)
+        && to < start + period - 1
+    {
+        let mut values = Vec::new();
+        let source = values_source(&game, play, start..=start + period - 1, None, control)?;
+        source.scan(&[1], &mut |batch| {
+            for row in 0..batch.rows() {
+                if let Cell::Int(value) = batch.columns[0].cell(row) {
+                    values.push(value);
+                }
+            }
+            Ok(())
+        })?;
+        own["first_period"] = values.into();
     }
     draw(&View::of(&table).described(metadata))
 }
@@ -133,8 +159,7 @@ fn usual_heaps(
     found: Option<&PeriodAnswer>,
 ) -> u64 {
     let period = found.and_then(|found| found.preperiod.zip(found.period));
-    // Misère play of a game that splits is a search, which only reaches small heaps.
-    let most = if request.misere && game.most_parts() > 1 { 40 } else { game.default_limit() };
+    let most = game.default_limit();
     let (preperiod, period) = match (kind, period) {
         (_, Some((preperiod, period))) => {
             (preperiod.min(USUAL_MOST_HEAPS), period.min(USUAL_MOST_HEAPS))

@@ -43,7 +43,7 @@ pub fn draw(table: Table, rows: &Rows<3>, options: &Options) -> Result<Drawing> 
         Some(crate::Scale::Log) => Axis::log(label, 1.0, total as f64, true),
         _ => Axis::linear(label, 0.0, total as f64, true),
     };
-    let claim = table.claim(heaps, values);
+    let claim = table.claim_for(heaps, values, true);
     let keys = claim.map_or(Vec::new(), |claim| period_keys(claim, options));
     let plan = Plan { title: table.title(), x, y: y.padded(4.0, 6.0), keys, shades: None };
     let mut chart = Chart::new(options, plan)?;

@@ -24,7 +24,8 @@ const MOST_DIPS: usize = 6;
 pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let rows = super::one_sequence(table, options)?;
     let [heaps, values] = &rows.series;
-    let claim = table.claim(heaps, values).filter(|claim| !claim.of_outcomes);
+    let outcomes = table.lists_p_positions(&rows);
+    let claim = table.claim_for(heaps, values, outcomes);
     let span = (heaps.hi - heaps.lo) as u64 + 1;
     let usual = claim.map_or(USUAL_PERIODS, |claim| claim.period.period.saturating_mul(5).max(40));
     let periods = options.periods.unwrap_or(usual.min(span / 3).clamp(1, MOST_PERIODS));
@@ -38,8 +39,16 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     }
     let (periods, window) = (periods as usize, WINDOW.min(span as usize / 2));
     let mut last = tail::last_values(&rows, window + periods + 1)?;
+    if outcomes {
+        // The heaps that the table leaves out are N-positions.
+        last.iter_mut().filter(|value| value.is_nan()).for_each(|value| *value = 1.0);
+    }
     // With a saltus the values never repeat, but their steps do.
-    let steps = claim.is_some_and(|claim| claim.period.saltus > 0);
+    let steps = !outcomes
+        && match claim {
+            Some(claim) if claim.proved || claim.period.saltus > 0 => claim.period.saltus > 0,
+            _ => grows(&last),
+        };
     if steps {
         (1..last.len()).rev().for_each(|i| last[i] -= last[i - 1]);
         last[0] = f64::NAN;
@@ -53,7 +62,11 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let x = x("candidate period", 1.0, periods as f64, true).padded(5.0, 5.0);
     let (least, most) = shares.iter().fold((1.0f64, 0.0f64), |(a, b), &s| (a.min(s), b.max(s)));
     let lo = if least < 0.5 * most { 0.0 } else { least - 0.1 * (most - least) };
-    let label = if steps { "mismatched steps" } else { "mismatches" };
+    let label = match (outcomes, steps) {
+        (true, _) => "mismatched outcomes",
+        (false, true) => "mismatched steps",
+        (false, false) => "mismatches",
+    };
     let (lo, hi) = if lo < most { (lo, most) } else { (0.0, 1.0) };
     let y = Axis { labels: Labels::Percent, ..Axis::linear(label, lo, hi, false) };
     let y = y.padded(1.6 * options.font_size, 4.0);
@@ -80,6 +93,17 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
         chart.label("dip-label", &words::whole(period as u64), at, 1.0, f64::MAX);
     }
     Ok(chart.finish())
+}
+
+/// Whether three quarters of the later half lie above the median of the earlier half.
+fn grows(values: &[f64]) -> bool {
+    let quartile = |values: &[f64], which: usize| {
+        let mut known: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
+        known.sort_unstable_by(f64::total_cmp);
+        known.get(known.len() * which / 4).copied().unwrap_or(f64::NAN)
+    };
+    let (earlier, later) = values.split_at(values.len() / 2);
+    quartile(later, 1) > quartile(earlier, 2)
 }
 
 /// For each period from 1, the part of the last `window` values that differ from the one a period

@@ -7,7 +7,6 @@ use crate::chart::{Chart, Plan};
 use crate::cloud::{Cloud, Peaks, Spots};
 use crate::drawing::{BLACK, Drawing, Rect, Shape, Symbol, staircase};
 use crate::page::Key;
-use crate::rows::Rows;
 use crate::series::Series;
 use crate::shades::{FIRM, Shades};
 use crate::table::{Claim, Table};
@@ -31,7 +30,7 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     if rows.series[2].name != "game" {
         super::need_one_game(table, heaps)?;
     }
-    if zeros_only || options.p_positions || are_p_positions(table, &rows) {
+    if zeros_only || options.p_positions || table.lists_p_positions(&rows) {
         return super::p_positions::draw(table, &rows, options);
     }
     values.need_cells()?;
@@ -128,13 +127,6 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
         chart.label("record-label", &text, chart.at((best.x, best.y)), -1.0, f64::MAX);
     }
     Ok(chart.finish())
-}
-
-/// Whether the table lists only the heaps of value 0.
-fn are_p_positions(table: Table, rows: &Rows<3>) -> bool {
-    let [heaps, values, _] = &rows.series;
-    let zeros = values.name == "grundy" && values.lo == 0.0 && values.hi == 0.0;
-    zeros && (table.asked("p_positions") || (rows.count as f64) < heaps.hi - heaps.lo + 1.0)
 }
 
 /// The legend of [`mark_period`].

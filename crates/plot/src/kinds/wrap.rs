@@ -9,6 +9,7 @@ use serde_json::json;
 use crate::axis::{Axis, Labels};
 use crate::cells::{Cells, Flag, Look, SMALLEST_NUMBER};
 use crate::drawing::Drawing;
+use crate::outcomes::Outcomes;
 use crate::page::Key;
 use crate::rows::Rows;
 use crate::shades::{PALE, Shades};
@@ -20,6 +21,8 @@ const LONGEST_PERIOD: u64 = 1 << 24;
 /// The most cells, and the most columns, of a wrapped table of text.
 const MOST_CELLS: u64 = 1_000_000;
 const MOST_COLUMNS: i64 = 1000;
+/// A figure that would have more rows than this puts several periods in each.
+const MOST_LINES: u64 = 200;
 
 /// A sequence, and how it is folded.
 struct Wrapped<'a> {
@@ -36,12 +39,35 @@ struct Wrapped<'a> {
 }
 
 impl<'a> Wrapped<'a> {
-    fn read(table: Table<'a>, options: &Options) -> Result<Self> {
+    /// Gives `show` the wrapped values or, of a table of P-positions, the wrapped outcomes.
+    fn with<T>(
+        table: Table,
+        options: &Options,
+        most_lines: u64,
+        show: impl FnOnce(&Wrapped) -> Result<T>,
+    ) -> Result<T> {
         let rows = super::one_sequence(table, options)?;
+        let outcomes = table.lists_p_positions(&rows).then(|| Outcomes::of(&rows)).transpose()?;
+        let claim = table.claim_for(&rows.series[0], &rows.series[1], outcomes.is_some());
+        let rows = match &outcomes {
+            Some(source) => Rows::read(source, [Some(0), Some(1)], table.control)?,
+            None => rows,
+        };
+        show(&Wrapped::new(table, rows, claim, options, most_lines)?)
+    }
+
+    fn new(
+        table: Table,
+        rows: Rows<'a, 2>,
+        claim: Option<Claim>,
+        options: &Options,
+        most_lines: u64,
+    ) -> Result<Self> {
         let [heaps, values] = &rows.series;
-        let (period, note) = match table.claim(heaps, values).filter(|claim| !claim.of_outcomes) {
+        let (period, note) = match claim {
             Some(claim @ Claim { period, .. }) => (
-                Some(period),
+                // Outcomes gain nothing from one period to the next.
+                Some(if values.is_text() { Period { saltus: 0, ..period } } else { period }),
                 format!("preperiod {}, {}", words::whole(period.preperiod), claim.words()),
             ),
             None if table.is_open() => (None, "no period found".into()),
@@ -56,7 +82,10 @@ impl<'a> Wrapped<'a> {
         let span = hi - lo + 1;
         let plain = if span <= 600 { 20 } else { (span.isqrt() / 20 + 1) * 20 };
         // One period a row would make a short one a mere column.
-        let natural = period.map(|p| if p.period < 4 { 12 } else { p.period });
+        let natural = period.map(|p| if p.period < 4 { 12 } else { p.period }).map(|width| {
+            let is_tall = span as u64 / width > most_lines;
+            if is_tall { (plain as u64 / width).max(1) * width } else { width }
+        });
         let width = options.width.or(natural).map_or(plain, |width| width.min(1 << 52) as i64);
         let first = lo - lo.rem_euclid(width);
         let lines = (hi - first) / width + 1;
@@ -75,6 +104,10 @@ impl<'a> Wrapped<'a> {
                 }
                 missing == 0
             })?;
+            for (heap, value) in (period.preperiod as i64..i64::MAX).zip(table.first_period()) {
+                let (remainder, base) = unwind(period, heap, value);
+                pattern[remainder] = base;
+            }
             wrapped.pattern = pattern;
         }
         Ok(wrapped)
@@ -114,8 +147,11 @@ fn unwind(period: Period, heap: i64, value: f64) -> (usize, f64) {
 }
 
 pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
-    let wrapped = Wrapped::read(table, options)?;
-    let Wrapped { width, first, lines, .. } = wrapped;
+    Wrapped::with(table, options, MOST_LINES, |wrapped| as_figure(table, wrapped, options))
+}
+
+fn as_figure(table: Table, wrapped: &Wrapped, options: &Options) -> Result<Drawing> {
+    let Wrapped { width, first, lines, .. } = *wrapped;
     let values = &wrapped.rows.series[1];
     let label = format!("heap mod {}", words::whole(width));
     let x = Axis { label, ..Cells::span(0.0, (width - 1) as f64) };
@@ -132,6 +168,8 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let longest = font::widest([values.lo, values.hi].map(|value| values.text(value)), size);
     let fit = width as f64 * 1.3 * longest <= room.0 && lines as f64 * 1.4 * size <= room.1;
     let coloured = !fit || !values.whole || cells.is_merged() || options.colour_scale.is_some();
+    // Letters alone would not show the pattern of outcomes.
+    let coloured = coloured || values.is_text();
     let mut shades =
         coloured.then(|| Shades::of(&wrapped.rows, 1, false, PALE, options)).transpose()?;
     let (mut line, mut start) = (0, first);
@@ -160,8 +198,11 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
 
 /// The same rows as a table. Its metadata has a `caption`, and lists the exceptions as `bold`.
 pub fn tabulate(table: Table, options: &Options) -> Result<Frame> {
-    let wrapped = Wrapped::read(table, options)?;
-    let Wrapped { width, first, lines, .. } = wrapped;
+    Wrapped::with(table, options, u64::MAX, |wrapped| as_table(table, wrapped, options))
+}
+
+fn as_table(table: Table, wrapped: &Wrapped, options: &Options) -> Result<Frame> {
+    let Wrapped { width, first, lines, .. } = *wrapped;
     let values = &wrapped.rows.series[1];
     values.need_whole()?;
     if width > MOST_COLUMNS || (width * lines) as u64 > MOST_CELLS {
@@ -176,13 +217,17 @@ pub fn tabulate(table: Table, options: &Options) -> Result<Frame> {
     let mut cells = vec![Cell::Null; (width * lines) as usize];
     let mut bold = Vec::new();
     wrapped.each(|heap, value| {
-        cells[(heap - first) as usize] = Cell::Int(values.exact(value));
+        cells[(heap - first) as usize] = match values.names() {
+            Some(names) => Cell::Text(&names[value as usize]),
+            None => Cell::Int(values.exact(value)),
+        };
         if wrapped.is_exception(heap, value) {
             bold.push([(heap - first) / width, (heap - first) % width + 1]);
         }
     })?;
     bold.sort_unstable();
-    let places = (0..width).map(|place| Field::int(format!("+{place}")));
+    let field = if values.is_text() { Field::text } else { Field::int };
+    let places = (0..width).map(|place| field(format!("+{place}")));
     let fields: Vec<_> = [Field::int("heap")].into_iter().chain(places).collect();
     let mut rows = Batch::new(&fields);
     for (line, cells) in (0..).zip(cells.chunks(width as usize)) {

@@ -194,3 +194,48 @@ fn shuffled_rows_and_float_columns_give_the_same_figure() {
         }
     }
 }
+
+/// The P-positions of a game, with no metadata.
+fn p_positions(game: &str, heaps: usize) -> grundy_core::table::Frame {
+    let zeros = (0..).zip(values_of(game, heaps)).filter(|&(_, value)| value == 0);
+    let zeros: Vec<i64> = zeros.map(|(heap, _)| heap).collect();
+    table([ints("heap", zeros.clone()), ints("grundy", vec![0; zeros.len()])])
+}
+
+#[test]
+fn periodicity_takes_absent_heaps_for_n_positions() {
+    let drawing = draw(Kind::Periodicity, &p_positions("sub:1,3,4", 201));
+    assert_eq!(drawing.marks_of("point").count(), 66);
+    for (period, percent) in drawing.places("point", LINEAR) {
+        assert_eq!(percent == 0, period % 7 == 0, "{period}");
+    }
+    assert_eq!(drawing.words("dip-label"), ["7"]);
+}
+
+#[test]
+fn wrap_shows_the_outcomes_of_a_table_of_p_positions() {
+    let values = values_of("sub:4,6,11,14", 200);
+    let summary = json!({ "status": "proved", "of": "outcome", "preperiod": 12, "period": 17 });
+    let drawing = draw(Kind::Wrap, &summarised(p_positions("sub:4,6,11,14", 200), summary));
+    let last = values.iter().rposition(|&value| value == 0).unwrap();
+    let letters: Vec<_> = values[..=last].iter().map(|&v| if v == 0 { "P" } else { "N" }).collect();
+    assert_eq!(drawing.words("number"), letters);
+    assert_eq!(drawing.words("x-label"), ["heap mod 17"]);
+    let exceptions = (0..12).filter(|&heap| letters[heap] != letters[heap + 17]);
+    // An underline lies below the middle of its row.
+    let marked = drawing.places("exception", LINEAR).into_iter().map(|(x, y)| x + y / 17 * 17);
+    assert!(marked.eq(exceptions.map(|heap| heap as i64)));
+}
+
+#[test]
+fn periodicity_compares_the_steps_of_values_that_grow() {
+    let drawing = draw(Kind::Periodicity, &sequence(&values_of("0.f6", 1901)));
+    assert_eq!(drawing.words("y-label"), ["mismatched steps"]);
+    assert_eq!(drawing.words("dip-label"), ["43"]);
+}
+
+#[test]
+fn a_long_wrap_has_several_periods_in_a_row() {
+    let values: Vec<i64> = (0..40_000).map(|n| n % 7).collect();
+    assert_eq!(draw(Kind::Wrap, &sequence(&values)).words("x-label"), ["heap mod 217"]);
+}

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 /// A LaTeX cell with more characters than this is set as a paragraph.
-const LATEX_LINE: usize = 60;
+pub(super) const LATEX_LINE: usize = 60;
 /// A LaTeX cell with more characters than this, about a page, is cut: TeX limits a box's size.
 const LATEX_CELL: usize = 1500;
 
@@ -49,10 +49,12 @@ pub(super) fn markdown(text: &str, out: &mut String) {
 
 /// Uses only what pdflatex has with no package and its default fonts.
 pub(super) fn latex(text: &str, out: &mut String) {
+    text.chars().for_each(|c| latex_character(c, out));
+}
+
+/// The same in a box that breaks its lines.
+pub(super) fn latex_paragraph(text: &str, out: &mut String) {
     let length = text.chars().count();
-    if length <= LATEX_LINE {
-        return text.chars().for_each(|c| latex_character(c, out));
-    }
     out.push_str("\\parbox[t]{0.45\\linewidth}{\\raggedright ");
     let mut unbroken = 0;
     for c in text.chars().take(LATEX_CELL) {

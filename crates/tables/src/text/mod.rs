@@ -4,6 +4,7 @@ mod delimited;
 mod escape;
 mod games;
 mod json;
+mod latex;
 mod layout;
 mod lines;
 mod number;

@@ -10,10 +10,9 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::escape;
+use super::latex::Latex;
 use crate::writer::Output;
 
-/// The most rows of a `tabular`, which cannot cross a page.
-const TABULAR_ROWS: usize = 40;
 /// Rows that one task formats, and the tasks whose text is held at once.
 const TASK_ROWS: usize = 1 << 12;
 const TASKS_AT_ONCE: usize = 32;
@@ -59,8 +58,7 @@ impl Style {
             Self::Csv => escape::csv(text, out),
             Self::Json => escape::json(text, out),
             Self::Markdown => escape::markdown(text, out),
-            Self::Latex => escape::latex(text, out),
-            Self::BFile { .. } => {}
+            Self::Latex | Self::BFile { .. } => {}
         }
     }
 }
@@ -74,8 +72,9 @@ pub(crate) struct TextWriter {
     /// Rows and columns of the cells to set in bold.
     bold: HashSet<(usize, usize)>,
     rows: usize,
-    /// The first rows of a LaTeX table, whose head depends on its length; `None` after the head.
-    held: Option<String>,
+    has_head: bool,
+    /// Takes the rows of a LaTeX table, whose layout depends on them.
+    latex: Option<Latex>,
 }
 
 impl TextWriter {
@@ -86,54 +85,54 @@ impl TextWriter {
             name
         };
         let names = fields.iter().map(escaped).collect();
-        let (fields, held) = (fields.to_vec(), Some(String::new()));
-        Self { style, fields, names, caption: None, bold: HashSet::new(), rows: 0, held }
+        let latex = (style == Style::Latex).then(|| Latex::new(fields));
+        let (fields, bold) = (fields.to_vec(), HashSet::new());
+        Self { style, fields, names, caption: None, bold, rows: 0, has_head: false, latex }
     }
 
     pub(crate) fn decorate(&mut self, metadata: &Value) {
         self.caption = metadata["caption"].as_str().map(|text| text.replace(char::is_control, " "));
         self.bold = serde_json::from_value(metadata["bold"].clone()).unwrap_or_default();
+        if let Some(latex) = &mut self.latex {
+            (latex.caption, latex.bold) = (self.caption.take(), std::mem::take(&mut self.bold));
+        }
     }
 
     pub(crate) fn write(&mut self, batch: &Batch, output: &mut Output) -> Result<()> {
+        if let Some(latex) = &mut self.latex {
+            return latex.write(batch, output);
+        }
         let starts: Vec<usize> = (0..batch.rows()).step_by(TASK_ROWS).collect();
         let before = self.rows;
         self.rows += batch.rows();
-        if self.style != Style::Latex || self.is_long() {
-            self.release(output)?;
-        }
+        self.write_head(output)?;
         for starts in starts.chunks(TASKS_AT_ONCE) {
             let task =
                 |&start| self.lines(batch, start..batch.rows().min(start + TASK_ROWS), before);
             let texts: Vec<Result<String>> = starts.par_iter().map(task).collect();
             for text in texts {
-                match &mut self.held {
-                    Some(held) => held.push_str(&text?),
-                    None => output.put(text?.as_bytes())?,
-                }
+                output.put(text?.as_bytes())?;
             }
         }
         Ok(())
     }
 
     pub(crate) fn finish(mut self, output: &mut Output) -> Result<()> {
-        self.release(output)?;
+        if let Some(latex) = self.latex {
+            return latex.finish(output);
+        }
+        self.write_head(output)?;
         output.put(match self.style {
             Style::Json if self.rows == 0 => b"]\n",
             Style::Json => b"\n]\n",
-            Style::Latex if self.is_long() => b"\\end{longtable}\n",
-            Style::Latex => b"\\bottomrule\n\\end{tabular}\n",
             _ => b"",
         })
     }
 
-    fn is_long(&self) -> bool {
-        self.rows > TABULAR_ROWS
-    }
-
-    /// Writes the head and the rows that waited for it, unless that is done.
-    fn release(&mut self, output: &mut Output) -> Result<()> {
-        self.held.take().map_or(Ok(()), |held| output.put((self.head() + &held).as_bytes()))
+    /// Writes the head, unless that is done.
+    fn write_head(&mut self, output: &mut Output) -> Result<()> {
+        let done = std::mem::replace(&mut self.has_head, true);
+        if done { Ok(()) } else { output.put(self.head().as_bytes()) }
     }
 
     fn head(&self) -> String {
@@ -156,22 +155,7 @@ impl TextWriter {
                     aligned(" --- |", " ---: |")
                 )
             }
-            Style::Latex => {
-                let (packages, environment, repeat) = match self.is_long() {
-                    true => {
-                        ("booktabs,longtable", "longtable", "\\endhead\n\\bottomrule\n\\endfoot\n")
-                    }
-                    false => ("booktabs", "tabular", ""),
-                };
-                let (columns, names) = (aligned("l", "r"), self.names.join(" & "));
-                let caption: String =
-                    self.caption.iter().map(|text| format!("% {text}\n")).collect();
-                format!(
-                    "% Needs \\usepackage{{{packages}}}\n{caption}\
-                     \\begin{{{environment}}}{{{columns}}}\n\\toprule\n{names} \\\\\n\\midrule\n{repeat}"
-                )
-            }
-            Style::BFile { .. } => String::new(),
+            Style::Latex | Style::BFile { .. } => String::new(),
         }
     }
 
@@ -181,7 +165,7 @@ impl TextWriter {
             Style::Csv => ("", ",", "\n"),
             Style::Json => ("\n{", ",", "}"),
             Style::Markdown => ("| ", " | ", " |\n"),
-            Style::Latex => ("", " & ", " \\\\\n"),
+            Style::Latex => unreachable!("LaTeX has its own writer"),
             Style::BFile { index, value } => return self.terms(batch, rows, before, index, value),
         };
         let mut out = String::new();
@@ -194,17 +178,12 @@ impl TextWriter {
                 if self.style == Style::Json {
                     out.extend([&self.names[i], ":"]);
                 }
-                let (start_bold, end_bold) = match self.style {
-                    _ if self.bold.is_empty() || !self.bold.contains(&(before + row, i)) => {
-                        ("", "")
-                    }
-                    Style::Markdown => ("**", "**"),
-                    Style::Latex => ("\\textbf{", "}"),
-                    _ => ("", ""),
-                };
-                out.push_str(start_bold);
+                let is_bold =
+                    self.style == Style::Markdown && self.bold.contains(&(before + row, i));
+                let stars = if is_bold { "**" } else { "" };
+                out.push_str(stars);
                 self.cell(column.cell(row), &mut out);
-                out.push_str(end_bold);
+                out.push_str(stars);
             }
             out.push_str(close);
         }
@@ -214,7 +193,6 @@ impl TextWriter {
     fn cell(&self, cell: Cell<'_>, out: &mut String) {
         match (cell, self.style) {
             (Cell::Text(text), style) => style.escape(text, out),
-            (Cell::Int(number @ ..0), Style::Latex) => _ = write!(out, "${number}$"),
             (Cell::Int(number), _) => out.push_str(itoa::Buffer::new().format(number)),
             (Cell::Float(number), _) if number.is_finite() => _ = write!(out, "{number:?}"),
             (_, Style::Json) => out.push_str("null"),

@@ -126,3 +126,26 @@ fn a_broken_pipe_is_known_as_closed() {
     let mut writer = Writer::stream(Box::new(Gone), Format::Csv, &table.fields).unwrap();
     assert_eq!(writer.write(table.rows).unwrap_err().kind(), ErrorKind::Closed);
 }
+
+#[test]
+fn a_wide_latex_table_is_folded_and_loses_no_cell() {
+    let fields: [Field; 36] = std::array::from_fn(|i| Field::int(format!("of_c{i}")));
+    let cell =
+        |i: usize| if i == 35 { grundy_core::table::Cell::Null } else { Int(1000 + i as i64) };
+    let latex = text("a.tex", &frame(fields, &[std::array::from_fn(cell)]));
+    assert!(latex.starts_with("% Needs \\usepackage{booktabs}\n") && !latex.contains("c35"));
+    assert!(latex.contains("of\\\\c34"));
+    let rows: Vec<_> = latex.lines().filter_map(|line| line.strip_prefix("1000 & ")).collect();
+    let cells: Vec<_> =
+        rows.iter().flat_map(|row| row.trim_end_matches(" \\\\").split(" & ")).collect();
+    assert_eq!(rows.len(), 3);
+    assert_eq!(cells, (1001..1035).map(|n| n.to_string()).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_latex_table_of_several_blocks_has_every_row() {
+    let rows: Vec<_> = (0..20_001).map(|heap| [Int(heap)]).collect();
+    let latex = text("a.tex", &frame([Field::int("heap")], &rows));
+    let heaps = latex.lines().filter_map(|line| line.strip_suffix(" \\\\")?.parse::<i64>().ok());
+    assert!(heaps.eq(0..20_001) && !latex.contains("tabular"));
+}
