@@ -81,7 +81,7 @@ fn a_damaged_or_foreign_checkpoint_is_named_and_left_alone() {
 #[test]
 fn checkpoints_of_format_1_go_on() {
     let games = "sub:2,5,7\n0.77\n";
-    let jobs: [(&[u8], &str); 7] = [
+    let jobs: [(&[u8], &str); 9] = [
         (
             include_bytes!("format-1/subsets"),
             "sweep sub:subsets(1..7) --limit 28 --top 1 --per largest",
@@ -94,7 +94,9 @@ fn checkpoints_of_format_1_go_on() {
         (include_bytes!("format-1/list"), "sweep --games games.txt"),
         (include_bytes!("format-1/family-values"), "values sub:subsets(1..3) --to 9"),
         (include_bytes!("format-1/values"), "values sub:2,5,7 --from 100 --to 130"),
-        // Stored under --limit 1000, where it is open.
+        (include_bytes!("format-1/sieve"), "values sub:squares --to 1000 --p-positions"),
+        // These were stored under --limit 1000, where they are open.
+        (include_bytes!("format-1/octal"), "period 0.156"),
         (include_bytes!("format-1/period"), "period sub:5,13,17,25,30 --of outcome"),
     ];
     for (bytes, job) in jobs {
