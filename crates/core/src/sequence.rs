@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::period::Period;
+use crate::{Error, Result};
 
 /// Who wins when no move is left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -132,14 +133,15 @@ impl Sequence {
         (past / period).checked_mul(saltus)?.checked_add(base)
     }
 
-    /// The values of `heaps` as a table's cells, if they all are known and fit.
-    pub fn cells(&self, heaps: Range<u64>) -> Option<Vec<i64>> {
+    /// The values of `heaps`, which the sequence must reach, as a table's cells.
+    pub fn cells(&self, heaps: Range<u64>) -> Result<Vec<i64>> {
         if heaps.end <= self.values.len() as u64 {
             let heaps = heaps.start as usize..heaps.end as usize;
-            return Some(
+            return Ok(
                 each_width!(&self.values, all => all[heaps].iter().map(|&v| v.into()).collect()),
             );
         }
-        heaps.map(|heap| self.get(heap)?.try_into().ok()).collect()
+        let cells: Option<Vec<i64>> = heaps.map(|heap| self.get(heap)?.try_into().ok()).collect();
+        cells.ok_or_else(|| Error::limit("a value does not fit in 64 bits"))
     }
 }

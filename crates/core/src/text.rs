@@ -2,8 +2,13 @@
 
 use std::fmt::Display;
 
-use crate::expr::{Scope, Tokens, is_blank};
+use crate::expr::{Scope, Tokens};
 use crate::{Error, Result};
+
+/// White space, or a mark with no width that travels with copied text.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
+}
 
 /// The candidate that `word` is most likely a slip for.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -68,8 +73,9 @@ pub fn integer(typed: &str) -> Result<i128> {
 }
 
 /// "1 game" or "65,535 games".
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let count = grouped(count);
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
 /// A long name, such as that of a set of thousands of moves, with its middle left out.

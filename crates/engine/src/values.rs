@@ -7,7 +7,7 @@ use std::time::Instant;
 use grundy_core::family::Family;
 use grundy_core::period::Verdict;
 use grundy_core::text::shortened;
-use grundy_core::{Error, HeapGame, Result};
+use grundy_core::{HeapGame, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Engine, Learnt, misere_flag, out_of_reach};
@@ -288,8 +288,7 @@ impl Job<'_> {
         while heap <= to {
             control.check()?;
             let next = (to + 1).min(heap + PIECE);
-            let values = sequence.cells(heap..next);
-            let values = values.ok_or_else(|| Error::limit("a value does not fit in 64 bits"))?;
+            let values = sequence.cells(heap..next)?;
             place.deliver(self.piece(place.slot, heap..next, values.into_iter()), visit)?;
             control.reach(next - from);
             heap = next;

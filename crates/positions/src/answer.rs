@@ -3,14 +3,14 @@
 use std::fmt;
 
 use grundy_core::sequence::Play;
-use grundy_core::text::grouped;
+use grundy_core::text::{counted, grouped};
 use grundy_core::{Error, Result};
 
 use crate::position::{Move, Position};
 use crate::rules::Context;
 use crate::search::Need;
 use crate::solver::Solver;
-use crate::words::{columns, counted, layout};
+use crate::words::{columns, layout};
 
 /// The most winning moves that may be asked for.
 pub const MAX_MOVES: usize = 1_000_000;

@@ -1,7 +1,7 @@
 //! Every game by its name, in the forms that people type.
 
 use grundy_core::notation::{NAMED_GAMES, heap_game, squashed};
-use grundy_core::text::{grouped, integer, nearest};
+use grundy_core::text::{grouped, integer, is_blank, nearest};
 use grundy_core::{Error, Result};
 
 use crate::games::chomp::Chomp;
@@ -17,7 +17,7 @@ use crate::games::staircase::Staircase;
 use crate::games::vector::{MAX_VECTORS, Vector};
 use crate::games::welter::Welter;
 use crate::games::wythoff::Wythoff;
-use crate::position::{is_blank, numbers};
+use crate::position::numbers;
 use crate::rules::{Game, MAX_HEAP};
 
 /// A line of the catalogue.

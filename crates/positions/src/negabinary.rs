@@ -1,10 +1,11 @@
 //! Codes in base −2 and base 2, and the explosions that make them. The proofs are in
 //! docs/negabinary.md.
 
+use grundy_core::text::counted;
 use grundy_core::{Error, Result};
 
 use crate::rules::MAX_PILE;
-use crate::words::{columns, counted, layout};
+use crate::words::{columns, layout};
 
 /// The places whose boxes are worth a negative amount.
 const NEGATIVE: u128 = u128::MAX / 3 * 2;

@@ -1,13 +1,14 @@
 //! A game in progress, with moves as a player types them.
 
 use grundy_core::sequence::Play;
+use grundy_core::text::counted;
 use grundy_core::{Error, Result};
 
 use crate::position::{Move, Part, Position, check, numbers};
 use crate::rules::{Context, MAX_PILE, Shape, Stop, stopped};
 use crate::search::Need;
 use crate::solver::Solver;
-use crate::words::{counted, tuple};
+use crate::words::tuple;
 
 /// A position that changes move by move, with a perfect player's advice.
 pub struct Board {

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::ops::Range;
 
-use grundy_core::text::{grouped, integer, shortened};
+use grundy_core::text::{counted, grouped, integer, is_blank, shortened};
 use grundy_core::{Error, Result};
 
 use crate::catalogue;
 use crate::rules::{Flow, Game, Kind, MAX_HEAP, Order, Shape, Stop, difference, edited, stopped};
-use crate::words::{SHOWN, counted, tuple};
+use crate::words::{SHOWN, tuple};
 
 /// The most coordinates of one game's position.
 pub const MAX_COORDINATES: usize = 10_000_000;
@@ -72,11 +72,6 @@ pub fn check(shape: Shape, heaps: &[i128]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Space, or a mark that editors leave and nobody sees.
-pub(crate) fn is_blank(c: char) -> bool {
-    c.is_whitespace() || "\u{feff}\u{200b}".contains(c)
 }
 
 /// The numbers of a list such as `3,5,7`, `(3, 5, 7)`, `3 5 7` or `10^18 2^64-1`.

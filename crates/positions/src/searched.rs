@@ -8,13 +8,12 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Mutex, PoisonError};
 
 use grundy_core::sequence::{Play, Values};
-use grundy_core::text::grouped;
+use grundy_core::text::{counted, grouped};
 use grundy_core::{Control, ErrorKind, HeapGame, Result};
 
 use crate::games::heap::Heaps;
 use crate::rules::{Context, Game, Strategy, stopped};
 use crate::search::{DEFAULT_BUDGET, Graph, Need, Options, Search};
-use crate::words::counted;
 
 const INLINE: usize = 15;
 

@@ -3,7 +3,7 @@
 
 use std::fmt::Display;
 
-use grundy_core::text::grouped;
+use grundy_core::text::counted;
 
 /// The most numbers of a list that are shown.
 pub const SHOWN: usize = 12;
@@ -36,12 +36,6 @@ pub fn series<T: Display>(items: &[T], conjunction: &str) -> String {
 /// "(3, 5, 7)".
 pub fn tuple(position: &[i128]) -> String {
     format!("({})", joined(position, ", "))
-}
-
-/// "1 coin" or "2 coins".
-pub fn counted(count: impl Display, noun: &str) -> String {
-    let count = grouped(count);
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
 /// "5 → 2", "5 → 2 + 2" or "5 → 2, 7 → 4".

@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use parse::Scope;
-pub(crate) use tokens::{Token, Tokens, is_blank};
+pub(crate) use tokens::{Token, Tokens};
 
 use crate::{Error, Result};
 

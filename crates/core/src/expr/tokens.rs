@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::text::is_blank;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,11 +27,6 @@ const SIGNS: &[(&str, &str)] = &[
 ];
 
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
-
-/// White space, or a mark with no width that travels with copied text.
-pub fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
-}
 
 /// A cursor on the tokens of part of a text.
 pub struct Tokens<'a> {

@@ -8,7 +8,7 @@ pub(crate) use code::CodePattern;
 pub use names::{NAMED_GAMES, NamedGame, squashed};
 pub(crate) use sets::{Item, SetKind, SetPattern, Subsets, items};
 
-use crate::expr::is_blank;
+use crate::text::is_blank;
 use crate::{Error, HeapGame, Result};
 
 /// What a piece of notation stands for.

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::{ValuesRequest, ValuesSummary, engine};
 use crate::delivery::metadata;
-use crate::{Control, Error, Result};
+use crate::{Control, Result};
 
 const BATCH: u64 = 1 << 16;
 
@@ -61,14 +61,10 @@ impl Source for ValuesSource {
             let heaps = || start..(start + BATCH).min(self.heaps.end() + 1);
             let column = |&column: &usize| match column {
                 0 => Ok(heaps().map(|heap| heap as i64).collect::<Vec<_>>().into()),
-                _ => self.sequence.cells(heaps()).map(Into::into).ok_or_else(too_large),
+                _ => self.sequence.cells(heaps()).map(Into::into),
             };
             sink(Batch { columns: columns.iter().map(column).collect::<Result<_>>()? })?;
         }
         Ok(())
     }
-}
-
-fn too_large() -> Error {
-    Error::limit("a value does not fit in 64 bits")
 }

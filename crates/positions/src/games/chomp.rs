@@ -9,13 +9,13 @@ use std::fmt;
 use std::ops::Range;
 
 use grundy_core::sequence::Play;
-use grundy_core::text::grouped;
+use grundy_core::text::{counted, grouped};
 use grundy_core::{Control, Error, Result};
 
 use crate::plane::zeros;
 use crate::rules::*;
 use crate::search::Need;
-use crate::words::{BOARD, counted};
+use crate::words::BOARD;
 
 /// For each position of the search's budget: the bars that the sieve may hold, at a bit each,
 const BARS_PER_POSITION: u128 = 400;

@@ -6,9 +6,10 @@ use std::ops::Range;
 
 use grundy_core::Result;
 use grundy_core::sequence::Play;
+use grundy_core::text::counted;
 
 use crate::rules::*;
-use crate::words::{counted, nim_sum, tallies};
+use crate::words::{nim_sum, tallies};
 
 pub struct Staircase;
 

@@ -9,13 +9,14 @@
 use std::fmt;
 
 use grundy_core::sequence::Play;
+use grundy_core::text::counted;
 use grundy_core::{Error, Result};
 use num_bigint::BigUint;
 
 use crate::plane::{self, triangle};
 use crate::rules::*;
 use crate::search::Need;
-use crate::words::{counted, tallies};
+use crate::words::tallies;
 
 /// The largest coordinate of a table: a value is at most the sum of the two, and has 16 bits.
 const LARGEST: i128 = 32_767;
