@@ -1,4 +1,4 @@
-"""Sweeps of subtraction sets, against the plain loop in crates/engine/examples/plain_sweep.rs."""
+"""Sweeps of subtraction sets, against the plain loop in crates/heaps/examples/plain_sweep.rs."""
 
 import csv
 import json

@@ -105,3 +105,9 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
 pub fn warn(text: impl Display) {
     writeln!(io::stderr(), "{text}").ok();
 }
+
+/// An argument that a message names, as it is typed here.
+pub fn flag(name: &str, value: Option<&str>) -> String {
+    let value = value.map_or(String::new(), |value| format!(" {value}"));
+    format!("--{}{value}", name.replace('_', "-"))
+}

@@ -100,6 +100,6 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Err(error) if error.kind() == ErrorKind::Closed => return exit::DONE,
         Err(error) => error,
     };
-    writeln!(std::io::stderr(), "error: {error}").ok();
+    writeln!(std::io::stderr(), "error: {}", error.spelled(console::flag)).ok();
     if error.kind() == ErrorKind::Interrupted { exit::INTERRUPTED } else { exit::FAILED }
 }

@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 
+use crate::argument::{Spelling, field, spelled};
+
 /// The result of anything that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -23,10 +25,32 @@ pub enum ErrorKind {
     Interrupted,
 }
 
+/// What exactly went wrong, where a caller can do something about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// A search or a table is past its budget of positions.
+    Budget,
+    /// A heap is too far to compute, and no period is proved within the limit.
+    NoPeriod,
+    /// The rules have a cycle, so play need not end.
+    Cycle,
+    /// A cell is null in a format that has no nulls.
+    NullCell,
+    /// A walk over a position's options was stopped, since its caller has seen enough.
+    /// Rules only pass this on, and no job fails with it.
+    Enough,
+}
+
 /// A failure, with a message for the user.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
     kind: ErrorKind,
+    cause: Option<Cause>,
+    /// With the marks of [`argument`](crate::argument).
     message: String,
 }
 
@@ -36,13 +60,36 @@ const CONTEXT: usize = 36;
 impl Error {
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
+    }
+
+    /// The exact cause, if it is one of those that have a name.
+    pub fn cause(&self) -> Option<Cause> {
+        self.0.cause
     }
 
     /// An error of the given kind.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self { kind, message }
+        Self(Box::new(Details { kind, cause: None, message: message.into() }))
+    }
+
+    #[doc(hidden)]
+    pub fn because(mut self, cause: Cause) -> Self {
+        self.0.cause = Some(cause);
+        self
+    }
+
+    /// The message, with the arguments that it names in a front end's own spelling.
+    #[doc(hidden)]
+    pub fn spelled(&self, spelling: Spelling) -> String {
+        spelled(&self.0.message, spelling)
+    }
+
+    /// Adds `more` to the end of the message.
+    #[doc(hidden)]
+    pub fn adding(mut self, more: impl fmt::Display) -> Self {
+        self.0.message += &more.to_string();
+        self
     }
 
     #[doc(hidden)]
@@ -67,8 +114,9 @@ impl Error {
 
     /// Puts "`context`: " before the message.
     #[doc(hidden)]
-    pub fn within(self, context: impl fmt::Display) -> Self {
-        Self::new(self.kind, format!("{context}: {}", self.message))
+    pub fn within(mut self, context: impl fmt::Display) -> Self {
+        self.0.message = format!("{context}: {}", self.0.message);
+        self
     }
 
     /// Adds the input below the message, with the bytes `span` underlined.
@@ -86,14 +134,13 @@ impl Error {
         let after = if to < chars.len() { "..." } else { "" };
         let indent = " ".repeat(before.len() + first - from);
         let marks = "^".repeat(marked);
-        let message = format!("{}\n  {before}{shown}{after}\n  {indent}{marks}", self.message);
-        Self::new(self.kind, message)
+        self.adding(format_args!("\n  {before}{shown}{after}\n  {indent}{marks}"))
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+        f.write_str(&self.spelled(field))
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
+pub mod argument;
 pub mod control;
 pub mod durable;
 mod error;
@@ -16,6 +17,7 @@ pub mod simd;
 pub mod table;
 pub mod text;
 
+pub use argument::{argument, setting};
 pub use control::Control;
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Cause, Error, ErrorKind, Result};
 pub use heap::HeapGame;

@@ -19,7 +19,7 @@ pub use figures::*;
 pub use grundy_core::control::Progress;
 pub use grundy_core::period::Status;
 pub use grundy_core::table::Cell;
-pub use grundy_core::{Control, Error, ErrorKind, Result};
+pub use grundy_core::{Cause, Control, Error, ErrorKind, Result};
 pub use heaps::*;
 pub use output::{Output, Report};
 pub use positions::*;

@@ -50,7 +50,7 @@ mod _native {
     /// The preperiod, period and saltus that `values` suggest.
     #[pyfunction]
     fn conjecture(values: Vec<u32>) -> Option<(u64, u64, u64)> {
-        let found = grundy_splitting::conjecture(&values.into_iter().collect())?;
+        let found = grundy_heaps::conjecture(&values.into_iter().collect())?;
         Some((found.preperiod, found.period, found.saltus))
     }
 }

@@ -59,11 +59,21 @@ impl Running {
     }
 }
 
-/// The exception for an error, with the command line's message.
+/// An argument that a message names, as the keyword of a Python call.
+pub fn keyword(name: &str, value: Option<&str>) -> String {
+    let name = if name == "from" { "start" } else { name };
+    match value {
+        None => format!("{name}="),
+        Some(number) if number.parse::<i128>().is_ok() => format!("{name}={number}"),
+        Some(text) => format!("{name}={text:?}"),
+    }
+}
+
+/// The exception for an error.
 pub fn exception(error: Error) -> PyErr {
     match error.kind() {
-        ErrorKind::Io | ErrorKind::Closed => FileError::new_err(error.to_string()),
+        ErrorKind::Io | ErrorKind::Closed => FileError::new_err(error.spelled(keyword)),
         ErrorKind::Interrupted => PyKeyboardInterrupt::new_err(()),
-        _ => PyValueError::new_err(error.to_string()),
+        _ => PyValueError::new_err(error.spelled(keyword)),
     }
 }

@@ -6,7 +6,7 @@ use grundy_core::HeapGame;
 use grundy_core::family::Family;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Cell, Source};
-use grundy_engine::analysis::needs_search;
+use grundy_heaps::analysis::needs_search;
 use grundy_plot::Kind;
 use serde_json::json;
 

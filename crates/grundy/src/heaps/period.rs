@@ -8,8 +8,8 @@ use grundy_core::period::{Theorem, Verdict};
 use grundy_core::sequence::{Play, Sequence};
 use grundy_core::table::{Batch, Field};
 use grundy_core::text::{counted, grouped, shortened};
-use grundy_engine::analysis::Engine;
-use grundy_engine::analysis::Learnt;
+use grundy_heaps::analysis::Engine;
+use grundy_heaps::analysis::Learnt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

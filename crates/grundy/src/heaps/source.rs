@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use grundy_core::HeapGame;
 use grundy_core::sequence::{Play, Sequence};
 use grundy_core::table::{Batch, Field, Sink, Source};
-use grundy_engine::analysis::Learnt;
+use grundy_heaps::analysis::Learnt;
 use serde_json::Value;
 
 use super::{ValuesRequest, ValuesSummary, engine};

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use grundy_core::sequence::Play;
 use grundy_core::table::Batch;
 use grundy_core::text::{counted, grouped, shortened};
-use grundy_engine::sweep::{Layout, Selection, Sweep, Table, Top};
+use grundy_sweep::{Layout, Selection, Sweep, Table, Top};
 use grundy_tables::Format;
 use serde::{Deserialize, Serialize};
 

@@ -10,8 +10,8 @@ use grundy_core::period::Verdict;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Column, Field, Texts};
 use grundy_core::text::{grouped, shortened};
-use grundy_engine::analysis::Learnt;
-use grundy_engine::values::{Job, Piece};
+use grundy_heaps::analysis::Learnt;
+use grundy_heaps::values::{Job, Piece};
 use serde::{Deserialize, Serialize};
 
 use super::{Of, check_distinct, engine, family, lossy_path, typed};
@@ -175,7 +175,7 @@ pub fn values(
             fields.splice(0..0, std::iter::once(Field::text("game")).chain(own));
             let mut delivery = Delivery::open(output, &fields)?;
             let (typed, mut members, mut any) = (typed(game, games), None, false);
-            job.family(&family, &typed, checkpoint, &mut |piece| {
+            grundy_sweep::values::family(&job, &family, &typed, checkpoint, &mut |piece| {
                 any = true;
                 write_member(&family, &mut members, piece, *p_positions, &mut delivery)
             })?;

@@ -5,7 +5,7 @@ use grundy_core::family::Family;
 use grundy_core::period::{Period, Verdict};
 use grundy_core::sequence::Values;
 use grundy_core::text::shortened;
-use grundy_splitting::Run;
+use grundy_heaps::Run;
 use rayon::prelude::*;
 
 use super::plain::{BUDGET, Plain, holds, too_costly};
@@ -183,7 +183,7 @@ fn check_statistics(row: Row, plain: &Plain, heaps: u64) -> Result<()> {
         return Ok(());
     }
     let values: Values = values.iter().map(|&value| value as u32).collect();
-    let found = grundy_splitting::statistics(&plain.game, &Run { values, verdict: Verdict::Open });
+    let found = grundy_heaps::statistics(&plain.game, &Run { values, verdict: Verdict::Open });
     compare(row, "rare_mask", found.rare_mask.unwrap_or(0))?;
     compare(row, "rare_parity", found.rare_parity.into())?;
     compare(row, "rare_heaps", found.rare_heaps.unwrap_or(0))?;

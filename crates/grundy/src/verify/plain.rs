@@ -3,7 +3,7 @@
 use grundy_core::period::Period;
 use grundy_core::sequence::Play;
 use grundy_core::{HeapGame, oracle};
-use grundy_engine::analysis::needs_search;
+use grundy_heaps::analysis::needs_search;
 
 use crate::{Control, Error, Result};
 
@@ -98,7 +98,7 @@ impl<'a> Plain<'a> {
                 .fold(0u64, |sum, (times, term)| sum.saturating_add(term.saturating_mul(*times)));
             self.first(heaps, BUDGET)?;
             if let Some((_, heaps)) =
-                grundy_splitting::check_proof(&self.game, self.play, &self.values, period)
+                grundy_heaps::check_proof(&self.game, self.play, &self.values, period)
             {
                 return Ok(Some(heaps));
             }

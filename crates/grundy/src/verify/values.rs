@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use grundy_core::text::shortened;
-use grundy_engine::analysis::needs_search;
+use grundy_heaps::analysis::needs_search;
 
 use super::plain::{Reach, too_costly};
 use super::{Checker, Origin, Row, compare};

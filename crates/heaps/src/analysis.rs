@@ -1,0 +1,305 @@
+//! One heap game's period or sequence, by whichever engine suits it.
+
+use std::path::Path;
+
+use crate::{Job, Run};
+use grundy_core::period::Verdict;
+use grundy_core::sequence::{Play, Sequence, Values};
+use grundy_core::simd::Level;
+use grundy_core::text::{grouped, shortened};
+use grundy_core::{Control, Error, HeapGame, Result};
+
+use crate::journal::{Journal, Request};
+use crate::subtraction::search::{Found, Search, State};
+use crate::subtraction::{Mode, Stream};
+
+/// The largest limit. Positions in a search, which may run to twice it, stay within 63 bits.
+pub const MAX_LIMIT: u64 = 1_000_000_000_000_000_000;
+/// The default limit for the misère values of a game that splits heaps. They take a search of all
+/// positions, whose number grows like the partitions of the heap.
+const MISERE_SEARCH_LIMIT: u64 = 40;
+/// Even when few heaps are asked for, a period is sought in this many, since it costs little.
+const GLANCE: u64 = 4096;
+/// The most values of a finite subtraction game that [`Engine::sequence`] keeps.
+const MAX_KEPT: u64 = 1 << 31;
+
+/// How games are played and computed.
+#[derive(Clone, Copy)]
+pub struct Engine<'a> {
+    pub play: Play,
+    /// The most heaps that a search for a period may read, if not each game's default.
+    pub limit: Option<u64>,
+    pub level: Level,
+    pub control: &'a Control,
+}
+
+/// All that is known of one game's Grundy values.
+pub struct Analysis {
+    pub verdict: Verdict,
+    pub statistics: Statistics,
+    /// The values that were read, unless the game is a finite subtraction game.
+    pub run: Option<Run>,
+}
+
+/// The figures of the heaps that were read. Where a proved period shows that a figure grows without
+/// end, it is `None`: its value would only say where the proof happened to stop.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Statistics {
+    pub max_grundy: Option<u64>,
+    pub max_grundy_heap: Option<u64>,
+    pub rare_mask: Option<u64>,
+    pub rare_parity: Option<bool>,
+    pub rare_heaps: Option<u64>,
+    pub last_rare_heap: Option<u64>,
+}
+
+impl Statistics {
+    fn of(game: &HeapGame, run: &Run) -> Self {
+        let (read, period) = (crate::statistics(game, run), run.verdict.proved());
+        let is_bounded = period.is_none_or(|p| p.saltus == 0);
+        let rare_heaps_end =
+            is_bounded && period.is_none_or(|p| read.last_rare_heap < Some(p.preperiod));
+        Self {
+            max_grundy: is_bounded.then_some(read.max_grundy),
+            max_grundy_heap: is_bounded.then_some(read.max_grundy_heap),
+            rare_mask: read.rare_mask,
+            rare_parity: read.rare_mask.map(|_| read.rare_parity),
+            rare_heaps: read.rare_heaps.filter(|_| rare_heaps_end),
+            last_rare_heap: read.last_rare_heap.filter(|_| rare_heaps_end),
+        }
+    }
+}
+
+impl From<Found> for Analysis {
+    fn from(Found { verdict, largest: (value, heap) }: Found) -> Self {
+        let statistics = Statistics {
+            max_grundy: Some(value),
+            max_grundy_heap: Some(heap),
+            ..Statistics::default()
+        };
+        Self { verdict, statistics, run: None }
+    }
+}
+
+/// What was learnt of a game on the way.
+#[derive(Clone, Copy, Debug)]
+pub struct Learnt {
+    pub verdict: Verdict,
+    /// Whether `verdict` is about outcomes.
+    pub of_outcomes: bool,
+    pub statistics: Option<Statistics>,
+}
+
+/// Whether a game's values take a search of all its positions.
+pub fn needs_search(game: &HeapGame, play: Play) -> bool {
+    play == Play::Misere && game.most_parts() > 1
+}
+
+impl Engine<'_> {
+    /// The most heaps that a search for `game`'s period reads.
+    pub fn limit_for(&self, game: &HeapGame) -> u64 {
+        let searched = needs_search(game, self.play).then_some(MISERE_SEARCH_LIMIT);
+        self.limit.or(searched).unwrap_or_else(|| game.default_limit())
+    }
+
+    pub fn mode(&self, outcomes: bool) -> Mode {
+        Mode { play: self.play, outcomes, level: self.level }
+    }
+
+    /// The period of the Grundy values.
+    pub fn grundy(&self, game: &HeapGame, checkpoint: Option<&Path>) -> Result<Analysis> {
+        let limit = self.limit_for(game);
+        if let HeapGame::Subtraction(moves) = game {
+            return Ok(self.search(moves, false, limit, checkpoint)?.into());
+        }
+        let run = self.run(game, limit, checkpoint)?;
+        let statistics = Statistics::of(game, &run);
+        Ok(Analysis { verdict: run.verdict, statistics, run: Some(run) })
+    }
+
+    /// The period of the Grundy values and, unless that is open, of the outcomes.
+    pub fn both(&self, game: &HeapGame) -> Result<(Analysis, Verdict)> {
+        if let HeapGame::Subtraction(moves) = game {
+            let (mode, limit) = (self.mode(false), self.limit_for(game));
+            let (found, outcomes) =
+                Search { moves, mode, limit, control: self.control }.run_both()?;
+            return Ok((found.into(), outcomes));
+        }
+        let analysis = self.grundy(game, None)?;
+        let outcomes = match analysis.verdict {
+            Verdict::Open => Verdict::Open,
+            _ => self.outcomes(game, analysis.run.as_ref(), None)?,
+        };
+        Ok((analysis, outcomes))
+    }
+
+    /// The period of the outcomes. It is read off `run`, if the caller has one.
+    pub fn outcomes(
+        &self,
+        game: &HeapGame,
+        run: Option<&Run>,
+        checkpoint: Option<&Path>,
+    ) -> Result<Verdict> {
+        let limit = self.limit_for(game);
+        let verdict = |run| crate::outcome_verdict(game, self.play, run);
+        Ok(match (game, run) {
+            (HeapGame::Subtraction(moves), _) => {
+                self.search(moves, true, limit, checkpoint)?.verdict
+            }
+            (_, Some(run)) => verdict(run),
+            (_, None) => verdict(&self.run(game, limit, checkpoint)?),
+        })
+    }
+
+    /// Searches a finite subtraction game.
+    pub(crate) fn search(
+        &self,
+        moves: &[u32],
+        outcomes: bool,
+        limit: u64,
+        checkpoint: Option<&Path>,
+    ) -> Result<Found> {
+        let search = Search { moves, mode: self.mode(outcomes), limit, control: self.control };
+        let Some(path) = checkpoint else { return search.run() };
+        let (game, of) =
+            (HeapGame::Subtraction(moves.to_vec()), if outcomes { "outcome" } else { "grundy" });
+        let key = format!("period {game} --of {of}{}", misere_flag(self.play));
+        let mut last = None;
+        let request = Request { description: key.clone(), key };
+        let mut journal = Journal::<State>::open(path, &request, |state| {
+            last = Some(state);
+            Ok(())
+        })?;
+        search.resume(last, &mut |state, ended| {
+            let due = ended || journal.is_due() || self.control.check().is_err();
+            if due { journal.commit(&state()) } else { Ok(()) }
+        })
+    }
+
+    /// The first `heaps` values of any other game, or as many as prove its period.
+    pub(crate) fn run(
+        &self,
+        game: &HeapGame,
+        heaps: u64,
+        checkpoint: Option<&Path>,
+    ) -> Result<Run> {
+        let Self { play, level, control, .. } = *self;
+        if !needs_search(game, play) {
+            return crate::run(&Job { game, play, heaps, checkpoint, level, control });
+        }
+        if checkpoint.is_some() {
+            return Err(Error::input(
+                "the misère values of a game that splits heaps take a search, which keeps no checkpoint",
+            ));
+        }
+        let values = grundy_positions::misere_values(game, heaps, control)?;
+        let verdict = crate::conjecture(&values).map_or(Verdict::Open, Verdict::Conjectured);
+        Ok(Run { values, verdict })
+    }
+
+    /// How many heaps to read for the heaps `from..=to`: all up to `to`, unless even `from` lies past
+    /// the limit, where only a period can reach.
+    pub(crate) fn heaps_for(&self, game: &HeapGame, from: u64, to: u64) -> u64 {
+        match self.limit_for(game) {
+            _ if needs_search(game, self.play) => to.saturating_add(1),
+            limit if from > limit && self.limit.is_some() => limit,
+            limit if from > limit.max(reach_by_default(game)) => limit,
+            limit => to.saturating_add(1).max(glance(game).min(limit)),
+        }
+    }
+
+    /// A game's values up to `largest_heap`, or a proved period that gives them.
+    pub fn sequence(&self, game: &HeapGame, largest_heap: u64) -> Result<Sequence> {
+        Ok(self.reach(game, largest_heap, largest_heap, None)?.0)
+    }
+
+    /// A sequence that reaches the heaps `from..=to`, and what was learnt on the way.
+    pub fn values(
+        &self,
+        game: &HeapGame,
+        from: u64,
+        to: u64,
+        checkpoint: Option<&Path>,
+    ) -> Result<(Sequence, Learnt)> {
+        let (Sequence { values, period }, verdict) = self.reach(game, from, to, checkpoint)?;
+        let run = Run { values, verdict };
+        let is_sparse = game.takes_and_breaks() && !needs_search(game, self.play);
+        let statistics = is_sparse.then(|| Statistics::of(game, &run));
+        Ok((
+            Sequence { values: run.values, period },
+            Learnt { verdict, of_outcomes: false, statistics },
+        ))
+    }
+
+    fn reach(
+        &self,
+        game: &HeapGame,
+        from: u64,
+        to: u64,
+        checkpoint: Option<&Path>,
+    ) -> Result<(Sequence, Verdict)> {
+        let heaps = self.heaps_for(game, from, to);
+        let Run { values, verdict } = match game {
+            HeapGame::Subtraction(moves) => {
+                let verdict = self.search(moves, false, heaps.min(MAX_LIMIT), checkpoint)?.verdict;
+                let kept = match verdict.proved() {
+                    Some(period) => period.preperiod + period.period,
+                    None if to < heaps => to + 1,
+                    None => 0,
+                };
+                Run { values: self.first_values(moves, kept)?, verdict }
+            }
+            _ => self.run(game, heaps, checkpoint)?,
+        };
+        if verdict.proved().is_none() && values.len() as u64 <= to {
+            return Err(out_of_reach(game, to, heaps));
+        }
+        Ok((Sequence { values, period: verdict.proved() }, verdict))
+    }
+
+    fn first_values(&self, moves: &[u32], heaps: u64) -> Result<Values> {
+        if heaps > MAX_KEPT {
+            let (heaps, most) = (grouped(heaps), grouped(MAX_KEPT));
+            return Err(Error::limit(format!(
+                "this needs {heaps} values in memory: the limit is {most}"
+            )));
+        }
+        let (mut stream, mut values) = (Stream::new(moves, self.mode(false)), Values::default());
+        while let from = values.len() as u64
+            && from < heaps
+        {
+            self.control.check()?;
+            let to = heaps.min(from + stream.stride());
+            stream.forget_before(from);
+            stream.extend(to);
+            stream.values(from..to).for_each(|value| values.push(value));
+        }
+        Ok(values)
+    }
+}
+
+/// The largest heap that is simply computed when no period is proved and no limit is given.
+fn reach_by_default(game: &HeapGame) -> u64 {
+    if game.most_parts() == 3 { 0 } else { 100 * game.default_limit().min(100_000) }
+}
+
+fn glance(game: &HeapGame) -> u64 {
+    match game {
+        HeapGame::Subtraction(_) => 16 * GLANCE,
+        _ if game.most_parts() == 3 => GLANCE / 8,
+        _ => GLANCE,
+    }
+}
+
+pub(crate) fn out_of_reach(game: &HeapGame, heap: u64, limit: u64) -> Error {
+    Error::limit(format!(
+        "heap {} of {} is out of reach: no period is proved within {} heaps; --limit raises that",
+        grouped(heap),
+        shortened(&game.to_string(), 60),
+        grouped(limit)
+    ))
+}
+
+pub fn misere_flag(play: Play) -> &'static str {
+    if play == Play::Misere { " --misere" } else { "" }
+}

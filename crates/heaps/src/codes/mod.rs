@@ -1,0 +1,9 @@
+//! The methods for take-and-break codes. docs/take-and-break.md explains them.
+
+mod dense;
+pub(crate) mod mask;
+pub(crate) mod planner;
+pub(crate) mod rules;
+pub(crate) mod sets;
+mod sparse;
+mod triples;

@@ -1,0 +1,125 @@
+//! Games that split heaps in two: pick the cheapest method for the values so far, again and again.
+
+use grundy_core::heap::Code;
+use grundy_core::sequence::{Play, Values};
+use grundy_core::{Result, each_width};
+
+use crate::codes::dense::{self, Dense};
+use crate::codes::mask::Census;
+use crate::codes::rules::Rules;
+use crate::codes::sets::Sets;
+use crate::codes::sparse::{self, Plan, Sparse};
+use crate::engine::{Context, Engine, Method};
+
+/// Most games are proved before this heap, sooner than a faster method would pay for its start.
+const PLAIN_UNTIL: usize = 1024;
+/// Where a method that the caller chose starts.
+const FORCED_FROM: usize = 64;
+/// The choice is made again after the heaps have grown by this fraction.
+const REVIEW: usize = 8;
+
+pub(crate) struct Planner {
+    rules: Rules,
+    method: Method,
+    /// The census of the heaps below `counted`.
+    census: Census,
+    counted: usize,
+    choice: Choice,
+    /// The heap at which to choose again.
+    review: usize,
+    sets: Sets,
+    dense: Option<Dense>,
+    sparse: Option<Sparse>,
+}
+
+#[derive(Clone, Copy)]
+enum Choice {
+    Sets,
+    Dense,
+    Sparse(Plan),
+}
+
+impl Planner {
+    pub fn new(code: Code, unequal: bool, method: Method) -> Self {
+        let rules = Rules::of(&code, unequal);
+        let plain = if method == Method::Fastest { PLAIN_UNTIL } else { FORCED_FROM };
+        Self {
+            method,
+            census: Census::default(),
+            counted: 0,
+            choice: Choice::Sets,
+            review: plain + 2 * rules.last,
+            sets: Sets::new(code, unequal, Play::Normal),
+            dense: None,
+            sparse: None,
+            rules,
+        }
+    }
+
+    fn choose(&mut self, values: &Values) -> Choice {
+        let heaps = values.len();
+        let from = heaps - heaps / REVIEW;
+        let mut recent = Census::default();
+        each_width!(values, values => {
+            self.census.add(&values[self.counted..], self.counted);
+            recent.add(&values[from..], from);
+        });
+        self.counted = heaps;
+        let largest = self.census.counts.len() - 1;
+        if largest >= dense::CEILING || self.method == Method::Sets {
+            return Choice::Sets;
+        }
+        let (mask, rare) = self.census.best_mask(self.rules.split_parity());
+        let gap = (heaps - from) as f64 / (recent.rare(mask) as f64 + 0.1);
+        let plan = Plan::new(&self.census, mask, &self.rules, self.method == Method::Cramped);
+        let plan = plan.filter(|_| !self.sparse.as_ref().is_some_and(|sparse| sparse.exhausted));
+        let (plain, dense) = (0.8 * heaps as f64, dense::cost(heaps, largest));
+        match (self.method, plan) {
+            (Method::Sparse | Method::Cramped, Some(plan)) => Choice::Sparse(plan),
+            (Method::Fastest, Some(plan))
+                if sparse::cost(plan, &self.rules, heaps, rare, gap) < plain.min(dense) =>
+            {
+                Choice::Sparse(plan)
+            }
+            (Method::Fastest, _) if plain < dense => Choice::Sets,
+            _ => Choice::Dense,
+        }
+    }
+}
+
+impl Engine for Planner {
+    fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {
+        while values.len() < to {
+            if values.len() >= self.review {
+                self.choice = self.choose(values);
+                self.review = values.len() + values.len() / REVIEW;
+                if let Choice::Sparse(_) = self.choice {
+                    // The sparse method says itself when its plan has gone stale.
+                    (self.review, self.dense) = (usize::MAX, None);
+                }
+            }
+            let (end, rules) = (to.min(self.review), &self.rules);
+            let stale = match self.choice {
+                Choice::Sets => self.sets.extend(values, end, context).map(|()| false)?,
+                Choice::Dense => {
+                    let dense = self.dense.get_or_insert_with(|| Dense::new(rules.clone()));
+                    dense.extend(values, end, context)?;
+                    values.at(values.len() - 1) >= dense::CEILING as u64
+                }
+                Choice::Sparse(plan) => {
+                    let sparse = self.sparse.get_or_insert_with(|| Sparse::new(rules.clone()));
+                    sparse.extend(plan, values, end, context)?
+                }
+            };
+            if stale {
+                self.review = 0;
+            }
+        }
+        Ok(())
+    }
+
+    fn steady_cost(&self) -> Option<u64> {
+        let sparse = self.sparse.as_ref().filter(|_| matches!(self.choice, Choice::Sparse(_)));
+        sparse.and_then(Sparse::steady_cost)
+    }
+}

@@ -1,0 +1,227 @@
+//! The sparse-space method: guess that every heap is common, then prove it.
+//!
+//! A split has a common value only if one of its heaps is rare. So the few rare heaps give all the
+//! common options, and the least common value that is not among them is the guess. It is right if
+//! every rare value below it is an option too, which a second thread shows while the first guesses
+//! on. Where that fails the heap is rare: it gets the missing value, and the guesses after it are
+//! thrown away.
+
+mod far;
+mod guess;
+mod near;
+mod prove;
+mod search;
+
+use std::convert::identity;
+
+use grundy_core::sequence::Values;
+use grundy_core::{Result, each_width};
+
+use self::far::BLOCK;
+use self::guess::Guesser;
+use self::prove::Prover;
+use crate::codes::mask::{Census, Mask};
+use crate::codes::rules::Rules;
+use crate::engine::Context;
+use crate::repeat::repeat;
+
+/// Guesses are proved in chunks of this fraction of the heaps since the last rare one. A larger
+/// chunk is cheaper to prove, but a rare heap wastes more of it.
+const CHUNK_FRACTION: usize = 4;
+/// The most heaps in a chunk, and the most processor cycles to guess them.
+const CHUNK_HEAPS: usize = 1 << 17;
+const CHUNK_CYCLES: usize = 50_000_000;
+/// A chunk of fewer cycles is not worth waking another thread for.
+const SHARED_CYCLES: usize = 400_000;
+/// The most that a move may take: the tables of near options grow with it.
+const LONGEST_MOVE: usize = 1024;
+/// Past this many planes the vector sieve is faster in any case.
+const MOST_PLANES: usize = 128;
+
+/// How to tell rare from common, and how far the common values reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Plan {
+    mask: Mask,
+    /// The ranks of common values are below 16 times this.
+    planes: usize,
+    cramped: bool,
+}
+
+impl Plan {
+    /// The plan for a mask, if the method can work with it.
+    pub fn new(census: &Census, mask: Mask, rules: &Rules, cramped: bool) -> Option<Self> {
+        if mask.bits == 0 || rules.last > LONGEST_MOVE {
+            return None;
+        }
+        let common = census.classes().filter(|&(value, odd, _)| !mask.is_rare(odd, value));
+        let top = common.map(|(value, ..)| mask.rank(value)).max()?;
+        (top < 16 * MOST_PLANES).then_some(Self { mask, planes: top / 16 + 1, cramped })
+    }
+}
+
+/// The rough cost of a heap in processor cycles, if one heap in `gap` is rare.
+pub(crate) fn cost(plan: Plan, rules: &Rules, heaps: usize, rare: u64, gap: f64) -> f64 {
+    let (planes, rare, splits) = (plan.planes as f64, rare as f64, rules.splits.len() as f64);
+    let chunk = (gap / CHUNK_FRACTION as f64).max(BLOCK as f64);
+    let guess = guess::cost(plan, rules, rare as usize) as f64;
+    // There are more values to prove as the planes grow, and each has a longer list of witnesses.
+    let proof =
+        10.0 * planes * planes * (1.0 + 500.0 / chunk) + (30_000.0 + 3000.0 * planes) / chunk;
+    let learning = 50_000.0 * planes.powi(3) / heaps as f64;
+    let failure = 0.05 * heaps as f64 * splits + 4.0 * rare * rules.last as f64;
+    (guess + proof) * (1.15 + 0.7 * BLOCK as f64 / gap) + learning + failure / gap
+}
+
+pub(crate) struct Sparse {
+    rules: Rules,
+    guesser: Option<Guesser>,
+    prover: Prover,
+    /// The prover has shown every heap from this one on to be common under the present mask.
+    since: usize,
+    /// Rare heaps that may still come before the mask is in doubt.
+    patience: usize,
+    /// The heap at which to look for a lasting period, and that period once it is found.
+    next_look: usize,
+    period: Option<usize>,
+    /// Whether the common values have outgrown the method.
+    pub exhausted: bool,
+}
+
+impl Sparse {
+    pub fn new(rules: Rules) -> Self {
+        let prover = Prover::new(rules.clone());
+        Self {
+            rules,
+            guesser: None,
+            prover,
+            since: 0,
+            patience: 0,
+            next_look: 0,
+            period: None,
+            exhausted: false,
+        }
+    }
+
+    pub fn steady_cost(&self) -> Option<u64> {
+        self.guesser.as_ref().map(|guesser| 2 * guesser.cost() as u64)
+    }
+
+    /// Appends values until there are at least `to`. Returns early, with `true`, if so many heaps
+    /// were rare that the plan is in doubt.
+    pub fn extend(
+        &mut self,
+        plan: Plan,
+        values: &mut Values,
+        to: usize,
+        context: Context,
+    ) -> Result<bool> {
+        while values.len() < to {
+            if let Some(period) = self.period {
+                each_width!(values, values => while values.len() < to {
+                    let from = values.len() - period;
+                    values.extend_from_within(from..from + period.min(to - values.len()));
+                });
+                break;
+            }
+            // A guesser may have more planes than its plan had: they are added as values grow.
+            let current = |guesser: &Guesser| {
+                guesser.plan().mask == plan.mask && guesser.next() == values.len()
+            };
+            let mut guesser = self.guesser.take().filter(current).unwrap_or_else(|| {
+                (self.since, self.patience) = (values.len(), 0);
+                Guesser::new(plan, &self.rules, values)
+            });
+            if self.patience == 0 {
+                self.patience = 8 + guesser.rare_heaps() / 16;
+            }
+            self.next_look = self.next_look.max(values.len() + BLOCK);
+            let stale =
+                self.guess_and_prove(&mut guesser, values, to.min(self.next_look), context)?;
+            if !stale && values.len() >= self.next_look {
+                // A look costs about half a cycle a heap, so dearer heaps deserve more looks.
+                self.next_look = values.len() + values.len() / guesser.cost().isqrt();
+                self.period = self.lasting_period(&guesser, values);
+            }
+            self.guesser = Some(guesser);
+            if stale {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn guess_and_prove(
+        &mut self,
+        guesser: &mut Guesser,
+        values: &mut Values,
+        to: usize,
+        context: Context,
+    ) -> Result<bool> {
+        let mask = guesser.plan().mask;
+        let (mut proved, mut guesses, mut overflow) = (values.len(), Vec::new(), false);
+        while proved < to || proved < values.len() || overflow {
+            context.control.check().inspect_err(|_| values.truncate(proved))?;
+            if overflow && proved == values.len() {
+                let plan = Plan { planes: guesser.plan().planes + 1, ..guesser.plan() };
+                self.exhausted = plan.planes > MOST_PLANES;
+                if self.exhausted {
+                    return Ok(true);
+                }
+                (*guesser, overflow) = (Guesser::new(plan, &self.rules, values), false);
+            }
+            let (pending, cost) = (proved..values.len(), guesser.cost());
+            let calm = (values.len() - guesser.last_rare()) / CHUNK_FRACTION;
+            let chunk = calm.min(CHUNK_HEAPS).min(CHUNK_CYCLES / cost).min(guesser.lookahead());
+            let shared = chunk * cost >= SHARED_CYCLES && rayon::current_num_threads() > 1;
+            let count = if overflow || !(shared || pending.is_empty()) {
+                0
+            } else {
+                chunk.max(1).min(to.saturating_sub(values.len())).next_multiple_of(BLOCK)
+            };
+            let mut guess = || guesser.guess(values, count, &mut guesses, context.level);
+            let mut prove = || self.prover.prove(values, pending.clone(), mask, context.level);
+            let ((), failure) = if count > 0 && !pending.is_empty() {
+                rayon::join(guess, prove)
+            } else {
+                (guess(), prove())
+            };
+            if let Some((heap, value)) = failure {
+                values.truncate(heap);
+                values.push(value as u32);
+                (proved, overflow, self.since) = (heap + 1, false, heap + 1);
+                self.patience -= 1;
+                guesser.restart(values);
+                if self.patience == 0 {
+                    return Ok(true);
+                }
+            } else {
+                proved = pending.end;
+                overflow |= guesses.len() < count;
+                append(values, &guesses);
+            }
+        }
+        Ok(false)
+    }
+
+    /// A period that the values are sure to keep, so that the rest can be copied.
+    ///
+    /// Each of the last p heaps got its value from fixed heaps, paired with heaps at most `depth`
+    /// below it. If the last `depth` values repeat those p earlier, the same pairs give the next
+    /// heap the value of the one p below it, and so on for ever.
+    fn lasting_period(&self, guesser: &Guesser, values: &Values) -> Option<usize> {
+        let depth = self.prover.farthest().max(guesser.last_rare() + self.rules.last + 1);
+        let first = self.since.max(guesser.last_rare() + depth + 1);
+        let longest = values.len().checked_sub(first)?;
+        let found = each_width!(values, all => repeat::<_, false>(all, identity, depth, longest));
+        found.map(|found| found.period as usize)
+    }
+}
+
+fn append(values: &mut Values, guesses: &[u16]) {
+    values.widen_for(guesses.iter().fold(0, |bits, guess| bits | guess).into());
+    match values {
+        Values::U8(values) => values.extend(guesses.iter().map(|&guess| guess as u8)),
+        Values::U16(values) => values.extend_from_slice(guesses),
+        Values::U32(values) => values.extend(guesses.iter().map(|&guess| u32::from(guess))),
+    }
+}

@@ -1,0 +1,245 @@
+//! The values of a range of heaps, for one game, in pieces.
+
+use std::ops::{Range, RangeInclusive};
+use std::path::Path;
+
+use grundy_core::period::Verdict;
+use grundy_core::text::shortened;
+use grundy_core::{HeapGame, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::{Engine, Learnt, misere_flag, out_of_reach};
+use crate::journal::{Journal, Request};
+use crate::subtraction::search::{Search, State};
+use crate::subtraction::{Snapshot, Stream};
+
+/// The heaps in one piece. Games with no more than this are computed side by side.
+pub const PIECE: u64 = 1 << 16;
+
+/// A run of one game's heaps.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Piece {
+    pub slot: u64,
+    pub heaps: Range<u64>,
+    /// The heaps' values, or just those heaps that are P-positions.
+    pub cells: Vec<i64>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Record {
+    Piece(Piece),
+    /// All pieces before this slot are recorded.
+    Finished(u64),
+    /// The search for the period of the game in hand.
+    Search(State),
+    /// That game's stream, on its way to the first heap or past it.
+    Stream(Snapshot),
+}
+
+/// A request for values.
+pub struct Job<'a> {
+    pub engine: Engine<'a>,
+    /// Its end is below 2^63.
+    pub heaps: RangeInclusive<u64>,
+    pub p_positions: bool,
+}
+
+/// Takes pieces in order.
+pub type Visit<'a> = dyn FnMut(Piece) -> Result<()> + Send + 'a;
+
+/// Where a run stands, and the checkpoint that remembers it.
+#[derive(Default)]
+pub struct Place {
+    journal: Option<Journal<Record>>,
+    pub slot: u64,
+    /// The heaps below this one of the game in `slot` are delivered.
+    heap: u64,
+    search: Option<State>,
+    stream: Option<Snapshot>,
+}
+
+impl Place {
+    pub fn deliver(&mut self, piece: Piece, visit: &mut Visit) -> Result<()> {
+        self.heap = piece.heaps.end;
+        let record = Record::Piece(piece);
+        self.journal.as_mut().map(|journal| journal.append(&record)).transpose()?;
+        let Record::Piece(piece) = record else { unreachable!() };
+        visit(piece)
+    }
+
+    fn save(&mut self, now: bool, record: impl FnOnce() -> Record) -> Result<()> {
+        match &mut self.journal {
+            Some(journal) if now || journal.is_due() => journal.commit(&record()),
+            _ => Ok(()),
+        }
+    }
+
+    /// The start of the game in `slot`, with no checkpoint.
+    pub fn at(slot: u64) -> Self {
+        Self { slot, ..Self::default() }
+    }
+
+    /// Records that every game before `slot` is delivered, and commits that if it is due or `now`.
+    pub fn finish_before(&mut self, slot: u64, now: bool) -> Result<()> {
+        self.move_to(slot);
+        match &mut self.journal {
+            Some(journal) if now || journal.is_due() => journal.commit(&Record::Finished(slot)),
+            // Even so the record must precede those of the next game.
+            Some(journal) => journal.append(&Record::Finished(slot)),
+            None => Ok(()),
+        }
+    }
+
+    fn move_to(&mut self, slot: u64) {
+        (self.slot, self.heap, self.search, self.stream) = (slot, 0, None, None);
+    }
+}
+
+impl Job<'_> {
+    /// The values of one game.
+    pub fn game(
+        &self,
+        game: &HeapGame,
+        checkpoint: Option<&Path>,
+        visit: &mut Visit,
+    ) -> Result<Learnt> {
+        if let HeapGame::Subtraction(moves) = game {
+            let name = game.to_string();
+            let mut place = self.open(&name, &name, checkpoint, visit)?;
+            return self.subtraction(game, moves, &mut place, visit);
+        }
+        self.other(game, checkpoint, &mut Place::default(), visit)
+    }
+
+    /// Opens the checkpoint of the game or family with this `key`, and delivers its pieces again.
+    pub fn open(
+        &self,
+        key: &str,
+        typed: &str,
+        checkpoint: Option<&Path>,
+        visit: &mut Visit,
+    ) -> Result<Place> {
+        let mut place = Place::default();
+        let Some(path) = checkpoint else { return Ok(place) };
+        let flags = format!(
+            "--from {} --to {}{}{}{}",
+            self.heaps.start(),
+            self.heaps.end(),
+            misere_flag(self.engine.play),
+            if self.p_positions { " --p-positions" } else { "" },
+            self.engine.limit.map_or(String::new(), |limit| format!(" --limit {limit}")),
+        );
+        let description = format!("values {} {flags}", shortened(typed, 80));
+        let request = Request { key: format!("values {key} {flags}"), description };
+        let journal = Journal::open(path, &request, |record| {
+            match record {
+                Record::Piece(piece) => place.deliver(piece, visit)?,
+                Record::Finished(slot) => place.move_to(slot),
+                Record::Search(state) => place.search = Some(state),
+                Record::Stream(snapshot) => place.stream = Some(snapshot),
+            }
+            self.engine.control.check()
+        })?;
+        Ok(Place { journal: Some(journal), ..place })
+    }
+
+    /// The values of the member of a family that `place` stands at.
+    pub fn member(&self, game: &HeapGame, place: &mut Place, visit: &mut Visit) -> Result<()> {
+        let (from, to) = (*self.heaps.start(), *self.heaps.end());
+        // Nobody asks for a member's period, so it is sought only as a short cut.
+        let limit = Some(from.max(1)).filter(|&from| from <= self.engine.limit_for(game));
+        let engine = Engine { limit: limit.or(self.engine.limit), ..self.engine };
+        let job = Job { engine, heaps: from..=to, ..*self };
+        match game {
+            HeapGame::Subtraction(moves) => job.subtraction(game, moves, place, visit).map(drop),
+            _ => job.other(game, None, place, visit).map(drop),
+        }
+    }
+
+    fn subtraction(
+        &self,
+        game: &HeapGame,
+        moves: &[u32],
+        place: &mut Place,
+        visit: &mut Visit,
+    ) -> Result<Learnt> {
+        let (from, end, control) = (*self.heaps.start(), self.heaps.end() + 1, self.engine.control);
+        let (mode, most) = (self.engine.mode(self.p_positions), self.engine.limit_for(game));
+        let limit = self.engine.heaps_for(game, from, end - 1).min(most);
+        let search = Search { moves, mode, limit, control };
+        let found = match place.journal {
+            None => search.run()?,
+            Some(_) => search.resume(place.search.take(), &mut |state, ended| {
+                place.save(ended || control.check().is_err(), || Record::Search(state()))
+            })?,
+        };
+        // The stream runs `shift` heaps behind those that it stands for.
+        let shift = match found.verdict.proved() {
+            Some(p) => from.saturating_sub(p.preperiod) / p.period * p.period,
+            None if from > most => return Err(out_of_reach(game, from, limit)),
+            None => 0,
+        };
+        let mut stream = Stream::resume(moves, mode, &place.stream.take().unwrap_or_default());
+        let mut heap = from.max(place.heap);
+        stream.skip_to(heap - shift, control, |stream, at| {
+            place.save(control.check().is_err(), || Record::Stream(stream.snapshot(at)))
+        })?;
+        control.begin(end - from, "heaps");
+        while heap < end {
+            let next = end.min(heap + stream.stride());
+            stream.forget_before(heap - shift);
+            stream.extend(next - shift);
+            let values = stream.values(heap - shift..next - shift).map(i64::from);
+            place.deliver(self.piece(place.slot, heap..next, values), visit)?;
+            place
+                .save(control.check().is_err(), || Record::Stream(stream.snapshot(next - shift)))?;
+            control.reach(next - from);
+            control.check()?;
+            heap = next;
+        }
+        Ok(Learnt { verdict: found.verdict, of_outcomes: self.p_positions, statistics: None })
+    }
+
+    fn other(
+        &self,
+        game: &HeapGame,
+        checkpoint: Option<&Path>,
+        place: &mut Place,
+        visit: &mut Visit,
+    ) -> Result<Learnt> {
+        let (from, to, control) = (*self.heaps.start(), *self.heaps.end(), self.engine.control);
+        let mut heap = from.max(place.heap);
+        if let (HeapGame::Infinite(set), true) = (game, self.p_positions) {
+            let play = self.engine.play;
+            crate::p_positions_with(*set, play, to, checkpoint, control, &mut |found| {
+                let found = &found[found.partition_point(|&p| p < heap)..];
+                let Some(last) = found.last() else { return Ok(()) };
+                let heaps = std::mem::replace(&mut heap, last + 1)..last + 1;
+                let cells = found.iter().map(|&p| p as i64).collect();
+                place.deliver(Piece { slot: place.slot, heaps, cells }, visit)
+            })?;
+            return Ok(Learnt { verdict: Verdict::Open, of_outcomes: true, statistics: None });
+        }
+        let (sequence, learnt) = self.engine.values(game, from, to, checkpoint)?;
+        control.begin(to + 1 - from, "heaps");
+        while heap <= to {
+            control.check()?;
+            let next = (to + 1).min(heap + PIECE);
+            let values = sequence.cells(heap..next)?;
+            place.deliver(self.piece(place.slot, heap..next, values.into_iter()), visit)?;
+            control.reach(next - from);
+            heap = next;
+        }
+        Ok(learnt)
+    }
+
+    fn piece(&self, slot: u64, heaps: Range<u64>, values: impl Iterator<Item = i64>) -> Piece {
+        let cells = match self.p_positions {
+            true => {
+                heaps.clone().zip(values).filter(|&(_, v)| v == 0).map(|(h, _)| h as i64).collect()
+            }
+            false => values.collect(),
+        };
+        Piece { slot, heaps, cells }
+    }
+}

@@ -1,0 +1,132 @@
+//! The result columns for a run of members.
+
+use std::time::Instant;
+
+use grundy_core::family::{Games, Members, SmallSet};
+use grundy_core::period::Verdict;
+use grundy_core::text::shortened;
+use grundy_core::{ErrorKind, HeapGame, Result};
+
+use crate::layout::*;
+use crate::pipeline::PATIENCE;
+use grundy_heaps::analysis::{Analysis, Engine};
+use grundy_heaps::subtraction::Room;
+use grundy_heaps::subtraction::lanes::{self, Settled};
+
+/// All columns of `members`. If games prove slow, it first cuts `members` short.
+pub fn columns(members: &mut Members, layout: &Layout, engine: &Engine) -> Result<Vec<Vec<i64>>> {
+    let began = Instant::now();
+    let width = layout.names.len() - layout.own;
+    // First the lanes, on all small sets at once; then the rest, in order, while time lasts.
+    let (mut results, unsettled) = match &members.games {
+        Games::Small(sets) => in_lanes(sets, layout.of, width, engine),
+        Games::Any(games) => {
+            let small =
+                games.iter().enumerate().filter_map(|(i, game)| Some((i, SmallSet::of(game)?)));
+            let (places, sets): (Vec<usize>, Vec<SmallSet>) = small.unzip();
+            let (found, unsettled) = in_lanes(&sets, layout.of, width, engine);
+            let mut results = vec![vec![NULL; games.len()]; width];
+            for (column, found) in results.iter_mut().zip(found) {
+                places.iter().zip(found).for_each(|(&place, cell)| column[place] = cell);
+            }
+            unsettled.into_iter().for_each(|index| results[STATUS][places[index]] = NULL);
+            let unsettled = (0..games.len()).filter(|&i| results[STATUS][i] == NULL).collect();
+            (results, unsettled)
+        }
+    };
+    for (turn, index) in unsettled.into_iter().enumerate() {
+        // Reading the clock costs a thirtieth of a short game, so those read it less often.
+        let is_slow = turn > 0 && (turn < 64 || turn % 16 == 0) && began.elapsed() > PATIENCE;
+        if is_slow {
+            members.truncate(index);
+            results.iter_mut().for_each(|column| column.truncate(index));
+            break;
+        }
+        let game = members.game(index);
+        let row = row(&game, layout.of, engine).map_err(|error| match error.kind() {
+            ErrorKind::Interrupted => error,
+            _ => error.within(shortened(&game.to_string(), 60)),
+        })?;
+        results.iter_mut().zip(row).for_each(|(column, cell)| column[index] = cell);
+    }
+    Ok(std::mem::take(&mut members.columns).into_iter().chain(results).collect())
+}
+
+/// The result columns, and the rows in them that are still to be filled.
+fn in_lanes(
+    sets: &[SmallSet],
+    of: Of,
+    width: usize,
+    engine: &Engine,
+) -> (Vec<Vec<i64>>, Vec<usize>) {
+    let mut results = vec![Vec::new(); width];
+    // The lanes do not find the first heap of the largest value, which only mixed lists show.
+    if width == MOST_RESULTS || sets.is_empty() {
+        results.fill(vec![NULL; sets.len()]);
+        return (results, (0..sets.len()).collect());
+    }
+    let limit = engine.limit_for(&HeapGame::Subtraction(Vec::new()));
+    let mut unsettled = Vec::new();
+    let mut settle = |outcomes: bool| {
+        let settled = lanes::settle(sets, engine.mode(outcomes));
+        let fails = |&i: &usize| {
+            let Settled { preperiod, period, .. } = settled[i];
+            period == 0 || u64::from(preperiod + period) + u64::from(sets[i].largest()) > limit
+        };
+        unsettled.extend((0..sets.len()).filter(fails));
+        settled
+    };
+    results[STATUS] = vec![PROVED; sets.len()];
+    if of != Of::Outcome {
+        let settled = settle(false);
+        results[PREPERIOD] = column(&settled, |s| s.preperiod);
+        results[PERIOD] = column(&settled, |s| s.period);
+        results[SALTUS] = vec![0; sets.len()];
+        results[MAX_GRUNDY] = column(&settled, |s| s.largest);
+    }
+    if of != Of::Grundy {
+        let settled = settle(true);
+        results[OUTCOME_PREPERIOD] = column(&settled, |s| s.preperiod);
+        results[OUTCOME_PERIOD] = column(&settled, |s| s.period);
+    }
+    results.iter_mut().for_each(|column| column.resize(sets.len(), NULL));
+    unsettled.sort_unstable();
+    unsettled.dedup();
+    (results, unsettled)
+}
+
+fn column(settled: &[Settled], cell: impl Fn(&Settled) -> u16) -> Vec<i64> {
+    settled.iter().map(|settled| cell(settled).into()).collect()
+}
+
+/// One game's results.
+fn row(game: &HeapGame, of: Of, engine: &Engine) -> Result<[i64; MOST_RESULTS]> {
+    let _room = if let HeapGame::Subtraction(moves) = game { Room::for_moves(moves) } else { None };
+    let mut row = [NULL; MOST_RESULTS];
+    let cell = |value: Option<u64>| value.map_or(NULL, |value| value as i64);
+    let (analysis, outcomes) = match of {
+        Of::Grundy => (Some(engine.grundy(game, None)?), Verdict::Open),
+        Of::Outcome => (None, engine.outcomes(game, None, None)?),
+        Of::Both => engine.both(game).map(|(analysis, outcomes)| (Some(analysis), outcomes))?,
+    };
+    let status = analysis.as_ref().map_or(outcomes, |analysis| analysis.verdict).status();
+    row[STATUS] = cell(STATUSES.iter().position(|&known| known == status).map(|i| i as u64));
+    row[OUTCOME_PREPERIOD] = cell(outcomes.period().map(|p| p.preperiod));
+    row[OUTCOME_PERIOD] = cell(outcomes.period().map(|p| p.period));
+    if let Some(Analysis { verdict, statistics: figures, .. }) = analysis {
+        row[PREPERIOD] = cell(verdict.period().map(|p| p.preperiod));
+        row[PERIOD] = cell(verdict.period().map(|p| p.period));
+        row[SALTUS] = cell(verdict.period().map(|p| p.saltus));
+        row[MAX_GRUNDY] = cell(figures.max_grundy);
+        let parity = figures.rare_parity.map(u64::from);
+        let further = [
+            figures.max_grundy_heap,
+            figures.rare_mask,
+            parity,
+            figures.rare_heaps,
+            figures.last_rare_heap,
+        ];
+        row[OUTCOME_PERIOD + 1..].copy_from_slice(&further.map(cell));
+    }
+    Ok(row)
+}
