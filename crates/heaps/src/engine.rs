@@ -24,7 +24,7 @@ pub enum Method {
     /// The sparse-space method, as soon as it applies, however many heaps are rare.
     Sparse,
     /// The same with little memory, so that short runs do what otherwise only long ones do.
-    Cramped,
+    ShortWindow,
 }
 
 /// What every kernel needs to know of its job.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::Run;
 use crate::codes::mask::Census;
-use crate::codes::rules::Rules;
+use crate::codes::moves::CodeMoves;
 
 /// A mask is reported if it leaves at most one heap in this many rare.
 const RARITY: u64 = 4;
@@ -82,6 +82,6 @@ fn figures<T: Copy + Ord + Sync + Into<u64>>(game: &HeapGame, values: &[T]) -> S
 fn split_parity(game: &HeapGame) -> Option<usize> {
     let HeapGame::Code(code) = game else { return Some(0) };
     // Two rounds of the repeating digits show each of them at every parity that it ever has.
-    Rules::new(&[code.digits(), code.repeating(), code.repeating()].concat(), 0, false)
+    CodeMoves::new(&[code.digits(), code.repeating(), code.repeating()].concat(), 0, false)
         .split_parity()
 }

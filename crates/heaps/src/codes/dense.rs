@@ -16,7 +16,7 @@ use grundy_core::sequence::Values;
 use rayon::prelude::*;
 
 use crate::bits::{fold, load, lookup, mex, nonzero, ones};
-use crate::codes::rules::Rules;
+use crate::codes::moves::CodeMoves;
 use crate::engine::Context;
 
 /// Every value must be below this: the planes have four bits for the window.
@@ -39,7 +39,7 @@ const WINDOW: usize = 256;
 const WORDS: usize = WINDOW / 64;
 
 pub(crate) struct Dense {
-    rules: Rules,
+    moves: CodeMoves,
     values: Vec<u16>,
     /// Two bytes for each value, in heap order and reversed; see [`bytes_of`].
     forward: [Vec<u8>; 2],
@@ -49,7 +49,7 @@ pub(crate) struct Dense {
 }
 
 /// What is known of the splits of one total.
-struct Row {
+struct TotalSplits {
     total: usize,
     /// The smaller heaps of the splits that are sifted. The others are marked.
     sifted: Range<usize>,
@@ -58,7 +58,7 @@ struct Row {
     done: u32,
 }
 
-impl Row {
+impl TotalSplits {
     fn window(&self, window: usize) -> [u64; WORDS] {
         self.set.as_chunks().0[window]
     }
@@ -79,9 +79,9 @@ pub(crate) fn cost(heap: usize, largest: usize) -> f64 {
 }
 
 impl Dense {
-    pub fn new(rules: Rules) -> Self {
+    pub fn new(moves: CodeMoves) -> Self {
         let (forward, backward) = Default::default();
-        Self { rules, values: Vec::new(), forward, backward, ceiling: WINDOW }
+        Self { moves, values: Vec::new(), forward, backward, ceiling: WINDOW }
     }
 
     /// Appends values until there are `to`, or one reaches [`CEILING`]. There must be more values
@@ -90,7 +90,7 @@ impl Dense {
         (self.values.len()..values.len()).for_each(|heap| self.push(values.at(heap) as u16));
         while values.len() < to && self.ceiling <= CEILING {
             let start = values.len();
-            let length = BLOCK.max(2 * self.rules.last).min(start - 1);
+            let length = BLOCK.max(2 * self.moves.last).min(start - 1);
             let mut rows = self.old_splits(start..to.min(start + length), context);
             context.control.check()?;
             dispatch!(context.level, simd => self.finish(simd, &mut rows, context.level));
@@ -115,11 +115,11 @@ impl Dense {
     }
 
     /// A row for each total that the block's splits leave, with the splits into two earlier heaps.
-    fn old_splits(&self, block: Range<usize>, context: Context) -> Vec<Row> {
-        let (least, most) = self.rules.split_range();
-        let row = |total| Row { total, sifted: 0..0, set: [0; CEILING / 64], done: 0 };
-        let mut rows: Vec<Row> = (block.start - most..block.end - least).map(row).collect();
-        let task = |rows: &mut [Row]| {
+    fn old_splits(&self, block: Range<usize>, context: Context) -> Vec<TotalSplits> {
+        let (least, most) = self.moves.split_range();
+        let row = |total| TotalSplits { total, sifted: 0..0, set: [0; CEILING / 64], done: 0 };
+        let mut rows: Vec<TotalSplits> = (block.start - most..block.end - least).map(row).collect();
+        let task = |rows: &mut [TotalSplits]| {
             if context.control.check().is_ok() {
                 dispatch!(context.level, simd => self.task(simd, rows));
             }
@@ -134,15 +134,15 @@ impl Dense {
     }
 
     #[inline(always)]
-    fn task<S: Simd>(&self, simd: S, rows: &mut [Row]) {
+    fn task<S: Simd>(&self, simd: S, rows: &mut [TotalSplits]) {
         let mut marks = [0; CEILING];
         for row in rows.iter_mut() {
             let first = (row.total + 1).saturating_sub(self.values.len()).max(1);
-            let end = first.max(self.rules.half(row.total) + 1);
+            let end = first.max(self.moves.half(row.total) + 1);
             row.sifted = first..first + (end - first).saturating_sub(MARKED) / 64 * 64;
             self.mark(simd, row, row.sifted.end..end, &mut marks);
         }
-        let least = self.rules.splits[0];
+        let least = self.moves.splits[0];
         let mut wanted = vec![true; rows.len()];
         for window in 0..self.ceiling / WINDOW {
             let chosen = rows.iter_mut().zip(&wanted).filter(|(_, wanted)| **wanted);
@@ -152,7 +152,7 @@ impl Dense {
             wanted.fill(false);
             for heap in 0..rows.len() {
                 let parts =
-                    || self.rules.splits.iter().filter_map(|k| (heap + least).checked_sub(*k));
+                    || self.moves.splits.iter().filter_map(|k| (heap + least).checked_sub(*k));
                 let full = |word: usize| parts().fold(0, |all, at| all | rows[at].set[word]) == !0;
                 if (0..WORDS * (window + 1)).rev().all(full) {
                     parts().for_each(|at| wanted[at] = true);
@@ -166,7 +166,7 @@ impl Dense {
     fn mark<S: Simd>(
         &self,
         simd: S,
-        row: &mut Row,
+        row: &mut TotalSplits,
         heaps: Range<usize>,
         marks: &mut [u8; CEILING],
     ) {
@@ -193,7 +193,7 @@ impl Dense {
 
     /// Completes one window of each row.
     #[inline(always)]
-    fn sift<S: Simd>(&self, simd: S, rows: &mut [&mut Row], window: usize) {
+    fn sift<S: Simd>(&self, simd: S, rows: &mut [&mut TotalSplits], window: usize) {
         let (mut offset, mut busy) = (0, true);
         while std::mem::take(&mut busy) {
             // Segments grow with the splits seen, so each brings about as much news as the last.
@@ -212,7 +212,7 @@ impl Dense {
     }
 
     #[inline(always)]
-    fn segment<S: Simd>(&self, simd: S, row: &mut Row, heaps: Range<usize>, window: usize) {
+    fn segment<S: Simd>(&self, simd: S, row: &mut TotalSplits, heaps: Range<usize>, window: usize) {
         let missing = row.window(window).map(|word| (!word).to_le_bytes());
         let (low, high) = missing.as_flattened().split_at(16);
         let low = u8x32::block_splat(u8x16::from_slice(simd, low));
@@ -257,23 +257,23 @@ impl Dense {
 
     /// Computes the block's values in order. It stops early at a value that raises the ceiling.
     #[inline(always)]
-    fn finish<S: Simd>(&mut self, simd: S, rows: &mut [Row], level: Level) {
+    fn finish<S: Simd>(&mut self, simd: S, rows: &mut [TotalSplits], level: Level) {
         let (start, ceiling, first_total) = (self.values.len(), self.ceiling, rows[0].total);
-        let (least, most) = self.rules.split_range();
+        let (least, most) = self.moves.split_range();
         let mut marks = [0; CEILING];
         for newest in most - least..rows.len() {
             let (heap, total) = (self.values.len(), rows[newest].total);
-            let young = (total + 1).saturating_sub(start).min(self.rules.half(total) + 1);
+            let young = (total + 1).saturating_sub(start).min(self.moves.half(total) + 1);
             self.mark(simd, &mut rows[newest], 1..young, &mut marks);
             let mut window = 0;
             while window < ceiling / WINDOW {
                 let mut set = [0; WORDS];
-                for take in &self.rules.singles {
+                for take in &self.moves.singles {
                     let value = usize::from(self.values[heap - take]);
                     set[value % WINDOW / 64] |= u64::from(value / WINDOW == window) << (value % 64);
                 }
                 let mut unsifted = None;
-                for take in &self.rules.splits {
+                for take in &self.moves.splits {
                     let at = heap - take - first_total;
                     set.iter_mut().zip(rows[at].window(window)).for_each(|(all, row)| *all |= row);
                     unsifted = unsifted.or((rows[at].done >> window & 1 == 0).then_some(at));
@@ -294,7 +294,7 @@ impl Dense {
     }
 
     #[inline(never)]
-    fn sift_late(&self, level: Level, row: &mut Row, window: usize) {
+    fn sift_late(&self, level: Level, row: &mut TotalSplits, window: usize) {
         dispatch!(level, simd => self.sift(simd, &mut [row], window));
     }
 }

@@ -2,8 +2,8 @@
 
 mod dense;
 pub(crate) mod mask;
+pub(crate) mod moves;
 pub(crate) mod planner;
-pub(crate) mod rules;
 pub(crate) mod sets;
 mod sparse;
 mod triples;

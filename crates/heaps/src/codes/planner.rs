@@ -6,9 +6,9 @@ use grundy_core::{Result, each_width};
 
 use crate::codes::dense::{self, Dense};
 use crate::codes::mask::Census;
-use crate::codes::rules::Rules;
+use crate::codes::moves::CodeMoves;
 use crate::codes::sets::Sets;
-use crate::codes::sparse::{self, Plan, Sparse};
+use crate::codes::sparse::{self, Sparse, SparsePlan};
 use crate::engine::{Context, Engine, Method};
 
 /// Most games are proved before this heap, sooner than a faster method would pay for its start.
@@ -19,7 +19,7 @@ const FORCED_FROM: usize = 64;
 const REVIEW: usize = 8;
 
 pub(crate) struct Planner {
-    rules: Rules,
+    moves: CodeMoves,
     method: Method,
     /// The census of the heaps below `counted`.
     census: Census,
@@ -36,23 +36,23 @@ pub(crate) struct Planner {
 enum Choice {
     Sets,
     Dense,
-    Sparse(Plan),
+    Sparse(SparsePlan),
 }
 
 impl Planner {
     pub fn new(code: Code, unequal: bool, method: Method) -> Self {
-        let rules = Rules::of(&code, unequal);
+        let moves = CodeMoves::of(&code, unequal);
         let plain = if method == Method::Fastest { PLAIN_UNTIL } else { FORCED_FROM };
         Self {
             method,
             census: Census::default(),
             counted: 0,
             choice: Choice::Sets,
-            review: plain + 2 * rules.last,
+            review: plain + 2 * moves.last,
             sets: Sets::new(code, unequal, Play::Normal),
             dense: None,
             sparse: None,
-            rules,
+            moves,
         }
     }
 
@@ -69,15 +69,16 @@ impl Planner {
         if largest >= dense::CEILING || self.method == Method::Sets {
             return Choice::Sets;
         }
-        let (mask, rare) = self.census.best_mask(self.rules.split_parity());
+        let (mask, rare) = self.census.best_mask(self.moves.split_parity());
         let gap = (heaps - from) as f64 / (recent.rare(mask) as f64 + 0.1);
-        let plan = Plan::new(&self.census, mask, &self.rules, self.method == Method::Cramped);
+        let plan =
+            SparsePlan::new(&self.census, mask, &self.moves, self.method == Method::ShortWindow);
         let plan = plan.filter(|_| !self.sparse.as_ref().is_some_and(|sparse| sparse.exhausted));
         let (plain, dense) = (0.8 * heaps as f64, dense::cost(heaps, largest));
         match (self.method, plan) {
-            (Method::Sparse | Method::Cramped, Some(plan)) => Choice::Sparse(plan),
+            (Method::Sparse | Method::ShortWindow, Some(plan)) => Choice::Sparse(plan),
             (Method::Fastest, Some(plan))
-                if sparse::cost(plan, &self.rules, heaps, rare, gap) < plain.min(dense) =>
+                if sparse::cost(plan, &self.moves, heaps, rare, gap) < plain.min(dense) =>
             {
                 Choice::Sparse(plan)
             }
@@ -98,16 +99,16 @@ impl Engine for Planner {
                     (self.review, self.dense) = (usize::MAX, None);
                 }
             }
-            let (end, rules) = (to.min(self.review), &self.rules);
+            let (end, moves) = (to.min(self.review), &self.moves);
             let stale = match self.choice {
                 Choice::Sets => self.sets.extend(values, end, context).map(|()| false)?,
                 Choice::Dense => {
-                    let dense = self.dense.get_or_insert_with(|| Dense::new(rules.clone()));
+                    let dense = self.dense.get_or_insert_with(|| Dense::new(moves.clone()));
                     dense.extend(values, end, context)?;
                     values.at(values.len() - 1) >= dense::CEILING as u64
                 }
                 Choice::Sparse(plan) => {
-                    let sparse = self.sparse.get_or_insert_with(|| Sparse::new(rules.clone()));
+                    let sparse = self.sparse.get_or_insert_with(|| Sparse::new(moves.clone()));
                     sparse.extend(plan, values, end, context)?
                 }
             };

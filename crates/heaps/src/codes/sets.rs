@@ -10,7 +10,7 @@ use grundy_core::sequence::{Play, Values};
 use grundy_core::{Result, each_width};
 
 use crate::bits::{fold, insert, word};
-use crate::codes::rules::Rules;
+use crate::codes::moves::CodeMoves;
 use crate::codes::triples::Triples;
 use crate::engine::{Context, Engine};
 
@@ -21,8 +21,8 @@ pub(crate) struct Sets {
     code: Code,
     play: Play,
     /// The moves before the brackets, and those of the first round inside them.
-    head: Rules,
-    round: Rules,
+    head: CodeMoves,
+    round: CodeMoves,
     /// The next heap to work on. It lags behind the values when the engine takes over.
     next: usize,
     /// A power of two above every value so far.
@@ -46,11 +46,11 @@ struct Inherited {
 
 impl Sets {
     pub fn new(code: Code, unequal: bool, play: Play) -> Self {
-        let round = Rules::new(code.repeating(), code.digits().len(), unequal);
+        let round = CodeMoves::new(code.repeating(), code.digits().len(), unequal);
         let totals = if code.most_parts() > 1 { round.last + 1 } else { 0 };
         Self {
             play,
-            head: Rules::of(&code, unequal),
+            head: CodeMoves::of(&code, unequal),
             round,
             next: 0,
             ceiling: 64,

@@ -17,12 +17,12 @@ const LOW_HALVES: [u64; 6] = [
 #[derive(Default)]
 pub(crate) struct Triples {
     /// Column i holds word i of each total's set.
-    columns: Vec<Column>,
+    columns: Vec<WordColumn>,
     /// Group i holds the heaps whose values lie in word i, each with its value's low six bits.
     groups: Vec<Vec<(usize, u8)>>,
 }
 
-struct Column {
+struct WordColumn {
     /// The first total that has a value in this column.
     first: usize,
     words: Vec<u64>,
@@ -31,7 +31,7 @@ struct Column {
 impl Triples {
     /// Records the values of the two-way splits of the next total.
     pub fn add_total(&mut self, total: usize, set: &[u64]) {
-        self.columns.resize_with(set.len(), || Column { first: total, words: Vec::new() });
+        self.columns.resize_with(set.len(), || WordColumn { first: total, words: Vec::new() });
         for (column, &word) in self.columns.iter_mut().zip(set) {
             if word == 0 && column.words.is_empty() {
                 column.first = total + 1;

@@ -13,6 +13,6 @@ use crate::engine::Engine;
 pub(crate) fn engine(set: InfiniteSet, play: Play) -> Box<dyn Engine> {
     match set {
         InfiniteSet::Primes => Box::new(primes::Primes::new(play)),
-        _ => Box::new(moves::Moves::new(set, play)),
+        _ => Box::new(moves::EveryMove::new(set, play)),
     }
 }

@@ -16,7 +16,7 @@ pub(super) const SEGMENT: usize = 1 << 15;
 /// The words that hold a bit for each of a segment's heaps of one parity.
 pub(super) const WORDS: usize = SEGMENT / 128;
 /// One shifted OR costs about as much as trying one member for this many heaps.
-const STRAGGLERS: u32 = 96;
+const FEW_LEFT: u32 = 96;
 /// Shifted ORs between two counts of the heaps left.
 const GROUP: usize = 16;
 /// Members of a class that are kept in a list. The others take less room as a bitmap.
@@ -93,7 +93,7 @@ impl Class {
                 or_shifted(&mut self.reached, &primes.words, (first - member) / 2);
             }
             self.applied += group.len();
-            if self.reached.iter().map(|word| word.count_zeros()).sum::<u32>() <= STRAGGLERS {
+            if self.reached.iter().map(|word| word.count_zeros()).sum::<u32>() <= FEW_LEFT {
                 break;
             }
         }

@@ -24,7 +24,7 @@ const STAY: usize = 2;
 const MOST_HEAPS: usize = 255 * WALK;
 /// Rows computed together: moves at least this large load their masks once for all of them.
 const ROWS: usize = 4;
-/// Rows compared between two tests for a live lane.
+/// Rows in a walk: they are compared between two tests for a live lane.
 const WALK: usize = 8;
 /// Empty rows before heap 0: the largest move.
 const PADDING: usize = 64;
@@ -63,7 +63,7 @@ fn rounds<S: Simd, const P: usize>(
     settled: &mut [Settled],
 ) -> Vec<u32> {
     let lanes = S::u8s::LEN;
-    let mut group = Group::<S, P>::new(simd, mode);
+    let mut group = LaneGroup::<S, P>::new(simd, mode);
     let (mut overflowed, mut later) = (Vec::new(), Vec::new());
     let mut first_test = FIRST_TEST;
     while !queue.is_empty() {
@@ -104,7 +104,7 @@ fn pick(games: &[u32], mut lanes: u64, into: &mut Vec<u32>) {
 }
 
 /// A vector of games.
-struct Group<S: Simd, const P: usize> {
+struct LaneGroup<S: Simd, const P: usize> {
     simd: S,
     mode: Mode,
     /// The moves from [`ROWS`] up that every lane has, and those that some have, with their masks.
@@ -126,12 +126,16 @@ struct Group<S: Simd, const P: usize> {
 
     overflowed: S::mask8s,
     unsettled: S::mask8s,
-    /// For a settled lane: the period's two bytes, the heaps at its test in walks, and the walks and
-    /// rows back from there that repeat.
-    found: [S::u8s; 5],
+    /// For a settled lane, the two bytes of its period.
+    period_low: S::u8s,
+    period_high: S::u8s,
+    /// The walks up to its last test, and the walks and rows back from there that repeat.
+    tested_walks: S::u8s,
+    repeated_walks: S::u8s,
+    repeated_rows: S::u8s,
 }
 
-impl<S: Simd, const P: usize> Group<S, P> {
+impl<S: Simd, const P: usize> LaneGroup<S, P> {
     #[inline(always)]
     fn new(simd: S, mode: Mode) -> Self {
         let (zero, none) = (S::u8s::splat(simd, 0), S::mask8s::splat(simd, false));
@@ -149,7 +153,11 @@ impl<S: Simd, const P: usize> Group<S, P> {
             seen: [zero; P],
             overflowed: none,
             unsettled: none,
-            found: [zero; 5],
+            period_low: zero,
+            period_high: zero,
+            tested_walks: zero,
+            repeated_walks: zero,
+            repeated_rows: zero,
         }
     }
 
@@ -296,12 +304,13 @@ impl<S: Simd, const P: usize> Group<S, P> {
             rows &= WALK as u8 - 1;
             let (whole, part) = ((self.window / WALK) as u8, (self.window % WALK) as u8);
             let proved = walks.simd_gt(whole) | (walks.simd_eq(whole) & rows.simd_ge(part));
-            let bytes = [period as u8, (period >> 8) as u8, (self.heaps / WALK) as u8];
-            for (found, byte) in self.found.iter_mut().zip(bytes) {
-                *found = proved.select(S::u8s::splat(simd, byte), *found);
-            }
-            self.found[3] = proved.select(walks, self.found[3]);
-            self.found[4] = proved.select(rows, self.found[4]);
+            let tested = S::u8s::splat(simd, (self.heaps / WALK) as u8);
+            let (low, high) = (period as u8, (period >> 8) as u8);
+            self.period_low = proved.select(S::u8s::splat(simd, low), self.period_low);
+            self.period_high = proved.select(S::u8s::splat(simd, high), self.period_high);
+            self.tested_walks = proved.select(tested, self.tested_walks);
+            self.repeated_walks = proved.select(walks, self.repeated_walks);
+            self.repeated_rows = proved.select(rows, self.repeated_rows);
             unsettled &= !proved;
             if !unsettled.any_true() {
                 break;
@@ -318,8 +327,8 @@ impl<S: Simd, const P: usize> Group<S, P> {
         for seen in self.seen {
             values += seen.count_ones();
         }
-        let [low, high, heaps, walks, rows] = self.found;
-        let mut bytes = [low, high, heaps - walks, rows, values - 1];
+        let walks = self.tested_walks - self.repeated_walks;
+        let mut bytes = [self.period_low, self.period_high, walks, self.repeated_rows, values - 1];
         for byte in &mut bytes {
             *byte = failed.select(zero, *byte);
         }

@@ -12,7 +12,7 @@ use fearless_simd::{
 };
 
 /// Cells are computed in blocks of this many bytes.
-pub const BLOCK: usize = 128;
+pub const BLOCK_BYTES: usize = 128;
 /// The kernels may read this many heaps back, even if no move is that large.
 pub const LOOK_BACK: u32 = 32;
 /// Templates mostly have this many moves or fewer, so those get a loop of their own.
@@ -49,7 +49,7 @@ impl OneHot<'_> {
         // Moves land in the vector in hand (near), in the block (middle) or before it (far).
         let within =
             |bytes: usize| self.moves.iter().take_while(|&&take| take as usize * W < bytes).count();
-        let (inside, far) = self.moves.split_at(within(BLOCK));
+        let (inside, far) = self.moves.split_at(within(BLOCK_BYTES));
         let (near, middle) = inside.split_at(within(16));
         let least = self.moves[0] as usize * W;
         let rounds = 15 / least.min(16) as u8;
@@ -60,19 +60,19 @@ impl OneHot<'_> {
         let first = back(self.moves[0]);
         let mut all = u8x16::splat(simd, 0);
         let mut last = u8x16::from_slice(simd, &cells[start - 16..start]);
-        for block in (start..cells.len()).step_by(BLOCK) {
+        for block in (start..cells.len()).step_by(BLOCK_BYTES) {
             let mut halves = [u8x64::splat(simd, 0); 2];
             for &take in far {
-                let options = &cells[block - take as usize * W..][..BLOCK];
+                let options = &cells[block - take as usize * W..][..BLOCK_BYTES];
                 halves[0] |= u8x64::from_slice(simd, &options[..64]);
                 halves[1] |= u8x64::from_slice(simd, &options[64..]);
             }
-            let mut from_far = [0; BLOCK];
+            let mut from_far = [0; BLOCK_BYTES];
             halves[0].store_slice(&mut from_far[..64]);
             halves[1].store_slice(&mut from_far[64..]);
 
             if least >= 32 {
-                for at in (0..BLOCK).step_by(32) {
+                for at in (0..BLOCK_BYTES).step_by(32) {
                     let mut seen = u8x32::from_slice(simd, &from_far[at..at + 32]);
                     for &take in middle {
                         seen |=
@@ -84,7 +84,7 @@ impl OneHot<'_> {
                 }
                 continue;
             }
-            for at in (0..BLOCK).step_by(16) {
+            for at in (0..BLOCK_BYTES).step_by(16) {
                 let mut known = u8x16::from_slice(simd, &from_far[at..at + 16]);
                 for &take in middle {
                     known |=

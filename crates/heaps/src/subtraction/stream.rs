@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Mode;
 use super::counting::{self, Counting};
 use super::find::SLACK;
-use super::one_hot::{BLOCK, LOOK_BACK, OneHot};
+use super::one_hot::{BLOCK_BYTES, LOOK_BACK, OneHot};
 use super::room::returnable;
 
 /// One stride of work is about this many moves tried: a few milliseconds at most.
@@ -170,9 +170,11 @@ impl<'a> Stream<'a> {
     pub fn stride(&self) -> u64 {
         let cost = match self.encoding {
             Encoding::OneHot(_) => self.moves.len(),
-            Encoding::Counted => counting::ranges(self.moves).take(STRIDE_MOVES / BLOCK).count(),
+            Encoding::Counted => {
+                counting::ranges(self.moves).take(STRIDE_MOVES / BLOCK_BYTES).count()
+            }
         };
-        (STRIDE_MOVES / cost).clamp(BLOCK, STRIDE_BYTES / self.encoding.width()) as u64
+        (STRIDE_MOVES / cost).clamp(BLOCK_BYTES, STRIDE_BYTES / self.encoding.width()) as u64
     }
 
     /// The heaps below this one are computed.
@@ -193,7 +195,7 @@ impl<'a> Stream<'a> {
     pub fn extend(&mut self, end: u64) {
         while self.end < end {
             let (width, from) = (self.encoding.width(), self.offset(self.end));
-            let to = from + ((end - self.end) as usize * width).next_multiple_of(BLOCK);
+            let to = from + ((end - self.end) as usize * width).next_multiple_of(BLOCK_BYTES);
             if self.cells.len() < to + SLACK {
                 self.cells.resize(to + SLACK, 0);
             }

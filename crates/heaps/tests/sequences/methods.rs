@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use crate::{assert_values, game, job, run};
 
 const METHODS: [Method; 5] =
-    [Method::Fastest, Method::Sets, Method::Dense, Method::Sparse, Method::Cramped];
+    [Method::Fastest, Method::Sets, Method::Dense, Method::Sparse, Method::ShortWindow];
 const SETS: [InfiniteSet; 7] = [
     InfiniteSet::Squares,
     InfiniteSet::Cubes,
@@ -127,7 +127,7 @@ fn long_runs_agree_with_marking_every_split() {
         let job = job(&game, Play::Normal, heaps, &control);
         let plain = run_with(&job, Method::Sets).unwrap();
         let cases = [(Method::Fastest, 1), (Method::Fastest, 3), (Method::Dense, 2)];
-        let sparse = [(Method::Sparse, 2), (Method::Cramped, 2)];
+        let sparse = [(Method::Sparse, 2), (Method::ShortWindow, 2)];
         for (method, threads) in
             cases.into_iter().chain(sparse).take(if heaps > 14_000 { 5 } else { 3 })
         {

@@ -10,7 +10,7 @@ mod far;
 mod guess;
 mod near;
 mod prove;
-mod search;
+mod splits;
 
 use std::convert::identity;
 
@@ -21,7 +21,7 @@ use self::far::BLOCK;
 use self::guess::Guesser;
 use self::prove::Prover;
 use crate::codes::mask::{Census, Mask};
-use crate::codes::rules::Rules;
+use crate::codes::moves::CodeMoves;
 use crate::engine::Context;
 use crate::repeat::repeat;
 
@@ -40,46 +40,47 @@ const MOST_PLANES: usize = 128;
 
 /// How to tell rare from common, and how far the common values reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Plan {
+pub(crate) struct SparsePlan {
     mask: Mask,
     /// The ranks of common values are below 16 times this.
     planes: usize,
-    cramped: bool,
+    /// Whether the guess keeps so few heaps in its planes that most partners lie beyond them.
+    short_window: bool,
 }
 
-impl Plan {
+impl SparsePlan {
     /// The plan for a mask, if the method can work with it.
-    pub fn new(census: &Census, mask: Mask, rules: &Rules, cramped: bool) -> Option<Self> {
-        if mask.bits == 0 || rules.last > LONGEST_MOVE {
+    pub fn new(census: &Census, mask: Mask, moves: &CodeMoves, short_window: bool) -> Option<Self> {
+        if mask.bits == 0 || moves.last > LONGEST_MOVE {
             return None;
         }
         let common = census.classes().filter(|&(value, odd, _)| !mask.is_rare(odd, value));
         let top = common.map(|(value, ..)| mask.rank(value)).max()?;
-        (top < 16 * MOST_PLANES).then_some(Self { mask, planes: top / 16 + 1, cramped })
+        (top < 16 * MOST_PLANES).then_some(Self { mask, planes: top / 16 + 1, short_window })
     }
 }
 
 /// The rough cost of a heap in processor cycles, if one heap in `gap` is rare.
-pub(crate) fn cost(plan: Plan, rules: &Rules, heaps: usize, rare: u64, gap: f64) -> f64 {
-    let (planes, rare, splits) = (plan.planes as f64, rare as f64, rules.splits.len() as f64);
+pub(crate) fn cost(plan: SparsePlan, moves: &CodeMoves, heaps: usize, rare: u64, gap: f64) -> f64 {
+    let (planes, rare, splits) = (plan.planes as f64, rare as f64, moves.splits.len() as f64);
     let chunk = (gap / CHUNK_FRACTION as f64).max(BLOCK as f64);
-    let guess = guess::cost(plan, rules, rare as usize) as f64;
+    let guess = guess::cost(plan, moves, rare as usize) as f64;
     // There are more values to prove as the planes grow, and each has a longer list of witnesses.
     let proof =
         10.0 * planes * planes * (1.0 + 500.0 / chunk) + (30_000.0 + 3000.0 * planes) / chunk;
     let learning = 50_000.0 * planes.powi(3) / heaps as f64;
-    let failure = 0.05 * heaps as f64 * splits + 4.0 * rare * rules.last as f64;
+    let failure = 0.05 * heaps as f64 * splits + 4.0 * rare * moves.last as f64;
     (guess + proof) * (1.15 + 0.7 * BLOCK as f64 / gap) + learning + failure / gap
 }
 
 pub(crate) struct Sparse {
-    rules: Rules,
+    moves: CodeMoves,
     guesser: Option<Guesser>,
     prover: Prover,
     /// The prover has shown every heap from this one on to be common under the present mask.
     since: usize,
     /// Rare heaps that may still come before the mask is in doubt.
-    patience: usize,
+    rare_allowed: usize,
     /// The heap at which to look for a lasting period, and that period once it is found.
     next_look: usize,
     period: Option<usize>,
@@ -88,14 +89,14 @@ pub(crate) struct Sparse {
 }
 
 impl Sparse {
-    pub fn new(rules: Rules) -> Self {
-        let prover = Prover::new(rules.clone());
+    pub fn new(moves: CodeMoves) -> Self {
+        let prover = Prover::new(moves.clone());
         Self {
-            rules,
+            moves,
             guesser: None,
             prover,
             since: 0,
-            patience: 0,
+            rare_allowed: 0,
             next_look: 0,
             period: None,
             exhausted: false,
@@ -110,7 +111,7 @@ impl Sparse {
     /// were rare that the plan is in doubt.
     pub fn extend(
         &mut self,
-        plan: Plan,
+        plan: SparsePlan,
         values: &mut Values,
         to: usize,
         context: Context,
@@ -128,11 +129,11 @@ impl Sparse {
                 guesser.plan().mask == plan.mask && guesser.next() == values.len()
             };
             let mut guesser = self.guesser.take().filter(current).unwrap_or_else(|| {
-                (self.since, self.patience) = (values.len(), 0);
-                Guesser::new(plan, &self.rules, values)
+                (self.since, self.rare_allowed) = (values.len(), 0);
+                Guesser::new(plan, &self.moves, values)
             });
-            if self.patience == 0 {
-                self.patience = 8 + guesser.rare_heaps() / 16;
+            if self.rare_allowed == 0 {
+                self.rare_allowed = 8 + guesser.rare_heaps() / 16;
             }
             self.next_look = self.next_look.max(values.len() + BLOCK);
             let stale =
@@ -162,16 +163,17 @@ impl Sparse {
         while proved < to || proved < values.len() || overflow {
             context.control.check().inspect_err(|_| values.truncate(proved))?;
             if overflow && proved == values.len() {
-                let plan = Plan { planes: guesser.plan().planes + 1, ..guesser.plan() };
+                let plan = SparsePlan { planes: guesser.plan().planes + 1, ..guesser.plan() };
                 self.exhausted = plan.planes > MOST_PLANES;
                 if self.exhausted {
                     return Ok(true);
                 }
-                (*guesser, overflow) = (Guesser::new(plan, &self.rules, values), false);
+                (*guesser, overflow) = (Guesser::new(plan, &self.moves, values), false);
             }
             let (pending, cost) = (proved..values.len(), guesser.cost());
-            let calm = (values.len() - guesser.last_rare()) / CHUNK_FRACTION;
-            let chunk = calm.min(CHUNK_HEAPS).min(CHUNK_CYCLES / cost).min(guesser.lookahead());
+            let by_last_rare = (values.len() - guesser.last_rare()) / CHUNK_FRACTION;
+            let chunk =
+                by_last_rare.min(CHUNK_HEAPS).min(CHUNK_CYCLES / cost).min(guesser.lookahead());
             let shared = chunk * cost >= SHARED_CYCLES && rayon::current_num_threads() > 1;
             let count = if overflow || !(shared || pending.is_empty()) {
                 0
@@ -189,9 +191,9 @@ impl Sparse {
                 values.truncate(heap);
                 values.push(value as u32);
                 (proved, overflow, self.since) = (heap + 1, false, heap + 1);
-                self.patience -= 1;
+                self.rare_allowed -= 1;
                 guesser.restart(values);
-                if self.patience == 0 {
+                if self.rare_allowed == 0 {
                     return Ok(true);
                 }
             } else {
@@ -209,7 +211,7 @@ impl Sparse {
     /// below it. If the last `depth` values repeat those p earlier, the same pairs give the next
     /// heap the value of the one p below it, and so on for ever.
     fn lasting_period(&self, guesser: &Guesser, values: &Values) -> Option<usize> {
-        let depth = self.prover.farthest().max(guesser.last_rare() + self.rules.last + 1);
+        let depth = self.prover.farthest().max(guesser.last_rare() + self.moves.last + 1);
         let first = self.since.max(guesser.last_rare() + depth + 1);
         let longest = values.len().checked_sub(first)?;
         let found = each_width!(values, all => repeat::<_, false>(all, identity, depth, longest));

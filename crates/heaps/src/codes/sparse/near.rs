@@ -4,11 +4,18 @@
 //! few. A table says what each rank adds to the options of each later heap, so a guess is a mex and
 //! a row of ORs.
 
-use super::far::{Found, LANES};
+use super::far::{BlockOptions, VECTOR};
 use crate::bits::mex;
 
 /// Heaps whose guesses are chained in registers before the later rows hear of them.
 const GROUP: usize = 4;
+
+/// A move to the heap `distance` below, beside which it leaves a rare heap of this rank, or none.
+pub(super) struct NearMove {
+    pub distance: usize,
+    /// 0 if the move leaves one heap.
+    pub rank: usize,
+}
 
 /// The sets of common options, by rank, of the heaps that are being guessed.
 pub(super) struct Near {
@@ -28,18 +35,17 @@ pub(super) struct Near {
 }
 
 impl Near {
-    /// Each of `sources` is a distance, and the rank that is XORed in on the way. `spread` is the
-    /// most by which two splits differ in what they take.
-    pub fn new(planes: usize, sources: &[(usize, usize)], spread: usize) -> Self {
+    /// `spread` is at least the most by which two splits differ in what they take.
+    pub fn new(planes: usize, moves: &[NearMove], spread: usize) -> Self {
         let words = if planes <= 4 { 1 } else { planes.div_ceil(16) * 4 };
-        let mut distances: Vec<usize> = sources.iter().map(|&(distance, _)| distance).collect();
+        let mut distances: Vec<usize> = moves.iter().map(|near| near.distance).collect();
         distances.sort_unstable();
         distances.dedup();
         let farthest = distances.last().map_or(0, |&last| last).max(spread);
         let reach = (farthest + GROUP).next_multiple_of(GROUP).max(2 * GROUP);
         let slots = if words == 1 { reach } else { distances.len() };
         let mut effects = vec![0; (16 * planes + 1) * slots * words];
-        for &(distance, other) in sources {
+        for &NearMove { distance, rank: other } in moves {
             let slot =
                 if words == 1 { distance } else { distances.partition_point(|&d| d < distance) };
             for rank in (0..16 * planes).filter(|rank| rank ^ other < 16 * planes) {
@@ -53,7 +59,7 @@ impl Near {
                 soonest.copy_from_slice(&all[..2 * GROUP]);
             }
         }
-        Self { words, reach, rows: vec![0; (LANES + reach) * words], distances, effects, soonest }
+        Self { words, reach, rows: vec![0; (VECTOR + reach) * words], distances, effects, soonest }
     }
 
     pub fn clear(&mut self) {
@@ -65,21 +71,21 @@ impl Near {
         self.rows[ahead * self.words + rank / 64] |= 1 << (rank % 64);
     }
 
-    /// Adds the options in one vector of `found`, once for each split: a total serves the heap that
-    /// lies `ahead` further on for each of them.
+    /// Adds one vector of `options`, once for each split: one that takes more gives them to a heap
+    /// as much further on.
     #[inline(always)]
-    pub fn absorb(&mut self, found: &[Found], lane: usize, aheads: &[usize]) {
-        for (word, planes) in found.chunks(4).enumerate() {
-            let mut sets = [0u64; LANES];
+    pub fn add_options(&mut self, options: &[BlockOptions], lane: usize, extra_takes: &[usize]) {
+        for (word, planes) in options.chunks(4).enumerate() {
+            let mut sets = [0u64; VECTOR];
             for (plane, [low, high]) in planes.iter().enumerate() {
-                let (low, high) = (&low[lane..][..LANES], &high[lane..][..LANES]);
-                for lane in 0..LANES {
+                let (low, high) = (&low[lane..][..VECTOR], &high[lane..][..VECTOR]);
+                for lane in 0..VECTOR {
                     sets[lane] |=
                         u64::from(u16::from_le_bytes([low[lane], high[lane]])) << (16 * plane);
                 }
             }
-            for &ahead in aheads {
-                let rows = &mut self.rows[ahead * self.words..][..LANES * self.words];
+            for &ahead in extra_takes {
+                let rows = &mut self.rows[ahead * self.words..][..VECTOR * self.words];
                 if self.words == 1 {
                     rows.iter_mut().zip(&sets).for_each(|(row, set)| *row |= set);
                 } else {
@@ -92,21 +98,21 @@ impl Near {
 
     /// The ranks of the next heaps. After one that lies past the planes, the rest mean nothing.
     #[inline(always)]
-    pub fn guess(&mut self) -> [u16; LANES] {
+    pub fn guess(&mut self) -> [u16; VECTOR] {
         let ranks = if self.words == 1 { self.narrow() } else { self.wide() };
-        let (done, kept) = (LANES * self.words, self.reach * self.words);
+        let (done, kept) = (VECTOR * self.words, self.reach * self.words);
         self.rows.copy_within(done.., 0);
         self.rows[kept..].fill(0);
         ranks
     }
 
     #[inline(always)]
-    fn narrow(&mut self) -> [u16; LANES] {
-        let mut ranks = [0; LANES];
+    fn narrow(&mut self) -> [u16; VECTOR] {
+        let mut ranks = [0; VECTOR];
         let (reach, soonest) = (self.reach, &*self.soonest);
         let (rows, effects) = (&mut self.rows[..], &self.effects[..]);
         let mut sets: [u64; GROUP] = std::array::from_fn(|heap| rows[heap]);
-        for first in (0..LANES).step_by(GROUP) {
+        for first in (0..VECTOR).step_by(GROUP) {
             let (next, later) = rows[first + GROUP..first + reach].split_at_mut(GROUP);
             let mut next: [u64; GROUP] = std::array::from_fn(|heap| next[heap]);
             let mut group = [0; GROUP];
@@ -133,13 +139,13 @@ impl Near {
                 });
             }
         }
-        rows[LANES..][..GROUP].copy_from_slice(&sets);
+        rows[VECTOR..][..GROUP].copy_from_slice(&sets);
         ranks
     }
 
     #[inline(always)]
-    fn wide(&mut self) -> [u16; LANES] {
-        let mut ranks = [0; LANES];
+    fn wide(&mut self) -> [u16; VECTOR] {
+        let mut ranks = [0; VECTOR];
         let (vectors, slots) = (self.words / 4, self.distances.len());
         let (rows, effects) = (self.rows.as_chunks_mut::<4>().0, self.effects.as_chunks::<4>().0);
         for (heap, guess) in ranks.iter_mut().enumerate() {

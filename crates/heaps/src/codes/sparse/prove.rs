@@ -13,14 +13,14 @@ use fearless_simd::{Level, dispatch, prelude::*, u64x4};
 use grundy_core::sequence::Values;
 use rayon::prelude::*;
 
-use super::search::{Narrow, Splits};
+use super::splits::{Narrow, Splits};
 use crate::bits::load;
 use crate::codes::mask::Mask;
-use crate::codes::rules::Rules;
+use crate::codes::moves::CodeMoves;
 
-/// Heaps that are proved together, and the words that hold a bit for each.
-const LANES: usize = 1024;
-const WORDS: usize = LANES / 64;
+/// Heaps in a strip, which are proved together, and the words that hold a bit for each.
+const STRIP: usize = 1024;
+const WORDS: usize = STRIP / 64;
 /// The bitmaps cover this many heaps to prove, and this many before them. A witness from farther
 /// away is tried on the values themselves, at ten times the cost.
 const SPAN: usize = 32768;
@@ -43,10 +43,10 @@ const CANDIDATES: usize = 6;
 /// What a search costs in processor cycles before it looks at its splits, eight to a cycle.
 const SEARCH_CYCLES: usize = 200;
 /// What the next heap that a list covers costs, in cycles for each witness on the list, when one
-/// heap is left. The last heaps of a block are searched one by one once that is cheaper.
+/// heap is left. The last heaps of a strip are searched one by one once that is cheaper.
 const LIST_CYCLES: usize = 3;
 
-type Lanes = [u64; WORDS];
+type StripBits = [u64; WORDS];
 
 /// A value is an option of each heap that lies `distance` above a heap with the value `partner`.
 #[derive(Clone, Copy)]
@@ -57,7 +57,7 @@ struct Witness {
 
 /// What has been learned about one rare value.
 #[derive(Default)]
-struct Target {
+struct WantedValue {
     witnesses: Vec<Witness>,
     /// The recent cost of a search, in processor cycles.
     search_cost: usize,
@@ -66,20 +66,20 @@ struct Target {
 }
 
 pub(super) struct Prover {
-    rules: Rules,
-    targets: Vec<Target>,
+    moves: CodeMoves,
+    wanted: Vec<WantedValue>,
     /// A row for each value, with a bit for each heap from [`BACK`] before the span.
     bitmaps: Vec<[u8; ROW]>,
 }
 
 impl Prover {
-    pub fn new(rules: Rules) -> Self {
-        Self { rules, targets: Vec::new(), bitmaps: Vec::new() }
+    pub fn new(moves: CodeMoves) -> Self {
+        Self { moves, wanted: Vec::new(), bitmaps: Vec::new() }
     }
 
     /// The largest distance of any witness so far.
     pub fn farthest(&self) -> usize {
-        self.targets.iter().map(|target| target.farthest).max().unwrap_or(0)
+        self.wanted.iter().map(|learned| learned.farthest).max().unwrap_or(0)
     }
 
     /// The first of `heaps` whose guess is wrong, and its true value. Earlier heaps are proved.
@@ -111,17 +111,16 @@ impl Prover {
             (self.draw(simd, values, heaps.clone()), Splits::new(values, BACK))
         });
         let shared = heaps.len() >= SHARED_HEAPS && rows >= SHARED_VALUES;
-        let (rules, bitmaps) = (&self.rules, &self.bitmaps[..]);
-        let span = Span { heaps, mask, rules, bitmaps, splits, frequencies: OnceLock::new() };
-        let task =
-            |(task, targets)| dispatch!(level, simd => span.prove(simd, task * TASK, targets));
+        let (moves, bitmaps) = (&self.moves, &self.bitmaps[..]);
+        let span = Span { heaps, mask, moves, bitmaps, splits, frequencies: OnceLock::new() };
+        let task = |(task, wanted)| dispatch!(level, simd => span.prove(simd, task * TASK, wanted));
         // The first heap to lack a value has only proved heaps below it, and every value below the
         // least that it lacks is an option. So that value is its mex.
-        let targets = &mut self.targets[..rows];
+        let wanted = &mut self.wanted[..rows];
         if shared {
-            targets.par_chunks_mut(TASK).enumerate().with_max_len(1).filter_map(task).min()
+            wanted.par_chunks_mut(TASK).enumerate().with_max_len(1).filter_map(task).min()
         } else {
-            targets.chunks_mut(TASK).enumerate().filter_map(task).min()
+            wanted.chunks_mut(TASK).enumerate().filter_map(task).min()
         }
     }
 
@@ -132,9 +131,9 @@ impl Prover {
         let from = span.start.saturating_sub(BACK).max(1);
         let (heaps, bit) = (&values[from..span.end], BACK + from - span.start);
         let rows = heaps.iter().fold(T::default(), |most, &value| most.max(value)).into() + 1;
-        self.targets.resize_with(self.targets.len().max(rows), Target::default);
-        self.bitmaps.resize(self.targets.len(), [0; ROW]);
-        let used = (BACK + span.len().next_multiple_of(LANES)) / 8;
+        self.wanted.resize_with(self.wanted.len().max(rows), WantedValue::default);
+        self.bitmaps.resize(self.wanted.len(), [0; ROW]);
+        let used = (BACK + span.len().next_multiple_of(STRIP)) / 8;
         let bitmaps = &mut self.bitmaps[..];
         bitmaps.iter_mut().for_each(|row| row[..used].fill(0));
         let (odd, whole) = heaps.split_at(heaps.len().min(bit.wrapping_neg() % 8));
@@ -166,7 +165,7 @@ impl Prover {
 struct Span<'a, T> {
     heaps: Range<usize>,
     mask: Mask,
-    rules: &'a Rules,
+    moves: &'a CodeMoves,
     bitmaps: &'a [[u8; ROW]],
     splits: Splits<'a, T>,
     /// How often each value occurs just before the span, once a witness has to be chosen.
@@ -174,32 +173,31 @@ struct Span<'a, T> {
 }
 
 impl<T: Narrow> Span<'_, T> {
-    /// The first heap to lack one of the targets, which start at `lowest`, and the least it lacks.
+    /// The first heap to lack a wanted value (they start at `lowest`), and the least it lacks.
     #[inline(always)]
     fn prove<S: Simd>(
         &self,
         simd: S,
         lowest: usize,
-        targets: &mut [Target],
+        wanted: &mut [WantedValue],
     ) -> Option<(usize, usize)> {
-        for first in self.heaps.clone().step_by(LANES) {
+        for first in self.heaps.clone().step_by(STRIP) {
             let byte = (BACK + first - self.heaps.start) / 8;
             let mut failure = None;
             // The heaps whose guess is above the value, and that come before any failure.
             let mut above = first_lanes(self.heaps.end - first);
-            for value in 0..lowest + targets.len() {
-                let row = self.bitmaps[value][byte..][..LANES / 8].as_chunks().0;
+            for value in 0..lowest + wanted.len() {
+                let row = self.bitmaps[value][byte..][..STRIP / 8].as_chunks().0;
                 for word in 0..WORDS {
                     above[word] &= !u64::from_le_bytes(row[word]);
                 }
-                let Some(target) = value.checked_sub(lowest) else { continue };
+                let Some(index) = value.checked_sub(lowest) else { continue };
                 let rare = |odd: usize| u64::from(self.mask.is_rare(first + odd, value)) << odd;
                 let rare = (rare(0) | rare(1)) * 0x5555_5555_5555_5555;
-                let mut wanting = above;
-                wanting.iter_mut().for_each(|word| *word &= rare);
-                if wanting.iter().fold(0, |any, word| any | word) != 0
-                    && let Some(lane) =
-                        self.cover(simd, first, value, &mut targets[target], wanting)
+                let mut unproved = above;
+                unproved.iter_mut().for_each(|word| *word &= rare);
+                if unproved.iter().fold(0, |any, word| any | word) != 0
+                    && let Some(lane) = self.cover(simd, first, value, &mut wanted[index], unproved)
                 {
                     failure = Some((first + lane, value));
                     above.iter_mut().zip(first_lanes(lane)).for_each(|(all, kept)| *all &= kept);
@@ -212,67 +210,67 @@ impl<T: Narrow> Span<'_, T> {
         None
     }
 
-    /// The first of the `wanting` heaps, counted from `first`, that lacks the option `value`.
+    /// The first of the `unproved` heaps, counted from `first`, that lacks the option `value`.
     #[inline(always)]
     fn cover<S: Simd>(
         &self,
         simd: S,
         first: usize,
         value: usize,
-        target: &mut Target,
-        mut wanting: Lanes,
+        learned: &mut WantedValue,
+        mut unproved: StripBits,
     ) -> Option<usize> {
-        let count = |lanes: &Lanes| lanes.iter().map(|word| word.count_ones() as usize).sum();
-        let (mut left, mut tried, mut was_idle): (usize, _, _) = (count(&wanting), 0, false);
-        let listed = target.witnesses.len();
-        while tried < listed && left * target.search_cost > LIST_CYCLES * listed {
+        let count = |lanes: &StripBits| lanes.iter().map(|word| word.count_ones() as usize).sum();
+        let (mut left, mut tried, mut was_idle): (usize, _, _) = (count(&unproved), 0, false);
+        let listed = learned.witnesses.len();
+        while tried < listed && left * learned.search_cost > LIST_CYCLES * listed {
             let end = listed.min(tried + GROUP);
-            self.apply(simd, first, &target.witnesses[tried..end], &mut wanting);
-            let is_idle = std::mem::replace(&mut left, count(&wanting)) == left;
+            self.apply(simd, first, &learned.witnesses[tried..end], &mut unproved);
+            let is_idle = std::mem::replace(&mut left, count(&unproved)) == left;
             // Witnesses that the values have outgrown sink to the end of the list.
             if was_idle && !is_idle {
-                target.witnesses[tried - GROUP..end].rotate_left(GROUP);
+                learned.witnesses[tried - GROUP..end].rotate_left(GROUP);
             }
             (tried, was_idle) = (end, is_idle);
         }
         let learning = tried == listed;
         for word in 0..WORDS {
-            while wanting[word] != 0 {
-                let lane = 64 * word + wanting[word].trailing_zeros() as usize;
-                wanting[word] &= wanting[word] - 1;
-                let Some(distance) = self.search(simd, first + lane, value, target, learning)
+            while unproved[word] != 0 {
+                let lane = 64 * word + unproved[word].trailing_zeros() as usize;
+                unproved[word] &= unproved[word] - 1;
+                let Some(distance) = self.search(simd, first + lane, value, learned, learning)
                 else {
                     return Some(lane);
                 };
                 // A listed witness must be a proved heap, and never pair with itself.
-                let sound = distance << usize::from(self.rules.unequal) < self.heaps.start;
+                let sound = distance << usize::from(self.moves.unequal) < self.heaps.start;
                 if learning && sound && distance <= u32::MAX as usize {
                     let partner = self.splits.values[first + lane - distance].into() as u32;
                     let witness = Witness { distance: distance as u32, partner };
-                    target.witnesses.truncate(LONGEST_LIST - 1);
-                    target.witnesses.push(witness);
-                    self.apply(simd, first, &[witness], &mut wanting);
+                    learned.witnesses.truncate(LONGEST_LIST - 1);
+                    learned.witnesses.push(witness);
+                    self.apply(simd, first, &[witness], &mut unproved);
                 }
             }
         }
         None
     }
 
-    /// The distance of a move from `heap` to `value`: the first found or, if `choosy`, the best of
-    /// the first few.
+    /// The distance of a move from `heap` to `value`: the first found or, if `wants_best`, the best
+    /// of the first few.
     #[inline(always)]
     fn search<S: Simd>(
         &self,
         simd: S,
         heap: usize,
         value: usize,
-        target: &mut Target,
-        choosy: bool,
+        learned: &mut WantedValue,
+        wants_best: bool,
     ) -> Option<usize> {
         let values = self.splits.values;
-        let frequencies = choosy.then(|| self.frequencies.get_or_init(|| self.census()));
+        let frequencies = wants_best.then(|| self.frequencies.get_or_init(|| self.census()));
         let (mut best, mut seen) = (None, 0);
-        let looked = self.splits.search(simd, self.rules, heap, value, |distance| {
+        let looked = self.splits.search(simd, self.moves, heap, value, |distance| {
             seen += 1;
             match frequencies {
                 Some(frequencies) if distance <= BACK => {
@@ -286,8 +284,8 @@ impl<T: Narrow> Span<'_, T> {
             ControlFlow::Break(())
         });
         let (_, distance) = best?;
-        target.search_cost = (7 * target.search_cost + SEARCH_CYCLES + looked / seen / 8) / 8;
-        target.farthest = target.farthest.max(distance);
+        learned.search_cost = (7 * learned.search_cost + SEARCH_CYCLES + looked / seen / 8) / 8;
+        learned.farthest = learned.farthest.max(distance);
         Some(distance)
     }
 
@@ -298,15 +296,21 @@ impl<T: Narrow> Span<'_, T> {
         counts
     }
 
-    /// Removes the heaps that the witnesses cover from `wanting`, which starts at `first`.
+    /// Removes the heaps that the witnesses cover from `unproved`, which starts at `first`.
     #[inline(always)]
-    fn apply<S: Simd>(&self, simd: S, first: usize, witnesses: &[Witness], wanting: &mut Lanes) {
+    fn apply<S: Simd>(
+        &self,
+        simd: S,
+        first: usize,
+        witnesses: &[Witness],
+        unproved: &mut StripBits,
+    ) {
         let mut covered = [u64x4::splat(simd, 0); WORDS / 4];
         for witness in witnesses {
             let (distance, partner) = (witness.distance as usize, witness.partner as usize);
             if distance <= BACK && cfg!(target_endian = "little") {
                 let bit = (first - self.heaps.start) % SPAN + BACK - distance;
-                let bytes = &self.bitmaps[partner][bit / 8..][..LANES / 8 + 1];
+                let bytes = &self.bitmaps[partner][bit / 8..][..STRIP / 8 + 1];
                 let down = u64x4::splat(simd, bit as u64 % 8);
                 let up = u64x4::splat(simd, 8) - down;
                 for (vector, covered) in covered.iter_mut().enumerate() {
@@ -316,19 +320,19 @@ impl<T: Narrow> Span<'_, T> {
                 }
             } else {
                 let partners = self.splits.values[first - distance..].chunks_exact(32);
-                for (at, partners) in partners.take(LANES / 32).enumerate() {
-                    wanting[at / 2] &= !(T::equal(simd, partners, partner) << (at % 2 * 32));
+                for (at, partners) in partners.take(STRIP / 32).enumerate() {
+                    unproved[at / 2] &= !(T::equal(simd, partners, partner) << (at % 2 * 32));
                 }
             }
         }
-        for (wanting, covered) in wanting.as_chunks_mut::<4>().0.iter_mut().zip(covered) {
-            *wanting = (u64x4::from_slice(simd, wanting) & !covered).to_array();
+        for (unproved, covered) in unproved.as_chunks_mut::<4>().0.iter_mut().zip(covered) {
+            *unproved = (u64x4::from_slice(simd, unproved) & !covered).to_array();
         }
     }
 }
 
 /// The first `count` lanes.
-fn first_lanes(count: usize) -> Lanes {
+fn first_lanes(count: usize) -> StripBits {
     std::array::from_fn(|word| match count.saturating_sub(64 * word) {
         64.. => u64::MAX,
         lanes => (1 << lanes) - 1,

@@ -4,7 +4,7 @@ use grundy_core::heap::Code;
 
 /// The counters that each kind of move takes, increasing.
 #[derive(Clone, Debug)]
-pub(crate) struct Rules {
+pub(crate) struct CodeMoves {
     /// Moves that leave one heap.
     pub singles: Vec<usize>,
     /// Moves that leave two heaps.
@@ -17,7 +17,7 @@ pub(crate) struct Rules {
     pub unequal: bool,
 }
 
-impl Rules {
+impl CodeMoves {
     /// The moves of `digits`, of which the first stands at place `first`.
     pub fn new(digits: &[u8], first: usize, unequal: bool) -> Self {
         let with = |bit: u8| (first..).zip(digits).filter(move |(_, digit)| *digit & bit != 0);

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use fearless_simd::{prelude::*, u8x32, u16x32};
 
 use crate::bits::ones;
-use crate::codes::rules::Rules;
+use crate::codes::moves::CodeMoves;
 
 /// The moves take turns on this many splits, since one of them may never reach the value.
 const STRETCH: usize = 512;
@@ -33,27 +33,27 @@ impl<'a, T: Narrow> Splits<'a, T> {
     pub fn search<S: Simd>(
         &self,
         simd: S,
-        rules: &Rules,
+        moves: &CodeMoves,
         heap: usize,
         value: usize,
         mut visit: impl FnMut(usize) -> ControlFlow<()>,
     ) -> usize {
         let values = self.values;
-        for &take in &rules.singles {
+        for &take in &moves.singles {
             if values[heap - take].into() == value && visit(take).is_break() {
                 return 0;
             }
         }
         let (mut looked, mut far) = (0, None);
-        for stretch in 0..rules.half(heap - rules.splits[0]).div_ceil(STRETCH) {
+        for stretch in 0..moves.half(heap - moves.splits[0]).div_ceil(STRETCH) {
             let before = stretch * STRETCH;
             let smalls = match (self.mirrors.get(stretch), values[before + 1..].first_chunk()) {
                 (Some(smalls), _) => Some(smalls),
                 (None, Some(smalls)) => Some(&*far.insert(mirror(smalls))),
                 (None, None) => None,
             };
-            for &take in &rules.splits {
-                let (total, half) = (heap - take, rules.half(heap - take));
+            for &take in &moves.splits {
+                let (total, half) = (heap - take, moves.half(heap - take));
                 let Some(smalls) = smalls.filter(|_| before + STRETCH <= half) else {
                     for small in before + 1..=half.min(before + STRETCH) {
                         looked += 1;
