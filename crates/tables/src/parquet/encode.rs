@@ -1,8 +1,10 @@
 //! Encodes one column of a row group as compressed pages with checksums.
 //!
 //! Most columns hold few distinct values, so they get a dictionary. Its indices take one or two
-//! whole bytes: that needs no bit packing, and zstd finds repeats that packing would hide. Other
-//! integers are stored as differences, which makes a column of heaps almost free.
+//! whole bytes, so zstd finds repeats that closer packing would hide. Other integers are stored as
+//! differences, which makes a column of heaps almost free.
+//!
+//! polars' pages have no checksum, and its encoder of differences is private and four times slower.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -10,7 +12,8 @@ use std::ops::Range;
 
 use grundy_core::table::{Column, Data, Texts};
 use polars_parquet::parquet::compression::{CompressionOptions, ZstdLevel, compress};
-use polars_parquet::parquet::encoding::{bitpacked, hybrid_rle, uleb128, zigzag_leb128};
+use polars_parquet::parquet::encoding::hybrid_rle::{self, Encoder};
+use polars_parquet::parquet::encoding::{bitpacked, uleb128, zigzag_leb128};
 use polars_parquet_format::thrift::protocol::TCompactOutputProtocol;
 use polars_parquet_format::{DataPageHeader, DictionaryPageHeader, Encoding, PageHeader, PageType};
 
@@ -152,21 +155,13 @@ impl Pages<'_> {
         self.chunk.dictionary_bytes = self.chunk.bytes.len();
         self.chunk.encoding = Encoding::RLE_DICTIONARY;
         self.data(0..self.rows, |body| {
-            if entries == 1 {
-                body.push(1);
-                return run(indices.len(), 0, body);
+            let bits = if entries <= 256 { 8 } else { 16 };
+            body.push(bits);
+            match entries {
+                1 => u32::run_length_encode(body, indices.len(), 0, bits.into()),
+                _ => u32::bitpacked_encode(body, indices.map(u32::from), bits.into()),
             }
-            // The width in bits, then one "bit-packed" run, counted in eights.
-            let width = if entries <= 256 { 1 } else { 2 };
-            let eights = indices.len().div_ceil(8);
-            body.push(8 * width as u8);
-            varint(eights << 1 | 1, body);
-            let end = body.len() + 8 * eights * width;
-            match width {
-                1 => body.extend(indices.map(|index| index as u8)),
-                _ => body.extend(indices.flat_map(u16::to_le_bytes)),
-            }
-            body.resize(end, 0);
+            .expect(IN_MEMORY);
         });
     }
 
@@ -174,12 +169,10 @@ impl Pages<'_> {
     fn data(&mut self, rows: Range<usize>, values: impl FnOnce(&mut Vec<u8>)) {
         let mut levels = Vec::new();
         match self.valid {
-            None => run(rows.len(), 1, &mut levels),
-            Some(valid) => {
-                let valid = valid[rows.clone()].iter().copied();
-                hybrid_rle::encode(&mut levels, valid, 1).expect(IN_MEMORY);
-            }
+            None => bool::run_length_encode(&mut levels, rows.len(), true, 1),
+            Some(valid) => hybrid_rle::encode(&mut levels, valid[rows.clone()].iter().copied(), 1),
         }
+        .expect(IN_MEMORY);
         self.body.extend((levels.len() as u32).to_le_bytes());
         self.body.extend(levels);
         values(&mut self.body);
@@ -250,12 +243,6 @@ fn plain_texts<'a>(texts: impl Iterator<Item = &'a [u8]>, body: &mut Vec<u8>) {
         body.extend_from_slice(&(text.len() as u32).to_le_bytes());
         body.extend_from_slice(text);
     }
-}
-
-/// `length` copies of a value of at most eight bits, in Parquet's run-length encoding.
-fn run(length: usize, value: u8, body: &mut Vec<u8>) {
-    varint(length << 1, body);
-    body.push(value);
 }
 
 pub(super) fn varint(number: usize, body: &mut Vec<u8>) {

@@ -1,5 +1,4 @@
-//! Parquet, on polars' codecs. Pages are framed here, since polars neither writes nor checks their
-//! checksums, and would hold a whole column chunk in memory.
+//! Parquet, on polars' codecs. Each file says what polars cannot do for it.
 
 mod convert;
 mod dataset;

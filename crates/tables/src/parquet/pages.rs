@@ -1,4 +1,6 @@
 //! Reads one column of a row group a few pages at a time, so that a row group may be of any size.
+//!
+//! polars decodes them. Its own reader checks no checksum, and needs the whole column in memory.
 
 use std::collections::VecDeque;
 use std::fs::File;

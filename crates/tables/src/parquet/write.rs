@@ -1,11 +1,17 @@
 //! Cuts a stream of rows into row groups, and writes them and the footer.
+//!
+//! polars' writer gives only the footer's fixed part. It takes no page with a checksum, and would
+//! keep the header of every page in memory until the end.
 
 use std::ops::Range;
 
 use grundy_core::table::{Batch, Column, Data, Field, Kind};
 use grundy_core::{Error, Result};
-use polars_parquet_format as thrift;
+use polars_arrow::datatypes::{ArrowDataType, Field as ArrowField};
+use polars_parquet::parquet::write::{FileWriter, Version, WriteOptions};
+use polars_parquet::write::{SchemaDescriptor, to_parquet_type};
 use polars_parquet_format::thrift::protocol::TCompactOutputProtocol;
+use polars_parquet_format::{self as thrift, FileMetaData};
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -122,22 +128,18 @@ impl ParquetWriter {
         /// Thrift's compact header for a list of structs: empty, or with its length to follow.
         const EMPTY_LIST: u8 = 0x0C;
         const LONG_LIST: u8 = 0xFC;
-        let serialised = |footer: &thrift::FileMetaData| {
+        let serialised = |footer: &FileMetaData| {
             let mut bytes = Vec::new();
             let mut protocol = TCompactOutputProtocol::new(&mut bytes);
             footer.write_to_out_protocol(&mut protocol).expect(IN_MEMORY);
             bytes
         };
-        let (schema, rows) = (schema(&self.fields), self.rows_written as i64);
-        let mut footer =
-            thrift::FileMetaData::new(1, schema, rows, vec![], None, None, None, None, None);
+        let rows = self.rows_written as i64;
+        let footer = FileMetaData { num_rows: rows, ..empty_footer(&self.fields, metadata) };
         // Without the later fields, it ends with the list and a byte that closes the struct.
-        let list_at = serialised(&footer).len() - 2;
-        footer.key_value_metadata = (!metadata.is_null())
-            .then(|| vec![thrift::KeyValue::new(METADATA_KEY.to_owned(), metadata.to_string())]);
-        footer.created_by = Some(format!("{AUTHOR}{}", env!("CARGO_PKG_VERSION")));
-        let order = thrift::ColumnOrder::TYPEORDER(thrift::TypeDefinedOrder {});
-        footer.column_orders = Some(vec![order; self.fields.len()]);
+        let schema = footer.schema.clone();
+        let start = FileMetaData::new(1, schema, rows, vec![], None, None, None, None, None);
+        let list_at = serialised(&start).len() - 2;
         let bytes = serialised(&footer);
         assert_eq!(bytes[list_at], EMPTY_LIST);
         let mut list = vec![LONG_LIST];
@@ -199,41 +201,27 @@ fn clear(column: &mut Column) {
     }
 }
 
-fn physical_type(kind: Kind) -> thrift::Type {
-    match kind {
-        Kind::Int => thrift::Type::INT64,
-        Kind::Float => thrift::Type::DOUBLE,
-        Kind::Text => thrift::Type::BYTE_ARRAY,
-    }
+/// The footer of a file with no rows. Every column may hold nulls, so all shards share one schema.
+fn empty_footer(fields: &[Field], metadata: &Value) -> FileMetaData {
+    let column = |field: &Field| {
+        let field = ArrowField::new(field.name.as_str().into(), types(field.kind).0, true);
+        to_parquet_type(&field).expect("Parquet has these types")
+    };
+    let schema = SchemaDescriptor::new("schema".into(), fields.iter().map(column).collect());
+    let options = WriteOptions { write_statistics: false, version: Version::V1 };
+    let author = format!("{AUTHOR}{}", env!("CARGO_PKG_VERSION"));
+    let mut file = FileWriter::new(Vec::new(), schema, options, Some(author));
+    let ours = || vec![thrift::KeyValue::new(METADATA_KEY.to_owned(), metadata.to_string())];
+    file.end((!metadata.is_null()).then(ours)).expect(IN_MEMORY);
+    file.into_inner_and_metadata().1
 }
 
-/// Every column may hold nulls, so that all shards share one schema.
-fn schema(fields: &[Field]) -> Vec<thrift::SchemaElement> {
-    let root = thrift::SchemaElement {
-        type_: None,
-        type_length: None,
-        repetition_type: None,
-        name: "schema".to_owned(),
-        num_children: Some(fields.len() as i32),
-        converted_type: None,
-        scale: None,
-        precision: None,
-        field_id: None,
-        logical_type: None,
-    };
-    let leaves = fields.iter().map(|field| {
-        let is_text = field.kind == Kind::Text;
-        thrift::SchemaElement {
-            type_: Some(physical_type(field.kind)),
-            repetition_type: Some(thrift::FieldRepetitionType::OPTIONAL),
-            name: field.name.clone(),
-            num_children: None,
-            converted_type: is_text.then_some(thrift::ConvertedType::UTF8),
-            logical_type: is_text.then_some(thrift::LogicalType::STRING(thrift::StringType {})),
-            ..root.clone()
-        }
-    });
-    std::iter::once(root.clone()).chain(leaves).collect()
+fn types(kind: Kind) -> (ArrowDataType, thrift::Type) {
+    match kind {
+        Kind::Int => (ArrowDataType::Int64, thrift::Type::INT64),
+        Kind::Float => (ArrowDataType::Float64, thrift::Type::DOUBLE),
+        Kind::Text => (ArrowDataType::Utf8View, thrift::Type::BYTE_ARRAY),
+    }
 }
 
 fn describe(field: &Field, chunk: &encode::Chunk, rows: usize, at: usize) -> thrift::ColumnChunk {
@@ -251,7 +239,7 @@ fn describe(field: &Field, chunk: &encode::Chunk, rows: usize, at: usize) -> thr
         is_min_value_exact: None,
     };
     let about = thrift::ColumnMetaData {
-        type_: physical_type(field.kind),
+        type_: types(field.kind).1,
         encodings,
         path_in_schema: vec![field.name.clone()],
         codec: thrift::CompressionCodec::ZSTD,
