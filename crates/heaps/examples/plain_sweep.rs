@@ -22,6 +22,7 @@ fn solve(moves: &[usize], values: &mut [u8]) -> (usize, usize) {
         let window = &values[next - reach..next];
         // SAFETY: every move is from 1 to `reach`, the window's length. With a bounds check the
         // yardstick would be slower than the same loop in C.
+        #[allow(unsafe_code)]
         let option =
             |take: usize| 1u64.wrapping_shl(unsafe { *window.get_unchecked(reach - take) }.into());
         // The least move last, since its option is the one just computed.
@@ -87,6 +88,7 @@ fn main() {
             sweep(triples, most);
         }
         // SAFETY: the features were just detected.
+        #[allow(unsafe_code)]
         return unsafe { with_bmi(triples, most) };
     }
     sweep(triples, most);
