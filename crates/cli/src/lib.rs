@@ -86,6 +86,17 @@ impl Command {
     }
 }
 
+/// Prints nothing for the panics that become the error of a damaged table. The hook belongs to the
+/// program, so the front ends set it and the library never does.
+pub fn hide_decoder_panics() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !grundy::is_decoding() {
+            report(panic);
+        }
+    }));
+}
+
 /// Runs the command line `args`, the program's name first, and gives its exit code.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     let cli = match Cli::try_parse_from(args.into_iter().map(positions::unflagged)) {

@@ -20,6 +20,8 @@ pub use grundy_core::control::Progress;
 pub use grundy_core::period::Status;
 pub use grundy_core::table::Cell;
 pub use grundy_core::{Cause, Control, Error, ErrorKind, Result};
+#[doc(hidden)]
+pub use grundy_tables::is_decoding;
 pub use heaps::*;
 pub use output::{Output, Report};
 pub use positions::*;

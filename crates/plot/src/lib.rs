@@ -5,6 +5,8 @@
 //!
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
+#![forbid(unsafe_code)]
+
 mod axis;
 mod bins;
 mod cells;

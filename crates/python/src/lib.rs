@@ -29,6 +29,13 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = grundy::VERSION;
 
+    /// The module has its own copy of Rust's runtime, so its hook reaches no other extension.
+    #[pymodule_init]
+    fn init(_module: &Bound<'_, PyModule>) -> PyResult<()> {
+        grundy_cli::hide_decoder_panics();
+        Ok(())
+    }
+
     /// Runs the command line, and gives its exit code.
     #[pyfunction]
     fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {

@@ -10,6 +10,7 @@ mod writer;
 
 pub use format::Format;
 pub use open::{games, open, open_with};
+pub use parquet::is_decoding;
 pub use writer::Writer;
 
 /// The version of stored tables that this program writes, and the newest that it reads.

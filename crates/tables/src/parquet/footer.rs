@@ -6,7 +6,6 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
-use std::sync::Once;
 
 use grundy_core::{Error, Result};
 use polars_arrow::datatypes::{ArrowDataType, Field as ArrowField};
@@ -137,19 +136,15 @@ pub(super) fn damaged(path: &Path, cause: impl Display) -> Error {
     Error::input(format!("{} is a damaged Parquet file: {cause}", path.display()))
 }
 
-/// Runs a decoder of polars, which may panic on damaged bytes; that becomes an error, and nothing
-/// is printed. Panics elsewhere are reported as ever.
+thread_local!(static DECODING: Cell<bool> = const { Cell::new(false) });
+
+/// Whether a panic on this thread would be caught, and become the error of a damaged file.
+pub fn is_decoding() -> bool {
+    DECODING.get()
+}
+
+/// Runs a decoder of polars, which may panic on damaged bytes; that becomes an error.
 pub(super) fn contained<T>(path: &Path, decode: impl FnOnce() -> Result<T>) -> Result<T> {
-    thread_local!(static DECODING: Cell<bool> = const { Cell::new(false) });
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !DECODING.get() {
-                report(panic);
-            }
-        }));
-    });
     let before = DECODING.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(decode));
     DECODING.set(before);

@@ -9,6 +9,7 @@ mod pages;
 mod write;
 
 pub(crate) use dataset::Dataset;
+pub use footer::is_decoding;
 pub(crate) use write::ParquetWriter;
 
 /// A Parquet file's first and last bytes.
