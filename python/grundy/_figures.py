@@ -30,6 +30,8 @@ SCREEN_SCALE = 2
 OWN_HEAPS = 200
 OWN_SIZE = 32
 EXTENSIONS = (".svg", ".pdf", ".png")
+# What each kind can draw besides a stored table.
+SOURCES = dict(_native.figure_sources())
 
 
 class Figure:
@@ -120,8 +122,8 @@ def plot(
     <grundy.Figure, 85 × 60 mm>
 
     Args:
-        kind: "sequence", "wrap", "periodicity", "histogram", "strips", "heatmap", "growth",
-            "grid", "position" or "graph"; or "auto", for the one that suits the source.
+        kind: One that `grundy plot --help` lists, such as "sequence", "heatmap" or "graph"; or
+            "auto", for the one that suits the source.
         source: A game or family, a DataFrame, a stored table, or own rules.
         position: What "position" shows, and where "graph" starts.
         out: A file to write: .svg, .pdf or .png. For "wrap" also a table, such as .tex or .md.
@@ -173,7 +175,7 @@ def plot(
         if callable(source):
             if out is not None:
                 _native.check_writable(path_of(out))
-            if kind == "graph":
+            if "graph" in SOURCES.get(kind, []):
                 if position is None:
                     raise ValueError("give the position at which the graph starts")
                 graph = Own(position_rules(source, position), flag(misere), None, progress).graph(
@@ -208,15 +210,17 @@ def _own_table(
     progress: Progress,
 ) -> Source:
     given = {name: integer(name, value) for name, value in scope.items() if value is not None}
-    if kind == "grid" or (kind == "auto" and type(game) is Rules):
+    sources = SOURCES.get(kind, [])
+    if "positions" in sources and ("values" not in sources or type(game) is Rules):
         own = Own(position_rules(game), misere, None, progress)
         if "max" in given:
             return own.table(given.get("heaps", 2), 0, given["max"], False)
         return own.grid(given.get("size", OWN_SIZE))
-    if kind not in ("auto", "sequence", "wrap", "periodicity", "histogram"):
+    if "values" not in sources:
+        offered = {"values", "positions", "graph"}
+        *most, last = (name for name in SOURCES if name != "auto" and offered & {*SOURCES[name]})
         raise ValueError(
-            f"own rules have no figure '{kind}'; they have sequence, wrap, periodicity, histogram, "
-            "grid and graph"
+            f"own rules have no figure '{kind}'; they have {', '.join(most)} and {last}"
         )
     first = given.get("from", 0)
     heaps = range(first, given.get("to", first + OWN_HEAPS) + 1)

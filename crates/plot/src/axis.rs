@@ -4,7 +4,7 @@ use grundy_core::{Error, Result};
 
 use crate::chart::RATIO;
 use crate::series::Series;
-use crate::{Options, Scale, font, words};
+use crate::{Scale, Settings, font, words};
 
 /// How a tick's number is written.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -86,8 +86,8 @@ impl Axis {
     }
 
     /// An upright axis that goes on for about `points` more.
-    pub fn raised(self, points: f64, options: &Options) -> Self {
-        let more = (points / options.rough_plot(RATIO).1).min(0.5);
+    pub fn raised(self, points: f64, settings: &Settings) -> Self {
+        let more = (points / settings.rough_plot(RATIO).1).min(0.5);
         Self { hi: self.value(1.0 + more).min(f64::MAX).max(self.hi), ..self }
     }
 
@@ -261,13 +261,13 @@ fn decimal(digits: i64, power: i32) -> f64 {
 
 /// An axis laid on the page.
 #[derive(Clone, Debug)]
-pub struct Ruler {
+pub struct PlacedAxis {
     pub axis: Axis,
     start: f64,
     end: f64,
 }
 
-impl Ruler {
+impl PlacedAxis {
     /// Lays `axis` from the place `start` to the place `end`.
     pub fn new(axis: Axis, start: f64, end: f64) -> Self {
         let (start, end) = if axis.downwards { (end, start) } else { (start, end) };

@@ -4,7 +4,7 @@
 //! a period. So on a whole-number axis each bin holds a whole count of numbers, which is constant
 //! on a linear axis and never falls along a log one.
 
-use crate::axis::{Axis, Ruler};
+use crate::axis::{Axis, PlacedAxis};
 
 /// On a log axis, numbers below this find their bin in a table and not by a search.
 const LISTED: usize = 1 << 16;
@@ -114,15 +114,15 @@ impl Bins {
     }
 
     /// Where a bin's middle lies on the page, and its length there.
-    pub fn place(&self, bin: usize, ruler: &Ruler) -> (f64, f64) {
+    pub fn place(&self, bin: usize, placed: &PlacedAxis) -> (f64, f64) {
         let (first, next) = (self.edges[bin], self.edges[bin + 1]);
-        if ruler.axis.zero && bin == 0 {
-            return (ruler.at(0.0), (ruler.at(ruler.axis.lo) - ruler.at(0.0)).abs());
+        if placed.axis.zero && bin == 0 {
+            return (placed.at(0.0), (placed.at(placed.axis.lo) - placed.at(0.0)).abs());
         }
         let half = if self.whole { 0.5 } else { 0.0 };
-        let next = next.min(ruler.axis.hi + 2.0 * half);
-        let (from, to) = (ruler.at(first - half), ruler.at(next - half));
+        let next = next.min(placed.axis.hi + 2.0 * half);
+        let (from, to) = (placed.at(first - half), placed.at(next - half));
         let single = self.whole && next - first == 1.0;
-        (if single { ruler.at(first) } else { (from + to) / 2.0 }, (to - from).abs())
+        (if single { placed.at(first) } else { (from + to) / 2.0 }, (to - from).abs())
     }
 }

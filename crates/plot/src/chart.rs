@@ -2,11 +2,11 @@
 
 use grundy_core::Result;
 
-use crate::Options;
-use crate::axis::{Axis, Labels, Ruler, Tick};
+use crate::axis::{Axis, Labels, PlacedAxis, Tick};
 use crate::drawing::{Align, BLACK, Drawing, Point, Rect, Shape, Symbol, Text, WHITE};
 use crate::font::{self, LEADING};
-use crate::page::{Head, Key, MARGIN};
+use crate::page::{Header, Key, MARGIN};
+use crate::settings::{Settings, too_small};
 use crate::shades::Shades;
 use crate::theme::GUIDE;
 
@@ -24,7 +24,7 @@ pub const RATIO: f64 = 0.62;
 pub type Fit<'a> = &'a dyn Fn(f64, Option<f64>) -> (f64, f64);
 
 /// What a kind asks for.
-pub struct Plan<'a> {
+pub struct ChartPlan<'a> {
     pub title: String,
     pub x: Axis,
     pub y: Axis,
@@ -34,11 +34,11 @@ pub struct Plan<'a> {
 
 /// A page with its frame laid out, ready for the data.
 pub struct Chart<'a> {
-    pub options: &'a Options,
+    pub settings: &'a Settings,
     pub drawing: Drawing,
     pub area: Rect,
-    pub x: Ruler,
-    pub y: Ruler,
+    pub x: PlacedAxis,
+    pub y: PlacedAxis,
     y_ticks: Vec<Tick>,
     /// The marks that go on top of the data.
     frame: Drawing,
@@ -59,8 +59,8 @@ struct Side {
 }
 
 impl Side {
-    fn new(axis: &Axis, length: f64, upright: bool, options: &Options) -> Self {
-        let size = options.small();
+    fn new(axis: &Axis, length: f64, upright: bool, settings: &Settings) -> Self {
+        let size = settings.small();
         let mut ticks = axis.ticks(length, size, !upright);
         let mut across = upright;
         if let (Labels::Names(names), false) = (&axis.labels, upright) {
@@ -75,66 +75,66 @@ impl Side {
             Some(_) if across => font::widest(texts().map(|(_, text)| text), size),
             Some(_) => size,
         };
-        let ruler = Ruler::new(axis.clone(), 0.0, length);
+        let placed = PlacedAxis::new(axis.clone(), 0.0, length);
         let past = texts().map(|(value, text)| {
             let half = if across { 0.6 * size } else { font::width(text, size) / 2.0 };
-            half - ruler.at(value).min(length - ruler.at(value))
+            half - placed.at(value).min(length - placed.at(value))
         });
-        let room = if upright { length + 2.0 * size } else { options.size.width - 2.0 * MARGIN };
-        let label = font::wrap(&axis.label, options.font_size, room);
+        let room = if upright { length + 2.0 * size } else { settings.size.width - 2.0 * MARGIN };
+        let label = font::wrap(&axis.label, settings.font_size, room);
         Self { overhang: past.fold(0.0, f64::max), ticks, across, reach, label }
     }
 
     /// From the side to the middle of the label's line `line`.
-    fn label_offset(&self, line: usize, options: &Options) -> f64 {
-        TICK_ROOM + self.reach + (0.95 + LEADING * line as f64) * options.font_size
+    fn label_offset(&self, line: usize, settings: &Settings) -> f64 {
+        TICK_ROOM + self.reach + (0.95 + LEADING * line as f64) * settings.font_size
     }
 
-    fn depth(&self, options: &Options) -> f64 {
+    fn depth(&self, settings: &Settings) -> f64 {
         match self.label.len() {
             0 => TICK_ROOM + self.reach,
-            lines => self.label_offset(lines - 1, options) + 0.6 * options.font_size,
+            lines => self.label_offset(lines - 1, settings) + 0.6 * settings.font_size,
         }
     }
 }
 
 impl<'a> Chart<'a> {
     /// A plot that fills the page.
-    pub fn new(options: &'a Options, plan: Plan) -> Result<Self> {
+    pub fn new(settings: &'a Settings, plan: ChartPlan) -> Result<Self> {
         // A colour bar narrows the plot, but should not flatten it too.
-        let natural = |width: f64| RATIO * width.max(0.78 * options.size.width);
-        Self::fitted(options, plan, &|width, height| (width, height.unwrap_or(natural(width))))
+        let natural = |width: f64| RATIO * width.max(0.78 * settings.size.width);
+        Self::fitted(settings, plan, &|width, height| (width, height.unwrap_or(natural(width))))
     }
 
-    pub fn fitted(options: &'a Options, mut plan: Plan, fit: Fit) -> Result<Self> {
+    pub fn fitted(settings: &'a Settings, mut plan: ChartPlan, fit: Fit) -> Result<Self> {
         let mut bar = plan.shades.and_then(Shades::bar);
-        let chosen = [&options.x_label, &options.y_label, &options.colour_label];
+        let chosen = [&settings.given.xlabel, &settings.given.ylabel, &settings.given.color_label];
         for (axis, label) in [&mut plan.x, &mut plan.y].into_iter().chain(&mut bar).zip(chosen) {
             axis.label = label.clone().unwrap_or(axis.label.clone());
         }
-        let mut keys = plan.shades.map_or(Vec::new(), |shades| shades.keys(options));
+        let mut keys = plan.shades.map_or(Vec::new(), |shades| shades.keys(settings));
         keys.append(&mut plan.keys);
-        let head = Head::new(options, &plan.title, &keys);
+        let header = Header::new(settings, &plan.title, &keys);
 
         // Ticks depend on the plot's size, and that on their text. Margins only grow, so it ends.
-        let page = options.size;
-        let [mut left, mut right, mut top, mut bottom] = [MARGIN, MARGIN, head.height(), MARGIN];
+        let page = settings.size;
+        let [mut left, mut right, mut top, mut bottom] = [MARGIN, MARGIN, header.height(), MARGIN];
         let (width, height, sides) = loop {
             let room = (page.width - left - right, page.height.map(|all| all - top - bottom));
-            if room.0.min(room.1.unwrap_or(f64::MAX)) < 2.0 * options.font_size {
-                return Err(options.too_small());
+            if room.0.min(room.1.unwrap_or(f64::MAX)) < 2.0 * settings.font_size {
+                return Err(too_small());
             }
             let (width, height) = fit(room.0, room.1);
-            let x = Side::new(&plan.x, width, false, options);
-            let y = Side::new(&plan.y, height, true, options);
-            let c = bar.as_ref().map(|axis| Side::new(axis, height, true, options));
-            let beside = c.as_ref().map_or(0.0, |c| BAR_GAP + BAR_WIDTH + c.depth(options));
+            let x = Side::new(&plan.x, width, false, settings);
+            let y = Side::new(&plan.y, height, true, settings);
+            let c = bar.as_ref().map(|axis| Side::new(axis, height, true, settings));
+            let beside = c.as_ref().map_or(0.0, |c| BAR_GAP + BAR_WIDTH + c.depth(settings));
             let above = y.overhang.max(c.as_ref().map_or(0.0, |c| c.overhang));
             let needs = [
-                MARGIN + y.depth(options).max(x.overhang),
+                MARGIN + y.depth(settings).max(x.overhang),
                 MARGIN + beside.max(x.overhang),
-                head.height() + above,
-                MARGIN + x.depth(options).max(2.0 * options.small()),
+                header.height() + above,
+                MARGIN + x.depth(settings).max(2.0 * settings.small()),
             ];
             let margins = [&mut left, &mut right, &mut top, &mut bottom];
             if margins.iter().zip(needs).all(|(margin, need)| **margin >= need) {
@@ -143,38 +143,37 @@ impl<'a> Chart<'a> {
             margins.into_iter().zip(needs).for_each(|(m, need)| *m = m.max(need.ceil()));
         };
 
-        let snap = |place: f64| (place / options.pixel()).round() * options.pixel();
+        let snap = |place: f64| (place / settings.pixel()).round() * settings.pixel();
         let corner = (snap(left + (page.width - left - right - width) / 2.0), snap(top));
         let area = Rect::between(corner, (corner.0 + width, corner.1 + height));
-        let height = page.height.unwrap_or(area.bottom + bottom);
-        let drawing = Drawing::blank(options, height);
+        let drawing = Drawing::blank(settings, area.bottom + bottom);
         let mut chart = Self {
-            options,
+            settings,
             frame: drawing.clone(),
             drawing,
             area,
-            x: Ruler::new(plan.x, area.left, area.right),
-            y: Ruler::new(plan.y, area.bottom, area.top),
+            x: PlacedAxis::new(plan.x, area.left, area.right),
+            y: PlacedAxis::new(plan.y, area.bottom, area.top),
             y_ticks: sides.1.ticks.clone(),
             taken: Vec::new(),
         };
-        head.draw(&mut chart.frame, area.left);
+        header.draw(&mut chart.frame, area.left);
         chart.frame.add("frame", BLACK, Shape::Frame(area.grown(RULE / 2.0), RULE));
         chart.draw_bottom(&sides.0);
         chart.draw_upright(&sides.1, &chart.y.clone(), area.left, -1.0, ["y-tick", "y-label"]);
         if let (Some(side), Some(axis), Some(shades)) = (sides.2, bar, plan.shades) {
             let left = area.right + BAR_GAP;
             let rect = Rect { left, right: left + BAR_WIDTH, ..area };
-            let ruler = Ruler::new(axis, area.bottom, area.top);
-            shades.draw_bar(&mut chart.frame, rect, &ruler);
+            let placed = PlacedAxis::new(axis, area.bottom, area.top);
+            shades.draw_bar(&mut chart.frame, rect, &placed);
             chart.frame.add("bar-frame", BLACK, Shape::Frame(rect, RULE));
-            chart.draw_upright(&side, &ruler, rect.right, 1.0, ["bar-tick", "bar-label"]);
+            chart.draw_upright(&side, &placed, rect.right, 1.0, ["bar-tick", "bar-label"]);
         }
         Ok(chart)
     }
 
     fn draw_bottom(&mut self, side: &Side) {
-        let (edge, size) = (self.area.bottom, self.options.small());
+        let (edge, size) = (self.area.bottom, self.settings.small());
         for (value, text) in &side.ticks {
             let x = self.x.at(*value);
             let length = if text.is_some() { TICK } else { 0.55 * TICK };
@@ -187,10 +186,10 @@ impl<'a> Chart<'a> {
             self.frame.text("x-tick", BLACK, text);
         }
         for (i, line) in side.label.iter().enumerate() {
-            let half = font::width(line, self.options.font_size) / 2.0 + MARGIN;
+            let half = font::width(line, self.settings.font_size) / 2.0 + MARGIN;
             let x = self.area.centre().0.min(self.frame.width - half).max(half);
-            let at = (x, edge + side.label_offset(i, self.options));
-            let text = Text::new(line, at, self.options.font_size, Align::Middle);
+            let at = (x, edge + side.label_offset(i, self.settings));
+            let text = Text::new(line, at, self.settings.font_size, Align::Middle);
             self.frame.text("x-label", BLACK, text);
         }
         self.x.zero_break().into_iter().for_each(|x| self.draw_break((x, edge), (1.0, 0.0)));
@@ -200,7 +199,7 @@ impl<'a> Chart<'a> {
     fn draw_upright(
         &mut self,
         side: &Side,
-        on: &Ruler,
+        on: &PlacedAxis,
         edge: f64,
         out: f64,
         roles: [&'static str; 2],
@@ -211,21 +210,18 @@ impl<'a> Chart<'a> {
             let length = if text.is_some() { TICK } else { 0.55 * TICK };
             self.frame.line("tick", BLACK, (edge, y), (edge + out * length, y), RULE);
             let at = (edge + out * TICK_ROOM, y);
-            let text = Text::new(text.as_deref().unwrap_or(""), at, self.options.small(), align);
+            let text = Text::new(text.as_deref().unwrap_or(""), at, self.settings.small(), align);
             self.frame.text(roles[0], BLACK, text);
         }
         for (i, line) in side.label.iter().enumerate() {
             let place = if out < 0.0 { side.label.len() - 1 - i } else { i };
-            let half = font::width(line, self.options.font_size) / 2.0;
+            let half = font::width(line, self.settings.font_size) / 2.0;
             let y = self.area.centre().1.max(self.area.top + half);
-            let at = (edge + out * side.label_offset(place, self.options), y);
-            let text = Text::new(line, at, self.options.font_size, Align::Middle);
+            let at = (edge + out * side.label_offset(place, self.settings), y);
+            let text = Text::new(line, at, self.settings.font_size, Align::Middle);
             // A single letter reads better upright.
-            self.frame.text(
-                roles[1],
-                BLACK,
-                if line.chars().count() > 2 { text.turned() } else { text },
-            );
+            let turned = line.chars().count() > 2;
+            self.frame.text(roles[1], BLACK, Text { turned, ..text });
         }
         if out < 0.0 {
             on.zero_break().into_iter().for_each(|y| self.draw_break((edge, y), (0.0, 1.0)));
@@ -282,7 +278,7 @@ impl<'a> Chart<'a> {
         side: f64,
         slack: f64,
     ) -> bool {
-        let size = self.options.small() * 0.9;
+        let size = self.settings.small() * 0.9;
         let half = font::width(text, size) / 2.0;
         let inside = |x: f64| x.min(self.area.right - half - 1.5).max(self.area.left + half + 1.5);
         let rise = side * (0.6 * size + 3.2);
@@ -301,11 +297,8 @@ impl<'a> Chart<'a> {
         };
         let Some(text) = texts.find(free) else { return false };
         let bounds = text.bounds();
-        self.taken.push(Rect::around(
-            bounds.centre(),
-            bounds.width() + 0.4 * size,
-            bounds.height() + 1.0,
-        ));
+        let (width, height) = (bounds.width() + 0.4 * size, bounds.height() + 1.0);
+        self.taken.push(Rect::around(bounds.centre(), width, height));
         self.frame.text(role, BLACK, text);
         true
     }

@@ -2,7 +2,7 @@
 //!
 //! Every format is made from this one list, and tests read it to see what is drawn.
 
-use crate::{Options, font};
+use crate::{Settings, font};
 
 /// A place on the page: points to the right, and points down.
 pub type Point = (f64, f64);
@@ -222,8 +222,10 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    pub(crate) fn blank(options: &Options, height: f64) -> Self {
-        Self { width: options.size.width, height, dpi: options.dpi, marks: Vec::new() }
+    /// A page that is `height` high, unless the author has said.
+    pub(crate) fn blank(settings: &Settings, height: f64) -> Self {
+        let height = settings.size.height.unwrap_or(height);
+        Self { width: settings.size.width, height, dpi: settings.dpi, marks: Vec::new() }
     }
 
     /// The side of a pixel, in points.

@@ -1,6 +1,6 @@
 //! Figures as SVG, PDF and PNG.
 //!
-//! A kind reads a few columns of a table (`rows`), bins them (`cloud` or `cells`), and lays out a
+//! A kind reads a few columns of a table (`rows`), bins them (`scatter` or `lattice`), and lays out a
 //! page (`chart`). The result is a [`Drawing`], from which `render` makes every format.
 //!
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
@@ -9,27 +9,34 @@
 
 mod axis;
 mod bins;
-mod cells;
 mod chart;
-mod cloud;
+mod choice;
+mod declaration;
 pub mod drawing;
 mod font;
 mod kinds;
-mod options;
+mod lattice;
 mod outcomes;
 mod packed;
 mod page;
 mod render;
 mod rows;
+mod scatter;
 mod series;
+mod settings;
 mod shades;
 mod table;
-mod tail;
 mod theme;
+mod theory;
 mod words;
 
+pub use choice::find_choice;
+pub use declaration::{Computed, Declaration, Input, UsualHeaps};
 pub use drawing::Drawing;
-pub use kinds::{Kind, draw, draw_result, graph, position, wrapped_table};
-pub use options::{Options, Scale, Size};
-pub use theme::Theme;
+pub use kinds::auto::{draw_result, natural};
+pub use kinds::{FigureKind, graph, position};
+pub use settings::{FigureOptions, Scale, Settings, Size};
+pub use table::FigureTable;
+pub use theme::{Palette, Theme};
+pub use theory::Theory;
 pub use words::game_title;

@@ -1,10 +1,10 @@
 //! A table that lists only P-positions, with the heaps between them put back as N-positions.
 
 use grundy_core::table::{Batch, Column, Field, Sink, Source, Texts};
-use grundy_core::{Error, Result};
+use grundy_core::{Error, Result, argument};
 use serde_json::Value;
 
-use crate::rows::Rows;
+use crate::rows::PackedRows;
 
 /// Each heap takes a bit.
 const MOST_HEAPS: f64 = 1e9;
@@ -19,10 +19,11 @@ pub struct Outcomes {
 }
 
 impl Outcomes {
-    pub fn of(rows: &Rows<2>) -> Result<Self> {
+    pub fn of(rows: &PackedRows<2>) -> Result<Self> {
         let heaps = &rows.series[0];
         if heaps.hi - heaps.lo > MOST_HEAPS {
-            return Err(Error::limit("a figure shows at most 10^9 heaps; lower --to"));
+            let message = format!("a figure shows at most 10^9 heaps; lower {}", argument("to"));
+            return Err(Error::limit(message));
         }
         let count = (heaps.hi - heaps.lo) as usize + 1;
         let mut is_p = vec![0; count.div_ceil(64)];

@@ -2,7 +2,7 @@
 
 use crate::drawing::{Align, BLACK, Drawing, Rgb, Symbol, Text, WHITE};
 use crate::font::{self, LEADING};
-use crate::{Options, words};
+use crate::{Settings, words};
 
 /// Free points at the page's edges.
 pub const MARGIN: f64 = 2.5;
@@ -46,7 +46,7 @@ impl Key {
 }
 
 /// A title and a legend, broken into lines. They stand above the plot, so they hide nothing.
-pub struct Head {
+pub struct Header {
     title: Vec<String>,
     /// Each line's entries, with their distances from its start.
     lines: Vec<Vec<(f64, Key)>>,
@@ -54,12 +54,12 @@ pub struct Head {
     sizes: (f64, f64),
 }
 
-impl Head {
+impl Header {
     /// `title` is used unless the options have one.
-    pub fn new(options: &Options, title: &str, keys: &[Key]) -> Self {
-        let room = options.size.width - 2.0 * MARGIN;
-        let (large, small) = (options.font_size, options.small());
-        let title = font::wrap(options.title.as_deref().unwrap_or(title), large, room);
+    pub fn new(settings: &Settings, title: &str, keys: &[Key]) -> Self {
+        let room = settings.size.width - 2.0 * MARGIN;
+        let (large, small) = (settings.font_size, settings.small());
+        let title = font::wrap(settings.given.title.as_deref().unwrap_or(title), large, room);
         let mut width = font::widest(&title, large);
         let mut lines: Vec<Vec<(f64, Key)>> = Vec::new();
         let mut used = f64::INFINITY;
@@ -91,9 +91,11 @@ impl Head {
         MARGIN + text + 0.3 * large * (gaps[0] + gaps[1])
     }
 
-    /// Draws over a picture that has no axes to line up with.
-    pub fn draw_centred(&self, drawing: &mut Drawing) {
-        self.draw(drawing, (drawing.width - self.width) / 2.0);
+    /// A page with this at its top, for a picture that has no axes to line up with.
+    pub fn page(&self, settings: &Settings, height: f64) -> Drawing {
+        let mut drawing = Drawing::blank(settings, height);
+        self.draw(&mut drawing, (settings.size.width - self.width) / 2.0);
+        drawing
     }
 
     /// Draws from `left` on, or as near to it as the page allows.

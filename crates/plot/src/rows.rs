@@ -17,7 +17,7 @@ const KEPT_BYTES: usize = 208 << 20;
 const CHUNK: usize = 2048;
 
 /// `N` columns of a table, of which some may be absent and then read as nulls.
-pub struct Rows<'a, const N: usize> {
+pub struct PackedRows<'a, const N: usize> {
     source: &'a dyn Source,
     control: &'a Control,
     /// The different columns to scan, and which of them each of the `N` is.
@@ -28,7 +28,7 @@ pub struct Rows<'a, const N: usize> {
     pub count: u64,
 }
 
-impl<'a, const N: usize> Rows<'a, N> {
+impl<'a, const N: usize> PackedRows<'a, N> {
     /// Scans the table. One with no rows is an error.
     pub fn read(
         source: &'a dyn Source,
@@ -62,6 +62,20 @@ impl<'a, const N: usize> Rows<'a, N> {
             visit(row);
             false
         })
+    }
+
+    /// The values of the last `most` heaps, or of all if they are fewer; NaN where a heap is
+    /// missing. The first two columns are the heaps and the values.
+    pub fn last_values(&self, most: usize) -> Result<Vec<f64>> {
+        let heaps = &self.series[0];
+        let first = heaps.lo.max(heaps.hi - most as f64 + 1.0);
+        let mut values = vec![f64::NAN; (heaps.hi - first) as usize + 1];
+        self.each(|row| {
+            if row[0] >= first {
+                values[(row[0] - first) as usize] = row[1];
+            }
+        })?;
+        Ok(values)
     }
 
     /// Visits the rows in order, until `visit` says that it has seen enough.

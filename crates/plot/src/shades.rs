@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use grundy_core::Result;
 
-use crate::axis::{Axis, Ruler};
+use crate::axis::{Axis, PlacedAxis};
 use crate::drawing::{Drawing, Rect, Rgb, Shape, Symbol};
 use crate::page::Key;
-use crate::rows::Rows;
+use crate::rows::PackedRows;
 use crate::series::Series;
-use crate::{Options, Scale};
+use crate::{Scale, Settings};
 
 /// Where the ramp starts for cells that touch, and for specks that must show on white.
 pub const PALE: f64 = 0.0;
@@ -34,25 +34,25 @@ pub enum Shades {
 }
 
 impl Shades {
-    pub fn ramp(axis: Axis, lightest: f64, options: &Options) -> Self {
-        Self::Ramp { axis, colours: options.theme.ramp(lightest) }
+    pub fn ramp(axis: Axis, lightest: f64, settings: &Settings) -> Self {
+        Self::Ramp { axis, colours: settings.palette.ramp(lightest) }
     }
 
     /// The colours for column `column` of `rows`: log if `log` is, unless the options say.
     pub fn of<const N: usize>(
-        rows: &Rows<N>,
+        rows: &PackedRows<N>,
         column: usize,
         log: bool,
         lightest: f64,
-        options: &Options,
+        settings: &Settings,
     ) -> Result<Self> {
         let series = &rows.series[column];
-        match options.colour_scale {
+        match settings.colour_scale {
             Some(Scale::Categorical) => {}
             None if series.is_text() => {}
             scale => {
                 series.need_numbers()?;
-                return Ok(Self::ramp(Axis::of(series, scale, log)?, lightest, options));
+                return Ok(Self::ramp(Axis::of(series, scale, log)?, lightest, settings));
             }
         }
         let mut counts: HashMap<u64, u64> = HashMap::new();
@@ -63,7 +63,7 @@ impl Shades {
                 *counts.entry(bits).or_default() += 1;
             }
         })?;
-        Ok(Self::classes(series, counts, options.theme.classes()))
+        Ok(Self::classes(series, counts, settings.palette.classes))
     }
 
     fn classes(series: &Series, counts: HashMap<u64, u64>, palette: &[Rgb]) -> Self {
@@ -133,7 +133,7 @@ impl Shades {
         Some(Axis { lo: axis.lo - spare, hi: axis.hi + spare, ..axis.clone() })
     }
 
-    pub fn draw_bar(&self, drawing: &mut Drawing, rect: Rect, ruler: &Ruler) {
+    pub fn draw_bar(&self, drawing: &mut Drawing, rect: Rect, placed: &PlacedAxis) {
         let Self::Ramp { axis, colours } = self else { return };
         // Each block reaches the top and the next covers it, so no seams show.
         let mut block = |bottom: f64, colour| {
@@ -141,7 +141,7 @@ impl Shades {
         };
         if Self::blocks(axis) {
             for value in (0..=(axis.hi - axis.lo) as u32).map(|i| axis.lo + f64::from(i)) {
-                block(ruler.at(value - 0.5), self.colour(value));
+                block(placed.at(value - 0.5), self.colour(value));
             }
         } else {
             for (step, &colour) in colours.iter().enumerate().step_by(3) {
@@ -151,11 +151,11 @@ impl Shades {
     }
 
     /// The legend of categories, in the order of their values.
-    pub fn keys(&self, options: &Options) -> Vec<Key> {
+    pub fn keys(&self, settings: &Settings) -> Vec<Key> {
         let Self::Classes { label, classes, others } = self else { return Vec::new() };
         let mut classes = classes.clone();
         classes.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let label = options.colour_label.as_ref().unwrap_or(label);
+        let label = settings.given.color_label.as_ref().unwrap_or(label);
         let heading = (!label.is_empty()).then(|| Key::note(format!("{label}:")));
         let keys = classes.into_iter().map(|(_, name, ink)| Key::new(Symbol::Square, ink, name));
         let others = others.map(|colour| Key::new(Symbol::Square, colour, "others"));

@@ -1,15 +1,17 @@
 //! What a table is about, from its columns and from its metadata if it still has any.
 
 use grundy_core::family::is_column_name;
-use grundy_core::notation::heap_game;
 use grundy_core::period::Period;
 use grundy_core::table::{Batch, Cell, Field, Kind, Source, find_field};
-use grundy_core::{Control, Error, ErrorKind, HeapGame, Result};
+use grundy_core::{Control, Error, ErrorKind, Result, argument};
 use serde_json::Value;
 
-use crate::rows::Rows;
+use crate::rows::PackedRows;
 use crate::series::Series;
-use crate::words;
+use crate::{Theory, words};
+
+/// How many heaps are searched for a pattern when a table does not state its period.
+const SEARCHED: usize = 1 << 17;
 
 /// A period that the metadata states.
 #[derive(Clone, Copy, Debug)]
@@ -58,14 +60,15 @@ impl SparseSpace {
 
 /// A source, and the job that reads it.
 #[derive(Clone, Copy)]
-pub struct Table<'a> {
+pub struct FigureTable<'a> {
     pub source: &'a dyn Source,
+    pub theory: &'a dyn Theory,
     pub control: &'a Control,
 }
 
-impl<'a> Table<'a> {
-    pub fn read<const N: usize>(&self, columns: [Option<usize>; N]) -> Result<Rows<'a, N>> {
-        Rows::read(self.source, columns, self.control)
+impl<'a> FigureTable<'a> {
+    pub fn read<const N: usize>(&self, columns: [Option<usize>; N]) -> Result<PackedRows<'a, N>> {
+        PackedRows::read(self.source, columns, self.control)
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {
@@ -76,21 +79,20 @@ impl<'a> Table<'a> {
         &self.source.fields()[column].name
     }
 
-    /// The column that the user has `chosen` with `flag`, or else the first of `usual` that exists.
-    pub fn column(&self, chosen: &Option<String>, usual: &[&str], flag: &str) -> Result<usize> {
-        let fields = self.source.fields();
-        match (chosen, usual.iter().find_map(|name| self.find(name))) {
-            (Some(name), _) => find_field(fields, name),
-            (None, Some(column)) => Ok(column),
-            (None, None) => {
-                let names: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
-                let lacks = usual.first().map_or("to suit".into(), |name| format!("'{name}'"));
-                Err(Error::input(format!(
-                    "there is no column {lacks} (the columns are {}); choose one with {flag}",
-                    names.join(", ")
-                )))
-            }
-        }
+    /// The column that the user has `chosen` with the argument `by`, or else the first of `usual`.
+    pub fn column(&self, chosen: &Option<String>, usual: &[&str], by: &str) -> Result<usize> {
+        let column = self.chosen(chosen)?.or_else(|| usual.iter().find_map(|name| self.find(name)));
+        column.ok_or_else(|| {
+            let lacks = usual.first().map_or("to suit".into(), |name| format!("'{name}'"));
+            let (all, by) = (self.listing(), argument(by));
+            Error::input(format!("there is no column {lacks} ({all}); choose one with {by}"))
+        })
+    }
+
+    /// Such as "the columns are heap, grundy".
+    pub fn listing(&self) -> String {
+        let names: Vec<_> = self.source.fields().iter().map(|field| field.name.as_str()).collect();
+        format!("the columns are {}", names.join(", "))
     }
 
     /// The column that the user has chosen, if any.
@@ -160,8 +162,20 @@ impl<'a> Table<'a> {
         Some(Claim { over_outcomes: outcomes, ..claim })
     }
 
+    /// The pattern in the last of `rows`, which start with heaps and values. It is no [`Claim`].
+    pub fn apparent_period<const N: usize>(&self, rows: &PackedRows<N>) -> Result<Option<Period>> {
+        let [heaps, values] = [&rows.series[0], &rows.series[1]];
+        if heaps.need_whole().is_err() || !values.whole || heaps.exact(heaps.lo) < 0 {
+            return Ok(None);
+        }
+        let last = rows.last_values(SEARCHED)?;
+        let first = heaps.exact(heaps.hi) as u64 + 1 - last.len() as u64;
+        let found = self.theory.apparent_period(&last);
+        Ok(found.map(|period| Period { preperiod: first + period.preperiod, ..period }))
+    }
+
     /// Whether `rows`, which start with heaps and values, list only the heaps of value 0.
-    pub fn lists_p_positions<const N: usize>(&self, rows: &Rows<N>) -> bool {
+    pub fn lists_p_positions<const N: usize>(&self, rows: &PackedRows<N>) -> bool {
         let [heaps, values] = [&rows.series[0], &rows.series[1]];
         let zeros = values.name == "grundy" && values.lo == 0.0 && values.hi == 0.0;
         zeros && (self.asked("p_positions") || (rows.count as f64) < heaps.hi - heaps.lo + 1.0)
@@ -177,13 +191,7 @@ impl<'a> Table<'a> {
     pub fn sparse_space(&self, x: Option<&Series>, y: &Series) -> Option<SparseSpace> {
         let mask = self.part("summary", "rare_mask")?.as_u64()?;
         let parity = self.part("summary", "rare_parity").is_some_and(|p| *p == true || *p == 1);
-        let removed = match heap_game(self.part("summary", "game")?.as_str()?).ok()? {
-            HeapGame::Code(code) => {
-                let places = (code.digits().len() + code.repeating().len()) as u64;
-                (0..places).find(|&place| code.digit(place) & 4 != 0)?
-            }
-            _ => 0,
-        };
+        let removed = self.theory.split_takes(self.part("summary", "game")?.as_str()?)?;
         let known =
             x.map_or(!parity && y.name == "grundy" && y.whole, |x| are_heaps_and_values(x, y));
         known.then_some(SparseSpace { mask, parity: parity.into(), removed })
@@ -215,7 +223,7 @@ impl<'a> Table<'a> {
     }
 
     /// The column of periods that a sweep has filled.
-    pub fn period_column(&self, chosen: &Option<String>, flag: &str) -> Result<usize> {
+    pub fn period_column(&self, chosen: &Option<String>, by: &str) -> Result<usize> {
         if let (None, Some(ranked)) = (chosen, self.requested("by").and_then(|by| self.find(by))) {
             return Ok(ranked);
         }
@@ -235,7 +243,7 @@ impl<'a> Table<'a> {
             }
             usual.swap(0, of_outcomes.into());
         }
-        self.column(chosen, &usual, flag)
+        self.column(chosen, &usual, by)
     }
 
     /// The columns `h1`, `h2`, … of a table of positions.

@@ -4,8 +4,27 @@ use plotters::prelude::{ColorMap, DerivedColorMap, RGBColor};
 
 use crate::drawing::{BLACK, Rgb, WHITE};
 
+crate::choice! {
+    /// The colours of a figure.
+    Theme, "theme" {
+        /// Colours that colour-blind readers can tell apart.
+        Color = ["color", "colour"],
+        /// For print in black and white.
+        Gray = ["gray", "grey", "grayscale", "greyscale"],
+    }
+}
+
+impl Theme {
+    pub(crate) fn palette(self) -> &'static Palette {
+        match self {
+            Self::Color => &Palette::COLOUR,
+            Self::Gray => &Palette::GREY,
+        }
+    }
+}
+
 #[derive(Debug, PartialEq, Eq)]
-pub struct Theme {
+pub struct Palette {
     /// Ordinary data.
     pub data: Rgb,
     /// What must stand out. It is no colour of the ramp.
@@ -15,7 +34,7 @@ pub struct Theme {
     /// From small values to large ones, ever darker.
     ramp: &'static [Rgb],
     /// For categories.
-    classes: &'static [Rgb],
+    pub classes: &'static [Rgb],
 }
 
 /// Lines that only guide the eye.
@@ -25,7 +44,7 @@ pub const SHADE: Rgb = [234; 3];
 /// Lines and text of second rank.
 pub const MUTED: Rgb = [110; 3];
 
-impl Theme {
+impl Palette {
     /// The blue, the vermilion and the categories are those of Okabe and Ito's palette for
     /// colour-blind readers.
     pub const COLOUR: Self = Self {
@@ -59,10 +78,6 @@ impl Theme {
         let map = DerivedColorMap::new(&stops);
         let step = |i: u8| map.get_color(lightest + (1.0 - lightest) * f64::from(i) / 255.0);
         (0..=255).map(step).map(|RGBColor(r, g, b)| [r, g, b]).collect()
-    }
-
-    pub(crate) fn classes(&self) -> &'static [Rgb] {
-        self.classes
     }
 }
 

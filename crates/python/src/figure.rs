@@ -34,6 +34,12 @@ impl Figure {
     }
 }
 
+/// Each kind's name, and what it can draw besides a stored table.
+#[pyfunction]
+pub fn figure_sources() -> Vec<(&'static str, Vec<&'static str>)> {
+    grundy::FigureKind::ALL.iter().map(|kind| (kind.name(), kind.declaration().sources())).collect()
+}
+
 /// A game graph's title, and for each position its label, whether it is P, and its options.
 type Graph = (String, Vec<(String, bool, Vec<usize>)>);
 

@@ -21,7 +21,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         arrow::Table,
-        figure::{Figure, plot},
+        figure::{Figure, figure_sources, plot},
         jobs::{answer, tabulate},
         stored::{check_writable, copy, listed_games, metadata, read, scan_all, store},
     };

@@ -1,5 +1,12 @@
 //! The `plot` command, and the flags that set the look of a figure.
 
+/// Copies the fields that the flags and the library name alike.
+macro_rules! copy_fields {
+    ($flags:ident => $request:ident: $($field:ident)*) => {
+        $($request.$field.clone_from(&$flags.$field);)*
+    };
+}
+
 mod plot;
 
 use clap::{Args, Subcommand};
@@ -86,20 +93,8 @@ pub struct FigureArguments {
 impl FigureArguments {
     pub fn options(&self) -> Result<FigureOptions> {
         let mut options = FigureOptions::default();
-        options.figsize = self.figsize.clone();
-        options.dpi = self.dpi;
-        options.font_size = self.font_size;
-        options.theme = self.theme.clone();
-        options.title = self.title.clone();
-        options.xlabel = self.xlabel.clone();
-        options.ylabel = self.ylabel.clone();
-        options.color_label = self.color_label.clone();
-        options.x = self.x.clone();
-        options.y = self.y.clone();
-        options.color = self.color.clone();
-        options.xscale = self.xscale.clone();
-        options.yscale = self.yscale.clone();
-        options.scale = self.scale.clone();
+        copy_fields!(self => options: figsize dpi font_size theme x y color xscale yscale scale);
+        copy_fields!(self => options: title xlabel ylabel color_label);
         Ok(options)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use grundy::{PlotRequest, Result};
+use grundy::{FigureKind, PlotRequest, Result};
 use serde_json::json;
 
 use super::FigureArguments;
@@ -11,26 +11,26 @@ use crate::arguments::count;
 use crate::console::{self, Console};
 use crate::exit;
 
-#[derive(Args)]
-#[command(after_help = "Kinds:
-  sequence     Value against heap, with preperiod, period, rare values and records
-  wrap         The values in rows one period wide, with the exceptions marked
-  periodicity  Mismatches against each candidate period
-  histogram    How often each value occurs, rare against common
-  strips       A family's values or P-positions, a row a game
-  heatmap      A column of a sweep over two variables
-  growth       A column of a sweep against a variable, with the records labelled
-  grid         Values or P-positions over two coordinates, or of three heaps in space
-  position     A position, with a winning move
-  graph        A small position's game graph
-  auto         The kind that --plot would draw
-
-Examples:
+const EXAMPLES: &str = "Examples:
   grundy plot sequence kayles -o kayles.pdf --figsize one-column
   grundy plot wrap kayles -o kayles.tex
   grundy plot heatmap sub:a,b,a+b --let a=1..40 --let b=1..40 -o periods.png
   grundy plot growth periods.parquet --y preperiod -o preperiods.svg
-  grundy plot position nimble 1 4 4 5 -o nimble.svg")]
+  grundy plot position nimble 1 4 4 5 -o nimble.svg";
+
+fn after_help() -> String {
+    let line =
+        |kind: &FigureKind| format!("  {:<12} {}\n", kind.name(), kind.declaration().summary);
+    format!("Kinds:\n{}\n{EXAMPLES}", FigureKind::ALL.iter().map(line).collect::<String>())
+}
+
+/// The help of an argument that only some kinds take.
+fn help(name: &str, text: &str) -> String {
+    format!("For {}: {text}", FigureKind::listed(|kind| kind.takes.contains(&name)))
+}
+
+#[derive(Args)]
+#[command(after_help = after_help())]
 pub struct Arguments {
     /// One of the kinds below
     kind: String,
@@ -71,15 +71,14 @@ pub struct Arguments {
     #[arg(long)]
     misere: bool,
 
-    /// For sequence, strips and grid: show only the P-positions
-    #[arg(long)]
+    #[arg(long, help = help("p_positions", "show only the P-positions"))]
     p_positions: bool,
 
-    /// For wrap: the heaps in a row [default: the period]
+    #[arg(help = help("width", "the heaps in a row [default: the period]"))]
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     width: Option<u64>,
 
-    /// For periodicity: the longest candidate
+    #[arg(help = help("periods", "the longest candidate"))]
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     periods: Option<u64>,
 
@@ -111,21 +110,9 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<u8> {
     let mut request = PlotRequest::new(arguments.kind, arguments.source);
     request.out = Some(arguments.out.clone());
     request.options = arguments.figure.options()?;
-    request.to = arguments.to;
-    request.from = arguments.from;
-    request.lets = arguments.lets;
-    request.filter = arguments.filter;
-    request.limit = arguments.limit;
-    request.misere = arguments.misere;
-    request.p_positions = arguments.p_positions;
-    request.width = arguments.width;
-    request.periods = arguments.periods;
-    request.size = arguments.size;
-    request.heaps = arguments.heaps;
-    request.max = arguments.max;
+    copy_fields!(arguments => request: to from lets filter limit misere p_positions width periods);
+    copy_fields!(arguments => request: size heaps max counts board);
     request.position = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));
-    request.counts = arguments.counts;
-    request.board = arguments.board;
     console.work(|control| grundy::plot(&request, control))?;
     let path = arguments.out.display();
     match console.json {

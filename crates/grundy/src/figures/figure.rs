@@ -5,9 +5,9 @@ use std::path::Path;
 
 use grundy_core::durable::AtomicFile;
 use grundy_core::table::{Field, Source, find_field};
-use grundy_plot::{Drawing, Options};
+use grundy_plot::{Drawing, FigureTable, Settings};
 
-use super::FigureOptions;
+use super::{FigureOptions, HeapTheory};
 use crate::{Control, Error, Result};
 
 /// A finished figure. The same request always gives the same bytes.
@@ -78,29 +78,30 @@ impl FigureFile {
     }
 }
 
-/// The figure of `--plot`, between the check of its path and its drawing.
+/// A job's natural figure, between the check of its path and its drawing.
 pub(crate) struct PendingFigure {
     file: FigureFile,
-    options: Options,
+    settings: Settings,
 }
 
 impl PendingFigure {
     /// Checks the extension, the options and that the path can be written.
-    pub fn open(path: &Path, options: &FigureOptions) -> Result<Self> {
-        Ok(Self { options: options.resolve()?, file: FigureFile::open(path)? })
+    pub fn open(path: &Path, settings: &FigureOptions) -> Result<Self> {
+        Ok(Self { settings: Settings::new(settings)?, file: FigureFile::open(path)? })
     }
 
     /// Checks that a table with these fields will have the columns that the options name.
     pub fn expecting(self, fields: &[Field]) -> Result<Self> {
-        for name in [&self.options.x, &self.options.y, &self.options.colour].into_iter().flatten() {
+        let FigureOptions { x, y, color, .. } = &self.settings.given;
+        for name in [x, y, color].into_iter().flatten() {
             find_field(fields, name)?;
         }
         Ok(self)
     }
 
     /// Draws the table's natural figure and gives the file its name.
-    pub fn draw(self, table: &dyn Source, control: &Control) -> Result<()> {
-        let drawing = grundy_plot::draw_result(table, &self.options, control)?;
-        self.file.write(&Figure(drawing), control)
+    pub fn draw(self, source: &dyn Source, control: &Control) -> Result<()> {
+        let table = FigureTable { source, theory: &HeapTheory, control };
+        self.file.write(&Figure(grundy_plot::draw_result(table, &self.settings)?), control)
     }
 }

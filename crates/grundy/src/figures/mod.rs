@@ -1,33 +1,34 @@
 //! Figures: `plot`, and the natural figure of any other job's table.
 
 mod figure;
-mod options;
 mod play;
 mod subject;
+mod theory;
 mod view;
 
 use std::path::{Path, PathBuf};
 
-use grundy_core::table::Source;
-use grundy_plot::{Kind, Options, graph};
+use grundy_core::argument;
+use grundy_core::table::{Frame, Source};
+use grundy_plot::{FigureTable, Input, Settings, graph};
 use grundy_tables::{Format, Writer};
 use serde::{Deserialize, Serialize};
 
 pub use figure::Figure;
 pub(crate) use figure::PendingFigure;
-pub use options::FigureOptions;
+pub use grundy_plot::{FigureKind, FigureOptions, Scale, Theme};
+pub use play::BoardStyle;
+pub use theory::HeapTheory;
 
 use crate::{Control, Error, Result, Rows, threads};
 use figure::FigureFile;
-use options::choice;
 
 /// What [`plot`] draws. The fields from `to` on are for the kinds that have a use for them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PlotRequest {
-    /// `sequence`, `wrap`, `periodicity`, `histogram`, `strips`, `heatmap`, `growth`, `grid`,
-    /// `position` or `graph`; or `auto`, for the kind that suits the source.
+    /// The name of a [`FigureKind`], such as `sequence`.
     pub kind: String,
     /// A game, a family, or the path of a stored table.
     pub source: String,
@@ -69,7 +70,7 @@ pub struct PlotRequest {
     pub position: Option<String>,
     /// A Nimble position gives the coins on each square.
     pub counts: bool,
-    /// How a `position` is laid out: `heaps`, `lines`, `strip` or `dots`.
+    /// How a `position` is laid out: the name of a [`BoardStyle`].
     pub board: Option<String>,
 }
 
@@ -95,79 +96,42 @@ impl PlotRequest {
             ("board", self.board.is_some()),
         ];
         if let Some(numbers) = self.position.as_ref().filter(|_| !fields.contains(&"position")) {
+            let kinds = FigureKind::listed(|kind| !matches!(kind.input, Input::Table(..)));
             return Err(Error::input(format!(
-                "'{numbers:.40}' follows the game, but only position and graph take numbers there"
+                "'{numbers:.40}' follows the game, but only {kinds} take numbers there"
             )));
         }
-        match given.iter().find(|(field, given)| *given && !fields.contains(field)) {
-            Some((field, _)) => Err(Error::input(format!("--{field} has no meaning for {what}"))),
-            None => Ok(()),
-        }
+        let unused = given.iter().find(|(field, given)| *given && !fields.contains(field));
+        let Some((field, _)) = unused else { return Ok(()) };
+        Err(Error::input(format!("{} has no meaning for {what}", argument(field))))
     }
 
     /// The look of the figure, with the fields that only some kinds use.
-    fn resolve(&self, subject: Subject) -> Result<Options> {
-        let is = |kinds: &[Kind]| match subject {
-            Subject::Table(kind) => kind.is_none_or(|kind| kinds.contains(&kind)),
-            _ => false,
-        };
-        let zeros = [Kind::Sequence, Kind::Strips, Kind::Grid];
-        let misplaced = [
-            (
-                self.width.is_some() && !is(&[Kind::Wrap]),
-                "--width is for wrap; --figsize sets the size",
-            ),
-            (self.periods.is_some() && !is(&[Kind::Periodicity]), "--periods is for periodicity"),
-            (self.p_positions && !is(&zeros), "--p-positions is for sequence, strips and grid"),
-        ];
-        if let Some((_, message)) = misplaced.into_iter().find(|(wrong, _)| *wrong) {
-            return Err(Error::input(message));
-        }
+    fn resolve(&self, kind: FigureKind) -> Result<Settings> {
         let (width, periods, p_positions) = (self.width, self.periods, self.p_positions);
-        let options = Options { width, periods, p_positions, ..self.options.resolve()? };
-        options.check()?;
-        Ok(options)
+        let settings = Settings { width, periods, p_positions, ..Settings::new(&self.options)? };
+        kind.declaration().check_arguments(&settings)?;
+        Ok(settings)
     }
 }
-
-/// What a kind's name asks for.
-#[derive(Clone, Copy, PartialEq)]
-enum Subject {
-    /// A figure of a table: of this kind, or of the natural one.
-    Table(Option<Kind>),
-    Position,
-    Graph,
-}
-
-const KINDS: [(&str, Subject); 11] = [
-    ("sequence", Subject::Table(Some(Kind::Sequence))),
-    ("wrap", Subject::Table(Some(Kind::Wrap))),
-    ("periodicity", Subject::Table(Some(Kind::Periodicity))),
-    ("histogram", Subject::Table(Some(Kind::Histogram))),
-    ("strips", Subject::Table(Some(Kind::Strips))),
-    ("heatmap", Subject::Table(Some(Kind::Heatmap))),
-    ("growth", Subject::Table(Some(Kind::Growth))),
-    ("grid", Subject::Table(Some(Kind::Grid))),
-    ("position", Subject::Position),
-    ("graph", Subject::Graph),
-    ("auto", Subject::Table(None)),
-];
 
 /// Draws a figure, and writes it if the request says where.
 ///
 /// ```
-/// let request = grundy::PlotRequest::new("sequence", "kayles");
+/// let request = grundy::PlotRequest::new(grundy::FigureKind::Sequence, "kayles");
 /// let figure = grundy::plot(&request, &grundy::Control::new())?;
 /// assert!(figure.svg()?.contains("period 12 (proved)"));
 /// # Ok::<(), grundy::Error>(())
 /// ```
 pub fn plot(request: &PlotRequest, control: &Control) -> Result<Figure> {
-    let subject = choice("kind", &request.kind, &KINDS, KINDS.len())?;
-    let options = request.resolve(subject)?;
+    let kind = request.kind.parse::<FigureKind>()?;
+    let (settings, kind) = (request.resolve(kind)?, kind.declaration());
     let out = request.out.as_deref();
     let as_table = out.filter(|path| Format::of(path).is_ok());
-    if as_table.is_some() && subject != Subject::Table(Some(Kind::Wrap)) {
-        let message = "only wrap can be written as a table; a figure is .svg, .pdf or .png";
+    if as_table.is_some() && kind.tabulate.is_none() {
+        let kinds = FigureKind::listed(|kind| kind.tabulate.is_some());
+        let message =
+            format!("only {kinds} can be written as a table; a figure is .svg, .pdf or .png");
         return Err(Error::input(message));
     }
     if out.and_then(|path| path.canonicalize().ok()).is_some_and(|path| {
@@ -180,15 +144,23 @@ pub fn plot(request: &PlotRequest, control: &Control) -> Result<Figure> {
     let file = out.filter(|_| as_table.is_none()).map(FigureFile::open).transpose()?;
 
     threads::on_pool(control, || {
-        let figure = Figure(match subject {
-            Subject::Position => play::board(request, &options, control)?,
-            Subject::Graph => play::graph(request, &options, control)?,
-            Subject::Table(kind) => subject::with_table(request, kind, control, |table| {
-                let kind = kind.unwrap_or_else(|| Kind::natural(table));
-                let drawing = grundy_plot::draw(kind, table, &options, control)?;
-                as_table.map(|path| write_wrapped(table, path, &options, control)).transpose()?;
-                Ok(drawing)
-            })?,
+        let draw_table = |source: &dyn Source| {
+            let table = FigureTable { source, theory: &HeapTheory, control };
+            let drawing = kind.draw(table, &settings)?;
+            if let Some((path, tabulate)) = as_table.zip(kind.tabulate) {
+                write_table(tabulate(table, &settings)?, path)?;
+            }
+            Ok(drawing)
+        };
+        let figure = Figure(match kind.input {
+            Input::Position(draw) => draw(&play::board(request, control)?, &settings)?,
+            Input::Graph(draw) => {
+                let (title, nodes) = play::graph(request, control)?;
+                draw(&title, &nodes, &settings)?
+            }
+            Input::Table(tables, _) => {
+                subject::with_table(request, tables, &settings, control, draw_table)?
+            }
         });
         file.map(|file| file.write(&figure, control)).transpose()?;
         Ok(figure)
@@ -204,26 +176,20 @@ pub fn plot_graph(
     nodes: Vec<(String, bool, Vec<usize>)>,
     control: &Control,
 ) -> Result<Figure> {
-    let options = request.resolve(Subject::Graph)?;
+    let settings = request.resolve(FigureKind::Graph)?;
     let file = request.out.as_deref().map(FigureFile::open).transpose()?;
     let node = |(label, is_p, options)| graph::Node { label, is_p, options };
     let figure =
-        Figure(graph::draw(title, &nodes.into_iter().map(node).collect::<Vec<_>>(), &options)?);
+        Figure(graph::draw(title, &nodes.into_iter().map(node).collect::<Vec<_>>(), &settings)?);
     file.map(|file| file.write(&figure, control)).transpose()?;
     Ok(figure)
 }
 
-fn write_wrapped(
-    table: &dyn Source,
-    path: &Path,
-    options: &Options,
-    control: &Control,
-) -> Result<()> {
-    let wrapped = grundy_plot::wrapped_table(table, options, control)?;
-    let mut metadata = wrapped.metadata.unwrap_or_default();
-    let mut writer = Writer::create(path, &wrapped.fields)?;
+fn write_table(table: Frame, path: &Path) -> Result<()> {
+    let mut metadata = table.metadata.unwrap_or_default();
+    let mut writer = Writer::create(path, &table.fields)?;
     writer.decorate(&metadata);
-    writer.write(wrapped.rows)?;
+    writer.write(table.rows)?;
     metadata["format_version"] = grundy_tables::FORMAT_VERSION.into();
     writer.finish(&metadata)
 }

@@ -5,24 +5,36 @@ use std::collections::HashMap;
 use grundy_core::HeapGame;
 use grundy_core::sequence::Play;
 use grundy_core::text::shortened;
-use grundy_plot::graph::{self, MOST_NODES, Node};
-use grundy_plot::position::{self, Board, Scene};
-use grundy_plot::{Drawing, Options};
+use grundy_plot::graph::{MOST_NODES, Node};
+use grundy_plot::position::{Arrangement, SolvedPosition};
 use grundy_positions::position::{Part, Position};
 use grundy_positions::rules::{Context, Kind, Order};
 use grundy_positions::search::{DEFAULT_BUDGET, Need};
 use grundy_positions::solver::Solver;
 
 use super::PlotRequest;
-use super::options::choice;
 use crate::{Control, Error, Result, heaps};
 
-/// Solves the request's position and gives it to `draw`, with its title.
-fn solved(
+grundy_plot::choice! {
+    /// How a figure lays out a position, in place of the game's own board.
+    BoardStyle, "board" {
+        /// Columns of counters.
+        Heaps = ["heaps"],
+        /// Rows of lines, of which a move crosses some out.
+        Lines = ["lines"],
+        /// Coins on the squares of a strip.
+        Strip = ["strip"],
+        /// Each number's binary digits, as dots in boxes.
+        Dots = ["dots"],
+    }
+}
+
+/// Solves the request's position and gives it to `read`, with its title.
+fn solved<T>(
     request: &PlotRequest,
     control: &Control,
-    draw: impl FnOnce(&Position, &Solver, String) -> Result<Drawing>,
-) -> Result<Drawing> {
+    read: impl FnOnce(&Position, &Solver, String) -> Result<T>,
+) -> Result<T> {
     let numbers = request.position.iter().flat_map(|text| text.split_whitespace());
     let words: Vec<&str> = [request.source.as_str()].into_iter().chain(numbers).collect();
     let position = Position::parse(&words, request.counts)?;
@@ -32,14 +44,10 @@ fn solved(
     let named = |part: &Part| grundy_plot::game_title(&part.game.to_string());
     let games: Vec<_> = position.parts.iter().map(named).collect();
     let convention = if request.misere { ", misère" } else { "" };
-    draw(&position, &solver, format!("{}{convention}", shortened(&games.join(" + "), 100)))
+    read(&position, &solver, format!("{}{convention}", shortened(&games.join(" + "), 100)))
 }
 
-pub(super) fn board(
-    request: &PlotRequest,
-    options: &Options,
-    control: &Control,
-) -> Result<Drawing> {
+pub(super) fn board(request: &PlotRequest, control: &Control) -> Result<SolvedPosition> {
     request.takes("a position", &["position", "counts", "misere", "board"])?;
     solved(request, control, |position, solver, title| {
         let [Part { game, heaps }] = &position.parts[..] else {
@@ -49,35 +57,37 @@ pub(super) fn board(
         let (moves, _) = solver.winning_moves(position, 1)?;
         let after = moves.first().map(|step| position.after(step).parts.remove(0).heaps);
         let wins = solver.value(position)? != 0;
-        position::draw(&Scene { title, board, position: heaps.clone(), wins, after }, options)
+        Ok(SolvedPosition { title, board, position: heaps.clone(), wins, after })
     })
 }
 
-fn choose_board(game: Kind, request: &PlotRequest) -> Result<Board> {
+fn choose_board(game: Kind, request: &PlotRequest) -> Result<Arrangement> {
     let signed = matches!(game, Kind::HalveAndFlip | Kind::NegabinaryNim);
     // Only in these games, and in normal play, do the columns' parities decide.
     let nim = matches!(game, Kind::Heap(HeapGame::Nim) | Kind::Nimble | Kind::NegabinaryNim);
-    let dots = Board::Dots { base: if signed { -2 } else { 2 }, parity: nim && !request.misere };
-    let strip = Board::Strip { open: !matches!(game, Kind::Welter | Kind::SilverDollar) };
+    let dots =
+        Arrangement::Dots { base: if signed { -2 } else { 2 }, parity: nim && !request.misere };
+    let strip = Arrangement::Strip { open: !matches!(game, Kind::Welter | Kind::SilverDollar) };
     let own = match game {
         _ if signed => dots,
         Kind::Nimble | Kind::Welter | Kind::SilverDollar => strip,
-        Kind::Chomp => Board::Bar,
-        Kind::FibonacciNim => Board::Lines { rows: 1 },
-        Kind::Heap(game) if *game != HeapGame::Nim => Board::Lines { rows: usize::MAX },
-        _ => Board::Heaps,
+        Kind::Chomp => Arrangement::Bar,
+        Kind::FibonacciNim => Arrangement::Lines { rows: 1 },
+        Kind::Heap(game) if *game != HeapGame::Nim => Arrangement::Lines { rows: usize::MAX },
+        _ => Arrangement::Heaps,
     };
-    let lines =
-        if matches!(own, Board::Lines { .. }) { own } else { Board::Lines { rows: usize::MAX } };
-    let boards = [("heaps", Board::Heaps), ("lines", lines), ("strip", strip), ("dots", dots)];
-    request.board.as_ref().map_or(Ok(own), |name| choice("board", name, &boards, boards.len()))
+    Ok(match request.board.as_deref().map(str::parse).transpose()? {
+        None => own,
+        Some(BoardStyle::Heaps) => Arrangement::Heaps,
+        Some(BoardStyle::Lines) if matches!(own, Arrangement::Lines { .. }) => own,
+        Some(BoardStyle::Lines) => Arrangement::Lines { rows: usize::MAX },
+        Some(BoardStyle::Strip) => strip,
+        Some(BoardStyle::Dots) => dots,
+    })
 }
 
-pub(super) fn graph(
-    request: &PlotRequest,
-    options: &Options,
-    control: &Control,
-) -> Result<Drawing> {
+/// The title, and the positions that play can reach.
+pub(super) fn graph(request: &PlotRequest, control: &Control) -> Result<(String, Vec<Node>)> {
     request.takes("a graph", &["position", "counts", "misere"])?;
     solved(request, control, |start, solver, title| {
         let too_many = || {
@@ -106,7 +116,7 @@ pub(super) fn graph(
             let is_p = solver.value(&position)? == 0;
             nodes.push(Node { label: label(&position), is_p, options });
         }
-        graph::draw(&title, &nodes, options)
+        Ok((title, nodes))
     })
 }
 

@@ -2,21 +2,21 @@
 
 use std::path::Path;
 
-use grundy_core::HeapGame;
+use grundy_core::argument;
 use grundy_core::family::Family;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Cell, Source};
 use grundy_heaps::analysis::needs_search;
-use grundy_plot::Kind;
+use grundy_plot::{Computed, Settings, UsualHeaps};
 use serde_json::json;
 
 use super::PlotRequest;
-use super::view::View;
+use super::view::TableView;
 use crate::delivery::{Spooled, spooled};
 use crate::heaps::{engine, heap_game, values_source};
 use crate::{
-    Control, Error, GridRequest, Of, Output, PeriodAnswer, PeriodRequest, Result, Status,
-    SweepRequest, TableRequest, ValuesRequest,
+    Control, Error, GridRequest, Of, Output, PeriodRequest, Result, Status, SweepRequest,
+    TableRequest, ValuesRequest,
 };
 
 /// The most heaps of one game in a figure.
@@ -29,10 +29,11 @@ const STRIP_HEAPS: u64 = 40;
 const GRID_SIZE: u64 = 64;
 const LARGEST_HEAP: u64 = 31;
 
-/// Gives `draw` the table that `request` names, for a figure of `kind` or else its natural one.
+/// Gives `draw` the table that `request` names: a stored one, or one of `tables`.
 pub(super) fn with_table<T>(
     request: &PlotRequest,
-    kind: Option<Kind>,
+    tables: &[Computed],
+    settings: &Settings,
     control: &Control,
     draw: impl FnOnce(&dyn Source) -> Result<T>,
 ) -> Result<T> {
@@ -48,27 +49,31 @@ pub(super) fn with_table<T>(
         };
         return match (request.from, request.to) {
             (None, None) => draw(table),
-            (from, to) => draw(&View::of(table).heaps(from.unwrap_or(0)..=to.unwrap_or(u64::MAX))?),
+            (from, to) => {
+                draw(&TableView::of(table).heaps(from.unwrap_or(0)..=to.unwrap_or(u64::MAX))?)
+            }
         };
     }
     let one_game = || request.lets.is_empty() && heap_game(&request.source).is_ok();
-    let on_positions = request.size.or(request.heaps).is_some()
-        || (!one_game() && grundy_positions::is_position_game(&request.source));
-    let kind = match kind {
-        Some(kind) => kind,
-        None if on_positions => Kind::Grid,
-        None if one_game() => Kind::Sequence,
-        None if request.to.is_some() => Kind::Strips,
-        None => Kind::Growth,
-    };
-    let spool = match kind {
-        Kind::Sequence | Kind::Wrap | Kind::Periodicity => {
-            return values(request, kind, control, draw);
+    let suits = |table: &&Computed| match table {
+        Computed::Values { .. } => one_game(),
+        Computed::FamilyValues => request.to.is_some(),
+        Computed::Sweep => true,
+        Computed::Positions => {
+            request.size.or(request.heaps).is_some()
+                || (!one_game() && grundy_positions::is_position_game(&request.source))
         }
-        Kind::Histogram if one_game() => return values(request, kind, control, draw),
-        Kind::Strips => spooled(|output| crate::values(&strips(request)?, output, control)),
-        Kind::Grid => positions(request, control),
-        _ => spooled(|output| crate::sweep(&sweep(request)?, output, control)),
+    };
+    let spool = match tables.iter().find(suits).or(tables.last()) {
+        Some(&Computed::Values { heaps, exceptions }) => {
+            return values(request, (heaps, exceptions), settings, control, draw);
+        }
+        Some(Computed::FamilyValues) => {
+            spooled(|out| crate::values(&strips(request)?, out, control))
+        }
+        Some(Computed::Sweep) => spooled(|out| crate::sweep(&sweep(request)?, out, control)),
+        Some(Computed::Positions) => positions(request, control),
+        None => Err(Error::input("this figure needs a stored table")),
     };
     draw(&*spool?.table)
 }
@@ -90,7 +95,8 @@ fn names_a_file(source: &str) -> bool {
 /// One game's values, with all that is known of its period.
 fn values<T>(
     request: &PlotRequest,
-    kind: Kind,
+    (usual_heaps, exceptions): (UsualHeaps, bool),
+    settings: &Settings,
     control: &Control,
     draw: impl FnOnce(&dyn Source) -> Result<T>,
 ) -> Result<T> {
@@ -98,7 +104,8 @@ fn values<T>(
     request.takes("one game's values", &["to", "from", "limit", "misere"])?;
     let from = request.from.unwrap_or(0);
     if request.to.is_some_and(|to| to.saturating_sub(from) > MOST_HEAPS) {
-        return Err(Error::limit("a figure shows at most 10^9 heaps; reach a far one with --from"));
+        let error = Error::limit("a figure shows at most 10^9 heaps; reach a far one with ");
+        return Err(error.adding(argument("from")));
     }
     // A proof needs more heaps than show the period, but a search far past them is wasted.
     let reach = request.to.map_or(USUAL_MOST_HEAPS, |to| to.saturating_mul(10).max(10_000));
@@ -117,7 +124,9 @@ fn values<T>(
     };
     // Misère play of a game that splits is a search, which only reaches small heaps.
     let most = if needs_search(&game, play) { limit } else { u64::MAX };
-    let heaps = usual_heaps(request, kind, &game, found.as_ref()).min(most).min(USUAL_MOST_HEAPS);
+    let shown = |heaps: Option<u64>| Some(heaps?.min(USUAL_MOST_HEAPS));
+    let period = found.as_ref().and_then(|found| shown(found.preperiod).zip(shown(found.period)));
+    let heaps = usual_heaps(period, game.default_limit(), settings).min(most).min(USUAL_MOST_HEAPS);
     let to = request.to.unwrap_or(from.saturating_add(heaps - 1));
     let table = values_source(&game, play, from..=to, request.limit, control)?;
     let mut metadata = table.metadata().cloned().unwrap_or_default();
@@ -131,8 +140,8 @@ fn values<T>(
             own[key] = searched[key].clone();
         }
     }
-    if let (Kind::Wrap, Some(start), Some(period @ 1..=LONGEST_FETCHED)) =
-        (kind, own["preperiod"].as_u64(), own["period"].as_u64())
+    if let (true, Some(start), Some(period @ 1..=LONGEST_FETCHED)) =
+        (exceptions, own["preperiod"].as_u64(), own["period"].as_u64())
         && (from + 1..=USUAL_MOST_HEAPS).contains(&start)
         && to < start + period - 1
     {
@@ -148,37 +157,7 @@ fn values<T>(
         })?;
         own["first_period"] = values.into();
     }
-    draw(&View::of(&table).described(metadata))
-}
-
-/// Enough heaps to show the period, or to show that there is none in sight.
-fn usual_heaps(
-    request: &PlotRequest,
-    kind: Kind,
-    game: &HeapGame,
-    found: Option<&PeriodAnswer>,
-) -> u64 {
-    let period = found.and_then(|found| found.preperiod.zip(found.period));
-    let most = game.default_limit();
-    let (preperiod, period) = match (kind, period) {
-        (_, Some((preperiod, period))) => {
-            (preperiod.min(USUAL_MOST_HEAPS), period.min(USUAL_MOST_HEAPS))
-        }
-        (Kind::Sequence, None) => return most.min(30_000),
-        (Kind::Wrap, None) => return most.min(400),
-        (_, None) => return most.min(100_000).max(request.periods.unwrap_or(0).saturating_mul(3)),
-    };
-    match kind {
-        Kind::Wrap => {
-            let width = request.width.unwrap_or(if period < 4 { 12 } else { period });
-            (preperiod + 2 * period).div_ceil(width).max(4).saturating_mul(width)
-        }
-        Kind::Periodicity => {
-            let periods = request.periods.unwrap_or((5 * period).max(40)).min(USUAL_MOST_HEAPS);
-            2 * preperiod + 6 * periods
-        }
-        _ => (preperiod + 3 * period).max(40),
-    }
+    draw(&TableView::of(&table).described(metadata))
 }
 
 fn strips(request: &PlotRequest) -> Result<ValuesRequest> {

@@ -2,25 +2,27 @@
 
 use std::ops::RangeInclusive;
 
+use grundy_core::argument;
 use grundy_core::table::{Batch, Cell, Field, Sink, Source, find_field};
 use serde_json::Value;
 
 use crate::Result;
 
-pub(super) struct View<'a> {
+pub(super) struct TableView<'a> {
     table: &'a dyn Source,
     /// The column of heaps, and those to keep.
     heaps: Option<(usize, RangeInclusive<u64>)>,
     metadata: Option<Value>,
 }
 
-impl<'a> View<'a> {
+impl<'a> TableView<'a> {
     pub fn of(table: &'a dyn Source) -> Self {
         Self { table, heaps: None, metadata: table.metadata().cloned() }
     }
 
     pub fn heaps(self, heaps: RangeInclusive<u64>) -> Result<Self> {
-        let column = find_field(self.fields(), "heap").map_err(|e| e.within("--from and --to"))?;
+        let range = format!("{} and {}", argument("from"), argument("to"));
+        let column = find_field(self.fields(), "heap").map_err(|error| error.within(range))?;
         Ok(Self { heaps: Some((column, heaps)), ..self })
     }
 
@@ -29,7 +31,7 @@ impl<'a> View<'a> {
     }
 }
 
-impl Source for View<'_> {
+impl Source for TableView<'_> {
     fn fields(&self) -> &[Field] {
         self.table.fields()
     }

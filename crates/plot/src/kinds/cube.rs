@@ -1,14 +1,7 @@
 //! The P-positions of three heaps, as small cubes in space. Nim's form Sierpiński's tetrahedron.
 
-use grundy_core::{Error, Result};
-
-use crate::axis::Axis;
-use crate::drawing::{Align, BLACK, Drawing, Image, Point, Rect, Rgb, Shape, Symbol, Text};
-use crate::font::{self, LEADING};
-use crate::page::{Head, Key, MARGIN};
-use crate::table::Table;
-use crate::theme::MUTED;
-use crate::{Options, words};
+use super::prelude::*;
+use crate::font::LEADING;
 
 /// Where the eye is, in radians: round from the first axis, and above the floor.
 const TURN: f64 = 0.42;
@@ -21,12 +14,12 @@ const MOST_HEAP: i64 = 1_000_000_000_000;
 const MOST_VECTOR_CUBES: usize = 1500;
 
 /// A parallel projection of the space of three heaps, measured in cubes.
-struct View {
+struct Projection {
     origin: Point,
     scale: f64,
 }
 
-impl View {
+impl Projection {
     fn at(&self, [a, b, c]: [f64; 3]) -> Point {
         let right = b * TURN.cos() - a * TURN.sin();
         let down = (a * TURN.cos() + b * TURN.sin()) * TILT.sin() - c * TILT.cos();
@@ -52,7 +45,7 @@ impl View {
     }
 }
 
-pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
+pub fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     let heaps = table.heaps();
     let rows =
         table.read([Some(heaps[0]), Some(heaps[1]), Some(heaps[2]), table.find("outcome")])?;
@@ -64,7 +57,9 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let lo = sizes.iter().map(|series| series.exact(series.lo)).min().unwrap_or(0);
     let hi = sizes.iter().map(|series| series.exact(series.hi)).max().unwrap_or(0);
     if lo < -MOST_HEAP || hi > MOST_HEAP {
-        return Err(Error::limit("heaps past 10^12 cannot be drawn in space; choose --x and --y"));
+        let (x, y) = (argument("x"), argument("y"));
+        let message = format!("heaps past 10^12 cannot be drawn in space; choose {x} and {y}");
+        return Err(Error::limit(message));
     }
     let per = (hi.abs_diff(lo) / MOST_A_SIDE as u64 + 1).next_power_of_two();
     let side = (hi.abs_diff(lo) / per + 1) as usize;
@@ -94,30 +89,29 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let cubes =
         || (0..side.pow(3)).map(|i| [i / side / side, i / side % side, i % side]).filter(is_filled);
 
-    let ramp = options.theme.ramp(0.22);
+    let ramp = settings.palette.ramp(0.22);
     let order = if sorted { ", with the heaps in every order" } else { "" };
     let mut keys =
         vec![Key::new(Symbol::Square, ramp[128], format!("P-position{order}; nearer is darker"))];
     if per > 1 {
         keys.push(Key::note(format!("each cube covers {} sizes of each heap", words::whole(per))));
     }
-    let head = Head::new(options, &table.title(), &keys);
+    let header = Header::new(settings, &table.title(), &keys);
     let scale = Axis::linear("", lo as f64 - 0.5, hi as f64 + 0.5, true);
-    let (mut drawing, view) = lay_out(options, &head, &scale, side as f64)?;
-    head.draw_centred(&mut drawing);
+    let (mut drawing, view) = lay_out(settings, &header, &scale, side as f64)?;
     draw_box(&mut drawing, &view, side as f64, false);
     let vector = cubes().nth(MOST_VECTOR_CUBES).is_none();
     let corners = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0]]
         .map(|c| view.at(c.map(|i| f64::from(i) * side as f64)));
     let bounds = Rect::between((corners[0].0, corners[2].1), (corners[1].0, corners[3].1));
-    let mut image = Image::clear(bounds, options.pixel());
-    let depth = View::nearness([side as f64; 3]);
+    let mut image = Image::clear(bounds, settings.pixel());
+    let depth = Projection::nearness([side as f64; 3]);
     for (i, cube) in cubes().enumerate() {
         if i % 1024 == 0 {
             table.control.check()?;
         }
         let cube = cube.map(|heap| heap as f64);
-        let colour = ramp[(255.0 * View::nearness(cube.map(|c| c + 0.5)) / depth) as usize];
+        let colour = ramp[(255.0 * Projection::nearness(cube.map(|c| c + 0.5)) / depth) as usize];
         for (face, light) in view.faces(cube) {
             let lit: Rgb = colour.map(|part| (f64::from(part) * light) as u8);
             match vector {
@@ -130,31 +124,36 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
         drawing.add("cubes", BLACK, Shape::Image(image));
     }
     draw_box(&mut drawing, &view, side as f64, true);
-    draw_scales(&mut drawing, &view, &scale, (side as f64, per as f64), options);
+    draw_scales(&mut drawing, &view, &scale, (side as f64, per as f64), settings);
     Ok(drawing)
 }
 
 /// The page, and the largest view that leaves room for the scales.
-fn lay_out(options: &Options, head: &Head, scale: &Axis, side: f64) -> Result<(Drawing, View)> {
-    let number = font::widest([scale.lo + 0.5, scale.hi - 0.5].map(words::number), options.small());
-    let beside = MARGIN + number + 3.2 * options.font_size;
-    let below = MARGIN + 5.0 + 2.0 * LEADING * options.font_size;
+fn lay_out(
+    settings: &Settings,
+    header: &Header,
+    scale: &Axis,
+    side: f64,
+) -> Result<(Drawing, Projection)> {
+    let number =
+        font::widest([scale.lo + 0.5, scale.hi - 0.5].map(words::number), settings.small());
+    let beside = MARGIN + number + 3.2 * settings.font_size;
+    let below = MARGIN + 5.0 + 2.0 * LEADING * settings.font_size;
     let (wide, high) =
         (TURN.sin() + TURN.cos(), (TURN.sin() + TURN.cos()) * TILT.sin() + TILT.cos());
-    let room = options.size.height.unwrap_or(0.95 * options.size.width) - head.height() - below;
-    let length = ((options.size.width - 2.0 * beside) / wide).min(room / high);
-    if length < 5.0 * options.font_size {
-        return Err(options.too_small());
+    let room = settings.size.height.unwrap_or(0.95 * settings.size.width) - header.height() - below;
+    let length = ((settings.size.width - 2.0 * beside) / wide).min(room / high);
+    if length < 5.0 * settings.font_size {
+        return Err(too_small());
     }
-    let left = (options.size.width - length * wide) / 2.0;
-    let origin = (left + length * TURN.sin(), head.height() + length * TILT.cos());
-    let height = options.size.height.unwrap_or(head.height() + length * high + below);
-    let drawing = Drawing::blank(options, height);
-    Ok((drawing, View { origin, scale: length / side }))
+    let left = (settings.size.width - length * wide) / 2.0;
+    let origin = (left + length * TURN.sin(), header.height() + length * TILT.cos());
+    let drawing = header.page(settings, header.height() + length * high + below);
+    Ok((drawing, Projection { origin, scale: length / side }))
 }
 
 /// The edges of the space: those behind the cubes, or those with the scales.
-fn draw_box(drawing: &mut Drawing, view: &View, side: f64, front: bool) {
+fn draw_box(drawing: &mut Drawing, view: &Projection, side: f64, front: bool) {
     let paths: &[&[[u8; 3]]] = match front {
         true => &[&[[1, 0, 1], [1, 0, 0], [1, 1, 0], [0, 1, 0]]],
         false => &[
@@ -171,12 +170,12 @@ fn draw_box(drawing: &mut Drawing, view: &View, side: f64, front: bool) {
 
 fn draw_scales(
     drawing: &mut Drawing,
-    view: &View,
+    view: &Projection,
     scale: &Axis,
     (side, per): (f64, f64),
-    options: &Options,
+    settings: &Settings,
 ) {
-    let (small, large) = (options.small(), options.font_size);
+    let (small, large) = (settings.small(), settings.font_size);
     let number = font::widest([scale.lo + 0.5, scale.hi - 0.5].map(words::number), small);
     let edges = [
         ([0.0, side, 0.0], (1.0, 0.0)),
@@ -204,10 +203,8 @@ fn draw_scales(
             }
         }
         let (x, y) = along(side / 2.0);
-        let at = (
-            x + dx * (number + 1.7 * large),
-            y + dy * 2.5 * large + if axis == 0 { large } else { 0.0 },
-        );
+        let drop = if axis == 0 { large } else { 0.0 };
+        let at = (x + dx * (number + 1.7 * large), y + dy * 2.5 * large + drop);
         let name = words::heading(&format!("h{}", axis + 1));
         drawing.text("axis-label", BLACK, Text::new(&name, at, large, align));
     }

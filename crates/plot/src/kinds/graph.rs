@@ -5,11 +5,15 @@
 
 use std::f64::consts::TAU;
 
-use grundy_core::{Error, Result};
+use super::prelude::*;
 
-use crate::drawing::{Align, BLACK, Drawing, Point, Rect, Shape, Symbol, Text, WHITE, curve};
-use crate::page::{Head, Key, MARGIN};
-use crate::{Options, font};
+pub const KIND: Declaration = Declaration {
+    name: "graph",
+    summary: "A small position's game graph",
+    takes: &[],
+    input: Input::Graph(draw),
+    tabulate: None,
+};
 
 /// The most positions in a graph; more would not be read.
 pub const MOST_NODES: usize = 80;
@@ -27,14 +31,14 @@ pub struct Node {
 }
 
 /// Where the nodes stand. All are ellipses of one size.
-struct Layout {
+struct Placement {
     centres: Vec<Point>,
     radii: Point,
     /// Where a move may pass.
     room: Rect,
 }
 
-impl Layout {
+impl Placement {
     /// How far `point` is from a node's centre, with 1 on its edge.
     fn distance(&self, node: usize, (x, y): Point) -> f64 {
         let centre = self.centres[node];
@@ -108,7 +112,7 @@ fn layers(nodes: &[Node]) -> Vec<Vec<usize>> {
 }
 
 /// Lays the layers from left to right if they fit so, and else from the top down.
-fn lay_out(nodes: &[Node], size: f64, width: f64, height: Option<f64>) -> Option<Layout> {
+fn lay_out(nodes: &[Node], size: f64, width: f64, height: Option<f64>) -> Option<Placement> {
     let label = font::widest(nodes.iter().map(|node| &node.label), size);
     let radii = ((0.55 * label + 0.35 * size).max(0.85 * size), 0.85 * size);
     let layers = layers(nodes);
@@ -129,31 +133,30 @@ fn lay_out(nodes: &[Node], size: f64, width: f64, height: Option<f64>) -> Option
                 centres[i] = (centres[i].0 + x * pitch.0, centres[i].1 + y * pitch.1);
             }
         }
-        (along >= size && across >= 0.3 * size).then_some(Layout { centres, radii, room })
+        (along >= size && across >= 0.3 * size).then_some(Placement { centres, radii, room })
     })
 }
 
-pub fn draw(title: &str, nodes: &[Node], options: &Options) -> Result<Drawing> {
-    options.check()?;
+pub fn draw(title: &str, nodes: &[Node], settings: &Settings) -> Result<Drawing> {
     if nodes.len() > MOST_NODES {
         return Err(Error::limit(format!("a drawn graph has at most {MOST_NODES} positions")));
     }
     if nodes.is_empty() || nodes.iter().flat_map(|node| &node.options).any(|&i| i >= nodes.len()) {
         return Err(Error::input("a graph needs a node for its start and for every option"));
     }
-    let accent = options.theme.accent;
+    let accent = settings.palette.accent;
     let keys = [
         Key::new(Symbol::Square, accent, "P-position"),
         Key::new(Symbol::Frame, BLACK, "N-position"),
         Key::new(Symbol::Dash, BLACK, "winning move"),
         Key::new(Symbol::Dash, OTHER_MOVE, "other move"),
     ];
-    let head = Head::new(options, title, &keys);
-    let page = options.size;
-    let room = (page.width - 2.0 * MARGIN, page.height.map(|all| all - head.height() - MARGIN));
-    let mut sizes = [1.0, 0.85, 0.7].into_iter().map(|part| part * options.small());
+    let header = Header::new(settings, title, &keys);
+    let page = settings.size;
+    let room = (page.width - 2.0 * MARGIN, page.height.map(|all| all - header.height() - MARGIN));
+    let mut sizes = [1.0, 0.85, 0.7].into_iter().map(|part| part * settings.small());
     let found = sizes.find_map(|size| Some((size, lay_out(nodes, size, room.0, room.1)?)));
-    let (size, layout) = found.ok_or_else(|| options.too_small())?;
+    let (size, layout) = found.ok_or_else(too_small)?;
 
     let mut moves = Vec::new();
     for (from, node) in nodes.iter().enumerate() {
@@ -166,11 +169,9 @@ pub fn draw(title: &str, nodes: &[Node], options: &Options) -> Result<Drawing> {
     let rims = layout.centres.iter().flat_map(|c| [c.1 - layout.radii.1, c.1 + layout.radii.1]);
     let heights = moves.iter().flat_map(|(_, path)| path.iter().map(|point| point.1)).chain(rims);
     let (top, bottom) = heights.fold((f64::MAX, f64::MIN), |(a, b), y| (a.min(y), b.max(y)));
-    let drop = head.height() + if page.height.is_some() { 0.0 } else { 2.0 - top };
-    let height = page.height.unwrap_or(drop + bottom + MARGIN + 1.0);
-    let mut drawing = Drawing::blank(options, height);
+    let drop = header.height() + if page.height.is_some() { 0.0 } else { 2.0 - top };
+    let mut drawing = header.page(settings, drop + bottom + MARGIN + 1.0);
     let placed = |(x, y): Point| (x + MARGIN, y + drop);
-    head.draw_centred(&mut drawing);
     for (wins, path) in moves {
         let (role, colour, width) =
             if wins { ("winning-move", BLACK, 0.8) } else { ("move", OTHER_MOVE, 0.4) };

@@ -1,17 +1,14 @@
 //! A column of a sweep against a variable, with the records labelled.
 
-use grundy_core::Result;
+use super::prelude::*;
 
-use crate::axis::{Axis, Labels};
-use crate::chart::{Chart, Plan};
-use crate::cloud::{Cloud, Peak, Peaks, Spots};
-use crate::drawing::{Drawing, Rect, Shape, Symbol, WHITE};
-use crate::page::Key;
-use crate::series::Series;
-use crate::shades::{FIRM, Shades};
-use crate::table::Table;
-use crate::theme::MUTED;
-use crate::{Options, font, words};
+pub const KIND: Declaration = Declaration {
+    name: "growth",
+    summary: "A column of a sweep against a variable, with the records labelled",
+    takes: &["y", "color", "xscale", "yscale"],
+    input: Input::Table(&[Computed::Sweep], draw),
+    tabulate: None,
+};
 
 /// The height of the lane at the top that holds the open games, in points.
 const LANE: f64 = 10.0;
@@ -20,14 +17,18 @@ const MOST_RECORDS: usize = 80;
 /// Up to this many largest moves, the highest point of each is labelled, record or not.
 const MOST_COLUMNS: usize = 40;
 
-pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
+fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     let mut usual = Vec::from_iter(table.requested("per"));
     usual.extend(["largest", "heap"].iter().chain(table.variables().last()).chain(&["game"]));
     usual.retain(|name| table.find(name).is_some());
-    let x = table.column(&options.x, &usual, "--x")?;
-    let y = table.period_column(&options.y, "--y")?;
-    let rows =
-        table.read([Some(x), Some(y), table.chosen(&options.colour)?, table.find("status")])?;
+    let x = table.column(&settings.given.x, &usual, "x")?;
+    let y = table.period_column(&settings.given.y, "y")?;
+    let rows = table.read([
+        Some(x),
+        Some(y),
+        table.chosen(&settings.given.color)?,
+        table.find("status"),
+    ])?;
     let [across, values, _, status] = &rows.series;
     let (open_code, conjectured_code) = (status.code("open"), status.code("conjectured"));
     across.need_cells()?;
@@ -41,13 +42,17 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let wide = |series: &Series, ratio: f64| series.hi >= ratio * series.least_positive;
     let one_each = rows.count as f64 <= across.hi - across.lo + 1.0;
     let power = !counts_moves && across.lo > 0.0 && wide(across, if one_each { 8.0 } else { 50.0 });
-    let x = Axis::of(across, options.x_scale, power)?;
-    let y = Axis::of(values, options.y_scale, wide(values, 10.0))?;
-    let mut tints =
-        options.colour.as_ref().map(|_| Shades::of(&rows, 2, false, FIRM, options)).transpose()?;
-    let mut cloud = Cloud::new(&x, &y, rows.count, 1, options);
-    let mut peaks = Peaks::new(&cloud);
-    let [mut lane, mut open, mut conjectured] = [(); 3].map(|()| Spots::new(&x, &y, options));
+    let x = Axis::of(across, settings.x_scale, power)?;
+    let y = Axis::of(values, settings.y_scale, wide(values, 10.0))?;
+    let mut tints = settings
+        .given
+        .color
+        .as_ref()
+        .map(|_| Shades::of(&rows, 2, false, FIRM, settings))
+        .transpose()?;
+    let mut scatter = Scatter::new(&x, &y, rows.count, 1, settings);
+    let mut peaks = Peaks::new(&scatter);
+    let [mut lane, mut open, mut conjectured] = [(); 3].map(|()| Markers::new(&x, &y, settings));
     let (mut row, mut blank) = (0, 0);
     rows.each(|[at, value, tint, status]| {
         row += 1;
@@ -60,16 +65,16 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
         } else if status == conjectured_code {
             conjectured.add(at, value);
         } else {
-            let column = cloud.xs.of(at);
-            cloud.add(column, at, value, tints.as_ref().map(|shades| (shades, tint)));
+            let column = scatter.xs.of(at);
+            scatter.add(column, at, value, tints.as_ref().map(|shades| (shades, tint)));
             peaks.add(column, at, value, row - 1);
         }
     })?;
     let things = if table.find("game").is_some() { "game" } else { "row" };
-    let crowding = tints.as_mut().filter(|_| cloud.is_crowded()).and_then(Shades::note_crowding);
-    let shades = tints.or_else(|| cloud.count_shades(&format!("{things}s"), options));
+    let crowding = tints.as_mut().filter(|_| scatter.is_crowded()).and_then(Shades::note_crowding);
+    let shades = tints.or_else(|| scatter.count_shades(&format!("{things}s"), settings));
 
-    let accent = options.theme.accent;
+    let accent = settings.palette.accent;
     let records = peaks.records();
     let unproved = table.unproved_elsewhere(lane.count + open.count + conjectured.count);
     let all_proved = lane.count + open.count + conjectured.count + unproved == 0;
@@ -91,7 +96,7 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     keys.extend(Key::left_out(blank, things, "with no value"));
 
     // Room above the records for their labels.
-    let y = y.raised(2.0 * options.font_size, options);
+    let y = y.raised(2.0 * settings.font_size, settings);
     let mut title = table.title();
     if !title.is_empty() && all_proved && !status.code("proved").is_nan() && !table.is_selection() {
         title += &format!(": {}, all proved", words::counted(rows.count, things));
@@ -99,9 +104,9 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let side = if x.log || x.hi - x.lo > 40.0 { 6.0 } else { 9.0 };
     let (x, y) =
         (x.padded(side, side + 2.0), y.padded(5.0, if lane.count > 0 { LANE + 3.0 } else { 0.0 }));
-    let mut chart = Chart::new(options, Plan { title, x, y, keys, shades: shades.as_ref() })?;
+    let mut chart = Chart::new(settings, ChartPlan { title, x, y, keys, shades: shades.as_ref() })?;
     chart.guides();
-    cloud.draw(&mut chart, shades.as_ref());
+    scatter.draw(&mut chart, shades.as_ref());
     let radius = if lane.count + open.count + conjectured.count > 150 { 1.2 } else { 1.9 };
     open.draw(&mut chart, "open", Symbol::Cross, radius);
     conjectured.draw(&mut chart, "conjectured", Symbol::Triangle, radius);
@@ -109,31 +114,31 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
         draw_lane(&mut chart, &lane, radius);
     }
     let every_column = counts_moves && peaks.all().count() <= MOST_COLUMNS;
-    let crest = if every_column { peaks.all().collect() } else { records.clone() };
-    draw_records(&mut chart, &records, &crest, values);
+    let highest = if every_column { peaks.all().collect() } else { records.clone() };
+    draw_records(&mut chart, &records, &highest, values);
     Ok(chart.finish())
 }
 
 /// Open games have no height, so they stand in a lane of their own above every value.
-fn draw_lane(chart: &mut Chart, lane: &Spots, radius: f64) {
+fn draw_lane(chart: &mut Chart, lane: &Markers, radius: f64) {
     let area = Rect { bottom: chart.area.top + LANE, ..chart.area };
     chart.drawing.line("lane", MUTED, (area.left, area.bottom), (area.right, area.bottom), 0.4);
     for (x, _) in lane.points() {
         let at = (chart.x.at(x), area.centre().1);
-        chart.drawing.symbol("open", chart.options.theme.accent, Symbol::Cross, at, radius);
+        chart.drawing.symbol("open", chart.settings.palette.accent, Symbol::Cross, at, radius);
     }
     chart.keep_clear(area);
 }
 
-/// Joins and labels `crest`, which is the records or else every column's highest point.
-fn draw_records(chart: &mut Chart, records: &[Peak], crest: &[Peak], values: &Series) {
-    let accent = chart.options.theme.accent;
-    let places: Vec<_> = crest.iter().map(|peak| chart.at((peak.x, peak.y))).collect();
+/// Joins and labels `highest`, which is the records or else every column's highest point.
+fn draw_records(chart: &mut Chart, records: &[Peak], highest: &[Peak], values: &Series) {
+    let accent = chart.settings.palette.accent;
+    let places: Vec<_> = highest.iter().map(|peak| chart.at((peak.x, peak.y))).collect();
     if places.len() > 1 && !matches!(chart.x.axis.labels, Labels::Names(_)) {
         chart.drawing.add("record-line", accent, Shape::Line(places.clone(), 0.6));
         chart.keep_off(&places);
     }
-    let shown = if crest.len() <= MOST_RECORDS { crest.len() } else { 1 };
+    let shown = if highest.len() <= MOST_RECORDS { highest.len() } else { 1 };
     let radius = if shown <= 30 { 1.8 } else { 1.3 };
     for record in records.iter().rev().take(shown) {
         let at = chart.at((record.x, record.y));
@@ -147,7 +152,7 @@ fn draw_records(chart: &mut Chart, records: &[Peak], crest: &[Peak], values: &Se
         let at = chart.at((peak.x, peak.y));
         let gaps = places.iter().map(|other| (other.0 - at.0).abs()).filter(|&gap| gap > 0.0);
         let slack = (0.35 * gaps.fold(f64::MAX, f64::min)).max(least_slack);
-        let (text, size) = (values.text(peak.y), chart.options.small());
+        let (text, size) = (values.text(peak.y), chart.settings.small());
         let room = (0.9 * font::width(&text, size)).max(size);
         let apart = labelled.iter().all(|x| (x - at.0).abs() >= room);
         let fits = apart && chart.label("record-label", &text, at, -1.0, slack);
@@ -159,7 +164,7 @@ fn draw_records(chart: &mut Chart, records: &[Peak], crest: &[Peak], values: &Se
     for (i, record) in records.iter().rev().take(shown).enumerate() {
         all_labelled &= label(record, if i == 0 { f64::MAX } else { 0.0 });
     }
-    for peak in crest.iter().filter(|peak| records.iter().all(|record| record.x != peak.x)) {
+    for peak in highest.iter().filter(|peak| records.iter().all(|record| record.x != peak.x)) {
         all_labelled = all_labelled && label(peak, 0.0);
     }
 }

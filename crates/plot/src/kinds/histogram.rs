@@ -1,22 +1,26 @@
 //! How often each value occurs, rare against common.
 
-use grundy_core::Result;
+use super::prelude::*;
 
-use crate::axis::Axis;
-use crate::bins::Bins;
-use crate::chart::{Chart, Plan, RATIO};
-use crate::drawing::{Drawing, Rect, Shape, Symbol};
-use crate::page::Key;
-use crate::table::Table;
-use crate::{Options, Scale, words};
+pub const KIND: Declaration = Declaration {
+    name: "histogram",
+    summary: "How often each value occurs, rare against common",
+    takes: &["xscale", "yscale"],
+    input: Input::Table(&[Computed::Values { heaps, exceptions: false }, Computed::Sweep], draw),
+    tabulate: None,
+};
 
 /// The least width of a bar, in points.
 const BAR: f64 = 0.5;
 /// Bars for a column of fractions, or on a log axis.
 const ROUGH_BARS: f64 = 60.0;
 
-pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
-    let column = table.period_column(&options.x, "--x")?;
+fn heaps(period: Option<(u64, u64)>, quick: u64, settings: &Settings) -> u64 {
+    period.map_or(quick.min(100_000), |_| super::sequence::heaps(period, quick, settings))
+}
+
+fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
+    let column = table.period_column(&settings.given.x, "x")?;
     let status = table.find("status").filter(|&status| status != column);
     // `values --histogram` has counted already.
     let counted = table.find("count").filter(|_| table.name(column) == "grundy");
@@ -29,8 +33,8 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     weights.need_numbers()?;
     let sparse = table.sparse_space(counted.map_or(Some(heaps), |_| None), values);
     let long = values.name.contains("period") && values.hi >= 1000.0 * values.least_positive;
-    let x = Axis::of(values, options.x_scale, long)?;
-    let most = if x.whole && !x.log { options.rough_plot(RATIO).0 / BAR } else { ROUGH_BARS };
+    let x = Axis::of(values, settings.x_scale, long)?;
+    let most = if x.whole && !x.log { settings.rough_plot(RATIO).0 / BAR } else { ROUGH_BARS };
     let bins = Bins::new(&x, most, 1);
     // Common, then rare.
     let mut counts = vec![[0u64; 2]; bins.count()];
@@ -53,11 +57,11 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
         .unwrap_or(if counted.is_some() { "heap" } else { "row" });
     let all = || counts.iter().flatten().copied().filter(|&count| count > 0);
     let (least, most) = (all().min().unwrap_or(1) as f64, all().max().unwrap_or(1) as f64);
-    let y = match options.y_scale.map_or(most >= 100.0 * least, |scale| scale == Scale::Log) {
+    let y = match settings.y_scale.map_or(most >= 100.0 * least, |scale| scale == Scale::Log) {
         true => Axis::log(format!("{thing}s"), 0.6, most, true),
         false => Axis::linear(format!("{thing}s"), 0.0, most, true),
     };
-    let colours = [options.theme.data, options.theme.accent];
+    let colours = [settings.palette.data, settings.palette.accent];
     let mut keys = Vec::new();
     for (class, name) in ["common", "rare"].into_iter().enumerate().filter(|_| sparse.is_some()) {
         let total = words::counted(
@@ -72,15 +76,15 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     keys.extend(Key::left_out(unproved, thing, "not proved"));
     keys.extend(Key::left_out(blank, thing, "with no value"));
 
-    let pad = 3.0 + (0.6 * options.rough_plot(RATIO).0 / (bins.count() + 1) as f64).min(20.0);
-    let plan = Plan {
+    let pad = 3.0 + (0.6 * settings.rough_plot(RATIO).0 / (bins.count() + 1) as f64).min(20.0);
+    let plan = ChartPlan {
         title: table.title(),
         x: x.padded(pad, pad),
         y: y.padded(0.0, 6.0),
         keys,
         shades: None,
     };
-    let mut chart = Chart::new(options, plan)?;
+    let mut chart = Chart::new(settings, plan)?;
     chart.guides();
     for (bin, count) in counts.iter().enumerate() {
         let (x, width) = bins.place(bin, &chart.x);

@@ -1,24 +1,16 @@
 //! The sequence of one heap's P-positions: how many lie at or below each heap.
 
-use grundy_core::{Error, Result};
-
+use super::prelude::*;
 use super::sequence::{mark_period, period_keys};
-use crate::Options;
-use crate::axis::Axis;
-use crate::bins::Bins;
-use crate::chart::{Chart, Plan, RATIO};
-use crate::drawing::{Drawing, Shape, Symbol, staircase};
-use crate::rows::Rows;
-use crate::table::Table;
 
 /// Up to this many P-positions, each is a dot on a staircase.
 const MOST_STEPS: u64 = 200;
 
 /// `rows` are heaps and, unless all are P-positions, their values.
-pub fn draw(table: Table, rows: &Rows<3>, options: &Options) -> Result<Drawing> {
+pub fn draw(table: FigureTable, rows: &PackedRows<3>, settings: &Settings) -> Result<Drawing> {
     let [heaps, values, _] = &rows.series;
-    let x = Axis::of(heaps, options.x_scale, false)?.padded(4.0, 4.0);
-    let bins = Bins::new(&x, 8.0 * options.rough_plot(RATIO).0, 1);
+    let x = Axis::of(heaps, settings.x_scale, false)?.padded(4.0, 4.0);
+    let bins = Bins::new(&x, 8.0 * settings.rough_plot(RATIO).0, 1);
     // For each bin, its P-positions and the last of them.
     let mut found = vec![(0u64, f64::MIN); bins.count()];
     rows.each(|[heap, value, _]| {
@@ -39,23 +31,23 @@ pub fn draw(table: Table, rows: &Rows<3>, options: &Options) -> Result<Drawing> 
         ));
     }
     let label = "P-positions so far";
-    let y = match options.y_scale {
-        Some(crate::Scale::Log) => Axis::log(label, 1.0, total as f64, true),
+    let y = match settings.y_scale {
+        Some(Scale::Log) => Axis::log(label, 1.0, total as f64, true),
         _ => Axis::linear(label, 0.0, total as f64, true),
     };
     let claim = table.claim_for(heaps, values, true);
-    let keys = claim.map_or(Vec::new(), |claim| period_keys(claim, options));
-    let plan = Plan { title: table.title(), x, y: y.padded(4.0, 6.0), keys, shades: None };
-    let mut chart = Chart::new(options, plan)?;
+    let keys = claim.map_or(Vec::new(), |claim| period_keys(claim, settings));
+    let plan = ChartPlan { title: table.title(), x, y: y.padded(4.0, 6.0), keys, shades: None };
+    let mut chart = Chart::new(settings, plan)?;
     claim.into_iter().for_each(|claim| mark_period(&mut chart, claim, heaps));
     chart.guides();
     let points: Vec<_> = points.into_iter().map(|point| chart.at(point)).collect();
     let mut path = staircase(&points);
     path.push((chart.x.at(heaps.hi), points[points.len() - 1].1));
-    chart.drawing.add("staircase", options.theme.data, Shape::Line(path, 0.7));
+    chart.drawing.add("staircase", settings.palette.data, Shape::Line(path, 0.7));
     for &at in points.iter().filter(|_| total <= MOST_STEPS) {
         let radius = if total <= 50 { 1.8 } else { 1.1 };
-        chart.drawing.symbol("p-position", options.theme.accent, Symbol::Dot, at, radius);
+        chart.drawing.symbol("p-position", settings.palette.accent, Symbol::Dot, at, radius);
     }
     Ok(chart.finish())
 }

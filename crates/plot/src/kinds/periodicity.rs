@@ -1,18 +1,14 @@
 //! How often a sequence differs from itself p heaps earlier, for each candidate period p.
 
-use std::collections::HashMap;
+use super::prelude::*;
 
-use grundy_core::text::grouped;
-use grundy_core::{Error, Result};
-use rayon::prelude::*;
-
-use crate::axis::{Axis, Labels};
-use crate::chart::{Chart, Plan};
-use crate::cloud::Cloud;
-use crate::drawing::{Drawing, Rect, Symbol};
-use crate::page::Key;
-use crate::table::Table;
-use crate::{Options, Scale, tail, words};
+pub const KIND: Declaration = Declaration {
+    name: "periodicity",
+    summary: "Mismatches against each candidate period",
+    takes: &["y", "xscale", "periods"],
+    input: Input::Table(&[Computed::Values { heaps, exceptions: false }], draw),
+    tabulate: None,
+};
 
 /// The most heaps that are compared. More sharpen the dips, and time grows with them.
 const WINDOW: usize = 1 << 15;
@@ -21,16 +17,24 @@ const MOST_PERIODS: u64 = 1_000_000;
 /// The most dips that are labelled.
 const MOST_DIPS: usize = 6;
 
-pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
-    let rows = super::one_sequence(table, options)?;
+fn heaps(period: Option<(u64, u64)>, quick: u64, settings: &Settings) -> u64 {
+    let asked = settings.periods.map(|periods| periods.min(MOST_PERIODS));
+    match period {
+        Some((preperiod, period)) => 2 * preperiod + 6 * asked.unwrap_or((5 * period).max(40)),
+        None => quick.min(100_000).max(3 * asked.unwrap_or(0)),
+    }
+}
+
+fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
+    let rows = super::one_sequence(table, settings)?;
     let [heaps, values] = &rows.series;
     let outcomes = table.lists_p_positions(&rows);
     let claim = table.claim_for(heaps, values, outcomes);
     let span = (heaps.hi - heaps.lo) as u64 + 1;
     let usual = claim.map_or(USUAL_PERIODS, |claim| claim.period.period.saturating_mul(5).max(40));
-    let periods = options.periods.unwrap_or(usual.min(span / 3).clamp(1, MOST_PERIODS));
+    let periods = settings.periods.unwrap_or(usual.min(span / 3).clamp(1, MOST_PERIODS));
     if periods > MOST_PERIODS {
-        return Err(Error::limit(format!("--periods is at most {}", grouped(MOST_PERIODS))));
+        return Err(too_large("periods", MOST_PERIODS));
     }
     if 2 * periods > span {
         let (periods, needed, span) = (grouped(periods), grouped(2 * periods), grouped(span));
@@ -38,7 +42,7 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
         return Err(Error::input(message));
     }
     let (periods, window) = (periods as usize, WINDOW.min(span as usize / 2));
-    let mut last = tail::last_values(&rows, window + periods + 1)?;
+    let mut last = rows.last_values(window + periods + 1)?;
     if outcomes {
         // The heaps that the table leaves out are N-positions.
         last.iter_mut().filter(|value| value.is_nan()).for_each(|value| *value = 1.0);
@@ -47,18 +51,18 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     let steps = !outcomes
         && match claim {
             Some(claim) if claim.proved || claim.period.saltus > 0 => claim.period.saltus > 0,
-            _ => grows(&last),
+            _ => table.theory.grows(&last),
         };
     if steps {
         (1..last.len()).rev().for_each(|i| last[i] -= last[i - 1]);
         last[0] = f64::NAN;
     }
-    let shares = mismatches(table, &last, window, periods)?;
+    let shares = table.theory.mismatches(&last, window, periods, table.control)?;
     if shares.iter().all(|share| share.is_nan()) {
         return Err(Error::input("the table has too few neighbouring heaps to compare"));
     }
 
-    let x = if options.x_scale == Some(Scale::Log) { Axis::log } else { Axis::linear };
+    let x = if settings.x_scale == Some(Scale::Log) { Axis::log } else { Axis::linear };
     let x = x("candidate period", 1.0, periods as f64, true).padded(5.0, 5.0);
     let (least, most) = shares.iter().fold((1.0f64, 0.0f64), |(a, b), &s| (a.min(s), b.max(s)));
     let lo = if least < 0.5 * most { 0.0 } else { least - 0.1 * (most - least) };
@@ -69,21 +73,22 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     };
     let (lo, hi) = if lo < most { (lo, most) } else { (0.0, 1.0) };
     let y = Axis { labels: Labels::Percent, ..Axis::linear(label, lo, hi, false) };
-    let y = y.padded(1.6 * options.font_size, 4.0);
-    let mut cloud = Cloud::new(&x, &y, periods as u64, 2, options);
+    let y = y.padded(1.6 * settings.font_size, 4.0);
+    let mut scatter = Scatter::new(&x, &y, periods as u64, 2, settings);
     for (period, &share) in (1..).map(f64::from).zip(&shares).filter(|(_, s)| !s.is_nan()) {
-        cloud.add(cloud.xs.of(period), period, share, None);
+        scatter.add(scatter.xs.of(period), period, share, None);
     }
     let dips = dips(&shares);
-    let (accent, end) = (options.theme.accent, heaps.text(heaps.hi));
+    let (accent, end) = (settings.palette.accent, heaps.text(heaps.hi));
     let mut keys = Vec::new();
     keys.extend(dips.first().map(|_| Key::new(Symbol::Diamond, accent, "fewest mismatches")));
     keys.extend(claim.map(|claim| Key::note(claim.words())));
     keys.push(Key::note(format!("heaps {} to {end}", heaps.text(heaps.hi - window as f64 + 1.0))));
 
-    let mut chart = Chart::new(options, Plan { title: table.title(), x, y, keys, shades: None })?;
+    let mut chart =
+        Chart::new(settings, ChartPlan { title: table.title(), x, y, keys, shades: None })?;
     chart.guides();
-    cloud.draw(&mut chart, None);
+    scatter.draw(&mut chart, None);
     let places: Vec<_> = dips.iter().map(|&p| chart.at((p as f64, shares[p - 1]))).collect();
     for &at in &places {
         chart.drawing.symbol("dip", accent, Symbol::Diamond, at, 2.0);
@@ -93,42 +98,6 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
         chart.label("dip-label", &words::whole(period as u64), at, 1.0, f64::MAX);
     }
     Ok(chart.finish())
-}
-
-/// Whether three quarters of the later half lie above the median of the earlier half.
-fn grows(values: &[f64]) -> bool {
-    let quartile = |values: &[f64], which: usize| {
-        let mut known: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
-        known.sort_unstable_by(f64::total_cmp);
-        known.get(known.len() * which / 4).copied().unwrap_or(f64::NAN)
-    };
-    let (earlier, later) = values.split_at(values.len() / 2);
-    quartile(later, 1) > quartile(earlier, 2)
-}
-
-/// For each period from 1, the part of the last `window` values that differ from the one a period
-/// earlier. Missing heaps are not compared.
-fn mismatches(table: Table, values: &[f64], window: usize, periods: usize) -> Result<Vec<f64>> {
-    // As small codes, with 0 for a missing heap, values are compared a vector at a time.
-    let mut known: HashMap<u64, u32> = HashMap::new();
-    let mut code = |value: f64| {
-        let next = known.len() as u32 + 1;
-        if value.is_nan() { 0 } else { *known.entry((value + 0.0).to_bits()).or_insert(next) }
-    };
-    let codes: Vec<u32> = values.iter().map(|&value| code(value)).collect();
-    let start = codes.len() - window;
-    table.control.begin(periods as u64, "periods");
-    let share = |period: usize| {
-        table.control.check()?;
-        table.control.advance(1);
-        let (mut compared, mut equal) = (0u32, 0u32);
-        for (&now, &before) in codes[start..].iter().zip(&codes[start - period..]) {
-            compared += u32::from((now != 0) & (before != 0));
-            equal += u32::from((now != 0) & (now == before));
-        }
-        Ok(f64::from(compared - equal) / f64::from(compared))
-    };
-    (1..=periods).into_par_iter().map(share).collect()
 }
 
 /// The best periods, without the multiples of one that is as good, and only while they stand out.

@@ -1,86 +1,94 @@
 //! Value against heap, with the preperiod, the period, rare values and records.
 
-use grundy_core::Result;
+use super::prelude::*;
 
-use crate::axis::Axis;
-use crate::chart::{Chart, Plan};
-use crate::cloud::{Cloud, Peaks, Spots};
-use crate::drawing::{BLACK, Drawing, Rect, Shape, Symbol, staircase};
-use crate::page::Key;
-use crate::series::Series;
-use crate::shades::{FIRM, Shades};
-use crate::table::{Claim, Table};
-use crate::theme::SHADE;
-use crate::{Options, tail, words};
+pub const KIND: Declaration = Declaration {
+    name: "sequence",
+    summary: "Value against heap, with preperiod, period, rare values and records",
+    takes: &["y", "color", "xscale", "yscale", "p_positions"],
+    input: Input::Table(&[VALUES], draw),
+    tabulate: None,
+};
 
 /// Up to this many heaps, each dot stands on a stem.
 const MOST_STEMS: u64 = 64;
 /// More records than this are a staircase, and only the last gets a ring.
 const MOST_RINGS: usize = 16;
 
-pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
-    let x = table.column(&options.x, &["heap", "h1"], "--x")?;
+pub const VALUES: Computed = Computed::Values { heaps, exceptions: false };
+
+pub fn heaps(period: Option<(u64, u64)>, quick: u64, _: &Settings) -> u64 {
+    period.map_or(quick.min(30_000), |(preperiod, period)| (preperiod + 3 * period).max(40))
+}
+
+pub fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
+    let x = table.column(&settings.given.x, &["heap", "h1"], "x")?;
     let zeros_only =
-        options.y.is_none() && table.find("grundy").is_none() && table.heaps().len() == 1;
-    let y = if zeros_only { None } else { Some(table.column(&options.y, &["grundy"], "--y")?) };
-    let rows = table.read([Some(x), y, table.chosen(&options.colour)?])?;
+        settings.given.y.is_none() && table.find("grundy").is_none() && table.heaps().len() == 1;
+    let y =
+        if zeros_only { None } else { Some(table.column(&settings.given.y, &["grundy"], "y")?) };
+    let rows = table.read([Some(x), y, table.chosen(&settings.given.color)?])?;
     let [heaps, values, _] = &rows.series;
     heaps.need_cells()?;
     heaps.need_numbers()?;
     if rows.series[2].name != "game" {
         super::need_one_game(table, heaps)?;
     }
-    if zeros_only || options.p_positions || table.lists_p_positions(&rows) {
-        return super::p_positions::draw(table, &rows, options);
+    if zeros_only || settings.p_positions || table.lists_p_positions(&rows) {
+        return super::p_positions::draw(table, &rows, settings);
     }
     values.need_cells()?;
     values.need_numbers()?;
 
     let claim = table.claim(heaps, values);
     let sparse = table.sparse_space(Some(heaps), values);
-    let x = Axis::of(heaps, options.x_scale, false)?.padded(4.0, 4.0);
-    let mut y = Axis::of(values, options.y_scale, false)?;
+    let x = Axis::of(heaps, settings.x_scale, false)?.padded(4.0, 4.0);
+    let mut y = Axis::of(values, settings.y_scale, false)?;
     if !y.log && values.lo > 0.0 && values.lo < values.hi / 3.0 {
         y.lo = 0.0;
     }
     // Room for the highest value's label: with ticks, unless they would be values that never occur.
-    let headroom = 1.6 * options.font_size;
+    let headroom = 1.6 * settings.font_size;
     let y = if y.hi - y.lo > 20.0 {
-        y.raised(headroom, options).padded(4.0, 0.0)
+        y.raised(headroom, settings).padded(4.0, 0.0)
     } else {
         y.padded(4.0, headroom)
     };
     let period = match claim {
         Some(claim) => claim.period.period,
         // Sequences often differ between odd and even heaps.
-        None if rows.count > crate::cloud::MOST_DOTS => {
-            tail::apparent_period(&rows)?.map_or(2, |p| p.period)
+        None if rows.count > crate::scatter::MOST_DOTS => {
+            table.apparent_period(&rows)?.map_or(2, |p| p.period)
         }
         None => 1,
     };
-    let mut tints =
-        options.colour.as_ref().map(|_| Shades::of(&rows, 2, false, FIRM, options)).transpose()?;
-    let mut cloud = Cloud::new(&x, &y, rows.count, period, options);
-    let mut peaks = Peaks::new(&cloud);
-    let mut rare = Spots::new(&x, &y, options);
+    let mut tints = settings
+        .given
+        .color
+        .as_ref()
+        .map(|_| Shades::of(&rows, 2, false, FIRM, settings))
+        .transpose()?;
+    let mut scatter = Scatter::new(&x, &y, rows.count, period, settings);
+    let mut peaks = Peaks::new(&scatter);
+    let mut rare = Markers::new(&x, &y, settings);
     let (mut stems, mut blank) = (Vec::new(), 0);
     rows.each(|[heap, value, tint]| {
         if heap.is_nan() || value.is_nan() {
             blank += 1;
             return;
         }
-        let column = cloud.xs.of(heap);
+        let column = scatter.xs.of(heap);
         peaks.add(column, heap, value, 0);
         if sparse.is_some_and(|space| space.is_rare(heaps.exact(heap), values.exact(value))) {
             rare.add(heap, value);
         }
-        cloud.add(column, heap, value, tints.as_ref().map(|shades| (shades, tint)));
+        scatter.add(column, heap, value, tints.as_ref().map(|shades| (shades, tint)));
         if rows.count <= MOST_STEMS {
             stems.push((heap, value));
         }
     })?;
-    let crowding = tints.as_mut().filter(|_| cloud.is_crowded()).and_then(Shades::note_crowding);
-    let shades = tints.or_else(|| cloud.share_shades("heaps", options));
+    let crowding = tints.as_mut().filter(|_| scatter.is_crowded()).and_then(Shades::note_crowding);
+    let shades = tints.or_else(|| scatter.share_shades("heaps", settings));
 
     // Where the values keep rising, records tell nothing; without the first heaps, none is known.
     let mut records = peaks.records();
@@ -92,26 +100,26 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
     {
         records.clear();
     }
-    let mut keys = claim.map_or(Vec::new(), |claim| period_keys(claim, options));
+    let mut keys = claim.map_or(Vec::new(), |claim| period_keys(claim, settings));
     if rare.count > 0 {
         let text = format!("rare value ({})", words::counted(rare.count, "heap"));
-        keys.push(Key::new(Symbol::Diamond, options.theme.accent, text));
+        keys.push(Key::new(Symbol::Diamond, settings.palette.accent, text));
     }
     let symbol = if records.len() > MOST_RINGS { Symbol::Dash } else { Symbol::Ring };
     keys.extend(records.first().map(|_| Key::new(symbol, BLACK, "record")));
 
     keys.extend(crowding.into_iter().chain(Key::left_out(blank, "row", "with no value")));
 
-    let plan = Plan { title: table.title(), x, y, keys, shades: shades.as_ref() };
-    let mut chart = Chart::new(options, plan)?;
+    let plan = ChartPlan { title: table.title(), x, y, keys, shades: shades.as_ref() };
+    let mut chart = Chart::new(settings, plan)?;
     claim.into_iter().for_each(|claim| mark_period(&mut chart, claim, heaps));
     stems.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
     for (heap, value) in stems {
         let foot = chart.at((heap, chart.y.axis.least().max(0.0).min(value)));
         chart.drawing.line("stem", [175; 3], foot, chart.at((heap, value)), 0.35);
     }
-    let radius = cloud.radius(&chart);
-    cloud.draw(&mut chart, shades.as_ref());
+    let radius = scatter.radius(&chart);
+    scatter.draw(&mut chart, shades.as_ref());
     rare.draw(&mut chart, "rare", Symbol::Diamond, (1.15 * radius).max(0.9));
     let mut places: Vec<_> = records.iter().map(|record| chart.at((record.x, record.y))).collect();
     if places.len() > MOST_RINGS {
@@ -130,13 +138,13 @@ pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
 }
 
 /// The legend of [`mark_period`].
-pub(super) fn period_keys(claim: Claim, options: &Options) -> Vec<Key> {
+pub(super) fn period_keys(claim: Claim, settings: &Settings) -> Vec<Key> {
     let preperiod = format!("preperiod {}", words::whole(claim.period.preperiod));
     let preperiod = match claim.period.preperiod {
         0 => Key::note(preperiod),
         _ => Key::new(Symbol::Square, SHADE, preperiod),
     };
-    vec![preperiod, Key::new(Symbol::Square, options.theme.tint, claim.words())]
+    vec![preperiod, Key::new(Symbol::Square, settings.palette.tint, claim.words())]
 }
 
 /// Shades the preperiod and the first whole period in view, and rules off the later periods.
@@ -156,12 +164,16 @@ pub(super) fn mark_period(chart: &mut Chart, claim: Claim, heaps: &Series) {
     }
     if left < area.right {
         let right = right.max(left + 0.6).min(area.right);
-        marks.push(("period", chart.options.theme.tint, Shape::Box(Rect { left, right, ..area })));
+        marks.push((
+            "period",
+            chart.settings.palette.tint,
+            Shape::Box(Rect { left, right, ..area }),
+        ));
     }
     if right - left >= 5.0 && !chart.x.axis.log {
         let later = (2..).map(|k| edge(start + k * period)).take_while(|&x| x < area.right - 5.0);
         let rule = |x| Shape::Line(vec![(x, area.top), (x, area.bottom)], 1.0);
-        marks.extend(later.map(|x| ("period-end", chart.options.theme.tint, rule(x))));
+        marks.extend(later.map(|x| ("period-end", chart.settings.palette.tint, rule(x))));
     }
     marks.into_iter().for_each(|(role, colour, shape)| chart.drawing.add(role, colour, shape));
 }

@@ -1,24 +1,26 @@
 //! A family's values or P-positions, a row a game.
 
-use grundy_core::Result;
-
 use super::grid::draw_values;
-use crate::Options;
-use crate::axis::{Axis, Labels};
-use crate::cells::Cells;
-use crate::drawing::Drawing;
-use crate::table::Table;
+use super::prelude::*;
 
-pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
-    let heap = table.column(&options.x, &["heap"], "--x")?;
-    let game = table.chosen(&options.y)?.or(table.find("game"));
-    let value = table.column(&options.colour, &["grundy"], "--color")?;
+pub const KIND: Declaration = Declaration {
+    name: "strips",
+    summary: "A family's values or P-positions, a row a game",
+    takes: &["y", "color", "p_positions"],
+    input: Input::Table(&[Computed::FamilyValues], draw),
+    tabulate: None,
+};
+
+fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
+    let heap = table.column(&settings.given.x, &["heap"], "x")?;
+    let game = table.chosen(&settings.given.y)?.or(table.find("game"));
+    let value = table.column(&settings.given.color, &["grundy"], "color")?;
     let rows = table.read([Some(heap), game, Some(value)])?;
     let games = match game {
-        Some(_) => Cells::axis(&rows.series[1])?,
-        None => Axis { labels: Labels::None, ..Cells::span(0.0, 0.0) },
+        Some(_) => Lattice::axis(&rows.series[1])?,
+        None => Axis { labels: Labels::None, ..Lattice::span(0.0, 0.0) },
     };
     let games = Axis { downwards: true, ..games };
-    let cells = Cells::new(Cells::axis(&rows.series[0])?, games, false, options);
-    draw_values(table, &rows, cells, false, options)
+    let lattice = Lattice::new(Lattice::axis(&rows.series[0])?, games, false, settings);
+    draw_values(table, &rows, lattice, settings)
 }

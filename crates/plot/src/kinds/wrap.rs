@@ -2,19 +2,19 @@
 
 use grundy_core::period::Period;
 use grundy_core::table::{Batch, Cell, Field, Frame};
-use grundy_core::text::grouped;
-use grundy_core::{Error, Result};
 use serde_json::json;
 
-use crate::axis::{Axis, Labels};
-use crate::cells::{Cells, Flag, Look, SMALLEST_NUMBER};
-use crate::drawing::Drawing;
+use super::prelude::*;
+use crate::lattice::SMALLEST_NUMBER;
 use crate::outcomes::Outcomes;
-use crate::page::Key;
-use crate::rows::Rows;
-use crate::shades::{PALE, Shades};
-use crate::table::{Claim, Table};
-use crate::{Options, font, tail, words};
+
+pub const KIND: Declaration = Declaration {
+    name: "wrap",
+    summary: "The values in rows one period wide, with the exceptions marked",
+    takes: &["y", "width"],
+    input: Input::Table(&[Computed::Values { heaps, exceptions: true }], draw),
+    tabulate: Some(tabulate),
+};
 
 /// Exceptions are found for periods up to this; each heap of a period takes eight bytes.
 const LONGEST_PERIOD: u64 = 1 << 24;
@@ -26,7 +26,7 @@ const MOST_LINES: u64 = 200;
 
 /// A sequence, and how it is folded.
 struct Wrapped<'a> {
-    rows: Rows<'a, 2>,
+    rows: PackedRows<'a, 2>,
     width: i64,
     /// The heap at the start of the first row, which is a multiple of the width.
     first: i64,
@@ -39,30 +39,20 @@ struct Wrapped<'a> {
 }
 
 impl<'a> Wrapped<'a> {
-    /// Gives `show` the wrapped values or, of a table of P-positions, the wrapped outcomes.
-    fn with<T>(
-        table: Table,
-        options: &Options,
-        most_lines: u64,
-        show: impl FnOnce(&Wrapped) -> Result<T>,
-    ) -> Result<T> {
-        let rows = super::one_sequence(table, options)?;
-        let outcomes = table.lists_p_positions(&rows).then(|| Outcomes::of(&rows)).transpose()?;
-        let claim = table.claim_for(&rows.series[0], &rows.series[1], outcomes.is_some());
-        let rows = match &outcomes {
-            Some(source) => Rows::read(source, [Some(0), Some(1)], table.control)?,
-            None => rows,
-        };
-        show(&Wrapped::new(table, rows, claim, options, most_lines)?)
-    }
-
+    /// Wraps the values or, of a table of P-positions, the outcomes, which `outcomes` then holds.
     fn new(
-        table: Table,
-        rows: Rows<'a, 2>,
-        claim: Option<Claim>,
-        options: &Options,
+        table: FigureTable<'a>,
+        outcomes: &'a mut Option<Outcomes>,
         most_lines: u64,
+        settings: &Settings,
     ) -> Result<Self> {
+        let mut rows = super::one_sequence(table, settings)?;
+        let of_outcomes = table.lists_p_positions(&rows);
+        let claim = table.claim_for(&rows.series[0], &rows.series[1], of_outcomes);
+        if of_outcomes {
+            let source = outcomes.insert(Outcomes::of(&rows)?);
+            rows = PackedRows::read(source, [Some(0), Some(1)], table.control)?;
+        }
         let [heaps, values] = &rows.series;
         let (period, note) = match claim {
             Some(claim @ Claim { period, .. }) => (
@@ -71,7 +61,7 @@ impl<'a> Wrapped<'a> {
                 format!("preperiod {}, {}", words::whole(period.preperiod), claim.words()),
             ),
             None if table.is_open() => (None, "no period found".into()),
-            None => match tail::apparent_period(&rows)? {
+            None => match table.apparent_period(&rows)? {
                 Some(p) => {
                     (Some(p), format!("apparent period {} (not proved)", words::whole(p.period)))
                 }
@@ -81,12 +71,11 @@ impl<'a> Wrapped<'a> {
         let (lo, hi) = (heaps.exact(heaps.lo), heaps.exact(heaps.hi));
         let span = hi - lo + 1;
         let plain = if span <= 600 { 20 } else { (span.isqrt() / 20 + 1) * 20 };
-        // One period a row would make a short one a mere column.
-        let natural = period.map(|p| if p.period < 4 { 12 } else { p.period }).map(|width| {
+        let natural = period.map(|p| natural_width(p.period)).map(|width| {
             let is_tall = span as u64 / width > most_lines;
             if is_tall { (plain as u64 / width).max(1) * width } else { width }
         });
-        let width = options.width.or(natural).map_or(plain, |width| width.min(1 << 52) as i64);
+        let width = settings.width.or(natural).map_or(plain, |width| width.min(1 << 52) as i64);
         let first = lo - lo.rem_euclid(width);
         let lines = (hi - first) / width + 1;
         let period =
@@ -98,14 +87,14 @@ impl<'a> Wrapped<'a> {
             wrapped.rows.each_until(|[place, value]| {
                 let heap = wrapped.rows.series[0].exact(place);
                 if !(place + value).is_nan() && heap >= 0 && heap as u64 >= period.preperiod {
-                    let (remainder, base) = unwind(period, heap, value);
+                    let (remainder, base) = reduce(period, heap, value);
                     missing -= usize::from(pattern[remainder].is_nan());
                     pattern[remainder] = base;
                 }
                 missing == 0
             })?;
             for (heap, value) in (period.preperiod as i64..i64::MAX).zip(table.first_period()) {
-                let (remainder, base) = unwind(period, heap, value);
+                let (remainder, base) = reduce(period, heap, value);
                 pattern[remainder] = base;
             }
             wrapped.pattern = pattern;
@@ -126,7 +115,7 @@ impl<'a> Wrapped<'a> {
     fn is_exception(&self, heap: i64, value: f64) -> bool {
         self.period.is_some_and(|period| {
             heap >= 0 && (heap as u64) < period.preperiod && {
-                let (remainder, base) = unwind(period, heap, value);
+                let (remainder, base) = reduce(period, heap, value);
                 (self.pattern[remainder] - base).abs() > 0.0
             }
         })
@@ -141,37 +130,46 @@ impl<'a> Wrapped<'a> {
 }
 
 /// A heap's place in the period, and its value less the saltus of each period before it.
-fn unwind(period: Period, heap: i64, value: f64) -> (usize, f64) {
-    let (laps, remainder) = (heap as u64 / period.period, heap as u64 % period.period);
-    (remainder as usize, value - laps as f64 * period.saltus as f64)
+fn reduce(period: Period, heap: i64, value: f64) -> (usize, f64) {
+    let (periods, remainder) = (heap as u64 / period.period, heap as u64 % period.period);
+    (remainder as usize, value - periods as f64 * period.saltus as f64)
 }
 
-pub fn draw(table: Table, options: &Options) -> Result<Drawing> {
-    Wrapped::with(table, options, MOST_LINES, |wrapped| as_figure(table, wrapped, options))
+fn heaps(period: Option<(u64, u64)>, quick: u64, settings: &Settings) -> u64 {
+    let Some((preperiod, period)) = period else { return quick.min(400) };
+    let width = settings.width.unwrap_or(natural_width(period));
+    (preperiod + 2 * period).div_ceil(width).max(4).saturating_mul(width)
 }
 
-fn as_figure(table: Table, wrapped: &Wrapped, options: &Options) -> Result<Drawing> {
+/// One period a row would make a short one a mere column.
+fn natural_width(period: u64) -> u64 {
+    if period < 4 { 12 } else { period }
+}
+
+fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
+    let mut outcomes = None;
+    let wrapped = &Wrapped::new(table, &mut outcomes, MOST_LINES, settings)?;
     let Wrapped { width, first, lines, .. } = *wrapped;
     let values = &wrapped.rows.series[1];
     let label = format!("heap mod {}", words::whole(width));
-    let x = Axis { label, ..Cells::span(0.0, (width - 1) as f64) };
+    let x = Axis { label, ..Lattice::span(0.0, (width - 1) as f64) };
     let y = Axis {
         label: "first heap".into(),
         labels: Labels::Rows { first, step: width },
         downwards: true,
-        ..Cells::span(0.0, (lines - 1) as f64)
+        ..Lattice::span(0.0, (lines - 1) as f64)
     };
-    let mut cells = Cells::new(x, y, false, options);
+    let mut cells = Lattice::new(x, y, false, settings);
 
-    let room = options.rough_plot(0.9);
-    let size = SMALLEST_NUMBER * options.font_size;
+    let room = settings.rough_plot(0.9);
+    let size = SMALLEST_NUMBER * settings.font_size;
     let longest = font::widest([values.lo, values.hi].map(|value| values.text(value)), size);
     let fit = width as f64 * 1.3 * longest <= room.0 && lines as f64 * 1.4 * size <= room.1;
-    let coloured = !fit || !values.whole || cells.is_merged() || options.colour_scale.is_some();
+    let coloured = !fit || !values.whole || cells.is_merged() || settings.colour_scale.is_some();
     // Letters alone would not show the pattern of outcomes.
     let coloured = coloured || values.is_text();
     let mut shades =
-        coloured.then(|| Shades::of(&wrapped.rows, 1, false, PALE, options)).transpose()?;
+        coloured.then(|| Shades::of(&wrapped.rows, 1, false, PALE, settings)).transpose()?;
     let (mut line, mut start) = (0, first);
     wrapped.each(|heap, value| {
         let flag = if wrapped.is_exception(heap, value) { Flag::Exception } else { Flag::Plain };
@@ -185,33 +183,29 @@ fn as_figure(table: Table, wrapped: &Wrapped, options: &Options) -> Result<Drawi
         cells.set((heap - start) as f64, line as f64, value, flag, shades.as_ref());
     })?;
     let mut keys: Vec<_> = wrapped.notes().into_iter().map(Key::note).collect();
-    keys.extend(shades.as_mut().filter(|_| cells.crowded).and_then(Shades::note_crowding));
-    let look = Look {
-        title: table.title(),
-        shades: shades.as_ref(),
-        numbers: Some(values),
-        square: false,
+    keys.extend(cells.note_crowding(&mut shades));
+    cells.draw(
+        table.title(),
+        CellStyle { shades: shades.as_ref(), numbers: Some(values) },
         keys,
-    };
-    cells.draw(look, options)
+        settings,
+    )
 }
 
-/// The same rows as a table. Its metadata has a `caption`, and lists the exceptions as `bold`.
-pub fn tabulate(table: Table, options: &Options) -> Result<Frame> {
-    Wrapped::with(table, options, u64::MAX, |wrapped| as_table(table, wrapped, options))
-}
-
-fn as_table(table: Table, wrapped: &Wrapped, options: &Options) -> Result<Frame> {
+/// The same rows as a table. Its metadata has a `caption`, and lists the row and column of each
+/// exception under `bold`.
+fn tabulate(table: FigureTable, settings: &Settings) -> Result<Frame> {
+    let mut outcomes = None;
+    let wrapped = &Wrapped::new(table, &mut outcomes, u64::MAX, settings)?;
     let Wrapped { width, first, lines, .. } = *wrapped;
     let values = &wrapped.rows.series[1];
     values.need_whole()?;
     if width > MOST_COLUMNS || (width * lines) as u64 > MOST_CELLS {
+        let [most, columns, cells] = [MOST_CELLS as i64, width, width * lines].map(grouped);
+        let (width, to) = (argument("width"), argument("to"));
         return Err(Error::limit(format!(
-            "a wrapped table has at most {MOST_COLUMNS} columns and {} cells, and this one would \
-             have {} and {}; lower --width or --to",
-            grouped(MOST_CELLS),
-            grouped(width),
-            grouped(width * lines)
+            "a wrapped table has at most {MOST_COLUMNS} columns and {most} cells, and this one \
+             would have {columns} and {cells}; lower {width} or {to}"
         )));
     }
     let mut cells = vec![Cell::Null; (width * lines) as usize];
@@ -238,6 +232,6 @@ fn as_table(table: Table, wrapped: &Wrapped, options: &Options) -> Result<Frame>
     parts.extend(wrapped.notes());
     parts.extend(bold.first().map(|_| "exceptions are in bold".to_owned()));
     parts.retain(|part| !part.is_empty());
-    let caption = options.title.clone().unwrap_or(parts.join("; "));
+    let caption = settings.given.title.clone().unwrap_or(parts.join("; "));
     Ok(Frame { fields, rows, metadata: Some(json!({ "caption": caption, "bold": bold })) })
 }

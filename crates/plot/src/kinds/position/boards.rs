@@ -1,15 +1,11 @@
 //! Each way to lay out a position, with the position `after` the move.
 
-use grundy_core::Result;
-
-use super::Scene;
+use super::SolvedPosition;
 use super::sheet::Sheet;
-use crate::drawing::{Align, BLACK, Symbol, Text, WHITE, curve};
-use crate::theme::{SHADE, Theme};
-use crate::{Options, font, words};
+use crate::kinds::prelude::*;
 
-fn largest(scene: &Scene, after: &[i128]) -> i128 {
-    scene.position.iter().chain(after).copied().max().unwrap_or(0)
+fn largest(solved: &SolvedPosition, after: &[i128]) -> i128 {
+    solved.position.iter().chain(after).copied().max().unwrap_or(0)
 }
 
 /// "7", or "7 → 2" if the move changes it.
@@ -20,17 +16,17 @@ fn change(before: i128, after: i128) -> String {
     }
 }
 
-pub fn heaps(scene: &Scene, after: &[i128], options: &Options) -> Result<Sheet> {
+pub fn heaps(solved: &SolvedPosition, after: &[i128], settings: &Settings) -> Result<Sheet> {
     const STEP: f64 = 0.56;
-    let floor = STEP * largest(scene, after) as f64 + 0.1;
+    let floor = STEP * largest(solved, after) as f64 + 0.1;
     // A tall heap makes the units small, but its number must stay legible.
     let (pitch, foot) = (1.6 + floor / 7.0, 0.9 + floor / 16.0);
     let width = pitch * after.len() as f64;
-    let mut sheet = Sheet::new(scene, options, (width, floor + foot), 0.0, Symbol::Cross)?;
-    sheet.size = options.small().min(0.8 * foot * sheet.unit);
+    let mut sheet = Sheet::new(solved, settings, (width, floor + foot), 0.0, Symbol::Cross)?;
+    sheet.size = settings.small().min(0.8 * foot * sheet.unit);
     sheet.drawing.line("floor", BLACK, sheet.at((0.0, floor)), sheet.at((width, floor)), 0.5);
     let mut labels = Vec::new();
-    for (i, (&before, &after)) in scene.position.iter().zip(after).enumerate() {
+    for (i, (&before, &after)) in solved.position.iter().zip(after).enumerate() {
         let x = pitch * (i as f64 + 0.5);
         for counter in 0..before.max(after) {
             let y = floor - 0.04 - STEP * (counter as f64 + 0.5);
@@ -42,13 +38,18 @@ pub fn heaps(scene: &Scene, after: &[i128], options: &Options) -> Result<Sheet> 
     Ok(sheet)
 }
 
-pub fn lines(scene: &Scene, after: &[i128], rows: usize, options: &Options) -> Result<Sheet> {
+pub fn lines(
+    solved: &SolvedPosition,
+    after: &[i128],
+    rows: usize,
+    settings: &Settings,
+) -> Result<Sheet> {
     const STEP: f64 = 0.5;
-    let [rows, after] = [&scene.position, after].map(|all| &all[..rows.min(all.len())]);
-    let units = (STEP * (largest(scene, after) + 1) as f64, 1.2 * rows.len() as f64);
-    let left = font::widest(rows.iter().map(|&row| words::whole(row)), options.small()) + 4.0;
-    let mut sheet = Sheet::new(scene, options, units, left, Symbol::Dash)?;
-    let Theme { data, accent, .. } = *options.theme;
+    let [rows, after] = [&solved.position, after].map(|all| &all[..rows.min(all.len())]);
+    let units = (STEP * (largest(solved, after) + 1) as f64, 1.2 * rows.len() as f64);
+    let left = font::widest(rows.iter().map(|&row| words::whole(row)), settings.small()) + 4.0;
+    let mut sheet = Sheet::new(solved, settings, units, left, Symbol::Dash)?;
+    let Palette { data, accent, .. } = *settings.palette;
     let moved = rows.iter().zip(after).position(|(before, after)| before != after);
     for (i, &row) in rows.iter().enumerate() {
         let y = 1.2 * (i as f64 + 0.5);
@@ -81,29 +82,33 @@ pub fn lines(scene: &Scene, after: &[i128], rows: usize, options: &Options) -> R
     Ok(sheet)
 }
 
-pub fn strip(scene: &Scene, after: &[i128], open: bool, options: &Options) -> Result<Sheet> {
+pub fn strip(
+    solved: &SolvedPosition,
+    after: &[i128],
+    open: bool,
+    settings: &Settings,
+) -> Result<Sheet> {
     const STEP: f64 = 0.62;
     let coins = |position: &[i128], square: i128| position.iter().filter(|&&c| c == square).count();
-    let squares = 0..=largest(scene, after).max(2) + 1;
-    let most = |square| coins(&scene.position, square).max(coins(after, square));
+    let squares = 0..=largest(solved, after).max(2) + 1;
+    let most = |square| coins(&solved.position, square).max(coins(after, square));
     let depth = 0.38 + STEP * squares.clone().map(most).max().unwrap_or(0).max(1) as f64;
     let length = *squares.end() as f64 + 1.0;
-    let sky = if scene.after.is_some() { 0.7 + length / 25.0 } else { 0.1 };
-    let mut sheet = Sheet::new(scene, options, (length, sky + depth + 0.85), 0.0, Symbol::Dash)?;
-    let Theme { data, accent, .. } = *options.theme;
+    let above = if solved.after.is_some() { 0.7 + length / 25.0 } else { 0.1 };
+    let mut sheet =
+        Sheet::new(solved, settings, (length, above + depth + 0.85), 0.0, Symbol::Dash)?;
+    let Palette { data, accent, .. } = *settings.palette;
     let (mut labels, mut from, mut to) = (Vec::new(), None, None);
     for square in squares {
         let (x, off) = (square as f64, open && square == 0);
         if !off {
-            sheet.square("square", WHITE, (x, sky), depth);
+            sheet.square("square", WHITE, (x, above), depth);
         }
-        labels.push((
-            (x + 0.5, sky + depth + 0.45),
-            if off { "off".into() } else { words::whole(square) },
-        ));
-        let (before, after) = (coins(&scene.position, square), coins(after, square));
+        let label = if off { "off".into() } else { words::whole(square) };
+        labels.push(((x + 0.5, above + depth + 0.45), label));
+        let (before, after) = (coins(&solved.position, square), coins(after, square));
         for coin in 0..before.max(after) {
-            let at = (x + 0.5, sky + depth - 0.5 - STEP * coin as f64);
+            let at = (x + 0.5, above + depth - 0.5 - STEP * coin as f64);
             if coin >= before {
                 sheet.counter(at, 0.28, false, true);
                 to = Some(at);
@@ -117,7 +122,7 @@ pub fn strip(scene: &Scene, after: &[i128], open: bool, options: &Options) -> Re
     sheet.numbers(&labels, 1.0);
     if let (Some(from), Some(to)) = (from, to) {
         let (from, to) = ((from.0 - 0.04, from.1 - 0.28), (to.0 + 0.04, to.1 - 0.32));
-        let apex = (sky - 0.25 - 0.1 * (from.0 - to.0).abs()).max(0.1);
+        let apex = (above - 0.25 - 0.1 * (from.0 - to.0).abs()).max(0.1);
         let pull = ((from.0 + to.0) / 2.0, 2.0 * apex - (from.1 + to.1) / 2.0);
         let path = curve(sheet.at(from), sheet.at(pull), sheet.at(to));
         sheet.drawing.arrow("move", accent, path, (0.05 * sheet.unit).max(0.5));
@@ -125,22 +130,17 @@ pub fn strip(scene: &Scene, after: &[i128], open: bool, options: &Options) -> Re
     Ok(sheet)
 }
 
-pub fn bar(scene: &Scene, after: &[i128], options: &Options) -> Result<Sheet> {
-    let units = (largest(scene, after).max(1) as f64, scene.position.len() as f64);
-    let mut sheet = Sheet::new(scene, options, units, 0.0, Symbol::Cross)?;
-    for (i, &row) in scene.position.iter().enumerate() {
+pub fn bar(solved: &SolvedPosition, after: &[i128], settings: &Settings) -> Result<Sheet> {
+    let units = (largest(solved, after).max(1) as f64, solved.position.len() as f64);
+    let mut sheet = Sheet::new(solved, settings, units, 0.0, Symbol::Cross)?;
+    for (i, &row) in solved.position.iter().enumerate() {
         for square in 0..row {
             let (x, y) = (square as f64, i as f64);
             let eaten = square >= after.get(i).copied().unwrap_or(0);
             sheet.square("square", if eaten { WHITE } else { SHADE }, (x, y), 1.0);
             if eaten {
-                sheet.symbol(
-                    "taken",
-                    options.theme.accent,
-                    Symbol::Cross,
-                    (x + 0.5, y + 0.5),
-                    0.26,
-                );
+                let centre = (x + 0.5, y + 0.5);
+                sheet.symbol("taken", settings.palette.accent, Symbol::Cross, centre, 0.26);
             }
         }
     }
@@ -160,19 +160,19 @@ pub fn code(mut number: i128, base: i128) -> Vec<bool> {
 }
 
 pub fn dots(
-    scene: &Scene,
+    solved: &SolvedPosition,
     after: &[i128],
     base: i128,
     parity: bool,
-    options: &Options,
+    settings: &Settings,
 ) -> Result<Sheet> {
-    let piles = || scene.position.iter().copied().zip(after.iter().copied());
+    let piles = || solved.position.iter().copied().zip(after.iter().copied());
     let codes: Vec<_> = piles().map(|(a, b)| (code(a, base), code(b, base))).collect();
     let boxes = codes.iter().map(|(a, b)| a.len().max(b.len())).max().unwrap_or(0).max(1);
     let labels: Vec<_> = piles().map(|(before, after)| change(before, after)).collect();
-    let left = font::widest(&labels, options.small()) + 4.0;
+    let left = font::widest(&labels, settings.small()) + 4.0;
     let units = (boxes as f64, 0.8 + 1.15 * codes.len() as f64 + if parity { 0.7 } else { 0.0 });
-    let mut sheet = Sheet::new(scene, options, units, left, Symbol::Cross)?;
+    let mut sheet = Sheet::new(solved, settings, units, left, Symbol::Cross)?;
     let has = |code: &[bool], place: usize| code.get(place).is_some_and(|&dot| dot);
     let (mut heads, mut feet) = (Vec::new(), Vec::new());
     for place in 0..boxes {
@@ -184,12 +184,8 @@ pub fn dots(
         feet.push(((x + 0.5, units.1 - 0.4), if odd { "odd" } else { "even" }.to_owned()));
         for (row, (before, after)) in codes.iter().enumerate() {
             let y = 0.8 + 1.15 * row as f64;
-            sheet.square(
-                if odd { "odd-box" } else { "box" },
-                if odd { SHADE } else { WHITE },
-                (x, y),
-                1.0,
-            );
+            let (role, ground) = if odd { ("odd-box", SHADE) } else { ("box", WHITE) };
+            sheet.square(role, ground, (x, y), 1.0);
             sheet.counter((x + 0.5, y + 0.5), 0.24, has(before, place), has(after, place));
         }
     }

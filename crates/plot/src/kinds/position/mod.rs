@@ -3,18 +3,23 @@
 mod boards;
 mod sheet;
 
-use grundy_core::{Error, Result};
-
-use crate::Options;
-use crate::drawing::Drawing;
+use super::prelude::*;
 use boards::{bar, code, dots, heaps, lines, strip};
+
+pub const KIND: Declaration = Declaration {
+    name: "position",
+    summary: "A position, with a winning move",
+    takes: &[],
+    input: Input::Position(draw),
+    tabulate: None,
+};
 
 /// The most counters, lines, squares or boxes in one direction.
 const MOST: i128 = 100;
 
 /// How a position's numbers are laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Board {
+pub enum Arrangement {
     /// Columns of counters.
     Heaps,
     /// Rows of lines, of which a move crosses some out and so may split the row. Numbers after
@@ -30,9 +35,9 @@ pub enum Board {
 
 /// A solved position.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Scene {
+pub struct SolvedPosition {
     pub title: String,
-    pub board: Board,
+    pub board: Arrangement,
     pub position: Vec<i128>,
     /// Whether the next player wins.
     pub wins: bool,
@@ -40,13 +45,13 @@ pub struct Scene {
     pub after: Option<Vec<i128>>,
 }
 
-impl Scene {
+impl SolvedPosition {
     /// Whether the move puts a counter where there was none.
     fn adds(&self) -> bool {
         let mut pairs = self.position.iter().zip(self.after.iter().flatten());
         pairs.any(|(&before, &after)| match self.board {
-            Board::Heaps => after > before,
-            Board::Dots { base, .. } => {
+            Arrangement::Heaps => after > before,
+            Arrangement::Dots { base, .. } => {
                 let [before, after] = [before, after].map(|pile| code(pile, base.into()));
                 after.iter().enumerate().any(|(i, &dot)| dot && before.get(i) != Some(&true))
             }
@@ -55,39 +60,40 @@ impl Scene {
     }
 }
 
-pub fn draw(scene: &Scene, options: &Options) -> Result<Drawing> {
-    options.check()?;
-    if scene.position.is_empty() {
+pub fn draw(solved: &SolvedPosition, settings: &Settings) -> Result<Drawing> {
+    if solved.position.is_empty() {
         return Err(Error::input("the position is empty, so there is nothing to draw"));
     }
-    let after = scene.after.as_deref().unwrap_or(&scene.position);
-    let numbers = || scene.position.iter().chain(after);
-    let sized = !matches!(scene.board, Board::Dots { .. });
-    if scene.position.len() as i128 > MOST || (sized && numbers().any(|&n| n > MOST)) {
+    let after = solved.after.as_deref().unwrap_or(&solved.position);
+    let numbers = || solved.position.iter().chain(after);
+    let sized = !matches!(solved.board, Arrangement::Dots { .. });
+    if solved.position.len() as i128 > MOST || (sized && numbers().any(|&n| n > MOST)) {
         return Err(Error::limit(format!(
             "a drawn position has at most {MOST} numbers, of at most {MOST} unless they are dots"
         )));
     }
-    if numbers().any(|&n| n < 0) && !matches!(scene.board, Board::Dots { base: -2, .. }) {
+    if numbers().any(|&n| n < 0) && !matches!(solved.board, Arrangement::Dots { base: -2, .. }) {
         return Err(Error::input("a negative pile can only be drawn as dots in base -2"));
     }
-    if after.len() != scene.position.len()
-        && !matches!(scene.board, Board::Lines { .. } | Board::Bar)
+    if after.len() != solved.position.len()
+        && !matches!(solved.board, Arrangement::Lines { .. } | Arrangement::Bar)
     {
         return Err(Error::input("the winning move splits a heap, which only lines can show"));
     }
-    let changes = || scene.position.iter().zip(after).filter(|(before, after)| before != after);
-    let one_shrinks = after.len() > scene.position.len()
+    let changes = || solved.position.iter().zip(after).filter(|(before, after)| before != after);
+    let one_shrinks = after.len() > solved.position.len()
         || (changes().count() <= 1 && changes().all(|(before, after)| after < before));
-    if matches!(scene.board, Board::Lines { rows: 2.. } | Board::Strip { .. }) && !one_shrinks {
+    if matches!(solved.board, Arrangement::Lines { rows: 2.. } | Arrangement::Strip { .. })
+        && !one_shrinks
+    {
         return Err(Error::input("the winning move changes several heaps, so draw them as heaps"));
     }
-    let sheet = match scene.board {
-        Board::Heaps => heaps(scene, after, options),
-        Board::Lines { rows } => lines(scene, after, rows, options),
-        Board::Strip { open } => strip(scene, after, open, options),
-        Board::Bar => bar(scene, after, options),
-        Board::Dots { base, parity } => dots(scene, after, base.into(), parity, options),
+    let sheet = match solved.board {
+        Arrangement::Heaps => heaps(solved, after, settings),
+        Arrangement::Lines { rows } => lines(solved, after, rows, settings),
+        Arrangement::Strip { open } => strip(solved, after, open, settings),
+        Arrangement::Bar => bar(solved, after, settings),
+        Arrangement::Dots { base, parity } => dots(solved, after, base.into(), parity, settings),
     };
     Ok(sheet?.drawing)
 }

@@ -1,17 +1,12 @@
 //! The page of a position, and the things that lie on it.
 
-use grundy_core::Result;
-
-use super::Scene;
-use crate::drawing::{Align, BLACK, Drawing, Point, Rect, Rgb, Shape, Symbol, Text};
-use crate::page::{Head, Key, MARGIN};
-use crate::theme::Theme;
-use crate::{Options, font};
+use super::SolvedPosition;
+use crate::kinds::prelude::*;
 
 /// A page whose picture is measured in units, such as one square of a strip.
 pub struct Sheet {
     pub drawing: Drawing,
-    theme: &'static Theme,
+    palette: &'static Palette,
     corner: Point,
     pub unit: f64,
     pub size: f64,
@@ -20,39 +15,35 @@ pub struct Sheet {
 impl Sheet {
     /// A page for a picture of `units` across and down, beside labels `left` points wide.
     pub fn new(
-        scene: &Scene,
-        options: &Options,
+        solved: &SolvedPosition,
+        settings: &Settings,
         units: Point,
         left: f64,
         key: Symbol,
     ) -> Result<Self> {
-        let verdict = match scene.wins {
+        let verdict = match solved.wins {
             true => "N-position: the next player wins",
             false => "P-position: the next player loses",
         };
-        let mut keys = vec![Key::note(verdict)];
-        if let Some(after) = &scene.after {
+        let (mut keys, accent) = (vec![Key::note(verdict)], settings.palette.accent);
+        if let Some(after) = &solved.after {
             let after: Vec<_> = after.iter().map(|n| n.to_string().replace('-', "−")).collect();
             let text = format!("winning move, to ({})", after.join(", "));
-            keys.push(Key::new(key, options.theme.accent, text));
-            keys.extend(
-                scene.adds().then(|| Key::new(Symbol::Ring, options.theme.accent, "put in")),
-            );
+            keys.push(Key::new(key, accent, text));
+            keys.extend(solved.adds().then(|| Key::new(Symbol::Ring, accent, "put in")));
         }
-        let head = Head::new(options, &scene.title, &keys);
-        let (page, top) = (options.size, head.height() + 2.0);
+        let header = Header::new(settings, &solved.title, &keys);
+        let (page, top) = (settings.size, header.height() + 2.0);
         let tallest = page.height.unwrap_or(0.9 * page.width) - top - MARGIN;
         let unit = ((page.width - 2.0 * MARGIN - left) / units.0).min(tallest / units.1);
-        let unit = unit.min(2.4 * options.font_size);
-        if unit < 0.3 * options.font_size {
-            return Err(options.too_small());
+        let unit = unit.min(2.4 * settings.font_size);
+        if unit < 0.3 * settings.font_size {
+            return Err(too_small());
         }
-        let height = page.height.unwrap_or(top + unit * units.1 + MARGIN);
-        let mut drawing = Drawing::blank(options, height);
+        let drawing = header.page(settings, top + unit * units.1 + MARGIN);
         let start = (page.width - left - unit * units.0) / 2.0;
-        head.draw_centred(&mut drawing);
-        let size = options.small().min(0.85 * unit);
-        Ok(Self { drawing, theme: options.theme, corner: (start + left, top), unit, size })
+        let size = settings.small().min(0.85 * unit);
+        Ok(Self { drawing, palette: settings.palette, corner: (start + left, top), unit, size })
     }
 
     pub fn at(&self, (x, y): Point) -> Point {
@@ -65,20 +56,13 @@ impl Sheet {
         self.drawing.add("outline", BLACK, Shape::Frame(rect, 0.5));
     }
 
-    pub fn symbol(
-        &mut self,
-        role: &'static str,
-        colour: Rgb,
-        symbol: Symbol,
-        at: Point,
-        radius: f64,
-    ) {
-        self.drawing.symbol(role, colour, symbol, self.at(at), radius * self.unit);
+    pub fn symbol(&mut self, role: &'static str, colour: Rgb, symbol: Symbol, at: Point, r: f64) {
+        self.drawing.symbol(role, colour, symbol, self.at(at), r * self.unit);
     }
 
     /// A counter that is there before the move, after it, or both.
     pub fn counter(&mut self, at: Point, radius: f64, before: bool, after: bool) {
-        let Theme { data, accent, .. } = *self.theme;
+        let Palette { data, accent, .. } = *self.palette;
         match (before, after) {
             (true, true) => self.symbol("counter", data, Symbol::Dot, at, radius),
             (true, false) => {

@@ -1,25 +1,25 @@
 use grundy_core::table::Frame;
-use grundy_plot::{Kind, Size, Theme};
+use grundy_plot::{FigureKind, Palette, Size};
 
 use crate::support::*;
 
-pub fn samples() -> Vec<(Kind, Frame)> {
+pub fn samples() -> Vec<(FigureKind, Frame)> {
     let triples = || (0..256).map(|i| [i / 16, i % 16, (i / 16) ^ (i % 16)]);
     let heaps = |count: usize| {
         table((0..count).map(|i| ints(&format!("h{}", i + 1), triples().map(|h| h[i]))))
     };
     let periods = sweep(24, |a, b| if a == 2 * b { NULL } else { a * a * b });
     vec![
-        (Kind::Sequence, kayles(120)),
-        (Kind::Sequence, sequence(&values_of("sub:squares", 12_000))),
-        (Kind::Wrap, kayles(96)),
-        (Kind::Periodicity, kayles(400)),
-        (Kind::Histogram, kayles(400)),
-        (Kind::Strips, kayles(400)),
-        (Kind::Heatmap, periods.clone()),
-        (Kind::Growth, periods),
-        (Kind::Grid, heaps(2)),
-        (Kind::Grid, heaps(3)),
+        (FigureKind::Sequence, kayles(120)),
+        (FigureKind::Sequence, sequence(&values_of("sub:squares", 12_000))),
+        (FigureKind::Wrap, kayles(96)),
+        (FigureKind::Periodicity, kayles(400)),
+        (FigureKind::Histogram, kayles(400)),
+        (FigureKind::Strips, kayles(400)),
+        (FigureKind::Heatmap, periods.clone()),
+        (FigureKind::Growth, periods),
+        (FigureKind::Grid, heaps(2)),
+        (FigureKind::Grid, heaps(3)),
     ]
 }
 
@@ -30,8 +30,10 @@ fn no_text_is_clipped_or_overlaps_at_any_size() {
         for size in ["one-column", "two-column", "85x70mm", "200x60mm", "70x120mm"] {
             for title in [None, Some(long.to_owned())] {
                 let size = Size::parse(size).unwrap();
-                let options = with(|o| (o.size, o.y_label, o.title) = (size, title.clone(), title));
-                let drawing = attempt(kind, &table, &options).unwrap();
+                let settings = with(|o| {
+                    (o.size, o.given.ylabel, o.given.title) = (size, title.clone(), title)
+                });
+                let drawing = attempt(kind, &table, &settings).unwrap();
                 assert_tidy(&drawing, &format!("{kind:?} at {size:?}"));
                 assert_eq!(drawing.width, size.width);
                 assert!(size.height.is_none_or(|height| height == drawing.height));
@@ -43,25 +45,26 @@ fn no_text_is_clipped_or_overlaps_at_any_size() {
 #[test]
 fn text_keeps_its_size_in_points() {
     for size in ["one-column", "two-column"] {
-        let options = with(|o| (o.size, o.font_size) = (Size::parse(size).unwrap(), 11.0));
-        let drawing = attempt(Kind::Sequence, &kayles(50), &options).unwrap();
+        let settings = with(|o| (o.size, o.font_size) = (Size::parse(size).unwrap(), 11.0));
+        let drawing = attempt(FigureKind::Sequence, &kayles(50), &settings).unwrap();
         assert_eq!(drawing.texts("x-label")[0].size, 11.0);
     }
 }
 
 #[test]
 fn labels_can_be_set_or_left_out() {
-    let options = with(|o| {
-        (o.title, o.x_label, o.y_label) = (Some("".into()), Some("n".into()), Some("".into()))
+    let settings = with(|o| {
+        (o.given.title, o.given.xlabel, o.given.ylabel) =
+            (Some("".into()), Some("n".into()), Some("".into()))
     });
-    let drawing = attempt(Kind::Sequence, &kayles(50), &options).unwrap();
+    let drawing = attempt(FigureKind::Sequence, &kayles(50), &settings).unwrap();
     assert!(drawing.words("title").is_empty() && drawing.words("y-label").is_empty());
     assert_eq!(drawing.words("x-label"), ["n"]);
 }
 
 #[test]
 fn whole_axes_have_whole_ticks() {
-    let drawing = draw(Kind::Sequence, &sequence(&[0, 1, 0]));
+    let drawing = draw(FigureKind::Sequence, &sequence(&[0, 1, 0]));
     assert_eq!(
         (drawing.words("x-tick"), drawing.words("y-tick")),
         (vec!["0", "1", "2"], vec!["0", "1"])
@@ -71,7 +74,7 @@ fn whole_axes_have_whole_ticks() {
 #[test]
 fn the_grey_theme_has_no_colour() {
     for (kind, table) in samples() {
-        let drawing = attempt(kind, &table, &with(|o| o.theme = &Theme::GREY)).unwrap();
+        let drawing = attempt(kind, &table, &with(|o| o.palette = &Palette::GREY)).unwrap();
         let grey = |[r, g, b]: [u8; 3]| r == g && g == b;
         assert!(drawing.marks.iter().all(|mark| grey(mark.colour)), "{kind:?}");
     }

@@ -1,4 +1,4 @@
-use grundy_plot::Kind;
+use grundy_plot::FigureKind;
 
 use crate::support::*;
 
@@ -21,7 +21,7 @@ fn strips_have_a_row_a_game() {
         ints("heap", cells().map(|(_, heap)| heap)),
         ints("grundy", cells().map(|(k, heap)| heap % (k + 1))),
     ]);
-    let drawing = draw(Kind::Strips, &table);
+    let drawing = draw(FigureKind::Strips, &table);
     assert_eq!(drawing.words("y-tick"), ["sub:1", "sub:1,2", "sub:1,2,3", "sub:1..4", "sub:1..5"]);
     let heaps = drawing.texts("x-tick");
     for (k, row) in (1..).zip(drawing.texts("y-tick")) {
@@ -35,7 +35,7 @@ fn strips_have_a_row_a_game() {
 
 #[test]
 fn a_grid_has_square_cells_and_picks_out_the_zeros() {
-    let drawing = draw(Kind::Grid, &grid(20, |x, y| x ^ (2 * y)));
+    let drawing = draw(FigureKind::Grid, &grid(20, |x, y| x ^ (2 * y)));
     assert_eq!(
         drawing.places("p-position", LINEAR),
         (0..10).map(|y| (2 * y, y)).collect::<Vec<_>>()
@@ -47,7 +47,7 @@ fn a_grid_has_square_cells_and_picks_out_the_zeros() {
 #[test]
 fn a_fine_chessboard_shows_no_moire() {
     for side in [230, 333, 450, 601, 700] {
-        let drawing = draw(Kind::Grid, &grid(side, |x, y| 1 + (x + y) % 2));
+        let drawing = draw(FigureKind::Grid, &grid(side, |x, y| 1 + (x + y) % 2));
         let image = drawing.image();
         let light = |left: usize| {
             let rows = image.pixels.chunks(image.columns).skip(10).take(60);
@@ -63,7 +63,7 @@ fn a_fine_chessboard_shows_no_moire() {
 fn a_table_of_two_heaps_shows_its_p_positions() {
     let pairs = [(0, 0), (1, 2), (3, 5), (4, 7), (6, 10)];
     let table = table([ints("h1", pairs.map(|p| p.0)), ints("h2", pairs.map(|p| p.1))]);
-    let drawing = draw(Kind::Grid, &table);
+    let drawing = draw(FigureKind::Grid, &table);
     assert_eq!(drawing.places("p-position", LINEAR), pairs);
     assert_eq!(drawing.words("x-label"), ["h₁"]);
 }
@@ -73,14 +73,14 @@ fn three_heaps_are_cubes_in_every_order() {
     let all = (0..512).map(|i| [i / 64, i / 8 % 8, i % 8]);
     let rows: Vec<[i64; 3]> = all.filter(|h| h.is_sorted() && h[0] ^ h[1] == h[2]).collect();
     let table = table((0..3).map(|i| ints(&format!("h{}", i + 1), rows.iter().map(|row| row[i]))));
-    assert_eq!(draw(Kind::Grid, &table).marks_of("cube").count(), 3 * 64);
+    assert_eq!(draw(FigureKind::Grid, &table).marks_of("cube").count(), 3 * 64);
 }
 
 #[test]
 fn more_heaps_are_counted_over_the_last_two() {
     let columns = [[0, 1, 0], [0, 1, 0], [2, 2, 3], [2, 2, 3]];
     let table = table((0..4).map(|i| ints(&format!("h{}", i + 1), columns[i])));
-    let drawing = draw(Kind::Grid, &table);
+    let drawing = draw(FigureKind::Grid, &table);
     assert_eq!(drawing.places("cell", LINEAR), [(2, 2), (3, 3)]);
     assert_eq!(drawing.words("bar-tick"), ["1", "2"]);
 }

@@ -1,6 +1,6 @@
 use grundy_core::Control;
 use grundy_core::table::Cell;
-use grundy_plot::{Kind, Options};
+use grundy_plot::{FigureKind, Settings};
 use serde_json::json;
 
 use crate::support::*;
@@ -10,7 +10,7 @@ const EXCEPTIONS: [i64; 14] = [0, 3, 6, 9, 11, 15, 18, 21, 22, 28, 34, 39, 57, 7
 
 #[test]
 fn a_sequence_has_a_dot_at_each_value_and_its_period_shaded() {
-    let drawing = draw(Kind::Sequence, &kayles(108));
+    let drawing = draw(FigureKind::Sequence, &kayles(108));
     let values: Vec<_> = (0..).zip(values_of("kayles", 108)).collect();
     assert_eq!(drawing.places("point", LINEAR), values);
     let span = |role| {
@@ -24,7 +24,7 @@ fn a_sequence_has_a_dot_at_each_value_and_its_period_shaded() {
 
 #[test]
 fn rare_values_and_records_stand_out() {
-    let drawing = draw(Kind::Sequence, &kayles(108));
+    let drawing = draw(FigureKind::Sequence, &kayles(108));
     let values = (0..).zip(values_of("kayles", 108));
     let rare: Vec<_> = values.filter(|(_, value)| value.count_ones() % 2 == 0).collect();
     assert_eq!(drawing.places("rare", LINEAR), rare);
@@ -37,7 +37,7 @@ fn rare_values_and_records_stand_out() {
 fn the_parity_in_a_mask_is_that_of_what_a_split_leaves() {
     // 0.104 splits after taking 3, so a value of 0 is rare at the odd heaps.
     let summary = json!({ "game": "0.104", "rare_mask": 1, "rare_parity": true });
-    let drawing = draw(Kind::Sequence, &summarised(sequence(&[0, 0, 1, 1, 0, 0]), summary));
+    let drawing = draw(FigureKind::Sequence, &summarised(sequence(&[0, 0, 1, 1, 0, 0]), summary));
     assert_eq!(drawing.places("rare", LINEAR), [(1, 0), (2, 1), (5, 0)]);
 }
 
@@ -45,20 +45,22 @@ fn the_parity_in_a_mask_is_that_of_what_a_split_leaves() {
 fn a_conjecture_is_never_shown_as_a_proof() {
     let mut table = kayles(200);
     table.metadata.as_mut().unwrap()["summary"]["status"] = "conjectured".into();
-    for kind in [Kind::Sequence, Kind::Wrap, Kind::Periodicity] {
+    for kind in [FigureKind::Sequence, FigureKind::Wrap, FigureKind::Periodicity] {
         let legend = draw(kind, &table).words("legend").join(" ");
         assert!(legend.contains("period 12 (conjectured, not proved)"), "{legend}");
     }
     table.metadata = None;
-    assert!(draw(Kind::Wrap, &table).words("legend").contains(&"apparent period 12 (not proved)"));
-    assert_eq!(draw(Kind::Sequence, &table).marks_of("period").count(), 0);
+    assert!(
+        draw(FigureKind::Wrap, &table).words("legend").contains(&"apparent period 12 (not proved)")
+    );
+    assert_eq!(draw(FigureKind::Sequence, &table).marks_of("period").count(), 0);
 }
 
 #[test]
 fn a_dense_periodic_sequence_shows_no_false_stripes() {
     for (heaps, period) in [(10_007, 7), (50_000, 12), (123_457, 34), (400_000, 5)] {
         let values: Vec<i64> = (0..heaps).map(|n| (n % period) * (n % period) % 5).collect();
-        let drawing = draw(Kind::Sequence, &sequence(&values));
+        let drawing = draw(FigureKind::Sequence, &sequence(&values));
         let image = drawing.image();
         let mut painted = 0;
         for row in image.pixels.chunks(image.columns) {
@@ -75,7 +77,7 @@ fn a_dense_periodic_sequence_shows_no_false_stripes() {
 fn one_outlier_in_a_million_stays_visible() {
     let mut values: Vec<i64> = (0..1_000_000).map(|n| if n % 2 == 0 { 0 } else { 1000 }).collect();
     values[612_345] = 500;
-    let drawing = draw(Kind::Sequence, &sequence(&values));
+    let drawing = draw(FigureKind::Sequence, &sequence(&values));
     let outliers: Vec<_> = drawing.marks_of("outlier").collect();
     let (heap, value) = drawing.read(centre(outliers[0]), LINEAR);
     assert!(
@@ -88,7 +90,7 @@ fn one_outlier_in_a_million_stays_visible() {
 fn huge_heaps_are_drawn_as_exact_offsets() {
     let first = 1_000_000_000_000_000_000;
     let table = table([ints("heap", first..first + 10), ints("grundy", (0..10).map(|n| n % 3))]);
-    let drawing = draw(Kind::Sequence, &table);
+    let drawing = draw(FigureKind::Sequence, &table);
     assert_eq!(drawing.words("x-label"), ["heap − 10¹⁸"]);
     assert_eq!(drawing.marks_of("record").count(), 0);
     assert_eq!(drawing.places("point", LINEAR), (0..10).map(|n| (n, n % 3)).collect::<Vec<_>>());
@@ -97,13 +99,13 @@ fn huge_heaps_are_drawn_as_exact_offsets() {
 #[test]
 fn p_positions_are_counted_up() {
     let table = table([ints("heap", [0, 5, 10, 15, 20]), ints("grundy", [0; 5])]);
-    let places = draw(Kind::Sequence, &table).places("p-position", LINEAR);
+    let places = draw(FigureKind::Sequence, &table).places("p-position", LINEAR);
     assert_eq!(places, [(0, 1), (5, 2), (10, 3), (15, 4), (20, 5)]);
 }
 
 #[test]
 fn wrap_prints_the_table_of_kayles_with_its_exceptions() {
-    let drawing = draw(Kind::Wrap, &kayles(96));
+    let drawing = draw(FigureKind::Wrap, &kayles(96));
     let values: Vec<String> = values_of("kayles", 96).iter().map(i64::to_string).collect();
     assert_eq!(drawing.words("number"), values);
     let mut heaps: Vec<_> =
@@ -115,8 +117,9 @@ fn wrap_prints_the_table_of_kayles_with_its_exceptions() {
 #[test]
 fn the_wrapped_table_lists_the_same_exceptions_at_any_width() {
     for width in [12, 10] {
-        let options = with(|o| o.width = Some(width as u64));
-        let table = grundy_plot::wrapped_table(&kayles(95), &options, &Control::new()).unwrap();
+        let settings = with(|o| o.width = Some(width as u64));
+        let tabulate = FigureKind::Wrap.declaration().tabulate.unwrap();
+        let table = tabulate(reading(&kayles(95), &Control::new()), &settings).unwrap();
         let bold = EXCEPTIONS.map(|heap| [heap / width, heap % width + 1]);
         assert_eq!(table.metadata.unwrap()["bold"], json!(bold));
         let cell = |heap: i64| {
@@ -131,14 +134,14 @@ fn exceptions_allow_for_the_saltus() {
     let mut values: Vec<i64> = (0..40).map(|n| n / 5 * 2 + n % 5 % 2).collect();
     values[7] = 9;
     let summary = json!({ "status": "proved", "preperiod": 8, "period": 5, "saltus": 2 });
-    let drawing = draw(Kind::Wrap, &summarised(sequence(&values), summary));
+    let drawing = draw(FigureKind::Wrap, &summarised(sequence(&values), summary));
     assert_eq!(drawing.places("exception", LINEAR), [(2, 5)]);
 }
 
 #[test]
 fn a_large_wrap_is_in_colours() {
     let values: Vec<i64> = (0..90_000).map(|n| n % 300 % 7).collect();
-    let drawing = draw(Kind::Wrap, &sequence(&values));
+    let drawing = draw(FigureKind::Wrap, &sequence(&values));
     let image = drawing.image();
     assert!(drawing.words("number").is_empty());
     assert!(image.pixels.chunks(image.columns).all(|row| *row == image.pixels[..image.columns]));
@@ -151,7 +154,8 @@ fn periodicity_counts_mismatches_as_a_plain_loop_does() {
     let values: Vec<i64> =
         (0..600).map(|n| if random.u8(..10) == 0 { 9 } else { n % 17 }).collect();
     let drawing =
-        attempt(Kind::Periodicity, &sequence(&values), &with(|o| o.periods = Some(30))).unwrap();
+        attempt(FigureKind::Periodicity, &sequence(&values), &with(|o| o.periods = Some(30)))
+            .unwrap();
     assert_eq!(drawing.marks_of("point").count(), 30);
     for mark in drawing.marks_of("point") {
         let (period, percent) = drawing.read(centre(mark), LINEAR);
@@ -163,8 +167,8 @@ fn periodicity_counts_mismatches_as_a_plain_loop_does() {
 
 #[test]
 fn a_histogram_counts_rare_against_common() {
-    let options = Options { y_scale: Some(grundy_plot::Scale::Linear), ..Options::default() };
-    let drawing = attempt(Kind::Histogram, &kayles(240), &options).unwrap();
+    let settings = Settings { y_scale: Some(grundy_plot::Scale::Linear), ..usual() };
+    let drawing = attempt(FigureKind::Histogram, &kayles(240), &settings).unwrap();
     let values = values_of("kayles", 240);
     for (role, expected) in [("rare", &[0, 3, 5, 6][..]), ("common", &[1, 2, 4, 7, 8])] {
         let top = |mark| drawing.read((centre(mark).0, bounds(mark).top), LINEAR);
@@ -189,7 +193,13 @@ fn shuffled_rows_and_float_columns_give_the_same_figure() {
             floats("Grundy", rows.iter().map(|r| r.1 as f64)),
             floats("HEAP", rows.iter().map(|r| r.0 as f64)),
         ]);
-        for kind in [Kind::Sequence, Kind::Wrap, Kind::Periodicity, Kind::Histogram, Kind::Strips] {
+        for kind in [
+            FigureKind::Sequence,
+            FigureKind::Wrap,
+            FigureKind::Periodicity,
+            FigureKind::Histogram,
+            FigureKind::Strips,
+        ] {
             assert!(draw(kind, &clean) == draw(kind, &saved), "{kind:?} of {heaps}");
         }
     }
@@ -204,7 +214,7 @@ fn p_positions(game: &str, heaps: usize) -> grundy_core::table::Frame {
 
 #[test]
 fn periodicity_takes_absent_heaps_for_n_positions() {
-    let drawing = draw(Kind::Periodicity, &p_positions("sub:1,3,4", 201));
+    let drawing = draw(FigureKind::Periodicity, &p_positions("sub:1,3,4", 201));
     assert_eq!(drawing.marks_of("point").count(), 66);
     for (period, percent) in drawing.places("point", LINEAR) {
         assert_eq!(percent == 0, period % 7 == 0, "{period}");
@@ -216,7 +226,7 @@ fn periodicity_takes_absent_heaps_for_n_positions() {
 fn wrap_shows_the_outcomes_of_a_table_of_p_positions() {
     let values = values_of("sub:4,6,11,14", 200);
     let summary = json!({ "status": "proved", "of": "outcome", "preperiod": 12, "period": 17 });
-    let drawing = draw(Kind::Wrap, &summarised(p_positions("sub:4,6,11,14", 200), summary));
+    let drawing = draw(FigureKind::Wrap, &summarised(p_positions("sub:4,6,11,14", 200), summary));
     let last = values.iter().rposition(|&value| value == 0).unwrap();
     let letters: Vec<_> = values[..=last].iter().map(|&v| if v == 0 { "P" } else { "N" }).collect();
     assert_eq!(drawing.words("number"), letters);
@@ -229,7 +239,7 @@ fn wrap_shows_the_outcomes_of_a_table_of_p_positions() {
 
 #[test]
 fn periodicity_compares_the_steps_of_values_that_grow() {
-    let drawing = draw(Kind::Periodicity, &sequence(&values_of("0.f6", 1901)));
+    let drawing = draw(FigureKind::Periodicity, &sequence(&values_of("0.f6", 1901)));
     assert_eq!(drawing.words("y-label"), ["mismatched steps"]);
     assert_eq!(drawing.words("dip-label"), ["43"]);
 }
@@ -237,5 +247,5 @@ fn periodicity_compares_the_steps_of_values_that_grow() {
 #[test]
 fn a_long_wrap_has_several_periods_in_a_row() {
     let values: Vec<i64> = (0..40_000).map(|n| n % 7).collect();
-    assert_eq!(draw(Kind::Wrap, &sequence(&values)).words("x-label"), ["heap mod 217"]);
+    assert_eq!(draw(FigureKind::Wrap, &sequence(&values)).words("x-label"), ["heap mod 217"]);
 }

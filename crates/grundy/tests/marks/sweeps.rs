@@ -1,5 +1,5 @@
 use grundy_core::table::Frame;
-use grundy_plot::{Kind, Scale, Theme};
+use grundy_plot::{FigureKind, Palette, Scale};
 use serde_json::json;
 
 use crate::support::*;
@@ -22,7 +22,7 @@ fn subsets(status: impl Fn(usize) -> &'static str) -> Frame {
 #[test]
 fn growth_marks_the_records_and_names_the_holder() {
     let table = subsets(|_| "proved");
-    let drawing = draw(Kind::natural(&table), &table);
+    let drawing = draw(natural(&table), &table);
     assert_eq!(drawing.places("record", LOG_Y), [(1, 2), (2, 40), (4, 500), (5, 7000)]);
     assert_eq!(drawing.words("record-label"), ["7000", "500", "40", "2", "30"]);
     assert_eq!(drawing.words("legend"), ["record; the highest is 7000, for sub:8,50"]);
@@ -37,7 +37,7 @@ fn growth_marks_the_records_and_names_the_holder() {
 #[test]
 fn unproved_rows_are_shown_and_hold_no_record() {
     let drawing =
-        draw(Kind::Growth, &subsets(|i| ["conjectured", "open", "proved"][(8 - i).min(2)]));
+        draw(FigureKind::Growth, &subsets(|i| ["conjectured", "open", "proved"][(8 - i).min(2)]));
     let legend = drawing.words("legend").join("|");
     assert!(legend.contains("the highest proved is 500, for sub:6,40"), "{legend}");
     assert!(
@@ -51,7 +51,8 @@ fn unproved_rows_are_shown_and_hold_no_record() {
 
 #[test]
 fn the_top_rows_of_a_sweep_do_not_hide_its_open_games() {
-    let drawing = draw(Kind::Growth, &summarised(subsets(|_| "proved"), json!({ "open": 3 })));
+    let drawing =
+        draw(FigureKind::Growth, &summarised(subsets(|_| "proved"), json!({ "open": 3 })));
     let legend = drawing.words("legend").join("|");
     assert!(legend.contains("the highest proved") && legend.contains("3 more games"), "{legend}");
 }
@@ -59,7 +60,7 @@ fn the_top_rows_of_a_sweep_do_not_hide_its_open_games() {
 #[test]
 fn a_power_law_is_straight() {
     let table = table([ints("s", 1..=30), ints("period", (1..=30).map(|s| s * s * s))]);
-    let drawing = draw(Kind::natural(&table), &table);
+    let drawing = draw(natural(&table), &table);
     let mut dots: Vec<_> = drawing.marks_of("point").map(centre).collect();
     dots.sort_by(|a, b| a.0.total_cmp(&b.0));
     let slope = |i: usize| (dots[i].1 - dots[0].1) / (dots[i].0 - dots[0].0);
@@ -69,8 +70,8 @@ fn a_power_law_is_straight() {
 #[test]
 fn a_zero_on_a_log_axis_has_a_place_of_its_own() {
     let table = table([ints("k", 1..=4), ints("preperiod", [0, 1, 10, 100])]);
-    let options = with(|o| (o.y, o.y_scale) = (Some("preperiod".into()), Some(Scale::Log)));
-    let drawing = attempt(Kind::Growth, &table, &options).unwrap();
+    let settings = with(|o| (o.given.y, o.y_scale) = (Some("preperiod".into()), Some(Scale::Log)));
+    let drawing = attempt(FigureKind::Growth, &table, &settings).unwrap();
     let zero = drawing.texts("y-tick")[0];
     assert_eq!(zero.text, "0");
     assert_eq!(
@@ -82,33 +83,33 @@ fn a_zero_on_a_log_axis_has_a_place_of_its_own() {
 
 #[test]
 fn the_natural_kind_follows_the_columns() {
-    let natural = |names: &str| Kind::natural(&table(names.split(' ').map(|name| ints(name, [1]))));
-    assert_eq!(natural("heap grundy"), Kind::Sequence);
-    assert_eq!(natural("game heap grundy"), Kind::Strips);
-    assert_eq!(natural("x y grundy"), Kind::Grid);
-    assert_eq!(natural("h1 h2 h3"), Kind::Grid);
-    assert_eq!(natural("game status period"), Kind::Growth);
-    assert_eq!(natural("game size largest status period"), Kind::Growth);
-    assert_eq!(natural("game x y status period"), Kind::Heatmap);
-    assert_eq!(natural("index game a b status period mine"), Kind::Heatmap);
-    assert_eq!(natural("period status b a game"), Kind::Heatmap);
-    assert_eq!(natural("game a b c status period"), Kind::Growth);
+    let kind_of = |names: &str| natural(&table(names.split(' ').map(|name| ints(name, [1]))));
+    assert_eq!(kind_of("heap grundy"), FigureKind::Sequence);
+    assert_eq!(kind_of("game heap grundy"), FigureKind::Strips);
+    assert_eq!(kind_of("x y grundy"), FigureKind::Grid);
+    assert_eq!(kind_of("h1 h2 h3"), FigureKind::Grid);
+    assert_eq!(kind_of("game status period"), FigureKind::Growth);
+    assert_eq!(kind_of("game size largest status period"), FigureKind::Growth);
+    assert_eq!(kind_of("game x y status period"), FigureKind::Heatmap);
+    assert_eq!(kind_of("index game a b status period mine"), FigureKind::Heatmap);
+    assert_eq!(kind_of("period status b a game"), FigureKind::Heatmap);
+    assert_eq!(kind_of("game a b c status period"), FigureKind::Growth);
 }
 
 #[test]
 fn a_sweep_of_outcomes_draws_their_periods() {
     let table =
         table([ints("k", 1..=2), ints("period", [NULL; 2]), ints("outcome_period", [2, 3])]);
-    let drawing = draw(Kind::Growth, &table);
+    let drawing = draw(FigureKind::Growth, &table);
     assert_eq!(drawing.words("y-label"), ["outcome period"]);
     assert_eq!(drawing.places("point", LINEAR), [(1, 2), (2, 3)]);
 }
 
 #[test]
 fn a_heatmap_is_darker_where_periods_are_longer_and_sets_open_rows_apart() {
-    for theme in [&Theme::COLOUR, &Theme::GREY] {
+    for palette in [&Palette::COLOUR, &Palette::GREY] {
         let table = sweep(5, |a, b| if (a, b) == (4, 2) { NULL } else { 10 * a + b });
-        let drawing = attempt(Kind::Heatmap, &table, &with(|o| o.theme = theme)).unwrap();
+        let drawing = attempt(FigureKind::Heatmap, &table, &with(|o| o.palette = palette)).unwrap();
         assert_eq!(drawing.places("open", LINEAR), [(4, 2)]);
         assert_eq!(drawing.places("cross", LINEAR), [(4, 2)]);
         for number in drawing.texts("number") {
@@ -119,7 +120,7 @@ fn a_heatmap_is_darker_where_periods_are_longer_and_sets_open_rows_apart() {
             |mark: &grundy_plot::drawing::Mark| mark.colour.map(u32::from).iter().sum::<u32>();
         let first_row: Vec<_> = drawing.marks_of("cell").take(5).map(light).collect();
         assert!(first_row.is_sorted_by(|a, b| a > b), "{first_row:?}");
-        assert!(drawing.marks_of("bar").all(|step| step.colour != theme.accent));
+        assert!(drawing.marks_of("bar").all(|step| step.colour != palette.accent));
     }
 }
 
@@ -130,7 +131,7 @@ fn a_merged_heatmap_keeps_one_outlier_and_one_open_row() {
         (250, 50) => NULL,
         _ => 2,
     });
-    let drawing = attempt(Kind::Heatmap, &table, &with(|o| o.dpi = 72)).unwrap();
+    let drawing = attempt(FigureKind::Heatmap, &table, &with(|o| o.dpi = 72)).unwrap();
     let image = drawing.image();
     let odd = (0..image.pixels.len()).filter(|&i| image.pixels[i] != image.pixels[0]);
     let mut found = [false; 2];
@@ -151,10 +152,11 @@ fn a_merged_heatmap_keeps_one_outlier_and_one_open_row() {
 #[test]
 fn categories_get_a_legend() {
     let table = sweep(4, |a, b| if a == b { NULL } else { 2 + a % 2 });
-    let by_status = attempt(Kind::Heatmap, &table, &with(|o| o.colour = Some("status".into())));
+    let by_status =
+        attempt(FigureKind::Heatmap, &table, &with(|o| o.given.color = Some("status".into())));
     assert_eq!(by_status.unwrap().words("legend"), ["status:", "open", "proved"]);
     let by_value =
-        attempt(Kind::Heatmap, &table, &with(|o| o.colour_scale = Some(Scale::Categorical)));
+        attempt(FigureKind::Heatmap, &table, &with(|o| o.colour_scale = Some(Scale::Categorical)));
     assert_eq!(by_value.unwrap().words("legend"), ["period:", "2", "3", "open"]);
 }
 
@@ -163,7 +165,7 @@ fn bins_on_a_log_axis_add_no_bands() {
     // Fifty games of each period: the density on a log axis can only rise.
     let rows = || (0..200_000).map(|i| (1 + i / 100_000, 1 + i % 2000));
     let table = table([ints("largest", rows().map(|r| r.0)), ints("period", rows().map(|r| r.1))]);
-    let drawing = draw(Kind::Growth, &table);
+    let drawing = draw(FigureKind::Growth, &table);
     let column = drawing.marks_of("bin").take(drawing.marks_of("bin").count() / 2 - 1);
     let greens: Vec<i32> = column.map(|bin| bin.colour[1].into()).collect();
     assert!(greens.windows(2).all(|pair| (0..=3).contains(&(pair[0] - pair[1]))), "{greens:?}");
@@ -173,7 +175,7 @@ fn bins_on_a_log_axis_add_no_bands() {
 fn a_label_is_nearest_to_its_own_record() {
     let period = |largest: i64| 1000 + largest * largest * largest / 7 + largest;
     let table = table([ints("largest", 1..=22), ints("period", (1..=22).map(period))]);
-    let drawing = draw(Kind::Growth, &table);
+    let drawing = draw(FigureKind::Growth, &table);
     let labels = drawing.texts("record-label");
     assert!(labels.len() >= 5);
     for label in labels {

@@ -1,15 +1,20 @@
+use grundy_plot::Drawing;
 use grundy_plot::drawing::Shape;
 use grundy_plot::graph::{self, Node};
-use grundy_plot::position::{self, Board, Scene};
-use grundy_plot::{Drawing, Options};
+use grundy_plot::position::{self, Arrangement, SolvedPosition};
 
 use crate::support::*;
 
-fn scene(board: Board, position: &[i128], after: &[i128]) -> Drawing {
+fn scene(board: Arrangement, position: &[i128], after: &[i128]) -> Drawing {
     let after = Some(after.to_vec()).filter(|after| !after.is_empty());
-    let scene =
-        Scene { title: "".into(), board, position: position.into(), wins: after.is_some(), after };
-    let drawing = position::draw(&scene, &Options::default()).unwrap();
+    let scene = SolvedPosition {
+        title: "".into(),
+        board,
+        position: position.into(),
+        wins: after.is_some(),
+        after,
+    };
+    let drawing = position::draw(&scene, &usual()).unwrap();
     assert_tidy(&drawing, &format!("{scene:?}"));
     drawing
 }
@@ -23,7 +28,7 @@ fn columns<'a>(drawing: &'a Drawing, role: &str) -> Vec<&'a str> {
 
 #[test]
 fn a_strip_has_its_coins_and_an_arrow() {
-    let drawing = scene(Board::Strip { open: true }, &[1, 4, 4, 5], &[1, 0, 4, 5]);
+    let drawing = scene(Arrangement::Strip { open: true }, &[1, 4, 4, 5], &[1, 0, 4, 5]);
     assert_eq!(columns(&drawing, "coin"), ["1", "4", "4", "5"]);
     assert_eq!(columns(&drawing, "added"), ["off"]);
     assert_eq!(drawing.marks_of("move").count(), 1);
@@ -32,29 +37,29 @@ fn a_strip_has_its_coins_and_an_arrow() {
 
 #[test]
 fn heaps_cross_out_what_is_taken() {
-    let drawing = scene(Board::Heaps, &[3, 5, 9], &[3, 5, 6]);
+    let drawing = scene(Arrangement::Heaps, &[3, 5, 9], &[3, 5, 6]);
     assert_eq!(drawing.marks_of("counter").count(), 17);
     assert_eq!(columns(&drawing, "taken"), ["9 → 6"; 3]);
-    let lost = scene(Board::Heaps, &[100, 100], &[]);
+    let lost = scene(Arrangement::Heaps, &[100, 100], &[]);
     assert_eq!(lost.words("legend"), ["P-position: the next player loses"]);
     assert_eq!(lost.marks_of("taken").count(), 0);
 }
 
 #[test]
 fn a_row_of_lines_splits_where_they_are_crossed_out() {
-    let drawing = scene(Board::Lines { rows: usize::MAX }, &[7], &[1, 4]);
+    let drawing = scene(Arrangement::Lines { rows: usize::MAX }, &[7], &[1, 4]);
     let stroke = bounds(drawing.marks_of("taken").next().unwrap());
     let crossed =
         drawing.marks_of("line").map(|line| (stroke.left..stroke.right).contains(&centre(line).0));
     assert_eq!(crossed.collect::<Vec<_>>(), [false, true, true, false, false, false, false]);
-    let split = scene(Board::Lines { rows: usize::MAX }, &[2, 7], &[2, 3, 4]);
+    let split = scene(Arrangement::Lines { rows: usize::MAX }, &[2, 7], &[2, 3, 4]);
     assert_eq!((split.marks_of("split").count(), split.marks_of("taken").count()), (1, 0));
 }
 
 #[test]
 fn dots_spell_the_negabinary_codes() {
     // 10 is 11110 and -10 is 1010.
-    let drawing = scene(Board::Dots { base: -2, parity: true }, &[10, -10], &[-10, -10]);
+    let drawing = scene(Arrangement::Dots { base: -2, parity: true }, &[10, -10], &[-10, -10]);
     assert_eq!(columns(&drawing, "counter"), ["−2", "−2", "4", "−8", "−8", "16"]);
     assert_eq!(columns(&drawing, "taken"), ["4", "16"]);
     assert_eq!(columns(&drawing, "odd-box"), ["4", "4", "16", "16"]);
@@ -67,8 +72,7 @@ fn a_graph_picks_out_the_moves_to_p_positions_and_crosses_no_node() {
         is_p: heap.is_multiple_of(4),
         options: (heap.saturating_sub(3)..heap).collect(),
     };
-    let drawing =
-        graph::draw("", &(0..10).map(node).collect::<Vec<_>>(), &Options::default()).unwrap();
+    let drawing = graph::draw("", &(0..10).map(node).collect::<Vec<_>>(), &usual()).unwrap();
     assert_tidy(&drawing, "graph");
     let labels = drawing.texts("node");
     let nearest = |(x, y): (f64, f64)| {

@@ -1,86 +1,91 @@
 use grundy_core::table::Frame;
 use grundy_core::{Control, ErrorKind};
-use grundy_plot::{Kind, Options, Scale, Size};
+use grundy_plot::{FigureKind, Scale, Settings, Size};
 use serde_json::json;
 
 use crate::support::*;
 
-const KINDS: [Kind; 8] = [
-    Kind::Sequence,
-    Kind::Wrap,
-    Kind::Periodicity,
-    Kind::Histogram,
-    Kind::Strips,
-    Kind::Heatmap,
-    Kind::Growth,
-    Kind::Grid,
+const KINDS: [FigureKind; 8] = [
+    FigureKind::Sequence,
+    FigureKind::Wrap,
+    FigureKind::Periodicity,
+    FigureKind::Histogram,
+    FigureKind::Strips,
+    FigureKind::Heatmap,
+    FigureKind::Growth,
+    FigureKind::Grid,
 ];
 
-fn refusal(kind: Kind, table: &Frame, options: &Options) -> String {
-    attempt(kind, table, options).map(drop).unwrap_err().to_string()
+fn refusal(kind: FigureKind, table: &Frame, settings: &Settings) -> String {
+    attempt(kind, table, settings).map(drop).unwrap_err().to_string()
 }
 
 #[test]
 fn a_missing_column_lists_those_that_exist() {
-    let message = refusal(Kind::Sequence, &kayles(5), &with(|o| o.y = Some("grundi".into())));
+    let message =
+        refusal(FigureKind::Sequence, &kayles(5), &with(|o| o.given.y = Some("grundi".into())));
     assert!(
         message.contains("heap, grundy") && message.contains("did you mean 'grundy'"),
         "{message}"
     );
-    let message = refusal(Kind::Sequence, &sweep(2, |_, _| 2), &Options::default());
-    assert!(message.contains("game, a, b, status, period") && message.contains("--x"), "{message}");
+    let message = refusal(FigureKind::Sequence, &sweep(2, |_, _| 2), &usual());
+    assert!(message.contains("game, a, b, status, period") && message.contains("`x`"), "{message}");
 }
 
 #[test]
 fn an_empty_table_is_refused_but_an_empty_result_says_so() {
     let empty = sequence(&[]);
-    assert!(refusal(Kind::Sequence, &empty, &Options::default()).contains("no rows"));
-    let drawing = grundy_plot::draw_result(&empty, &Options::default(), &Control::new()).unwrap();
+    assert!(refusal(FigureKind::Sequence, &empty, &usual()).contains("no rows"));
+    let drawing = grundy_plot::draw_result(reading(&empty, &Control::new()), &usual()).unwrap();
     assert_eq!(drawing.words("legend"), ["The result has no rows."]);
 }
 
 #[test]
 fn one_row_and_all_zeros_are_drawn() {
-    assert_eq!(draw(Kind::Sequence, &sequence(&[0])).places("point", LINEAR), [(0, 0)]);
-    assert_eq!(draw(Kind::Sequence, &sequence(&[0; 9])).marks_of("point").count(), 9);
-    assert_eq!(draw(Kind::Growth, &sweep(1, |_, _| 7)).places("record", LINEAR), [(1, 7)]);
-    assert_eq!(draw(Kind::Heatmap, &sweep(1, |_, _| 7)).words("number"), ["7"]);
-    assert!(refusal(Kind::Periodicity, &sequence(&[0]), &Options::default()).contains("2 heaps"));
+    assert_eq!(draw(FigureKind::Sequence, &sequence(&[0])).places("point", LINEAR), [(0, 0)]);
+    assert_eq!(draw(FigureKind::Sequence, &sequence(&[0; 9])).marks_of("point").count(), 9);
+    assert_eq!(draw(FigureKind::Growth, &sweep(1, |_, _| 7)).places("record", LINEAR), [(1, 7)]);
+    assert_eq!(draw(FigureKind::Heatmap, &sweep(1, |_, _| 7)).words("number"), ["7"]);
+    assert!(refusal(FigureKind::Periodicity, &sequence(&[0]), &usual()).contains("2 heaps"));
 }
 
 #[test]
 fn a_sweep_of_only_open_rows_shows_them() {
     let table = sweep(3, |_, _| NULL);
-    assert_eq!(draw(Kind::Heatmap, &table).marks_of("open").count(), 9);
-    assert_eq!(draw(Kind::Growth, &table).words("legend"), ["open (9 games)"]);
-    assert_eq!(draw(Kind::Histogram, &table).words("legend"), ["not shown: 9 games not proved"]);
+    assert_eq!(draw(FigureKind::Heatmap, &table).marks_of("open").count(), 9);
+    assert_eq!(draw(FigureKind::Growth, &table).words("legend"), ["open (9 games)"]);
+    assert_eq!(
+        draw(FigureKind::Histogram, &table).words("legend"),
+        ["not shown: 9 games not proved"]
+    );
 }
 
 #[test]
 fn what_cannot_be_drawn_is_named() {
     let negative = table([ints("heap", 0..2), ints("grundy", [-1, 1])]);
     let log = with(|o| o.y_scale = Some(Scale::Log));
-    assert!(refusal(Kind::Sequence, &negative, &log).contains("negative values"));
+    assert!(refusal(FigureKind::Sequence, &negative, &log).contains("negative values"));
     let words = table([ints("heap", 0..2), texts("grundy", ["1", "two"])]);
-    assert!(refusal(Kind::Sequence, &words, &Options::default()).contains("such as 'two'"));
+    assert!(refusal(FigureKind::Sequence, &words, &usual()).contains("such as 'two'"));
     let family =
         table([texts("game", ["nim", "0.77"]), ints("heap", [0, 0]), ints("grundy", [0, 0])]);
-    for kind in [Kind::Sequence, Kind::Wrap, Kind::Periodicity] {
-        assert!(refusal(kind, &family, &Options::default()).contains("strips"));
+    for kind in [FigureKind::Sequence, FigureKind::Wrap, FigureKind::Periodicity] {
+        assert!(refusal(kind, &family, &usual()).contains("strips"));
     }
     let tiny = with(|o| (o.size, o.font_size) = (Size::parse("20x20mm").unwrap(), 20.0));
-    assert!(refusal(Kind::Sequence, &kayles(9), &tiny).contains("too small"));
+    assert!(refusal(FigureKind::Sequence, &kayles(9), &tiny).contains("too small"));
     assert!(
-        refusal(Kind::Sequence, &kayles(9), &with(|o| o.title = Some("石".into()))).contains('石')
+        refusal(FigureKind::Sequence, &kayles(9), &with(|o| o.given.title = Some("石".into())))
+            .contains('石')
     );
-    assert!(refusal(Kind::Sequence, &kayles(9), &with(|o| o.dpi = 2400)).contains("pixels"));
+    assert!(refusal(FigureKind::Sequence, &kayles(9), &with(|o| o.dpi = 2400)).contains("pixels"));
 }
 
 #[test]
 fn a_cancelled_figure_stops() {
     let control = Control::new();
     control.cancel();
-    let outcome = grundy_plot::draw(Kind::Sequence, &kayles(9), &Options::default(), &control);
+    let outcome = FigureKind::Sequence.declaration().draw(reading(&kayles(9), &control), &usual());
     assert_eq!(outcome.map(drop).unwrap_err().kind(), ErrorKind::Interrupted);
 }
 
@@ -131,16 +136,17 @@ fn odd_tables_give_a_tidy_figure_or_a_message() {
             table = summarised(table, summary);
         }
         let mut scale = || [None, None, Some(Scale::Log), Some(Scale::Linear)][random.usize(..4)];
-        let mut options = Options {
+        let mut settings = Settings {
             x_scale: scale(),
             y_scale: scale(),
             colour_scale: scale(),
             dpi: 50,
-            ..Options::default()
+            ..usual()
         };
-        options.colour = (random.u8(..5) == 0).then(|| names[random.usize(..names.len())].into());
-        let kind = if random.bool() { Kind::natural(&table) } else { KINDS[random.usize(..8)] };
-        let outcome = std::panic::catch_unwind(|| attempt(kind, &table, &options));
+        settings.given.color =
+            (random.u8(..5) == 0).then(|| names[random.usize(..names.len())].into());
+        let kind = if random.bool() { natural(&table) } else { KINDS[random.usize(..8)] };
+        let outcome = std::panic::catch_unwind(|| attempt(kind, &table, &settings));
         if let Ok(drawing) = outcome.unwrap_or_else(|_| panic!("seed {seed}")) {
             assert_tidy(&drawing, &format!("seed {seed}, {kind:?}"));
             drawn += 1;

@@ -2,17 +2,19 @@
 
 use grundy_core::notation::heap_game;
 use grundy_core::sequence::Play;
-use grundy_core::table::{Batch, Cell, Column, Data, Field, Frame, Kind as Cells, Texts};
+use grundy_core::table::{
+    Batch, Cell, Column, Data, Field, Frame, Kind as CellKind, Source, Texts,
+};
 use grundy_core::{Control, oracle};
 use grundy_plot::drawing::{Image, Mark, Point, Rect, Shape, Text};
-use grundy_plot::{Drawing, Kind, Options};
+use grundy_plot::{Drawing, FigureKind, FigureTable, Settings};
 use serde_json::{Value, json};
 
 /// In a column of integers, stands for a null.
 pub const NULL: i64 = i64::MIN + 7;
 
 pub fn ints(name: &str, cells: impl IntoIterator<Item = i64>) -> (Field, Column) {
-    let mut column = Column::new(Cells::Int);
+    let mut column = Column::new(CellKind::Int);
     for cell in cells {
         column.push(if cell == NULL { Cell::Null } else { Cell::Int(cell) });
     }
@@ -21,7 +23,7 @@ pub fn ints(name: &str, cells: impl IntoIterator<Item = i64>) -> (Field, Column)
 
 pub fn floats(name: &str, cells: impl IntoIterator<Item = f64>) -> (Field, Column) {
     let data = Data::Float(cells.into_iter().collect());
-    (Field { name: name.into(), kind: Cells::Float }, Column { data, valid: None })
+    (Field { name: name.into(), kind: CellKind::Float }, Column { data, valid: None })
 }
 
 pub fn texts(name: &str, cells: impl IntoIterator<Item = impl AsRef<str>>) -> (Field, Column) {
@@ -69,18 +71,34 @@ pub fn sweep(side: i64, period: impl Fn(i64, i64) -> i64) -> Frame {
     ])
 }
 
-pub fn with(change: impl FnOnce(&mut Options)) -> Options {
-    let mut options = Options::default();
-    change(&mut options);
-    options
+pub fn usual() -> Settings {
+    Settings::new(&grundy::FigureOptions::default()).unwrap()
 }
 
-pub fn attempt(kind: Kind, table: &Frame, options: &Options) -> grundy_core::Result<Drawing> {
-    grundy_plot::draw(kind, table, options, &Control::new())
+pub fn with(change: impl FnOnce(&mut Settings)) -> Settings {
+    let mut settings = usual();
+    change(&mut settings);
+    settings
 }
 
-pub fn draw(kind: Kind, table: &Frame) -> Drawing {
-    attempt(kind, table, &Options::default()).unwrap()
+pub fn attempt(
+    kind: FigureKind,
+    table: &Frame,
+    settings: &Settings,
+) -> grundy_core::Result<Drawing> {
+    kind.declaration().draw(reading(table, &Control::new()), settings)
+}
+
+pub fn reading<'a>(source: &'a dyn Source, control: &'a Control) -> FigureTable<'a> {
+    FigureTable { source, theory: &grundy::HeapTheory, control }
+}
+
+pub fn natural(table: &Frame) -> FigureKind {
+    grundy_plot::natural(reading(table, &Control::new()))
+}
+
+pub fn draw(kind: FigureKind, table: &Frame) -> Drawing {
+    attempt(kind, table, &usual()).unwrap()
 }
 
 pub fn centre(mark: &Mark) -> Point {

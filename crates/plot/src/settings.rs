@@ -1,10 +1,11 @@
 //! What an author can choose about a figure.
 
 use grundy_core::text::{grouped, suggestion};
-use grundy_core::{Error, Result};
+use grundy_core::{Error, Result, argument};
+use serde::{Deserialize, Serialize};
 
 use crate::font;
-use crate::theme::Theme;
+use crate::theme::{Palette, Theme};
 
 const MM: f64 = 72.0 / 25.4;
 
@@ -24,12 +25,6 @@ const LONGEST_TEXT: usize = 500;
 pub struct Size {
     pub width: f64,
     pub height: Option<f64>,
-}
-
-impl Default for Size {
-    fn default() -> Self {
-        Self { width: PRESETS[0].1 * MM, height: None }
-    }
 }
 
 impl Size {
@@ -79,31 +74,63 @@ impl Size {
     }
 }
 
-/// How values are spread along an axis or over colours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scale {
-    Linear,
-    Log,
-    /// A colour a value. Not for axes.
-    Categorical,
+crate::choice! {
+    /// How values are spread along an axis or over colours.
+    Scale, "scale" {
+        /// Equal differences take equal room.
+        Linear = ["linear"],
+        /// Equal ratios take equal room.
+        Log = ["log"],
+        /// A colour a value. Not for axes.
+        Categorical = ["categorical"],
+    }
 }
 
-/// Everything but the data. `None` leaves the choice to the kind, and empty text is left out.
+/// The look of a figure. `None` leaves the choice to the figure, and empty text is left out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct FigureOptions {
+    /// `85x60mm`, `3.3x2.5in`, a width alone, `one-column` or `two-column`. The default is `120mm`.
+    pub figsize: Option<String>,
+    /// Pixels to the inch, of a PNG and of the dense layers in every format. The default is 300.
+    pub dpi: Option<u64>,
+    /// The size of labels in points. The default is 9.
+    pub font_size: Option<f64>,
+    /// A [`Theme`]: `color` or `gray`.
+    pub theme: Option<String>,
+    /// The title.
+    pub title: Option<String>,
+    /// The label of the horizontal axis.
+    pub xlabel: Option<String>,
+    /// The label of the vertical axis.
+    pub ylabel: Option<String>,
+    /// The label of the colour bar.
+    pub color_label: Option<String>,
+    /// The column along the horizontal axis.
+    pub x: Option<String>,
+    /// The column along the vertical axis.
+    pub y: Option<String>,
+    /// The column that colours show.
+    pub color: Option<String>,
+    /// A [`Scale`], `linear` or `log`, for the horizontal axis.
+    pub xscale: Option<String>,
+    /// A [`Scale`], `linear` or `log`, for the vertical axis.
+    pub yscale: Option<String>,
+    /// A [`Scale`], `linear`, `log` or `categorical`, for the colours.
+    pub scale: Option<String>,
+}
+
+/// Everything but the data, ready for use. `None` leaves the choice to the kind.
 #[derive(Clone, Debug)]
-pub struct Options {
+pub struct Settings {
+    /// For its text and its columns, which need no reading.
+    pub given: FigureOptions,
     pub size: Size,
     pub dpi: u32,
     /// The size of labels, in points. Ticks and legends are a little smaller.
     pub font_size: f64,
-    pub theme: &'static Theme,
-    pub title: Option<String>,
-    pub x_label: Option<String>,
-    pub y_label: Option<String>,
-    pub colour_label: Option<String>,
-    /// Columns.
-    pub x: Option<String>,
-    pub y: Option<String>,
-    pub colour: Option<String>,
+    pub palette: &'static Palette,
     pub x_scale: Option<Scale>,
     pub y_scale: Option<Scale>,
     pub colour_scale: Option<Scale>,
@@ -115,60 +142,56 @@ pub struct Options {
     pub p_positions: bool,
 }
 
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            size: Size::default(),
-            dpi: 300,
-            font_size: 9.0,
-            theme: &Theme::COLOUR,
-            title: None,
-            x_label: None,
-            y_label: None,
-            colour_label: None,
-            x: None,
-            y: None,
-            colour: None,
-            x_scale: None,
-            y_scale: None,
-            colour_scale: None,
+impl Settings {
+    pub fn new(given: &FigureOptions) -> Result<Self> {
+        let scale = |name: &Option<String>| name.as_deref().map(str::parse).transpose();
+        let usual_size = Size { width: PRESETS[0].1 * MM, height: None };
+        let settings = Self {
+            given: given.clone(),
+            size: given.figsize.as_deref().map_or(Ok(usual_size), Size::parse)?,
+            dpi: given.dpi.map_or(300, |dpi| dpi.try_into().unwrap_or(u32::MAX)),
+            font_size: given.font_size.unwrap_or(9.0),
+            palette: given.theme.as_deref().map_or(Ok(Theme::Color), str::parse)?.palette(),
+            x_scale: scale(&given.xscale)?,
+            y_scale: scale(&given.yscale)?,
+            colour_scale: scale(&given.scale)?,
             width: None,
             periods: None,
             p_positions: false,
-        }
+        };
+        settings.check()?;
+        Ok(settings)
     }
-}
 
-impl Options {
     /// Finds what is wrong before any work is done.
     pub fn check(&self) -> Result<()> {
+        let wrong = |name, why: &str| Err(Error::input(format!("{} {why}", argument(name))));
         if !(30..=2400).contains(&self.dpi) {
-            return Err(Error::input(format!("--dpi is {}, not from 30 to 2400", self.dpi)));
+            return wrong("dpi", &format!("is {}, not from 30 to 2400", self.dpi));
         }
         if !(4.0..=48.0).contains(&self.font_size) {
-            let size = self.font_size;
-            return Err(Error::input(format!("--font-size is {size}, not from 4 to 48 points")));
+            return wrong("font_size", &format!("is {}, not from 4 to 48 points", self.font_size));
         }
         let pixels = self.size.width * self.tallest() / self.pixel().powi(2);
         if pixels > MOST_PIXELS {
+            let [pixels, most] = [pixels, MOST_PIXELS].map(|count| grouped(count as u64));
+            let [dpi, size] = ["dpi", "figsize"].map(argument);
             return Err(Error::limit(format!(
-                "the figure could have {} pixels, and the limit is {}; lower --dpi or --figsize",
-                grouped(pixels as u64),
-                grouped(MOST_PIXELS as u64)
+                "the figure could have {pixels} pixels, and the limit is {most}; lower {dpi} or {size}"
             )));
         }
         if [self.x_scale, self.y_scale].contains(&Some(Scale::Categorical)) {
             return Err(Error::input("an axis is linear or log; only colours are categorical"));
         }
         if self.width == Some(0) || self.periods == Some(0) {
-            let flag = if self.width == Some(0) { "--width" } else { "--periods" };
-            return Err(Error::input(format!("{flag} must be at least 1")));
+            let name = if self.width == Some(0) { "width" } else { "periods" };
+            return wrong(name, "must be at least 1");
         }
         if self.width.is_some_and(|width| width > WIDEST_ROW) {
-            return Err(Error::limit(format!("--width is at most {}", grouped(WIDEST_ROW))));
+            return Err(too_large("width", WIDEST_ROW));
         }
-        let texts = [&self.title, &self.x_label, &self.y_label, &self.colour_label];
-        for text in texts.into_iter().flatten() {
+        let FigureOptions { title, xlabel, ylabel, color_label, .. } = &self.given;
+        for text in [title, xlabel, ylabel, color_label].into_iter().flatten() {
             if text.chars().count() > LONGEST_TEXT {
                 let message = format!("a title or label has at most {LONGEST_TEXT} characters");
                 return Err(Error::limit(message));
@@ -202,11 +225,17 @@ impl Options {
         let height = self.size.height.map_or(width * ratio, |all| all - 7.0 * self.font_size);
         (width, height.max(20.0))
     }
+}
 
-    pub(crate) fn too_small(&self) -> Error {
-        Error::input(
-            "the figure is too small for its text; raise --figsize, lower --font-size, or shorten \
-             the title and labels",
-        )
-    }
+/// The error for an argument that is more than `most`.
+pub fn too_large(name: &str, most: u64) -> Error {
+    Error::limit(format!("{} is at most {}", argument(name), grouped(most)))
+}
+
+pub fn too_small() -> Error {
+    let [size, font] = ["figsize", "font_size"].map(argument);
+    Error::input(format!(
+        "the figure is too small for its text; raise {size}, lower {font}, or shorten the title \
+         and labels"
+    ))
 }

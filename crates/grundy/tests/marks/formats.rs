@@ -1,4 +1,4 @@
-use grundy_plot::{Kind, Size};
+use grundy_plot::{FigureKind, Size};
 use resvg::usvg::roxmltree;
 
 use crate::layout::samples;
@@ -23,7 +23,8 @@ fn the_same_input_gives_the_same_bytes() {
 #[test]
 fn a_title_stays_text_in_an_svg_that_needs_no_font() {
     let title = "<b>&_%$ \"]]>";
-    let drawing = attempt(Kind::Sequence, &kayles(20), &with(|o| o.title = Some(title.into())));
+    let drawing =
+        attempt(FigureKind::Sequence, &kayles(20), &with(|o| o.given.title = Some(title.into())));
     let svg = drawing.unwrap().svg().unwrap();
     let document = roxmltree::Document::parse(&svg).unwrap();
     let texts = || document.descendants().filter(|node| node.has_tag_name("text"));
@@ -36,8 +37,8 @@ fn a_title_stays_text_in_an_svg_that_needs_no_font() {
 
 #[test]
 fn a_pdf_has_its_size_and_embeds_its_font() {
-    let options = with(|o| o.size = Size::parse("4x3in").unwrap());
-    let pdf = attempt(Kind::Sequence, &kayles(20), &options).unwrap().pdf().unwrap();
+    let settings = with(|o| o.size = Size::parse("4x3in").unwrap());
+    let pdf = attempt(FigureKind::Sequence, &kayles(20), &settings).unwrap().pdf().unwrap();
     for part in
         ["%PDF-1.5", "/MediaBox [0 0 288 216]", "/FontFile2", "DejaVuSansCondensed", "/ToUnicode"]
     {
@@ -47,9 +48,9 @@ fn a_pdf_has_its_size_and_embeds_its_font() {
 
 #[test]
 fn a_png_has_its_resolution_its_text_and_the_very_pixels_of_a_dense_layer() {
-    let options = with(|o| (o.size, o.dpi) = (Size::parse("4x3in").unwrap(), 200));
+    let settings = with(|o| (o.size, o.dpi) = (Size::parse("4x3in").unwrap(), 200));
     let values: Vec<i64> = (0..40_000).map(|n| 1 + (n * n + n / 7) % 11).collect();
-    let drawing = attempt(Kind::Wrap, &sequence(&values), &options).unwrap();
+    let drawing = attempt(FigureKind::Wrap, &sequence(&values), &settings).unwrap();
     let bytes = drawing.png().unwrap();
     let mut reader = png::Decoder::new(&bytes[..]).read_info().unwrap();
     assert_eq!(reader.info().size(), (800, 600));

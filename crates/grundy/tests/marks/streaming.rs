@@ -2,7 +2,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use grundy_core::table::{Field, Frame, Sink, Source};
 use grundy_core::{Control, Result};
-use grundy_plot::{Kind, Options};
+use grundy_plot::FigureKind;
 
 use crate::support::*;
 
@@ -39,7 +39,7 @@ fn a_table_is_scanned_once_unless_it_is_too_large_to_keep() {
     let [(narrow, once), (wide, twice)] = [narrow, wide].map(|batch| {
         let source = Repeated { batch, times: 140, scans: AtomicU32::new(0) };
         let drawing =
-            grundy_plot::draw(Kind::Histogram, &source, &Options::default(), &Control::new());
+            FigureKind::Histogram.declaration().draw(reading(&source, &Control::new()), &usual());
         (drawing.unwrap(), source.scans.into_inner())
     });
     assert_eq!((once, twice), (1, 2));
@@ -53,7 +53,7 @@ fn more_games_than_can_be_named_are_counted() {
         texts("game", games().map(|i| format!("sub:{i}"))),
         ints("period", games().map(|i| if i == 69_000 { 9 } else { 2 })),
     ]);
-    let drawing = draw(Kind::Growth, &table);
+    let drawing = draw(FigureKind::Growth, &table);
     assert_eq!(drawing.words("x-label"), ["game, counted from 0"]);
     assert_eq!(drawing.words("legend"), ["record; the highest is 9, for sub:69000"]);
     assert_eq!(drawing.places("record", LINEAR), [(0, 2), (69_000, 9)]);

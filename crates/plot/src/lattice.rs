@@ -4,13 +4,14 @@ use grundy_core::Result;
 
 use crate::axis::{Axis, Labels};
 use crate::bins::Bins;
-use crate::chart::{Chart, Plan, RATIO};
+use crate::chart::{Chart, ChartPlan, RATIO};
 use crate::drawing::{Align, BLACK, Drawing, Image, Rect, Rgb, Shape, Symbol, Text, WHITE};
 use crate::page::Key;
 use crate::series::Series;
+use crate::settings::{Settings, too_small};
 use crate::shades::Shades;
 use crate::theme::{GUIDE, ink_on};
-use crate::{Options, font, words};
+use crate::{font, words};
 
 /// Cells at least this large, in points, are vector boxes, if they are not too many.
 const BOX: f64 = 3.2;
@@ -18,7 +19,7 @@ const MOST_BOXES: usize = 20_000;
 /// The least size of a number in a cell, as a part of the font size.
 pub const SMALLEST_NUMBER: f64 = 0.6;
 /// Flagged cells smaller than this many points are enlarged, while few of the cells are flagged.
-const SPECK: f64 = 0.9;
+const SMALLEST_FLAG: f64 = 0.9;
 /// Pixels for each number: below the first, numbers are merged into cells of about the second.
 /// Smaller cells show more, but blur in print and make large files.
 const PIXELS: (f64, f64) = (1.5, 3.5);
@@ -36,20 +37,15 @@ pub enum Flag {
     Open,
 }
 
-/// How a kind wants its cells.
-pub struct Look<'a> {
-    pub title: String,
+/// What the cells show of their values.
+pub struct CellStyle<'a> {
     /// Without colours, the cells are a table of numbers, or show their flags alone.
     pub shades: Option<&'a Shades>,
     /// The column whose cells are written in the boxes, where they fit.
     pub numbers: Option<&'a Series>,
-
-    /// Cells are square if the lattice is not far from it.
-    pub square: bool,
-    pub keys: Vec<Key>,
 }
 
-pub struct Cells {
+pub struct Lattice {
     x: Axis,
     y: Axis,
     xs: Bins,
@@ -58,10 +54,12 @@ pub struct Cells {
     values: Vec<f64>,
     flags: Vec<Flag>,
     /// Some cell was given two different values.
-    pub crowded: bool,
+    crowded: bool,
+    /// Cells are square if the lattice is not far from it.
+    square: bool,
 }
 
-impl Cells {
+impl Lattice {
     /// The axis of a column of whole numbers or of text.
     pub fn axis(series: &Series) -> Result<Axis> {
         series.need_whole()?;
@@ -73,10 +71,10 @@ impl Cells {
         Axis { lo, hi, whole: true, ..Axis::default() }
     }
 
-    pub fn new(x: Axis, y: Axis, square: bool, options: &Options) -> Self {
-        let (width, height) = options.rough_plot(0.9);
+    pub fn new(x: Axis, y: Axis, square: bool, settings: &Settings) -> Self {
+        let (width, height) = settings.rough_plot(0.9);
         let numbers = [x.hi - x.lo + 1.0, y.hi - y.lo + 1.0];
-        let room = [width, height].map(|length| length / options.pixel());
+        let room = [width, height].map(|length| length / settings.pixel());
         let merged = |i: usize| match numbers[i] <= (room[i] / PIXELS.0).min(MOST_CELLS_A_SIDE) {
             true => 1.0,
             false => (numbers[i] / (room[i] / PIXELS.1).clamp(1.0, MOST_CELLS_A_SIDE)).ceil(),
@@ -88,7 +86,7 @@ impl Cells {
         let (xs, ys) = (Bins::even(x.lo, x.hi, per[0]), Bins::even(y.lo, y.hi, per[1]));
         let count = xs.count() * ys.count();
         let (values, flags) = (vec![f64::NAN; count], vec![Flag::Plain; count]);
-        Self { x, y, xs, ys, values, flags, crowded: false }
+        Self { x, y, xs, ys, values, flags, crowded: false, square }
     }
 
     #[inline]
@@ -130,60 +128,71 @@ impl Cells {
     }
 
     /// A plot's size: cells of a sensible shape, and of whole pixels if they are tiny.
-    fn fit(&self, look: &Look, options: &Options, width: f64, height: Option<f64>) -> (f64, f64) {
+    fn fit(&self, settings: &Settings, width: f64, height: Option<f64>) -> (f64, f64) {
         let (columns, rows) = (self.xs.count() as f64, self.ys.count() as f64);
-        let square = look.square && is_nearly_square(columns, rows);
+        let square = self.square && is_nearly_square(columns, rows);
         let tall = square || self.y.downwards;
         let room = height.unwrap_or(if tall { 0.95 } else { RATIO } * width);
         let mut cell = (width / columns, room / rows);
         if height.is_none() {
             let tallest = if self.y.downwards { 1.45 } else { 2.6 };
-            cell.1 = cell.1.min(tallest * options.font_size);
+            cell.1 = cell.1.min(tallest * settings.font_size);
         }
-        cell.0 = cell.0.min(5.0 * options.font_size);
-        if square && (cell.0 < 2.6 * options.font_size || height.is_some()) {
+        cell.0 = cell.0.min(5.0 * settings.font_size);
+        if square && (cell.0 < 2.6 * settings.font_size || height.is_some()) {
             cell = (cell.0.min(cell.1), cell.0.min(cell.1));
         }
         let snap = |side: f64| {
-            let pixels = side / options.pixel();
+            let pixels = side / settings.pixel();
             let cheap = pixels < 6.0 && pixels.floor() >= 0.8 * pixels;
-            if cheap { pixels.floor() * options.pixel() } else { side }
+            if cheap { pixels.floor() * settings.pixel() } else { side }
         };
         (snap(cell.0) * columns, snap(cell.1) * rows)
     }
 
-    pub fn draw(&self, look: Look, options: &Options) -> Result<Drawing> {
-        let rough = options.rough_plot(0.9);
-        let (width, height) =
-            self.fit(&look, options, rough.0, options.size.height.map(|_| rough.1));
+    /// Says which value a cell shows, if some cell was given several.
+    pub fn note_crowding(&self, shades: &mut Option<Shades>) -> Option<Key> {
+        shades.as_mut().filter(|_| self.crowded)?.note_crowding()
+    }
+
+    /// `notes` follow the cells' own entries in the legend.
+    pub fn draw(
+        &self,
+        title: String,
+        style: CellStyle,
+        notes: Vec<Key>,
+        settings: &Settings,
+    ) -> Result<Drawing> {
+        let rough = settings.rough_plot(0.9);
+        let (width, height) = self.fit(settings, rough.0, settings.size.height.map(|_| rough.1));
         let side = (width / self.xs.count() as f64).min(height / self.ys.count() as f64);
         let boxes = side >= BOX && self.values.len() <= MOST_BOXES && !self.is_merged();
-        let table = look.shades.is_none() && look.numbers.is_some();
-        let theme = options.theme;
+        let table = style.shades.is_none() && style.numbers.is_some();
+        let palette = settings.palette;
 
         let mut keys = Vec::new();
         if self.has(Flag::PPosition) {
             let text = if self.is_merged() { "holds a P-position" } else { "P-position" };
-            keys.push(Key::new(Symbol::Square, theme.accent, text));
+            keys.push(Key::new(Symbol::Square, palette.accent, text));
         }
         let underlined = !table && height / self.ys.count() as f64 >= BOX;
         if self.has(Flag::Exception) {
             let key = |colour| Key::new(Symbol::Square, colour, "exception");
             keys.push(match (table, underlined) {
-                (true, _) => key(theme.tint).under(Symbol::Frame, theme.accent),
-                (_, true) => Key::new(Symbol::Dash, theme.accent, "exception"),
-                _ => key(theme.accent),
+                (true, _) => key(palette.tint).under(Symbol::Frame, palette.accent),
+                (_, true) => Key::new(Symbol::Dash, palette.accent, "exception"),
+                _ => key(palette.accent),
             });
         }
         if boxes {
-            keys.extend(self.has(Flag::Open).then(|| Key::crossed(theme.accent, "open")));
+            keys.extend(self.has(Flag::Open).then(|| Key::crossed(palette.accent, "open")));
             let key = Key::new(Symbol::Triangle, BLACK, "conjectured, not proved");
             keys.extend(self.has(Flag::Conjectured).then_some(key));
         } else if self.has(Flag::Open) || self.has(Flag::Conjectured) {
             let text = if self.has(Flag::Conjectured) { "open or conjectured" } else { "open" };
-            keys.push(Key::new(Symbol::Square, theme.accent, text));
+            keys.push(Key::new(Symbol::Square, palette.accent, text));
         }
-        keys.extend(look.keys.iter().cloned());
+        keys.extend(notes);
         if self.is_merged() {
             let [across, up] = [&self.xs, &self.ys].map(|b| words::whole(b.width().unwrap_or(1)));
             keys.push(Key::note(format!("each cell covers {across} × {up}")));
@@ -196,12 +205,12 @@ impl Cells {
         if matches!(&y.labels, Labels::Names(names) if names.len() > 1) && y.downwards {
             y.label.clear();
         }
-        let plan = Plan { title: look.title.clone(), x, y, keys, shades: look.shades };
-        let mut chart = Chart::fitted(options, plan, &|w, h| self.fit(&look, options, w, h))?;
+        let plan = ChartPlan { title, x, y, keys, shades: style.shades };
+        let mut chart = Chart::fitted(settings, plan, &|w, h| self.fit(settings, w, h))?;
         if boxes || table {
-            self.draw_boxes(&mut chart, &look, table)?;
+            self.draw_boxes(&mut chart, &style, table)?;
         } else {
-            self.draw_image(&mut chart, &look, underlined);
+            self.draw_image(&mut chart, &style, underlined);
         }
         Ok(chart.finish())
     }
@@ -215,22 +224,22 @@ impl Cells {
         Rect::between((left, top), (left + width, top + height))
     }
 
-    fn shade(&self, cell: usize, look: &Look) -> Option<Rgb> {
+    fn shade(&self, cell: usize, style: &CellStyle) -> Option<Rgb> {
         let value = self.values[cell];
-        look.shades.filter(|_| !value.is_nan()).map(|shades| shades.colour(value))
+        style.shades.filter(|_| !value.is_nan()).map(|shades| shades.colour(value))
     }
 
-    fn draw_boxes(&self, chart: &mut Chart, look: &Look, table: bool) -> Result<()> {
-        let (area, options) = (chart.area, chart.options);
-        let theme = options.theme;
+    fn draw_boxes(&self, chart: &mut Chart, style: &CellStyle, table: bool) -> Result<()> {
+        let (area, settings) = (chart.area, chart.settings);
+        let palette = settings.palette;
         let cell = self.rect(0, area);
-        let text = |value: f64| look.numbers.filter(|_| !value.is_nan()).map(|s| s.text(value));
+        let text = |value: f64| style.numbers.filter(|_| !value.is_nan()).map(|s| s.text(value));
         let longest = self.values.iter().filter_map(|&v| text(v)).max_by_key(String::len);
         let fitting = 0.82 * cell.width() / font::width(&longest.unwrap_or_default(), 1.0);
-        let size = options.small().min(0.8 * cell.height()).min(fitting);
-        let numbered = size >= SMALLEST_NUMBER * options.font_size;
-        if table && size < 0.75 * SMALLEST_NUMBER * options.font_size {
-            return Err(options.too_small());
+        let size = settings.small().min(0.8 * cell.height()).min(fitting);
+        let numbered = size >= SMALLEST_NUMBER * settings.font_size;
+        if table && size < 0.75 * SMALLEST_NUMBER * settings.font_size {
+            return Err(too_small());
         }
         let gap = (0.03 * cell.width().min(cell.height())).min(0.3);
         for row in (1..self.ys.count()).filter(|_| table) {
@@ -241,36 +250,26 @@ impl Cells {
         for (i, (&value, &flag)) in self.values.iter().zip(&self.flags).enumerate() {
             let rect = self.rect(i, area).grown(-gap);
             let (role, ground) = match flag {
-                Flag::PPosition => ("p-position", Some(theme.accent)),
-                Flag::Exception if table => ("exception", Some(theme.tint)),
-                Flag::Open => ("open", Some(theme.accent)),
-                _ => ("cell", self.shade(i, look)),
+                Flag::PPosition => ("p-position", Some(palette.accent)),
+                Flag::Exception if table => ("exception", Some(palette.tint)),
+                Flag::Open => ("open", Some(palette.accent)),
+                _ => ("cell", self.shade(i, style)),
             };
             ground.into_iter().for_each(|ink| chart.drawing.add(role, ink, Shape::Box(rect)));
-            let ink = ink_on(ground.unwrap_or(WHITE));
+            let (at, ink) = (rect.centre(), ink_on(ground.unwrap_or(WHITE)));
             let reach = (0.28 * rect.width().min(rect.height())).min(2.6);
             match flag {
-                Flag::Open => {
-                    chart.drawing.symbol("cross", WHITE, Symbol::Cross, rect.centre(), reach)
-                }
+                Flag::Open => chart.drawing.symbol("cross", WHITE, Symbol::Cross, at, reach),
                 Flag::Conjectured => {
-                    chart.drawing.symbol(
-                        "conjectured",
-                        ink,
-                        Symbol::Triangle,
-                        rect.centre(),
-                        reach,
-                    );
+                    chart.drawing.symbol("conjectured", ink, Symbol::Triangle, at, reach);
                 }
-                _ if numbered || table => {
-                    numbers.extend(text(value).map(|t| (t, rect.centre(), ink)))
-                }
+                _ if numbered || table => numbers.extend(text(value).map(|t| (t, at, ink))),
                 _ => {}
             }
             if !table && flag == Flag::Exception {
-                chart.drawing.add("exception", theme.accent, Shape::Box(underline(rect)));
+                chart.drawing.add("exception", palette.accent, Shape::Box(underline(rect)));
             } else if flag == Flag::Exception {
-                chart.drawing.add("outline", theme.accent, Shape::Frame(rect.grown(-0.25), 0.5));
+                chart.drawing.add("outline", palette.accent, Shape::Frame(rect.grown(-0.25), 0.5));
             }
         }
         for (text, at, ink) in numbers {
@@ -281,15 +280,15 @@ impl Cells {
 
     /// Each pixel is the mean of the cells that it covers, by area, so that no beat appears
     /// between cells and pixels.
-    fn draw_image(&self, chart: &mut Chart, look: &Look, underlined: bool) {
+    fn draw_image(&self, chart: &mut Chart, style: &CellStyle, underlined: bool) {
         let plain = |cell: usize| {
             self.flags[cell] == Flag::Plain || (underlined && self.flags[cell] == Flag::Exception)
         };
-        let accent = chart.options.theme.accent;
-        let mut image = Image::clear(chart.area, chart.options.pixel());
+        let accent = chart.settings.palette.accent;
+        let mut image = Image::clear(chart.area, chart.settings.pixel());
         let (columns, rows) = (self.xs.count(), self.ys.count());
         let colours: Vec<Rgb> = (0..self.values.len())
-            .map(|cell| if plain(cell) { self.shade(cell, look).unwrap_or(WHITE) } else { accent })
+            .map(|cell| if plain(cell) { self.shade(cell, style).unwrap_or(WHITE) } else { accent })
             .collect();
         let (across, down) = (covers(image.columns, columns), covers(image.rows, rows));
         for (pixels, down) in image.pixels.chunks_mut(image.columns).zip(&down) {
@@ -311,20 +310,21 @@ impl Cells {
             (0..self.flags.len()).filter(|&i| underlined && self.flags[i] == Flag::Exception)
         {
             let line = underline(self.rect(cell, chart.area));
-            image.fill(Rect::around(line.centre(), line.width().max(SPECK), line.height()), accent);
+            image.fill(
+                Rect::around(line.centre(), line.width().max(SMALLEST_FLAG), line.height()),
+                accent,
+            );
         }
         let flagged = || (0..self.flags.len()).filter(|&cell| !plain(cell));
         let cell = self.rect(0, chart.area);
-        let (width, height) = (cell.width().max(SPECK), cell.height().max(SPECK));
+        let (width, height) = (cell.width().max(SMALLEST_FLAG), cell.height().max(SMALLEST_FLAG));
         let enlarged = flagged().count() as f64 * width * height;
-        if cell.width().min(cell.height()) < SPECK
+        if cell.width().min(cell.height()) < SMALLEST_FLAG
             && enlarged < 0.04 * chart.area.width() * chart.area.height()
         {
             for cell in flagged() {
-                image.fill(
-                    Rect::around(self.rect(cell, chart.area).centre(), width, height),
-                    accent,
-                );
+                let centre = self.rect(cell, chart.area).centre();
+                image.fill(Rect::around(centre, width, height), accent);
             }
         }
         chart.drawing.add("cells", WHITE, Shape::Image(image));

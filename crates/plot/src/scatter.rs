@@ -1,6 +1,6 @@
 //! Points against two axes: dots while they are few, and their density when they are many.
 
-use crate::Options;
+use crate::Settings;
 use crate::axis::{Axis, Labels};
 use crate::bins::Bins;
 use crate::chart::{Chart, RATIO};
@@ -14,9 +14,9 @@ const BIN: f64 = 0.7;
 /// Columns at least this far apart, in points, are drawn as stacks of dashes.
 const WIDE_COLUMN: f64 = 3.5;
 /// The most lonely bins that get a dot of their own.
-const MOST_LONERS: usize = 600;
+const MOST_ISOLATED: usize = 600;
 
-pub struct Cloud {
+pub struct Scatter {
     pub xs: Bins,
     ys: Bins,
     /// Points in each bin, column by column.
@@ -30,11 +30,11 @@ pub struct Cloud {
     wide: bool,
 }
 
-impl Cloud {
+impl Scatter {
     /// A cloud for about `points` points, whose pattern along x may repeat after `period`.
-    pub fn new(x: &Axis, y: &Axis, points: u64, period: u64, options: &Options) -> Self {
-        let (width, height) = options.rough_plot(RATIO);
-        let side = BIN.max(2.0 * options.pixel()).max(width / 1500.0);
+    pub fn new(x: &Axis, y: &Axis, points: u64, period: u64, settings: &Settings) -> Self {
+        let (width, height) = settings.rough_plot(RATIO);
+        let side = BIN.max(2.0 * settings.pixel()).max(width / 1500.0);
         let xs = Bins::new(x, width / side, period);
         let closest = width * (x.share(x.hi) - x.share(x.hi - 1.0));
         let wide = xs.are_single() && closest >= WIDE_COLUMN;
@@ -69,18 +69,18 @@ impl Cloud {
     }
 
     /// The colours for how many `things` lie in each bin; none if dots are drawn.
-    pub fn count_shades(&mut self, things: &str, options: &Options) -> Option<Shades> {
+    pub fn count_shades(&mut self, things: &str, settings: &Settings) -> Option<Shades> {
         let most = self.counts.iter().copied().max().unwrap_or(0);
         if most <= 1 || (self.dots.is_some() && !self.wide) {
             return None;
         }
         self.dots = None;
         let axis = if most < 12 { Axis::linear } else { Axis::log };
-        Some(Shades::ramp(axis(things, 1.0, most.into(), true), FIRM, options))
+        Some(Shades::ramp(axis(things, 1.0, most.into(), true), FIRM, settings))
     }
 
     /// The colours for each bin's part of the `things` in its column; none if dots are drawn.
-    pub fn share_shades(&mut self, things: &str, options: &Options) -> Option<Shades> {
+    pub fn share_shades(&mut self, things: &str, settings: &Settings) -> Option<Shades> {
         let (mut least, mut most) = (1.0f64, 0.0f64);
         for column in self.columns() {
             let total: f64 = column.iter().copied().map(f64::from).sum();
@@ -94,7 +94,7 @@ impl Cloud {
         self.shares = true;
         let label = format!("share of nearby {things}");
         let axis = Axis::log(label, least.min(most / 10.0), most, false);
-        Some(Shades::ramp(Axis { labels: Labels::Percent, ..axis }, FIRM, options))
+        Some(Shades::ramp(Axis { labels: Labels::Percent, ..axis }, FIRM, settings))
     }
 
     /// Whether some mark stands for several points.
@@ -110,7 +110,7 @@ impl Cloud {
     }
 
     pub fn draw(&mut self, chart: &mut Chart, shades: Option<&Shades>) {
-        let plain = chart.options.theme.data;
+        let plain = chart.settings.palette.data;
         let colour = |value: f64| shades.filter(|_| !value.is_nan()).map(|s| s.colour(value));
         let radius = self.radius(chart);
         if let Some(dots) = &mut self.dots {
@@ -158,15 +158,15 @@ impl Cloud {
             }
             return;
         }
-        let mut image = Image::clear(chart.area, chart.options.pixel());
+        let mut image = Image::clear(chart.area, chart.settings.pixel());
         bins.iter().for_each(|&(_, rect, ink)| image.fill(rect, ink));
         chart.drawing.add("density", plain, Shape::Image(image));
         // A speck is lost in print, so a bin with hardly a neighbour gets a dot.
         for reach in [3, 8, 20] {
-            let lonely = bins.iter().filter(|(bin, ..)| self.is_lonely(*bin, reach));
-            let loners: Vec<_> = lonely.take(MOST_LONERS + 1).collect();
-            if loners.len() <= MOST_LONERS {
-                for (_, rect, ink) in loners {
+            let alone = bins.iter().filter(|(bin, ..)| self.is_isolated(*bin, reach));
+            let isolated: Vec<_> = alone.take(MOST_ISOLATED + 1).collect();
+            if isolated.len() <= MOST_ISOLATED {
+                for (_, rect, ink) in isolated {
                     chart.drawing.symbol("outlier", *ink, Symbol::Dot, rect.centre(), 0.85);
                 }
                 break;
@@ -175,7 +175,7 @@ impl Cloud {
     }
 
     /// Whether at most one other bin within `reach` holds a point.
-    fn is_lonely(&self, bin: usize, reach: usize) -> bool {
+    fn is_isolated(&self, bin: usize, reach: usize) -> bool {
         let height = self.ys.count();
         let near = |at: usize, end: usize| at.saturating_sub(reach)..(at + reach + 1).min(end);
         let columns = near(bin / height, self.xs.count());
@@ -185,16 +185,16 @@ impl Cloud {
 }
 
 /// Points that get a symbol, thinned to one for each small patch of the plot.
-pub struct Spots {
+pub struct Markers {
     xs: Bins,
     ys: Bins,
     patches: Vec<Option<Point>>,
     pub count: u64,
 }
 
-impl Spots {
-    pub fn new(x: &Axis, y: &Axis, options: &Options) -> Self {
-        let (width, height) = options.rough_plot(RATIO);
+impl Markers {
+    pub fn new(x: &Axis, y: &Axis, settings: &Settings) -> Self {
+        let (width, height) = settings.rough_plot(RATIO);
         let side = (width / 200.0).max(1.3);
         let (xs, ys) = (Bins::new(x, width / side, 1), Bins::new(y, height / side, 1));
         Self { patches: vec![None; xs.count() * ys.count()], xs, ys, count: 0 }
@@ -216,7 +216,7 @@ impl Spots {
     pub fn draw(&self, chart: &mut Chart, role: &'static str, symbol: Symbol, radius: f64) {
         for point in self.points() {
             let at = chart.at(point);
-            chart.drawing.symbol(role, chart.options.theme.accent, symbol, at, radius);
+            chart.drawing.symbol(role, chart.settings.palette.accent, symbol, at, radius);
             chart.keep_clear(Rect::around(at, 2.0 * radius, 2.0 * radius));
         }
     }
@@ -234,8 +234,8 @@ pub struct Peak {
 pub struct Peaks(Vec<Peak>);
 
 impl Peaks {
-    pub fn new(cloud: &Cloud) -> Self {
-        Self(vec![Peak { x: 0.0, y: f64::NEG_INFINITY, row: 0 }; cloud.xs.count()])
+    pub fn new(scatter: &Scatter) -> Self {
+        Self(vec![Peak { x: 0.0, y: f64::NEG_INFINITY, row: 0 }; scatter.xs.count()])
     }
 
     /// Ties go to the least x, and then to the earlier row.

@@ -1,0 +1,42 @@
+//! The kind that suits a table's columns.
+
+use super::prelude::*;
+use super::{FigureKind, sequence};
+
+pub const KIND: Declaration = Declaration {
+    name: "auto",
+    summary: "The kind that suits the source",
+    takes: &["y", "color", "xscale", "yscale", "width", "periods", "p_positions"],
+    input: Input::Table(TABLES, |table, settings| {
+        natural(table).declaration().draw(table, settings)
+    }),
+    tabulate: None,
+};
+
+const TABLES: &[Computed] =
+    &[Computed::Positions, sequence::VALUES, Computed::FamilyValues, Computed::Sweep];
+
+pub fn natural(table: FigureTable) -> FigureKind {
+    let has = |name| table.find(name).is_some();
+    if has("heap") && !has("status") {
+        if has("game") { FigureKind::Strips } else { FigureKind::Sequence }
+    } else if has("grundy") && has("count") {
+        FigureKind::Histogram
+    } else if has("h1") && !has("status") || (has("x") && has("y") && has("grundy")) {
+        FigureKind::Grid
+    } else if table.variables().len() == 2 && !has("largest") && !table.is_selection() {
+        FigureKind::Heatmap
+    } else {
+        FigureKind::Growth
+    }
+}
+
+/// Draws a job's table. A job may rightly find no rows, as a check does when the conjecture holds;
+/// its figure then says so.
+pub fn draw_result(table: FigureTable, settings: &Settings) -> Result<Drawing> {
+    if !table.is_empty()? {
+        return KIND.draw(table, settings);
+    }
+    let header = Header::new(settings, &table.title(), &[Key::note("The result has no rows.")]);
+    Ok(header.page(settings, header.height()))
+}

@@ -1,0 +1,20 @@
+//! What the kinds draw with.
+
+pub use grundy_core::text::grouped;
+pub use grundy_core::{Error, Result, argument};
+
+pub use crate::axis::{Axis, Labels};
+pub use crate::bins::Bins;
+pub use crate::chart::{Chart, ChartPlan, RATIO};
+pub use crate::declaration::{Computed, Declaration, Input};
+pub use crate::drawing::*;
+pub use crate::lattice::{CellStyle, Flag, Lattice};
+pub use crate::page::{Header, Key, MARGIN};
+pub use crate::rows::PackedRows;
+pub use crate::scatter::{Markers, Peak, Peaks, Scatter};
+pub use crate::series::Series;
+pub use crate::settings::{Scale, Settings, too_large, too_small};
+pub use crate::shades::{FIRM, PALE, Shades};
+pub use crate::table::{Claim, FigureTable};
+pub use crate::theme::{MUTED, Palette, SHADE};
+pub(crate) use crate::{font, words};
