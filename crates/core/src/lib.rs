@@ -1,4 +1,5 @@
-//! Rules, notation and the plain mex oracle, with the small types that the other crates share.
+//! What a game is, its notation, the plain mex oracle and the general search, with the small types
+//! that the other crates share.
 //!
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
@@ -8,16 +9,22 @@ pub mod durable;
 mod error;
 pub mod expr;
 pub mod family;
+pub mod game;
 pub mod heap;
 pub mod notation;
+pub mod numbers;
 pub mod oracle;
 pub mod period;
+pub mod search;
 pub mod sequence;
 pub mod simd;
 pub mod table;
 pub mod text;
+pub mod threads;
+pub mod words;
 
 pub use argument::{argument, setting};
 pub use control::Control;
 pub use error::{Cause, Error, ErrorKind, Result};
+pub use game::Game;
 pub use heap::HeapGame;

@@ -1,9 +1,8 @@
 //! The plain mex oracle: the definitions, with no trick. Every fast path must equal it.
 
-use std::ops::ControlFlow;
-
-use crate::HeapGame;
+use crate::game::{enough, stopped};
 use crate::sequence::Play;
+use crate::{Game, HeapGame, Result};
 
 /// The least whole number that is not among `values`.
 pub fn mex(values: &[u64]) -> u64 {
@@ -16,27 +15,32 @@ pub fn mex(values: &[u64]) -> u64 {
     seen.iter().take_while(|&&present| present).count() as u64
 }
 
-/// The value of `heap`, given those of the heaps below it: the mex of its options' values.
+/// The value of the heap after those `below`: the mex of its options' values.
 ///
-/// Misère values do not add, so misère play needs a game whose moves leave at most one heap.
-pub fn value(game: &HeapGame, play: Play, heap: u64, below: impl Fn(u64) -> u64) -> u64 {
-    assert!(play == Play::Normal || game.most_parts() <= 1);
+/// It is `None` if they do not settle it, because a move does not lower the heap or, in misère
+/// play, leaves several heaps, whose values do not add.
+pub fn next_value(game: &Game, play: Play, below: &[u64]) -> Result<Option<u64>> {
     let mut options = Vec::new();
-    let _ = game.options(heap, |parts| {
+    let unsettled = stopped(game.options(&[below.len() as i128], &mut |_, parts| {
+        let adds = play == Play::Normal || parts.len() <= 1;
+        if !adds || parts.iter().any(|&part| part >= below.len() as i128) {
+            return enough();
+        }
         options.push(match parts {
             [] => play.terminal_value(),
-            _ => parts.iter().fold(0, |sum, &part| sum ^ below(part)),
+            _ => parts.iter().fold(0, |sum, &part| sum ^ below[part as usize]),
         });
-        ControlFlow::<()>::Continue(())
-    });
-    if options.is_empty() { play.terminal_value() } else { mex(&options) }
+        Ok(())
+    }))?;
+    Ok((!unsettled).then(|| if options.is_empty() { play.terminal_value() } else { mex(&options) }))
 }
 
-/// The values of heaps `0..heaps`.
+/// The values of heaps `0..heaps`. Misère play needs a game whose moves leave at most one heap.
 pub fn values(game: &HeapGame, play: Play, heaps: usize) -> Vec<u64> {
-    let mut values: Vec<u64> = Vec::with_capacity(heaps);
-    for heap in 0..heaps as u64 {
-        values.push(value(game, play, heap, |part| values[part as usize]));
+    let (game, mut values) = (game.clone().into(), Vec::with_capacity(heaps));
+    for _ in 0..heaps {
+        let value = next_value(&game, play, &values).ok().flatten();
+        values.push(value.expect("the heaps below settle it"));
     }
     values
 }

@@ -3,10 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 /// G(n + `period`) = G(n) + `saltus` for all n ≥ `preperiod`, with the least period and preperiod.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Period {
+    /// The first heap of the periodic part.
     pub preperiod: u64,
+    /// The heaps in one round.
     pub period: u64,
+    /// What the values gain in a round.
     pub saltus: u64,
 }
 
@@ -36,14 +39,19 @@ impl Status {
 
 /// The theorem behind a proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Theorem {
     /// A finite subtraction game repeats once a window as long as its largest move does.
     Subtraction,
+    /// Guy and Smith's, for octal codes.
     GuySmith,
     /// Guy and Smith's argument for three-way splits, with saltus 0.
     Hexadecimal,
+    /// For all-but sets, whose values have a saltus.
     AllBut,
+    /// Austin's, for hexadecimal codes with a saltus.
     Austin,
+    /// A formula gives the values.
     ClosedForm,
 }
 
@@ -77,16 +85,15 @@ impl Theorem {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     /// The shortest proof reads the heaps `0..heaps`.
-    Proved {
-        period: Period,
-        theorem: Theorem,
-        heaps: u64,
-    },
+    Proved { period: Period, theorem: Theorem, heaps: u64 },
+    /// A pattern that may break.
     Conjectured(Period),
+    /// Nothing was found within the limit.
     Open,
 }
 
 impl Verdict {
+    /// How sure the period is.
     #[inline]
     pub fn status(&self) -> Status {
         match self {

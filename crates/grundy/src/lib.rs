@@ -1,24 +1,39 @@
 //! Grundy values, proved periods, strategies, tables and figures for impartial games.
 //!
-//! There is a function for each job of the `grundy` command, with the same name and notation. Each
+//! ```
+//! use grundy::{Game, Verdict};
+//!
+//! match Game::subtraction([1, 3, 4])?.period()? {
+//!     Verdict::Proved { period, .. } => assert_eq!((period.preperiod, period.period), (0, 7)),
+//!     Verdict::Conjectured(_) | Verdict::Open => unreachable!(),
+//! }
+//! # Ok::<(), grundy::Error>(())
+//! ```
+//!
+//! A [`Game`] answers for itself, and a [`Ruleset`] makes a game of your own.
+//!
+//! There is also a function for each job of the `grundy` command, with the same name and notation. Each
 //! takes a request and a [`Control`], and an [`Output`] too if it makes a table.
 
 #![warn(missing_docs)]
 
 mod delivery;
 mod figures;
+mod game;
 mod heaps;
 mod output;
 mod positions;
 mod research;
 mod rows;
-mod threads;
 mod verify;
 
 pub use figures::*;
+pub use game::{Game, Sequence, Settings};
 pub use grundy_core::control::Progress;
-pub use grundy_core::period::Status;
+pub use grundy_core::game::{Moves, Ruleset};
+pub use grundy_core::period::{Period, Status, Theorem, Verdict};
 pub use grundy_core::table::Cell;
+use grundy_core::threads;
 pub use grundy_core::{Cause, Control, Error, ErrorKind, Result};
 #[doc(hidden)]
 pub use grundy_tables::is_decoding;

@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 use grundy_core::Result;
 use grundy_core::sequence::{Play, Values};
 
-use crate::engine::{Context, Engine};
+use crate::kernel::{Context, Kernel};
 use crate::theorems::least_move;
 
 /// Steps between two looks at the job's control.
@@ -84,7 +84,7 @@ impl AllBut {
     }
 }
 
-impl Engine for AllBut {
+impl Kernel for AllBut {
     fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {
         while self.next < to {
             context.control.check()?;

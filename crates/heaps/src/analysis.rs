@@ -1,31 +1,27 @@
-//! One heap game's period or sequence, by whichever engine suits it.
+//! One heap game's period or sequence, by whichever route suits it.
 
 use std::path::Path;
 
-use crate::{Job, Run};
 use grundy_core::period::Verdict;
 use grundy_core::sequence::{Play, Sequence, Values};
-use grundy_core::simd::Level;
-use grundy_core::text::{grouped, shortened};
-use grundy_core::{Control, Error, HeapGame, Result};
+use grundy_core::simd::{self, Level};
+use grundy_core::text::grouped;
+use grundy_core::{Cause, Control, Error, Game, HeapGame, Result, argument};
 
-use crate::journal::{Journal, Request};
-use crate::subtraction::search::{Found, Search, State};
+use crate::checkpoint::{Journal, Request};
+use crate::route::Defaults;
+use crate::subtraction::search::{Found, PeriodSearch, State};
 use crate::subtraction::{Mode, Stream};
+use crate::{Job, Route, Run};
 
 /// The largest limit. Positions in a search, which may run to twice it, stay within 63 bits.
 pub const MAX_LIMIT: u64 = 1_000_000_000_000_000_000;
-/// The default limit for the misère values of a game that splits heaps. They take a search of all
-/// positions, whose number grows like the partitions of the heap.
-const MISERE_SEARCH_LIMIT: u64 = 40;
-/// Even when few heaps are asked for, a period is sought in this many, since it costs little.
-const GLANCE: u64 = 4096;
-/// The most values of a finite subtraction game that [`Engine::sequence`] keeps.
+/// The most values of a finite subtraction game that [`Analyst::sequence`] keeps.
 const MAX_KEPT: u64 = 1 << 31;
 
 /// How games are played and computed.
 #[derive(Clone, Copy)]
-pub struct Engine<'a> {
+pub struct Analyst<'a> {
     pub play: Play,
     /// The most heaps that a search for a period may read, if not each game's default.
     pub limit: Option<u64>,
@@ -54,7 +50,7 @@ pub struct Statistics {
 }
 
 impl Statistics {
-    fn of(game: &HeapGame, run: &Run) -> Self {
+    fn of(game: &Game, run: &Run) -> Self {
         let (read, period) = (crate::statistics(game, run), run.verdict.proved());
         let is_bounded = period.is_none_or(|p| p.saltus == 0);
         let rare_heaps_end =
@@ -90,16 +86,26 @@ pub struct Learnt {
     pub statistics: Option<Statistics>,
 }
 
-/// Whether a game's values take a search of all its positions.
-pub fn needs_search(game: &HeapGame, play: Play) -> bool {
-    play == Play::Misere && game.most_parts() > 1
-}
+impl<'a> Analyst<'a> {
+    pub fn new(play: Play, limit: Option<u64>, control: &'a Control) -> Result<Self> {
+        if limit.is_some_and(|limit| !(1..=MAX_LIMIT).contains(&limit)) {
+            let limit = argument("limit");
+            return Err(Error::input(format!("{limit} must be from 1 to 10^18 heaps")));
+        }
+        Ok(Self { play, limit, level: simd::chosen()?, control })
+    }
 
-impl Engine<'_> {
+    pub fn route<'g>(&self, game: &'g Game) -> Route<'g> {
+        Route::of(game, self.play)
+    }
+
     /// The most heaps that a search for `game`'s period reads.
-    pub fn limit_for(&self, game: &HeapGame) -> u64 {
-        let searched = needs_search(game, self.play).then_some(MISERE_SEARCH_LIMIT);
-        self.limit.or(searched).unwrap_or_else(|| game.default_limit())
+    pub fn limit_for(&self, game: &Game) -> u64 {
+        self.limit_on(self.route(game))
+    }
+
+    pub fn limit_on(&self, route: Route) -> u64 {
+        self.limit.unwrap_or(route.default_limit())
     }
 
     pub fn mode(&self, outcomes: bool) -> Mode {
@@ -107,9 +113,9 @@ impl Engine<'_> {
     }
 
     /// The period of the Grundy values.
-    pub fn grundy(&self, game: &HeapGame, checkpoint: Option<&Path>) -> Result<Analysis> {
+    pub fn grundy(&self, game: &Game, checkpoint: Option<&Path>) -> Result<Analysis> {
         let limit = self.limit_for(game);
-        if let HeapGame::Subtraction(moves) = game {
+        if let Route::Subtraction(moves) = self.route(game) {
             return Ok(self.search(moves, false, limit, checkpoint)?.into());
         }
         let run = self.run(game, limit, checkpoint)?;
@@ -118,11 +124,11 @@ impl Engine<'_> {
     }
 
     /// The period of the Grundy values and, unless that is open, of the outcomes.
-    pub fn both(&self, game: &HeapGame) -> Result<(Analysis, Verdict)> {
-        if let HeapGame::Subtraction(moves) = game {
+    pub fn both(&self, game: &Game) -> Result<(Analysis, Verdict)> {
+        if let Route::Subtraction(moves) = self.route(game) {
             let (mode, limit) = (self.mode(false), self.limit_for(game));
             let (found, outcomes) =
-                Search { moves, mode, limit, control: self.control }.run_both()?;
+                PeriodSearch { moves, mode, limit, control: self.control }.run_both()?;
             return Ok((found.into(), outcomes));
         }
         let analysis = self.grundy(game, None)?;
@@ -136,18 +142,15 @@ impl Engine<'_> {
     /// The period of the outcomes. It is read off `run`, if the caller has one.
     pub fn outcomes(
         &self,
-        game: &HeapGame,
+        game: &Game,
         run: Option<&Run>,
         checkpoint: Option<&Path>,
     ) -> Result<Verdict> {
         let limit = self.limit_for(game);
-        let verdict = |run| crate::outcome_verdict(game, self.play, run);
-        Ok(match (game, run) {
-            (HeapGame::Subtraction(moves), _) => {
-                self.search(moves, true, limit, checkpoint)?.verdict
-            }
-            (_, Some(run)) => verdict(run),
-            (_, None) => verdict(&self.run(game, limit, checkpoint)?),
+        Ok(match (self.route(game), run) {
+            (Route::Subtraction(moves), _) => self.search(moves, true, limit, checkpoint)?.verdict,
+            (_, Some(run)) => crate::outcome_verdict(run),
+            (_, None) => crate::outcome_verdict(&self.run(game, limit, checkpoint)?),
         })
     }
 
@@ -159,7 +162,8 @@ impl Engine<'_> {
         limit: u64,
         checkpoint: Option<&Path>,
     ) -> Result<Found> {
-        let search = Search { moves, mode: self.mode(outcomes), limit, control: self.control };
+        let search =
+            PeriodSearch { moves, mode: self.mode(outcomes), limit, control: self.control };
         let Some(path) = checkpoint else { return search.run() };
         let (game, of) =
             (HeapGame::Subtraction(moves.to_vec()), if outcomes { "outcome" } else { "grundy" });
@@ -177,53 +181,45 @@ impl Engine<'_> {
     }
 
     /// The first `heaps` values of any other game, or as many as prove its period.
-    pub(crate) fn run(
-        &self,
-        game: &HeapGame,
-        heaps: u64,
-        checkpoint: Option<&Path>,
-    ) -> Result<Run> {
+    pub(crate) fn run(&self, game: &Game, heaps: u64, checkpoint: Option<&Path>) -> Result<Run> {
         let Self { play, level, control, .. } = *self;
-        if !needs_search(game, play) {
-            return crate::run(&Job { game, play, heaps, checkpoint, level, control });
-        }
-        if checkpoint.is_some() {
+        if checkpoint.is_some() && self.route(game).is_search() {
             return Err(Error::input(
                 "the misère values of a game that splits heaps take a search, which keeps no checkpoint",
             ));
         }
-        let values = grundy_positions::misere_values(game, heaps, control)?;
-        let verdict = crate::conjecture(&values).map_or(Verdict::Open, Verdict::Conjectured);
-        Ok(Run { values, verdict })
+        checkpoint.map(|_| allow_checkpoint(game)).transpose()?;
+        crate::run(&Job { game, play, heaps, checkpoint, level, control })
     }
 
     /// How many heaps to read for the heaps `from..=to`: all up to `to`, unless even `from` lies past
     /// the limit, where only a period can reach.
-    pub(crate) fn heaps_for(&self, game: &HeapGame, from: u64, to: u64) -> u64 {
+    pub(crate) fn heaps_for(&self, game: &Game, from: u64, to: u64) -> u64 {
+        let Defaults { at_least, computed, .. } = self.route(game).defaults();
         match self.limit_for(game) {
-            _ if needs_search(game, self.play) => to.saturating_add(1),
-            limit if from > limit && self.limit.is_some() => limit,
-            limit if from > limit.max(reach_by_default(game)) => limit,
-            limit => to.saturating_add(1).max(glance(game).min(limit)),
+            _ if self.route(game).is_search() => to.saturating_add(1),
+            limit if from > limit && (self.limit.is_some() || from > computed) => limit,
+            limit => to.saturating_add(1).max(at_least.min(limit)),
         }
     }
 
     /// A game's values up to `largest_heap`, or a proved period that gives them.
-    pub fn sequence(&self, game: &HeapGame, largest_heap: u64) -> Result<Sequence> {
+    pub fn sequence(&self, game: &Game, largest_heap: u64) -> Result<Sequence> {
         Ok(self.reach(game, largest_heap, largest_heap, None)?.0)
     }
 
     /// A sequence that reaches the heaps `from..=to`, and what was learnt on the way.
     pub fn values(
         &self,
-        game: &HeapGame,
+        game: &Game,
         from: u64,
         to: u64,
         checkpoint: Option<&Path>,
     ) -> Result<(Sequence, Learnt)> {
         let (Sequence { values, period }, verdict) = self.reach(game, from, to, checkpoint)?;
         let run = Run { values, verdict };
-        let is_sparse = game.takes_and_breaks() && !needs_search(game, self.play);
+        let is_sparse = game.take_and_break().is_some_and(HeapGame::takes_and_breaks)
+            && !self.route(game).is_search();
         let statistics = is_sparse.then(|| Statistics::of(game, &run));
         Ok((
             Sequence { values: run.values, period },
@@ -233,14 +229,14 @@ impl Engine<'_> {
 
     fn reach(
         &self,
-        game: &HeapGame,
+        game: &Game,
         from: u64,
         to: u64,
         checkpoint: Option<&Path>,
     ) -> Result<(Sequence, Verdict)> {
         let heaps = self.heaps_for(game, from, to);
-        let Run { values, verdict } = match game {
-            HeapGame::Subtraction(moves) => {
+        let Run { values, verdict } = match self.route(game) {
+            Route::Subtraction(moves) => {
                 let verdict = self.search(moves, false, heaps.min(MAX_LIMIT), checkpoint)?.verdict;
                 let kept = match verdict.proved() {
                     Some(period) => period.preperiod + period.period,
@@ -278,28 +274,29 @@ impl Engine<'_> {
     }
 }
 
-/// The largest heap that is simply computed when no period is proved and no limit is given.
-fn reach_by_default(game: &HeapGame) -> u64 {
-    if game.most_parts() == 3 { 0 } else { 100 * game.default_limit().min(100_000) }
-}
-
-fn glance(game: &HeapGame) -> u64 {
-    match game {
-        HeapGame::Subtraction(_) => 16 * GLANCE,
-        _ if game.most_parts() == 3 => GLANCE / 8,
-        _ => GLANCE,
+/// A checkpoint knows a game by its name, so the name must fix the moves.
+pub fn allow_checkpoint(game: &Game) -> Result<()> {
+    if game.is_notation() {
+        return Ok(());
     }
+    Err(Error::input(format!(
+        "{} keeps no checkpoint, since one could not tell if its rules have changed",
+        game.title()
+    )))
 }
 
-pub(crate) fn out_of_reach(game: &HeapGame, heap: u64, limit: u64) -> Error {
+pub(crate) fn out_of_reach(game: &Game, heap: u64, limit: u64) -> Error {
     Error::limit(format!(
-        "heap {} of {} is out of reach: no period is proved within {} heaps; --limit raises that",
+        "heap {} of {} is out of reach: no period is proved within {} heaps; {} raises that",
         grouped(heap),
-        shortened(&game.to_string(), 60),
-        grouped(limit)
+        game.title(),
+        grouped(limit),
+        argument("limit")
     ))
+    .because(Cause::NoPeriod)
 }
 
+/// A part of a checkpoint's key.
 pub fn misere_flag(play: Play) -> &'static str {
     if play == Play::Misere { " --misere" } else { "" }
 }

@@ -1,7 +1,7 @@
-//! Values and periods of take-and-break, all-but and infinite subtraction games.
+//! Sequences of Grundy values, their periods, and the theorems that prove them.
 //!
-//! [`run`] computes a game's values until a theorem proves their period or the limit is reached.
-//! docs/take-and-break.md explains the theorems and the methods.
+//! [`analysis`] answers for any game on heaps, by the [`Route`] that its hints allow.
+//! docs/algorithms.md and docs/take-and-break.md explain the methods and the theorems.
 //!
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
@@ -10,24 +10,26 @@
 mod all_but;
 pub mod analysis;
 mod bits;
-mod checkpoint;
+pub mod checkpoint;
 mod codes;
-mod engine;
+mod definition;
 mod infinite;
-pub mod journal;
+mod kernel;
 mod memory;
 mod pattern;
 mod proof;
 mod repeat;
+mod route;
 mod run;
 mod statistics;
 pub mod subtraction;
 mod theorems;
 pub mod values;
 
-pub use engine::Method;
 pub use infinite::{p_positions, p_positions_with};
-pub use pattern::{conjecture, outcome_verdict};
+pub use kernel::Method;
+pub use pattern::{conjecture, outcome_period, outcome_verdict};
+pub use route::Route;
 pub use run::{Job, Run, run, run_with};
-pub use statistics::{Statistics, histogram, statistics};
+pub use statistics::{Figures, histogram, statistics};
 pub use theorems::check_proof;

@@ -1,17 +1,15 @@
 //! The search for a proof among the values computed so far.
 
-use std::convert::identity;
-
 use grundy_core::period::{Period, Verdict};
 use grundy_core::sequence::{Play, Values};
 use grundy_core::{HeapGame, each_width};
 
 use crate::repeat::{Cell, repeat};
-use crate::theorems::{closed_form, last_place, proof_length};
+use crate::theorems::{last_place, proof_length};
 
 /// What the values so far say.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Search {
+pub(crate) enum Prospect {
     /// The shortest proof, which they hold.
     Found(Verdict),
     /// No proof, but there will be one at this many heaps if the present pattern lasts.
@@ -20,11 +18,11 @@ pub(crate) enum Search {
 }
 
 /// Finds the shortest proof whenever the values hold it.
-pub(crate) fn search(game: &HeapGame, play: Play, values: &Values) -> Search {
+pub(crate) fn search(game: &HeapGame, play: Play, values: &Values) -> Prospect {
     each_width!(values, values => search_in(game, play, values))
 }
 
-fn search_in<T: Cell>(game: &HeapGame, play: Play, values: &[T]) -> Search {
+fn search_in<T: Cell>(game: &HeapGame, play: Play, values: &[T]) -> Prospect {
     let known = values.len();
     let mut due = None;
     // Each candidate holds from its preperiod to the last value, so only the length is in doubt.
@@ -34,12 +32,9 @@ fn search_in<T: Cell>(game: &HeapGame, play: Play, values: &[T]) -> Search {
         due = Some(due.map_or(heaps, |due: u64| due.min(heaps)));
         (heaps <= known as u64).then_some(Verdict::Proved { period, theorem, heaps })
     };
-    let candidate = |window, longest, saltus| match saltus {
-        true => repeat::<T, true>(values, identity, window, longest),
-        false => repeat::<T, false>(values, identity, window, longest),
-    };
+    let candidate = |window, longest, saltus| repeat(values, window, longest, saltus);
     let found = match game {
-        HeapGame::Nim | HeapGame::Laskers => closed_form(game, play).and_then(judge),
+        HeapGame::Named(named) => named.closed_form(play).and_then(judge),
         HeapGame::AllBut(barred) => {
             let window = 2 * barred.last().map_or(0, |&a| a as usize) + 1;
             candidate(window, known, true).and_then(judge)
@@ -60,11 +55,11 @@ fn search_in<T: Cell>(game: &HeapGame, play: Play, values: &[T]) -> Search {
                 .take_while(|&window| window < known)
                 .find_map(|window| judge(candidate(window, window, true)?)),
         },
-        _ => None,
+        HeapGame::Subtraction(_) | HeapGame::Infinite(_) | HeapGame::Code(_) => None,
     };
     match (found, due) {
-        (Some(verdict), _) => Search::Found(verdict),
-        (None, Some(heaps)) => Search::Due(heaps),
-        (None, None) => Search::Nothing,
+        (Some(verdict), _) => Prospect::Found(verdict),
+        (None, Some(heaps)) => Prospect::Due(heaps),
+        (None, None) => Prospect::Nothing,
     }
 }

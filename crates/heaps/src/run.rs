@@ -6,33 +6,36 @@ use std::time::{Duration, Instant};
 use grundy_core::period::Verdict;
 use grundy_core::sequence::{Play, Values};
 use grundy_core::simd::Level;
-use grundy_core::text::{grouped, shortened};
-use grundy_core::{Control, Error, HeapGame, Result, each_width};
+use grundy_core::text::grouped;
+use grundy_core::{Control, Error, Game, Result, each_width};
 
+use crate::all_but::AllBut;
 use crate::checkpoint::{Checkpoint, title};
-use crate::engine::{Context, Engine, Method, engine_for};
-use crate::memory;
+use crate::codes::planner::Planner;
+use crate::codes::sets::Sets;
+use crate::definition::Definition;
+use crate::kernel::{Context, Kernel, Method};
 use crate::pattern::conjecture;
-use crate::proof::{Search, search};
+use crate::proof::{Prospect, search};
+use crate::{Route, infinite, memory};
 
 /// The heaps before the first search for a proof.
 const FIRST_SEARCH: usize = 32;
-/// An engine is asked for about this much work at a time. Less would report progress sooner, but
+/// A kernel is asked for about this much work at a time. Less would report progress sooner, but
 /// leave threads idle more often.
 const SLICE: Duration = Duration::from_millis(100);
 /// The processor cycles that a job too large for memory gets, in case a proof comes early.
 const TRIAL_CYCLES: u64 = 2_000_000_000;
 /// The most heaps that such a trial reads.
 const TRIAL_HEAPS: u64 = 1 << 25;
-/// More than an engine ever appends past what it was asked for.
+/// More than a kernel ever appends past what it was asked for.
 const OVERSHOOT: usize = 256;
 
 /// A request for a game's values and period.
 #[derive(Clone, Copy, Debug)]
 pub struct Job<'a> {
-    /// Any game but a finite subtraction set.
-    pub game: &'a HeapGame,
-    /// Misère play needs a game whose moves leave at most one heap.
+    /// Any game on heaps but a finite subtraction set.
+    pub game: &'a Game,
     pub play: Play,
     /// The limit: the run reads at most the heaps `0..heaps`.
     pub heaps: u64,
@@ -57,18 +60,15 @@ pub fn run(job: &Job) -> Result<Run> {
 
 /// The same as [`run`], with a method of the caller's choice.
 pub fn run_with(job: &Job, method: Method) -> Result<Run> {
-    if job.play == Play::Misere && job.game.most_parts() > 1 {
-        let game = name(job);
-        return Err(Error::input(format!("{game} splits heaps, so its misère values do not add")));
-    }
     job.control.begin(job.heaps, "heaps");
-    let engine = engine_for(job, method)?;
+    let kernel = kernel(job, method)?;
     let mut values = Values::default();
     let checkpoint = job.checkpoint.map(|path| {
         Checkpoint::open(path, &title(job.game, job.play), job.heaps, job.control, &mut values)
     });
-    let mut runner =
-        Runner { job, engine, values, checkpoint: checkpoint.transpose()?, slice: 256 };
+    let (checkpoint, default_limit) =
+        (checkpoint.transpose()?, Route::of(job.game, job.play).default_limit());
+    let mut runner = Runner { job, kernel, values, checkpoint, slice: 256, default_limit };
     let verdict = runner.verdict();
     // What was computed before an interruption is worth keeping too.
     let saved = runner.checkpoint.map(|mut checkpoint| checkpoint.save(&runner.values));
@@ -81,17 +81,28 @@ pub fn run_with(job: &Job, method: Method) -> Result<Run> {
     Ok(Run { values, verdict })
 }
 
-fn name(job: &Job) -> String {
-    shortened(&job.game.to_string(), 60)
+fn kernel<'a>(job: &Job<'a>, method: Method) -> Result<Box<dyn Kernel + 'a>> {
+    let Job { game, play, control, .. } = *job;
+    Ok(match Route::of(game, play) {
+        Route::Subtraction(_) => {
+            return Err(Error::input("a finite subtraction set is not a take-and-break game"));
+        }
+        Route::AllBut(barred) => Box::new(AllBut::new(barred, play)),
+        Route::Infinite(set) => infinite::kernel(set, play),
+        Route::TwoWay { code, unequal } => Box::new(Planner::new(code.clone(), unequal, method)),
+        Route::Sets(code) => Box::new(Sets::new(code.clone(), false, play)),
+        Route::Search | Route::Definition => Box::new(Definition::new(game, play, control)),
+    })
 }
 
 struct Runner<'a> {
     job: &'a Job<'a>,
-    engine: Box<dyn Engine + 'a>,
+    kernel: Box<dyn Kernel + 'a>,
     values: Values,
     checkpoint: Option<Checkpoint>,
     /// The heaps that take about [`SLICE`].
     slice: usize,
+    default_limit: u64,
 }
 
 impl Runner<'_> {
@@ -104,10 +115,11 @@ impl Runner<'_> {
             let known = self.values.len();
             // At this pace a search gives notice of any proof that comes before the next search.
             next = known + known / 3;
-            match search(self.job.game, self.job.play, &self.values) {
-                Search::Found(verdict) => return Ok(verdict),
-                Search::Due(heaps) => next = next.min(heaps as usize),
-                Search::Nothing => {}
+            let hint = self.job.game.take_and_break();
+            match hint.map_or(Prospect::Nothing, |game| search(game, self.job.play, &self.values)) {
+                Prospect::Found(verdict) => return Ok(verdict),
+                Prospect::Due(heaps) => next = next.min(heaps as usize),
+                Prospect::Nothing => {}
             }
             if known == limit {
                 return Ok(conjecture(&self.values).map_or(Verdict::Open, Verdict::Conjectured));
@@ -123,7 +135,7 @@ impl Runner<'_> {
             self.admit(heaps as u64)?;
             memory::reserve(&mut self.values, heaps + OVERSHOOT)?;
             let (from, started) = (self.values.len(), Instant::now());
-            self.engine.extend(&mut self.values, heaps.min(from + self.slice), context)?;
+            self.kernel.extend(&mut self.values, heaps.min(from + self.slice), context)?;
             let done = self.values.len() - from;
             let pace = SLICE.div_duration_f64(started.elapsed()).min(4.0);
             if done >= self.slice || pace < 1.0 {
@@ -139,14 +151,14 @@ impl Runner<'_> {
 
     /// Fails if the job's heaps cannot fit in memory, unless `next` heaps are a short trial.
     fn admit(&self, next: u64) -> Result<()> {
-        let cheap = self.engine.steady_cost().map_or(0, |cost| TRIAL_CYCLES / cost.max(1));
-        let trial = cheap.clamp(self.job.game.default_limit() / 2, TRIAL_HEAPS);
+        let cheap = self.kernel.steady_cost().map_or(0, |cost| TRIAL_CYCLES / cost.max(1));
+        let trial = cheap.clamp(self.default_limit / 2, TRIAL_HEAPS);
         let heaps = if next <= trial { next } else { self.job.heaps };
-        let each = memory::width(&self.values) + self.engine.bytes_per_heap();
+        let each = memory::width(&self.values) + self.kernel.bytes_per_heap();
         memory::require(
             u128::from(heaps) * u128::from(each),
             self.values.len() as u64 * each,
-            || format!("{} heaps of {}", grouped(self.job.heaps), name(self.job)),
+            || format!("{} heaps of {}", grouped(self.job.heaps), self.job.game.title()),
         )
     }
 }

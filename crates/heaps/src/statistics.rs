@@ -1,7 +1,8 @@
 //! The figures that published tables give for a game. They depend on its values alone.
 
+use grundy_core::heap::Code;
 use grundy_core::sequence::Values;
-use grundy_core::{HeapGame, each_width};
+use grundy_core::{Game, HeapGame, each_width};
 use rayon::prelude::*;
 
 use crate::Run;
@@ -16,7 +17,7 @@ const PART: usize = 1 << 18;
 
 /// Figures over the heaps of a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Statistics {
+pub struct Figures {
     /// The largest value.
     pub max_grundy: u64,
     /// The first heap that has it.
@@ -33,8 +34,8 @@ pub struct Statistics {
 }
 
 /// The figures of a run, over all its values.
-pub fn statistics(game: &HeapGame, run: &Run) -> Statistics {
-    each_width!(&run.values, values => figures(game, values))
+pub fn statistics(game: &Game, run: &Run) -> Figures {
+    each_width!(&run.values, values => figures(game.take_and_break(), values))
 }
 
 /// How many heaps have each value, from 0 to the largest.
@@ -46,18 +47,14 @@ pub fn histogram(values: &Values) -> Vec<u64> {
     census.counts.iter().map(|[even, odd]| even + odd).collect()
 }
 
-fn figures<T: Copy + Ord + Sync + Into<u64>>(game: &HeapGame, values: &[T]) -> Statistics {
-    let Some(largest) = values.iter().copied().reduce(T::max) else { return Statistics::default() };
+fn figures<T: Copy + Ord + Sync + Into<u64>>(game: Option<&HeapGame>, values: &[T]) -> Figures {
+    let Some(largest) = values.iter().copied().reduce(T::max) else { return Figures::default() };
     let skipped = 64 * values.chunks(64).take_while(|part| !part.contains(&largest)).count();
     let first = skipped + values[skipped..].iter().take_while(|&&value| value != largest).count();
-    let mut figures = Statistics {
-        max_grundy: largest.into(),
-        max_grundy_heap: first as u64,
-        ..Statistics::default()
-    };
-    if game.most_parts() != 2 {
-        return figures;
-    }
+    let mut figures =
+        Figures { max_grundy: largest.into(), max_grundy_heap: first as u64, ..Figures::default() };
+    let code = game.and_then(HeapGame::code);
+    let Some(code) = code.filter(|code| code.most_parts() == 2) else { return figures };
     let count = |part: &[T]| {
         let mut census = Census::default();
         census.add(part, 0);
@@ -66,7 +63,7 @@ fn figures<T: Copy + Ord + Sync + Into<u64>>(game: &HeapGame, values: &[T]) -> S
     let parts: Vec<Census> = values.par_chunks(PART).map(count).collect();
     let mut census = Census::default();
     parts.iter().for_each(|part| census.merge(part));
-    let (mask, rare) = census.best_mask(split_parity(game));
+    let (mask, rare) = census.best_mask(split_parity(code));
     if rare * RARITY <= values.len() as u64 {
         let end =
             parts.iter().rposition(|part| part.rare(mask) > 0).map_or(0, |at| (at + 1) * PART);
@@ -79,8 +76,7 @@ fn figures<T: Copy + Ord + Sync + Into<u64>>(game: &HeapGame, values: &[T]) -> S
     figures
 }
 
-fn split_parity(game: &HeapGame) -> Option<usize> {
-    let HeapGame::Code(code) = game else { return Some(0) };
+fn split_parity(code: &Code) -> Option<usize> {
     // Two rounds of the repeating digits show each of them at every parity that it ever has.
     CodeMoves::new(&[code.digits(), code.repeating(), code.repeating()].concat(), 0, false)
         .split_parity()

@@ -40,8 +40,8 @@ pub(crate) fn proof_length(
     // Heap 0 is never a part that a move leaves, so it cannot start the induction.
     let start = preperiod.max(1);
     match game {
-        HeapGame::Nim | HeapGame::Laskers => {
-            let least = closed_form(game, play)?;
+        HeapGame::Named(named) => {
+            let least = named.closed_form(play)?;
             let follows = preperiod >= least.preperiod && p % least.period == 0 && saltus == p;
             follows.then_some((Theorem::ClosedForm, preperiod + p))
         }
@@ -69,19 +69,8 @@ pub(crate) fn proof_length(
                 _ => None,
             }
         }
-        _ => None,
+        HeapGame::Subtraction(_) | HeapGame::Infinite(_) | HeapGame::Code(_) => None,
     }
-}
-
-/// The least period of a game whose values have a closed form.
-pub(crate) fn closed_form(game: &HeapGame, play: Play) -> Option<Period> {
-    let (preperiod, period) = match (game, play) {
-        (HeapGame::Nim, Play::Normal) => (0, 1),
-        (HeapGame::Nim, Play::Misere) => (2, 1),
-        (HeapGame::Laskers, Play::Normal) => (1, 4),
-        _ => return None,
-    };
-    Some(Period { preperiod, period, saltus: period })
 }
 
 /// The last place of a finite code that has a digit other than 0.

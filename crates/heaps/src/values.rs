@@ -5,12 +5,13 @@ use std::path::Path;
 
 use grundy_core::period::Verdict;
 use grundy_core::text::shortened;
-use grundy_core::{HeapGame, Result};
+use grundy_core::{Game, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::{Engine, Learnt, misere_flag, out_of_reach};
-use crate::journal::{Journal, Request};
-use crate::subtraction::search::{Search, State};
+use crate::Route;
+use crate::analysis::{Analyst, Learnt, misere_flag, out_of_reach};
+use crate::checkpoint::{Journal, Request};
+use crate::subtraction::search::{PeriodSearch, State};
 use crate::subtraction::{Snapshot, Stream};
 
 /// The heaps in one piece. Games with no more than this are computed side by side.
@@ -38,7 +39,7 @@ enum Record {
 
 /// A request for values.
 pub struct Job<'a> {
-    pub engine: Engine<'a>,
+    pub analyst: Analyst<'a>,
     /// Its end is below 2^63.
     pub heaps: RangeInclusive<u64>,
     pub p_positions: bool,
@@ -99,11 +100,11 @@ impl Job<'_> {
     /// The values of one game.
     pub fn game(
         &self,
-        game: &HeapGame,
+        game: &Game,
         checkpoint: Option<&Path>,
         visit: &mut Visit,
     ) -> Result<Learnt> {
-        if let HeapGame::Subtraction(moves) = game {
+        if let Route::Subtraction(moves) = self.analyst.route(game) {
             let name = game.to_string();
             let mut place = self.open(&name, &name, checkpoint, visit)?;
             return self.subtraction(game, moves, &mut place, visit);
@@ -125,9 +126,9 @@ impl Job<'_> {
             "--from {} --to {}{}{}{}",
             self.heaps.start(),
             self.heaps.end(),
-            misere_flag(self.engine.play),
+            misere_flag(self.analyst.play),
             if self.p_positions { " --p-positions" } else { "" },
-            self.engine.limit.map_or(String::new(), |limit| format!(" --limit {limit}")),
+            self.analyst.limit.map_or(String::new(), |limit| format!(" --limit {limit}")),
         );
         let description = format!("values {} {flags}", shortened(typed, 80));
         let request = Request { key: format!("values {key} {flags}"), description };
@@ -138,35 +139,36 @@ impl Job<'_> {
                 Record::Search(state) => place.search = Some(state),
                 Record::Stream(snapshot) => place.stream = Some(snapshot),
             }
-            self.engine.control.check()
+            self.analyst.control.check()
         })?;
         Ok(Place { journal: Some(journal), ..place })
     }
 
     /// The values of the member of a family that `place` stands at.
-    pub fn member(&self, game: &HeapGame, place: &mut Place, visit: &mut Visit) -> Result<()> {
+    pub fn member(&self, game: &Game, place: &mut Place, visit: &mut Visit) -> Result<()> {
         let (from, to) = (*self.heaps.start(), *self.heaps.end());
         // Nobody asks for a member's period, so it is sought only as a short cut.
-        let limit = Some(from.max(1)).filter(|&from| from <= self.engine.limit_for(game));
-        let engine = Engine { limit: limit.or(self.engine.limit), ..self.engine };
-        let job = Job { engine, heaps: from..=to, ..*self };
-        match game {
-            HeapGame::Subtraction(moves) => job.subtraction(game, moves, place, visit).map(drop),
+        let limit = Some(from.max(1)).filter(|&from| from <= self.analyst.limit_for(game));
+        let analyst = Analyst { limit: limit.or(self.analyst.limit), ..self.analyst };
+        let job = Job { analyst, heaps: from..=to, ..*self };
+        match analyst.route(game) {
+            Route::Subtraction(moves) => job.subtraction(game, moves, place, visit).map(drop),
             _ => job.other(game, None, place, visit).map(drop),
         }
     }
 
     fn subtraction(
         &self,
-        game: &HeapGame,
+        game: &Game,
         moves: &[u32],
         place: &mut Place,
         visit: &mut Visit,
     ) -> Result<Learnt> {
-        let (from, end, control) = (*self.heaps.start(), self.heaps.end() + 1, self.engine.control);
-        let (mode, most) = (self.engine.mode(self.p_positions), self.engine.limit_for(game));
-        let limit = self.engine.heaps_for(game, from, end - 1).min(most);
-        let search = Search { moves, mode, limit, control };
+        let (from, end, control) =
+            (*self.heaps.start(), self.heaps.end() + 1, self.analyst.control);
+        let (mode, most) = (self.analyst.mode(self.p_positions), self.analyst.limit_for(game));
+        let limit = self.analyst.heaps_for(game, from, end - 1).min(most);
+        let search = PeriodSearch { moves, mode, limit, control };
         let found = match place.journal {
             None => search.run()?,
             Some(_) => search.resume(place.search.take(), &mut |state, ended| {
@@ -202,16 +204,16 @@ impl Job<'_> {
 
     fn other(
         &self,
-        game: &HeapGame,
+        game: &Game,
         checkpoint: Option<&Path>,
         place: &mut Place,
         visit: &mut Visit,
     ) -> Result<Learnt> {
-        let (from, to, control) = (*self.heaps.start(), *self.heaps.end(), self.engine.control);
+        let (from, to, control) = (*self.heaps.start(), *self.heaps.end(), self.analyst.control);
         let mut heap = from.max(place.heap);
-        if let (HeapGame::Infinite(set), true) = (game, self.p_positions) {
-            let play = self.engine.play;
-            crate::p_positions_with(*set, play, to, checkpoint, control, &mut |found| {
+        if let (Route::Infinite(set), true) = (self.analyst.route(game), self.p_positions) {
+            let play = self.analyst.play;
+            crate::p_positions_with(set, play, to, checkpoint, control, &mut |found| {
                 let found = &found[found.partition_point(|&p| p < heap)..];
                 let Some(last) = found.last() else { return Ok(()) };
                 let heaps = std::mem::replace(&mut heap, last + 1)..last + 1;
@@ -220,7 +222,7 @@ impl Job<'_> {
             })?;
             return Ok(Learnt { verdict: Verdict::Open, of_outcomes: true, statistics: None });
         }
-        let (sequence, learnt) = self.engine.values(game, from, to, checkpoint)?;
+        let (sequence, learnt) = self.analyst.values(game, from, to, checkpoint)?;
         control.begin(to + 1 - from, "heaps");
         while heap <= to {
             control.check()?;

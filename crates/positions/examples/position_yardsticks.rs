@@ -4,13 +4,13 @@
 //!   loop and by the product's table.
 //! - `misere GAME HEAP` prints the positions that the search solves for that heap's misère value.
 
+use grundy_core::game::Allowance;
+use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_core::{Control, Error, Result};
+use grundy_misere::Sums;
 use grundy_positions::catalogue::game;
 use grundy_positions::grid::Grid;
-use grundy_positions::rules::Context;
-use grundy_positions::search::{DEFAULT_BUDGET, Need};
-use grundy_positions::searched::Searched;
 
 /// The mex over each cell's row, column and diagonal, with no allocation or clearing.
 fn plain_wythoff(size: usize) -> Vec<u16> {
@@ -44,21 +44,19 @@ fn main() -> Result<()> {
     let words: Vec<String> = std::env::args().skip(1).collect();
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let number: u64 = words.last().and_then(|word| word.parse().ok()).unwrap_or(0);
-    let (control, budget) = (&Control::new(), DEFAULT_BUDGET);
+    let control = Control::new();
+    let allowance = Allowance::new(&control);
     let result = match words[..] {
         ["wythoff-plain", _] => {
             let values = plain_wythoff(number as usize);
             checksum(number, |x, y| values[(x * number + y) as usize].into())
         }
         ["wythoff", _] => {
-            let sequence = &|_: &_, _, _| Err(Error::input("Wythoff's game has no heap values"));
-            let context = Context { sequence, budget, control };
-            let grid = Grid::new(&game("wythoff")?, number, Play::Normal, context)?;
+            let grid = Grid::new(&game("wythoff")?, number, Play::Normal, allowance)?;
             checksum(number, |x, y| grid.get(x, y).ok().flatten().unwrap_or(u64::MAX))
         }
         ["misere", name, _] => {
-            let search =
-                Searched::new(vec![game(name)?], Play::Misere, Need::Value, budget, control);
+            let search = Sums::new(vec![game(name)?], Need::Value, allowance);
             search.sum_value(&[&[number.into()]])?;
             search.solved() as u64
         }

@@ -7,10 +7,10 @@ use grundy_core::text::{counted, grouped};
 use grundy_core::{Error, Result};
 
 use crate::position::{Move, Position};
-use crate::rules::Context;
-use crate::search::Need;
 use crate::solver::Solver;
-use crate::words::{columns, layout};
+use grundy_core::game::Allowance;
+use grundy_core::search::Need;
+use grundy_core::words::{columns, layout};
 
 /// The most winning moves that may be asked for.
 pub const MAX_MOVES: usize = 1_000_000;
@@ -36,9 +36,9 @@ pub fn solve(
     play: Play,
     most: usize,
     explain: bool,
-    context: Context<'_>,
+    allowance: Allowance<'_>,
 ) -> Result<Answer> {
-    let solver = Solver::new(position, play, Need::Outcome, context)?;
+    let solver = Solver::new(position, play, Need::Outcome, allowance)?;
     let won = solver.value(position)? != 0;
     let (moves, more_moves) = solver.winning_moves(position, most.min(MAX_MOVES))?;
     if more_moves && most > MAX_MOVES {
@@ -47,13 +47,13 @@ pub fn solve(
             "there are more than the limit of {limit} winning moves"
         )));
     }
-    let grundy = solver.grundy(position, context)?;
-    let explanation = explain.then(|| explanation(&solver, position, context)).transpose()?;
+    let grundy = solver.grundy(position, allowance)?;
+    let explanation = explain.then(|| explanation(&solver, position, allowance)).transpose()?;
     let position = position.clone();
     Ok(Answer { position, play, won, grundy, moves, more_moves, explanation })
 }
 
-fn explanation(solver: &Solver, position: &Position, context: Context<'_>) -> Result<String> {
+fn explanation(solver: &Solver, position: &Position, allowance: Allowance<'_>) -> Result<String> {
     let (options, more) = position.options(if position.is_short() { ANSWERED } else { 0 })?;
     if options.is_empty() && !more {
         return Ok(match solver.play {
@@ -61,7 +61,7 @@ fn explanation(solver: &Solver, position: &Position, context: Context<'_>) -> Re
             Play::Misere => "There is no move, so the player to move has won.".into(),
         });
     }
-    let mut text = solver.explain(position, context)?;
+    let mut text = solver.explain(position, allowance)?;
     if solver.value(position)? == 0 && !more {
         let rows = options.iter().map(|step| reply(solver, position, step));
         text.push("The answer to every move:".into());

@@ -7,8 +7,7 @@ use grundy_core::text::grouped;
 use grundy_core::{Error, Result};
 
 use crate::count::binomial;
-use crate::position::check;
-use crate::rules::{Order, Shape};
+use grundy_core::game::{Order, Shape};
 
 /// The most coordinates of a table's positions.
 pub const MAX_HEAPS: usize = 1_000;
@@ -42,10 +41,9 @@ impl Bounds {
                 )));
             }
         }
-        check(
-            Shape { least: shape.least.min(0), most: shape.most, noun: shape.noun, ..Shape::HEAPS },
-            &[min, max],
-        )?;
+        let ends =
+            Shape { order: Order::Multiset, coordinates: None, least: shape.least.min(0), ..shape };
+        ends.check(&[min, max])?;
         if min > max {
             return Err(Error::input(format!("the minimum, {min}, is above the maximum, {max}")));
         }

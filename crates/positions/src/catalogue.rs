@@ -8,7 +8,6 @@ use crate::games::chomp::Chomp;
 use crate::games::euclid::Euclid;
 use crate::games::fibonacci_nim::FibonacciNim;
 use crate::games::halve_and_flip::HalveAndFlip;
-use crate::games::heap::Heaps;
 use crate::games::moore::Moore;
 use crate::games::negabinary_nim::NegabinaryNim;
 use crate::games::nimble::Nimble;
@@ -18,7 +17,7 @@ use crate::games::vector::{MAX_VECTORS, Vector};
 use crate::games::welter::Welter;
 use crate::games::wythoff::Wythoff;
 use crate::position::numbers;
-use crate::rules::{Game, MAX_HEAP};
+use grundy_core::game::{Game, MAX_HEAP};
 
 /// A line of the catalogue.
 #[derive(Clone, Debug)]
@@ -158,7 +157,7 @@ pub fn game(text: &str) -> Result<Game> {
         return (named.make)(rest);
     }
     let refusal = match heap_game(text) {
-        Ok(game) => return Ok(Game::new(Heaps::new(game))),
+        Ok(game) => return Ok(game.into()),
         Err(refusal) => refusal,
     };
     // The notation of heap games suggests its own names; ours may be nearer.

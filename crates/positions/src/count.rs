@@ -13,7 +13,7 @@ use grundy_core::text::grouped;
 use grundy_core::{Control, Error, Result};
 use num_bigint::BigInt;
 
-use crate::rules::Strategy;
+use grundy_core::game::Strategy;
 
 /// The most heaps whose values are tallied one by one.
 const MAX_TALLIED: i128 = 1 << 31;

@@ -7,10 +7,10 @@ use grundy_core::table::{Batch, Column, Data, Field};
 use grundy_core::text::grouped;
 use grundy_core::{Error, Result};
 
-use crate::rules::{Context, Game, Order, Request, Shape, Shortcut};
-use crate::search::Need;
 use crate::solver::strategy;
 use crate::table::allow_search;
+use grundy_core::game::{Allowance, Game, Order, Question, Shape, Shortcut};
+use grundy_core::search::Need;
 
 /// The largest side of a grid.
 pub const MAX_SIZE: u64 = 16_384;
@@ -25,7 +25,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub fn new(game: &Game, size: u64, play: Play, context: Context<'_>) -> Result<Self> {
+    pub fn new(game: &Game, size: u64, play: Play, allowance: Allowance<'_>) -> Result<Self> {
         match size {
             0 => return Err(Error::input("a grid's size must be at least 1")),
             1..=MAX_SIZE => {}
@@ -37,8 +37,9 @@ impl Grid {
             }
         }
         let reach = [i128::from(size) - 1; 2];
-        let strategy = strategy(game, Request { reach: &reach, play, need: Need::Value }, context)?;
-        allow_search(&*strategy, u128::from(size * size / 2), context)?;
+        let strategy =
+            strategy(game, Question { reach: &reach, play, need: Need::Value }, allowance)?;
+        allow_search(&*strategy, u128::from(size * size / 2), allowance)?;
         Ok(Self { size, shape: game.shape(), strategy })
     }
 

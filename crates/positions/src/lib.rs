@@ -1,7 +1,7 @@
 //! Positions of impartial games: who wins, by which moves, why, and all the P-positions.
 //!
-//! A game ([`games`]) has [`rules::Rules`] and perhaps a strategy; whatever has none goes to the
-//! [`search`]. The [`solver`] puts them together for a [`position`] or a sum.
+//! A game ([`games`]) may have a strategy; whatever has none goes to the general search. The
+//! [`solver`] puts them together for a [`position`] or a sum.
 //!
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
@@ -15,12 +15,7 @@ pub mod negabinary;
 mod plane;
 pub mod play;
 pub mod position;
-pub mod rules;
-pub mod search;
-pub mod searched;
 pub mod solver;
 pub mod table;
-pub mod words;
 
 pub use catalogue::is_position_game;
-pub use searched::misere_values;

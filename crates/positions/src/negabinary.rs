@@ -4,8 +4,8 @@
 use grundy_core::text::counted;
 use grundy_core::{Error, Result};
 
-use crate::rules::MAX_PILE;
-use crate::words::{columns, layout};
+use grundy_core::game::MAX_PILE;
+use grundy_core::words::{columns, layout};
 
 /// The places whose boxes are worth a negative amount.
 const NEGATIVE: u128 = u128::MAX / 3 * 2;

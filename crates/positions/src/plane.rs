@@ -1,24 +1,25 @@
 //! What the games on two coordinates share: the size and limit of a table of their values.
 
 use grundy_core::text::grouped;
-use grundy_core::{Error, Result};
+use grundy_core::{Cause, Error, Result};
 
-use crate::rules::Context;
+use grundy_core::game::Allowance;
 
 /// The two-byte cells that a table may have, for each position of the search's budget.
 const CELLS_PER_POSITION: u128 = 27;
 
 /// Refuses a table of `cells` values that is past the budget, and starts its progress.
-pub fn allow(what: std::fmt::Arguments<'_>, cells: u128, context: Context<'_>) -> Result<()> {
-    let most = u128::from(context.budget) * CELLS_PER_POSITION;
+pub fn allow(what: std::fmt::Arguments<'_>, cells: u128, allowance: Allowance<'_>) -> Result<()> {
+    let most = u128::from(allowance.budget) * CELLS_PER_POSITION;
     if cells > most {
         return Err(Error::limit(format!(
             "{what} need a table of {} cells, and the budget allows {}",
             grouped(cells),
             grouped(most)
-        )));
+        ))
+        .because(Cause::Budget));
     }
-    context.control.begin(cells as u64, "positions");
+    allowance.control.begin(cells as u64, "positions");
     Ok(())
 }
 

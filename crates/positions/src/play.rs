@@ -4,11 +4,11 @@ use grundy_core::sequence::Play;
 use grundy_core::text::counted;
 use grundy_core::{Error, Result};
 
-use crate::position::{Move, Part, Position, check, numbers};
-use crate::rules::{Context, MAX_PILE, Shape, Stop, stopped};
-use crate::search::Need;
+use crate::position::{Move, Part, Position, numbers};
 use crate::solver::Solver;
-use crate::words::tuple;
+use grundy_core::game::{Allowance, MAX_PILE, Shape, edited, enough, stopped};
+use grundy_core::search::Need;
+use grundy_core::words::tuple;
 
 /// A position that changes move by move, with a perfect player's advice.
 pub struct Board {
@@ -17,8 +17,8 @@ pub struct Board {
 }
 
 impl Board {
-    pub fn new(position: Position, play: Play, context: Context<'_>) -> Result<Self> {
-        let solver = Solver::new(&position, play, Need::Outcome, context)?;
+    pub fn new(position: Position, play: Play, allowance: Allowance<'_>) -> Result<Self> {
+        let solver = Solver::new(&position, play, Need::Outcome, allowance)?;
         solver.value(&position)?;
         Ok(Self { position, solver })
     }
@@ -29,7 +29,7 @@ impl Board {
         for (part, Part { game, heaps }) in self.position.parts.iter().enumerate().rev() {
             stopped(game.options(heaps, &mut |at, with| {
                 first = Some(Move { part, at, with: with.to_vec() });
-                Err(Stop::Enough)
+                enough()
             }))?;
         }
         Ok(first)
@@ -157,10 +157,19 @@ fn padded(part: &Part, mut heaps: Vec<i128>) -> Vec<i128> {
 
 fn normal(part: &Part, heaps: &[i128]) -> Vec<i128> {
     let mut heaps = heaps.to_vec();
-    if part.game.shape().is_unordered() {
-        heaps.sort_unstable();
-    }
+    part.game.shape().sort(&mut heaps);
     heaps
+}
+
+fn is_option(part: &Part, heaps: &[i128]) -> Result<bool> {
+    let (from, to) = (normal(part, &part.heaps), normal(part, heaps));
+    // The game is solved, so a walk over one position's options is short.
+    let walk = || {
+        stopped(part.game.options(&from, &mut |at, with| {
+            if normal(part, &edited(&from, at, with)) == to { enough() } else { Ok(()) }
+        }))
+    };
+    part.game.allows(&from, &to).map_or_else(walk, Ok)
 }
 
 /// `heaps`, if they are an option of `part`.
@@ -168,13 +177,15 @@ fn allowed(part: &Part, heaps: Vec<i128>) -> Result<Vec<i128>> {
     let heaps = padded(part, heaps);
     let shape = part.game.shape();
     let least = if shape.least < 0 { i128::MIN } else { shape.least };
-    check(Shape { least, most: i128::MAX, ..shape }, &heaps)?;
-    if !part.game.allows(&normal(part, &part.heaps), &normal(part, &heaps)) {
+    let is_sum = shape.part.is_some_and(|part| heaps.len().is_multiple_of(part));
+    let coordinates = shape.coordinates.filter(|_| !is_sum);
+    Shape { least, most: i128::MAX, coordinates, ..shape }.check(&heaps)?;
+    if !is_option(part, &heaps)? {
         let (from, to) = (tuple(&part.heaps), tuple(&heaps));
         // A lone number is easily meant as the amount to take.
         let remedy = match (&part.heaps[..], &heaps[..]) {
             (&[heap], &[take])
-                if (0..=heap).contains(&take) && part.game.allows(&[heap], &[heap - take]) =>
+                if (0..=heap).contains(&take) && is_option(part, &[heap - take])? =>
             {
                 format!("; for a move to ({}), type take {take}", heap - take)
             }

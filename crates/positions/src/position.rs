@@ -3,15 +3,14 @@
 use std::fmt;
 use std::ops::Range;
 
-use grundy_core::text::{counted, grouped, integer, is_blank, shortened};
+use grundy_core::text::{counted, integer, is_blank, shortened};
 use grundy_core::{Error, Result};
 
 use crate::catalogue;
-use crate::rules::{Flow, Game, Kind, MAX_HEAP, Order, Shape, Stop, difference, edited, stopped};
-use crate::words::{SHOWN, tuple};
-
-/// The most coordinates of one game's position.
-pub const MAX_COORDINATES: usize = 10_000_000;
+use grundy_core::game::{
+    Game, MAX_COORDINATES, Picture, Shape, Visit, difference, edited, enough, stopped,
+};
+use grundy_core::words::{SHOWN, tuple};
 
 /// One game of a sum, with its coordinates.
 #[derive(Clone, Debug)]
@@ -32,46 +31,6 @@ pub struct Move {
     pub part: usize,
     pub at: Range<usize>,
     pub with: Vec<i128>,
-}
-
-/// Refuses numbers that are no position of a game of this shape.
-pub fn check(shape: Shape, heaps: &[i128]) -> Result<()> {
-    let Shape { order, coordinates, least, most, noun } = shape;
-    let bad = |cause: String| Err(Error::input(cause));
-    if let Some(wanted) = coordinates.filter(|&wanted| wanted != heaps.len()) {
-        return bad(format!("a position has {wanted} numbers, not {}", heaps.len()));
-    }
-    if heaps.len() > MAX_COORDINATES {
-        let most = grouped(MAX_COORDINATES);
-        return Err(Error::limit(format!("a position has at most {most} numbers")));
-    }
-    if let Some(&heap) = heaps.iter().find(|heap| !(least..=most).contains(heap)) {
-        let limit = if most == MAX_HEAP { "2^64 - 1" } else { "2^100" };
-        return match least {
-            0 if heap < 0 => bad(format!("a {noun} cannot be negative, but one is {heap}")),
-            1 if heap < 1 => bad(format!("each {noun} must be positive, but one is {heap}")),
-            _ => Err(Error::limit(format!("the {noun} {heap} is past the limit of {limit}"))),
-        };
-    }
-    if order == Order::Set && !heaps.is_sorted_by(|a, b| a < b) {
-        let mut coins = heaps.to_vec();
-        coins.sort_unstable();
-        if let Some(pair) = coins.windows(2).find(|pair| pair[0] == pair[1]) {
-            return bad(format!("two coins are on square {}, but a square holds one", pair[0]));
-        }
-    }
-    if order == Order::Partition {
-        if let Some(pair) = heaps.windows(2).find(|pair| pair[0] < pair[1]) {
-            let (above, below) = (pair[0], pair[1]);
-            return bad(format!(
-                "rows go longest first, but a row of {below} follows one of {above}"
-            ));
-        }
-        if heaps.first().is_none_or(|&first| first == 0) {
-            return bad("the empty bar is no position, since the poisoned square stays".into());
-        }
-    }
-    Ok(())
 }
 
 /// The numbers of a list such as `3,5,7`, `(3, 5, 7)`, `3 5 7` or `10^18 2^64-1`.
@@ -121,27 +80,25 @@ fn unbracketed(mut item: &str) -> &str {
     }
 }
 
+fn stacks_coins(game: &Game) -> bool {
+    game.picture() == Picture::Strip { stacks: true }
+}
+
 impl Part {
     pub fn new(game: Game, heaps: Vec<i128>) -> Result<Self> {
-        check(game.shape(), &heaps).map_err(|error| {
-            let error = error.within(shortened(&game.to_string(), 40));
-            match (game.kind(), &heaps[..]) {
-                (Kind::FibonacciNim, &[heap @ 1..=MAX_HEAP]) => Error::input(format!(
-                    "{error}: the heap and the most that may be taken. A game opens at {heap} {}",
-                    heap - 1
-                )),
-                _ => error,
-            }
+        game.shape().check(&heaps).map_err(|error| {
+            let correction = game.correction(&heaps).unwrap_or_default();
+            error.within(shortened(&game.name(), 40)).adding(correction)
         })?;
         Ok(Self { game, heaps })
     }
 
     /// Nimble with `counts[i]` coins on square i + 1.
     pub fn from_counts(game: Game, counts: &[i128]) -> Result<Self> {
-        if game.kind() != Kind::Nimble {
+        if !stacks_coins(&game) {
             return Err(Error::input(format!("coins per square are for nimble, not {game}")));
         }
-        check(Shape { noun: "count of coins", ..Shape::HEAPS }, counts)?;
+        Shape { noun: "count of coins", ..Shape::HEAPS }.check(counts)?;
         if counts.iter().sum::<i128>() > MAX_COORDINATES as i128 {
             return Err(Error::limit(format!(
                 "a strip has at most {}",
@@ -195,12 +152,12 @@ impl Position {
                      own, as in nim 3 5 7"
                 )));
             }
-            parts.push(match game.kind() {
-                Kind::Nimble if counts => Part::from_counts(game, &heaps)?,
-                _ => Part::new(game, heaps)?,
+            parts.push(match counts && stacks_coins(&game) {
+                true => Part::from_counts(game, &heaps)?,
+                false => Part::new(game, heaps)?,
             });
         }
-        if counts && parts.iter().all(|part| part.game.kind() != Kind::Nimble) {
+        if counts && parts.iter().all(|part| !stacks_coins(&part.game)) {
             return Err(Error::input("coins per square are for nimble only"));
         }
         Ok(Self { parts })
@@ -256,7 +213,7 @@ impl Position {
     pub(crate) fn gather(
         &self,
         most: usize,
-        mut walk: impl FnMut(usize, &mut crate::rules::Visit<'_>) -> Flow,
+        mut walk: impl FnMut(usize, &mut Visit<'_>) -> Result<()>,
     ) -> Result<(Vec<Move>, bool)> {
         /// Moves in a row that may all repeat earlier positions.
         const MAX_REPEATS: u64 = 10_000_000;
@@ -276,14 +233,12 @@ impl Position {
                 if !seen.insert(change) {
                     repeats += 1;
                     return match repeats {
-                        MAX_REPEATS => {
-                            Err(Error::limit("too many moves lead to one position").into())
-                        }
+                        MAX_REPEATS => Err(Error::limit("too many moves lead to one position")),
                         _ => Ok(()),
                     };
                 }
                 if moves.len() == most {
-                    return Err(Stop::Enough);
+                    return enough();
                 }
                 repeats = 0;
                 moves.push(Move { part, at, with: with.to_vec() });

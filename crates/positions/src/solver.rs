@@ -4,82 +4,94 @@ use grundy_core::sequence::Play;
 use grundy_core::text::shortened;
 use grundy_core::{ErrorKind, Result};
 
+use crate::games::heap;
 use crate::games::nim::{Bouton, Tally};
 use crate::position::{Move, Part, Position};
-use crate::rules::{Context, Game, Request, Shortcut, edited};
-use crate::search::Need;
-use crate::searched::Searched;
-use crate::words::nim_sum;
+use grundy_core::game::{Allowance, Game, Picture, Question, Shortcut, edited};
+use grundy_core::search::Need;
+use grundy_core::words::nim_sum;
+use grundy_misere::{Sums, searched};
 
 /// A Grundy value that the outcome does not need may take this fraction of the budget, so that it
 /// does not hold up the answer.
 const SPARE: u64 = 50;
 
-/// The game's own strategy for the request, or else the search.
-pub fn strategy(game: &Game, request: Request<'_>, context: Context<'_>) -> Result<Shortcut> {
-    let Request { play, need, .. } = request;
-    Ok(game.strategy(request, context)?.unwrap_or_else(|| {
-        Box::new(Searched::new(vec![game.clone()], play, need, context.budget, context.control))
-    }))
+/// The fastest strategy that the game's hints allow, or else the search.
+pub fn strategy(game: &Game, question: Question<'_>, allowance: Allowance<'_>) -> Result<Shortcut> {
+    let Question { play, need, .. } = question;
+    if let Some(own) = game.strategy(question, allowance)? {
+        return Ok(own);
+    }
+    if let Some(bouton) = Bouton::of(game, play) {
+        return Ok(Box::new(bouton));
+    }
+    if let Some(game) = game.take_and_break()
+        && let Some(from_values) = heap::strategy(game, question, allowance)?
+    {
+        return Ok(from_values);
+    }
+    allowance.control.begin(0, "positions");
+    Ok(searched(game, play, need, allowance))
 }
 
-enum Engine {
+enum Method {
     /// One game, or a sum in normal play: values add.
     Adding(Vec<Shortcut>),
     /// A misère sum of games that are all Nim.
     Nim(Vec<Bouton>),
     /// Any other misère sum.
-    Search(Box<Searched>),
+    Search(Box<Sums>),
 }
 
 /// Answers for one position, and for all that play can reach from it.
 pub struct Solver {
     pub play: Play,
-    engine: Engine,
+    method: Method,
 }
 
 impl Solver {
     /// With [`Need::Value`], [`Solver::value`] is the Grundy value (misère or normal).
-    pub fn new(start: &Position, play: Play, need: Need, context: Context<'_>) -> Result<Self> {
+    pub fn new(start: &Position, play: Play, need: Need, allowance: Allowance<'_>) -> Result<Self> {
         let parts = &start.parts;
-        let engine = if parts.len() == 1 || play == Play::Normal {
+        let method = if parts.len() == 1 || play == Play::Normal {
             let need = if parts.len() == 1 { need } else { Need::Value };
             let own = |part: &Part| {
-                strategy(&part.game, Request { reach: &part.heaps, play, need }, context)
+                strategy(&part.game, Question { reach: &part.heaps, play, need }, allowance)
             };
-            Engine::Adding(parts.iter().map(own).collect::<Result<_>>()?)
-        } else if let Some(nims) = parts.iter().map(|p| Bouton::of(p.game.kind(), play)).collect() {
-            Engine::Nim(nims)
+            Method::Adding(parts.iter().map(own).collect::<Result<_>>()?)
+        } else if let Some(nims) = parts.iter().map(|p| Bouton::of(&p.game, play)).collect() {
+            Method::Nim(nims)
         } else {
             let games = parts.iter().map(|part| part.game.clone()).collect();
-            let search = Searched::new(games, play, need, context.budget, context.control);
-            Engine::Search(Box::new(search))
+            allowance.control.begin(0, "positions");
+            Method::Search(Box::new(Sums::new(games, need, allowance)))
         };
-        Ok(Self { play, engine })
+        Ok(Self { play, method })
     }
 
     /// A number that is 0 just for a P-position.
     pub fn value(&self, position: &Position) -> Result<u128> {
-        match &self.engine {
-            Engine::Adding(strategies) => {
+        match &self.method {
+            Method::Adding(strategies) => {
                 Ok(values(strategies, position)?.iter().fold(0, |sum, value| sum ^ value))
             }
-            Engine::Nim(nims) => Ok(tally(nims, position).value(self.play)),
-            Engine::Search(search) => search.sum_value(&position.lists()),
+            Method::Nim(nims) => Ok(tally(nims, position).value(self.play)),
+            Method::Search(search) => search.sum_value(&position.lists()),
         }
     }
 
     /// The Grundy value in normal play, unless no formula gives it and a table would take long.
-    pub fn grundy(&self, position: &Position, context: Context<'_>) -> Result<Option<u128>> {
-        let (Engine::Adding(strategies), Play::Normal) = (&self.engine, self.play) else {
+    pub fn grundy(&self, position: &Position, allowance: Allowance<'_>) -> Result<Option<u128>> {
+        let (Method::Adding(strategies), Play::Normal) = (&self.method, self.play) else {
             return Ok(None);
         };
         let value = self.value(position)?;
         if value == 0 || strategies.iter().all(|strategy| strategy.has_values()) {
             return Ok(Some(value));
         }
-        let context = Context { budget: context.budget / SPARE, ..context };
-        match Self::new(position, self.play, Need::Value, context).and_then(|s| s.value(position)) {
+        let allowance = Allowance { budget: allowance.budget / SPARE, ..allowance };
+        match Self::new(position, self.play, Need::Value, allowance).and_then(|s| s.value(position))
+        {
             Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
             value => value.map(Some),
         }
@@ -93,13 +105,13 @@ impl Solver {
         }
         position.gather(most, |index, visit| {
             let Part { game, heaps } = &position.parts[index];
-            match &self.engine {
-                Engine::Adding(strategies) => {
+            match &self.method {
+                Method::Adding(strategies) => {
                     let target = strategies[index].value(heaps)? ^ sum;
-                    strategies[index].moves_to(&**game, heaps, target, visit)
+                    strategies[index].moves_to(game, heaps, target, visit)
                 }
-                Engine::Nim(nims) => nims[index].moves(tally(nims, position), heaps, 0, visit),
-                Engine::Search(search) => game.options(heaps, &mut |at, with| {
+                Method::Nim(nims) => nims[index].moves(tally(nims, position), heaps, 0, visit),
+                Method::Search(search) => game.options(heaps, &mut |at, with| {
                     let option = edited(heaps, at.clone(), with);
                     let mut lists = position.lists();
                     lists[index] = &option;
@@ -110,10 +122,10 @@ impl Solver {
     }
 
     /// Why the position has its outcome, in paragraphs.
-    pub fn explain(&self, position: &Position, context: Context<'_>) -> Result<Vec<String>> {
+    pub fn explain(&self, position: &Position, allowance: Allowance<'_>) -> Result<Vec<String>> {
         let mut text = Vec::new();
-        match &self.engine {
-            Engine::Adding(strategies) => {
+        match &self.method {
+            Method::Adding(strategies) => {
                 for (strategy, Part { game, heaps }) in strategies.iter().zip(&position.parts) {
                     let mut rules = game.summary();
                     if strategies.len() > 1 {
@@ -124,11 +136,17 @@ impl Solver {
                         rules += " The last move loses.";
                     }
                     text.push(rules);
-                    text.extend(game.board(heaps).filter(|_| game.kind().is_drawn_to_explain()));
-                    text.extend(strategy.explain(heaps, context)?);
+                    // These boards say more than their numbers do.
+                    if matches!(
+                        game.picture(),
+                        Picture::Strip { .. } | Picture::Steps | Picture::Bar
+                    ) {
+                        text.extend(game.board(heaps));
+                    }
+                    text.extend(strategy.explain(heaps, allowance)?);
                 }
                 if let ([strategy], [part]) = (&strategies[..], &position.parts[..]) {
-                    text.extend(strategy.advise(&part.heaps, context)?);
+                    text.extend(strategy.advise(&part.heaps, allowance)?);
                     return Ok(text);
                 }
                 let values = values(strategies, position)?;
@@ -139,11 +157,11 @@ impl Solver {
                 }
                 text.push(total);
             }
-            Engine::Nim(nims) => {
+            Method::Nim(nims) => {
                 text.push("Each of these games is Nim, so their sum is too.".into());
                 text.push(Bouton::misere_rule(tally(nims, position), "heap"));
             }
-            Engine::Search(search) => text.push(search.account()),
+            Method::Search(search) => text.push(search.account()),
         }
         Ok(text)
     }

@@ -8,15 +8,15 @@
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Column, Sink, Texts};
 use grundy_core::text::grouped;
-use grundy_core::{Control, Error, HeapGame, Result};
+use grundy_core::{Cause, Control, Error, Result};
 use rayon::prelude::*;
 
 pub use crate::bounds::Bounds;
 use crate::bounds::cell;
 use crate::count;
-use crate::rules::{Completion, Context, Game, Kind, Request, Shortcut, Strategy};
-use crate::search::Need;
 use crate::solver::strategy;
+use grundy_core::game::{Allowance, Completion, Game, Question, Shortcut, Strategy};
+use grundy_core::search::Need;
 
 /// The most rows of a table, and the most positions that are tried to find them.
 pub const MAX_ROWS: u128 = 10_000_000_000;
@@ -37,12 +37,17 @@ pub fn allow_rows(count: Option<u128>, what: &str) -> Result<u128> {
 }
 
 /// Refuses at once a search that would have to hold more `positions` than its budget.
-pub fn allow_search(strategy: &dyn Strategy, positions: u128, context: Context<'_>) -> Result<()> {
-    if strategy.is_parallel() || positions <= context.budget.into() {
+pub fn allow_search(
+    strategy: &dyn Strategy,
+    positions: u128,
+    allowance: Allowance<'_>,
+) -> Result<()> {
+    if strategy.is_parallel() || positions <= allowance.budget.into() {
         return Ok(());
     }
-    let (positions, budget) = (grouped(positions), grouped(context.budget));
-    Err(Error::limit(format!("a search of {positions} positions is past the budget of {budget}")))
+    let (positions, budget) = (grouped(positions), grouped(allowance.budget));
+    Err(Error::limit(format!("a search of {positions} positions is past the budget of {budget}"))
+        .because(Cause::Budget))
 }
 
 /// Rows on their way to a batch.
@@ -130,15 +135,15 @@ impl Table {
         bounds: Bounds,
         play: Play,
         all: bool,
-        context: Context<'_>,
+        allowance: Allowance<'_>,
     ) -> Result<Self> {
         bounds.allow_columns()?;
         match all {
             true => allow_rows(bounds.prefixes(bounds.heaps), "rows")?,
             false => allow_rows(bounds.prefixes(bounds.heaps - 1), "or more positions to try")?,
         };
-        let mut table = Self::unchecked(game, bounds, play, all, context)?;
-        table.plan(context)?;
+        let mut table = Self::unchecked(game, bounds, play, all, allowance)?;
+        table.plan(allowance)?;
         if matches!(table.finder, Finder::Index(_))
             && bounds.prefixes(bounds.heaps).is_none_or(|n| n > MAX_ROWS)
         {
@@ -153,16 +158,16 @@ impl Table {
         bounds: Bounds,
         play: Play,
         all: bool,
-        context: Context<'_>,
+        allowance: Allowance<'_>,
     ) -> Result<u128> {
         if all || bounds.prefixes(bounds.heaps) == Some(0) {
             return bounds.prefixes(bounds.heaps).ok_or_else(count::too_many);
         }
-        let mut table = Self::unchecked(game, bounds, play, all, context)?;
+        let mut table = Self::unchecked(game, bounds, play, all, allowance)?;
         if let Some(count) = table.formula() {
             return count;
         }
-        table.plan(context)?;
+        table.plan(allowance)?;
         let mut count = 0;
         table.walk(0, &mut |rows| {
             count += rows.count;
@@ -190,13 +195,13 @@ impl Table {
         bounds: Bounds,
         play: Play,
         all: bool,
-        context: Context<'_>,
+        allowance: Allowance<'_>,
     ) -> Result<Self> {
         let need = if all { Need::Value } else { Need::Outcome };
         let reach = vec![bounds.max; bounds.heaps];
-        let strategy = strategy(game, Request { reach: &reach, play, need }, context)?;
-        let is_nim = matches!(game.kind(), Kind::Heap(HeapGame::Nim) | Kind::Nimble);
-        let control = context.control.clone();
+        let strategy = strategy(game, Question { reach: &reach, play, need }, allowance)?;
+        let is_nim = game.disguise().is_some_and(|disguise| disguise.base == 2);
+        let control = allowance.control.clone();
         Ok(Self { bounds, all, play, is_nim, strategy, finder: Finder::Walk, control })
     }
 
@@ -211,7 +216,7 @@ impl Table {
     }
 
     /// Chooses the finder, and refuses a walk that is too long.
-    fn plan(&mut self, context: Context<'_>) -> Result<()> {
+    fn plan(&mut self, allowance: Allowance<'_>) -> Result<()> {
         let Bounds { heaps, min, max, .. } = self.bounds;
         if !self.all && self.bounds.prefixes(heaps) != Some(0) {
             let mut first = vec![0; heaps - 1];
@@ -228,7 +233,7 @@ impl Table {
             }
         }
         let steps = allow_rows(self.bounds.prefixes(self.walked()), "positions to try")?;
-        allow_search(&*self.strategy, steps, context)
+        allow_search(&*self.strategy, steps, allowance)
     }
 
     /// The coordinates that the odometer turns.

@@ -25,8 +25,8 @@ pub use select::{Selection, Top};
 use tally::{Ranked, Tally};
 
 use crate::pipeline::{Done, in_order};
-use grundy_heaps::analysis::{Engine, misere_flag};
-use grundy_heaps::journal::{Journal, Request};
+use grundy_heaps::analysis::{Analyst, misere_flag};
+use grundy_heaps::checkpoint::{Journal, Request};
 
 /// How many unproved games the summary names.
 const UNPROVED_NAMED: usize = 10;
@@ -51,7 +51,7 @@ pub struct Sweep<'a> {
     pub slots: Range<u64>,
     pub layout: &'a Layout,
     pub selection: &'a Selection,
-    pub engine: Engine<'a>,
+    pub analyst: Analyst<'a>,
 }
 
 /// What a sweep found.
@@ -79,7 +79,7 @@ struct Part {
 impl Sweep<'_> {
     pub fn run(&self, checkpoint: Option<&Path>, table: &mut dyn Table) -> Result<Account> {
         let (mut reached, mut tally) = (self.slots.start, Tally::default());
-        let control = self.engine.control;
+        let control = self.analyst.control;
         let journal = checkpoint.map(|path| {
             Journal::open(path, &self.request(), |record| {
                 match record {
@@ -95,8 +95,8 @@ impl Sweep<'_> {
 
         let (wanted, journaled) = (AtomicBool::new(table.wants_rows()), journal.is_some());
         let quiet = control.quiet();
-        let engine = Engine { control: &quiet, ..self.engine };
-        let work = |slots| self.part(slots, &engine, wanted.load(Relaxed), journaled);
+        let analyst = Analyst { control: &quiet, ..self.analyst };
+        let work = |slots| self.part(slots, &analyst, wanted.load(Relaxed), journaled);
         let keep = self.selection.top.map_or(0, |top| top.keep);
         // Whether the checkpoint's records and `tally` cover the same slots.
         let mut consistent = true;
@@ -126,7 +126,7 @@ impl Sweep<'_> {
     }
 
     fn request(&self) -> Request {
-        let Engine { play, limit, .. } = self.engine;
+        let Analyst { play, limit, .. } = self.analyst;
         let limit = limit.map_or(String::new(), |limit| format!(" --limit {limit}"));
         let flags = format!("--of {}{limit}{}", self.layout.of.name(), misere_flag(play));
         let (family, chosen) = (self.family.fingerprint(), self.selection.fingerprint());
@@ -149,15 +149,15 @@ impl Sweep<'_> {
     fn part(
         &self,
         slots: Range<u64>,
-        engine: &Engine,
+        analyst: &Analyst,
         wanted: bool,
         journaled: bool,
     ) -> Result<Done<Part>> {
-        engine.control.check()?;
+        analyst.control.check()?;
         let mut members = self.family.members(slots.clone())?;
-        let mut columns = solve::columns(&mut members, self.layout, engine)?;
+        let mut columns = solve::columns(&mut members, self.layout, analyst)?;
         let (tally, chosen) = self.selection.apply(self.layout, &members, &columns)?;
-        self.engine.control.advance(members.end - slots.start);
+        self.analyst.control.advance(members.end - slots.start);
 
         let count = chosen.as_ref().map_or(members.len(), Vec::len);
         let mut part = Part { tally, rows: count as u64, batch: None, bare: None };

@@ -4,27 +4,27 @@ use std::time::Instant;
 
 use grundy_core::family::{Games, Members, SmallSet};
 use grundy_core::period::Verdict;
-use grundy_core::text::shortened;
-use grundy_core::{ErrorKind, HeapGame, Result};
+use grundy_core::{ErrorKind, Game, Result};
 
 use crate::layout::*;
 use crate::pipeline::PATIENCE;
-use grundy_heaps::analysis::{Analysis, Engine};
+use grundy_heaps::Route;
+use grundy_heaps::analysis::{Analysis, Analyst};
 use grundy_heaps::subtraction::Room;
 use grundy_heaps::subtraction::lanes::{self, Settled};
 
 /// All columns of `members`. If games prove slow, it first cuts `members` short.
-pub fn columns(members: &mut Members, layout: &Layout, engine: &Engine) -> Result<Vec<Vec<i64>>> {
+pub fn columns(members: &mut Members, layout: &Layout, analyst: &Analyst) -> Result<Vec<Vec<i64>>> {
     let began = Instant::now();
     let width = layout.names.len() - layout.own;
     // First the lanes, on all small sets at once; then the rest, in order, while time lasts.
     let (mut results, unsettled) = match &members.games {
-        Games::Small(sets) => in_lanes(sets, layout.of, width, engine),
+        Games::Small(sets) => in_lanes(sets, layout.of, width, analyst),
         Games::Any(games) => {
             let small =
                 games.iter().enumerate().filter_map(|(i, game)| Some((i, SmallSet::of(game)?)));
             let (places, sets): (Vec<usize>, Vec<SmallSet>) = small.unzip();
-            let (found, unsettled) = in_lanes(&sets, layout.of, width, engine);
+            let (found, unsettled) = in_lanes(&sets, layout.of, width, analyst);
             let mut results = vec![vec![NULL; games.len()]; width];
             for (column, found) in results.iter_mut().zip(found) {
                 places.iter().zip(found).for_each(|(&place, cell)| column[place] = cell);
@@ -42,10 +42,10 @@ pub fn columns(members: &mut Members, layout: &Layout, engine: &Engine) -> Resul
             results.iter_mut().for_each(|column| column.truncate(index));
             break;
         }
-        let game = members.game(index);
-        let row = row(&game, layout.of, engine).map_err(|error| match error.kind() {
+        let game = Game::from(members.game(index).into_owned());
+        let row = row(&game, layout.of, analyst).map_err(|error| match error.kind() {
             ErrorKind::Interrupted => error,
-            _ => error.within(shortened(&game.to_string(), 60)),
+            _ => error.within(game.title()),
         })?;
         results.iter_mut().zip(row).for_each(|(column, cell)| column[index] = cell);
     }
@@ -57,7 +57,7 @@ fn in_lanes(
     sets: &[SmallSet],
     of: Of,
     width: usize,
-    engine: &Engine,
+    analyst: &Analyst,
 ) -> (Vec<Vec<i64>>, Vec<usize>) {
     let mut results = vec![Vec::new(); width];
     // The lanes do not find the first heap of the largest value, which only mixed lists show.
@@ -65,10 +65,10 @@ fn in_lanes(
         results.fill(vec![NULL; sets.len()]);
         return (results, (0..sets.len()).collect());
     }
-    let limit = engine.limit_for(&HeapGame::Subtraction(Vec::new()));
+    let limit = analyst.limit_on(Route::Subtraction(&[]));
     let mut unsettled = Vec::new();
     let mut settle = |outcomes: bool| {
-        let settled = lanes::settle(sets, engine.mode(outcomes));
+        let settled = lanes::settle(sets, analyst.mode(outcomes));
         let fails = |&i: &usize| {
             let Settled { preperiod, period, .. } = settled[i];
             period == 0 || u64::from(preperiod + period) + u64::from(sets[i].largest()) > limit
@@ -100,14 +100,18 @@ fn column(settled: &[Settled], cell: impl Fn(&Settled) -> u16) -> Vec<i64> {
 }
 
 /// One game's results.
-fn row(game: &HeapGame, of: Of, engine: &Engine) -> Result<[i64; MOST_RESULTS]> {
-    let _room = if let HeapGame::Subtraction(moves) = game { Room::for_moves(moves) } else { None };
+fn row(game: &Game, of: Of, analyst: &Analyst) -> Result<[i64; MOST_RESULTS]> {
+    let _room = if let Route::Subtraction(moves) = analyst.route(game) {
+        Room::for_moves(moves)
+    } else {
+        None
+    };
     let mut row = [NULL; MOST_RESULTS];
     let cell = |value: Option<u64>| value.map_or(NULL, |value| value as i64);
     let (analysis, outcomes) = match of {
-        Of::Grundy => (Some(engine.grundy(game, None)?), Verdict::Open),
-        Of::Outcome => (None, engine.outcomes(game, None, None)?),
-        Of::Both => engine.both(game).map(|(analysis, outcomes)| (Some(analysis), outcomes))?,
+        Of::Grundy => (Some(analyst.grundy(game, None)?), Verdict::Open),
+        Of::Outcome => (None, analyst.outcomes(game, None, None)?),
+        Of::Both => analyst.both(game).map(|(analysis, outcomes)| (Some(analysis), outcomes))?,
     };
     let status = analysis.as_ref().map_or(outcomes, |analysis| analysis.verdict).status();
     row[STATUS] = cell(STATUSES.iter().position(|&known| known == status).map(|i| i as u64));

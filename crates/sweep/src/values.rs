@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use grundy_core::Result;
 use grundy_core::family::Family;
-use grundy_heaps::analysis::Engine;
+use grundy_heaps::analysis::Analyst;
 use grundy_heaps::values::{Job, PIECE, Piece, Place, Visit};
 
 use crate::pipeline::{Done, PATIENCE, in_order};
@@ -20,9 +20,9 @@ pub fn family(
     visit: &mut Visit,
 ) -> Result<()> {
     let mut place = job.open(&family.fingerprint(), typed, checkpoint, visit)?;
-    let (control, quiet) = (job.engine.control, job.engine.control.quiet());
-    let engine = Engine { control: &quiet, ..job.engine };
-    let each = Job { engine, heaps: job.heaps.clone(), ..*job };
+    let (control, quiet) = (job.analyst.control, job.analyst.control.quiet());
+    let analyst = Analyst { control: &quiet, ..job.analyst };
+    let each = Job { analyst, heaps: job.heaps.clone(), ..*job };
     control.begin(family.slots(), "games");
     let finished = |place: &mut Place, slot: u64| {
         control.reach(slot);
@@ -43,7 +43,7 @@ pub fn family(
             if slot != place.slot {
                 finished(&mut place, slot)?;
             }
-            each.member(&members.game(index), &mut place, visit)?;
+            each.member(&members.game(index).into_owned().into(), &mut place, visit)?;
             finished(&mut place, slot + 1)?;
         }
         finished(&mut place, members.end)?;
@@ -60,7 +60,7 @@ fn side_by_side(job: &Job, family: &Family, slots: Range<u64>) -> Result<Done<Ve
             break;
         }
         let mut place = Place::at(members.slots[index]);
-        job.member(&members.game(index), &mut place, &mut |piece| {
+        job.member(&members.game(index).into_owned().into(), &mut place, &mut |piece| {
             bytes += size_of::<Piece>() + 8 * piece.cells.len();
             pieces.push(piece);
             Ok(())

@@ -43,7 +43,9 @@ impl Arguments {
         let report = console.work(|control| grundy::period(&request, output, control))?;
         match console.json {
             true => print_json(&report.summary)?,
-            false => console.report(&report, &self.output, &report.summary)?,
+            false => {
+                console.report(&report, &self.output, report.summary.text(crate::console::flag))?
+            }
         }
         Ok(exit::DONE)
     }

@@ -1,5 +1,6 @@
 //! Heap games that have a name.
 
+use crate::heap::NAMED_CODES;
 use crate::text::suggestion;
 use crate::{Error, HeapGame};
 
@@ -60,12 +61,8 @@ pub(super) fn lookup(text: &str) -> Option<&'static str> {
 
 /// A game that has only its name.
 pub(super) fn primitive(text: &str) -> Option<HeapGame> {
-    match squashed(text).as_str() {
-        "nim" => Some(HeapGame::Nim),
-        "grundysgame" => Some(HeapGame::Grundys),
-        "laskersnim" => Some(HeapGame::Laskers),
-        _ => None,
-    }
+    let key = squashed(text);
+    NAMED_CODES.iter().find(|named| squashed(named.name) == key).map(HeapGame::Named)
 }
 
 pub(super) fn unknown(text: &str) -> Error {

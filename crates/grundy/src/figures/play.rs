@@ -2,18 +2,17 @@
 
 use std::collections::HashMap;
 
-use grundy_core::HeapGame;
+use grundy_core::game::{Allowance, Game, Order, Picture};
+use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_core::text::shortened;
 use grundy_plot::graph::{MOST_NODES, Node};
 use grundy_plot::position::{Arrangement, SolvedPosition};
 use grundy_positions::position::{Part, Position};
-use grundy_positions::rules::{Context, Kind, Order};
-use grundy_positions::search::{DEFAULT_BUDGET, Need};
 use grundy_positions::solver::Solver;
 
 use super::PlotRequest;
-use crate::{Control, Error, Result, heaps};
+use crate::{Control, Error, Result};
 
 grundy_plot::choice! {
     /// How a figure lays out a position, in place of the game's own board.
@@ -38,9 +37,8 @@ fn solved<T>(
     let numbers = request.position.iter().flat_map(|text| text.split_whitespace());
     let words: Vec<&str> = [request.source.as_str()].into_iter().chain(numbers).collect();
     let position = Position::parse(&words, request.counts)?;
-    let sequence = |game: &HeapGame, play, largest| heaps::sequence(game, play, largest, control);
-    let context = Context { sequence: &sequence, budget: DEFAULT_BUDGET, control };
-    let solver = Solver::new(&position, Play::new(request.misere), Need::Outcome, context)?;
+    let allowance = Allowance::new(control);
+    let solver = Solver::new(&position, Play::new(request.misere), Need::Outcome, allowance)?;
     let named = |part: &Part| grundy_plot::game_title(&part.game.to_string());
     let games: Vec<_> = position.parts.iter().map(named).collect();
     let convention = if request.misere { ", misère" } else { "" };
@@ -53,7 +51,7 @@ pub(super) fn board(request: &PlotRequest, control: &Control) -> Result<SolvedPo
         let [Part { game, heaps }] = &position.parts[..] else {
             return Err(Error::input("position draws one game; graph can draw a sum"));
         };
-        let board = choose_board(game.kind(), request)?;
+        let board = choose_board(game, request)?;
         let (moves, _) = solver.winning_moves(position, 1)?;
         let after = moves.first().map(|step| position.after(step).parts.remove(0).heaps);
         let wins = solver.value(position)? != 0;
@@ -61,20 +59,18 @@ pub(super) fn board(request: &PlotRequest, control: &Control) -> Result<SolvedPo
     })
 }
 
-fn choose_board(game: Kind, request: &PlotRequest) -> Result<Arrangement> {
-    let signed = matches!(game, Kind::HalveAndFlip | Kind::NegabinaryNim);
-    // Only in these games, and in normal play, do the columns' parities decide.
-    let nim = matches!(game, Kind::Heap(HeapGame::Nim) | Kind::Nimble | Kind::NegabinaryNim);
-    let dots =
-        Arrangement::Dots { base: if signed { -2 } else { 2 }, parity: nim && !request.misere };
-    let strip = Arrangement::Strip { open: !matches!(game, Kind::Welter | Kind::SilverDollar) };
-    let own = match game {
-        _ if signed => dots,
-        Kind::Nimble | Kind::Welter | Kind::SilverDollar => strip,
-        Kind::Chomp => Arrangement::Bar,
-        Kind::FibonacciNim => Arrangement::Lines { rows: 1 },
-        Kind::Heap(game) if *game != HeapGame::Nim => Arrangement::Lines { rows: usize::MAX },
-        _ => Arrangement::Heaps,
+fn choose_board(game: &Game, request: &PlotRequest) -> Result<Arrangement> {
+    let picture = game.picture();
+    // Only in Nim, and in normal play, do the columns' parities decide.
+    let parity = game.disguise().is_some() && !request.misere;
+    let dots = Arrangement::Dots { base: if picture == Picture::Dots { -2 } else { 2 }, parity };
+    let strip = Arrangement::Strip { open: picture != Picture::Strip { stacks: false } };
+    let own = match picture {
+        Picture::Dots => dots,
+        Picture::Strip { .. } => strip,
+        Picture::Bar => Arrangement::Bar,
+        Picture::Lines(rows) => Arrangement::Lines { rows },
+        Picture::Heaps | Picture::Steps => Arrangement::Heaps,
     };
     Ok(match request.board.as_deref().map(str::parse).transpose()? {
         None => own,

@@ -6,14 +6,15 @@ use grundy_core::argument;
 use grundy_core::family::Family;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Cell, Source};
-use grundy_heaps::analysis::needs_search;
+use grundy_heaps::Route;
+use grundy_heaps::analysis::Analyst;
 use grundy_plot::{Computed, Settings, UsualHeaps};
 use serde_json::json;
 
 use super::PlotRequest;
 use super::view::TableView;
 use crate::delivery::{Spooled, spooled};
-use crate::heaps::{engine, heap_game, values_source};
+use crate::heaps::{heap_game, values_source};
 use crate::{
     Control, Error, GridRequest, Of, Output, PeriodRequest, Result, Status, SweepRequest,
     TableRequest, ValuesRequest,
@@ -110,7 +111,7 @@ fn values<T>(
     // A proof needs more heaps than show the period, but a search far past them is wasted.
     let reach = request.to.map_or(USUAL_MOST_HEAPS, |to| to.saturating_mul(10).max(10_000));
     let play = Play::new(request.misere);
-    let limit = engine(play, request.limit, control)?.limit_for(&game);
+    let limit = Analyst::new(play, request.limit, control)?.limit_for(&game);
     let search = PeriodRequest {
         of: request.p_positions.then_some(Of::Outcome),
         limit: request.limit.or(Some(reach.min(limit))),
@@ -123,10 +124,12 @@ fn values<T>(
         found => Some(found?.summary),
     };
     // Misère play of a game that splits is a search, which only reaches small heaps.
-    let most = if needs_search(&game, play) { limit } else { u64::MAX };
+    let most = if Route::of(&game, play).is_search() { limit } else { u64::MAX };
     let shown = |heaps: Option<u64>| Some(heaps?.min(USUAL_MOST_HEAPS));
     let period = found.as_ref().and_then(|found| shown(found.preperiod).zip(shown(found.period)));
-    let heaps = usual_heaps(period, game.default_limit(), settings).min(most).min(USUAL_MOST_HEAPS);
+    let heaps = usual_heaps(period, Route::of(&game, Play::Normal).default_limit(), settings)
+        .min(most)
+        .min(USUAL_MOST_HEAPS);
     let to = request.to.unwrap_or(from.saturating_add(heaps - 1));
     let table = values_source(&game, play, from..=to, request.limit, control)?;
     let mut metadata = table.metadata().cloned().unwrap_or_default();

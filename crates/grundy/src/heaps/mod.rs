@@ -7,11 +7,9 @@ mod values;
 
 use std::path::Path;
 
-use grundy_core::HeapGame;
 use grundy_core::family::{Family, ListBuilder};
 use grundy_core::notation::squashed;
-use grundy_core::sequence::{Play, Sequence};
-use grundy_heaps::analysis::{Engine, MAX_LIMIT};
+use grundy_core::{Game, HeapGame, argument};
 pub use grundy_sweep::Of;
 pub use period::{PeriodAnswer, PeriodRequest, period};
 pub(crate) use source::values_source;
@@ -20,21 +18,12 @@ pub use values::{ValuesRequest, ValuesSummary, values};
 
 use crate::{Control, Error, Result};
 
-/// A game's values up to `largest_heap`, or a proved period that gives them.
-pub(crate) fn sequence(
-    game: &HeapGame,
-    play: Play,
-    largest_heap: u64,
-    control: &Control,
-) -> Result<Sequence> {
-    engine(play, None, control)?.sequence(game, largest_heap)
-}
-
-pub(crate) fn engine(play: Play, limit: Option<u64>, control: &Control) -> Result<Engine<'_>> {
-    if limit.is_some_and(|limit| !(1..=MAX_LIMIT).contains(&limit)) {
-        return Err(Error::input("--limit must be from 1 to 10^18 heaps"));
-    }
-    Ok(Engine { play, limit, level: grundy_core::simd::chosen()?, control })
+fn no_sequence(name: &str) -> Error {
+    Error::input(format!(
+        "{:.60} is not played on heaps that add, so it has no sequence of values; try solve, table \
+         or grid",
+        name.trim()
+    ))
 }
 
 /// The notation to read in place of `text`: Nimble's coins are Nim's heaps, and other games on
@@ -42,17 +31,22 @@ pub(crate) fn engine(play: Play, limit: Option<u64>, control: &Control) -> Resul
 fn as_heap_notation(text: &str) -> Result<&str> {
     match squashed(text).as_str() {
         "nimble" => Ok("nim"),
-        _ if grundy_positions::is_position_game(text) => Err(Error::input(format!(
-            "{:.60} is not played on heaps that add, so it has no sequence of values; try solve, \
-             table or grid",
-            text.trim()
-        ))),
+        _ if grundy_positions::is_position_game(text) => Err(no_sequence(text)),
         _ => Ok(text),
     }
 }
 
-pub(crate) fn heap_game(text: &str) -> Result<HeapGame> {
-    grundy_core::notation::heap_game(as_heap_notation(text)?)
+/// The game whose sequence of values stands for this one's.
+pub(crate) fn on_heaps(game: Game) -> Result<Game> {
+    match game.disguise() {
+        _ if !game.is_on_heaps() => Err(no_sequence(&game.name())),
+        Some(_) => Ok(HeapGame::NIM.into()),
+        None => Ok(game),
+    }
+}
+
+pub(crate) fn heap_game(text: &str) -> Result<Game> {
+    on_heaps(grundy_positions::catalogue::game(as_heap_notation(text)?)?)
 }
 
 /// The family that the notation or the file of games gives.
@@ -65,7 +59,12 @@ fn family(
 ) -> Result<Family> {
     let Some(path) = games else { return Family::parse(as_heap_notation(text)?, lets, filter) };
     if !text.is_empty() || !lets.is_empty() || filter.is_some() {
-        return Err(Error::input("--games takes the place of a family, --let and --where"));
+        return Err(Error::input(format!(
+            "{} takes the place of a family, {} and {}",
+            argument("games"),
+            argument("let"),
+            argument("where")
+        )));
     }
     let path = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
     let mut list = ListBuilder::new()?;

@@ -3,18 +3,20 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use grundy_core::HeapGame;
+use grundy_core::argument::{Spelling, field, spelled};
 use grundy_core::period::{Theorem, Verdict};
 use grundy_core::sequence::{Play, Sequence};
 use grundy_core::table::{Batch, Field};
 use grundy_core::text::{counted, grouped, shortened};
-use grundy_heaps::analysis::Engine;
+use grundy_core::{Game, argument, setting};
+use grundy_heaps::Route;
+use grundy_heaps::analysis::Analyst;
 use grundy_heaps::analysis::Learnt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::source::ValuesSource;
-use super::{Of, ValuesRequest, check_distinct, engine, heap_game};
+use super::{Of, ValuesRequest, check_distinct, heap_game, on_heaps};
 use crate::delivery::Delivery;
 use crate::figures::PendingFigure;
 use crate::threads::on_pool;
@@ -43,9 +45,16 @@ pub struct PeriodRequest {
     /// A file from which the same request goes on, also under a higher limit.
     #[serde(skip_serializing)]
     pub checkpoint: Option<PathBuf>,
+    #[serde(skip)]
+    pub(crate) own: Option<crate::Game>,
 }
 
 impl PeriodRequest {
+    /// As [`PeriodRequest::new`], for a game that need have no notation.
+    pub fn for_game(game: &crate::Game) -> Self {
+        Self { own: Some(game.clone()), ..Self::new(game.to_string()) }
+    }
+
     /// The period of a game's Grundy values.
     pub fn new(game: impl Into<String>) -> Self {
         Self { game: game.into(), ..Self::default() }
@@ -98,16 +107,16 @@ fn fields() -> Vec<Field> {
     let names = "game status preperiod period saltus theorem heaps of misere max_grundy \
                  max_grundy_heap rare_mask rare_parity rare_heaps last_rare_heap";
     let is_text = |name: &str| matches!(name, "game" | "status" | "theorem" | "of");
-    let field = |name| if is_text(name) { Field::text(name) } else { Field::int(name) };
-    names.split_whitespace().map(field).collect()
+    let column = |name| if is_text(name) { Field::text(name) } else { Field::int(name) };
+    names.split_whitespace().map(column).collect()
 }
 
 impl PeriodAnswer {
-    fn new(game: &HeapGame, engine: &Engine, learnt: Learnt) -> Self {
+    fn new(game: &Game, analyst: &Analyst, learnt: Learnt) -> Self {
         let Learnt { verdict, of_outcomes, statistics } = learnt;
         let (proof, heaps) = match verdict {
             Verdict::Proved { theorem, heaps, .. } => (Some(theorem), heaps),
-            _ => (None, engine.limit_for(game)),
+            _ => (None, analyst.limit_for(game)),
         };
         let figures = statistics.unwrap_or_default();
         Self {
@@ -119,7 +128,7 @@ impl PeriodAnswer {
             theorem: proof.map(Theorem::name),
             heaps,
             of: if of_outcomes { Of::Outcome } else { Of::Grundy },
-            misere: engine.play == Play::Misere,
+            misere: analyst.play == Play::Misere,
             max_grundy: figures.max_grundy,
             max_grundy_heap: figures.max_grundy_heap,
             rare_mask: figures.rare_mask,
@@ -145,6 +154,18 @@ impl PeriodAnswer {
 
 impl fmt::Display for PeriodAnswer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text(field))
+    }
+}
+
+impl PeriodAnswer {
+    /// The answer in words, with a front end's own spelling of arguments.
+    #[doc(hidden)]
+    pub fn text(&self, spelling: Spelling) -> String {
+        spelled(&fmt::from_fn(|f| self.write(f)).to_string(), spelling)
+    }
+
+    fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let misere = if self.misere { ", misère" } else { "" };
         let of = if self.of == Of::Outcome { "outcome " } else { "" };
         let range = format!("heaps 0 to {}", grouped(self.heaps - 1));
@@ -160,7 +181,8 @@ impl fmt::Display for PeriodAnswer {
             }
             _ => writeln!(f, "open")?,
         }
-        let raise = format!("--limit raises the limit of {}", counted(self.heaps, "heap"));
+        let raise =
+            format!("{} raises the limit of {}", argument("limit"), counted(self.heaps, "heap"));
         match self.proof {
             Some(Theorem::ClosedForm) => write!(f, "proved by its closed form")?,
             Some(theorem) => write!(f, "proved by {}, on {range}", theorem.title())?,
@@ -212,10 +234,18 @@ pub fn period(
     control: &Control,
 ) -> Result<Report<PeriodAnswer>> {
     on_pool(control, || {
-        let (game, checkpoint) = (heap_game(&request.game)?, request.checkpoint.as_deref());
-        let engine = engine(Play::new(request.misere), request.limit, control)?;
+        let own = crate::Game::requested(&request.own, &request.game);
+        let game = own.map_or_else(|| heap_game(&request.game), on_heaps)?;
+        let checkpoint = request.checkpoint.as_deref();
+        let analyst = Analyst::new(Play::new(request.misere), request.limit, control)?;
         let of_outcomes = match request.of {
-            Some(Of::Both) => return Err(Error::input("period takes --of grundy or --of outcome")),
+            Some(Of::Both) => {
+                return Err(Error::input(format!(
+                    "period takes {} or {}",
+                    setting("of", "grundy"),
+                    setting("of", "outcome")
+                )));
+            }
             of => of == Some(Of::Outcome),
         };
         check_distinct(&output, checkpoint, None)?;
@@ -224,25 +254,25 @@ pub fn period(
         let (figure, fields) = (figure.transpose()?, fields());
         let mut delivery = Delivery::open(output, &fields)?;
 
-        let (verdict, statistics, run) = if of_outcomes && matches!(game, HeapGame::Subtraction(_))
-        {
-            (engine.outcomes(&game, None, checkpoint)?, None, None)
-        } else {
-            let found = engine.grundy(&game, checkpoint)?;
-            match of_outcomes {
-                true => (engine.outcomes(&game, found.run.as_ref(), None)?, None, found.run),
-                false => (found.verdict, Some(found.statistics), found.run),
-            }
-        };
+        let (verdict, statistics, run) =
+            if of_outcomes && matches!(analyst.route(&game), Route::Subtraction(_)) {
+                (analyst.outcomes(&game, None, checkpoint)?, None, None)
+            } else {
+                let found = analyst.grundy(&game, checkpoint)?;
+                match of_outcomes {
+                    true => (analyst.outcomes(&game, found.run.as_ref(), None)?, None, found.run),
+                    false => (found.verdict, Some(found.statistics), found.run),
+                }
+            };
         let learnt = Learnt { verdict, of_outcomes, statistics };
-        let answer = PeriodAnswer::new(&game, &engine, learnt);
+        let answer = PeriodAnswer::new(&game, &analyst, learnt);
         delivery.write(answer.row(&fields))?;
         let request = PeriodRequest { game: answer.game.clone(), ..request.clone() };
         let report = delivery.finish("period", &request, answer, control)?;
         if let Some(figure) = figure {
             let sequence =
                 run.map(|run| Sequence { values: run.values, period: run.verdict.proved() });
-            figure.draw(&drawn(&game, &engine, sequence, learnt)?, control)?;
+            figure.draw(&drawn(&game, &analyst, sequence, learnt)?, control)?;
         }
         Ok(report)
     })
@@ -250,23 +280,22 @@ pub fn period(
 
 /// The values that show a period. `sequence` has them unless the game is a subtraction game.
 fn drawn(
-    game: &HeapGame,
-    engine: &Engine,
+    game: &Game,
+    analyst: &Analyst,
     sequence: Option<Sequence>,
     learnt: Learnt,
 ) -> Result<ValuesSource> {
     let wanted = match (learnt.verdict.proved(), &sequence) {
         (Some(p), _) => (p.preperiod + PERIODS_DRAWN * p.period).clamp(FEWEST_DRAWN, MOST_DRAWN),
         (None, Some(sequence)) => sequence.values.len() as u64,
-        (None, None) => engine.limit_for(game).min(OPEN_DRAWN),
+        (None, None) => analyst.limit_for(game).min(OPEN_DRAWN),
     };
     let sequence = match sequence {
         Some(known) if known.period.is_some() || known.values.len() as u64 >= wanted => known,
-        _ => engine.values(game, 0, wanted - 1, None)?.0,
+        _ => analyst.values(game, 0, wanted - 1, None)?.0,
     };
     let request = ValuesRequest {
-        misere: engine.play == Play::Misere,
-
+        misere: analyst.play == Play::Misere,
         ..ValuesRequest::new(game.to_string(), wanted - 1)
     };
     Ok(ValuesSource::new(&request, sequence, learnt))

@@ -2,13 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use grundy_core::HeapGame;
+use grundy_core::Game;
 use grundy_core::sequence::{Play, Sequence};
 use grundy_core::table::{Batch, Field, Sink, Source};
+use grundy_heaps::analysis::Analyst;
 use grundy_heaps::analysis::Learnt;
 use serde_json::Value;
 
-use super::{ValuesRequest, ValuesSummary, engine};
+use super::{ValuesRequest, ValuesSummary};
 use crate::delivery::metadata;
 use crate::{Control, Result};
 
@@ -23,7 +24,7 @@ pub(crate) struct ValuesSource {
 
 /// The table that `values` would write for one game, at about a byte a heap of memory.
 pub(crate) fn values_source(
-    game: &HeapGame,
+    game: &Game,
     play: Play,
     heaps: RangeInclusive<u64>,
     limit: Option<u64>,
@@ -33,7 +34,7 @@ pub(crate) fn values_source(
     let misere = play == Play::Misere;
     let request = ValuesRequest { from, misere, limit, ..ValuesRequest::new(game.to_string(), to) };
     request.heaps()?;
-    let (sequence, learnt) = engine(play, limit, control)?.values(game, from, to, None)?;
+    let (sequence, learnt) = Analyst::new(play, limit, control)?.values(game, from, to, None)?;
     Ok(ValuesSource::new(&request, sequence, learnt))
 }
 

@@ -7,11 +7,12 @@ use std::path::PathBuf;
 use grundy_core::sequence::Play;
 use grundy_core::table::Batch;
 use grundy_core::text::{counted, grouped, shortened};
+use grundy_heaps::analysis::Analyst;
 use grundy_sweep::{Layout, Selection, Sweep, Table, Top};
 use grundy_tables::Format;
 use serde::{Deserialize, Serialize};
 
-use super::{Of, check_distinct, engine, family, lossy_path, typed};
+use super::{Of, check_distinct, family, lossy_path, typed};
 use crate::delivery::Delivery;
 use crate::threads::on_pool;
 use crate::{Control, Error, Output, Report, Result};
@@ -200,7 +201,7 @@ pub fn sweep(
     on_pool(control, || {
         let SweepRequest { lets, filter, games, top, by, per, check, .. } = request;
         let (games, checkpoint) = (games.as_deref(), request.checkpoint.as_deref());
-        let engine = engine(Play::new(request.misere), request.limit, control)?;
+        let analyst = Analyst::new(Play::new(request.misere), request.limit, control)?;
         check_distinct(&output, checkpoint, games)?;
         let family = family(&request.family, lets, filter.as_deref(), games, control)?;
         let (slots, of) = (request.slots(family.slots())?, request.of.unwrap_or(Of::Both));
@@ -218,8 +219,14 @@ pub fn sweep(
             output.file.as_deref().is_some_and(|path| Format::of(path) == Ok(Format::BFile));
         let mut delivery = Delivery::open_as(output, &layout.fields(), bfile)?;
         let typed = &typed(&request.family, games);
-        let job =
-            Sweep { family: &family, typed, slots, layout: &layout, selection: &selection, engine };
+        let job = Sweep {
+            family: &family,
+            typed,
+            slots,
+            layout: &layout,
+            selection: &selection,
+            analyst,
+        };
         let account = job.run(checkpoint, &mut delivery).map_err(|error| {
             let is_gap = is_bfile && error.to_string().contains("is null");
             if is_gap {

@@ -10,11 +10,13 @@ use grundy_core::period::Verdict;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Column, Field, Texts};
 use grundy_core::text::{grouped, shortened};
+use grundy_core::{argument, setting};
+use grundy_heaps::analysis::Analyst;
 use grundy_heaps::analysis::Learnt;
 use grundy_heaps::values::{Job, Piece};
 use serde::{Deserialize, Serialize};
 
-use super::{Of, check_distinct, engine, family, lossy_path, typed};
+use super::{Of, check_distinct, family, lossy_path, typed};
 use crate::delivery::Delivery;
 use crate::threads::on_pool;
 use crate::{Control, Error, Output, Report, Result, Status};
@@ -57,9 +59,16 @@ pub struct ValuesRequest {
     /// A file from which the same request goes on.
     #[serde(skip_serializing)]
     pub checkpoint: Option<PathBuf>,
+    #[serde(skip)]
+    pub(crate) own: Option<crate::Game>,
 }
 
 impl ValuesRequest {
+    /// As [`ValuesRequest::new`], for a game that need have no notation.
+    pub fn for_game(game: &crate::Game, to: u64) -> Self {
+        Self { own: Some(game.clone()), ..Self::new(game.to_string(), to) }
+    }
+
     /// The heaps 0 to `to` of a game or family.
     pub fn new(game: impl Into<String>, to: u64) -> Self {
         Self { game: game.into(), to, ..Self::default() }
@@ -69,11 +78,16 @@ impl ValuesRequest {
         let Self { from, to, .. } = *self;
         if from > to {
             return Err(Error::input(format!(
-                "the range is reversed: --from {from} is past --to {to}"
+                "the range is reversed: {} is past {}",
+                setting("from", from),
+                setting("to", to)
             )));
         }
         if to > i64::MAX as u64 {
-            return Err(Error::limit("--to is too large: a table's heaps are below 2^63"));
+            return Err(Error::limit(format!(
+                "{} is too large: a table's heaps are below 2^63",
+                argument("to")
+            )));
         }
         Ok(from..=to)
     }
@@ -155,19 +169,23 @@ pub fn values(
     on_pool(control, || {
         let ValuesRequest { game, lets, filter, games, p_positions, .. } = request;
         let (games, checkpoint) = (games.as_deref(), request.checkpoint.as_deref());
-        let (heaps, engine) =
-            (request.heaps()?, engine(Play::new(request.misere), request.limit, control)?);
+        let (heaps, analyst) =
+            (request.heaps()?, Analyst::new(Play::new(request.misere), request.limit, control)?);
         check_distinct(&output, checkpoint, games)?;
         let family = family(game, lets, filter.as_deref(), games, control)?;
         if (request.to - request.from + 1).saturating_mul(family.slots()) > MAX_VALUES {
-            return Err(Error::limit(
-                "too many values: the limit is 10^12 in one request; reach a far heap with --from",
-            ));
+            return Err(Error::limit(format!(
+                "too many values: the limit is 10^12 in one request; reach a far heap with {}",
+                argument("from")
+            )));
         }
         if request.histogram && (*p_positions || family.single().is_none()) {
-            return Err(Error::input("--histogram counts all the values of one game"));
+            return Err(Error::input(format!(
+                "{} counts all the values of one game",
+                argument("histogram")
+            )));
         }
-        let job = Job { engine, heaps, p_positions: *p_positions };
+        let job = Job { analyst, heaps, p_positions: *p_positions };
         let mut fields = vec![Field::int("heap"), Field::int("grundy")];
 
         let Some(game) = family.single() else {
@@ -191,7 +209,9 @@ pub fn values(
         // A b-file of P-positions numbers them from 1.
         let mut delivery = Delivery::open_as(output, &fields, p_positions.then_some((None, 0)))?;
         let mut counts = Histogram::default();
-        let learnt = job.game(game, checkpoint, &mut |piece| match request.histogram {
+        let learnt = job.game(&game.clone().into(), checkpoint, &mut |piece| match request
+            .histogram
+        {
             true => counts.add(&piece.cells),
             false => delivery
                 .write(Batch { columns: columns(piece, *p_positions).map(Column::from).into() }),

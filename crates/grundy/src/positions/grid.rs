@@ -4,11 +4,10 @@ use std::fmt;
 
 use grundy_core::sequence::Play;
 use grundy_core::text::{grouped, shortened};
-use grundy_positions::catalogue;
 use grundy_positions::grid::Grid;
 use serde::{Deserialize, Serialize};
 
-use super::with_context;
+use super::with_allowance;
 use crate::delivery::Delivery;
 use crate::threads::on_pool;
 use crate::{Control, Output, Report, Result};
@@ -30,9 +29,16 @@ pub struct GridRequest {
     /// The heaps among which a period is sought, as for [`period`](crate::period).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub limit: Option<u64>,
+    #[serde(skip)]
+    pub(crate) own: Option<crate::Game>,
 }
 
 impl GridRequest {
+    /// As [`GridRequest::new`], for a game that need have no notation.
+    pub fn for_game(game: &crate::Game, size: u64) -> Self {
+        Self { own: Some(game.clone()), ..Self::new(game.to_string(), size) }
+    }
+
     /// The values in normal play.
     pub fn new(game: impl Into<String>, size: u64) -> Self {
         Self { game: game.into(), size, ..Self::default() }
@@ -66,13 +72,13 @@ pub fn grid(
     output: Output,
     control: &Control,
 ) -> Result<Report<GridSummary>> {
-    let game = catalogue::game(&request.game)?;
+    let game = super::game(&request.own, &request.game)?;
     let GridRequest { size, misere, budget, limit, .. } = *request;
-    let request = GridRequest { game: game.to_string(), size, misere, budget, limit };
+    let request = GridRequest { game: game.to_string(), ..request.clone() };
     on_pool(control, || {
-        with_context(budget, limit, control, |context| {
+        with_allowance(budget, limit, control, |allowance| {
             let mut delivery = Delivery::open(output, &Grid::fields())?;
-            let grid = Grid::new(&game, size, Play::new(misere), context)?;
+            let grid = Grid::new(&game, size, Play::new(misere), allowance)?;
             control.begin(size * size, "rows");
             for lines in grid.stretches() {
                 control.check()?;

@@ -12,37 +12,37 @@ mod table;
 pub use digits::{Digits, DigitsRequest, digits};
 pub use games::{GameEntry, Games, games};
 pub use grid::{GridRequest, GridSummary, grid};
-use grundy_core::sequence::Play;
-use grundy_positions::rules::Context;
-use grundy_positions::search::DEFAULT_BUDGET;
+use grundy_core::game::Allowance;
+use grundy_core::search::DEFAULT_BUDGET;
+use grundy_core::{Game, argument};
+use grundy_positions::catalogue;
 pub use own::{Rules, Search};
 pub use play::Match;
 pub use position::Position;
 pub use solve::{Outcome, Solution, SolveRequest, solve};
 pub use table::{TableRequest, TableSummary, table, table_count};
 
-use crate::heaps::engine;
-use crate::threads::on_pool;
-use crate::{Control, Error, ErrorKind, Result};
+use crate::{Cause, Control, Error, Result};
 
-/// Runs `job` with a search `budget`, and the engine's heap values within `limit`.
-fn with_context<T>(
+/// The game of a request.
+fn game(own: &Option<crate::Game>, name: &str) -> Result<Game> {
+    crate::Game::requested(own, name).map_or_else(|| catalogue::game(name), Ok)
+}
+
+/// Runs `job` with a search `budget`, and heap values within `limit`.
+fn with_allowance<T>(
     budget: Option<u64>,
     limit: Option<u64>,
     control: &Control,
-    job: impl FnOnce(Context<'_>) -> Result<T>,
+    job: impl FnOnce(Allowance<'_>) -> Result<T>,
 ) -> Result<T> {
-    let sequence = |game: &_, play: Play, largest| {
-        on_pool(control, || engine(play, limit, control)?.sequence(game, largest))
-    };
-    let budget = budget.unwrap_or(DEFAULT_BUDGET);
-    job(Context { sequence: &sequence, budget, control }).map_err(with_remedy)
+    job(Allowance { budget: budget.unwrap_or(DEFAULT_BUDGET), limit, control }).map_err(with_remedy)
 }
 
 /// Adds to a refusal by the budget how to lift it.
 fn with_remedy(error: Error) -> Error {
-    if error.kind() == ErrorKind::Limit && error.to_string().contains("budget") {
-        return Error::limit(format!("{error}; --budget raises it"));
+    match error.cause() {
+        Some(Cause::Budget) => error.adding(format_args!("; {} raises it", argument("budget"))),
+        _ => error,
     }
-    error
 }

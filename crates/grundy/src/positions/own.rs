@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::hash::Hash;
 
+use grundy_core::game::{Order, Shape};
+use grundy_core::search::{self, DEFAULT_BUDGET, Frontier, Graph, Need};
 use grundy_core::sequence::Play;
-use grundy_positions::rules::{Order, Shape};
-use grundy_positions::search::{self, DEFAULT_BUDGET, Graph, Need, Options};
 use grundy_positions::table::{self, Bounds, allow_rows};
 
 use super::{Outcome, TableRequest, TableSummary};
@@ -54,7 +54,7 @@ struct Adapter<R>(R);
 impl<R: Rules> Graph for Adapter<R> {
     type Position = R::Position;
 
-    fn expand(&self, position: &R::Position, options: &mut Options<R::Position>) -> Result<()> {
+    fn expand(&self, position: &R::Position, options: &mut Frontier<R::Position>) -> Result<()> {
         self.0.options(position)?.into_iter().try_for_each(|option| options.push(option))
     }
 

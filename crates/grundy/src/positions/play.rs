@@ -7,7 +7,7 @@ use grundy_core::text::shortened;
 use grundy_positions::play::Board;
 use grundy_positions::position::Move;
 
-use super::{Position, SolveRequest, with_context, with_remedy};
+use super::{Position, SolveRequest, with_allowance, with_remedy};
 use crate::{Control, Result};
 
 /// A game in progress. It displays as its position, drawn if it is small.
@@ -19,8 +19,8 @@ impl Match {
     /// A game from the position of `start`, with its convention and limits. `control` also cancels
     /// the searches of later moves.
     pub fn new(start: &SolveRequest, control: &Control) -> Result<Self> {
-        with_context(start.budget, start.limit, control, |context| {
-            let board = Board::new(start.position.0.clone(), Play::new(start.misere), context)?;
+        with_allowance(start.budget, start.limit, control, |allowance| {
+            let board = Board::new(start.position.0.clone(), Play::new(start.misere), allowance)?;
             Ok(Self { board })
         })
     }

@@ -7,7 +7,7 @@ use grundy_positions::answer::{self, Answer};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::{Position, with_context};
+use super::{Position, with_allowance};
 use crate::{Control, Result};
 
 /// Who wins with best play.
@@ -132,7 +132,7 @@ impl Serialize for Solution {
 /// ```
 pub fn solve(request: &SolveRequest, control: &Control) -> Result<Solution> {
     let (play, most) = (Play::new(request.misere), request.moves.try_into().unwrap_or(usize::MAX));
-    with_context(request.budget, request.limit, control, |context| {
-        answer::solve(&request.position.0, play, most, request.explain, context).map(Solution)
+    with_allowance(request.budget, request.limit, control, |allowance| {
+        answer::solve(&request.position.0, play, most, request.explain, allowance).map(Solution)
     })
 }

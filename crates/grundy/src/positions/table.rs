@@ -2,14 +2,13 @@
 
 use std::fmt;
 
+use grundy_core::game::Game;
 use grundy_core::sequence::Play;
 use grundy_core::text::{counted, shortened};
-use grundy_positions::catalogue;
-use grundy_positions::rules::Game;
 use grundy_positions::table::{Bounds, Table};
 use serde::{Deserialize, Serialize};
 
-use super::with_context;
+use super::with_allowance;
 use crate::delivery::Delivery;
 use crate::threads::on_pool;
 use crate::{Control, Error, ErrorKind, Output, Report, Result};
@@ -37,9 +36,16 @@ pub struct TableRequest {
     /// The heaps among which a period is sought, as for [`period`](crate::period).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub limit: Option<u64>,
+    #[serde(skip)]
+    pub(crate) own: Option<crate::Game>,
 }
 
 impl TableRequest {
+    /// As [`TableRequest::new`], for a game that need have no notation.
+    pub fn for_game(game: &crate::Game, heaps: u64, max: i128) -> Self {
+        Self { own: Some(game.clone()), ..Self::new(game.to_string(), heaps, max) }
+    }
+
     /// The P-positions of `heaps` coordinates from 0 to `max`.
     pub fn new(game: impl Into<String>, heaps: u64, max: i128) -> Self {
         Self { game: game.into(), heaps: Some(heaps), max, ..Self::default() }
@@ -50,7 +56,7 @@ impl TableRequest {
     }
 
     fn read(&self) -> Result<(Game, Bounds)> {
-        let game = catalogue::game(&self.game)?;
+        let game = super::game(&self.own, &self.game)?;
         let bounds = Bounds::new(game.shape(), self.heaps(), self.min, self.max);
         let bounds = bounds.map_err(|error| error.within(shortened(&game.to_string(), 40)))?;
         Ok((game, bounds))
@@ -114,9 +120,9 @@ pub fn table(
     let (name, heaps) = (game.to_string(), Some(bounds.heaps as u64));
     let request = TableRequest { game: name, heaps, ..request.clone() };
     on_pool(control, || {
-        with_context(request.budget, request.limit, control, |context| {
+        with_allowance(request.budget, request.limit, control, |allowance| {
             let mut delivery = Delivery::open(output, &bounds.fields(all))?;
-            let table = Table::new(&game, bounds, play, all, context)?;
+            let table = Table::new(&game, bounds, play, all, allowance)?;
             let known = if delivery.streams() { None } else { table.quick_count() };
             let (mut rows, mut enough) = (0, false);
             let walk = table.rows(&mut |batch| {
@@ -141,8 +147,8 @@ pub fn table(
 pub fn table_count(request: &TableRequest, control: &Control) -> Result<u128> {
     let (game, bounds) = request.read()?;
     on_pool(control, || {
-        with_context(request.budget, request.limit, control, |context| {
-            Table::count(&game, bounds, Play::new(request.misere), request.all, context)
+        with_allowance(request.budget, request.limit, control, |allowance| {
+            Table::count(&game, bounds, Play::new(request.misere), request.all, allowance)
         })
     })
 }

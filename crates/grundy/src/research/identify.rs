@@ -5,14 +5,15 @@ use std::fmt;
 use grundy_core::sequence::Play;
 use grundy_core::text::{counted, grouped, integer};
 use grundy_core::{HeapGame, oracle};
+use grundy_heaps::analysis::Analyst;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::candidates::{self, Candidate};
-use crate::{Control, Error, Result, heaps, threads};
+use crate::{Control, Error, Result, threads};
 
 const MAX_VALUES: usize = 10_000;
-/// Nearly every game fails within a few heaps, so the first are checked one by one by the oracle.
+/// Nearly every game fails within a few so the first are checked one by one by the oracle.
 const SCREENED_HEAPS: usize = 32;
 /// The matches that are printed for people.
 const SHOWN: usize = 12;
@@ -22,7 +23,7 @@ const SHOWN: usize = 12;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct IdentifyRequest {
-    /// The Grundy values of consecutive heaps, from heap 0 or from heap 1.
+    /// The Grundy values of consecutive from heap 0 or from heap 1.
     pub values: Vec<u64>,
 }
 
@@ -125,14 +126,16 @@ fn starts_with(game: &HeapGame, values: &[u64], control: &Control) -> Result<boo
     control.check()?;
     let mut checked = values.len().min(SCREENED_HEAPS);
     let below = |part: u64| values[part as usize];
-    if !(0..checked as u64)
-        .all(|heap| oracle::value(game, Play::Normal, heap, below) == below(heap))
-    {
-        return Ok(false);
+    let game = &game.clone().into();
+    for heap in 0..checked {
+        if oracle::next_value(game, Play::Normal, &values[..heap])? != Some(values[heap]) {
+            return Ok(false);
+        }
     }
     while checked < values.len() {
         checked = values.len().min(4 * checked);
-        let sequence = heaps::sequence(game, Play::Normal, checked as u64 - 1, control)?;
+        let sequence =
+            Analyst::new(Play::Normal, None, control)?.sequence(game, checked as u64 - 1)?;
         if !(0..checked as u64).all(|heap| sequence.get(heap) == Some(below(heap))) {
             return Ok(false);
         }

@@ -8,10 +8,10 @@ mod values;
 use std::fmt;
 use std::path::PathBuf;
 
+use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Field, Source};
 use grundy_core::text::{counted, grouped};
-use grundy_positions::search::Need;
 use grundy_tables::Format;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

@@ -1,16 +1,17 @@
 //! Checks the tables of `period` and `sweep`: that each period holds, is proved, and is the least.
 
-use grundy_core::HeapGame;
 use grundy_core::family::Family;
 use grundy_core::period::{Period, Verdict};
 use grundy_core::sequence::Values;
 use grundy_core::text::shortened;
+use grundy_core::{Game, HeapGame};
 use grundy_heaps::Run;
+use grundy_heaps::analysis::Analyst;
 use rayon::prelude::*;
 
 use super::plain::{BUDGET, Plain, holds, too_costly};
 use super::{Checker, Origin, Row, compare};
-use crate::heaps::{engine, heap_game};
+use crate::heaps::heap_game;
 use crate::{Error, Result};
 
 /// An unproved row runs to the whole limit and claims little, so it gets a smaller budget.
@@ -48,10 +49,10 @@ fn stored(
     if let Some(preperiod) = preperiod.filter(|_| plain.affords(heaps, BUDGET)) {
         return Ok(Some(Period { preperiod, period, saltus }));
     }
-    let engine = engine(origin.play, Some(plain.most_heaps()), origin.control)?;
+    let analyst = Analyst::new(origin.play, Some(plain.most_heaps()), origin.control)?;
     let found = match of_outcomes {
-        true => engine.outcomes(&plain.game, None, None)?,
-        false => engine.grundy(&plain.game, None)?.verdict,
+        true => analyst.outcomes(&plain.game, None, None)?,
+        false => analyst.grundy(&plain.game, None)?.verdict,
     };
     match found.proved().ok_or_else(too_costly)? {
         found if preperiod.is_none() && (found.period, found.saltus) == (period, saltus) => {
@@ -61,7 +62,7 @@ fn stored(
     }
 }
 
-fn check_row(row: Row, game: HeapGame, origin: &Origin) -> Result<()> {
+fn check_row(row: Row, game: Game, origin: &Origin) -> Result<()> {
     check_family_columns(row, &game, origin)?;
     let mut plain = Plain::new(game, origin.play, origin.control);
     let read = |prefix, of_outcomes| stored(row, prefix, of_outcomes, &plain, origin);
@@ -90,12 +91,13 @@ fn check_row(row: Row, game: HeapGame, origin: &Origin) -> Result<()> {
     }
     let Some(period) = outcome else { return Ok(()) };
     // Outcomes repeat once a window of them does or, in other games, once the values do.
-    let heaps = match &plain.game {
-        HeapGame::Subtraction(moves) => u64::from(moves[moves.len() - 1]),
-        game => {
+    let heaps = match plain.game.take_and_break() {
+        Some(HeapGame::Subtraction(moves)) => u64::from(moves[moves.len() - 1]),
+        _ => {
             if values_period.is_none() {
-                let engine = engine(origin.play, origin.request["limit"].as_u64(), origin.control)?;
-                values_period = engine.grundy(game, None)?.verdict.proved();
+                let analyst =
+                    Analyst::new(origin.play, origin.request["limit"].as_u64(), origin.control)?;
+                values_period = analyst.grundy(&plain.game, None)?.verdict.proved();
             }
             match values_period {
                 Some(p) if plain.prove(p)?.is_some() => p.preperiod + 2 * p.period,
@@ -151,13 +153,13 @@ fn check_unproved(
         Some(limit) => limit,
         // Without the metadata the limit is unknown.
         None if origin.request.is_null() => return Err(too_costly()),
-        None => engine(origin.play, origin.request["limit"].as_u64(), origin.control)?
+        None => Analyst::new(origin.play, origin.request["limit"].as_u64(), origin.control)?
             .limit_for(&plain.game),
     };
     let values = plain.first(limit, UNPROVED_BUDGET)?.to_vec();
     grundy.map(|period| check_holds(&values, period, "")).transpose()?;
     outcome.map(|period| check_holds(&outcomes(&values), period, "outcome ")).transpose()?;
-    if let HeapGame::Subtraction(moves) = &plain.game {
+    if let Some(HeapGame::Subtraction(moves)) = plain.game.take_and_break() {
         let of_outcomes = row.text("of").or(origin.request["of"].as_str()) == Some("outcome");
         let values = if of_outcomes { outcomes(&values) } else { values };
         let mut windows = values.windows(moves[moves.len() - 1] as usize).rev();
@@ -191,8 +193,8 @@ fn check_statistics(row: Row, plain: &Plain, heaps: u64) -> Result<()> {
 }
 
 /// `size` and `largest`, or the variables of a template.
-fn check_family_columns(row: Row, game: &HeapGame, origin: &Origin) -> Result<()> {
-    if let HeapGame::Subtraction(set) | HeapGame::AllBut(set) = game {
+fn check_family_columns(row: Row, game: &Game, origin: &Origin) -> Result<()> {
+    if let Some(HeapGame::Subtraction(set) | HeapGame::AllBut(set)) = game.take_and_break() {
         compare(row, "size", set.len() as u64)?;
         compare(row, "largest", set[set.len() - 1].into())?;
     }
@@ -202,7 +204,7 @@ fn check_family_columns(row: Row, game: &HeapGame, origin: &Origin) -> Result<()
     let fixed: Option<Vec<String>> = fixed.collect::<Result<_>>()?;
     if let (Some(lets @ [_, ..]), Some(template)) =
         (fixed.as_deref(), origin.request["family"].as_str())
-        && *Family::parse(template, lets, None)?.members(0..1)?.game(0) != *game
+        && Family::parse(template, lets, None)?.members(0..1)?.game(0).to_string() != game.name()
     {
         return wrong(format!("it is not the member of {template:.60} with {}", lets.join(", ")));
     }

@@ -1,9 +1,12 @@
 //! The oracle's values of one game, as far as a budget allows.
 
+use grundy_core::game::{Allowance, Shortcut};
 use grundy_core::period::Period;
+use grundy_core::search::Need;
 use grundy_core::sequence::Play;
-use grundy_core::{HeapGame, oracle};
-use grundy_heaps::analysis::needs_search;
+use grundy_core::{Game, HeapGame, oracle};
+use grundy_heaps::Route;
+use grundy_heaps::analysis::Analyst;
 
 use crate::{Control, Error, Result};
 
@@ -13,9 +16,11 @@ pub const BUDGET: f64 = 6e9;
 const MAX_HEAPS: u64 = 50_000_000;
 
 pub struct Plain<'a> {
-    pub game: HeapGame,
+    pub game: Game,
     pub play: Play,
     pub values: Vec<u64>,
+    /// For a heap whose value does not follow from those below it.
+    search: Shortcut,
     control: &'a Control,
 }
 
@@ -24,16 +29,18 @@ pub fn too_costly() -> Error {
 }
 
 impl<'a> Plain<'a> {
-    pub fn new(game: HeapGame, play: Play, control: &'a Control) -> Self {
-        Self { game, play, values: Vec::new(), control }
+    pub fn new(game: Game, play: Play, control: &'a Control) -> Self {
+        let search = grundy_misere::searched(&game, play, Need::Value, Allowance::new(control));
+        Self { game, play, values: Vec::new(), search, control }
     }
 
     /// Roughly the options of all heaps below `heaps`.
     fn cost(&self, heaps: u64) -> f64 {
         let n = heaps as f64;
-        n * match &self.game {
+        // With no hint, take it that a heap has about as many options as in Nim.
+        n * match self.game.take_and_break().unwrap_or(&HeapGame::NIM) {
             HeapGame::Subtraction(moves) => moves.len() as f64,
-            HeapGame::Infinite(grundy_core::heap::InfiniteSet::Primes) => n * n.sqrt() / 16.0,
+            HeapGame::Infinite(grundy_core::heap::InfiniteSet::Primes) => n * 16.0,
             HeapGame::Infinite(set) => set.members(heaps).count() as f64,
             HeapGame::Code(code) => {
                 let options = |digit: &u8| {
@@ -43,7 +50,7 @@ impl<'a> Plain<'a> {
                 code.digits().iter().map(options).sum::<f64>()
                     + repeating * n / 2.0 / code.repeating().len().max(1) as f64
             }
-            _ => n / 2.0,
+            HeapGame::AllBut(_) | HeapGame::Named(_) => n / 2.0,
         }
     }
 
@@ -54,7 +61,7 @@ impl<'a> Plain<'a> {
 
     /// About the most heaps that the budget allows.
     pub fn most_heaps(&self) -> u64 {
-        let most = if needs_search(&self.game, self.play) { 6 } else { 26 };
+        let most = if Route::of(&self.game, self.play).is_search() { 6 } else { 26 };
         (0..most).map(|bits| 1 << bits).rfind(|&heaps| self.affords(heaps, BUDGET)).unwrap_or(1)
     }
 
@@ -63,14 +70,12 @@ impl<'a> Plain<'a> {
         if !self.affords(heaps, budget) {
             return Err(too_costly());
         }
-        if needs_search(&self.game, self.play) && heaps > self.values.len() as u64 {
-            let values = grundy_positions::misere_values(&self.game, heaps, self.control)?;
-            self.values = values.iter().collect();
-        }
         for heap in self.values.len() as u64..heaps {
             self.control.check()?;
-            let value =
-                oracle::value(&self.game, self.play, heap, |part| self.values[part as usize]);
+            let value = match oracle::next_value(&self.game, self.play, &self.values)? {
+                Some(value) => value,
+                None => self.search.value(&[heap.into()])? as u64,
+            };
             self.values.push(value);
         }
         Ok(&self.values[..heaps as usize])
@@ -79,18 +84,19 @@ impl<'a> Plain<'a> {
     /// Proves `period` from the oracle's values, and gives the length of the shortest proof.
     pub fn prove(&mut self, period: Period) -> Result<Option<u64>> {
         let Period { preperiod, period: p, .. } = period;
-        let reach = match &self.game {
+        let Some(game) = self.game.take_and_break().cloned() else { return Ok(None) };
+        let reach = match &game {
             HeapGame::Subtraction(set) | HeapGame::AllBut(set) => u64::from(set[set.len() - 1]),
             HeapGame::Code(code) => code.digits().len() as u64,
-            _ => 0,
+            HeapGame::Infinite(_) | HeapGame::Named(_) => 0,
         };
         // The proofs' lengths, as multiples of these three; Austin's may need a multiple of p.
-        let shapes: &[[u64; 3]] = match (&self.game, self.game.most_parts()) {
+        let shapes: &[[u64; 3]] = match (&game, game.most_parts()) {
             (HeapGame::Subtraction(_), _) => &[[1, 1, 1]],
             (HeapGame::Code(_), 3) if period.saltus > 0 => &[[3, 8, 8], [3, 32, 32], [3, 128, 128]],
             (HeapGame::Code(_), 3) => &[[3, 3, 4]],
             (HeapGame::Code(_), _) => &[[2, 2, 3]],
-            _ => &[[1, 1, 4]],
+            (HeapGame::AllBut(_) | HeapGame::Infinite(_) | HeapGame::Named(_), _) => &[[1, 1, 4]],
         };
         for shape in shapes {
             let terms = shape.iter().zip([preperiod, p, reach]);
@@ -98,7 +104,7 @@ impl<'a> Plain<'a> {
                 .fold(0u64, |sum, (times, term)| sum.saturating_add(term.saturating_mul(*times)));
             self.first(heaps, BUDGET)?;
             if let Some((_, heaps)) =
-                grundy_heaps::check_proof(&self.game, self.play, &self.values, period)
+                grundy_heaps::check_proof(&game, self.play, &self.values, period)
             {
                 return Ok(Some(heaps));
             }
@@ -124,7 +130,7 @@ pub struct Reach<'a> {
 }
 
 impl<'a> Reach<'a> {
-    pub fn new(game: HeapGame, play: Play, control: &'a Control) -> Self {
+    pub fn new(game: Game, play: Play, control: &'a Control) -> Self {
         Self { plain: Plain::new(game, play, control), period: None }
     }
 
@@ -150,7 +156,7 @@ impl<'a> Reach<'a> {
             let Plain { game, play, control, .. } = &self.plain;
             let most = Some(self.plain.most_heaps());
             if let Some(period) =
-                crate::heaps::engine(*play, most, control)?.grundy(game, None)?.verdict.proved()
+                Analyst::new(*play, most, control)?.grundy(game, None)?.verdict.proved()
             {
                 self.period = Some(self.plain.prove(period)?.map(|_| period));
             }

@@ -1,9 +1,8 @@
 //! Checks the tables of `table` and `grid`.
 
+use grundy_core::game::Allowance;
+use grundy_core::search::Need;
 use grundy_core::sequence::Play;
-use grundy_positions::rules::Kind;
-use grundy_positions::search::{DEFAULT_BUDGET, Need};
-use grundy_positions::searched::Searched;
 
 use super::plain::{Reach, too_costly};
 use super::{Checker, Origin, Row, compare};
@@ -17,14 +16,9 @@ pub fn checker<'a>(
 ) -> Result<Checker<'a>> {
     let game = grundy_positions::catalogue::game(origin.game()?)?;
     // In normal play heaps add by the Sprague–Grundy theorem; anything else is searched.
-    let mut heaps = match (game.kind(), origin.play) {
-        (Kind::Heap(game), Play::Normal) => {
-            Some(Reach::new(game.clone(), origin.play, origin.control))
-        }
-        _ => None,
-    };
-    let search =
-        Searched::new(vec![game.clone()], origin.play, need, DEFAULT_BUDGET, origin.control);
+    let adds = game.take_and_break().is_some() && origin.play == Play::Normal;
+    let mut heaps = adds.then(|| Reach::new(game.clone(), origin.play, origin.control));
+    let search = grundy_misere::searched(&game, origin.play, need, Allowance::new(origin.control));
     let mut spent = false;
     let mut check = move |row: Row| -> Result<()> {
         let coordinate = |name: &String| {
@@ -34,7 +28,7 @@ pub fn checker<'a>(
         };
         let position: Vec<i128> = coordinates.iter().map(coordinate).collect::<Result<_>>()?;
         let is_grid = coordinates[0] == "x";
-        if let Err(illegal) = grundy_positions::position::check(game.shape(), &position) {
+        if let Err(illegal) = game.shape().check(&position) {
             // A grid has a null where there is no position.
             return if is_grid && row.integer("grundy")?.is_none() { Ok(()) } else { Err(illegal) };
         }
@@ -44,7 +38,7 @@ pub fn checker<'a>(
             }
             None if spent => return Err(too_costly()),
             None => {
-                let value = search.sum_value(&[&position]);
+                let value = search.value(&position);
                 value.inspect_err(|error| spent = error.kind() == ErrorKind::Limit)? as u64
             }
         };

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use grundy_core::text::shortened;
-use grundy_heaps::analysis::needs_search;
 
 use super::plain::{Reach, too_costly};
 use super::{Checker, Origin, Row, compare};
@@ -33,10 +32,6 @@ pub fn checker<'a>(origin: &'a Origin, named: bool, whole: bool) -> Result<Check
         };
         let heap = row.required(if origin.numbers_zeros { "grundy" } else { "heap" })?;
         let mut compared = || {
-            if needs_search(&reach.plain.game, origin.play) {
-                // One search gives all the values, so it goes to the table's last heap at once.
-                reach.value(origin.request["to"].as_u64().unwrap_or(heap))?;
-            }
             let found = reach.value(heap)?;
             for passed in (std::mem::replace(next, heap + 1)..heap).take_while(|_| lists_zeros) {
                 origin.control.check()?;

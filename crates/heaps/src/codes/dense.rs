@@ -17,7 +17,7 @@ use rayon::prelude::*;
 
 use crate::bits::{fold, load, lookup, mex, nonzero, ones};
 use crate::codes::moves::CodeMoves;
-use crate::engine::Context;
+use crate::kernel::Context;
 
 /// Every value must be below this: the planes have four bits for the window.
 pub(crate) const CEILING: usize = 4096;

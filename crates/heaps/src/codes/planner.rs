@@ -9,7 +9,7 @@ use crate::codes::mask::Census;
 use crate::codes::moves::CodeMoves;
 use crate::codes::sets::Sets;
 use crate::codes::sparse::{self, Sparse, SparsePlan};
-use crate::engine::{Context, Engine, Method};
+use crate::kernel::{Context, Kernel, Method};
 
 /// Most games are proved before this heap, sooner than a faster method would pay for its start.
 const PLAIN_UNTIL: usize = 1024;
@@ -88,7 +88,7 @@ impl Planner {
     }
 }
 
-impl Engine for Planner {
+impl Kernel for Planner {
     fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {
         while values.len() < to {
             if values.len() >= self.review {

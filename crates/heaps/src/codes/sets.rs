@@ -12,7 +12,7 @@ use grundy_core::{Result, each_width};
 use crate::bits::{fold, insert, word};
 use crate::codes::moves::CodeMoves;
 use crate::codes::triples::Triples;
-use crate::engine::{Context, Engine};
+use crate::kernel::{Context, Kernel};
 
 /// Heaps between two looks at the job's control, if heaps are cheap.
 const STRIDE: usize = 1 << 10;
@@ -148,7 +148,7 @@ fn leftovers(takes: &[usize], heap: usize) -> impl Iterator<Item = usize> {
     takes.iter().take_while(move |&&take| take < heap).map(move |take| heap - take)
 }
 
-impl Engine for Sets {
+impl Kernel for Sets {
     fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {
         let repeats = !self.code.repeating().is_empty();
         // A finite octal code needs only the latest totals; any other replays them all.

@@ -8,9 +8,9 @@ use grundy_core::heap::InfiniteSet;
 use grundy_core::sequence::Play;
 
 pub use self::sieve::{p_positions, p_positions_with};
-use crate::engine::Engine;
+use crate::kernel::Kernel;
 
-pub(crate) fn engine(set: InfiniteSet, play: Play) -> Box<dyn Engine> {
+pub(crate) fn kernel(set: InfiniteSet, play: Play) -> Box<dyn Kernel> {
     match set {
         InfiniteSet::Primes => Box::new(primes::Primes::new(play)),
         _ => Box::new(moves::EveryMove::new(set, play)),

@@ -8,7 +8,7 @@ use grundy_core::sequence::{Play, Values};
 use grundy_core::{Result, each_width};
 use rayon::prelude::*;
 
-use crate::engine::{Context, Engine};
+use crate::kernel::{Context, Kernel};
 
 /// Heaps in a block. More gives threads more to share, but leaves more moves to one thread.
 const BLOCK: usize = 2048;
@@ -33,7 +33,7 @@ impl EveryMove {
     }
 }
 
-impl Engine for EveryMove {
+impl Kernel for EveryMove {
     fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {
         let moves: Vec<usize> = self.set.members(to as u64).map(|take| take as usize).collect();
         let up_to = |most: usize| moves.partition_point(|&take| take <= most);

@@ -9,7 +9,7 @@ use grundy_core::Result;
 use grundy_core::sequence::{Play, Values};
 
 use crate::bits::{insert, ones};
-use crate::engine::{Context, Engine};
+use crate::kernel::{Context, Kernel};
 
 /// Heaps in a segment; a multiple of 128.
 pub(super) const SEGMENT: usize = 1 << 15;
@@ -144,7 +144,7 @@ impl Primes {
     }
 }
 
-impl Engine for Primes {
+impl Kernel for Primes {
     fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {
         for heap in self.next..to {
             // Values from a checkpoint only need to be sorted into their classes.

@@ -4,7 +4,6 @@
 //! game, a vector of heaps at a time, and [`search`] finds its period in bounded memory.
 
 mod counting;
-mod find;
 pub mod lanes;
 mod one_hot;
 mod room;

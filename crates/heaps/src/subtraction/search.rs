@@ -13,9 +13,9 @@ use grundy_core::period::{Period, Theorem, Verdict};
 use grundy_core::{Control, Result};
 use serde::{Deserialize, Serialize};
 
-use super::find::{self, Toward, Window};
 use super::stream::Encoding;
 use super::{Mode, Snapshot, Stream};
+use crate::repeat::window::{Toward, Window, common_suffix};
 
 /// A short run starts with this many windows, and doubles each time. A later start wastes
 /// heaps on short games; an earlier one wastes searches on long ones.
@@ -60,24 +60,24 @@ pub fn verdict(preperiod: u64, period: u64, reach: u64, limit: u64) -> Verdict {
 #[inline]
 fn agreement(behind: &Stream, ahead: &Stream, heaps: Range<u64>, period: u64, mask: u128) -> u64 {
     let later = ahead.cells(heaps.start + period..heaps.end + period);
-    let same = find::common_suffix(behind.cells(heaps.clone()), later, mask);
+    let same = common_suffix(behind.cells(heaps.clone()), later, mask);
     heaps.end - (same >> behind.encoding().width().ilog2()) as u64
 }
 
 /// A search for one game's period from at most `limit` heaps.
-pub struct Search<'a> {
+pub struct PeriodSearch<'a> {
     pub moves: &'a [u32],
     pub mode: Mode,
     pub limit: u64,
     pub control: &'a Control,
 }
 
-impl Search<'_> {
+impl PeriodSearch<'_> {
     pub fn run(&self) -> Result<Found> {
         self.run_on(&mut Stream::new(self.moves, self.mode)).map(|(found, _)| found)
     }
 
-    /// As [`Search::run`] for values, and if their period is proved, that of the outcomes too.
+    /// As [`PeriodSearch::run`] for values, and if their period is proved, that of the outcomes too.
     pub fn run_both(&self) -> Result<(Found, Verdict)> {
         let mut stream = Stream::new(self.moves, self.mode);
         let (found, is_short) = self.run_on(&mut stream)?;
@@ -86,7 +86,7 @@ impl Search<'_> {
         };
         let (true, Encoding::OneHot(width)) = (is_short, stream.encoding()) else {
             stream.release();
-            let outcomes = Search { mode: Mode { outcomes: true, ..self.mode }, ..*self };
+            let outcomes = PeriodSearch { mode: Mode { outcomes: true, ..self.mode }, ..*self };
             return Ok((found, outcomes.run()?.verdict));
         };
         // An outcome is a cell's first bit. The outcomes' period divides that of the values, so we

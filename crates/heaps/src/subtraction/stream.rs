@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Mode;
 use super::counting::{self, Counting};
-use super::find::SLACK;
 use super::one_hot::{BLOCK_BYTES, LOOK_BACK, OneHot};
 use super::room::returnable;
+use crate::repeat::window::SLACK;
 
 /// One stride of work is about this many moves tried: a few milliseconds at most.
 const STRIDE_MOVES: usize = 1 << 22;

@@ -9,18 +9,23 @@ use grundy_core::period::Period;
 use grundy_core::sequence::Play;
 use grundy_core::simd::Level;
 use grundy_core::{Control, HeapGame, notation};
-use grundy_heaps::{Job, Run};
+use grundy_heaps::{Figures, Job, Run};
 
 fn game(name: &str) -> HeapGame {
     notation::heap_game(name).unwrap()
 }
 
-fn job<'a>(game: &'a HeapGame, play: Play, heaps: u64, control: &'a Control) -> Job<'a> {
+fn job<'a>(game: &HeapGame, play: Play, heaps: u64, control: &'a Control) -> Job<'a> {
+    let game = Box::leak(Box::new(game.clone().into()));
     Job { game, play, heaps, checkpoint: None, level: Level::new(), control }
 }
 
 fn run(game: &HeapGame, play: Play, heaps: u64) -> Run {
     grundy_heaps::run(&job(game, play, heaps, &Control::new())).unwrap()
+}
+
+fn statistics(game: &HeapGame, run: &Run) -> Figures {
+    grundy_heaps::statistics(&game.clone().into(), run)
 }
 
 fn period(preperiod: u64, period: u64, saltus: u64) -> Period {

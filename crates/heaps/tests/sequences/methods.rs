@@ -4,10 +4,10 @@ use fastrand::Rng;
 use grundy_core::heap::{Code, InfiniteSet};
 use grundy_core::sequence::Play;
 use grundy_core::{Control, ErrorKind, HeapGame, oracle, simd};
-use grundy_heaps::{Job, Method, p_positions, run_with, statistics};
+use grundy_heaps::{Job, Method, p_positions, run_with};
 use rayon::prelude::*;
 
-use crate::{assert_values, game, job, run};
+use crate::{assert_values, game, job, run, statistics};
 
 const METHODS: [Method; 5] =
     [Method::Fastest, Method::Sets, Method::Dense, Method::Sparse, Method::ShortWindow];
@@ -97,9 +97,9 @@ fn games_that_never_split_in_both_plays() {
 
 #[test]
 fn closed_forms() {
-    check(&HeapGame::Nim, Play::Normal, 300, &METHODS[..1]);
-    check(&HeapGame::Nim, Play::Misere, 300, &METHODS[..1]);
-    check(&HeapGame::Laskers, Play::Normal, 300, &METHODS[..1]);
+    check(&HeapGame::NIM, Play::Normal, 300, &METHODS[..1]);
+    check(&HeapGame::NIM, Play::Misere, 300, &METHODS[..1]);
+    check(&game("laskers-nim"), Play::Normal, 300, &METHODS[..1]);
 }
 
 #[test]
@@ -238,6 +238,8 @@ fn a_run_that_cannot_fit_is_refused_unless_a_proof_comes_early() {
 
 #[test]
 fn misere_values_of_a_game_that_splits_are_refused() {
-    let refused = grundy_heaps::run(&job(&game("0.77"), Play::Misere, 9, &Control::new()));
+    let (control, path) = (Control::new(), std::path::Path::new("never written"));
+    let analyst = grundy_heaps::analysis::Analyst::new(Play::Misere, Some(9), &control).unwrap();
+    let refused = analyst.grundy(&game("0.77").into(), Some(path)).map(drop);
     assert_eq!(refused.unwrap_err().kind(), ErrorKind::Input);
 }

@@ -154,7 +154,7 @@ fn outcomes_have_their_own_least_period() {
     for name in names.chain(["nim", "allbut:2,3,7", "0.28", "0.00030300003003"].map(Into::into)) {
         let game = game(&name);
         let run = run(&game, Play::Normal, 700);
-        let verdict = outcome_verdict(&game, Play::Normal, &run);
+        let verdict = outcome_verdict(&run);
         assert_eq!(verdict.proved().is_some(), run.verdict.proved().is_some(), "{name}");
         let sequence =
             grundy_core::sequence::Sequence { period: run.verdict.proved(), values: run.values };

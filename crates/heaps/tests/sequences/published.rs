@@ -1,9 +1,9 @@
 //! Published periods, sequences and figures. `scripts/check-periods` runs the long periods.
 
 use grundy_core::sequence::{Play, Sequence};
-use grundy_heaps::{Statistics, histogram, statistics};
+use grundy_heaps::{Figures, histogram};
 
-use crate::{game, period, run};
+use crate::{game, period, run, statistics};
 
 /// The most heaps that a quick check reads.
 const QUICK: u64 = 1_000_000;
@@ -62,7 +62,7 @@ fn sequences() {
 fn officers_and_grundys_game() {
     let officers = game("officers");
     let values = run(&officers, Play::Normal, 1 << 21);
-    let expected = Statistics {
+    let expected = Figures {
         max_grundy: 319,
         max_grundy_heap: 1_274_955,
         rare_mask: Some(0b1_1110_1110),

@@ -3,12 +3,12 @@ use grundy_core::sequence::Play;
 use grundy_core::simd::Level;
 use grundy_core::{Control, Error};
 use grundy_heaps::subtraction::Mode;
-use grundy_heaps::subtraction::search::{Found, Search, State};
+use grundy_heaps::subtraction::search::{Found, PeriodSearch, State};
 
 use crate::{KINDS, modes, plain_period, plain_values, random_set};
 
 /// Runs a search that is stopped and resumed at random.
-fn interrupted(search: &Search, rng: &mut fastrand::Rng) -> (Found, Option<State>) {
+fn interrupted(search: &PeriodSearch, rng: &mut fastrand::Rng) -> (Found, Option<State>) {
     let mut saved = None;
     loop {
         let attempt = search.resume(saved.clone(), &mut |state, _| {
@@ -46,11 +46,11 @@ fn a_period_is_proved_exactly_when_its_shortest_proof_fits() {
                 let value = read.iter().max().unwrap();
                 let largest =
                     ((*value).into(), read.iter().position(|v| v == value).unwrap() as u64);
-                let search = Search { moves: &moves, mode, limit, control: &control };
+                let search = PeriodSearch { moves: &moves, mode, limit, control: &control };
                 let expected = Found { verdict, largest };
                 assert_eq!(search.run().unwrap(), expected, "{moves:?} {mode:?} {limit}");
                 if !mode.outcomes {
-                    let outcomes = Search { mode: Mode { outcomes: true, ..mode }, ..search };
+                    let outcomes = PeriodSearch { mode: Mode { outcomes: true, ..mode }, ..search };
                     let alone =
                         verdict.period().map_or(Verdict::Open, |_| outcomes.run().unwrap().verdict);
                     assert_eq!(search.run_both().unwrap(), (expected, alone), "{moves:?} {mode:?}");
@@ -69,7 +69,7 @@ fn a_period_is_proved_exactly_when_its_shortest_proof_fits() {
 
 fn period(moves: &[u32], outcomes: bool) -> Period {
     let mode = Mode { play: Play::Normal, outcomes, level: Level::new() };
-    let search = Search { moves, mode, limit: 1_000_000_000, control: &Control::new() };
+    let search = PeriodSearch { moves, mode, limit: 1_000_000_000, control: &Control::new() };
     search.run().unwrap().verdict.proved().unwrap()
 }
 
@@ -92,7 +92,9 @@ fn a_limit_below_the_largest_move_leaves_the_game_open() {
         // On a new thread, which has no buffer from an earlier stream.
         let search = move || {
             let mode = Mode { play: Play::Normal, outcomes: false, level: Level::new() };
-            Search { moves: &[1, largest], mode, limit, control: &Control::new() }.run().unwrap()
+            PeriodSearch { moves: &[1, largest], mode, limit, control: &Control::new() }
+                .run()
+                .unwrap()
         };
         let largest = if limit == 1 { (0, 0) } else { (1, 1) };
         assert_eq!(

@@ -5,17 +5,16 @@
 //! take a bit a bar: the first bar not yet marked is P, and marks every bar that can be bitten
 //! down to it, so only the moves into P-positions are ever made. Values take every move.
 
-use std::fmt;
 use std::ops::Range;
 
 use grundy_core::sequence::Play;
 use grundy_core::text::{counted, grouped};
-use grundy_core::{Control, Error, Result};
+use grundy_core::{Cause, Control, Error, Result};
 
 use crate::plane::zeros;
-use crate::rules::*;
-use crate::search::Need;
-use crate::words::BOARD;
+use grundy_core::game::*;
+use grundy_core::search::Need;
+use grundy_core::words::BOARD;
 
 /// For each position of the search's budget: the bars that the sieve may hold, at a bit each,
 const BARS_PER_POSITION: u128 = 400;
@@ -26,19 +25,17 @@ const MAX_SQUARES: i128 = 10_000_000;
 
 pub struct Chomp;
 
-impl fmt::Display for Chomp {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("chomp")
-    }
-}
-
-impl Rules for Chomp {
-    fn kind(&self) -> Kind<'_> {
-        Kind::Chomp
+impl Ruleset for Chomp {
+    fn name(&self) -> String {
+        "chomp".into()
     }
 
     fn shape(&self) -> Shape {
-        Shape { order: Order::Partition, noun: "row", ..Shape::HEAPS }
+        Shape { order: Order::Partition, noun: "row", ..Shape::LINKED }
+    }
+
+    fn picture(&self) -> Picture {
+        Picture::Bar
     }
 
     fn summary(&self) -> String {
@@ -46,56 +43,63 @@ impl Rules for Chomp {
             .into()
     }
 
-    fn options(&self, position: &[i128], visit: &mut Visit<'_>) -> Flow {
+    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
         let mut with = Vec::new();
         for (row, &length) in position.iter().enumerate() {
             for keep in (i128::from(row == 0)..length).rev() {
                 with.clear();
                 with.extend(position[row..].iter().take_while(|&&cut| cut > keep).map(|_| keep));
-                visit(row..row + with.len(), &with)?;
+                moves.edit(row..row + with.len(), &with)?;
             }
         }
         Ok(())
     }
 
-    fn allows(&self, from: &[i128], to: &[i128]) -> bool {
+    fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let at = |row: usize| to.get(row).copied().unwrap_or(0);
-        let Some(first) = (0..from.len()).find(|&row| at(row) != from[row]) else { return false };
+        let Some(first) = (0..from.len()).find(|&row| at(row) != from[row]) else {
+            return Some(false);
+        };
         let bitten = |row: usize| from.get(row).map_or(0, |&length| length.min(at(first)));
-        (first..from.len().max(to.len())).all(|row| at(row) == bitten(row))
+        Some((first..from.len().max(to.len())).all(|row| at(row) == bitten(row)))
     }
 
     fn is_idle(&self, row: i128) -> bool {
         row == 0
     }
 
-    fn strategy(&self, request: Request<'_>, context: Context<'_>) -> Result<Option<Shortcut>> {
-        let squares: i128 = request.reach.iter().sum();
-        let budget = u128::from(context.budget);
-        let most = match request.need {
+    fn strategy(
+        &self,
+        question: Question<'_>,
+        allowance: Allowance<'_>,
+    ) -> Result<Option<Shortcut>> {
+        let squares: i128 = question.reach.iter().sum();
+        let budget = u128::from(allowance.budget);
+        let most = match question.need {
             Need::Outcome => budget * BARS_PER_POSITION,
             Need::Value => budget * SQUARES_PER_POSITION / squares.max(1) as u128,
         };
-        let wanted = if request.need == Need::Value { "values" } else { "outcomes" };
+        let wanted = if question.need == Need::Value { "values" } else { "outcomes" };
         let refusal = || {
             Error::limit(format!(
                 "this Chomp bar has too many positions: the budget allows the {wanted} of {}",
                 grouped(most)
             ))
+            .because(Cause::Budget)
         };
         if squares > MAX_SQUARES {
             let most = counted(MAX_SQUARES, "square");
             return Err(Error::limit(format!("a Chomp bar may have at most {most}")));
         }
-        let bars = Bars::inside(request.reach).filter(|bars| bars.count as u128 <= most);
+        let bars = Bars::inside(question.reach).filter(|bars| bars.count as u128 <= most);
         let bars = bars.ok_or_else(refusal)?;
-        context.control.begin(bars.count as u64, "positions");
-        let store = match request.need {
-            Need::Outcome => Store::Wins(bars.sieve(request.play, context.control)?),
+        allowance.control.begin(bars.count as u64, "positions");
+        let store = match question.need {
+            Need::Outcome => Store::Wins(bars.sieve(question.play, allowance.control)?),
             Need::Value if squares < 0x100 => {
-                Store::Bytes(bars.values(request.play, context.control)?)
+                Store::Bytes(bars.values(question.play, allowance.control)?)
             }
-            Need::Value => Store::Words(bars.values(request.play, context.control)?),
+            Need::Value => Store::Words(bars.values(question.play, allowance.control)?),
         };
         shortcut(Table { bars, store })
     }
@@ -287,7 +291,7 @@ impl Strategy for Table {
         !matches!(self.store, Store::Wins(_))
     }
 
-    fn explain(&self, _position: &[i128], _context: Context<'_>) -> Result<Vec<String>> {
+    fn explain(&self, _position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
         let bars = counted(self.bars.count - 1, "bar");
         Ok(vec![format!("The answer comes from solving the {bars} that fit inside this one.")])
     }

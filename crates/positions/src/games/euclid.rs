@@ -3,20 +3,12 @@
 //! The value of (a, b) is ⌊|a/b − b/a|⌋ (G. Nivasch, "The Sprague–Grundy function of the game
 //! Euclid", 2006).
 
-use std::fmt;
-
 use grundy_core::Result;
 use grundy_core::sequence::Play;
 
-use crate::rules::*;
+use grundy_core::game::*;
 
 pub struct Euclid;
-
-impl fmt::Display for Euclid {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("euclid")
-    }
-}
 
 /// The place of the larger number, then the smaller and the larger.
 fn ordered(position: &[i128]) -> (usize, i128, i128) {
@@ -24,9 +16,9 @@ fn ordered(position: &[i128]) -> (usize, i128, i128) {
     (at, position[1 - at], position[at])
 }
 
-impl Rules for Euclid {
-    fn kind(&self) -> Kind<'_> {
-        Kind::Euclid
+impl Ruleset for Euclid {
+    fn name(&self) -> String {
+        "euclid".into()
     }
 
     fn shape(&self) -> Shape {
@@ -37,19 +29,26 @@ impl Rules for Euclid {
         "Take a multiple of the smaller of two numbers from the larger; both stay positive.".into()
     }
 
-    fn options(&self, position: &[i128], visit: &mut Visit<'_>) -> Flow {
+    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
         let (at, small, large) = ordered(position);
-        (1..=(large - 1) / small).try_for_each(|times| visit(at..at + 1, &[large - times * small]))
+        (1..=(large - 1) / small)
+            .try_for_each(|times| moves.edit(at..at + 1, &[large - times * small]))
     }
 
-    fn allows(&self, from: &[i128], to: &[i128]) -> bool {
+    fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let (_, small, large) = ordered(from);
-        single_change(from, to)
-            .is_some_and(|(old, new)| old == large && new < old && (old - new) % small == 0)
+        Some(
+            single_change(from, to)
+                .is_some_and(|(old, new)| old == large && new < old && (old - new) % small == 0),
+        )
     }
 
-    fn strategy(&self, request: Request<'_>, _context: Context<'_>) -> Result<Option<Shortcut>> {
-        if request.play == Play::Normal { shortcut(Ratio) } else { Ok(None) }
+    fn strategy(
+        &self,
+        question: Question<'_>,
+        _allowance: Allowance<'_>,
+    ) -> Result<Option<Shortcut>> {
+        if question.play == Play::Normal { shortcut(Ratio) } else { Ok(None) }
     }
 }
 
@@ -63,11 +62,11 @@ impl Strategy for Ratio {
 
     fn moves_to(
         &self,
-        _rules: &dyn Rules,
+        _: &Game,
         position: &[i128],
         target: u128,
         visit: &mut Visit<'_>,
-    ) -> Flow {
+    ) -> Result<()> {
         let (at, small, large) = ordered(position);
         // An option that holds the smaller number q ≥ 1 times has the value q − 1 or q.
         for times in [target + 1, target, 0].into_iter().filter(|&q| q < (large / small) as u128) {
@@ -79,7 +78,7 @@ impl Strategy for Ratio {
         Ok(())
     }
 
-    fn explain(&self, position: &[i128], _context: Context<'_>) -> Result<Vec<String>> {
+    fn explain(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
         let (_, a, b) = ordered(position);
         Ok(vec![format!(
             "The value of (a, b) with a ≤ b is ⌊b/a − a/b⌋, which is 0 just when b/a is below the \

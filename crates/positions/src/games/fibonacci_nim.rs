@@ -4,7 +4,6 @@
 //! The player to move wins just when the least term of the heap's Zeckendorf sum may be taken
 //! (M. Whinihan, 1963).
 
-use std::fmt;
 use std::ops::Range;
 
 use grundy_core::heap::InfiniteSet;
@@ -12,25 +11,31 @@ use grundy_core::sequence::Play;
 use grundy_core::{Error, Result};
 
 use crate::plane::{self, triangle};
-use crate::rules::*;
-use crate::search::Need;
-use crate::words::{joined, tallies};
+use grundy_core::game::*;
+use grundy_core::search::Need;
+use grundy_core::words::{joined, tallies};
 
 pub struct FibonacciNim;
 
-impl fmt::Display for FibonacciNim {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("fibonacci-nim")
-    }
-}
-
-impl Rules for FibonacciNim {
-    fn kind(&self) -> Kind<'_> {
-        Kind::FibonacciNim
+impl Ruleset for FibonacciNim {
+    fn name(&self) -> String {
+        "fibonacci-nim".into()
     }
 
     fn shape(&self) -> Shape {
         Shape { order: Order::Tuple, noun: "number", ..Shape::PAIR }
+    }
+
+    fn picture(&self) -> Picture {
+        Picture::Lines(1)
+    }
+
+    fn correction(&self, numbers: &[i128]) -> Option<String> {
+        let &[heap @ 1..=MAX_HEAP] = numbers else { return None };
+        Some(format!(
+            ": the heap and the most that may be taken. A game opens at {heap} {}",
+            heap - 1
+        ))
     }
 
     fn summary(&self) -> String {
@@ -39,22 +44,26 @@ impl Rules for FibonacciNim {
             .into()
     }
 
-    fn options(&self, position: &[i128], visit: &mut Visit<'_>) -> Flow {
+    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
         let (heap, most) = (position[0], position[1]);
-        (1..=heap.min(most)).try_for_each(|take| visit(0..2, &[heap - take, 2 * take]))
+        (1..=heap.min(most)).try_for_each(|take| moves.edit(0..2, &[heap - take, 2 * take]))
     }
 
-    fn allows(&self, from: &[i128], to: &[i128]) -> bool {
+    fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let take = from[0] - to[0];
-        (1..=from[1]).contains(&take) && to[1] == 2 * take
+        Some((1..=from[1]).contains(&take) && to[1] == 2 * take)
     }
 
-    fn strategy(&self, request: Request<'_>, context: Context<'_>) -> Result<Option<Shortcut>> {
-        if request.need == Need::Value {
-            return shortcut(table(request.reach[0], request.play, context)?);
+    fn strategy(
+        &self,
+        question: Question<'_>,
+        allowance: Allowance<'_>,
+    ) -> Result<Option<Shortcut>> {
+        if question.need == Need::Value {
+            return shortcut(table(question.reach[0], question.play, allowance)?);
         }
         let fibonacci = InfiniteSet::Fibonacci.members(u64::MAX).map(i128::from).collect();
-        shortcut(Zeckendorf { fibonacci, play: request.play })
+        shortcut(Zeckendorf { fibonacci, play: question.play })
     }
 
     fn phrase(&self, from: &[i128], _at: Range<usize>, with: &[i128]) -> String {
@@ -103,7 +112,7 @@ impl Strategy for Zeckendorf {
         false
     }
 
-    fn moves_to(&self, _: &dyn Rules, position: &[i128], _: u128, visit: &mut Visit<'_>) -> Flow {
+    fn moves_to(&self, _: &Game, position: &[i128], _: u128, visit: &mut Visit<'_>) -> Result<()> {
         // What is taken is under half the least term that stays, so it is a tail of the sum.
         let mut take = 0;
         for term in self.terms(position[0]).collect::<Vec<_>>().into_iter().rev() {
@@ -116,7 +125,7 @@ impl Strategy for Zeckendorf {
         Ok(())
     }
 
-    fn explain(&self, position: &[i128], _context: Context<'_>) -> Result<Vec<String>> {
+    fn explain(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
         let terms: Vec<i128> = self.terms(position[0]).collect();
         let (Some(least), most @ 1..) = (terms.last(), position[1]) else { return Ok(Vec::new()) };
         let heap = match self.play {
@@ -135,19 +144,19 @@ impl Strategy for Zeckendorf {
 /// For each heap, the values with a most of 0 up to the heap.
 struct Table(Vec<u16>);
 
-fn table(largest: i128, play: Play, context: Context<'_>) -> Result<Table> {
+fn table(largest: i128, play: Play, allowance: Allowance<'_>) -> Result<Table> {
     if largest >= u16::MAX.into() {
         return Err(Error::limit("the table of fibonacci-nim's values stops at a heap of 65,534"));
     }
     let size = largest as usize + 1;
     let cells = triangle(size) as u128;
-    plane::allow(format_args!("the values of fibonacci-nim up to {largest}"), cells, context)?;
+    plane::allow(format_args!("the values of fibonacci-nim up to {largest}"), cells, allowance)?;
     let mut values: Vec<u16> = plane::zeros(cells)?;
     // For each value, the last heap that had it as an option.
     let mut seen = vec![usize::MAX; size + 2];
     for heap in 0..size {
-        context.control.check()?;
-        context.control.advance(heap as u64 + 1);
+        allowance.control.check()?;
+        allowance.control.advance(heap as u64 + 1);
         values[triangle(heap)] = play.terminal_value() as u16;
         // Raising the most by one adds one option, so the mex only grows.
         let mut mex = 0;
@@ -168,7 +177,7 @@ impl Strategy for Table {
         Ok(self.0[triangle(position[0] as usize) + position[0].min(position[1]) as usize].into())
     }
 
-    fn explain(&self, _position: &[i128], _context: Context<'_>) -> Result<Vec<String>> {
+    fn explain(&self, _position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
         Ok(vec![plane::ACCOUNT.into()])
     }
 }

@@ -1,16 +1,16 @@
-//! Heap games in words: their rules, a heap's mex, and the strategy that a proved period gives.
+//! Heap games in words: a heap's mex, and the strategy that a proved period gives.
 
 use std::ops::ControlFlow;
 
-use grundy_core::heap::InfiniteSet;
 use grundy_core::period::Period;
 use grundy_core::sequence::Play;
 use grundy_core::{ErrorKind, HeapGame, Result};
+use grundy_heaps::outcome_period;
 
 use super::heap::FromValues;
 use super::splits::HeapValues;
-use crate::rules::{Context, distinct};
-use crate::words::{SHOWN, columns, joined, nim_sum, series};
+use grundy_core::game::{Allowance, distinct};
+use grundy_core::words::{SHOWN, columns, joined, nim_sum, series};
 
 /// The heaps whose options are listed.
 const EXPLAINED: usize = 4;
@@ -18,46 +18,6 @@ const EXPLAINED: usize = 4;
 const ROOM: usize = 56;
 /// For the rule in words, a subtraction game's period is sought among this many heaps.
 const RULE_HEAPS: u64 = 1 << 16;
-
-/// k, if the moves are 1 to k.
-fn run_from_one(moves: &[u32]) -> Option<u32> {
-    moves.last().copied().filter(|&last| last as usize == moves.len())
-}
-
-pub fn summary(game: &HeapGame) -> String {
-    let amount = match game {
-        HeapGame::Nim => "any number".into(),
-        HeapGame::Subtraction(moves) => match run_from_one(moves) {
-            Some(most) if most > 2 => format!("1 to {most}"),
-            _ => series(moves, "or"),
-        },
-        HeapGame::AllBut(barred) => format!("any number but {}", series(barred, "or")),
-        HeapGame::Infinite(InfiniteSet::Squares) => "a square number".into(),
-        HeapGame::Infinite(InfiniteSet::Cubes) => "a cube".into(),
-        HeapGame::Infinite(InfiniteSet::Primes) => "a prime number".into(),
-        HeapGame::Infinite(InfiniteSet::Fibonacci) => "a Fibonacci number".into(),
-        HeapGame::Infinite(InfiniteSet::Factorials) => "a factorial".into(),
-        HeapGame::Infinite(InfiniteSet::Powers(base)) => format!("1 or a power of {base}"),
-        HeapGame::Grundys => return "Split one heap into two unequal heaps.".into(),
-        HeapGame::Laskers => return "Take any number from one heap, or split it in two.".into(),
-        HeapGame::Code(code) => {
-            let places = (code.digits().len() + code.repeating().len()) as u64;
-            let rule = |take: u64| {
-                let parts: Vec<u8> = (0..4).filter(|n| code.digit(take) >> n & 1 == 1).collect();
-                let noun = if parts == [1] { "heap" } else { "heaps" };
-                (!parts.is_empty())
-                    .then(|| format!("take {take} and leave {} {noun}", series(&parts, "or")))
-            };
-            let rules: Vec<String> = (0..places).filter_map(rule).collect();
-            let more = if code.repeating().is_empty() { "" } else { "; and so on" };
-            return match rules[..] {
-                [] => "No move is allowed.".into(),
-                _ => format!("From one heap, {}{more}.", joined(&rules, "; ")),
-            };
-        }
-    };
-    format!("Take {amount} from one heap.")
-}
 
 /// Two rows for one heap: its first options, and their values with the mex.
 fn mex_rows(strategy: &FromValues, heap: u64) -> [Vec<String>; 2] {
@@ -123,7 +83,7 @@ pub fn explain(strategy: &FromValues, position: &[i128]) -> Vec<String> {
 pub fn advise(
     strategy: &FromValues,
     position: &[i128],
-    context: Context<'_>,
+    allowance: Allowance<'_>,
 ) -> Result<Vec<String>> {
     let heaps: Vec<u64> = position.iter().map(|&h| h as u64).filter(|&heap| heap > 0).collect();
     let sum = heaps.iter().fold(0, |sum, &heap| sum ^ strategy.values.get(heap));
@@ -131,10 +91,13 @@ pub fn advise(
         (&[heap], HeapGame::Subtraction(moves)) => {
             let longer = match strategy.values.period() {
                 Some(_) => None,
-                None => match HeapValues::new(&strategy.game, strategy.play, RULE_HEAPS, context) {
-                    Err(error) if error.kind() == ErrorKind::Limit => None,
-                    values => Some(values?),
-                },
+                None => {
+                    match HeapValues::compute(&strategy.game, strategy.play, RULE_HEAPS, allowance)
+                    {
+                        Err(error) if error.kind() == ErrorKind::Limit => None,
+                        values => Some(values?),
+                    }
+                }
             };
             rule(longer.as_ref().unwrap_or(&strategy.values), moves, heap).into_iter().collect()
         }
@@ -148,16 +111,9 @@ pub fn advise(
 /// The P-positions of one heap of a subtraction game and, if there is one, the rule "complete
 /// each move to p".
 fn rule(values: &HeapValues, moves: &[u32], heap: u64) -> Option<String> {
-    let Period { preperiod, period, .. } = values.period()?;
-    if preperiod + period > RULE_HEAPS * 16 {
-        return None;
-    }
-    // The outcomes may repeat sooner than the values, and from an earlier heap.
+    let period = values.period().filter(|p| p.preperiod + p.period <= RULE_HEAPS * 16)?;
+    let Period { preperiod: start, period, .. } = outcome_period(&values.sequence.values, period);
     let is_p = |heap: u64| values.get(heap) == 0;
-    let lap = preperiod..preperiod + period;
-    let repeats = |&p: &u64| period % p == 0 && lap.clone().all(|n| is_p(n) == is_p(n + p));
-    let period = (1..=period).find(repeats)?;
-    let start = (0..preperiod).rfind(|&n| is_p(n) != is_p(n + period)).map_or(0, |n| n + 1);
     let mut residues: Vec<u64> =
         (start..start + period).filter(|&n| is_p(n)).map(|n| n % period).collect();
     residues.sort_unstable();

@@ -11,7 +11,7 @@ pub mod negabinary_nim;
 pub mod nim;
 pub mod nimble;
 pub mod silver_dollar;
-mod splits;
+pub mod splits;
 pub mod staircase;
 pub mod vector;
 pub mod welter;

@@ -5,41 +5,33 @@
 //! lost a dot is free in all later columns, and any choice that frees at most k heaps can be
 //! finished, so the walk meets no dead end.
 
-use std::fmt;
-
 use grundy_core::sequence::Play;
 use grundy_core::{Control, Result};
 
-use super::nim::{Bouton, Disguise};
-use crate::rules::*;
-use crate::search::Need;
-use crate::words::{Dots, tallies};
+use super::nim::Bouton;
+use grundy_core::game::*;
+use grundy_core::search::Need;
+use grundy_core::words::{Dots, tallies};
 
 pub struct Moore {
     /// At least 1.
     pub k: usize,
 }
 
-impl fmt::Display for Moore {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "moore:{}", self.k)
-    }
-}
-
-impl Rules for Moore {
-    fn kind(&self) -> Kind<'_> {
-        Kind::Moore
+impl Ruleset for Moore {
+    fn name(&self) -> String {
+        format!("moore:{}", self.k)
     }
 
     fn shape(&self) -> Shape {
-        Shape::HEAPS
+        Shape::LINKED
     }
 
     fn summary(&self) -> String {
         format!("Take any numbers from at most {} of the heaps at once.", self.k)
     }
 
-    fn options(&self, position: &[i128], visit: &mut Visit<'_>) -> Flow {
+    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
         let mut option = position.to_vec();
         // The places of the heaps that the move reduces, in order.
         let mut moved: Vec<usize> = Vec::new();
@@ -66,26 +58,32 @@ impl Rules for Moore {
             let (first, last) = (moved[0], moved[moved.len() - 1]);
             option[last] -= 1;
             from = last + 1;
-            visit(first..from, &option[first..from])?;
+            moves.edit(first..from, &option[first..from])?;
         }
     }
 
-    fn allows(&self, from: &[i128], to: &[i128]) -> bool {
+    fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let (gone, new) = difference(from, to);
-        (1..=self.k).contains(&gone.len())
-            && gone.len() == new.len()
-            && gone.iter().zip(&new).all(|(old, new)| new < old)
+        Some(
+            (1..=self.k).contains(&gone.len())
+                && gone.len() == new.len()
+                && gone.iter().zip(&new).all(|(old, new)| new < old),
+        )
     }
 
     fn is_idle(&self, heap: i128) -> bool {
         heap == 0
     }
 
-    fn strategy(&self, request: Request<'_>, context: Context<'_>) -> Result<Option<Shortcut>> {
-        match (request.play, request.need) {
+    fn strategy(
+        &self,
+        question: Question<'_>,
+        allowance: Allowance<'_>,
+    ) -> Result<Option<Shortcut>> {
+        match (question.play, question.need) {
             (play, _) if self.k == 1 => shortcut(Bouton { disguise: Disguise::NIM, play }),
             (Play::Normal, Need::Outcome) => {
-                shortcut(Columns { k: self.k, control: context.control.clone() })
+                shortcut(Columns { k: self.k, control: allowance.control.clone() })
             }
             _ => Ok(None),
         }
@@ -116,8 +114,8 @@ fn choose(
     places: &[usize],
     likeness: &[i128],
     count: usize,
-    visit: &mut dyn FnMut(&[usize]) -> Flow,
-) -> Flow {
+    visit: &mut dyn FnMut(&[usize]) -> Result<()>,
+) -> Result<()> {
     if count == 0 {
         return visit(&[]);
     }
@@ -145,7 +143,7 @@ impl Columns {
         free: &mut Vec<usize>,
         places: u32,
         visit: &mut Visit<'_>,
-    ) -> Flow {
+    ) -> Result<()> {
         self.control.check()?;
         let Some(place) = places.checked_sub(1) else {
             let (Some(&first), Some(&last)) = (free.iter().min(), free.iter().max()) else {
@@ -187,7 +185,7 @@ impl Strategy for Columns {
         false
     }
 
-    fn moves_to(&self, _: &dyn Rules, position: &[i128], _: u128, visit: &mut Visit<'_>) -> Flow {
+    fn moves_to(&self, _: &Game, position: &[i128], _: u128, visit: &mut Visit<'_>) -> Result<()> {
         self.settle(&mut position.to_vec(), &mut Vec::new(), width(position), visit)
     }
 
@@ -200,7 +198,7 @@ impl Strategy for Columns {
         }))
     }
 
-    fn explain(&self, position: &[i128], _context: Context<'_>) -> Result<Vec<String>> {
+    fn explain(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
         let modulus = self.k + 1;
         let uneven = (0..width(position)).filter(|&at| !dots(position, at).is_multiple_of(modulus));
         let uneven = uneven.fold(0, |bits, place| bits | 1 << place);

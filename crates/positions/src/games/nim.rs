@@ -3,28 +3,8 @@
 use grundy_core::Result;
 use grundy_core::sequence::Play;
 
-use crate::negabinary;
-use crate::rules::*;
-use crate::words::Dots;
-
-/// How a game's numbers stand for Nim heaps, and what it calls them.
-#[derive(Clone, Copy)]
-pub struct Disguise {
-    /// What one number is, as in "write each heap in binary".
-    pub noun: &'static str,
-    pub base: i128,
-    /// The Nim heap of a number, and back.
-    pub code: fn(i128) -> u128,
-    pub number: fn(u128) -> i128,
-}
-
-impl Disguise {
-    pub const NIM: Self =
-        Self { noun: "heap", base: 2, code: |heap| heap as u128, number: |code| code as i128 };
-    pub const NIMBLE: Self = Self { noun: "square", ..Self::NIM };
-    pub const NEGABINARY: Self =
-        Self { noun: "pile", base: -2, code: negabinary::code, number: negabinary::number };
-}
+use grundy_core::game::*;
+use grundy_core::words::Dots;
 
 pub struct Bouton {
     pub disguise: Disguise,
@@ -62,14 +42,8 @@ impl Tally {
 
 impl Bouton {
     /// The strategy of a game that is Nim.
-    pub fn of(kind: Kind<'_>, play: Play) -> Option<Self> {
-        let disguise = match kind {
-            Kind::Heap(grundy_core::HeapGame::Nim) => Disguise::NIM,
-            Kind::Nimble => Disguise::NIMBLE,
-            Kind::NegabinaryNim => Disguise::NEGABINARY,
-            _ => return None,
-        };
-        Some(Self { disguise, play })
+    pub fn of(game: &Game, play: Play) -> Option<Self> {
+        game.disguise().map(|disguise| Self { disguise, play })
     }
 
     /// Adds `position` to a tally of other heaps.
@@ -84,7 +58,7 @@ impl Bouton {
         position: &[i128],
         target: u128,
         visit: &mut Visit<'_>,
-    ) -> Flow {
+    ) -> Result<()> {
         for (at, heap) in distinct(position) {
             let heap = (self.disguise.code)(heap);
             let left = all.without(heap).completion(target, self.play);
@@ -135,11 +109,11 @@ impl Strategy for Bouton {
 
     fn moves_to(
         &self,
-        _rules: &dyn Rules,
+        _: &Game,
         position: &[i128],
         target: u128,
         visit: &mut Visit<'_>,
-    ) -> Flow {
+    ) -> Result<()> {
         self.moves(self.tally(Tally::default(), position), position, target, visit)
     }
 
@@ -152,7 +126,7 @@ impl Strategy for Bouton {
         self.play == Play::Normal
     }
 
-    fn explain(&self, position: &[i128], _context: Context<'_>) -> Result<Vec<String>> {
+    fn explain(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
         let Disguise { noun, base, code, .. } = self.disguise;
         let all = self.tally(Tally::default(), position);
         let mut text = Vec::new();
@@ -186,7 +160,7 @@ impl Strategy for Bouton {
         Ok(text)
     }
 
-    fn advise(&self, position: &[i128], _context: Context<'_>) -> Result<Vec<String>> {
+    fn advise(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
         let Disguise { base, code, number, .. } = self.disguise;
         let all = self.tally(Tally::default(), position);
         if (self.play == Play::Misere && all.large < 2) || self.widest(position) == 0 {

@@ -1,22 +1,17 @@
 //! Nimble: Nim played with coins on a strip. Squares count from 1, and 0 is off the strip.
 
-use std::fmt;
 use std::ops::Range;
 
 use grundy_core::Result;
 use grundy_core::sequence::Play;
 
-use super::nim::{Bouton, Disguise};
-use crate::rules::*;
-use crate::words::strip;
+use super::nim::Bouton;
+use grundy_core::game::*;
+use grundy_core::words::strip;
 
 pub struct Nimble;
 
-impl fmt::Display for Nimble {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("nimble")
-    }
-}
+const DISGUISE: Disguise = Disguise { noun: "square", ..Disguise::NIM };
 
 /// The squares that hold an odd number of coins, from the left.
 fn unpaired(coins: &[i128]) -> Vec<i128> {
@@ -26,35 +21,45 @@ fn unpaired(coins: &[i128]) -> Vec<i128> {
     stacks.filter(|stack| stack[0] > 0 && stack.len() % 2 == 1).map(|stack| stack[0]).collect()
 }
 
-impl Rules for Nimble {
-    fn kind(&self) -> Kind<'_> {
-        Kind::Nimble
+impl Ruleset for Nimble {
+    fn name(&self) -> String {
+        "nimble".into()
     }
 
     fn shape(&self) -> Shape {
         Shape { noun: "square", ..Shape::HEAPS }
     }
 
+    fn picture(&self) -> Picture {
+        Picture::Strip { stacks: true }
+    }
+
     fn summary(&self) -> String {
         "Move one coin any distance left, over or onto others, or off the strip (to 0).".into()
     }
 
-    fn options(&self, position: &[i128], visit: &mut Visit<'_>) -> Flow {
-        distinct(position).try_for_each(|(at, square)| {
-            (0..square).rev().try_for_each(|left| visit(at..at + 1, &[left]))
-        })
+    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
+        (0..position[0]).rev().try_for_each(|left| moves.to(&[left]))
     }
 
-    fn allows(&self, from: &[i128], to: &[i128]) -> bool {
-        single_change(from, to).is_some_and(|(old, new)| new < old)
+    fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
+        Some(single_change(from, to).is_some_and(|(old, new)| new < old))
     }
 
     fn is_idle(&self, square: i128) -> bool {
         square == 0
     }
 
-    fn strategy(&self, request: Request<'_>, _context: Context<'_>) -> Result<Option<Shortcut>> {
-        shortcut(Pairing(Bouton { disguise: Disguise::NIMBLE, play: request.play }))
+    fn disguise(&self) -> Option<Disguise> {
+        Some(DISGUISE)
+    }
+
+    fn strategy(
+        &self,
+        question: Question<'_>,
+        _allowance: Allowance<'_>,
+    ) -> Result<Option<Shortcut>> {
+        shortcut(Pairing(Bouton { disguise: DISGUISE, play: question.play }))
     }
 
     fn phrase(&self, from: &[i128], at: Range<usize>, with: &[i128]) -> String {
@@ -84,12 +89,12 @@ impl Strategy for Pairing {
 
     fn moves_to(
         &self,
-        rules: &dyn Rules,
+        game: &Game,
         position: &[i128],
         target: u128,
         visit: &mut Visit<'_>,
-    ) -> Flow {
-        self.0.moves_to(rules, position, target, visit)
+    ) -> Result<()> {
+        self.0.moves_to(game, position, target, visit)
     }
 
     fn completion(&self, others: &[i128]) -> Completion {
@@ -100,14 +105,14 @@ impl Strategy for Pairing {
         self.0.is_additive()
     }
 
-    fn explain(&self, position: &[i128], context: Context<'_>) -> Result<Vec<String>> {
-        self.0.explain(position, context)
+    fn explain(&self, position: &[i128], allowance: Allowance<'_>) -> Result<Vec<String>> {
+        self.0.explain(position, allowance)
     }
 
-    fn advise(&self, position: &[i128], context: Context<'_>) -> Result<Vec<String>> {
+    fn advise(&self, position: &[i128], allowance: Allowance<'_>) -> Result<Vec<String>> {
         const COPY: &str = "copy each move with the other coin of the pair. The pairs are then \
                             restored, so the copier always has a move, and makes the last.";
-        let mut text = self.0.advise(position, context)?;
+        let mut text = self.0.advise(position, allowance)?;
         if self.0.play == Play::Misere || position.iter().all(|&square| square == 0) {
             return Ok(text);
         }

@@ -1,21 +1,13 @@
 //! The silver dollar game without the dollar: coins slide left, and neither jump nor share a square.
 //! Pair the coins from the right; the gaps within the pairs are Nim heaps.
 
-use std::fmt;
-
 use grundy_core::Result;
 use grundy_core::sequence::Play;
 
-use crate::rules::*;
-use crate::words::{nim_sum, strip};
+use grundy_core::game::*;
+use grundy_core::words::{nim_sum, strip};
 
 pub struct SilverDollar;
-
-impl fmt::Display for SilverDollar {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("silver-dollar")
-    }
-}
 
 fn sorted(position: &[i128]) -> std::borrow::Cow<'_, [i128]> {
     let mut coins = std::borrow::Cow::from(position);
@@ -35,34 +27,45 @@ fn gaps(coins: &[i128]) -> impl Iterator<Item = u128> {
     (0..coins.len()).rev().step_by(2).map(|rank| room(coins, rank) as u128)
 }
 
-impl Rules for SilverDollar {
-    fn kind(&self) -> Kind<'_> {
-        Kind::SilverDollar
+impl Ruleset for SilverDollar {
+    fn name(&self) -> String {
+        "silver-dollar".into()
     }
 
     fn shape(&self) -> Shape {
         Shape::COINS
     }
 
+    fn picture(&self) -> Picture {
+        Picture::Strip { stacks: false }
+    }
+
     fn summary(&self) -> String {
         "Slide one coin left, neither onto nor over another; squares count from 0.".into()
     }
 
-    fn options(&self, position: &[i128], visit: &mut Visit<'_>) -> Flow {
+    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
         let coins = sorted(position);
         position.iter().enumerate().try_for_each(|(at, &square)| {
             let room = room(&coins, coins.partition_point(|&coin| coin < square));
-            (1..=room).try_for_each(|slide| visit(at..at + 1, &[square - slide]))
+            (1..=room).try_for_each(|slide| moves.edit(at..at + 1, &[square - slide]))
         })
     }
 
-    fn allows(&self, from: &[i128], to: &[i128]) -> bool {
-        single_change(from, to)
-            .is_some_and(|(old, new)| new < old && !from.iter().any(|c| (new..old).contains(c)))
+    fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
+        Some(
+            single_change(from, to).is_some_and(|(old, new)| {
+                new < old && !from.iter().any(|c| (new..old).contains(c))
+            }),
+        )
     }
 
-    fn strategy(&self, request: Request<'_>, _context: Context<'_>) -> Result<Option<Shortcut>> {
-        if request.play == Play::Normal { shortcut(Gaps) } else { Ok(None) }
+    fn strategy(
+        &self,
+        question: Question<'_>,
+        _allowance: Allowance<'_>,
+    ) -> Result<Option<Shortcut>> {
+        if question.play == Play::Normal { shortcut(Gaps) } else { Ok(None) }
     }
 
     fn board(&self, position: &[i128]) -> Option<String> {
@@ -79,11 +82,11 @@ impl Strategy for Gaps {
 
     fn moves_to(
         &self,
-        _rules: &dyn Rules,
+        _: &Game,
         position: &[i128],
         target: u128,
         visit: &mut Visit<'_>,
-    ) -> Flow {
+    ) -> Result<()> {
         let coins = sorted(position);
         let change = (self.value(&coins)? ^ target) as i128;
         for (at, &square) in position.iter().enumerate() {
@@ -104,7 +107,7 @@ impl Strategy for Gaps {
         Completion::AtMost(Some(last + 1 + gaps(rest).fold(0, |sum, gap| sum ^ gap) as i128))
     }
 
-    fn explain(&self, position: &[i128], _context: Context<'_>) -> Result<Vec<String>> {
+    fn explain(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
         let mut gaps: Vec<u128> = gaps(&sorted(position)).collect();
         gaps.reverse();
         Ok(vec![format!(

@@ -5,13 +5,16 @@
 //! them all. With a saltus s (a power of 2) it keeps the parts' values modulo s and the *sum* of
 //! their quotients; that sum and the wanted nim-sum then fix how many quotients hold each bit.
 
+use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 use grundy_core::period::Period;
 use grundy_core::sequence::{Play, Sequence};
-use grundy_core::{Control, Error, HeapGame, Result};
+use grundy_core::threads::on_pool;
+use grundy_core::{Control, HeapGame, Result};
+use grundy_heaps::analysis::Analyst;
 
-use crate::rules::{Context, Flow};
+use grundy_core::game::Allowance;
 
 /// Splits tried between looks at the [`Control`].
 const CHECK_EVERY: u64 = 1 << 16;
@@ -19,11 +22,11 @@ const CHECK_EVERY: u64 = 1 << 16;
 const SCANNED: u64 = 8;
 
 /// Takes the non-empty heaps that a move leaves, smallest first.
-type Leave<'a> = dyn FnMut(&[u64]) -> Flow + 'a;
+type Leave<'a> = dyn FnMut(&[u64]) -> Result<()> + 'a;
 
 /// The values of single heaps up to a largest one.
 pub struct HeapValues {
-    sequence: Sequence,
+    pub sequence: Sequence,
     largest: u64,
     /// The members of an infinite set, up to the largest heap.
     members: OnceLock<Vec<u64>>,
@@ -31,12 +34,20 @@ pub struct HeapValues {
 }
 
 impl HeapValues {
-    pub fn new(game: &HeapGame, play: Play, largest: u64, context: Context<'_>) -> Result<Self> {
-        let sequence = (context.sequence)(game, play, largest)?;
-        if sequence.period.is_none() && sequence.values.len() as u64 <= largest {
-            return Err(Error::limit(format!("the values of {game} do not reach heap {largest}")));
-        }
-        Ok(Self { sequence, largest, members: OnceLock::new(), control: context.control.clone() })
+    /// `sequence` must reach the `largest` heap.
+    pub fn new(sequence: Sequence, largest: u64, control: &Control) -> Self {
+        Self { sequence, largest, members: OnceLock::new(), control: control.clone() }
+    }
+
+    pub fn compute(
+        game: &HeapGame,
+        play: Play,
+        largest: u64,
+        allowance: Allowance<'_>,
+    ) -> Result<Self> {
+        let (game, Allowance { limit, control, .. }) = (game.clone().into(), allowance);
+        let compute = || Analyst::new(play, limit, control)?.sequence(&game, largest);
+        Ok(Self::new(on_pool(control, compute)?, largest, control))
     }
 
     pub fn period(&self) -> Option<Period> {
@@ -61,39 +72,43 @@ impl HeapValues {
     }
 
     /// Visits the options of `heap` whose value is `target`.
-    pub fn options(&self, game: &HeapGame, heap: u64, target: u128, leave: &mut Leave<'_>) -> Flow {
+    pub fn options(
+        &self,
+        game: &HeapGame,
+        heap: u64,
+        target: u128,
+        leave: &mut Leave<'_>,
+    ) -> Result<()> {
         self.control.check()?;
+        let leave = &mut |parts: &[u64]| match parts {
+            [a, b] if a == b && game.splits_unequally() => Ok(()),
+            _ => leave(parts),
+        };
         let mut take = |take: u64, digit: u8| self.parts(heap - take, digit, target, leave);
-        match game {
-            HeapGame::Subtraction(moves) => {
-                let moves = moves.iter().map(|&amount| u64::from(amount));
-                moves.take_while(|&amount| amount <= heap).try_for_each(|amount| take(amount, 3))
-            }
+        let takes_nearly_any = match game {
+            // Listed once, since the members of such a set take long to find.
             HeapGame::Infinite(set) => {
                 let members = self.members.get_or_init(|| set.members(self.largest).collect());
-                members.iter().take_while(|&&m| m <= heap).try_for_each(|&amount| take(amount, 3))
+                return members.iter().take_while(|&&m| m <= heap).try_for_each(|&m| take(m, 3));
             }
-            HeapGame::Code(code) => {
-                let finite = code.repeating().is_empty();
-                let most = if finite { heap.min(code.digits().len() as u64 - 1) } else { heap };
-                (0..=most).try_for_each(|amount| take(amount, code.digit(amount)))
+            HeapGame::AllBut(_) => true,
+            HeapGame::Named(named) => {
+                named.code.digits().len() == 1 && named.code.repeating() == [3]
             }
-            HeapGame::Grundys => self.pairs(heap, 1, target, &mut |parts| {
-                if parts[0] == parts[1] { Ok(()) } else { leave(parts) }
-            }),
-            HeapGame::AllBut(barred) => self.smaller(heap, target, &mut |left| {
-                let is_barred = barred.binary_search_by_key(&(heap - left), |&b| b.into()).is_ok();
-                if is_barred { Ok(()) } else { take(heap - left, 3) }
-            }),
-            HeapGame::Nim | HeapGame::Laskers => {
-                self.smaller(heap, target, &mut |left| take(heap - left, 3))?;
-                take(0, if *game == HeapGame::Laskers { 4 } else { 0 })
-            }
+            HeapGame::Subtraction(_) | HeapGame::Code(_) => false,
+        };
+        if takes_nearly_any {
+            self.smaller(heap, target, &mut |left| take(heap - left, game.digit(heap - left)))?;
+            return take(0, game.digit(0));
         }
+        let walk = game.takes(heap, |amount, digit| {
+            take(amount, digit).map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        });
+        walk.break_value().map_or(Ok(()), Err)
     }
 
     /// Visits the ways to leave `rest` counters, in the numbers of heaps that `digit` allows.
-    fn parts(&self, rest: u64, digit: u8, target: u128, leave: &mut Leave<'_>) -> Flow {
+    fn parts(&self, rest: u64, digit: u8, target: u128, leave: &mut Leave<'_>) -> Result<()> {
         if digit >> u8::from(rest > 0) & 1 == 1 && self.get(rest) == target {
             leave(&[rest][..usize::from(rest > 0)])?;
         }
@@ -107,7 +122,12 @@ impl HeapValues {
     }
 
     /// Visits the heaps below `heap` that have the value `target`, from the largest down.
-    fn smaller(&self, heap: u64, target: u128, visit: &mut dyn FnMut(u64) -> Flow) -> Flow {
+    fn smaller(
+        &self,
+        heap: u64,
+        target: u128,
+        visit: &mut dyn FnMut(u64) -> Result<()>,
+    ) -> Result<()> {
         let mut scanned = heap;
         if let Some(Period { preperiod, period, saltus }) = self.period()
             && saltus > 0
@@ -150,7 +170,7 @@ impl HeapValues {
 
     /// Visits the splits of `rest` into two heaps of at least `least` with nim-sum `target`.
     /// With a saltus, `least` is at most the preperiod.
-    fn pairs(&self, rest: u64, least: u64, target: u128, leave: &mut Leave<'_>) -> Flow {
+    fn pairs(&self, rest: u64, least: u64, target: u128, leave: &mut Leave<'_>) -> Result<()> {
         self.control.check()?;
         let hits = |a: u64| self.get(a) ^ self.get(rest - a) == target;
         let period = self.useful_period(rest);
@@ -175,7 +195,7 @@ impl HeapValues {
     }
 
     /// Visits the splits of `rest` into three heaps with nim-sum `target`.
-    fn triples(&self, rest: u64, target: u128, leave: &mut Leave<'_>) -> Flow {
+    fn triples(&self, rest: u64, target: u128, leave: &mut Leave<'_>) -> Result<()> {
         let period = self.useful_period(rest);
         // The least part of the last split found, or the last part before the period.
         let mut latest = period.map_or(0, |period| period.preperiod - 1);
@@ -210,7 +230,7 @@ impl HeapValues {
         parts: [u64; N],
         target: u128,
         leave: &mut Leave<'_>,
-    ) -> Flow {
+    ) -> Result<()> {
         let shift = saltus.ilog2();
         let values = parts.map(|part| self.get(part));
         let odd = target >> shift;

@@ -1,63 +1,68 @@
 //! Staircase Nim: coins move down one step, and leave from the lowest. It is Nim on steps 1, 3, 5
 //! and so on, since coins that arrive there from the step above can be passed on.
 
-use std::fmt;
 use std::ops::Range;
 
 use grundy_core::Result;
 use grundy_core::sequence::Play;
 use grundy_core::text::counted;
 
-use crate::rules::*;
-use crate::words::{nim_sum, tallies};
+use grundy_core::game::*;
+use grundy_core::words::{nim_sum, tallies};
 
 pub struct Staircase;
 
-impl fmt::Display for Staircase {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("staircase")
-    }
-}
-
 /// Visits the move of `coins` down from the place `at`.
-fn lower(position: &[i128], at: usize, coins: i128, visit: &mut Visit<'_>) -> Flow {
+fn lower(position: &[i128], at: usize, coins: i128, visit: &mut Visit<'_>) -> Result<()> {
     match at {
         0 => visit(0..1, &[position[0] - coins]),
         _ => visit(at - 1..at + 1, &[position[at - 1] + coins, position[at] - coins]),
     }
 }
 
-impl Rules for Staircase {
-    fn kind(&self) -> Kind<'_> {
-        Kind::Staircase
+impl Ruleset for Staircase {
+    fn name(&self) -> String {
+        "staircase".into()
     }
 
     fn shape(&self) -> Shape {
-        Shape { order: Order::Tuple, most: MAX_PILE, noun: "step", ..Shape::HEAPS }
+        Shape { order: Order::Tuple, most: MAX_PILE, noun: "step", ..Shape::LINKED }
+    }
+
+    fn picture(&self) -> Picture {
+        Picture::Steps
     }
 
     fn summary(&self) -> String {
         "Move any number of coins from one step to the step below, or off the lowest.".into()
     }
 
-    fn options(&self, position: &[i128], visit: &mut Visit<'_>) -> Flow {
+    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
         (0..position.len()).try_for_each(|at| {
-            (1..=position[at]).try_for_each(|coins| lower(position, at, coins, visit))
+            (1..=position[at]).try_for_each(|coins| {
+                lower(position, at, coins, &mut |at, with| moves.edit(at, with))
+            })
         })
     }
 
-    fn allows(&self, from: &[i128], to: &[i128]) -> bool {
+    fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let changes = from.iter().zip(to).map(|(old, new)| new - old).enumerate();
-        from.len() == to.len()
-            && match changes.filter(|&(_, change)| change != 0).collect::<Vec<_>>()[..] {
-                [(0, change)] => change < 0,
-                [(low, gain), (high, change)] => high == low + 1 && gain > 0 && change == -gain,
-                _ => false,
-            }
+        Some(
+            from.len() == to.len()
+                && match changes.filter(|&(_, change)| change != 0).collect::<Vec<_>>()[..] {
+                    [(0, change)] => change < 0,
+                    [(low, gain), (high, change)] => high == low + 1 && gain > 0 && change == -gain,
+                    _ => false,
+                },
+        )
     }
 
-    fn strategy(&self, request: Request<'_>, _context: Context<'_>) -> Result<Option<Shortcut>> {
-        if request.play == Play::Normal { shortcut(OddSteps) } else { Ok(None) }
+    fn strategy(
+        &self,
+        question: Question<'_>,
+        _allowance: Allowance<'_>,
+    ) -> Result<Option<Shortcut>> {
+        if question.play == Play::Normal { shortcut(OddSteps) } else { Ok(None) }
     }
 
     fn phrase(&self, from: &[i128], at: Range<usize>, with: &[i128]) -> String {
@@ -96,11 +101,11 @@ impl Strategy for OddSteps {
 
     fn moves_to(
         &self,
-        _rules: &dyn Rules,
+        _: &Game,
         position: &[i128],
         target: u128,
         visit: &mut Visit<'_>,
-    ) -> Flow {
+    ) -> Result<()> {
         let change = sum(position) ^ target as i128;
         for at in (0..position.len()).step_by(2) {
             let gain = (position[at] ^ change) - position[at];
@@ -120,7 +125,7 @@ impl Strategy for OddSteps {
         }
     }
 
-    fn explain(&self, position: &[i128], _context: Context<'_>) -> Result<Vec<String>> {
+    fn explain(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
         let heaps: Vec<u128> = position.iter().step_by(2).map(|&coins| coins as u128).collect();
         Ok(vec![format!(
             "This is Nim on steps 1, 3, 5 and so on: coins that arrive on one of them can be \

@@ -1,12 +1,10 @@
 //! Vector subtraction games: take one of a list of pairs from a pair of heaps.
 
-use std::fmt;
-
 use grundy_core::Result;
 
 use crate::plane;
-use crate::rules::*;
-use crate::words::{series, tallies, tuple};
+use grundy_core::game::*;
+use grundy_core::words::{series, tallies, tuple};
 
 /// The most vectors of a game. A value is at most their number, and is kept in 16 bits.
 pub const MAX_VECTORS: usize = 10_000;
@@ -16,16 +14,10 @@ pub struct Vector {
     pub moves: Vec<[i128; 2]>,
 }
 
-impl fmt::Display for Vector {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Ruleset for Vector {
+    fn name(&self) -> String {
         let moves: Vec<_> = self.moves.iter().map(|[a, b]| format!("({a},{b})")).collect();
-        write!(f, "vector:{}", moves.join(","))
-    }
-}
-
-impl Rules for Vector {
-    fn kind(&self) -> Kind<'_> {
-        Kind::Vector
+        format!("vector:{}", moves.join(","))
     }
 
     fn shape(&self) -> Shape {
@@ -37,20 +29,25 @@ impl Rules for Vector {
         format!("Take {} from the pair of heaps.", series(&moves, "or"))
     }
 
-    fn options(&self, position: &[i128], visit: &mut Visit<'_>) -> Flow {
+    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
         let left = self.moves.iter().map(|[a, b]| [position[0] - a, position[1] - b]);
-        left.filter(|left| left[0] >= 0 && left[1] >= 0).try_for_each(|left| visit(0..2, &left))
+        left.filter(|left| left[0] >= 0 && left[1] >= 0)
+            .try_for_each(|left| moves.edit(0..2, &left))
     }
 
-    fn allows(&self, from: &[i128], to: &[i128]) -> bool {
-        self.moves.contains(&[from[0] - to[0], from[1] - to[1]])
+    fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
+        Some(self.moves.contains(&[from[0] - to[0], from[1] - to[1]]))
     }
 
-    fn strategy(&self, request: Request<'_>, context: Context<'_>) -> Result<Option<Shortcut>> {
-        let (rows, width) = (request.reach[0] + 1, request.reach[1] + 1);
+    fn strategy(
+        &self,
+        question: Question<'_>,
+        allowance: Allowance<'_>,
+    ) -> Result<Option<Shortcut>> {
+        let (rows, width) = (question.reach[0] + 1, question.reach[1] + 1);
         let cells = (rows as u128).saturating_mul(width as u128);
-        let what = format_args!("the values up to {}", tuple(request.reach));
-        plane::allow(what, cells, context)?;
+        let what = format_args!("the values up to {}", tuple(question.reach));
+        plane::allow(what, cells, allowance)?;
         let fits = self.moves.iter().filter(|&&[a, b]| a < rows && b < width);
         let moves: Vec<[usize; 2]> = fits.map(|vector| vector.map(|c| c as usize)).collect();
         let (rows, width) = (rows as usize, width as usize);
@@ -62,8 +59,8 @@ impl Rules for Vector {
             for y in 0..width {
                 let cell = x * width + y;
                 if cell % 4096 == 0 {
-                    context.control.check()?;
-                    context.control.reach(cell as u64);
+                    allowance.control.check()?;
+                    allowance.control.reach(cell as u64);
                 }
                 let mut stuck = true;
                 for [a, b] in moves.iter().filter(|&&[a, b]| a <= x && b <= y) {
@@ -71,7 +68,7 @@ impl Rules for Vector {
                     stuck = false;
                 }
                 values[cell] = match stuck {
-                    true => request.play.terminal_value() as u16,
+                    true => question.play.terminal_value() as u16,
                     false => seen.iter().take_while(|&&last| last == cell).count() as u16,
                 };
             }
@@ -103,7 +100,7 @@ impl Strategy for Table {
         Ok(self.values[position[0] as usize * self.width + position[1] as usize].into())
     }
 
-    fn explain(&self, _position: &[i128], _context: Context<'_>) -> Result<Vec<String>> {
+    fn explain(&self, _position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
         Ok(vec![plane::ACCOUNT.into()])
     }
 }

@@ -4,36 +4,32 @@
 //! of that term is set just when the two squares agree in their lowest b bits. Sorted by their
 //! reversed bits, the coins that agree so stand together, so no pair is looked at alone.
 
-use std::fmt;
-
 use grundy_core::Result;
 use grundy_core::sequence::Play;
 
-use crate::rules::*;
-use crate::words::{nim_sum, strip};
+use grundy_core::game::*;
+use grundy_core::words::{nim_sum, strip};
 
 pub struct Welter;
 
-impl fmt::Display for Welter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("welter")
-    }
-}
-
-impl Rules for Welter {
-    fn kind(&self) -> Kind<'_> {
-        Kind::Welter
+impl Ruleset for Welter {
+    fn name(&self) -> String {
+        "welter".into()
     }
 
     fn shape(&self) -> Shape {
         Shape::COINS
     }
 
+    fn picture(&self) -> Picture {
+        Picture::Strip { stacks: false }
+    }
+
     fn summary(&self) -> String {
         "Move one coin left to any empty square; squares count from 0.".into()
     }
 
-    fn options(&self, position: &[i128], visit: &mut Visit<'_>) -> Flow {
+    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
         let mut taken = position.to_vec();
         taken.sort_unstable();
         // The runs of empty squares, so that a crowded strip costs no more than its moves.
@@ -42,16 +38,20 @@ impl Rules for Welter {
         position.iter().enumerate().try_for_each(|(at, &square)| {
             let left = &runs[..runs.partition_point(|&(start, _)| start < square)];
             let mut empty = left.iter().rev().flat_map(|&(start, &end)| (start..end).rev());
-            empty.try_for_each(|to| visit(at..at + 1, &[to]))
+            empty.try_for_each(|to| moves.edit(at..at + 1, &[to]))
         })
     }
 
-    fn allows(&self, from: &[i128], to: &[i128]) -> bool {
-        single_change(from, to).is_some_and(|(old, new)| new < old)
+    fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
+        Some(single_change(from, to).is_some_and(|(old, new)| new < old))
     }
 
-    fn strategy(&self, request: Request<'_>, _context: Context<'_>) -> Result<Option<Shortcut>> {
-        if request.play == Play::Normal { shortcut(Function) } else { Ok(None) }
+    fn strategy(
+        &self,
+        question: Question<'_>,
+        _allowance: Allowance<'_>,
+    ) -> Result<Option<Shortcut>> {
+        if question.play == Play::Normal { shortcut(Function) } else { Ok(None) }
     }
 
     fn board(&self, position: &[i128]) -> Option<String> {
@@ -113,11 +113,11 @@ impl Strategy for Function {
 
     fn moves_to(
         &self,
-        _rules: &dyn Rules,
+        _: &Game,
         position: &[i128],
         target: u128,
         visit: &mut Visit<'_>,
-    ) -> Flow {
+    ) -> Result<()> {
         let coins = by_low_bits(position);
         let change = value(&coins) ^ target;
         for (at, &square) in position.iter().enumerate() {
@@ -134,7 +134,7 @@ impl Strategy for Function {
         Completion::AtMost(landing(&coins, None, value(&coins)).try_into().ok())
     }
 
-    fn explain(&self, position: &[i128], _context: Context<'_>) -> Result<Vec<String>> {
+    fn explain(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
         let coins = by_low_bits(position);
         let squares = coins.iter().fold(0, |sum, square| sum ^ square);
         let pairs = pair_terms(&coins, 0);

@@ -6,17 +6,15 @@
 //! in each row and along each diagonal, so that a mex reads 64 values a step, and starts past the
 //! words that one of the sets has filled.
 
-use std::fmt;
-
 use grundy_core::sequence::Play;
 use grundy_core::text::counted;
 use grundy_core::{Error, Result};
 use num_bigint::BigUint;
 
 use crate::plane::{self, triangle};
-use crate::rules::*;
-use crate::search::Need;
-use crate::words::tallies;
+use grundy_core::game::*;
+use grundy_core::search::Need;
+use grundy_core::words::tallies;
 
 /// The largest coordinate of a table: a value is at most the sum of the two, and has 16 bits.
 const LARGEST: i128 = 32_767;
@@ -27,18 +25,12 @@ pub struct Wythoff {
     pub k: u32,
 }
 
-impl fmt::Display for Wythoff {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Ruleset for Wythoff {
+    fn name(&self) -> String {
         match self.k {
-            1 => f.write_str("wythoff"),
-            k => write!(f, "wythoff:{k}"),
+            1 => "wythoff".into(),
+            k => format!("wythoff:{k}"),
         }
-    }
-}
-
-impl Rules for Wythoff {
-    fn kind(&self) -> Kind<'_> {
-        Kind::Wythoff
     }
 
     fn shape(&self) -> Shape {
@@ -55,25 +47,34 @@ impl Rules for Wythoff {
         }
     }
 
-    fn options(&self, position: &[i128], visit: &mut Visit<'_>) -> Flow {
+    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
         let (x, y, k) = (position[0], position[1], i128::from(self.k));
-        (0..x).rev().try_for_each(|left| visit(0..1, &[left]))?;
-        (0..y).rev().try_for_each(|left| visit(1..2, &[left]))?;
+        (0..x).rev().try_for_each(|left| moves.edit(0..1, &[left]))?;
+        (0..y).rev().try_for_each(|left| moves.edit(1..2, &[left]))?;
         (1..=x.min(y + k - 1)).take_while(|_| y > 0).try_for_each(|a| {
-            ((a - k + 1).max(1)..=y.min(a + k - 1)).try_for_each(|b| visit(0..2, &[x - a, y - b]))
+            ((a - k + 1).max(1)..=y.min(a + k - 1))
+                .try_for_each(|b| moves.edit(0..2, &[x - a, y - b]))
         })
     }
 
-    fn allows(&self, from: &[i128], to: &[i128]) -> bool {
-        [(to[0], to[1]), (to[1], to[0])].iter().any(|&(x, y)| self.takes(from[0] - x, from[1] - y))
+    fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
+        Some(
+            [(to[0], to[1]), (to[1], to[0])]
+                .iter()
+                .any(|&(x, y)| self.takes(from[0] - x, from[1] - y)),
+        )
     }
 
-    fn strategy(&self, request: Request<'_>, context: Context<'_>) -> Result<Option<Shortcut>> {
-        let Request { reach, play, need } = request;
+    fn strategy(
+        &self,
+        question: Question<'_>,
+        allowance: Allowance<'_>,
+    ) -> Result<Option<Shortcut>> {
+        let Question { reach, play, need } = question;
         if need == Need::Outcome && (play == Play::Normal || self.k == 1) {
             return shortcut(Pairs { game: *self, play });
         }
-        shortcut(self.table(reach[0].max(reach[1]), play, context)?)
+        shortcut(self.table(reach[0].max(reach[1]), play, allowance)?)
     }
 
     fn board(&self, position: &[i128]) -> Option<String> {
@@ -130,7 +131,7 @@ impl Strategy for Pairs {
         false
     }
 
-    fn moves_to(&self, _: &dyn Rules, position: &[i128], _: u128, visit: &mut Visit<'_>) -> Flow {
+    fn moves_to(&self, _: &Game, position: &[i128], _: u128, visit: &mut Visit<'_>) -> Result<()> {
         let (x, y, k) = (position[0], position[1], i128::from(self.game.k));
         let mut offer = |new_x: i128, new_y: i128| match self.game.takes(x - new_x, y - new_y) {
             true => visit(0..2, &[new_x, new_y]),
@@ -150,7 +151,7 @@ impl Strategy for Pairs {
         Completion::AtMost(Some(self.partner(others[0])))
     }
 
-    fn explain(&self, position: &[i128], _context: Context<'_>) -> Result<Vec<String>> {
+    fn explain(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
         let (x, y) = (position[0], position[1]);
         let formula = match (self.game.k, self.play) {
             (1, Play::Normal) => "(⌊nφ⌋, ⌊nφ⌋ + n), where φ is the golden ratio".into(),
@@ -211,24 +212,25 @@ impl Wythoff {
         a >= 0 && b >= 0 && a + b > 0 && (a == 0 || b == 0 || (a - b).abs() < self.k.into())
     }
 
-    fn table(self, largest: i128, play: Play, context: Context<'_>) -> Result<Table> {
+    fn table(self, largest: i128, play: Play, allowance: Allowance<'_>) -> Result<Table> {
+        let name = self.name();
         if largest > LARGEST {
             return Err(Error::limit(format!(
-                "the values of {self} have no known formula, and their table stops at {}",
+                "the values of {name} have no known formula, and their table stops at {}",
                 counted(LARGEST, "counter")
             )));
         }
         let size = largest as usize + 1;
         // The bitsets take about as much room again as the triangle of values.
         let work = (size * size) as u128 * (1 + (self.k as usize).min(size) as u128 / 16);
-        plane::allow(format_args!("the values of {self} up to {largest}"), work, context)?;
-        context.control.begin(triangle(size) as u64, "positions");
+        plane::allow(format_args!("the values of {name} up to {largest}"), work, allowance)?;
+        allowance.control.begin(triangle(size) as u64, "positions");
 
         let mut values: Vec<u16> = plane::zeros(triangle(size) as u128)?;
         // By symmetry, row n and column n hold the same values, and share a set.
         let (mut lines, mut diagonals) = (Sets::new(size, 2 * size), Sets::new(size, 2 * size));
         for x in 0..size {
-            context.control.check()?;
+            allowance.control.check()?;
             for y in 0..=x {
                 // With k > 1, a diagonal's set takes in the cells beside it that the move reaches.
                 for skew in (1..x.min(self.k as usize)).take_while(|_| y > 0) {
@@ -252,7 +254,7 @@ impl Wythoff {
                 lines.insert(y, value);
                 diagonals.insert(x - y, value);
             }
-            context.control.advance(x as u64 + 1);
+            allowance.control.advance(x as u64 + 1);
         }
         Ok(Table(values))
     }
@@ -265,7 +267,7 @@ impl Strategy for Table {
         Ok(self.0[triangle(x.max(y)) + x.min(y)].into())
     }
 
-    fn explain(&self, _position: &[i128], _context: Context<'_>) -> Result<Vec<String>> {
+    fn explain(&self, _position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
         Ok(vec![plane::ACCOUNT.into()])
     }
 }

@@ -40,7 +40,7 @@ fn wythoff_is_exact_where_floating_point_is_not() {
 fn more_moves_is_exact() {
     let cut = |line: &str, most| {
         let answer =
-            grundy_positions::answer::solve(&position(line), Normal, most, false, context());
+            grundy_positions::answer::solve(&position(line), Normal, most, false, allowance());
         answer.map(|answer| (answer.moves.len(), answer.more_moves)).unwrap()
     };
     assert_eq!(

@@ -1,12 +1,12 @@
 //! Each game's strategy against plain search, and its two statements of the rules against each other.
 
+use grundy_core::game::{Game, MAX_HEAP};
+use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_positions::answer::solve;
 use grundy_positions::catalogue::game;
 use grundy_positions::play::Board;
 use grundy_positions::position::{Part, Position};
-use grundy_positions::rules::{Game, MAX_HEAP};
-use grundy_positions::search::Need;
 use grundy_positions::solver::Solver;
 
 use crate::plain::*;
@@ -28,8 +28,8 @@ fn every_small_position_agrees_with_plain_search() {
                     random.shuffle(&mut heaps);
                 }
                 let position = single(&game, &heaps);
-                plain.confirm(&solve(&position, play, 1000, true, context()).unwrap());
-                let solver = Solver::new(&position, play, Need::Value, context()).unwrap();
+                plain.confirm(&solve(&position, play, 1000, true, allowance()).unwrap());
+                let solver = Solver::new(&position, play, Need::Value, allowance()).unwrap();
                 let value = plain.value(&[normal(&game, &heaps)]);
                 assert_eq!(solver.value(&position).unwrap(), value.into(), "{position} {play:?}");
             }
@@ -50,7 +50,7 @@ fn sums_agree_with_plain_search() {
                 let heaps = [random.choice(&all).unwrap().clone(), vec![random.i128(0..8)]];
                 let parts = games.iter().zip(heaps).map(|(g, h)| Part::new(g.clone(), h).unwrap());
                 let position = Position { parts: parts.collect() };
-                plain.confirm(&solve(&position, play, 1000, true, context()).unwrap());
+                plain.confirm(&solve(&position, play, 1000, true, allowance()).unwrap());
             }
         }
     }
@@ -65,12 +65,12 @@ fn a_move_is_allowed_just_if_it_is_an_option() {
         let all = small_positions(&game, most_parts, max);
         for from in all.iter().filter(|from| from.len() <= length) {
             let options = options(&game, from);
-            assert!(options.iter().all(|to| game.allows(from, to)), "{name} {from:?}");
+            assert!(options.iter().all(|to| game.allows(from, to).unwrap()), "{name} {from:?}");
             // An emptied heap may be written as 0 or left out.
             let bare = |list: &[i128]| -> Vec<i128> {
                 list.iter().copied().filter(|&heap| !(heap == 0 && game.is_idle(0))).collect()
             };
-            for to in all.iter().filter(|to| game.allows(from, to)) {
+            for to in all.iter().filter(|to| game.allows(from, to).unwrap()) {
                 assert!(options.iter().any(|o| bare(o) == bare(to)), "{name} {from:?} {to:?}");
             }
         }
@@ -83,18 +83,21 @@ fn huge_winning_moves_are_legal_and_win() {
     let names = "nim nimble kayles sub:2,5,7 halve-and-flip negabinary-nim wythoff wythoff:3 \
                  wythoff:4294967295 euclid fibonacci-nim moore:3 staircase silver-dollar welter";
     for game in names.split_whitespace().map(|name| game(name).unwrap()) {
-        let context = grundy_positions::rules::Context { budget: 0, ..context() };
+        let allowance = grundy_core::game::Allowance { budget: 0, ..allowance() };
         for _ in 0..30 {
             let shape = game.shape();
             let length = shape.coordinates.unwrap_or(random.usize(1..7));
             let least = shape.least.max(-MAX_HEAP);
             let heaps: Vec<i128> = (0..length).map(|_| random.i128(least..=MAX_HEAP)).collect();
             let position = single(&game, &heaps);
-            let solver = Solver::new(&position, Play::Normal, Need::Outcome, context).unwrap();
-            let answer = solve(&position, Play::Normal, 5, true, context).unwrap();
+            let solver = Solver::new(&position, Play::Normal, Need::Outcome, allowance).unwrap();
+            let answer = solve(&position, Play::Normal, 5, true, allowance).unwrap();
             assert_eq!(answer.won, !answer.moves.is_empty(), "{answer}");
             for after in answer.moves.iter().map(|step| position.after(step)) {
-                assert!(game.allows(&normal(&game, &heaps), &normal(&game, &after.parts[0].heaps)));
+                assert!(
+                    game.allows(&normal(&game, &heaps), &normal(&game, &after.parts[0].heaps))
+                        .unwrap()
+                );
                 assert_eq!(solver.value(&after).unwrap(), 0, "{answer}");
             }
         }
@@ -109,8 +112,8 @@ fn the_perfect_player_never_loses_a_won_game() {
         let all = small_positions(&game, length, max);
         for play in PLAYS.repeat(10) {
             let start = single(&game, random.choice(&all).unwrap());
-            let mut perfect = solve(&start, play, 0, false, context()).unwrap().won;
-            let mut board = Board::new(start, play, context()).unwrap();
+            let mut perfect = solve(&start, play, 0, false, allowance()).unwrap().won;
+            let mut board = Board::new(start, play, allowance()).unwrap();
             while board.first_move().unwrap().is_some() {
                 let step = match perfect {
                     true => board.winning_move().unwrap().unwrap(),
@@ -137,7 +140,8 @@ fn the_perfect_player_never_loses_a_won_game() {
 #[test]
 fn chomp_values_past_a_byte_of_squares() {
     let chomp = game("chomp").unwrap();
-    let answer = solve(&single(&chomp, &[300, 1, 1]), Play::Normal, 100, false, context()).unwrap();
+    let answer =
+        solve(&single(&chomp, &[300, 1, 1]), Play::Normal, 100, false, allowance()).unwrap();
     // An L is two Nim heaps.
     assert_eq!((answer.grundy, moves(&answer)), (Some(299 ^ 2), vec![vec![3, 1, 1]]));
 }

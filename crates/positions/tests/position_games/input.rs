@@ -94,7 +94,11 @@ fn tables_past_the_limits_are_refused() {
     let refusal = |name: &str, heaps, max, play| {
         let game = game(name).unwrap();
         let bounds = Bounds::new(game.shape(), Some(heaps), 0, max);
-        bounds.and_then(|b| Table::new(&game, b, play, false, context())).err().unwrap().to_string()
+        bounds
+            .and_then(|b| Table::new(&game, b, play, false, allowance()))
+            .err()
+            .unwrap()
+            .to_string()
     };
     assert!(refusal("nim", 6, 100_000, Play::Normal).contains("past the limit"));
     assert!(refusal("sub:1..3", 3, 100_000, Play::Normal).contains("rows, past the limit"));
@@ -105,14 +109,14 @@ fn tables_past_the_limits_are_refused() {
 
     let nim = game("nim").unwrap();
     let bounds = Bounds::new(nim.shape(), Some(5), 0, u64::MAX.into()).unwrap();
-    let error = Table::count(&nim, bounds, Play::Normal, false, context()).unwrap_err();
+    let error = Table::count(&nim, bounds, Play::Normal, false, allowance()).unwrap_err();
     assert!(error.to_string().contains("2^128"));
 }
 
 #[test]
 fn moves_as_a_player_types_them() {
     let after = |line: &str, typed: &str| {
-        let mut board = Board::new(position(line), Play::Normal, context()).unwrap();
+        let mut board = Board::new(position(line), Play::Normal, allowance()).unwrap();
         let entered = board.enter(typed);
         assert!(entered.is_ok() || board.position.brief() == position(line).brief());
         entered.ok().map(|()| board.position.brief())

@@ -1,11 +1,12 @@
 //! Moves found through a period, against a walk over all options. The shortcut reads nothing but
 //! the sequence, so random sequences try far more shapes than real games would.
 
+use grundy_core::game::{Game, Strategy, enough, stopped};
 use grundy_core::period::Period;
 use grundy_core::sequence::{Play, Sequence};
 use grundy_positions::catalogue::game;
-use grundy_positions::rules::{Context, Request, Stop, stopped};
-use grundy_positions::search::Need;
+use grundy_positions::games::heap::FromValues;
+use grundy_positions::games::splits::HeapValues;
 
 use crate::plain::*;
 
@@ -16,6 +17,11 @@ fn random_sequence(random: &mut fastrand::Rng, saltus: u64) -> Sequence {
     Sequence { values: values.collect(), period: Some(Period { preperiod, period, saltus }) }
 }
 
+fn strategy(game: &Game, sequence: &Sequence, largest: i128) -> FromValues {
+    let values = HeapValues::new(sequence.clone(), largest as u64, allowance().control);
+    FromValues { game: game.take_and_break().unwrap().clone(), play: Play::Normal, values }
+}
+
 const NAMES: [&str; 7] = ["0.77", "4.04", "0.f6", "0.08", "8.9", "allbut:2,5", "laskers-nim"];
 
 #[test]
@@ -24,17 +30,14 @@ fn options_of_each_value_are_all_found_once() {
     for round in 0..700 {
         let game = game(NAMES[round % NAMES.len()]).unwrap();
         let sequence = random_sequence(&mut random, [0, 0, 1, 2, 4, 3][round % 6]);
-        let provider = |_: &_, _, _| Ok(sequence.clone());
         let heap = [random.i128(60..200)];
-        let request = Request { reach: &heap, play: Play::Normal, need: Need::Value };
-        let context = Context { sequence: &provider, ..context() };
-        let strategy = game.strategy(request, context).unwrap().unwrap();
+        let strategy = strategy(&game, &sequence, heap[0]);
         let value = |option: &Vec<i128>| strategy.value(option).unwrap();
         let all: Vec<_> = options(&game, &heap).into_iter().map(|o| (value(&o), o)).collect();
         let some: Vec<u128> = (0..4).map(|_| random.choice(&all).unwrap().0).collect();
         for target in (0..8).chain(some) {
             let mut found = Vec::new();
-            stopped(strategy.moves_to(&*game, &heap, target, &mut |_, with| {
+            stopped(strategy.moves_to(&game, &heap, target, &mut |_, with| {
                 found.push(with.to_vec());
                 Ok(())
             }))
@@ -55,17 +58,16 @@ fn a_huge_heap_is_not_walked() {
         // The games that take any number always have a saltus.
         let game = game(NAMES[round % if saltus == 0 { 4 } else { 7 }]).unwrap();
         let sequence = random_sequence(&mut random, saltus);
-        let provider = |_: &_, _, _| Ok(sequence.clone());
         let heap = [random.i128(1 << 60..1 << 64)];
-        let request = Request { reach: &heap, play: Play::Normal, need: Need::Value };
-        let context = Context { sequence: &provider, ..context() };
-        let strategy = game.strategy(request, context).unwrap().unwrap();
+        let strategy = strategy(&game, &sequence, heap[0]);
         let target = if random.bool() { random.u128(..8) } else { random.u128(..1 << 58) };
-        let enough = seen + 100;
-        stopped(strategy.moves_to(&*game, &heap, target, &mut |_, with| {
-            assert!(game.allows(&heap, with) && strategy.value(with).unwrap() == target);
+        let most = seen + 100;
+        stopped(strategy.moves_to(&game, &heap, target, &mut |_, with| {
+            assert!(
+                game.allows(&heap, with) == Some(true) && strategy.value(with).unwrap() == target
+            );
             seen += 1;
-            if seen == enough { Err(Stop::Enough) } else { Ok(()) }
+            if seen == most { enough() } else { Ok(()) }
         }))
         .unwrap();
     }

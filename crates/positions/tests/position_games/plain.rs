@@ -3,14 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
+use grundy_core::Control;
+use grundy_core::game::{Allowance, Game, Order, edited, stopped};
 use grundy_core::oracle;
-use grundy_core::period::Period;
-use grundy_core::sequence::{Play, Sequence};
-use grundy_core::{Control, HeapGame, Result};
+use grundy_core::sequence::Play;
 use grundy_positions::answer::{self, Answer};
-use grundy_positions::position::{Part, Position, check};
-use grundy_positions::rules::{Context, Game, Order, edited, stopped};
-use grundy_positions::search::DEFAULT_BUDGET;
+use grundy_positions::position::{Part, Position};
 
 pub const PLAYS: [Play; 2] = [Play::Normal, Play::Misere];
 
@@ -48,21 +46,9 @@ pub const GAMES: [(&str, usize, i128); 30] = [
     ("chomp", 4, 5),
 ];
 
-/// The oracle's values, with the period if one shows twice over in a game that has one.
-fn sequence(game: &HeapGame, play: Play, largest: u64) -> Result<Sequence> {
-    let periodic = matches!(game, HeapGame::Subtraction(_)) || game.to_string() == "0.77";
-    let values = oracle::values(game, play, if periodic { 400 } else { largest as usize + 1 });
-    let repeats = |&period: &usize| (200..400).all(|n| values[n] == values[n - period]);
-    let period = (1..100).filter(|_| periodic).find(repeats).map(|period| {
-        let last = (0..200).rfind(|&n| values[n] != values[n + period]);
-        Period { preperiod: last.map_or(0, |n| n as u64 + 1), period: period as u64, saltus: 0 }
-    });
-    Ok(Sequence { values: values.iter().map(|&value| value as u32).collect(), period })
-}
-
-pub fn context() -> Context<'static> {
+pub fn allowance() -> Allowance<'static> {
     static CONTROL: LazyLock<Control> = LazyLock::new(Control::new);
-    Context { sequence: &sequence, budget: DEFAULT_BUDGET, control: &CONTROL }
+    Allowance::new(&CONTROL)
 }
 
 pub fn position(line: &str) -> Position {
@@ -74,7 +60,7 @@ pub fn single(game: &Game, heaps: &[i128]) -> Position {
 }
 
 pub fn solve(line: &str, play: Play) -> Answer {
-    answer::solve(&position(line), play, 100, true, context()).unwrap()
+    answer::solve(&position(line), play, 100, true, allowance()).unwrap()
 }
 
 /// The position after each winning move of a single game.
@@ -93,7 +79,7 @@ pub fn lists(length: usize, min: i128, max: i128) -> Vec<Vec<i128>> {
 pub fn positions(game: &Game, length: usize, min: i128, max: i128) -> Vec<Vec<i128>> {
     let shape = game.shape();
     let listed = |list: &Vec<i128>| !shape.is_unordered() || list.is_sorted();
-    lists(length, min, max).into_iter().filter(|l| listed(l) && check(shape, l).is_ok()).collect()
+    lists(length, min, max).into_iter().filter(|l| listed(l) && shape.check(l).is_ok()).collect()
 }
 
 /// The form in which equal positions are equal lists.

@@ -6,7 +6,7 @@ use grundy_positions::grid::Grid;
 use grundy_positions::negabinary::code;
 use grundy_positions::table::Bounds;
 
-use crate::plain::context;
+use crate::plain::allowance;
 use crate::tables::{count, rows};
 
 /// A000201.
@@ -50,7 +50,7 @@ fn p_positions(name: &str, heaps: usize, max: i128) -> Vec<Vec<i128>> {
 fn wythoff() {
     let pairs: Vec<_> = WYTHOFF_LOWER.iter().zip(WYTHOFF_UPPER).map(|(&a, b)| [a, b]).collect();
     assert_eq!(p_positions("wythoff", 2, WYTHOFF_UPPER[29])[1..], pairs);
-    let grid = Grid::new(&game("wythoff").unwrap(), 70, Play::Normal, context()).unwrap();
+    let grid = Grid::new(&game("wythoff").unwrap(), 70, Play::Normal, allowance()).unwrap();
     let diagonal: Vec<i128> = (0..70).map(|n| grid.get(n, n).unwrap().unwrap().into()).collect();
     assert_eq!(diagonal, WYTHOFF_DIAGONAL);
 }

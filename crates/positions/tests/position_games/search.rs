@@ -1,10 +1,10 @@
 //! The search itself: depth, cycles, the budget and cancelling.
 
+use grundy_core::search::{DEFAULT_BUDGET, Frontier, Graph, Need, Search};
 use grundy_core::sequence::Play;
-use grundy_core::{Control, ErrorKind, Result, notation};
+use grundy_core::{Control, ErrorKind, Result};
+use grundy_heaps::analysis::Analyst;
 use grundy_positions::catalogue::game;
-use grundy_positions::misere_values;
-use grundy_positions::search::{DEFAULT_BUDGET, Graph, Need, Options, Search};
 
 use crate::plain::Plain;
 
@@ -13,7 +13,7 @@ struct Rule<F>(F);
 impl<F: Fn(u32) -> Vec<u32>> Graph for Rule<F> {
     type Position = u32;
 
-    fn expand(&self, &heap: &u32, options: &mut Options<u32>) -> Result<()> {
+    fn expand(&self, &heap: &u32, options: &mut Frontier<u32>) -> Result<()> {
         self.0(heap).into_iter().try_for_each(|option| options.push(option))
     }
 
@@ -70,10 +70,17 @@ fn the_budget_and_cancelling_end_an_endless_game() {
 #[test]
 fn misere_values_of_games_that_split() {
     for name in ["kayles", "0.07", "grundys-game", "0.f", "laskers-nim", "0.0"] {
-        let values = misere_values(&notation::heap_game(name).unwrap(), 19, &Control::new());
+        let control = Control::new();
+        let analyst = Analyst::new(Play::Misere, None, &control).unwrap();
+        let values = analyst.sequence(&game(name).unwrap(), 18).unwrap();
         let mut plain = Plain::new(&[game(name).unwrap()], Play::Misere);
         assert!(
-            values.unwrap().iter().eq((0..19).map(|heap| plain.value(&[vec![heap]]))),
+            values
+                .cells(0..19)
+                .unwrap()
+                .into_iter()
+                .map(|value| value as u64)
+                .eq((0..19).map(|heap| plain.value(&[vec![heap]]))),
             "{name}"
         );
     }

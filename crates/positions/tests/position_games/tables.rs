@@ -1,11 +1,10 @@
 //! Tables, counts and grids against plain search.
 
+use grundy_core::game::Game;
 use grundy_core::sequence::Play;
 use grundy_core::table::Cell;
 use grundy_positions::catalogue::game;
 use grundy_positions::grid::Grid;
-use grundy_positions::position::check;
-use grundy_positions::rules::Game;
 use grundy_positions::table::{Bounds, Table};
 
 use crate::plain::*;
@@ -13,7 +12,7 @@ use crate::plain::*;
 /// The integer cells of each row.
 pub fn rows(game: &Game, bounds: Bounds, play: Play, all: bool) -> Vec<Vec<i128>> {
     let mut rows = Vec::new();
-    let table = Table::new(game, bounds, play, all, context()).unwrap();
+    let table = Table::new(game, bounds, play, all, allowance()).unwrap();
     let mut sink = |batch: grundy_core::table::Batch| {
         rows.extend((0..batch.rows()).map(|row| {
             let cells = batch.columns.iter().map(|column| column.cell(row));
@@ -29,7 +28,7 @@ pub fn rows(game: &Game, bounds: Bounds, play: Play, all: bool) -> Vec<Vec<i128>
 pub fn count(name: &str, heaps: usize, min: i128, max: i128, play: Play) -> u128 {
     let game = game(name).unwrap();
     let bounds = Bounds::new(game.shape(), Some(heaps), min, max).unwrap();
-    Table::count(&game, bounds, play, false, context()).unwrap()
+    Table::count(&game, bounds, play, false, allowance()).unwrap()
 }
 
 #[test]
@@ -54,7 +53,7 @@ fn tables_and_counts_agree_with_plain_search() {
                     assert_eq!(rows(&game, bounds, play, true), all, "{case}");
                     assert_eq!(rows(&game, bounds, play, false), zeros, "{case}");
                     assert_eq!(count(name, heaps, min, max, play), zeros.len() as u128, "{case}");
-                    let counted = Table::count(&game, bounds, play, true, context()).unwrap();
+                    let counted = Table::count(&game, bounds, play, true, allowance()).unwrap();
                     assert_eq!(counted, all.len() as u128, "{case}");
                 }
             }
@@ -106,10 +105,10 @@ fn grids_agree_with_plain_search() {
         let game = game(name).unwrap();
         for play in PLAYS {
             let mut plain = Plain::new(std::slice::from_ref(&game), play);
-            let grid = Grid::new(&game, max as u64 + 1, play, context()).unwrap();
+            let grid = Grid::new(&game, max as u64 + 1, play, allowance()).unwrap();
             for cell in lists(2, 0, max) {
                 let value =
-                    check(game.shape(), &cell).ok().map(|()| plain.value(&[normal(&game, &cell)]));
+                    game.shape().check(&cell).ok().map(|()| plain.value(&[normal(&game, &cell)]));
                 assert_eq!(
                     grid.get(cell[0] as u64, cell[1] as u64).unwrap(),
                     value,

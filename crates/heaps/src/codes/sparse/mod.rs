@@ -12,8 +12,6 @@ mod near;
 mod prove;
 mod splits;
 
-use std::convert::identity;
-
 use grundy_core::sequence::Values;
 use grundy_core::{Result, each_width};
 
@@ -22,7 +20,7 @@ use self::guess::Guesser;
 use self::prove::Prover;
 use crate::codes::mask::{Census, Mask};
 use crate::codes::moves::CodeMoves;
-use crate::engine::Context;
+use crate::kernel::Context;
 use crate::repeat::repeat;
 
 /// Guesses are proved in chunks of this fraction of the heaps since the last rare one. A larger
@@ -214,7 +212,7 @@ impl Sparse {
         let depth = self.prover.farthest().max(guesser.last_rare() + self.moves.last + 1);
         let first = self.since.max(guesser.last_rare() + depth + 1);
         let longest = values.len().checked_sub(first)?;
-        let found = each_width!(values, all => repeat::<_, false>(all, identity, depth, longest));
+        let found = each_width!(values, all => repeat(all, depth, longest, false));
         found.map(|found| found.period as usize)
     }
 }

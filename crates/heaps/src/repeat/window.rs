@@ -8,7 +8,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x32, u8x64};
 
-/// Bytes that must be readable past the end of the cells and of the window.
+/// The search is fastest if this many bytes follow the cells and the window.
 pub const SLACK: usize = 128;
 
 /// Places tried at once.
@@ -28,7 +28,7 @@ pub enum Toward {
 /// Cells to look for.
 #[derive(Clone, Copy)]
 pub struct Window<'a> {
-    /// `length` bytes, then slack.
+    /// `length` bytes, and any after them.
     pub bytes: &'a [u8],
     pub length: usize,
     /// The bytes of a cell.
@@ -52,7 +52,7 @@ pub fn common_suffix(a: &[u8], b: &[u8], mask: u128) -> usize {
 impl Window<'_> {
     /// The first or last cell's place below `end` at which `cells` holds the window.
     pub fn find(self, level: Level, cells: &[u8], end: usize, toward: Toward) -> Option<usize> {
-        assert!(self.length + SLACK <= self.bytes.len() && end + self.length <= cells.len());
+        assert!(end + self.length <= cells.len() + self.width);
         match toward {
             Toward::Start => dispatch!(level, simd => self.probing::<_, true>(simd, cells, end)),
             Toward::End => dispatch!(level, simd => self.probing::<_, false>(simd, cells, end)),
@@ -156,7 +156,15 @@ impl Window<'_> {
 
 #[inline(always)]
 fn load<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u8x64<S> {
-    u8x64::from_slice(simd, &bytes[at..at + STEP])
+    match bytes.get(at..at + STEP) {
+        Some(whole) => u8x64::from_slice(simd, whole),
+        None => u8x64::from_slice(simd, &padded(bytes, at)),
+    }
+}
+
+#[cold]
+fn padded(bytes: &[u8], at: usize) -> [u8; STEP] {
+    std::array::from_fn(|offset| bytes.get(at + offset).copied().unwrap_or(0))
 }
 
 #[cfg(test)]
@@ -176,8 +184,8 @@ mod tests {
             let end = size - length + width;
             let plain = (0..end).step_by(width).filter(|&at| cells[at..].starts_with(&window));
             let plain: Vec<usize> = plain.collect();
-            cells.resize(size + SLACK, 0);
-            window.resize(length + SLACK, 0);
+            cells.resize(size + rng.usize(..=SLACK), 0);
+            window.resize(length + rng.usize(..=SLACK), 0);
             let window = Window { bytes: &window, length, width };
             assert_eq!(window.hashing(&cells[..size]).collect::<Vec<_>>(), plain);
             for (_, level) in grundy_core::simd::available() {

@@ -9,10 +9,7 @@ const MAX_THREADS: usize = 1024;
 ///
 /// Each job has a pool of its own, so that a process that forks (as Python's often do) never
 /// inherits a pool whose threads are gone.
-pub(crate) fn on_pool<T: Send>(
-    control: &Control,
-    job: impl FnOnce() -> Result<T> + Send,
-) -> Result<T> {
+pub fn on_pool<T: Send>(control: &Control, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     let threads = match control.threads() {
         Some(threads) if !(1..=MAX_THREADS).contains(&threads) => {
             return Err(Error::input(format!(

@@ -3,7 +3,7 @@
 
 use std::fmt::Display;
 
-use grundy_core::text::counted;
+use crate::text::counted;
 
 /// The most numbers of a list that are shown.
 pub const SHOWN: usize = 12;

@@ -1,7 +1,15 @@
-//! The rules of games that are played on heaps.
+//! Take-and-break games: a move takes counters from one heap, and leaves the rest in up to three.
 
+mod named;
+mod ruleset;
+
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::ControlFlow;
+
+pub use named::{NAMED_CODES, NamedCode};
+
+use crate::numbers::is_prime;
 
 /// The largest move of a finite subtraction set, and the largest that an all-but set excludes.
 pub const MAX_MOVE: u32 = 10_000_000;
@@ -9,8 +17,6 @@ pub const MAX_MOVE: u32 = 10_000_000;
 /// A game in which a move changes one heap. Its `Display` is the canonical notation.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum HeapGame {
-    /// Take any number.
-    Nim,
     /// Take one of these numbers: positive, increasing, at least one.
     Subtraction(Vec<u32>),
     /// Take a member of an infinite set.
@@ -19,10 +25,8 @@ pub enum HeapGame {
     AllBut(Vec<u32>),
     /// An octal or hexadecimal code.
     Code(Code),
-    /// Split a heap into two unequal heaps.
-    Grundys,
-    /// Take any number, or split a heap in two.
-    Laskers,
+    /// A code with a twist or a closed form, to which the theorems on codes do not apply.
+    Named(&'static NamedCode),
 }
 
 /// An infinite subtraction set.
@@ -40,8 +44,8 @@ pub enum InfiniteSet {
 /// A take-and-break code: bit i of the digit at place k allows taking k and leaving i heaps.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Code {
-    digits: Vec<u8>,
-    repeating: Vec<u8>,
+    digits: Cow<'static, [u8]>,
+    repeating: Cow<'static, [u8]>,
 }
 
 impl Code {
@@ -54,7 +58,7 @@ impl Code {
                 digits.pop();
             }
         }
-        Self { digits, repeating }
+        Self { digits: digits.into(), repeating: repeating.into() }
     }
 
     /// The digits before any brackets, from place 0. A finite code ends at its last non-zero place.
@@ -78,7 +82,7 @@ impl Code {
 
     /// The most heaps that one move can leave.
     pub fn most_parts(&self) -> u32 {
-        let all = self.digits.iter().chain(&self.repeating);
+        let all = self.digits.iter().chain(self.repeating());
         all.fold(1, |bits, digit| bits | digit).ilog2()
     }
 }
@@ -92,49 +96,97 @@ impl InfiniteSet {
         let all: Box<dyn Iterator<Item = u64> + Send> = match self {
             Self::Squares => Box::new((1u64..).map_while(|k| k.checked_pow(2))),
             Self::Cubes => Box::new((1u64..).map_while(|k| k.checked_pow(3))),
-            Self::Primes => {
-                Box::new((2u64..).filter(|&n| (2..=n.isqrt()).all(|d| !n.is_multiple_of(d))))
-            }
+            Self::Primes => Box::new((2u64..).filter(|&n| is_prime(n))),
             Self::Fibonacci => Box::new(grow(|a, b| Some((b, a.checked_add(b)?)), (1, 1))),
             Self::Factorials => Box::new(grow(|k, f| Some((k + 1, f.checked_mul(k + 1)?)), (1, 1))),
             Self::Powers(base) => Box::new(grow(|b, p| Some((b, p.checked_mul(b)?)), (base, 1))),
         };
         all.take_while(move |&member| member <= bound)
     }
+
+    fn contains(self, number: u64) -> bool {
+        match self {
+            Self::Primes => is_prime(number),
+            Self::Squares => number.isqrt().pow(2) == number,
+            Self::Cubes | Self::Fibonacci | Self::Factorials | Self::Powers(_) => {
+                self.members(number).last() == Some(number)
+            }
+        }
+    }
 }
 
 impl HeapGame {
+    pub const NIM: Self = Self::Named(&NAMED_CODES[0]);
+
+    /// The code that states the moves, unless a set does.
+    pub fn code(&self) -> Option<&Code> {
+        match self {
+            Self::Code(code) => Some(code),
+            Self::Named(named) => Some(&named.code),
+            Self::Subtraction(_) | Self::Infinite(_) | Self::AllBut(_) => None,
+        }
+    }
+
     /// The most heaps that one move can leave in place of one.
     pub fn most_parts(&self) -> u32 {
-        match self {
-            Self::Code(code) => code.most_parts(),
-            Self::Grundys | Self::Laskers => 2,
-            _ => 1,
-        }
+        self.code().map_or(1, Code::most_parts)
     }
 
     /// Whether the literature's statistics of rare and common values apply.
     pub fn takes_and_breaks(&self) -> bool {
-        matches!(self, Self::Code(_) | Self::Grundys | Self::Laskers)
+        self.code().is_some() && *self != Self::NIM
     }
 
-    /// How many heaps a search for the period looks at, unless the user says otherwise.
-    pub fn default_limit(&self) -> u64 {
+    /// Whether the two heaps of a split must differ.
+    pub fn splits_unequally(&self) -> bool {
+        matches!(self, Self::Named(named) if named.unequal)
+    }
+
+    /// What may be left after taking `take`: bit i allows i heaps.
+    pub fn digit(&self, take: u64) -> u8 {
+        let listed = |set: &[u32]| set.binary_search_by_key(&take, |&m| m.into()).is_ok();
+        3 * u8::from(match self {
+            Self::Code(code) | Self::Named(NamedCode { code, .. }) => return code.digit(take),
+            Self::Subtraction(moves) => listed(moves),
+            Self::Infinite(set) => take > 0 && set.contains(take),
+            Self::AllBut(barred) => take > 0 && !listed(barred),
+        })
+    }
+
+    /// Visits the amounts up to `heap` that may be taken, each with its [`HeapGame::digit`].
+    #[inline]
+    pub fn takes<B>(
+        &self,
+        heap: u64,
+        mut visit: impl FnMut(u64, u8) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let last = |code: &Code| match code.repeating() {
+            [] => heap.min(code.digits().len() as u64 - 1),
+            _ => heap,
+        };
         match self {
-            Self::Subtraction(_) => 1_000_000_000,
-            _ if self.most_parts() == 3 => 10_000,
-            _ => 100_000,
+            Self::Subtraction(moves) => {
+                let moves = moves.iter().map(|&take| u64::from(take));
+                moves.take_while(|&take| take <= heap).try_for_each(|take| visit(take, 3))
+            }
+            Self::Infinite(set) => set.members(heap).try_for_each(|take| visit(take, 3)),
+            Self::AllBut(_) => (1..=heap).try_for_each(|take| visit(take, self.digit(take))),
+            Self::Code(code) => (0..=last(code)).try_for_each(|take| visit(take, code.digit(take))),
+            Self::Named(NamedCode { code, .. }) => {
+                (1..=last(code)).chain([0]).try_for_each(|take| visit(take, code.digit(take)))
+            }
         }
     }
 
     /// Visits each option of one heap once, as the non-empty heaps that it leaves, smallest first.
+    #[inline]
     pub fn options<B>(
         &self,
         heap: u64,
         mut visit: impl FnMut(&[u64]) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        // Visits the ways to leave `rest` counters, in the numbers of heaps that `digit` allows.
-        let mut leave = |rest: u64, digit: u8| {
+        self.takes(heap, |take, digit| {
+            let rest = heap - take;
             if digit & 1 != 0 && rest == 0 {
                 visit(&[])?;
             }
@@ -142,11 +194,8 @@ impl HeapGame {
                 visit(&[rest])?;
             }
             if digit & 4 != 0 {
-                let last = match self {
-                    Self::Grundys => rest.saturating_sub(1) / 2,
-                    _ => rest / 2,
-                };
-                (1..=last).try_for_each(|a| visit(&[a, rest - a]))?;
+                let half = rest.saturating_sub(self.splits_unequally().into()) / 2;
+                (1..=half).try_for_each(|a| visit(&[a, rest - a]))?;
             }
             if digit & 8 != 0 {
                 for a in 1..=rest / 3 {
@@ -154,30 +203,7 @@ impl HeapGame {
                 }
             }
             ControlFlow::Continue(())
-        };
-        match self {
-            Self::Nim => (1..=heap).try_for_each(|take| leave(heap - take, 3)),
-            Self::Subtraction(moves) => moves
-                .iter()
-                .map_while(|&take| heap.checked_sub(take.into()))
-                .try_for_each(|rest| leave(rest, 3)),
-            Self::Infinite(set) => set.members(heap).try_for_each(|take| leave(heap - take, 3)),
-            Self::AllBut(barred) => (1..=heap)
-                .filter(|take| barred.binary_search_by_key(take, |&b| b.into()).is_err())
-                .try_for_each(|take| leave(heap - take, 3)),
-            Self::Code(code) => {
-                let most = match code.repeating() {
-                    [] => heap.min(code.digits().len() as u64 - 1),
-                    _ => heap,
-                };
-                (0..=most).try_for_each(|take| leave(heap - take, code.digit(take)))
-            }
-            Self::Grundys => leave(heap, 4),
-            Self::Laskers => {
-                (1..=heap).try_for_each(|take| leave(heap - take, 3))?;
-                leave(heap, 4)
-            }
-        }
+        })
     }
 }
 
@@ -205,7 +231,6 @@ impl fmt::Display for HeapGame {
         match self {
             Self::Subtraction(moves) => list("sub", moves),
             Self::AllBut(moves) => list("allbut", moves),
-            Self::Nim => f.write_str("nim"),
             Self::Infinite(InfiniteSet::Squares) => f.write_str("sub:squares"),
             Self::Infinite(InfiniteSet::Cubes) => f.write_str("sub:cubes"),
             Self::Infinite(InfiniteSet::Primes) => f.write_str("sub:primes"),
@@ -213,8 +238,7 @@ impl fmt::Display for HeapGame {
             Self::Infinite(InfiniteSet::Factorials) => f.write_str("sub:factorials"),
             Self::Infinite(InfiniteSet::Powers(base)) => write!(f, "sub:powers({base})"),
             Self::Code(code) => code.fmt(f),
-            Self::Grundys => f.write_str("grundys-game"),
-            Self::Laskers => f.write_str("laskers-nim"),
+            Self::Named(named) => f.write_str(named.name),
         }
     }
 }

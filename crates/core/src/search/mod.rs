@@ -3,12 +3,16 @@
 //! The search keeps its own stack, so a game may be millions of moves deep. A position is marked
 //! in the memo while it is on that stack: meeting the mark again is a cycle in the rules.
 
+pub mod key;
+mod parts;
+
 use std::hash::Hash;
 
-use grundy_core::sequence::Play;
-use grundy_core::text::grouped;
-use grundy_core::{Control, Error, Result};
+use crate::sequence::Play;
+use crate::text::grouped;
+use crate::{Cause, Control, Error, Result};
 use hashbrown::HashMap;
+pub use parts::{Parts, account};
 
 /// The positions that a search may hold, unless the user says otherwise.
 pub const DEFAULT_BUDGET: u64 = 10_000_000;
@@ -38,7 +42,7 @@ pub trait Graph {
     fn expand(
         &self,
         position: &Self::Position,
-        options: &mut Options<Self::Position>,
+        options: &mut Frontier<Self::Position>,
     ) -> Result<()>;
 
     /// The position in a message.
@@ -51,8 +55,11 @@ pub trait Graph {
 }
 
 /// The options that wait to be solved, and the account of what the search has spent.
-pub struct Options<P> {
+pub struct Frontier<P> {
     waiting: Vec<P>,
+    /// The number of parts in each waiting sum. Those are the last of `parts`.
+    sums: Vec<usize>,
+    parts: Vec<P>,
     weight: fn(&P) -> u64,
     held: u64,
     moves: u64,
@@ -61,7 +68,7 @@ pub struct Options<P> {
     control: Control,
 }
 
-impl<P> Options<P> {
+impl<P> Frontier<P> {
     /// Adds an option; fails past the budget.
     #[inline]
     pub fn push(&mut self, option: P) -> Result<()> {
@@ -69,6 +76,23 @@ impl<P> Options<P> {
         self.waiting.push(option);
         self.held += weight;
         self.moves += weight;
+        if self.moves >= self.next_check || self.held > self.budget {
+            self.audit()?;
+        }
+        Ok(())
+    }
+
+    /// Adds an option that is a sum of independent parts. That needs normal play and values.
+    pub fn push_sum(&mut self, parts: impl ExactSizeIterator<Item = P>) -> Result<()> {
+        self.sums.push(parts.len());
+        self.moves += 1;
+        for part in parts {
+            let weight = (self.weight)(&part);
+            self.parts.push(part);
+            self.held += weight;
+            self.moves += weight;
+        }
+        self.held += 1;
         if self.moves >= self.next_check || self.held > self.budget {
             self.audit()?;
         }
@@ -83,7 +107,8 @@ impl<P> Options<P> {
                 "the search is past its budget of {} positions and {} moves",
                 grouped(self.budget),
                 grouped(most_moves)
-            )));
+            ))
+            .because(Cause::Budget));
         }
         self.next_check = self.moves + CHECK_EVERY;
         self.control.reach(self.held);
@@ -94,12 +119,21 @@ impl<P> Options<P> {
         self.held -= self.waiting[start..].iter().map(self.weight).sum::<u64>();
         self.waiting.truncate(start);
     }
+
+    /// Drops the last sum.
+    fn drop_sum(&mut self) {
+        let first = self.parts.len() - self.sums.pop().unwrap_or(0);
+        self.held -= 1 + self.parts.drain(first..).map(|part| (self.weight)(&part)).sum::<u64>();
+    }
 }
 
-/// A position on the stack, with where its part of the two shared stacks starts.
+/// A position on the stack, with where its part of each shared stack starts.
 struct Frame<P> {
     position: P,
+    /// Whether it is a part of a sum, and so not itself an option of the frame below.
+    is_part: bool,
     waiting: usize,
+    sums: usize,
     values: usize,
 }
 
@@ -109,7 +143,7 @@ pub struct Search<P> {
     need: Need,
     memo: HashMap<P, u32>,
     frames: Vec<Frame<P>>,
-    options: Options<P>,
+    options: Frontier<P>,
     /// The values of the frames' solved options.
     values: Vec<u32>,
     seen: Vec<bool>,
@@ -118,9 +152,10 @@ pub struct Search<P> {
 
 impl<P: Clone + Eq + Hash> Search<P> {
     pub fn new(play: Play, need: Need, budget: u64, control: Control) -> Self {
-        let (waiting, weight) = (Vec::new(), (|_| 1) as fn(&P) -> u64);
+        let (waiting, sums, parts, held, moves, next_check) = Default::default();
+        let weight = |_: &P| 1;
         let options =
-            Options { waiting, weight, held: 0, moves: 0, next_check: 0, budget, control };
+            Frontier { waiting, sums, parts, weight, held, moves, next_check, budget, control };
         let (memo, frames, values, seen) = Default::default();
         Self { play, need, memo, frames, options, values, seen, shuffle: 0 }
     }
@@ -157,23 +192,30 @@ impl<P: Clone + Eq + Hash> Search<P> {
                 self.memo.remove(&frame.position);
             }
             self.options.drop_from(0);
+            while !self.options.sums.is_empty() {
+                self.options.drop_sum();
+            }
             self.values.clear();
         }
         result
     }
 
     fn run<G: Graph<Position = P>>(&mut self, graph: &G, start: P) -> Result<u32> {
-        self.enter(graph, start)?;
+        self.enter(graph, start, false)?;
         loop {
-            let Frame { waiting, values, .. } = self.frames[self.frames.len() - 1];
+            let Frame { is_part, waiting, sums, values, .. } = self.frames[self.frames.len() - 1];
             let won = self.need == Need::Outcome && self.values[values..].last() == Some(&0);
             if !won && let Some(option) = self.next_option(waiting) {
                 self.options.held -= G::weight(&option);
                 match self.memo.get(&option) {
                     Some(&OPEN) => return Err(self.cycle(graph, &option)),
                     Some(&value) => self.values.push(value),
-                    None => self.enter(graph, option)?,
+                    None => self.enter(graph, option, false)?,
                 }
+                continue;
+            }
+            if self.options.sums.len() > sums {
+                self.add_last_sum(graph)?;
                 continue;
             }
             let value = match self.need {
@@ -189,16 +231,40 @@ impl<P: Clone + Eq + Hash> Search<P> {
             if self.frames.is_empty() {
                 return Ok(value);
             }
-            self.values.push(value);
+            if !is_part {
+                self.values.push(value);
+            }
         }
     }
 
+    /// Settles the last waiting sum, or enters the first of its parts that is not solved.
+    fn add_last_sum<G: Graph<Position = P>>(&mut self, graph: &G) -> Result<()> {
+        let Frontier { sums, parts, .. } = &self.options;
+        let mut sum = 0;
+        for part in &parts[parts.len() - sums[sums.len() - 1]..] {
+            match self.memo.get(part) {
+                Some(&OPEN) => return Err(self.cycle(graph, part)),
+                Some(&value) => sum ^= value,
+                None => return self.enter(graph, part.clone(), true),
+            }
+        }
+        self.options.drop_sum();
+        self.values.push(sum);
+        Ok(())
+    }
+
     /// Puts `position` on the stack, and reads its solved options from the memo.
-    fn enter<G: Graph<Position = P>>(&mut self, graph: &G, position: P) -> Result<()> {
+    fn enter<G: Graph<Position = P>>(
+        &mut self,
+        graph: &G,
+        position: P,
+        is_part: bool,
+    ) -> Result<()> {
         let (waiting, values) = (self.options.waiting.len(), self.values.len());
         self.options.held += G::weight(&position);
         self.memo.insert(position.clone(), OPEN);
-        self.frames.push(Frame { position, waiting, values });
+        let sums = self.options.sums.len();
+        self.frames.push(Frame { position, is_part, waiting, sums, values });
         graph.expand(&self.frames[self.frames.len() - 1].position, &mut self.options)?;
 
         let mut unsolved = waiting;
@@ -248,6 +314,7 @@ impl<P: Clone + Eq + Hash> Search<P> {
         }
         path.push(graph.describe(again));
         Error::input(format!("the rules have a cycle, so play need not end: {}", path.join(" → ")))
+            .because(Cause::Cycle)
     }
 }
 

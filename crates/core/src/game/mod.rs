@@ -1,0 +1,228 @@
+//! What a game is: its moves, and any hints that pick a faster way to its values.
+
+mod edit;
+mod shape;
+mod strategy;
+
+use std::fmt;
+use std::ops::{Deref, Range};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
+
+pub use edit::*;
+pub use shape::*;
+pub use strategy::*;
+
+use crate::text::shortened;
+use crate::words::{changes, tuple};
+use crate::{HeapGame, Result};
+
+/// The rules of an impartial game, whose positions are lists of whole numbers.
+///
+/// A name and the moves are all that it needs for values, conjectured periods, tables, sums, play
+/// and figures.
+pub trait Ruleset: Send + Sync {
+    /// The game's name in tables, titles and messages.
+    fn name(&self) -> String;
+
+    /// Gives each option of `position` to `moves`. Play must always end; a cycle is an error.
+    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()>;
+
+    /// The numbers in a position. With one, the game is played on any number of heaps, and
+    /// [`Ruleset::moves`] is asked for one heap at a time.
+    fn coordinates(&self) -> usize {
+        1
+    }
+
+    /// The rules in a sentence.
+    fn summary(&self) -> String {
+        format!("The game is {}.", self.name())
+    }
+
+    // The rest are hints, and are internal. No result depends on one.
+
+    /// If it has parts, [`Ruleset::moves`] is asked for one part at a time.
+    #[doc(hidden)]
+    fn shape(&self) -> Shape {
+        match self.coordinates() {
+            0 | 1 => Shape::HEAPS,
+            count => Shape::tuple(count),
+        }
+    }
+
+    /// Whether the name is notation that fixes the moves, so that a checkpoint can go by it.
+    #[doc(hidden)]
+    fn is_notation(&self) -> bool {
+        false
+    }
+
+    /// The same moves as a subtraction set or a code, for the kernels and theorems of those.
+    #[doc(hidden)]
+    fn take_and_break(&self) -> Option<&HeapGame> {
+        None
+    }
+
+    /// How the game is Nim, if it is.
+    #[doc(hidden)]
+    fn disguise(&self) -> Option<Disguise> {
+        None
+    }
+
+    /// A shortcut for the question, or `None` to leave it to general code.
+    #[doc(hidden)]
+    fn strategy(&self, _: Question<'_>, _: Allowance<'_>) -> Result<Option<Shortcut>> {
+        Ok(None)
+    }
+
+    /// Whether `to` is an option of `from`, if that is known without a walk over the options.
+    /// Both have the game's shape, and are sorted if order does not matter.
+    #[doc(hidden)]
+    fn allows(&self, _from: &[i128], _to: &[i128]) -> Option<bool> {
+        None
+    }
+
+    /// Whether a coordinate can be left out of any position without changing the game.
+    #[doc(hidden)]
+    fn is_idle(&self, _coordinate: i128) -> bool {
+        false
+    }
+
+    /// Puts a position in the form that the search remembers, which plays the same in any sum.
+    #[doc(hidden)]
+    fn reduce(&self, position: &mut Vec<i128>) {
+        position.retain(|&coordinate| !self.is_idle(coordinate));
+        self.shape().sort(position);
+    }
+
+    /// A position in a message.
+    #[doc(hidden)]
+    fn describe(&self, position: &[i128]) -> String {
+        if let [heap] = position { heap.to_string() } else { tuple(position) }
+    }
+
+    /// What to add to the refusal of these numbers as a position.
+    #[doc(hidden)]
+    fn correction(&self, _numbers: &[i128]) -> Option<String> {
+        None
+    }
+
+    /// A move in a few words.
+    #[doc(hidden)]
+    fn phrase(&self, from: &[i128], at: Range<usize>, with: &[i128]) -> String {
+        changes(&from[at], with)
+    }
+
+    /// The position that a player means by a move in words with these numbers, legal or not:
+    /// "take 2", or "take 2 from 7".
+    #[doc(hidden)]
+    fn spoken(&self, from: &[i128], numbers: &[i128]) -> Option<Vec<i128>> {
+        let mut heaps = distinct(from).filter(|&(_, heap)| heap != 0);
+        let (at, heap) = match numbers {
+            [_] => heaps.next().filter(|_| heaps.next().is_none())?,
+            [_, source] => heaps.find(|(_, heap)| heap == source)?,
+            _ => return None,
+        };
+        Some(edited(from, at..at + 1, &[heap - numbers[0]]))
+    }
+
+    /// A few words on a P-position that is easy to play, such as "pairs up".
+    #[doc(hidden)]
+    fn remark(&self, _position: &[i128], _play: crate::sequence::Play) -> Option<&'static str> {
+        None
+    }
+
+    /// A picture of the position in lines of text, if it is small enough.
+    #[doc(hidden)]
+    fn board(&self, _position: &[i128]) -> Option<String> {
+        None
+    }
+
+    /// How a figure shows a position.
+    #[doc(hidden)]
+    fn picture(&self) -> Picture {
+        Picture::Heaps
+    }
+}
+
+/// What a position looks like on the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Picture {
+    Heaps,
+    /// Rows of strokes for this many of the first coordinates.
+    Lines(usize),
+    /// Signed piles, as dots in base −2.
+    Dots,
+    /// Coins on a strip, which may share a square or not.
+    Strip {
+        stacks: bool,
+    },
+    Steps,
+    Bar,
+}
+
+/// A game, cheap to clone. It displays as its name.
+#[derive(Clone)]
+pub struct Game {
+    rules: Arc<dyn Ruleset>,
+    shape: Shape,
+}
+
+impl Game {
+    pub fn new(rules: impl Ruleset + 'static) -> Self {
+        Self { shape: rules.shape(), rules: Arc::new(rules) }
+    }
+
+    #[inline]
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// Whether it is played on heaps that add, so that it has a sequence of values.
+    pub fn is_on_heaps(&self) -> bool {
+        self.shape.part == Some(1) && self.shape.least == 0
+    }
+
+    /// The name, cut to fit in a message.
+    pub fn title(&self) -> String {
+        shortened(&self.name(), 60)
+    }
+
+    /// Visits every option of a whole position, part by part.
+    #[inline]
+    pub fn options(&self, position: &[i128], visit: &mut Visit<'_>) -> Result<()> {
+        let shape = &self.shape;
+        let mut walk = |at: Range<usize>| {
+            self.rules.moves(&position[at.clone()], &mut Moves { shape, at, visit })
+        };
+        match shape.part {
+            Some(part) if part == position.len() => walk(0..part),
+            Some(1) => distinct(position).try_for_each(|(at, _)| walk(at..at + 1)),
+            Some(part) => (0..position.len()).step_by(part).try_for_each(|at| walk(at..at + part)),
+            None => walk(0..position.len()),
+        }
+    }
+}
+
+impl Deref for Game {
+    type Target = dyn Ruleset;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.rules
+    }
+}
+
+impl fmt::Display for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name())
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name())
+    }
+}
+
+// A request that holds a game can cross `catch_unwind`, as one that holds only its name can.
+impl UnwindSafe for Game {}
+impl RefUnwindSafe for Game {}

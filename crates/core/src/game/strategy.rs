@@ -1,0 +1,119 @@
+//! What a game may know that is faster than search.
+
+use super::{Game, Visit, edited};
+use crate::search::{DEFAULT_BUDGET, Need};
+use crate::sequence::Play;
+use crate::{Control, Result};
+
+/// What a job may use.
+#[derive(Clone, Copy)]
+pub struct Allowance<'a> {
+    /// In positions of the general search. A game's own table may hold more, in less memory each.
+    pub budget: u64,
+    /// The most heaps that a search for a period may read, if not each game's default.
+    pub limit: Option<u64>,
+    pub control: &'a Control,
+}
+
+impl<'a> Allowance<'a> {
+    pub fn new(control: &'a Control) -> Self {
+        Self { budget: DEFAULT_BUDGET, limit: None, control }
+    }
+}
+
+/// What a strategy is wanted for.
+#[derive(Clone, Copy)]
+pub struct Question<'a> {
+    /// The strategy must answer for this position, for those that play can reach from it, and for
+    /// those of as many coordinates that are nowhere larger.
+    pub reach: &'a [i128],
+    pub play: Play,
+    pub need: Need,
+}
+
+/// How the numbers of a game that is Nim stand for Nim heaps, and what it calls them.
+#[derive(Clone, Copy)]
+pub struct Disguise {
+    /// What one number is, as in "write each heap in binary".
+    pub noun: &'static str,
+    pub base: i128,
+    /// The Nim heap of a number, and back.
+    pub code: fn(i128) -> u128,
+    pub number: fn(u128) -> i128,
+}
+
+impl Disguise {
+    pub const NIM: Self =
+        Self { noun: "heap", base: 2, code: |heap| heap as u128, number: |code| code as i128 };
+}
+
+pub type Shortcut = Box<dyn Strategy>;
+
+/// Wraps a strategy as [`Ruleset::strategy`](super::Ruleset::strategy) returns it.
+pub fn shortcut(strategy: impl Strategy + 'static) -> Result<Option<Shortcut>> {
+    Ok(Some(Box::new(strategy)))
+}
+
+/// The last coordinates that make a P-position of the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Completion {
+    /// This one or none. It need not be legal.
+    AtMost(Option<i128>),
+    /// Each must be tried.
+    Unknown,
+}
+
+/// Values and good moves of one game under one convention.
+pub trait Strategy: Send + Sync {
+    /// The position's Grundy value if [`Strategy::has_values`]; else a number that is 0 just for P.
+    fn value(&self, position: &[i128]) -> Result<u128>;
+
+    fn has_values(&self) -> bool {
+        true
+    }
+
+    /// Visits the options of value `target`, which is 0 unless [`Strategy::has_values`], and is
+    /// never the position's own value. One position may come twice.
+    fn moves_to(
+        &self,
+        game: &Game,
+        position: &[i128],
+        target: u128,
+        visit: &mut Visit<'_>,
+    ) -> Result<()> {
+        game.options(position, &mut |at, with| {
+            if self.value(&edited(position, at.clone(), with))? == target {
+                visit(at, with)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// For a table. It is `Unknown` for all lists of one length, or for none.
+    fn completion(&self, _others: &[i128]) -> Completion {
+        Completion::Unknown
+    }
+
+    /// Whether a position's value is the nim-sum of its coordinates' own values.
+    fn is_additive(&self) -> bool {
+        false
+    }
+
+    /// The preperiod and period of one coordinate's values, if they repeat without a saltus.
+    fn repeats(&self) -> Option<(u64, u64)> {
+        None
+    }
+
+    /// Whether threads may share the work of asking.
+    fn is_parallel(&self) -> bool {
+        true
+    }
+
+    /// Why the position has its value, in paragraphs.
+    fn explain(&self, position: &[i128], allowance: Allowance<'_>) -> Result<Vec<String>>;
+
+    /// How to win when this is the whole game, in paragraphs that follow [`Strategy::explain`].
+    fn advise(&self, _position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+}

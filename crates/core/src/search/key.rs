@@ -1,0 +1,74 @@
+//! A position packed at about a byte a heap, so that most fit in 16 bytes with no allocation.
+
+use std::hash::{Hash, Hasher};
+
+const INLINE: usize = 15;
+
+/// Each coordinate as a base-128 number that has no zero byte, and a zero byte after each game.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Key {
+    Short([u8; INLINE]),
+    /// A thin pointer keeps the short keys small.
+    Long(Box<Box<[u8]>>),
+}
+
+impl Hash for Key {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write(self.bytes());
+    }
+}
+
+impl Key {
+    #[inline]
+    pub fn new(bytes: &[u8]) -> Self {
+        if bytes.len() > INLINE {
+            return Self::Long(Box::new(bytes.into()));
+        }
+        let mut short = [0; INLINE];
+        short[..bytes.len()].copy_from_slice(bytes);
+        Self::Short(short)
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Short(bytes) => bytes,
+            Self::Long(bytes) => bytes,
+        }
+    }
+
+    /// How many short keys this one counts as, in time and memory.
+    #[inline]
+    pub fn weight(&self) -> u64 {
+        match self {
+            Self::Short(_) => 1,
+            Self::Long(bytes) => 2 + bytes.len() as u64 / 16,
+        }
+    }
+
+    /// The bytes of the first `count` games.
+    #[inline]
+    pub fn games(&self, count: usize) -> impl Iterator<Item = &[u8]> {
+        self.bytes().split(|&byte| byte == 0).take(count)
+    }
+}
+
+#[inline]
+pub fn pack(coordinate: i128, bytes: &mut Vec<u8>) {
+    let mut code = ((coordinate << 1) ^ (coordinate >> 127)) as u128 + 1;
+    while code >= 0x80 {
+        bytes.push(code as u8 | 0x80);
+        code >>= 7;
+    }
+    bytes.push(code as u8);
+}
+
+#[inline]
+pub fn unpack(bytes: &[u8], position: &mut Vec<i128>) {
+    position.clear();
+    position.extend(bytes.split_inclusive(|&byte| byte < 0x80).map(|number| {
+        let code = number.iter().rev().fold(0, |code, &byte| code << 7 | u128::from(byte & 0x7f));
+        ((code - 1) >> 1) as i128 ^ -((code - 1) as i128 & 1)
+    }));
+}

@@ -1,0 +1,72 @@
+//! A checkpoint whose records are plain data, in postcard's format.
+
+use std::marker::PhantomData;
+use std::path::Path;
+
+use grundy_core::Result;
+use grundy_core::text::shortened;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Contents, Log};
+
+/// What a checkpoint belongs to.
+#[derive(Serialize, Deserialize)]
+pub struct Request {
+    /// Equal for two requests only if one can go on from the other.
+    pub key: String,
+    /// For a message.
+    pub description: String,
+}
+
+/// An open checkpoint whose records are of type `R`.
+pub struct Journal<R>(Log, PhantomData<fn(R)>);
+
+fn encoded(record: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(record).expect("records are plain data")
+}
+
+impl<R: Serialize + DeserializeOwned> Journal<R> {
+    /// Opens or starts the checkpoint at `path`, and gives its records to `replay`, but only after
+    /// all of them are found sound.
+    pub fn open(
+        path: &Path,
+        request: &Request,
+        mut replay: impl FnMut(R) -> Result<()>,
+    ) -> Result<Self> {
+        let log = Log::open(path, Contents::Journal, &encoded(request))?;
+        let damaged = |_| log.refusal("is damaged");
+        for replaying in [false, true] {
+            let (mut bytes, mut records) = log.read()?;
+            let theirs: Request = postcard::from_bytes(&bytes).map_err(damaged)?;
+            if theirs.key != request.key {
+                let theirs = shortened(&theirs.description, 200);
+                return Err(
+                    log.refusal(&format!("is a checkpoint from another request ({theirs})"))
+                );
+            }
+            while records.next(&mut bytes)?.is_some() {
+                if replaying {
+                    replay(postcard::from_bytes(&bytes).map_err(damaged)?)?;
+                }
+            }
+        }
+        Ok(Self(log, PhantomData))
+    }
+
+    /// Adds a record, which counts from the next commit on.
+    pub fn append(&mut self, record: &R) -> Result<()> {
+        self.0.append(0, &encoded(record))
+    }
+
+    /// Whether it is time for a commit.
+    pub fn is_due(&self) -> bool {
+        self.0.is_due()
+    }
+
+    /// Adds a record, and makes it and those before it last.
+    pub fn commit(&mut self, record: &R) -> Result<()> {
+        self.append(record)?;
+        self.0.commit()
+    }
+}

@@ -1,0 +1,83 @@
+//! The values of any game on heaps, from its moves alone.
+
+use grundy_core::game::{Allowance, Shortcut, enough, stopped};
+use grundy_core::search::Need;
+use grundy_core::sequence::{Play, Values};
+use grundy_core::text::grouped;
+use grundy_core::{Cause, Control, Error, Game, Result};
+
+use crate::kernel::{Context, Kernel};
+
+/// Options between looks at the [`Control`].
+const CHECK_EVERY: u32 = 1 << 10;
+
+/// Takes the mex of the earlier values. A heap goes to the general search if a move does not lower
+/// it or, in misère play, splits it.
+pub(crate) struct Definition<'a> {
+    game: &'a Game,
+    play: Play,
+    search: Shortcut,
+    /// For each value, 1 more than the last heap that had it among its options.
+    seen: Vec<usize>,
+    steps: u32,
+}
+
+impl<'a> Definition<'a> {
+    pub fn new(game: &'a Game, play: Play, control: &Control) -> Self {
+        let quiet = control.quiet();
+        let search = grundy_misere::searched(game, play, Need::Value, Allowance::new(&quiet));
+        Self { game, play, search, seen: Vec::new(), steps: 0 }
+    }
+
+    /// The value of the heap after `values`, if they are all that it needs.
+    fn mex(&mut self, values: &Values, control: &Control) -> Result<Option<u64>> {
+        let (heap, mut has_move) = (values.len(), false);
+        let needs_search = stopped(self.game.options(&[heap as i128], &mut |_, parts| {
+            let adds = self.play == Play::Normal || parts.len() <= 1;
+            if !adds || parts.iter().any(|&part| part >= heap as i128) {
+                return enough();
+            }
+            let value = match parts {
+                [] => self.play.terminal_value(),
+                _ => parts.iter().fold(0, |sum, &part| sum ^ values.at(part as usize)),
+            } as usize;
+            if value >= self.seen.len() {
+                self.seen.resize(2 * value + 1, 0);
+            }
+            (self.seen[value], has_move) = (heap + 1, true);
+            self.steps = self.steps.wrapping_add(1);
+            if self.steps.is_multiple_of(CHECK_EVERY) { control.check() } else { Ok(()) }
+        }))?;
+        Ok((!needs_search).then(|| match has_move {
+            true => self.seen.iter().take_while(|&&last| last == heap + 1).count() as u64,
+            false => self.play.terminal_value(),
+        }))
+    }
+
+    fn explained(&self, error: Error, heap: usize) -> Error {
+        if error.cause() != Some(Cause::Budget) {
+            return error;
+        }
+        let (game, last) = (self.game.title(), grouped(heap.saturating_sub(1)));
+        error.within(match self.play {
+            Play::Normal => format!("values of {game} need a search, which reaches heap {last}"),
+            Play::Misere => format!(
+                "misère values of {game} need a search of its sums, which reaches heap {last}"
+            ),
+        })
+    }
+}
+
+impl Kernel for Definition<'_> {
+    fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {
+        for heap in values.len()..to {
+            context.control.check()?;
+            let value = match self.mex(values, context.control)? {
+                Some(value) => value.into(),
+                None => self.search.value(&[heap as i128]).map_err(|e| self.explained(e, heap))?,
+            };
+            values.push(value.try_into().map_err(|_| Error::limit("a value is past 2^32"))?);
+        }
+        Ok(())
+    }
+}

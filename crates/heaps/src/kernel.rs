@@ -1,0 +1,45 @@
+//! What every method of computing values does.
+
+use grundy_core::sequence::Values;
+use grundy_core::simd::Level;
+use grundy_core::{Control, Result};
+
+/// How to compute a game that splits heaps in two. No result depends on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// Whichever is fastest for the values so far.
+    #[default]
+    Fastest,
+    /// Every split of every heap.
+    Sets,
+    /// The vector sieve, as soon as it applies.
+    Dense,
+    /// The sparse-space method, as soon as it applies, however many heaps are rare.
+    Sparse,
+    /// The same with little memory, so that short runs do what otherwise only long ones do.
+    ShortWindow,
+}
+
+/// What every kernel needs to know of its job.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub level: Level,
+    pub control: &'a Control,
+}
+
+/// A method of computing a game's values.
+pub(crate) trait Kernel {
+    /// Appends values until there are at least `to`. A kernel can take over from any correct
+    /// values, and leaves only correct ones, even when it fails.
+    fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()>;
+
+    /// The bytes that the kernel itself needs for each heap, as far as it can tell by now.
+    fn bytes_per_heap(&self) -> u64 {
+        0
+    }
+
+    /// The rough cost of the next heap in processor cycles, if it does not grow with the heap.
+    fn steady_cost(&self) -> Option<u64> {
+        None
+    }
+}

@@ -1,0 +1,99 @@
+//! Which method serves which game. This is the one place that decides it.
+
+use grundy_core::game::{enough, stopped};
+use grundy_core::heap::{Code, InfiniteSet};
+use grundy_core::sequence::Play;
+use grundy_core::{Game, HeapGame};
+
+/// A way to a game's values.
+#[derive(Clone, Copy, Debug)]
+pub enum Route<'a> {
+    /// A finite subtraction set, streamed in bounded memory. Every other route keeps its values.
+    Subtraction(&'a [u32]),
+    AllBut(&'a [u32]),
+    Infinite(InfiniteSet),
+    /// A finite code that splits heaps in two, which may have a sparse space.
+    TwoWay {
+        code: &'a Code,
+        unequal: bool,
+    },
+    /// Any other code.
+    Sets(&'a Code),
+    /// Misère play of a game that splits heaps. It takes a search of all positions, whose number
+    /// grows like the partitions of the heap.
+    Search,
+    /// The mex of each heap's options, one by one.
+    Definition,
+}
+
+impl<'a> Route<'a> {
+    pub fn of(game: &'a Game, play: Play) -> Self {
+        let Some(hint) = game.take_and_break() else {
+            return if play == Play::Misere && splits_early(game) {
+                Self::Search
+            } else {
+                Self::Definition
+            };
+        };
+        let two_way = |code: &Code| code.most_parts() == 2 && code.repeating().is_empty();
+        match hint {
+            _ if play == Play::Misere && hint.most_parts() > 1 => Self::Search,
+            HeapGame::Subtraction(moves) => Self::Subtraction(moves),
+            HeapGame::AllBut(barred) => Self::AllBut(barred),
+            HeapGame::Infinite(set) => Self::Infinite(*set),
+            HeapGame::Code(code) if two_way(code) => Self::TwoWay { code, unequal: false },
+            HeapGame::Code(code) => Self::Sets(code),
+            HeapGame::Named(named) if two_way(&named.code) => {
+                Self::TwoWay { code: &named.code, unequal: named.unequal }
+            }
+            // A closed form needs only a few values.
+            HeapGame::Named(_) => Self::Definition,
+        }
+    }
+
+    pub fn is_search(self) -> bool {
+        matches!(self, Self::Search)
+    }
+
+    /// How many heaps a search for the period reads, unless the user says otherwise.
+    pub fn default_limit(self) -> u64 {
+        self.defaults().limit
+    }
+
+    /// How many heaps are read when the user does not say.
+    pub(crate) fn defaults(self) -> Defaults {
+        let (limit, at_least, computed) = match self {
+            Self::Subtraction(_) => (1_000_000_000, 1 << 16, 0),
+            Self::Sets(code) if code.most_parts() == 3 => (10_000, 512, 0),
+            Self::AllBut(_) | Self::Infinite(_) | Self::TwoWay { .. } | Self::Sets(_) => {
+                (100_000, 4096, 10_000_000)
+            }
+            Self::Search => (40, 0, u64::MAX),
+            Self::Definition => (10_000, 0, 1_000_000),
+        };
+        Defaults { limit, at_least, computed }
+    }
+}
+
+/// Numbers of heaps that suit a route's cost.
+pub(crate) struct Defaults {
+    /// A search for the period reads at most this many.
+    pub limit: u64,
+    /// Even when few heaps are asked for, a period is sought in this many, since it costs little.
+    pub at_least: u64,
+    /// A heap past the limit but below this is simply computed, if no period is proved.
+    pub computed: u64,
+}
+
+/// Whether one of the first moves of a small heap leaves several. Only the default limit hangs on
+/// this, since the values are found in the same way.
+fn splits_early(game: &Game) -> bool {
+    (0..64).any(|heap| {
+        let (mut seen, mut splits) = (0, false);
+        let walk = game.options(&[heap], &mut |_, parts| {
+            (seen, splits) = (seen + 1, parts.len() > 1);
+            if splits || seen == 10_000 { enough() } else { Ok(()) }
+        });
+        stopped(walk).is_ok() && splits
+    })
+}
