@@ -1,7 +1,7 @@
 //! `--top` and `--check`: which rows a sweep gives.
 
 use grundy_core::expr::Expr;
-use grundy_core::family::Members;
+use grundy_core::family::{Members, key};
 use grundy_core::text::shortened;
 use grundy_core::{Error, Result};
 
@@ -59,8 +59,9 @@ impl Selection {
 
     /// The same text for two selections only if they choose alike.
     pub fn fingerprint(&self) -> String {
-        let top = self.top.map(|Top { keep, by, per }| (keep, by, per));
-        format!("top {top:?} check {:?}", self.check.as_ref().map(Expr::fingerprint))
+        let top = |Top { keep, by, per }| format!("({keep}, {by}, {})", key::optional(per));
+        let top = key::optional(self.top.map(top));
+        format!("top {top} check {}", key::condition(self.check.as_ref()))
     }
 
     /// The tally of some rows, and those of them that go straight to the table (`None` for all).

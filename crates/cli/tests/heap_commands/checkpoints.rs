@@ -1,3 +1,4 @@
+use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -104,5 +105,23 @@ fn checkpoints_of_format_1_go_on() {
         desk.write("games.txt", games);
         desk.write("saved", bytes);
         assert_eq!(desk.json(&format!("{job} --checkpoint saved")), desk.json(job), "{job}");
+    }
+}
+
+/// Each line of `jobs.txt` names a checkpoint of the first release, and the job that wrote it.
+/// Their keys hold every operator, kind of family and option of a sweep.
+#[test]
+fn every_key_of_format_1_is_still_known() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/heap_commands/format-1/keys");
+    let jobs = std::fs::read_to_string(folder.join("jobs.txt")).unwrap();
+    assert_eq!(jobs.lines().count() + 1, std::fs::read_dir(&folder).unwrap().count());
+    for line in jobs.lines() {
+        let (desk, (name, job)) = (Desk::new(), line.split_once(' ').unwrap());
+        desk.write("games.txt", "sub:2,5,7\n0.77\nallbut:1,3\nsub:powers(3)\nlaskers-nim\n");
+        desk.write("saved", std::fs::read(folder.join(name)).unwrap());
+        let [resumed, fresh] =
+            ["--checkpoint saved", ""].map(|more| desk.run(&format!("{job} {more} --json")));
+        assert!(fresh.code != 2 && fresh.out.contains("game"), "{job}: {}", fresh.err);
+        assert_eq!((resumed.code, resumed.out), (fresh.code, fresh.out), "{job}: {}", resumed.err);
     }
 }

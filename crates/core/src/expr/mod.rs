@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub(crate) use parse::Scope;
 pub(crate) use tokens::{Token, Tokens};
 
+use crate::family::key;
 use crate::{Error, Result};
 
 /// The names that an expression may call.
@@ -29,6 +30,23 @@ enum Binary {
     Lcm,
     Min,
     Max,
+}
+
+impl Binary {
+    fn fingerprint(self) -> &'static str {
+        match self {
+            Self::Add => "Add",
+            Self::Subtract => "Subtract",
+            Self::Multiply => "Multiply",
+            Self::Divide => "Divide",
+            Self::Remainder => "Remainder",
+            Self::Power => "Power",
+            Self::Gcd => "Gcd",
+            Self::Lcm => "Lcm",
+            Self::Min => "Min",
+            Self::Max => "Max",
+        }
+    }
 }
 
 /// Which of less, equal and greater make a comparison true.
@@ -93,9 +111,18 @@ impl Expr {
         })
     }
 
-    /// The same text for expressions that differ only in spacing and spelling.
+    /// The same text for expressions that differ only in spacing and spelling. It is part of a
+    /// checkpoint's [`key`].
     pub fn fingerprint(&self) -> String {
-        format!("{:?}", self.ops.iter().map(|(op, _)| op).collect::<Vec<_>>())
+        key::list(self.ops.iter().map(|(op, _)| match *op {
+            Op::Number(value) => format!("Number({value})"),
+            Op::Variable(index) => format!("Variable({index})"),
+            Op::Binary(binary) => format!("Binary({})", binary.fingerprint()),
+            Op::Compare(orders) => format!("Compare({})", key::list(orders)),
+            Op::Link(orders, end) => format!("Link({}, {end})", key::list(orders)),
+            Op::Decide(truth, end) => format!("Decide({truth}, {end})"),
+            Op::Truth(truth) => format!("Truth({truth})"),
+        }))
     }
 
     /// The expression as it was typed.

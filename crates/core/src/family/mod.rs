@@ -4,6 +4,7 @@
 //! range of slots can be listed without the others, which is what threads, shards and checkpoints
 //! rest on.
 
+pub mod key;
 mod list;
 mod members;
 mod subsets;
@@ -138,12 +139,12 @@ impl Family {
     pub fn fingerprint(&self) -> String {
         let shape = match &self.shape {
             Shape::One(game) => game.to_string(),
-            Shape::Codes(codes) => format!("{codes:?}"),
-            Shape::Subsets(subsets) => format!("{subsets:?}"),
+            Shape::Codes(codes) => codes.fingerprint(),
+            Shape::Subsets(subsets) => subsets::fingerprint(subsets),
             Shape::Template(template) => template.fingerprint(),
             Shape::List(list) => format!("list {} {:x}", self.slots, list.checksum),
         };
-        format!("{shape} where {:?}", self.filter.as_ref().map(Expr::fingerprint))
+        format!("{shape} where {}", key::condition(self.filter.as_ref()))
     }
 
     /// The members in `slots`, or in a first part of them if all would take much memory.

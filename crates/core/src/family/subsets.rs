@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::{Games, MAX_MEMBERS, Members, SmallSet, too_many_members};
+use super::{Games, MAX_MEMBERS, Members, SmallSet, key, too_many_members};
 use crate::Result;
 use crate::notation::{SetKind, Subsets};
 
@@ -37,6 +37,12 @@ fn completions(subsets: &Subsets, taken: usize, n: usize) -> u64 {
 pub fn count(subsets: &Subsets) -> Result<u64> {
     let count = completions(subsets, 0, subsets.ground.len());
     if count > MAX_MEMBERS { Err(too_many_members()) } else { Ok(count) }
+}
+
+pub fn fingerprint(Subsets { kind, ground, sizes }: &Subsets) -> String {
+    let (kind, ground) = (kind.fingerprint(), key::list(ground));
+    let (least, most) = (sizes.start(), sizes.end());
+    format!("Subsets {{ kind: {kind}, ground: {ground}, sizes: {least}..={most} }}")
 }
 
 /// The subset at `rank`.

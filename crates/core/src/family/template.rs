@@ -221,7 +221,8 @@ impl Template {
         let list =
             |items: &[Item]| items.iter().map(Item::fingerprint).collect::<Vec<_>>().join(",");
         let lets = self.variables.iter().map(|v| format!(" let {}={}", v.name, list(&v.items)));
-        format!("{:?} {}{}", self.set.kind, list(&self.set.items), lets.collect::<String>())
+        let (kind, lets) = (self.set.kind.fingerprint(), lets.collect::<String>());
+        format!("{kind} {}{lets}", list(&self.set.items))
     }
 
     fn seek(&self, slot: u64) -> Result<Cursor<'_>> {

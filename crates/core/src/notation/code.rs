@@ -1,6 +1,6 @@
 //! Octal and hexadecimal codes, with `?` for every octal digit.
 
-use crate::family::{MAX_MEMBERS, too_many_members};
+use crate::family::{MAX_MEMBERS, key, too_many_members};
 use crate::heap::Code;
 use crate::{Error, HeapGame, Result};
 
@@ -32,6 +32,11 @@ pub(super) fn start(text: &str) -> Option<usize> {
 }
 
 impl CodePattern {
+    pub fn fingerprint(&self) -> String {
+        let digits = key::list(self.digits.iter().map(|&digit| key::optional(digit)));
+        format!("CodePattern {{ digits: {digits}, repeats_from: {} }}", self.repeats_from)
+    }
+
     pub(super) fn parse(text: &str, start: usize) -> Result<Self> {
         let point = text[start..].find(POINTS).map_or(text.len(), |at| start + at);
         let lead = match &text[start..point] {

@@ -22,6 +22,13 @@ pub enum SetKind {
 }
 
 impl SetKind {
+    pub fn fingerprint(self) -> &'static str {
+        match self {
+            Self::Subtraction => "Subtraction",
+            Self::AllBut => "AllBut",
+        }
+    }
+
     pub fn game(self, set: Vec<u32>) -> HeapGame {
         match self {
             Self::Subtraction => HeapGame::Subtraction(set),
