@@ -8,7 +8,6 @@ files' names are the whole state: they carry the shard's place and a digest of t
 import asyncio
 import hashlib
 import json
-import os
 import re
 import tempfile
 from concurrent.futures import CancelledError
@@ -23,7 +22,6 @@ from . import _figures, _native
 from ._arguments import PathLike, path_of
 from ._errors import FileError
 from ._progress import Meter, Running
-from ._records import contenders, ranks_unproved
 from ._tables import Stored, metadata, read, remember, stored, tabulate, write
 
 # Smaller shards balance better and lose less with a worker; each costs a file and a round trip.
@@ -58,7 +56,7 @@ def sweep_on(
         _fill(folder, client, running)
         about = metadata(folder.path) or {}
         if about["summary"]["games"] == 0:
-            raise ValueError("the family is empty: no game meets --where")
+            raise ValueError("the family is empty: no game meets where=")
         if request["top"] is not None:
             folder.merge()
         if plot is not None:
@@ -129,7 +127,7 @@ class Folder:
     def merge(self) -> None:
         """Replaces the shards' records by those of the whole family."""
         if not self._records.exists():
-            write(read(self.path), self._records)
+            Running(progress=False).call(_native.copy, str(self.path), str(self._records))
             self._drop_parts()
 
     def _drop_parts(self) -> None:
@@ -187,20 +185,17 @@ def sweep_shard(request_json: str, games: bytes | None, threads: int, version: s
         raise RuntimeError(f"a worker has grundy {_native.VERSION}, but the client has {version}")
     request, running = json.loads(request_json), Running(threads, False)
     with tempfile.TemporaryDirectory(prefix="grundy-") as scratch:
-        path, changes = os.path.join(scratch, "shard.parquet"), dict[str, Any]()
-        if games is not None:
-            changes["games"] = os.path.join(scratch, "games.txt")
-            Path(changes["games"]).write_bytes(games)
-        # Records lose their order in the family, which an unproved one needs if it is displaced.
-        in_order = request["top"] is not None and ranks_unproved(request)
-        if in_order:
-            changes |= {"top": None, "by": None, "per": None}
-        tabulate("sweep", request | changes, path, None, running)
-        if changes:
-            table, about = read(path), metadata(path) or {}
+        path, listed = Path(scratch, "shard.parquet"), Path(scratch, "games.txt")
+        if games is None:
+            tabulate("sweep", request, path, None, running)
+        else:
+            listed.write_bytes(games)
+            tabulate("sweep", request | {"games": str(listed)}, path, None, running)
+            # The shard names the client's list, not this copy of it.
+            about = metadata(path) or {}
             about["request"] |= request
-            write(remember(contenders(table, request) if in_order else table.clone(), about), path)
-        return Path(path).read_bytes()
+            write(remember(read(path).clone(), about), path)
+        return path.read_bytes()
 
 
 def _described(summary: dict[str, Any]) -> str:

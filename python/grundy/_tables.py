@@ -132,12 +132,7 @@ def read(path: PathLike) -> pl.DataFrame:
     shards of a sweep with `top` are merged into the records of the whole family.
     """
     table, about = Running().call(_native.read, path_of(path), room())
-    about = json.loads(about)
-    if os.path.isdir(path_of(path)) and about and about.get("request", {}).get("top"):
-        from ._records import records
-
-        return remember(records(_frame(table, None), about["request"]), about)
-    return _frame(table, about)
+    return _frame(table, json.loads(about))
 
 
 def write(table: Source, out: PathLike) -> Stored:

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
 use crate::text::suggestion;
 use crate::{Error, Result};
 
@@ -200,6 +203,54 @@ impl Batch {
     }
 }
 
+/// What a table says of itself. Parquet keeps it as JSON, under the key `grundy`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Metadata {
+    /// For a table in print.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caption: Option<String>,
+    /// The rows and columns, from 0, of the cells that it sets in bold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bold: Option<Vec<(usize, usize)>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub format_version: Option<u64>,
+    /// That of the program which wrote it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    /// The `command` that reproduces the table, and that command's arguments.
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub request: Value,
+    /// What that command found, and the number of `rows`.
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub summary: Value,
+    /// In a part of a family's table, a checksum of the whole family.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub family: Option<String>,
+    /// Any keys of a later release.
+    #[serde(flatten)]
+    pub other: Map<String, Value>,
+}
+
+impl Metadata {
+    /// How many rows the table had when it was written.
+    pub fn rows(&self) -> Option<u64> {
+        self.summary["rows"].as_u64()
+    }
+
+    pub fn with_rows(mut self, rows: u64) -> Self {
+        if self.summary.is_object() || self.summary.is_null() {
+            self.summary["rows"] = rows.into();
+        }
+        self
+    }
+
+    /// The JSON that is stored; null if there is nothing to say.
+    pub fn json(&self) -> Value {
+        if *self == Self::default() { Value::Null } else { serde_json::json!(self) }
+    }
+}
+
 /// Takes a job's batches, in order.
 pub type Sink<'a> = dyn FnMut(Batch) -> Result<()> + Send + 'a;
 
@@ -207,8 +258,8 @@ pub type Sink<'a> = dyn FnMut(Batch) -> Result<()> + Send + 'a;
 pub trait Source: Sync {
     fn fields(&self) -> &[Field];
 
-    /// The JSON under the metadata key `grundy`, if the table still has it.
-    fn metadata(&self) -> Option<&serde_json::Value>;
+    /// What the table says of itself, unless another program has dropped that.
+    fn metadata(&self) -> Option<&Metadata>;
 
     /// Gives all rows in order, as batches of just `columns` (places in [`Source::fields`]).
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()>;
@@ -219,7 +270,7 @@ pub trait Source: Sync {
 pub struct Frame {
     pub fields: Vec<Field>,
     pub rows: Batch,
-    pub metadata: Option<serde_json::Value>,
+    pub metadata: Option<Metadata>,
 }
 
 impl Source for Frame {
@@ -227,7 +278,7 @@ impl Source for Frame {
         &self.fields
     }
 
-    fn metadata(&self) -> Option<&serde_json::Value> {
+    fn metadata(&self) -> Option<&Metadata> {
         self.metadata.as_ref()
     }
 

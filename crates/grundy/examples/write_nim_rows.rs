@@ -22,7 +22,7 @@ fn main() -> Result<()> {
     let start = Instant::now();
     let mut writer = Writer::create(Path::new(&words[2]), &["h1", "h2", "h3"].map(Field::int))?;
     batches.into_iter().try_for_each(|batch| writer.write(batch))?;
-    writer.finish(&serde_json::json!({}))?;
+    writer.finish(&Default::default())?;
     println!("{} {}", start.elapsed().as_secs_f64(), rows.len());
     Ok(())
 }

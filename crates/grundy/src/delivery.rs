@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use grundy_core::durable::{AtomicFile, folder_of};
-use grundy_core::table::{Batch, Field, Source};
+use grundy_core::table::{Batch, Field, Frame, Metadata, Source};
+use grundy_sweep::Destination;
 use grundy_tables::{FORMAT_VERSION, Format, Writer};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -12,18 +13,23 @@ use tempfile::TempDir;
 use crate::figures::PendingFigure;
 use crate::{Control, Error, Output, Report, Result, Rows, VERSION};
 
-/// The JSON that a table carries: its format, the request that reproduces it, and the summary.
-pub(crate) fn metadata(command: &str, request: &impl Serialize, summary: &impl Serialize) -> Value {
+/// What a table says of itself: its format, the request that reproduces it, and the summary.
+pub(crate) fn metadata(
+    command: &str,
+    request: &impl Serialize,
+    summary: &impl Serialize,
+) -> Metadata {
     let mut whole = json!({ "command": command });
     if let Value::Object(arguments) = json!(request) {
         arguments.into_iter().for_each(|(key, value)| whole[key] = value);
     }
-    json!({
-        "format_version": FORMAT_VERSION,
-        "version": VERSION,
-        "request": whole,
-        "summary": summary,
-    })
+    Metadata {
+        format_version: Some(FORMAT_VERSION),
+        version: Some(VERSION.to_owned()),
+        request: whole,
+        summary: json!(summary),
+        ..Metadata::default()
+    }
 }
 
 /// The open ends of an [`Output`].
@@ -117,8 +123,17 @@ impl Delivery {
         summary: S,
         control: &Control,
     ) -> Result<Report<S>> {
-        let mut metadata = metadata(command, request, &summary);
-        metadata["summary"]["rows"] = self.count.into();
+        self.finish_with(metadata(command, request, &summary), summary, control)
+    }
+
+    /// As [`Delivery::finish`], with the [`metadata`] given.
+    pub fn finish_with<S>(
+        self,
+        metadata: Metadata,
+        summary: S,
+        control: &Control,
+    ) -> Result<Report<S>> {
+        let metadata = metadata.with_rows(self.count);
         let sealed = self.file.map(|writer| writer.seal(&metadata)).transpose()?;
         control.check()?;
         // The table may have taken hours, so it is kept even if its figure then fails.
@@ -139,9 +154,22 @@ impl Delivery {
             };
             figure.draw(&*table, control)?;
         }
-        let mut frame = Rows::new(&self.fields, self.kept).into_frame();
-        frame.metadata = Some(metadata);
+        let frame = Frame { fields: self.fields, rows: self.kept, metadata: Some(metadata) };
         Ok(Report { rows: Rows::from_frame(frame), row_count: self.count, summary })
+    }
+}
+
+impl Destination for Delivery {
+    fn wants_rows(&self) -> bool {
+        self.wants_rows()
+    }
+
+    fn write(&mut self, batch: Batch) -> Result<()> {
+        self.write(batch)
+    }
+
+    fn skip(&mut self, rows: u64) {
+        self.skip(rows);
     }
 }
 

@@ -25,6 +25,7 @@ mod output;
 mod positions;
 mod research;
 mod rows;
+mod stored;
 mod verify;
 
 pub use figures::*;
@@ -42,6 +43,7 @@ pub use output::{Output, Report};
 pub use positions::*;
 pub use research::*;
 pub use rows::Rows;
+pub use stored::{listed_games, open_table};
 pub use verify::{Verification, VerifyRequest, verify};
 
 /// The program's version.

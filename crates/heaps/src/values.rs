@@ -26,6 +26,19 @@ pub struct Piece {
     pub cells: Vec<i64>,
 }
 
+impl Piece {
+    /// Its heaps and their values.
+    pub fn columns(self, p_positions: bool) -> [Vec<i64>; 2] {
+        match p_positions {
+            true => {
+                let zeros = vec![0; self.cells.len()];
+                [self.cells, zeros]
+            }
+            false => [self.heaps.map(|heap| heap as i64).collect(), self.cells],
+        }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 enum Record {
     Piece(Piece),
@@ -75,11 +88,6 @@ impl Place {
         }
     }
 
-    /// The start of the game in `slot`, with no checkpoint.
-    pub fn at(slot: u64) -> Self {
-        Self { slot, ..Self::default() }
-    }
-
     /// Records that every game before `slot` is delivered, and commits that if it is due or `now`.
     pub fn finish_before(&mut self, slot: u64, now: bool) -> Result<()> {
         self.move_to(slot);
@@ -112,6 +120,18 @@ impl Job<'_> {
         self.other(game, checkpoint, &mut Place::default(), visit)
     }
 
+    /// The request as a checkpoint's key has it.
+    pub fn flags(&self) -> String {
+        format!(
+            "--from {} --to {}{}{}{}",
+            self.heaps.start(),
+            self.heaps.end(),
+            misere_flag(self.analyst.play),
+            if self.p_positions { " --p-positions" } else { "" },
+            self.analyst.limit.map_or(String::new(), |limit| format!(" --limit {limit}")),
+        )
+    }
+
     /// Opens the checkpoint of the game or family with this `key`, and delivers its pieces again.
     pub fn open(
         &self,
@@ -122,14 +142,7 @@ impl Job<'_> {
     ) -> Result<Place> {
         let mut place = Place::default();
         let Some(path) = checkpoint else { return Ok(place) };
-        let flags = format!(
-            "--from {} --to {}{}{}{}",
-            self.heaps.start(),
-            self.heaps.end(),
-            misere_flag(self.analyst.play),
-            if self.p_positions { " --p-positions" } else { "" },
-            self.analyst.limit.map_or(String::new(), |limit| format!(" --limit {limit}")),
-        );
+        let flags = self.flags();
         let description = format!("values {} {flags}", shortened(typed, 80));
         let request = Request { key: format!("values {key} {flags}"), description };
         let journal = Journal::open(path, &request, |record| {

@@ -1,8 +1,7 @@
 //! A table that lists only P-positions, with the heaps between them put back as N-positions.
 
-use grundy_core::table::{Batch, Column, Field, Sink, Source, Texts};
+use grundy_core::table::{Batch, Column, Field, Metadata, Sink, Source, Texts};
 use grundy_core::{Error, Result, argument};
-use serde_json::Value;
 
 use crate::rows::PackedRows;
 
@@ -43,7 +42,7 @@ impl Source for Outcomes {
         &self.fields
     }
 
-    fn metadata(&self) -> Option<&Value> {
+    fn metadata(&self) -> Option<&Metadata> {
         None
     }
 

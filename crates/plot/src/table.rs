@@ -101,7 +101,9 @@ impl<'a> FigureTable<'a> {
     }
 
     fn part(&self, section: &str, key: &str) -> Option<&'a Value> {
-        self.source.metadata()?.get(section)?.get(key).filter(|value| !value.is_null())
+        let metadata = self.source.metadata()?;
+        let section = if section == "request" { &metadata.request } else { &metadata.summary };
+        section.get(key).filter(|value| !value.is_null())
     }
 
     pub fn asked(&self, flag: &str) -> bool {

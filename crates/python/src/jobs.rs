@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::arrow::{Gatherer, Table};
-use crate::waiting::Running;
+use crate::waiting::{Running, keyword};
 
 pub fn parsed<T: DeserializeOwned>(request: &str) -> Result<T> {
     serde_json::from_str(request).map_err(|cause| {
@@ -101,14 +101,17 @@ pub fn tabulate(
         let (rows, count, text) = match job {
             "values" => parts(grundy::values(&parsed(request)?, output, control)?),
             "period" => parts(grundy::period(&parsed(request)?, output, control)?),
-            "sweep" => parts(grundy::sweep(&parsed(request)?, output, control)?),
+            "sweep" => {
+                let report = grundy::sweep(&parsed(request)?, output, control)?;
+                (report.rows, report.row_count, report.summary.text(keyword).to_string())
+            }
             "table" => parts(grundy::table(&parsed(request)?, output, control)?),
             "grid" => parts(grundy::grid(&parsed(request)?, output, control)?),
             _ => return Err(Error::input(format!("there is no job '{job}'"))),
         };
         let frame = rows.into_frame();
         let gatherer = std::mem::take(&mut *gathered.lock().expect("a panic ends the job"));
-        let metadata = frame.metadata.unwrap_or_default().to_string();
+        let metadata = frame.metadata.unwrap_or_default().json().to_string();
         Ok((gatherer.finish(&frame.fields), count, metadata, text))
     })
 }

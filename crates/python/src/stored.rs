@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use grundy::{Control, Error, Result};
 use grundy_core::durable::AtomicFile;
-use grundy_core::table::{Sink, Source};
+use grundy_core::table::{Metadata, Sink, Source};
 use grundy_tables::Writer;
 use pyo3::prelude::*;
 
@@ -23,7 +23,7 @@ fn with_table<T: Send>(
     control: &Control,
     job: impl FnOnce(&dyn Source) -> Result<T> + Send,
 ) -> Result<T> {
-    on_pool(|| job(&*grundy_tables::open_with(path, control)?))
+    on_pool(|| job(&*grundy::open_table(path, control)?))
 }
 
 /// Gives `sink` every column, and counts the rows.
@@ -38,7 +38,7 @@ fn scan(table: &dyn Source, control: &Control, sink: &mut Sink<'_>) -> Result<u6
 }
 
 fn json_of(table: &dyn Source) -> String {
-    table.metadata().unwrap_or_default().to_string()
+    serde_json::json!(table.metadata()).to_string()
 }
 
 /// A table's metadata as JSON.
@@ -72,7 +72,11 @@ pub fn copy(py: Python<'_>, path: PathBuf, out: PathBuf, running: Running) -> Py
             let mut writer = Writer::create(&out, table.fields())?;
             let rows = scan(table, control, &mut |batch| writer.write(batch))?;
             // A user's own table has no request, but it still says which format it is in.
-            let bare = serde_json::json!({ "format_version": grundy_tables::FORMAT_VERSION, "version": grundy::VERSION });
+            let bare = Metadata {
+                format_version: Some(grundy_tables::FORMAT_VERSION),
+                version: Some(grundy::VERSION.to_owned()),
+                ..Metadata::default()
+            };
             writer.finish(table.metadata().unwrap_or(&bare))?;
             Ok(rows)
         })
@@ -97,7 +101,7 @@ pub fn listed_games(py: Python<'_>, path: PathBuf, running: Running) -> PyResult
             lines.extend([&game.replace(['\n', '\r'], " "), "\n"]);
             Ok(())
         };
-        on_pool(|| grundy_tables::games(&path, &mut add))?;
+        on_pool(|| grundy::listed_games(&path, control, &mut add))?;
         Ok(lines.into_bytes())
     })
 }

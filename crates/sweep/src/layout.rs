@@ -1,11 +1,12 @@
 //! A sweep's columns. While it runs, every column but `game` is a vector of integers.
 
-use grundy_core::family::{Family, RESULT_COLUMNS as RESULTS, STATISTIC_COLUMNS as STATISTICS};
+use grundy_core::family::Family;
 use grundy_core::period::Status;
 use grundy_core::table::{Batch, Column, Data, Field, Texts};
 use grundy_core::text::suggestion;
 use grundy_core::{Error, Result};
-use serde::{Deserialize, Serialize};
+
+use crate::Measure;
 
 /// The cell that stands for a null.
 pub const NULL: i64 = i64::MIN;
@@ -14,78 +15,43 @@ pub const NULL: i64 = i64::MIN;
 pub const STATUSES: [Status; 3] = [Status::Proved, Status::Conjectured, Status::Open];
 pub const PROVED: i64 = 0;
 
-/// Places among [`RESULTS`].
-pub const STATUS: usize = 0;
-pub const PREPERIOD: usize = 1;
-pub const PERIOD: usize = 2;
-pub const SALTUS: usize = 3;
-pub const MAX_GRUNDY: usize = 4;
-pub const OUTCOME_PREPERIOD: usize = 5;
-pub const OUTCOME_PERIOD: usize = 6;
-pub const MOST_RESULTS: usize = RESULTS.len() + STATISTICS.len();
-
-/// Which sequence's period is sought.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Of {
-    /// The Grundy values.
-    #[serde(alias = "values")]
-    Grundy,
-    /// The outcomes, P or N.
-    #[serde(alias = "outcomes")]
-    Outcome,
-    /// Both, in a sweep; the status is that of the Grundy values.
-    Both,
+pub fn status_cell(status: Status) -> i64 {
+    STATUSES.iter().position(|&known| known == status).expect("every status has a cell") as i64
 }
 
-impl Of {
-    /// The word on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Grundy => "grundy",
-            Self::Outcome => "outcome",
-            Self::Both => "both",
-        }
-    }
-}
-
-/// The integer columns of one sweep.
+/// The integer columns of one sweep: the family's own, then the measure's.
 #[derive(Clone, Debug)]
 pub struct Layout {
     pub names: Vec<String>,
-    /// How many of them are the family's own; the results follow.
-    pub own: usize,
-    pub of: Of,
+    /// The place of the measure's main column.
+    pub main: usize,
+    /// The place of the column `status`. Without one, every row is proved.
+    pub(crate) status: Option<usize>,
+    /// The columns that are null in every row, each with the reason.
+    empty: Vec<(usize, String)>,
 }
 
 impl Layout {
-    pub fn new(family: &Family, of: Of) -> Self {
-        let statistics = if family.takes_and_breaks() { &STATISTICS[..] } else { &[] };
-        let results = RESULTS.iter().chain(statistics).map(|&name| name.to_owned());
-        let names = family.columns().iter().cloned().chain(results).collect();
-        Self { names, own: family.columns().len(), of }
+    pub fn new(family: &Family, measure: &dyn Measure) -> Self {
+        let measured = measure.columns().into_iter().map(str::to_owned);
+        let names: Vec<String> = family.columns().iter().cloned().chain(measured).collect();
+        let empty = (family.columns().len()..names.len())
+            .filter_map(|column| Some((column, measure.why_empty(&names[column])?)))
+            .collect();
+        let layout = Self::named(names, measure.main_column());
+        Self { empty, ..layout.expect("a measure has its main column") }
+    }
+
+    /// The layout with these columns, if `main` is among them.
+    pub(crate) fn named(names: Vec<String>, main: &str) -> Option<Self> {
+        let place = |name: &str| names.iter().position(|known| known == name);
+        Some(Self { main: place(main)?, status: place("status"), names, empty: Vec::new() })
     }
 
     pub fn fields(&self) -> Vec<Field> {
         let field =
             |name: &String| if name == "status" { Field::text(name) } else { Field::int(name) };
         std::iter::once(Field::text("game")).chain(self.names.iter().map(field)).collect()
-    }
-
-    pub fn status(&self) -> usize {
-        self.own + STATUS
-    }
-
-    /// The column of the period that the status speaks of; its preperiod's is the one before.
-    pub fn period(&self) -> usize {
-        self.own + if self.of == Of::Outcome { OUTCOME_PERIOD } else { PERIOD }
-    }
-
-    /// Whether a column's cell means something only in a proved row.
-    pub fn needs_proof(&self, column: usize) -> bool {
-        let result = column.checked_sub(self.own);
-        matches!(result, Some(PREPERIOD | PERIOD | SALTUS | OUTCOME_PREPERIOD | OUTCOME_PERIOD))
     }
 
     /// The place of the column `name`, which must be one that this sweep fills.
@@ -96,29 +62,16 @@ impl Layout {
             let (all, hint) = (self.names.join(", "), suggestion(name, names()));
             Error::input(format!("there is no column '{name}' of numbers (there are {all}){hint}"))
         })?;
-        let needed = match column.checked_sub(self.own) {
-            None | Some(STATUS) => return Ok(column),
-            Some(OUTCOME_PREPERIOD | OUTCOME_PERIOD) => Of::Outcome,
-            Some(_) => Of::Grundy,
-        };
-        if self.of == needed || self.of == Of::Both {
-            return Ok(column);
+        match self.empty.iter().find(|(empty, _)| *empty == column) {
+            Some((_, why)) => Err(Error::input(format!("the column {name} is empty {why}"))),
+            None => Ok(column),
         }
-        let other = match (name.strip_prefix("outcome_"), name.ends_with("period")) {
-            (Some(plain), _) => format!("the column {plain}, or "),
-            (None, true) => format!("the column outcome_{name}, or "),
-            (None, false) => String::new(),
-        };
-        let of = self.of.name();
-        Err(Error::input(format!(
-            "the column {name} is empty with --of {of}; use {other}--of both"
-        )))
     }
 
     /// The rows as a table has them.
-    pub fn batch(&self, games: Texts, cells: Vec<Vec<i64>>) -> Batch {
+    pub(crate) fn batch(&self, games: Texts, cells: Vec<Vec<i64>>) -> Batch {
         let columns = cells.into_iter().enumerate().map(|(column, mut cells)| {
-            if column == self.status() {
+            if Some(column) == self.status {
                 let mut texts = Texts::default();
                 cells.iter().for_each(|&cell| texts.push(STATUSES[cell as usize].name()));
                 return texts.into();

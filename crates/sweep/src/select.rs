@@ -1,14 +1,25 @@
-//! `--top` and `--check`: which rows a sweep gives.
+//! Records and checks: which rows a sweep gives.
 
 use grundy_core::expr::Expr;
-use grundy_core::family::{Members, key};
+use grundy_core::family::key;
 use grundy_core::text::shortened;
-use grundy_core::{Error, Result};
+use grundy_core::{Error, Result, argument};
+use serde::Deserialize;
 
 use crate::layout::{Layout, NULL, PROVED};
+use crate::measure::Unnamed;
 use crate::tally::{MAX_RECORDS, Ranked, Tally, UNPROVED_KEPT, too_many_records};
 
-/// `--top K --by COLUMN --per COLUMN`.
+/// A selection as a request words it.
+#[derive(Deserialize)]
+pub struct Choice {
+    pub top: Option<u64>,
+    pub by: Option<String>,
+    pub per: Option<String>,
+    pub check: Option<String>,
+}
+
+/// The `keep` proved rows that are largest in the column `by`, for each value in the column `per`.
 #[derive(Clone, Copy, Debug)]
 pub struct Top {
     pub keep: usize,
@@ -20,79 +31,88 @@ pub struct Top {
 pub struct Selection {
     pub top: Option<Top>,
     pub check: Option<Expr>,
+    /// Only for merging shards that did so themselves.
+    pub(crate) ranks_unproved: bool,
 }
 
 impl Selection {
-    pub fn new(
-        layout: &Layout,
-        top: Option<u64>,
-        by: Option<&str>,
-        per: Option<&str>,
-        check: Option<&str>,
-    ) -> Result<Self> {
+    pub fn new(layout: &Layout, Choice { top, by, per, check }: &Choice) -> Result<Self> {
         let number = |name: &str| match layout.column(name)? {
-            column if column == layout.status() => Err(Error::input("the status is not a number")),
+            column if Some(column) == layout.status => {
+                Err(Error::input("the status is not a number"))
+            }
             column => Ok(column),
         };
-        let top = match top {
-            None if by.or(per).is_some() => return Err(Error::input("--by and --per need --top")),
+        let top = match *top {
+            None if by.is_some() || per.is_some() => {
+                let [by, per, top] = ["by", "per", "top"].map(argument);
+                return Err(Error::input(format!("{by} and {per} need {top}")));
+            }
             None => None,
-            Some(0) => return Err(Error::input("--top must be at least 1")),
+            Some(0) => return Err(Error::input(format!("{} must be at least 1", argument("top")))),
             Some(keep) if keep > MAX_RECORDS => return Err(too_many_records()),
-            Some(keep) => Some(Top {
-                keep: keep as usize,
-                by: by.map_or(Ok(layout.period()), number).map_err(|e| e.within("--by"))?,
-                per: per
-                    .map(|name| layout.column(name))
-                    .transpose()
-                    .map_err(|e| e.within("--per"))?,
-            }),
+            Some(keep) => {
+                let by = by.as_deref().map_or(Ok(layout.main), number);
+                let per = per.as_deref().map(|name| layout.column(name)).transpose();
+                Some(Top {
+                    keep: keep as usize,
+                    by: by.map_err(|e| e.within(argument("by")))?,
+                    per: per.map_err(|e| e.within(argument("per")))?,
+                })
+            }
         };
         let names: Vec<&str> = layout.names.iter().map(String::as_str).collect();
-        let check = check.map(|text| {
+        let check = check.as_deref().map(|text| {
             let check = Expr::condition(text, &names)?;
             check.variables().try_for_each(|column| number(names[column]).map(drop))?;
             Ok(check)
         });
-        Ok(Self { top, check: check.transpose().map_err(|e: Error| e.within("--check"))? })
+        let check = check.transpose().map_err(|e: Error| e.within(argument("check")))?;
+        Ok(Self { top, check, ranks_unproved: false })
     }
 
-    /// The same text for two selections only if they choose alike.
-    pub fn fingerprint(&self) -> String {
+    /// How many records a group has.
+    pub(crate) fn keep(&self) -> usize {
+        self.top.map_or(0, |top| top.keep)
+    }
+
+    /// The same text for two selections only if they choose alike. It is part of a checkpoint's
+    /// [`key`], and so is the order of the columns.
+    pub(crate) fn fingerprint(&self) -> String {
         let top = |Top { keep, by, per }| format!("({keep}, {by}, {})", key::optional(per));
         let top = key::optional(self.top.map(top));
         format!("top {top} check {}", key::condition(self.check.as_ref()))
     }
 
-    /// The tally of some rows, and those of them that go straight to the table (`None` for all).
-    pub fn apply(
+    /// The tally of `rows`, and those of them that go straight to the table (`None` for all).
+    /// `name` gives the game in a slot.
+    pub(crate) fn apply(
         &self,
         layout: &Layout,
-        members: &Members,
-        columns: &[Vec<i64>],
+        rows: &Unnamed,
+        name: &dyn Fn(u64) -> String,
     ) -> Result<(Tally, Option<Vec<usize>>)> {
-        let (statuses, periods) = (&columns[layout.status()], &columns[layout.period()]);
-        let ranked = |score: i64, row: usize| Ranked::new(score, members.slots[row], columns, row);
-        let rows = 0..members.len();
+        let statuses = layout.status.map_or(&[][..], |status| &rows.columns[status]);
+        let is_proved = |row: usize| statuses.get(row).is_none_or(|&status| status == PROVED);
+        let ranked = |score: i64, row: usize| Ranked::new(score, rows, row);
 
         let mut tally = Tally::default();
         let mut unproved = Vec::new();
         if statuses.iter().fold(0, |any, status| any | status) != PROVED {
-            unproved.extend(rows.clone().filter(|&row| statuses[row] != PROVED));
+            unproved.extend((0..statuses.len()).filter(|&row| !is_proved(row)));
         }
-        tally.statuses[PROVED as usize] = (rows.len() - unproved.len()) as u64;
         unproved.iter().for_each(|&row| tally.statuses[statuses[row] as usize] += 1);
-        let mut longest = (NULL, 0);
-        for (row, &period) in periods.iter().enumerate() {
-            if period > longest.0 && statuses[row] == PROVED {
-                longest = (period, row);
+        let mut best = (NULL, 0);
+        for (row, &score) in rows.columns[layout.main].iter().enumerate() {
+            if score > best.0 && is_proved(row) {
+                best = (score, row);
             }
         }
-        tally.longest = (longest.0 != NULL).then(|| ranked(longest.0, longest.1));
+        tally.best = (best.0 != NULL).then(|| ranked(best.0, best.1));
 
         let mut refuting = None;
         if let Some(check) = &self.check {
-            let (counterexamples, undecided) = sift(check, members, columns, statuses)?;
+            let (counterexamples, undecided) = sift(check, rows, is_proved, name)?;
             tally.counterexamples = counterexamples.len() as u64;
             tally.undecided = undecided.len() as u64;
             (refuting, unproved) = (Some(counterexamples), undecided);
@@ -106,21 +126,20 @@ impl Selection {
             }
             return Ok((tally, refuting));
         };
-        let (scores, needs_proof) = (&columns[by], layout.needs_proof(by));
-        let groups = per.map(|per| &columns[per]);
+        let (scores, groups) = (&rows.columns[by], per.map(|per| &rows.columns[per]));
         // Nearly every row is turned away by the bar of the last row's group.
         let mut bar = (0, NULL);
         let mut offer = |row: usize| {
             let (score, group) = (scores[row], groups.map_or(0, |groups| groups[row]));
             let falls_short = group == bar.0 && score <= bar.1;
-            if !falls_short && score != NULL && (statuses[row] == PROVED || !needs_proof) {
+            if !falls_short && score != NULL && (is_proved(row) || self.ranks_unproved) {
                 let worst = tally.records.offer(keep, group, score, || ranked(score, row));
                 bar = (group, worst.unwrap_or(NULL));
             }
         };
         match refuting {
             Some(chosen) => chosen.into_iter().for_each(&mut offer),
-            None => rows.for_each(&mut offer),
+            None => (0..scores.len()).for_each(&mut offer),
         }
         Ok((tally, Some(Vec::new())))
     }
@@ -129,21 +148,21 @@ impl Selection {
 /// The rows that refute `check`, and those that leave it undecided.
 fn sift(
     check: &Expr,
-    members: &Members,
-    columns: &[Vec<i64>],
-    statuses: &[i64],
+    Unnamed { slots, columns }: &Unnamed,
+    is_proved: impl Fn(usize) -> bool,
+    name: &dyn Fn(u64) -> String,
 ) -> Result<(Vec<usize>, Vec<usize>)> {
     let used: Vec<usize> = check.variables().collect();
     let (mut cells, mut stack) = (vec![0; columns.len()], Vec::new());
     let (mut counterexamples, mut undecided) = (Vec::new(), Vec::new());
-    for (row, &status) in statuses.iter().enumerate() {
+    for (row, &slot) in slots.iter().enumerate() {
         used.iter().for_each(|&column| cells[column] = columns[column][row]);
-        if status != PROVED || used.iter().any(|&column| cells[column] == NULL) {
+        if !is_proved(row) || used.iter().any(|&column| cells[column] == NULL) {
             undecided.push(row);
             continue;
         }
         let holds = check.eval(&cells, &mut stack).map_err(|error| {
-            error.within(format!("--check: for {}", shortened(&members.game(row).to_string(), 60)))
+            error.within(format!("{}: for {}", argument("check"), shortened(&name(slot), 60)))
         })?;
         if holds == 0 {
             counterexamples.push(row);

@@ -1,13 +1,16 @@
 //! What a sweep remembers of the rows that have passed: counts, records and unproved games.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::{BTreeMap, BinaryHeap, HashSet};
 
 use grundy_core::text::grouped;
-use grundy_core::{Error, Result};
+use grundy_core::{Error, Result, argument};
 use serde::{Deserialize, Serialize};
 
-/// The most rows that `--top` keeps, in all groups together.
+use crate::layout::{Layout, PROVED};
+use crate::measure::Unnamed;
+
+/// The most records that a sweep keeps, in all groups together.
 pub const MAX_RECORDS: u64 = 1_000_000;
 /// The first this many unproved games are remembered.
 pub const UNPROVED_KEPT: usize = 1000;
@@ -17,16 +20,13 @@ pub const UNPROVED_KEPT: usize = 1000;
 pub struct Ranked {
     pub score: i64,
     pub slot: Reverse<u64>,
-    pub cells: Vec<i64>,
+    pub cells: Reverse<Vec<i64>>,
 }
 
 impl Ranked {
-    pub fn new(score: i64, slot: u64, columns: &[Vec<i64>], row: usize) -> Self {
-        Self {
-            score,
-            slot: Reverse(slot),
-            cells: columns.iter().map(|column| column[row]).collect(),
-        }
+    pub fn new(score: i64, rows: &Unnamed, row: usize) -> Self {
+        let cells = rows.columns.iter().map(|column| column[row]).collect();
+        Self { score, slot: Reverse(rows.slots[row]), cells: Reverse(cells) }
     }
 }
 
@@ -69,27 +69,32 @@ impl Records {
     }
 }
 
-/// The account of a run of slots.
+/// The account of a run of slots. Checkpoints hold it, so the order of its fields is fixed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tally {
     /// Games that are proved, conjectured and open.
     pub statuses: [u64; 3],
     pub counterexamples: u64,
     pub undecided: u64,
-    /// The proved game with the longest period.
-    pub longest: Option<Ranked>,
+    /// The proved row that is largest in the main column.
+    pub best: Option<Ranked>,
     /// The first games that are not proved, or that a check leaves undecided.
     pub unproved: Vec<Ranked>,
     pub records: Records,
 }
 
 impl Tally {
-    /// Adds the tally of the slots that follow; `keep` is that of `--top`.
+    /// Counts as proved those of its `games` that have no other status.
+    pub fn count(&mut self, games: usize) {
+        self.statuses[PROVED as usize] = games as u64 - self.statuses[1..].iter().sum::<u64>();
+    }
+
+    /// Adds the tally of the slots that follow, keeping `keep` records in a group.
     pub fn add(&mut self, later: Tally, keep: usize) -> Result<()> {
         self.statuses.iter_mut().zip(later.statuses).for_each(|(count, more)| *count += more);
         self.counterexamples += later.counterexamples;
         self.undecided += later.undecided;
-        self.longest = self.longest.take().max(later.longest);
+        self.best = self.best.take().max(later.best);
         let room = UNPROVED_KEPT - self.unproved.len();
         self.unproved.extend(later.unproved.into_iter().take(room));
         for (group, row) in later.records.into_rows() {
@@ -100,8 +105,24 @@ impl Tally {
         }
         Ok(())
     }
+
+    /// Whether an unproved game is among the records.
+    pub fn ranks_unproved(&self, layout: &Layout) -> bool {
+        let mut rows = self.records.groups.values().flatten();
+        layout.status.is_some_and(|status| rows.any(|row| row.0.cells.0[status] != PROVED))
+    }
+
+    /// The records, and then the unproved games, any of which might have beaten them.
+    pub fn into_rows(self, layout: &Layout) -> Unnamed {
+        let mut rows: Vec<Ranked> = self.records.into_rows().map(|(_, row)| row).collect();
+        let listed: HashSet<_> = rows.iter().map(|row| row.slot).collect();
+        rows.extend(self.unproved.into_iter().filter(|row| !listed.contains(&row.slot)));
+        let column = |column: usize| rows.iter().map(|row| row.cells.0[column]).collect();
+        let slots = rows.iter().map(|row| row.slot.0).collect();
+        Unnamed { slots, columns: (0..layout.names.len()).map(column).collect() }
+    }
 }
 
 pub fn too_many_records() -> Error {
-    Error::limit(format!("--top keeps at most {} rows in all", grouped(MAX_RECORDS)))
+    Error::limit(format!("{} keeps at most {} rows in all", argument("top"), grouped(MAX_RECORDS)))
 }

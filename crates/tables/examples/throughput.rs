@@ -36,7 +36,7 @@ fn main() -> Result<()> {
         writing += start.elapsed();
     }
     let start = Instant::now();
-    writer.finish(&serde_json::Value::Null)?;
+    writer.finish(&Default::default())?;
     println!("write: {:.2?}", writing + start.elapsed());
     for columns in [vec![3, 5], (0..fields.len()).collect()] {
         let start = Instant::now();

@@ -9,8 +9,8 @@ mod text;
 mod writer;
 
 pub use format::Format;
-pub use open::{games, open, open_with};
-pub use parquet::is_decoding;
+pub use open::{GameVisitor, games, games_of, open, open_with};
+pub use parquet::{Dataset, is_decoding};
 pub use writer::Writer;
 
 /// The version of stored tables that this program writes, and the newest that it reads.

@@ -65,7 +65,7 @@ fn contents(path: &Path) -> Result<Contents> {
     }
 }
 
-/// Opens Parquet, a folder of Parquet shards, CSV, TSV, JSON or a b-file.
+/// Opens Parquet, a folder of Parquet files, CSV, TSV, JSON or a b-file.
 pub fn open(path: &Path) -> Result<Box<dyn Source>> {
     open_with(path, &Control::new())
 }
@@ -83,31 +83,28 @@ pub fn open_with(path: &Path, control: &Control) -> Result<Box<dyn Source>> {
     })
 }
 
-/// Visits the games of a list, or of a table's `game` column, each with its line or row number.
-pub fn games(path: &Path, visit: &mut dyn FnMut(u64, &str) -> Result<()>) -> Result<()> {
-    let column = |source: &dyn Source| {
-        find_field(source.fields(), GAME).map_err(|e| e.within(path.display()))
-    };
-    let mut row = 0;
-    let mut visit_cell = |cell: Cell<'_>| {
-        row += 1;
-        match cell {
-            Cell::Text(game) if !game.trim().is_empty() => visit(row, game.trim()),
-            _ => Err(Error::input(format!("{}: row {row} has no game", path.display()))),
-        }
-    };
-    let mut visit_batch = |batch: grundy_core::table::Batch| {
-        (0..batch.rows()).try_for_each(|i| visit_cell(batch.columns[0].cell(i)))
-    };
+/// Takes a game's line or row number, and its notation.
+pub type GameVisitor<'a> = dyn FnMut(u64, &str) -> Result<()> + Send + 'a;
+
+/// Visits the games of a list, or of a table's `game` column.
+pub fn games(path: &Path, visit: &mut GameVisitor) -> Result<()> {
     match contents(path)? {
         Contents::Lines | Contents::Stream => text::games(path, visit),
-        Contents::Json => {
-            let table = Json::open(path, &Control::new())?;
-            table.read(&[column(&table)?], &mut visit_batch)
-        }
-        Contents::Parquet => {
-            let table = Dataset::open(path, &Control::new())?;
-            table.read(&[column(&table)?], &mut visit_batch)
-        }
+        Contents::Json | Contents::Parquet => games_of(&*open(path)?, path, visit),
     }
+}
+
+/// Visits the `game` column of the table from `path`.
+pub fn games_of(table: &dyn Source, path: &Path, visit: &mut GameVisitor) -> Result<()> {
+    let column = find_field(table.fields(), GAME).map_err(|e| e.within(path.display()))?;
+    let mut row = 0;
+    table.scan(&[column], &mut |batch| {
+        (0..batch.rows()).try_for_each(|index| {
+            row += 1;
+            match batch.columns[0].cell(index) {
+                Cell::Text(game) if !game.trim().is_empty() => visit(row, game.trim()),
+                _ => Err(Error::input(format!("{}: row {row} has no game", path.display()))),
+            }
+        })
+    })
 }

@@ -4,9 +4,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use grundy_core::durable::AtomicFile;
-use grundy_core::table::{Batch, Data, Field, Kind};
+use grundy_core::table::{Batch, Data, Field, Kind, Metadata};
 use grundy_core::{Error, Result};
-use serde_json::Value;
 
 use crate::Format;
 use crate::parquet::ParquetWriter;
@@ -71,9 +70,8 @@ impl Writer {
         Self { output, encoder, kinds, failure: None }
     }
 
-    /// Before the first row: takes `caption` (text) and `bold` (`[row, column]` pairs, from 0) from
-    /// a table's metadata, for Markdown and LaTeX. Other formats have no use for them.
-    pub fn decorate(&mut self, metadata: &Value) {
+    /// Before the first row: takes the caption and the bold cells, for Markdown and LaTeX.
+    pub fn decorate(&mut self, metadata: &Metadata) {
         if let Encoder::Text(encoder) = &mut self.encoder {
             encoder.decorate(metadata);
         }
@@ -100,7 +98,7 @@ impl Writer {
     }
 
     /// Ends the table and gives the file its name. Only Parquet keeps `metadata`.
-    pub fn finish(self, metadata: &Value) -> Result<()> {
+    pub fn finish(self, metadata: &Metadata) -> Result<()> {
         match self.end(metadata)? {
             Target::File(file) => file.commit(),
             Target::Stream(_) => Ok(()),
@@ -108,17 +106,17 @@ impl Writer {
     }
 
     /// Ends the table but leaves it a draft, which [`crate::open`] can read before the commit.
-    pub fn seal(self, metadata: &Value) -> Result<AtomicFile> {
+    pub fn seal(self, metadata: &Metadata) -> Result<AtomicFile> {
         match self.end(metadata)? {
             Target::File(file) => Ok(file),
             Target::Stream(_) => Err(Error::input("a table on a stream cannot be read again")),
         }
     }
 
-    fn end(mut self, metadata: &Value) -> Result<Target> {
+    fn end(mut self, metadata: &Metadata) -> Result<Target> {
         self.failure.map_or(Ok(()), Err)?;
         match self.encoder {
-            Encoder::Parquet(encoder) => encoder.finish(metadata, &mut self.output)?,
+            Encoder::Parquet(encoder) => encoder.finish(&metadata.json(), &mut self.output)?,
             Encoder::Text(encoder) => encoder.finish(&mut self.output)?,
         }
         self.output.flush()?;

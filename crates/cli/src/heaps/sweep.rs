@@ -5,7 +5,7 @@ use grundy::{ErrorKind, Of, Result, SweepRequest};
 
 use super::{FamilyArguments, RunArguments};
 use crate::arguments::{OutputArguments, count};
-use crate::console::{Console, warn};
+use crate::console::{Console, flag, warn};
 use crate::exit;
 
 /// The rows shown without `-o`: of a whole family, and of those chosen by `--top` or `--check`.
@@ -82,11 +82,11 @@ impl Arguments {
         let output = self.output.output(console, preview)?;
         let report = console.work(|control| grundy::sweep(&request, output, control))?;
         let summary = &report.summary;
-        if let Some(warning) = summary.warning().filter(|_| console.json) {
+        if let Some(warning) = summary.warning_text(flag).filter(|_| console.json) {
             warn(warning);
         }
         // The verdict on a conjecture stands even if nobody reads it to the end.
-        match console.report(&report, &self.output, summary) {
+        match console.report(&report, &self.output, summary.text(flag)) {
             Err(error) if error.kind() != ErrorKind::Closed => return Err(error),
             _ => {}
         }

@@ -93,6 +93,11 @@ impl Members {
         self.slots.is_empty()
     }
 
+    /// The place of the member in `slot`.
+    pub fn index_of(&self, slot: u64) -> usize {
+        self.slots.partition_point(|&earlier| earlier < slot)
+    }
+
     /// Keeps the first `count` members.
     pub fn truncate(&mut self, count: usize) {
         if let Some(&end) = self.slots.get(count) {

@@ -17,7 +17,7 @@ pub use members::{Games, Members, SmallSet};
 
 use crate::expr::Expr;
 use crate::notation::{self, CodePattern, Pattern, SetKind, Subsets};
-use crate::{Error, HeapGame, Result};
+use crate::{Error, HeapGame, Result, argument};
 use list::List;
 use template::Template;
 
@@ -81,7 +81,10 @@ impl Family {
                 (Shape::Template(template), slots, names)
             }
             _ if !lets.is_empty() => {
-                return Err(Error::input("--let needs a template, such as sub:a,b,a+b"));
+                return Err(Error::input(format!(
+                    "{} needs a template, such as sub:a,b,a+b",
+                    argument("let")
+                )));
             }
             Pattern::Game(game) => (Shape::One(game), 1, names),
             Pattern::Codes(codes) => (Shape::Codes(codes.clone()), codes.len(), names),
@@ -91,10 +94,13 @@ impl Family {
             }
         };
         if filter.is_some() && columns.is_empty() {
-            return Err(Error::input("--where needs variables: a template or subsets(…)"));
+            return Err(Error::input(format!(
+                "{} needs variables: a template or subsets(…)",
+                argument("where")
+            )));
         }
         let filter = filter.map(|text| Expr::condition(text, &as_strs(&columns)));
-        let filter = filter.transpose().map_err(|e| e.within("--where"))?;
+        let filter = filter.transpose().map_err(|e| e.within(argument("where")))?;
         let family = Self { shape, slots, columns, filter };
         if let Shape::Template(template) = &family.shape {
             template.validate(&family)?;
@@ -184,7 +190,8 @@ impl Family {
     #[inline]
     fn admits(&self, cells: &[i64], stack: &mut Vec<i128>) -> Result<bool> {
         let Some(filter) = &self.filter else { return Ok(true) };
-        let value = filter.eval(cells, stack).map_err(|e| self.with(cells, e).within("--where"))?;
+        let value =
+            filter.eval(cells, stack).map_err(|e| self.with(cells, e).within(argument("where")))?;
         Ok(value != 0)
     }
 

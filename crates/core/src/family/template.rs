@@ -6,7 +6,7 @@ use super::{Family, MAX_MEMBERS, Members, is_column_name, too_many_members, with
 use crate::expr::{FUNCTIONS, Scope, Token, Tokens};
 use crate::notation::{Item, SetPattern, items};
 use crate::text::{grouped, suggestion};
-use crate::{Error, Result};
+use crate::{Error, Result, argument};
 
 const MAX_VARIABLES: usize = 32;
 /// The most combinations of all variables but the last. They are walked once to count the family,
@@ -32,7 +32,7 @@ pub fn variables(lets: &[String]) -> Result<Vec<Variable>> {
     let mut variables: Vec<Variable> = Vec::new();
     for clause in lets {
         let earlier: Vec<&str> = variables.iter().map(|v| v.name.as_str()).collect();
-        let variable = variable(clause, &earlier).map_err(|e| e.within("--let"))?;
+        let variable = variable(clause, &earlier).map_err(|e| e.within(argument("let")))?;
         variables.push(variable);
     }
     Ok(variables)
@@ -106,7 +106,7 @@ impl<'a> Cursor<'a> {
             });
             let names = self.variables.iter().map(|v| v.name.as_str());
             let (first, last) =
-                ends.map_err(|e| with_values(names, &self.values, e).within("--let"))?;
+                ends.map_err(|e| with_values(names, &self.values, e).within(argument("let")))?;
             if first <= last {
                 self.values.push(first);
                 self.ends.push((index, last));
@@ -208,7 +208,10 @@ impl Template {
             outer += slots;
         }
         if slots == 0 {
-            return Err(Error::input("the family is empty: a --let range is always reversed"));
+            return Err(Error::input(format!(
+                "the family is empty: a {} range is always reversed",
+                argument("let")
+            )));
         }
         Ok(Self { set, variables, index, slots })
     }

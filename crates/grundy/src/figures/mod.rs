@@ -190,6 +190,6 @@ fn write_table(table: Frame, path: &Path) -> Result<()> {
     let mut writer = Writer::create(path, &table.fields)?;
     writer.decorate(&metadata);
     writer.write(table.rows)?;
-    metadata["format_version"] = grundy_tables::FORMAT_VERSION.into();
+    metadata.format_version = Some(grundy_tables::FORMAT_VERSION);
     writer.finish(&metadata)
 }

@@ -44,7 +44,7 @@ pub(super) fn with_table<T>(
         let table = match &request.rows {
             Some(rows) => rows.frame() as &dyn Source,
             None => {
-                opened = grundy_tables::open_with(Path::new(&request.source), control)?;
+                opened = crate::open_table(Path::new(&request.source), control)?;
                 &*opened
             }
         };
@@ -134,7 +134,7 @@ fn values<T>(
     let table = values_source(&game, play, from..=to, request.limit, control)?;
     let mut metadata = table.metadata().cloned().unwrap_or_default();
     // A proof stands; else the search that saw more heaps has the last word.
-    let (own, searched) = (&mut metadata["summary"], json!(found));
+    let (own, searched) = (&mut metadata.summary, json!(found));
     let proved = found.as_ref().is_some_and(|found| found.status == Status::Proved);
     if proved || found.is_some_and(|found| found.heaps > to) {
         let period = ["status", "of", "preperiod", "period", "saltus"];

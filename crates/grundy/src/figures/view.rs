@@ -3,8 +3,7 @@
 use std::ops::RangeInclusive;
 
 use grundy_core::argument;
-use grundy_core::table::{Batch, Cell, Field, Sink, Source, find_field};
-use serde_json::Value;
+use grundy_core::table::{Batch, Cell, Field, Metadata, Sink, Source, find_field};
 
 use crate::Result;
 
@@ -12,7 +11,7 @@ pub(super) struct TableView<'a> {
     table: &'a dyn Source,
     /// The column of heaps, and those to keep.
     heaps: Option<(usize, RangeInclusive<u64>)>,
-    metadata: Option<Value>,
+    metadata: Option<Metadata>,
 }
 
 impl<'a> TableView<'a> {
@@ -26,7 +25,7 @@ impl<'a> TableView<'a> {
         Ok(Self { heaps: Some((column, heaps)), ..self })
     }
 
-    pub fn described(self, metadata: Value) -> Self {
+    pub fn described(self, metadata: Metadata) -> Self {
         Self { metadata: Some(metadata), ..self }
     }
 }
@@ -36,7 +35,7 @@ impl Source for TableView<'_> {
         self.table.fields()
     }
 
-    fn metadata(&self) -> Option<&Value> {
+    fn metadata(&self) -> Option<&Metadata> {
         self.metadata.as_ref()
     }
 

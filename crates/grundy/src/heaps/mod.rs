@@ -68,7 +68,7 @@ fn family(
     }
     let path = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
     let mut list = ListBuilder::new()?;
-    grundy_tables::games(path, &mut |line, text| {
+    crate::listed_games(path, control, &mut |line, text| {
         control.check()?;
         let added = as_heap_notation(text).and_then(|text| list.push(text));
         added.map_err(|error| error.within(format!("{}, line {line}", path.display())))

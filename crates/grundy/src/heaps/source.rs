@@ -4,10 +4,9 @@ use std::ops::RangeInclusive;
 
 use grundy_core::Game;
 use grundy_core::sequence::{Play, Sequence};
-use grundy_core::table::{Batch, Field, Sink, Source};
+use grundy_core::table::{Batch, Field, Metadata, Sink, Source};
 use grundy_heaps::analysis::Analyst;
 use grundy_heaps::analysis::Learnt;
-use serde_json::Value;
 
 use super::{ValuesRequest, ValuesSummary};
 use crate::delivery::metadata;
@@ -19,7 +18,7 @@ pub(crate) struct ValuesSource {
     sequence: Sequence,
     heaps: RangeInclusive<u64>,
     fields: [Field; 2],
-    metadata: Value,
+    metadata: Metadata,
 }
 
 /// The table that `values` would write for one game, at about a byte a heap of memory.
@@ -53,7 +52,7 @@ impl Source for ValuesSource {
         &self.fields
     }
 
-    fn metadata(&self) -> Option<&Value> {
+    fn metadata(&self) -> Option<&Metadata> {
         Some(&self.metadata)
     }
 

@@ -4,16 +4,16 @@ use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
 
+use grundy_core::argument::{Spelling, field};
 use grundy_core::sequence::Play;
-use grundy_core::table::Batch;
 use grundy_core::text::{counted, grouped, shortened};
+use grundy_core::{Cause, argument};
 use grundy_heaps::analysis::Analyst;
-use grundy_sweep::{Layout, Selection, Sweep, Table, Top};
-use grundy_tables::Format;
+use grundy_sweep::{Choice, Layout, Periods, Selection, Sweep, Top};
 use serde::{Deserialize, Serialize};
 
 use super::{Of, check_distinct, family, lossy_path, typed};
-use crate::delivery::Delivery;
+use crate::delivery::{Delivery, metadata};
 use crate::threads::on_pool;
 use crate::{Control, Error, Output, Report, Result};
 
@@ -115,6 +115,12 @@ pub struct SweepSummary {
 impl SweepSummary {
     /// A sentence on the games that stayed unproved or undecided, if there are any.
     pub fn warning(&self) -> Option<String> {
+        self.warning_text(field)
+    }
+
+    /// The warning, with arguments in a front end's own spelling.
+    #[doc(hidden)]
+    pub fn warning_text(&self, spelling: Spelling) -> Option<String> {
         let count = self.undecided.unwrap_or(self.games - self.proved);
         let names: Vec<_> = self.unproved.iter().take(3).map(|game| shortened(game, 40)).collect();
         let more = if count > names.len() as u64 { "; …" } else { "" };
@@ -126,15 +132,19 @@ impl SweepSummary {
         let stay = if count == 1 { "stays" } else { "stay" };
         let (games, names) = (counted(count, "game"), names.join("; "));
         let advice = match self.proved < self.games {
-            true => "--limit raises the limit",
-            false => "The check reads a column that is null there",
+            true => format!("{} raises the limit", spelling("limit", None)),
+            false => "The check reads a column that is null there".to_owned(),
         };
         (count > 0).then(|| format!("{games} {stay} {consequence} ({names}{more}). {advice}."))
     }
-}
 
-impl fmt::Display for SweepSummary {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// The summary as it prints, with arguments in a front end's own spelling.
+    #[doc(hidden)]
+    pub fn text(&self, spelling: Spelling) -> impl fmt::Display {
+        fmt::from_fn(move |f| self.write(f, spelling))
+    }
+
+    fn write(&self, f: &mut fmt::Formatter<'_>, spelling: Spelling) -> fmt::Result {
         write!(f, "{}: {} proved, ", counted(self.games, "game"), grouped(self.proved))?;
         if self.conjectured > 0 {
             write!(f, "{} conjectured, ", grouped(self.conjectured))?;
@@ -158,26 +168,18 @@ impl fmt::Display for SweepSummary {
             }
             (None, _) => {}
         }
-        self.warning().map_or(Ok(()), |warning| write!(f, "\n{warning}"))
+        self.warning_text(spelling).map_or(Ok(()), |warning| write!(f, "\n{warning}"))
     }
 }
 
-impl Table for Delivery {
-    fn wants_rows(&self) -> bool {
-        self.wants_rows()
-    }
-
-    fn write(&mut self, batch: Batch) -> Result<()> {
-        self.write(batch)
-    }
-
-    fn skip(&mut self, rows: u64) {
-        self.skip(rows);
+impl fmt::Display for SweepSummary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, field)
     }
 }
 
 pub(super) fn no_member() -> Error {
-    Error::input("the family is empty: no game meets --where")
+    Error::input(format!("the family is empty: no game meets {}", argument("where")))
 }
 
 /// A row for each game of a family, with its status, preperiod and period.
@@ -199,54 +201,46 @@ pub fn sweep(
     control: &Control,
 ) -> Result<Report<SweepSummary>> {
     on_pool(control, || {
-        let SweepRequest { lets, filter, games, top, by, per, check, .. } = request;
+        let SweepRequest { lets, filter, games, top, by, per, check, .. } = request.clone();
         let (games, checkpoint) = (games.as_deref(), request.checkpoint.as_deref());
         let analyst = Analyst::new(Play::new(request.misere), request.limit, control)?;
         check_distinct(&output, checkpoint, games)?;
-        let family = family(&request.family, lets, filter.as_deref(), games, control)?;
+        let family = &family(&request.family, &lets, filter.as_deref(), games, control)?;
         let (slots, of) = (request.slots(family.slots())?, request.of.unwrap_or(Of::Both));
-        let layout = Layout::new(&family, of);
-        let selection =
-            Selection::new(&layout, *top, by.as_deref(), per.as_deref(), check.as_deref())?;
+        let measure = &Periods { analyst, of, statistics: family.takes_and_breaks() };
+        let layout = &Layout::new(family, measure);
+        let selection = &Selection::new(layout, &Choice { top, by, per, check })?;
 
         // A b-file has the period, or the records, against their groups or a lone variable.
         let (index, value) = match selection.top {
             Some(Top { keep, by, per }) => (per.filter(|_| keep == 1), by),
-            None => ((family.variables().len() == 1).then_some(0), layout.period()),
+            None => ((family.variables().len() == 1).then_some(0), layout.main),
         };
         let bfile = Some((index.map(|column| column + 1), value + 1));
-        let is_bfile =
-            output.file.as_deref().is_some_and(|path| Format::of(path) == Ok(Format::BFile));
         let mut delivery = Delivery::open_as(output, &layout.fields(), bfile)?;
         let typed = &typed(&request.family, games);
-        let job = Sweep {
-            family: &family,
-            typed,
-            slots,
-            layout: &layout,
-            selection: &selection,
-            analyst,
-        };
-        let account = job.run(checkpoint, &mut delivery).map_err(|error| {
-            let is_gap = is_bfile && error.to_string().contains("is null");
-            if is_gap {
-                Error::input(format!("a game stayed open, and --limit raises the limit: {error}"))
-            } else {
-                error
-            }
-        })?;
+        let sweep = Sweep { family, typed, slots, measure, layout, selection, control };
+        let account =
+            sweep.run(checkpoint, &mut delivery).map_err(|error| match error.cause() {
+                Some(Cause::NullCell) => error.within(format!(
+                    "a game stayed open, and {} raises the limit",
+                    argument("limit")
+                )),
+                _ => error,
+            })?;
 
+        let ([proved, conjectured, open], has_check) = (account.statuses, request.check.is_some());
         let summary = SweepSummary {
-            games: account.proved + account.conjectured + account.open,
-            proved: account.proved,
-            conjectured: account.conjectured,
-            open: account.open,
-            counterexamples: check.is_some().then_some(account.counterexamples),
-            undecided: check.is_some().then_some(account.undecided),
-            longest: account.longest.map(|(game, preperiod, period)| LongestPeriod {
+            games: proved + conjectured + open,
+            proved,
+            conjectured,
+            open,
+            counterexamples: has_check.then_some(account.counterexamples),
+            undecided: has_check.then_some(account.undecided),
+            longest: account.best.map(|(game, row)| LongestPeriod {
                 game,
-                preperiod,
-                period,
+                preperiod: row[layout.main - 1] as u64,
+                period: row[layout.main] as u64,
             }),
             unproved: account.unproved,
             variables: family.variables().to_vec(),
@@ -256,11 +250,10 @@ pub fn sweep(
         if summary.games == 0 && request.shard.is_none() {
             return Err(no_member());
         }
-        delivery.finish(
-            "sweep",
-            &SweepRequest { of: Some(of), ..request.clone() },
-            summary,
-            control,
-        )
+        let mut metadata =
+            metadata("sweep", &SweepRequest { of: Some(of), ..request.clone() }, &summary);
+        let checksum = || format!("{:08x}", crc32fast::hash(family.fingerprint().as_bytes()));
+        metadata.family = request.shard.map(|_| checksum());
+        delivery.finish_with(metadata, summary, control)
     })
 }

@@ -5,15 +5,15 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use grundy_core::family::{Family, Members};
 use grundy_core::period::Verdict;
 use grundy_core::sequence::Play;
-use grundy_core::table::{Batch, Column, Field, Texts};
+use grundy_core::table::{Batch, Column, Field};
 use grundy_core::text::{grouped, shortened};
 use grundy_core::{argument, setting};
 use grundy_heaps::analysis::Analyst;
 use grundy_heaps::analysis::Learnt;
-use grundy_heaps::values::{Job, Piece};
+use grundy_heaps::values::Job;
+use grundy_sweep::Layout;
 use serde::{Deserialize, Serialize};
 
 use super::{Of, check_distinct, family, lossy_path, typed};
@@ -23,8 +23,6 @@ use crate::{Control, Error, Output, Report, Result, Status};
 
 /// The most values in one request, over all its games.
 const MAX_VALUES: u64 = 1_000_000_000_000;
-/// A family's rows repeat their game's name; a batch holds about this many bytes of them.
-const BATCH_BYTES: usize = 1 << 22;
 /// The most distinct values in a histogram.
 const MAX_BARS: usize = 5_000_000;
 
@@ -186,36 +184,29 @@ pub fn values(
             )));
         }
         let job = Job { analyst, heaps, p_positions: *p_positions };
-        let mut fields = vec![Field::int("heap"), Field::int("grundy")];
 
         let Some(game) = family.single() else {
-            let own = family.columns().iter().map(Field::int);
-            fields.splice(0..0, std::iter::once(Field::text("game")).chain(own));
-            let mut delivery = Delivery::open(output, &fields)?;
-            let (typed, mut members, mut any) = (typed(game, games), None, false);
-            grundy_sweep::values::family(&job, &family, &typed, checkpoint, &mut |piece| {
-                any = true;
-                write_member(&family, &mut members, piece, *p_positions, &mut delivery)
-            })?;
-            if !any && filter.is_some() {
+            let mut delivery = Delivery::open(output, &Layout::new(&family, &job).fields())?;
+            let typed = typed(game, games);
+            if !grundy_sweep::values::family(&job, &family, &typed, checkpoint, &mut delivery)?
+                && filter.is_some()
+            {
                 return Err(super::sweep::no_member());
             }
             let summary = ValuesSummary { game: typed, ..ValuesSummary::default() };
             return delivery.finish("values", request, summary, control);
         };
-        if request.histogram {
-            fields = vec![Field::int("grundy"), Field::int("count")];
-        }
+        let names = if request.histogram { ["grundy", "count"] } else { ["heap", "grundy"] };
+        let fields = names.map(Field::int);
         // A b-file of P-positions numbers them from 1.
         let mut delivery = Delivery::open_as(output, &fields, p_positions.then_some((None, 0)))?;
         let mut counts = Histogram::default();
-        let learnt = job.game(&game.clone().into(), checkpoint, &mut |piece| match request
-            .histogram
-        {
-            true => counts.add(&piece.cells),
-            false => delivery
-                .write(Batch { columns: columns(piece, *p_positions).map(Column::from).into() }),
-        })?;
+        let learnt =
+            job.game(&game.clone().into(), checkpoint, &mut |piece| match request.histogram {
+                true => counts.add(&piece.cells),
+                false => delivery
+                    .write(Batch { columns: piece.columns(*p_positions).map(Column::from).into() }),
+            })?;
         if request.histogram {
             delivery.write(counts.batch())?;
         }
@@ -227,48 +218,6 @@ pub fn values(
             control,
         )
     })
-}
-
-/// A piece's heaps and values.
-fn columns(piece: Piece, p_positions: bool) -> [Vec<i64>; 2] {
-    match p_positions {
-        true => {
-            let zeros = vec![0; piece.cells.len()];
-            [piece.cells, zeros]
-        }
-        false => [piece.heaps.map(|heap| heap as i64).collect(), piece.cells],
-    }
-}
-
-/// Writes a piece of a family's member. `members` keeps the members around the last one.
-fn write_member(
-    family: &Family,
-    members: &mut Option<Members>,
-    piece: Piece,
-    p_positions: bool,
-    delivery: &mut Delivery,
-) -> Result<()> {
-    if !delivery.wants_rows() {
-        delivery.skip(piece.cells.len() as u64);
-        return Ok(());
-    }
-    let slot = piece.slot;
-    let members = match members {
-        Some(members) if slot < members.end => members,
-        stale => stale.insert(family.members(slot..family.slots().min(slot + 1024))?),
-    };
-    let index = members.slots.partition_point(|&earlier| earlier < slot);
-    let name = members.game(index).to_string();
-    let [heaps, values] = columns(piece, p_positions);
-    let step = BATCH_BYTES / name.len() + 1;
-    for (heaps, values) in heaps.chunks(step).zip(values.chunks(step)) {
-        let ends = (1..=heaps.len()).map(|row| row * name.len()).collect();
-        let mut columns = vec![Column::from(Texts { bytes: name.repeat(heaps.len()), ends })];
-        columns.extend(members.columns.iter().map(|cells| vec![cells[index]; heaps.len()].into()));
-        columns.extend([heaps, values].map(|cells| cells.to_vec().into()));
-        delivery.write(Batch { columns })?;
-    }
-    Ok(())
 }
 
 /// Counts of values: a vector for the small ones, which are nearly all, and a map for the rest.

@@ -84,7 +84,7 @@ pub struct FitAnswer {
 /// ```
 pub fn fit(request: &FitRequest, control: &Control) -> Result<FitAnswer> {
     threads::on_pool(control, || {
-        let table = grundy_tables::open_with(&request.file, control)?;
+        let table = crate::open_table(&request.file, control)?;
         let columns = [integers(&*table, &request.variable)?, integers(&*table, &request.of)?];
         let [variable, of] = columns.map(|column| table.fields()[column].name.clone());
         let mut graph = Graph { from: request.from, ..Graph::default() };

@@ -218,7 +218,7 @@ fn sample(table: &dyn Source, size: u64) -> Result<impl Iterator<Item = u64> + u
 /// A wrong row is no error: it is counted in [`Verification::mismatches`].
 pub fn verify(request: &VerifyRequest, control: &Control) -> Result<Verification> {
     on_pool(control, || {
-        let table = grundy_tables::open_with(&request.file, control)?;
+        let table = crate::open_table(&request.file, control)?;
         let result = verified(&*table, request, false, control)?;
         // A b-file does not say whether it numbers heaps or P-positions.
         if result.mismatches > 0 && Format::of(&request.file) == Ok(Format::BFile) {
@@ -236,7 +236,7 @@ fn verified(
     numbers_zeros: bool,
     control: &Control,
 ) -> Result<Verification> {
-    let made_by = table.metadata().map_or(&Value::Null, |metadata| &metadata["request"]);
+    let made_by = table.metadata().map_or(&Value::Null, |metadata| &metadata.request);
     let (quiet, misere) = (control.quiet(), request.misere || made_by["misere"] == true);
     let game = request.game.as_deref().or(made_by["game"].as_str());
     let origin =
@@ -267,7 +267,7 @@ fn verified(
         }
         Ok(())
     })?;
-    let written = table.metadata().and_then(|metadata| metadata["summary"]["rows"].as_u64());
+    let written = table.metadata().and_then(|metadata| metadata.rows());
     if let Some(written) = written.filter(|&written| written != result.rows) {
         result.mismatches += 1;
         let (has, written) = (counted(result.rows, "row"), grouped(written));

@@ -44,7 +44,7 @@ fn the_parity_in_a_mask_is_that_of_what_a_split_leaves() {
 #[test]
 fn a_conjecture_is_never_shown_as_a_proof() {
     let mut table = kayles(200);
-    table.metadata.as_mut().unwrap()["summary"]["status"] = "conjectured".into();
+    table.metadata.as_mut().unwrap().summary["status"] = "conjectured".into();
     for kind in [FigureKind::Sequence, FigureKind::Wrap, FigureKind::Periodicity] {
         let legend = draw(kind, &table).words("legend").join(" ");
         assert!(legend.contains("period 12 (conjectured, not proved)"), "{legend}");
@@ -121,7 +121,7 @@ fn the_wrapped_table_lists_the_same_exceptions_at_any_width() {
         let tabulate = FigureKind::Wrap.declaration().tabulate.unwrap();
         let table = tabulate(reading(&kayles(95), &Control::new()), &settings).unwrap();
         let bold = EXCEPTIONS.map(|heap| [heap / width, heap % width + 1]);
-        assert_eq!(table.metadata.unwrap()["bold"], json!(bold));
+        assert_eq!(table.metadata.unwrap().json()["bold"], json!(bold));
         let cell = |heap: i64| {
             table.rows.columns[(heap % width) as usize + 1].cell((heap / width) as usize)
         };

@@ -18,7 +18,7 @@ impl Source for Repeated {
         self.batch.fields()
     }
 
-    fn metadata(&self) -> Option<&serde_json::Value> {
+    fn metadata(&self) -> Option<&grundy_core::table::Metadata> {
         None
     }
 

@@ -38,7 +38,10 @@ pub fn table(columns: impl IntoIterator<Item = (Field, Column)>) -> Frame {
 }
 
 pub fn summarised(table: Frame, summary: Value) -> Frame {
-    Frame { metadata: Some(json!({ "request": {}, "summary": summary })), ..table }
+    Frame {
+        metadata: serde_json::from_value(json!({ "request": {}, "summary": summary })).unwrap(),
+        ..table
+    }
 }
 
 pub fn values_of(game: &str, heaps: usize) -> Vec<i64> {

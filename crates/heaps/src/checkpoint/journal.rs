@@ -26,6 +26,13 @@ fn encoded(record: &impl Serialize) -> Vec<u8> {
     postcard::to_allocvec(record).expect("records are plain data")
 }
 
+/// The key of the request that the checkpoint at `path` belongs to, if there is one to read.
+pub fn key_of(path: &Path) -> Option<String> {
+    path.metadata().ok().filter(|file| file.is_file() && file.len() > 0)?;
+    let (first, _) = Log::open(path, Contents::Journal, &[]).ok()?.read().ok()?;
+    postcard::from_bytes(&first).ok().map(|request: Request| request.key)
+}
+
 impl<R: Serialize + DeserializeOwned> Journal<R> {
     /// Opens or starts the checkpoint at `path`, and gives its records to `replay`, but only after
     /// all of them are found sound.

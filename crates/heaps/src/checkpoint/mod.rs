@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 use grundy_core::durable::AtomicFile;
 use grundy_core::{Error, Result};
-pub use journal::{Journal, Request};
+pub use journal::{Journal, Request, key_of};
 pub(crate) use values::{Checkpoint, title};
 
 const VERSION: u32 = 1;

@@ -1,8 +1,7 @@
 //! A sequence in rows one period wide, with the exceptions marked.
 
 use grundy_core::period::Period;
-use grundy_core::table::{Batch, Cell, Field, Frame};
-use serde_json::json;
+use grundy_core::table::{Batch, Cell, Field, Frame, Metadata};
 
 use super::prelude::*;
 use crate::lattice::SMALLEST_NUMBER;
@@ -216,7 +215,7 @@ fn tabulate(table: FigureTable, settings: &Settings) -> Result<Frame> {
             None => Cell::Int(values.exact(value)),
         };
         if wrapped.is_exception(heap, value) {
-            bold.push([(heap - first) / width, (heap - first) % width + 1]);
+            bold.push((((heap - first) / width) as usize, ((heap - first) % width + 1) as usize));
         }
     })?;
     bold.sort_unstable();
@@ -233,5 +232,6 @@ fn tabulate(table: FigureTable, settings: &Settings) -> Result<Frame> {
     parts.extend(bold.first().map(|_| "exceptions are in bold".to_owned()));
     parts.retain(|part| !part.is_empty());
     let caption = settings.given.title.clone().unwrap_or(parts.join("; "));
-    Ok(Frame { fields, rows, metadata: Some(json!({ "caption": caption, "bold": bold })) })
+    let metadata = Metadata { caption: Some(caption), bold: Some(bold), ..Metadata::default() };
+    Ok(Frame { fields, rows, metadata: Some(metadata) })
 }

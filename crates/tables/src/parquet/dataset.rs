@@ -4,47 +4,40 @@ use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use grundy_core::table::{Batch, Field, Kind, Sink, Source};
+use grundy_core::table::{Batch, Field, Kind, Metadata, Sink, Source};
 use grundy_core::{Control, Error, Result};
 use rayon::prelude::*;
-use serde_json::Value;
 
 use super::footer::Shard;
 use super::pages::ColumnReader;
-use super::{GROUP_BYTES, GROUP_ROWS, convert, groups_at_once, metadata};
+use super::{GROUP_BYTES, GROUP_ROWS, convert, groups_at_once};
 use crate::{Format, is_game_column};
 
-pub(crate) struct Dataset {
-    shards: Vec<Shard>,
+/// A folder's files stand in natural order, and it has no metadata until it is `arranged`.
+pub struct Dataset {
+    files: Vec<(Shard, Option<Metadata>)>,
     fields: Vec<Field>,
-    metadata: Option<Value>,
+    metadata: Option<Metadata>,
 }
 
 impl Dataset {
-    pub(crate) fn open(path: &Path, control: &Control) -> Result<Self> {
-        let paths = if path.is_dir() { shard_paths(path)? } else { vec![path.to_owned()] };
-        let mut shards = paths
-            .iter()
-            .map(|path| control.check().and_then(|()| Shard::open(path)))
-            .collect::<Result<Vec<_>>>()?;
-        let fields = fields_of(&shards[0]);
+    pub fn open(path: &Path, control: &Control) -> Result<Self> {
+        let paths = if path.is_dir() { parquet_files(path)? } else { vec![path.to_owned()] };
+        let files = paths.iter().map(|path| control.check().and_then(|()| described(path)));
+        let files = files.collect::<Result<Vec<_>>>()?;
+        let fields = fields_of(&files[0].0);
         if fields.is_empty() {
             let name = paths[0].display();
             return Err(Error::input(format!("{name} has no column of numbers or text")));
         }
-        if let Some(odd) = shards.iter().find(|shard| fields_of(shard) != fields) {
+        if let Some((odd, _)) = files.iter().find(|(file, _)| fields_of(file) != fields) {
             let (odd, first) = (odd.path.display(), paths[0].display());
             return Err(Error::input(format!(
                 "{odd} has other columns than {first}, so they are not shards of one table"
             )));
         }
-        let metadata = if path.is_dir() {
-            metadata::arrange(path, &mut shards)?;
-            metadata::merged(&shards)
-        } else {
-            shards[0].metadata.clone()
-        };
-        let mut dataset = Self { shards, fields, metadata };
+        let metadata = files[0].1.clone().filter(|_| !path.is_dir());
+        let mut dataset = Self { files, fields, metadata };
         for column in 0..dataset.fields.len() {
             if dataset.fields[column].kind == Kind::Float && dataset.is_whole(column, control)? {
                 dataset.fields[column].kind = Kind::Int;
@@ -66,17 +59,16 @@ impl Dataset {
         Ok(true)
     }
 
-    /// Like [`Source::scan`], with `sink` on the calling thread.
-    pub(crate) fn read(
-        &self,
-        columns: &[usize],
-        sink: &mut dyn FnMut(Batch) -> Result<()>,
-    ) -> Result<()> {
-        let mut scan = Scan::new(self, columns);
-        while let Some(batches) = scan.step()? {
-            batches.into_iter().try_for_each(&mut *sink)?;
-        }
-        Ok(())
+    /// Each file, with its own metadata.
+    pub fn files(&self) -> impl Iterator<Item = (&Path, Option<&Metadata>)> {
+        self.files.iter().map(|(file, metadata)| (&*file.path, metadata.as_ref()))
+    }
+
+    /// The table of the [`files`](Self::files) at the places `order`, with this `metadata`.
+    pub fn arranged(self, order: &[usize], metadata: Option<Metadata>) -> Self {
+        let mut files: Vec<_> = self.files.into_iter().map(Some).collect();
+        let files = order.iter().filter_map(|&place| files[place].take()).collect();
+        Self { files, metadata, ..self }
     }
 }
 
@@ -85,7 +77,7 @@ impl Source for Dataset {
         &self.fields
     }
 
-    fn metadata(&self) -> Option<&Value> {
+    fn metadata(&self) -> Option<&Metadata> {
         self.metadata.as_ref()
     }
 
@@ -102,6 +94,15 @@ impl Source for Dataset {
     }
 }
 
+fn described(path: &Path) -> Result<(Shard, Option<Metadata>)> {
+    let mut file = Shard::open(path)?;
+    let metadata =
+        file.metadata.take().map(serde_json::from_value).transpose().map_err(|cause| {
+            Error::input(format!("{} has metadata that is not Grundy's: {cause}", path.display()))
+        })?;
+    Ok((file, metadata))
+}
+
 fn fields_of(shard: &Shard) -> Vec<Field> {
     let fields = shard.columns.iter().filter_map(|(field, _)| {
         let kind =
@@ -112,7 +113,7 @@ fn fields_of(shard: &Shard) -> Vec<Field> {
 }
 
 /// A folder's Parquet files, with `part-2` before `part-10`. Hidden files are drafts or litter.
-fn shard_paths(folder: &Path) -> Result<Vec<PathBuf>> {
+fn parquet_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let failed = |cause| Error::io("read", folder, cause);
     let mut named = Vec::new();
     for entry in fs::read_dir(folder).map_err(failed)? {
@@ -155,7 +156,7 @@ struct Group<'a> {
 
 impl<'a> Scan<'a> {
     fn new(dataset: &'a Dataset, columns: &'a [usize]) -> Self {
-        let groups = dataset.shards.iter().flat_map(|shard| {
+        let groups = dataset.files.iter().flat_map(|(shard, _)| {
             let groups = shard.footer.row_groups.iter().enumerate();
             groups.filter(|(_, group)| group.num_rows() > 0).map(move |(group, _)| (shard, group))
         });

@@ -4,11 +4,10 @@ mod convert;
 mod dataset;
 mod encode;
 mod footer;
-mod metadata;
 mod pages;
 mod write;
 
-pub(crate) use dataset::Dataset;
+pub use dataset::Dataset;
 pub use footer::is_decoding;
 pub(crate) use write::ParquetWriter;
 

@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use grundy_core::table::{Batch, Cell, Field, Kind, Sink, Source};
+use grundy_core::table::{Batch, Cell, Field, Kind, Metadata, Sink, Source};
 use grundy_core::{Control, Error, Result};
-use serde_json::Value;
 
 use super::games::Codes;
 use super::layout::{Layout, Splitter, is_integer_column};
@@ -116,7 +115,7 @@ impl Source for Delimited {
         &self.fields
     }
 
-    fn metadata(&self) -> Option<&Value> {
+    fn metadata(&self) -> Option<&Metadata> {
         None
     }
 

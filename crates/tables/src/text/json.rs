@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
-use grundy_core::table::{Batch, Cell, Field, Kind, Sink, Source};
+use grundy_core::table::{Batch, Cell, Field, Kind, Metadata, Sink, Source};
 use grundy_core::{Control, Error, Result};
 use serde_core::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::{Map, Value};
@@ -68,13 +68,18 @@ impl Json {
         }
         Ok(Self { path: path.to_owned(), fields })
     }
+}
 
-    /// Like [`Source::scan`], for a `sink` that stays on its thread.
-    pub(crate) fn read(
-        &self,
-        columns: &[usize],
-        sink: &mut dyn FnMut(Batch) -> Result<()>,
-    ) -> Result<()> {
+impl Source for Json {
+    fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
+    fn metadata(&self) -> Option<&Metadata> {
+        None
+    }
+
+    fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
         let fields: Vec<Field> = columns.iter().map(|&i| self.fields[i].clone()).collect();
         let empty = Batch::new(&fields);
         let mut batch = empty.clone();
@@ -97,20 +102,6 @@ impl Json {
             pass_on_if_full(&mut batch, &empty, sink)
         })?;
         if batch.rows() > 0 { sink(batch) } else { Ok(()) }
-    }
-}
-
-impl Source for Json {
-    fn fields(&self) -> &[Field] {
-        &self.fields
-    }
-
-    fn metadata(&self) -> Option<&Value> {
-        None
-    }
-
-    fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
-        self.read(columns, sink)
     }
 }
 

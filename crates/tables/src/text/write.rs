@@ -4,10 +4,9 @@ use std::collections::HashSet;
 use std::fmt::Write;
 use std::ops::Range;
 
-use grundy_core::table::{Batch, Cell, Field, Kind};
-use grundy_core::{Error, Result};
+use grundy_core::table::{Batch, Cell, Field, Kind, Metadata};
+use grundy_core::{Cause, Error, Result};
 use rayon::prelude::*;
-use serde_json::Value;
 
 use super::escape;
 use super::latex::Latex;
@@ -90,9 +89,9 @@ impl TextWriter {
         Self { style, fields, names, caption: None, bold, rows: 0, has_head: false, latex }
     }
 
-    pub(crate) fn decorate(&mut self, metadata: &Value) {
-        self.caption = metadata["caption"].as_str().map(|text| text.replace(char::is_control, " "));
-        self.bold = serde_json::from_value(metadata["bold"].clone()).unwrap_or_default();
+    pub(crate) fn decorate(&mut self, metadata: &Metadata) {
+        self.caption = metadata.caption.as_ref().map(|text| text.replace(char::is_control, " "));
+        self.bold = metadata.bold.iter().flatten().copied().collect();
         if let Some(latex) = &mut self.latex {
             (latex.caption, latex.bold) = (self.caption.take(), std::mem::take(&mut self.bold));
         }
@@ -217,7 +216,8 @@ impl TextWriter {
                 _ => Err(Error::input(format!(
                     "a b-file (.txt) cannot have gaps, but '{}' is null in row {n}; use .csv",
                     self.fields[column].name
-                ))),
+                ))
+                .because(Cause::NullCell)),
             };
             out.extend([digits.format(index.map_or(Ok(n as i64), term)?), " "]);
             out.extend([digits.format(term(value)?), "\n"]);

@@ -52,6 +52,10 @@ fn frame<const N: usize>(fields: [Field; N], rows: &[[Cell; N]]) -> Frame {
     Frame { fields: fields.into(), rows: batch, metadata: None }
 }
 
+fn described(json: serde_json::Value) -> Option<grundy_core::table::Metadata> {
+    serde_json::from_value(json).unwrap()
+}
+
 /// Three rows of a sweep, the last of them open.
 fn periods() -> Frame {
     use Cell::{Int, Null, Text};
@@ -63,7 +67,7 @@ fn periods() -> Frame {
             [Text("0.6"), Text("open"), Null],
         ],
     );
-    table.metadata = Some(json!({"format_version": 1}));
+    table.metadata = described(json!({"format_version": 1}));
     table
 }
 

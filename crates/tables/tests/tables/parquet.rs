@@ -44,7 +44,7 @@ fn written(table: &Frame, path: &Path, threads: usize, largest: usize) -> Vec<u8
             writer.write(batch).unwrap();
             start = end;
         }
-        writer.finish(&json!(null)).unwrap();
+        writer.finish(&Default::default()).unwrap();
         assert!(read(path).unwrap() == *table, "{} rows", table.rows.rows());
     });
     fs::read(path).unwrap()
@@ -84,7 +84,7 @@ fn format_version_1_opens_for_ever() {
 
 #[test]
 fn a_newer_format_is_refused() {
-    let table = Frame { metadata: Some(json!({"format_version": 2})), ..periods() };
+    let table = Frame { metadata: described(json!({"format_version": 2})), ..periods() };
     assert_refused(read(&Folder::new().table("a.parquet", &table)), "format_version 2");
 }
 
@@ -111,51 +111,18 @@ fn a_page_of_millions_of_rows_is_read_in_stretches() {
 }
 
 #[test]
-fn a_folder_of_shards_is_one_table() {
+fn a_folder_of_files_is_one_table() {
     let folder = Folder::new();
     assert_refused(read(&folder.path("")), "no .parquet file");
     for part in [10, 2, 1] {
-        let mut table = frame([Field::int("part")], &[[Int(part)]]);
-        table.metadata = Some(json!({"format_version": 1, "summary": {"games": part}}));
+        let table = frame([Field::int("part")], &[[Int(part)]]);
         folder.table(&format!("part-{part}.parquet"), &table);
     }
     folder.file("._part-1.parquet", "litter");
     let table = read(&folder.path("")).unwrap();
     assert_eq!(shown(&table), "part=1|2|10");
-    assert_eq!(table.metadata.unwrap()["summary"]["games"], 13);
     folder.table("stray.parquet", &periods());
     assert_refused(read(&folder.path("")), "stray.parquet has other columns");
-}
-
-#[test]
-fn the_shards_of_a_sweep_must_be_whole_and_are_summed_up() {
-    let folder = Folder::new();
-    let shard = |name: &str, part: i64, misere: bool| {
-        let mut table = frame([Field::int("part")], &[[Int(part)]]);
-        table.metadata = Some(json!({
-            "request": {"family": "0.??", "misere": misere, "shard": [part, 3]},
-            "summary": {
-                "open": 2, "undecided": null, "unproved": [part], "variables": ["a"],
-                "longest": {"game": part, "period": part.min(1)},
-            },
-        }));
-        folder.table(name, &table);
-        read(&folder.path(""))
-    };
-    assert_refused(shard("b.parquet", 1, false), "only 1 of a sweep's 3 shards (it lacks 0, 2)");
-    assert_refused(shard("c.parquet", 1, false), "are the same shard");
-    assert_refused(shard("c.parquet", 0, false), "it lacks 2");
-    assert_refused(shard("a.parquet", 2, true), "not shards of one sweep");
-    let whole = shard("a.parquet", 2, false).unwrap();
-    assert_eq!(shown(&whole), "part=0|1|2");
-    let expected = json!({
-        "request": {"family": "0.??", "misere": false, "shard": null},
-        "summary": {
-            "open": 6, "undecided": null, "unproved": [0, 1, 2], "variables": ["a"],
-            "longest": {"game": 1, "period": 1},
-        },
-    });
-    assert_eq!(whole.metadata.unwrap(), expected);
 }
 
 #[test]

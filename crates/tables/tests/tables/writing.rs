@@ -56,7 +56,7 @@ fn a_long_latex_table_crosses_pages() {
 #[test]
 fn tables_for_print_take_a_caption_and_bold_cells() {
     let table =
-        Frame { metadata: Some(json!({"caption": "A*\nB", "bold": [[1, 2]]})), ..periods() };
+        Frame { metadata: described(json!({"caption": "A*\nB", "bold": [[1, 2]]})), ..periods() };
     let (markdown, latex) = (text("a.md", &table), text("a.tex", &table));
     assert!(markdown.starts_with("A\\* B\n\n| game") && markdown.contains("| **12** |"));
     assert!(latex.contains("\n% A* B\n") && latex.contains("& \\textbf{12} "));
@@ -91,7 +91,7 @@ fn b_files_hold_one_whole_sequence() {
     assert_refused(Writer::create_bfile(&path, &table.fields, Some(0), 2), "'game'");
     let mut writer = Writer::create_bfile(&path, &table.fields, None, 2).unwrap();
     assert_refused(writer.write(table.rows), "'period' is null in row 3");
-    assert_refused(writer.finish(&Value::Null), "null in row 3");
+    assert_refused(writer.finish(&Default::default()), "null in row 3");
     assert!(!path.exists());
 }
 
@@ -102,7 +102,7 @@ fn a_draft_can_be_read_and_harms_no_older_table() {
         let path = folder.file(name, "older");
         let mut writer = Writer::create(&path, &table.fields).unwrap();
         writer.write(table.rows.clone()).unwrap();
-        let draft = writer.seal(&Value::Null).unwrap();
+        let draft = writer.seal(&Default::default()).unwrap();
         assert_eq!(read(draft.draft_path()).unwrap().rows, table.rows);
         drop(draft);
         assert_eq!(fs::read_to_string(path).unwrap(), "older");

@@ -1,30 +1,127 @@
-//! The result columns for a run of members.
+//! The periods of a game's values and outcomes: a row a game.
 
 use std::time::Instant;
 
-use grundy_core::family::{Games, Members, SmallSet};
+use grundy_core::family::{Games, Members, RESULT_COLUMNS, STATISTIC_COLUMNS, SmallSet};
 use grundy_core::period::Verdict;
-use grundy_core::{ErrorKind, Game, Result};
-
-use crate::layout::*;
-use crate::pipeline::PATIENCE;
+use grundy_core::{Control, ErrorKind, Game, Result, setting};
 use grundy_heaps::Route;
-use grundy_heaps::analysis::{Analysis, Analyst};
+use grundy_heaps::analysis::{Analysis, Analyst, misere_flag};
 use grundy_heaps::subtraction::Room;
 use grundy_heaps::subtraction::lanes::{self, Settled};
+use serde::{Deserialize, Serialize};
 
-/// All columns of `members`. If games prove slow, it first cuts `members` short.
-pub fn columns(members: &mut Members, layout: &Layout, analyst: &Analyst) -> Result<Vec<Vec<i64>>> {
+use crate::layout::{NULL, PROVED, status_cell};
+use crate::pipeline::PATIENCE;
+use crate::{Measure, Measured};
+
+/// Places among [`RESULT_COLUMNS`].
+const STATUS: usize = 0;
+const PREPERIOD: usize = 1;
+const PERIOD: usize = 2;
+const SALTUS: usize = 3;
+const MAX_GRUNDY: usize = 4;
+const OUTCOME_PREPERIOD: usize = 5;
+const OUTCOME_PERIOD: usize = 6;
+const MOST_RESULTS: usize = RESULT_COLUMNS.len() + STATISTIC_COLUMNS.len();
+
+/// Which sequence's period is sought.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Of {
+    /// The Grundy values.
+    #[serde(alias = "values")]
+    Grundy,
+    /// The outcomes, P or N.
+    #[serde(alias = "outcomes")]
+    Outcome,
+    /// Both, in a sweep; the status is that of the Grundy values.
+    Both,
+}
+
+impl Of {
+    /// The word on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Grundy => "grundy",
+            Self::Outcome => "outcome",
+            Self::Both => "both",
+        }
+    }
+
+    /// The column of the period that the status speaks of. Its preperiod's is the one before.
+    pub(crate) fn main_column(self) -> &'static str {
+        match self {
+            Self::Grundy | Self::Both => RESULT_COLUMNS[PERIOD],
+            Self::Outcome => RESULT_COLUMNS[OUTCOME_PERIOD],
+        }
+    }
+}
+
+/// The measure of periods.
+pub struct Periods<'a> {
+    pub analyst: Analyst<'a>,
+    pub of: Of,
+    /// Whether the statistics of take-and-break games follow.
+    pub statistics: bool,
+}
+
+impl Measure for Periods<'_> {
+    fn columns(&self) -> Vec<&str> {
+        let statistics = if self.statistics { &STATISTIC_COLUMNS[..] } else { &[] };
+        [&RESULT_COLUMNS, statistics].concat()
+    }
+
+    fn main_column(&self) -> &str {
+        self.of.main_column()
+    }
+
+    fn why_empty(&self, column: &str) -> Option<String> {
+        let other = match (self.of, column.strip_prefix("outcome_")) {
+            (Of::Both, _) | (Of::Grundy, None) | (Of::Outcome, Some(_)) => return None,
+            (Of::Outcome, None) if column == "status" => return None,
+            (Of::Grundy, Some(plain)) => format!("the column {plain}, or "),
+            (Of::Outcome, None) if column.ends_with("period") => {
+                format!("the column outcome_{column}, or ")
+            }
+            (Of::Outcome, None) => String::new(),
+        };
+        Some(format!(
+            "with {}; use {other}{}",
+            setting("of", self.of.name()),
+            setting("of", "both")
+        ))
+    }
+
+    fn command(&self) -> (&str, String) {
+        let limit = self.analyst.limit.map_or(String::new(), |limit| format!(" --limit {limit}"));
+        ("sweep", format!("--of {}{limit}{}", self.of.name(), misere_flag(self.analyst.play)))
+    }
+
+    fn rows(&self, members: &mut Members, control: &Control) -> Result<Measured> {
+        let analyst = Analyst { control, ..self.analyst };
+        let columns = results(members, self.of, self.columns().len(), &analyst)?;
+        Ok(Measured { columns, counts: None })
+    }
+}
+
+/// The first `width` result columns of `members`.
+fn results(
+    members: &mut Members,
+    of: Of,
+    width: usize,
+    analyst: &Analyst,
+) -> Result<Vec<Vec<i64>>> {
     let began = Instant::now();
-    let width = layout.names.len() - layout.own;
     // First the lanes, on all small sets at once; then the rest, in order, while time lasts.
     let (mut results, unsettled) = match &members.games {
-        Games::Small(sets) => in_lanes(sets, layout.of, width, analyst),
+        Games::Small(sets) => in_lanes(sets, of, width, analyst),
         Games::Any(games) => {
             let small =
                 games.iter().enumerate().filter_map(|(i, game)| Some((i, SmallSet::of(game)?)));
             let (places, sets): (Vec<usize>, Vec<SmallSet>) = small.unzip();
-            let (found, unsettled) = in_lanes(&sets, layout.of, width, analyst);
+            let (found, unsettled) = in_lanes(&sets, of, width, analyst);
             let mut results = vec![vec![NULL; games.len()]; width];
             for (column, found) in results.iter_mut().zip(found) {
                 places.iter().zip(found).for_each(|(&place, cell)| column[place] = cell);
@@ -43,13 +140,13 @@ pub fn columns(members: &mut Members, layout: &Layout, analyst: &Analyst) -> Res
             break;
         }
         let game = Game::from(members.game(index).into_owned());
-        let row = row(&game, layout.of, analyst).map_err(|error| match error.kind() {
+        let row = row(&game, of, analyst).map_err(|error| match error.kind() {
             ErrorKind::Interrupted => error,
             _ => error.within(game.title()),
         })?;
         results.iter_mut().zip(row).for_each(|(column, cell)| column[index] = cell);
     }
-    Ok(std::mem::take(&mut members.columns).into_iter().chain(results).collect())
+    Ok(results)
 }
 
 /// The result columns, and the rows in them that are still to be filled.
@@ -114,7 +211,7 @@ fn row(game: &Game, of: Of, analyst: &Analyst) -> Result<[i64; MOST_RESULTS]> {
         Of::Both => analyst.both(game).map(|(analysis, outcomes)| (Some(analysis), outcomes))?,
     };
     let status = analysis.as_ref().map_or(outcomes, |analysis| analysis.verdict).status();
-    row[STATUS] = cell(STATUSES.iter().position(|&known| known == status).map(|i| i as u64));
+    row[STATUS] = status_cell(status);
     row[OUTCOME_PREPERIOD] = cell(outcomes.period().map(|p| p.preperiod));
     row[OUTCOME_PERIOD] = cell(outcomes.period().map(|p| p.period));
     if let Some(Analysis { verdict, statistics: figures, .. }) = analysis {

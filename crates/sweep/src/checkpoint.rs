@@ -1,0 +1,44 @@
+//! What a sweep writes in its checkpoint. The order of variants and fields is part of the format.
+
+use serde::{Deserialize, Serialize};
+
+use crate::measure::Unnamed;
+use crate::tally::Tally;
+
+#[derive(Serialize, Deserialize)]
+pub enum Entry {
+    Rows(Packed),
+    /// The first slot that is not done, and the tally up to it.
+    Reached(u64, Tally),
+}
+
+/// Rows as small numbers, which take few bytes.
+#[derive(Serialize, Deserialize)]
+pub struct Packed {
+    /// The gaps from each slot to the next, from 0.
+    gaps: Vec<u64>,
+    /// Each cell in zigzag code plus one, which wraps to 0 for a null.
+    cells: Vec<Vec<u64>>,
+}
+
+impl Packed {
+    pub fn new(Unnamed { slots, columns }: &Unnamed) -> Self {
+        let gaps = slots.iter().scan(0, |last, &slot| Some(slot - std::mem::replace(last, slot)));
+        let packed = |&cell: &i64| ((cell << 1) ^ (cell >> 63)).wrapping_add(1) as u64;
+        let cells = columns.iter().map(|cells| cells.iter().map(packed).collect());
+        Self { gaps: gaps.collect(), cells: cells.collect() }
+    }
+
+    pub fn rows(&self) -> Unnamed {
+        let slots = self.gaps.iter().scan(0, |slot, gap| {
+            *slot += gap;
+            Some(*slot)
+        });
+        let cell = |&packed: &u64| {
+            let zigzag = packed.wrapping_sub(1);
+            (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64)
+        };
+        let columns = self.cells.iter().map(|cells| cells.iter().map(cell).collect());
+        Unnamed { slots: slots.collect(), columns: columns.collect() }
+    }
+}

@@ -1,0 +1,120 @@
+//! The values of a range of heaps: a row for each game and heap.
+
+use std::path::Path;
+use std::time::Instant;
+
+use grundy_core::family::{Family, Members};
+use grundy_core::{Control, Result};
+use grundy_heaps::analysis::Analyst;
+use grundy_heaps::checkpoint::key_of;
+use grundy_heaps::values::{Job, PIECE, Piece, Place};
+
+use crate::pipeline::PATIENCE;
+use crate::{Destination, Layout, Measure, Measured, Selection, Sweep};
+
+impl Measure for Job<'_> {
+    fn columns(&self) -> Vec<&str> {
+        vec!["heap", "grundy"]
+    }
+
+    fn main_column(&self) -> &str {
+        "grundy"
+    }
+
+    fn command(&self) -> (&str, String) {
+        ("values", self.flags())
+    }
+
+    fn rows(&self, members: &mut Members, control: &Control) -> Result<Measured> {
+        let (began, job) = (Instant::now(), under(self, control));
+        let (mut columns, mut counts) = (vec![Vec::new(); 2], Vec::new());
+        for index in 0..members.len() {
+            let before = columns[0].len();
+            if index > 0 && (before > PIECE as usize || began.elapsed() > PATIENCE) {
+                members.truncate(index);
+                break;
+            }
+            job.member(
+                &members.game(index).into_owned().into(),
+                &mut Place::default(),
+                &mut |piece| {
+                    let cells = piece.columns(self.p_positions);
+                    columns.iter_mut().zip(cells).for_each(|(column, cells)| column.extend(cells));
+                    Ok(())
+                },
+            )?;
+            counts.push(columns[0].len() - before);
+        }
+        Ok(Measured { columns, counts: Some(counts) })
+    }
+}
+
+fn under<'a>(job: &Job<'a>, control: &'a Control) -> Job<'a> {
+    Job { analyst: Analyst { control, ..job.analyst }, heaps: job.heaps.clone(), ..*job }
+}
+
+/// Does `job` for each game of a family, which the user wrote as `typed`. Tells if it has any.
+pub fn family(
+    job: &Job,
+    family: &Family,
+    typed: &str,
+    checkpoint: Option<&Path>,
+    table: &mut dyn Destination,
+) -> Result<bool> {
+    let (layout, selection) = (&Layout::new(family, job), &Selection::default());
+    let (slots, control) = (0..family.slots(), job.analyst.control);
+    let sweep = Sweep { family, typed, slots, measure: job, layout, selection, control };
+    // The first release kept every family's values piece by piece.
+    let key = || format!("values {} {}", family.fingerprint(), job.flags());
+    let is_in_pieces = checkpoint.and_then(key_of).is_some_and(|stored| stored == key());
+    if job.heaps.end() - job.heaps.start() < PIECE && !is_in_pieces {
+        return Ok(sweep.run(checkpoint, table)?.statuses != [0; 3]);
+    }
+    piece_by_piece(job, &sweep, checkpoint, table)
+}
+
+/// A long game's rows need not fit in memory, so such games come one at a time, and a checkpoint
+/// can stop within one. Writing their rows is what takes the time.
+fn piece_by_piece(
+    job: &Job,
+    sweep: &Sweep,
+    checkpoint: Option<&Path>,
+    table: &mut dyn Destination,
+) -> Result<bool> {
+    let (Sweep { family, typed, control, .. }, mut any) = (sweep, false);
+    let visit = &mut |piece: Piece| {
+        any = true;
+        if !table.wants_rows() {
+            table.skip(piece.cells.len() as u64);
+            return Ok(());
+        }
+        let mut member = family.members(piece.slot..piece.slot + 1)?;
+        let counts = Some(vec![piece.cells.len()]);
+        let rows = Measured { columns: piece.columns(job.p_positions).into(), counts };
+        sweep.write(rows.beside(&mut member), table)
+    };
+    let mut place = job.open(&family.fingerprint(), typed, checkpoint, visit)?;
+    let quiet = control.quiet();
+    control.begin(family.slots(), "games");
+    let finished = |place: &mut Place, slot: u64| {
+        control.reach(slot);
+        place.finish_before(slot, slot == family.slots() || control.check().is_err())?;
+        control.check()
+    };
+    while place.slot < family.slots() {
+        let members = family.members(place.slot..family.slots().min(place.slot + PIECE))?;
+        for (index, &slot) in members.slots.iter().enumerate() {
+            if slot != place.slot {
+                finished(&mut place, slot)?;
+            }
+            under(job, &quiet).member(
+                &members.game(index).into_owned().into(),
+                &mut place,
+                visit,
+            )?;
+            finished(&mut place, slot + 1)?;
+        }
+        finished(&mut place, members.end)?;
+    }
+    Ok(any)
+}
