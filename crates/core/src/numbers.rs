@@ -16,3 +16,70 @@ pub fn is_prime(number: u64) -> bool {
         power == 1 || squares.take(twos as usize).any(|x| x == number - 1)
     })
 }
+
+pub fn gcd(mut a: u128, mut b: u128) -> u128 {
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a
+}
+
+/// The primes whose product is `number`, least first. 0 and 1 have none.
+pub fn prime_factors(mut number: u64) -> Vec<u64> {
+    /// Factors below this are found by trial.
+    const TRIED: u64 = 1 << 10;
+    let (mut factors, mut trial) = (Vec::new(), 2);
+    while trial < TRIED && trial * trial <= number {
+        if number.is_multiple_of(trial) {
+            factors.push(trial);
+            number /= trial;
+        } else {
+            trial += 1 + trial % 2;
+        }
+    }
+    if number >= TRIED * TRIED && trial >= TRIED && !is_prime(number) {
+        let factor = proper_factor(number);
+        factors.extend([factor, number / factor].into_iter().flat_map(prime_factors));
+        factors.sort_unstable();
+    } else if number > 1 {
+        factors.push(number);
+    }
+    factors
+}
+
+/// A factor of a composite number, neither 1 nor itself, by Pollard's rho method.
+fn proper_factor(number: u64) -> u64 {
+    let number = u128::from(number);
+    let mut shift = 0;
+    loop {
+        shift += 1;
+        let step = |x: u128| (x * x + shift) % number;
+        let (mut slow, mut fast, mut factor) = (2, 2, 1);
+        while factor == 1 {
+            (slow, fast) = (step(slow), step(step(fast)));
+            factor = gcd(slow.abs_diff(fast), number);
+        }
+        if factor != number {
+            return factor as u64;
+        }
+    }
+}
+
+/// The divisors of `number`, least first. 0 is given none.
+pub fn divisors(number: u64) -> Vec<u64> {
+    let mut divisors = if number == 0 { Vec::new() } else { vec![1] };
+    for powers in prime_factors(number).chunk_by(|a, b| a == b) {
+        for earlier in 0..divisors.len() * powers.len() {
+            divisors.push(divisors[earlier] * powers[0]);
+        }
+    }
+    divisors.sort_unstable();
+    divisors
+}
+
+/// Euler's φ: how many of `1..=number` are coprime to `number`.
+pub fn totient(number: u64) -> u64 {
+    let mut primes = prime_factors(number);
+    primes.dedup();
+    primes.iter().fold(number, |count, prime| count / prime * (prime - 1))
+}

@@ -3,6 +3,7 @@
 use grundy_core::notation::{NAMED_GAMES, heap_game, squashed};
 use grundy_core::text::{grouped, integer, is_blank, nearest};
 use grundy_core::{Error, Result};
+use grundy_rules::Rule;
 
 use crate::games::chomp::Chomp;
 use crate::games::euclid::Euclid;
@@ -152,6 +153,9 @@ pub fn is_position_game(text: &str) -> bool {
 
 /// The game that `text` names.
 pub fn game(text: &str) -> Result<Game> {
+    if grundy_rules::is_rule(text) {
+        return Ok(Rule::parse(text, &[])?.game());
+    }
     let (name, rest) = split(text);
     if let Some(named) = named(name) {
         return (named.make)(rest);

@@ -1,36 +1,30 @@
-//! Integer expressions, for templates, `--where` and `--check`.
+//! Integer expressions, for templates, typed rules, `--where` and `--check`.
 //!
 //! An expression is a flat list of stack operations, so that no input can overflow the call stack
 //! when it is evaluated. Arithmetic is checked, in 128 bits; `/` and `%` round down, as in Python.
+//! Code that reasons about an expression takes it as a [`Tree`].
 
+mod arithmetic;
 mod parse;
 mod tokens;
+mod tree;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(crate) use parse::Scope;
-pub(crate) use tokens::{Token, Tokens};
+pub use arithmetic::{Binary, Unary};
+pub use parse::Scope;
+pub use tokens::{Token, Tokens};
+pub use tree::{Fault, Node, Relation, Tree};
 
 use crate::family::key;
 use crate::{Error, Result};
 
-/// The names that an expression may call.
+/// The functions whose names no variable may take.
 pub const FUNCTIONS: [&str; 4] = ["gcd", "lcm", "min", "max"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Binary {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-    Power,
-    Gcd,
-    Lcm,
-    Min,
-    Max,
-}
+/// The other functions. A variable of the same name hides one.
+pub const MORE_FUNCTIONS: [&str; 8] =
+    ["abs", "isqrt", "xor", "popcount", "bit_length", "is_prime", "phi", "when"];
 
 impl Binary {
     fn fingerprint(self) -> &'static str {
@@ -45,6 +39,7 @@ impl Binary {
             Self::Lcm => "Lcm",
             Self::Min => "Min",
             Self::Max => "Max",
+            Self::Xor => "Xor",
         }
     }
 }
@@ -56,6 +51,7 @@ type Orders = [bool; 3];
 enum Op {
     Number(i128),
     Variable(usize),
+    Unary(Unary),
     Binary(Binary),
     Compare(Orders),
     /// A comparison inside a chain `a < b < c`: keeps `b` if it holds, else jumps with 0.
@@ -64,6 +60,12 @@ enum Op {
     Decide(bool, usize),
     /// Turns the top into 1 if its truth equals the flag, else 0.
     Truth(bool),
+    /// After the condition of `when`: drops the top, and jumps if it was 0.
+    Branch(usize),
+    /// After the first choice of `when`: jumps past the second.
+    Jump(usize),
+    /// The end of `when`. It does nothing.
+    Chosen,
 }
 
 /// A parsed expression over numbered variables.
@@ -87,7 +89,9 @@ impl Expr {
     pub fn condition(text: &str, names: &[&str]) -> Result<Self> {
         let expr = Self::parse(text, names)?;
         match expr.ops.last() {
-            Some((Op::Compare(_) | Op::Truth(_), _)) => Ok(expr),
+            Some((Op::Compare(_) | Op::Truth(_) | Op::Unary(Unary::IsPrime) | Op::Chosen, _)) => {
+                Ok(expr)
+            }
             _ => Err(expr.error("expected a condition, such as x == 1 or x % 2 != 0")),
         }
     }
@@ -122,6 +126,10 @@ impl Expr {
             Op::Link(orders, end) => format!("Link({}, {end})", key::list(orders)),
             Op::Decide(truth, end) => format!("Decide({truth}, {end})"),
             Op::Truth(truth) => format!("Truth({truth})"),
+            Op::Unary(unary) => format!("Unary({})", unary.name()),
+            Op::Branch(end) => format!("Branch({end})"),
+            Op::Jump(end) => format!("Jump({end})"),
+            Op::Chosen => "Chosen".to_owned(),
         }))
     }
 
@@ -157,13 +165,12 @@ impl Expr {
         while let Some((op, span)) = self.ops.get(next) {
             next += 1;
             let mut pop = || stack.pop().expect("the parser balances the stack");
+            let fault = |cause| Error::input(cause).at(&self.source, span.clone());
             match *op {
                 Op::Number(value) => stack.push(std::mem::replace(&mut top, value)),
                 Op::Variable(i) => stack.push(std::mem::replace(&mut top, variables[i].into())),
-                Op::Binary(binary) => {
-                    top = apply(binary, pop(), top)
-                        .map_err(|cause| Error::input(cause).at(&self.source, span.clone()))?;
-                }
+                Op::Unary(unary) => top = unary.apply(top).map_err(fault)?,
+                Op::Binary(binary) => top = binary.apply(pop(), top).map_err(fault)?,
                 Op::Compare(orders) => top = holds(orders, pop(), top).into(),
                 Op::Link(orders, end) => {
                     if !holds(orders, pop(), top) {
@@ -173,37 +180,15 @@ impl Expr {
                 Op::Decide(truth, end) if (top != 0) == truth => next = end,
                 Op::Decide(..) => top = pop(),
                 Op::Truth(truth) => top = ((top != 0) == truth).into(),
+                Op::Branch(end) => {
+                    if std::mem::replace(&mut top, pop()) == 0 {
+                        next = end;
+                    }
+                }
+                Op::Jump(end) => next = end,
+                Op::Chosen => {}
             }
         }
         Ok(top)
     }
-}
-
-fn apply(op: Binary, a: i128, b: i128) -> Result<i128, &'static str> {
-    let rounds_up = |remainder: i128| remainder != 0 && (remainder < 0) != (b < 0);
-    match op {
-        Binary::Divide | Binary::Remainder if b == 0 => return Err("division by zero"),
-        Binary::Power if b < 0 => return Err("a negative power is not a whole number"),
-        Binary::Add => a.checked_add(b),
-        Binary::Subtract => a.checked_sub(b),
-        Binary::Multiply => a.checked_mul(b),
-        Binary::Divide => a.checked_div(b).map(|q| q - i128::from(rounds_up(a - q * b))),
-        Binary::Remainder => a.checked_rem(b).map(|r| if rounds_up(r) { r + b } else { r }),
-        // Past 128 only the parity of the exponent can matter: any base but 0 and ±1 overflows.
-        Binary::Power => a.checked_pow(b.min(128 + b % 2) as u32),
-        Binary::Gcd => gcd(a, b),
-        Binary::Lcm if a == 0 || b == 0 => Some(0),
-        Binary::Lcm => gcd(a, b).and_then(|d| (a / d).checked_mul(b)?.checked_abs()),
-        Binary::Min => Some(a.min(b)),
-        Binary::Max => Some(a.max(b)),
-    }
-    .ok_or("overflow: the result does not fit in 128 bits")
-}
-
-fn gcd(a: i128, b: i128) -> Option<i128> {
-    let (mut a, mut b) = (a.unsigned_abs(), b.unsigned_abs());
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a.try_into().ok()
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Binary, Expr, FUNCTIONS, Op, Orders, Token, Tokens};
+use super::{Binary, Expr, FUNCTIONS, MORE_FUNCTIONS, Op, Orders, Token, Tokens, Unary};
 use crate::Result;
 use crate::text::suggestion;
 
@@ -22,7 +22,7 @@ impl<'a> Scope<'a> {
     pub fn new(source: &str, names: &'a [&'a str]) -> Self {
         let advise = |name: &str, names: &[&str]| match suggestion(
             name,
-            names.iter().copied().chain(FUNCTIONS),
+            names.iter().copied().chain(FUNCTIONS).chain(MORE_FUNCTIONS),
         ) {
             hint if hint.is_empty() && !names.is_empty() => {
                 format!("; the names here are {}", names.join(", "))
@@ -30,6 +30,11 @@ impl<'a> Scope<'a> {
             hint => hint,
         };
         Self { source: source.into(), names, advise }
+    }
+
+    /// The same text and advice, with other names.
+    pub fn with_names<'b>(&self, names: &'b [&'b str]) -> Scope<'b> {
+        Scope { source: self.source.clone(), names, advise: self.advise }
     }
 
     /// Parses one expression and leaves the tokens after it.
@@ -72,7 +77,9 @@ impl Parser<'_, '_> {
     fn land(&mut self, places: &[usize]) {
         let here = self.ops.len();
         for &place in places {
-            if let Op::Link(_, end) | Op::Decide(_, end) = &mut self.ops[place].0 {
+            if let Op::Link(_, end) | Op::Decide(_, end) | Op::Branch(end) | Op::Jump(end) =
+                &mut self.ops[place].0
+            {
                 *end = here;
             }
         }
@@ -228,6 +235,15 @@ impl Parser<'_, '_> {
                         .call([Binary::Gcd, Binary::Lcm, Binary::Min, Binary::Max][function]);
                 }
                 let Scope { names, advise, .. } = self.scope;
+                if !names.contains(&name) && self.tokens.ahead(1) == Token::Sign("(") {
+                    let is = |function: &str| function.eq_ignore_ascii_case(name);
+                    match Unary::ALL.into_iter().find(|unary| is(unary.name())) {
+                        Some(unary) => return self.call_on_one(unary),
+                        None if is("xor") => return self.call(Binary::Xor),
+                        None if is("when") => return self.when(),
+                        None => {}
+                    }
+                }
                 Op::Variable(names.iter().position(|known| *known == name).ok_or_else(|| {
                     let message = format!("unknown name '{name:.40}'{}", advise(name, names));
                     self.tokens.error(message, span.clone())
@@ -240,13 +256,46 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    /// A function of two or more arguments.
-    fn call(&mut self, function: Binary) -> Result<()> {
+    /// An argument of a function, and the sign that must follow it.
+    fn argument(&mut self, then: &'static str) -> Result<()> {
+        self.nested(|parser| parser.logic(true))?;
+        self.tokens.expect(then)
+    }
+
+    /// Takes a function's name and its opening bracket, and returns where they start.
+    fn open_call(&mut self) -> Result<usize> {
         let start = self.start();
         self.tokens.take();
-        self.tokens.expect("(")?;
-        self.nested(|parser| parser.logic(true))?;
-        self.tokens.expect(",")?;
+        self.tokens.expect("(").map(|()| start)
+    }
+
+    fn call_on_one(&mut self, function: Unary) -> Result<()> {
+        let start = self.open_call()?;
+        self.argument(")")?;
+        self.emit(Op::Unary(function), start);
+        Ok(())
+    }
+
+    /// `when(condition, a, b)`, which evaluates only the one that it chooses.
+    fn when(&mut self) -> Result<()> {
+        let start = self.open_call()?;
+        self.argument(",")?;
+        let branch = self.ops.len();
+        self.emit(Op::Branch(0), start);
+        self.argument(",")?;
+        let jump = self.ops.len();
+        self.emit(Op::Jump(0), start);
+        self.land(&[branch]);
+        self.argument(")")?;
+        self.land(&[jump]);
+        self.emit(Op::Chosen, start);
+        Ok(())
+    }
+
+    /// A function of two or more arguments.
+    fn call(&mut self, function: Binary) -> Result<()> {
+        let start = self.open_call()?;
+        self.argument(",")?;
         loop {
             self.nested(|parser| parser.logic(true))?;
             self.emit(Op::Binary(function), start);

@@ -26,6 +26,16 @@ const SIGNS: &[(&str, &str)] = &[
     (",", ","), (";", ","), ("，", ","),
 ];
 
+/// What a typed rule has besides. These come before the other signs.
+#[rustfmt::skip]
+const RULE_SIGNS: &[(&str, &str)] = &[
+    ("->", "->"), ("→", "->"), ("−>", "->"), ("–>", "->"), ("⟶", "->"), ("↦", "->"), (";", ";"),
+    ("∈", "in"),
+];
+
+/// The words that are signs. The first three are so everywhere, and the rest in a typed rule.
+const WORDS: [&str; 6] = ["and", "or", "not", "for", "in", "if"];
+
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 /// A cursor on the tokens of part of a text.
@@ -38,6 +48,25 @@ pub struct Tokens<'a> {
 impl<'a> Tokens<'a> {
     /// The tokens of `source` from byte `start` on.
     pub fn new(source: &'a str, start: usize) -> Result<Self> {
+        Self::cut(source, start, &WORDS[..3], &[])
+    }
+
+    /// The tokens of a typed rule, in which `->`, `;`, `for`, `in` and `if` are signs.
+    pub fn of_rule(source: &'a str) -> Result<Self> {
+        Self::cut(source, 0, &WORDS, RULE_SIGNS)
+    }
+
+    /// Whether `text` has the arrow of a typed rule.
+    pub fn has_arrow(text: &str) -> bool {
+        RULE_SIGNS.iter().any(|&(typed, sign)| sign == "->" && text.contains(typed))
+    }
+
+    fn cut(
+        source: &'a str,
+        start: usize,
+        words: &[&'static str],
+        more_signs: &[(&str, &'static str)],
+    ) -> Result<Self> {
         let mut tokens = Vec::new();
         let mut at = start;
         while let Some(first) = source[at..].chars().next() {
@@ -60,9 +89,11 @@ impl<'a> Tokens<'a> {
             } else if first.is_alphabetic() || first == '_' {
                 let length = run(|c| c.is_alphabetic() || c.is_ascii_digit() || c == '_');
                 let name = &rest[..length];
-                let word = ["and", "or", "not"].into_iter().find(|w| w.eq_ignore_ascii_case(name));
+                let word = words.iter().copied().find(|w| w.eq_ignore_ascii_case(name));
                 (word.map_or(Token::Name(name), Token::Sign), length)
-            } else if let Some((typed, sign)) = SIGNS.iter().find(|(s, _)| rest.starts_with(s)) {
+            } else if let Some((typed, sign)) =
+                more_signs.iter().chain(SIGNS).find(|(s, _)| rest.starts_with(s))
+            {
                 (Token::Sign(sign), typed.len())
             } else {
                 let message = format!("unexpected character '{}'", first.escape_debug());

@@ -58,7 +58,7 @@ pub(crate) fn pattern(text: &str, variables: &[&str]) -> Result<Pattern> {
 }
 
 /// Without the space around it, or the quotes that some shells pass on.
-fn unquoted(text: &str) -> &str {
+pub fn unquoted(text: &str) -> &str {
     let text = text.trim_matches(is_blank);
     let pairs = [('\'', '\''), ('"', '"'), ('‘', '’'), ('“', '”')];
     let inner =

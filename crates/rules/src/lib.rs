@@ -1,0 +1,17 @@
+//! Typed rules: a game written as a paper would write it, such as `n -> n - t for t in 1..n/2`.
+//!
+//! [`Rule`] is the syntax tree, [`Rule::options`] is its literal meaning, and [`Rule::game`] makes
+//! it a game like any other.
+//!
+//! This crate is internal: only the `grundy` library keeps its interface from release to release.
+
+mod canonical;
+mod lines;
+mod parse;
+mod plain;
+mod ruleset;
+mod syntax;
+
+pub use lines::is_rule;
+pub use plain::MAX_STEPS;
+pub use syntax::*;

@@ -1,0 +1,94 @@
+//! A rule as lines of text: a clause a line, with comments and a name.
+
+use std::sync::Arc;
+
+use grundy_core::expr::Tokens;
+use grundy_core::notation::unquoted;
+use grundy_core::text::{grouped, is_blank};
+use grundy_core::{Error, Result};
+
+use crate::{Line, Rule, canonical, parse};
+
+/// The longest text of a rule, in bytes.
+const MAX_BYTES: usize = 1 << 20;
+
+/// Whether `text` is a typed rule, right or wrong.
+pub fn is_rule(text: &str) -> bool {
+    Tokens::has_arrow(text)
+}
+
+impl Rule {
+    /// Reads a rule of one or more lines. With `variables`, it is a family.
+    pub fn parse(text: &str, variables: &[&str]) -> Result<Self> {
+        Self::from_lines(unquoted(text), None, variables)
+    }
+
+    fn from_lines(text: &str, file: Option<&str>, variables: &[&str]) -> Result<Self> {
+        if text.len() > MAX_BYTES {
+            return Err(Error::limit(format!("a rule has at most {} bytes", grouped(MAX_BYTES))));
+        }
+        if let Some(name) = variables.iter().find(|name| parse::is_reserved(name)) {
+            return Err(Error::input(parse::reserved(name)));
+        }
+        let (title, lines) = lines(text, file)?;
+        let (mut clauses, mut coordinates, mut texts) = (Vec::new(), None, Vec::new());
+        for line in lines.into_iter().map(Arc::new) {
+            let parsed = parse::clauses(&line, variables, &mut coordinates);
+            clauses.extend(parsed.map_err(|error| line.placed(error))?);
+            texts.push(canonical::spaced(&line.text, &[])?);
+        }
+        let coordinates = coordinates.ok_or_else(|| {
+            let source = file.unwrap_or("the text");
+            Error::input(format!("{source} has no rule; write one such as n -> n - 1, n - 2"))
+        })?;
+        let variables = variables.iter().map(|&name| name.to_owned()).collect();
+        Ok(Self { coordinates, variables, clauses, title, text: texts.join("; ") })
+    }
+
+    /// The member of a family whose variables have these values.
+    pub fn bind(&self, values: &[i64]) -> Result<Self> {
+        let names = self.variables.iter().map(String::as_str);
+        let values: Vec<(&str, i64)> = names.zip(values.iter().copied()).collect();
+        Self::parse(&canonical::spaced(&self.text, &values)?, &[])
+    }
+}
+
+/// The name, if there is one, and the lines that hold clauses, without their comments.
+fn lines(text: &str, file: Option<&str>) -> Result<(Option<String>, Vec<Line>)> {
+    let text = text.replace("\r\n", "\n");
+    let has_several = text.contains(['\n', '\r']);
+    let (mut title, mut lines) = (None, Vec::<Line>::new());
+    for (typed, number) in text.split(['\n', '\r']).zip(1..) {
+        let text = typed.split('#').next().unwrap_or_default().trim_matches(is_blank);
+        let place = match file {
+            Some(file) => Some(format!("{file}, line {number}")),
+            None => has_several.then(|| format!("line {number}")),
+        };
+        let line = Line { text: text.to_owned(), place };
+        if let Some(name) = name(text) {
+            if title.replace(name).is_some() {
+                return Err(line.placed(Error::input("the rule has a name already")));
+            }
+        } else if let Some(last) = lines.last_mut().filter(|last| continues(&last.text, text)) {
+            last.text.extend([" ", text]);
+        } else if !text.trim_matches(|c| c == ';' || is_blank(c)).is_empty() {
+            lines.push(line);
+        }
+    }
+    Ok((title.filter(|title| !title.is_empty()), lines))
+}
+
+/// What follows `name:`, with even spacing.
+fn name(line: &str) -> Option<String> {
+    let (key, name) = line.split_once(':')?;
+    let words = unquoted(name).split(|c: char| is_blank(c) || c.is_control());
+    let name = || words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    key.trim_matches(is_blank).eq_ignore_ascii_case("name").then(name)
+}
+
+/// Whether `next` goes on with the clause of `line`, which was too long for it.
+fn continues(line: &str, next: &str) -> bool {
+    let word = next.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    let is_qualifier = ["for", "if", "and", "or"].iter().any(|w| w.eq_ignore_ascii_case(word));
+    !next.is_empty() && !is_rule(next) && (is_qualifier || line.ends_with([',', '>', '→']))
+}

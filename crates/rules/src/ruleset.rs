@@ -1,0 +1,66 @@
+//! A rule as a game.
+
+use grundy_core::Result;
+use grundy_core::game::{Game, Moves, Ruleset};
+
+use crate::Rule;
+
+impl Rule {
+    /// The game, with every hint that its structure gives. The rule must have no variables left.
+    pub fn game(self) -> Game {
+        Game::new(Hinted { plain: Plain(self) })
+    }
+
+    /// The game with no hint, whose moves come from the plain evaluator: the oracle.
+    pub fn plain_game(self) -> Game {
+        Game::new(Plain(self))
+    }
+}
+
+struct Plain(Rule);
+
+impl Ruleset for Plain {
+    fn name(&self) -> String {
+        self.0.text.clone()
+    }
+
+    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
+        self.0.options(position, &mut |option| moves.to(option))
+    }
+
+    fn coordinates(&self) -> usize {
+        self.0.coordinates
+    }
+}
+
+struct Hinted {
+    plain: Plain,
+}
+
+impl Hinted {
+    fn rule(&self) -> &Rule {
+        &self.plain.0
+    }
+}
+
+impl Ruleset for Hinted {
+    fn name(&self) -> String {
+        self.plain.name()
+    }
+
+    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
+        self.plain.moves(position, moves)
+    }
+
+    fn coordinates(&self) -> usize {
+        self.plain.coordinates()
+    }
+
+    fn summary(&self) -> String {
+        format!("The moves are {}.", self.rule().text)
+    }
+
+    fn is_notation(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,134 @@
+//! The syntax tree of a rule.
+//!
+//! Expressions name their variables by *slot*. In every clause the first slots are the position's
+//! coordinates, then come the variables of the family, if any, and then the clause's own `for`
+//! variables. The parser has checked that each variable is read only where it has a value.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use grundy_core::Error;
+pub use grundy_core::expr::{Binary, Node, Relation, Tree, Unary};
+
+/// The most coordinates of a position.
+pub const MAX_COORDINATES: usize = 8;
+
+/// A rule. The options of a position are those of all its clauses.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    /// How many numbers a position has.
+    pub coordinates: usize,
+    /// The variables of a family. A game has none: see [`Rule::bind`].
+    pub variables: Vec<String>,
+    /// At least one.
+    pub clauses: Vec<Clause>,
+    /// From a line `name: Mock Turtles`.
+    pub title: Option<String>,
+    /// The canonical form, which parses as the same rule.
+    pub text: String,
+}
+
+/// `head -> options qualifiers`.
+#[derive(Clone, Debug)]
+pub struct Clause {
+    /// The name of each slot.
+    pub names: Vec<String>,
+    /// At least one.
+    pub options: Vec<Target>,
+    /// They nest from left to right, and apply to every option.
+    pub qualifiers: Vec<Qualifier>,
+    /// The text that the clause's spans point into.
+    pub line: Arc<Line>,
+}
+
+/// An expression for each coordinate.
+pub type Position = Vec<Tree>;
+
+/// An option as it is written. It is no move if any coordinate of any part is negative.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// `n - 1` or `(x - t, y)`.
+    Position(Position),
+    /// `[a, b]`, a sum of independent parts. `[]` leaves nothing.
+    Sum(Vec<Position>),
+    /// `[i for i in a..n]`: one sum, with a part for each time that the qualifiers are met.
+    SumOver(Position, Vec<Qualifier>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Qualifier {
+    /// The slot takes each number of each item in turn. An item is evaluated when it is reached.
+    For { slot: usize, items: Vec<Item> },
+    /// Holds unless the value is 0.
+    If(Tree),
+}
+
+/// Numbers for a `for`, least first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Item {
+    One(Tree),
+    /// `a..b`, with both ends. It may be empty.
+    Range(Tree, Tree),
+    /// `a..`, up to and with the position's largest coordinate.
+    From(Tree),
+    /// The positive divisors of the absolute value, and none of 0.
+    Divisors(Tree),
+    /// Up to and with the position's largest coordinate. It holds the span of the word.
+    Primes(Range<usize>),
+}
+
+/// A line of a rule as it was typed.
+#[derive(Debug)]
+pub struct Line {
+    pub text: String,
+    /// Such as "turtles.game, line 3", unless the rule is one line of text.
+    pub place: Option<String>,
+}
+
+impl Line {
+    /// Says which line `error` is about.
+    pub(crate) fn placed(&self, error: Error) -> Error {
+        match &self.place {
+            Some(place) => error.within(place),
+            None => error,
+        }
+    }
+}
+
+impl Rule {
+    /// The coordinates' names in the first clause.
+    pub fn head(&self) -> &[String] {
+        &self.clauses[0].names[..self.coordinates]
+    }
+
+    /// The most slots that a clause has.
+    pub fn slots(&self) -> usize {
+        self.clauses.iter().map(|clause| clause.names.len()).max().unwrap_or(0)
+    }
+
+    /// Whether any option is written in square brackets.
+    pub fn has_sums(&self) -> bool {
+        let mut options = self.clauses.iter().flat_map(|clause| &clause.options);
+        options.any(|option| !matches!(option, Target::Position(_)))
+    }
+}
+
+impl Item {
+    pub fn expressions(&self) -> impl Iterator<Item = &Tree> {
+        let (first, last) = match self {
+            Self::One(tree) | Self::From(tree) | Self::Divisors(tree) => (Some(tree), None),
+            Self::Range(first, last) => (Some(first), Some(last)),
+            Self::Primes(_) => (None, None),
+        };
+        first.into_iter().chain(last)
+    }
+
+    /// The bytes of the line that it stands for.
+    pub fn span(&self) -> Range<usize> {
+        match self {
+            Self::One(tree) | Self::From(tree) | Self::Divisors(tree) => tree.span.clone(),
+            Self::Range(first, last) => first.span.start..last.span.end,
+            Self::Primes(span) => span.clone(),
+        }
+    }
+}
