@@ -160,14 +160,14 @@ impl<'a> Chart<'a> {
         header.draw(&mut chart.frame, area.left);
         chart.frame.add("frame", BLACK, Shape::Frame(area.grown(RULE / 2.0), RULE));
         chart.draw_bottom(&sides.0);
-        chart.draw_upright(&sides.1, &chart.y.clone(), area.left, -1.0, ["y-tick", "y-label"]);
+        chart.draw_upright(&sides.1, &chart.y.clone(), area.left, -1.0);
         if let (Some(side), Some(axis), Some(shades)) = (sides.2, bar, plan.shades) {
             let left = area.right + BAR_GAP;
             let rect = Rect { left, right: left + BAR_WIDTH, ..area };
             let placed = PlacedAxis::new(axis, area.bottom, area.top);
             shades.draw_bar(&mut chart.frame, rect, &placed);
             chart.frame.add("bar-frame", BLACK, Shape::Frame(rect, RULE));
-            chart.draw_upright(&side, &placed, rect.right, 1.0, ["bar-tick", "bar-label"]);
+            chart.draw_upright(&side, &placed, rect.right, 1.0);
         }
         Ok(chart)
     }
@@ -179,11 +179,9 @@ impl<'a> Chart<'a> {
             let length = if text.is_some() { TICK } else { 0.55 * TICK };
             self.frame.line("tick", BLACK, (x, edge), (x, edge + length), RULE);
             let text = text.as_deref().unwrap_or("");
-            let text = match side.across {
-                true => Text::new(text, (x, edge + TICK_ROOM), size, Align::End).turned(),
-                false => Text::new(text, (x, edge + TICK_ROOM + 0.45 * size), size, Align::Middle),
-            };
-            self.frame.text("x-tick", BLACK, text);
+            let (drop, align) = if side.across { (0.0, Align::End) } else { (0.45, Align::Middle) };
+            let text = Text::new(text, (x, edge + TICK_ROOM + drop * size), size, align);
+            self.frame.text("x-tick", BLACK, Text { turned: side.across, ..text });
         }
         for (i, line) in side.label.iter().enumerate() {
             let half = font::width(line, self.settings.font_size) / 2.0 + MARGIN;
@@ -195,15 +193,9 @@ impl<'a> Chart<'a> {
         self.x.zero_break().into_iter().for_each(|x| self.draw_break((x, edge), (1.0, 0.0)));
     }
 
-    /// Draws a side at `edge`, facing left if `out` is −1 and right if it is 1.
-    fn draw_upright(
-        &mut self,
-        side: &Side,
-        on: &PlacedAxis,
-        edge: f64,
-        out: f64,
-        roles: [&'static str; 2],
-    ) {
+    /// Draws a side at `edge`, the plot's left if `out` is −1, and the colour bar's if it is 1.
+    fn draw_upright(&mut self, side: &Side, on: &PlacedAxis, edge: f64, out: f64) {
+        let roles = if out < 0.0 { ["y-tick", "y-label"] } else { ["bar-tick", "bar-label"] };
         let align = if out < 0.0 { Align::End } else { Align::Start };
         for (value, text) in &side.ticks {
             let y = on.at(*value);

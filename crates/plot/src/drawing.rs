@@ -89,10 +89,6 @@ impl Text {
         Self { text: font::printable(text), at, size, align, turned: false }
     }
 
-    pub fn turned(self) -> Self {
-        Self { turned: true, ..self }
-    }
-
     /// Where the baseline starts.
     pub fn origin(&self) -> Point {
         let back = font::width(&self.text, self.size)

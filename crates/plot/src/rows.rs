@@ -5,10 +5,11 @@
 //! values a byte each. Only a table too large for that is scanned again.
 
 use grundy_core::table::{Kind, Source};
-use grundy_core::{Control, Error, Result};
+use grundy_core::{Control, Result};
 
 use crate::packed::Packed;
 use crate::series::Series;
+use crate::settings::nothing_to_draw;
 use crate::words;
 
 /// Memory for packed cells. More saves a second scan of larger tables.
@@ -49,7 +50,7 @@ impl<'a, const N: usize> PackedRows<'a, N> {
             Ok(())
         })?;
         if count == 0 {
-            return Err(Error::input("the table has no rows, so there is nothing to draw"));
+            return Err(nothing_to_draw("the table has no rows"));
         }
         found.iter_mut().for_each(Series::choose_origin);
         let series = slots.map(|i| i.map_or(Series::new("", Kind::Int), |i| found[i].clone()));

@@ -1,10 +1,14 @@
 //! Points against two axes: dots while they are few, and their density when they are many.
 
+use grundy_core::Result;
+
 use crate::Settings;
 use crate::axis::{Axis, Labels};
 use crate::bins::Bins;
 use crate::chart::{Chart, RATIO};
 use crate::drawing::{Image, Point, Rect, Rgb, Shape, Symbol};
+use crate::page::Key;
+use crate::rows::PackedRows;
 use crate::shades::{FIRM, Shades};
 
 /// More points than this are binned. More dots stay exact under zoom, but make large files.
@@ -13,11 +17,11 @@ pub const MOST_DOTS: u64 = 5000;
 const BIN: f64 = 0.7;
 /// Columns at least this far apart, in points, are drawn as stacks of dashes.
 const WIDE_COLUMN: f64 = 3.5;
-/// The most lonely bins that get a dot of their own.
+/// The most isolated bins that get a dot of their own.
 const MOST_ISOLATED: usize = 600;
 
 pub struct Scatter {
-    pub xs: Bins,
+    xs: Bins,
     ys: Bins,
     /// Points in each bin, column by column.
     counts: Vec<u32>,
@@ -28,10 +32,13 @@ pub struct Scatter {
     /// The colours show each bin's part of its column, and not its count.
     shares: bool,
     wide: bool,
+    /// The highest point of each column.
+    peaks: Vec<Peak>,
+    pub shades: Option<Shades>,
 }
 
 impl Scatter {
-    /// A cloud for about `points` points, whose pattern along x may repeat after `period`.
+    /// Room for about `points` points, whose pattern along x may repeat after `period`.
     pub fn new(x: &Axis, y: &Axis, points: u64, period: u64, settings: &Settings) -> Self {
         let (width, height) = settings.rough_plot(RATIO);
         let side = BIN.max(2.0 * settings.pixel()).max(width / 1500.0);
@@ -41,46 +48,65 @@ impl Scatter {
         let ys = Bins::new(y, height / if wide { 1.6 * side } else { side }, 1);
         let counts = vec![0; xs.count() * ys.count()];
         let dots = (points <= MOST_DOTS).then(Vec::new);
-        Self { xs, ys, counts, tints: Vec::new(), dots, shares: false, wide }
+        let peaks = vec![Peak { x: 0.0, y: f64::NEG_INFINITY, row: 0 }; xs.count()];
+        Self { xs, ys, counts, tints: Vec::new(), dots, shares: false, wide, peaks, shades: None }
     }
 
-    /// Adds a point of the column `column`, which is `self.xs.of(x)`.
+    /// Colours the points by the third column of `rows`, if the author chose one.
+    pub fn tinted<const N: usize>(self, rows: &PackedRows<N>, settings: &Settings) -> Result<Self> {
+        let shades =
+            settings.given.color.as_ref().map(|_| Shades::of(rows, 2, false, FIRM, settings));
+        Ok(Self { shades: shades.transpose()?, ..self })
+    }
+
+    /// Adds the point of the table's row `row`, with the value that colours it.
     #[inline(always)]
-    pub fn add(&mut self, column: usize, x: f64, y: f64, tint: Option<(&Shades, f64)>) {
+    pub fn add(&mut self, x: f64, y: f64, tint: f64, row: u64) {
+        let column = self.xs.of(x);
+        // Ties go to the least x, and then to the earlier row.
+        let peak = &mut self.peaks[column];
+        if y >= peak.y && (y > peak.y || x < peak.x) {
+            *peak = Peak { x, y, row };
+        }
         let bin = column * self.ys.count() + self.ys.of(y);
         self.counts[bin] = self.counts[bin].saturating_add(1);
-        if tint.is_some() || self.dots.is_some() {
-            self.add_details(bin, x, y, tint);
+        if let Some(shades) = &self.shades {
+            self.tints.resize(self.counts.len(), f64::NAN);
+            self.tints[bin] = shades.keep(self.tints[bin], tint);
+        }
+        if let Some(dots) = &mut self.dots {
+            dots.push([x, y, tint]);
         }
     }
 
-    fn add_details(&mut self, bin: usize, x: f64, y: f64, tint: Option<(&Shades, f64)>) {
-        if let Some((shades, value)) = tint {
-            self.tints.resize(self.counts.len(), f64::NAN);
-            self.tints[bin] = shades.keep(self.tints[bin], value);
-        }
-        if let Some(dots) = &mut self.dots {
-            dots.push([x, y, tint.map_or(f64::NAN, |(_, value)| value)]);
-        }
+    pub fn peaks(&self) -> Vec<Peak> {
+        self.peaks.iter().copied().filter(|peak| peak.y.is_finite()).collect()
+    }
+
+    /// The peaks that are higher than everything to their left.
+    pub fn records(&self) -> Vec<Peak> {
+        let mut records = self.peaks();
+        records.dedup_by(|next, record| next.y <= record.y);
+        records
     }
 
     fn columns(&self) -> impl Iterator<Item = &[u32]> {
         self.counts.chunks(self.ys.count())
     }
 
-    /// The colours for how many `things` lie in each bin; none if dots are drawn.
-    pub fn count_shades(&mut self, things: &str, settings: &Settings) -> Option<Shades> {
+    /// Colours each bin by how many `things` it holds, unless it has colours or dots are drawn.
+    pub fn colour_by_count(&mut self, things: &str, settings: &Settings) {
         let most = self.counts.iter().copied().max().unwrap_or(0);
-        if most <= 1 || (self.dots.is_some() && !self.wide) {
-            return None;
+        if self.shades.is_some() || most <= 1 || (self.dots.is_some() && !self.wide) {
+            return;
         }
         self.dots = None;
         let axis = if most < 12 { Axis::linear } else { Axis::log };
-        Some(Shades::ramp(axis(things, 1.0, most.into(), true), FIRM, settings))
+        self.shades = Some(Shades::ramp(axis(things, 1.0, most.into(), true), FIRM, settings));
     }
 
-    /// The colours for each bin's part of the `things` in its column; none if dots are drawn.
-    pub fn share_shades(&mut self, things: &str, settings: &Settings) -> Option<Shades> {
+    /// The same, by each bin's part of the `things` in its column.
+    pub fn colour_by_share(&mut self, things: &str, settings: &Settings) {
         let (mut least, mut most) = (1.0f64, 0.0f64);
         for column in self.columns() {
             let total: f64 = column.iter().copied().map(f64::from).sum();
@@ -88,18 +114,18 @@ impl Scatter {
                 (least, most) = (least.min(share), most.max(share));
             }
         }
-        if self.dots.is_some() || least >= most {
-            return None;
+        if self.shades.is_some() || self.dots.is_some() || least >= most {
+            return;
         }
         self.shares = true;
         let label = format!("share of nearby {things}");
         let axis = Axis::log(label, least.min(most / 10.0), most, false);
-        Some(Shades::ramp(Axis { labels: Labels::Percent, ..axis }, FIRM, settings))
+        self.shades = Some(Shades::ramp(Axis { labels: Labels::Percent, ..axis }, FIRM, settings));
     }
 
-    /// Whether some mark stands for several points.
-    pub fn is_crowded(&self) -> bool {
-        self.counts.iter().any(|&count| count > 1)
+    /// Says which colour shows, if some mark stands for several points.
+    pub fn note_crowding(&mut self) -> Option<Key> {
+        self.shades.as_mut().filter(|_| self.counts.iter().any(|&count| count > 1))?.note_crowding()
     }
 
     /// The radius of a dot.
@@ -109,8 +135,8 @@ impl Scatter {
             .clamp(0.55, 1.9)
     }
 
-    pub fn draw(&mut self, chart: &mut Chart, shades: Option<&Shades>) {
-        let plain = chart.settings.palette.data;
+    pub fn draw(&mut self, chart: &mut Chart) {
+        let (plain, shades) = (chart.settings.palette.data, self.shades.as_ref());
         let colour = |value: f64| shades.filter(|_| !value.is_nan()).map(|s| s.colour(value));
         let radius = self.radius(chart);
         if let Some(dots) = &mut self.dots {
@@ -228,37 +254,4 @@ pub struct Peak {
     pub x: f64,
     pub y: f64,
     pub row: u64,
-}
-
-/// The peak of each column of a cloud.
-pub struct Peaks(Vec<Peak>);
-
-impl Peaks {
-    pub fn new(scatter: &Scatter) -> Self {
-        Self(vec![Peak { x: 0.0, y: f64::NEG_INFINITY, row: 0 }; scatter.xs.count()])
-    }
-
-    /// Ties go to the least x, and then to the earlier row.
-    #[inline]
-    pub fn add(&mut self, column: usize, x: f64, y: f64, row: u64) {
-        let peak = &mut self.0[column];
-        if y >= peak.y && (y > peak.y || x < peak.x) {
-            *peak = Peak { x, y, row };
-        }
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = Peak> + '_ {
-        self.0.iter().copied().filter(|peak| peak.y.is_finite())
-    }
-
-    /// The peaks that are higher than everything to their left.
-    pub fn records(&self) -> Vec<Peak> {
-        let mut best = f64::NEG_INFINITY;
-        let beats = |peak: &Peak| {
-            let before = best;
-            best = best.max(peak.y);
-            peak.y > before
-        };
-        self.all().filter(beats).collect()
-    }
 }

@@ -61,6 +61,12 @@ impl Series {
         list.position(|cell| cell.trim().eq_ignore_ascii_case(name)).map_or(f64::NAN, |i| i as f64)
     }
 
+    /// The codes of the statuses `open` and `conjectured`. Only open rows excuse empty `values`.
+    pub fn unproved_codes(&self, values: &Self) -> Result<(f64, f64)> {
+        let codes = (self.code("open"), self.code("conjectured"));
+        if codes.0.is_nan() { values.need_cells().map(|()| codes) } else { Ok(codes) }
+    }
+
     pub fn label(&self) -> String {
         let heading = words::heading(&self.name);
         if self.is_text() && self.names().is_none() {

@@ -239,3 +239,7 @@ pub fn too_small() -> Error {
          and labels"
     ))
 }
+
+pub fn nothing_to_draw(why: &str) -> Error {
+    Error::input(format!("{why}, so there is nothing to draw"))
+}

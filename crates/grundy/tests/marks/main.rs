@@ -5,6 +5,7 @@ mod formats;
 mod lattices;
 mod layout;
 mod positions;
+mod requests;
 mod sequences;
 mod streaming;
 mod support;

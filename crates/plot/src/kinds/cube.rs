@@ -75,7 +75,7 @@ pub fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
         }
     })?;
     if count == 0 {
-        return Err(Error::input("the table has no P-position, so there is nothing to draw"));
+        return Err(nothing_to_draw("the table has no P-position"));
     }
     // A table lists each set of heaps once, in increasing order; the pattern needs every order.
     let is_filled = |cube: &[usize; 3]| {

@@ -91,7 +91,7 @@ fn draw_counts(table: FigureTable, [x, y]: [usize; 2], settings: &Settings) -> R
     })?;
     let most = lattice.most();
     if most < 1.0 {
-        return Err(Error::input("the table has no P-position, so there is nothing to draw"));
+        return Err(nothing_to_draw("the table has no P-position"));
     }
     let log = settings.colour_scale.map_or(most >= 50.0, |scale| scale == Scale::Log);
     let label = format!("P-positions of {}", words::counted(table.heaps().len() as u64, "heap"));

@@ -23,19 +23,12 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     usual.retain(|name| table.find(name).is_some());
     let x = table.column(&settings.given.x, &usual, "x")?;
     let y = table.period_column(&settings.given.y, "y")?;
-    let rows = table.read([
-        Some(x),
-        Some(y),
-        table.chosen(&settings.given.color)?,
-        table.find("status"),
-    ])?;
+    let colour = table.chosen(&settings.given.color)?;
+    let rows = table.read([Some(x), Some(y), colour, table.find("status")])?;
     let [across, values, _, status] = &rows.series;
-    let (open_code, conjectured_code) = (status.code("open"), status.code("conjectured"));
     across.need_cells()?;
     values.need_numbers()?;
-    if open_code.is_nan() {
-        values.need_cells()?;
-    }
+    let (open_code, conjectured_code) = status.unproved_codes(values)?;
 
     // Periods grow about exponentially with the largest move, and as a power of other variables.
     let counts_moves = matches!(across.name.as_str(), "largest" | "size");
@@ -44,14 +37,7 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     let power = !counts_moves && across.lo > 0.0 && wide(across, if one_each { 8.0 } else { 50.0 });
     let x = Axis::of(across, settings.x_scale, power)?;
     let y = Axis::of(values, settings.y_scale, wide(values, 10.0))?;
-    let mut tints = settings
-        .given
-        .color
-        .as_ref()
-        .map(|_| Shades::of(&rows, 2, false, FIRM, settings))
-        .transpose()?;
-    let mut scatter = Scatter::new(&x, &y, rows.count, 1, settings);
-    let mut peaks = Peaks::new(&scatter);
+    let mut scatter = Scatter::new(&x, &y, rows.count, 1, settings).tinted(&rows, settings)?;
     let [mut lane, mut open, mut conjectured] = [(); 3].map(|()| Markers::new(&x, &y, settings));
     let (mut row, mut blank) = (0, 0);
     rows.each(|[at, value, tint, status]| {
@@ -65,17 +51,15 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
         } else if status == conjectured_code {
             conjectured.add(at, value);
         } else {
-            let column = scatter.xs.of(at);
-            scatter.add(column, at, value, tints.as_ref().map(|shades| (shades, tint)));
-            peaks.add(column, at, value, row - 1);
+            scatter.add(at, value, tint, row - 1);
         }
     })?;
     let things = if table.find("game").is_some() { "game" } else { "row" };
-    let crowding = tints.as_mut().filter(|_| scatter.is_crowded()).and_then(Shades::note_crowding);
-    let shades = tints.or_else(|| scatter.count_shades(&format!("{things}s"), settings));
+    let crowding = scatter.note_crowding();
+    scatter.colour_by_count(&format!("{things}s"), settings);
 
     let accent = settings.palette.accent;
-    let records = peaks.records();
+    let records = scatter.records();
     let unproved = table.unproved_elsewhere(lane.count + open.count + conjectured.count);
     let all_proved = lane.count + open.count + conjectured.count + unproved == 0;
     let mut keys = Vec::new();
@@ -104,17 +88,18 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     let side = if x.log || x.hi - x.lo > 40.0 { 6.0 } else { 9.0 };
     let (x, y) =
         (x.padded(side, side + 2.0), y.padded(5.0, if lane.count > 0 { LANE + 3.0 } else { 0.0 }));
-    let mut chart = Chart::new(settings, ChartPlan { title, x, y, keys, shades: shades.as_ref() })?;
+    let plan = ChartPlan { title, x, y, keys, shades: scatter.shades.as_ref() };
+    let mut chart = Chart::new(settings, plan)?;
     chart.guides();
-    scatter.draw(&mut chart, shades.as_ref());
+    scatter.draw(&mut chart);
     let radius = if lane.count + open.count + conjectured.count > 150 { 1.2 } else { 1.9 };
     open.draw(&mut chart, "open", Symbol::Cross, radius);
     conjectured.draw(&mut chart, "conjectured", Symbol::Triangle, radius);
     if lane.count > 0 {
         draw_lane(&mut chart, &lane, radius);
     }
-    let every_column = counts_moves && peaks.all().count() <= MOST_COLUMNS;
-    let highest = if every_column { peaks.all().collect() } else { records.clone() };
+    let every_column = counts_moves && scatter.peaks().len() <= MOST_COLUMNS;
+    let highest = if every_column { scatter.peaks() } else { records.clone() };
     draw_records(&mut chart, &records, &highest, values);
     Ok(chart.finish())
 }

@@ -31,10 +31,7 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     let status = table.find("status").filter(|&status| status != colour);
     let rows = table.read([Some(x), Some(y), Some(colour), status])?;
     let [across, up, values, status] = &rows.series;
-    let (open, conjectured) = (status.code("open"), status.code("conjectured"));
-    if open.is_nan() {
-        values.need_cells()?;
-    }
+    let (open, conjectured) = status.unproved_codes(values)?;
 
     let log = values.hi >= 50.0 * values.least_positive;
     let shades = (values.present > 0).then(|| Shades::of(&rows, 2, log, PALE, settings));

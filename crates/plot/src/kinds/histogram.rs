@@ -26,10 +26,7 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     let counted = table.find("count").filter(|_| table.name(column) == "grundy");
     let rows = table.read([Some(column), table.find("heap"), status, counted])?;
     let [values, heaps, status, weights] = &rows.series;
-    let (open, conjectured) = (status.code("open"), status.code("conjectured"));
-    if open.is_nan() {
-        values.need_cells()?;
-    }
+    let (open, conjectured) = status.unproved_codes(values)?;
     weights.need_numbers()?;
     let sparse = table.sparse_space(counted.map_or(Some(heaps), |_| None), values);
     let long = values.name.contains("period") && values.hi >= 1000.0 * values.least_positive;
@@ -64,11 +61,9 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     let colours = [settings.palette.data, settings.palette.accent];
     let mut keys = Vec::new();
     for (class, name) in ["common", "rare"].into_iter().enumerate().filter(|_| sparse.is_some()) {
-        let total = words::counted(
-            counts.iter().map(|count| count[class]).fold(0, u64::saturating_add),
-            thing,
-        );
-        keys.push(Key::new(Symbol::Square, colours[class], format!("{name} ({total})")));
+        let total = counts.iter().map(|count| count[class]).fold(0, u64::saturating_add);
+        let text = format!("{name} ({})", words::counted(total, thing));
+        keys.push(Key::new(Symbol::Square, colours[class], text));
     }
     if let Some(width) = bins.width().filter(|&width| width > 1) {
         keys.push(Key::note(format!("each bar covers {} values", words::whole(width))));
@@ -77,13 +72,8 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     keys.extend(Key::left_out(blank, thing, "with no value"));
 
     let pad = 3.0 + (0.6 * settings.rough_plot(RATIO).0 / (bins.count() + 1) as f64).min(20.0);
-    let plan = ChartPlan {
-        title: table.title(),
-        x: x.padded(pad, pad),
-        y: y.padded(0.0, 6.0),
-        keys,
-        shades: None,
-    };
+    let (x, y) = (x.padded(pad, pad), y.padded(0.0, 6.0));
+    let plan = ChartPlan { title: table.title(), x, y, keys, shades: None };
     let mut chart = Chart::new(settings, plan)?;
     chart.guides();
     for (bin, count) in counts.iter().enumerate() {

@@ -26,9 +26,7 @@ pub fn draw(table: FigureTable, rows: &PackedRows<3>, settings: &Settings) -> Re
         points.push((heap, total as f64));
     }
     if total == 0 {
-        return Err(Error::input(
-            "none of these heaps is a P-position, so there is nothing to draw",
-        ));
+        return Err(nothing_to_draw("none of these heaps is a P-position"));
     }
     let label = "P-positions so far";
     let y = match settings.y_scale {

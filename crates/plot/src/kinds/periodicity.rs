@@ -76,7 +76,7 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     let y = y.padded(1.6 * settings.font_size, 4.0);
     let mut scatter = Scatter::new(&x, &y, periods as u64, 2, settings);
     for (period, &share) in (1..).map(f64::from).zip(&shares).filter(|(_, s)| !s.is_nan()) {
-        scatter.add(scatter.xs.of(period), period, share, None);
+        scatter.add(period, share, f64::NAN, 0);
     }
     let dips = dips(&shares);
     let (accent, end) = (settings.palette.accent, heaps.text(heaps.hi));
@@ -88,7 +88,7 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     let mut chart =
         Chart::new(settings, ChartPlan { title: table.title(), x, y, keys, shades: None })?;
     chart.guides();
-    scatter.draw(&mut chart, None);
+    scatter.draw(&mut chart);
     let places: Vec<_> = dips.iter().map(|&p| chart.at((p as f64, shares[p - 1]))).collect();
     for &at in &places {
         chart.drawing.symbol("dip", accent, Symbol::Diamond, at, 2.0);

@@ -22,12 +22,12 @@ pub fn heaps(period: Option<(u64, u64)>, quick: u64, _: &Settings) -> u64 {
 }
 
 pub fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
-    let x = table.column(&settings.given.x, &["heap", "h1"], "x")?;
+    let given = &settings.given;
+    let x = table.column(&given.x, &["heap", "h1"], "x")?;
     let zeros_only =
-        settings.given.y.is_none() && table.find("grundy").is_none() && table.heaps().len() == 1;
-    let y =
-        if zeros_only { None } else { Some(table.column(&settings.given.y, &["grundy"], "y")?) };
-    let rows = table.read([Some(x), y, table.chosen(&settings.given.color)?])?;
+        given.y.is_none() && table.find("grundy").is_none() && table.heaps().len() == 1;
+    let y = if zeros_only { None } else { Some(table.column(&given.y, &["grundy"], "y")?) };
+    let rows = table.read([Some(x), y, table.chosen(&given.color)?])?;
     let [heaps, values, _] = &rows.series;
     heaps.need_cells()?;
     heaps.need_numbers()?;
@@ -62,14 +62,7 @@ pub fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
         }
         None => 1,
     };
-    let mut tints = settings
-        .given
-        .color
-        .as_ref()
-        .map(|_| Shades::of(&rows, 2, false, FIRM, settings))
-        .transpose()?;
-    let mut scatter = Scatter::new(&x, &y, rows.count, period, settings);
-    let mut peaks = Peaks::new(&scatter);
+    let mut scatter = Scatter::new(&x, &y, rows.count, period, settings).tinted(&rows, settings)?;
     let mut rare = Markers::new(&x, &y, settings);
     let (mut stems, mut blank) = (Vec::new(), 0);
     rows.each(|[heap, value, tint]| {
@@ -77,25 +70,23 @@ pub fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
             blank += 1;
             return;
         }
-        let column = scatter.xs.of(heap);
-        peaks.add(column, heap, value, 0);
         if sparse.is_some_and(|space| space.is_rare(heaps.exact(heap), values.exact(value))) {
             rare.add(heap, value);
         }
-        scatter.add(column, heap, value, tints.as_ref().map(|shades| (shades, tint)));
+        scatter.add(heap, value, tint, 0);
         if rows.count <= MOST_STEMS {
             stems.push((heap, value));
         }
     })?;
-    let crowding = tints.as_mut().filter(|_| scatter.is_crowded()).and_then(Shades::note_crowding);
-    let shades = tints.or_else(|| scatter.share_shades("heaps", settings));
+    let crowding = scatter.note_crowding();
+    scatter.colour_by_share("heaps", settings);
 
     // Where the values keep rising, records tell nothing; without the first heaps, none is known.
-    let mut records = peaks.records();
+    let mut records = scatter.records();
     let rising = claim.is_some_and(|claim| claim.period.saltus > 0);
     if rising
         || !(0..=1).contains(&heaps.exact(heaps.lo))
-        || 3 * records.len() > peaks.all().count()
+        || 3 * records.len() > scatter.peaks().len()
         || records.len() < 2
     {
         records.clear();
@@ -107,10 +98,9 @@ pub fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     }
     let symbol = if records.len() > MOST_RINGS { Symbol::Dash } else { Symbol::Ring };
     keys.extend(records.first().map(|_| Key::new(symbol, BLACK, "record")));
-
     keys.extend(crowding.into_iter().chain(Key::left_out(blank, "row", "with no value")));
 
-    let plan = ChartPlan { title: table.title(), x, y, keys, shades: shades.as_ref() };
+    let plan = ChartPlan { title: table.title(), x, y, keys, shades: scatter.shades.as_ref() };
     let mut chart = Chart::new(settings, plan)?;
     claim.into_iter().for_each(|claim| mark_period(&mut chart, claim, heaps));
     stems.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
@@ -119,7 +109,7 @@ pub fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
         chart.drawing.line("stem", [175; 3], foot, chart.at((heap, value)), 0.35);
     }
     let radius = scatter.radius(&chart);
-    scatter.draw(&mut chart, shades.as_ref());
+    scatter.draw(&mut chart);
     rare.draw(&mut chart, "rare", Symbol::Diamond, (1.15 * radius).max(0.9));
     let mut places: Vec<_> = records.iter().map(|record| chart.at((record.x, record.y))).collect();
     if places.len() > MOST_RINGS {
@@ -149,31 +139,25 @@ pub(super) fn period_keys(claim: Claim, settings: &Settings) -> Vec<Key> {
 
 /// Shades the preperiod and the first whole period in view, and rules off the later periods.
 pub(super) fn mark_period(chart: &mut Chart, claim: Claim, heaps: &Series) {
-    let area = chart.area;
+    let (area, tint, drawing) = (chart.area, chart.settings.palette.tint, &mut chart.drawing);
     let (preperiod, period) = (i128::from(claim.period.preperiod), i128::from(claim.period.period));
     let edge = |heap: i128| {
         let place = chart.x.at((heap - i128::from(heaps.origin)) as f64 - 0.5);
         place.clamp(area.left, area.right)
     };
-    let skipped = (i128::from(heaps.exact(heaps.lo)) - preperiod).max(0);
-    let start = preperiod + (skipped + period - 1) / period * period;
+    let first = i128::from(heaps.exact(heaps.lo));
+    let start = preperiod + ((first - preperiod).max(0) + period - 1) / period * period;
     let (left, right) = (edge(start), edge(start + period));
-    let mut marks = Vec::new();
-    if preperiod > i128::from(heaps.exact(heaps.lo)).max(0) {
-        marks.push(("preperiod", SHADE, Shape::Box(Rect { right: left, ..area })));
+    if preperiod > first.max(0) {
+        drawing.add("preperiod", SHADE, Shape::Box(Rect { right: left, ..area }));
     }
     if left < area.right {
         let right = right.max(left + 0.6).min(area.right);
-        marks.push((
-            "period",
-            chart.settings.palette.tint,
-            Shape::Box(Rect { left, right, ..area }),
-        ));
+        drawing.add("period", tint, Shape::Box(Rect { left, right, ..area }));
     }
     if right - left >= 5.0 && !chart.x.axis.log {
-        let later = (2..).map(|k| edge(start + k * period)).take_while(|&x| x < area.right - 5.0);
-        let rule = |x| Shape::Line(vec![(x, area.top), (x, area.bottom)], 1.0);
-        marks.extend(later.map(|x| ("period-end", chart.settings.palette.tint, rule(x))));
+        for x in (2..).map(|k| edge(start + k * period)).take_while(|&x| x < area.right - 5.0) {
+            drawing.line("period-end", tint, (x, area.top), (x, area.bottom), 1.0);
+        }
     }
-    marks.into_iter().for_each(|(role, colour, shape)| chart.drawing.add(role, colour, shape));
 }

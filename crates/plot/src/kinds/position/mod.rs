@@ -62,7 +62,7 @@ impl SolvedPosition {
 
 pub fn draw(solved: &SolvedPosition, settings: &Settings) -> Result<Drawing> {
     if solved.position.is_empty() {
-        return Err(Error::input("the position is empty, so there is nothing to draw"));
+        return Err(nothing_to_draw("the position is empty"));
     }
     let after = solved.after.as_deref().unwrap_or(&solved.position);
     let numbers = || solved.position.iter().chain(after);
