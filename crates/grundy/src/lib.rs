@@ -18,6 +18,7 @@
 #![warn(missing_docs)]
 
 mod delivery;
+mod family;
 mod figures;
 mod game;
 mod heaps;
@@ -28,6 +29,7 @@ mod rows;
 mod stored;
 mod verify;
 
+pub use family::Family;
 pub use figures::*;
 pub use game::{Game, Sequence, Settings};
 pub use grundy_core::control::Progress;

@@ -8,6 +8,7 @@ use grundy_core::family::{Family, Members};
 use grundy_core::table::{Batch, Texts};
 use grundy_core::text::shortened;
 use grundy_core::{Control, Result};
+use grundy_heaps::analysis::allow_checkpoint;
 use grundy_heaps::checkpoint::{Journal, Request};
 
 use crate::checkpoint::{Entry, Packed};
@@ -122,7 +123,7 @@ impl Sweep<'_> {
     /// Both texts are stored, so they name flags whichever front end asks.
     fn request(&self) -> Result<Request> {
         let (command, flags) = self.measure.command();
-        let (family, chosen) = (self.family.fingerprint(), self.selection.fingerprint());
+        let (family, chosen) = (self.family_key()?, self.selection.fingerprint());
         let Range { start, end } = self.slots;
         let selected = match self.selection {
             Selection { top: Some(_), .. } => ", with --top",
@@ -134,6 +135,20 @@ impl Sweep<'_> {
             key: format!("{command} {family} {flags} slots {start}..{end} {chosen}"),
             description: format!("{command} {typed} {flags}{selected}, members {first} to {end}"),
         })
+    }
+
+    /// Nothing but its games tells one function from another, so all their names are read.
+    pub(crate) fn family_key(&self) -> Result<String> {
+        if self.family.is_notation() {
+            return Ok(self.family.fingerprint());
+        }
+        let mut checksum = crc32fast::Hasher::new();
+        for member in Family::games(self.family, self.slots.clone(), self.control) {
+            let (_, game) = member?;
+            allow_checkpoint(&game)?;
+            checksum.update(format!("{game}\n").as_bytes());
+        }
+        Ok(format!("{} games {:x}", self.family.fingerprint(), checksum.finalize()))
     }
 
     fn part(

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::{Family, Members, Shape};
+use super::{Family, Form, Members};
 use crate::notation::heap_game;
 use crate::{Error, Result};
 
@@ -49,25 +49,16 @@ impl ListBuilder {
     }
 
     pub fn finish(self) -> Result<Family> {
-        if self.count == 0 {
-            return Err(Error::input("the list holds no game"));
-        }
         let list = List {
             file: Mutex::new(self.file.into_inner().map_err(|e| failed(e.into_error()))?),
             index: self.index,
             checksum: self.checksum.finalize(),
             takes_and_breaks: self.takes_and_breaks,
         };
-        Ok(Family {
-            shape: Shape::List(list),
-            slots: self.count,
-            columns: Vec::new(),
-            filter: None,
-        })
+        Family::new(Form::List(list), self.count, &[], None)
     }
 }
 
-#[derive(Debug)]
 pub struct List {
     /// One canonical name a line.
     file: Mutex<File>,

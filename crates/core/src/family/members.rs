@@ -1,8 +1,6 @@
 //! A run of a family's members.
 
-use std::borrow::Cow;
-
-use crate::HeapGame;
+use crate::{Game, HeapGame};
 
 /// A run stops growing at about this many moves and digits, which bounds its memory.
 const FULL: usize = 1 << 18;
@@ -39,11 +37,12 @@ impl SmallSet {
     }
 }
 
-/// Games in order. Millions of small sets pass a second, so they have a form of their own.
+/// Games in order. Millions pass a second, so those from notation have cheaper forms than a `Game`.
 #[derive(Clone, Debug)]
 pub enum Games {
     Small(Vec<SmallSet>),
-    Any(Vec<HeapGame>),
+    Notation(Vec<HeapGame>),
+    Any(Vec<Game>),
 }
 
 /// The members in a range of slots.
@@ -61,20 +60,32 @@ pub struct Members {
 
 impl Members {
     pub(super) fn new(columns: usize, start: u64) -> Self {
-        let (games, columns) = (Games::Any(Vec::new()), vec![Vec::new(); columns]);
+        let (games, columns) = (Games::Notation(Vec::new()), vec![Vec::new(); columns]);
         Self { games, slots: Vec::new(), columns, end: start, weight: 0 }
     }
 
     /// Covers the next slot, which is empty if there is no `game`.
     #[inline]
     pub(super) fn push(&mut self, game: Option<HeapGame>, cells: &[i64]) {
-        if let (Some(game), Games::Any(games)) = (game, &mut self.games) {
-            self.weight += match &game {
-                HeapGame::Subtraction(set) | HeapGame::AllBut(set) => set.len(),
-                HeapGame::Code(code) => code.digits().len() + code.repeating().len(),
-                _ => 1,
-            };
-            games.push(game);
+        self.cover(game.as_ref().map(weight), cells);
+        if let Games::Notation(games) = &mut self.games {
+            games.extend(game);
+        }
+    }
+
+    /// As [`push`](Self::push), which a run uses either always or never.
+    pub(super) fn push_game(&mut self, game: Option<Game>, cells: &[i64]) {
+        self.cover(game.as_ref().map(|game| game.take_and_break().map_or(1, weight)), cells);
+        match &mut self.games {
+            Games::Any(games) => games.extend(game),
+            empty => *empty = Games::Any(Vec::from_iter(game)),
+        }
+    }
+
+    #[inline]
+    fn cover(&mut self, weight: Option<usize>, cells: &[i64]) {
+        if let Some(weight) = weight {
+            self.weight += weight;
             self.slots.push(self.end);
             self.columns.iter_mut().zip(cells).for_each(|(column, &cell)| column.push(cell));
         }
@@ -106,19 +117,31 @@ impl Members {
             self.columns.iter_mut().for_each(|column| column.truncate(count));
             match &mut self.games {
                 Games::Small(sets) => sets.truncate(count),
+                Games::Notation(games) => games.truncate(count),
                 Games::Any(games) => games.truncate(count),
             }
         }
     }
 
-    pub fn game(&self, index: usize) -> Cow<'_, HeapGame> {
+    pub fn game(&self, index: usize) -> Game {
         match &self.games {
-            Games::Small(sets) => Cow::Owned(HeapGame::Subtraction(sets[index].moves().collect())),
-            Games::Any(games) => Cow::Borrowed(&games[index]),
+            Games::Small(sets) => HeapGame::Subtraction(sets[index].moves().collect()).into(),
+            Games::Notation(games) => games[index].clone().into(),
+            Games::Any(games) => games[index].clone(),
         }
     }
 
-    /// Appends a member's canonical notation, faster than its `Display` would.
+    /// The member as a small set, if it is one.
+    #[inline]
+    pub fn small_set(&self, index: usize) -> Option<SmallSet> {
+        match &self.games {
+            Games::Small(sets) => Some(sets[index]),
+            Games::Notation(games) => SmallSet::of(&games[index]),
+            Games::Any(games) => SmallSet::of(games[index].take_and_break()?),
+        }
+    }
+
+    /// Appends a member's name, faster than its `Display` would.
     pub fn write_name(&self, index: usize, out: &mut Vec<u8>) {
         match &self.games {
             Games::Small(sets) => {
@@ -131,7 +154,8 @@ impl Members {
                 name[..4].copy_from_slice(b"sub:");
                 out.extend_from_slice(&name[..end]);
             }
-            Games::Any(games) => match &games[index] {
+            Games::Any(games) => out.extend_from_slice(games[index].name().as_bytes()),
+            Games::Notation(games) => match &games[index] {
                 HeapGame::Subtraction(moves) => {
                     out.extend_from_slice(b"sub");
                     for (i, &take) in moves.iter().enumerate() {
@@ -142,6 +166,16 @@ impl Members {
                 game => out.extend_from_slice(game.to_string().as_bytes()),
             },
         }
+    }
+}
+
+/// About how many numbers a game holds.
+#[inline]
+fn weight(game: &HeapGame) -> usize {
+    match game {
+        HeapGame::Subtraction(set) | HeapGame::AllBut(set) => set.len(),
+        HeapGame::Code(code) => code.digits().len() + code.repeating().len(),
+        _ => 1,
     }
 }
 

@@ -1,4 +1,4 @@
-//! Families of heap games, enumerated lazily.
+//! Families of games, enumerated lazily.
 //!
 //! A family is a row of numbered *slots*. Each holds one member, unless `--where` empties it. Any
 //! range of slots can be listed without the others, which is what threads, shards and checkpoints
@@ -7,22 +7,30 @@
 pub mod key;
 mod list;
 mod members;
+mod ranges;
 mod subsets;
-mod template;
 
-use std::ops::Range;
+use std::fmt;
+use std::ops::{Deref, Range};
+use std::sync::Arc;
 
 pub use list::ListBuilder;
 pub use members::{Games, Members, SmallSet};
 
 use crate::expr::Expr;
-use crate::notation::{self, CodePattern, Pattern, SetKind, Subsets};
-use crate::{Error, HeapGame, Result, argument};
+use crate::notation::{self, CodePattern, Pattern, SetPattern, Subsets};
+use crate::{Control, Error, Game, HeapGame, Result, argument};
 use list::List;
-use template::Template;
+use ranges::Ranges;
 
 /// The most slots in a family.
 pub const MAX_MEMBERS: u64 = 1 << 40;
+/// About how many expressions of a template are tried before the work starts, so that bad input
+/// fails at once; and how many games of a function, which may be slow.
+const VALIDATED: u64 = 1_000_000;
+const SAMPLED: u64 = 64;
+/// The slots in each run of [`Family::games`].
+const LISTED_AT_ONCE: u64 = 256;
 
 /// The columns that a sweep gives every game, after the family's own.
 pub const RESULT_COLUMNS: [&str; 7] = [
@@ -50,19 +58,24 @@ pub(crate) fn too_many_members() -> Error {
     Error::limit("the family is too large: the limit is 2^40 (about 1.1e12) games")
 }
 
-#[derive(Debug)]
-enum Shape {
-    One(HeapGame),
+/// Makes a game of the values of a family's variables.
+pub type Function = Arc<dyn Fn(&[i64]) -> Result<Game> + Send + Sync>;
+
+enum Form {
+    One(Game),
     Codes(CodePattern),
     Subsets(Subsets),
-    Template(Template),
+    Template(SetPattern, Ranges),
     List(List),
+    /// Games that a program has made.
+    Games(Vec<Game>),
+    /// With an even sample of its games, which stands for all where to make all would cost too much.
+    Function(Function, Ranges, Vec<Game>),
 }
 
-/// A family of heap games, in a fixed order.
-#[derive(Debug)]
+/// A family of games, in a fixed order.
 pub struct Family {
-    shape: Shape,
+    form: Form,
     slots: u64,
     /// The names of the family's own columns: its variables, or `size` and `largest`.
     columns: Vec<String>,
@@ -72,40 +85,82 @@ pub struct Family {
 impl Family {
     /// Reads a family from its notation, its `--let` clauses and its `--where` clause.
     pub fn parse(text: &str, lets: &[String], filter: Option<&str>) -> Result<Self> {
-        let variables = template::variables(lets)?;
-        let names: Vec<String> = variables.iter().map(|v| v.name.clone()).collect();
-        let (shape, slots, columns) = match notation::pattern(text, &as_strs(&names))? {
+        let variables = ranges::variables(lets)?;
+        let names: Vec<&str> = variables.iter().map(|v| v.name.as_str()).collect();
+        let (form, slots) = match notation::pattern(text, &names)? {
             Pattern::Template(set) => {
-                let template = Template::new(set, variables)?;
-                let slots = template.slots();
-                (Shape::Template(template), slots, names)
+                let ranges = Ranges::new(variables)?;
+                let slots = ranges.slots();
+                (Form::Template(set, ranges), slots)
             }
-            _ if !lets.is_empty() => {
-                return Err(Error::input(format!(
-                    "{} needs a template, such as sub:a,b,a+b",
-                    argument("let")
-                )));
-            }
-            Pattern::Game(game) => (Shape::One(game), 1, names),
-            Pattern::Codes(codes) => (Shape::Codes(codes.clone()), codes.len(), names),
+            Pattern::Game(game) => (Form::One(game.into()), 1),
+            Pattern::Codes(codes) => (Form::Codes(codes.clone()), codes.len()),
             Pattern::Subsets(subsets) => {
                 let slots = subsets::count(&subsets).map_err(|e| e.at(text, 0..text.len()))?;
-                (Shape::Subsets(subsets), slots, vec!["size".into(), "largest".into()])
+                (Form::Subsets(subsets), slots)
             }
         };
-        if filter.is_some() && columns.is_empty() {
-            return Err(Error::input(format!(
-                "{} needs variables: a template or subsets(…)",
-                argument("where")
-            )));
-        }
-        let filter = filter.map(|text| Expr::condition(text, &as_strs(&columns)));
-        let filter = filter.transpose().map_err(|e| e.within(argument("where")))?;
-        let family = Self { shape, slots, columns, filter };
-        if let Shape::Template(template) = &family.shape {
-            template.validate(&family)?;
+        let family = Self::new(form, slots, lets, filter)?;
+        if let Form::Template(set, ranges) = &family.form {
+            let step = (slots * (set.items.len() as u64 + 1)).div_ceil(VALIDATED);
+            let mut runs = Vec::new();
+            ranges.sample(step, |values, stack| {
+                family.member(values, stack, |stack| set.runs(values, stack, &mut runs)).map(drop)
+            })?;
         }
         Ok(family)
+    }
+
+    /// One game. Like a list, it refuses any `lets` or `filter`.
+    pub fn of_one(game: Game, lets: &[String], filter: Option<&str>) -> Result<Self> {
+        Self::new(Form::One(game), 1, lets, filter)
+    }
+
+    pub fn of_games(games: Vec<Game>, lets: &[String], filter: Option<&str>) -> Result<Self> {
+        let slots = games.len() as u64;
+        Self::new(Form::Games(games), slots, lets, filter)
+    }
+
+    /// The games that `function` makes of the variables in `lets`.
+    pub fn of_function(function: Function, lets: &[String], filter: Option<&str>) -> Result<Self> {
+        if lets.is_empty() {
+            let lets = argument("let");
+            return Err(Error::input(format!("a function needs variables; give them with {lets}")));
+        }
+        let ranges = Ranges::new(ranges::variables(lets)?)?;
+        let (slots, mut games) = (ranges.slots(), Vec::new());
+        let mut family =
+            Self::new(Form::Function(function, ranges, Vec::new()), slots, lets, filter)?;
+        if let Form::Function(function, ranges, _) = &family.form {
+            ranges.sample(slots.div_ceil(SAMPLED), |values, stack| {
+                games.extend(family.member(values, stack, |_| function(values))?);
+                Ok(())
+            })?;
+        }
+        if let Form::Function(_, _, sample) = &mut family.form {
+            *sample = games;
+        }
+        Ok(family)
+    }
+
+    fn new(form: Form, slots: u64, lets: &[String], filter: Option<&str>) -> Result<Self> {
+        let refusal = |name, needs| Err(Error::input(format!("{} needs {needs}", argument(name))));
+        let columns = match &form {
+            Form::Template(_, ranges) | Form::Function(_, ranges, _) => ranges.names().collect(),
+            _ if !lets.is_empty() => return refusal("let", "a template, such as sub:a,b,a+b"),
+            Form::Subsets(_) => vec!["size", "largest"],
+            Form::One(_) | Form::Codes(_) | Form::List(_) | Form::Games(_) => Vec::new(),
+        };
+        if slots == 0 {
+            return Err(Error::input("the list holds no game"));
+        }
+        if filter.is_some() && columns.is_empty() {
+            return refusal("where", "variables: a template or subsets(…)");
+        }
+        let filter = filter.map(|text| Expr::condition(text, &columns));
+        let filter = filter.transpose().map_err(|e| e.within(argument("where")))?;
+        let columns = columns.into_iter().map(str::to_owned).collect();
+        Ok(Self { form, slots, columns, filter })
     }
 
     /// How many slots there are; at least as many as members.
@@ -118,85 +173,156 @@ impl Family {
         &self.columns
     }
 
-    /// The names of a template's variables.
+    /// The names of the variables of a template or a function.
     pub fn variables(&self) -> &[String] {
-        if matches!(self.shape, Shape::Template(_)) { &self.columns } else { &[] }
+        if matches!(self.form, Form::Subsets(_)) { &[] } else { &self.columns }
     }
 
-    /// The game, if the notation named just one.
-    pub fn single(&self) -> Option<&HeapGame> {
-        match &self.shape {
-            Shape::One(game) => Some(game),
-            _ => None,
-        }
+    /// The game, if just one was named.
+    pub fn single(&self) -> Option<&Game> {
+        if let Form::One(game) = &self.form { Some(game) } else { None }
     }
 
     /// Whether some member is a code or another game that splits heaps.
     pub fn takes_and_breaks(&self) -> bool {
-        match &self.shape {
-            Shape::One(game) => game.takes_and_breaks(),
-            Shape::Codes(_) => true,
-            Shape::Subsets(_) | Shape::Template(_) => false,
-            Shape::List(list) => list.takes_and_breaks,
+        let does = |game: &Game| game.take_and_break().is_some_and(HeapGame::takes_and_breaks);
+        match &self.form {
+            Form::One(game) => does(game),
+            Form::Codes(_) => true,
+            Form::Subsets(_) | Form::Template(..) => false,
+            Form::List(list) => list.takes_and_breaks,
+            Form::Games(games) | Form::Function(_, _, games) => games.iter().any(does),
         }
     }
 
-    /// A text that is equal for two families only if their members and columns are.
+    /// Whether the [`fingerprint`](Self::fingerprint) fixes the rules of every member.
+    pub fn is_notation(&self) -> bool {
+        match &self.form {
+            Form::Codes(_) | Form::Subsets(_) | Form::Template(..) | Form::List(_) => true,
+            Form::One(game) => game.is_notation(),
+            Form::Games(games) => games.iter().all(|game| game.is_notation()),
+            Form::Function(..) => false,
+        }
+    }
+
+    /// A text that tells families apart by their members and columns, for a checkpoint's [`key`].
     pub fn fingerprint(&self) -> String {
-        let shape = match &self.shape {
-            Shape::One(game) => game.to_string(),
-            Shape::Codes(codes) => codes.fingerprint(),
-            Shape::Subsets(subsets) => subsets::fingerprint(subsets),
-            Shape::Template(template) => template.fingerprint(),
-            Shape::List(list) => format!("list {} {:x}", self.slots, list.checksum),
+        let names = |games: &[Game]| {
+            let mut checksum = crc32fast::Hasher::new();
+            games.iter().for_each(|game| checksum.update(format!("{game}\n").as_bytes()));
+            format!("list {} {:x}", games.len(), checksum.finalize())
         };
-        format!("{shape} where {}", key::condition(self.filter.as_ref()))
+        let form = match &self.form {
+            Form::One(game) => game.name(),
+            Form::Codes(codes) => codes.fingerprint(),
+            Form::Subsets(subsets) => subsets::fingerprint(subsets),
+            Form::Template(set, ranges) => {
+                format!(
+                    "{} {}{}",
+                    set.kind.fingerprint(),
+                    key::items(&set.items),
+                    ranges.fingerprint()
+                )
+            }
+            Form::List(list) => format!("list {} {:x}", self.slots, list.checksum),
+            Form::Games(games) => names(games),
+            Form::Function(_, ranges, sample) => {
+                format!("function {}{}", names(sample), ranges.fingerprint())
+            }
+        };
+        format!("{form} where {}", key::condition(self.filter.as_ref()))
     }
 
     /// The members in `slots`, or in a first part of them if all would take much memory.
     pub fn members(&self, slots: Range<u64>) -> Result<Members> {
         let mut members = Members::new(self.columns.len(), slots.start);
-        let mut stack = Vec::new();
-        match &self.shape {
-            Shape::One(_) | Shape::Codes(_) => {
-                while members.end < slots.end && !members.is_full() {
-                    let game = match &self.shape {
-                        Shape::Codes(codes) => Some(codes.member(members.end)),
-                        _ => self.single().cloned(),
-                    };
-                    members.push(game, &[]);
+        let goes_on = |members: &Members| members.end < slots.end && !members.is_full();
+        match &self.form {
+            Form::One(game) => members.push_game(Some(game.clone()), &[]),
+            Form::Codes(codes) => {
+                while goes_on(&members) {
+                    members.push(Some(codes.member(members.end)), &[]);
                 }
             }
-            Shape::Subsets(subsets) if self.filter.is_none() && subsets::are_small(subsets) => {
+            Form::Subsets(subsets) if self.filter.is_none() && subsets::are_small(subsets) => {
                 return Ok(subsets::small_members(subsets, slots));
             }
-            Shape::Subsets(subsets) => {
-                let mut places = subsets::unrank(subsets, slots.start);
-                while members.end < slots.end && !members.is_full() {
+            Form::Subsets(subsets) => {
+                let (mut places, mut stack) = (subsets::unrank(subsets, slots.start), Vec::new());
+                while goes_on(&members) {
                     let cells = [places.len() as i64, subsets.ground[places[0]].into()];
                     let set = || places.iter().rev().map(|&place| subsets.ground[place]).collect();
-                    let admitted = self.admits(&cells, &mut stack)?;
-                    members.push(admitted.then(|| SetKind::game(subsets.kind, set())), &cells);
+                    let game = self.member(&cells, &mut stack, |_| Ok(subsets.kind.game(set())))?;
+                    members.push(game, &cells);
                     subsets::advance(subsets, &mut places);
                 }
             }
-            Shape::Template(template) => template.list(self, slots, &mut members)?,
-            Shape::List(list) => list.read(slots, &mut members)?,
+            Form::Template(set, ranges) => {
+                let mut runs = Vec::new();
+                ranges.walk(slots.start, |values, stack| {
+                    let moves =
+                        self.member(values, stack, |stack| set.set(values, stack, &mut runs))?;
+                    members.push(moves.map(|moves| set.kind.game(moves)), values);
+                    Ok(goes_on(&members))
+                })?;
+            }
+            Form::List(list) => list.read(slots, &mut members)?,
+            Form::Games(games) => {
+                let games = &games[slots.start as usize..slots.end as usize];
+                games.iter().for_each(|game| members.push_game(Some(game.clone()), &[]));
+            }
+            Form::Function(function, ranges, _) => ranges.walk(slots.start, |values, stack| {
+                members.push_game(self.member(values, stack, |_| function(values))?, values);
+                Ok(goes_on(&members))
+            })?,
         }
         Ok(members)
     }
 
-    /// Whether `--where` keeps the member with these cells in the family's columns.
-    #[inline]
-    fn admits(&self, cells: &[i64], stack: &mut Vec<i128>) -> Result<bool> {
-        let Some(filter) = &self.filter else { return Ok(true) };
-        let value =
-            filter.eval(cells, stack).map_err(|e| self.with(cells, e).within(argument("where")))?;
-        Ok(value != 0)
+    /// The members of `family` in `slots`, each with its slot. An error ends them.
+    pub fn games<F: Deref<Target = Self>>(
+        family: F,
+        Range { mut start, end }: Range<u64>,
+        control: &Control,
+    ) -> impl Iterator<Item = Result<(u64, Game)>> + use<F> {
+        let control = control.clone();
+        let runs = std::iter::from_fn(move || {
+            let slots = start..end.min(start + LISTED_AT_ONCE);
+            let run = (!slots.is_empty())
+                .then(|| control.check().and_then(|()| family.members(slots)))?;
+            start = run.as_ref().map_or(end, |run| run.end);
+            Some(run)
+        });
+        runs.flat_map(|run| match run {
+            Ok(run) => {
+                (0..run.len()).map(|index| Ok((run.slots[index], run.game(index)))).collect()
+            }
+            Err(error) => vec![Err(error)],
+        })
     }
 
-    fn with(&self, cells: &[i64], error: Error) -> Error {
-        with_values(self.columns.iter().map(String::as_str), cells, error)
+    /// What `make` gives, if `--where` keeps the member with these cells in the family's columns.
+    /// An error names the cells.
+    #[inline]
+    fn member<T>(
+        &self,
+        cells: &[i64],
+        stack: &mut Vec<i128>,
+        make: impl FnOnce(&mut Vec<i128>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let with = |error| with_values(self.columns.iter().map(String::as_str), cells, error);
+        if let Some(filter) = &self.filter
+            && filter.eval(cells, stack).map_err(|e| with(e).within(argument("where")))? == 0
+        {
+            return Ok(None);
+        }
+        make(stack).map(Some).map_err(with)
+    }
+}
+
+impl fmt::Debug for Family {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.fingerprint())
     }
 }
 
@@ -204,8 +330,4 @@ impl Family {
 fn with_values<'a>(names: impl Iterator<Item = &'a str>, cells: &[i64], error: Error) -> Error {
     let values: Vec<_> = names.zip(cells).map(|(name, cell)| format!("{name} = {cell}")).collect();
     if values.is_empty() { error } else { error.within(format!("with {}", values.join(", "))) }
-}
-
-fn as_strs(names: &[String]) -> Vec<&str> {
-    names.iter().map(String::as_str).collect()
 }

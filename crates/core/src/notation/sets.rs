@@ -179,7 +179,8 @@ pub(super) fn parse(
         match suggestion(name, known) {
             _ if SET_NAMES.contains(&name) => format!(" in a list; {name} stands alone"),
             hint if hint.is_empty() || name.len() == 1 => {
-                format!("; give a variable its values with --let {name:.40}=1..10")
+                let clause = crate::setting("let", format!("{name:.40}=1..10"));
+                format!("; give a variable its values with {clause}")
             }
             hint => hint,
         }

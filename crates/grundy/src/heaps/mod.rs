@@ -16,6 +16,7 @@ pub(crate) use source::values_source;
 pub use sweep::{LongestPeriod, SweepRequest, SweepSummary, sweep};
 pub use values::{ValuesRequest, ValuesSummary, values};
 
+use crate::family::OwnFamily;
 use crate::{Control, Error, Result};
 
 fn no_sequence(name: &str) -> Error {
@@ -49,15 +50,21 @@ pub(crate) fn heap_game(text: &str) -> Result<Game> {
     on_heaps(grundy_positions::catalogue::game(as_heap_notation(text)?)?)
 }
 
-/// The family that the notation or the file of games gives.
+/// The family that a request's own games, its notation or its file of games gives.
 fn family(
     text: &str,
+    own: &Option<OwnFamily>,
     lets: &[String],
     filter: Option<&str>,
     games: Option<&Path>,
     control: &Control,
 ) -> Result<Family> {
-    let Some(path) = games else { return Family::parse(as_heap_notation(text)?, lets, filter) };
+    let Some(path) = games else {
+        return match own.as_ref().filter(|own| own.is_named(text)) {
+            Some(own) => own.family(lets, filter, on_heaps),
+            None => Family::parse(as_heap_notation(text)?, lets, filter),
+        };
+    };
     if !text.is_empty() || !lets.is_empty() || filter.is_some() {
         return Err(Error::input(format!(
             "{} takes the place of a family, {} and {}",

@@ -10,12 +10,13 @@ use grundy_core::text::{counted, grouped, shortened};
 use grundy_core::{Cause, argument};
 use grundy_heaps::analysis::Analyst;
 use grundy_sweep::{Choice, Layout, Periods, Selection, Sweep, Top};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Of, check_distinct, family, lossy_path, typed};
 use crate::delivery::{Delivery, metadata};
+use crate::family::OwnFamily;
 use crate::threads::on_pool;
-use crate::{Control, Error, Output, Report, Result};
+use crate::{Control, Error, Family, Output, Report, Result};
 
 /// The arguments of [`sweep`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -52,9 +53,22 @@ pub struct SweepRequest {
     /// A file from which the same request goes on.
     #[serde(skip_serializing)]
     pub checkpoint: Option<PathBuf>,
+    /// Metadata says only that there is one, and so that `family` is no notation.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none", serialize_with = "yes")]
+    pub(crate) own: Option<OwnFamily>,
+}
+
+fn yes<S: Serializer>(_: &Option<OwnFamily>, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_bool(true)
 }
 
 impl SweepRequest {
+    /// As [`SweepRequest::new`], for a family that need have no notation.
+    pub fn for_family(family: &Family) -> Self {
+        let Family { name, lets, filter, own } = family.clone();
+        Self { lets, filter, own, ..Self::new(name) }
+    }
+
     /// A row for each game of a family.
     pub fn new(family: impl Into<String>) -> Self {
         Self { family: family.into(), ..Self::default() }
@@ -205,7 +219,8 @@ pub fn sweep(
         let (games, checkpoint) = (games.as_deref(), request.checkpoint.as_deref());
         let analyst = Analyst::new(Play::new(request.misere), request.limit, control)?;
         check_distinct(&output, checkpoint, games)?;
-        let family = &family(&request.family, &lets, filter.as_deref(), games, control)?;
+        let family =
+            &family(&request.family, &request.own, &lets, filter.as_deref(), games, control)?;
         let (slots, of) = (request.slots(family.slots())?, request.of.unwrap_or(Of::Both));
         let measure = &Periods { analyst, of, statistics: family.takes_and_breaks() };
         let layout = &Layout::new(family, measure);

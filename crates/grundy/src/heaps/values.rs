@@ -18,8 +18,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Of, check_distinct, family, lossy_path, typed};
 use crate::delivery::Delivery;
+use crate::family::OwnFamily;
 use crate::threads::on_pool;
-use crate::{Control, Error, Output, Report, Result, Status};
+use crate::{Control, Error, Family, Output, Report, Result, Status};
 
 /// The most values in one request, over all its games.
 const MAX_VALUES: u64 = 1_000_000_000_000;
@@ -58,13 +59,19 @@ pub struct ValuesRequest {
     #[serde(skip_serializing)]
     pub checkpoint: Option<PathBuf>,
     #[serde(skip)]
-    pub(crate) own: Option<crate::Game>,
+    pub(crate) own: Option<OwnFamily>,
 }
 
 impl ValuesRequest {
     /// As [`ValuesRequest::new`], for a game that need have no notation.
     pub fn for_game(game: &crate::Game, to: u64) -> Self {
-        Self { own: Some(game.clone()), ..Self::new(game.to_string(), to) }
+        Self::for_family(&Family::one(game), to)
+    }
+
+    /// As [`ValuesRequest::new`], for a family that need have no notation.
+    pub fn for_family(family: &Family, to: u64) -> Self {
+        let Family { name, lets, filter, own } = family.clone();
+        Self { lets, filter, own, ..Self::new(name, to) }
     }
 
     /// The heaps 0 to `to` of a game or family.
@@ -170,7 +177,7 @@ pub fn values(
         let (heaps, analyst) =
             (request.heaps()?, Analyst::new(Play::new(request.misere), request.limit, control)?);
         check_distinct(&output, checkpoint, games)?;
-        let family = family(game, lets, filter.as_deref(), games, control)?;
+        let family = family(game, &request.own, lets, filter.as_deref(), games, control)?;
         if (request.to - request.from + 1).saturating_mul(family.slots()) > MAX_VALUES {
             return Err(Error::limit(format!(
                 "too many values: the limit is 10^12 in one request; reach a far heap with {}",
@@ -201,12 +208,11 @@ pub fn values(
         // A b-file of P-positions numbers them from 1.
         let mut delivery = Delivery::open_as(output, &fields, p_positions.then_some((None, 0)))?;
         let mut counts = Histogram::default();
-        let learnt =
-            job.game(&game.clone().into(), checkpoint, &mut |piece| match request.histogram {
-                true => counts.add(&piece.cells),
-                false => delivery
-                    .write(Batch { columns: piece.columns(*p_positions).map(Column::from).into() }),
-            })?;
+        let learnt = job.game(game, checkpoint, &mut |piece| match request.histogram {
+            true => counts.add(&piece.cells),
+            false => delivery
+                .write(Batch { columns: piece.columns(*p_positions).map(Column::from).into() }),
+        })?;
         if request.histogram {
             delivery.write(counts.batch())?;
         }

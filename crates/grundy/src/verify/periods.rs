@@ -204,6 +204,7 @@ fn check_family_columns(row: Row, game: &Game, origin: &Origin) -> Result<()> {
     let fixed: Option<Vec<String>> = fixed.collect::<Result<_>>()?;
     if let (Some(lets @ [_, ..]), Some(template)) =
         (fixed.as_deref(), origin.request["family"].as_str())
+        && origin.request["own"] != true
         && Family::parse(template, lets, None)?.members(0..1)?.game(0).to_string() != game.name()
     {
         return wrong(format!("it is not the member of {template:.60} with {}", lets.join(", ")));

@@ -1,5 +1,6 @@
 //! Sweeps through the library: their shards, and families that a program makes.
 
+mod families;
 mod shards;
 
 use grundy::{Cell, Result, Rows};

@@ -117,17 +117,16 @@ fn results(
     // First the lanes, on all small sets at once; then the rest, in order, while time lasts.
     let (mut results, unsettled) = match &members.games {
         Games::Small(sets) => in_lanes(sets, of, width, analyst),
-        Games::Any(games) => {
-            let small =
-                games.iter().enumerate().filter_map(|(i, game)| Some((i, SmallSet::of(game)?)));
+        Games::Notation(_) | Games::Any(_) => {
+            let small = (0..members.len()).filter_map(|i| Some((i, members.small_set(i)?)));
             let (places, sets): (Vec<usize>, Vec<SmallSet>) = small.unzip();
             let (found, unsettled) = in_lanes(&sets, of, width, analyst);
-            let mut results = vec![vec![NULL; games.len()]; width];
+            let mut results = vec![vec![NULL; members.len()]; width];
             for (column, found) in results.iter_mut().zip(found) {
                 places.iter().zip(found).for_each(|(&place, cell)| column[place] = cell);
             }
             unsettled.into_iter().for_each(|index| results[STATUS][places[index]] = NULL);
-            let unsettled = (0..games.len()).filter(|&i| results[STATUS][i] == NULL).collect();
+            let unsettled = (0..members.len()).filter(|&i| results[STATUS][i] == NULL).collect();
             (results, unsettled)
         }
     };
@@ -139,7 +138,7 @@ fn results(
             results.iter_mut().for_each(|column| column.truncate(index));
             break;
         }
-        let game = Game::from(members.game(index).into_owned());
+        let game = members.game(index);
         let row = row(&game, of, analyst).map_err(|error| match error.kind() {
             ErrorKind::Interrupted => error,
             _ => error.within(game.title()),

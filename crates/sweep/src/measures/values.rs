@@ -34,15 +34,11 @@ impl Measure for Job<'_> {
                 members.truncate(index);
                 break;
             }
-            job.member(
-                &members.game(index).into_owned().into(),
-                &mut Place::default(),
-                &mut |piece| {
-                    let cells = piece.columns(self.p_positions);
-                    columns.iter_mut().zip(cells).for_each(|(column, cells)| column.extend(cells));
-                    Ok(())
-                },
-            )?;
+            job.member(&members.game(index), &mut Place::default(), &mut |piece| {
+                let cells = piece.columns(self.p_positions);
+                columns.iter_mut().zip(cells).for_each(|(column, cells)| column.extend(cells));
+                Ok(())
+            })?;
             counts.push(columns[0].len() - before);
         }
         Ok(Measured { columns, counts: Some(counts) })
@@ -64,7 +60,7 @@ pub fn family(
     let (layout, selection) = (&Layout::new(family, job), &Selection::default());
     let (slots, control) = (0..family.slots(), job.analyst.control);
     let sweep = Sweep { family, typed, slots, measure: job, layout, selection, control };
-    // The first release kept every family's values piece by piece.
+    // The first release kept every family's values piece by piece, under this key.
     let key = || format!("values {} {}", family.fingerprint(), job.flags());
     let is_in_pieces = checkpoint.and_then(key_of).is_some_and(|stored| stored == key());
     if job.heaps.end() - job.heaps.start() < PIECE && !is_in_pieces {
@@ -93,7 +89,8 @@ fn piece_by_piece(
         let rows = Measured { columns: piece.columns(job.p_positions).into(), counts };
         sweep.write(rows.beside(&mut member), table)
     };
-    let mut place = job.open(&family.fingerprint(), typed, checkpoint, visit)?;
+    let key = checkpoint.map(|_| sweep.family_key()).transpose()?.unwrap_or_default();
+    let mut place = job.open(&key, typed, checkpoint, visit)?;
     let quiet = control.quiet();
     control.begin(family.slots(), "games");
     let finished = |place: &mut Place, slot: u64| {
@@ -101,20 +98,14 @@ fn piece_by_piece(
         place.finish_before(slot, slot == family.slots() || control.check().is_err())?;
         control.check()
     };
-    while place.slot < family.slots() {
-        let members = family.members(place.slot..family.slots().min(place.slot + PIECE))?;
-        for (index, &slot) in members.slots.iter().enumerate() {
-            if slot != place.slot {
-                finished(&mut place, slot)?;
-            }
-            under(job, &quiet).member(
-                &members.game(index).into_owned().into(),
-                &mut place,
-                visit,
-            )?;
-            finished(&mut place, slot + 1)?;
+    for member in Family::games(*family, place.slot..family.slots(), control) {
+        let (slot, game) = member?;
+        if slot != place.slot {
+            finished(&mut place, slot)?;
         }
-        finished(&mut place, members.end)?;
+        under(job, &quiet).member(&game, &mut place, visit)?;
+        finished(&mut place, slot + 1)?;
     }
+    finished(&mut place, family.slots())?;
     Ok(any)
 }

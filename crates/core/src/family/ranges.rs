@@ -1,10 +1,8 @@
-//! Templates: a set whose moves are expressions in variables that run through nested ranges.
+//! The variables of a template or a function, which run through nested ranges.
 
-use std::ops::Range;
-
-use super::{Family, MAX_MEMBERS, Members, is_column_name, too_many_members, with_values};
+use super::{MAX_MEMBERS, is_column_name, key, too_many_members, with_values};
 use crate::expr::{FUNCTIONS, Scope, Token, Tokens};
-use crate::notation::{Item, SetPattern, items};
+use crate::notation::{Item, items};
 use crate::text::{grouped, suggestion};
 use crate::{Error, Result, argument};
 
@@ -14,11 +12,8 @@ const MAX_VARIABLES: usize = 32;
 const MAX_ROWS: u64 = 10_000_000;
 /// Rows between two entries of the index: fewer make a seek faster and the index larger.
 const INDEX_STEP: u64 = 256;
-/// About how many expressions are tried before the work starts, so that bad input fails at once.
-const VALIDATED: u64 = 1_000_000;
 
 /// One `--let` clause.
-#[derive(Debug)]
 pub struct Variable {
     pub name: String,
     items: Vec<Item>,
@@ -80,7 +75,6 @@ fn variable(clause: &str, earlier: &[&str]) -> Result<Variable> {
 }
 
 /// A place among the combinations of the variables' values.
-#[derive(Clone, Debug)]
 struct Cursor<'a> {
     variables: &'a [Variable],
     values: Vec<i64>,
@@ -163,23 +157,21 @@ impl<'a> Cursor<'a> {
 }
 
 /// A cursor at rest, at the start of a row.
-#[derive(Debug)]
 struct Bookmark {
     slot: u64,
     values: Vec<i64>,
     ends: Vec<(usize, i64)>,
 }
 
-#[derive(Debug)]
-pub struct Template {
-    set: SetPattern,
+/// The combinations of some variables' values, a slot each.
+pub struct Ranges {
     variables: Vec<Variable>,
     index: Vec<Bookmark>,
     slots: u64,
 }
 
-impl Template {
-    pub fn new(set: SetPattern, variables: Vec<Variable>) -> Result<Self> {
+impl Ranges {
+    pub fn new(variables: Vec<Variable>) -> Result<Self> {
         let (mut index, mut slots) = (Vec::new(), 0u64);
         // Counting one depth at a time finds a huge outer loop without running the loops inside it.
         let mut outer = 0;
@@ -213,19 +205,19 @@ impl Template {
                 argument("let")
             )));
         }
-        Ok(Self { set, variables, index, slots })
+        Ok(Self { variables, index, slots })
     }
 
     pub fn slots(&self) -> u64 {
         self.slots
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.variables.iter().map(|variable| variable.name.as_str())
+    }
+
     pub fn fingerprint(&self) -> String {
-        let list =
-            |items: &[Item]| items.iter().map(Item::fingerprint).collect::<Vec<_>>().join(",");
-        let lets = self.variables.iter().map(|v| format!(" let {}={}", v.name, list(&v.items)));
-        let (kind, lets) = (self.set.kind.fingerprint(), lets.collect::<String>());
-        format!("{kind} {}{lets}", list(&self.set.items))
+        self.variables.iter().map(|v| format!(" let {}={}", v.name, key::items(&v.items))).collect()
     }
 
     fn seek(&self, slot: u64) -> Result<Cursor<'_>> {
@@ -236,16 +228,15 @@ impl Template {
         Ok(cursor)
     }
 
-    /// Tries every member of a small family, and an even sample of a large one with its two ends.
-    pub fn validate(&self, family: &Family) -> Result<()> {
-        let step = (self.slots * (self.set.items.len() as u64 + 1)).div_ceil(VALIDATED);
-        let (mut cursor, mut runs) = (self.seek(0)?, Vec::new());
-        let mut left = self.slots - 1;
+    /// Visits the first combination of every `step`, and the last of all. `visit` also gets scratch space.
+    pub fn sample(
+        &self,
+        step: u64,
+        mut visit: impl FnMut(&[i64], &mut Vec<i128>) -> Result<()>,
+    ) -> Result<()> {
+        let (mut cursor, mut left) = (self.seek(0)?, self.slots - 1);
         loop {
-            let Cursor { values, stack, .. } = &mut cursor;
-            if family.admits(values, stack)? {
-                self.set.runs(values, stack, &mut runs).map_err(|e| family.with(values, e))?;
-            }
+            visit(&cursor.values, &mut cursor.stack)?;
             if left == 0 {
                 return Ok(());
             }
@@ -254,17 +245,17 @@ impl Template {
         }
     }
 
-    pub fn list(&self, family: &Family, slots: Range<u64>, members: &mut Members) -> Result<()> {
-        let (mut cursor, mut runs) = (self.seek(slots.start)?, Vec::new());
-        loop {
-            let Cursor { values, stack, .. } = &mut cursor;
-            let set = family.admits(values, stack)?.then(|| self.set.set(values, stack, &mut runs));
-            let set = set.transpose().map_err(|e| family.with(values, e))?;
-            members.push(set.map(|set| self.set.kind.game(set)), values);
-            if members.end >= slots.end || members.is_full() {
-                return Ok(());
-            }
+    /// Visits the combinations from `slot` on, while `visit` asks for the next.
+    #[inline]
+    pub fn walk(
+        &self,
+        slot: u64,
+        mut visit: impl FnMut(&[i64], &mut Vec<i128>) -> Result<bool>,
+    ) -> Result<()> {
+        let mut cursor = self.seek(slot)?;
+        while visit(&cursor.values, &mut cursor.stack)? {
             cursor.skip(1)?;
         }
+        Ok(())
     }
 }
