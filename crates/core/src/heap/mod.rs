@@ -96,7 +96,9 @@ impl InfiniteSet {
         let all: Box<dyn Iterator<Item = u64> + Send> = match self {
             Self::Squares => Box::new((1u64..).map_while(|k| k.checked_pow(2))),
             Self::Cubes => Box::new((1u64..).map_while(|k| k.checked_pow(3))),
-            Self::Primes => Box::new((2u64..).filter(|&n| is_prime(n))),
+            Self::Primes => {
+                Box::new((2u64..).filter(|&n| (2..=n.isqrt()).all(|d| !n.is_multiple_of(d))))
+            }
             Self::Fibonacci => Box::new(grow(|a, b| Some((b, a.checked_add(b)?)), (1, 1))),
             Self::Factorials => Box::new(grow(|k, f| Some((k + 1, f.checked_mul(k + 1)?)), (1, 1))),
             Self::Powers(base) => Box::new(grow(|b, p| Some((b, p.checked_mul(b)?)), (base, 1))),

@@ -40,7 +40,7 @@ impl<'a> Plain<'a> {
         // With no hint, take it that a heap has about as many options as in Nim.
         n * match self.game.take_and_break().unwrap_or(&HeapGame::NIM) {
             HeapGame::Subtraction(moves) => moves.len() as f64,
-            HeapGame::Infinite(grundy_core::heap::InfiniteSet::Primes) => n * 16.0,
+            HeapGame::Infinite(grundy_core::heap::InfiniteSet::Primes) => n * n.sqrt() / 16.0,
             HeapGame::Infinite(set) => set.members(heaps).count() as f64,
             HeapGame::Code(code) => {
                 let options = |digit: &u8| {
