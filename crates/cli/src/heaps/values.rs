@@ -108,19 +108,31 @@ impl Lines {
     }
 
     fn add(&mut self, rows: &Rows) -> Result<()> {
-        // All rows of a batch are of one game.
-        if let Some(Cell::Text(game)) = rows.column("game").and_then(|mut games| games.next())
-            && game != self.game
-        {
-            self.end_line();
-            (self.game, self.width) = (game.to_owned(), 1);
-            self.text += &(shortened(game, 80) + "\n");
-        }
         let heaps = rows.integers("heap").unwrap_or_default();
         let cells = if self.p_positions { Some(heaps.clone()) } else { rows.integers("grundy") };
         let cells = cells.unwrap_or_default();
+        let games: Vec<Cell> = rows.column("game").into_iter().flatten().collect();
+        let mut done = 0;
+        for run in games.chunk_by(|a, b| a == b) {
+            if let Cell::Text(game) = run[0]
+                && game != self.game
+            {
+                self.end_line();
+                (self.game, self.width) = (game.to_owned(), 1);
+                self.text += &(shortened(game, 80) + "\n");
+            }
+            self.extend(&heaps[done..], &cells[done..][..run.len()]);
+            done += run.len();
+        }
+        // The table of one game has no column of games.
+        self.extend(&heaps[done..], &cells[done..]);
+        self.flush()
+    }
+
+    /// Adds cells of the current game.
+    fn extend(&mut self, heaps: &[i64], cells: &[i64]) {
         self.width = self.width.max(cells.iter().max().map_or(0, |cell| cell.to_string().len()));
-        for (heap, cell) in heaps.into_iter().zip(cells) {
+        for (&heap, &cell) in heaps.iter().zip(cells) {
             if self.line.is_empty() {
                 self.first_heap = heap;
             }
@@ -129,7 +141,6 @@ impl Lines {
                 self.end_line();
             }
         }
-        self.flush()
     }
 
     fn end_line(&mut self) {

@@ -55,6 +55,13 @@ fn a_far_heap_is_reached_through_the_period() {
 }
 
 #[test]
+fn each_game_of_a_family_is_printed_under_its_name() {
+    let expected = (3..=200).map(|take| format!("sub:1,{take}\n  0: 0 1 0\n"));
+    let printed = Desk::new().ok("values sub:1,k --let k=3..200 --to 2");
+    assert_eq!(printed, expected.collect::<String>());
+}
+
+#[test]
 fn a_family_has_each_game_in_turn() {
     let desk = Desk::new();
     let rows = desk.json("values sub:1..k --let k=1..2 --to 1");
