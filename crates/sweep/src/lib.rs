@@ -16,10 +16,11 @@ mod select;
 pub mod shards;
 mod tally;
 
-pub use layout::Layout;
+pub use layout::{Layout, NULL, status_cell};
 pub use measure::{Measure, Measured};
 pub use measures::{Of, Periods, values};
 pub use merge::merged_records;
+pub use pipeline::PATIENCE;
 pub use run::{Account, Destination, Sweep};
 pub use select::{Choice, Selection, Top};
 

@@ -6,7 +6,7 @@ use grundy_core::{Control, Result};
 /// A function from games to rows of integers.
 pub trait Measure: Sync {
     /// The columns' names. A measure that may fail to prove its result gives one row a game, with
-    /// a column `status` of [`status_cell`](crate::layout::status_cell)s.
+    /// a column `status` of [`status_cell`](crate::status_cell)s.
     fn columns(&self) -> Vec<&str>;
 
     /// The column in which records are largest, unless the user names another.
@@ -21,13 +21,13 @@ pub trait Measure: Sync {
     fn command(&self) -> (&str, String);
 
     /// The rows of `members`. If they prove slow or large, it first cuts `members` short, to one or
-    /// more: see [`PATIENCE`](crate::pipeline::PATIENCE).
+    /// more: see [`PATIENCE`](crate::PATIENCE).
     fn rows(&self, members: &mut Members, control: &Control) -> Result<Measured>;
 }
 
 /// The rows of some games, in their order.
 pub struct Measured {
-    /// A null is [`NULL`](crate::layout::NULL).
+    /// A null is [`NULL`](crate::NULL).
     pub columns: Vec<Vec<i64>>,
     /// How many rows each game has, if not one.
     pub counts: Option<Vec<usize>>,

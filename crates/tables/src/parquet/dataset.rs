@@ -8,14 +8,14 @@ use grundy_core::table::{Batch, Field, Kind, Metadata, Sink, Source};
 use grundy_core::{Control, Error, Result};
 use rayon::prelude::*;
 
-use super::footer::Shard;
+use super::footer::ParquetFile;
 use super::pages::ColumnReader;
 use super::{GROUP_BYTES, GROUP_ROWS, convert, groups_at_once};
 use crate::{Format, is_game_column};
 
 /// A folder's files stand in natural order, and it has no metadata until it is `arranged`.
 pub struct Dataset {
-    files: Vec<(Shard, Option<Metadata>)>,
+    files: Vec<(ParquetFile, Option<Metadata>)>,
     fields: Vec<Field>,
     metadata: Option<Metadata>,
 }
@@ -94,8 +94,8 @@ impl Source for Dataset {
     }
 }
 
-fn described(path: &Path) -> Result<(Shard, Option<Metadata>)> {
-    let mut file = Shard::open(path)?;
+fn described(path: &Path) -> Result<(ParquetFile, Option<Metadata>)> {
+    let mut file = ParquetFile::open(path)?;
     let metadata =
         file.metadata.take().map(serde_json::from_value).transpose().map_err(|cause| {
             Error::input(format!("{} has metadata that is not Grundy's: {cause}", path.display()))
@@ -103,8 +103,8 @@ fn described(path: &Path) -> Result<(Shard, Option<Metadata>)> {
     Ok((file, metadata))
 }
 
-fn fields_of(shard: &Shard) -> Vec<Field> {
-    let fields = shard.columns.iter().filter_map(|(field, _)| {
+fn fields_of(file: &ParquetFile) -> Vec<Field> {
+    let fields = file.columns.iter().filter_map(|(field, _)| {
         let kind =
             if is_game_column(&field.name) { Kind::Text } else { convert::kind(&field.dtype)? };
         Some(Field { name: field.name.to_string(), kind })
@@ -143,12 +143,12 @@ fn parquet_files(folder: &Path) -> Result<Vec<PathBuf>> {
 struct Scan<'a> {
     fields: Vec<&'a Field>,
     columns: &'a [usize],
-    waiting: Box<dyn Iterator<Item = (&'a Shard, usize)> + Send + 'a>,
+    waiting: Box<dyn Iterator<Item = (&'a ParquetFile, usize)> + Send + 'a>,
     open: VecDeque<Group<'a>>,
 }
 
 struct Group<'a> {
-    shard: &'a Shard,
+    file: &'a ParquetFile,
     readers: Vec<ColumnReader<'a>>,
     rows_left: usize,
     ready: Option<Batch>,
@@ -156,9 +156,9 @@ struct Group<'a> {
 
 impl<'a> Scan<'a> {
     fn new(dataset: &'a Dataset, columns: &'a [usize]) -> Self {
-        let groups = dataset.files.iter().flat_map(|(shard, _)| {
-            let groups = shard.footer.row_groups.iter().enumerate();
-            groups.filter(|(_, group)| group.num_rows() > 0).map(move |(group, _)| (shard, group))
+        let groups = dataset.files.iter().flat_map(|(file, _)| {
+            let groups = file.footer.row_groups.iter().enumerate();
+            groups.filter(|(_, group)| group.num_rows() > 0).map(move |(group, _)| (file, group))
         });
         let fields = columns.iter().map(|&column| &dataset.fields[column]).collect();
         Self { fields, columns, waiting: Box::new(groups), open: VecDeque::new() }
@@ -167,12 +167,11 @@ impl<'a> Scan<'a> {
     /// The next batches, in order.
     fn step(&mut self) -> Result<Option<Vec<Batch>>> {
         let room = groups_at_once().saturating_sub(self.open.len());
-        for (shard, group) in self.waiting.by_ref().take(room) {
-            let readers =
-                self.columns.iter().map(|&column| ColumnReader::new(shard, group, column));
+        for (file, group) in self.waiting.by_ref().take(room) {
+            let readers = self.columns.iter().map(|&column| ColumnReader::new(file, group, column));
             let readers = readers.collect::<Result<_>>()?;
-            let rows_left = shard.footer.row_groups[group].num_rows();
-            self.open.push_back(Group { shard, readers, rows_left, ready: None });
+            let rows_left = file.footer.row_groups[group].num_rows();
+            self.open.push_back(Group { file, readers, rows_left, ready: None });
         }
         let idle = self.open.par_iter_mut().filter(|group| group.ready.is_none());
         in_order(idle.map(|group| group.decode(&self.fields)))?;
@@ -198,7 +197,7 @@ impl Group<'_> {
         let rows = offers.into_iter().min().unwrap_or(self.rows_left);
         let columns = in_order(self.readers.par_iter_mut().zip(fields).map(|(reader, field)| {
             let column = convert::column(&*reader.take(rows), field);
-            column.map_err(|error| error.within(self.shard.path.display()))
+            column.map_err(|error| error.within(self.file.path.display()))
         }))?;
         self.rows_left -= rows;
         self.ready = Some(Batch { columns });

@@ -20,7 +20,7 @@ use super::{AUTHOR, MAGIC, METADATA_KEY, convert};
 use crate::FORMAT_VERSION;
 
 /// A Parquet file, known by its footer.
-pub(super) struct Shard {
+pub(super) struct ParquetFile {
     pub path: PathBuf,
     pub length: u64,
     pub footer: FileMetadata,
@@ -29,7 +29,7 @@ pub(super) struct Shard {
     pub metadata: Option<Value>,
 }
 
-impl Shard {
+impl ParquetFile {
     pub fn open(path: &Path) -> Result<Self> {
         let (bytes, length) = footer_bytes(path)?;
         let (footer, columns) = contained(path, || {

@@ -16,7 +16,7 @@ use polars_parquet::read::{ColumnChunkMetadata, Filter, column_iter_to_arrays};
 use polars_parquet_format::thrift::protocol::TCompactInputProtocol;
 use polars_parquet_format::{Encoding, PageHeader, PageType};
 
-use super::footer::{Shard, contained, damaged};
+use super::footer::{ParquetFile, contained, damaged};
 use super::{GROUP_BYTES, GROUP_ROWS};
 
 /// The most rows decoded at once. A longer page is unpacked again for each such stretch.
@@ -25,7 +25,7 @@ const DECODED_ROWS: usize = 1 << 20;
 const HEADER_BYTES: usize = 64 << 20;
 
 pub(super) struct ColumnReader<'a> {
-    shard: &'a Shard,
+    file: &'a ParquetFile,
     field: &'a ArrowField,
     chunk: &'a ColumnChunkMetadata,
     /// The bytes and the number of rows that are still in the file.
@@ -41,19 +41,19 @@ pub(super) struct ColumnReader<'a> {
 }
 
 impl<'a> ColumnReader<'a> {
-    pub fn new(shard: &'a Shard, group: usize, column: usize) -> Result<Self> {
-        let (field, place) = &shard.columns[column];
-        let group = &shard.footer.row_groups[group];
+    pub fn new(file: &'a ParquetFile, group: usize, column: usize) -> Result<Self> {
+        let (field, place) = &file.columns[column];
+        let group = &file.footer.row_groups[group];
         let chunk = &group.parquet_columns()[*place];
         // Some writers give 0 as the place of a dictionary that does not exist.
         let dictionary_at = chunk.dictionary_page_offset().filter(|&at| at > 0);
         let start = dictionary_at.unwrap_or(chunk.data_page_offset()).cast_unsigned();
         let end = start.saturating_add(chunk.compressed_size().cast_unsigned());
-        if end > shard.length {
-            return Err(damaged(&shard.path, "a column lies beyond its end"));
+        if end > file.length {
+            return Err(damaged(&file.path, "a column lies beyond its end"));
         }
         Ok(Self {
-            shard,
+            file,
             field,
             chunk,
             unread: start..end,
@@ -69,7 +69,7 @@ impl<'a> ColumnReader<'a> {
     /// The next rows, at least one. The row group must have some left.
     pub fn peek(&mut self) -> Result<&dyn Array> {
         if self.decoded.is_empty() {
-            contained(&self.shard.path, || {
+            contained(&self.file.path, || {
                 if self.undecoded.is_empty() {
                     self.read_pages()?;
                 }
@@ -89,12 +89,12 @@ impl<'a> ColumnReader<'a> {
     }
 
     fn damaged(&self, fault: &str) -> Error {
-        damaged(&self.shard.path, format!("a page of the column '{}' {fault}", self.field.name))
+        damaged(&self.file.path, format!("a page of the column '{}' {fault}", self.field.name))
     }
 
     fn read_pages(&mut self) -> Result<()> {
-        let failed = |cause| Error::io("read", &self.shard.path, cause);
-        let mut file = File::open(&self.shard.path).map_err(failed)?;
+        let failed = |cause| Error::io("read", &self.file.path, cause);
+        let mut file = File::open(&self.file.path).map_err(failed)?;
         file.seek(SeekFrom::Start(self.unread.start)).map_err(failed)?;
         let mut file = BufReader::new(file).take(self.unread.end - self.unread.start);
         let mut pages = self.dictionary.clone();
@@ -122,7 +122,7 @@ impl<'a> ColumnReader<'a> {
             self.growth += i64::from(header.uncompressed_page_size - header.compressed_page_size);
         }
         let growth = self.chunk.uncompressed_size() - self.chunk.compressed_size();
-        if self.shard.is_ours() && rows == self.unread_rows && self.growth != growth {
+        if self.file.is_ours() && rows == self.unread_rows && self.growth != growth {
             return Err(self.damaged("has a false size"));
         }
         self.unread.start = self.unread.end - file.limit();
@@ -138,7 +138,7 @@ impl<'a> ColumnReader<'a> {
         match header
             .data_page_header
             .as_ref()
-            .filter(|_| self.shard.is_ours())
+            .filter(|_| self.file.is_ours())
             .map(|page| page.encoding)
         {
             None => true,
@@ -159,7 +159,7 @@ impl<'a> ColumnReader<'a> {
             .ok_or_else(|| self.damaged("has a false header"))?;
         let (start, size) = (pages.len(), header.compressed_page_size as usize);
         let read = file.take(size as u64).read_to_end(pages);
-        if read.map_err(|cause| Error::io("read", &self.shard.path, cause))? < size {
+        if read.map_err(|cause| Error::io("read", &self.file.path, cause))? < size {
             return Err(self.damaged("is cut short"));
         }
         if header.crc.is_some_and(|crc| crc.cast_unsigned() != crc32fast::hash(&pages[start..])) {
