@@ -12,7 +12,7 @@ use crate::checkpoint::{Journal, Request};
 use crate::route::Defaults;
 use crate::subtraction::search::{Found, PeriodSearch, State};
 use crate::subtraction::{Mode, Stream};
-use crate::{Job, Route, Run};
+use crate::{Job, Route, Run, Statistics, statistics};
 
 /// The largest limit. Positions in a search, which may run to twice it, stay within 63 bits.
 pub const MAX_LIMIT: u64 = 1_000_000_000_000_000_000;
@@ -35,35 +35,6 @@ pub struct Analysis {
     pub statistics: Statistics,
     /// The values that were read, unless the game is a finite subtraction game.
     pub run: Option<Run>,
-}
-
-/// The figures of the heaps that were read. Where a proved period shows that a figure grows without
-/// end, it is `None`: its value would only say where the proof happened to stop.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Statistics {
-    pub max_grundy: Option<u64>,
-    pub max_grundy_heap: Option<u64>,
-    pub rare_mask: Option<u64>,
-    pub rare_parity: Option<bool>,
-    pub rare_heaps: Option<u64>,
-    pub last_rare_heap: Option<u64>,
-}
-
-impl Statistics {
-    fn of(game: &Game, run: &Run) -> Self {
-        let (read, period) = (crate::statistics(game, run), run.verdict.proved());
-        let is_bounded = period.is_none_or(|p| p.saltus == 0);
-        let rare_heaps_end =
-            is_bounded && period.is_none_or(|p| read.last_rare_heap < Some(p.preperiod));
-        Self {
-            max_grundy: is_bounded.then_some(read.max_grundy),
-            max_grundy_heap: is_bounded.then_some(read.max_grundy_heap),
-            rare_mask: read.rare_mask,
-            rare_parity: read.rare_mask.map(|_| read.rare_parity),
-            rare_heaps: read.rare_heaps.filter(|_| rare_heaps_end),
-            last_rare_heap: read.last_rare_heap.filter(|_| rare_heaps_end),
-        }
-    }
 }
 
 impl From<Found> for Analysis {
@@ -119,7 +90,7 @@ impl<'a> Analyst<'a> {
             return Ok(self.search(moves, false, limit, checkpoint)?.into());
         }
         let run = self.run(game, limit, checkpoint)?;
-        let statistics = Statistics::of(game, &run);
+        let statistics = statistics(game, &run);
         Ok(Analysis { verdict: run.verdict, statistics, run: Some(run) })
     }
 
@@ -220,7 +191,7 @@ impl<'a> Analyst<'a> {
         let run = Run { values, verdict };
         let is_sparse = game.take_and_break().is_some_and(HeapGame::takes_and_breaks)
             && !self.route(game).is_search();
-        let statistics = is_sparse.then(|| Statistics::of(game, &run));
+        let statistics = is_sparse.then(|| statistics(game, &run));
         Ok((
             Sequence { values: run.values, period },
             Learnt { verdict, of_outcomes: false, statistics },

@@ -7,11 +7,11 @@ use grundy_core::sequence::Values;
 use grundy_core::{Error, Result, each_width};
 
 /// Less than this is granted without asking the system, so that small jobs start cheaply.
-const TRIFLE: u64 = 32 << 20;
+const ALWAYS_GRANTED: u64 = 32 << 20;
 
 /// Fails unless `needed` bytes fit, of which the job already has `held`.
 pub(crate) fn require(needed: u128, held: u64, what: impl FnOnce() -> String) -> Result<()> {
-    if needed <= u128::from(held + TRIFLE) {
+    if needed <= u128::from(held + ALWAYS_GRANTED) {
         return Ok(());
     }
     let room = available().map(|free| free.saturating_add(held));

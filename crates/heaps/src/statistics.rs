@@ -15,18 +15,19 @@ const RARITY: u64 = 4;
 /// Heaps that one task counts.
 const PART: usize = 1 << 18;
 
-/// Figures over the heaps of a run.
+/// Figures over the heaps of a run. Where a proved period shows that one grows without end, it is
+/// `None`: its value would only say where the proof happened to stop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Figures {
+pub struct Statistics {
     /// The largest value.
-    pub max_grundy: u64,
+    pub max_grundy: Option<u64>,
     /// The first heap that has it.
-    pub max_grundy_heap: u64,
+    pub max_grundy_heap: Option<u64>,
     /// The mask that leaves the fewest heaps rare, if the game has a sparse space. A heap is rare
     /// if its value has an even number of bits under the mask.
     pub rare_mask: Option<u64>,
     /// Whether the parity of what a split leaves of the heap counts as one more bit.
-    pub rare_parity: bool,
+    pub rare_parity: Option<bool>,
     /// How many heaps are rare.
     pub rare_heaps: Option<u64>,
     /// The last of them.
@@ -34,8 +35,16 @@ pub struct Figures {
 }
 
 /// The figures of a run, over all its values.
-pub fn statistics(game: &Game, run: &Run) -> Figures {
-    each_width!(&run.values, values => figures(game.take_and_break(), values))
+pub fn statistics(game: &Game, run: &Run) -> Statistics {
+    let mut read = each_width!(&run.values, values => figures(game.take_and_break(), values));
+    let Some(period) = run.verdict.proved() else { return read };
+    if period.saltus > 0 {
+        (read.max_grundy, read.max_grundy_heap) = (None, None);
+    }
+    if period.saltus > 0 || read.last_rare_heap >= Some(period.preperiod) {
+        (read.rare_heaps, read.last_rare_heap) = (None, None);
+    }
+    read
 }
 
 /// How many heaps have each value, from 0 to the largest.
@@ -47,12 +56,15 @@ pub fn histogram(values: &Values) -> Vec<u64> {
     census.counts.iter().map(|[even, odd]| even + odd).collect()
 }
 
-fn figures<T: Copy + Ord + Sync + Into<u64>>(game: Option<&HeapGame>, values: &[T]) -> Figures {
-    let Some(largest) = values.iter().copied().reduce(T::max) else { return Figures::default() };
+fn figures<T: Copy + Ord + Sync + Into<u64>>(game: Option<&HeapGame>, values: &[T]) -> Statistics {
+    let Some(largest) = values.iter().copied().reduce(T::max) else { return Statistics::default() };
     let skipped = 64 * values.chunks(64).take_while(|part| !part.contains(&largest)).count();
     let first = skipped + values[skipped..].iter().take_while(|&&value| value != largest).count();
-    let mut figures =
-        Figures { max_grundy: largest.into(), max_grundy_heap: first as u64, ..Figures::default() };
+    let mut figures = Statistics {
+        max_grundy: Some(largest.into()),
+        max_grundy_heap: Some(first as u64),
+        ..Statistics::default()
+    };
     let code = game.and_then(HeapGame::code);
     let Some(code) = code.filter(|code| code.most_parts() == 2) else { return figures };
     let count = |part: &[T]| {
@@ -69,7 +81,7 @@ fn figures<T: Copy + Ord + Sync + Into<u64>>(game: Option<&HeapGame>, values: &[
             parts.iter().rposition(|part| part.rare(mask) > 0).map_or(0, |at| (at + 1) * PART);
         let is_rare = |&heap: &usize| mask.is_rare(heap, values[heap].into() as usize);
         figures.rare_mask = Some(mask.bits as u64);
-        figures.rare_parity = mask.parity.is_some();
+        figures.rare_parity = Some(mask.parity.is_some());
         figures.rare_heaps = Some(rare);
         figures.last_rare_heap = (0..end.min(values.len())).rfind(is_rare).map(|heap| heap as u64);
     }

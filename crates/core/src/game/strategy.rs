@@ -40,11 +40,18 @@ pub struct Disguise {
     /// The Nim heap of a number, and back.
     pub code: fn(i128) -> u128,
     pub number: fn(u128) -> i128,
+    /// Amends the advice on a position that has a move, in normal play.
+    pub advise: fn(&[i128], &mut Vec<String>),
 }
 
 impl Disguise {
-    pub const NIM: Self =
-        Self { noun: "heap", base: 2, code: |heap| heap as u128, number: |code| code as i128 };
+    pub const NIM: Self = Self {
+        noun: "heap",
+        base: 2,
+        code: |heap| heap as u128,
+        number: |code| code as i128,
+        advise: |_, _| {},
+    };
 }
 
 pub type Shortcut = Box<dyn Strategy>;
@@ -79,7 +86,7 @@ pub trait Strategy: Send + Sync {
         game: &Game,
         position: &[i128],
         target: u128,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit,
     ) -> Result<()> {
         game.options(position, &mut |at, with| {
             if self.value(&edited(position, at.clone(), with))? == target {
@@ -113,7 +120,7 @@ pub trait Strategy: Send + Sync {
     fn explain(&self, position: &[i128], allowance: Allowance<'_>) -> Result<Vec<String>>;
 
     /// How to win when this is the whole game, in paragraphs that follow [`Strategy::explain`].
-    fn advise(&self, _position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
+    fn advise(&self, _position: &[i128], _: Allowance) -> Result<Vec<String>> {
         Ok(Vec::new())
     }
 }

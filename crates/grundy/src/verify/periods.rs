@@ -187,7 +187,7 @@ fn check_statistics(row: Row, plain: &Plain, heaps: u64) -> Result<()> {
     let values: Values = values.iter().map(|&value| value as u32).collect();
     let found = grundy_heaps::statistics(&plain.game, &Run { values, verdict: Verdict::Open });
     compare(row, "rare_mask", found.rare_mask.unwrap_or(0))?;
-    compare(row, "rare_parity", found.rare_parity.into())?;
+    compare(row, "rare_parity", found.rare_parity.unwrap_or(false).into())?;
     compare(row, "rare_heaps", found.rare_heaps.unwrap_or(0))?;
     compare(row, "last_rare_heap", found.last_rare_heap.unwrap_or(0))
 }

@@ -9,7 +9,7 @@ use grundy_core::period::Period;
 use grundy_core::sequence::Play;
 use grundy_core::simd::Level;
 use grundy_core::{Control, HeapGame, notation};
-use grundy_heaps::{Figures, Job, Run};
+use grundy_heaps::{Job, Run, Statistics};
 
 fn game(name: &str) -> HeapGame {
     notation::heap_game(name).unwrap()
@@ -24,7 +24,7 @@ fn run(game: &HeapGame, play: Play, heaps: u64) -> Run {
     grundy_heaps::run(&job(game, play, heaps, &Control::new())).unwrap()
 }
 
-fn statistics(game: &HeapGame, run: &Run) -> Figures {
+fn statistics(game: &HeapGame, run: &Run) -> Statistics {
     grundy_heaps::statistics(&game.clone().into(), run)
 }
 

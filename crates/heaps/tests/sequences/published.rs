@@ -1,7 +1,7 @@
 //! Published periods, sequences and figures. `scripts/check-periods` runs the long periods.
 
 use grundy_core::sequence::{Play, Sequence};
-use grundy_heaps::{Figures, histogram};
+use grundy_heaps::{Statistics, histogram};
 
 use crate::{game, period, run, statistics};
 
@@ -62,11 +62,11 @@ fn sequences() {
 fn officers_and_grundys_game() {
     let officers = game("officers");
     let values = run(&officers, Play::Normal, 1 << 21);
-    let expected = Figures {
-        max_grundy: 319,
-        max_grundy_heap: 1_274_955,
+    let expected = Statistics {
+        max_grundy: Some(319),
+        max_grundy_heap: Some(1_274_955),
         rare_mask: Some(0b1_1110_1110),
-        rare_parity: false,
+        rare_parity: Some(false),
         rare_heaps: Some(1584),
         last_rare_heap: Some(20627),
     };
@@ -76,7 +76,7 @@ fn officers_and_grundys_game() {
 
     let grundys = game("grundys-game");
     let figures = statistics(&grundys, &run(&grundys, Play::Normal, 1 << 21));
-    assert_eq!((figures.max_grundy, figures.max_grundy_heap), (231, 763_622));
+    assert_eq!((figures.max_grundy, figures.max_grundy_heap), (Some(231), Some(763_622)));
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn a_mask_may_include_the_heaps_parity() {
     let with = figures("0.106");
     assert_eq!(
         (with.rare_parity, with.rare_heaps, with.last_rare_heap),
-        (true, Some(15), Some(1103))
+        (Some(true), Some(15), Some(1103))
     );
     assert_eq!(figures("sub:squares").rare_mask, None);
     assert_eq!(histogram(&[0, 3, 3].into_iter().collect()), [1, 0, 0, 2]);

@@ -43,7 +43,7 @@ impl Ruleset for Chomp {
             .into()
     }
 
-    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
+    fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
         let mut with = Vec::new();
         for (row, &length) in position.iter().enumerate() {
             for keep in (i128::from(row == 0)..length).rev() {
@@ -68,11 +68,7 @@ impl Ruleset for Chomp {
         row == 0
     }
 
-    fn strategy(
-        &self,
-        question: Question<'_>,
-        allowance: Allowance<'_>,
-    ) -> Result<Option<Shortcut>> {
+    fn strategy(&self, question: Question, allowance: Allowance) -> Result<Option<Shortcut>> {
         let squares: i128 = question.reach.iter().sum();
         let budget = u128::from(allowance.budget);
         let most = match question.need {
@@ -291,7 +287,7 @@ impl Strategy for Table {
         !matches!(self.store, Store::Wins(_))
     }
 
-    fn explain(&self, _position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
+    fn explain(&self, _position: &[i128], _: Allowance) -> Result<Vec<String>> {
         let bars = counted(self.bars.count - 1, "bar");
         Ok(vec![format!("The answer comes from solving the {bars} that fit inside this one.")])
     }

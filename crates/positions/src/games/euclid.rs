@@ -29,7 +29,7 @@ impl Ruleset for Euclid {
         "Take a multiple of the smaller of two numbers from the larger; both stay positive.".into()
     }
 
-    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
+    fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
         let (at, small, large) = ordered(position);
         (1..=(large - 1) / small)
             .try_for_each(|times| moves.edit(at..at + 1, &[large - times * small]))
@@ -37,17 +37,12 @@ impl Ruleset for Euclid {
 
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let (_, small, large) = ordered(from);
-        Some(
-            single_change(from, to)
-                .is_some_and(|(old, new)| old == large && new < old && (old - new) % small == 0),
-        )
+        let allowed = single_change(from, to)
+            .is_some_and(|(old, new)| old == large && new < old && (old - new) % small == 0);
+        Some(allowed)
     }
 
-    fn strategy(
-        &self,
-        question: Question<'_>,
-        _allowance: Allowance<'_>,
-    ) -> Result<Option<Shortcut>> {
+    fn strategy(&self, question: Question, _: Allowance) -> Result<Option<Shortcut>> {
         if question.play == Play::Normal { shortcut(Ratio) } else { Ok(None) }
     }
 }
@@ -60,13 +55,7 @@ impl Strategy for Ratio {
         Ok((a * a).abs_diff(b * b) / (a * b))
     }
 
-    fn moves_to(
-        &self,
-        _: &Game,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit<'_>,
-    ) -> Result<()> {
+    fn moves_to(&self, _: &Game, position: &[i128], target: u128, visit: &mut Visit) -> Result<()> {
         let (at, small, large) = ordered(position);
         // An option that holds the smaller number q ≥ 1 times has the value q − 1 or q.
         for times in [target + 1, target, 0].into_iter().filter(|&q| q < (large / small) as u128) {
@@ -78,7 +67,7 @@ impl Strategy for Ratio {
         Ok(())
     }
 
-    fn explain(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
+    fn explain(&self, position: &[i128], _: Allowance) -> Result<Vec<String>> {
         let (_, a, b) = ordered(position);
         Ok(vec![format!(
             "The value of (a, b) with a ≤ b is ⌊b/a − a/b⌋, which is 0 just when b/a is below the \

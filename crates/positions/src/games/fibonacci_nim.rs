@@ -44,7 +44,7 @@ impl Ruleset for FibonacciNim {
             .into()
     }
 
-    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
+    fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
         let (heap, most) = (position[0], position[1]);
         (1..=heap.min(most)).try_for_each(|take| moves.edit(0..2, &[heap - take, 2 * take]))
     }
@@ -54,11 +54,7 @@ impl Ruleset for FibonacciNim {
         Some((1..=from[1]).contains(&take) && to[1] == 2 * take)
     }
 
-    fn strategy(
-        &self,
-        question: Question<'_>,
-        allowance: Allowance<'_>,
-    ) -> Result<Option<Shortcut>> {
+    fn strategy(&self, question: Question, allowance: Allowance) -> Result<Option<Shortcut>> {
         if question.need == Need::Value {
             return shortcut(table(question.reach[0], question.play, allowance)?);
         }
@@ -112,7 +108,7 @@ impl Strategy for Zeckendorf {
         false
     }
 
-    fn moves_to(&self, _: &Game, position: &[i128], _: u128, visit: &mut Visit<'_>) -> Result<()> {
+    fn moves_to(&self, _: &Game, position: &[i128], _: u128, visit: &mut Visit) -> Result<()> {
         // What is taken is under half the least term that stays, so it is a tail of the sum.
         let mut take = 0;
         for term in self.terms(position[0]).collect::<Vec<_>>().into_iter().rev() {
@@ -125,7 +121,7 @@ impl Strategy for Zeckendorf {
         Ok(())
     }
 
-    fn explain(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
+    fn explain(&self, position: &[i128], _: Allowance) -> Result<Vec<String>> {
         let terms: Vec<i128> = self.terms(position[0]).collect();
         let (Some(least), most @ 1..) = (terms.last(), position[1]) else { return Ok(Vec::new()) };
         let heap = match self.play {
@@ -177,7 +173,7 @@ impl Strategy for Table {
         Ok(self.0[triangle(position[0] as usize) + position[0].min(position[1]) as usize].into())
     }
 
-    fn explain(&self, _position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
+    fn explain(&self, _position: &[i128], _: Allowance) -> Result<Vec<String>> {
         Ok(vec![plane::ACCOUNT.into()])
     }
 }

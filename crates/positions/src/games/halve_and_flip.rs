@@ -33,26 +33,21 @@ impl Ruleset for HalveAndFlip {
         "Explode one pile of dots or antidots once or more: each time, n becomes −⌊n/2⌋.".into()
     }
 
-    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
+    fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
         explosions(position[0]).try_for_each(|left| moves.edit(0..1, &[left]))
     }
 
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
-        Some(
-            single_change(from, to)
-                .is_some_and(|(old, new)| explosions(old).any(|left| left == new)),
-        )
+        let allowed = single_change(from, to)
+            .is_some_and(|(old, new)| explosions(old).any(|left| left == new));
+        Some(allowed)
     }
 
     fn is_idle(&self, pile: i128) -> bool {
         pile == 0
     }
 
-    fn strategy(
-        &self,
-        question: Question<'_>,
-        _allowance: Allowance<'_>,
-    ) -> Result<Option<Shortcut>> {
+    fn strategy(&self, question: Question, _: Allowance) -> Result<Option<Shortcut>> {
         shortcut(Lengths(question.play))
     }
 
@@ -72,13 +67,7 @@ impl Strategy for Lengths {
         Ok(tally(position).value(self.0))
     }
 
-    fn moves_to(
-        &self,
-        _: &Game,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit<'_>,
-    ) -> Result<()> {
+    fn moves_to(&self, _: &Game, position: &[i128], target: u128, visit: &mut Visit) -> Result<()> {
         let all = tally(position);
         for (at, pile) in distinct(position) {
             let digits = u128::from(length(pile));
@@ -95,7 +84,7 @@ impl Strategy for Lengths {
         self.0 == Play::Normal
     }
 
-    fn explain(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
+    fn explain(&self, position: &[i128], _: Allowance) -> Result<Vec<String>> {
         let mut rows = vec![["pile", "base −2", "length"].map(String::from).to_vec()];
         rows.extend(position.iter().take(SHOWN).map(|&pile| {
             let digits = if pile == 0 { String::new() } else { format!("{:b}", code(pile)) };

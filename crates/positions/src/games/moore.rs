@@ -31,7 +31,7 @@ impl Ruleset for Moore {
         format!("Take any numbers from at most {} of the heaps at once.", self.k)
     }
 
-    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
+    fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
         let mut option = position.to_vec();
         // The places of the heaps that the move reduces, in order.
         let mut moved: Vec<usize> = Vec::new();
@@ -64,22 +64,17 @@ impl Ruleset for Moore {
 
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let (gone, new) = difference(from, to);
-        Some(
-            (1..=self.k).contains(&gone.len())
-                && gone.len() == new.len()
-                && gone.iter().zip(&new).all(|(old, new)| new < old),
-        )
+        let allowed = (1..=self.k).contains(&gone.len())
+            && gone.len() == new.len()
+            && gone.iter().zip(&new).all(|(old, new)| new < old);
+        Some(allowed)
     }
 
     fn is_idle(&self, heap: i128) -> bool {
         heap == 0
     }
 
-    fn strategy(
-        &self,
-        question: Question<'_>,
-        allowance: Allowance<'_>,
-    ) -> Result<Option<Shortcut>> {
+    fn strategy(&self, question: Question, allowance: Allowance) -> Result<Option<Shortcut>> {
         match (question.play, question.need) {
             (play, _) if self.k == 1 => shortcut(Bouton { disguise: Disguise::NIM, play }),
             (Play::Normal, Need::Outcome) => {
@@ -142,7 +137,7 @@ impl Columns {
         heaps: &mut [i128],
         free: &mut Vec<usize>,
         places: u32,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit,
     ) -> Result<()> {
         self.control.check()?;
         let Some(place) = places.checked_sub(1) else {
@@ -185,7 +180,7 @@ impl Strategy for Columns {
         false
     }
 
-    fn moves_to(&self, _: &Game, position: &[i128], _: u128, visit: &mut Visit<'_>) -> Result<()> {
+    fn moves_to(&self, _: &Game, position: &[i128], _: u128, visit: &mut Visit) -> Result<()> {
         self.settle(&mut position.to_vec(), &mut Vec::new(), width(position), visit)
     }
 
@@ -198,7 +193,7 @@ impl Strategy for Columns {
         }))
     }
 
-    fn explain(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
+    fn explain(&self, position: &[i128], _: Allowance) -> Result<Vec<String>> {
         let modulus = self.k + 1;
         let uneven = (0..width(position)).filter(|&at| !dots(position, at).is_multiple_of(modulus));
         let uneven = uneven.fold(0, |bits, place| bits | 1 << place);

@@ -26,7 +26,7 @@ impl Ruleset for NegabinaryNim {
             .into()
     }
 
-    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
+    fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
         let dots = code(position[0]);
         for place in (0..u128::BITS).filter(|place| dots >> place & 1 == 1) {
             let left = dots >> place >> 1 << 1 << place;
@@ -46,7 +46,7 @@ impl Ruleset for NegabinaryNim {
     }
 
     fn disguise(&self) -> Option<Disguise> {
-        Some(Disguise { noun: "pile", base: -2, code, number })
+        Some(Disguise { noun: "pile", base: -2, code, number, ..Disguise::NIM })
     }
 
     fn board(&self, position: &[i128]) -> Option<String> {

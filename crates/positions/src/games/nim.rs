@@ -57,7 +57,7 @@ impl Bouton {
         all: Tally,
         position: &[i128],
         target: u128,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit,
     ) -> Result<()> {
         for (at, heap) in distinct(position) {
             let heap = (self.disguise.code)(heap);
@@ -107,13 +107,7 @@ impl Strategy for Bouton {
         Ok(self.tally(Tally::default(), position).value(self.play))
     }
 
-    fn moves_to(
-        &self,
-        _: &Game,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit<'_>,
-    ) -> Result<()> {
+    fn moves_to(&self, _: &Game, position: &[i128], target: u128, visit: &mut Visit) -> Result<()> {
         self.moves(self.tally(Tally::default(), position), position, target, visit)
     }
 
@@ -126,7 +120,7 @@ impl Strategy for Bouton {
         self.play == Play::Normal
     }
 
-    fn explain(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
+    fn explain(&self, position: &[i128], _: Allowance) -> Result<Vec<String>> {
         let Disguise { noun, base, code, .. } = self.disguise;
         let all = self.tally(Tally::default(), position);
         let mut text = Vec::new();
@@ -160,26 +154,37 @@ impl Strategy for Bouton {
         Ok(text)
     }
 
-    fn advise(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
-        let Disguise { base, code, number, .. } = self.disguise;
+    fn advise(&self, position: &[i128], _: Allowance) -> Result<Vec<String>> {
         let all = self.tally(Tally::default(), position);
         if (self.play == Play::Misere && all.large < 2) || self.widest(position) == 0 {
             return Ok(Vec::new());
         }
-        let Some(at) = self.changing(position, all.sum) else {
-            let why = "A move changes one row, so it leaves an odd column, and the other player \
-                       can make every column even again.";
-            return Ok(vec![why.into()]);
+        let why = "A move changes one row, so it leaves an odd column, and the other player can \
+                   make every column even again.";
+        let mut text = match self.changing(position, all.sum) {
+            Some(at) => self.flipping(position, at, all.sum),
+            None => vec![why.into()],
         };
-        let (old, new) = (position[at], number(code(position[at]) ^ all.sum));
+        if self.play == Play::Normal {
+            (self.disguise.advise)(position, &mut text);
+        }
+        Ok(text)
+    }
+}
+
+impl Bouton {
+    /// How to cancel the nim-sum `sum` in the number at `at`.
+    fn flipping(&self, position: &[i128], at: usize, sum: u128) -> Vec<String> {
+        let Disguise { base, code, number, .. } = self.disguise;
+        let (old, new) = (position[at], number(code(position[at]) ^ sum));
         let mut dots = Dots::new(base, self.widest(position));
         dots.row(old, code(old), "");
         dots.row(format!("→ {new}"), code(new), "");
         let how = format!(
             "The leftmost odd column is the box worth {}. Take a row with a dot there, and flip \
              its box in every odd column. That leaves every column even:",
-            base.pow(all.sum.ilog2())
+            base.pow(sum.ilog2())
         );
-        Ok(vec![how, dots.text()])
+        vec![how, dots.text()]
     }
 }

@@ -5,13 +5,10 @@ use std::ops::Range;
 use grundy_core::Result;
 use grundy_core::sequence::Play;
 
-use super::nim::Bouton;
 use grundy_core::game::*;
 use grundy_core::words::strip;
 
 pub struct Nimble;
-
-const DISGUISE: Disguise = Disguise { noun: "square", ..Disguise::NIM };
 
 /// The squares that hold an odd number of coins, from the left.
 fn unpaired(coins: &[i128]) -> Vec<i128> {
@@ -38,7 +35,7 @@ impl Ruleset for Nimble {
         "Move one coin any distance left, over or onto others, or off the strip (to 0).".into()
     }
 
-    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
+    fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
         (0..position[0]).rev().try_for_each(|left| moves.to(&[left]))
     }
 
@@ -51,15 +48,7 @@ impl Ruleset for Nimble {
     }
 
     fn disguise(&self) -> Option<Disguise> {
-        Some(DISGUISE)
-    }
-
-    fn strategy(
-        &self,
-        question: Question<'_>,
-        _allowance: Allowance<'_>,
-    ) -> Result<Option<Shortcut>> {
-        shortcut(Pairing(Bouton { disguise: DISGUISE, play: question.play }))
+        Some(Disguise { noun: "square", advise: advise_pairing, ..Disguise::NIM })
     }
 
     fn phrase(&self, from: &[i128], at: Range<usize>, with: &[i128]) -> String {
@@ -79,66 +68,31 @@ impl Ruleset for Nimble {
     }
 }
 
-/// Bouton's strategy, with advice on the positions that copying wins.
-struct Pairing(Bouton);
-
-impl Strategy for Pairing {
-    fn value(&self, position: &[i128]) -> Result<u128> {
-        self.0.value(position)
-    }
-
-    fn moves_to(
-        &self,
-        game: &Game,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit<'_>,
-    ) -> Result<()> {
-        self.0.moves_to(game, position, target, visit)
-    }
-
-    fn completion(&self, others: &[i128]) -> Completion {
-        self.0.completion(others)
-    }
-
-    fn is_additive(&self) -> bool {
-        self.0.is_additive()
-    }
-
-    fn explain(&self, position: &[i128], allowance: Allowance<'_>) -> Result<Vec<String>> {
-        self.0.explain(position, allowance)
-    }
-
-    fn advise(&self, position: &[i128], allowance: Allowance<'_>) -> Result<Vec<String>> {
-        const COPY: &str = "copy each move with the other coin of the pair. The pairs are then \
-                            restored, so the copier always has a move, and makes the last.";
-        let mut text = self.0.advise(position, allowance)?;
-        if self.0.play == Play::Misere || position.iter().all(|&square| square == 0) {
-            return Ok(text);
+/// Adds to Bouton's advice in normal play, or replaces it, where copying wins.
+fn advise_pairing(position: &[i128], text: &mut Vec<String>) {
+    const COPY: &str = "copy each move with the other coin of the pair. The pairs are then \
+                        restored, so the copier always has a move, and makes the last.";
+    let pairing = |how: String| {
+        format!(
+            "{how} pairs up the coins, which is a Tweedledum-and-Tweedledee position. From then \
+             on, {COPY}"
+        )
+    };
+    match unpaired(position)[..] {
+        [] => {
+            *text = vec![format!(
+                "The coins are all in pairs: a Tweedledum-and-Tweedledee position. To win as the \
+                 second player, {COPY}"
+            )];
         }
-        let pairing = |how: String| {
-            format!(
-                "{how} pairs up the coins, which is a Tweedledum-and-Tweedledee position. From \
-                 then on, {COPY}"
-            )
-        };
-        match unpaired(position)[..] {
-            [] => {
-                text = vec![format!(
-                    "The coins are all in pairs: a Tweedledum-and-Tweedledee position. To win as \
-                     the second player, {COPY}"
-                )];
-            }
-            [_] if position.iter().filter(|&&square| square > 0).count() == 1 => {}
-            [only] => text.push(pairing(format!("Taking a coin on square {only} off the strip"))),
-            [left, right] => {
-                text.push(pairing(format!("Moving a coin from square {right} to square {left}")));
-            }
-            _ if self.value(position)? != 0 => {
-                text.push("No single move puts all the coins in pairs.".into());
-            }
-            _ => {}
+        [_] if position.iter().filter(|&&square| square > 0).count() == 1 => {}
+        [only] => text.push(pairing(format!("Taking a coin on square {only} off the strip"))),
+        [left, right] => {
+            text.push(pairing(format!("Moving a coin from square {right} to square {left}")));
         }
-        Ok(text)
+        _ if position.iter().fold(0, |sum, square| sum ^ square) != 0 => {
+            text.push("No single move puts all the coins in pairs.".into());
+        }
+        _ => {}
     }
 }

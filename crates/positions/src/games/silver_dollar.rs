@@ -44,7 +44,7 @@ impl Ruleset for SilverDollar {
         "Slide one coin left, neither onto nor over another; squares count from 0.".into()
     }
 
-    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
+    fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
         let coins = sorted(position);
         position.iter().enumerate().try_for_each(|(at, &square)| {
             let room = room(&coins, coins.partition_point(|&coin| coin < square));
@@ -53,18 +53,12 @@ impl Ruleset for SilverDollar {
     }
 
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
-        Some(
-            single_change(from, to).is_some_and(|(old, new)| {
-                new < old && !from.iter().any(|c| (new..old).contains(c))
-            }),
-        )
+        let allowed = single_change(from, to)
+            .is_some_and(|(old, new)| new < old && !from.iter().any(|c| (new..old).contains(c)));
+        Some(allowed)
     }
 
-    fn strategy(
-        &self,
-        question: Question<'_>,
-        _allowance: Allowance<'_>,
-    ) -> Result<Option<Shortcut>> {
+    fn strategy(&self, question: Question, _: Allowance) -> Result<Option<Shortcut>> {
         if question.play == Play::Normal { shortcut(Gaps) } else { Ok(None) }
     }
 
@@ -80,13 +74,7 @@ impl Strategy for Gaps {
         Ok(gaps(&sorted(position)).fold(0, |sum, gap| sum ^ gap))
     }
 
-    fn moves_to(
-        &self,
-        _: &Game,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit<'_>,
-    ) -> Result<()> {
+    fn moves_to(&self, _: &Game, position: &[i128], target: u128, visit: &mut Visit) -> Result<()> {
         let coins = sorted(position);
         let change = (self.value(&coins)? ^ target) as i128;
         for (at, &square) in position.iter().enumerate() {
@@ -107,7 +95,7 @@ impl Strategy for Gaps {
         Completion::AtMost(Some(last + 1 + gaps(rest).fold(0, |sum, gap| sum ^ gap) as i128))
     }
 
-    fn explain(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
+    fn explain(&self, position: &[i128], _: Allowance) -> Result<Vec<String>> {
         let mut gaps: Vec<u128> = gaps(&sorted(position)).collect();
         gaps.reverse();
         Ok(vec![format!(

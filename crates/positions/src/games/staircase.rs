@@ -13,7 +13,7 @@ use grundy_core::words::{nim_sum, tallies};
 pub struct Staircase;
 
 /// Visits the move of `coins` down from the place `at`.
-fn lower(position: &[i128], at: usize, coins: i128, visit: &mut Visit<'_>) -> Result<()> {
+fn lower(position: &[i128], at: usize, coins: i128, visit: &mut Visit) -> Result<()> {
     match at {
         0 => visit(0..1, &[position[0] - coins]),
         _ => visit(at - 1..at + 1, &[position[at - 1] + coins, position[at] - coins]),
@@ -37,7 +37,7 @@ impl Ruleset for Staircase {
         "Move any number of coins from one step to the step below, or off the lowest.".into()
     }
 
-    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
+    fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
         (0..position.len()).try_for_each(|at| {
             (1..=position[at]).try_for_each(|coins| {
                 lower(position, at, coins, &mut |at, with| moves.edit(at, with))
@@ -47,21 +47,16 @@ impl Ruleset for Staircase {
 
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let changes = from.iter().zip(to).map(|(old, new)| new - old).enumerate();
-        Some(
-            from.len() == to.len()
-                && match changes.filter(|&(_, change)| change != 0).collect::<Vec<_>>()[..] {
-                    [(0, change)] => change < 0,
-                    [(low, gain), (high, change)] => high == low + 1 && gain > 0 && change == -gain,
-                    _ => false,
-                },
-        )
+        let allowed = from.len() == to.len()
+            && match changes.filter(|&(_, change)| change != 0).collect::<Vec<_>>()[..] {
+                [(0, change)] => change < 0,
+                [(low, gain), (high, change)] => high == low + 1 && gain > 0 && change == -gain,
+                _ => false,
+            };
+        Some(allowed)
     }
 
-    fn strategy(
-        &self,
-        question: Question<'_>,
-        _allowance: Allowance<'_>,
-    ) -> Result<Option<Shortcut>> {
+    fn strategy(&self, question: Question, _: Allowance) -> Result<Option<Shortcut>> {
         if question.play == Play::Normal { shortcut(OddSteps) } else { Ok(None) }
     }
 
@@ -99,13 +94,7 @@ impl Strategy for OddSteps {
         Ok(sum(position) as u128)
     }
 
-    fn moves_to(
-        &self,
-        _: &Game,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit<'_>,
-    ) -> Result<()> {
+    fn moves_to(&self, _: &Game, position: &[i128], target: u128, visit: &mut Visit) -> Result<()> {
         let change = sum(position) ^ target as i128;
         for at in (0..position.len()).step_by(2) {
             let gain = (position[at] ^ change) - position[at];
@@ -125,7 +114,7 @@ impl Strategy for OddSteps {
         }
     }
 
-    fn explain(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
+    fn explain(&self, position: &[i128], _: Allowance) -> Result<Vec<String>> {
         let heaps: Vec<u128> = position.iter().step_by(2).map(|&coins| coins as u128).collect();
         Ok(vec![format!(
             "This is Nim on steps 1, 3, 5 and so on: coins that arrive on one of them can be \

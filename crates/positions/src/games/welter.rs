@@ -29,7 +29,7 @@ impl Ruleset for Welter {
         "Move one coin left to any empty square; squares count from 0.".into()
     }
 
-    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
+    fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
         let mut taken = position.to_vec();
         taken.sort_unstable();
         // The runs of empty squares, so that a crowded strip costs no more than its moves.
@@ -46,11 +46,7 @@ impl Ruleset for Welter {
         Some(single_change(from, to).is_some_and(|(old, new)| new < old))
     }
 
-    fn strategy(
-        &self,
-        question: Question<'_>,
-        _allowance: Allowance<'_>,
-    ) -> Result<Option<Shortcut>> {
+    fn strategy(&self, question: Question, _: Allowance) -> Result<Option<Shortcut>> {
         if question.play == Play::Normal { shortcut(Function) } else { Ok(None) }
     }
 
@@ -111,13 +107,7 @@ impl Strategy for Function {
         Ok(value(&by_low_bits(position)))
     }
 
-    fn moves_to(
-        &self,
-        _: &Game,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit<'_>,
-    ) -> Result<()> {
+    fn moves_to(&self, _: &Game, position: &[i128], target: u128, visit: &mut Visit) -> Result<()> {
         let coins = by_low_bits(position);
         let change = value(&coins) ^ target;
         for (at, &square) in position.iter().enumerate() {
@@ -134,7 +124,7 @@ impl Strategy for Function {
         Completion::AtMost(landing(&coins, None, value(&coins)).try_into().ok())
     }
 
-    fn explain(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
+    fn explain(&self, position: &[i128], _: Allowance) -> Result<Vec<String>> {
         let coins = by_low_bits(position);
         let squares = coins.iter().fold(0, |sum, square| sum ^ square);
         let pairs = pair_terms(&coins, 0);

@@ -47,7 +47,7 @@ impl Ruleset for Wythoff {
         }
     }
 
-    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
+    fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
         let (x, y, k) = (position[0], position[1], i128::from(self.k));
         (0..x).rev().try_for_each(|left| moves.edit(0..1, &[left]))?;
         (0..y).rev().try_for_each(|left| moves.edit(1..2, &[left]))?;
@@ -58,18 +58,13 @@ impl Ruleset for Wythoff {
     }
 
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
-        Some(
-            [(to[0], to[1]), (to[1], to[0])]
-                .iter()
-                .any(|&(x, y)| self.takes(from[0] - x, from[1] - y)),
-        )
+        let allowed = [(to[0], to[1]), (to[1], to[0])]
+            .iter()
+            .any(|&(x, y)| self.takes(from[0] - x, from[1] - y));
+        Some(allowed)
     }
 
-    fn strategy(
-        &self,
-        question: Question<'_>,
-        allowance: Allowance<'_>,
-    ) -> Result<Option<Shortcut>> {
+    fn strategy(&self, question: Question, allowance: Allowance) -> Result<Option<Shortcut>> {
         let Question { reach, play, need } = question;
         if need == Need::Outcome && (play == Play::Normal || self.k == 1) {
             return shortcut(Pairs { game: *self, play });
@@ -131,7 +126,7 @@ impl Strategy for Pairs {
         false
     }
 
-    fn moves_to(&self, _: &Game, position: &[i128], _: u128, visit: &mut Visit<'_>) -> Result<()> {
+    fn moves_to(&self, _: &Game, position: &[i128], _: u128, visit: &mut Visit) -> Result<()> {
         let (x, y, k) = (position[0], position[1], i128::from(self.game.k));
         let mut offer = |new_x: i128, new_y: i128| match self.game.takes(x - new_x, y - new_y) {
             true => visit(0..2, &[new_x, new_y]),
@@ -151,7 +146,7 @@ impl Strategy for Pairs {
         Completion::AtMost(Some(self.partner(others[0])))
     }
 
-    fn explain(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
+    fn explain(&self, position: &[i128], _: Allowance) -> Result<Vec<String>> {
         let (x, y) = (position[0], position[1]);
         let formula = match (self.game.k, self.play) {
             (1, Play::Normal) => "(⌊nφ⌋, ⌊nφ⌋ + n), where φ is the golden ratio".into(),
@@ -267,7 +262,7 @@ impl Strategy for Table {
         Ok(self.0[triangle(x.max(y)) + x.min(y)].into())
     }
 
-    fn explain(&self, _position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
+    fn explain(&self, _position: &[i128], _: Allowance) -> Result<Vec<String>> {
         Ok(vec![plane::ACCOUNT.into()])
     }
 }
