@@ -20,7 +20,7 @@ from ._figures import Figure, plot
 from ._heaps import period, values
 from ._positions import digits, games, grid, solve, table
 from ._research import fit, identify, verify
-from ._rules import HeapRules, Rules
+from ._rules import HeapRules, Rules, Sum
 from ._sweep import sweep
 from ._tables import Stored, metadata, read, write
 
@@ -38,6 +38,7 @@ __all__ = [
     "Rules",
     "Solution",
     "Stored",
+    "Sum",
     "UnprovedWarning",
     "Verification",
     "digits",

@@ -2,7 +2,6 @@
 
 import html
 import json
-import re
 from dataclasses import asdict, dataclass, field, fields
 from fractions import Fraction
 from typing import Any, Literal, TypeVar
@@ -35,8 +34,6 @@ def ask(job: str, request: object, running: Running) -> tuple[Any, str]:
 
 
 def answer_of(kind: type[A], data: dict[str, Any], text: str) -> A:
-    """The answer of a job, whose advice then names keywords in place of flags."""
-    text = re.sub(r"--(limit|moves)\b", r"\1=", text)
     known = {item.name for item in fields(kind)}
     return kind(**{key: value for key, value in data.items() if key in known}, _text=text)
 

@@ -13,18 +13,14 @@ if TYPE_CHECKING:
     import polars as pl
 
 
-def check_paths(out: PathLike | None, plot: PathLike | None) -> None:
-    """Finds a path that cannot be written before the work starts."""
+def deliver(
+    make: Callable[[], pl.DataFrame], out: PathLike | None, plot: PathLike | None
+) -> pl.DataFrame | Stored:
+    # A path that cannot be written is found before the work starts.
     if out is not None:
         _native.check_writable(path_of(out))
     if plot is not None:
         _figures.check_path(plot)
-
-
-def deliver(
-    make: Callable[[], pl.DataFrame], out: PathLike | None, plot: PathLike | None
-) -> pl.DataFrame | Stored:
-    check_paths(out, plot)
     table = make()
     result = table if out is None else write(table, out)
     if plot is not None:

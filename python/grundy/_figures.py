@@ -19,7 +19,7 @@ from ._arguments import (
     path_of,
     words,
 )
-from ._own import Own, heap_rules, position_rules
+from ._own import lent, position_rules
 from ._progress import Progress, Running
 from ._rules import Game, Options, Rules
 from ._tables import Source, as_file
@@ -170,7 +170,7 @@ def plot(
         "periods": optional_count("periods", periods),
     }
     scope = {"to": to, "from": start, "limit": limit, "size": size, "heaps": heaps, "max": max}
-    graph = None
+    own = []
     with ExitStack() as stack:
         if callable(source):
             if out is not None:
@@ -178,9 +178,9 @@ def plot(
             if "graph" in SOURCES.get(kind, []):
                 if position is None:
                     raise ValueError("give the position at which the graph starts")
-                graph = Own(position_rules(source, position), flag(misere), None, progress).graph(
-                    position
-                )
+                rules = position_rules(source, position)
+                own.append(stack.enter_context(lent(rules, misere, None, position)))
+                request["misere"] = flag(misere)
             else:
                 table = _own_table(kind, source, scope, flag(misere), progress)
                 request["source"] = stack.enter_context(as_file(table))
@@ -199,7 +199,7 @@ def plot(
                 "counts": flag(counts),
                 "board": board,
             }
-        return Figure(Running(threads, progress).call(_native.plot, json.dumps(request), graph))
+        return Figure(Running(threads, progress, own).call(_native.plot, json.dumps(request)))
 
 
 def _own_table(
@@ -209,13 +209,16 @@ def _own_table(
     misere: bool,
     progress: Progress,
 ) -> Source:
+    from . import grid, table, values
+
     given = {name: integer(name, value) for name, value in scope.items() if value is not None}
     sources = SOURCES.get(kind, [])
     if "positions" in sources and ("values" not in sources or type(game) is Rules):
-        own = Own(position_rules(game), misere, None, progress)
         if "max" in given:
-            return own.table(given.get("heaps", 2), 0, given["max"], False)
-        return own.grid(given.get("size", OWN_SIZE))
+            return table(
+                game, given.get("heaps", 2), given["max"], misere=misere, progress=progress
+            )
+        return grid(game, given.get("size", OWN_SIZE), misere=misere, progress=progress)
     if "values" not in sources:
         offered = {"values", "positions", "graph"}
         *most, last = (name for name in SOURCES if name != "auto" and offered & {*SOURCES[name]})
@@ -223,5 +226,5 @@ def _own_table(
             f"own rules have no figure '{kind}'; they have {', '.join(most)} and {last}"
         )
     first = given.get("from", 0)
-    heaps = range(first, given.get("to", first + OWN_HEAPS) + 1)
-    return Own(heap_rules(game), misere, None, progress).values(heaps, False)
+    to = given.get("to", first + OWN_HEAPS)
+    return values(game, to, start=first, misere=misere, progress=progress)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
-from typing import TYPE_CHECKING, overload
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any, overload
 
-from . import _figures, _native
+from . import _native
 from ._answers import Period, answer_of
 from ._arguments import (
     GameList,
@@ -21,11 +22,12 @@ from ._arguments import (
     optional_count,
     optional_path,
 )
-from ._delivery import check_paths, deliver, refuse
-from ._own import DEFAULT_LIMIT, Own, heap_rules
+from ._delivery import deliver, refuse
+from ._own import DEFAULT_LIMIT, heap_rules, lent
+from ._positions import table
 from ._progress import Progress, Running
-from ._rules import Game
-from ._tables import Stored, check_room, room, tabulate, write
+from ._rules import Game, HeapRules
+from ._tables import Stored, check_room, metadata, remember, room, tabulate
 
 if TYPE_CHECKING:
     import polars as pl
@@ -94,9 +96,18 @@ def values(
         refuse(
             "with own rules", let=let, where=where, games=games, limit=limit, checkpoint=checkpoint
         )
-        heaps = range(integer("start", start), integer("to", to) + 1)
-        own = Own(heap_rules(game), flag(misere), budget, progress)
-        return deliver(lambda: own.values(heaps, flag(p_positions), histogram), out, plot)
+        rules, first, last = heap_rules(game), integer("start", start), integer("to", to)
+        if first > last:
+            raise ValueError(f"the range is reversed: start {first} is past to {last}")
+        switches = {"misere": misere, "p_positions": p_positions, "histogram": histogram}
+        asked = {"game": rules.name, "from": first, "to": last}
+        asked |= {name: flag(switch) for name, switch in switches.items()}
+        if first != 0 or (p_positions and histogram):
+            return deliver(lambda: _some_values(rules, asked, budget, progress), out, plot)
+        if out is None and not p_positions and not histogram:
+            check_room(last + 1, 2)
+        with lent(rules, misere, budget) as own:
+            return tabulate("values", asked, out, plot, Running(None, progress, [own]))
     refuse("without own rules", budget=budget)
     first, last = count("start", start), count("to", to)
     if out is None and not p_positions and not histogram:
@@ -112,6 +123,24 @@ def values(
             "checkpoint": optional_path(checkpoint),
         }
         return tabulate("values", request, out, plot, Running(threads, progress))
+
+
+def _some_values(
+    rules: HeapRules, asked: dict[str, Any], budget: Number | None, progress: Progress
+) -> pl.DataFrame:
+    """Own heaps may be negative, or have no rules below the first, so each is solved by itself."""
+    first, last, misere = asked["from"], asked["to"], asked["misere"]
+    rows = table(
+        rules, 1, last, min=first, misere=misere, all=True, budget=budget, progress=progress
+    )
+    about = metadata(rows) or {}
+    about["request"] = {"command": "values", "own_rules": True, **asked}
+    rows = rows.select(heap="h1", grundy="grundy")
+    if asked["p_positions"]:
+        rows = rows.filter(grundy=0)
+    if asked["histogram"]:
+        rows = rows["grundy"].value_counts().sort("grundy").cast({"count": int})
+    return remember(rows, about | {"summary": {"game": rules.name, "of": "grundy"}})
 
 
 def period(
@@ -143,28 +172,21 @@ def period(
         out: A file for the answer as a table of one row.
         plot: A file for a figure of the sequence with its period marked.
     """
-    of, heaps = choice("of", of, ("grundy", "outcome")), optional_count("limit", limit)
-    if callable(game):
-        refuse("with own rules", checkpoint=checkpoint)
-        if heaps == 0:
-            raise ValueError("limit must be at least 1")
-        check_paths(out, plot)
-        own = Own(heap_rules(game), flag(misere), budget, progress)
-        answer, sequence = own.period(of, heaps or DEFAULT_LIMIT)
-        if out is not None:
-            write(own.period_row(answer), out)
-        if plot is not None:
-            _figures.plot("sequence", own.period_table(answer, sequence), out=plot)
-        return answer
-    refuse("without own rules", budget=budget)
-    request = {
-        "game": notation(game),
-        "of": of,
-        "limit": heaps,
+    request: dict[str, Any] = {
+        "of": choice("of", of, ("grundy", "outcome")),
+        "limit": optional_count("limit", limit),
         "misere": flag(misere),
         "checkpoint": optional_path(checkpoint),
     }
     output = (optional_path(out), optional_path(plot), room())
-    running = Running(threads, progress)
-    _, _, about, text = running.call(_native.tabulate, "period", json.dumps(request), output)
+    with ExitStack() as stack:
+        if callable(game):
+            refuse("with own rules", checkpoint=checkpoint)
+            own = stack.enter_context(lent(heap_rules(game), misere, budget))
+            request |= {"game": own.name} | ({"limit": DEFAULT_LIMIT} if limit is None else {})
+            running = Running(None, progress, [own])
+        else:
+            refuse("without own rules", budget=budget)
+            request["game"], running = notation(game), Running(threads, progress)
+        _, _, about, text = running.call(_native.tabulate, "period", json.dumps(request), output)
     return answer_of(Period, json.loads(about)["summary"], text)

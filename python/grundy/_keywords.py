@@ -20,13 +20,13 @@ class Family(Common, total=False):
     where: str | None
     games: GameList | None
     checkpoint: PathLike | None
+    budget: Number | None
 
 
 class Values(Family, total=False):
     start: Number
     p_positions: bool
     histogram: bool
-    budget: Number | None
 
 
 class Sweep(Family, total=False):

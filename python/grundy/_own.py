@@ -1,35 +1,38 @@
-"""The jobs of the engine, for a user's own rules."""
+"""Own rules on their way to the engine, and the memos that they keep between calls."""
 
-from __future__ import annotations
-
-import math
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
-from dataclasses import dataclass
-from itertools import combinations_with_replacement, product
-from typing import TYPE_CHECKING, Any, SupportsIndex
+import builtins
+import dis
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
+from typing import Any, SupportsIndex
+from weakref import WeakKeyDictionary
 
 from . import _native
-from ._answers import Period, Solution
-from ._arguments import Number, integer
-from ._progress import Meter, Progress
-from ._rules import HeapRules, Options, Rules
-from ._solver import Solver, Stopped, hashable
-from ._tables import FORMAT_VERSION, remember
+from ._arguments import Number, count, integer
+from ._rules import HeapRules, Options, Rules, Sum
 
-if TYPE_CHECKING:
-    import polars as pl
-
-# The heaps that `period` reads unless told otherwise.
+# The heaps that `period` and `sweep` read unless told otherwise.
 DEFAULT_LIMIT = 2000
-# The most heaps or positions in one question; Python would need many minutes for more.
-MOST_ASKED = 20_000_000
-MOST_COORDINATES = 1000
-# The most positions in a drawn graph are fewer; the figure states its own limit.
-MOST_NODES = 2000
-MOVES_SHOWN = 10
-TEXT_COLUMNS = ("game", "status", "theorem", "of", "outcome")
+# The positions that a search may visit besides those asked for, and the options of any one.
+DEFAULT_BUDGET = 2_000_000
+# In misère play a position has the options of all its heaps, so that search gives up sooner.
+SUMS_BUDGET = 100_000
+
+PURE_MODULES = {"math", "itertools", "_functools", "_operator", "_bisect"}
+PURE_BUILTINS = (
+    *(abs, all, any, bin, bool, bytes, chr, dict, divmod, enumerate, filter, frozenset, int, len),
+    *(isinstance, iter, list, map, max, min, next, ord, pow, print, range, reversed, set, sorted),
+    *(str, sum, tuple, zip, ValueError, Sum),
+)
+PLAIN = (int, str, bytes, type(None))
+CONTAINERS = (tuple, list, frozenset, set, Sum)
+# A function that reads more objects than this keeps no memo.
+MOST_READ = 100_000
+
+# For each function: what it read when its memo was made, and the memo.
+_kept: WeakKeyDictionary[Options, tuple[list[object], _native.Memo]] = WeakKeyDictionary()
 
 
 def heap_rules(game: Rules | Options) -> HeapRules:
@@ -49,235 +52,139 @@ def position_rules(game: Rules | Options, position: object = None) -> Rules:
     return HeapRules(game) if is_number else Rules(game)
 
 
-@dataclass(frozen=True)
 class Own:
-    """Own rules, with the arguments that all jobs share."""
+    """Own rules in one call. The native module reads its attributes."""
 
-    rules: Rules
-    misere: bool
-    budget: Number | None
-    progress: Progress
+    def __init__(self, rules: Rules, misere: bool, budget: Number | None) -> None:
+        self.name, self.options, self.ordered = rules.name, rules.options, rules.ordered
+        self.on_heaps = isinstance(rules, HeapRules)
+        usual = SUMS_BUDGET if self.on_heaps and misere else DEFAULT_BUDGET
+        self.budget = usual if budget is None else count("budget", budget)
+        self.memo = _native.Memo(self.on_heaps, Sum)
+        self.start: list[int] = []
 
-    def _solver(self) -> _Solving:
-        return _Solving(self)
-
-    def _values(self, positions: Iterable[Any], total: int, solver: Solver) -> Iterator[int]:
-        if total > MOST_ASKED:
-            raise ValueError(f"own rules answer at most {MOST_ASKED:,} positions at a time")
-        unit = "heaps" if solver.on_heaps else "positions"
-        for done, position in enumerate(positions):
-            solver.stage = (done, total, unit)
-            yield solver.value(position)
-
-    def _sequence(self, heaps: range, of: str) -> tuple[list[int], str]:
-        """The heaps' values, and which sequence a period is to be sought in."""
-        with self._solver() as solver:
-            values = list(self._values(zip(heaps), heaps.stop - heaps.start, solver))
-            # As for the built-in games: misère values of heaps that split tell only who wins.
-            return values, "outcome" if self.misere and solver.splits(heaps) else of
-
-    def _frame(
-        self, command: str, columns: dict[str, Any], request: dict[str, Any], **summary: Any
-    ) -> pl.DataFrame:
-        import polars as pl
-
-        game = self.rules.name
-        about = {
-            "format_version": FORMAT_VERSION,
-            "version": _native.VERSION,
-            "request": {
-                "command": command,
-                "game": game,
-                "own_rules": True,
-                "misere": self.misere,
-                **request,
-            },
-            "summary": {"game": game, **summary},
-        }
-        schema = {name: pl.String if name in TEXT_COLUMNS else pl.Int64 for name in columns}
-        return remember(pl.DataFrame(columns, schema=schema), about)
-
-    def values(self, heaps: range, p_positions: bool, histogram: bool = False) -> pl.DataFrame:
-        if not heaps:
-            raise ValueError(
-                f"the range is reversed: start {heaps.start} is past to {heaps.stop - 1}"
-            )
-        values, of = self._sequence(heaps, "grundy")
-        pattern = _pattern(values, of) if heaps.start == 0 else {}
-        request = {"from": heaps.start, "to": heaps.stop - 1, "p_positions": p_positions}
-        columns = {"heap": list(heaps), "grundy": values}
-        if p_positions:
-            zeros = [heap for heap, value in zip(heaps, values, strict=True) if value == 0]
-            columns = {"heap": zeros, "grundy": [0] * len(zeros)}
-        if histogram:
-            counts = dict(sorted(Counter(columns["grundy"]).items()))
-            columns = {"grundy": list(counts), "count": list(counts.values())}
-        return self._frame("values", columns, request, of=of, **pattern)
-
-    def period(self, of: str, limit: int) -> tuple[Period, list[int]]:
-        """A period that is never called proved, and the values that it was sought in."""
-        values, of = self._sequence(range(limit), of)
-        found = _pattern(values, of)
-        title = self.rules.name + ", misère" * self.misere
-        what = "outcome period" if of == "outcome" else "period"
-        text = f"{title}: no {what} within {limit:,} heaps (open); limit= raises that"
-        if found["period"]:
-            saltus = f", saltus {found['saltus']:,}" if found["saltus"] else ""
-            text = (
-                f"{title}: {what} {found['period']:,}{saltus}, preperiod {found['preperiod']:,}\n"
-                f"Conjectured from {limit:,} heaps, not proved: no theorem covers own rules."
-            )
-        if of == "grundy":
-            found |= {"max_grundy": max(values), "max_grundy_heap": values.index(max(values))}
-        found |= {"game": self.rules.name, "theorem": None, "heaps": limit, "of": of}
-        return Period(**found, misere=self.misere, _text=text), values
-
-    def period_row(self, period: Period) -> pl.DataFrame:
-        columns = {
-            key: [int(cell) if isinstance(cell, bool) else cell]
-            for key, cell in period.to_dict().items()
-        }
-        return self._frame("period", columns, {"of": period.of}, **period.to_dict())
-
-    def period_table(self, period: Period, values: list[int]) -> pl.DataFrame:
-        """The values that show a period, for its figure."""
-        if period.period is not None and period.preperiod is not None:
-            values = values[: max(24, period.preperiod + 3 * period.period)]
-        columns = {"heap": list(range(len(values))), "grundy": values}
-        return self._frame("values", columns, {"of": period.of}, **period.to_dict())
-
-    def _start(self, position: Any) -> Any:
-        if not isinstance(self.rules, HeapRules):
-            return hashable(position)
+    def numbers(self, position: Any) -> list[int]:
+        """A position as the engine knows it."""
+        if not self.on_heaps:
+            return [*map(self.memo.number, position if type(position) is Sum else [position])]
         many = isinstance(position, Iterable) and not isinstance(position, str)
-        return tuple(integer("a heap", heap) for heap in (position if many else [position]))
+        return [self.memo.number(integer("a heap", n)) for n in (position if many else [position])]
 
-    def solve(self, position: Any, moves: int, explain: bool) -> Solution:
-        start = self._start(position)
-        with self._solver() as solver:
-            value = solver.value(start)
-            options = {option: solver.value(option) for option in solver.moves(start)}
-        winning = [option for option, worth in options.items() if worth == 0]
-        title = f"{self.rules.name} {_label(start, brackets=True)}" + ", misère" * self.misere
-        verdict = "N: the first player wins." if value else "P: the second player wins."
-        lines = [title, verdict + ("" if self.misere else f" Grundy value {value}.")]
-        if winning and moves:
-            shown = winning[: min(moves, MOVES_SHOWN)]
-            lines.append(f"{len(winning):,} winning move{'s' * (len(winning) > 1)}:")
-            lines += [f"  to {_label(option, brackets=True)}" for option in shown]
-            lines += ["  …"] * (len(winning) > len(shown))
-        explanation = self._explanation(options, value) if explain else None
-        return Solution(
-            game=self.rules.name,
-            position=_plain(start),
-            misere=self.misere,
-            outcome="N" if value else "P",
-            grundy=None if self.misere else value,
-            winning_moves=[_plain(option) for option in winning[:moves]],
-            more_moves=len(winning) > moves,
-            explanation=explanation,
-            _text="\n".join(lines + (["", explanation] if explanation else [])),
-        )
+    def position(self, numbers: list[int]) -> Any:
+        """The reverse. A position of integers is a list, like those of the built-in games."""
+        parts = [*map(self.memo.part, numbers)]
+        if self.on_heaps or len(parts) != 1:
+            return parts if self.on_heaps else Sum(parts)
+        is_numbers = type(parts[0]) is tuple and all(isinstance(n, int) for n in parts[0])
+        return list(parts[0]) if is_numbers else parts[0]
 
-    def _explanation(self, options: dict[Any, int], value: int) -> str:
-        if not options:
-            return f"There is no move, so the player to move has {'won' if value else 'lost'}."
-        lines = [
-            f"  {_label(option, brackets=True)} is {'N' if worth else 'P'}"
-            + ("" if self.misere else f", with value {worth}")
-            for option, worth in list(options.items())[: 2 * MOVES_SHOWN]
-        ]
-        if len(options) > len(lines):
-            lines.append(f"  … and {len(options) - len(lines):,} more")
-        reason = "A move to a P-position wins." if value else "No move reaches a P-position."
-        if not self.misere:
-            reason += f" The least value that no option has is {value}."
-        return "\n".join(["The options:", *lines, reason])
-
-    def table(self, heaps: int, least: int, most: int, everything: bool) -> pl.DataFrame:
-        if not 1 <= heaps <= MOST_COORDINATES:
-            raise ValueError(f"heaps must be from 1 to {MOST_COORDINATES:,}")
-        if least > most:
-            raise ValueError(f"the range is reversed: min {least} is past max {most}")
-        side = most - least + 1
-        total = side**heaps if self.rules.ordered else math.comb(side + heaps - 1, heaps)
-
-        def positions() -> Iterator[tuple[int, ...]]:
-            sizes = range(least, most + 1)
-            if self.rules.ordered:
-                yield from product(sizes, repeat=heaps)
-            else:
-                yield from combinations_with_replacement(sizes, heaps)
-
-        with self._solver() as solver:
-            solved = zip(self._values(positions(), total, solver), positions(), strict=True)
-            rows = [(value, position) for value, position in solved if everything or value == 0]
-        columns: dict[str, Any] = {f"h{i + 1}": [row[1][i] for row in rows] for i in range(heaps)}
-        if everything:
-            columns["outcome"] = ["N" if value else "P" for value, _ in rows]
-            columns["grundy"] = [value for value, _ in rows]
-        request = {"heaps": heaps, "min": least, "max": most, "all": everything}
-        return self._frame("table", columns, request, rows=len(rows))
-
-    def grid(self, size: int) -> pl.DataFrame:
-        if size == 0:
-            raise ValueError("size must be at least 1")
-        pairs = ((x, y) for x in range(size) for y in range(size))
-        with self._solver() as solver:
-            values = list(self._values(pairs, size * size, solver))
-        xs = [x for x in range(size) for _ in range(size)]
-        columns = {"x": xs, "y": list(range(size)) * size, "grundy": values}
-        return self._frame("grid", columns, {"size": size}, size=size, misere=self.misere)
-
-    def graph(self, position: Any) -> tuple[str, list[tuple[str, bool, list[int]]]]:
-        """A title, and each reachable position's label, whether it is P, and its options."""
-        with self._solver() as solver:
-            positions = [solver.normal_form(self._start(position))]
-            places, nodes = {positions[0]: 0}, []
-            for here in positions:
-                options = dict.fromkeys(map(solver.normal_form, solver.options(here)))
-                for option in options:
-                    if places.setdefault(option, len(positions)) == len(positions):
-                        positions.append(option)
-                if len(positions) > MOST_NODES:
-                    raise ValueError("play can reach too many positions to draw; start smaller")
-                targets = sorted(places[option] for option in options)
-                nodes.append((_label(here, brackets=False), solver.value(here) == 0, targets))
-        return self.rules.name + ", misère" * self.misere, nodes
+    def label(self, numbers: list[int], brackets: bool) -> str:
+        position = self.position(numbers)
+        if isinstance(position, Sum):
+            return " + ".join(self.label([number], True) for number in numbers) or "nothing"
+        if not isinstance(position, tuple | list):
+            return str(position)
+        if brackets:
+            return f"({', '.join(map(str, position))})"
+        return ",".join(map(str, position)).replace("-", "−") or "0"
 
 
-def _pattern(values: list[int], of: str) -> dict[str, Any]:
-    found = _native.conjecture([min(value, 1) for value in values] if of == "outcome" else values)
-    numbers = zip(("preperiod", "period", "saltus"), found or (None,) * 3, strict=True)
-    return {"status": "conjectured" if found else "open", **dict(numbers)}
+def members(
+    family: Callable[..., Rules | Options], lets: list[str], misere: bool, budget: Number | None
+) -> Callable[[list[int]], Own]:
+    """A function from the values of a sweep's variables to that member."""
+    names = [clause.partition("=")[0].strip() for clause in lets]
+
+    def member(values: list[int]) -> Own:
+        variables = dict(zip(names, values, strict=True))
+        own = Own(heap_rules(family(**variables)), misere, budget)
+        own.name += f" ({', '.join(f'{name}={value}' for name, value in variables.items())})"
+        return own
+
+    return member
 
 
-def _plain(position: Any) -> Any:
-    """A position of integers as a list, like those of the built-in games."""
-    is_numbers = type(position) is tuple and all(isinstance(part, int) for part in position)
-    return list(position) if is_numbers else position
+@contextmanager
+def lent(rules: Rules, misere: bool, budget: Number | None, start: object = None) -> Iterator[Own]:
+    """The rules with their kept memo, if it still holds. Only one call has it at a time."""
+    own = Own(rules, misere, budget)
+    is_plain = own.on_heaps or _read(start, plain=True) is not None
+    read = _read(rules.options) if is_plain and type(rules.options) is FunctionType else None
+    if read is not None:
+        read.append(own.on_heaps)
+        earlier, memo = _kept.pop(rules.options, (None, own.memo))
+        own.memo = memo if earlier == read else own.memo
+    own.start = [] if start is None else own.numbers(start)
+    yield own
+    if read is not None:
+        _kept[rules.options] = (read, own.memo)
 
 
-def _label(position: Any, brackets: bool) -> str:
-    if not isinstance(position, tuple):
-        return str(position)
-    if brackets:
-        return f"({', '.join(map(str, position))})"
-    return ",".join(map(str, position)).replace("-", "−") or "0"
+def _read(start: object, plain: bool = False) -> list[object] | None:
+    """A copy of all that `start` holds or can read, or None if that may change unseen.
+
+    If it is to be `plain`, it may hold no function, and nothing that equals another type's value.
+    """
+    read: list[object] = []
+    waiting: list[Any] = [start]
+    functions: dict[FunctionType, int] = {}
+    while waiting and len(read) < MOST_READ:
+        item = waiting.pop()
+        kind = type(item)
+        if kind in PLAIN:
+            read.append((kind, item))
+        elif kind in CONTAINERS or kind is dict:
+            read.append((kind, len(item)))
+            waiting += item.items() if kind is dict else item
+        elif plain:
+            return None
+        elif kind in (bool, float, range):
+            read.append(repr(item))
+        elif kind in (Rules, HeapRules):
+            waiting.append(vars(item))
+        elif kind is FunctionType:
+            is_new = item not in functions
+            read.append((item.__code__, functions.setdefault(item, len(functions))))
+            waiting += _inputs(item) if is_new else ()
+        elif kind in (type, BuiltinFunctionType) and (
+            item in PURE_BUILTINS or item.__module__ in PURE_MODULES
+        ):
+            read.append(item)
+        else:
+            return None
+    return None if waiting else read
 
 
-class _Solving(ExitStack):
-    """A solver with its progress bar. No generator could pass a StopIteration on, hence a class."""
+def _inputs(function: FunctionType) -> list[object]:
+    """Its defaults, attributes, closure and globals. `...` stands for one that cannot be known."""
+    found: list[object] = []
+    for first, *attributes in _globals(function.__code__):
+        item = function.__globals__.get(first, vars(builtins).get(first, ...))
+        for name in attributes:
+            item = vars(item).get(name, ...) if isinstance(item, ModuleType) else item
+        found.append(item)
+    try:
+        cells = [cell.cell_contents for cell in function.__closure__ or ()]
+    except ValueError:
+        cells = [...]
+    return [function.__defaults__, function.__kwdefaults__, vars(function), cells, found]
 
-    def __init__(self, own: Own) -> None:
-        super().__init__()
-        self._own = own
 
-    def __enter__(self) -> Solver:  # type: ignore[override]
-        own = self._own
-        return Solver(own.rules, own.misere, own.budget, self.enter_context(Meter(own.progress)))
-
-    def __exit__(self, *details: Any) -> None:
-        super().__exit__(*details)
-        if isinstance(details[1], Stopped):
-            raise details[1].args[0] from None
+@lru_cache
+def _globals(code: CodeType) -> list[list[str]]:
+    """The globals that `code` reads, as in `math.isqrt`. A way round them counts as the name ""."""
+    paths: list[list[str]] = []
+    is_path = False
+    for step in dis.get_instructions(code):
+        is_attribute = step.opname in ("LOAD_ATTR", "LOAD_METHOD")
+        is_path = is_path and is_attribute and not step.is_jump_target
+        if step.opname == "IMPORT_NAME" or (step.opcode in dis.hasname and "__" in step.argval):
+            paths.append([""])
+        elif is_path:
+            paths[-1].append(step.argval)
+        elif step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            paths.append([step.argval])
+            is_path = True
+        elif isinstance(step.argval, CodeType):
+            paths += _globals(step.argval)
+    return paths

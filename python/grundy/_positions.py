@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from . import _arguments
 from ._answers import Digits, Solution, answer_of, ask
 from ._arguments import Number, PathLike, flag, integer, notation, optional_count, words
-from ._delivery import deliver, refuse
-from ._own import Own, position_rules
+from ._delivery import refuse
+from ._own import lent, position_rules
 from ._progress import Progress, Running
 from ._rules import Game
 from ._tables import Stored, check_room, tabulate
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def solve(
-    game: Game | list[tuple[str, Any]],
+    game: Game | list[tuple[Game, Any]],
     position: Any = None,
     *,
     misere: bool = False,
@@ -41,8 +43,8 @@ def solve(
     'N'
 
     Args:
-        game: A game or own rules; or a sum, as a list of (game, position) pairs or as the text
-            "nim 3 5 + sub:1..4 20".
+        game: A game or own rules; or a sum, as a list of (game, position) pairs of either kind
+            or as the text "nim 3 5 + sub:1..4 20".
         position: Its numbers, such as heap sizes; for own rules, any position of theirs.
         misere: The player who moves last loses.
         explain: Say why, in `explanation`.
@@ -51,27 +53,58 @@ def solve(
         limit: The most heaps to search for the period that gives a far heap's value.
         budget: The positions that a search may hold.
     """
-    most = _arguments.count("moves", moves)
-    if callable(game):
-        refuse("with own rules", counts=counts, limit=limit)
-        if position is None:
-            raise ValueError("give a position to solve")
-        own = Own(position_rules(game, position), flag(misere), budget, progress)
-        return own.solve(position, most, explain)
     is_sum = isinstance(game, list | tuple) and position is None
-    line: list[str] = []
-    for name, heaps in game if is_sum and not isinstance(game, str) else [(game, position)]:
-        line += ["+"] * bool(line) + [notation(name), *([] if heaps is None else words(heaps))]
+    pairs: list[tuple[Any, Any]] = list(game) if is_sum else [(game, position)]  # type: ignore[arg-type]
+    # The engine reads a term of words as a command line, and takes own rules for one of none.
+    terms = [
+        [] if callable(name) else [notation(name), *([] if heaps is None else words(heaps))]
+        for name, heaps in pairs
+    ]
+    if all(terms):
+        terms = [[word for term in terms for word in ["+", *term]][1:]]
+    else:
+        refuse("with own rules", counts=counts, limit=None if any(terms) else limit)
     request = {
-        "words": line,
+        "terms": terms,
         "counts": flag(counts),
         "misere": flag(misere),
         "explain": flag(explain),
-        "moves": most,
+        "moves": _arguments.count("moves", moves),
         "limit": optional_count("limit", limit),
         "budget": optional_count("budget", budget),
     }
-    return answer_of(Solution, *ask("solve", request, Running(threads, progress)))
+    with ExitStack() as stack:
+        own = {}
+        for at, (name, start) in enumerate(pairs):
+            if callable(name):
+                if start is None:
+                    raise ValueError("give a position to solve")
+                rules = position_rules(name, start)
+                own[at] = stack.enter_context(lent(rules, misere, budget, start))
+        data, text = ask("solve", request, Running(threads, progress, [*own.values()]))
+
+    def decoded(numbers: Any) -> Any:
+        if len(pairs) == 1:
+            return own[0].position(numbers)
+        return [own[at].position(part) if at in own else part for at, part in enumerate(numbers)]
+
+    if own:
+        data["position"] = decoded(data["position"])
+        data["winning_moves"] = [*map(decoded, data["winning_moves"])]
+    return answer_of(Solution, data, text)
+
+
+@contextmanager
+def _playing(game: Game, request: dict[str, Any], running: Running) -> Iterator[Running]:
+    """Puts the game into the request of a table or a grid."""
+    if not callable(game):
+        request["game"] = notation(game)
+        yield running
+        return
+    refuse("with own rules", limit=request["limit"])
+    with lent(position_rules(game), request["misere"], request["budget"]) as own:
+        request["game"] = own.name
+        yield Running(None, running.progress, [own])
 
 
 @overload
@@ -142,16 +175,9 @@ def table(
     if count:
         refuse("with count=", out=out, plot=plot)
     width, least, most = optional_count("heaps", heaps), integer("min", min), integer("max", max)
-    if callable(game):
-        refuse("with own rules", limit=limit)
-        if width is None:
-            raise ValueError("give the number of coordinates with heaps=")
-        own = Own(position_rules(game), flag(misere), budget, progress)
-        if count:
-            return own.table(width, least, most, flag(all)).height
-        return deliver(lambda: own.table(width, least, most, flag(all)), out, plot)
+    if callable(game) and width is None:
+        raise ValueError("give the number of coordinates with heaps=")
     request = {
-        "game": notation(game),
         "heaps": width,
         "min": least,
         "max": most,
@@ -160,10 +186,10 @@ def table(
         "limit": optional_count("limit", limit),
         "budget": optional_count("budget", budget),
     }
-    running = Running(threads, progress)
-    if count:
-        return int(ask("count", request, running)[0])
-    return tabulate("table", request, out, plot, running)
+    with _playing(game, request, Running(threads, progress)) as running:
+        if count:
+            return int(ask("count", request, running)[0])
+        return tabulate("table", request, out, plot, running)
 
 
 @overload
@@ -200,20 +226,16 @@ def grid(
         plot: A file for a figure of the grid: .svg, .pdf or .png.
     """
     side = _arguments.count("size", size)
-    if callable(game):
-        refuse("with own rules", limit=limit)
-        own = Own(position_rules(game), flag(misere), budget, progress)
-        return deliver(lambda: own.grid(side), out, plot)
     if out is None:
         check_room(side * side, 3)
     request = {
-        "game": notation(game),
         "size": side,
         "misere": flag(misere),
         "limit": optional_count("limit", limit),
         "budget": optional_count("budget", budget),
     }
-    return tabulate("grid", request, out, plot, Running(threads, progress))
+    with _playing(game, request, Running(threads, progress)) as running:
+        return tabulate("grid", request, out, plot, running)
 
 
 def digits(

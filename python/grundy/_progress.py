@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -85,12 +85,13 @@ class Meter:
 
 @dataclass(frozen=True)
 class Running:
-    """How a job runs: the `threads` and `progress` of a call."""
+    """How a job runs: the `threads` and `progress` of a call, and the own rules that it plays."""
 
     threads: Number | None = None
     progress: Progress = None
+    own: Sequence[object] = ()
 
     def call(self, function: Callable[..., Any], *arguments: object) -> Any:
         """Calls a function of the native module that takes these as its last argument."""
         with Meter(self.progress) as meter:
-            return function(*arguments, (optional_count("threads", self.threads), meter))
+            return function(*arguments, (optional_count("threads", self.threads), meter, self.own))

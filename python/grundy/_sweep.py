@@ -19,7 +19,9 @@ from ._arguments import (
 )
 from ._delivery import refuse
 from ._errors import UnprovedWarning
+from ._own import DEFAULT_LIMIT, members
 from ._progress import Progress, Running
+from ._rules import Games, Rules
 from ._tables import Stored, metadata, tabulate
 
 if TYPE_CHECKING:
@@ -31,14 +33,14 @@ if TYPE_CHECKING:
 
 @overload
 def sweep(
-    family: str | None = None, *, out: None = None, **keywords: Unpack[_keywords.Sweep]
+    family: Games | None = None, *, out: None = None, **keywords: Unpack[_keywords.Sweep]
 ) -> pl.DataFrame: ...
 @overload
 def sweep(
-    family: str | None = None, *, out: PathLike, **keywords: Unpack[_keywords.Sweep]
+    family: Games | None = None, *, out: PathLike, **keywords: Unpack[_keywords.Sweep]
 ) -> Stored: ...
 def sweep(
-    family: str | None = None,
+    family: Games | None = None,
     *,
     let: Variables | None = None,
     where: str | None = None,
@@ -46,6 +48,7 @@ def sweep(
     of: str = "both",
     limit: Number | None = None,
     misere: bool = False,
+    budget: Number | None = None,
     top: Number | None = None,
     by: str | None = None,
     per: str | None = None,
@@ -68,7 +71,8 @@ def sweep(
     With `top` or `check`, unproved games also raise an UnprovedWarning and stay in the table.
 
     Args:
-        family: Such as "sub:subsets(1..16)", "0.???" or the template "sub:a,b,a+b".
+        family: Such as "sub:subsets(1..16)", "0.???" or the template "sub:a,b,a+b"; or a function
+            from the variables of `let` to own rules on heaps.
         let: A template's variables, outermost first: {"a": "1..50", "b": "a+1..100"}. A Python
             range serves too.
         where: A condition on the variables, such as "gcd(a,b)==1".
@@ -77,6 +81,7 @@ def sweep(
         of: "grundy", "outcome" or "both".
         limit: The most heaps to read of each game, if not its default.
         misere: The player who moves last loses.
+        budget: For own rules, the positions that each game's search may visit.
         top, by, per: Only the `top` rows with the largest `by` (the period, by default), for each
             value of the column `per`. Ties go to the earlier game.
         check: A conjecture over the columns. Only counterexamples and undecided games are given.
@@ -89,6 +94,13 @@ def sweep(
         plot: A file for a figure of the periods: .svg, .pdf or .png.
     """
     running = Running(threads, progress)
+    if callable(family):
+        refuse("with own rules", games=games, checkpoint=checkpoint, client=client)
+        member = members(family, _arguments.clauses(let), misere, budget)
+        family, running = Rules(family).name, Running(None, progress, [member])
+        limit = DEFAULT_LIMIT if limit is None else limit
+    else:
+        refuse("without own rules", budget=budget)
     with _arguments.family(family, let, where, games, "family") as request:
         request |= {
             "of": choice("of", of, ("grundy", "outcome", "both")),

@@ -46,7 +46,6 @@ class Stored(Answer):
 
 
 def stored(path: PathLike, rows: int, about: Metadata, text: str = "") -> Stored:
-    text = text.replace("--limit", "limit=")
     wrote = f"Wrote {rows:,} row{'s' * (rows != 1)} to {os.fspath(path)}"
     text = f"{text}\n{wrote}".strip()
     return Stored(path=Path(path_of(path)), rows=rows, summary=about.get("summary", {}), _text=text)

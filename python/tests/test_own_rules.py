@@ -1,7 +1,12 @@
 """Rules written in Python, against the built-in games that have the same rules."""
 
 import itertools
+import math
+import os
+import signal
+import threading
 import traceback
+import types
 
 import pytest
 
@@ -154,3 +159,153 @@ def test_arguments_that_would_be_misread_are_refused():
             grundy.solve("nim", position, misere=misere)
     with pytest.raises(ValueError, match="not exact"):
         grundy.solve("nim", [float(2**53 + 1)])
+
+
+def rows_of_pins(row):
+    """Kayles on a word: take one or two letters."""
+    cuts = [(at, at + k) for k in (1, 2) for at in range(len(row) - k + 1)]
+    return [grundy.Sum([row[:start], row[end:]]) for start, end in cuts]
+
+
+@pytest.mark.parametrize("misere", [False, True])
+def test_a_position_splits_into_parts_of_any_kind(misere):
+    for pins in range(12):
+        ours = grundy.solve(rows_of_pins, "x" * pins, misere=misere)
+        theirs = grundy.solve("kayles", pins, misere=misere)
+        assert (ours.outcome, ours.grundy) == (theirs.outcome, theirs.grundy)
+        assert len(ours.winning_moves) == len(theirs.winning_moves)
+    answer = grundy.solve(rows_of_pins, "abcde")
+    assert list(map(repr, answer.winning_moves)) == ["Sum(['ab', 'de'])"]
+    assert "to ab + de" in repr(answer)
+    assert grundy.solve(rows_of_pins, answer.winning_moves[0]).outcome == "P"
+
+
+@pytest.mark.parametrize("misere", [False, True])
+def test_own_rules_add_to_each_other_and_to_named_games(misere):
+    for heap, pair, nim in itertools.product(range(5), [(1, 2), (3, 2)], range(4)):
+        ours, theirs = (
+            grundy.solve([(first, heap), ("nim", nim), (second, pair)], misere=misere)
+            for first, second in [
+                (kayles, grundy.Rules(wythoff, ordered=False)),
+                ("kayles", "wythoff"),
+            ]
+        )
+        assert (ours.position, ours.outcome) == (theirs.position, theirs.outcome)
+        assert ours.grundy == theirs.grundy
+        assert {(max(a), *b, *sorted(c)) for a, b, c in ours.winning_moves} == {
+            (max(a), *b, *sorted(c)) for a, b, c in theirs.winning_moves
+        }
+    assert grundy.solve([(kayles, 7), (kayles, 7)]).outcome == "P"
+
+
+def test_a_sweep_of_own_rules():
+    def take(most, least):
+        return lambda n: range(max(n - most, 0), n - least + 1)
+
+    scope = {"let": {"least": "1..3", "most": "least..5"}, "where": "most != 4", "limit": 200}
+    ours, theirs = (grundy.sweep(family, **scope) for family in (take, "sub:least..most"))
+    assert ours.drop("game", "status").equals(theirs.drop("game", "status"))
+    assert set(ours["status"]) == {"conjectured"}
+    assert ours["game"][1] == "own rules (least=1, most=2)"
+    with pytest.raises(ZeroDivisionError):
+        grundy.sweep(lambda k: lambda n: [n // (k - 3)][:0], let={"k": "2..9"})
+    with pytest.raises(ValueError, match="checkpoint= cannot be used with own rules"):
+        grundy.sweep(take, checkpoint="a", **scope)
+
+
+def test_heaps_may_be_negative_far_or_huge():
+    signed = grundy.values(halve_and_flip, start=-3, to=3)
+    assert (
+        signed.rows()
+        == grundy.table("halve-and-flip", 1, 3, min=-3, all=True).drop("outcome").rows()
+    )
+    halve = grundy.HeapRules(lambda n: [n // 2] if n > 1 else range(1 // n - 1))
+    assert grundy.values(halve, start=2**60 - 1, to=2**60)["grundy"].to_list() == [1, 0]
+    assert grundy.solve(halve, 2**201).winning_moves == [[2**200]]
+    with pytest.raises(ValueError, match="2\\^63"):
+        grundy.table(halve, 1, 2**64 + 1, min=2**64, count=True)
+
+
+def test_the_budget_leaves_out_the_positions_that_are_asked_for():
+    assert grundy.values(lambda n: range(n), to=500, budget=500)["grundy"][-1] == 500
+    assert grundy.grid(wythoff, 30, budget=100).equals(grundy.grid("wythoff", 30))
+
+
+def test_a_table_of_own_rules_is_not_taken_for_the_game_of_that_name():
+    for table in (grundy.values(kayles, 9), grundy.values(kayles, 9, start=2)):
+        with pytest.raises(ValueError, match="of own rules"):
+            grundy.verify(table)
+        assert grundy.verify(table, game="kayles").mismatches == 0
+    assert grundy.period(kayles, misere=True, limit=12).of == "outcome"
+
+
+def test_the_memo_is_kept_between_calls(capsys):
+    def noisy(n):
+        print(n, end=" ")
+        return range(n - math.isqrt(n), n)
+
+    grundy.values(noisy, 3)
+    assert grundy.values(grundy.HeapRules(noisy), 5)["grundy"].to_list() == [0, 1, 0, 1, 2, 0]
+    assert capsys.readouterr().out == "0 1 2 3 4 5 "
+
+
+# Each source defines `rules`, which take 1 from a heap until the change lets them take 2 as well.
+CHANGES = [
+    ("k = 1\ndef rules(n): return take(n, k)", "k = 2"),
+    ("ks = [1]\ndef rules(n): return [n - k for k in ks if k <= n]", "ks.append(2)"),
+    ("d = {'k': [1]}\ndef rules(n): return take(n, d['k'][0])", "d['k'][0] = 2"),
+    ("def rules(n, k=1): return take(n, k)", "rules.__defaults__ = (2,)"),
+    ("def rules(n, *, k=1): return take(n, k)", "rules.__kwdefaults__['k'] = 2"),
+    ("def rules(n): return take(n, rules.k)\nrules.k = 1", "rules.k = 2"),
+    ("rules = (lambda k: lambda n: take(n, k))(1)", "rules.__closure__[0].cell_contents = 2"),
+    ("k = 1\ndef most(): return k\ndef rules(n): return take(n, most())", "k = 2"),
+    ("def most(): return 1\ndef rules(n): return take(n, most())", "def most(): return 2"),
+    ("def rules(n): return take(n, 1)", "rules.__code__ = (lambda n: take(n, 2)).__code__"),
+    ("class C: k = 1\ndef rules(n): return take(n, C.k)", "C.k = 2"),
+    ("module.k = 1\ndef rules(n): return take(n, module.k)", "module.k = 2"),
+    ("module.k = 1\ndef rules(n): return take(n, (0 or module).k)", "module.k = 2"),
+    ("k = 1\ndef rules(n): return take(n, globals()['k'])", "k = 2"),
+    ("k = 1\ndef rules(n): return take(n, take.__globals__['k'])", "k = 2"),
+    ("def rules(n): import os; return take(n, 1 + len(os.listdir()))", "os.mkdir('a')"),
+]
+
+
+@pytest.mark.parametrize(("source", "change"), CHANGES)
+def test_changed_rules_are_never_answered_from_the_memo(source, change):
+    scope = {"module": types.ModuleType("settings"), "os": os}
+    exec("def take(n, most): return range(max(n - most, 0), n)\n" + source, scope)
+    assert grundy.values(scope["rules"], 3)["grundy"].to_list() == [0, 1, 0, 1]
+    exec(change, scope)
+    assert grundy.values(scope["rules"], 3)["grundy"].to_list() == [0, 1, 2, 0]
+
+
+def test_positions_with_methods_keep_no_memo():
+    class Heap(int):
+        most = 1
+
+        def options(self):
+            return map(Heap, range(max(self - self.most, 0), self))
+
+    rules = grundy.Rules(lambda heap: heap.options())
+    assert grundy.solve(rules, Heap(5)).grundy == 1
+    Heap.most = 2
+    assert grundy.solve(rules, Heap(5)).grundy == 2
+
+
+def test_rules_run_on_the_callers_thread_and_may_call_the_engine():
+    def rules(n):
+        assert threading.current_thread() is threading.main_thread()
+        return range(grundy.solve(kayles, n).grundy)[:n] if grundy.solve("nim", n).grundy else []
+
+    assert grundy.table(grundy.HeapRules(rules), 2, 3).rows() == [(n, n) for n in range(4)]
+
+
+@pytest.mark.parametrize("misere", [False, True])
+def test_ctrl_c_stops_a_function_that_hangs(misere):
+    def hangs(n):
+        signal.raise_signal(signal.SIGINT)
+        while True:
+            pass
+
+    with pytest.raises(KeyboardInterrupt):
+        grundy.values(hangs, 5, misere=misere)

@@ -11,6 +11,7 @@ pub struct Control {
     cancelled: Arc<AtomicBool>,
     meter: Arc<Meter>,
     threads: Option<usize>,
+    pulse: Option<fn()>,
 }
 
 #[derive(Debug, Default)]
@@ -63,6 +64,13 @@ impl Control {
         self.threads
     }
 
+    /// Calls `pulse` at each [`Control::check`], for a job that no other thread can watch.
+    #[doc(hidden)]
+    pub fn with_pulse(mut self, pulse: fn()) -> Self {
+        self.pulse = Some(pulse);
+        self
+    }
+
     /// The flag behind [`Control::cancel`], for a signal handler.
     #[doc(hidden)]
     pub fn cancel_flag(&self) -> Arc<AtomicBool> {
@@ -73,6 +81,9 @@ impl Control {
     #[doc(hidden)]
     #[inline]
     pub fn check(&self) -> Result<()> {
+        if let Some(pulse) = self.pulse {
+            pulse();
+        }
         if self.cancelled.load(Relaxed) {
             return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
         }

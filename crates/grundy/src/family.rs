@@ -31,7 +31,7 @@ pub struct Family {
 
 /// The members of a family that has no notation.
 #[derive(Clone)]
-pub(crate) struct OwnFamily {
+pub struct OwnFamily {
     name: String,
     members: OwnMembers,
 }
@@ -102,12 +102,18 @@ impl Family {
 }
 
 impl OwnFamily {
+    /// Whether a request's name for its games says what their moves are.
+    pub(crate) fn has_notation(own: &Option<Self>) -> bool {
+        own.as_ref()
+            .is_none_or(|own| matches!(&own.members, OwnMembers::One(game) if game.0.is_notation()))
+    }
+
     /// Whether a request with this name still means it.
-    pub fn is_named(&self, name: &str) -> bool {
+    pub(crate) fn is_named(&self, name: &str) -> bool {
         self.name == name
     }
 
-    pub fn family(
+    pub(crate) fn family(
         &self,
         lets: &[String],
         filter: Option<&str>,

@@ -130,6 +130,16 @@ impl Game {
     }
 }
 
+/// Whether a request's name for its game says what the moves are.
+pub(crate) fn has_notation(own: &Option<Game>) -> bool {
+    own.as_ref().is_none_or(|game| game.0.is_notation())
+}
+
+/// Marks a table's request as one of own rules, which its name does not reproduce.
+pub(crate) fn mark<S: serde::Serializer>(_: &impl Sized, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_bool(true)
+}
+
 impl FromStr for Game {
     type Err = Error;
 

@@ -17,6 +17,8 @@ pub(crate) struct Definition<'a> {
     game: &'a Game,
     play: Play,
     search: Shortcut,
+    /// Whether `search` is the game's own memo, which then answers for every heap.
+    is_memo: bool,
     /// For each value, 1 more than the last heap that had it among its options.
     seen: Vec<usize>,
     steps: u32,
@@ -25,12 +27,19 @@ pub(crate) struct Definition<'a> {
 impl<'a> Definition<'a> {
     pub fn new(game: &'a Game, play: Play, control: &Control) -> Self {
         let quiet = control.quiet();
-        let search = grundy_misere::searched(game, play, Need::Value, Allowance::new(&quiet));
-        Self { game, play, search, seen: Vec::new(), steps: 0 }
+        let memo = game.memo(play, control);
+        let is_memo = memo.is_some();
+        let search = memo.unwrap_or_else(|| {
+            grundy_misere::searched(game, play, Need::Value, Allowance::new(&quiet))
+        });
+        Self { game, play, search, is_memo, seen: Vec::new(), steps: 0 }
     }
 
     /// The value of the heap after `values`, if they are all that it needs.
     fn mex(&mut self, values: &Values, control: &Control) -> Result<Option<u64>> {
+        if self.is_memo {
+            return Ok(None);
+        }
         let (heap, mut has_move) = (values.len(), false);
         let needs_search = stopped(self.game.options(&[heap as i128], &mut |_, parts| {
             let adds = self.play == Play::Normal || parts.len() <= 1;

@@ -93,6 +93,10 @@ impl Part {
         Ok(Self { game, heaps })
     }
 
+    fn brief(&self) -> String {
+        self.game.label(&self.heaps, true).unwrap_or_else(|| tuple(&self.heaps))
+    }
+
     /// Nimble with `counts[i]` coins on square i + 1.
     pub fn from_counts(game: Game, counts: &[i128]) -> Result<Self> {
         if !stacks_coins(&game) {
@@ -175,7 +179,7 @@ impl Position {
 
     /// The coordinates alone, as in "(3, 5) + (20)".
     pub fn brief(&self) -> String {
-        self.parts.iter().map(|part| tuple(&part.heaps)).collect::<Vec<_>>().join(" + ")
+        self.parts.iter().map(Part::brief).collect::<Vec<_>>().join(" + ")
     }
 
     /// Whether [`Position::brief`] shows every number.
@@ -267,9 +271,9 @@ fn split_name<'a>(words: &'a [&'a str]) -> Option<(String, &'a [&'a str])> {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (at, Part { game, heaps }) in self.parts.iter().enumerate() {
+        for (at, part) in self.parts.iter().enumerate() {
             let plus = if at > 0 { " + " } else { "" };
-            write!(f, "{plus}{} {}", shortened(&game.to_string(), 48), tuple(heaps))?;
+            write!(f, "{plus}{} {}", shortened(&part.game.to_string(), 48), part.brief())?;
         }
         Ok(())
     }

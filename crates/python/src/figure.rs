@@ -40,20 +40,12 @@ pub fn figure_sources() -> Vec<(&'static str, Vec<&'static str>)> {
     grundy::FigureKind::ALL.iter().map(|kind| (kind.name(), kind.declaration().sources())).collect()
 }
 
-/// A game graph's title, and for each position its label, whether it is P, and its options.
-type Graph = (String, Vec<(String, bool, Vec<usize>)>);
-
-/// Draws what `request` names, or else `graph` with the request's look.
+/// Draws what `request` names, or else the position of the job's own rules.
 #[pyfunction]
-pub fn plot(
-    py: Python<'_>,
-    request: &str,
-    graph: Option<Graph>,
-    running: Running,
-) -> PyResult<Figure> {
-    let figure = running.wait(py, |control| match graph {
-        None => grundy::plot(&parsed(request)?, control),
-        Some((title, nodes)) => grundy::plot_graph(&parsed(request)?, &title, nodes, control),
-    });
-    figure.map(Figure)
+pub fn plot(py: Python<'_>, request: &str, running: Running) -> PyResult<Figure> {
+    running.wait(py, |control| {
+        let mut request: grundy::PlotRequest = parsed(request)?;
+        request.start = running.positions().next().transpose()?;
+        grundy::plot(&request, control).map(Figure)
+    })
 }

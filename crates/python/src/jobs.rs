@@ -5,21 +5,23 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use grundy::{
-    Control, DigitsRequest, Error, IdentifyRequest, Output, Position, Report, Result, Rows,
-    SolveRequest,
+    Control, DigitsRequest, Error, GridRequest, IdentifyRequest, Of, Output, PeriodRequest,
+    Position, Report, Result, Rows, SolveRequest, SweepRequest, TableRequest, ValuesRequest,
 };
+use grundy_core::sequence::Play;
+use grundy_heaps::Route;
 use pyo3::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::arrow::{Gatherer, Table};
+use crate::rules::Numbers;
 use crate::waiting::{Running, keyword};
 
 pub fn parsed<T: DeserializeOwned>(request: &str) -> Result<T> {
-    serde_json::from_str(request).map_err(|cause| {
-        let message = cause.to_string();
-        Error::input(message.split(" at line ").next().unwrap_or_default())
-    })
+    // A value has no lines and columns, so its error names no place in a text that no user saw.
+    let again = |_| serde_json::from_value(serde_json::from_str(request)?);
+    serde_json::from_str(request).or_else(again).map_err(|cause| Error::input(cause.to_string()))
 }
 
 /// A result as JSON, and as the command prints it.
@@ -37,8 +39,8 @@ pub fn answer(
 ) -> PyResult<(String, String)> {
     running.wait(py, |control| match job {
         "verify" => grundy::verify(&parsed(request)?, control).map(shown),
-        "solve" => parsed::<Solve>(request)?.run(control).map(shown),
-        "count" => grundy::table_count(&parsed(request)?, control).map(shown),
+        "solve" => parsed::<Solve>(request)?.run(&running, control).map(shown),
+        "count" => grundy::table_count(&table(request, &running)?, control).map(shown),
         "identify" => {
             let request = IdentifyRequest::parse(&parsed::<String>(request)?)?;
             grundy::identify(&request, control).map(shown)
@@ -57,7 +59,8 @@ pub fn answer(
 
 #[derive(Deserialize)]
 struct Solve {
-    words: Vec<String>,
+    /// The terms of a sum as words of a command line, with none for each of the job's own rules.
+    terms: Vec<Vec<String>>,
     counts: bool,
     misere: bool,
     explain: bool,
@@ -67,8 +70,14 @@ struct Solve {
 }
 
 impl Solve {
-    fn run(self, control: &Control) -> Result<grundy::Solution> {
-        let mut request = SolveRequest::new(Position::parse(&self.words, self.counts)?);
+    fn run(self, running: &Running, control: &Control) -> Result<grundy::Solution> {
+        let mut own = running.positions();
+        let terms = self.terms.iter().map(|words| {
+            let own = words.is_empty().then(|| own.next()).flatten();
+            own.unwrap_or_else(|| Position::parse(words, self.counts))
+        });
+        let sum = terms.reduce(|sum, term| Ok(sum?.plus(term?)));
+        let mut request = SolveRequest::new(sum.expect("a sum has a term")?);
         (request.misere, request.explain) = (self.misere, self.explain);
         (request.moves, request.limit, request.budget) = (self.moves, self.limit, self.budget);
         grundy::solve(&request, control)
@@ -99,14 +108,29 @@ pub fn tabulate(
             output = output.plot(path);
         }
         let (rows, count, text) = match job {
-            "values" => parts(grundy::values(&parsed(request)?, output, control)?),
-            "period" => parts(grundy::period(&parsed(request)?, output, control)?),
+            "values" => {
+                let mut request: ValuesRequest = parsed(request)?;
+                let game = running.game(Numbers::Heaps)?;
+                request.own = game.and_then(|game| ValuesRequest::for_game(&game, 0).own);
+                parts(grundy::values(&request, output, control)?)
+            }
+            "period" => {
+                let report = grundy::period(&period(request, &running)?, output, control)?;
+                (report.rows, report.row_count, report.summary.text(keyword))
+            }
             "sweep" => {
-                let report = grundy::sweep(&parsed(request)?, output, control)?;
+                let mut request: SweepRequest = parsed(request)?;
+                let family = running.family(&request.family)?;
+                request.own = family.and_then(|family| SweepRequest::for_family(&family).own);
+                let report = grundy::sweep(&request, output, control)?;
                 (report.rows, report.row_count, report.summary.text(keyword).to_string())
             }
-            "table" => parts(grundy::table(&parsed(request)?, output, control)?),
-            "grid" => parts(grundy::grid(&parsed(request)?, output, control)?),
+            "table" => parts(grundy::table(&table(request, &running)?, output, control)?),
+            "grid" => {
+                let mut request: GridRequest = parsed(request)?;
+                request.own = running.game(Numbers::Coordinates)?;
+                parts(grundy::grid(&request, output, control)?)
+            }
             _ => return Err(Error::input(format!("there is no job '{job}'"))),
         };
         let frame = rows.into_frame();
@@ -114,6 +138,27 @@ pub fn tabulate(
         let metadata = frame.metadata.unwrap_or_default().json().to_string();
         Ok((gatherer.finish(&frame.fields), count, metadata, text))
     })
+}
+
+fn period(request: &str, running: &Running) -> Result<PeriodRequest> {
+    let mut request: PeriodRequest = parsed(request)?;
+    request.own = running.game(Numbers::Heaps)?;
+    // Misère values of heaps that split tell only who wins.
+    let splits = |game: &grundy::Game| Route::of(&game.0, Play::Misere).is_search();
+    if request.misere && request.own.as_ref().is_some_and(splits) {
+        request.of = Some(Of::Outcome);
+    }
+    Ok(request)
+}
+
+fn table(request: &str, running: &Running) -> Result<TableRequest> {
+    let mut request: TableRequest = parsed(request)?;
+    request.own = running.game(Numbers::Coordinates)?;
+    if request.own.is_some() && i64::try_from(request.min).and(i64::try_from(request.max)).is_err()
+    {
+        return Err(Error::limit("the numbers in a table of own rules are from -2^63 to 2^63 - 1"));
+    }
+    Ok(request)
 }
 
 fn parts(report: Report<impl Display>) -> (Rows, u64, String) {

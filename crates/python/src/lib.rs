@@ -4,6 +4,7 @@
 mod arrow;
 mod figure;
 mod jobs;
+mod rules;
 mod stored;
 mod waiting;
 
@@ -23,6 +24,7 @@ mod _native {
         arrow::Table,
         figure::{Figure, figure_sources, plot},
         jobs::{answer, tabulate},
+        rules::Memo,
         stored::{check_writable, copy, listed_games, metadata, read, scan_all, store},
     };
 
@@ -52,12 +54,5 @@ mod _native {
     #[pyfunction]
     fn slots(family: &str, lets: Vec<String>, filter: Option<&str>) -> PyResult<u64> {
         Ok(Family::parse(family, &lets, filter).map_err(exception)?.slots())
-    }
-
-    /// The preperiod, period and saltus that `values` suggest.
-    #[pyfunction]
-    fn conjecture(values: Vec<u32>) -> Option<(u64, u64, u64)> {
-        let found = grundy_heaps::conjecture(&values.into_iter().collect())?;
-        Some((found.preperiod, found.period, found.saltus))
     }
 }

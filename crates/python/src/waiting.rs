@@ -1,11 +1,13 @@
 //! Runs a job on its own thread, while the caller's waits without the GIL, shows progress and
-//! looks out for Ctrl-C.
+//! looks out for Ctrl-C. A job that calls Python functions runs on the caller's thread instead.
 
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use grundy::{Control, Error, ErrorKind, Result};
-use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
+use pyo3::exceptions::{PyException, PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
 
 pyo3::import_exception!(grundy._errors, FileError);
@@ -15,9 +17,10 @@ const PATIENCE: Duration = Duration::from_millis(50);
 /// That of a program's main thread, on which the command runs the same jobs.
 const STACK_BYTES: usize = 8 << 20;
 
-/// How a job runs: its threads, and a function that is told its units done, its total and its unit.
+/// How a job runs: its threads; a function that is told its units done, its total and its unit; and
+/// the own rules that it plays.
 #[derive(FromPyObject)]
-pub struct Running(Option<usize>, Py<PyAny>);
+pub struct Running(Option<usize>, Py<PyAny>, pub Vec<Py<PyAny>>);
 
 impl Running {
     pub fn wait<T: Send>(
@@ -25,14 +28,12 @@ impl Running {
         py: Python<'_>,
         job: impl FnOnce(&Control) -> Result<T> + Send,
     ) -> PyResult<T> {
-        let Self(threads, show) = self;
+        let Self(threads, show, own) = self;
+        if !own.is_empty() {
+            return run_here(show.clone_ref(py), job);
+        }
         let control =
             &threads.map_or_else(Control::new, |count| Control::new().with_threads(count));
-        let look = |py: Python<'_>| {
-            py.check_signals()?;
-            let progress = control.progress();
-            show.call1(py, (progress.done, progress.total, progress.unit)).map(drop)
-        };
         py.detach(|| {
             std::thread::scope(|scope| {
                 let (running, ended) = mpsc::channel::<()>();
@@ -45,7 +46,7 @@ impl Running {
                 while raised.is_ok()
                     && ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout)
                 {
-                    raised = Python::try_attach(look).unwrap_or(Ok(()));
+                    raised = Python::try_attach(|py| look(py, show, control)).unwrap_or(Ok(()));
                 }
                 if raised.is_err() {
                     // The job now saves its checkpoint and removes its drafts.
@@ -57,6 +58,93 @@ impl Running {
             })
         })
     }
+}
+
+fn look(py: Python<'_>, show: &Py<PyAny>, control: &Control) -> PyResult<()> {
+    py.check_signals()?;
+    let progress = control.progress();
+    show.call1(py, (progress.done, progress.total, progress.unit)).map(drop)
+}
+
+/// A job on the caller's thread.
+struct Call {
+    show: Py<PyAny>,
+    control: Control,
+    next_look: Cell<Instant>,
+    /// The last exception, or the first that stops the job whatever it is doing.
+    raised: Cell<Option<PyErr>>,
+}
+
+thread_local! {
+    static CALL: RefCell<Option<Rc<Call>>> = const { RefCell::new(None) };
+}
+
+/// Runs `job` with the GIL in hand, so that it is not passed to and fro for each position, and so
+/// that Ctrl-C reaches even a function that hangs.
+fn run_here<T: Send>(
+    show: Py<PyAny>,
+    job: impl FnOnce(&Control) -> Result<T> + Send,
+) -> PyResult<T> {
+    let control = &Control::new().with_pulse(pulse);
+    let (next_look, raised) = (Cell::new(Instant::now() + PATIENCE), Cell::new(None));
+    let call = Rc::new(Call { show, control: control.clone(), next_look, raised });
+    let outer = CALL.replace(Some(call.clone()));
+    let result = on_own_pool(|| job(control));
+    let result = result.and_then(|answer| control.check().map(|()| answer));
+    CALL.set(outer);
+    match (result, call.raised.take()) {
+        (Err(error), Some(raised)) if error.kind() == ErrorKind::Interrupted => Err(raised),
+        (result, _) => result.map_err(exception),
+    }
+}
+
+/// Runs `job` on a pool whose only thread is this one, which keeps its parallel loops here too.
+fn on_own_pool<T: Send>(job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    if rayon::current_thread_index().is_some() {
+        return job();
+    }
+    let refusal =
+        |cause: &dyn std::fmt::Display| Error::limit(format!("cannot start a thread: {cause}"));
+    let mut worker = None;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).spawn_handler(|thread| {
+        worker = Some(thread);
+        Ok(())
+    });
+    let pool = pool.build().map_err(|cause| refusal(&cause))?;
+    std::thread::scope(|scope| {
+        // The worker runs until the pool is dropped, so another thread hands it the job.
+        let owner = std::thread::Builder::new().spawn_scoped(scope, move || pool.install(job));
+        let owner = owner.map_err(|cause| refusal(&cause))?;
+        worker.into_iter().for_each(rayon::ThreadBuilder::run);
+        owner.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+/// Looks at signals and shows progress, if that is due. Other Python threads then get a turn too.
+fn pulse() {
+    let Some(call) = CALL.with_borrow(Clone::clone) else { return };
+    if Instant::now() >= call.next_look.get() {
+        call.next_look.set(Instant::now() + PATIENCE);
+        if let Err(raised) = Python::attach(|py| look(py, &call.show, &call.control)) {
+            call.raised.set(Some(raised));
+            call.control.cancel();
+        }
+    }
+}
+
+/// Runs Python code within a job. If its error ends the job, the caller gets the exception whole.
+pub fn in_python<T>(code: impl FnOnce(Python<'_>) -> PyResult<T>) -> Result<T> {
+    let call = CALL.with_borrow(Clone::clone).expect("own rules run on the caller's thread");
+    call.control.check()?;
+    Python::attach(|py| {
+        code(py).map_err(|raised| {
+            if !raised.is_instance_of::<PyException>(py) {
+                call.control.cancel();
+            }
+            call.raised.set(Some(raised));
+            Error::new(ErrorKind::Interrupted, "interrupted")
+        })
+    })
 }
 
 /// An argument that a message names, as the keyword of a Python call.

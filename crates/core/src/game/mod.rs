@@ -15,7 +15,7 @@ pub use strategy::*;
 
 use crate::text::shortened;
 use crate::words::{changes, tuple};
-use crate::{HeapGame, Result};
+use crate::{Control, HeapGame, Result};
 
 /// The rules of an impartial game, whose positions are lists of whole numbers.
 ///
@@ -70,8 +70,18 @@ pub trait Ruleset: Send + Sync {
 
     /// A shortcut for the question, or `None` to leave it to general code.
     #[doc(hidden)]
-    fn strategy(&self, _: Question<'_>, _: Allowance<'_>) -> Result<Option<Shortcut>> {
-        Ok(None)
+    fn strategy(
+        &self,
+        question: Question<'_>,
+        allowance: Allowance<'_>,
+    ) -> Result<Option<Shortcut>> {
+        Ok(self.memo(question.play, allowance.control))
+    }
+
+    /// The Grundy value of any position, from a search that the game keeps between jobs.
+    #[doc(hidden)]
+    fn memo(&self, _: crate::sequence::Play, _: &Control) -> Option<Shortcut> {
+        None
     }
 
     /// Whether `to` is an option of `from`, if that is known without a walk over the options.
@@ -98,6 +108,12 @@ pub trait Ruleset: Send + Sync {
     #[doc(hidden)]
     fn describe(&self, position: &[i128]) -> String {
         if let [heap] = position { heap.to_string() } else { tuple(position) }
+    }
+
+    /// A position in an answer or, without `brackets`, in a figure, if its numbers are only codes.
+    #[doc(hidden)]
+    fn label(&self, _position: &[i128], _brackets: bool) -> Option<String> {
+        None
     }
 
     /// What to add to the refusal of these numbers as a position.

@@ -4,6 +4,7 @@
 //! in the memo while it is on that stack: meeting the mark again is a cycle in the rules.
 
 pub mod key;
+mod memo;
 mod parts;
 
 use std::hash::Hash;
@@ -12,6 +13,7 @@ use crate::sequence::Play;
 use crate::text::grouped;
 use crate::{Cause, Control, Error, Result};
 use hashbrown::HashMap;
+pub use memo::Memo;
 pub use parts::{Parts, account};
 
 /// The positions that a search may hold, unless the user says otherwise.
@@ -65,6 +67,7 @@ pub struct Frontier<P> {
     moves: u64,
     next_check: u64,
     budget: u64,
+    moves_per_position: u64,
     control: Control,
 }
 
@@ -101,7 +104,7 @@ impl<P> Frontier<P> {
 
     #[cold]
     fn audit(&mut self) -> Result<()> {
-        let most_moves = self.budget.saturating_mul(MOVES_PER_POSITION);
+        let most_moves = self.budget.saturating_mul(self.moves_per_position);
         if self.held > self.budget || self.moves > most_moves {
             return Err(Error::limit(format!(
                 "the search is past its budget of {} positions and {} moves",
@@ -154,8 +157,18 @@ impl<P: Clone + Eq + Hash> Search<P> {
     pub fn new(play: Play, need: Need, budget: u64, control: Control) -> Self {
         let (waiting, sums, parts, held, moves, next_check) = Default::default();
         let weight = |_: &P| 1;
-        let options =
-            Frontier { waiting, sums, parts, weight, held, moves, next_check, budget, control };
+        let options = Frontier {
+            waiting,
+            sums,
+            parts,
+            weight,
+            held,
+            moves,
+            next_check,
+            budget,
+            moves_per_position: MOVES_PER_POSITION,
+            control,
+        };
         let (memo, frames, values, seen) = Default::default();
         Self { play, need, memo, frames, options, values, seen, shuffle: 0 }
     }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use grundy_core::argument;
 use grundy_core::table::{Frame, Source};
-use grundy_plot::{FigureTable, Input, Settings, graph};
+use grundy_plot::{FigureTable, Input, Settings};
 use grundy_tables::{Format, Writer};
 use serde::{Deserialize, Serialize};
 
@@ -72,6 +72,10 @@ pub struct PlotRequest {
     pub counts: bool,
     /// How a `position` is laid out: the name of a [`BoardStyle`].
     pub board: Option<String>,
+    /// A position of a game that has no notation, in place of `source` and `position`.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub start: Option<crate::Position>,
 }
 
 impl PlotRequest {
@@ -165,24 +169,6 @@ pub fn plot(request: &PlotRequest, control: &Control) -> Result<Figure> {
         file.map(|file| file.write(&figure, control)).transpose()?;
         Ok(figure)
     })
-}
-
-/// Draws the graph of a game whose rules are the caller's own, for the project's own front ends.
-/// Each node is a label, whether it is a P-position, and its options. Not part of the interface.
-#[doc(hidden)]
-pub fn plot_graph(
-    request: &PlotRequest,
-    title: &str,
-    nodes: Vec<(String, bool, Vec<usize>)>,
-    control: &Control,
-) -> Result<Figure> {
-    let settings = request.resolve(FigureKind::Graph)?;
-    let file = request.out.as_deref().map(FigureFile::open).transpose()?;
-    let node = |(label, is_p, options)| graph::Node { label, is_p, options };
-    let figure =
-        Figure(graph::draw(title, &nodes.into_iter().map(node).collect::<Vec<_>>(), &settings)?);
-    file.map(|file| file.write(&figure, control)).transpose()?;
-    Ok(figure)
 }
 
 fn write_table(table: Frame, path: &Path) -> Result<()> {

@@ -36,7 +36,10 @@ fn solved<T>(
 ) -> Result<T> {
     let numbers = request.position.iter().flat_map(|text| text.split_whitespace());
     let words: Vec<&str> = [request.source.as_str()].into_iter().chain(numbers).collect();
-    let position = Position::parse(&words, request.counts)?;
+    let position = match &request.start {
+        Some(start) => start.0.clone(),
+        None => Position::parse(&words, request.counts)?,
+    };
     let allowance = Allowance::new(control);
     let solver = Solver::new(&position, Play::new(request.misere), Need::Outcome, allowance)?;
     let named = |part: &Part| grundy_plot::game_title(&part.game.to_string());
@@ -92,14 +95,14 @@ pub(super) fn graph(request: &PlotRequest, control: &Control) -> Result<(String,
             ))
         };
         let mut positions = vec![start.clone()];
-        let mut places = HashMap::from([(label(start), 0)]);
+        let mut places = HashMap::from([(label(start, false), 0)]);
         let mut nodes = Vec::new();
         while let Some(position) = positions.get(nodes.len()).cloned() {
             control.check()?;
             let (moves, more) = position.options(4 * MOST_NODES)?;
             let mut options = Vec::new();
             for option in moves.iter().map(|step| position.after(step)) {
-                options.push(*places.entry(label(&option)).or_insert_with(|| {
+                options.push(*places.entry(label(&option, false)).or_insert_with(|| {
                     positions.push(option);
                     positions.len() - 1
                 }));
@@ -110,16 +113,21 @@ pub(super) fn graph(request: &PlotRequest, control: &Control) -> Result<(String,
             options.sort_unstable();
             options.dedup();
             let is_p = solver.value(&position)? == 0;
-            nodes.push(Node { label: label(&position), is_p, options });
+            nodes.push(Node { label: label(&position, true), is_p, options });
         }
         Ok((title, nodes))
     })
 }
 
-/// A position's numbers, in one form for all the ways to write it.
-fn label(position: &Position) -> String {
+/// A position's numbers, in one form for all the ways to write it. Those that are only codes give
+/// way to the game's own label if it is to be `shown`.
+fn label(position: &Position, shown: bool) -> String {
     let part = |Part { game, heaps }: &Part| {
         let (shape, mut heaps) = (game.shape(), heaps.clone());
+        if game.label(&heaps, false).is_some() {
+            game.reduce(&mut heaps);
+            return game.label(&heaps, false).filter(|_| shown).unwrap_or(format!("{heaps:?}"));
+        }
         if shape.is_unordered() {
             heaps.sort_unstable();
         }

@@ -45,8 +45,13 @@ pub struct PeriodRequest {
     /// A file from which the same request goes on, also under a higher limit.
     #[serde(skip_serializing)]
     pub checkpoint: Option<PathBuf>,
-    #[serde(skip)]
-    pub(crate) own: Option<crate::Game>,
+    #[doc(hidden)]
+    #[serde(rename = "own_rules", skip_deserializing)]
+    #[serde(
+        skip_serializing_if = "crate::game::has_notation",
+        serialize_with = "crate::game::mark"
+    )]
+    pub own: Option<crate::Game>,
 }
 
 impl PeriodRequest {

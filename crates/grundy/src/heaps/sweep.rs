@@ -10,7 +10,7 @@ use grundy_core::text::{counted, grouped, shortened};
 use grundy_core::{Cause, argument};
 use grundy_heaps::analysis::Analyst;
 use grundy_sweep::{Choice, Layout, Periods, Selection, Sweep, Top};
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::{Of, check_distinct, family, lossy_path, typed};
 use crate::delivery::{Delivery, metadata};
@@ -54,12 +54,13 @@ pub struct SweepRequest {
     #[serde(skip_serializing)]
     pub checkpoint: Option<PathBuf>,
     /// Metadata says only that there is one, and so that `family` is no notation.
-    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none", serialize_with = "yes")]
-    pub(crate) own: Option<OwnFamily>,
-}
-
-fn yes<S: Serializer>(_: &Option<OwnFamily>, to: S) -> Result<S::Ok, S::Error> {
-    to.serialize_bool(true)
+    #[serde(
+        skip_deserializing,
+        skip_serializing_if = "Option::is_none",
+        serialize_with = "crate::game::mark"
+    )]
+    #[doc(hidden)]
+    pub own: Option<OwnFamily>,
 }
 
 impl SweepRequest {

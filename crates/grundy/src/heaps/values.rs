@@ -58,8 +58,10 @@ pub struct ValuesRequest {
     /// A file from which the same request goes on.
     #[serde(skip_serializing)]
     pub checkpoint: Option<PathBuf>,
-    #[serde(skip)]
-    pub(crate) own: Option<OwnFamily>,
+    #[doc(hidden)]
+    #[serde(rename = "own_rules", skip_deserializing)]
+    #[serde(skip_serializing_if = "OwnFamily::has_notation", serialize_with = "crate::game::mark")]
+    pub own: Option<OwnFamily>,
 }
 
 impl ValuesRequest {

@@ -36,8 +36,13 @@ pub struct TableRequest {
     /// The heaps among which a period is sought, as for [`period`](crate::period).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub limit: Option<u64>,
-    #[serde(skip)]
-    pub(crate) own: Option<crate::Game>,
+    #[doc(hidden)]
+    #[serde(rename = "own_rules", skip_deserializing)]
+    #[serde(
+        skip_serializing_if = "crate::game::has_notation",
+        serialize_with = "crate::game::mark"
+    )]
+    pub own: Option<crate::Game>,
 }
 
 impl TableRequest {

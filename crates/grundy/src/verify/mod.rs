@@ -8,6 +8,7 @@ mod values;
 use std::fmt;
 use std::path::PathBuf;
 
+use grundy_core::argument;
 use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Field, Source};
@@ -106,7 +107,8 @@ struct Origin<'a> {
 impl Origin<'_> {
     fn game(&self) -> Result<&str> {
         self.game.ok_or_else(|| {
-            Error::input("the table does not say which game it is of; name it with --game")
+            Error::input("the table does not say which game it is of; name it with ")
+                .adding(argument("game"))
         })
     }
 }
@@ -201,7 +203,7 @@ fn checker<'a>(fields: &[Field], origin: &'a Origin, whole: bool) -> Result<Chec
 /// The rows of a sample, increasing: one from each of `size` equal stretches of the table.
 fn sample(table: &dyn Source, size: u64) -> Result<impl Iterator<Item = u64> + use<>> {
     if size == 0 {
-        return Err(Error::input("--sample must be at least 1"));
+        return Err(Error::input(format!("{} must be at least 1", argument("sample"))));
     }
     let mut rows = 0;
     table.scan(&[table.fields().len() - 1], &mut |batch| {
