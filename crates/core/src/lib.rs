@@ -11,6 +11,7 @@ pub mod expr;
 pub mod family;
 pub mod game;
 pub mod heap;
+pub mod line;
 pub mod notation;
 pub mod numbers;
 pub mod oracle;

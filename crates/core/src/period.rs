@@ -53,6 +53,8 @@ pub enum Theorem {
     Austin,
     /// A formula gives the values.
     ClosedForm,
+    /// A row with finitely many states and bounded moves repeats once a window of all states does.
+    FiniteWindow,
 }
 
 impl Theorem {
@@ -65,6 +67,7 @@ impl Theorem {
             Self::AllBut => "all-but",
             Self::Austin => "austin",
             Self::ClosedForm => "closed-form",
+            Self::FiniteWindow => "finite-window",
         }
     }
 
@@ -77,6 +80,7 @@ impl Theorem {
             Self::AllBut => "the all-but theorem",
             Self::Austin => "Austin's theorem",
             Self::ClosedForm => "its closed form",
+            Self::FiniteWindow => "the finite window theorem",
         }
     }
 }

@@ -113,6 +113,18 @@ impl OwnFamily {
         self.name == name
     }
 
+    /// The family whose games are to be looked at along lines, which may read the variables too.
+    pub(crate) fn family_for_lines(
+        &self,
+        lets: &[String],
+        filter: Option<&str>,
+    ) -> Result<core::Family> {
+        match &self.members {
+            OwnMembers::One(game) => core::Family::of_same(game.0.clone(), lets, filter),
+            OwnMembers::List(_) | OwnMembers::Function(_) => self.family(lets, filter, Ok),
+        }
+    }
+
     pub(crate) fn family(
         &self,
         lets: &[String],

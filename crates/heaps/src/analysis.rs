@@ -1,8 +1,10 @@
 //! One heap game's period or sequence, by whichever route suits it.
 
+use std::ops::Range;
 use std::path::Path;
 
 use grundy_core::period::Verdict;
+use grundy_core::search::Need;
 use grundy_core::sequence::{Play, Sequence, Values};
 use grundy_core::simd::{self, Level};
 use grundy_core::text::grouped;
@@ -10,9 +12,10 @@ use grundy_core::{Cause, Control, Error, Game, HeapGame, Result, argument};
 
 use crate::checkpoint::{Journal, Request};
 use crate::route::Defaults;
+use crate::run::{Part, run_part};
 use crate::subtraction::search::{Found, PeriodSearch, State};
 use crate::subtraction::{Mode, Stream};
-use crate::{Job, Route, Run, Statistics, statistics};
+use crate::{Job, Method, Route, Run, Statistics, statistics};
 
 /// The largest limit. Positions in a search, which may run to twice it, stay within 63 bits.
 pub const MAX_LIMIT: u64 = 1_000_000_000_000_000_000;
@@ -55,6 +58,25 @@ pub struct Learnt {
     /// Whether `verdict` is about outcomes.
     pub of_outcomes: bool,
     pub statistics: Option<Statistics>,
+}
+
+/// A sequence that need not start at heap 0.
+pub struct Stretch {
+    first: u64,
+    sequence: Sequence,
+}
+
+impl From<Sequence> for Stretch {
+    fn from(sequence: Sequence) -> Self {
+        Self { first: 0, sequence }
+    }
+}
+
+impl Stretch {
+    /// The values of `heaps`, which it must reach, as a table's cells.
+    pub fn cells(&self, heaps: Range<u64>) -> Result<Vec<i64>> {
+        self.sequence.cells(heaps.start - self.first..heaps.end - self.first)
+    }
 }
 
 impl<'a> Analyst<'a> {
@@ -120,6 +142,11 @@ impl<'a> Analyst<'a> {
         let limit = self.limit_for(game);
         Ok(match (self.route(game), run) {
             (Route::Subtraction(moves), _) => self.search(moves, true, limit, checkpoint)?.verdict,
+            // The outcomes' own window may come again sooner than that of the values.
+            (Route::Window(_), _) | (Route::Line(_), None) => {
+                let part = Part { need: Need::Outcome, first: 0 };
+                self.run_part(game, part, limit, checkpoint)?.verdict
+            }
             (_, Some(run)) => crate::outcome_verdict(run),
             (_, None) => crate::outcome_verdict(&self.run(game, limit, checkpoint)?),
         })
@@ -153,6 +180,16 @@ impl<'a> Analyst<'a> {
 
     /// The first `heaps` values of any other game, or as many as prove its period.
     pub(crate) fn run(&self, game: &Game, heaps: u64, checkpoint: Option<&Path>) -> Result<Run> {
+        self.run_part(game, Part::WHOLE, heaps, checkpoint)
+    }
+
+    fn run_part(
+        &self,
+        game: &Game,
+        part: Part,
+        heaps: u64,
+        checkpoint: Option<&Path>,
+    ) -> Result<Run> {
         let Self { play, level, control, .. } = *self;
         if checkpoint.is_some() && self.route(game).is_search() {
             return Err(Error::input(
@@ -160,7 +197,7 @@ impl<'a> Analyst<'a> {
             ));
         }
         checkpoint.map(|_| allow_checkpoint(game)).transpose()?;
-        crate::run(&Job { game, play, heaps, checkpoint, level, control })
+        run_part(&Job { game, play, heaps, checkpoint, level, control }, part, Method::Fastest)
     }
 
     /// How many heaps to read for the heaps `from..=to`: all up to `to`, unless even `from` lies past
@@ -176,7 +213,7 @@ impl<'a> Analyst<'a> {
 
     /// A game's values up to `largest_heap`, or a proved period that gives them.
     pub fn sequence(&self, game: &Game, largest_heap: u64) -> Result<Sequence> {
-        Ok(self.reach(game, largest_heap, largest_heap, None)?.0)
+        Ok(self.reach(game, Need::Value, largest_heap, largest_heap, None)?.0)
     }
 
     /// A sequence that reaches the heaps `from..=to`, and what was learnt on the way.
@@ -187,7 +224,8 @@ impl<'a> Analyst<'a> {
         to: u64,
         checkpoint: Option<&Path>,
     ) -> Result<(Sequence, Learnt)> {
-        let (Sequence { values, period }, verdict) = self.reach(game, from, to, checkpoint)?;
+        let (Sequence { values, period }, verdict) =
+            self.reach(game, Need::Value, from, to, checkpoint)?;
         let run = Run { values, verdict };
         let is_sparse = game.take_and_break().is_some_and(HeapGame::takes_and_breaks)
             && !self.route(game).is_search();
@@ -198,9 +236,37 @@ impl<'a> Analyst<'a> {
         ))
     }
 
+    /// As [`Analyst::values`], but with as little work as the heaps `from..=to` and `need` allow.
+    pub fn stretch(
+        &self,
+        game: &Game,
+        need: Need,
+        from: u64,
+        to: u64,
+        checkpoint: Option<&Path>,
+    ) -> Result<(Stretch, Learnt)> {
+        let (first, (sequence, verdict)) = match self.route(game) {
+            // The line may have no position before `from`, and the values from there show no
+            // least preperiod.
+            Route::Line(_) if from > 0 => {
+                let part = Part { need, first: from };
+                let Run { values, .. } = self.run_part(game, part, to - from + 1, checkpoint)?;
+                (from, (Sequence { values, period: None }, Verdict::Open))
+            }
+            Route::Line(_) | Route::Window(_) => (0, self.reach(game, need, from, to, checkpoint)?),
+            _ => {
+                let (sequence, learnt) = self.values(game, from, to, checkpoint)?;
+                return Ok((sequence.into(), learnt));
+            }
+        };
+        let learnt = Learnt { verdict, of_outcomes: need == Need::Outcome, statistics: None };
+        Ok((Stretch { first, sequence }, learnt))
+    }
+
     fn reach(
         &self,
         game: &Game,
+        need: Need,
         from: u64,
         to: u64,
         checkpoint: Option<&Path>,
@@ -216,7 +282,7 @@ impl<'a> Analyst<'a> {
                 };
                 Run { values: self.first_values(moves, kept)?, verdict }
             }
-            _ => self.run(game, heaps, checkpoint)?,
+            _ => self.run_part(game, Part { need, first: 0 }, heaps, checkpoint)?,
         };
         if verdict.proved().is_none() && values.len() as u64 <= to {
             return Err(out_of_reach(game, to, heaps));

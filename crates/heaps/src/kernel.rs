@@ -4,6 +4,8 @@ use grundy_core::sequence::Values;
 use grundy_core::simd::Level;
 use grundy_core::{Control, Result};
 
+use crate::proof::Prospect;
+
 /// How to compute a game that splits heaps in two. No result depends on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
@@ -32,6 +34,11 @@ pub(crate) trait Kernel {
     /// Appends values until there are at least `to`. A kernel can take over from any correct
     /// values, and leaves only correct ones, even when it fails.
     fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()>;
+
+    /// Looks for a proof that needs more than the values, in what the kernel keeps beside them.
+    fn prospect(&mut self, _values: &mut Values, _context: Context) -> Result<Prospect> {
+        Ok(Prospect::Nothing)
+    }
 
     /// The bytes that the kernel itself needs for each heap, as far as it can tell by now.
     fn bytes_per_heap(&self) -> u64 {

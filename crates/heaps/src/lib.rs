@@ -15,6 +15,7 @@ mod codes;
 mod definition;
 mod infinite;
 mod kernel;
+mod line;
 mod memory;
 mod pattern;
 mod proof;
@@ -25,6 +26,7 @@ mod statistics;
 pub mod subtraction;
 mod theorems;
 pub mod values;
+mod window;
 
 pub use infinite::{p_positions, p_positions_with};
 pub use kernel::Method;

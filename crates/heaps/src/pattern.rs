@@ -43,15 +43,25 @@ pub fn outcome_verdict(run: &Run) -> Verdict {
 /// The least period of the outcomes, from that of the values and their first round of it.
 pub fn outcome_period(values: &Values, Period { preperiod, period, saltus }: Period) -> Period {
     let wins = |heap: u64| values.at(heap as usize) > 0;
-    let after = |last: Option<u64>| last.map_or(0, |heap| heap + 1);
     if saltus > 0 {
         // Values only grow from one period to the next, so no 0 follows the first period.
         let preperiod = after((0..preperiod + period).rfind(|&heap| !wins(heap)));
         return Period { preperiod, period: 1, saltus: 0 };
     }
-    let repeats = |&q: &u64| (preperiod..preperiod + period - q).all(|n| wins(n) == wins(n + q));
+    least_period(Period { preperiod, period, saltus }, wins)
+}
+
+/// The least period and preperiod of a sequence that repeats under `known`, with no saltus. It
+/// reads no further than the first round of that.
+pub(crate) fn least_period<T: Eq>(known: Period, at: impl Fn(u64) -> T) -> Period {
+    let Period { preperiod, period, .. } = known;
+    let repeats = |&q: &u64| (preperiod..preperiod + period - q).all(|n| at(n) == at(n + q));
     let divisors = (1..=period.isqrt()).filter(|q| period % q == 0).flat_map(|q| [q, period / q]);
     let period = divisors.filter(repeats).min().unwrap_or(period);
-    let preperiod = after((0..preperiod).rfind(|&n| wins(n) != wins(n + period)));
+    let preperiod = after((0..preperiod).rfind(|&n| at(n) != at(n + period)));
     Period { preperiod, period, saltus: 0 }
+}
+
+fn after(last: Option<u64>) -> u64 {
+    last.map_or(0, |heap| heap + 1)
 }

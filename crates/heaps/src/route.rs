@@ -2,6 +2,7 @@
 
 use grundy_core::game::{enough, stopped};
 use grundy_core::heap::{Code, InfiniteSet};
+use grundy_core::line::{Line, MoveTable};
 use grundy_core::sequence::Play;
 use grundy_core::{Game, HeapGame};
 
@@ -19,6 +20,12 @@ pub enum Route<'a> {
     },
     /// Any other code.
     Sets(&'a Code),
+    /// A finite table of moves, for the theorem `finite-window`.
+    Window(&'a MoveTable),
+    /// A row of positions that the game works along by itself.
+    Row(&'a Line),
+    /// Any other line of positions, each of which goes to the game's best strategy.
+    Line(&'a Line),
     /// Misère play of a game that splits heaps. It takes a search of all positions, whose number
     /// grows like the partitions of the heap.
     Search,
@@ -29,6 +36,13 @@ pub enum Route<'a> {
 impl<'a> Route<'a> {
     pub fn of(game: &'a Game, play: Play) -> Self {
         let Some(hint) = game.take_and_break() else {
+            if let Some(table) = game.move_table() {
+                return Self::Window(table);
+            }
+            if let Some(line) = game.line() {
+                let walks = line.row().and_then(|row| line.game().row_values(row, play)).is_some();
+                return if walks { Self::Row(line) } else { Self::Line(line) };
+            }
             return if play == Play::Misere && splits_early(game) {
                 Self::Search
             } else {
@@ -55,6 +69,12 @@ impl<'a> Route<'a> {
         matches!(self, Self::Search)
     }
 
+    /// Whether outcomes are computed by themselves, since they may cost less than values, or have
+    /// a shorter proof.
+    pub fn has_own_outcomes(self) -> bool {
+        matches!(self, Self::Subtraction(_) | Self::Window(_) | Self::Line(_))
+    }
+
     /// How many heaps a search for the period reads, unless the user says otherwise.
     pub fn default_limit(self) -> u64 {
         self.defaults().limit
@@ -68,6 +88,11 @@ impl<'a> Route<'a> {
             Self::AllBut(_) | Self::Infinite(_) | Self::TwoWay { .. } | Self::Sets(_) => {
                 (100_000, 4096, 10_000_000)
             }
+            Self::Window(_) => (1_000_000, 4096, 100_000_000),
+            Self::Row(_) => (100_000, 0, 100_000_000),
+            // A position with two coordinates that grow may need the square of this.
+            Self::Line(line) if line.game().is_on_heaps() => (10_000, 0, u64::MAX),
+            Self::Line(_) => (1_000, 0, u64::MAX),
             Self::Search => (40, 0, u64::MAX),
             Self::Definition => (10_000, 0, 1_000_000),
         };

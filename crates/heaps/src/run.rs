@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use grundy_core::period::Verdict;
+use grundy_core::search::Need;
 use grundy_core::sequence::{Play, Values};
 use grundy_core::simd::Level;
 use grundy_core::text::grouped;
@@ -15,9 +16,10 @@ use crate::codes::planner::Planner;
 use crate::codes::sets::Sets;
 use crate::definition::Definition;
 use crate::kernel::{Context, Kernel, Method};
+use crate::line::{Asking, Walking};
 use crate::pattern::conjecture;
 use crate::proof::{Prospect, search};
-use crate::{Route, infinite, memory};
+use crate::{Route, infinite, memory, window};
 
 /// The heaps before the first search for a proof.
 const FIRST_SEARCH: usize = 32;
@@ -60,11 +62,28 @@ pub fn run(job: &Job) -> Result<Run> {
 
 /// The same as [`run`], with a method of the caller's choice.
 pub fn run_with(job: &Job, method: Method) -> Result<Run> {
+    run_part(job, Part::WHOLE, method)
+}
+
+/// What a run computes of a game's sequence.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Part {
+    /// Outcomes, as values of 0 and 1, need a route that [has its own](Route::has_own_outcomes).
+    pub need: Need,
+    /// The heap of the first value. Only [`Route::Line`] can start past 0.
+    pub first: u64,
+}
+
+impl Part {
+    pub const WHOLE: Self = Self { need: Need::Value, first: 0 };
+}
+
+pub(crate) fn run_part(job: &Job, part: Part, method: Method) -> Result<Run> {
     job.control.begin(job.heaps, "heaps");
-    let kernel = kernel(job, method)?;
+    let kernel = kernel(job, part, method)?;
     let mut values = Values::default();
     let checkpoint = job.checkpoint.map(|path| {
-        Checkpoint::open(path, &title(job.game, job.play), job.heaps, job.control, &mut values)
+        Checkpoint::open(path, &part_title(job, part), job.heaps, job.control, &mut values)
     });
     let (checkpoint, default_limit) =
         (checkpoint.transpose()?, Route::of(job.game, job.play).default_limit());
@@ -81,8 +100,15 @@ pub fn run_with(job: &Job, method: Method) -> Result<Run> {
     Ok(Run { values, verdict })
 }
 
-fn kernel<'a>(job: &Job<'a>, method: Method) -> Result<Box<dyn Kernel + 'a>> {
-    let Job { game, play, control, .. } = *job;
+fn part_title(job: &Job, Part { need, first }: Part) -> String {
+    let at = job.game.line().map_or(String::new(), |line| line.at().flag());
+    let from = if first > 0 { format!(" --from {first}") } else { String::new() };
+    let of = if need == Need::Outcome { "the outcomes of " } else { "" };
+    title(&format_args!("{of}{}{at}{from}", job.game), job.play)
+}
+
+fn kernel<'a>(job: &Job<'a>, part: Part, method: Method) -> Result<Box<dyn Kernel + 'a>> {
+    let (Job { game, play, heaps, control, .. }, Part { need, first }) = (*job, part);
     Ok(match Route::of(game, play) {
         Route::Subtraction(_) => {
             return Err(Error::input("a finite subtraction set is not a take-and-break game"));
@@ -91,6 +117,12 @@ fn kernel<'a>(job: &Job<'a>, method: Method) -> Result<Box<dyn Kernel + 'a>> {
         Route::Infinite(set) => infinite::kernel(set, play),
         Route::TwoWay { code, unequal } => Box::new(Planner::new(code.clone(), unequal, method)),
         Route::Sets(code) => Box::new(Sets::new(code.clone(), false, play)),
+        Route::Window(table) => window::kernel(table, play, need),
+        Route::Row(line) => {
+            let values = line.row().and_then(|row| line.game().row_values(row, play));
+            Box::new(Walking::new(values.expect("the route has asked for them")))
+        }
+        Route::Line(line) => Box::new(Asking::new(game, line, play, need, first..first + heaps)),
         Route::Search | Route::Definition => Box::new(Definition::new(game, play, control)),
     })
 }
@@ -115,8 +147,12 @@ impl Runner<'_> {
             let known = self.values.len();
             // At this pace a search gives notice of any proof that comes before the next search.
             next = known + known / 3;
-            let hint = self.job.game.take_and_break();
-            match hint.map_or(Prospect::Nothing, |game| search(game, self.job.play, &self.values)) {
+            let context = Context { level: self.job.level, control: self.job.control };
+            let prospect = match self.job.game.take_and_break() {
+                Some(game) => search(game, self.job.play, &self.values),
+                None => self.kernel.prospect(&mut self.values, context)?,
+            };
+            match prospect {
                 Prospect::Found(verdict) => return Ok(verdict),
                 Prospect::Due(heaps) => next = next.min(heaps as usize),
                 Prospect::Nothing => {}

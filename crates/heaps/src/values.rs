@@ -4,6 +4,7 @@ use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
 use grundy_core::period::Verdict;
+use grundy_core::search::Need;
 use grundy_core::text::shortened;
 use grundy_core::{Game, Result};
 use serde::{Deserialize, Serialize};
@@ -235,7 +236,8 @@ impl Job<'_> {
             })?;
             return Ok(Learnt { verdict: Verdict::Open, of_outcomes: true, statistics: None });
         }
-        let (sequence, learnt) = self.analyst.values(game, from, to, checkpoint)?;
+        let need = if self.p_positions { Need::Outcome } else { Need::Value };
+        let (sequence, learnt) = self.analyst.stretch(game, need, from, to, checkpoint)?;
         control.begin(to + 1 - from, "heaps");
         while heap <= to {
             control.check()?;

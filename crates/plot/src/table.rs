@@ -136,7 +136,10 @@ impl<'a> FigureTable<'a> {
         let places = [("request", "family"), ("summary", "game"), ("request", "game")];
         let name = places.into_iter().find_map(|(section, key)| self.part(section, key)?.as_str());
         let Some(name) = name else { return String::new() };
-        let name = words::game_title(name);
+        let mut name = words::game_title(name);
+        if let Some(at) = self.part("request", "at").and_then(Value::as_str) {
+            name += &format!(" at {}", grundy_core::text::shortened(at.trim(), 40));
+        }
         if self.asked("misere") { format!("{name}, misère") } else { name }
     }
 

@@ -11,6 +11,7 @@ pub mod catalogue;
 mod count;
 pub mod games;
 pub mod grid;
+pub mod line;
 pub mod negabinary;
 mod plane;
 pub mod play;

@@ -11,6 +11,7 @@ mod parse;
 mod plain;
 mod ruleset;
 mod syntax;
+mod window;
 
 pub use lines::is_rule;
 pub use plain::MAX_STEPS;

@@ -1,14 +1,17 @@
 //! A rule as a game.
 
+use std::sync::OnceLock;
+
 use grundy_core::Result;
 use grundy_core::game::{Game, Moves, Ruleset};
+use grundy_core::line::{MoveTable, Row};
 
 use crate::Rule;
 
 impl Rule {
     /// The game, with every hint that its structure gives. The rule must have no variables left.
     pub fn game(self) -> Game {
-        Game::new(Hinted { plain: Plain(self) })
+        Game::new(Hinted { plain: Plain(self), table: OnceLock::new() })
     }
 
     /// The game with no hint, whose moves come from the plain evaluator: the oracle.
@@ -35,6 +38,7 @@ impl Ruleset for Plain {
 
 struct Hinted {
     plain: Plain,
+    table: OnceLock<Option<MoveTable>>,
 }
 
 impl Hinted {
@@ -62,5 +66,14 @@ impl Ruleset for Hinted {
 
     fn is_notation(&self) -> bool {
         true
+    }
+
+    fn move_table(&self) -> Option<&MoveTable> {
+        let heaps = || self.row_table(&Row { start: vec![0], axis: 0 });
+        self.table.get_or_init(|| (self.coordinates() == 1).then(heaps)?).as_ref()
+    }
+
+    fn row_table(&self, row: &Row) -> Option<MoveTable> {
+        self.rule().move_table(row)
     }
 }

@@ -47,6 +47,10 @@ pub struct Arguments {
     #[arg(short, long, alias = "output", value_name = "FIGURE")]
     out: PathBuf,
 
+    /// Follow a line of positions, such as '(5, n)' or 2*n, whose n stands for the heap
+    #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
+    at: Option<String>,
+
     /// The last heap [default: enough to show the period]
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     to: Option<u64>,
@@ -110,7 +114,7 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<u8> {
     let mut request = PlotRequest::new(arguments.kind, arguments.source);
     request.out = Some(arguments.out.clone());
     request.options = arguments.figure.options()?;
-    copy_fields!(arguments => request: to from lets filter limit misere p_positions width periods);
+    copy_fields!(arguments => request: at to from lets filter limit misere p_positions width periods);
     copy_fields!(arguments => request: size heaps max counts board);
     request.position = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));
     console.work(|control| grundy::plot(&request, control))?;

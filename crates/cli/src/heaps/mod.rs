@@ -62,6 +62,10 @@ impl FamilyArguments {
 /// How the games are played and how far they run.
 #[derive(Args)]
 struct RunArguments {
+    /// Follow a line of positions, such as '(5, n)' or 2*n, whose n stands for the heap
+    #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
+    at: Option<String>,
+
     /// The player who moves last loses
     #[arg(long, alias = "misère")]
     misere: bool,

@@ -13,9 +13,10 @@ use crate::exit;
 #[command(after_help = "Examples:
   grundy period sub:2,5,7
   grundy period kayles --plot kayles.pdf
-  grundy period 0.16 --limit 1e6")]
+  grundy period 0.16 --limit 1e6
+  grundy period wythoff --at '(4, n)'")]
 pub struct Arguments {
-    /// A heap game, such as sub:1,3,4, allbut:2,3, 0.77 or officers
+    /// A heap game, such as sub:1,3,4, allbut:2,3, 0.77 or officers; with --at, any game
     #[arg(value_name = "GAME", required = true)]
     words: Vec<String>,
 
@@ -35,6 +36,7 @@ impl Arguments {
         let mut request = PeriodRequest::new(self.words.join(" "));
         request.of = self.of;
         RunArguments {
+            at: request.at,
             misere: request.misere,
             limit: request.limit,
             checkpoint: request.checkpoint,

@@ -68,6 +68,7 @@ impl Arguments {
         FamilyArguments { lets: request.lets, filter: request.filter, games: request.games, .. } =
             self.family;
         RunArguments {
+            at: request.at,
             misere: request.misere,
             limit: request.limit,
             checkpoint: request.checkpoint,

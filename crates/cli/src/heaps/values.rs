@@ -24,6 +24,7 @@ const PREVIEW: usize = 1024;
   grundy values sub:1,3,4 --to 20
   grundy values sub:1..4 --to 20 --p-positions
   grundy values kayles --from 10^18 --to 10^18+11
+  grundy values wythoff --at '(n, n)' --to 20
   grundy values sub:1..k --let k=1..10 --to 100 -o values.parquet")]
 pub struct Arguments {
     #[command(flatten)]
@@ -58,6 +59,7 @@ impl Arguments {
         FamilyArguments { lets: request.lets, filter: request.filter, games: request.games, .. } =
             self.family;
         RunArguments {
+            at: request.at,
             misere: request.misere,
             limit: request.limit,
             checkpoint: request.checkpoint,

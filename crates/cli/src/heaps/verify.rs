@@ -28,6 +28,10 @@ pub struct Arguments {
     #[arg(long)]
     game: Option<String>,
 
+    /// The table's line of positions, if it has neither Grundy's metadata nor a column `at`
+    #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
+    at: Option<String>,
+
     /// The table is of misère play, and has no metadata to say so
     #[arg(long, alias = "misère")]
     misere: bool,
@@ -37,6 +41,7 @@ impl Arguments {
     pub fn run(self, console: &Console) -> Result<u8> {
         let mut request = VerifyRequest::new(self.file);
         (request.sample, request.game, request.misere) = (self.sample, self.game, self.misere);
+        request.at = self.at;
         let verification = console.work(|control| grundy::verify(&request, control))?;
         match console.show(&verification) {
             Err(error) if error.kind() != ErrorKind::Closed => Err(error),

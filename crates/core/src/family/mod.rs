@@ -18,6 +18,7 @@ pub use list::ListBuilder;
 pub use members::{Games, Members, SmallSet};
 
 use crate::expr::Expr;
+use crate::line::At;
 use crate::notation::{self, CodePattern, Pattern, SetPattern, Subsets};
 use crate::{Control, Error, Game, HeapGame, Result, argument};
 use list::List;
@@ -60,9 +61,13 @@ pub(crate) fn too_many_members() -> Error {
 
 /// Makes a game of the values of a family's variables.
 pub type Function = Arc<dyn Fn(&[i64]) -> Result<Game> + Send + Sync>;
+/// Looks at a game along a line, given the values of the line's variables.
+pub type Along = fn(Game, &At, &[i64]) -> Result<Game>;
 
 enum Form {
     One(Game),
+    /// One game for all values of the variables, which only its line reads.
+    Same(Game, Ranges),
     Codes(CodePattern),
     Subsets(Subsets),
     Template(SetPattern, Ranges),
@@ -80,6 +85,7 @@ pub struct Family {
     /// The names of the family's own columns: its variables, or `size` and `largest`.
     columns: Vec<String>,
     filter: Option<Expr>,
+    line: Option<(At, Along)>,
 }
 
 impl Family {
@@ -116,6 +122,30 @@ impl Family {
         Self::new(Form::One(game), 1, lets, filter)
     }
 
+    /// One game, once for each value of any variables in `lets`. They are for [`Family::along`].
+    pub fn of_same(game: Game, lets: &[String], filter: Option<&str>) -> Result<Self> {
+        if lets.is_empty() {
+            return Self::of_one(game, lets, filter);
+        }
+        let ranges = Ranges::new(ranges::variables(lets)?)?;
+        let slots = ranges.slots();
+        Self::new(Form::Same(game, ranges), slots, lets, filter)
+    }
+
+    /// The same games, each along the line `at`, which may read the family's variables.
+    pub fn along(mut self, at: &str, along: Along) -> Result<Self> {
+        let at = At::parse(at, &self.variables().iter().map(String::as_str).collect::<Vec<_>>())?;
+        if let Form::One(game) = &mut self.form {
+            *game = along(game.clone(), &at, &[])?;
+        }
+        Ok(Self { line: Some((at, along)), ..self })
+    }
+
+    /// The line along which its games are looked at, if one was given.
+    pub fn at(&self) -> Option<&At> {
+        self.line.as_ref().map(|(at, _)| at)
+    }
+
     pub fn of_games(games: Vec<Game>, lets: &[String], filter: Option<&str>) -> Result<Self> {
         let slots = games.len() as u64;
         Self::new(Form::Games(games), slots, lets, filter)
@@ -146,7 +176,9 @@ impl Family {
     fn new(form: Form, slots: u64, lets: &[String], filter: Option<&str>) -> Result<Self> {
         let refusal = |name, needs| Err(Error::input(format!("{} needs {needs}", argument(name))));
         let columns = match &form {
-            Form::Template(_, ranges) | Form::Function(_, ranges, _) => ranges.names().collect(),
+            Form::Same(_, ranges) | Form::Template(_, ranges) | Form::Function(_, ranges, _) => {
+                ranges.names().collect()
+            }
             _ if !lets.is_empty() => return refusal("let", "a template, such as sub:a,b,a+b"),
             Form::Subsets(_) => vec!["size", "largest"],
             Form::One(_) | Form::Codes(_) | Form::List(_) | Form::Games(_) => Vec::new(),
@@ -160,7 +192,7 @@ impl Family {
         let filter = filter.map(|text| Expr::condition(text, &columns));
         let filter = filter.transpose().map_err(|e| e.within(argument("where")))?;
         let columns = columns.into_iter().map(str::to_owned).collect();
-        Ok(Self { form, slots, columns, filter })
+        Ok(Self { form, slots, columns, filter, line: None })
     }
 
     /// How many slots there are; at least as many as members.
@@ -187,7 +219,8 @@ impl Family {
     pub fn takes_and_breaks(&self) -> bool {
         let does = |game: &Game| game.take_and_break().is_some_and(HeapGame::takes_and_breaks);
         match &self.form {
-            Form::One(game) => does(game),
+            _ if self.at().is_some_and(|at| !at.is_heap()) => false,
+            Form::One(game) | Form::Same(game, _) => does(game),
             Form::Codes(_) => true,
             Form::Subsets(_) | Form::Template(..) => false,
             Form::List(list) => list.takes_and_breaks,
@@ -199,7 +232,7 @@ impl Family {
     pub fn is_notation(&self) -> bool {
         match &self.form {
             Form::Codes(_) | Form::Subsets(_) | Form::Template(..) | Form::List(_) => true,
-            Form::One(game) => game.is_notation(),
+            Form::One(game) | Form::Same(game, _) => game.is_notation(),
             Form::Games(games) => games.iter().all(|game| game.is_notation()),
             Form::Function(..) => false,
         }
@@ -214,6 +247,7 @@ impl Family {
         };
         let form = match &self.form {
             Form::One(game) => game.name(),
+            Form::Same(game, ranges) => format!("{game}{}", ranges.fingerprint()),
             Form::Codes(codes) => codes.fingerprint(),
             Form::Subsets(subsets) => subsets::fingerprint(subsets),
             Form::Template(set, ranges) => {
@@ -230,15 +264,36 @@ impl Family {
                 format!("function {}{}", names(sample), ranges.fingerprint())
             }
         };
-        format!("{form} where {}", key::condition(self.filter.as_ref()))
+        let at = self.at().map_or(String::new(), At::flag);
+        format!("{form}{at} where {}", key::condition(self.filter.as_ref()))
     }
 
     /// The members in `slots`, or in a first part of them if all would take much memory.
     pub fn members(&self, slots: Range<u64>) -> Result<Members> {
+        let mut members = self.listed(slots)?;
+        if let Some((at, along)) = self.line.as_ref().filter(|_| self.single().is_none()) {
+            let (names, mut values) = (self.variables(), Vec::new());
+            let games = (0..members.len()).map(|index| {
+                values.clear();
+                values.extend(members.columns[..names.len()].iter().map(|cells| cells[index]));
+                along(members.game(index), at, &values)
+                    .map_err(|error| with_values(names.iter().map(String::as_str), &values, error))
+            });
+            members.games = Games::Any(games.collect::<Result<_>>()?);
+        }
+        Ok(members)
+    }
+
+    /// The members, apart from any line.
+    fn listed(&self, slots: Range<u64>) -> Result<Members> {
         let mut members = Members::new(self.columns.len(), slots.start);
         let goes_on = |members: &Members| members.end < slots.end && !members.is_full();
         match &self.form {
             Form::One(game) => members.push_game(Some(game.clone()), &[]),
+            Form::Same(game, ranges) => ranges.walk(slots.start, |values, stack| {
+                members.push_game(self.member(values, stack, |_| Ok(game.clone()))?, values);
+                Ok(goes_on(&members))
+            })?,
             Form::Codes(codes) => {
                 while goes_on(&members) {
                     members.push(Some(codes.member(members.end)), &[]);

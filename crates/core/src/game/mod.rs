@@ -13,7 +13,8 @@ pub use edit::*;
 pub use shape::*;
 pub use strategy::*;
 
-use crate::text::shortened;
+use crate::line::{Line, MoveTable, Row, RowValues, title};
+use crate::sequence::Play;
 use crate::words::{changes, tuple};
 use crate::{Control, HeapGame, Result};
 
@@ -59,6 +60,32 @@ pub trait Ruleset: Send + Sync {
     /// The same moves as a subtraction set or a code, for the kernels and theorems of those.
     #[doc(hidden)]
     fn take_and_break(&self) -> Option<&HeapGame> {
+        None
+    }
+
+    /// The line whose positions stand for the heaps 0, 1, 2, …, if the game is looked at along
+    /// one. Such a game has a [strategy](Ruleset::strategy) for every question.
+    #[doc(hidden)]
+    fn line(&self) -> Option<&Line> {
+        None
+    }
+
+    /// The moves of its single heaps or along its line, if a finite table holds them for every n.
+    /// A period is proved from it, so in doubt there is none. It is asked for often.
+    #[doc(hidden)]
+    fn move_table(&self) -> Option<&MoveTable> {
+        None
+    }
+
+    /// Makes such a table for a row of positions.
+    #[doc(hidden)]
+    fn row_table(&self, _row: &Row) -> Option<MoveTable> {
+        None
+    }
+
+    /// The values along a row, if they need less than a table that holds the whole row.
+    #[doc(hidden)]
+    fn row_values(&self, _row: &Row, _play: Play) -> Option<RowValues> {
         None
     }
 
@@ -143,7 +170,7 @@ pub trait Ruleset: Send + Sync {
 
     /// A few words on a P-position that is easy to play, such as "pairs up".
     #[doc(hidden)]
-    fn remark(&self, _position: &[i128], _play: crate::sequence::Play) -> Option<&'static str> {
+    fn remark(&self, _position: &[i128], _play: Play) -> Option<&'static str> {
         None
     }
 
@@ -198,9 +225,9 @@ impl Game {
         self.shape.part == Some(1) && self.shape.least == 0
     }
 
-    /// The name, cut to fit in a message.
+    /// The name, cut to fit in a message, and its line if it has one.
     pub fn title(&self) -> String {
-        shortened(&self.name(), 60)
+        title(&self.name(), 60, self.line().map(Line::text).as_deref())
     }
 
     /// Visits every option of a whole position, part by part.

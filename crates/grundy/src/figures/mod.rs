@@ -23,7 +23,7 @@ pub use theory::HeapTheory;
 use crate::{Control, Error, Result, Rows, threads};
 use figure::FigureFile;
 
-/// What [`plot`] draws. The fields from `to` on are for the kinds that have a use for them.
+/// What [`plot`] draws. The fields from `at` on are for the kinds that have a use for them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -40,6 +40,9 @@ pub struct PlotRequest {
     pub out: Option<PathBuf>,
     /// The figure's look.
     pub options: FigureOptions,
+    /// A line of positions, such as `"(5, n)"`, whose n stands for the heap. It may use the variables.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<String>,
     /// The last heap.
     pub to: Option<u64>,
     /// The first heap.
@@ -87,6 +90,7 @@ impl PlotRequest {
     /// Fails if a field that says what to compute is set, though `what` has no use for it.
     fn takes(&self, what: &str, fields: &[&str]) -> Result<()> {
         let given = [
+            ("at", self.at.is_some()),
             ("to", self.to.is_some()),
             ("from", self.from.is_some()),
             ("let", !self.lets.is_empty()),

@@ -14,7 +14,7 @@ use serde_json::json;
 use super::PlotRequest;
 use super::view::TableView;
 use crate::delivery::{Spooled, spooled};
-use crate::heaps::{heap_game, values_source};
+use crate::heaps::{heap_game, sequence_game, values_source};
 use crate::{
     Control, Error, GridRequest, Of, Output, PeriodRequest, Result, Status, SweepRequest,
     TableRequest, ValuesRequest,
@@ -55,7 +55,11 @@ pub(super) fn with_table<T>(
             }
         };
     }
-    let one_game = || request.lets.is_empty() && heap_game(&request.source).is_ok();
+    let is_game = || match request.at {
+        Some(_) => grundy_positions::catalogue::game(&request.source).is_ok(),
+        None => heap_game(&request.source).is_ok(),
+    };
+    let one_game = || request.lets.is_empty() && is_game();
     let suits = |table: &&Computed| match table {
         Computed::Values { .. } => one_game(),
         Computed::FamilyValues => request.to.is_some(),
@@ -101,8 +105,8 @@ fn values<T>(
     control: &Control,
     draw: impl FnOnce(&dyn Source) -> Result<T>,
 ) -> Result<T> {
-    let game = heap_game(&request.source)?;
-    request.takes("one game's values", &["to", "from", "limit", "misere"])?;
+    let game = sequence_game(&request.source, None, request.at.as_deref())?;
+    request.takes("one game's values", &["at", "to", "from", "limit", "misere"])?;
     let from = request.from.unwrap_or(0);
     if request.to.is_some_and(|to| to.saturating_sub(from) > MOST_HEAPS) {
         let error = Error::limit("a figure shows at most 10^9 heaps; reach a far one with ");
@@ -113,6 +117,7 @@ fn values<T>(
     let play = Play::new(request.misere);
     let limit = Analyst::new(play, request.limit, control)?.limit_for(&game);
     let search = PeriodRequest {
+        at: request.at.clone(),
         of: request.p_positions.then_some(Of::Outcome),
         limit: request.limit.or(Some(reach.min(limit))),
         misere: request.misere,
@@ -121,10 +126,13 @@ fn values<T>(
     let found = match crate::period(&search, Output::new(), control) {
         // The values may still be within reach.
         Err(error) if error.kind() == crate::ErrorKind::Limit => None,
+        // A line need have no position before the first that is drawn.
+        Err(error) if error.kind() == crate::ErrorKind::Input && game.line().is_some() => None,
         found => Some(found?.summary),
     };
-    // Misère play of a game that splits is a search, which only reaches small heaps.
-    let most = if Route::of(&game, play).is_search() { limit } else { u64::MAX };
+    // Misère play of a game that splits is a search, which only reaches small heaps. So may a line.
+    let is_slow = matches!(Route::of(&game, play), Route::Search | Route::Line(_));
+    let most = if is_slow { limit } else { u64::MAX };
     let shown = |heaps: Option<u64>| Some(heaps?.min(USUAL_MOST_HEAPS));
     let period = found.as_ref().and_then(|found| shown(found.preperiod).zip(shown(found.period)));
     let heaps = usual_heaps(period, Route::of(&game, Play::Normal).default_limit(), settings)
@@ -164,10 +172,11 @@ fn values<T>(
 }
 
 fn strips(request: &PlotRequest) -> Result<ValuesRequest> {
-    request.takes("strips", &["to", "from", "let", "where", "limit", "misere"])?;
+    request.takes("strips", &["at", "to", "from", "let", "where", "limit", "misere"])?;
     let from = request.from.unwrap_or(0);
     Ok(ValuesRequest {
         from,
+        at: request.at.clone(),
         lets: request.lets.clone(),
         filter: request.filter.clone(),
         limit: request.limit,
@@ -180,8 +189,9 @@ fn strips(request: &PlotRequest) -> Result<ValuesRequest> {
 }
 
 fn sweep(request: &PlotRequest) -> Result<SweepRequest> {
-    request.takes("a sweep", &["let", "where", "limit", "misere"])?;
+    request.takes("a sweep", &["at", "let", "where", "limit", "misere"])?;
     Ok(SweepRequest {
+        at: request.at.clone(),
         lets: request.lets.clone(),
         filter: request.filter.clone(),
         limit: request.limit,

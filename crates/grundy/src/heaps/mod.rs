@@ -8,6 +8,7 @@ mod values;
 use std::path::Path;
 
 use grundy_core::family::{Family, ListBuilder};
+use grundy_core::line::At;
 use grundy_core::notation::squashed;
 use grundy_core::{Game, HeapGame, argument};
 pub use grundy_sweep::Of;
@@ -19,11 +20,14 @@ pub use values::{ValuesRequest, ValuesSummary, values};
 use crate::family::OwnFamily;
 use crate::{Control, Error, Result};
 
-fn no_sequence(name: &str) -> Error {
+/// `coordinates` are those of the game's positions, if their number is known and fixed.
+fn no_sequence(name: &str, coordinates: Option<usize>) -> Error {
+    let others = coordinates.map_or(", 1".into(), |count| ", 0".repeat(count.saturating_sub(1)));
     Error::input(format!(
         "{:.60} is not played on heaps that add, so it has no sequence of values; try solve, table \
-         or grid",
-        name.trim()
+         or grid, or give {} a line of positions, such as '(n{others})'",
+        name.trim(),
+        argument("at")
     ))
 }
 
@@ -32,7 +36,7 @@ fn no_sequence(name: &str) -> Error {
 fn as_heap_notation(text: &str) -> Result<&str> {
     match squashed(text).as_str() {
         "nimble" => Ok("nim"),
-        _ if grundy_positions::is_position_game(text) => Err(no_sequence(text)),
+        _ if grundy_positions::is_position_game(text) => Err(no_sequence(text, None)),
         _ => Ok(text),
     }
 }
@@ -40,7 +44,7 @@ fn as_heap_notation(text: &str) -> Result<&str> {
 /// The game whose sequence of values stands for this one's.
 pub(crate) fn on_heaps(game: Game) -> Result<Game> {
     match game.disguise() {
-        _ if !game.is_on_heaps() => Err(no_sequence(&game.name())),
+        _ if !game.is_on_heaps() => Err(no_sequence(&game.name(), game.shape().coordinates)),
         Some(_) => Ok(HeapGame::NIM.into()),
         None => Ok(game),
     }
@@ -50,8 +54,51 @@ pub(crate) fn heap_game(text: &str) -> Result<Game> {
     on_heaps(grundy_positions::catalogue::game(as_heap_notation(text)?)?)
 }
 
+/// The game whose sequence a request asks for: its `own` or that of `text`, along `at` if given.
+pub(crate) fn sequence_game(text: &str, own: Option<Game>, at: Option<&str>) -> Result<Game> {
+    let Some(at) = at else { return own.map_or_else(|| heap_game(text), on_heaps) };
+    let game = own.map_or_else(|| grundy_positions::catalogue::game(text), Ok)?;
+    along(game, &At::parse(at, &[])?, &[])
+}
+
+/// `game` along a line, whose variables have these `values`.
+pub(crate) fn along(game: Game, at: &At, values: &[i64]) -> Result<Game> {
+    if at.is_heap() && game.is_on_heaps() {
+        return on_heaps(game);
+    }
+    grundy_positions::line::along(game, at, values)
+}
+
+/// The line along which `game` is looked at, as a request gives it.
+fn at_of(game: &Game) -> Option<String> {
+    game.line().map(|line| line.at().to_string())
+}
+
 /// The family that a request's own games, its notation or its file of games gives.
 fn family(
+    text: &str,
+    own: &Option<OwnFamily>,
+    lets: &[String],
+    filter: Option<&str>,
+    games: Option<&Path>,
+    at: Option<&str>,
+    control: &Control,
+) -> Result<Family> {
+    let Some(at) = at else { return heap_family(text, own, lets, filter, games, control) };
+    let family = match own.as_ref().filter(|own| own.is_named(text)) {
+        _ if games.is_some() => heap_family(text, own, lets, filter, games, control)?,
+        Some(own) => own.family_for_lines(lets, filter)?,
+        None => match grundy_positions::catalogue::game(text) {
+            Ok(game) => Family::of_same(game, lets, filter)?,
+            Err(error) if grundy_positions::is_position_game(text) => return Err(error),
+            Err(_) => Family::parse(text, lets, filter)?,
+        },
+    };
+    family.along(at, along)
+}
+
+/// That family, if its games are played on heaps.
+fn heap_family(
     text: &str,
     own: &Option<OwnFamily>,
     lets: &[String],

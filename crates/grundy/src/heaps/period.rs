@@ -4,19 +4,19 @@ use std::fmt;
 use std::path::PathBuf;
 
 use grundy_core::argument::{Spelling, field, spelled};
+use grundy_core::line::title;
 use grundy_core::period::{Theorem, Verdict};
 use grundy_core::sequence::{Play, Sequence};
 use grundy_core::table::{Batch, Field};
-use grundy_core::text::{counted, grouped, shortened};
+use grundy_core::text::{counted, grouped};
 use grundy_core::{Game, argument, setting};
-use grundy_heaps::Route;
 use grundy_heaps::analysis::Analyst;
 use grundy_heaps::analysis::Learnt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::source::ValuesSource;
-use super::{Of, ValuesRequest, check_distinct, heap_game, on_heaps};
+use super::{Of, ValuesRequest, at_of, check_distinct, sequence_game};
 use crate::delivery::Delivery;
 use crate::figures::PendingFigure;
 use crate::threads::on_pool;
@@ -34,8 +34,11 @@ const OPEN_DRAWN: u64 = 1_000_000;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PeriodRequest {
-    /// A heap game.
+    /// A heap game, or any game with `at`.
     pub game: String,
+    /// A line of positions, such as `"(5, n)"`, whose n stands for the heap.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<String>,
     /// The Grundy values (the default) or the outcomes.
     pub of: Option<Of>,
     /// The most heaps to read, if not the game's default.
@@ -75,6 +78,9 @@ impl PeriodRequest {
 pub struct PeriodAnswer {
     /// The game in canonical form.
     pub game: String,
+    /// The line of positions, if one was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<String>,
     /// Whether the period is proved, conjectured, or not found.
     pub status: Status,
     /// The first heap of the periodic part.
@@ -108,12 +114,12 @@ pub struct PeriodAnswer {
 }
 
 /// The columns of the one-row table: the answer's JSON keys.
-fn fields() -> Vec<Field> {
+fn fields(game: &Game) -> Vec<Field> {
     let names = "game status preperiod period saltus theorem heaps of misere max_grundy \
                  max_grundy_heap rare_mask rare_parity rare_heaps last_rare_heap";
-    let is_text = |name: &str| matches!(name, "game" | "status" | "theorem" | "of");
+    let is_text = |name: &str| matches!(name, "game" | "at" | "status" | "theorem" | "of");
     let column = |name| if is_text(name) { Field::text(name) } else { Field::int(name) };
-    names.split_whitespace().map(column).collect()
+    names.split_whitespace().chain(game.line().map(|_| "at")).map(column).collect()
 }
 
 impl PeriodAnswer {
@@ -126,6 +132,7 @@ impl PeriodAnswer {
         let figures = statistics.unwrap_or_default();
         Self {
             game: game.to_string(),
+            at: at_of(game),
             status: verdict.status(),
             preperiod: verdict.period().map(|p| p.preperiod),
             period: verdict.period().map(|p| p.period),
@@ -174,7 +181,7 @@ impl PeriodAnswer {
         let misere = if self.misere { ", misère" } else { "" };
         let of = if self.of == Of::Outcome { "outcome " } else { "" };
         let range = format!("heaps 0 to {}", grouped(self.heaps - 1));
-        write!(f, "{}{misere}: ", shortened(&self.game, 72))?;
+        write!(f, "{}{misere}: ", title(&self.game, 72, self.at.as_deref()))?;
         match (self.preperiod, self.period) {
             (Some(preperiod), Some(period)) => {
                 let guess = if self.status == Status::Proved { "" } else { "conjectured " };
@@ -240,7 +247,7 @@ pub fn period(
 ) -> Result<Report<PeriodAnswer>> {
     on_pool(control, || {
         let own = crate::Game::requested(&request.own, &request.game);
-        let game = own.map_or_else(|| heap_game(&request.game), on_heaps)?;
+        let game = sequence_game(&request.game, own, request.at.as_deref())?;
         let checkpoint = request.checkpoint.as_deref();
         let analyst = Analyst::new(Play::new(request.misere), request.limit, control)?;
         let of_outcomes = match request.of {
@@ -256,19 +263,18 @@ pub fn period(
         check_distinct(&output, checkpoint, None)?;
         let figure =
             output.figure.take().map(|path| PendingFigure::open(&path, &output.figure_options));
-        let (figure, fields) = (figure.transpose()?, fields());
+        let (figure, fields) = (figure.transpose()?, fields(&game));
         let mut delivery = Delivery::open(output, &fields)?;
 
-        let (verdict, statistics, run) =
-            if of_outcomes && matches!(analyst.route(&game), Route::Subtraction(_)) {
-                (analyst.outcomes(&game, None, checkpoint)?, None, None)
-            } else {
-                let found = analyst.grundy(&game, checkpoint)?;
-                match of_outcomes {
-                    true => (analyst.outcomes(&game, found.run.as_ref(), None)?, None, found.run),
-                    false => (found.verdict, Some(found.statistics), found.run),
-                }
-            };
+        let (verdict, statistics, run) = if of_outcomes && analyst.route(&game).has_own_outcomes() {
+            (analyst.outcomes(&game, None, checkpoint)?, None, None)
+        } else {
+            let found = analyst.grundy(&game, checkpoint)?;
+            match of_outcomes {
+                true => (analyst.outcomes(&game, found.run.as_ref(), None)?, None, found.run),
+                false => (found.verdict, Some(found.statistics), found.run),
+            }
+        };
         let learnt = Learnt { verdict, of_outcomes, statistics };
         let answer = PeriodAnswer::new(&game, &analyst, learnt);
         delivery.write(answer.row(&fields))?;
@@ -283,7 +289,7 @@ pub fn period(
     })
 }
 
-/// The values that show a period. `sequence` has them unless the game is a subtraction game.
+/// The values that show a period. `sequence` has them if the search for the period kept them.
 fn drawn(
     game: &Game,
     analyst: &Analyst,
@@ -301,7 +307,8 @@ fn drawn(
     };
     let request = ValuesRequest {
         misere: analyst.play == Play::Misere,
+        at: at_of(game),
         ..ValuesRequest::new(game.to_string(), wanted - 1)
     };
-    Ok(ValuesSource::new(&request, sequence, learnt))
+    Ok(ValuesSource::new(game, &request, sequence.into(), learnt))
 }

@@ -3,19 +3,20 @@
 use std::ops::RangeInclusive;
 
 use grundy_core::Game;
-use grundy_core::sequence::{Play, Sequence};
+use grundy_core::search::Need;
+use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Field, Metadata, Sink, Source};
 use grundy_heaps::analysis::Analyst;
-use grundy_heaps::analysis::Learnt;
+use grundy_heaps::analysis::{Learnt, Stretch};
 
-use super::{ValuesRequest, ValuesSummary};
+use super::{ValuesRequest, ValuesSummary, at_of};
 use crate::delivery::metadata;
 use crate::{Control, Result};
 
 const BATCH: u64 = 1 << 16;
 
 pub(crate) struct ValuesSource {
-    sequence: Sequence,
+    sequence: Stretch,
     heaps: RangeInclusive<u64>,
     fields: [Field; 2],
     metadata: Metadata,
@@ -31,17 +32,28 @@ pub(crate) fn values_source(
 ) -> Result<ValuesSource> {
     let (from, to) = heaps.into_inner();
     let misere = play == Play::Misere;
-    let request = ValuesRequest { from, misere, limit, ..ValuesRequest::new(game.to_string(), to) };
+    let request = ValuesRequest {
+        from,
+        misere,
+        limit,
+        at: at_of(game),
+        ..ValuesRequest::new(game.to_string(), to)
+    };
     request.heaps()?;
-    let (sequence, learnt) = Analyst::new(play, limit, control)?.values(game, from, to, None)?;
-    Ok(ValuesSource::new(&request, sequence, learnt))
+    let (sequence, learnt) =
+        Analyst::new(play, limit, control)?.stretch(game, Need::Value, from, to, None)?;
+    Ok(ValuesSource::new(game, &request, sequence, learnt))
 }
 
 impl ValuesSource {
     /// `sequence` must reach the heaps of `request`.
-    pub(super) fn new(request: &ValuesRequest, sequence: Sequence, learnt: Learnt) -> Self {
-        let metadata =
-            metadata("values", request, &ValuesSummary::new(request.game.clone(), learnt));
+    pub(super) fn new(
+        game: &Game,
+        request: &ValuesRequest,
+        sequence: Stretch,
+        learnt: Learnt,
+    ) -> Self {
+        let metadata = metadata("values", request, &ValuesSummary::new(game, learnt));
         let fields = [Field::int("heap"), Field::int("grundy")];
         Self { sequence, heaps: request.from..=request.to, fields, metadata }
     }

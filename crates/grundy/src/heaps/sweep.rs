@@ -34,6 +34,9 @@ pub struct SweepRequest {
     /// A file that lists the games.
     #[serde(serialize_with = "lossy_path")]
     pub games: Option<PathBuf>,
+    /// A line of positions, such as `"(5, n)"`, whose n stands for the heap. It may use the variables.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<String>,
     /// Which periods to find; by default both.
     pub of: Option<Of>,
     /// The most heaps to read of each game, if not its default.
@@ -220,8 +223,15 @@ pub fn sweep(
         let (games, checkpoint) = (games.as_deref(), request.checkpoint.as_deref());
         let analyst = Analyst::new(Play::new(request.misere), request.limit, control)?;
         check_distinct(&output, checkpoint, games)?;
-        let family =
-            &family(&request.family, &request.own, &lets, filter.as_deref(), games, control)?;
+        let family = &family(
+            &request.family,
+            &request.own,
+            &lets,
+            filter.as_deref(),
+            games,
+            request.at.as_deref(),
+            control,
+        )?;
         let (slots, of) = (request.slots(family.slots())?, request.of.unwrap_or(Of::Both));
         let measure = &Periods { analyst, of, statistics: family.takes_and_breaks() };
         let layout = &Layout::new(family, measure);

@@ -5,18 +5,19 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use grundy_core::line::title;
 use grundy_core::period::Verdict;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Column, Field};
-use grundy_core::text::{grouped, shortened};
-use grundy_core::{argument, setting};
+use grundy_core::text::grouped;
+use grundy_core::{Game, argument, setting};
 use grundy_heaps::analysis::Analyst;
 use grundy_heaps::analysis::Learnt;
 use grundy_heaps::values::Job;
 use grundy_sweep::Layout;
 use serde::{Deserialize, Serialize};
 
-use super::{Of, check_distinct, family, lossy_path, typed};
+use super::{Of, at_of, check_distinct, family, lossy_path, typed};
 use crate::delivery::Delivery;
 use crate::family::OwnFamily;
 use crate::threads::on_pool;
@@ -43,6 +44,9 @@ pub struct ValuesRequest {
     /// A file that lists the games.
     #[serde(serialize_with = "lossy_path")]
     pub games: Option<PathBuf>,
+    /// A line of positions, such as `"(5, n)"`, whose n stands for the heap. It may use the variables.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<String>,
     /// The first heap.
     pub from: u64,
     /// The last heap.
@@ -100,12 +104,15 @@ impl ValuesRequest {
     }
 }
 
-/// What [`values`] learnt on the way. For a family, only `game` is set.
+/// What [`values`] learnt on the way. For a family, only `game` and `at` are set.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct ValuesSummary {
     /// The game in canonical form, or the family as it was given.
     pub game: String,
+    /// The line of positions, if one was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<String>,
     /// How sure the period is, if one showed in the heaps that were computed.
     pub status: Option<Status>,
     /// Which sequence that period belongs to.
@@ -123,12 +130,13 @@ pub struct ValuesSummary {
 }
 
 impl ValuesSummary {
-    pub(super) fn new(game: String, learnt: Learnt) -> Self {
+    pub(super) fn new(game: &Game, learnt: Learnt) -> Self {
         let Learnt { verdict, of_outcomes, statistics } = learnt;
         let (period, known) = (verdict.period(), verdict != Verdict::Open);
         let figures = statistics.unwrap_or_default();
         Self {
-            game,
+            game: game.to_string(),
+            at: at_of(game),
             status: known.then(|| verdict.status()),
             of: known.then_some(if of_outcomes { Of::Outcome } else { Of::Grundy }),
             preperiod: period.map(|p| p.preperiod),
@@ -148,7 +156,7 @@ impl fmt::Display for ValuesSummary {
             return Ok(());
         };
         let of = if self.of == Some(Of::Outcome) { "outcome " } else { "" };
-        write!(f, "{}: {of}period {}", shortened(&self.game, 60), grouped(period))?;
+        write!(f, "{}: {of}period {}", title(&self.game, 60, self.at.as_deref()), grouped(period))?;
         if let Some(saltus @ 1..) = self.saltus {
             write!(f, " with saltus {}", grouped(saltus))?;
         }
@@ -179,7 +187,15 @@ pub fn values(
         let (heaps, analyst) =
             (request.heaps()?, Analyst::new(Play::new(request.misere), request.limit, control)?);
         check_distinct(&output, checkpoint, games)?;
-        let family = family(game, &request.own, lets, filter.as_deref(), games, control)?;
+        let family = family(
+            game,
+            &request.own,
+            lets,
+            filter.as_deref(),
+            games,
+            request.at.as_deref(),
+            control,
+        )?;
         if (request.to - request.from + 1).saturating_mul(family.slots()) > MAX_VALUES {
             return Err(Error::limit(format!(
                 "too many values: the limit is 10^12 in one request; reach a far heap with {}",
@@ -202,7 +218,8 @@ pub fn values(
             {
                 return Err(super::sweep::no_member());
             }
-            let summary = ValuesSummary { game: typed, ..ValuesSummary::default() };
+            let at = family.at().map(ToString::to_string);
+            let summary = ValuesSummary { game: typed, at, ..ValuesSummary::default() };
             return delivery.finish("values", request, summary, control);
         };
         let names = if request.histogram { ["grundy", "count"] } else { ["heap", "grundy"] };
@@ -219,12 +236,7 @@ pub fn values(
             delivery.write(counts.batch())?;
         }
         let request = ValuesRequest { game: game.to_string(), ..request.clone() };
-        delivery.finish(
-            "values",
-            &request,
-            ValuesSummary::new(request.game.clone(), learnt),
-            control,
-        )
+        delivery.finish("values", &request, ValuesSummary::new(game, learnt), control)
     })
 }
 

@@ -4,11 +4,14 @@ mod periods;
 mod plain;
 mod positions;
 mod values;
+mod window;
 
 use std::fmt;
 use std::path::PathBuf;
 
+use grundy_core::Game;
 use grundy_core::argument;
+use grundy_core::line::At;
 use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Field, Source};
@@ -17,6 +20,7 @@ use grundy_tables::Format;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::heaps::{along, heap_game};
 use crate::threads::on_pool;
 use crate::{Cell, Control, Error, Result};
 
@@ -34,6 +38,8 @@ pub struct VerifyRequest {
     pub sample: Option<u64>,
     /// The game, for a table that has neither Grundy's metadata nor a `game` column.
     pub game: Option<String>,
+    /// The line of positions, for a table that has neither that metadata nor an `at` column.
+    pub at: Option<String>,
     /// Whether a table without that metadata is of misère play.
     pub misere: bool,
 }
@@ -98,6 +104,7 @@ struct Origin<'a> {
     /// The metadata's request, or null.
     request: &'a Value,
     game: Option<&'a str>,
+    at: Option<&'a str>,
     play: Play,
     /// Whether the table is a b-file of P-positions, which stand in its second column.
     numbers_zeros: bool,
@@ -110,6 +117,21 @@ impl Origin<'_> {
             Error::input("the table does not say which game it is of; name it with ")
                 .adding(argument("game"))
         })
+    }
+
+    /// The columns that the table's line reads.
+    fn variables<'f>(&self, fields: &'f [Field]) -> Vec<&'f str> {
+        let words = self.at.unwrap_or("").split(|c: char| !c.is_alphanumeric() && c != '_');
+        // A number may stand before a name, as in 2r.
+        let words: Vec<_> = words.map(|word| word.trim_start_matches(char::is_numeric)).collect();
+        fields.iter().map(|field| field.name.as_str()).filter(|name| words.contains(name)).collect()
+    }
+
+    /// The game called `name`, along the row's line if it has one.
+    fn sequence_game(&self, name: &str, row: Row) -> Result<Game> {
+        let Some(at) = row.text("at").or(self.at) else { return heap_game(name) };
+        let (game, names) = (grundy_positions::catalogue::game(name)?, self.variables(row.fields));
+        along(game, &At::parse(at, &names)?, &row.integers(&names)?)
     }
 }
 
@@ -142,6 +164,11 @@ impl<'a> Row<'a> {
             Some(Cell::Text(text)) if let Ok(value) = text.trim().parse() => Ok(Some(value)),
             Some(_) => Err(Error::input(format!("{name} is not a whole number"))),
         }
+    }
+
+    fn integers(self, names: &[&str]) -> Result<Vec<i64>> {
+        let empty = |name| Error::input(format!("{name} is empty"));
+        names.iter().map(|name| self.integer(name)?.ok_or_else(|| empty(name))).collect()
     }
 
     fn natural(self, name: &str) -> Result<Option<u64>> {
@@ -178,12 +205,13 @@ fn compare(row: Row, name: &str, found: u64) -> Result<()> {
     }
 }
 
-fn checker<'a>(fields: &[Field], origin: &'a Origin, whole: bool) -> Result<Checker<'a>> {
+fn checker<'a>(fields: &'a [Field], origin: &'a Origin, whole: bool) -> Result<Checker<'a>> {
     let has = |name: &str| fields.iter().any(|field| field.name.eq_ignore_ascii_case(name));
+    origin.at.map(|at| At::parse(at, &origin.variables(fields))).transpose()?;
     if has("game") && (has("period") || has("outcome_period")) {
         Ok(periods::checker(origin))
     } else if has("heap") && has("grundy") {
-        values::checker(origin, has("game"), whole)
+        values::checker(origin, origin.variables(fields), has("game"), whole)
     } else if has("grundy") && has("count") {
         values::histogram_checker(origin)
     } else if has("h1") {
@@ -241,8 +269,15 @@ fn verified(
     let made_by = table.metadata().map_or(&Value::Null, |metadata| &metadata.request);
     let (quiet, misere) = (control.quiet(), request.misere || made_by["misere"] == true);
     let game = request.game.as_deref().or(made_by["game"].as_str());
-    let origin =
-        Origin { request: made_by, game, play: Play::new(misere), numbers_zeros, control: &quiet };
+    let at = request.at.as_deref().or(made_by["at"].as_str());
+    let origin = Origin {
+        request: made_by,
+        game,
+        at,
+        play: Play::new(misere),
+        numbers_zeros,
+        control: &quiet,
+    };
     let fields = table.fields();
     let whole = request.sample.is_none();
     let mut check =

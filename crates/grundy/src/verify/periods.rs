@@ -2,6 +2,7 @@
 
 use grundy_core::family::Family;
 use grundy_core::period::{Period, Verdict};
+use grundy_core::search::Need;
 use grundy_core::sequence::Values;
 use grundy_core::text::shortened;
 use grundy_core::{Game, HeapGame};
@@ -10,8 +11,7 @@ use grundy_heaps::analysis::Analyst;
 use rayon::prelude::*;
 
 use super::plain::{BUDGET, Plain, holds, too_costly};
-use super::{Checker, Origin, Row, compare};
-use crate::heaps::heap_game;
+use super::{Checker, Origin, Row, compare, window};
 use crate::{Error, Result};
 
 /// An unproved row runs to the whole limit and claims little, so it gets a smaller budget.
@@ -20,7 +20,8 @@ const UNPROVED_BUDGET: f64 = BUDGET / 100.0;
 pub fn checker<'a>(origin: &'a Origin) -> Checker<'a> {
     let check = |&row: &Row| {
         let name = row.text("game").ok_or_else(|| Error::input("game is empty"))?;
-        check_row(row, heap_game(name)?, origin).map_err(|error| error.within(shortened(name, 60)))
+        check_row(row, origin.sequence_game(name, row)?, origin)
+            .map_err(|error| error.within(shortened(name, 60)))
     };
     Box::new(move |rows| rows.par_iter().map(check).collect())
 }
@@ -90,6 +91,16 @@ fn check_row(row: Row, game: Game, origin: &Origin) -> Result<()> {
         check_statistics(row, &plain, heaps)?;
     }
     let Some(period) = outcome else { return Ok(()) };
+    if plain.has_window() {
+        let Some(heaps) = window::prove(&plain, Need::Outcome, period)? else {
+            return wrong(format!("the oracle's outcomes do not prove {}", words(period)));
+        };
+        if grundy.is_none() {
+            compare(row, "heaps", heaps)?;
+        }
+        let heaps = period.preperiod + period.period;
+        return check_least(&outcomes(plain.first(heaps, BUDGET)?), period, "outcome ");
+    }
     // Outcomes repeat once a window of them does or, in other games, once the values do.
     let heaps = match plain.game.take_and_break() {
         Some(HeapGame::Subtraction(moves)) => u64::from(moves[moves.len() - 1]),
@@ -205,6 +216,8 @@ fn check_family_columns(row: Row, game: &Game, origin: &Origin) -> Result<()> {
     if let (Some(lets @ [_, ..]), Some(template)) =
         (fixed.as_deref(), origin.request["family"].as_str())
         && origin.request["own"] != true
+        // The variables of a line need not be the game's.
+        && (origin.at.is_none() || grundy_positions::catalogue::game(template).is_err())
         && Family::parse(template, lets, None)?.members(0..1)?.game(0).to_string() != game.name()
     {
         return wrong(format!("it is not the member of {template:.60} with {}", lets.join(", ")));

@@ -1,6 +1,7 @@
 //! The oracle's values of one game, as far as a budget allows.
 
 use grundy_core::game::{Allowance, Shortcut};
+use grundy_core::line::Line;
 use grundy_core::period::Period;
 use grundy_core::search::Need;
 use grundy_core::sequence::Play;
@@ -8,7 +9,8 @@ use grundy_core::{Game, HeapGame, oracle};
 use grundy_heaps::Route;
 use grundy_heaps::analysis::Analyst;
 
-use crate::{Control, Error, Result};
+use super::window;
+use crate::{Control, Error, ErrorKind, Result};
 
 /// The options that the oracle looks at for one game: some tens of seconds.
 pub const BUDGET: f64 = 6e9;
@@ -21,7 +23,11 @@ pub struct Plain<'a> {
     pub values: Vec<u64>,
     /// For a heap whose value does not follow from those below it.
     search: Shortcut,
-    control: &'a Control,
+    /// The single heaps of a game that is looked at along a line, if their values add.
+    heaps: Option<Box<Reach<'a>>>,
+    /// Whether the search has spent its budget.
+    spent: bool,
+    pub control: &'a Control,
 }
 
 pub fn too_costly() -> Error {
@@ -30,13 +36,39 @@ pub fn too_costly() -> Error {
 
 impl<'a> Plain<'a> {
     pub fn new(game: Game, play: Play, control: &'a Control) -> Self {
-        let search = grundy_misere::searched(&game, play, Need::Value, Allowance::new(control));
-        Self { game, play, values: Vec::new(), search, control }
+        let moved = game.line().map_or(&game, Line::game);
+        let search = grundy_misere::searched(moved, play, Need::Value, Allowance::new(control));
+        let adds =
+            game.line().is_some() && moved.take_and_break().is_some() && play == Play::Normal;
+        let heaps = adds.then(|| Box::new(Reach::new(moved.clone(), play, control)));
+        Self { game, play, values: Vec::new(), search, heaps, spent: false, control }
+    }
+
+    /// Whether the game's theorem is `finite-window`.
+    pub fn has_window(&self) -> bool {
+        matches!(Route::of(&self.game, self.play), Route::Window(_))
+    }
+
+    /// The value at one n of a line.
+    fn on_line(&mut self, line: &Line, n: u64) -> Result<u64> {
+        let mut walker = line.walker();
+        let position = walker.position(n)?;
+        if let Some(heaps) = &mut self.heaps {
+            return position.iter().try_fold(0, |sum, &heap| Ok(sum ^ heaps.value(heap as u64)?));
+        }
+        if self.spent {
+            return Err(too_costly());
+        }
+        let value = self.search.value(position);
+        Ok(value.inspect_err(|error| self.spent = error.kind() == ErrorKind::Limit)? as u64)
     }
 
     /// Roughly the options of all heaps below `heaps`.
     fn cost(&self, heaps: u64) -> f64 {
         let n = heaps as f64;
+        if let Route::Window(table) = Route::of(&self.game, self.play) {
+            return n * window::cost(table);
+        }
         // With no hint, take it that a heap has about as many options as in Nim.
         n * match self.game.take_and_break().unwrap_or(&HeapGame::NIM) {
             HeapGame::Subtraction(moves) => moves.len() as f64,
@@ -70,11 +102,15 @@ impl<'a> Plain<'a> {
         if !self.affords(heaps, budget) {
             return Err(too_costly());
         }
+        let game = self.game.clone();
         for heap in self.values.len() as u64..heaps {
             self.control.check()?;
-            let value = match oracle::next_value(&self.game, self.play, &self.values)? {
-                Some(value) => value,
-                None => self.search.value(&[heap.into()])? as u64,
+            let value = match game.line() {
+                Some(line) => self.on_line(line, heap)?,
+                None => match oracle::next_value(&game, self.play, &self.values)? {
+                    Some(value) => value,
+                    None => self.search.value(&[heap.into()])? as u64,
+                },
             };
             self.values.push(value);
         }
@@ -84,6 +120,11 @@ impl<'a> Plain<'a> {
     /// Proves `period` from the oracle's values, and gives the length of the shortest proof.
     pub fn prove(&mut self, period: Period) -> Result<Option<u64>> {
         let Period { preperiod, period: p, .. } = period;
+        if self.has_window() {
+            let Some(heaps) = window::prove(self, Need::Value, period)? else { return Ok(None) };
+            self.first(heaps.max(preperiod + p), BUDGET)?;
+            return Ok(Some(heaps));
+        }
         let Some(game) = self.game.take_and_break().cloned() else { return Ok(None) };
         let reach = match &game {
             HeapGame::Subtraction(set) | HeapGame::AllBut(set) => u64::from(set[set.len() - 1]),
@@ -137,6 +178,11 @@ impl<'a> Reach<'a> {
     pub fn value(&mut self, heap: u64) -> Result<u64> {
         if let Some(&value) = self.plain.values.get(heap as usize) {
             return Ok(value);
+        }
+        // Such a line has no proved period, and may have no position before this one.
+        let game = self.plain.game.clone();
+        if let Some(line) = game.line().filter(|_| !self.plain.has_window()) {
+            return self.plain.on_line(line, heap);
         }
         if !self.plain.affords(heap + 1, BUDGET / 100.0)
             && let Some(Period { preperiod, period, saltus }) = self.proved_period()?

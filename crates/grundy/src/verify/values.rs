@@ -6,28 +6,38 @@ use grundy_core::text::shortened;
 
 use super::plain::{Reach, too_costly};
 use super::{Checker, Origin, Row, compare};
-use crate::heaps::heap_game;
+use crate::heaps::sequence_game;
 use crate::{Error, Result};
 
 /// The most heaps that are counted again for a histogram.
 const MOST_COUNTED: u64 = 1_000_000_000;
 
-/// `named` says that there is a `game` column, and `whole` that no row should be missing.
-pub fn checker<'a>(origin: &'a Origin, named: bool, whole: bool) -> Result<Checker<'a>> {
+/// `named` says that there is a `game` column, and `whole` that no row should be missing. The
+/// columns `variables` are those that the line reads.
+pub fn checker<'a>(
+    origin: &'a Origin,
+    variables: Vec<&'a str>,
+    named: bool,
+    whole: bool,
+) -> Result<Checker<'a>> {
     let lone = if named { None } else { Some(origin.game()?) };
-    lone.map(heap_game).transpose()?;
+    if variables.is_empty() {
+        lone.map(|name| sequence_game(name, None, origin.at)).transpose()?;
+    }
     let lists_zeros = whole && (origin.request["p_positions"] == true || origin.numbers_zeros);
     // Without metadata, nothing says where the list starts.
     let from = origin.request["from"].as_u64().unwrap_or(u64::MAX);
-    // The game of the last row, its values, and the heap after that row's.
-    let mut last: Option<(String, Reach, u64)> = None;
+    // The game and variables of the last row, its values, and the heap after that row's.
+    let mut last: Option<(String, Vec<i64>, Reach, u64)> = None;
     let mut check = move |row: Row| -> Result<()> {
         let name = lone.or(row.text("game")).ok_or_else(|| Error::input("game is empty"))?;
-        let (_, reach, next) = match &mut last {
-            Some(last) if last.0 == name => last,
+        let cells = row.integers(&variables)?;
+        let (_, _, reach, next) = match &mut last {
+            Some(last) if last.0 == name && last.1 == cells => last,
             stale => {
-                let reach = Reach::new(heap_game(name)?, origin.play, origin.control);
-                stale.insert((name.to_owned(), reach, from))
+                let reach =
+                    Reach::new(origin.sequence_game(name, row)?, origin.play, origin.control);
+                stale.insert((name.to_owned(), cells, reach, from))
             }
         };
         let heap = row.required(if origin.numbers_zeros { "grundy" } else { "heap" })?;
@@ -63,7 +73,8 @@ pub fn histogram_checker<'a>(origin: &'a Origin) -> Result<Checker<'a>> {
     if heaps.end().saturating_sub(*heaps.start()) > MOST_COUNTED {
         return Err(too_costly());
     }
-    let mut reach = Reach::new(heap_game(origin.game()?)?, origin.play, origin.control);
+    let mut reach =
+        Reach::new(sequence_game(origin.game()?, None, origin.at)?, origin.play, origin.control);
     let mut counts: HashMap<u64, u64> = HashMap::new();
     // From the top, so that a range past the budget is refused at once.
     for heap in heaps.rev() {

@@ -16,3 +16,4 @@ pub mod staircase;
 pub mod vector;
 pub mod welter;
 pub mod wythoff;
+mod wythoff_row;

@@ -1,9 +1,12 @@
 //! Vector subtraction games: take one of a list of pairs from a pair of heaps.
 
+use std::collections::HashMap;
+
 use grundy_core::Result;
 
 use crate::plane;
 use grundy_core::game::*;
+use grundy_core::line::{MoveTable, Row, Step};
 use grundy_core::words::{series, tallies, tuple};
 
 /// The most vectors of a game. A value is at most their number, and is kept in 16 bits.
@@ -74,6 +77,32 @@ impl Ruleset for Vector {
             }
         }
         shortcut(Table { width, values })
+    }
+
+    /// The states are the sizes of the other heap that play can reach.
+    fn row_table(&self, row: &Row) -> Option<MoveTable> {
+        let (axis, other) = (row.axis, 1 - row.axis);
+        let (mut table, mut steps) = (MoveTable::new(axis, 1), Vec::new());
+        let mut numbers = HashMap::from([(row.start[other], 0)]);
+        table.states.push(row.start.clone());
+        let mut next = 0;
+        while let Some(heap) = table.states.get(next).map(|state| state[other]) {
+            steps.clear();
+            for vector in self.moves.iter().filter(|vector| vector[other] <= heap) {
+                let left = heap - vector[other];
+                let state = *numbers.entry(left).or_insert_with(|| {
+                    table.states.push(if axis == 0 { vec![0, left] } else { vec![left, 0] });
+                    table.states.len() - 1
+                });
+                steps.push(Step { back: vector[axis] as u64, state });
+            }
+            table.add(0, None, &mut steps);
+            if table.is_too_large() {
+                return None;
+            }
+            next += 1;
+        }
+        table.finish()
     }
 
     fn phrase(&self, from: &[i128], _at: std::ops::Range<usize>, with: &[i128]) -> String {

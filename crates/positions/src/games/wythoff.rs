@@ -11,13 +11,17 @@ use grundy_core::text::counted;
 use grundy_core::{Error, Result};
 use num_bigint::BigUint;
 
+use super::wythoff_row::Rows;
 use crate::plane::{self, triangle};
 use grundy_core::game::*;
+use grundy_core::line::{Row, RowValues};
 use grundy_core::search::Need;
 use grundy_core::words::tallies;
 
 /// The largest coordinate of a table: a value is at most the sum of the two, and has 16 bits.
 const LARGEST: i128 = 32_767;
+/// The most cells in the last k columns, which a walk along a row keeps and reads.
+const MOST_RECENT: i128 = 1 << 15;
 
 #[derive(Clone, Copy)]
 pub struct Wythoff {
@@ -70,6 +74,15 @@ impl Ruleset for Wythoff {
             return shortcut(Pairs { game: *self, play });
         }
         shortcut(self.table(reach[0].max(reach[1]), play, allowance)?)
+    }
+
+    fn row_values(&self, row: &Row, play: Play) -> Option<RowValues> {
+        let last = row.start[1 - row.axis];
+        if (last + 1) * i128::from(self.k) > MOST_RECENT {
+            return None;
+        }
+        let mut rows = Rows::new(self.k as usize, last as usize, play);
+        Some(Box::new(move || rows.next_value()))
     }
 
     fn board(&self, position: &[i128]) -> Option<String> {

@@ -1,0 +1,98 @@
+//! The values along a line of positions.
+
+use std::ops::Range;
+
+use grundy_core::game::{Allowance, Question, Shortcut};
+use grundy_core::line::{Line, RowValues};
+use grundy_core::search::Need;
+use grundy_core::sequence::{Play, Values};
+use grundy_core::text::grouped;
+use grundy_core::{Error, ErrorKind, Game, Result};
+
+use crate::kernel::{Context, Kernel};
+use crate::memory;
+
+/// Asks the game's best strategy for each position.
+pub(crate) struct Asking<'a> {
+    game: &'a Game,
+    line: &'a Line,
+    play: Play,
+    need: Need,
+    /// The n of the first value, and the one after the last that may be asked for.
+    range: Range<u64>,
+    /// It is made when a value is first wanted, since a checkpoint may hold them all.
+    strategy: Option<Shortcut>,
+}
+
+impl<'a> Asking<'a> {
+    pub fn new(game: &'a Game, line: &'a Line, play: Play, need: Need, range: Range<u64>) -> Self {
+        Self { game, line, play, need, range, strategy: None }
+    }
+
+    fn prepared(&self, context: Context) -> Result<Shortcut> {
+        let Self { game, play, need, .. } = *self;
+        let quiet = context.control.quiet();
+        let (heaps, title) = (self.range.end - self.range.start, game.title());
+        // Finding the reach takes long on a line whose values could never be kept.
+        memory::require(heaps.into(), 0, || format!("{} heaps of {title}", grouped(heaps)))?;
+        let reach = &self.line.reach(self.range.clone(), &quiet)?;
+        let strategy = game.strategy(Question { reach, play, need }, Allowance::new(&quiet));
+        let strategy = strategy.map_err(|error| self.explained(error, "up to", self.range.end - 1));
+        Ok(strategy?.expect("a game on a line has a strategy for any reach"))
+    }
+
+    fn explained(&self, error: Error, word: &str, n: u64) -> Error {
+        if error.kind() != ErrorKind::Limit {
+            return error;
+        }
+        error.within(format!("{} {word} n = {}", self.game.title(), grouped(n)))
+    }
+}
+
+impl Kernel for Asking<'_> {
+    fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {
+        let strategy = self.strategy.take().map_or_else(|| self.prepared(context), Ok)?;
+        let mut walker = self.line.walker();
+        let most = if self.need == Need::Outcome { 1 } else { u128::MAX };
+        for n in self.range.start + values.len() as u64..self.range.start + to as u64 {
+            context.control.check()?;
+            let value = strategy.value(walker.position(n)?);
+            let pushed = value.and_then(|value| push(values, value.min(most)));
+            pushed.map_err(|error| self.explained(error, "with", n))?;
+        }
+        self.strategy = Some(strategy);
+        Ok(())
+    }
+}
+
+/// Takes the values from a game that works along a row by itself.
+pub(crate) struct Walking {
+    next: RowValues,
+    taken: usize,
+}
+
+impl Walking {
+    pub fn new(next: RowValues) -> Self {
+        Self { next, taken: 0 }
+    }
+}
+
+impl Kernel for Walking {
+    fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {
+        while self.taken < to {
+            context.control.check()?;
+            let value = (self.next)();
+            self.taken += 1;
+            // A checkpoint holds the row's values, but not those of the rows beside it.
+            if self.taken > values.len() {
+                push(values, value.into())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn push(values: &mut Values, value: u128) -> Result<()> {
+    values.push(value.try_into().map_err(|_| Error::limit("a value is past 2^32"))?);
+    Ok(())
+}

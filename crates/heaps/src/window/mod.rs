@@ -1,0 +1,114 @@
+//! The theorem `finite-window`: runs a table of moves until a window of its values comes again.
+//!
+//! A *column* holds the values of all states at one n, and a *window* is m columns in a row. The
+//! columns lie one after another. Each ends with a *tag*: the digits of n mod q, in cells whose top
+//! bit is set, as no value's is. So a window can match only at a whole number of columns that q
+//! divides, and the common search for repeats serves. docs/proofs-of-rules.md has the argument.
+
+mod columns;
+
+use grundy_core::line::MoveTable;
+use grundy_core::period::{Period, Theorem, Verdict};
+use grundy_core::search::Need;
+use grundy_core::sequence::{Play, Values};
+use grundy_core::{Result, each_width};
+
+use crate::kernel::{Context, Kernel};
+use crate::pattern::least_period;
+use crate::proof::Prospect;
+use crate::repeat::repeat;
+use columns::{Columns, Narrow};
+
+/// A proof is sought in at most this many cells. Past them, old columns are forgotten.
+const MOST_CELLS: usize = 1 << 28;
+/// Moves between looks at the control.
+const CHECK_EVERY: usize = 1 << 22;
+
+pub(crate) fn kernel<'a>(table: &'a MoveTable, play: Play, need: Need) -> Box<dyn Kernel + 'a> {
+    if need == Need::Outcome || table.most_moves() < u8::TOP {
+        Box::new(Windows::<u8>::new(table, play, need))
+    } else {
+        Box::new(Windows::<u16>::new(table, play, need))
+    }
+}
+
+struct Windows<'a, T> {
+    columns: Columns<'a, T>,
+    /// The theorem's m and T.
+    depth: usize,
+    threshold: usize,
+    /// The most columns in which a proof is sought.
+    most: usize,
+    /// The columns that are computed between looks at the control.
+    slice: usize,
+    /// The period of the columns, and the length of its shortest proof.
+    found: Option<(Period, u64)>,
+}
+
+impl<'a, T: Narrow> Windows<'a, T> {
+    fn new(table: &'a MoveTable, play: Play, need: Need) -> Self {
+        let size = |n: u64| usize::try_from(n).unwrap_or(usize::MAX);
+        let columns = Columns::new(table, play, need);
+        let most = MOST_CELLS / columns.stride();
+        let slice = (CHECK_EVERY / columns.stride() / (table.most_moves() + 1)).max(1);
+        let (depth, threshold) = (size(table.depth()), size(table.threshold()));
+        Self { columns, depth, threshold, most, slice, found: None }
+    }
+
+    /// Computes the columns below `to`, and gives the row's own value in each to `values` if that
+    /// lacks it. So after a checkpoint, which holds only those values, the columns catch up.
+    fn advance(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {
+        while let from = self.columns.len()
+            && from < to
+        {
+            context.control.check()?;
+            let end = if from < self.most { to.min(self.most) } else { to }.min(from + self.slice);
+            if from >= self.most {
+                self.columns.forget();
+            }
+            self.columns.extend(end)?;
+            let own = self.columns.own(values.len().clamp(from, end)..end);
+            match values {
+                Values::U8(values) if T::TOP <= 0x100 => values.extend(own.map(|v| v as u8)),
+                _ => own.for_each(|value| values.push(value)),
+            }
+            if end == self.most {
+                self.search(end);
+            }
+        }
+        Ok(())
+    }
+
+    /// Looks for the last window of the first `known` columns among the earlier ones.
+    fn search(&mut self, known: usize) {
+        // The first window that fixes all after it ends just before the threshold.
+        let (first, stride) = (self.threshold - self.depth, self.columns.stride());
+        if self.found.is_some() || known <= self.threshold || known > self.most {
+            return;
+        }
+        let cells = self.columns.cells(first..known);
+        self.found = repeat(cells, self.depth * stride, usize::MAX, false).map(|cells| {
+            let preperiod = first as u64 + cells.preperiod.div_ceil(stride as u64);
+            let period = cells.period / stride as u64;
+            (Period { preperiod, period, saltus: 0 }, preperiod + period + self.depth as u64)
+        });
+    }
+}
+
+impl<T: Narrow> Kernel for Windows<'_, T> {
+    fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {
+        self.advance(values, to, context)
+    }
+
+    fn prospect(&mut self, values: &mut Values, context: Context) -> Result<Prospect> {
+        self.advance(values, values.len(), context)?;
+        self.search(values.len());
+        let Some((period, heaps)) = self.found else { return Ok(Prospect::Nothing) };
+        let period = each_width!(values, values => least_period(period, |n| values[n as usize]));
+        Ok(Prospect::Found(Verdict::Proved { period, theorem: Theorem::FiniteWindow, heaps }))
+    }
+
+    fn steady_cost(&self) -> Option<u64> {
+        Some((CHECK_EVERY / self.slice) as u64)
+    }
+}

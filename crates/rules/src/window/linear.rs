@@ -1,0 +1,226 @@
+//! Evaluates an expression for a whole class of positions at once.
+//!
+//! The class has n = n₀ + kq for k = 0, 1, 2, …. Every value is exact, and linear in k. An
+//! operation whose result would stop being so at some k cuts the class short before that k; at the
+//! worst only k = 0 is left, where the arithmetic is the plain evaluator's.
+
+use grundy_core::numbers::gcd;
+
+use crate::{Binary, Node, Relation, Tree, Unary};
+
+/// Bounds that keep a value within 128 bits for all k and j below 2^64.
+const MOST_AT: u128 = 1 << 125;
+const MOST_SLOPE: u128 = 1 << 60;
+
+/// Why the analysis cannot go on.
+#[derive(Clone, Copy, Debug)]
+pub enum Doubt {
+    /// It could with a q this many times as large.
+    Modulus(u128),
+    Other,
+}
+
+pub type Known<T> = Result<T, Doubt>;
+
+/// `at + slope·k + drift·j`. The j ≥ 0 counts through the rest of a range that grows with n, while
+/// that rest is shown to give no move. It has no bound, so nothing can cut it short.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Linear {
+    pub at: i128,
+    pub slope: i128,
+    pub drift: i128,
+}
+
+impl From<i128> for Linear {
+    fn from(at: i128) -> Self {
+        Self { at, slope: 0, drift: 0 }
+    }
+}
+
+impl Linear {
+    fn is_constant(self) -> bool {
+        self.slope == 0 && self.drift == 0
+    }
+
+    fn checked(at: Option<i128>, slope: Option<i128>, drift: Option<i128>) -> Known<Self> {
+        let (Some(at), Some(slope), Some(drift)) = (at, slope, drift) else {
+            return Err(Doubt::Other);
+        };
+        let value = Self { at, slope, drift };
+        let is_small = at.unsigned_abs() < MOST_AT
+            && slope.unsigned_abs().max(drift.unsigned_abs()) < MOST_SLOPE;
+        if is_small || value.is_constant() { Ok(value) } else { Err(Doubt::Other) }
+    }
+
+    #[inline]
+    fn zip(self, other: Self, op: impl Fn(i128, i128) -> Option<i128>) -> Known<Self> {
+        let Self { at, slope, drift } = self;
+        Self::checked(op(at, other.at), op(slope, other.slope), op(drift, other.drift))
+    }
+
+    pub fn plus(self, other: Self) -> Known<Self> {
+        self.zip(other, i128::checked_add)
+    }
+
+    pub fn minus(self, other: Self) -> Known<Self> {
+        self.zip(other, i128::checked_sub)
+    }
+
+    fn times(self, factor: i128) -> Known<Self> {
+        self.zip(self, |term, _| term.checked_mul(factor))
+    }
+}
+
+/// A class of positions, with how much of it is left.
+pub struct Class {
+    /// The last k for which all that was found holds; `None` for every k.
+    pub last: Option<i128>,
+    /// Whether it is a doubt to cut the class short.
+    pub must_last: bool,
+    pub budget: u64,
+}
+
+impl Class {
+    pub fn spend(&mut self, operations: u64) -> Known<()> {
+        self.budget = self.budget.checked_sub(operations).ok_or(Doubt::Other)?;
+        Ok(())
+    }
+
+    /// Pays for finding the prime factors of `number`.
+    pub fn spend_on_factors(&mut self, number: i128) -> Known<()> {
+        self.spend(16 * number.unsigned_abs().isqrt().isqrt() as u64)
+    }
+
+    pub fn cut_after(&mut self, k: i128) -> Known<()> {
+        self.last = Some(self.last.map_or(k, |last| last.min(k)));
+        if self.must_last { Err(Doubt::Other) } else { Ok(()) }
+    }
+
+    /// The value as one number, for which the class may have to be cut to one position.
+    pub fn constant(&mut self, value: Linear) -> Known<i128> {
+        if value.drift != 0 {
+            return Err(Doubt::Other);
+        }
+        if value.slope != 0 {
+            self.cut_after(0)?;
+        }
+        Ok(value.at)
+    }
+
+    /// The answer at k = 0. The class is cut where it changes. Every comparison comes down to this.
+    pub fn is_negative(&mut self, Linear { at, slope, drift }: Linear) -> Known<bool> {
+        let is_negative = at < 0;
+        let turns = |step: i128| if is_negative { step > 0 } else { step < 0 };
+        if turns(drift) {
+            return Err(Doubt::Other);
+        }
+        if turns(slope) {
+            let room = if is_negative { -1 - at } else { at };
+            self.cut_after(room / slope.abs())?;
+        }
+        Ok(is_negative)
+    }
+
+    pub fn is_less(&mut self, a: Linear, b: Linear) -> Known<bool> {
+        self.is_negative(a.minus(b)?)
+    }
+
+    fn differ(&mut self, a: Linear, b: Linear) -> Known<bool> {
+        Ok(self.is_less(a, b)? || self.is_less(b, a)?)
+    }
+
+    pub fn is_true(&mut self, tree: &Tree, slots: &[Linear]) -> Known<bool> {
+        let value = self.value(tree, slots)?;
+        self.differ(value, 0.into())
+    }
+
+    /// Follows [`Tree::eval`], and evaluates just what that would. An error there is a doubt here.
+    pub fn value(&mut self, tree: &Tree, slots: &[Linear]) -> Known<Linear> {
+        self.spend(1)?;
+        let truth = |holds: bool| Linear::from(i128::from(holds));
+        Ok(match &tree.node {
+            Node::Number(number) => (*number).into(),
+            Node::Variable(slot) => slots[*slot],
+            Node::Unary(op, a) => {
+                let a = self.value(a, slots)?;
+                self.unary(*op, a)?
+            }
+            Node::Binary(op, a, b) => {
+                let (a, b) = (self.value(a, slots)?, self.value(b, slots)?);
+                self.binary(*op, a, b)?
+            }
+            Node::Compare(relation, a, b) => {
+                let (a, b) = (self.value(a, slots)?, self.value(b, slots)?);
+                truth(match relation {
+                    Relation::Less => self.is_less(a, b)?,
+                    Relation::AtMost => !self.is_less(b, a)?,
+                    Relation::Equal => !self.differ(a, b)?,
+                    Relation::Unequal => self.differ(a, b)?,
+                    Relation::AtLeast => !self.is_less(a, b)?,
+                    Relation::Greater => self.is_less(b, a)?,
+                })
+            }
+            Node::Not(a) => truth(!self.is_true(a, slots)?),
+            Node::And(a, b) => truth(self.is_true(a, slots)? && self.is_true(b, slots)?),
+            Node::Or(a, b) => truth(self.is_true(a, slots)? || self.is_true(b, slots)?),
+            Node::When(test, a, b) => {
+                let chosen = if self.is_true(test, slots)? { a } else { b };
+                self.value(chosen, slots)?
+            }
+        })
+    }
+
+    fn unary(&mut self, op: Unary, a: Linear) -> Known<Linear> {
+        match op {
+            Unary::Abs => return if self.is_negative(a)? { a.times(-1) } else { Ok(a) },
+            Unary::IsPrime | Unary::Phi => self.spend_on_factors(a.at)?,
+            Unary::Isqrt | Unary::Popcount | Unary::BitLength => {}
+        }
+        op.apply(self.constant(a)?).map(Linear::from).map_err(|_| Doubt::Other)
+    }
+
+    pub fn binary(&mut self, op: Binary, a: Linear, b: Linear) -> Known<Linear> {
+        let plain = |a, b| op.apply(a, b).map(Linear::from).map_err(|_| Doubt::Other);
+        if a.is_constant() && b.is_constant() {
+            return plain(a.at, b.at);
+        }
+        match op {
+            Binary::Add => a.plus(b),
+            Binary::Subtract => a.minus(b),
+            Binary::Multiply if b.is_constant() => a.times(b.at),
+            Binary::Multiply => b.times(self.constant(a)?),
+            Binary::Min => Ok(if self.is_less(b, a)? { b } else { a }),
+            Binary::Max => Ok(if self.is_less(a, b)? { b } else { a }),
+            Binary::Divide => {
+                let divisor = self.constant(b)?;
+                let Linear { at, slope, drift } = self.in_multiples(a, divisor)?;
+                let at = Some(plain(at, divisor)?.at);
+                Linear::checked(at, slope.checked_div(divisor), drift.checked_div(divisor))
+            }
+            Binary::Gcd if a.is_constant() => self.binary(op, b, a),
+            // Neither changes when a multiple of the second number is added to the first.
+            Binary::Remainder | Binary::Gcd => {
+                let divisor = self.constant(b)?;
+                plain(self.in_multiples(a, divisor)?.at, divisor)
+            }
+            Binary::Power | Binary::Lcm | Binary::Xor => {
+                plain(self.constant(a)?, self.constant(b)?)
+            }
+        }
+    }
+
+    /// The same value, in a form whose slope and drift are multiples of `divisor`.
+    fn in_multiples(&mut self, value: Linear, divisor: i128) -> Known<Linear> {
+        if value.drift.checked_rem(divisor) != Some(0) {
+            return Err(Doubt::Other);
+        }
+        if value.slope % divisor == 0 {
+            return Ok(value);
+        }
+        if self.must_last {
+            let divisor = divisor.unsigned_abs();
+            return Err(Doubt::Modulus(divisor / gcd(divisor, value.slope.unsigned_abs())));
+        }
+        self.constant(value).map(Linear::from)
+    }
+}

@@ -1,0 +1,72 @@
+//! Reads from a rule's text the finite table of moves that the theorem `finite-window` needs.
+//!
+//! Nothing here guesses from examples. A *trace* runs the rule once for a whole class of positions,
+//! those of one state with n = n₀, n₀ + q, n₀ + 2q, …, and finds how far into the class its moves
+//! stay the same. The next trace starts where that one ends, until one holds for ever. Whatever a
+//! trace cannot follow is a doubt, and then there is no table. docs/proofs-of-rules.md has the
+//! argument.
+
+mod linear;
+mod trace;
+
+use grundy_core::line::{MoveTable, Row};
+
+use crate::Rule;
+use linear::Doubt;
+use trace::Tracer;
+
+/// The operations that the analysis of one row may take: about a tenth of a second.
+const BUDGET: u64 = 1 << 23;
+/// The most states.
+const MOST_STATES: usize = 1 << 15;
+/// No stage starts past this n.
+const FAR: u64 = 1 << 62;
+
+impl Rule {
+    /// The moves that play can reach from a row, if the text shows that a finite table holds them.
+    pub fn move_table(&self, row: &Row) -> Option<MoveTable> {
+        if self.has_sums() {
+            return None;
+        }
+        let (mut modulus, mut budget) = (1, BUDGET);
+        loop {
+            let mut tracer = Tracer::new(self, row, modulus, budget);
+            match table(&mut tracer, row, modulus) {
+                Ok(table) => return table.finish(),
+                Err(Doubt::Modulus(factor)) => {
+                    let larger = usize::try_from(factor).ok()?.checked_mul(modulus);
+                    modulus = larger.filter(|&larger| larger <= MoveTable::MOST_ENTRIES)?;
+                    budget = tracer.budget();
+                }
+                Err(Doubt::Other) => return None,
+            }
+        }
+    }
+}
+
+fn table(tracer: &mut Tracer, row: &Row, modulus: usize) -> Result<MoveTable, Doubt> {
+    let (mut table, q) = (MoveTable::new(row.axis, modulus), modulus as u64);
+    let mut state = 0;
+    // The traces add each state that a move leads to.
+    while state < tracer.states.len() {
+        for residue in 0..q {
+            // This proves nothing, but finds the modulus, and ends most hopeless cases at once.
+            tracer.probe(state, FAR / q * q + residue)?;
+            let mut next = Some(residue);
+            while let Some(from) = next {
+                next = match tracer.trace(state, from)? {
+                    None => None,
+                    Some(last) if last < (FAR / q).into() => Some(from + (last as u64 + 1) * q),
+                    Some(_) => return Err(Doubt::Other),
+                };
+                table.add(from, next, &mut tracer.steps);
+                if table.is_too_large() || next > Some(FAR) || tracer.states.len() > MOST_STATES {
+                    return Err(Doubt::Other);
+                }
+            }
+        }
+        state += 1;
+    }
+    table.states = std::mem::take(&mut tracer.states);
+    Ok(table)
+}

@@ -1,0 +1,217 @@
+//! Runs a rule's clauses for a class of positions, as the plain evaluator does for one.
+
+use std::collections::BTreeMap;
+
+use grundy_core::game::MAX_HEAP;
+use grundy_core::line::{MoveTable, Row, Step};
+use grundy_core::numbers::{divisors, is_prime};
+
+use super::linear::{Class, Doubt, Known, Linear};
+use crate::{Binary, Clause, Item, MAX_COORDINATES, Position, Qualifier, Rule, Target};
+
+/// A range that grows with n must give no move after this many of its numbers.
+const MOST_BEFORE_REST: i128 = 1 << 12;
+
+pub struct Tracer<'a> {
+    rule: &'a Rule,
+    axis: usize,
+    modulus: i128,
+    /// Each state as its position at n = 0, in the order in which they were met.
+    pub states: Vec<Vec<i128>>,
+    numbers: BTreeMap<Vec<i128>, usize>,
+    /// The moves of the last trace. One that takes more than n is no move at that n.
+    pub steps: Vec<Step>,
+    class: Class,
+    slots: Vec<Linear>,
+    /// Whether the rest of a range is being run, in which any move is a doubt.
+    in_rest: bool,
+}
+
+/// A `for` with all that it applies to.
+#[derive(Clone, Copy)]
+struct Loop<'a> {
+    slot: usize,
+    clause: &'a Clause,
+    inner: &'a [Qualifier],
+}
+
+impl<'a> Tracer<'a> {
+    pub fn new(rule: &'a Rule, row: &Row, modulus: usize, budget: u64) -> Self {
+        Self {
+            rule,
+            axis: row.axis,
+            modulus: modulus as i128,
+            states: vec![row.start.clone()],
+            numbers: BTreeMap::from([(row.start.clone(), 0)]),
+            steps: Vec::new(),
+            class: Class { last: None, must_last: false, budget },
+            slots: vec![Linear::default(); rule.slots()],
+            in_rest: false,
+        }
+    }
+
+    pub fn budget(&self) -> u64 {
+        self.class.budget
+    }
+
+    /// Finds the moves of `state` at n = `from` + kq, and the last k for which they hold, if any.
+    pub fn trace(&mut self, state: usize, from: u64) -> Known<Option<i128>> {
+        for (slot, &coordinate) in self.slots.iter_mut().zip(&self.states[state]) {
+            *slot = coordinate.into();
+        }
+        self.slots[self.axis] = Linear { at: from.into(), slope: self.modulus, drift: 0 };
+        self.steps.clear();
+        self.class.last = None;
+        let rule = self.rule;
+        rule.clauses.iter().try_for_each(|clause| self.each(clause, &clause.qualifiers))?;
+        Ok(self.class.last)
+    }
+
+    /// A trace that fails unless it holds for ever.
+    pub fn probe(&mut self, state: usize, from: u64) -> Known<()> {
+        self.class.must_last = true;
+        let traced = self.trace(state, from);
+        self.class.must_last = false;
+        traced.map(drop)
+    }
+
+    fn each(&mut self, clause: &'a Clause, qualifiers: &'a [Qualifier]) -> Known<()> {
+        match qualifiers {
+            [] => clause.options.iter().try_for_each(|option| match option {
+                Target::Position(position) => self.option(position),
+                Target::Sum(_) | Target::SumOver(..) => Err(Doubt::Other),
+            }),
+            [Qualifier::If(condition), inner @ ..] => {
+                match self.class.is_true(condition, &self.slots)? {
+                    true => self.each(clause, inner),
+                    false => Ok(()),
+                }
+            }
+            [Qualifier::For { slot, items }, inner @ ..] => {
+                let body = Loop { slot: *slot, clause, inner };
+                items.iter().try_for_each(|item| self.item(item, body))
+            }
+        }
+    }
+
+    fn take(&mut self, number: Linear, body: Loop<'a>) -> Known<()> {
+        self.slots[body.slot] = number;
+        self.each(body.clause, body.inner)
+    }
+
+    fn item(&mut self, item: &Item, body: Loop<'a>) -> Known<()> {
+        let mut value = |tree| self.class.value(tree, &self.slots);
+        let (first, last) = match item {
+            Item::One(number) => return value(number).and_then(|number| self.take(number, body)),
+            Item::Range(first, last) => (value(first)?, value(last)?),
+            Item::From(first) => (value(first)?, self.largest()?),
+            Item::Primes(_) => (2.into(), self.largest()?),
+            Item::Divisors(number) => {
+                let number = value(number).and_then(|number| self.class.constant(number))?;
+                self.class.spend_on_factors(number)?;
+                let number = u64::try_from(number.unsigned_abs()).map_err(|_| Doubt::Other)?;
+                let mut divisors = divisors(number).into_iter().map(i128::from);
+                return divisors.try_for_each(|divisor| self.take(divisor.into(), body));
+            }
+        };
+        self.range(first, last, matches!(item, Item::Primes(_)), body)
+    }
+
+    fn largest(&mut self) -> Known<Linear> {
+        let mut coordinates = self.slots[..self.rule.coordinates].iter();
+        coordinates.try_fold(0.into(), |most, &next| self.class.binary(Binary::Max, most, next))
+    }
+
+    /// With `only_primes`, `first` is a constant.
+    fn range(
+        &mut self,
+        first: Linear,
+        last: Linear,
+        only_primes: bool,
+        body: Loop<'a>,
+    ) -> Known<()> {
+        let grows = last.slope > first.slope;
+        for taken in 0..i128::MAX {
+            self.class.spend(1)?;
+            let number = first.plus(taken.into())?;
+            if grows && taken.count_ones() <= 1 && self.rest_is_empty(number, body)? {
+                break;
+            }
+            if self.class.is_less(last, number)? {
+                break;
+            }
+            if grows && taken >= MOST_BEFORE_REST {
+                return Err(Doubt::Other);
+            }
+            if !only_primes || is_prime(number.at as u64) {
+                self.take(number, body)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether no number from `number` on gives a move, in the range or past its end.
+    fn rest_is_empty(&mut self, number: Linear, body: Loop<'a>) -> Known<bool> {
+        // There is only one j, so one rest cannot lie within another.
+        if self.in_rest {
+            return Err(Doubt::Other);
+        }
+        let last = self.class.last;
+        self.in_rest = true;
+        let rest = number.plus(Linear { at: 0, slope: 0, drift: 1 });
+        let taken = rest.and_then(|rest| self.take(rest, body));
+        self.in_rest = false;
+        if let Err(Doubt::Other) = taken {
+            // Nothing that was found on the way is used, so its cuts need not stand.
+            self.class.last = last;
+            return Ok(false);
+        }
+        taken.map(|()| true)
+    }
+
+    fn option(&mut self, position: &Position) -> Known<()> {
+        let mut values = [Linear::default(); MAX_COORDINATES];
+        for (value, tree) in values.iter_mut().zip(position) {
+            *value = self.class.value(tree, &self.slots)?;
+        }
+        let (n, left) = (self.slots[self.axis], std::mem::take(&mut values[self.axis]));
+        for &value in &values[..position.len()] {
+            if self.class.is_negative(value)? {
+                return Ok(());
+            }
+        }
+        // If the move takes a constant from n, the table knows when it fits. Any other differs
+        // from one n to the next.
+        if self.in_rest || left.slope != n.slope {
+            if self.class.is_negative(left)? {
+                return Ok(());
+            }
+            self.class.cut_after(0)?;
+        }
+        if self.in_rest || self.steps.len() > MoveTable::MOST_MOVES {
+            return Err(Doubt::Other);
+        }
+        // A move that raises n is a doubt.
+        let back = n.at.checked_sub(left.at).and_then(|back| u64::try_from(back).ok());
+        let mut state = [0; MAX_COORDINATES];
+        for (coordinate, &value) in state.iter_mut().zip(&values[..position.len()]) {
+            *coordinate = self.class.constant(value)?;
+        }
+        let (back, state) = (back.ok_or(Doubt::Other)?, self.number(&state[..position.len()])?);
+        self.steps.push(Step { back, state });
+        Ok(())
+    }
+
+    /// The number of a state, which may be new.
+    fn number(&mut self, state: &[i128]) -> Known<usize> {
+        if let Some(&number) = self.numbers.get(state) {
+            return Ok(number);
+        }
+        if state.iter().any(|&coordinate| coordinate > MAX_HEAP) {
+            return Err(Doubt::Other);
+        }
+        self.numbers.insert(state.to_vec(), self.states.len());
+        self.states.push(state.to_vec());
+        Ok(self.states.len() - 1)
+    }
+}
