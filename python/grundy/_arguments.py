@@ -65,9 +65,14 @@ def path_of(path: PathLike) -> str:
 
 
 def notation(game: object) -> str:
-    """A game's notation, which must be text: as a float, 0.10 would lose its meaning."""
+    """A game's notation, which must be text: as a float, 0.10 would lose its meaning.
+
+    The path of a `.game` file serves too.
+    """
     if isinstance(game, str):
         return game
+    if isinstance(game, os.PathLike):
+        return path_of(game)
     hint = f'; write "{game}"' if isinstance(game, float) else ', such as "sub:1,3,4"'
     raise TypeError(f"a game is given as text{hint}")
 
@@ -124,7 +129,10 @@ def family(
     table: Any = games.collect() if hasattr(games, "collect") else games
     if hasattr(table, "columns") and "game" not in table.columns:
         raise ValueError("games=: the table has no column 'game'")
-    listed = table["game"] if hasattr(table, "columns") else table
+    if hasattr(table, "columns"):
+        listed = table["game"]
+    else:
+        listed = (_native.without_file(notation(member), []) for member in table)
     with scratch_file("games.json", "games=") as path:
         rows = [{"game": notation(member)} for member in listed]
         if not rows:

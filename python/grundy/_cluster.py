@@ -51,6 +51,8 @@ def sweep_on(
         raise ValueError(f"shards must be from 1 to {MOST_SHARDS:,}")
     if plot is not None:
         _figures.check_path(plot)
+    # The workers may not see a .game file, and shards belong to the rule and not to its file.
+    request = {**request, "family": _native.without_file(request["family"], request["let"])}
     with tempfile.TemporaryDirectory(prefix="grundy-") as scratch:
         folder = Folder(Path(scratch if out is None else path_of(out)), request, shards)
         _fill(folder, client, running)

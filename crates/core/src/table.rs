@@ -227,6 +227,9 @@ pub struct Metadata {
     /// In a part of a family's table, a checksum of the whole family.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub family: Option<String>,
+    /// The game's name in words, for titles.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub given_name: Option<String>,
     /// Any keys of a later release.
     #[serde(flatten)]
     pub other: Map<String, Value>,

@@ -43,6 +43,7 @@ pub(crate) struct Delivery {
     spool: Option<(Writer, TempDir)>,
     kept: Batch,
     count: u64,
+    given_name: Option<String>,
 }
 
 impl Delivery {
@@ -75,7 +76,12 @@ impl Delivery {
         let (figure, spool) = (figure.transpose()?, spool.transpose()?);
         let json = output.json.take().map(|stream| Writer::stream(stream, Format::Json, fields));
         let (json, kept, fields) = (json.transpose()?, Batch::new(fields), fields.to_vec());
-        Ok(Self { output, fields, file, json, figure, spool, kept, count: 0 })
+        Ok(Self { output, fields, file, json, figure, spool, kept, count: 0, given_name: None })
+    }
+
+    /// Gives the table its game's name in words, for titles.
+    pub fn name(&mut self, given_name: Option<&str>) {
+        self.given_name = given_name.map(str::to_owned);
     }
 
     /// Whether anything will look at further rows. If not, [`Delivery::skip`] is enough.
@@ -133,7 +139,7 @@ impl Delivery {
         summary: S,
         control: &Control,
     ) -> Result<Report<S>> {
-        let metadata = metadata.with_rows(self.count);
+        let metadata = Metadata { given_name: self.given_name, ..metadata }.with_rows(self.count);
         let sealed = self.file.map(|writer| writer.seal(&metadata)).transpose()?;
         control.check()?;
         // The table may have taken hours, so it is kept even if its figure then fails.

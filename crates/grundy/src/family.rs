@@ -93,7 +93,7 @@ impl Family {
         let (lets, filter) = (&self.lets, self.filter.as_deref());
         let family = match &self.own {
             Some(own) => own.family(lets, filter, Ok)?,
-            None => core::Family::parse(&self.name, lets, filter)?,
+            None => crate::notation::family(&self.name, lets, filter, Ok)?,
         };
         let slots = 0..family.slots();
         Ok(core::Family::games(Arc::new(family), slots, &Control::new())

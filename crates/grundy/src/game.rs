@@ -5,7 +5,6 @@ use std::str::FromStr;
 
 use grundy_core::sequence::Play;
 use grundy_heaps::analysis::Analyst;
-use grundy_positions::catalogue;
 use grundy_positions::position::{self, Part};
 
 use crate::heaps::on_heaps;
@@ -144,7 +143,7 @@ impl FromStr for Game {
     type Err = Error;
 
     fn from_str(notation: &str) -> Result<Self> {
-        catalogue::game(notation).map(Self)
+        crate::notation::game(notation).map(Self)
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use grundy_core::notation::is_rule_file;
 use grundy_core::table::{Metadata, Source};
 use grundy_sweep::{merged_records, shards};
 use grundy_tables::{Dataset, GameVisitor};
 
-use crate::{Control, Result};
+use crate::notation::listed_rule;
+use crate::{Control, Error, Result};
 
 /// Opens a file, or a folder of Parquet files.
 #[doc(hidden)]
@@ -29,11 +31,18 @@ pub fn open_table(path: &Path, control: &Control) -> Result<Box<dyn Source>> {
     Ok(Box::new(folder))
 }
 
-/// Visits the games of a list or a table, each with its line or row number.
+/// Visits the games of a list or a table, each with its line or row number. A `.game` file in a
+/// list comes as its rule.
 #[doc(hidden)]
 pub fn listed_games(path: &Path, control: &Control, visit: &mut GameVisitor) -> Result<()> {
     match path.is_dir() {
         true => grundy_tables::games_of(&*open_table(path, control)?, path, visit),
-        false => grundy_tables::games(path, visit),
+        false => grundy_tables::games(path, &mut |line, game| match is_rule_file(game) {
+            true => {
+                let place = |error: Error| error.within(format!("{}, line {line}", path.display()));
+                visit(line, &listed_rule(path, game).map_err(place)?)
+            }
+            false => visit(line, game),
+        }),
     }
 }

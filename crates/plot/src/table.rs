@@ -136,7 +136,8 @@ impl<'a> FigureTable<'a> {
         let places = [("request", "family"), ("summary", "game"), ("request", "game")];
         let name = places.into_iter().find_map(|(section, key)| self.part(section, key)?.as_str());
         let Some(name) = name else { return String::new() };
-        let mut name = words::game_title(name);
+        let given = self.source.metadata().and_then(|metadata| metadata.given_name.as_deref());
+        let mut name = given.map_or_else(|| words::game_title(name), words::given_name);
         if let Some(at) = self.part("request", "at").and_then(Value::as_str) {
             name += &format!(" at {}", grundy_core::text::shortened(at.trim(), 40));
         }

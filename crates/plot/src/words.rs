@@ -123,6 +123,11 @@ pub fn game_title(notation: &str) -> String {
     format!("{name} ({notation})")
 }
 
+/// A game's own name in words, as a title.
+pub fn given_name(name: &str) -> String {
+    crate::font::printable(&shortened(name, 80))
+}
+
 /// A cell of text, short enough for an axis.
 pub fn name(text: &str) -> String {
     crate::font::printable(&shortened(&game(text), LONGEST_NAME))

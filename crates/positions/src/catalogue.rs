@@ -1,9 +1,9 @@
 //! Every game by its name, in the forms that people type.
 
-use grundy_core::notation::{NAMED_GAMES, heap_game, squashed};
+use grundy_core::notation::{NAMED_GAMES, heap_game, is_rule_file, squashed};
 use grundy_core::text::{grouped, integer, is_blank, nearest};
 use grundy_core::{Error, Result};
-use grundy_rules::Rule;
+use grundy_rules::{NAMED_RULES, NamedRule, Rule};
 
 use crate::games::chomp::Chomp;
 use crate::games::euclid::Euclid;
@@ -28,6 +28,8 @@ pub struct Entry {
     /// What the numbers of a position are.
     pub position: &'static str,
     pub rules: String,
+    /// The typed rule that the name stands for, if it is one.
+    pub rule: Option<&'static str>,
 }
 
 /// A game that is not played heap by heap.
@@ -151,10 +153,18 @@ pub fn is_position_game(text: &str) -> bool {
     named(split(text).0).is_some()
 }
 
-/// The game that `text` names.
+/// The refusal of a file's name where only notation may stand.
+pub fn no_file(text: &str) -> Error {
+    Error::input(format!("'{text:.60}' names a file, but the rule itself is needed here"))
+}
+
+/// The game that `text` names. It opens no file, so `text` may come from a stranger.
 pub fn game(text: &str) -> Result<Game> {
-    if grundy_rules::is_rule(text) {
-        return Ok(Rule::parse(text, &[])?.game());
+    if let Some(rule) = Rule::find(text, &[]) {
+        return Ok(rule?.game());
+    }
+    if is_rule_file(text) {
+        return Err(no_file(text));
     }
     let (name, rest) = split(text);
     if let Some(named) = named(name) {
@@ -166,8 +176,9 @@ pub fn game(text: &str) -> Result<Game> {
     };
     // The notation of heap games suggests its own names; ours may be nearer.
     let names = NAMED_GAMES.iter().map(|game| game.name).chain(NAMED.iter().map(|game| game.name));
-    match nearest(name.trim(), names.chain(["sub", "allbut"])) {
-        Some(near) if is_position_game(near) => {
+    let rules = || NAMED_RULES.iter().map(|rule| rule.name);
+    match nearest(name.trim(), names.chain(["sub", "allbut"]).chain(rules())) {
+        Some(near) if is_position_game(near) || rules().any(|rule| rule == near) => {
             Err(Error::input(format!("unknown game '{}'; did you mean '{near}'?", name.trim())))
         }
         _ => Err(refusal),
@@ -189,18 +200,28 @@ pub fn entries() -> Vec<Entry> {
         ("0.f6", "A hexadecimal code: a digit also adds 8 if 3 heaps may be left"),
         ("0.1(3)", "A code whose digits in brackets repeat for ever"),
     ];
-    let heaps = |name, rules| Entry { name, position: "heaps", rules };
+    let heaps = |name, rules| Entry { name, position: "heaps", rules, rule: None };
     let mut entries: Vec<Entry> = Vec::new();
     entries.extend(NAMED_GAMES.iter().map(|game| match game.notation == game.name {
         true => heaps(game.name, game.rules.into()),
         false => heaps(game.name, format!("{} ({})", game.rules, game.notation)),
     }));
     entries.extend(FORMS.iter().map(|&(name, rules)| heaps(name, rules.into())));
+    let entry = |&NamedRule { name, position, words, text, .. }: &NamedRule| Entry {
+        name,
+        position,
+        rules: words.into(),
+        rule: Some(text),
+    };
+    let (on_heaps, others): (Vec<_>, Vec<_>) =
+        NAMED_RULES.iter().map(entry).partition(|entry| entry.position == "heaps");
+    entries.extend(on_heaps);
     for named in &NAMED {
         entries.extend(named.examples.iter().filter_map(|&name| {
             let rules = game(name).ok()?.summary().trim_end_matches('.').into();
-            Some(Entry { name, position: named.position, rules })
+            Some(Entry { name, position: named.position, rules, rule: None })
         }));
     }
+    entries.extend(others);
     entries
 }

@@ -31,6 +31,10 @@ impl Ruleset for Along {
         self.0.game().is_notation()
     }
 
+    fn given_name(&self) -> Option<&str> {
+        self.0.game().given_name()
+    }
+
     fn line(&self) -> Option<&Line> {
         Some(&self.0)
     }

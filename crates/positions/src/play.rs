@@ -67,6 +67,16 @@ impl Board {
         Ok(())
     }
 
+    /// Each game that has the independent part `old`, with its numbers once that is `new`.
+    fn replacements(&self, old: &[i128], new: &[i128]) -> Vec<(usize, Vec<i128>)> {
+        let replaced = |(index, Part { game, heaps }): (usize, &Part)| {
+            let size = game.shape().part?;
+            let start = size * heaps.chunks(size).position(|part| part == old)?;
+            Some((index, edited(heaps, start..start + size, new)))
+        };
+        self.position.parts.iter().enumerate().filter_map(replaced).collect()
+    }
+
     /// What `typed` may mean: a game of the sum, and its numbers after the move.
     fn meanings(&self, typed: &str) -> Result<Vec<(usize, Vec<i128>)>> {
         let parts = || self.position.parts.iter().enumerate();
@@ -78,8 +88,14 @@ impl Board {
             typed.replace(" off", "→off")
         };
         if typed.contains('→') {
-            let sides = typed.replace("off", "0").replace('+', " ");
+            let sides = typed.replace("nothing", "").replace("off", "0").replace('+', " ");
             let sides: Vec<_> = sides.split('→').map(bounded).collect::<Result<_>>()?;
+            if let [old, new] = &sides[..]
+                && (old.len() > 1 || typed.contains("nothing"))
+                && let found @ [_, ..] = &self.replacements(old, new)[..]
+            {
+                return Ok(found.to_vec());
+            }
             let all = sides.concat();
             let changes: Vec<&[i128]> = match &sides[..] {
                 [old, new] if old.len() == 1 && !new.is_empty() => vec![&all],
@@ -161,12 +177,20 @@ fn normal(part: &Part, heaps: &[i128]) -> Vec<i128> {
     heaps
 }
 
+/// The same without spent heaps, of which a split may leave any number.
+fn in_play(part: &Part, heaps: &[i128]) -> Vec<i128> {
+    let mut heaps = normal(part, heaps);
+    heaps.retain(|&heap| !(heap == 0 && part.game.is_on_heaps() && part.game.is_idle(0)));
+    heaps
+}
+
 fn is_option(part: &Part, heaps: &[i128]) -> Result<bool> {
     let (from, to) = (normal(part, &part.heaps), normal(part, heaps));
     // The game is solved, so a walk over one position's options is short.
     let walk = || {
+        let wanted = in_play(part, &to);
         stopped(part.game.options(&from, &mut |at, with| {
-            if normal(part, &edited(&from, at, with)) == to { enough() } else { Ok(()) }
+            if in_play(part, &edited(&from, at, with)) == wanted { enough() } else { Ok(()) }
         }))
     };
     part.game.allows(&from, &to).map_or_else(walk, Ok)

@@ -3,8 +3,10 @@
 use std::fmt;
 use std::ops::Range;
 
+use grundy_core::notation::is_rule_file;
 use grundy_core::text::{counted, integer, is_blank, shortened};
 use grundy_core::{Error, Result};
+use grundy_rules::is_rule;
 
 use crate::catalogue;
 use grundy_core::game::{
@@ -122,8 +124,18 @@ impl Position {
     /// Reads `GAME POSITION… [+ GAME POSITION…]`, as a shell splits it, or as one word unless
     /// that is a game, as `sub:1 3 4` is. With `counts`, Nimble's numbers are coins per square.
     pub fn parse(words: &[&str], counts: bool) -> Result<Self> {
+        Self::parse_with(catalogue::game, words, counts)
+    }
+
+    /// As [`Position::parse`], with each game made by `read`.
+    pub fn parse_with(
+        read: fn(&str) -> Result<Game>,
+        words: &[&str],
+        counts: bool,
+    ) -> Result<Self> {
         let words: Vec<&str> = match words {
-            [line] if catalogue::game(line).is_err() => line.split_whitespace().collect(),
+            [line] if is_rule(line) => around_quotes(line),
+            [line] if read(line).is_err() => line.split_whitespace().collect(),
             _ => words.to_vec(),
         };
         let mut parts = Vec::new();
@@ -133,23 +145,21 @@ impl Position {
                     "a game is missing; write a sum as nim 3 5 + sub:1..4 20",
                 ));
             };
-            let game = catalogue::game(&name).map_err(|error| match integer(&name) {
+            let game = read(&name).map_err(|error| match integer(&name) {
                 Ok(_) => Error::input(format!(
                     "a game must come before '{name}', as in nim 3 5 + sub:1..4 20"
                 )),
                 Err(_) => error,
             })?;
             let text = rest.join(" ");
-            let heaps = numbers(&text).map_err(|error| {
-                match rest.iter().find(|word| !word.contains('.') && catalogue::game(word).is_ok())
-                {
+            let heaps =
+                numbers(&text).map_err(|error| match rest.iter().find(|word| is_game(word)) {
                     Some(other) => Error::input(format!(
                         "'{other:.40}' is a second game; put a + with spaces between the games of \
                          a sum, and quotes around a set in braces"
                     )),
                     None => error,
-                }
-            })?;
+                })?;
             if heaps.is_empty() && !text.contains(['(', '[', '{']) {
                 return Err(Error::input(format!(
                     "no position follows the game '{name:.40}'; give its numbers as words of their \
@@ -232,6 +242,7 @@ impl Position {
                     new.sort_unstable();
                     difference(&old, &new)
                 } else {
+                    game.shape().sort(&mut new);
                     (vec![at.start as i128], new)
                 };
                 if !seen.insert(change) {
@@ -257,13 +268,29 @@ impl Position {
     }
 }
 
+/// Whether a word that should be a number is a game.
+fn is_game(word: &str) -> bool {
+    is_rule(word) || is_rule_file(word) || (!word.contains('.') && catalogue::game(word).is_ok())
+}
+
+/// The words of a line that holds a rule. Only quotes can tell where the rule ends, since `1.. 5`
+/// and `n + 1` may both be a part of it.
+fn around_quotes(line: &str) -> Vec<&str> {
+    let pieces: Vec<&str> = line.split(['\'', '"']).collect();
+    if pieces.iter().step_by(2).any(|unquoted| is_rule(unquoted)) {
+        return vec![line];
+    }
+    let pairs = pieces.chunks(2);
+    pairs.flat_map(|pair| pair[0].split_whitespace().chain(pair.get(1).copied())).collect()
+}
+
 /// A game's notation and the words after it. A shell cuts `sub:1, 3, 4` and `S(1, 3)` at their
 /// spaces, so the notation runs on after a comma and inside brackets.
 fn split_name<'a>(words: &'a [&'a str]) -> Option<(String, &'a [&'a str])> {
     let mut depth = 0;
     let last = words.iter().position(|word| {
         depth += word.matches(['(', '{']).count() as i64 - word.matches([')', '}']).count() as i64;
-        depth <= 0 && !word.ends_with([',', ':'])
+        is_rule(word) || is_rule_file(word) || (depth <= 0 && !word.ends_with([',', ':']))
     });
     let (name, rest) = words.split_at_checked(last.map_or(words.len().max(1), |last| last + 1))?;
     Some((name.join(" "), rest))
@@ -273,7 +300,7 @@ impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (at, part) in self.parts.iter().enumerate() {
             let plus = if at > 0 { " + " } else { "" };
-            write!(f, "{plus}{} {}", shortened(&part.game.to_string(), 48), part.brief())?;
+            write!(f, "{plus}{} {}", part.game.short_name(), part.brief())?;
         }
         Ok(())
     }

@@ -1,7 +1,6 @@
 //! Who wins a position or a sum, and by which moves.
 
 use grundy_core::sequence::Play;
-use grundy_core::text::shortened;
 use grundy_core::{ErrorKind, Result};
 
 use crate::games::heap;
@@ -129,8 +128,7 @@ impl Solver {
                 for (strategy, Part { game, heaps }) in strategies.iter().zip(&position.parts) {
                     let mut rules = game.summary();
                     if strategies.len() > 1 {
-                        let (name, value) =
-                            (shortened(&game.to_string(), 48), strategy.value(heaps)?);
+                        let (name, value) = (game.short_name(), strategy.value(heaps)?);
                         rules = format!("The {name} part has value {value}. {rules}");
                     } else if self.play == Play::Misere {
                         rules += " The last move loses.";

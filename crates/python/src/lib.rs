@@ -14,7 +14,6 @@ use pyo3::prelude::*;
 mod _native {
     use std::ffi::OsString;
 
-    use grundy_core::family::Family;
     use pyo3::prelude::*;
 
     use crate::waiting::exception;
@@ -53,6 +52,12 @@ mod _native {
     /// How many members a family has before its condition thins them.
     #[pyfunction]
     fn slots(family: &str, lets: Vec<String>, filter: Option<&str>) -> PyResult<u64> {
-        Ok(Family::parse(family, &lets, filter).map_err(exception)?.slots())
+        grundy::slots(family, &lets, filter).map_err(exception)
+    }
+
+    /// A game or a family in a text that needs no `.game` file.
+    #[pyfunction]
+    fn without_file(family: &str, lets: Vec<String>) -> PyResult<String> {
+        grundy::without_file(family, &lets).map_err(exception)
     }
 }

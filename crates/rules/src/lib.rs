@@ -7,12 +7,15 @@
 
 mod canonical;
 mod lines;
+mod named;
+mod oracle;
 mod parse;
 mod plain;
 mod ruleset;
 mod syntax;
 mod window;
 
-pub use lines::is_rule;
+pub use lines::{MAX_BYTES, is_rule};
+pub use named::{NAMED_RULES, NamedRule};
 pub use plain::MAX_STEPS;
 pub use syntax::*;

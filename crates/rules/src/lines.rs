@@ -7,10 +7,10 @@ use grundy_core::notation::unquoted;
 use grundy_core::text::{grouped, is_blank};
 use grundy_core::{Error, Result};
 
-use crate::{Line, Rule, canonical, parse};
+use crate::{Line, Rule, canonical, named, parse};
 
 /// The longest text of a rule, in bytes.
-const MAX_BYTES: usize = 1 << 20;
+pub const MAX_BYTES: usize = 1 << 20;
 
 /// Whether `text` is a typed rule, right or wrong.
 pub fn is_rule(text: &str) -> bool {
@@ -21,6 +21,22 @@ impl Rule {
     /// Reads a rule of one or more lines. With `variables`, it is a family.
     pub fn parse(text: &str, variables: &[&str]) -> Result<Self> {
         Self::from_lines(unquoted(text), None, variables)
+    }
+
+    /// Reads `text` if it is a rule or the name of one in the catalogue.
+    pub fn find(text: &str, variables: &[&str]) -> Option<Result<Self>> {
+        if is_rule(text) {
+            return Some(Self::parse(text, variables));
+        }
+        let named = named::lookup(unquoted(text))?;
+        // The family's variables are for something else, and must not meet the rule's own.
+        let rule = Self::parse(named.text, &[]);
+        Some(rule.map(|rule| Self { title: Some(named.title.to_owned()), ..rule }))
+    }
+
+    /// Reads the text of the file `name`.
+    pub fn of_file(name: &str, text: &str, variables: &[&str]) -> Result<Self> {
+        Self::from_lines(text, Some(name), variables)
     }
 
     fn from_lines(text: &str, file: Option<&str>, variables: &[&str]) -> Result<Self> {

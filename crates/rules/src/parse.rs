@@ -81,6 +81,8 @@ fn head<'t>(
     }
     if in_brackets {
         tokens.expect(")")?;
+    } else if tokens.peek() == Token::Sign(",") {
+        return Err(tokens.error("put the coordinates in brackets, as in (x, y)", tokens.span()));
     }
     let wanted = *coordinates.get_or_insert(names.len());
     if names.len() != wanted {

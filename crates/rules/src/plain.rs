@@ -19,12 +19,21 @@ impl Rule {
         position: &[i128],
         visit: &mut dyn FnMut(&[i128]) -> Result<()>,
     ) -> Result<()> {
+        self.counted_options(position, visit).1
+    }
+
+    /// As [`Rule::options`], with the steps that it took: at least 1.
+    pub(crate) fn counted_options(
+        &self,
+        position: &[i128],
+        visit: &mut dyn FnMut(&[i128]) -> Result<()>,
+    ) -> (u64, Result<()>) {
         assert!(self.variables.is_empty(), "a family has no moves");
         let mut slots = position.to_vec();
         slots.resize(self.slots(), 0);
         let mut walk = Walk { clause: &self.clauses[0], position, slots, steps_left: MAX_STEPS };
         let mut parts = Vec::new();
-        for clause in &self.clauses {
+        let result = self.clauses.iter().try_for_each(|clause| {
             walk.clause = clause;
             walk.each(&clause.qualifiers, &mut |walk| {
                 for option in &clause.options {
@@ -35,9 +44,9 @@ impl Rule {
                     }
                 }
                 Ok(())
-            })?;
-        }
-        Ok(())
+            })
+        });
+        (1 + MAX_STEPS - walk.steps_left, result)
     }
 }
 

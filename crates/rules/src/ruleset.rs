@@ -1,17 +1,20 @@
 //! A rule as a game.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use grundy_core::Result;
-use grundy_core::game::{Game, Moves, Ruleset};
+use grundy_core::game::{Game, Moves, Ruleset, enough};
 use grundy_core::line::{MoveTable, Row};
+use grundy_core::words::{changes, joined, tuple};
 
 use crate::Rule;
 
 impl Rule {
     /// The game, with every hint that its structure gives. The rule must have no variables left.
     pub fn game(self) -> Game {
-        Game::new(Hinted { plain: Plain(self), table: OnceLock::new() })
+        let (table, zero_is_idle) = Default::default();
+        Game::new(Hinted { plain: Plain(self), table, zero_is_idle })
     }
 
     /// The game with no hint, whose moves come from the plain evaluator: the oracle.
@@ -39,6 +42,7 @@ impl Ruleset for Plain {
 struct Hinted {
     plain: Plain,
     table: OnceLock<Option<MoveTable>>,
+    zero_is_idle: OnceLock<bool>,
 }
 
 impl Hinted {
@@ -61,7 +65,7 @@ impl Ruleset for Hinted {
     }
 
     fn summary(&self) -> String {
-        format!("The moves are {}.", self.rule().text)
+        format!("The rule is “{}”.", self.rule().text)
     }
 
     fn is_notation(&self) -> bool {
@@ -75,5 +79,26 @@ impl Ruleset for Hinted {
 
     fn row_table(&self, row: &Row) -> Option<MoveTable> {
         self.rule().move_table(row)
+    }
+
+    fn given_name(&self) -> Option<&str> {
+        self.rule().title.as_deref()
+    }
+
+    fn is_idle(&self, heap: i128) -> bool {
+        let has_no_move = || self.rule().options(&[0], &mut |_| enough()).is_ok();
+        heap == 0 && self.coordinates() == 1 && *self.zero_is_idle.get_or_init(has_no_move)
+    }
+
+    fn phrase(&self, from: &[i128], at: Range<usize>, with: &[i128]) -> String {
+        let from = &from[at];
+        if with.is_empty() {
+            format!("{} → nothing", self.describe(from))
+        } else if from.len() == 1 {
+            changes(from, with)
+        } else {
+            let parts: Vec<String> = with.chunks(from.len()).map(tuple).collect();
+            format!("{} → {}", tuple(from), joined(&parts, " + "))
+        }
     }
 }

@@ -11,6 +11,7 @@ mod writer;
 pub use format::Format;
 pub use open::{GameVisitor, games, games_of, open, open_with};
 pub use parquet::{Dataset, is_decoding};
+pub use text::short_text;
 pub use writer::Writer;
 
 /// The version of stored tables that this program writes, and the newest that it reads.
@@ -18,6 +19,9 @@ pub const FORMAT_VERSION: u64 = 1;
 
 /// The column that is always text, however much `0.77` looks like a number.
 const GAME: &str = "game";
+/// A table may come from a stranger, so what it says never leads to another file.
+const NAMES_A_FILE: &str =
+    "a table cannot name a .game file; give the rule itself, or list the files one a line";
 
 fn is_game_column(name: &str) -> bool {
     name.eq_ignore_ascii_case(GAME)

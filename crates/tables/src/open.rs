@@ -4,12 +4,13 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
+use grundy_core::notation::is_rule_file;
 use grundy_core::table::{Cell, Source, find_field};
 use grundy_core::{Control, Error, Result};
 
 use crate::parquet::{Dataset, MAGIC};
 use crate::text::{self, Delimited, Json, Lines};
-use crate::{Format, GAME};
+use crate::{Format, GAME, NAMES_A_FILE};
 
 /// How files that are no tables begin, and what they are.
 const FOREIGN: [(&[u8], &str); 8] = [
@@ -102,6 +103,9 @@ pub fn games_of(table: &dyn Source, path: &Path, visit: &mut GameVisitor) -> Res
         (0..batch.rows()).try_for_each(|index| {
             row += 1;
             match batch.columns[0].cell(index) {
+                Cell::Text(game) if is_rule_file(game) => {
+                    Err(Error::input(format!("{}, row {row}: {NAMES_A_FILE}", path.display())))
+                }
                 Cell::Text(game) if !game.trim().is_empty() => visit(row, game.trim()),
                 _ => Err(Error::input(format!("{}: row {row} has no game", path.display()))),
             }

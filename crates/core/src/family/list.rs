@@ -1,13 +1,15 @@
 //! A family that is a list of games, kept in a temporary file so that its length costs no memory.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::sync::Mutex;
 
 use super::{Family, Form, Members};
+use crate::expr::Tokens;
 use crate::notation::heap_game;
-use crate::{Error, Result};
+use crate::{Error, Game, HeapGame, Result};
 
 /// Lines between two entries of the index.
 const INDEX_STEP: u64 = 256;
@@ -15,6 +17,9 @@ const INDEX_STEP: u64 = 256;
 fn failed(cause: io::Error) -> Error {
     Error::io("keep the list of games in", &std::env::temp_dir(), cause)
 }
+
+/// Makes the game of a typed rule.
+pub type ReadRule = fn(&str) -> Result<Game>;
 
 /// Collects games, one by one, into a [`Family`].
 pub struct ListBuilder {
@@ -24,25 +29,44 @@ pub struct ListBuilder {
     bytes: u64,
     checksum: crc32fast::Hasher,
     takes_and_breaks: bool,
+    read_rule: Option<ReadRule>,
 }
 
 impl ListBuilder {
     pub fn new() -> Result<Self> {
         let file = BufWriter::new(tempfile::tempfile().map_err(failed)?);
         let checksum = crc32fast::Hasher::new();
-        Ok(Self { file, index: Vec::new(), count: 0, bytes: 0, checksum, takes_and_breaks: false })
+        Ok(Self {
+            file,
+            index: Vec::new(),
+            count: 0,
+            bytes: 0,
+            checksum,
+            takes_and_breaks: false,
+            read_rule: None,
+        })
     }
 
     /// Adds the game that `text` names.
     pub fn push(&mut self, text: &str) -> Result<()> {
         let game = heap_game(text)?;
+        self.push_line(&game, game.takes_and_breaks())
+    }
+
+    /// Adds the game of a typed rule, which `read` makes again from its name.
+    pub fn push_rule(&mut self, game: &Game, read: ReadRule) -> Result<()> {
+        self.read_rule = Some(read);
+        self.push_line(game, game.take_and_break().is_some_and(HeapGame::takes_and_breaks))
+    }
+
+    fn push_line(&mut self, game: impl Display, takes_and_breaks: bool) -> Result<()> {
         if self.count.is_multiple_of(INDEX_STEP) {
             self.index.push(self.bytes);
         }
         let line = format!("{game}\n");
         self.file.write_all(line.as_bytes()).map_err(failed)?;
         self.checksum.update(line.as_bytes());
-        self.takes_and_breaks |= game.takes_and_breaks();
+        self.takes_and_breaks |= takes_and_breaks;
         self.bytes += line.len() as u64;
         self.count += 1;
         Ok(())
@@ -54,6 +78,7 @@ impl ListBuilder {
             index: self.index,
             checksum: self.checksum.finalize(),
             takes_and_breaks: self.takes_and_breaks,
+            read_rule: self.read_rule,
         };
         Family::new(Form::List(list), self.count, &[], None)
     }
@@ -65,12 +90,16 @@ pub struct List {
     index: Vec<u64>,
     pub checksum: u32,
     pub takes_and_breaks: bool,
+    read_rule: Option<ReadRule>,
 }
 
 impl List {
     pub fn read(&self, slots: Range<u64>, members: &mut Members) -> Result<()> {
         for line in self.lines(slots).map_err(failed)?.lines() {
-            members.push(Some(heap_game(line)?), &[]);
+            match self.read_rule.filter(|_| Tokens::has_arrow(line)) {
+                Some(read) => members.push_game(Some(read(line)?), &[]),
+                None => members.push(Some(heap_game(line)?), &[]),
+            }
         }
         Ok(())
     }

@@ -59,6 +59,11 @@ pub(crate) fn too_many_members() -> Error {
     Error::limit("the family is too large: the limit is 2^40 (about 1.1e12) games")
 }
 
+/// The names that `--let` clauses give values to.
+pub fn variable_names(lets: &[String]) -> Result<Vec<String>> {
+    Ok(ranges::variables(lets)?.into_iter().map(|variable| variable.name).collect())
+}
+
 /// Makes a game of the values of a family's variables.
 pub type Function = Arc<dyn Fn(&[i64]) -> Result<Game> + Send + Sync>;
 /// Looks at a game along a line, given the values of the line's variables.
@@ -86,6 +91,9 @@ pub struct Family {
     columns: Vec<String>,
     filter: Option<Expr>,
     line: Option<(At, Along)>,
+    /// The canonical form of the typed rule that its games come from, if they do.
+    rule: Option<String>,
+    given_name: Option<String>,
 }
 
 impl Family {
@@ -192,7 +200,22 @@ impl Family {
         let filter = filter.map(|text| Expr::condition(text, &columns));
         let filter = filter.transpose().map_err(|e| e.within(argument("where")))?;
         let columns = columns.into_iter().map(str::to_owned).collect();
-        Ok(Self { form, slots, columns, filter, line: None })
+        Ok(Self { form, slots, columns, filter, line: None, rule: None, given_name: None })
+    }
+
+    /// Says that its games are those of a typed rule, whose canonical form is `text`.
+    pub fn of_rule(self, text: String, given_name: Option<String>) -> Self {
+        Self { rule: Some(text), given_name, ..self }
+    }
+
+    /// The canonical form of its typed rule, if it has one.
+    pub fn rule(&self) -> Option<&str> {
+        self.rule.as_deref()
+    }
+
+    /// That rule's name in words.
+    pub fn given_name(&self) -> Option<&str> {
+        self.given_name.as_deref()
     }
 
     /// How many slots there are; at least as many as members.
@@ -234,7 +257,7 @@ impl Family {
             Form::Codes(_) | Form::Subsets(_) | Form::Template(..) | Form::List(_) => true,
             Form::One(game) | Form::Same(game, _) => game.is_notation(),
             Form::Games(games) => games.iter().all(|game| game.is_notation()),
-            Form::Function(..) => false,
+            Form::Function(..) => self.rule.is_some(),
         }
     }
 
@@ -260,6 +283,9 @@ impl Family {
             }
             Form::List(list) => format!("list {} {:x}", self.slots, list.checksum),
             Form::Games(games) => names(games),
+            Form::Function(_, ranges, _) if let Some(rule) = &self.rule => {
+                format!("rule {rule}{}", ranges.fingerprint())
+            }
             Form::Function(_, ranges, sample) => {
                 format!("function {}{}", names(sample), ranges.fingerprint())
             }

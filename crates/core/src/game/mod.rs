@@ -15,6 +15,7 @@ pub use strategy::*;
 
 use crate::line::{Line, MoveTable, Row, RowValues, title};
 use crate::sequence::Play;
+use crate::text::shortened;
 use crate::words::{changes, tuple};
 use crate::{Control, HeapGame, Result};
 
@@ -57,6 +58,12 @@ pub trait Ruleset: Send + Sync {
         false
     }
 
+    /// A name in words, such as "Mock Turtles", for titles.
+    #[doc(hidden)]
+    fn given_name(&self) -> Option<&str> {
+        None
+    }
+
     /// The same moves as a subtraction set or a code, for the kernels and theorems of those.
     #[doc(hidden)]
     fn take_and_break(&self) -> Option<&HeapGame> {
@@ -86,6 +93,12 @@ pub trait Ruleset: Send + Sync {
     /// The values along a row, if they need less than a table that holds the whole row.
     #[doc(hidden)]
     fn row_values(&self, _row: &Row, _play: Play) -> Option<RowValues> {
+        None
+    }
+
+    /// Roughly what the moves of all heaps below this one cost, in options of a subtraction game.
+    #[doc(hidden)]
+    fn cost(&self, _heaps: u64) -> Option<f64> {
         None
     }
 
@@ -228,6 +241,11 @@ impl Game {
     /// The name, cut to fit in a message, and its line if it has one.
     pub fn title(&self) -> String {
         title(&self.name(), 60, self.line().map(Line::text).as_deref())
+    }
+
+    /// The name in words if it has one, or else the name, cut to stand before a position.
+    pub fn short_name(&self) -> String {
+        shortened(&self.given_name().map_or_else(|| self.name(), str::to_owned), 48)
     }
 
     /// Visits every option of a whole position, part by part.

@@ -8,6 +8,7 @@ pub(crate) use code::CodePattern;
 pub use names::{NAMED_GAMES, NamedGame, squashed};
 pub(crate) use sets::{Item, SetKind, SetPattern, Subsets, items};
 
+use crate::expr::Tokens;
 use crate::text::is_blank;
 use crate::{Error, HeapGame, Result};
 
@@ -64,4 +65,10 @@ pub fn unquoted(text: &str) -> &str {
     let inner =
         pairs.iter().find_map(|&(open, close)| text.strip_prefix(open)?.strip_suffix(close));
     inner.map_or(text, |inner| inner.trim_matches(is_blank))
+}
+
+/// Whether `text` names a file that holds a typed rule.
+pub fn is_rule_file(text: &str) -> bool {
+    let is_game = |(_, extension): (&str, &str)| extension.eq_ignore_ascii_case("game");
+    unquoted(text).rsplit_once('.').is_some_and(is_game) && !Tokens::has_arrow(text)
 }

@@ -1,5 +1,6 @@
 use grundy_core::Result;
 use grundy_core::expr::Expr;
+use grundy_core::numbers::{divisors, gcd, totient};
 use grundy_core::text::integer;
 
 use crate::refused;
@@ -65,5 +66,40 @@ fn numbers_are_read_as_typed() {
     assert_eq!(integer("2.5e3").unwrap(), 2500);
     for text in ["1.5", "1,5", "7/2", "1-20", "ten", ""] {
         refused(integer(text), "not a whole number");
+    }
+}
+
+#[test]
+fn the_other_functions_are_exact() {
+    for (text, expected) in [
+        ("abs(-s) + ABS(s)", 6),
+        ("isqrt(10^30 - 1)", 10i128.pow(15) - 1),
+        ("xor(1, 2, 7) + xor(-1, 0)", 3),
+        ("popcount(-7) + popcount(2^100)", 4),
+        ("bit_length(0) + bit_length(-8)", 4),
+        ("is_prime(-7) + is_prime(1) + is_prime(2^61 - 1)", 1),
+        ("phi(0) + phi(1) + phi(36)", 13),
+        ("phi(1031^2 * 1033)", 1031 * 1030 * 1032),
+        ("when(zero, 1/zero, 2) + when(s > 2, 10, 1/zero)", 12),
+        ("when(1 < s < 3 or zero, 1, when(not zero and s, 2, 3))", 2),
+    ] {
+        assert_eq!(value(text).unwrap(), expected, "{text}");
+        let tree = Expr::parse(text, &["s", "zero"]).unwrap().tree().unwrap();
+        assert_eq!(tree.eval(&[3, 0]), Ok(expected), "{text}");
+    }
+    refused(value("phi(-1)"), "from 0 to 2^64 - 1");
+    refused(value("is_prime(2^64)"), "below 2^64");
+    assert!(Expr::condition("is_prime(s)", &["s"]).is_ok());
+    let hidden = Expr::parse("phi(phi + 1)", &["phi"]).unwrap();
+    assert_eq!(hidden.eval(&[3], &mut Vec::new()).unwrap(), 12);
+}
+
+#[test]
+fn divisors_and_phi_are_those_of_their_definitions() {
+    for n in (0..300).chain([1021 * 1021, 1031 * 1031, 2 * 1031 * 1033]) {
+        assert!(divisors(n).into_iter().eq((1..=n).filter(|d| n % d == 0)), "{n}");
+    }
+    for n in 0..300 {
+        assert_eq!(totient(n), (1..=n).filter(|&k| gcd(k.into(), n.into()) == 1).count() as u64);
     }
 }

@@ -38,11 +38,13 @@ fn solved<T>(
     let words: Vec<&str> = [request.source.as_str()].into_iter().chain(numbers).collect();
     let position = match &request.start {
         Some(start) => start.0.clone(),
-        None => Position::parse(&words, request.counts)?,
+        None => Position::parse_with(crate::notation::game, &words, request.counts)?,
     };
     let allowance = Allowance::new(control);
     let solver = Solver::new(&position, Play::new(request.misere), Need::Outcome, allowance)?;
-    let named = |part: &Part| grundy_plot::game_title(&part.game.to_string());
+    let named = |Part { game, .. }: &Part| {
+        game.given_name().map_or_else(|| grundy_plot::game_title(&game.name()), str::to_owned)
+    };
     let games: Vec<_> = position.parts.iter().map(named).collect();
     let convention = if request.misere { ", misère" } else { "" };
     read(&position, &solver, format!("{}{convention}", shortened(&games.join(" + "), 100)))

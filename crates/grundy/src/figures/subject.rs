@@ -17,7 +17,7 @@ use crate::delivery::{Spooled, spooled};
 use crate::heaps::{heap_game, sequence_game, values_source};
 use crate::{
     Control, Error, GridRequest, Of, Output, PeriodRequest, Result, Status, SweepRequest,
-    TableRequest, ValuesRequest,
+    TableRequest, ValuesRequest, notation,
 };
 
 /// The most heaps of one game in a figure.
@@ -56,7 +56,7 @@ pub(super) fn with_table<T>(
         };
     }
     let is_game = || match request.at {
-        Some(_) => grundy_positions::catalogue::game(&request.source).is_ok(),
+        Some(_) => notation::game(&request.source).is_ok(),
         None => heap_game(&request.source).is_ok(),
     };
     let one_game = || request.lets.is_empty() && is_game();
@@ -66,7 +66,7 @@ pub(super) fn with_table<T>(
         Computed::Sweep => true,
         Computed::Positions => {
             request.size.or(request.heaps).is_some()
-                || (!one_game() && grundy_positions::is_position_game(&request.source))
+                || (!one_game() && has_positions(&request.source))
         }
     };
     let spool = match tables.iter().find(suits).or(tables.last()) {
@@ -83,7 +83,13 @@ pub(super) fn with_table<T>(
     draw(&*spool?.table)
 }
 
-/// Whether `source` is a path. A game's name is the game, even beside a file of that name.
+/// Whether `source` is a game that is not played heap by heap.
+fn has_positions(source: &str) -> bool {
+    grundy_positions::is_position_game(source)
+        || notation::game(source).is_ok_and(|game| !game.is_on_heaps())
+}
+
+/// Whether `source` is the path of a table. A game's name is the game, even beside a file of that name.
 fn names_a_file(source: &str) -> bool {
     let path = Path::new(source);
     let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or("");
@@ -94,7 +100,8 @@ fn names_a_file(source: &str) -> bool {
         grundy_positions::catalogue::game(source).is_ok()
             || Family::parse(source, &[], None).is_ok()
     };
-    is_table || path.is_absolute() || (path.exists() && !is_game())
+    is_table
+        || ((path.is_absolute() || (path.exists() && !is_game())) && !notation::is_rule(source))
 }
 
 /// One game's values, with all that is known of its period.
@@ -210,7 +217,8 @@ fn positions(request: &PlotRequest, control: &Control) -> Result<Spooled> {
         return spooled(|output| crate::grid(&grid, output, control));
     }
     request.takes("a table of P-positions", &["heaps", "max", "misere"])?;
-    let (heaps, max) = (request.heaps.unwrap_or(2), request.max.unwrap_or(LARGEST_HEAP));
+    let fixed = notation::game(game)?.shape().coordinates.map(|count| count as u64);
+    let (heaps, max) = (request.heaps.or(fixed).unwrap_or(2), request.max.unwrap_or(LARGEST_HEAP));
     let table = TableRequest { misere, ..TableRequest::new(game, heaps, max.into()) };
     spooled(|output| crate::table(&table, output, control))
 }

@@ -11,14 +11,15 @@ use grundy_core::family::{Family, ListBuilder};
 use grundy_core::line::At;
 use grundy_core::notation::squashed;
 use grundy_core::{Game, HeapGame, argument};
+use grundy_positions::catalogue;
 pub use grundy_sweep::Of;
 pub use period::{PeriodAnswer, PeriodRequest, period};
 pub(crate) use source::values_source;
 pub use sweep::{LongestPeriod, SweepRequest, SweepSummary, sweep};
 pub use values::{ValuesRequest, ValuesSummary, values};
 
-use crate::family::OwnFamily;
-use crate::{Control, Error, Result};
+use crate::family::{Admit, OwnFamily};
+use crate::{Control, Error, Result, notation};
 
 /// `coordinates` are those of the game's positions, if their number is known and fixed.
 fn no_sequence(name: &str, coordinates: Option<usize>) -> Error {
@@ -51,13 +52,13 @@ pub(crate) fn on_heaps(game: Game) -> Result<Game> {
 }
 
 pub(crate) fn heap_game(text: &str) -> Result<Game> {
-    on_heaps(grundy_positions::catalogue::game(as_heap_notation(text)?)?)
+    on_heaps(notation::game(as_heap_notation(text)?)?)
 }
 
 /// The game whose sequence a request asks for: its `own` or that of `text`, along `at` if given.
 pub(crate) fn sequence_game(text: &str, own: Option<Game>, at: Option<&str>) -> Result<Game> {
     let Some(at) = at else { return own.map_or_else(|| heap_game(text), on_heaps) };
-    let game = own.map_or_else(|| grundy_positions::catalogue::game(text), Ok)?;
+    let game = own.map_or_else(|| notation::game(text), Ok)?;
     along(game, &At::parse(at, &[])?, &[])
 }
 
@@ -84,32 +85,37 @@ fn family(
     at: Option<&str>,
     control: &Control,
 ) -> Result<Family> {
-    let Some(at) = at else { return heap_family(text, own, lets, filter, games, control) };
+    let Some(at) = at else { return games_of(text, own, lets, filter, games, on_heaps, control) };
     let family = match own.as_ref().filter(|own| own.is_named(text)) {
-        _ if games.is_some() => heap_family(text, own, lets, filter, games, control)?,
+        _ if games.is_some() => games_of(text, own, lets, filter, games, Ok, control)?,
         Some(own) => own.family_for_lines(lets, filter)?,
-        None => match grundy_positions::catalogue::game(text) {
+        None => match notation::game(text) {
+            Ok(game) if notation::is_rule(text) => {
+                let (text, given_name) = (game.name(), game.given_name().map(str::to_owned));
+                Family::of_same(game, lets, filter)?.of_rule(text, given_name)
+            }
             Ok(game) => Family::of_same(game, lets, filter)?,
             Err(error) if grundy_positions::is_position_game(text) => return Err(error),
-            Err(_) => Family::parse(text, lets, filter)?,
+            Err(_) => notation::family(text, lets, filter, Ok)?,
         },
     };
     family.along(at, along)
 }
 
-/// That family, if its games are played on heaps.
-fn heap_family(
+/// That family apart from any line. `admit` sees each game that is a rule or the program's own.
+fn games_of(
     text: &str,
     own: &Option<OwnFamily>,
     lets: &[String],
     filter: Option<&str>,
     games: Option<&Path>,
+    admit: Admit,
     control: &Control,
 ) -> Result<Family> {
     let Some(path) = games else {
         return match own.as_ref().filter(|own| own.is_named(text)) {
-            Some(own) => own.family(lets, filter, on_heaps),
-            None => Family::parse(as_heap_notation(text)?, lets, filter),
+            Some(own) => own.family(lets, filter, admit),
+            None => notation::family(as_heap_notation(text)?, lets, filter, admit),
         };
     };
     if !text.is_empty() || !lets.is_empty() || filter.is_some() {
@@ -124,7 +130,12 @@ fn heap_family(
     let mut list = ListBuilder::new()?;
     crate::listed_games(path, control, &mut |line, text| {
         control.check()?;
-        let added = as_heap_notation(text).and_then(|text| list.push(text));
+        let added = match notation::is_rule(text) {
+            true => catalogue::game(text)
+                .and_then(admit)
+                .and_then(|game| list.push_rule(&game, catalogue::game)),
+            false => as_heap_notation(text).and_then(|text| list.push(text)),
+        };
         added.map_err(|error| error.within(format!("{}, line {line}", path.display())))
     })?;
     list.finish().map_err(|error| error.within(path.display()))

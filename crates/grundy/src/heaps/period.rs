@@ -265,6 +265,7 @@ pub fn period(
             output.figure.take().map(|path| PendingFigure::open(&path, &output.figure_options));
         let (figure, fields) = (figure.transpose()?, fields(&game));
         let mut delivery = Delivery::open(output, &fields)?;
+        delivery.name(game.given_name());
 
         let (verdict, statistics, run) = if of_outcomes && analyst.route(&game).has_own_outcomes() {
             (analyst.outcomes(&game, None, checkpoint)?, None, None)

@@ -54,6 +54,7 @@ impl ValuesSource {
         learnt: Learnt,
     ) -> Self {
         let metadata = metadata("values", request, &ValuesSummary::new(game, learnt));
+        let metadata = Metadata { given_name: game.given_name().map(str::to_owned), ..metadata };
         let fields = [Field::int("heap"), Field::int("grundy")];
         Self { sequence, heaps: request.from..=request.to, fields, metadata }
     }

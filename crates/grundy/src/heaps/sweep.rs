@@ -244,7 +244,9 @@ pub fn sweep(
         };
         let bfile = Some((index.map(|column| column + 1), value + 1));
         let mut delivery = Delivery::open_as(output, &layout.fields(), bfile)?;
-        let typed = &typed(&request.family, games);
+        delivery.name(family.given_name());
+        let text = family.rule().unwrap_or(&request.family);
+        let typed = &typed(text, games);
         let sweep = Sweep { family, typed, slots, measure, layout, selection, control };
         let account =
             sweep.run(checkpoint, &mut delivery).map_err(|error| match error.cause() {
@@ -276,8 +278,8 @@ pub fn sweep(
         if summary.games == 0 && request.shard.is_none() {
             return Err(no_member());
         }
-        let mut metadata =
-            metadata("sweep", &SweepRequest { of: Some(of), ..request.clone() }, &summary);
+        let stored = SweepRequest { family: text.to_owned(), of: Some(of), ..request.clone() };
+        let mut metadata = metadata("sweep", &stored, &summary);
         let checksum = || format!("{:08x}", crc32fast::hash(family.fingerprint().as_bytes()));
         metadata.family = request.shard.map(|_| checksum());
         delivery.finish_with(metadata, summary, control)

@@ -212,6 +212,8 @@ pub fn values(
 
         let Some(game) = family.single() else {
             let mut delivery = Delivery::open(output, &Layout::new(&family, &job).fields())?;
+            delivery.name(family.given_name());
+            let game = family.rule().unwrap_or(game);
             let typed = typed(game, games);
             if !grundy_sweep::values::family(&job, &family, &typed, checkpoint, &mut delivery)?
                 && filter.is_some()
@@ -220,12 +222,14 @@ pub fn values(
             }
             let at = family.at().map(ToString::to_string);
             let summary = ValuesSummary { game: typed, at, ..ValuesSummary::default() };
-            return delivery.finish("values", request, summary, control);
+            let request = ValuesRequest { game: game.to_owned(), ..request.clone() };
+            return delivery.finish("values", &request, summary, control);
         };
         let names = if request.histogram { ["grundy", "count"] } else { ["heap", "grundy"] };
         let fields = names.map(Field::int);
         // A b-file of P-positions numbers them from 1.
         let mut delivery = Delivery::open_as(output, &fields, p_positions.then_some((None, 0)))?;
+        delivery.name(game.given_name());
         let mut counts = Histogram::default();
         let learnt = job.game(game, checkpoint, &mut |piece| match request.histogram {
             true => counts.add(&piece.cells),

@@ -15,6 +15,8 @@ pub struct GameEntry {
     pub position: &'static str,
     /// The rules in a line.
     pub rules: String,
+    /// The typed rule that the name stands for, if it is one.
+    pub rule: Option<&'static str>,
 }
 
 /// The catalogue. It serialises as a list.
@@ -31,8 +33,9 @@ impl fmt::Display for Games {
         let width = self.entries.iter().map(|entry| entry.game.len()).max().unwrap_or(0);
         for (at, group) in self.entries.chunk_by(|a, b| a.position == b.position).enumerate() {
             write!(f, "{}Played on {}:", if at > 0 { "\n\n" } else { "" }, group[0].position)?;
-            for GameEntry { game, rules, .. } in group {
+            for GameEntry { game, rules, rule, .. } in group {
                 write!(f, "\n  {game:<width$}  {rules}")?;
+                rule.iter().try_for_each(|rule| write!(f, "\n  {:width$}    {rule}", ""))?;
             }
         }
         Ok(())
@@ -41,7 +44,11 @@ impl fmt::Display for Games {
 
 /// Lists the games, with each one's rules in a line.
 pub fn games() -> Games {
-    let entry =
-        |catalogue::Entry { name, position, rules }| GameEntry { game: name, position, rules };
+    let entry = |catalogue::Entry { name, position, rules, rule }| GameEntry {
+        game: name,
+        position,
+        rules,
+        rule,
+    };
     Games { entries: catalogue::entries().into_iter().map(entry).collect() }
 }

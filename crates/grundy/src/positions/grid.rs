@@ -83,6 +83,7 @@ pub fn grid(
     on_pool(control, || {
         with_allowance(budget, limit, control, |allowance| {
             let mut delivery = Delivery::open(output, &Grid::fields())?;
+            delivery.name(game.given_name());
             let grid = Grid::new(&game, size, Play::new(misere), allowance)?;
             control.begin(size * size, "rows");
             for lines in grid.stretches() {

@@ -15,7 +15,6 @@ pub use grid::{GridRequest, GridSummary, grid};
 use grundy_core::game::Allowance;
 use grundy_core::search::DEFAULT_BUDGET;
 use grundy_core::{Game, argument};
-use grundy_positions::catalogue;
 pub use own::{Rules, Search};
 pub use play::Match;
 pub use position::Position;
@@ -26,7 +25,7 @@ use crate::{Cause, Control, Error, Result};
 
 /// The game of a request.
 fn game(own: &Option<crate::Game>, name: &str) -> Result<Game> {
-    crate::Game::requested(own, name).map_or_else(|| catalogue::game(name), Ok)
+    crate::Game::requested(own, name).map_or_else(|| crate::notation::game(name), Ok)
 }
 
 /// Runs `job` with a search `budget`, and heap values within `limit`.

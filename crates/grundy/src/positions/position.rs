@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use grundy_positions::catalogue;
 use grundy_positions::position::{self as inner, Part};
 use serde::{Serialize, Serializer};
 
-use crate::Result;
+use crate::{Result, notation};
 
 /// A position of a game, or of a sum of games. It serialises as a list of integers, or for a sum
 /// as a list of those.
@@ -24,7 +23,7 @@ pub struct Position(pub(crate) inner::Position);
 impl Position {
     /// The position of `game` with these coordinates, such as heap sizes.
     pub fn new(game: &str, heaps: impl IntoIterator<Item = impl Into<i128>>) -> Result<Self> {
-        inner::Position::new(game, heaps.into_iter().map(Into::into).collect()).map(Self)
+        game.parse::<crate::Game>()?.position(heaps)
     }
 
     /// The position of Nimble with `counts[i]` coins on square i + 1.
@@ -33,7 +32,7 @@ impl Position {
         counts: impl IntoIterator<Item = impl Into<i128>>,
     ) -> Result<Self> {
         let counts: Vec<i128> = counts.into_iter().map(Into::into).collect();
-        let parts = vec![Part::from_counts(catalogue::game(game)?, &counts)?];
+        let parts = vec![Part::from_counts(notation::game(game)?, &counts)?];
         Ok(Self(inner::Position { parts }))
     }
 
@@ -41,7 +40,7 @@ impl Position {
     /// With `counts`, Nimble's numbers are coins per square.
     pub fn parse(words: &[impl AsRef<str>], counts: bool) -> Result<Self> {
         let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
-        inner::Position::parse(&words, counts).map(Self)
+        inner::Position::parse_with(notation::game, &words, counts).map(Self)
     }
 
     /// The sum of the two: a move is made in one or the other.

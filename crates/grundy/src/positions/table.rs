@@ -127,6 +127,7 @@ pub fn table(
     on_pool(control, || {
         with_allowance(request.budget, request.limit, control, |allowance| {
             let mut delivery = Delivery::open(output, &bounds.fields(all))?;
+            delivery.name(game.given_name());
             let table = Table::new(&game, bounds, play, all, allowance)?;
             let known = if delivery.streams() { None } else { table.quick_count() };
             let (mut rows, mut enough) = (0, false);

@@ -9,18 +9,18 @@ mod window;
 use std::fmt;
 use std::path::PathBuf;
 
-use grundy_core::Game;
-use grundy_core::argument;
 use grundy_core::line::At;
 use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Field, Source};
 use grundy_core::text::{counted, grouped};
+use grundy_core::{Game, argument};
 use grundy_tables::Format;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::heaps::{along, heap_game};
+use crate::heaps::{along, sequence_game};
+use crate::notation::{stored_game, without_file};
 use crate::threads::on_pool;
 use crate::{Cell, Control, Error, Result};
 
@@ -129,10 +129,15 @@ impl Origin<'_> {
 
     /// The game called `name`, along the row's line if it has one.
     fn sequence_game(&self, name: &str, row: Row) -> Result<Game> {
-        let Some(at) = row.text("at").or(self.at) else { return heap_game(name) };
-        let (game, names) = (grundy_positions::catalogue::game(name)?, self.variables(row.fields));
+        let Some(at) = row.text("at").or(self.at) else { return stored_sequence(name, None) };
+        let (game, names) = (stored_game(name)?, self.variables(row.fields));
         along(game, &At::parse(at, &names)?, &row.integers(&names)?)
     }
+}
+
+/// The game that a table names, along `at` if given.
+fn stored_sequence(name: &str, at: Option<&str>) -> Result<Game> {
+    sequence_game(name, Some(stored_game(name)?), at)
 }
 
 /// One row, with its cells by name.
@@ -268,7 +273,8 @@ fn verified(
 ) -> Result<Verification> {
     let made_by = table.metadata().map_or(&Value::Null, |metadata| &metadata.request);
     let (quiet, misere) = (control.quiet(), request.misere || made_by["misere"] == true);
-    let game = request.game.as_deref().or(made_by["game"].as_str());
+    let named = request.game.as_deref().map(|game| without_file(game, &[])).transpose()?;
+    let game = named.as_deref().or(made_by["game"].as_str());
     let at = request.at.as_deref().or(made_by["at"].as_str());
     let origin = Origin {
         request: made_by,

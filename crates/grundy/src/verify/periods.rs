@@ -1,6 +1,5 @@
 //! Checks the tables of `period` and `sweep`: that each period holds, is proved, and is the least.
 
-use grundy_core::family::Family;
 use grundy_core::period::{Period, Verdict};
 use grundy_core::search::Need;
 use grundy_core::sequence::Values;
@@ -12,6 +11,7 @@ use rayon::prelude::*;
 
 use super::plain::{BUDGET, Plain, holds, too_costly};
 use super::{Checker, Origin, Row, compare, window};
+use crate::notation::stored_family;
 use crate::{Error, Result};
 
 /// An unproved row runs to the whole limit and claims little, so it gets a smaller budget.
@@ -218,7 +218,7 @@ fn check_family_columns(row: Row, game: &Game, origin: &Origin) -> Result<()> {
         && origin.request["own"] != true
         // The variables of a line need not be the game's.
         && (origin.at.is_none() || grundy_positions::catalogue::game(template).is_err())
-        && Family::parse(template, lets, None)?.members(0..1)?.game(0).to_string() != game.name()
+        && stored_family(template, lets)?.members(0..1)?.game(0).to_string() != game.name()
     {
         return wrong(format!("it is not the member of {template:.60} with {}", lets.join(", ")));
     }

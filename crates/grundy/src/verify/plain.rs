@@ -69,6 +69,9 @@ impl<'a> Plain<'a> {
         if let Route::Window(table) = Route::of(&self.game, self.play) {
             return n * window::cost(table);
         }
+        if let Some(cost) = self.game.cost(heaps) {
+            return cost;
+        }
         // With no hint, take it that a heap has about as many options as in Nim.
         n * match self.game.take_and_break().unwrap_or(&HeapGame::NIM) {
             HeapGame::Subtraction(moves) => moves.len() as f64,

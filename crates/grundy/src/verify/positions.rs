@@ -14,7 +14,7 @@ pub fn checker<'a>(
     coordinates: Vec<String>,
     need: Need,
 ) -> Result<Checker<'a>> {
-    let game = grundy_positions::catalogue::game(origin.game()?)?;
+    let game = crate::notation::stored_game(origin.game()?)?;
     // In normal play heaps add by the Sprague–Grundy theorem; anything else is searched.
     let adds = game.take_and_break().is_some() && origin.play == Play::Normal;
     let mut heaps = adds.then(|| Reach::new(game.clone(), origin.play, origin.control));

@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use grundy_core::text::shortened;
 
 use super::plain::{Reach, too_costly};
-use super::{Checker, Origin, Row, compare};
-use crate::heaps::sequence_game;
+use super::{Checker, Origin, Row, compare, stored_sequence};
 use crate::{Error, Result};
 
 /// The most heaps that are counted again for a histogram.
@@ -22,7 +21,7 @@ pub fn checker<'a>(
 ) -> Result<Checker<'a>> {
     let lone = if named { None } else { Some(origin.game()?) };
     if variables.is_empty() {
-        lone.map(|name| sequence_game(name, None, origin.at)).transpose()?;
+        lone.map(|name| stored_sequence(name, origin.at)).transpose()?;
     }
     let lists_zeros = whole && (origin.request["p_positions"] == true || origin.numbers_zeros);
     // Without metadata, nothing says where the list starts.
@@ -74,7 +73,7 @@ pub fn histogram_checker<'a>(origin: &'a Origin) -> Result<Checker<'a>> {
         return Err(too_costly());
     }
     let mut reach =
-        Reach::new(sequence_game(origin.game()?, None, origin.at)?, origin.play, origin.control);
+        Reach::new(stored_sequence(origin.game()?, origin.at)?, origin.play, origin.control);
     let mut counts: HashMap<u64, u64> = HashMap::new();
     // From the top, so that a range past the budget is refused at once.
     for heap in heaps.rev() {

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use grundy_core::Result;
+use grundy_core::expr::Tokens;
+use grundy_core::notation::is_rule_file;
 
 use super::layout::{Layout, Splitter, declared_delimiter};
 use super::lines::Lines;
-use crate::is_game_column;
+use crate::{NAMES_A_FILE, is_game_column};
 
 pub(crate) fn games(path: &Path, visit: &mut dyn FnMut(u64, &str) -> Result<()>) -> Result<()> {
     let mut lines = Lines::open(path)?;
@@ -46,6 +48,9 @@ fn column_of_games(
         if game.is_empty() {
             return Err(lines.fault(line, "the row has no game"));
         }
+        if is_rule_file(game) {
+            return Err(lines.fault(line, NAMES_A_FILE));
+        }
         let may_be_split = layout.delimiter == b','
             && game.contains([':', '('])
             && !lines.text.contains('"')
@@ -68,7 +73,9 @@ fn list_of_games(lines: &mut Lines, visit: &mut dyn FnMut(u64, &str) -> Result<(
     let mut unquoter = Splitter::new(b'\r');
     while lines.advance_to_content()? {
         let entry = lines.text.split('#').next().unwrap_or_default();
-        let entry = entry.split(" //").next().unwrap_or_default();
+        // In a rule, // divides.
+        let comment = entry.find(" //").filter(|&at| !Tokens::has_arrow(&entry[..at]));
+        let entry = &entry[..comment.unwrap_or(entry.len())];
         // A spreadsheet pads a list with the empty cells beside it.
         let entry = entry.trim_matches(|c: char| c.is_whitespace() || c == ';');
         let entry = entry.trim_end_matches(',');
@@ -81,7 +88,8 @@ fn list_of_games(lines: &mut Lines, visit: &mut dyn FnMut(u64, &str) -> Result<(
         if !(game.is_empty() || is_game_column(game) || game.eq_ignore_ascii_case("games")) {
             let line = lines.number;
             // sub:1;3;4 is one set, but with a tab, or commas too, a second column is likelier.
-            if game.contains('\t') || (game.contains(';') && game.contains(',')) {
+            let has_columns = game.contains('\t') || (game.contains(';') && game.contains(','));
+            if has_columns && !Tokens::has_arrow(game) {
                 let fault = "the line seems to have several columns; add a header that names one of them game";
                 return Err(lines.fault(line, fault));
             }

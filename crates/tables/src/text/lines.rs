@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use grundy_core::text::grouped;
 use grundy_core::{Error, Result};
 
 /// The longest line, and the longest row.
@@ -42,6 +43,23 @@ pub(super) fn decoded(path: &Path) -> Result<BufReader<Box<dyn Read>>> {
     let mut builder = DecodeReaderBytesBuilder::new();
     builder.encoding(unmarked).utf8_passthru(true).strip_bom(true);
     Ok(BufReader::with_capacity(1 << 16, Box::new(builder.build(Cursor::new(start).chain(file)))))
+}
+
+/// The whole text of a regular file of at most `most` bytes, with `\n` for each line end.
+pub fn short_text(path: &Path, most: usize) -> Result<String> {
+    let about = path.metadata().map_err(|cause| Error::io("read", path, cause))?;
+    if !about.is_file() {
+        return Err(Error::input(format!("{} is not a regular file", path.display())));
+    }
+    let (mut lines, mut text) = (Lines::open(path)?, String::new());
+    while lines.advance()? {
+        text.extend([&lines.text, "\n"]);
+        if text.len() > most {
+            let (name, most) = (path.display(), grouped(most));
+            return Err(Error::limit(format!("{name} is past the limit of {most} bytes")));
+        }
+    }
+    Ok(text)
 }
 
 /// Whether a line holds nothing: it is blank, an empty row of a spreadsheet, or a comment.

@@ -17,6 +17,7 @@ pub(crate) use delimited::Delimited;
 pub(crate) use games::games;
 pub(crate) use json::Json;
 pub(crate) use lines::Lines;
+pub use lines::short_text;
 pub(crate) use write::{Style, TextWriter};
 
 /// Rows and bytes at which a batch that is read from text ends.
