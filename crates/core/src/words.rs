@@ -12,6 +12,10 @@ const WIDTH: usize = 80;
 /// The most cells in a line of a board.
 pub const BOARD: i128 = 36;
 
+/// The explanation of a value that was read from a table.
+pub const MEX_ACCOUNT: &str =
+    "The value comes from the mex rule, applied to every smaller position.";
+
 /// The items with `between` them; the middle of a long list is left out.
 pub fn joined<T: Display>(items: &[T], between: &str) -> String {
     let join = |items: &[T]| items.iter().map(T::to_string).collect::<Vec<_>>().join(between);

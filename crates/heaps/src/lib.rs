@@ -17,6 +17,7 @@ mod infinite;
 mod kernel;
 mod line;
 mod memory;
+mod own;
 mod pattern;
 mod proof;
 mod repeat;

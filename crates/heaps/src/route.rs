@@ -26,6 +26,8 @@ pub enum Route<'a> {
     Row(&'a Line),
     /// Any other line of positions, each of which goes to the game's best strategy.
     Line(&'a Line),
+    /// The game's own kernel, with the definition for any heap that it leaves.
+    Own,
     /// Misère play of a game that splits heaps. It takes a search of all positions, whose number
     /// grows like the partitions of the heap.
     Search,
@@ -42,6 +44,9 @@ impl<'a> Route<'a> {
             if let Some(line) = game.line() {
                 let walks = line.row().and_then(|row| line.game().row_values(row, play)).is_some();
                 return if walks { Self::Row(line) } else { Self::Line(line) };
+            }
+            if game.heap_kernel(play).is_some() {
+                return Self::Own;
             }
             return if play == Play::Misere && splits_early(game) {
                 Self::Search
@@ -93,6 +98,7 @@ impl<'a> Route<'a> {
             // A position with two coordinates that grow may need the square of this.
             Self::Line(line) if line.game().is_on_heaps() => (10_000, 0, u64::MAX),
             Self::Line(_) => (1_000, 0, u64::MAX),
+            Self::Own => (10_000, 0, 1_000_000_000),
             Self::Search => (40, 0, u64::MAX),
             Self::Definition => (10_000, 0, 1_000_000),
         };

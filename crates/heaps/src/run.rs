@@ -17,6 +17,7 @@ use crate::codes::sets::Sets;
 use crate::definition::Definition;
 use crate::kernel::{Context, Kernel, Method};
 use crate::line::{Asking, Walking};
+use crate::own::Own;
 use crate::pattern::conjecture;
 use crate::proof::{Prospect, search};
 use crate::{Route, infinite, memory, window};
@@ -123,6 +124,10 @@ fn kernel<'a>(job: &Job<'a>, part: Part, method: Method) -> Result<Box<dyn Kerne
             Box::new(Walking::new(values.expect("the route has asked for them")))
         }
         Route::Line(line) => Box::new(Asking::new(game, line, play, need, first..first + heaps)),
+        Route::Own => {
+            let own = game.heap_kernel(play).expect("the route has asked for it");
+            Box::new(Own::new(own, Definition::new(game, play, control)))
+        }
         Route::Search | Route::Definition => Box::new(Definition::new(game, play, control)),
     })
 }

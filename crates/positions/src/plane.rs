@@ -4,13 +4,11 @@ use grundy_core::text::grouped;
 use grundy_core::{Cause, Error, Result};
 
 use grundy_core::game::Allowance;
-
-/// The two-byte cells that a table may have, for each position of the search's budget.
-const CELLS_PER_POSITION: u128 = 27;
+use grundy_core::search::CELLS_PER_POSITION;
 
 /// Refuses a table of `cells` values that is past the budget, and starts its progress.
 pub fn allow(what: std::fmt::Arguments<'_>, cells: u128, allowance: Allowance<'_>) -> Result<()> {
-    let most = u128::from(allowance.budget) * CELLS_PER_POSITION;
+    let most = u128::from(allowance.budget) * u128::from(CELLS_PER_POSITION);
     if cells > most {
         return Err(Error::limit(format!(
             "{what} need a table of {} cells, and the budget allows {}",
@@ -40,6 +38,3 @@ pub fn zeros<T: Clone + Default>(cells: u128) -> Result<Vec<T>> {
 pub fn triangle(row: usize) -> usize {
     row * (row + 1) / 2
 }
-
-/// The explanation of a value that was read from a table.
-pub const ACCOUNT: &str = "The value comes from the mex rule, applied to every smaller position.";

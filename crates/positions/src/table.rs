@@ -111,6 +111,8 @@ enum Finder {
     Walk,
     /// The strategy names it.
     Completion,
+    /// The strategy lists them, at most this many.
+    Listed(usize),
     /// Among these values and heaps, sorted.
     Index(Vec<(u64, i64)>),
     /// It is the nim-sum itself, so that whole runs of rows are made at once.
@@ -223,6 +225,8 @@ impl Table {
             self.bounds.restart(&mut first, 0);
             if self.is_nim && self.play == Play::Normal && heaps > 1 {
                 self.finder = Finder::NimSum;
+            } else if let Some(most) = self.strategy.most_completions() {
+                self.finder = Finder::Listed(most);
             } else if self.strategy.completion(&first) != Completion::Unknown {
                 self.finder = Finder::Completion;
             } else if self.strategy.is_additive() && heaps > 1 && max - min < MAX_INDEXED {
@@ -246,6 +250,7 @@ impl Table {
         let total = self.bounds.prefixes(self.walked()).unwrap_or(0);
         let most_a_step = match &self.finder {
             Finder::Index(index) => index.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).max(),
+            Finder::Listed(most) => Some(*most),
             _ => None,
         };
         let stretch =
@@ -300,6 +305,14 @@ impl Table {
                     if let Completion::AtMost(Some(heap)) = self.strategy.completion(others)
                         && self.bounds.range(others).contains(&heap)
                     {
+                        position[last] = heap;
+                        rows.offer(&position, 0)?;
+                    }
+                }
+                Finder::Listed(_) => {
+                    let range = self.bounds.range(&position[..last]);
+                    let all = self.strategy.completions(&position[..last]).iter();
+                    for heap in all.map(|&heap| heap.into()).filter(|heap| range.contains(heap)) {
                         position[last] = heap;
                         rows.offer(&position, 0)?;
                     }

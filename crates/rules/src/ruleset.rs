@@ -3,18 +3,19 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use grundy_core::Result;
-use grundy_core::game::{Game, Moves, Ruleset, enough};
+use grundy_core::game::{Allowance, Game, HeapKernel, Moves, Question, Ruleset, Shortcut, enough};
 use grundy_core::line::{MoveTable, Row};
+use grundy_core::sequence::Play;
 use grundy_core::words::{changes, joined, tuple};
+use grundy_core::{HeapGame, Result};
 
-use crate::Rule;
+use crate::{Rule, fast};
 
 impl Rule {
     /// The game, with every hint that its structure gives. The rule must have no variables left.
     pub fn game(self) -> Game {
-        let (table, zero_is_idle) = Default::default();
-        Game::new(Hinted { plain: Plain(self), table, zero_is_idle })
+        let (table, code, zero_is_idle) = Default::default();
+        Game::new(Hinted { plain: Plain(self), table, code, zero_is_idle })
     }
 
     /// The game with no hint, whose moves come from the plain evaluator: the oracle.
@@ -42,6 +43,7 @@ impl Ruleset for Plain {
 struct Hinted {
     plain: Plain,
     table: OnceLock<Option<MoveTable>>,
+    code: OnceLock<Option<HeapGame>>,
     zero_is_idle: OnceLock<bool>,
 }
 
@@ -70,6 +72,23 @@ impl Ruleset for Hinted {
 
     fn is_notation(&self) -> bool {
         true
+    }
+
+    fn take_and_break(&self) -> Option<&HeapGame> {
+        self.code.get_or_init(|| fast::take_and_break(self.rule())).as_ref()
+    }
+
+    fn heap_kernel(&self, play: Play) -> Option<Box<dyn HeapKernel + '_>> {
+        let is_sequence = self.coordinates() == 1 && fast::is_tabular(self.rule(), play);
+        is_sequence.then(|| Box::new(fast::Filler::of_heaps(self.rule(), play)) as _)
+    }
+
+    fn strategy(&self, question: Question, allowance: Allowance) -> Result<Option<Shortcut>> {
+        // The engines of sets and codes reach further, by their periods.
+        if self.take_and_break().is_some() {
+            return Ok(None);
+        }
+        Ok(fast::table(self.rule(), question, allowance)?.map(|(table, _)| table))
     }
 
     fn move_table(&self) -> Option<&MoveTable> {

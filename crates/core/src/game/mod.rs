@@ -102,6 +102,12 @@ pub trait Ruleset: Send + Sync {
         None
     }
 
+    /// A kernel of its own, for a game on heaps.
+    #[doc(hidden)]
+    fn heap_kernel(&self, _: crate::sequence::Play) -> Option<Box<dyn HeapKernel + '_>> {
+        None
+    }
+
     /// How the game is Nim, if it is.
     #[doc(hidden)]
     fn disguise(&self) -> Option<Disguise> {

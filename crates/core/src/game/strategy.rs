@@ -2,7 +2,8 @@
 
 use super::{Game, Visit, edited};
 use crate::search::{DEFAULT_BUDGET, Need};
-use crate::sequence::Play;
+use crate::sequence::{Play, Values};
+use crate::simd::Level;
 use crate::{Control, Result};
 
 /// What a job may use.
@@ -54,6 +55,13 @@ impl Disguise {
     };
 }
 
+/// A game's own way to the values of its heaps.
+pub trait HeapKernel {
+    /// Appends values, after any correct ones, until there are `to`. It stops short if the job is
+    /// cancelled, and at a heap that it leaves to the game's moves, such as one that may fail.
+    fn extend(&mut self, values: &mut Values, to: usize, level: Level, control: &Control);
+}
+
 pub type Shortcut = Box<dyn Strategy>;
 
 /// Wraps a strategy as [`Ruleset::strategy`](super::Ruleset::strategy) returns it.
@@ -99,6 +107,16 @@ pub trait Strategy: Send + Sync {
     /// For a table. It is `Unknown` for all lists of one length, or for none.
     fn completion(&self, _others: &[i128]) -> Completion {
         Completion::Unknown
+    }
+
+    /// If it has a list of the P-positions, the most that differ only in their last coordinate.
+    fn most_completions(&self) -> Option<usize> {
+        None
+    }
+
+    /// From that list, the last coordinates that make P-positions of the others, increasing.
+    fn completions(&self, _others: &[i128]) -> &[u32] {
+        &[]
     }
 
     /// Whether a position's value is the nim-sum of its coordinates' own values.

@@ -21,6 +21,8 @@ pub const DEFAULT_BUDGET: u64 = 10_000_000;
 /// The moves that a search may examine, for each position of its budget. More reaches further in
 /// games with many options, and is slower to give up.
 pub const MOVES_PER_POSITION: u64 = 16;
+/// The two-byte cells that a game's own table may have, for each position of the budget.
+pub const CELLS_PER_POSITION: u64 = 27;
 /// Moves between looks at the [`Control`].
 const CHECK_EVERY: u64 = 1 << 10;
 

@@ -13,7 +13,7 @@ use grundy_core::{Error, Result};
 use crate::plane::{self, triangle};
 use grundy_core::game::*;
 use grundy_core::search::Need;
-use grundy_core::words::{joined, tallies};
+use grundy_core::words::{MEX_ACCOUNT, joined, tallies};
 
 pub struct FibonacciNim;
 
@@ -174,6 +174,6 @@ impl Strategy for Table {
     }
 
     fn explain(&self, _position: &[i128], _: Allowance) -> Result<Vec<String>> {
-        Ok(vec![plane::ACCOUNT.into()])
+        Ok(vec![MEX_ACCOUNT.into()])
     }
 }

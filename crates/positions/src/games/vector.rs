@@ -7,7 +7,7 @@ use grundy_core::Result;
 use crate::plane;
 use grundy_core::game::*;
 use grundy_core::line::{MoveTable, Row, Step};
-use grundy_core::words::{series, tallies, tuple};
+use grundy_core::words::{MEX_ACCOUNT, series, tallies, tuple};
 
 /// The most vectors of a game. A value is at most their number, and is kept in 16 bits.
 pub const MAX_VECTORS: usize = 10_000;
@@ -130,6 +130,6 @@ impl Strategy for Table {
     }
 
     fn explain(&self, _position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
-        Ok(vec![plane::ACCOUNT.into()])
+        Ok(vec![MEX_ACCOUNT.into()])
     }
 }

@@ -16,6 +16,7 @@ use crate::plane::{self, triangle};
 use grundy_core::game::*;
 use grundy_core::line::{Row, RowValues};
 use grundy_core::search::Need;
+use grundy_core::words::MEX_ACCOUNT;
 use grundy_core::words::tallies;
 
 /// The largest coordinate of a table: a value is at most the sum of the two, and has 16 bits.
@@ -276,6 +277,6 @@ impl Strategy for Table {
     }
 
     fn explain(&self, _position: &[i128], _: Allowance) -> Result<Vec<String>> {
-        Ok(vec![plane::ACCOUNT.into()])
+        Ok(vec![MEX_ACCOUNT.into()])
     }
 }

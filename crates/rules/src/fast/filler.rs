@@ -1,0 +1,358 @@
+//! Filling a table of values, cell by cell, with each branch run in the way that suits it.
+
+use std::collections::BTreeSet;
+
+use grundy_core::game::HeapKernel;
+use grundy_core::sequence::{Play, Values};
+use grundy_core::simd::Level;
+use grundy_core::{Control, each_width};
+use rayon::prelude::*;
+
+use super::branch::Branch;
+use super::cone::{Cone, Place, Shadows};
+use super::few::Few;
+use super::layout::Layout;
+use super::listed::Listed;
+use super::many::{self, Marks, Task};
+use super::sets::{BLOCK, Sets};
+use super::sieve::Sieve;
+use super::stretch::{Lines, Stretch};
+use super::walk::{Ground, Loops, MOST_LANES, Walk};
+use super::{MOST_BRANCHES, Path};
+use crate::{MAX_STEPS, Rule};
+
+/// Rows shorter than this share a block of lanes, though their columns are then no ramps.
+const SHORT_ROW: usize = 128;
+/// The longest step of a stretch of heaps. Each residue of it takes a set of all values.
+const LONGEST_STEP: usize = 32;
+/// The options of a position that make it worth sharing positions between threads.
+const SHARED_WORK: usize = 4096;
+/// The positions that a thread starts on at once. More leave more options waiting.
+const SHARE: usize = 8;
+/// The memory that the sets of a sequence may take.
+const SEQUENCE_BYTES: usize = u32::MAX as usize;
+
+pub struct Filler {
+    pub(super) layout: Layout,
+    slots: usize,
+    terminal: u32,
+    loops: Vec<Loops>,
+    /// The branches of a rule on heaps whose moves are listed, and those up to a heap.
+    listed: Vec<Listed>,
+    takes: Vec<u32>,
+    listed_end: usize,
+    sieve: Option<Sieve>,
+    running_sums: Option<Vec<u32>>,
+    unions: Unions,
+    /// One for each position that threads start on at once.
+    marks: Vec<Marks>,
+    /// The cells whose values `capacity` takes into account.
+    seen: usize,
+    is_heavy: bool,
+    /// The ways that it has used.
+    pub paths: BTreeSet<Path>,
+}
+
+/// The branches whose values are kept as sets.
+#[derive(Default)]
+struct Unions {
+    lines: Vec<Lines>,
+    boxes: Vec<Shadows>,
+    sets: Sets,
+    count: usize,
+    /// A power of 2 above every value so far.
+    capacity: usize,
+    /// The memory that is left for them.
+    bytes: usize,
+    /// The sets that hold the options of the position in hand.
+    options: Vec<usize>,
+}
+
+impl Filler {
+    /// For the heaps of a rule on one coordinate.
+    pub fn of_heaps(rule: &Rule, play: Play) -> Self {
+        let branches: Vec<_> = Branch::all_of(rule).collect();
+        Self::new(&branches, rule.slots(), Layout::heaps(), play, SEQUENCE_BYTES)
+    }
+
+    pub(super) fn new(
+        branches: &[Branch],
+        slots: usize,
+        layout: Layout,
+        play: Play,
+        bytes: usize,
+    ) -> Self {
+        let (mut unions, mut loops, mut listed) =
+            (Unions { bytes, ..Unions::default() }, vec![], vec![]);
+        for branch in branches {
+            let mut others = branch.unrolled(MOST_BRANCHES);
+            let copies = others.len();
+            others.retain(|copy| unions.adopt(copy, slots, &layout).is_none());
+            if others.len() == copies {
+                others = vec![branch.clone()];
+            }
+            // A long constant range is one stretch, and no list of moves.
+            if copies > 1 && others.len() == 1 && unions.adopt(&others[0], slots, &layout).is_some()
+            {
+                continue;
+            }
+            for other in others {
+                match Listed::of(&other).filter(|_| layout.axes.len() == 1) {
+                    Some(moves) => listed.push(moves),
+                    None => Loops::add(&mut loops, other),
+                }
+            }
+        }
+        unions.number_sets();
+        Self {
+            layout,
+            slots,
+            terminal: play.terminal_value() as u32,
+            loops,
+            listed,
+            takes: Vec::new(),
+            listed_end: 0,
+            sieve: branches.iter().any(Sieve::is_wanted).then(Sieve::default),
+            running_sums: branches.iter().any(|b| many::is_run(&b.target)).then(|| vec![0]),
+            unions,
+            marks: Vec::new(),
+            seen: 0,
+            is_heavy: false,
+            paths: BTreeSet::new(),
+        }
+    }
+
+    /// Whether the whole table takes at most about `most` options that are tried one by one.
+    pub(super) fn is_within(&mut self, most: u64, level: Level, control: &Control) -> bool {
+        // The last cell has the most options, and the mean is about half as many.
+        let each = most.saturating_mul(2) / self.layout.cells as u64;
+        self.prepare(self.layout.cells, control);
+        let (sieve, terminal) = (Sieve::default(), self.terminal);
+        let (layout, sieve) = (&self.layout, self.sieve.as_ref().unwrap_or(&sieve));
+        let ground = Ground { layout, sieve, slots: self.slots, terminal, level, control };
+        let left = each.checked_sub(self.takes.len() as u64);
+        left.and_then(|left| many::work(ground, &self.loops, layout.cells - 1, left)).is_some()
+    }
+
+    /// Appends values until there are `to`. It is `None` if it stops at a cell that it cannot do.
+    pub fn fill(
+        &mut self,
+        values: &mut Values,
+        to: usize,
+        level: Level,
+        control: &Control,
+    ) -> Option<()> {
+        let to = to.min(self.layout.cells);
+        self.prepare(to, control);
+        while let start = values.len()
+            && start < to
+        {
+            control.check().ok()?;
+            let (position, width) = (self.layout.position(start), self.layout.width());
+            let done = position[self.layout.last_axis()];
+            let left = match self.layout.is_box() && width < SHORT_ROW {
+                true => MOST_LANES,
+                false => self.layout.row_length(&position).saturating_sub(done),
+            };
+            match left {
+                0 => each_width!(values, all => all.resize(start + width - done, 0)),
+                _ => self.block(values, left.min(MOST_LANES).min(to - start), level, control)?,
+            }
+        }
+        Some(())
+    }
+
+    /// Makes the sieve and the list of moves reach the cells below `to`.
+    fn prepare(&mut self, to: usize, control: &Control) {
+        let end = self.layout.extents.iter().copied().fold(0, usize::max);
+        let is_heaps = self.layout.axes.len() == 1;
+        if let Some(sieve) = &mut self.sieve {
+            sieve.cover(if is_heaps { to } else { end });
+        }
+        if to <= self.listed_end {
+            return;
+        }
+        self.listed_end = to.max(2 * self.listed_end).min(end);
+        let (corner, mut steps) = ([self.listed_end as i128 - 1], MAX_STEPS);
+        self.takes.clear();
+        for listed in std::mem::take(&mut self.listed) {
+            let before = self.takes.len();
+            let add = &mut |taken: &[i128]| self.takes.push(taken[0] as u32);
+            if listed.list(&corner, self.slots, &mut steps, control, add).is_some() {
+                self.listed.push(listed);
+            } else {
+                self.takes.truncate(before);
+                Loops::add(&mut self.loops, listed.branch);
+            }
+        }
+        self.takes.sort_unstable();
+        self.takes.dedup();
+        self.paths.extend((!self.takes.is_empty()).then_some(Path::Listed));
+    }
+
+    /// Appends the values of `count` cells.
+    fn block(
+        &mut self,
+        values: &mut Values,
+        count: usize,
+        level: Level,
+        control: &Control,
+    ) -> Option<()> {
+        let Self { layout, loops, takes, unions, marks, running_sums, paths, .. } = self;
+        let (start, no_sieve, terminal) = (values.len(), Sieve::default(), self.terminal);
+        let sieve = self.sieve.as_ref().unwrap_or(&no_sieve);
+        let ground = Ground { layout, sieve, slots: self.slots, terminal, level, control };
+        let few = Few::new(ground, loops, takes, start, count);
+        match &few {
+            Some(few) if unions.count == 0 => {
+                paths.insert(Path::Few);
+                each_width!(values, table => few.fill(table, terminal));
+                return Some(());
+            }
+            Some(_) => {}
+            None => drop(paths.insert(Path::Many)),
+        }
+
+        let largest = (self.seen..start).map(|cell| values.at(cell)).max().unwrap_or(0);
+        unions.hold(largest as usize)?;
+        unions.plan(&Walk::new(ground, start, count, 0), start)?;
+        if let Some(sums) = running_sums {
+            (sums.len() - 1..start).for_each(|heap| sums.push(sums[heap] ^ values.at(heap) as u32));
+        }
+        let (mut position, threads) = (layout.position(start), rayon::current_num_threads());
+        marks.resize_with(SHARE * threads, Marks::default);
+        // The positions that have been started.
+        let mut started = start..start;
+        for (lane, cell) in (start..start + count).enumerate() {
+            let running = running_sums.as_deref().unwrap_or_default();
+            let task = Task { ground, loops, takes, running_sums: running };
+            if started.end == cell {
+                let is_shared = few.is_none() && self.is_heavy && threads > 1;
+                started = cell..(start + count).min(cell + if is_shared { marks.len() } else { 1 });
+                let marks = &mut marks[..started.len()];
+                marks.iter_mut().for_each(|marks| marks.widen(unions.capacity));
+                each_width!(&*values, table => match &few {
+                    Some(few) => mark_few(few, lane, table, &mut marks[0]),
+                    None if is_shared => {
+                        paths.insert(Path::Threads);
+                        let each = marks.par_iter_mut().zip(started.clone());
+                        each.try_for_each(|(marks, cell)| marks.start(task, table, cell))?
+                    }
+                    None => marks[0].start(task, table, cell)?,
+                });
+            }
+            let marks = &mut marks[cell - started.start];
+            if few.is_none() {
+                control.check().ok()?;
+                marks.widen(unions.capacity);
+                each_width!(&*values, table => marks.finish(task, table))?;
+                self.is_heavy = marks.work >= SHARED_WORK && running_sums.is_none();
+            }
+            let place = Place { position: &position, cell, lane };
+            let mex = each_width!(&*values, table => unions.mex(layout, place, table, marks))?;
+            let value = mex.unwrap_or(terminal as usize);
+            unions.hold(value)?;
+            unions.boxes.iter().for_each(|own| own.record(layout, place, value, &mut unions.sets));
+            values.push(value.try_into().ok()?);
+            if let Some(sums) = running_sums {
+                sums.push(sums[cell] ^ value as u32);
+            }
+            self.seen = cell + 1;
+            layout.advance(&mut position, 0);
+        }
+        let kind = |lines: &Lines| if lines.has_counts() { Path::Sliding } else { Path::Ray };
+        paths.extend(unions.lines.iter().map(kind).chain(unions.boxes.iter().map(|_| Path::Box)));
+        Some(())
+    }
+}
+
+#[inline]
+fn mark_few<T: Copy + Into<u32>>(few: &Few, lane: usize, table: &[T], marks: &mut Marks) {
+    marks.clear();
+    for option in few.options.iter().filter(|option| option.guard.has(lane)) {
+        marks.mark(option.value(table, lane));
+    }
+}
+
+impl HeapKernel for Filler {
+    fn extend(&mut self, values: &mut Values, to: usize, level: Level, control: &Control) {
+        // The caller sees where it stopped.
+        let _ = self.fill(values, to, level, control);
+    }
+}
+
+impl Unions {
+    /// Takes a branch on, if it is a box or some stretches.
+    fn adopt(&mut self, branch: &Branch, slots: usize, layout: &Layout) -> Option<()> {
+        let is_heaps = layout.axes.len() == 1;
+        // A sequence may be taken up at any heap, and shadows need every cell from the first.
+        if let Some(cone) = Cone::of(branch).filter(|cone| cone.is_box() && !is_heaps) {
+            self.boxes.push(Shadows::new(cone, layout));
+            return Some(());
+        }
+        let stretches = Stretch::all_of(branch, slots)?;
+        let direction = &stretches[0].direction;
+        let step = usize::try_from(layout.distance(direction).abs()).ok()?;
+        let longest = if is_heaps { LONGEST_STEP } else { layout.cells };
+        (layout.spans(direction) && (1..=longest).contains(&step)).then_some(())?;
+        stretches.into_iter().for_each(|stretch| Lines::add(&mut self.lines, stretch, step));
+        Some(())
+    }
+
+    fn number_sets(&mut self) {
+        let lines = self.lines.iter_mut().map(|lines| (&mut lines.sets, lines.step));
+        for (first, count) in
+            lines.chain(self.boxes.iter_mut().map(|own| (&mut own.sets, own.ring)))
+        {
+            (*first, self.count) = (self.count, self.count + count);
+        }
+    }
+
+    /// Makes room for a value, if memory allows.
+    #[inline]
+    fn hold(&mut self, value: usize) -> Option<()> {
+        if value < self.capacity { Some(()) } else { self.widen((value + 1).next_power_of_two()) }
+    }
+
+    #[cold]
+    fn widen(&mut self, capacity: usize) -> Option<()> {
+        let capacity = capacity.max(BLOCK);
+        // After a failure the sets are of no use, and with no memory left it fails again.
+        let mut bytes = std::mem::take(&mut self.bytes);
+        bytes = bytes.checked_sub(self.count.checked_mul((capacity - self.capacity) / 8)?)?;
+        self.sets.widen(self.count, capacity)?;
+        self.lines.iter_mut().try_for_each(|lines| lines.widen(capacity, &mut bytes))?;
+        (self.capacity, self.bytes) = (capacity, bytes);
+        Some(())
+    }
+
+    /// Takes the walk's positions in hand.
+    fn plan(&mut self, walk: &Walk, start: usize) -> Option<()> {
+        (self.count == 0 || self.bytes > 0).then_some(())?;
+        self.lines.iter_mut().try_for_each(|lines| lines.plan(walk, start))?;
+        self.boxes.iter_mut().try_for_each(|own| own.plan(walk))
+    }
+
+    /// The mex of a position's marks and sets, unless it has no move.
+    #[inline]
+    fn mex<T: Copy + Into<u32>>(
+        &mut self,
+        layout: &Layout,
+        place: Place,
+        table: &[T],
+        marks: &Marks,
+    ) -> Option<Option<usize>> {
+        let Self { sets, options, bytes, .. } = self;
+        options.clear();
+        for lines in &mut self.lines {
+            lines.reach(place.lane, table, sets, options, bytes)?;
+        }
+        self.boxes.iter().for_each(|own| own.options(layout, place, options));
+        Some(match (options.is_empty(), marks.has_move) {
+            (true, false) => None,
+            (true, true) => Some(marks.mex()),
+            (false, false) => Some(sets.mex(options, |_| false)),
+            (false, true) => Some(sets.mex(options, |value| marks.has(value))),
+        })
+    }
+}

@@ -1,0 +1,132 @@
+//! Moves that take the same amounts from every position, so that they are listed once.
+
+use grundy_core::Control;
+use grundy_core::numbers::{divisors, is_prime};
+
+use super::branch::Branch;
+use super::linear::{Constraint, Linear, bounded, slope};
+use crate::{Item, Position, Qualifier, Tree};
+
+/// A branch in which only the ends of loops read the position, and grow with it.
+#[derive(Clone)]
+pub struct Listed {
+    pub branch: Branch,
+}
+
+impl Listed {
+    pub fn of(branch: &Branch) -> Option<Self> {
+        let position = branch.position()?;
+        let axes = 0..position.len();
+        let is_fixed = |tree: &Tree| !axes.clone().any(|axis| tree.reads(axis));
+        let grows = |end: &Constraint| axes.clone().all(|axis| end.form().factor(axis) >= 0);
+        let is_plain = |slot: usize, item: &Item| match item {
+            Item::Range(first, last) if !is_fixed(last) => {
+                let ends = bounded(&Linear::variable(slot), 1, last);
+                is_fixed(first) && ends.is_some_and(|ends| ends.iter().all(grows))
+            }
+            _ => item.expressions().all(is_fixed),
+        };
+        let are_plain = branch.qualifiers.iter().all(|qualifier| match qualifier {
+            Qualifier::If(condition) => is_fixed(condition),
+            Qualifier::For { slot, items } => items.iter().all(|item| is_plain(*slot, item)),
+        });
+        let shifts =
+            |i: usize| axes.clone().all(|j| slope(&position[i], j) == Some((i == j).into()));
+        (are_plain && axes.clone().all(shifts)).then(|| Self { branch: branch.clone() })
+    }
+
+    /// Visits what each move from `corner` takes. Such a move is then open to every position that
+    /// has as much. It is `None` if one is not, or adds to a coordinate, or if anything fails.
+    pub fn list(
+        &self,
+        corner: &[i128],
+        slots: usize,
+        steps_left: &mut u64,
+        control: &Control,
+        visit: &mut dyn FnMut(&[i128]),
+    ) -> Option<()> {
+        let mut far = corner.to_vec();
+        far.resize(slots, 0);
+        let (near, position) = (vec![0; slots], self.branch.position()?);
+        let (taken, loops) = (corner.to_vec(), Vec::new());
+        let mut listing = Listing { far, near, taken, loops, position, steps_left, control, visit };
+        listing.each(&self.branch.qualifiers)
+    }
+}
+
+struct Listing<'a> {
+    /// The variables, at the corner and at the position that has nothing.
+    far: Vec<i128>,
+    near: Vec<i128>,
+    taken: Vec<i128>,
+    /// The slots of the loops in hand, with their items.
+    loops: Vec<(usize, &'a Item)>,
+    position: &'a Position,
+    steps_left: &'a mut u64,
+    control: &'a Control,
+    visit: &'a mut dyn FnMut(&[i128]),
+}
+
+impl<'a> Listing<'a> {
+    fn each(&mut self, qualifiers: &'a [Qualifier]) -> Option<()> {
+        match qualifiers {
+            [] => self.offer(),
+            [Qualifier::If(condition), rest @ ..] => match condition.eval(&self.far).ok()? {
+                0 => Some(()),
+                _ => self.each(rest),
+            },
+            [Qualifier::For { slot, items }, rest @ ..] => items.iter().try_for_each(|item| {
+                self.loops.push((*slot, item));
+                for number in self.numbers(item)? {
+                    self.control.check().ok()?;
+                    (self.far[*slot], self.near[*slot]) = (number, number);
+                    self.each(rest)?;
+                }
+                self.loops.pop().map(drop)
+            }),
+        }
+    }
+
+    fn numbers(&mut self, item: &Item) -> Option<Box<dyn Iterator<Item = i128>>> {
+        let value = |tree: &Tree| tree.eval(&self.far).ok();
+        let largest = self.far[..self.taken.len()].iter().copied().max()?;
+        let (first, last) = match item {
+            Item::One(number) => (value(number)?, value(number)?),
+            Item::Range(first, last) => (value(first)?, value(last)?),
+            Item::From(first) => (value(first)?, largest),
+            Item::Primes(_) => (2, largest),
+            Item::Divisors(number) => {
+                let all = divisors(value(number)?.unsigned_abs().try_into().ok()?);
+                *self.steps_left = self.steps_left.checked_sub(all.len() as u64)?;
+                return Some(Box::new(all.into_iter().map(i128::from)));
+            }
+        };
+        let steps = last.saturating_sub(first).saturating_add(1).max(0);
+        *self.steps_left = self.steps_left.checked_sub(steps.try_into().ok()?)?;
+        let only_primes = matches!(item, Item::Primes(_));
+        Some(Box::new((first..=last).filter(move |&n| !only_primes || is_prime(n as u64))))
+    }
+
+    fn offer(&mut self) -> Option<()> {
+        let mut is_move = true;
+        for (taken, tree) in self.taken.iter_mut().zip(self.position) {
+            // Each step of the expression is linear in the position, so it is safe between the two.
+            is_move &= tree.eval(&self.far).ok()? >= 0;
+            *taken = tree.eval(&self.near).ok()?.checked_neg()?;
+        }
+        if !is_move {
+            return Some(());
+        }
+        // The least position with this move is the one that it empties.
+        let (axes, largest) = (self.taken.len(), self.taken.iter().copied().max()?);
+        self.near[..axes].copy_from_slice(&self.taken);
+        let is_reached = self.loops.iter().all(|&(slot, item)| match item {
+            Item::Range(_, last) => last.eval(&self.near).is_ok_and(|last| self.near[slot] <= last),
+            Item::From(_) | Item::Primes(_) => self.near[slot] <= largest,
+            Item::One(_) | Item::Divisors(_) => true,
+        });
+        self.near[..axes].fill(0);
+        let descends = largest > 0 && self.taken.iter().all(|&taken| taken >= 0);
+        (is_reached && descends).then(|| (self.visit)(&self.taken))
+    }
+}

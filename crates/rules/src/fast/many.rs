@@ -1,0 +1,245 @@
+//! One position with many options, a lane each.
+//!
+//! Threads can start on several positions at once. An option that needs a value which is not known
+//! yet waits, and is marked when its position's turn comes.
+
+use super::branch::parts;
+use super::column::Guard;
+use super::linear::{Linear, ends};
+use super::walk::{Ground, Located, Loops, MOST_LANES, Walk};
+use crate::{MAX_STEPS, Position, Qualifier, Target, Tree};
+
+/// The most columns of options that wait. With more, the position is done again from the start.
+const MOST_WAITING: usize = 256;
+/// An option costs about as much as this many of its lanes.
+const OVERHEAD: u64 = 64;
+
+/// What the positions of a table have in common.
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub ground: Ground<'a>,
+    pub loops: &'a [Loops],
+    /// The amounts that may be taken from a heap, increasing.
+    pub takes: &'a [u32],
+    /// If any option [`is_run`], the nim-sum of the values below each heap.
+    pub running_sums: &'a [u32],
+}
+
+/// The values of one position's options.
+#[derive(Default)]
+pub struct Marks {
+    /// After a place for lanes with no option, the latest stamp of each value.
+    stamps: Vec<u16>,
+    stamp: u16,
+    pub has_move: bool,
+    /// The lanes that were marked.
+    pub work: usize,
+    waiting: Vec<Located>,
+    /// The takes that wait, which are the first.
+    waiting_takes: usize,
+    is_incomplete: bool,
+}
+
+impl Marks {
+    /// Makes room for the values below `capacity`, a power of 2.
+    #[inline]
+    pub fn widen(&mut self, capacity: usize) {
+        self.stamps.resize(capacity + 1, 0);
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        if self.stamp == u16::MAX {
+            self.stamps.fill(0);
+            self.stamp = 0;
+        }
+        self.stamp += 1;
+        (self.has_move, self.work) = (false, 0);
+    }
+
+    #[inline]
+    pub fn mark(&mut self, value: u32) {
+        (self.stamps[value as usize + 1], self.has_move) = (self.stamp, true);
+    }
+
+    #[inline]
+    pub fn has(&self, value: usize) -> bool {
+        self.stamps[value + 1] == self.stamp
+    }
+
+    pub fn mex(&self) -> usize {
+        let is_full = |some: &&[u16]| some.iter().fold(true, |all, &own| all & (own == self.stamp));
+        let skipped = 32 * self.stamps[1..].chunks_exact(32).take_while(is_full).count();
+        skipped + self.stamps[1 + skipped..].iter().take_while(|&&own| own == self.stamp).count()
+    }
+
+    /// Marks values, of which `u32::MAX` is none.
+    fn mark_all(&mut self, values: impl ExactSizeIterator<Item = u32>) {
+        self.work += values.len();
+        let (stamps, stamp) = (&mut self.stamps[..], self.stamp);
+        values.for_each(|value| stamps[value.wrapping_add(1) as usize] = stamp);
+    }
+
+    fn mark_option<T: Copy + Into<u32>>(&mut self, option: &Located, table: &[T]) {
+        self.has_move = true;
+        self.mark_all(option.values(table, u32::MAX).into_iter());
+    }
+
+    fn mark_takes<T: Copy + Into<u32>>(&mut self, takes: &[u32], table: &[T], cell: usize) {
+        self.has_move |= !takes.is_empty();
+        self.mark_all(takes.iter().map(|&take| table[cell - take as usize].into()));
+    }
+
+    /// Marks the options of `cell` that the table settles so far.
+    pub fn start<T: Copy + Into<u32>>(
+        &mut self,
+        task: Task,
+        table: &[T],
+        cell: usize,
+    ) -> Option<()> {
+        self.clear();
+        self.waiting.clear();
+        self.is_incomplete = false;
+        let up_to = |most: usize| task.takes.partition_point(|&take| take as usize <= most);
+        self.waiting_takes = up_to(cell - table.len());
+        self.mark_takes(&task.takes[self.waiting_takes..up_to(cell)], table, cell);
+        if task.loops.is_empty() {
+            return Some(());
+        }
+        let mut walk = Walk::new(task.ground, cell, 1, MAX_STEPS);
+        let walked = task.loops.iter().try_for_each(|Loops { qualifiers, targets, spread }| {
+            walk.spread = *spread;
+            walk.each(qualifiers, &Guard::All, &mut |walk, guard| {
+                targets.iter().try_for_each(|target| self.target(task, walk, target, guard, table))
+            })
+        });
+        // Whatever stopped the walk may have been only an option that is not known yet.
+        self.is_incomplete = walked.is_none();
+        walked.or((table.len() < cell).then_some(()))
+    }
+
+    /// Marks the others, now that the table ends just before the position.
+    pub fn finish<T: Copy + Into<u32>>(&mut self, task: Task, table: &[T]) -> Option<()> {
+        if self.is_incomplete {
+            self.start(task, table, table.len())?;
+            // Threads gain nothing here.
+            self.work = 0;
+        }
+        self.mark_takes(&task.takes[..self.waiting_takes], table, table.len());
+        while let Some(option) = self.waiting.pop() {
+            (option.end <= table.len()).then(|| self.mark_option(&option, table))?;
+        }
+        Some(())
+    }
+
+    fn target<T: Copy + Into<u32>>(
+        &mut self,
+        task: Task,
+        walk: &mut Walk,
+        target: &Target,
+        guard: &Guard,
+        table: &[T],
+    ) -> Option<()> {
+        let Target::SumOver(part, qualifiers) = target else {
+            let option = walk.locate(parts(target)?, guard)?;
+            match option.end <= table.len() {
+                _ if option.guard.is_empty() => {}
+                true => self.mark_option(&option, table),
+                false => self.waiting.push(option),
+            }
+            return (self.waiting.len() <= MOST_WAITING).then_some(());
+        };
+        let sums = match run(part, qualifiers) {
+            Some(run) => sums_of_runs(walk, run, guard, &task.running_sums[..=table.len()])?,
+            None => sums_of_parts(walk, part, qualifiers, guard, table)?,
+        };
+        self.has_move |= sums.iter().any(|&sum| sum != u32::MAX);
+        self.mark_all(sums.into_iter());
+        Some(())
+    }
+}
+
+/// A sum of the heaps from `first + shift` to `last + shift`.
+struct Run<'a> {
+    first: &'a Tree,
+    last: &'a Tree,
+    shift: i64,
+}
+
+fn run<'a>(part: &Position, qualifiers: &'a [Qualifier]) -> Option<Run<'a>> {
+    let ([heap], [Qualifier::For { slot, items }]) = (&part[..], qualifiers) else { return None };
+    let ((first, last), heap) = (ends(items)?, Linear::of(heap)?);
+    (heap.terms == [(*slot, 1)]).then_some(Run { first, last: last?, shift: heap.constant as i64 })
+}
+
+/// Whether an option is a sum of consecutive heaps.
+pub fn is_run(target: &Target) -> bool {
+    matches!(target, Target::SumOver(part, qualifiers) if run(part, qualifiers).is_some())
+}
+
+fn sums_of_runs(walk: &Walk, run: Run, guard: &Guard, running: &[u32]) -> Option<Vec<u32>> {
+    let (firsts, lasts) = (walk.eval(run.first, guard)?, walk.eval(run.last, guard)?);
+    let mut sums = vec![u32::MAX; walk.lanes.count];
+    for (lane, sum) in sums.iter_mut().enumerate().filter(|(lane, _)| guard.has(*lane)) {
+        let first = firsts.at(lane).checked_add(run.shift)?;
+        let end = lasts.at(lane).checked_add(run.shift + 1)?;
+        if end <= first {
+            *sum = 0;
+        } else if first >= 0 {
+            *sum = running.get(usize::try_from(end).ok()?)? ^ running[first as usize];
+        } else if end.abs_diff(first) > MAX_STEPS {
+            return None;
+        }
+    }
+    Some(sums)
+}
+
+fn sums_of_parts<T: Copy + Into<u32>>(
+    walk: &mut Walk,
+    part: &Position,
+    qualifiers: &[Qualifier],
+    guard: &Guard,
+    table: &[T],
+) -> Option<Vec<u32>> {
+    let mut sums = vec![0; walk.lanes.count];
+    let mut is_move: Vec<bool> = (0..sums.len()).map(|lane| guard.has(lane)).collect();
+    walk.each(qualifiers, guard, &mut |walk, guard| {
+        let part = walk.locate(std::slice::from_ref(part), guard)?;
+        (part.end <= table.len()).then_some(())?;
+        if part.guard != *guard {
+            let lost = |lane: &usize| guard.has(*lane) && !part.guard.has(*lane);
+            (0..sums.len()).filter(lost).for_each(|lane| is_move[lane] = false);
+        }
+        sums.iter_mut().zip(part.values(table, 0)).for_each(|(sum, value)| *sum ^= value);
+        Some(())
+    })?;
+    Some(
+        sums.iter()
+            .zip(is_move)
+            .map(|(&sum, is_move)| if is_move { sum } else { u32::MAX })
+            .collect(),
+    )
+}
+
+/// About how many options the loops try at `cell`, if that is at most `most`.
+pub fn work(ground: Ground, loops: &[Loops], cell: usize, most: u64) -> Option<u64> {
+    let allowed = most.min(MAX_STEPS);
+    let (mut walk, mut work) = (Walk::new(ground, cell, 1, allowed), 0);
+    let mut count = |walk: &mut Walk, _: &Guard| {
+        work += match walk.lanes.count {
+            1 => 1,
+            lanes => (lanes as u64 + OVERHEAD).min(MOST_LANES as u64),
+        };
+        (work <= most).then_some(())
+    };
+    for Loops { qualifiers, targets, spread } in loops {
+        walk.spread = *spread;
+        walk.each(qualifiers, &Guard::All, &mut |walk, guard| {
+            targets.iter().try_for_each(|target| match target {
+                Target::SumOver(_, own) if !is_run(target) => walk.each(own, guard, &mut count),
+                _ => count(walk, guard),
+            })
+        })?;
+    }
+    Some(work.max(allowed - walk.steps_left))
+}

@@ -1,0 +1,228 @@
+//! Running a rule fast. docs/running-rules.md explains the methods.
+//!
+//! Nothing here reports a fault of a rule. Where the plain evaluator might fail, a move does not
+//! descend, or a limit is reached, a function gives `None`. The position is then left to the plain
+//! evaluator and the general search, so their errors are the only ones.
+
+mod branch;
+mod codes;
+mod column;
+mod cone;
+mod few;
+mod filler;
+mod layout;
+mod linear;
+mod listed;
+mod many;
+mod marking;
+mod sets;
+mod sieve;
+mod span;
+mod stretch;
+mod walk;
+
+use std::collections::BTreeSet;
+
+use grundy_core::game::{Allowance, Question, Shortcut, Strategy};
+use grundy_core::search::{CELLS_PER_POSITION, Need};
+use grundy_core::sequence::{Play, Values};
+use grundy_core::simd::{self, Level};
+use grundy_core::text::grouped;
+use grundy_core::words::{MEX_ACCOUNT, tuple};
+use grundy_core::{Cause, Error, Result, each_width};
+
+use self::branch::Branch;
+pub use self::codes::take_and_break;
+use self::cone::Cone;
+pub use self::filler::Filler;
+use self::layout::{LONGEST_AXIS, Layout};
+use self::marking::Marking;
+use crate::Rule;
+
+/// The most branches that an option is unrolled into, in search of structure.
+const MOST_BRANCHES: usize = 64;
+/// The options or words of bits that a table may work through, for each position of the budget.
+const WORK_PER_POSITION: u64 = 10_000;
+/// The steps that listing the moves may take, for each position of the budget.
+const LISTED_PER_POSITION: u64 = 4;
+/// Cells between reports of progress.
+const SLICE: usize = 1 << 10;
+
+/// A way in which options are found. No result depends on it, and tests ask which were used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Path {
+    Listed,
+    Ray,
+    Sliding,
+    Box,
+    Marking,
+    Few,
+    Many,
+    Threads,
+}
+
+/// What the budget allows a table.
+#[derive(Clone, Copy)]
+struct Limits {
+    cells: usize,
+    /// For whatever it keeps besides its values.
+    bytes: usize,
+    work: u64,
+    listed: u64,
+}
+
+impl Limits {
+    fn new(budget: u64) -> Self {
+        let cells =
+            usize::try_from(budget.saturating_mul(CELLS_PER_POSITION)).unwrap_or(usize::MAX);
+        Self {
+            cells: cells.min(LONGEST_AXIS),
+            bytes: cells.saturating_mul(4),
+            work: budget.saturating_mul(WORK_PER_POSITION).min(u64::MAX / 4),
+            listed: budget.saturating_mul(LISTED_PER_POSITION),
+        }
+    }
+}
+
+/// Whether a position's value follows from its options' parts. In misère play values do not add.
+pub fn is_tabular(rule: &Rule, play: Play) -> bool {
+    let mut targets = rule.clauses.iter().flat_map(|clause| &clause.options);
+    play == Play::Normal
+        || targets.all(|target| branch::parts(target).is_some_and(|p| p.len() <= 1))
+}
+
+/// A table that answers the question, with the paths that made it.
+pub fn table(
+    rule: &Rule,
+    question: Question<'_>,
+    allowance: Allowance<'_>,
+) -> Result<Option<(Shortcut, BTreeSet<Path>)>> {
+    let Question { reach, play, need } = question;
+    let is_one_part = reach.len() == rule.coordinates;
+    if !is_tabular(rule, play) || (play == Play::Misere && !is_one_part) {
+        return Ok(None);
+    }
+    let farthest =
+        |axis| reach.iter().skip(axis).step_by(rule.coordinates).fold(0, |a, &b| b.max(a));
+    let reach: Vec<i128> = (0..rule.coordinates).map(farthest).collect();
+    let branches: Vec<_> = Branch::all_of(rule).collect();
+    let marking = Marking::of(&branches).filter(|_| need == Need::Outcome && is_one_part);
+    let (limits, level) = (Limits::new(allowance.budget), simd::chosen()?);
+    let job = Job { branches, slots: rule.slots(), marking, play, limits, level, allowance };
+    let table = job.run(&reach);
+    allowance.control.check()?;
+    // A search for a misère outcome may end early, and a sum need not reach the whole box.
+    let is_whole =
+        (is_one_part || reach.len() == 1) && (play == Play::Normal || need == Need::Value);
+    match table.is_none() && is_whole {
+        true => job.refusal(&reach).map_or(Ok(None), Err),
+        false => Ok(table),
+    }
+}
+
+struct Job<'a> {
+    branches: Vec<Branch>,
+    slots: usize,
+    marking: Option<Marking>,
+    play: Play,
+    limits: Limits,
+    level: Level,
+    allowance: Allowance<'a>,
+}
+
+impl Job<'_> {
+    fn run(&self, reach: &[i128]) -> Option<(Shortcut, BTreeSet<Path>)> {
+        let Self { slots, play, limits, level, allowance: Allowance { control, .. }, .. } = *self;
+        let layout = Layout::new(&self.branches, slots, reach)?;
+        if let Some(marking) = &self.marking
+            && let Some(marked) = marking.run(&layout, slots, play, limits, level, control)
+        {
+            let listed = (!marking.listed.is_empty()).then_some(Path::Listed);
+            return Some((Box::new(marked), listed.into_iter().chain([Path::Marking]).collect()));
+        }
+        let (cells, mut filler, mut values) =
+            (layout.cells, self.filler(layout)?, Values::default());
+        control.begin(cells as u64, "positions");
+        while values.len() < cells {
+            let (done, left) = (values.len(), cells - values.len());
+            each_width!(&mut values, all => all.try_reserve_exact(left)).ok()?;
+            filler.fill(&mut values, done + SLICE, level, control)?;
+            control.reach(values.len() as u64);
+        }
+        Some((Box::new(Tabulated { layout: filler.layout, values, play }), filler.paths))
+    }
+
+    /// What fills a table of values, if that is within the limits.
+    fn filler(&self, layout: Layout) -> Option<Filler> {
+        (layout.cells <= self.limits.cells).then_some(())?;
+        let mut filler =
+            Filler::new(&self.branches, self.slots, layout, self.play, self.limits.bytes);
+        filler.is_within(self.limits.work, self.level, self.allowance.control).then_some(filler)
+    }
+
+    /// The error for a table past the limits, if a search is sure to be past its budget too,
+    /// because a move can take 1 from any coordinate.
+    fn refusal(&self, reach: &[i128]) -> Option<Error> {
+        let copies = self.branches.iter().flat_map(|branch| branch.unrolled(MOST_BRANCHES));
+        let cones = copies.filter_map(|copy| Cone::of(&copy)).filter(|cone| cone.gates.is_empty());
+        let offsets: Vec<_> = cones.flat_map(|cone| cone.offsets).collect();
+        let unit = |axis| (0..reach.len()).map(|other| (other == axis).into()).collect();
+        let lowered = (0..reach.len()).filter(|&axis| offsets.contains(&unit(axis)));
+        let positions = lowered.fold(1i128, |all, axis| all.saturating_mul(reach[axis] + 1));
+        let fits = |bound: i128| {
+            let reach: Vec<_> = reach.iter().map(|&far| far.min(bound)).collect();
+            Layout::new(&self.branches, self.slots, &reach).is_some_and(|layout| {
+                let cones_alone = self.marking.as_ref().filter(|marking| marking.listed.is_empty());
+                cones_alone.is_some_and(|marking| marking.cost(&layout, self.limits).is_some())
+                    || self.filler(layout).is_some()
+            })
+        };
+        let mut too_far = reach.iter().copied().max()?;
+        if positions <= self.allowance.budget.into() || fits(too_far) || !fits(1) {
+            return None;
+        }
+        // Two digits of the bound are enough.
+        let mut bound = 1;
+        while too_far - bound > 1 + bound / 100 {
+            let middle = (bound * too_far).isqrt().max(bound + 1);
+            *if fits(middle) { &mut bound } else { &mut too_far } = middle;
+        }
+        let unit = 10i128.pow(bound.ilog10().saturating_sub(1));
+        let message = format!(
+            "a table of the positions up to {} is past the budget, which reaches numbers of about {}",
+            if let [heap] = reach { grouped(heap) } else { tuple(reach) },
+            grouped(bound / unit * unit),
+        );
+        Some(Error::limit(message).because(Cause::Budget))
+    }
+}
+
+/// The values of a region.
+struct Tabulated {
+    layout: Layout,
+    values: Values,
+    play: Play,
+}
+
+impl Strategy for Tabulated {
+    fn value(&self, position: &[i128]) -> Result<u128> {
+        let mut sum = if position.is_empty() { self.play.terminal_value() } else { 0 };
+        for part in position.chunks(self.layout.axes.len()) {
+            sum ^= self.values.at(self.layout.cell(part).ok_or_else(|| outside(part))?);
+        }
+        Ok(sum.into())
+    }
+
+    fn is_additive(&self) -> bool {
+        self.play == Play::Normal && self.layout.axes.len() == 1
+    }
+
+    fn explain(&self, _position: &[i128], _: Allowance<'_>) -> Result<Vec<String>> {
+        Ok(vec![MEX_ACCOUNT.into()])
+    }
+}
+
+#[cold]
+fn outside(position: &[i128]) -> Error {
+    Error::limit(format!("the position {} is outside the table that was made", tuple(position)))
+}

@@ -1,0 +1,426 @@
+//! Running a branch's qualifiers on columns, and finding its options in a table.
+//!
+//! The lanes are either many positions, or many numbers of one loop at a single position: that loop
+//! is *spread*. Every other loop runs in step on all lanes, under a guard where their ranges differ.
+
+use grundy_core::Control;
+use grundy_core::simd::Level;
+
+use super::branch::Branch;
+use super::column::{Column, Guard, Lanes};
+use super::layout::Layout;
+use super::linear::{Linear, ends};
+use super::sieve::Sieve;
+use crate::{Binary, Item, Node, Position, Qualifier, Relation, Target, Tree};
+
+/// The most lanes. More spread the cost of each operation, but leave the first cache.
+pub const MOST_LANES: usize = 1024;
+/// A loop that is never longer than this is not worth spreading.
+const SHORT_LOOP: i128 = 8;
+
+/// Options with the qualifiers that they share.
+pub struct Loops {
+    pub qualifiers: Vec<Qualifier>,
+    pub targets: Vec<Target>,
+    /// The slot of the loop to spread at a single position.
+    pub spread: Option<usize>,
+}
+
+impl Loops {
+    pub fn add(all: &mut Vec<Self>, Branch { qualifiers, target }: Branch) {
+        if let Some(last) = all.last_mut().filter(|last| last.qualifiers == qualifiers) {
+            return last.targets.push(target);
+        }
+        let is_short = |items: &[Item]| {
+            let (first, last) = ends(items)?;
+            let length = Linear::of(last?)?.plus(-1, &Linear::of(first)?)?;
+            Some(length.terms.is_empty() && length.constant < SHORT_LOOP)
+        };
+        let is_list = |items: &[Item]| items.iter().all(|item| matches!(item, Item::One(_)));
+        let spread = qualifiers.iter().rev().find_map(|qualifier| match qualifier {
+            Qualifier::For { items, .. } if is_list(items) || is_short(items) == Some(true) => None,
+            Qualifier::For { slot, .. } => Some(*slot),
+            Qualifier::If(_) => None,
+        });
+        all.push(Self { qualifiers, targets: vec![target], spread });
+    }
+}
+
+/// What every walk over one table shares.
+#[derive(Clone, Copy)]
+pub struct Ground<'a> {
+    pub layout: &'a Layout,
+    pub sieve: &'a Sieve,
+    pub slots: usize,
+    /// The value of a position with no move.
+    pub terminal: u32,
+    pub level: Level,
+    pub control: &'a Control,
+}
+
+/// The cell of a part in each lane. A lane outside the guard has some cell no later than the last.
+#[derive(Clone)]
+pub enum Cells {
+    Run { first: usize, step: isize },
+    Each(Vec<u32>),
+}
+
+impl Cells {
+    #[inline]
+    pub fn at(&self, lane: usize) -> usize {
+        match self {
+            Self::Run { first, step } => first.wrapping_add_signed(step * lane as isize),
+            Self::Each(cells) => cells[lane] as usize,
+        }
+    }
+}
+
+/// An option in each guarded lane, as the cells of its parts.
+pub struct Located {
+    pub parts: Vec<Cells>,
+    pub guard: Guard,
+    pub lanes: Lanes,
+    /// All its cells are below this.
+    pub end: usize,
+    /// Its value before any part is added, which in misère play is 1 if it has none.
+    base: u32,
+}
+
+/// What is done each time that some qualifiers are met.
+pub type Body<'b, 'a> = dyn FnMut(&mut Walk<'a>, &Guard) -> Option<()> + 'b;
+
+/// Every method gives `None` where the plain evaluator might fail, or a limit is reached.
+pub struct Walk<'a> {
+    pub ground: Ground<'a>,
+    pub lanes: Lanes,
+    pub slots: Vec<Column>,
+    /// The slot of the loop to spread.
+    pub spread: Option<usize>,
+    /// The numbers that loops may still run through.
+    pub steps_left: u64,
+}
+
+impl<'a> Walk<'a> {
+    /// A walk with a lane for each of `count` cells from `first` on.
+    pub fn new(ground: Ground<'a>, first: usize, count: usize, steps_left: u64) -> Self {
+        let layout = ground.layout;
+        let (mut position, last) = (layout.position(first), layout.last_axis());
+        let mut slots = Vec::with_capacity(ground.slots);
+        if position[last] + count <= layout.width() {
+            let step = |axis| i64::from(axis == last && count > 1);
+            let ramp = |(axis, &at)| Column::Ramp { first: at as i64, step: step(axis) };
+            slots.extend(position.iter().enumerate().map(ramp));
+        } else {
+            let mut columns = vec![vec![0; count]; position.len()];
+            for lane in 0..count {
+                columns.iter_mut().zip(&position).for_each(|(all, &at)| all[lane] = at as i64);
+                layout.advance(&mut position, 0);
+            }
+            slots.extend(columns.into_iter().map(Column::of));
+        }
+        slots.resize(ground.slots, Column::same(0));
+        Self {
+            ground,
+            lanes: Lanes { count, level: ground.level },
+            slots,
+            spread: None,
+            steps_left,
+        }
+    }
+
+    #[inline]
+    pub fn eval(&self, tree: &Tree, guard: &Guard) -> Option<Column> {
+        match tree.node {
+            Node::Number(number) => number.try_into().ok().map(Column::same),
+            Node::Variable(slot) => Some(self.slots[slot].clone()),
+            _ => self.operate(tree, guard),
+        }
+    }
+
+    fn operate(&self, tree: &Tree, guard: &Guard) -> Option<Column> {
+        let (lanes, zero) = (self.lanes, Column::same(0));
+        let eval = |tree| self.eval(tree, guard);
+        let under = |tree, guard: &Guard| match guard {
+            Guard::Nothing => Some(Column::same(0)),
+            _ => self.eval(tree, guard),
+        };
+        Some(match &tree.node {
+            Node::Number(_) | Node::Variable(_) => eval(tree)?,
+            Node::Unary(op, a) => {
+                let (a, sieve) = (eval(a)?, self.ground.sieve);
+                match a.as_same() {
+                    Some(a) => Column::same(sieve.apply(*op, a)?),
+                    None => lanes.each(guard, |lane| sieve.apply(*op, a.at(lane)))?,
+                }
+            }
+            Node::Binary(op, a, b) => lanes.binary(*op, &eval(a)?, &eval(b)?, guard)?,
+            Node::Compare(relation, a, b) => lanes.compare(*relation, &eval(a)?, &eval(b)?),
+            Node::Not(a) => lanes.compare(Relation::Equal, &eval(a)?, &zero),
+            Node::And(a, b) | Node::Or(a, b) => {
+                let is_and = matches!(tree.node, Node::And(..));
+                let open = lanes.keep(guard, &eval(a)?, is_and);
+                let second = lanes.compare(Relation::Unequal, &under(b, &open)?, &zero);
+                lanes.choose(&open, second, Column::same((!is_and).into()))
+            }
+            Node::When(test, a, b) => {
+                let test = eval(test)?;
+                let [yes, no] = [true, false].map(|wanted| lanes.keep(guard, &test, wanted));
+                lanes.choose(&yes, under(a, &yes)?, under(b, &no)?)
+            }
+        })
+    }
+
+    /// The guarded lanes in which a condition holds.
+    pub fn keep(&self, guard: &Guard, condition: &Tree) -> Option<Guard> {
+        match guard {
+            Guard::Nothing => Some(Guard::Nothing),
+            _ => Some(self.lanes.keep(guard, &self.eval(condition, guard)?, true)),
+        }
+    }
+
+    /// The largest coordinate.
+    pub fn largest(&self) -> Option<Column> {
+        let (first, others) = self.slots[..self.ground.layout.axes.len()].split_first()?;
+        let larger = |a, b| self.lanes.binary(Binary::Max, &a, b, &Guard::All);
+        others.iter().try_fold(first.clone(), larger)
+    }
+
+    pub fn each(
+        &mut self,
+        all: &[Qualifier],
+        guard: &Guard,
+        body: &mut Body<'_, 'a>,
+    ) -> Option<()> {
+        match all {
+            _ if guard.is_empty() => Some(()),
+            [] => body(self, guard),
+            [Qualifier::If(condition), rest @ ..] => {
+                let guard = self.keep(guard, condition)?;
+                self.each(rest, &guard, body)
+            }
+            [Qualifier::For { slot, items }, rest @ ..] => items.iter().try_for_each(|item| {
+                self.item(*slot, item, guard, &mut |walk, guard| walk.each(rest, guard, body))
+            }),
+        }
+    }
+
+    fn item(
+        &mut self,
+        slot: usize,
+        item: &Item,
+        guard: &Guard,
+        body: &mut Body<'_, 'a>,
+    ) -> Option<()> {
+        let (first, last) = match item {
+            Item::One(number) => {
+                self.spend(1)?;
+                self.slots[slot] = self.eval(number, guard)?;
+                return body(self, guard);
+            }
+            Item::Range(first, last) => (self.eval(first, guard)?, self.eval(last, guard)?),
+            Item::From(first) => (self.eval(first, guard)?, self.largest()?),
+            Item::Divisors(number) => {
+                let divisors = self.ground.sieve.divisors(self.eval(number, guard)?.as_same()?)?;
+                return self.list(slot, &divisors, guard, body);
+            }
+            Item::Primes(_) => {
+                let largest = self.largest()?;
+                let primes = self.ground.sieve.primes(self.lanes.span(&largest).1)?;
+                if largest.as_same().is_some() {
+                    return self.list(slot, primes, guard, body);
+                }
+                return self.list(slot, primes, guard, &mut |walk, guard| {
+                    let guard =
+                        walk.lanes.keep_if(guard, &walk.slots[slot], Relation::AtMost, &largest);
+                    body(walk, &guard)
+                });
+            }
+        };
+        let lanes = self.lanes;
+        let gap = lanes.binary(Binary::Subtract, &last, &first, guard)?;
+        let count =
+            lanes.span(&lanes.choose(guard, gap.clone(), Column::same(-1))).1.checked_add(1)?;
+        self.spend(count.max(0) as u64)?;
+        if self.spread == Some(slot) {
+            for done in (0..count).step_by(MOST_LANES) {
+                let numbers = Column::Ramp { first: first.as_same()? + done, step: 1 };
+                self.in_lanes(slot, numbers, MOST_LANES.min((count - done) as usize), body)?;
+            }
+            return Some(());
+        }
+        for done in (0..count).map(Column::same) {
+            let guard = lanes.keep_if(guard, &done, Relation::AtMost, &gap);
+            self.slots[slot] = lanes.binary(Binary::Add, &first, &done, &guard)?;
+            self.ground.control.check().ok()?;
+            body(self, &guard)?;
+        }
+        Some(())
+    }
+
+    fn list<N: Copy + Into<i64>>(
+        &mut self,
+        slot: usize,
+        numbers: &[N],
+        guard: &Guard,
+        body: &mut Body<'_, 'a>,
+    ) -> Option<()> {
+        self.spend(numbers.len() as u64)?;
+        if self.spread == Some(slot) {
+            return numbers.chunks(MOST_LANES).try_for_each(|some| {
+                let numbers = Column::of(some.iter().map(|&number| number.into()).collect());
+                self.in_lanes(slot, numbers, some.len(), body)
+            });
+        }
+        numbers.iter().try_for_each(|&number| {
+            self.slots[slot] = Column::same(number.into());
+            body(self, guard)
+        })
+    }
+
+    /// Goes on from a single lane with one for each of some numbers.
+    fn in_lanes(
+        &mut self,
+        slot: usize,
+        numbers: Column,
+        count: usize,
+        body: &mut Body<'_, 'a>,
+    ) -> Option<()> {
+        self.ground.control.check().ok()?;
+        (self.slots[slot], self.lanes.count) = (numbers, count);
+        let result = body(self, &Guard::All);
+        self.lanes.count = 1;
+        result
+    }
+
+    fn spend(&mut self, steps: u64) -> Option<()> {
+        self.steps_left = self.steps_left.checked_sub(steps)?;
+        Some(())
+    }
+
+    /// The option that leaves these parts.
+    pub fn locate(&self, parts: &[Position], guard: &Guard) -> Option<Located> {
+        let mut coordinates = Vec::with_capacity(parts.len() * self.ground.layout.axes.len());
+        for tree in parts.iter().flatten() {
+            coordinates.push(self.eval(tree, guard)?);
+        }
+        self.locate_at(coordinates, guard)
+    }
+
+    /// The option whose parts have these coordinates, in a row.
+    pub fn locate_at(&self, coordinates: Vec<Column>, guard: &Guard) -> Option<Located> {
+        let (lanes, Layout { extents, strides, .. }) = (self.lanes, self.ground.layout);
+        let (mut guard, mut is_inside) = (guard.clone(), true);
+        for (column, &extent) in coordinates.iter().zip(extents.iter().cycle()) {
+            let (least, most) = lanes.span(column);
+            if least < 0 {
+                guard = lanes.keep_if(&guard, column, Relation::AtLeast, &Column::same(0));
+            }
+            is_inside &= most < extent as i64;
+        }
+        let base = if coordinates.is_empty() { self.ground.terminal } else { 0 };
+        let mut located = Located { parts: Vec::new(), guard, lanes, end: 0, base };
+        let guard = &located.guard;
+        if guard.is_empty() {
+            return Some(located);
+        }
+        let mut cell = None;
+        for (column, axis) in coordinates.into_iter().zip((0..extents.len()).cycle()) {
+            let extent = Column::same(extents[axis] as i64);
+            if !is_inside && !lanes.keep_if(guard, &column, Relation::AtLeast, &extent).is_empty() {
+                return None;
+            }
+            let term = match strides[axis] {
+                1 => column,
+                stride => {
+                    lanes.binary(Binary::Multiply, &column, &Column::same(stride as i64), guard)?
+                }
+            };
+            let sum = match cell.take() {
+                Some(sum) => lanes.binary(Binary::Add, &sum, &term, guard)?,
+                None => term,
+            };
+            if axis + 1 < extents.len() {
+                cell = Some(sum);
+                continue;
+            }
+            let (cells, last) = self.cells(sum, guard);
+            located.end = located.end.max(last + 1);
+            located.parts.push(cells);
+        }
+        Some(located)
+    }
+
+    /// A column of cells, and the last of them.
+    fn cells(&self, column: Column, guard: &Guard) -> (Cells, usize) {
+        let lanes = self.lanes;
+        let is_guarded =
+            |lane| column.at(lane) < column.at(lanes.count - 1 - lane) || guard.has(lane);
+        if let Column::Ramp { first, step } = column
+            && let (0.., last) = lanes.span(&column)
+            && (step == 0 || (is_guarded(0) && is_guarded(lanes.count - 1)))
+        {
+            return (Cells::Run { first: first as usize, step: step as isize }, last as usize);
+        }
+        let column = lanes.choose(guard, column, Column::same(0));
+        let last = lanes.span(&column).1 as usize;
+        let cells = match column {
+            Column::Narrow(cells) => cells.into_iter().map(|cell| cell as u32).collect(),
+            _ => (0..lanes.count).map(|lane| column.at(lane) as u32).collect(),
+        };
+        (Cells::Each(cells), last)
+    }
+}
+
+impl Located {
+    /// The value of the option in each lane, or `absent` outside the guard.
+    pub fn values<T: Copy + Into<u32>>(&self, table: &[T], absent: u32) -> Vec<u32> {
+        let mut values = vec![self.base; self.lanes.count];
+        fearless_simd::dispatch!(self.lanes.level, _ => self.add_parts(table, absent, &mut values));
+        values
+    }
+
+    #[inline(always)]
+    fn add_parts<T: Copy + Into<u32>>(&self, table: &[T], absent: u32, values: &mut [u32]) {
+        let count = values.len();
+        for part in &self.parts {
+            match *part {
+                Cells::Run { first, step: 0 } => {
+                    let same = table[first].into();
+                    values.iter_mut().for_each(|value| *value ^= same);
+                }
+                Cells::Run { first, step: 1 } => {
+                    for (value, &own) in values.iter_mut().zip(&table[first..first + count]) {
+                        *value ^= own.into();
+                    }
+                }
+                Cells::Run { first, step: -1 } => {
+                    let run = table[first + 1 - count..first + 1].iter().rev();
+                    for (value, &own) in values.iter_mut().zip(run) {
+                        *value ^= own.into();
+                    }
+                }
+                Cells::Run { first, step } => {
+                    for (lane, value) in (0..).zip(values.iter_mut()) {
+                        *value ^= table[first.wrapping_add_signed(step * lane)].into();
+                    }
+                }
+                Cells::Each(ref cells) => {
+                    for (value, &cell) in values.iter_mut().zip(cells) {
+                        *value ^= table[cell as usize].into();
+                    }
+                }
+            }
+        }
+        if let Guard::Some(lanes) = &self.guard {
+            for (value, &lane) in values.iter_mut().zip(lanes) {
+                *value = if lane != 0 { *value } else { absent };
+            }
+        }
+    }
+
+    /// The value of the option in one guarded lane.
+    #[inline]
+    pub fn value<T: Copy + Into<u32>>(&self, table: &[T], lane: usize) -> u32 {
+        self.parts.iter().fold(self.base, |sum, part| sum ^ table[part.at(lane)].into())
+    }
+}

@@ -1,0 +1,187 @@
+//! Tables of values and of P-positions.
+
+use std::collections::BTreeSet;
+
+use grundy_core::game::{Allowance, Question};
+use grundy_core::search::Need;
+use grundy_core::sequence::Play;
+use grundy_core::{Cause, Control};
+use grundy_rules::Rule;
+use grundy_rules::fast::{Path, table};
+
+use crate::random::clauses;
+use crate::{Oracle, PLAYS, Tally, rule, seeds};
+
+const WYTHOFF: &str = "(x, y) -> (x - t, y), (x, y - t), (x - t, y - t) for t in 1..";
+
+/// The positions up to `reach`, in lexicographic order.
+fn positions(reach: &[i128]) -> Vec<Vec<i128>> {
+    reach.iter().fold(vec![Vec::new()], |starts, &most| {
+        let longer = |start: &Vec<i128>| {
+            (0..=most).map(|last| [start, &[last][..]].concat()).collect::<Vec<_>>()
+        };
+        starts.iter().flat_map(longer).collect()
+    })
+}
+
+/// The paths of the table, if there is one. It must equal the oracle wherever play can lead.
+#[track_caller]
+fn compare(rule: &Rule, reach: &[i128], need: Need, oracle: &mut Oracle) -> Option<BTreeSet<Path>> {
+    let (control, play) = (Control::new(), oracle.play);
+    let (table, paths) =
+        table(rule, Question { reach, play, need }, Allowance::new(&control)).unwrap()?;
+    let all = positions(reach);
+    for position in &all {
+        oracle
+            .value(position)
+            .unwrap_or_else(|error| panic!("{} passed a fault: {error}", rule.text));
+    }
+    let cut = |value: u128| if table.has_values() { value } else { value.min(1) };
+    for (position, value) in &oracle.known {
+        let (got, expected) = (table.value(position).map(cut), cut(value.unwrap().into()));
+        assert_eq!(
+            got,
+            Ok(expected),
+            "{} at {position:?} in {play:?} play, by {paths:?}",
+            rule.text
+        );
+    }
+    assert_eq!(table.most_completions().is_some(), paths.contains(&Path::Marking));
+    for position in all.iter().filter(|_| paths.contains(&Path::Marking)) {
+        let (last, others) = position.split_last().unwrap();
+        let is_listed = table.completions(others).contains(&(*last as u32));
+        assert_eq!(is_listed, oracle.known[position] == Some(0));
+    }
+    Some(paths)
+}
+
+#[test]
+fn each_shape_takes_its_path() {
+    use Path::*;
+    let queens = "(x, y) -> (x - t, y), (x, y - t), (x - t, y - t), (x + t, y - t) for t in 1..";
+    let circle = "(a, b, c) -> (a - i, b - j, c), (a, b - i, c - j), (a - j, b, c - i) \
+                  for i in 0.. for j in 0.. if i + j > 0";
+    let corner = "(a, b, c) -> (i, j, c) for i in 0..a for j in 0..b if i < a or j < b";
+    let near = "(x, y) -> (x - k, y - l) for k in 0.. for l in 0.. if k + l > 0 and abs(k - l) < 3";
+    for (text, reach, for_values, for_outcomes) in [
+        (WYTHOFF, &[20, 140][..], &[Ray][..], &[Marking][..]),
+        (queens, &[14, 20], &[Ray], &[Marking]),
+        (circle, &[6, 5, 7], &[Box], &[Marking]),
+        (corner, &[6, 5, 2], &[Box], &[Marking]),
+        (near, &[14, 17], &[Many], &[Listed, Marking]),
+        ("(x, y) -> (x - 1, y - 2), (x - 2, y + 1)", &[30, 140], &[Few], &[Marking]),
+        (
+            "(x, y) -> (x - t, y) for t in 1..x/2; (x, y) -> (x, y / 2) if y > 0",
+            &[40, 9],
+            &[Sliding],
+            &[Sliding],
+        ),
+        ("(n, last) -> (n - t, t) for t in 1..4 if t != last", &[500, 0], &[Few], &[Few]),
+        ("(n, m) -> (n - t, 2*t) for t in 1..m", &[30, 29], &[Ray], &[Ray]),
+        ("n -> n - t*(t + 1)/2 for t in 1..", &[300], &[Listed, Few], &[Listed, Marking]),
+    ] {
+        for play in PLAYS {
+            let rule = rule(text);
+            let mut oracle = Oracle::new(&rule, play);
+            for (need, paths) in [(Need::Value, for_values), (Need::Outcome, for_outcomes)] {
+                let taken = compare(&rule, reach, need, &mut oracle).expect(text);
+                assert_eq!(Vec::from_iter(taken), paths, "{text}");
+            }
+        }
+    }
+}
+
+/// Compares random rules, and says which paths they took.
+fn tally(templates: &[&str], reaches: &[&[i128]], count: u64) -> Tally {
+    let mut tally = Tally::default();
+    for mut rng in seeds(count) {
+        let rule = rule(&clauses(&mut rng, templates, 3));
+        let mut oracle = Oracle::new(&rule, Play::new(rng.bool()));
+        let reach = reaches[rng.usize(..reaches.len())];
+        for need in [Need::Value, Need::Outcome] {
+            compare(&rule, reach, need, &mut oracle).inspect(|paths| tally.add(paths));
+        }
+    }
+    tally
+}
+
+#[test]
+fn random_rules_on_two_coordinates_equal_the_oracle() {
+    let templates = [
+        "(x, y) -> (x - {t|t|2*t|0|1|t - 1}, y - {t|t|0|3*t|2}) for t in {1|1|2}..{|||x|y|min(x, y)|x/2|x - 1|4|15}\
+         {|||| if x > y| if t != 2| if t <= y| if x > 0| if t % 2 == 1}",
+        "(x, y) -> {(x, y - t)|(x - t, y)|(x, y - 2*t)|(x + t, y - t)|(x + 1, y - t)|(x - t, y + 1)} for t in 1..",
+        "(x, y) -> {(x - 1, y)|(x, y - 3)|(x - 2, y - 70)|(x - 1, y + 2)|(x / 2, y) if x > 0|(x - 1, 1 - y)|[] if x == y}",
+        "(x, y) -> (x - i, y - {j|2*j|i - j}) for i in {0|0|1}..{|x|3} for j in 0..{|y|y - 1|i} \
+         if {i + j > 0|i + j > 0|i > 0 or j > 0|i + j != 0|i + j > 1|i > 0|i != j|j > 0 and x != 3}",
+        "(x, y) -> (i, j) for i in {0|0|1}..x for j in 0..y if {i + j < x + y|i != x or j != y|i < x}",
+        "(x, y) -> (x - t, {t|0|y/2|2*t}) for t in 1..{|y|3}{| if t != y}",
+        "(x, y) -> (x - {t*t|t|0}, y - {t*t|t/2 + 1|t}) for t in {1..|primes|1..y}",
+        "(x, y) -> [(a, y), (x, y - 1)] for a in 0..x - 1",
+        "(x, y) -> (x - 1, y - 6 / (x + y - 9))",
+    ];
+    let tally = tally(&templates, &[&[9, 11], &[16, 5], &[2, 70], &[0, 131], &[30, 0]], 400);
+    use Path::*;
+    tally.assert_each(&[Listed, Ray, Sliding, Box, Marking, Few, Many], 10);
+}
+
+#[test]
+fn random_rules_on_three_coordinates_equal_the_oracle() {
+    let templates = [
+        "(a, b, c) -> {(a - i, b - j, c)|(a, b - i, c - j)|(a - i, b - i, c - j)|(a - j, b - 1, c - 2*i)} \
+         for i in 0.. for j in {0|0|1}.. if {i + j > 0|i + j >= 1|i + j > 0 and i + j < 4|j > 0}",
+        "(a, b, c) -> (a - i, b - j, c - k) for i in 0..a for j in 0..b for k in 0..{c|1} if i + {j|j + k} > 0",
+        "(a, b, c) -> {(a - t, b, c)|(a, b, c - t)|(a - t, b + t, c)|(a + t, b, c - t)|(a, b - t, c - t)} for t in 1..",
+        "(a, b, c) -> {(a - 1, c, b)|(a, b - 1, c + 1)|(a, b, c - 1) if a == b|(a - 1, b, c + 1) if c < 5}",
+    ];
+    tally(&templates, &[&[4, 3, 5], &[1, 6, 2]], 150)
+        .assert_each(&[Path::Ray, Path::Box, Path::Marking], 15);
+}
+
+#[test]
+fn large_values_widen_the_sets() {
+    let text = "(x, y) -> (x - i, y - j) for i in 0.. for j in 0.. if i + j > 0; (x, y) -> (x, y - t) for t in 1..y/2";
+    let rule = rule(text);
+    let paths = compare(&rule, &[1, 530], Need::Value, &mut Oracle::new(&rule, Play::Normal));
+    assert_eq!(paths, Some([Path::Sliding, Path::Box].into()));
+}
+
+#[test]
+fn what_cannot_be_tabulated_is_left_to_the_search() {
+    for (text, reach) in [
+        ("n -> n + 1", &[5][..]),
+        ("n -> n - 1, n if n > 3", &[9]),
+        ("n -> n - t for t in 1..10^18", &[5]),
+        ("n -> n / 2, n / 3 if n > 0", &[1 << 60]),
+        ("(x, y) -> (x - t, y) for t in 1..", &[5, 1 << 60]),
+        ("(x, y) -> (y, x), (x - 1, y)", &[5, 5]),
+        ("(x, y) -> (x - 1, 2*y + 1)", &[50, 5]),
+    ] {
+        for need in [Need::Value, Need::Outcome] {
+            let (question, control) =
+                (Question { reach, play: Play::Normal, need }, Control::new());
+            let table = table(&rule(text), question, Allowance::new(&control));
+            assert!(table.unwrap().is_none(), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_table_past_the_budget_is_refused_with_a_bound_that_fits() {
+    let control = Control::new();
+    let allowance = Allowance { budget: 1000, ..Allowance::new(&control) };
+    for need in [Need::Value, Need::Outcome] {
+        let ask = |side| {
+            table(
+                &rule(WYTHOFF),
+                Question { reach: &[side; 2], play: Play::Normal, need },
+                allowance,
+            )
+        };
+        let error = ask(1 << 50).err().unwrap();
+        assert_eq!(error.cause(), Some(Cause::Budget));
+        let bound: i128 =
+            error.to_string().rsplit(' ').next().unwrap().replace(',', "").parse().unwrap();
+        assert!(ask(bound).unwrap().is_some() && ask(2 * bound).is_err(), "{error}");
+    }
+}
