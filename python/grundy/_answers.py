@@ -61,6 +61,11 @@ class Period(Answer):
     rare_parity: bool | None = None
     rare_heaps: int | None = None
     last_rare_heap: int | None = None
+    at: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields, under the keys of the command's `--json`. `at` is there if it was given."""
+        return {key: item for key, item in super().to_dict().items() if key != "at" or item}
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

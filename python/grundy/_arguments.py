@@ -14,6 +14,7 @@ from . import _native
 PathLike: TypeAlias = str | os.PathLike[str]
 Number: TypeAlias = SupportsIndex | float | str
 Variables: TypeAlias = Mapping[str, str | int | range] | Iterable[str] | str
+Line: TypeAlias = str | tuple[str | int, ...]
 GameList: TypeAlias = PathLike | Iterable[str]
 
 # Floats from here on no longer tell neighbouring integers apart.
@@ -47,6 +48,15 @@ def count(name: str, value: Number) -> int:
 
 def optional_count(name: str, value: Number | None) -> int | None:
     return None if value is None else count(name, value)
+
+
+def line(at: Line | None) -> dict[str, str]:
+    """The part of a request that names a line of positions, given as "(5, n)" or (5, "n")."""
+    if at is None:
+        return {}
+    if not isinstance(at, str | tuple | list):
+        raise TypeError(f'at is a position in n, such as "(5, n)", not {type(at).__name__}')
+    return {"at": at if isinstance(at, str) else f"({', '.join(map(str, at))})"}
 
 
 def flag(value: object) -> bool:

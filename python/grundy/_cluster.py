@@ -79,7 +79,7 @@ class Folder:
         # An empty shard costs nothing, and has the engine find any fault in the request at once.
         tabulate("sweep", {**request, "shard": [0, 2**62]}, None, None, Running(1, False))
         if self.games is None:
-            slots = _native.slots(request["family"], request["let"], request["where"])
+            slots = _native.slots(json.dumps(request))
         else:
             slots = self.games.count(b"\n")
         digest = hashlib.sha256(json.dumps({**request, "games": None}, sort_keys=True).encode())

@@ -7,12 +7,14 @@ from typing import Any
 
 from . import _native
 from ._arguments import (
+    Line,
     Number,
     PathLike,
     Variables,
     clauses,
     flag,
     integer,
+    line,
     notation,
     optional_count,
     optional_path,
@@ -85,6 +87,7 @@ def plot(
     position: Any = None,
     *,
     out: PathLike | None = None,
+    at: Line | None = None,
     to: Number | None = None,
     start: Number | None = None,
     let: Variables | None = None,
@@ -127,7 +130,7 @@ def plot(
         source: A game or family, a DataFrame, a stored table, or own rules.
         position: What "position" shows, and where "graph" starts.
         out: A file to write: .svg, .pdf or .png. For "wrap" also a table, such as .tex or .md.
-        to, start, let, where, limit, misere, p_positions: As in `values` and `sweep`.
+        at, to, start, let, where, limit, misere, p_positions: As in `values` and `sweep`.
         width: The heaps in a row of "wrap".
         periods: The longest candidate of "periodicity".
         size: The side of a "grid".
@@ -182,7 +185,7 @@ def plot(
                 own.append(stack.enter_context(lent(rules, misere, None, position)))
                 request["misere"] = flag(misere)
             else:
-                table = _own_table(kind, source, scope, flag(misere), progress)
+                table = _own_table(kind, source, at, scope, flag(misere), progress)
                 request["source"] = stack.enter_context(as_file(table))
         else:
             if isinstance(source, str | float):
@@ -192,6 +195,7 @@ def plot(
                 request["source"] = os.path.abspath(stack.enter_context(as_file(source)))
             request |= {name: optional_count(name, value) for name, value in scope.items()}
             request |= {
+                **line(at),
                 "let": clauses(let),
                 "where": where,
                 "misere": flag(misere),
@@ -205,6 +209,7 @@ def plot(
 def _own_table(
     kind: str,
     game: Rules | Options,
+    at: Line | None,
     scope: dict[str, Number | None],
     misere: bool,
     progress: Progress,
@@ -213,7 +218,7 @@ def _own_table(
 
     given = {name: integer(name, value) for name, value in scope.items() if value is not None}
     sources = SOURCES.get(kind, [])
-    if "positions" in sources and ("values" not in sources or type(game) is Rules):
+    if at is None and "positions" in sources and ("values" not in sources or type(game) is Rules):
         if "max" in given:
             return table(
                 game, given.get("heaps", 2), given["max"], misere=misere, progress=progress
@@ -227,4 +232,4 @@ def _own_table(
         )
     first = given.get("from", 0)
     to = given.get("to", first + OWN_HEAPS)
-    return values(game, to, start=first, misere=misere, progress=progress)
+    return values(game, to, at=at, start=first, misere=misere, progress=progress)

@@ -10,6 +10,7 @@ from . import _native
 from ._answers import Period, answer_of
 from ._arguments import (
     GameList,
+    Line,
     Number,
     PathLike,
     Variables,
@@ -18,15 +19,16 @@ from ._arguments import (
     family,
     flag,
     integer,
+    line,
     notation,
     optional_count,
     optional_path,
 )
 from ._delivery import deliver, refuse
-from ._own import DEFAULT_LIMIT, heap_rules, lent
+from ._own import DEFAULT_LIMIT, lent, sequence_rules
 from ._positions import table
 from ._progress import Progress, Running
-from ._rules import Game, HeapRules
+from ._rules import Game, Rules
 from ._tables import Stored, check_room, metadata, remember, room, tabulate
 
 if TYPE_CHECKING:
@@ -56,6 +58,7 @@ def values(
     game: Game | None = None,
     to: Number | None = None,
     *,
+    at: Line | None = None,
     start: Number = 0,
     misere: bool = False,
     p_positions: bool = False,
@@ -77,8 +80,10 @@ def values(
     [0, 1, 2, 3, 1, 4, 3]
 
     Args:
-        game: A heap game; a family, which adds the column `game`; or own rules.
+        game: A heap game, or any game with `at`; a family, which adds the column `game`; or own
+            rules.
         to: The last heap.
+        at: A line of positions, such as "(5, n)" or "2*n", whose n stands for the heap.
         start: The first heap. A far one, up to 10**18, is reached through the period.
         misere: The player who moves last loses.
         p_positions: Only the heaps of value 0.
@@ -96,16 +101,16 @@ def values(
         refuse(
             "with own rules", let=let, where=where, games=games, limit=limit, checkpoint=checkpoint
         )
-        rules, first, last = heap_rules(game), integer("start", start), integer("to", to)
+        rules, first, last = sequence_rules(game, at), integer("start", start), integer("to", to)
         if first > last:
             raise ValueError(f"the range is reversed: start {first} is past to {last}")
         switches = {"misere": misere, "p_positions": p_positions, "histogram": histogram}
-        asked = {"game": rules.name, "from": first, "to": last}
+        asked = {"game": rules.name, "from": first, "to": last} | line(at)
         asked |= {name: flag(switch) for name, switch in switches.items()}
-        if first != 0 or (p_positions and histogram):
+        if at is None and (first != 0 or (p_positions and histogram)):
             return deliver(lambda: _some_values(rules, asked, budget, progress), out, plot)
         if out is None and not p_positions and not histogram:
-            check_room(last + 1, 2)
+            check_room(last - first + 1, 2)
         with lent(rules, misere, budget) as own:
             return tabulate("values", asked, out, plot, Running(None, progress, [own]))
     refuse("without own rules", budget=budget)
@@ -114,6 +119,7 @@ def values(
         check_room(last - first + 1, 2)
     with family(game, let, where, games, "game") as request:
         request |= {
+            **line(at),
             "from": first,
             "to": last,
             "misere": flag(misere),
@@ -126,7 +132,7 @@ def values(
 
 
 def _some_values(
-    rules: HeapRules, asked: dict[str, Any], budget: Number | None, progress: Progress
+    rules: Rules, asked: dict[str, Any], budget: Number | None, progress: Progress
 ) -> pl.DataFrame:
     """Own heaps may be negative, or have no rules below the first, so each is solved by itself."""
     first, last, misere = asked["from"], asked["to"], asked["misere"]
@@ -146,6 +152,7 @@ def _some_values(
 def period(
     game: Game,
     *,
+    at: Line | None = None,
     of: str = "grundy",
     limit: Number | None = None,
     misere: bool = False,
@@ -163,7 +170,8 @@ def period(
     ('proved', 71, 12)
 
     Args:
-        game: A heap game, or own rules, whose period is at best conjectured.
+        game: A heap game, or any game with `at`. The period of own rules is at best conjectured.
+        at: A line of positions, such as "(5, n)" or "2*n", whose n stands for the heap.
         of: "grundy" for the values, or "outcome" for who wins.
         limit: The most heaps to read, if not the game's default (2,000 for own rules).
         misere: The player who moves last loses.
@@ -173,6 +181,7 @@ def period(
         plot: A file for a figure of the sequence with its period marked.
     """
     request: dict[str, Any] = {
+        **line(at),
         "of": choice("of", of, ("grundy", "outcome")),
         "limit": optional_count("limit", limit),
         "misere": flag(misere),
@@ -182,8 +191,10 @@ def period(
     with ExitStack() as stack:
         if callable(game):
             refuse("with own rules", checkpoint=checkpoint)
-            own = stack.enter_context(lent(heap_rules(game), misere, budget))
-            request |= {"game": own.name} | ({"limit": DEFAULT_LIMIT} if limit is None else {})
+            own = stack.enter_context(lent(sequence_rules(game, at), misere, budget))
+            request |= {"game": own.name} | (
+                {"limit": DEFAULT_LIMIT} if limit is None and at is None else {}
+            )
             running = Running(None, progress, [own])
         else:
             refuse("without own rules", budget=budget)

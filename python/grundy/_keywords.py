@@ -3,7 +3,7 @@ overloads that `out=` turns a DataFrame into a Stored."""
 
 from typing import TypedDict
 
-from ._arguments import GameList, Number, PathLike, Variables
+from ._arguments import GameList, Line, Number, PathLike, Variables
 from ._progress import Progress
 
 
@@ -16,6 +16,7 @@ class Common(TypedDict, total=False):
 
 
 class Family(Common, total=False):
+    at: Line | None
     let: Variables | None
     where: str | None
     games: GameList | None

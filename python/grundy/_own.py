@@ -10,7 +10,7 @@ from typing import Any, SupportsIndex
 from weakref import WeakKeyDictionary
 
 from . import _native
-from ._arguments import Number, count, integer
+from ._arguments import Line, Number, count, integer, line
 from ._rules import HeapRules, Options, Rules, Sum
 
 # The heaps that `period` and `sweep` read unless told otherwise.
@@ -42,6 +42,14 @@ def heap_rules(game: Rules | Options) -> HeapRules:
             "try solve, table or grid, or use grundy.HeapRules"
         )
     return game if isinstance(game, HeapRules) else HeapRules(game)
+
+
+def sequence_rules(game: Rules | Options, at: Line | None) -> Rules:
+    """A bare function is one of heaps, unless `at` is written as a tuple."""
+    if at is None:
+        return heap_rules(game)
+    text = line(at)["at"].strip()
+    return position_rules(game, () if text.startswith("(") and "," in text else 0)
 
 
 def position_rules(game: Rules | Options, position: object = None) -> Rules:
@@ -90,14 +98,18 @@ class Own:
 
 
 def members(
-    family: Callable[..., Rules | Options], lets: list[str], misere: bool, budget: Number | None
+    family: Callable[..., Rules | Options],
+    lets: list[str],
+    at: Line | None,
+    misere: bool,
+    budget: Number | None,
 ) -> Callable[[list[int]], Own]:
     """A function from the values of a sweep's variables to that member."""
     names = [clause.partition("=")[0].strip() for clause in lets]
 
     def member(values: list[int]) -> Own:
         variables = dict(zip(names, values, strict=True))
-        own = Own(heap_rules(family(**variables)), misere, budget)
+        own = Own(sequence_rules(family(**variables), at), misere, budget)
         own.name += f" ({', '.join(f'{name}={value}' for name, value in variables.items())})"
         return own
 

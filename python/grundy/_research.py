@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from ._answers import Fit, Identification, Match, Verification, answer_of, ask
-from ._arguments import Number, flag, integer, notation, optional_count, words
+from ._arguments import Line, Number, flag, integer, line, notation, optional_count, words
 from ._progress import Progress, Running
 from ._tables import Source, as_file, metadata
 
@@ -67,6 +67,7 @@ def verify(
     *,
     sample: Number | None = None,
     game: str | None = None,
+    at: Line | None = None,
     misere: bool = False,
     threads: Number | None = None,
     progress: Progress = None,
@@ -79,7 +80,7 @@ def verify(
     Args:
         table: A DataFrame, or a stored table.
         sample: Check only this many rows, spread over the table.
-        game, misere: What a table is of, if it has neither metadata nor a `game` column.
+        game, at, misere: What a table is of, if neither its metadata nor its columns say.
     """
     with as_file(table) as path:
         if game is None and _is_of_own_rules(path):
@@ -87,6 +88,7 @@ def verify(
                 "the table is of own rules; name a game to check it against with game="
             )
         request = {
+            **line(at),
             "file": path,
             "sample": optional_count("sample", sample),
             "game": None if game is None else notation(game),

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any, overload
 from . import _arguments
 from ._arguments import (
     GameList,
+    Line,
     Number,
     PathLike,
     Variables,
     choice,
     count,
     flag,
+    line,
     optional_count,
     optional_path,
 )
@@ -45,6 +47,7 @@ def sweep(
     let: Variables | None = None,
     where: str | None = None,
     games: GameList | None = None,
+    at: Line | None = None,
     of: str = "both",
     limit: Number | None = None,
     misere: bool = False,
@@ -78,6 +81,7 @@ def sweep(
         where: A condition on the variables, such as "gcd(a,b)==1".
         games: In place of a family, a file of games, a list of them, or a table with a `game`
             column.
+        at: A line of positions, such as "(r, n)", whose n stands for the heap.
         of: "grundy", "outcome" or "both".
         limit: The most heaps to read of each game, if not its default.
         misere: The player who moves last loses.
@@ -96,13 +100,14 @@ def sweep(
     running = Running(threads, progress)
     if callable(family):
         refuse("with own rules", games=games, checkpoint=checkpoint, client=client)
-        member = members(family, _arguments.clauses(let), misere, budget)
+        member = members(family, _arguments.clauses(let), at, misere, budget)
         family, running = Rules(family).name, Running(None, progress, [member])
-        limit = DEFAULT_LIMIT if limit is None else limit
+        limit = DEFAULT_LIMIT if limit is None and at is None else limit
     else:
         refuse("without own rules", budget=budget)
     with _arguments.family(family, let, where, games, "family") as request:
         request |= {
+            **line(at),
             "of": choice("of", of, ("grundy", "outcome", "both")),
             "limit": optional_count("limit", limit),
             "misere": flag(misere),

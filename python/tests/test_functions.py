@@ -41,6 +41,11 @@ TABLES = [
         "table nim --heaps 3 --max 5 --min 1 --misere --all",
     ),
     (lambda: grundy.grid("euclid", size=6), "grid euclid --size 6"),
+    (lambda: grundy.values("wythoff", 9, at=(5, "n")), "values wythoff --to 9 --at (5,n)"),
+    (
+        lambda: grundy.sweep("vector:(1,0),(1,2)", let={"r": "0..3"}, at="(n, r)"),
+        "sweep vector:(1,0),(1,2) --let r=0..3 --at (n,r)",
+    ),
     (grundy.games, "games"),
 ]
 
@@ -48,6 +53,7 @@ ANSWERS = [
     (lambda: grundy.period("kayles"), "period kayles"),
     (lambda: grundy.period("0.6", limit=500), "period 0.6 --limit 500"),
     (lambda: grundy.period("sub:4,6,11,14", of="outcome"), "period sub:4,6,11,14 --of outcome"),
+    (lambda: grundy.period("vector:(1,2)", at="(4,n)"), "period vector:(1,2) --at (4,n)"),
     (lambda: grundy.solve("nim", [3, 5, 7], explain=True), "solve nim 3 5 7 --explain"),
     (lambda: grundy.solve("nim", [2**64 - 1, 1]), f"solve nim {2**64 - 1} 1"),
     (lambda: grundy.solve("nim 3 5 + sub:1..4 20"), "solve nim 3 5 + sub:1..4 20"),
@@ -116,6 +122,19 @@ def test_bad_input_has_the_commands_message(call, line, command):
 def test_pythons_own_bad_arguments(call, kind, cause):
     with pytest.raises(kind, match=cause):
         call()
+
+
+def test_own_rules_along_a_line():
+    def wythoff(position):
+        x, y = position
+        ways = [(t, 0) for t in range(1, x + 1)] + [(0, t) for t in range(1, y + 1)]
+        return [(x - a, y - b) for a, b in ways + [(t, t) for t in range(1, min(x, y) + 1)]]
+
+    diagonal = grundy.values(wythoff, 9, at="(n, n)")["grundy"].to_list()
+    assert diagonal == [0, 2, 1, 6, 7, 8, 3, 5, 4, 16]
+    assert grundy.period(wythoff, at=(3, "n"), limit=100).period == 6
+    assert grundy.values(range, 4, start=2, at="2*n")["grundy"].to_list() == [4, 6, 8]
+    assert "at (2, n)" in grundy.plot("sequence", "wythoff", at=(2, "n"), to=20).svg()
 
 
 def test_counting():

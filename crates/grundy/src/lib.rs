@@ -42,7 +42,7 @@ pub use grundy_core::{Cause, Control, Error, ErrorKind, Result};
 #[doc(hidden)]
 pub use grundy_tables::is_decoding;
 pub use heaps::*;
-pub use notation::{slots, without_file};
+pub use notation::without_file;
 pub use output::{Output, Report};
 pub use positions::*;
 pub use research::*;

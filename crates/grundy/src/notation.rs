@@ -62,12 +62,6 @@ pub(crate) fn family(
     Ok(family?.of_rule(text, given_name))
 }
 
-/// How many members a family has before its condition thins them. Not part of the interface.
-#[doc(hidden)]
-pub fn slots(text: &str, lets: &[String], filter: Option<&str>) -> Result<u64> {
-    Ok(family(text, lets, filter, Ok)?.slots())
-}
-
 /// The family that a table names.
 pub(crate) fn stored_family(text: &str, lets: &[String]) -> Result<Family> {
     if is_rule_file(text) { Err(catalogue::no_file(text)) } else { family(text, lets, None, Ok) }

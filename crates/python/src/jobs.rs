@@ -110,7 +110,7 @@ pub fn tabulate(
         let (rows, count, text) = match job {
             "values" => {
                 let mut request: ValuesRequest = parsed(request)?;
-                let game = running.game(Numbers::Heaps)?;
+                let game = running.game(Numbers::along(&request.at))?;
                 request.own = game.and_then(|game| ValuesRequest::for_game(&game, 0).own);
                 parts(grundy::values(&request, output, control)?)
             }
@@ -120,7 +120,7 @@ pub fn tabulate(
             }
             "sweep" => {
                 let mut request: SweepRequest = parsed(request)?;
-                let family = running.family(&request.family)?;
+                let family = running.family(&request.family, Numbers::along(&request.at))?;
                 request.own = family.and_then(|family| SweepRequest::for_family(&family).own);
                 let report = grundy::sweep(&request, output, control)?;
                 (report.rows, report.row_count, report.summary.text(keyword).to_string())
@@ -142,10 +142,10 @@ pub fn tabulate(
 
 fn period(request: &str, running: &Running) -> Result<PeriodRequest> {
     let mut request: PeriodRequest = parsed(request)?;
-    request.own = running.game(Numbers::Heaps)?;
+    request.own = running.game(Numbers::along(&request.at))?;
     // Misère values of heaps that split tell only who wins.
     let splits = |game: &grundy::Game| Route::of(&game.0, Play::Misere).is_search();
-    if request.misere && request.own.as_ref().is_some_and(splits) {
+    if request.misere && request.at.is_none() && request.own.as_ref().is_some_and(splits) {
         request.of = Some(Of::Outcome);
     }
     Ok(request)

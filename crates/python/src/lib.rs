@@ -49,10 +49,11 @@ mod _native {
         grundy_core::text::integer(typed).map_err(exception)
     }
 
-    /// How many members a family has before its condition thins them.
+    /// How many members the family of a sweep has before its condition thins them.
     #[pyfunction]
-    fn slots(family: &str, lets: Vec<String>, filter: Option<&str>) -> PyResult<u64> {
-        grundy::slots(family, &lets, filter).map_err(exception)
+    fn slots(request: &str) -> PyResult<u64> {
+        let request = crate::jobs::parsed::<grundy::SweepRequest>(request);
+        request.and_then(|request| request.family_slots()).map_err(exception)
     }
 
     /// A game or a family in a text that needs no `.game` file.

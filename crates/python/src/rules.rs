@@ -145,6 +145,13 @@ pub enum Numbers {
     Coordinates,
 }
 
+impl Numbers {
+    /// Those of a sequence, along the line `at` if there is one.
+    pub fn along(at: &Option<String>) -> Self {
+        if at.is_some() { Self::Coordinates } else { Self::Heaps }
+    }
+}
+
 impl Running {
     /// The job's own rules, if it has any.
     pub fn game(&self, numbers: Numbers) -> Result<Option<grundy::Game>> {
@@ -152,12 +159,12 @@ impl Running {
     }
 
     /// The family of a job that has a function from its variables' values to own rules.
-    pub fn family(&self, name: &str) -> Result<Option<grundy::Family>> {
+    pub fn family(&self, name: &str, numbers: Numbers) -> Result<Option<grundy::Family>> {
         let Some(member) = self.2.first() else { return Ok(None) };
         let member = in_python(|py| Ok(member.clone_ref(py)))?;
         Ok(Some(grundy::Family::from_fn(name, move |values| {
             let own = in_python(|py| member.call1(py, (values,))?.extract(py))?;
-            Ok(game(own, Numbers::Heaps))
+            Ok(game(own, numbers))
         })))
     }
 

@@ -2,6 +2,7 @@
 
 mod checkpoints;
 mod faults;
+mod lines;
 mod published;
 mod sweeps;
 mod values;

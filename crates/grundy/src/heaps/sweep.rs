@@ -78,6 +78,17 @@ impl SweepRequest {
         Self { family: family.into(), ..Self::default() }
     }
 
+    /// How many members the family has before its condition thins them.
+    #[doc(hidden)]
+    pub fn family_slots(&self) -> Result<u64> {
+        Ok(self.games_to_sweep(&Control::new())?.slots())
+    }
+
+    fn games_to_sweep(&self, control: &Control) -> Result<grundy_core::family::Family> {
+        let Self { own, lets, filter, games, at, .. } = self;
+        family(&self.family, own, lets, filter.as_deref(), games.as_deref(), at.as_deref(), control)
+    }
+
     fn slots(&self, all: u64) -> Result<Range<u64>> {
         let (part, parts) = self.shard.unwrap_or((0, 1));
         if part >= parts {
@@ -219,19 +230,11 @@ pub fn sweep(
     control: &Control,
 ) -> Result<Report<SweepSummary>> {
     on_pool(control, || {
-        let SweepRequest { lets, filter, games, top, by, per, check, .. } = request.clone();
+        let SweepRequest { games, top, by, per, check, .. } = request.clone();
         let (games, checkpoint) = (games.as_deref(), request.checkpoint.as_deref());
         let analyst = Analyst::new(Play::new(request.misere), request.limit, control)?;
         check_distinct(&output, checkpoint, games)?;
-        let family = &family(
-            &request.family,
-            &request.own,
-            &lets,
-            filter.as_deref(),
-            games,
-            request.at.as_deref(),
-            control,
-        )?;
+        let family = &request.games_to_sweep(control)?;
         let (slots, of) = (request.slots(family.slots())?, request.of.unwrap_or(Of::Both));
         let measure = &Periods { analyst, of, statistics: family.takes_and_breaks() };
         let layout = &Layout::new(family, measure);

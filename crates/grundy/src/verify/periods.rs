@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::plain::{BUDGET, Plain, holds, too_costly};
 use super::{Checker, Origin, Row, compare, window};
-use crate::notation::stored_family;
+use crate::notation::{stored_family, stored_game};
 use crate::{Error, Result};
 
 /// An unproved row runs to the whole limit and claims little, so it gets a smaller budget.
@@ -217,7 +217,7 @@ fn check_family_columns(row: Row, game: &Game, origin: &Origin) -> Result<()> {
         (fixed.as_deref(), origin.request["family"].as_str())
         && origin.request["own"] != true
         // The variables of a line need not be the game's.
-        && (origin.at.is_none() || grundy_positions::catalogue::game(template).is_err())
+        && (origin.at.is_none() || stored_game(template).is_err())
         && stored_family(template, lets)?.members(0..1)?.game(0).to_string() != game.name()
     {
         return wrong(format!("it is not the member of {template:.60} with {}", lets.join(", ")));

@@ -30,6 +30,10 @@ impl Ruleset for Chomp {
         "chomp".into()
     }
 
+    fn is_notation(&self) -> bool {
+        true
+    }
+
     fn shape(&self) -> Shape {
         Shape { order: Order::Partition, noun: "row", ..Shape::LINKED }
     }

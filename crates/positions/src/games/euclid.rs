@@ -21,6 +21,10 @@ impl Ruleset for Euclid {
         "euclid".into()
     }
 
+    fn is_notation(&self) -> bool {
+        true
+    }
+
     fn shape(&self) -> Shape {
         Shape { least: 1, noun: "number", ..Shape::PAIR }
     }

@@ -22,6 +22,10 @@ impl Ruleset for FibonacciNim {
         "fibonacci-nim".into()
     }
 
+    fn is_notation(&self) -> bool {
+        true
+    }
+
     fn shape(&self) -> Shape {
         Shape { order: Order::Tuple, noun: "number", ..Shape::PAIR }
     }

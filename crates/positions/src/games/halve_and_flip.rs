@@ -21,6 +21,10 @@ impl Ruleset for HalveAndFlip {
         "halve-and-flip".into()
     }
 
+    fn is_notation(&self) -> bool {
+        true
+    }
+
     fn shape(&self) -> Shape {
         Shape::PILES
     }

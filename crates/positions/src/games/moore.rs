@@ -23,6 +23,10 @@ impl Ruleset for Moore {
         format!("moore:{}", self.k)
     }
 
+    fn is_notation(&self) -> bool {
+        true
+    }
+
     fn shape(&self) -> Shape {
         Shape::LINKED
     }

@@ -13,6 +13,10 @@ impl Ruleset for NegabinaryNim {
         "negabinary-nim".into()
     }
 
+    fn is_notation(&self) -> bool {
+        true
+    }
+
     fn shape(&self) -> Shape {
         Shape::PILES
     }

@@ -23,6 +23,10 @@ impl Ruleset for Nimble {
         "nimble".into()
     }
 
+    fn is_notation(&self) -> bool {
+        true
+    }
+
     fn shape(&self) -> Shape {
         Shape { noun: "square", ..Shape::HEAPS }
     }

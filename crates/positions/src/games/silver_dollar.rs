@@ -32,6 +32,10 @@ impl Ruleset for SilverDollar {
         "silver-dollar".into()
     }
 
+    fn is_notation(&self) -> bool {
+        true
+    }
+
     fn shape(&self) -> Shape {
         Shape::COINS
     }

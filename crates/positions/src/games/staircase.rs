@@ -25,6 +25,10 @@ impl Ruleset for Staircase {
         "staircase".into()
     }
 
+    fn is_notation(&self) -> bool {
+        true
+    }
+
     fn shape(&self) -> Shape {
         Shape { order: Order::Tuple, most: MAX_PILE, noun: "step", ..Shape::LINKED }
     }

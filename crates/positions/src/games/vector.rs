@@ -23,6 +23,10 @@ impl Ruleset for Vector {
         format!("vector:{}", moves.join(","))
     }
 
+    fn is_notation(&self) -> bool {
+        true
+    }
+
     fn shape(&self) -> Shape {
         Shape { order: Order::Tuple, ..Shape::PAIR }
     }

@@ -17,6 +17,10 @@ impl Ruleset for Welter {
         "welter".into()
     }
 
+    fn is_notation(&self) -> bool {
+        true
+    }
+
     fn shape(&self) -> Shape {
         Shape::COINS
     }

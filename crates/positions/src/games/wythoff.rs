@@ -38,6 +38,10 @@ impl Ruleset for Wythoff {
         }
     }
 
+    fn is_notation(&self) -> bool {
+        true
+    }
+
     fn shape(&self) -> Shape {
         Shape::PAIR
     }

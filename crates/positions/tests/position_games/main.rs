@@ -3,9 +3,11 @@
 mod answers;
 mod closed_forms;
 mod input;
+mod lines;
 mod negabinary;
 mod periods;
 mod plain;
 mod published;
 mod search;
 mod tables;
+mod windows;
