@@ -6,7 +6,7 @@ from itertools import islice
 from ._answers import Fit, Identification, Match, Verification, answer_of, ask
 from ._arguments import Line, Number, flag, integer, line, notation, optional_count, words
 from ._progress import Progress, Running
-from ._tables import Source, as_file, metadata
+from ._tables import Source, as_file
 
 # Far more than `identify` takes, which it will say; but an endless iterator ends here.
 MOST_READ = 1_000_000
@@ -83,10 +83,6 @@ def verify(
         game, at, misere: What a table is of, if neither its metadata nor its columns say.
     """
     with as_file(table) as path:
-        if game is None and _is_of_own_rules(path):
-            raise ValueError(
-                "the table is of own rules; name a game to check it against with game="
-            )
         request = {
             **line(at),
             "file": path,
@@ -95,8 +91,3 @@ def verify(
             "misere": flag(misere),
         }
         return answer_of(Verification, *ask("verify", request, Running(threads, progress)))
-
-
-def _is_of_own_rules(path: str) -> bool:
-    about = metadata(path) if path.lower().endswith(".parquet") else None
-    return bool(about and about.get("request", {}).get("own_rules"))

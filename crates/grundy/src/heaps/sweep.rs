@@ -57,11 +57,8 @@ pub struct SweepRequest {
     #[serde(skip_serializing)]
     pub checkpoint: Option<PathBuf>,
     /// Metadata says only that there is one, and so that `family` is no notation.
-    #[serde(
-        skip_deserializing,
-        skip_serializing_if = "Option::is_none",
-        serialize_with = "crate::game::mark"
-    )]
+    #[serde(rename = "own_rules", skip_deserializing)]
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "crate::game::mark")]
     #[doc(hidden)]
     pub own: Option<OwnFamily>,
 }

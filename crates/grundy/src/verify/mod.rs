@@ -285,6 +285,16 @@ fn verified(
         control: &quiet,
     };
     let fields = table.fields();
+    let is_own = made_by["own_rules"] == true && request.game.is_none();
+    let own_rules = || {
+        Error::input("the table is of own rules; name a game to check it against with ")
+            .adding(argument("game"))
+    };
+    // A program may make a family of games that all have notation; those can be checked.
+    let has = |name: &str| fields.iter().any(|field| field.name == name);
+    if is_own && !made_by["family"].is_string() && !(has("game") && has("heap")) {
+        return Err(own_rules());
+    }
     let whole = request.sample.is_none();
     let mut check =
         checker(fields, &origin, whole).map_err(|e| e.within(request.file.display()))?;
@@ -295,6 +305,10 @@ fn verified(
     control.begin(request.sample.unwrap_or(0), "rows");
     table.scan(&Vec::from_iter(0..fields.len()), &mut |batch| {
         let first = result.rows;
+        let name = |index| Row { fields, batch: &batch, index }.text("game");
+        if is_own && (0..batch.rows()).filter_map(name).any(|name| stored_game(name).is_err()) {
+            return Err(own_rules());
+        }
         result.rows += batch.rows() as u64;
         let picked = |&index: &usize| {
             chosen.as_mut().is_none_or(|rows| rows.next_if_eq(&(first + index as u64)).is_some())

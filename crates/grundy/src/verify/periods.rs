@@ -215,7 +215,7 @@ fn check_family_columns(row: Row, game: &Game, origin: &Origin) -> Result<()> {
     let fixed: Option<Vec<String>> = fixed.collect::<Result<_>>()?;
     if let (Some(lets @ [_, ..]), Some(template)) =
         (fixed.as_deref(), origin.request["family"].as_str())
-        && origin.request["own"] != true
+        && origin.request["own_rules"] != true
         // The variables of a line need not be the game's.
         && (origin.at.is_none() || stored_game(template).is_err())
         && stored_family(template, lets)?.members(0..1)?.game(0).to_string() != game.name()

@@ -64,7 +64,10 @@ fn table_solve_and_play() -> Result<()> {
 fn a_sweep() -> Result<()> {
     let family = Family::from_fn("halves", |k| Ok(Game::new(Halves(k[0].into()))));
     let request = SweepRequest::for_family(&family.variable("k", "1..3"));
-    let rows = sweep(&request, Output::memory(), &Control::new())?.rows;
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("halves.parquet");
+    let rows = sweep(&request, Output::memory().file(&file), &Control::new())?.rows;
+    crate::assert_refused(verify(&VerifyRequest::new(file), &Control::new()), "of own rules");
     assert_eq!(rows.integers("period").unwrap()[1], 4);
     assert!(rows.column("status").unwrap().all(|status| status == Cell::Text("conjectured")));
     Ok(())
