@@ -76,7 +76,6 @@ pub struct PlotRequest {
     /// How a `position` is laid out: the name of a [`BoardStyle`].
     pub board: Option<String>,
     /// A position of a game that has no notation, in place of `source` and `position`.
-    #[doc(hidden)]
     #[serde(skip)]
     pub start: Option<crate::Position>,
 }
