@@ -41,7 +41,7 @@ impl OutputArguments {
             output = output.file(path);
         }
         if let Some(path) = &self.plot {
-            output = output.plot(path).figure_options(self.figure.options()?);
+            output = output.plot(path).figure_options(self.figure.options());
         }
         Ok(output)
     }

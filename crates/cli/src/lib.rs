@@ -58,10 +58,10 @@ enum Command {
     Heaps(heaps::Command),
     #[command(flatten)]
     Positions(positions::Command),
-    #[command(flatten)]
-    Figures(figures::Command),
-    #[command(flatten)]
-    Research(research::Command),
+    /// Draw a figure for a paper, from a game or a stored table
+    Plot(Box<figures::plot::Arguments>),
+    Identify(research::identify::Arguments),
+    Fit(research::fit::Arguments),
     /// Print a completion script for a shell
     Completions {
         /// The shell that will read it
@@ -74,8 +74,9 @@ impl Command {
         match self {
             Self::Heaps(command) => command.run(console),
             Self::Positions(command) => command.run(console),
-            Self::Figures(command) => command.run(console),
-            Self::Research(command) => command.run(console),
+            Self::Plot(arguments) => figures::plot::run(*arguments, console),
+            Self::Identify(arguments) => arguments.run(console),
+            Self::Fit(arguments) => arguments.run(console),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "grundy", &mut script);

@@ -12,6 +12,8 @@ pub mod family;
 pub mod game;
 pub mod heap;
 pub mod line;
+pub mod mask;
+pub mod negabinary;
 pub mod notation;
 pub mod numbers;
 pub mod oracle;

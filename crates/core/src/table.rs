@@ -8,8 +8,9 @@ use serde_json::{Map, Value};
 use crate::text::suggestion;
 use crate::{Error, Result};
 
-/// What a column holds. Grundy writes integers and text; users' files may add floats.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a column holds. Grundy writes integers and text; users' files may add floats. A later
+/// kind can stand for the earlier ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Int,
     Float,
@@ -33,16 +34,18 @@ impl Field {
     }
 }
 
+/// Such as "heap, grundy", for a message.
+pub fn names_of(fields: &[Field]) -> String {
+    fields.iter().map(|field| field.name.as_str()).collect::<Vec<_>>().join(", ")
+}
+
 /// The place of the column `name`, or an error that lists the columns.
 pub fn find_field(fields: &[Field], name: &str) -> Result<usize> {
     let names = || fields.iter().map(|field| field.name.as_str());
     let loosely = || names().position(|n| n.eq_ignore_ascii_case(name.trim()));
     names().position(|n| n == name).or_else(loosely).ok_or_else(|| {
-        Error::input(format!(
-            "there is no column '{name}' (the columns are {}){}",
-            names().collect::<Vec<_>>().join(", "),
-            suggestion(name, names())
-        ))
+        let (all, hint) = (names_of(fields), suggestion(name, names()));
+        Error::input(format!("there is no column '{name}' (the columns are {all}){hint}"))
     })
 }
 
@@ -63,8 +66,14 @@ impl Texts {
 
     #[inline]
     pub fn at(&self, row: usize) -> &str {
-        let start = row.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.bytes[start..self.ends[row]]
+        &self.bytes[self.span(row..row + 1)]
+    }
+
+    /// Where the strings of `rows` lie in `bytes`.
+    #[inline]
+    pub fn span(&self, rows: Range<usize>) -> Range<usize> {
+        let start_of = |row: usize| row.checked_sub(1).map_or(0, |before| self.ends[before]);
+        start_of(rows.start)..start_of(rows.end)
     }
 }
 
@@ -153,6 +162,28 @@ impl Column {
         }
     }
 
+    /// Appends `rows` of a column of the same kind.
+    fn append(&mut self, from: &Self, rows: Range<usize>) {
+        let before = self.len();
+        let given = from.valid.as_ref().map(|valid| &valid[rows.clone()]);
+        match (given.filter(|given| given.contains(&false)), &mut self.valid) {
+            (Some(given), valid) => valid.get_or_insert_with(|| vec![true; before]).extend(given),
+            (None, Some(valid)) => valid.resize(before + rows.len(), true),
+            (None, None) => {}
+        }
+        match (&mut self.data, &from.data) {
+            (Data::Int(cells), Data::Int(from)) => cells.extend_from_slice(&from[rows]),
+            (Data::Float(cells), Data::Float(from)) => cells.extend_from_slice(&from[rows]),
+            (Data::Text(cells), Data::Text(from)) => {
+                let span = from.span(rows.clone());
+                let shift = cells.bytes.len().wrapping_sub(span.start);
+                cells.ends.extend(from.ends[rows].iter().map(|end| end.wrapping_add(shift)));
+                cells.bytes.push_str(&from.bytes[span]);
+            }
+            _ => unreachable!("a column of another kind"),
+        }
+    }
+
     /// Roughly the memory that the cells take.
     pub fn bytes(&self) -> usize {
         match &self.data {
@@ -198,7 +229,7 @@ impl Batch {
     /// Appends `rows` of a batch with the same fields.
     pub fn append(&mut self, other: &Batch, rows: Range<usize>) {
         for (column, from) in self.columns.iter_mut().zip(&other.columns) {
-            rows.clone().for_each(|row| column.push(from.cell(row)));
+            column.append(from, rows.clone());
         }
     }
 }
@@ -262,7 +293,9 @@ pub trait Source: Sync {
     fn fields(&self) -> &[Field];
 
     /// What the table says of itself, unless another program has dropped that.
-    fn metadata(&self) -> Option<&Metadata>;
+    fn metadata(&self) -> Option<&Metadata> {
+        None
+    }
 
     /// Gives all rows in order, as batches of just `columns` (places in [`Source::fields`]).
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()>;

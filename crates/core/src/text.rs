@@ -80,12 +80,18 @@ pub fn counted(count: impl Display, noun: &str) -> String {
 
 /// A long name, such as that of a set of thousands of moves, with its middle left out.
 pub fn shortened(name: &str, most: usize) -> String {
+    elided(name, most, (most / 3).saturating_sub(1))
+}
+
+/// The same, where at most `tail` characters stand after the ellipsis.
+pub fn elided(name: &str, most: usize, tail: usize) -> String {
     let length = name.chars().count();
     if length <= most {
         return name.to_owned();
     }
     let head: String = name.chars().take(most * 2 / 3).collect();
-    let tail: String = name.chars().skip(length - most / 3 + 1).collect();
+    let tail: String = name.chars().skip(length - tail).collect();
+    // Half a number would read as another number.
     match (head.rfind(','), tail.find(',')) {
         (Some(end), Some(start)) => format!("{},…{}", &head[..end], &tail[start..]),
         _ => format!("{head}…{tail}"),

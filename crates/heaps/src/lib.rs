@@ -34,5 +34,5 @@ pub use kernel::Method;
 pub use pattern::{conjecture, outcome_period, outcome_verdict};
 pub use route::Route;
 pub use run::{Job, Run, run, run_with};
-pub use statistics::{Statistics, histogram, statistics};
+pub use statistics::{Statistics, histogram, split_parity, statistics};
 pub use theorems::check_proof;

@@ -88,7 +88,8 @@ fn figures<T: Copy + Ord + Sync + Into<u64>>(game: Option<&HeapGame>, values: &[
     figures
 }
 
-fn split_parity(code: &Code) -> Option<usize> {
+/// The parity of what a split takes, if it is the same for all splits.
+pub fn split_parity(code: &Code) -> Option<usize> {
     // Two rounds of the repeating digits show each of them at every parity that it ever has.
     CodeMoves::new(&[code.digits(), code.repeating(), code.repeating()].concat(), 0, false)
         .split_parity()

@@ -287,11 +287,6 @@ impl Drawing {
         let wing = |side: f64| (base.0 + side * dy, base.1 - side * dx);
         self.add("arrowhead", colour, Shape::Polygon(vec![tip, wing(0.36), wing(-0.36)]));
     }
-
-    /// The marks that stand for `role`.
-    pub fn marks_of<'a>(&'a self, role: &'a str) -> impl Iterator<Item = &'a Mark> {
-        self.marks.iter().filter(move |mark| mark.role == role)
-    }
 }
 
 /// The path that goes across and then up to each of `points` in turn.

@@ -37,14 +37,6 @@ pub enum Flag {
     Open,
 }
 
-/// What the cells show of their values.
-pub struct CellStyle<'a> {
-    /// Without colours, the cells are a table of numbers, or show their flags alone.
-    pub shades: Option<&'a Shades>,
-    /// The column whose cells are written in the boxes, where they fit.
-    pub numbers: Option<&'a Series>,
-}
-
 pub struct Lattice {
     x: Axis,
     y: Axis,
@@ -57,6 +49,8 @@ pub struct Lattice {
     crowded: bool,
     /// Cells are square if the lattice is not far from it.
     square: bool,
+    /// Without colours, the cells are a table of numbers, or show their flags alone.
+    pub shades: Option<Shades>,
 }
 
 impl Lattice {
@@ -86,7 +80,7 @@ impl Lattice {
         let (xs, ys) = (Bins::even(x.lo, x.hi, per[0]), Bins::even(y.lo, y.hi, per[1]));
         let count = xs.count() * ys.count();
         let (values, flags) = (vec![f64::NAN; count], vec![Flag::Plain; count]);
-        Self { x, y, xs, ys, values, flags, crowded: false, square }
+        Self { x, y, xs, ys, values, flags, crowded: false, square, shades: None }
     }
 
     #[inline]
@@ -96,11 +90,12 @@ impl Lattice {
 
     /// Gives a cell a value, which may be NaN, and a flag. A row with no x or y is left out.
     #[inline(always)]
-    pub fn set(&mut self, x: f64, y: f64, value: f64, flag: Flag, shades: Option<&Shades>) {
+    pub fn set(&mut self, x: f64, y: f64, value: f64, flag: Flag) {
         let Some(cell) = self.place(x, y) else { return };
         let old = self.values[cell];
         self.crowded |= (old - value).abs() > 0.0;
         if old != value {
+            let shades = self.shades.as_ref();
             self.values[cell] = shades.map_or(old.max(value), |shades| shades.keep(old, value));
         }
         self.flags[cell] = self.flags[cell].max(flag);
@@ -151,15 +146,16 @@ impl Lattice {
     }
 
     /// Says which value a cell shows, if some cell was given several.
-    pub fn note_crowding(&self, shades: &mut Option<Shades>) -> Option<Key> {
-        shades.as_mut().filter(|_| self.crowded)?.note_crowding()
+    pub fn note_crowding(&mut self) -> Option<Key> {
+        self.shades.as_mut().filter(|_| self.crowded)?.note_crowding()
     }
 
-    /// `notes` follow the cells' own entries in the legend.
+    /// `numbers` is the column whose cells are written in the boxes, where they fit. `notes` follow
+    /// the cells' own entries in the legend.
     pub fn draw(
         &self,
         title: String,
-        style: CellStyle,
+        numbers: Option<&Series>,
         notes: Vec<Key>,
         settings: &Settings,
     ) -> Result<Drawing> {
@@ -167,7 +163,7 @@ impl Lattice {
         let (width, height) = self.fit(settings, rough.0, settings.size.height.map(|_| rough.1));
         let side = (width / self.xs.count() as f64).min(height / self.ys.count() as f64);
         let boxes = side >= BOX && self.values.len() <= MOST_BOXES && !self.is_merged();
-        let table = style.shades.is_none() && style.numbers.is_some();
+        let table = self.shades.is_none() && numbers.is_some();
         let palette = settings.palette;
 
         let mut keys = Vec::new();
@@ -205,12 +201,12 @@ impl Lattice {
         if matches!(&y.labels, Labels::Names(names) if names.len() > 1) && y.downwards {
             y.label.clear();
         }
-        let plan = ChartPlan { title, x, y, keys, shades: style.shades };
+        let plan = ChartPlan { title, x, y, keys, shades: self.shades.as_ref() };
         let mut chart = Chart::fitted(settings, plan, &|w, h| self.fit(settings, w, h))?;
         if boxes || table {
-            self.draw_boxes(&mut chart, &style, table)?;
+            self.draw_boxes(&mut chart, numbers, table)?;
         } else {
-            self.draw_image(&mut chart, &style, underlined);
+            self.draw_image(&mut chart, underlined);
         }
         Ok(chart.finish())
     }
@@ -224,16 +220,16 @@ impl Lattice {
         Rect::between((left, top), (left + width, top + height))
     }
 
-    fn shade(&self, cell: usize, style: &CellStyle) -> Option<Rgb> {
+    fn shade(&self, cell: usize) -> Option<Rgb> {
         let value = self.values[cell];
-        style.shades.filter(|_| !value.is_nan()).map(|shades| shades.colour(value))
+        self.shades.as_ref().filter(|_| !value.is_nan()).map(|shades| shades.colour(value))
     }
 
-    fn draw_boxes(&self, chart: &mut Chart, style: &CellStyle, table: bool) -> Result<()> {
+    fn draw_boxes(&self, chart: &mut Chart, series: Option<&Series>, table: bool) -> Result<()> {
         let (area, settings) = (chart.area, chart.settings);
         let palette = settings.palette;
         let cell = self.rect(0, area);
-        let text = |value: f64| style.numbers.filter(|_| !value.is_nan()).map(|s| s.text(value));
+        let text = |value: f64| series.filter(|_| !value.is_nan()).map(|s| s.text(value));
         let longest = self.values.iter().filter_map(|&v| text(v)).max_by_key(String::len);
         let fitting = 0.82 * cell.width() / font::width(&longest.unwrap_or_default(), 1.0);
         let size = settings.small().min(0.8 * cell.height()).min(fitting);
@@ -253,7 +249,7 @@ impl Lattice {
                 Flag::PPosition => ("p-position", Some(palette.accent)),
                 Flag::Exception if table => ("exception", Some(palette.tint)),
                 Flag::Open => ("open", Some(palette.accent)),
-                _ => ("cell", self.shade(i, style)),
+                _ => ("cell", self.shade(i)),
             };
             ground.into_iter().for_each(|ink| chart.drawing.add(role, ink, Shape::Box(rect)));
             let (at, ink) = (rect.centre(), ink_on(ground.unwrap_or(WHITE)));
@@ -280,7 +276,7 @@ impl Lattice {
 
     /// Each pixel is the mean of the cells that it covers, by area, so that no beat appears
     /// between cells and pixels.
-    fn draw_image(&self, chart: &mut Chart, style: &CellStyle, underlined: bool) {
+    fn draw_image(&self, chart: &mut Chart, underlined: bool) {
         let plain = |cell: usize| {
             self.flags[cell] == Flag::Plain || (underlined && self.flags[cell] == Flag::Exception)
         };
@@ -288,7 +284,7 @@ impl Lattice {
         let mut image = Image::clear(chart.area, chart.settings.pixel());
         let (columns, rows) = (self.xs.count(), self.ys.count());
         let colours: Vec<Rgb> = (0..self.values.len())
-            .map(|cell| if plain(cell) { self.shade(cell, style).unwrap_or(WHITE) } else { accent })
+            .map(|cell| if plain(cell) { self.shade(cell).unwrap_or(WHITE) } else { accent })
             .collect();
         let (across, down) = (covers(image.columns, columns), covers(image.rows, rows));
         for (pixels, down) in image.pixels.chunks_mut(image.columns).zip(&down) {

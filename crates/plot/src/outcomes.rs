@@ -1,6 +1,6 @@
 //! A table that lists only P-positions, with the heaps between them put back as N-positions.
 
-use grundy_core::table::{Batch, Column, Field, Metadata, Sink, Source, Texts};
+use grundy_core::table::{Batch, Column, Field, Sink, Source, Texts};
 use grundy_core::{Error, Result, argument};
 
 use crate::rows::PackedRows;
@@ -40,10 +40,6 @@ impl Outcomes {
 impl Source for Outcomes {
     fn fields(&self) -> &[Field] {
         &self.fields
-    }
-
-    fn metadata(&self) -> Option<&Metadata> {
-        None
     }
 
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {

@@ -1,8 +1,9 @@
 //! What a table is about, from its columns and from its metadata if it still has any.
 
 use grundy_core::family::is_column_name;
+use grundy_core::mask::Mask;
 use grundy_core::period::Period;
-use grundy_core::table::{Batch, Cell, Field, Kind, Source, find_field};
+use grundy_core::table::{Batch, Cell, Field, Kind, Source, find_field, names_of};
 use grundy_core::{Control, Error, ErrorKind, Result, argument};
 use serde_json::Value;
 
@@ -40,24 +41,6 @@ impl Claim {
     }
 }
 
-/// The split of a game's values into rare and common ones.
-#[derive(Clone, Copy, Debug)]
-pub struct SparseSpace {
-    mask: u64,
-    /// 1 if the heap's parity counts too.
-    parity: u64,
-    /// What a split removes from a heap: the parity that counts is that of the rest.
-    removed: u64,
-}
-
-impl SparseSpace {
-    #[inline]
-    pub fn is_rare(self, heap: i64, value: i64) -> bool {
-        let extra = (heap as u64 ^ self.removed) & self.parity;
-        (u64::from((value as u64 & self.mask).count_ones()) + extra).is_multiple_of(2)
-    }
-}
-
 /// A source, and the job that reads it.
 #[derive(Clone, Copy)]
 pub struct FigureTable<'a> {
@@ -91,8 +74,7 @@ impl<'a> FigureTable<'a> {
 
     /// Such as "the columns are heap, grundy".
     pub fn listing(&self) -> String {
-        let names: Vec<_> = self.source.fields().iter().map(|field| field.name.as_str()).collect();
-        format!("the columns are {}", names.join(", "))
+        format!("the columns are {}", names_of(self.source.fields()))
     }
 
     /// The column that the user has chosen, if any.
@@ -194,13 +176,14 @@ impl<'a> FigureTable<'a> {
     }
 
     /// Which of the values `y` are rare. With a parity in the mask, that takes the heaps `x`.
-    pub fn sparse_space(&self, x: Option<&Series>, y: &Series) -> Option<SparseSpace> {
-        let mask = self.part("summary", "rare_mask")?.as_u64()?;
-        let parity = self.part("summary", "rare_parity").is_some_and(|p| *p == true || *p == 1);
-        let removed = self.theory.split_takes(self.part("summary", "game")?.as_str()?)?;
+    pub fn mask(&self, x: Option<&Series>, y: &Series) -> Option<Mask> {
+        let bits = self.part("summary", "rare_mask")?.as_u64()? as usize;
+        let by_heap = self.part("summary", "rare_parity").is_some_and(|p| *p == true || *p == 1);
+        let game = self.part("summary", "game")?.as_str()?;
+        let parity = if by_heap { Some(self.theory.split_parity(game)?) } else { None };
         let known =
-            x.map_or(!parity && y.name == "grundy" && y.whole, |x| are_heaps_and_values(x, y));
-        known.then_some(SparseSpace { mask, parity: parity.into(), removed })
+            x.map_or(!by_heap && y.name == "grundy" && y.whole, |x| are_heaps_and_values(x, y));
+        known.then_some(Mask { bits, parity })
     }
 
     /// How many unproved games a sweep had besides the `shown` ones, if it kept only some rows.

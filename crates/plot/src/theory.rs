@@ -23,6 +23,6 @@ pub trait Theory: Sync {
         control: &Control,
     ) -> Result<Vec<f64>>;
 
-    /// The least that a split takes from a heap of `game`, if the game is known.
-    fn split_takes(&self, game: &str) -> Option<u64>;
+    /// The parity of what a split takes from a heap of `game`, if all splits agree on it.
+    fn split_parity(&self, game: &str) -> Option<usize>;
 }

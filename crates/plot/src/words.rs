@@ -1,6 +1,6 @@
 //! Numbers and names as a figure prints them.
 
-use grundy_core::text::grouped;
+use grundy_core::text::{elided, grouped};
 
 /// Whole numbers below this are exact as floats.
 pub const EXACT: f64 = (1u64 << 53) as f64;
@@ -135,15 +135,5 @@ pub fn name(text: &str) -> String {
 
 /// `text`, with an ellipsis for its middle if it has more than `most` characters.
 pub fn shortened(text: &str, most: usize) -> String {
-    let chars: Vec<char> = text.chars().collect();
-    if chars.len() <= most {
-        return text.into();
-    }
-    let (head, tail) = (&chars[..most * 2 / 3], &chars[chars.len() - most / 3..]);
-    let (head, tail) = (String::from_iter(head), String::from_iter(tail));
-    // Half a number would read as another number.
-    match (head.rsplit_once(','), tail.split_once(',')) {
-        (Some((head, _)), Some((_, tail))) => format!("{head},…,{tail}"),
-        _ => format!("{head}…{tail}"),
-    }
+    elided(text, most, most / 3)
 }

@@ -1,6 +1,7 @@
 //! One writer for every format, to a file that appears whole or to a stream.
 
-use std::io::{self, BufWriter, Write};
+use std::collections::HashSet;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use grundy_core::durable::AtomicFile;
@@ -9,7 +10,7 @@ use grundy_core::{Error, Result};
 
 use crate::Format;
 use crate::parquet::ParquetWriter;
-use crate::text::{Style, TextWriter};
+use crate::text::{Latex, Style, TextWriter};
 
 /// Writes a table batch by batch. The bytes depend on the rows alone, not on how they were
 /// batched or on the number of threads. Dropping it leaves the path as it was.
@@ -23,18 +24,27 @@ pub struct Writer {
 
 enum Encoder {
     Parquet(ParquetWriter),
+    Latex(Latex),
     Text(TextWriter),
+}
+
+/// What a table in print has besides its cells.
+#[derive(Default)]
+pub(crate) struct Decoration {
+    pub caption: Option<String>,
+    /// Rows and columns of the cells to set in bold.
+    pub bold: HashSet<(usize, usize)>,
 }
 
 /// Where the bytes go.
 pub(crate) struct Output {
-    target: BufWriter<Target>,
+    target: Target,
     name: PathBuf,
 }
 
 enum Target {
-    File(AtomicFile),
-    Stream(Box<dyn Write + Send>),
+    File(BufWriter<AtomicFile>),
+    Stream(BufWriter<Box<dyn Write + Send>>),
 }
 
 impl Writer {
@@ -56,25 +66,34 @@ impl Writer {
 
     /// Starts a table on a stream, such as standard output.
     pub fn stream(out: Box<dyn Write + Send>, format: Format, fields: &[Field]) -> Result<Self> {
-        let name = Path::new("the output");
-        Ok(Self::new(Target::Stream(out), name, Encoder::new(format, fields)?, fields))
+        let (target, name) = (Target::Stream(BufWriter::new(out)), Path::new("the output"));
+        Ok(Self::new(target, name, Encoder::new(format, fields)?, fields))
     }
 
     fn to_file(path: &Path, encoder: Encoder, fields: &[Field]) -> Result<Self> {
-        Ok(Self::new(Target::File(AtomicFile::create(path)?), path, encoder, fields))
+        Ok(Self::new(
+            Target::File(BufWriter::new(AtomicFile::create(path)?)),
+            path,
+            encoder,
+            fields,
+        ))
     }
 
     fn new(target: Target, name: &Path, encoder: Encoder, fields: &[Field]) -> Self {
-        let output = Output { target: BufWriter::new(target), name: name.to_owned() };
+        let output = Output { target, name: name.to_owned() };
         let kinds = fields.iter().map(|field| field.kind).collect();
         Self { output, encoder, kinds, failure: None }
     }
 
     /// Before the first row: takes the caption and the bold cells, for Markdown and LaTeX.
     pub fn decorate(&mut self, metadata: &Metadata) {
-        if let Encoder::Text(encoder) = &mut self.encoder {
-            encoder.decorate(metadata);
-        }
+        let decoration = match &mut self.encoder {
+            Encoder::Parquet(_) => return,
+            Encoder::Latex(encoder) => &mut encoder.decoration,
+            Encoder::Text(encoder) => &mut encoder.decoration,
+        };
+        decoration.caption = metadata.caption.as_ref().map(|s| s.replace(char::is_control, " "));
+        decoration.bold = metadata.bold.iter().flatten().copied().collect();
     }
 
     /// Appends rows. Large batches are encoded in parallel, on the current rayon pool.
@@ -89,9 +108,10 @@ impl Writer {
         assert!(batch.columns.iter().all(|column| column.len() == batch.rows()));
         let mut written = match &mut self.encoder {
             Encoder::Parquet(encoder) => encoder.write(&batch, &mut self.output),
+            Encoder::Latex(encoder) => encoder.write(&batch, &mut self.output),
             Encoder::Text(encoder) => encoder.write(&batch, &mut self.output),
         };
-        if matches!(self.output.target.get_ref(), Target::Stream(_)) {
+        if matches!(self.output.target, Target::Stream(_)) {
             written = written.and_then(|()| self.output.flush());
         }
         written.inspect_err(|error| self.failure = Some(error.clone()))
@@ -99,28 +119,27 @@ impl Writer {
 
     /// Ends the table and gives the file its name. Only Parquet keeps `metadata`.
     pub fn finish(self, metadata: &Metadata) -> Result<()> {
-        match self.end(metadata)? {
-            Target::File(file) => file.commit(),
-            Target::Stream(_) => Ok(()),
-        }
+        self.end(metadata)?.map_or(Ok(()), AtomicFile::commit)
     }
 
     /// Ends the table but leaves it a draft, which [`crate::open`] can read before the commit.
     pub fn seal(self, metadata: &Metadata) -> Result<AtomicFile> {
-        match self.end(metadata)? {
-            Target::File(file) => Ok(file),
-            Target::Stream(_) => Err(Error::input("a table on a stream cannot be read again")),
-        }
+        self.end(metadata)?.ok_or_else(|| Error::input("a table on a stream cannot be read again"))
     }
 
-    fn end(mut self, metadata: &Metadata) -> Result<Target> {
+    /// Gives the draft, unless the table is on a stream.
+    fn end(mut self, metadata: &Metadata) -> Result<Option<AtomicFile>> {
         self.failure.map_or(Ok(()), Err)?;
         match self.encoder {
             Encoder::Parquet(encoder) => encoder.finish(&metadata.json(), &mut self.output)?,
+            Encoder::Latex(encoder) => encoder.finish(&mut self.output)?,
             Encoder::Text(encoder) => encoder.finish(&mut self.output)?,
         }
         self.output.flush()?;
-        Ok(self.output.target.into_parts().0)
+        Ok(match self.output.target {
+            Target::File(file) => Some(file.into_parts().0),
+            Target::Stream(_) => None,
+        })
     }
 }
 
@@ -136,10 +155,10 @@ impl Encoder {
         }
         let style = match format {
             Format::Parquet => return Ok(Self::Parquet(ParquetWriter::new(fields))),
+            Format::Latex => return Ok(Self::Latex(Latex::new(fields))),
             Format::Csv => Style::Csv,
             Format::Json => Style::Json,
             Format::Markdown => Style::Markdown,
-            Format::Latex => Style::Latex,
             Format::BFile => Style::natural_bfile(fields)?,
         };
         Ok(Self::Text(TextWriter::new(style, fields)))
@@ -148,11 +167,11 @@ impl Encoder {
 
 impl Output {
     pub(crate) fn put(&mut self, bytes: &[u8]) -> Result<()> {
-        self.target.write_all(bytes).map_err(|cause| Error::io("write", &self.name, cause))
+        self.target.inner().write_all(bytes).map_err(|cause| Error::io("write", &self.name, cause))
     }
 
     fn flush(&mut self) -> Result<()> {
-        self.target.flush().map_err(|cause| Error::io("write", &self.name, cause))
+        self.target.inner().flush().map_err(|cause| Error::io("write", &self.name, cause))
     }
 }
 
@@ -162,15 +181,5 @@ impl Target {
             Self::File(file) => file,
             Self::Stream(stream) => stream,
         }
-    }
-}
-
-impl Write for Target {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.inner().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.inner().flush()
     }
 }

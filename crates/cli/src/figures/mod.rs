@@ -7,27 +7,12 @@ macro_rules! copy_fields {
     };
 }
 
-mod plot;
+pub mod plot;
 
-use clap::{Args, Subcommand};
-use grundy::{FigureOptions, Result};
+use clap::Args;
+use grundy::FigureOptions;
 
 use crate::arguments::count;
-use crate::console::Console;
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Draw a figure for a paper, from a game or a stored table
-    Plot(Box<plot::Arguments>),
-}
-
-impl Command {
-    pub fn run(self, console: &Console) -> Result<u8> {
-        match self {
-            Self::Plot(arguments) => plot::run(*arguments, console),
-        }
-    }
-}
 
 /// The flags that `plot` and `--plot` share.
 #[derive(Args)]
@@ -91,10 +76,10 @@ pub struct FigureArguments {
 }
 
 impl FigureArguments {
-    pub fn options(&self) -> Result<FigureOptions> {
+    pub fn options(&self) -> FigureOptions {
         let mut options = FigureOptions::default();
         copy_fields!(self => options: figsize dpi font_size theme x y color xscale yscale scale);
         copy_fields!(self => options: title xlabel ylabel color_label);
-        Ok(options)
+        options
     }
 }

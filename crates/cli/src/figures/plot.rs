@@ -113,7 +113,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, console: &Console) -> Result<u8> {
     let mut request = PlotRequest::new(arguments.kind, arguments.source);
     request.out = Some(arguments.out.clone());
-    request.options = arguments.figure.options()?;
+    request.options = arguments.figure.options();
     copy_fields!(arguments => request: at to from lets filter limit misere p_positions width periods);
     copy_fields!(arguments => request: size heaps max counts board);
     request.position = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));

@@ -5,14 +5,14 @@ use std::path::Path;
 use grundy_core::argument;
 use grundy_core::family::Family;
 use grundy_core::sequence::Play;
-use grundy_core::table::{Cell, Source};
+use grundy_core::table::Source;
 use grundy_heaps::Route;
 use grundy_heaps::analysis::Analyst;
 use grundy_plot::{Computed, Settings, UsualHeaps};
 use serde_json::json;
 
 use super::PlotRequest;
-use super::view::TableView;
+use super::view::HeapRange;
 use crate::delivery::{Spooled, spooled};
 use crate::heaps::{heap_game, sequence_game, values_source};
 use crate::{
@@ -50,9 +50,7 @@ pub(super) fn with_table<T>(
         };
         return match (request.from, request.to) {
             (None, None) => draw(table),
-            (from, to) => {
-                draw(&TableView::of(table).heaps(from.unwrap_or(0)..=to.unwrap_or(u64::MAX))?)
-            }
+            (from, to) => draw(&HeapRange::new(table, from.unwrap_or(0)..=to.unwrap_or(u64::MAX))?),
         };
     }
     let is_game = || match request.at {
@@ -146,10 +144,9 @@ fn values<T>(
         .min(most)
         .min(USUAL_MOST_HEAPS);
     let to = request.to.unwrap_or(from.saturating_add(heaps - 1));
-    let table = values_source(&game, play, from..=to, request.limit, control)?;
-    let mut metadata = table.metadata().cloned().unwrap_or_default();
+    let mut table = values_source(&game, play, from..=to, request.limit, control)?;
     // A proof stands; else the search that saw more heaps has the last word.
-    let (own, searched) = (&mut metadata.summary, json!(found));
+    let (own, searched) = (&mut table.metadata.summary, json!(found));
     let proved = found.as_ref().is_some_and(|found| found.status == Status::Proved);
     if proved || found.is_some_and(|found| found.heaps > to) {
         let period = ["status", "of", "preperiod", "period", "saltus"];
@@ -163,19 +160,11 @@ fn values<T>(
         && (from + 1..=USUAL_MOST_HEAPS).contains(&start)
         && to < start + period - 1
     {
-        let mut values = Vec::new();
-        let source = values_source(&game, play, start..=start + period - 1, None, control)?;
-        source.scan(&[1], &mut |batch| {
-            for row in 0..batch.rows() {
-                if let Cell::Int(value) = batch.columns[0].cell(row) {
-                    values.push(value);
-                }
-            }
-            Ok(())
-        })?;
-        own["first_period"] = values.into();
+        let analyst = Analyst::new(play, None, control)?;
+        let (sequence, _) = analyst.values(&game, start, start + period - 1, None)?;
+        own["first_period"] = sequence.cells(start..start + period)?.into();
     }
-    draw(&TableView::of(&table).described(metadata))
+    draw(&table)
 }
 
 fn strips(request: &PlotRequest) -> Result<ValuesRequest> {

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use grundy_core::HeapGame;
 use grundy_core::notation::heap_game;
 use grundy_core::period::Period;
 use grundy_plot::Theory;
@@ -65,9 +64,7 @@ impl Theory for HeapTheory {
         (1..=periods).into_par_iter().map(share).collect()
     }
 
-    fn split_takes(&self, game: &str) -> Option<u64> {
-        let HeapGame::Code(code) = heap_game(game).ok()? else { return Some(0) };
-        let places = (code.digits().len() + code.repeating().len()) as u64;
-        (0..places).find(|&place| code.digit(place) & 4 != 0)
+    fn split_parity(&self, game: &str) -> Option<usize> {
+        grundy_heaps::split_parity(heap_game(game).ok()?.code()?)
     }
 }

@@ -1,4 +1,4 @@
-//! A table, cut down to a range of heaps or with other metadata.
+//! A table, cut down to a range of heaps.
 
 use std::ops::RangeInclusive;
 
@@ -7,40 +7,32 @@ use grundy_core::table::{Batch, Cell, Field, Metadata, Sink, Source, find_field}
 
 use crate::Result;
 
-pub(super) struct TableView<'a> {
+pub(super) struct HeapRange<'a> {
     table: &'a dyn Source,
     /// The column of heaps, and those to keep.
-    heaps: Option<(usize, RangeInclusive<u64>)>,
-    metadata: Option<Metadata>,
+    place: usize,
+    heaps: RangeInclusive<u64>,
 }
 
-impl<'a> TableView<'a> {
-    pub fn of(table: &'a dyn Source) -> Self {
-        Self { table, heaps: None, metadata: table.metadata().cloned() }
-    }
-
-    pub fn heaps(self, heaps: RangeInclusive<u64>) -> Result<Self> {
+impl<'a> HeapRange<'a> {
+    pub fn new(table: &'a dyn Source, heaps: RangeInclusive<u64>) -> Result<Self> {
         let range = format!("{} and {}", argument("from"), argument("to"));
-        let column = find_field(self.fields(), "heap").map_err(|error| error.within(range))?;
-        Ok(Self { heaps: Some((column, heaps)), ..self })
-    }
-
-    pub fn described(self, metadata: Metadata) -> Self {
-        Self { metadata: Some(metadata), ..self }
+        let place = find_field(table.fields(), "heap").map_err(|error| error.within(range))?;
+        Ok(Self { table, place, heaps })
     }
 }
 
-impl Source for TableView<'_> {
+impl Source for HeapRange<'_> {
     fn fields(&self) -> &[Field] {
         self.table.fields()
     }
 
     fn metadata(&self) -> Option<&Metadata> {
-        self.metadata.as_ref()
+        self.table.metadata()
     }
 
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
-        let Some((place, heaps)) = &self.heaps else { return self.table.scan(columns, sink) };
+        let Self { place, heaps, .. } = self;
         let mut read = columns.to_vec();
         let heap = read.iter().position(|column| column == place).unwrap_or_else(|| {
             read.push(*place);

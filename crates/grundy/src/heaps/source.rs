@@ -19,7 +19,7 @@ pub(crate) struct ValuesSource {
     sequence: Stretch,
     heaps: RangeInclusive<u64>,
     fields: [Field; 2],
-    metadata: Metadata,
+    pub metadata: Metadata,
 }
 
 /// The table that `values` would write for one game, at about a byte a heap of memory.

@@ -5,7 +5,7 @@
 
 use grundy_core::{Control, Result};
 
-use super::polynomial::{Point, Polynomial};
+use super::polynomial::{Polynomial, Sample};
 
 pub(super) const MAX_MODULUS: i64 = 1000;
 pub(super) const MAX_DEGREE: usize = 8;
@@ -18,16 +18,16 @@ pub(super) const TESTS_IN_ALL: usize = 3;
 pub(super) type Classes = Vec<Option<Polynomial>>;
 
 /// The formula of least modulus that holds at all `points`, which are in increasing order.
-pub(super) fn search(points: &[Point], control: &Control) -> Result<Option<Classes>> {
+pub(super) fn search(points: &[Sample], control: &Control) -> Result<Option<Classes>> {
     // The point that refuted one modulus tends to refute the next, so its class is tried first.
     let Some(&(mut witness)) = points.last() else { return Ok(None) };
     control.begin(MAX_MODULUS as u64, "moduli");
     'moduli: for modulus in 1..=MAX_MODULUS {
         control.check()?;
         control.advance(1);
-        let residue = |point: &Point| point.0.rem_euclid(modulus) as usize;
+        let residue = |point: &Sample| point.0.rem_euclid(modulus) as usize;
         let class = points.iter().filter(|point| residue(point) == residue(&witness));
-        let start: Vec<Point> = class.take(MAX_DEGREE + 1 + TESTS_IN_CLASS).copied().collect();
+        let start: Vec<Sample> = class.take(MAX_DEGREE + 1 + TESTS_IN_CLASS).copied().collect();
         if !candidate(&start).is_some_and(|polynomial| polynomial.passes_through(witness)) {
             continue;
         }
@@ -59,7 +59,7 @@ pub(super) fn fitted(classes: &Classes) -> usize {
 }
 
 /// The polynomial through a class's first points, leaving some to test it.
-fn candidate(class: &[Point]) -> Option<Polynomial> {
+fn candidate(class: &[Sample]) -> Option<Polynomial> {
     let usable = class.len().saturating_sub(TESTS_IN_CLASS).min(MAX_DEGREE + 1);
     (usable > 0).then(|| Polynomial::through(&class[..usable]))
 }

@@ -9,7 +9,7 @@ use grundy_core::text::{counted, grouped};
 use serde::{Deserialize, Serialize};
 
 use super::classes::{self, MAX_DEGREE, MAX_MODULUS, TESTS_IN_ALL};
-use super::polynomial::{Point, Polynomial};
+use super::polynomial::{Polynomial, Sample};
 use crate::{Cell, Control, Error, Result, Status, threads};
 
 /// The most distinct values of the variable.
@@ -87,12 +87,12 @@ pub fn fit(request: &FitRequest, control: &Control) -> Result<FitAnswer> {
         let table = crate::open_table(&request.file, control)?;
         let columns = [integers(&*table, &request.variable)?, integers(&*table, &request.of)?];
         let [variable, of] = columns.map(|column| table.fields()[column].name.clone());
-        let mut graph = Graph { from: request.from, ..Graph::default() };
+        let mut samples = Samples { from: request.from, ..Samples::default() };
         control.begin(0, "rows");
         table.scan(&columns, &mut |batch| {
             control.check()?;
             control.advance(batch.rows() as u64);
-            graph.add(&batch)
+            samples.add(&batch)
         })?;
         let mut answer = FitAnswer {
             of,
@@ -103,11 +103,11 @@ pub fn fit(request: &FitRequest, control: &Control) -> Result<FitAnswer> {
             check: None,
             fitted: 0,
             tested: 0,
-            skipped: graph.skipped,
+            skipped: samples.skipped,
             reason: None,
             from: request.from,
         };
-        answer.solve(graph, control)?;
+        answer.solve(samples, control)?;
         Ok(answer)
     })
 }
@@ -125,7 +125,7 @@ fn integers(table: &dyn Source, name: &str) -> Result<usize> {
 
 /// The column's value at each value of the variable.
 #[derive(Default)]
-struct Graph {
+struct Samples {
     from: Option<i64>,
     points: BTreeMap<i64, i64>,
     /// The first value of the variable at which the column has two values, and those.
@@ -133,7 +133,7 @@ struct Graph {
     skipped: u64,
 }
 
-impl Graph {
+impl Samples {
     fn add(&mut self, batch: &Batch) -> Result<()> {
         for row in 0..batch.rows() {
             match (batch.columns[0].cell(row), batch.columns[1].cell(row)) {
@@ -157,16 +157,16 @@ impl Graph {
 }
 
 impl FitAnswer {
-    fn solve(&mut self, graph: Graph, control: &Control) -> Result<()> {
+    fn solve(&mut self, samples: Samples, control: &Control) -> Result<()> {
         let Self { of, variable, .. } = &*self;
-        if let Some([x, one, other]) = graph.clash {
+        if let Some([x, one, other]) = samples.clash {
             self.reason = Some(format!(
                 "{of} is both {one} and {other} where {variable} = {x}, so it depends on more \
                  than {variable}; fix the other variables, or keep one row for each {variable}"
             ));
             return Ok(());
         }
-        let points: Vec<Point> = graph.points.into_iter().collect();
+        let points: Vec<Sample> = samples.points.into_iter().collect();
         let Some(found) = classes::search(&points, control)? else {
             let values = counted(points.len() as u64, "value");
             self.reason = Some(match points.len() {

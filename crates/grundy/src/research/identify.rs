@@ -13,7 +13,7 @@ use super::candidates::{self, Candidate};
 use crate::{Control, Error, Result, threads};
 
 const MAX_VALUES: usize = 10_000;
-/// Nearly every game fails within a few so the first are checked one by one by the oracle.
+/// Nearly every game fails within a few heaps, so the first are checked one by one by the oracle.
 const SCREENED_HEAPS: usize = 32;
 /// The matches that are printed for people.
 const SHOWN: usize = 12;
@@ -23,7 +23,7 @@ const SHOWN: usize = 12;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct IdentifyRequest {
-    /// The Grundy values of consecutive from heap 0 or from heap 1.
+    /// The Grundy values of consecutive heaps, from heap 0 or from heap 1.
     pub values: Vec<u64>,
 }
 
@@ -125,7 +125,6 @@ pub fn identify(request: &IdentifyRequest, control: &Control) -> Result<Identify
 fn starts_with(game: &HeapGame, values: &[u64], control: &Control) -> Result<bool> {
     control.check()?;
     let mut checked = values.len().min(SCREENED_HEAPS);
-    let below = |part: u64| values[part as usize];
     let game = &game.clone().into();
     for heap in 0..checked {
         if oracle::next_value(game, Play::Normal, &values[..heap])? != Some(values[heap]) {
@@ -136,7 +135,7 @@ fn starts_with(game: &HeapGame, values: &[u64], control: &Control) -> Result<boo
         checked = values.len().min(4 * checked);
         let sequence =
             Analyst::new(Play::Normal, None, control)?.sequence(game, checked as u64 - 1)?;
-        if !(0..checked as u64).all(|heap| sequence.get(heap) == Some(below(heap))) {
+        if !(0..).zip(&values[..checked]).all(|(heap, &value)| sequence.get(heap) == Some(value)) {
             return Ok(false);
         }
     }

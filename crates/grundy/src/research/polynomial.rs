@@ -1,14 +1,12 @@
 //! Polynomials with exact rational coefficients.
 
-use std::fmt;
-
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 use serde::{Serialize, Serializer};
 
 /// A value of the variable, and the column's value there.
-pub(super) type Point = (i64, i64);
+pub(super) type Sample = (i64, i64);
 
 /// A polynomial with rational coefficients. In JSON it is the list of those, from the constant
 /// term up, each an integer or a string `"a/b"`.
@@ -22,7 +20,7 @@ pub struct Polynomial {
 
 impl Polynomial {
     /// The polynomial of least degree through `points`, by Newton's divided differences.
-    pub(super) fn through(points: &[Point]) -> Self {
+    pub(super) fn through(points: &[Sample]) -> Self {
         let x = |i: usize| BigInt::from(points[i].0);
         let mut differences: Vec<_> =
             points.iter().map(|&(_, y)| BigRational::from_integer(y.into())).collect();
@@ -49,7 +47,7 @@ impl Polynomial {
         Self { numerators, denominator }
     }
 
-    pub(super) fn passes_through(&self, (x, y): Point) -> bool {
+    pub(super) fn passes_through(&self, (x, y): Sample) -> bool {
         let value = self.numerators.iter().rev().fold(BigInt::zero(), |sum, c| sum * x + c);
         value == &self.denominator * y
     }
@@ -70,48 +68,40 @@ impl Polynomial {
 
     /// The polynomial as people write it, such as `(n^2 + n)/2`.
     pub(super) fn written(&self, variable: &str) -> String {
-        let sum = Sum(&self.numerators, variable);
-        if self.denominator.is_one() {
-            sum.to_string()
-        } else {
-            format!("({sum})/{}", self.denominator)
-        }
+        let sum = self.numerator(variable);
+        if self.denominator.is_one() { sum } else { format!("({sum})/{}", self.denominator) }
     }
 
     /// The claim that `column` equals it, with no division, since that of `--check` rounds.
     pub(super) fn equation(&self, column: &str, variable: &str) -> String {
-        let sum = Sum(&self.numerators, variable);
+        let sum = self.numerator(variable);
         match self.denominator.is_one() {
             true => format!("{column} == {sum}"),
             false => format!("{}*{column} == {sum}", self.denominator),
         }
     }
-}
 
-/// Integer coefficients and a variable's name, shown from the highest power down.
-struct Sum<'a>(&'a [BigInt], &'a str);
-
-impl fmt::Display for Sum<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(coefficients, variable) = self;
-        for (power, coefficient) in coefficients.iter().enumerate().rev() {
-            match (power == coefficients.len() - 1, coefficient.is_negative()) {
-                (true, false) => {}
-                (true, true) => f.write_str("-")?,
+    /// The polynomial times its denominator, from the highest power down.
+    fn numerator(&self, variable: &str) -> String {
+        let mut sum = String::new();
+        for (power, coefficient) in self.numerators.iter().enumerate().rev() {
+            sum += match (power == self.degree(), coefficient.is_negative()) {
+                (true, false) => "",
+                (true, true) => "-",
                 _ if coefficient.is_zero() => continue,
-                (false, false) => f.write_str(" + ")?,
-                (false, true) => f.write_str(" - ")?,
-            }
-            match (power, coefficient.abs()) {
-                (0, size) => write!(f, "{size}")?,
-                (_, size) if size.is_one() => f.write_str(variable)?,
-                (_, size) => write!(f, "{size}*{variable}")?,
-            }
+                (false, false) => " + ",
+                (false, true) => " - ",
+            };
+            sum += &match (power, coefficient.abs()) {
+                (0, size) => size.to_string(),
+                (_, size) if size.is_one() => variable.to_owned(),
+                (_, size) => format!("{size}*{variable}"),
+            };
             if power > 1 {
-                write!(f, "^{power}")?;
+                sum += &format!("^{power}");
             }
         }
-        Ok(())
+        sum
     }
 }
 

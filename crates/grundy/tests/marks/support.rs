@@ -191,3 +191,14 @@ pub fn assert_tidy(drawing: &Drawing, what: &str) {
         }
     }
 }
+
+pub trait MarksOf {
+    /// The marks that stand for `role`.
+    fn marks_of<'a>(&'a self, role: &'a str) -> impl Iterator<Item = &'a Mark>;
+}
+
+impl MarksOf for Drawing {
+    fn marks_of<'a>(&'a self, role: &'a str) -> impl Iterator<Item = &'a Mark> {
+        self.marks.iter().filter(move |mark| mark.role == role)
+    }
+}

@@ -64,18 +64,16 @@ pub(super) fn draw_values(
     let only_zeros = matches!(values.name.as_str(), "" | "outcome")
         || settings.p_positions
         || (values.lo == zero && values.hi == zero);
-    let mut shades = match only_zeros {
-        true => None,
-        false => Some(Shades::of(rows, 2, false, PALE, settings)?.without(zero)),
-    };
+    if !only_zeros {
+        lattice.shades = Some(Shades::of(rows, 2, false, PALE, settings)?.without(zero));
+    }
     let (listed, one_row) = (values.name.is_empty(), up.name.is_empty());
     rows.each(|[x, y, value]| {
         let flag = if listed || value == zero { Flag::PPosition } else { Flag::Plain };
-        lattice.set(x, if one_row { 0.0 } else { y }, value, flag, shades.as_ref());
+        lattice.set(x, if one_row { 0.0 } else { y }, value, flag);
     })?;
-    let keys = Vec::from_iter(lattice.note_crowding(&mut shades));
-    let style = CellStyle { shades: shades.as_ref(), numbers: shades.as_ref().map(|_| values) };
-    lattice.draw(table.title(), style, keys, settings)
+    let keys = Vec::from_iter(lattice.note_crowding());
+    lattice.draw(table.title(), (!only_zeros).then_some(values), keys, settings)
 }
 
 /// How many P-positions of many heaps have each pair of sizes in two of them.
@@ -96,11 +94,6 @@ fn draw_counts(table: FigureTable, [x, y]: [usize; 2], settings: &Settings) -> R
     let log = settings.colour_scale.map_or(most >= 50.0, |scale| scale == Scale::Log);
     let label = format!("P-positions of {}", words::counted(table.heaps().len() as u64, "heap"));
     let axis = if log { Axis::log } else { Axis::linear }(label, 1.0, most.max(2.0), true);
-    let shades = Shades::ramp(axis, FIRM / 2.0, settings);
-    lattice.draw(
-        table.title(),
-        CellStyle { shades: Some(&shades), numbers: None },
-        Vec::new(),
-        settings,
-    )
+    lattice.shades = Some(Shades::ramp(axis, FIRM / 2.0, settings));
+    lattice.draw(table.title(), None, Vec::new(), settings)
 }

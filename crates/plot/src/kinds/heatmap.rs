@@ -35,8 +35,9 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
 
     let log = values.hi >= 50.0 * values.least_positive;
     let shades = (values.present > 0).then(|| Shades::of(&rows, 2, log, PALE, settings));
-    let mut shades = shades.transpose()?;
+    let shades = shades.transpose()?;
     let mut lattice = Lattice::new(Lattice::axis(across)?, Lattice::axis(up)?, true, settings);
+    lattice.shades = shades;
     let mut blank = 0;
     rows.each(|[x, y, value, status]| {
         let flag = match status {
@@ -45,10 +46,10 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
             _ => Flag::Plain,
         };
         blank += u64::from(x.is_nan() || y.is_nan() || (value.is_nan() && flag == Flag::Plain));
-        lattice.set(x, y, value, flag, shades.as_ref());
+        lattice.set(x, y, value, flag);
     })?;
-    let mut keys = Vec::from_iter(lattice.note_crowding(&mut shades));
+    let mut keys = Vec::from_iter(lattice.note_crowding());
     keys.extend(Key::left_out(blank, "row", "with no value"));
-    let numbers = Some(values).filter(|values| shades.is_some() && !values.is_text());
-    lattice.draw(table.title(), CellStyle { shades: shades.as_ref(), numbers }, keys, settings)
+    let numbers = Some(values).filter(|values| values.present > 0 && !values.is_text());
+    lattice.draw(table.title(), numbers, keys, settings)
 }

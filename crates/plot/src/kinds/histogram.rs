@@ -28,7 +28,7 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     let [values, heaps, status, weights] = &rows.series;
     let (open, conjectured) = status.unproved_codes(values)?;
     weights.need_numbers()?;
-    let sparse = table.sparse_space(counted.map_or(Some(heaps), |_| None), values);
+    let mask = table.mask(counted.map_or(Some(heaps), |_| None), values);
     let long = values.name.contains("period") && values.hi >= 1000.0 * values.least_positive;
     let x = Axis::of(values, settings.x_scale, long)?;
     let most = if x.whole && !x.log { settings.rough_plot(RATIO).0 / BAR } else { ROUGH_BARS };
@@ -42,7 +42,8 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
         } else if value.is_nan() {
             blank += 1;
         } else {
-            let rare = sparse.is_some_and(|s| s.is_rare(heaps.exact(heap), values.exact(value)));
+            let (heap, whole) = (heaps.exact(heap) as usize, values.exact(value) as usize);
+            let rare = mask.is_some_and(|mask| mask.is_rare(heap, whole));
             let count = &mut counts[bins.of(value)][usize::from(rare)];
             *count = count.saturating_add(counted.map_or(1, |_| weight as u64));
         }
@@ -60,7 +61,7 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     };
     let colours = [settings.palette.data, settings.palette.accent];
     let mut keys = Vec::new();
-    for (class, name) in ["common", "rare"].into_iter().enumerate().filter(|_| sparse.is_some()) {
+    for (class, name) in ["common", "rare"].into_iter().enumerate().filter(|_| mask.is_some()) {
         let total = counts.iter().map(|count| count[class]).fold(0, u64::saturating_add);
         let text = format!("{name} ({})", words::counted(total, thing));
         keys.push(Key::new(Symbol::Square, colours[class], text));

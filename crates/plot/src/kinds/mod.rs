@@ -54,10 +54,7 @@ impl FigureKind {
     #[doc(hidden)]
     pub fn listed(test: impl Fn(&Declaration) -> bool) -> String {
         let kinds = DECLARATIONS.iter().filter(|kind| kind.name != auto::KIND.name && test(kind));
-        match &kinds.map(|kind| kind.name).collect::<Vec<_>>()[..] {
-            [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-            names => names.concat(),
-        }
+        grundy_core::words::series(&Vec::from_iter(kinds.map(|kind| kind.name)), "and")
     }
 }
 

@@ -8,7 +8,7 @@ pub use crate::bins::Bins;
 pub use crate::chart::{Chart, ChartPlan, RATIO};
 pub use crate::declaration::{Computed, Declaration, Input};
 pub use crate::drawing::*;
-pub use crate::lattice::{CellStyle, Flag, Lattice};
+pub use crate::lattice::{Flag, Lattice};
 pub use crate::page::{Header, Key, MARGIN};
 pub use crate::rows::PackedRows;
 pub use crate::scatter::{Markers, Peak, Scatter};

@@ -41,7 +41,7 @@ pub fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     values.need_numbers()?;
 
     let claim = table.claim(heaps, values);
-    let sparse = table.sparse_space(Some(heaps), values);
+    let mask = table.mask(Some(heaps), values);
     let x = Axis::of(heaps, settings.x_scale, false)?.padded(4.0, 4.0);
     let mut y = Axis::of(values, settings.y_scale, false)?;
     if !y.log && values.lo > 0.0 && values.lo < values.hi / 3.0 {
@@ -70,7 +70,7 @@ pub fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
             blank += 1;
             return;
         }
-        if sparse.is_some_and(|space| space.is_rare(heaps.exact(heap), values.exact(value))) {
+        if mask.is_some_and(|mask| mask.is_rare(heaps.exact(heap) as _, values.exact(value) as _)) {
             rare.add(heap, value);
         }
         scatter.add(heap, value, tint, 0);

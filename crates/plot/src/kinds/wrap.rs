@@ -167,7 +167,7 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     let coloured = !fit || !values.whole || cells.is_merged() || settings.colour_scale.is_some();
     // Letters alone would not show the pattern of outcomes.
     let coloured = coloured || values.is_text();
-    let mut shades =
+    cells.shades =
         coloured.then(|| Shades::of(&wrapped.rows, 1, false, PALE, settings)).transpose()?;
     let (mut line, mut start) = (0, first);
     wrapped.each(|heap, value| {
@@ -179,16 +179,11 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
             line = (heap - first) / width;
             start = first + line * width;
         }
-        cells.set((heap - start) as f64, line as f64, value, flag, shades.as_ref());
+        cells.set((heap - start) as f64, line as f64, value, flag);
     })?;
     let mut keys: Vec<_> = wrapped.notes().into_iter().map(Key::note).collect();
-    keys.extend(cells.note_crowding(&mut shades));
-    cells.draw(
-        table.title(),
-        CellStyle { shades: shades.as_ref(), numbers: Some(values) },
-        keys,
-        settings,
-    )
+    keys.extend(cells.note_crowding());
+    cells.draw(table.title(), Some(values), keys, settings)
 }
 
 /// The same rows as a table. Its metadata has a `caption`, and lists the row and column of each

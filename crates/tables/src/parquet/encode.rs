@@ -131,7 +131,7 @@ impl Pages<'_> {
         let valid = self.valid;
         let texts = |rows: Range<usize>| {
             let rows = rows.filter(move |&row| valid.is_none_or(|valid| valid[row]));
-            rows.map(|row| &cells.bytes.as_bytes()[span(cells, row..row + 1)])
+            rows.map(|row| &cells.bytes.as_bytes()[cells.span(row..row + 1)])
         };
         if let Some((entries, indices)) = text_dictionary(texts(0..self.rows)) {
             self.chunk.bounds = text_bounds(entries.iter().copied());
@@ -141,7 +141,7 @@ impl Pages<'_> {
         self.chunk.bounds = text_bounds(texts(0..self.rows));
         let mut start = 0;
         while start < self.rows {
-            let is_full = |end| span(cells, start..end).len() >= PAGE_BYTES;
+            let is_full = |end| cells.span(start..end).len() >= PAGE_BYTES;
             let end = first_where(start + 1..self.rows, is_full);
             self.data(start..end, |body| plain_texts(texts(start..end), body));
             start = end;
@@ -254,10 +254,4 @@ pub(super) fn varint(number: usize, body: &mut Vec<u8>) {
 fn signed_varint(number: i64, body: &mut Vec<u8>) {
     let (bytes, length) = zigzag_leb128::encode(number);
     body.extend_from_slice(&bytes[..length]);
-}
-
-/// Where the text of `rows`, which are at least one, lies in the buffer.
-#[inline]
-pub(super) fn span(texts: &Texts, rows: Range<usize>) -> Range<usize> {
-    rows.start.checked_sub(1).map_or(0, |before| texts.ends[before])..texts.ends[rows.end - 1]
 }

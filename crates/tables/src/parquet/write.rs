@@ -22,6 +22,7 @@ use crate::writer::Output;
 /// The longest text in one cell; a page's size must fit in 31 bits.
 const CELL_BYTES: usize = 1 << 30;
 
+#[derive(Default)]
 pub(crate) struct ParquetWriter {
     fields: Vec<Field>,
     /// Buffers for row groups. The first `full` wait to be encoded, and the next is being filled.
@@ -36,15 +37,7 @@ pub(crate) struct ParquetWriter {
 
 impl ParquetWriter {
     pub(crate) fn new(fields: &[Field]) -> Self {
-        Self {
-            fields: fields.to_vec(),
-            groups: Vec::new(),
-            full: 0,
-            described: Vec::new(),
-            groups_written: 0,
-            rows_written: 0,
-            bytes_written: 0,
-        }
+        Self { fields: fields.to_vec(), ..Self::default() }
     }
 
     pub(crate) fn write(&mut self, batch: &Batch, output: &mut Output) -> Result<()> {
@@ -60,9 +53,7 @@ impl ParquetWriter {
             if bytes_of(batch, end - 1..end) > CELL_BYTES {
                 return Err(Error::limit("a row of a Parquet table can hold at most 1 GiB"));
             }
-            for (column, from) in group.columns.iter_mut().zip(&batch.columns) {
-                extend(column, from, start..end);
-            }
+            group.append(batch, start..end);
             start = end;
             if group.rows() == GROUP_ROWS || group.bytes() >= GROUP_BYTES {
                 self.full += 1;
@@ -160,32 +151,10 @@ pub(super) fn first_where(mut range: Range<usize>, test: impl Fn(usize) -> bool)
 /// What [`Batch::bytes`] counts for `rows`.
 fn bytes_of(batch: &Batch, rows: Range<usize>) -> usize {
     let text = |column: &Column| match &column.data {
-        Data::Text(texts) => encode::span(texts, rows.clone()).len(),
+        Data::Text(texts) => texts.span(rows.clone()).len(),
         _ => 0,
     };
     batch.columns.iter().map(|column| 8 * rows.len() + text(column)).sum()
-}
-
-fn extend(column: &mut Column, from: &Column, rows: Range<usize>) {
-    let before = column.len();
-    match (&from.valid, &mut column.valid) {
-        (Some(from), valid) => {
-            valid.get_or_insert_with(|| vec![true; before]).extend_from_slice(&from[rows.clone()]);
-        }
-        (None, Some(valid)) => valid.resize(before + rows.len(), true),
-        (None, None) => {}
-    }
-    match (&mut column.data, &from.data) {
-        (Data::Int(cells), Data::Int(from)) => cells.extend_from_slice(&from[rows]),
-        (Data::Float(cells), Data::Float(from)) => cells.extend_from_slice(&from[rows]),
-        (Data::Text(cells), Data::Text(from)) => {
-            let span = encode::span(from, rows.clone());
-            let shift = cells.bytes.len().wrapping_sub(span.start);
-            cells.ends.extend(from.ends[rows].iter().map(|end| end.wrapping_add(shift)));
-            cells.bytes.push_str(&from.bytes[span]);
-        }
-        _ => unreachable!("a batch has the table's columns"),
-    }
 }
 
 /// Empties a column, and keeps its memory for the next group.

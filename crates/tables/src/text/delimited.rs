@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use grundy_core::table::{Batch, Cell, Field, Kind, Metadata, Sink, Source};
+use grundy_core::table::{Batch, Cell, Field, Kind, Sink, Source};
 use grundy_core::{Control, Error, Result};
 
 use super::games::Codes;
 use super::layout::{Layout, Splitter, is_integer_column};
 use super::lines::Lines;
-use super::number::{self, Mark, Number};
+use super::number::{self, Decimal, Number};
 use super::pass_on_if_full;
 use crate::is_game_column;
 
-const MARKS: [Mark; 2] = [Mark::Point, Mark::Comma];
+const MARKS: [Decimal; 2] = [Decimal::Point, Decimal::Comma];
 
 pub(crate) struct Delimited {
     path: PathBuf,
@@ -20,7 +20,7 @@ pub(crate) struct Delimited {
     layout: Option<Layout>,
     fields: Vec<Field>,
     /// For each field, its place in a row and its decimal mark, if that is known.
-    columns: Vec<(usize, Option<Mark>)>,
+    columns: Vec<(usize, Option<Decimal>)>,
 }
 
 /// What the cells of one column have been.
@@ -57,7 +57,7 @@ impl Census {
 }
 
 /// The mark that is not ruled out, if just one is.
-fn remaining(ruled_out: [bool; 2]) -> Option<Mark> {
+fn remaining(ruled_out: [bool; 2]) -> Option<Decimal> {
     (ruled_out[0] != ruled_out[1]).then(|| MARKS[usize::from(ruled_out[0])])
 }
 
@@ -95,8 +95,8 @@ impl Delimited {
             let mark = remaining(census.fails)
                 .or(remaining(census.inexact).filter(|_| is_integer_column(name)))
                 .or(file_mark)
-                .or((layout.delimiter == b',').then_some(Mark::Point));
-            let inexact = census.inexact[usize::from(mark == Some(Mark::Comma))];
+                .or((layout.delimiter == b',').then_some(Decimal::Point));
+            let inexact = census.inexact[usize::from(mark == Some(Decimal::Comma))];
             let kind = match (census.is_text(name), inexact && !is_integer_column(name)) {
                 (true, _) => Kind::Text,
                 (false, true) => Kind::Float,
@@ -113,10 +113,6 @@ impl Delimited {
 impl Source for Delimited {
     fn fields(&self) -> &[Field] {
         &self.fields
-    }
-
-    fn metadata(&self) -> Option<&Metadata> {
-        None
     }
 
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
@@ -164,7 +160,7 @@ fn term(line: &str) -> Option<[i64; 2]> {
     words.next().is_none().then_some(pair)
 }
 
-fn numeric(cell: &str, field: &Field, mark: Option<Mark>) -> Result<Cell<'static>, String> {
+fn numeric(cell: &str, field: &Field, mark: Option<Decimal>) -> Result<Cell<'static>, String> {
     let fault = |what: &str| Err(format!("'{cell}' in the column '{}' {what}", field.name));
     let number = match mark {
         Some(mark) => number::parse(cell, mark),

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
-use grundy_core::table::{Batch, Cell, Field, Kind, Metadata, Sink, Source};
+use grundy_core::table::{Batch, Cell, Field, Kind, Sink, Source};
 use grundy_core::{Control, Error, Result};
 use serde_core::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::{Map, Value};
@@ -23,33 +23,25 @@ pub(crate) struct Json {
     fields: Vec<Field>,
 }
 
-/// What a key's values have been; a later one can hold all earlier ones.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Seen {
-    Int,
-    Float,
-    Text,
-    Nested,
-}
-
 impl Json {
     pub(crate) fn open(path: &Path, control: &Control) -> Result<Self> {
         let mut names = Vec::new();
+        // For each key, whether some value was nested, and the kind that holds all the others.
         let mut seen = std::collections::HashMap::new();
         rows(path, &mut |row| {
             control.check()?;
             for (name, value) in row {
                 let kind = match &value {
-                    Value::Array(_) | Value::Object(_) => Seen::Nested,
-                    _ if value.is_string() || is_game_column(&name) => Seen::Text,
-                    Value::Number(_) if integer(&value).is_none() => Seen::Float,
-                    _ => Seen::Int,
+                    _ if value.is_string() || is_game_column(&name) => Kind::Text,
+                    Value::Number(_) if integer(&value).is_none() => Kind::Float,
+                    _ => Kind::Int,
                 };
+                let nested = value.is_array() || value.is_object();
                 let widest = seen.entry(name).or_insert_with_key(|name| {
                     names.push(name.clone());
-                    kind
+                    (nested, kind)
                 });
-                *widest = kind.max(*widest);
+                *widest = (nested, kind).max(*widest);
             }
             match names.len() {
                 0..=COLUMNS => Ok(()),
@@ -57,10 +49,8 @@ impl Json {
             }
         })?;
         let field = |name: String| match seen[&name] {
-            Seen::Int => Some(Field::int(name)),
-            Seen::Float => Some(Field { name, kind: Kind::Float }),
-            Seen::Text => Some(Field::text(name)),
-            Seen::Nested => None,
+            (false, kind) => Some(Field { name, kind }),
+            (true, _) => None,
         };
         let fields: Vec<Field> = names.into_iter().filter_map(field).collect();
         if fields.is_empty() {
@@ -73,10 +63,6 @@ impl Json {
 impl Source for Json {
     fn fields(&self) -> &[Field] {
         &self.fields
-    }
-
-    fn metadata(&self) -> Option<&Metadata> {
-        None
     }
 
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
@@ -122,17 +108,17 @@ fn rows(path: &Path, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
         return parser.into_iter().try_for_each(|row| visit(row.map_err(malformed)?));
     }
     let mut stopped = None;
-    let parsed = parser.deserialize_seq(Rows { visit, stopped: &mut stopped });
+    let parsed = parser.deserialize_seq(RowVisitor { visit, stopped: &mut stopped });
     stopped.map_or_else(|| parsed.and_then(|()| parser.end()).map_err(malformed), Err)
 }
 
-struct Rows<'a> {
+struct RowVisitor<'a> {
     visit: &'a mut dyn FnMut(Row) -> Result<()>,
     /// The error of `visit`, which serde has no room for.
     stopped: &'a mut Option<Error>,
 }
 
-impl<'de> Visitor<'de> for Rows<'_> {
+impl<'de> Visitor<'de> for RowVisitor<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

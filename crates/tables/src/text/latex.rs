@@ -3,14 +3,13 @@
 //! The columns are measured by the widths of Computer Modern. A table that is too wide is set
 //! tighter and, if that is not enough, folded into panels that each repeat the first column.
 
-use std::collections::HashSet;
 use std::fmt::Write;
 
 use grundy_core::Result;
 use grundy_core::table::{Batch, Cell, Field, Kind};
 
 use super::escape;
-use crate::writer::Output;
+use crate::writer::{Decoration, Output};
 
 /// The most rows of a `tabular`, which cannot cross a page, and the rows that a head is worth.
 const TABULAR_ROWS: usize = 40;
@@ -105,14 +104,14 @@ fn side(field: &Field) -> char {
 }
 
 /// A column's name and cells.
-struct Column {
+struct SetColumn {
     side: char,
     cells: Vec<Set>,
     widest: f64,
     has_paragraph: bool,
 }
 
-impl Column {
+impl SetColumn {
     fn width(&self, setting: Setting) -> f64 {
         let least = if self.has_paragraph { PARAGRAPH } else { 0.0 };
         (self.widest * setting.scale).max(least) + 2.0 * setting.padding
@@ -120,7 +119,7 @@ impl Column {
 }
 
 /// The columns in panels of at most `most` besides the first, which is in all.
-fn fold(columns: &[Column], setting: Setting, most: usize) -> Vec<Vec<&Column>> {
+fn fold(columns: &[SetColumn], setting: Setting, most: usize) -> Vec<Vec<&SetColumn>> {
     let Some((key, others)) = columns.split_first() else { return Vec::new() };
     let (mut panels, mut panel, mut width) = (Vec::new(), vec![key], key.width(setting));
     for column in others {
@@ -136,7 +135,7 @@ fn fold(columns: &[Column], setting: Setting, most: usize) -> Vec<Vec<&Column>> 
 }
 
 /// The fewest panels, in the largest type that allows, and as even as they can be.
-fn arrange(columns: &[Column]) -> (Setting, Vec<Vec<&Column>>) {
+fn arrange(columns: &[SetColumn]) -> (Setting, Vec<Vec<&SetColumn>>) {
     let count = |setting, most| fold(columns, setting, most).len();
     let fewest = |setting: &Setting| count(*setting, usize::MAX);
     let setting = TIGHT.into_iter().min_by_key(fewest).unwrap_or(PLAIN);
@@ -145,19 +144,17 @@ fn arrange(columns: &[Column]) -> (Setting, Vec<Vec<&Column>>) {
     (setting, fold(columns, setting, most.unwrap_or(usize::MAX)))
 }
 
-pub(super) struct Latex {
+pub(crate) struct Latex {
     fields: Vec<Field>,
-    pub caption: Option<String>,
-    /// Rows and columns of the cells to set in bold.
-    pub bold: HashSet<(usize, usize)>,
+    pub decoration: Decoration,
     held: Batch,
     written: usize,
 }
 
 impl Latex {
     pub fn new(fields: &[Field]) -> Self {
-        let (held, bold) = (Batch::new(fields), HashSet::new());
-        Self { fields: fields.to_vec(), caption: None, bold, held, written: 0 }
+        let (held, decoration) = (Batch::new(fields), Decoration::default());
+        Self { fields: fields.to_vec(), decoration, held, written: 0 }
     }
 
     pub fn write(&mut self, batch: &Batch, output: &mut Output) -> Result<()> {
@@ -175,7 +172,7 @@ impl Latex {
     }
 
     /// The held rows by columns. A `tight` table leaves out those that are all null.
-    fn columns(&self, tight: bool) -> Vec<Column> {
+    fn columns(&self, tight: bool) -> Vec<SetColumn> {
         let rows = self.held.rows();
         let mut columns = Vec::new();
         for (i, (field, column)) in self.fields.iter().zip(&self.held.columns).enumerate() {
@@ -184,13 +181,17 @@ impl Latex {
             }
             let cell = |row| {
                 let set = Set::cell(column.cell(row), tight);
-                if self.bold.contains(&(self.written + row, i)) { set.bold() } else { set }
+                if self.decoration.bold.contains(&(self.written + row, i)) {
+                    set.bold()
+                } else {
+                    set
+                }
             };
             let cells: Vec<_> =
                 [Set::name(field, tight)].into_iter().chain((0..rows).map(cell)).collect();
             let widest = cells.iter().filter_map(|cell| cell.1).fold(0.0, f64::max);
             let has_paragraph = cells.iter().any(|cell| cell.1.is_none());
-            columns.push(Column { side: side(field), cells, widest, has_paragraph });
+            columns.push(SetColumn { side: side(field), cells, widest, has_paragraph });
         }
         columns
     }
@@ -211,7 +212,7 @@ impl Latex {
         if self.written == 0 {
             let packages = if long { "booktabs,longtable" } else { "booktabs" };
             _ = writeln!(out, "% Needs \\usepackage{{{packages}}}");
-            self.caption.iter().for_each(|text| _ = writeln!(out, "% {text}"));
+            self.decoration.caption.iter().for_each(|text| _ = writeln!(out, "% {text}"));
         }
         if tight {
             let Setting { command, padding, .. } = setting;
@@ -228,7 +229,7 @@ impl Latex {
     }
 }
 
-fn set_panel(panel: &[&Column], rows: usize, long: bool, out: &mut String) {
+fn set_panel(panel: &[&SetColumn], rows: usize, long: bool, out: &mut String) {
     let environment = if long { "longtable" } else { "tabular" };
     let sides: String = panel.iter().map(|column| column.side).collect();
     _ = writeln!(out, "\\begin{{{environment}}}{{{sides}}}\n\\toprule");

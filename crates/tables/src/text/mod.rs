@@ -16,6 +16,7 @@ use grundy_core::table::Batch;
 pub(crate) use delimited::Delimited;
 pub(crate) use games::games;
 pub(crate) use json::Json;
+pub(crate) use latex::Latex;
 pub(crate) use lines::Lines;
 pub use lines::short_text;
 pub(crate) use write::{Style, TextWriter};

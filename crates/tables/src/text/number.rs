@@ -2,7 +2,7 @@
 
 /// The decimal mark. The other sign may then stand between thousands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(super) enum Decimal {
     Point,
     Comma,
 }
@@ -22,10 +22,10 @@ pub(super) fn is_null(cell: &str) -> bool {
 }
 
 pub(super) fn is_number(cell: &str) -> bool {
-    parse(cell, Mark::Point).or_else(|| parse(cell, Mark::Comma)).is_some()
+    parse(cell, Decimal::Point).or_else(|| parse(cell, Decimal::Comma)).is_some()
 }
 
-pub(super) fn parse(cell: &str, mark: Mark) -> Option<Number> {
+pub(super) fn parse(cell: &str, mark: Decimal) -> Option<Number> {
     if let Ok(whole) = cell.parse() {
         return Some(Number::Whole(whole));
     }
@@ -40,7 +40,7 @@ pub(super) fn parse(cell: &str, mark: Mark) -> Option<Number> {
         Some((mantissa, exponent)) => (mantissa, exponent.parse::<i16>().ok()?),
         None => (cell, 0),
     };
-    let (decimal, thousands) = if mark == Mark::Point { ('.', ',') } else { (',', '.') };
+    let (decimal, thousands) = if mark == Decimal::Point { ('.', ',') } else { (',', '.') };
     let (units, places) = mantissa.split_once(decimal).unwrap_or((mantissa, ""));
     let digits = ungrouped(units, thousands)? + places;
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {

@@ -1,16 +1,14 @@
 //! Writes tables as text, a line a row.
 
-use std::collections::HashSet;
 use std::fmt::Write;
 use std::ops::Range;
 
-use grundy_core::table::{Batch, Cell, Field, Kind, Metadata};
+use grundy_core::table::{Batch, Cell, Field, Kind, names_of};
 use grundy_core::{Cause, Error, Result};
 use rayon::prelude::*;
 
 use super::escape;
-use super::latex::Latex;
-use crate::writer::Output;
+use crate::writer::{Decoration, Output};
 
 /// Rows that one task formats, and the tasks whose text is held at once.
 const TASK_ROWS: usize = 1 << 12;
@@ -21,7 +19,6 @@ pub(crate) enum Style {
     Csv,
     Json,
     Markdown,
-    Latex,
     BFile { index: Option<usize>, value: usize },
 }
 
@@ -41,14 +38,11 @@ impl Style {
         match fields.len() {
             1 => Self::bfile(fields, None, 0),
             2 => Self::bfile(fields, Some(0), 1),
-            _ => {
-                let names: Vec<&str> = fields.iter().map(|field| field.name.as_str()).collect();
-                Err(Error::input(format!(
-                    "a b-file (.txt) holds one sequence of integers, but this table has the \
-                     columns {}; use .csv or .parquet",
-                    names.join(", ")
-                )))
-            }
+            _ => Err(Error::input(format!(
+                "a b-file (.txt) holds one sequence of integers, but this table has the columns \
+                 {}; use .csv or .parquet",
+                names_of(fields)
+            ))),
         }
     }
 
@@ -57,7 +51,7 @@ impl Style {
             Self::Csv => escape::csv(text, out),
             Self::Json => escape::json(text, out),
             Self::Markdown => escape::markdown(text, out),
-            Self::Latex | Self::BFile { .. } => {}
+            Self::BFile { .. } => {}
         }
     }
 }
@@ -67,13 +61,9 @@ pub(crate) struct TextWriter {
     fields: Vec<Field>,
     /// The columns' names, escaped.
     names: Vec<String>,
-    caption: Option<String>,
-    /// Rows and columns of the cells to set in bold.
-    bold: HashSet<(usize, usize)>,
+    pub decoration: Decoration,
     rows: usize,
     has_head: bool,
-    /// Takes the rows of a LaTeX table, whose layout depends on them.
-    latex: Option<Latex>,
 }
 
 impl TextWriter {
@@ -84,23 +74,11 @@ impl TextWriter {
             name
         };
         let names = fields.iter().map(escaped).collect();
-        let latex = (style == Style::Latex).then(|| Latex::new(fields));
-        let (fields, bold) = (fields.to_vec(), HashSet::new());
-        Self { style, fields, names, caption: None, bold, rows: 0, has_head: false, latex }
-    }
-
-    pub(crate) fn decorate(&mut self, metadata: &Metadata) {
-        self.caption = metadata.caption.as_ref().map(|text| text.replace(char::is_control, " "));
-        self.bold = metadata.bold.iter().flatten().copied().collect();
-        if let Some(latex) = &mut self.latex {
-            (latex.caption, latex.bold) = (self.caption.take(), std::mem::take(&mut self.bold));
-        }
+        let (fields, decoration) = (fields.to_vec(), Decoration::default());
+        Self { style, fields, names, decoration, rows: 0, has_head: false }
     }
 
     pub(crate) fn write(&mut self, batch: &Batch, output: &mut Output) -> Result<()> {
-        if let Some(latex) = &mut self.latex {
-            return latex.write(batch, output);
-        }
         let starts: Vec<usize> = (0..batch.rows()).step_by(TASK_ROWS).collect();
         let before = self.rows;
         self.rows += batch.rows();
@@ -117,9 +95,6 @@ impl TextWriter {
     }
 
     pub(crate) fn finish(mut self, output: &mut Output) -> Result<()> {
-        if let Some(latex) = self.latex {
-            return latex.finish(output);
-        }
         self.write_head(output)?;
         output.put(match self.style {
             Style::Json if self.rows == 0 => b"]\n",
@@ -144,7 +119,7 @@ impl TextWriter {
             Style::Json => "[".to_owned(),
             Style::Markdown => {
                 let mut caption = String::new();
-                if let Some(text) = &self.caption {
+                if let Some(text) = &self.decoration.caption {
                     escape::markdown(text, &mut caption);
                     caption.push_str("\n\n");
                 }
@@ -154,7 +129,7 @@ impl TextWriter {
                     aligned(" --- |", " ---: |")
                 )
             }
-            Style::Latex | Style::BFile { .. } => String::new(),
+            Style::BFile { .. } => String::new(),
         }
     }
 
@@ -164,7 +139,6 @@ impl TextWriter {
             Style::Csv => ("", ",", "\n"),
             Style::Json => ("\n{", ",", "}"),
             Style::Markdown => ("| ", " | ", " |\n"),
-            Style::Latex => unreachable!("LaTeX has its own writer"),
             Style::BFile { index, value } => return self.terms(batch, rows, before, index, value),
         };
         let mut out = String::new();
@@ -177,8 +151,8 @@ impl TextWriter {
                 if self.style == Style::Json {
                     out.extend([&self.names[i], ":"]);
                 }
-                let is_bold =
-                    self.style == Style::Markdown && self.bold.contains(&(before + row, i));
+                let is_bold = self.style == Style::Markdown
+                    && self.decoration.bold.contains(&(before + row, i));
                 let stars = if is_bold { "**" } else { "" };
                 out.push_str(stars);
                 self.cell(column.cell(row), &mut out);

@@ -1,12 +1,8 @@
-//! Each way to lay out a position, with the position `after` the move.
+//! Each way to lay out a position and its move.
 
-use super::SolvedPosition;
 use super::sheet::Sheet;
+use super::{SolvedPosition, code};
 use crate::kinds::prelude::*;
-
-fn largest(solved: &SolvedPosition, after: &[i128]) -> i128 {
-    solved.position.iter().chain(after).copied().max().unwrap_or(0)
-}
 
 /// "7", or "7 → 2" if the move changes it.
 fn change(before: i128, after: i128) -> String {
@@ -16,17 +12,17 @@ fn change(before: i128, after: i128) -> String {
     }
 }
 
-pub fn heaps(solved: &SolvedPosition, after: &[i128], settings: &Settings) -> Result<Sheet> {
+pub fn heaps(solved: &SolvedPosition, settings: &Settings) -> Result<Sheet> {
     const STEP: f64 = 0.56;
-    let floor = STEP * largest(solved, after) as f64 + 0.1;
+    let floor = STEP * solved.largest() as f64 + 0.1;
     // A tall heap makes the units small, but its number must stay legible.
     let (pitch, foot) = (1.6 + floor / 7.0, 0.9 + floor / 16.0);
-    let width = pitch * after.len() as f64;
+    let width = pitch * solved.position.len() as f64;
     let mut sheet = Sheet::new(solved, settings, (width, floor + foot), 0.0, Symbol::Cross)?;
     sheet.size = settings.small().min(0.8 * foot * sheet.unit);
     sheet.drawing.line("floor", BLACK, sheet.at((0.0, floor)), sheet.at((width, floor)), 0.5);
     let mut labels = Vec::new();
-    for (i, (&before, &after)) in solved.position.iter().zip(after).enumerate() {
+    for (i, (before, after)) in solved.pairs().enumerate() {
         let x = pitch * (i as f64 + 0.5);
         for counter in 0..before.max(after) {
             let y = floor - 0.04 - STEP * (counter as f64 + 0.5);
@@ -38,15 +34,10 @@ pub fn heaps(solved: &SolvedPosition, after: &[i128], settings: &Settings) -> Re
     Ok(sheet)
 }
 
-pub fn lines(
-    solved: &SolvedPosition,
-    after: &[i128],
-    rows: usize,
-    settings: &Settings,
-) -> Result<Sheet> {
+pub fn lines(solved: &SolvedPosition, rows: usize, settings: &Settings) -> Result<Sheet> {
     const STEP: f64 = 0.5;
-    let [rows, after] = [&solved.position, after].map(|all| &all[..rows.min(all.len())]);
-    let units = (STEP * (largest(solved, after) + 1) as f64, 1.2 * rows.len() as f64);
+    let [rows, after] = [&solved.position, solved.end()].map(|all| &all[..rows.min(all.len())]);
+    let units = (STEP * (solved.largest() + 1) as f64, 1.2 * rows.len() as f64);
     let left = font::widest(rows.iter().map(|&row| words::whole(row)), settings.small()) + 4.0;
     let mut sheet = Sheet::new(solved, settings, units, left, Symbol::Dash)?;
     let Palette { data, accent, .. } = *settings.palette;
@@ -82,16 +73,11 @@ pub fn lines(
     Ok(sheet)
 }
 
-pub fn strip(
-    solved: &SolvedPosition,
-    after: &[i128],
-    open: bool,
-    settings: &Settings,
-) -> Result<Sheet> {
+pub fn strip(solved: &SolvedPosition, open: bool, settings: &Settings) -> Result<Sheet> {
     const STEP: f64 = 0.62;
     let coins = |position: &[i128], square: i128| position.iter().filter(|&&c| c == square).count();
-    let squares = 0..=largest(solved, after).max(2) + 1;
-    let most = |square| coins(&solved.position, square).max(coins(after, square));
+    let squares = 0..=solved.largest().max(2) + 1;
+    let most = |square| coins(&solved.position, square).max(coins(solved.end(), square));
     let depth = 0.38 + STEP * squares.clone().map(most).max().unwrap_or(0).max(1) as f64;
     let length = *squares.end() as f64 + 1.0;
     let above = if solved.after.is_some() { 0.7 + length / 25.0 } else { 0.1 };
@@ -106,7 +92,7 @@ pub fn strip(
         }
         let label = if off { "off".into() } else { words::whole(square) };
         labels.push(((x + 0.5, above + depth + 0.45), label));
-        let (before, after) = (coins(&solved.position, square), coins(after, square));
+        let (before, after) = (coins(&solved.position, square), coins(solved.end(), square));
         for coin in 0..before.max(after) {
             let at = (x + 0.5, above + depth - 0.5 - STEP * coin as f64);
             if coin >= before {
@@ -130,13 +116,13 @@ pub fn strip(
     Ok(sheet)
 }
 
-pub fn bar(solved: &SolvedPosition, after: &[i128], settings: &Settings) -> Result<Sheet> {
-    let units = (largest(solved, after).max(1) as f64, solved.position.len() as f64);
+pub fn bar(solved: &SolvedPosition, settings: &Settings) -> Result<Sheet> {
+    let units = (solved.largest().max(1) as f64, solved.position.len() as f64);
     let mut sheet = Sheet::new(solved, settings, units, 0.0, Symbol::Cross)?;
     for (i, &row) in solved.position.iter().enumerate() {
         for square in 0..row {
             let (x, y) = (square as f64, i as f64);
-            let eaten = square >= after.get(i).copied().unwrap_or(0);
+            let eaten = square >= solved.end().get(i).copied().unwrap_or(0);
             sheet.square("square", if eaten { WHITE } else { SHADE }, (x, y), 1.0);
             if eaten {
                 let centre = (x + 0.5, y + 0.5);
@@ -149,31 +135,14 @@ pub fn bar(solved: &SolvedPosition, after: &[i128], settings: &Settings) -> Resu
     Ok(sheet)
 }
 
-/// The digits of `number`, from the units up.
-pub fn code(mut number: i128, base: i128) -> Vec<bool> {
-    let mut digits = Vec::new();
-    while number != 0 {
-        digits.push(number & 1 == 1);
-        number = (number >> 1) * base.signum();
-    }
-    digits
-}
-
-pub fn dots(
-    solved: &SolvedPosition,
-    after: &[i128],
-    base: i128,
-    parity: bool,
-    settings: &Settings,
-) -> Result<Sheet> {
-    let piles = || solved.position.iter().copied().zip(after.iter().copied());
-    let codes: Vec<_> = piles().map(|(a, b)| (code(a, base), code(b, base))).collect();
-    let boxes = codes.iter().map(|(a, b)| a.len().max(b.len())).max().unwrap_or(0).max(1);
-    let labels: Vec<_> = piles().map(|(before, after)| change(before, after)).collect();
+pub fn dots(solved: &SolvedPosition, base: i8, parity: bool, settings: &Settings) -> Result<Sheet> {
+    let codes: Vec<_> = solved.pairs().map(|(a, b)| (code(a, base), code(b, base))).collect();
+    let boxes = codes.iter().fold(1, |all, (a, b)| all | a | b).ilog2() + 1;
+    let labels: Vec<_> = solved.pairs().map(|(before, after)| change(before, after)).collect();
     let left = font::widest(&labels, settings.small()) + 4.0;
     let units = (boxes as f64, 0.8 + 1.15 * codes.len() as f64 + if parity { 0.7 } else { 0.0 });
     let mut sheet = Sheet::new(solved, settings, units, left, Symbol::Cross)?;
-    let has = |code: &[bool], place: usize| code.get(place).is_some_and(|&dot| dot);
+    let has = |code: &u128, place: u32| code >> place & 1 == 1;
     let (mut heads, mut feet) = (Vec::new(), Vec::new());
     for place in 0..boxes {
         let x = (boxes - 1 - place) as f64;

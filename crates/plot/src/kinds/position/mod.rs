@@ -3,8 +3,10 @@
 mod boards;
 mod sheet;
 
+use grundy_core::negabinary;
+
 use super::prelude::*;
-use boards::{bar, code, dots, heaps, lines, strip};
+use boards::{bar, dots, heaps, lines, strip};
 
 pub const KIND: Declaration = Declaration {
     name: "position",
@@ -46,33 +48,48 @@ pub struct SolvedPosition {
 }
 
 impl SolvedPosition {
+    /// The position after the move, or itself if there is none.
+    fn end(&self) -> &[i128] {
+        self.after.as_deref().unwrap_or(&self.position)
+    }
+
+    /// Each number, before the move and after it.
+    fn pairs(&self) -> impl Iterator<Item = (i128, i128)> {
+        self.position.iter().copied().zip(self.end().iter().copied())
+    }
+
+    fn largest(&self) -> i128 {
+        self.position.iter().chain(self.end()).copied().max().unwrap_or(0)
+    }
+
     /// Whether the move puts a counter where there was none.
     fn adds(&self) -> bool {
-        let mut pairs = self.position.iter().zip(self.after.iter().flatten());
-        pairs.any(|(&before, &after)| match self.board {
+        self.pairs().any(|(before, after)| match self.board {
             Arrangement::Heaps => after > before,
-            Arrangement::Dots { base, .. } => {
-                let [before, after] = [before, after].map(|pile| code(pile, base.into()));
-                after.iter().enumerate().any(|(i, &dot)| dot && before.get(i) != Some(&true))
-            }
+            Arrangement::Dots { base, .. } => code(after, base) & !code(before, base) != 0,
             _ => false,
         })
     }
+}
+
+/// The digits of `number` in base 2 or −2, as bits.
+fn code(number: i128, base: i8) -> u128 {
+    if base < 0 { negabinary::code(number) } else { number as u128 }
 }
 
 pub fn draw(solved: &SolvedPosition, settings: &Settings) -> Result<Drawing> {
     if solved.position.is_empty() {
         return Err(nothing_to_draw("the position is empty"));
     }
-    let after = solved.after.as_deref().unwrap_or(&solved.position);
-    let numbers = || solved.position.iter().chain(after);
+    let after = solved.end();
     let sized = !matches!(solved.board, Arrangement::Dots { .. });
-    if solved.position.len() as i128 > MOST || (sized && numbers().any(|&n| n > MOST)) {
+    if solved.position.len() as i128 > MOST || (sized && solved.largest() > MOST) {
         return Err(Error::limit(format!(
             "a drawn position has at most {MOST} numbers, of at most {MOST} unless they are dots"
         )));
     }
-    if numbers().any(|&n| n < 0) && !matches!(solved.board, Arrangement::Dots { base: -2, .. }) {
+    let negative = solved.position.iter().chain(after).any(|&n| n < 0);
+    if negative && !matches!(solved.board, Arrangement::Dots { base: -2, .. }) {
         return Err(Error::input("a negative pile can only be drawn as dots in base -2"));
     }
     if after.len() != solved.position.len()
@@ -80,7 +97,7 @@ pub fn draw(solved: &SolvedPosition, settings: &Settings) -> Result<Drawing> {
     {
         return Err(Error::input("the winning move splits a heap, which only lines can show"));
     }
-    let changes = || solved.position.iter().zip(after).filter(|(before, after)| before != after);
+    let changes = || solved.pairs().filter(|(before, after)| before != after);
     let one_shrinks = after.len() > solved.position.len()
         || (changes().count() <= 1 && changes().all(|(before, after)| after < before));
     if matches!(solved.board, Arrangement::Lines { rows: 2.. } | Arrangement::Strip { .. })
@@ -89,11 +106,11 @@ pub fn draw(solved: &SolvedPosition, settings: &Settings) -> Result<Drawing> {
         return Err(Error::input("the winning move changes several heaps, so draw them as heaps"));
     }
     let sheet = match solved.board {
-        Arrangement::Heaps => heaps(solved, after, settings),
-        Arrangement::Lines { rows } => lines(solved, after, rows, settings),
-        Arrangement::Strip { open } => strip(solved, after, open, settings),
-        Arrangement::Bar => bar(solved, after, settings),
-        Arrangement::Dots { base, parity } => dots(solved, after, base.into(), parity, settings),
+        Arrangement::Heaps => heaps(solved, settings),
+        Arrangement::Lines { rows } => lines(solved, rows, settings),
+        Arrangement::Strip { open } => strip(solved, open, settings),
+        Arrangement::Bar => bar(solved, settings),
+        Arrangement::Dots { base, parity } => dots(solved, base, parity, settings),
     };
     Ok(sheet?.drawing)
 }
