@@ -35,7 +35,7 @@ pub struct OutputArguments {
 
 impl OutputArguments {
     /// The files that were asked for, and nothing on the screen.
-    pub fn files(&self) -> Result<Output> {
+    pub fn files(&self) -> Output {
         let mut output = Output::new();
         if let Some(path) = &self.out {
             output = output.file(path);
@@ -43,16 +43,16 @@ impl OutputArguments {
         if let Some(path) = &self.plot {
             output = output.plot(path).figure_options(self.figure.options());
         }
-        Ok(output)
+        output
     }
 
     /// The files; without `-o`, also all rows as JSON with `--json`, or else the first `preview`.
-    pub fn output(&self, console: &Console, preview: usize) -> Result<Output> {
-        let output = self.files()?;
-        Ok(match (&self.out, console.json) {
+    pub fn output(&self, console: &Console, preview: usize) -> Output {
+        let output = self.files();
+        match (&self.out, console.json) {
             (Some(_), _) => output,
             (None, true) => output.json(std::io::stdout()),
             (None, false) => output.keep(preview),
-        })
+        }
     }
 }

@@ -41,7 +41,7 @@ impl Arguments {
             limit: request.limit,
             checkpoint: request.checkpoint,
         } = self.run;
-        let output = self.output.files()?;
+        let output = self.output.files();
         let report = console.work(|control| grundy::period(&request, output, control))?;
         match console.json {
             true => print_json(&report.summary)?,

@@ -80,7 +80,7 @@ impl Arguments {
             (None, None) => PREVIEW,
             (top, _) => top.unwrap_or(0).clamp(CHOSEN_PREVIEW, MOST_SHOWN) as usize,
         };
-        let output = self.output.output(console, preview)?;
+        let output = self.output.output(console, preview);
         let report = console.work(|control| grundy::sweep(&request, output, control))?;
         let summary = &report.summary;
         if let Some(warning) = summary.warning_text(flag).filter(|_| console.json) {

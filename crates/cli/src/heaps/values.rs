@@ -72,7 +72,7 @@ impl Arguments {
             && !self.histogram
             && self.output.out.is_none()
             && self.output.plot.is_none();
-        let mut output = self.output.output(console, if self.histogram { PREVIEW } else { 0 })?;
+        let mut output = self.output.output(console, if self.histogram { PREVIEW } else { 0 });
         if listed {
             let lines = lines.clone();
             output = output.watch(move |rows| lines.lock().expect("no watcher panics").add(rows));

@@ -38,7 +38,7 @@ impl Arguments {
         request.budget = self.search.budget;
         request.limit = self.search.limit;
         let size = usize::try_from(self.size).unwrap_or(usize::MAX);
-        let output = self.output.output(console, size.saturating_mul(CORNER))?;
+        let output = self.output.output(console, size.saturating_mul(CORNER));
         let report = console.work(|control| grundy::grid(&request, output, control))?;
         if report.rows.is_empty() {
             return console.report(&report, &self.output, &report.summary);

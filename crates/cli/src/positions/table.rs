@@ -62,7 +62,7 @@ impl Arguments {
         if self.count {
             return console.show(&console.work(|control| grundy::table_count(&request, control))?);
         }
-        let output = self.output.output(console, PREVIEW)?;
+        let output = self.output.output(console, PREVIEW);
         let report = console.work(|control| grundy::table(&request, output, control))?;
         console.report(&report, &self.output, &report.summary)
     }
