@@ -4,7 +4,7 @@ use grundy_core::{Error, Result};
 
 use crate::chart::RATIO;
 use crate::series::Series;
-use crate::{Scale, Settings, font, words};
+use crate::{PlotSettings, Scale, font, words};
 
 /// How a tick's number is written.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -86,7 +86,7 @@ impl Axis {
     }
 
     /// An upright axis that goes on for about `points` more.
-    pub fn raised(self, points: f64, settings: &Settings) -> Self {
+    pub fn raised(self, points: f64, settings: &PlotSettings) -> Self {
         let more = (points / settings.rough_plot(RATIO).1).min(0.5);
         Self { hi: self.value(1.0 + more).min(f64::MAX).max(self.hi), ..self }
     }

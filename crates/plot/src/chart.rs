@@ -3,10 +3,10 @@
 use grundy_core::Result;
 
 use crate::axis::{Axis, Labels, PlacedAxis, Tick};
-use crate::drawing::{Align, BLACK, Drawing, Point, Rect, Shape, Symbol, Text, WHITE};
+use crate::drawing::{Align, BLACK, Drawing, Geometry, Point, Rect, Symbol, Text, WHITE};
 use crate::font::{self, LEADING};
-use crate::page::{Header, Key, MARGIN};
-use crate::settings::{Settings, too_small};
+use crate::page::{Header, LegendKey, MARGIN};
+use crate::settings::{PlotSettings, too_small};
 use crate::shades::Shades;
 use crate::theme::GUIDE;
 
@@ -28,13 +28,13 @@ pub struct ChartPlan<'a> {
     pub title: String,
     pub x: Axis,
     pub y: Axis,
-    pub keys: Vec<Key>,
+    pub keys: Vec<LegendKey>,
     pub shades: Option<&'a Shades>,
 }
 
 /// A page with its frame laid out, ready for the data.
 pub struct Chart<'a> {
-    pub settings: &'a Settings,
+    pub settings: &'a PlotSettings,
     pub drawing: Drawing,
     pub area: Rect,
     pub x: PlacedAxis,
@@ -59,7 +59,7 @@ struct Side {
 }
 
 impl Side {
-    fn new(axis: &Axis, length: f64, upright: bool, settings: &Settings) -> Self {
+    fn new(axis: &Axis, length: f64, upright: bool, settings: &PlotSettings) -> Self {
         let size = settings.small();
         let mut ticks = axis.ticks(length, size, !upright);
         let mut across = upright;
@@ -86,11 +86,11 @@ impl Side {
     }
 
     /// From the side to the middle of the label's line `line`.
-    fn label_offset(&self, line: usize, settings: &Settings) -> f64 {
+    fn label_offset(&self, line: usize, settings: &PlotSettings) -> f64 {
         TICK_ROOM + self.reach + (0.95 + LEADING * line as f64) * settings.font_size
     }
 
-    fn depth(&self, settings: &Settings) -> f64 {
+    fn depth(&self, settings: &PlotSettings) -> f64 {
         match self.label.len() {
             0 => TICK_ROOM + self.reach,
             lines => self.label_offset(lines - 1, settings) + 0.6 * settings.font_size,
@@ -100,13 +100,13 @@ impl Side {
 
 impl<'a> Chart<'a> {
     /// A plot that fills the page.
-    pub fn new(settings: &'a Settings, plan: ChartPlan) -> Result<Self> {
+    pub fn new(settings: &'a PlotSettings, plan: ChartPlan) -> Result<Self> {
         // A colour bar narrows the plot, but should not flatten it too.
         let natural = |width: f64| RATIO * width.max(0.78 * settings.size.width);
         Self::fitted(settings, plan, &|width, height| (width, height.unwrap_or(natural(width))))
     }
 
-    pub fn fitted(settings: &'a Settings, mut plan: ChartPlan, fit: Fit) -> Result<Self> {
+    pub fn fitted(settings: &'a PlotSettings, mut plan: ChartPlan, fit: Fit) -> Result<Self> {
         let mut bar = plan.shades.and_then(Shades::bar);
         let chosen = [&settings.given.xlabel, &settings.given.ylabel, &settings.given.color_label];
         for (axis, label) in [&mut plan.x, &mut plan.y].into_iter().chain(&mut bar).zip(chosen) {
@@ -158,7 +158,7 @@ impl<'a> Chart<'a> {
             taken: Vec::new(),
         };
         header.draw(&mut chart.frame, area.left);
-        chart.frame.add("frame", BLACK, Shape::Frame(area.grown(RULE / 2.0), RULE));
+        chart.frame.add("frame", BLACK, Geometry::Frame(area.grown(RULE / 2.0), RULE));
         chart.draw_bottom(&sides.0);
         chart.draw_upright(&sides.1, &chart.y.clone(), area.left, -1.0);
         if let (Some(side), Some(axis), Some(shades)) = (sides.2, bar, plan.shades) {
@@ -166,7 +166,7 @@ impl<'a> Chart<'a> {
             let rect = Rect { left, right: left + BAR_WIDTH, ..area };
             let placed = PlacedAxis::new(axis, area.bottom, area.top);
             shades.draw_bar(&mut chart.frame, rect, &placed);
-            chart.frame.add("bar-frame", BLACK, Shape::Frame(rect, RULE));
+            chart.frame.add("bar-frame", BLACK, Geometry::Frame(rect, RULE));
             chart.draw_upright(&side, &placed, rect.right, 1.0);
         }
         Ok(chart)

@@ -3,9 +3,9 @@
 use grundy_core::table::Frame;
 use grundy_core::{Error, Result, argument, setting};
 
-use crate::graph::Node;
+use crate::graph::GraphNode;
 use crate::position::SolvedPosition;
-use crate::{Drawing, FigureKind, FigureTable, Scale, Settings};
+use crate::{Drawing, FigureKind, FigureTable, PlotSettings, Scale};
 
 pub struct Declaration {
     pub name: &'static str,
@@ -19,16 +19,16 @@ pub struct Declaration {
     pub tabulate: Option<FromTable<Frame>>,
 }
 
-pub type FromTable<T> = fn(FigureTable, &Settings) -> Result<T>;
+pub type FromTable<T> = fn(FigureTable, &PlotSettings) -> Result<T>;
 
 /// What a kind draws, and how.
 #[derive(Clone, Copy)]
 pub enum Input {
     /// A stored table, or else the first of these that suits the request, or else the last.
     Table(&'static [Computed], FromTable<Drawing>),
-    Position(fn(&SolvedPosition, &Settings) -> Result<Drawing>),
+    Position(fn(&SolvedPosition, &PlotSettings) -> Result<Drawing>),
     /// A title, and the positions that play can reach.
-    Graph(fn(&str, &[Node], &Settings) -> Result<Drawing>),
+    Graph(fn(&str, &[GraphNode], &PlotSettings) -> Result<Drawing>),
 }
 
 /// A table that is computed for a figure.
@@ -47,7 +47,7 @@ pub enum Computed {
 
 /// Enough heaps to show a preperiod and a period or, without them, that there is none in sight.
 /// The number is how many heaps of the game are quick to compute.
-pub type UsualHeaps = fn(Option<(u64, u64)>, u64, &Settings) -> u64;
+pub type UsualHeaps = fn(Option<(u64, u64)>, u64, &PlotSettings) -> u64;
 
 impl Declaration {
     /// What it can draw besides a stored table, by name.
@@ -66,7 +66,7 @@ impl Declaration {
     }
 
     /// Fails if an argument is given that belongs to other kinds.
-    pub fn check_arguments(&self, settings: &Settings) -> Result<()> {
+    pub fn check_arguments(&self, settings: &PlotSettings) -> Result<()> {
         let given = [
             ("width", settings.width.is_some(), format!("; {} sets the size", argument("figsize"))),
             ("periods", settings.periods.is_some(), String::new()),
@@ -79,7 +79,7 @@ impl Declaration {
     }
 
     /// Draws a table. Fails if a column or a scale is chosen that the figure would not show.
-    pub fn draw(&self, table: FigureTable, settings: &Settings) -> Result<Drawing> {
+    pub fn draw(&self, table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
         settings.check()?;
         let log = |name, scale| (name, scale == Some(Scale::Log), setting(name, "log").to_string());
         let column = |name, chosen: bool| (name, chosen, argument(name).to_string());

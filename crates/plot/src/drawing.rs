@@ -2,7 +2,7 @@
 //!
 //! Every format is made from this one list, and tests read it to see what is drawn.
 
-use crate::{Settings, font};
+use crate::{PlotSettings, font};
 
 /// A place on the page: points to the right, and points down.
 pub type Point = (f64, f64);
@@ -170,7 +170,7 @@ impl Image {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Shape {
+pub enum Geometry {
     Box(Rect),
     /// A rectangle's outline, and the line's width.
     Frame(Rect, f64),
@@ -190,7 +190,7 @@ pub enum Shape {
 pub struct Mark {
     pub role: &'static str,
     pub colour: Rgb,
-    pub shape: Shape,
+    pub geometry: Geometry,
 }
 
 /// The small signs that mark points, in a plot and in its legend.
@@ -219,7 +219,7 @@ pub struct Drawing {
 
 impl Drawing {
     /// A page that is `height` high, unless the author has said.
-    pub(crate) fn blank(settings: &Settings, height: f64) -> Self {
+    pub(crate) fn blank(settings: &PlotSettings, height: f64) -> Self {
         let height = settings.size.height.unwrap_or(height);
         Self { width: settings.size.width, height, dpi: settings.dpi, marks: Vec::new() }
     }
@@ -229,17 +229,17 @@ impl Drawing {
         72.0 / f64::from(self.dpi)
     }
 
-    pub fn add(&mut self, role: &'static str, colour: Rgb, shape: Shape) {
-        self.marks.push(Mark { role, colour, shape });
+    pub fn add(&mut self, role: &'static str, colour: Rgb, geometry: Geometry) {
+        self.marks.push(Mark { role, colour, geometry });
     }
 
     pub fn line(&mut self, role: &'static str, colour: Rgb, from: Point, to: Point, width: f64) {
-        self.add(role, colour, Shape::Line(vec![from, to], width));
+        self.add(role, colour, Geometry::Line(vec![from, to], width));
     }
 
     pub fn text(&mut self, role: &'static str, colour: Rgb, text: Text) {
         if !text.text.is_empty() {
-            self.add(role, colour, Shape::Text(text));
+            self.add(role, colour, Geometry::Text(text));
         }
     }
 
@@ -249,25 +249,25 @@ impl Drawing {
             corners.iter().map(|&(x, y)| (at.0 + r * x, at.1 + r * y)).collect()
         };
         let stroke = (0.35 * r).clamp(0.3, 0.8);
-        let shape = match symbol {
-            Symbol::Dot => Shape::Disc(at, r),
-            Symbol::Ring => Shape::Ring(at, r, stroke),
+        let geometry = match symbol {
+            Symbol::Dot => Geometry::Disc(at, r),
+            Symbol::Ring => Geometry::Ring(at, r, stroke),
             Symbol::Diamond => {
-                Shape::Polygon(scaled(&[(0.0, -1.3), (1.3, 0.0), (0.0, 1.3), (-1.3, 0.0)]))
+                Geometry::Polygon(scaled(&[(0.0, -1.3), (1.3, 0.0), (0.0, 1.3), (-1.3, 0.0)]))
             }
-            Symbol::Cross => Shape::Line(
+            Symbol::Cross => Geometry::Line(
                 scaled(&[(-0.9, -0.9), (0.9, 0.9), (0.0, 0.0), (0.9, -0.9), (-0.9, 0.9)]),
                 stroke,
             ),
-            Symbol::Triangle => Shape::Line(
+            Symbol::Triangle => Geometry::Line(
                 scaled(&[(0.0, 0.8), (-1.1, 0.8), (0.0, -1.1), (1.1, 0.8), (0.0, 0.8)]),
                 stroke,
             ),
-            Symbol::Square => Shape::Box(Rect::around(at, 2.0 * r, 2.0 * r)),
-            Symbol::Frame => Shape::Frame(Rect::around(at, 2.0 * r, 2.0 * r), stroke),
-            Symbol::Dash => Shape::Line(scaled(&[(-1.4, 0.0), (1.4, 0.0)]), stroke),
+            Symbol::Square => Geometry::Box(Rect::around(at, 2.0 * r, 2.0 * r)),
+            Symbol::Frame => Geometry::Frame(Rect::around(at, 2.0 * r, 2.0 * r), stroke),
+            Symbol::Dash => Geometry::Line(scaled(&[(-1.4, 0.0), (1.4, 0.0)]), stroke),
         };
-        self.add(role, colour, shape);
+        self.add(role, colour, geometry);
     }
 
     /// A path with an arrowhead at its end.
@@ -283,9 +283,9 @@ impl Drawing {
         let (dx, dy) = ((tip.0 - from.0) * head / length, (tip.1 - from.1) * head / length);
         let base = (tip.0 - dx, tip.1 - dy);
         path.push((tip.0 - 0.8 * dx, tip.1 - 0.8 * dy));
-        self.add(role, colour, Shape::Line(path, width));
+        self.add(role, colour, Geometry::Line(path, width));
         let wing = |side: f64| (base.0 + side * dy, base.1 - side * dx);
-        self.add("arrowhead", colour, Shape::Polygon(vec![tip, wing(0.36), wing(-0.36)]));
+        self.add("arrowhead", colour, Geometry::Polygon(vec![tip, wing(0.36), wing(-0.36)]));
     }
 }
 

@@ -5,10 +5,10 @@ use grundy_core::Result;
 use crate::axis::{Axis, Labels};
 use crate::bins::Bins;
 use crate::chart::{Chart, ChartPlan, RATIO};
-use crate::drawing::{Align, BLACK, Drawing, Image, Rect, Rgb, Shape, Symbol, Text, WHITE};
-use crate::page::Key;
+use crate::drawing::{Align, BLACK, Drawing, Geometry, Image, Rect, Rgb, Symbol, Text, WHITE};
+use crate::page::LegendKey;
 use crate::series::Series;
-use crate::settings::{Settings, too_small};
+use crate::settings::{PlotSettings, too_small};
 use crate::shades::Shades;
 use crate::theme::{GUIDE, ink_on};
 use crate::{font, words};
@@ -65,7 +65,7 @@ impl Lattice {
         Axis { lo, hi, whole: true, ..Axis::default() }
     }
 
-    pub fn new(x: Axis, y: Axis, square: bool, settings: &Settings) -> Self {
+    pub fn new(x: Axis, y: Axis, square: bool, settings: &PlotSettings) -> Self {
         let (width, height) = settings.rough_plot(0.9);
         let numbers = [x.hi - x.lo + 1.0, y.hi - y.lo + 1.0];
         let room = [width, height].map(|length| length / settings.pixel());
@@ -123,7 +123,7 @@ impl Lattice {
     }
 
     /// A plot's size: cells of a sensible shape, and of whole pixels if they are tiny.
-    fn fit(&self, settings: &Settings, width: f64, height: Option<f64>) -> (f64, f64) {
+    fn fit(&self, settings: &PlotSettings, width: f64, height: Option<f64>) -> (f64, f64) {
         let (columns, rows) = (self.xs.count() as f64, self.ys.count() as f64);
         let square = self.square && is_nearly_square(columns, rows);
         let tall = square || self.y.downwards;
@@ -146,7 +146,7 @@ impl Lattice {
     }
 
     /// Says which value a cell shows, if some cell was given several.
-    pub fn note_crowding(&mut self) -> Option<Key> {
+    pub fn note_crowding(&mut self) -> Option<LegendKey> {
         self.shades.as_mut().filter(|_| self.crowded)?.note_crowding()
     }
 
@@ -156,8 +156,8 @@ impl Lattice {
         &self,
         title: String,
         numbers: Option<&Series>,
-        notes: Vec<Key>,
-        settings: &Settings,
+        notes: Vec<LegendKey>,
+        settings: &PlotSettings,
     ) -> Result<Drawing> {
         let rough = settings.rough_plot(0.9);
         let (width, height) = self.fit(settings, rough.0, settings.size.height.map(|_| rough.1));
@@ -169,29 +169,29 @@ impl Lattice {
         let mut keys = Vec::new();
         if self.has(Flag::PPosition) {
             let text = if self.is_merged() { "holds a P-position" } else { "P-position" };
-            keys.push(Key::new(Symbol::Square, palette.accent, text));
+            keys.push(LegendKey::new(Symbol::Square, palette.accent, text));
         }
         let underlined = !table && height / self.ys.count() as f64 >= BOX;
         if self.has(Flag::Exception) {
-            let key = |colour| Key::new(Symbol::Square, colour, "exception");
+            let key = |colour| LegendKey::new(Symbol::Square, colour, "exception");
             keys.push(match (table, underlined) {
                 (true, _) => key(palette.tint).under(Symbol::Frame, palette.accent),
-                (_, true) => Key::new(Symbol::Dash, palette.accent, "exception"),
+                (_, true) => LegendKey::new(Symbol::Dash, palette.accent, "exception"),
                 _ => key(palette.accent),
             });
         }
         if boxes {
-            keys.extend(self.has(Flag::Open).then(|| Key::crossed(palette.accent, "open")));
-            let key = Key::new(Symbol::Triangle, BLACK, "conjectured, not proved");
+            keys.extend(self.has(Flag::Open).then(|| LegendKey::crossed(palette.accent, "open")));
+            let key = LegendKey::new(Symbol::Triangle, BLACK, "conjectured, not proved");
             keys.extend(self.has(Flag::Conjectured).then_some(key));
         } else if self.has(Flag::Open) || self.has(Flag::Conjectured) {
             let text = if self.has(Flag::Conjectured) { "open or conjectured" } else { "open" };
-            keys.push(Key::new(Symbol::Square, palette.accent, text));
+            keys.push(LegendKey::new(Symbol::Square, palette.accent, text));
         }
         keys.extend(notes);
         if self.is_merged() {
             let [across, up] = [&self.xs, &self.ys].map(|b| words::whole(b.width().unwrap_or(1)));
-            keys.push(Key::note(format!("each cell covers {across} × {up}")));
+            keys.push(LegendKey::note(format!("each cell covers {across} × {up}")));
         }
         let edges = |axis: &Axis, bins: &Bins| {
             let numbers = (bins.count() as u64 * bins.width().unwrap_or(1)) as f64;
@@ -251,7 +251,7 @@ impl Lattice {
                 Flag::Open => ("open", Some(palette.accent)),
                 _ => ("cell", self.shade(i)),
             };
-            ground.into_iter().for_each(|ink| chart.drawing.add(role, ink, Shape::Box(rect)));
+            ground.into_iter().for_each(|ink| chart.drawing.add(role, ink, Geometry::Box(rect)));
             let (at, ink) = (rect.centre(), ink_on(ground.unwrap_or(WHITE)));
             let reach = (0.28 * rect.width().min(rect.height())).min(2.6);
             match flag {
@@ -263,9 +263,13 @@ impl Lattice {
                 _ => {}
             }
             if !table && flag == Flag::Exception {
-                chart.drawing.add("exception", palette.accent, Shape::Box(underline(rect)));
+                chart.drawing.add("exception", palette.accent, Geometry::Box(underline(rect)));
             } else if flag == Flag::Exception {
-                chart.drawing.add("outline", palette.accent, Shape::Frame(rect.grown(-0.25), 0.5));
+                chart.drawing.add(
+                    "outline",
+                    palette.accent,
+                    Geometry::Frame(rect.grown(-0.25), 0.5),
+                );
             }
         }
         for (text, at, ink) in numbers {
@@ -323,7 +327,7 @@ impl Lattice {
                 image.fill(Rect::around(centre, width, height), accent);
             }
         }
-        chart.drawing.add("cells", WHITE, Shape::Image(image));
+        chart.drawing.add("cells", WHITE, Geometry::Image(image));
     }
 }
 

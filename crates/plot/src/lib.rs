@@ -35,7 +35,7 @@ pub use declaration::{Computed, Declaration, Input, UsualHeaps};
 pub use drawing::Drawing;
 pub use kinds::auto::{draw_result, natural};
 pub use kinds::{FigureKind, graph, position};
-pub use settings::{FigureOptions, Scale, Settings, Size};
+pub use settings::{FigureOptions, PlotSettings, Scale, Size};
 pub use table::FigureTable;
 pub use theme::{Palette, Theme};
 pub use theory::Theory;

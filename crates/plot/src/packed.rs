@@ -1,7 +1,7 @@
 //! Cells kept in as few bytes as their batch allows.
 
 /// One batch of one column: a base and offsets from it, of which the largest possible is a null.
-pub enum Packed {
+pub enum PackedCells {
     /// Counts up from this number.
     Run(i64),
     Bytes(i64, Vec<u8>),
@@ -11,7 +11,7 @@ pub enum Packed {
     Floats(Vec<f64>),
 }
 
-impl Packed {
+impl PackedCells {
     /// Packs cells of which the `valid` ones lie from `lo` to `hi`.
     pub fn offsets(cells: &[i64], valid: Option<&[bool]>, lo: i64, hi: i64) -> Self {
         macro_rules! narrow {

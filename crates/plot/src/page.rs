@@ -2,19 +2,19 @@
 
 use crate::drawing::{Align, BLACK, Drawing, Rgb, Symbol, Text, WHITE};
 use crate::font::{self, LEADING};
-use crate::{Settings, words};
+use crate::{PlotSettings, words};
 
 /// Free points at the page's edges.
 pub const MARGIN: f64 = 2.5;
 
 /// One entry of a legend: symbols drawn over one another, or none for a plain note.
 #[derive(Clone, Debug)]
-pub struct Key {
+pub struct LegendKey {
     symbols: Vec<(Symbol, Rgb)>,
     text: String,
 }
 
-impl Key {
+impl LegendKey {
     pub fn new(symbol: Symbol, colour: Rgb, text: impl Into<String>) -> Self {
         Self { symbols: vec![(symbol, colour)], text: text.into() }
     }
@@ -49,19 +49,19 @@ impl Key {
 pub struct Header {
     title: Vec<String>,
     /// Each line's entries, with their distances from its start.
-    lines: Vec<Vec<(f64, Key)>>,
+    lines: Vec<Vec<(f64, LegendKey)>>,
     width: f64,
     sizes: (f64, f64),
 }
 
 impl Header {
     /// `title` is used unless the options have one.
-    pub fn new(settings: &Settings, title: &str, keys: &[Key]) -> Self {
+    pub fn new(settings: &PlotSettings, title: &str, keys: &[LegendKey]) -> Self {
         let room = settings.size.width - 2.0 * MARGIN;
         let (large, small) = (settings.font_size, settings.small());
         let title = font::wrap(settings.given.title.as_deref().unwrap_or(title), large, room);
         let mut width = font::widest(&title, large);
-        let mut lines: Vec<Vec<(f64, Key)>> = Vec::new();
+        let mut lines: Vec<Vec<(f64, LegendKey)>> = Vec::new();
         let mut used = f64::INFINITY;
         for key in keys {
             let indent = key.indent(small);
@@ -72,8 +72,8 @@ impl Header {
                     used = 0.0;
                 }
                 let entry = match i {
-                    0 => (used, Key { text, ..key.clone() }),
-                    _ => (indent, Key::note(text)),
+                    0 => (used, LegendKey { text, ..key.clone() }),
+                    _ => (indent, LegendKey::note(text)),
                 };
                 lines.iter_mut().last().into_iter().zip([entry]).for_each(|(l, e)| l.push(e));
                 width = width.max(used + length);
@@ -92,7 +92,7 @@ impl Header {
     }
 
     /// A page with this at its top, for a picture that has no axes to line up with.
-    pub fn page(&self, settings: &Settings, height: f64) -> Drawing {
+    pub fn page(&self, settings: &PlotSettings, height: f64) -> Drawing {
         let mut drawing = Drawing::blank(settings, height);
         self.draw(&mut drawing, (settings.size.width - self.width) / 2.0);
         drawing

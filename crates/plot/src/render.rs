@@ -13,7 +13,7 @@ use plotters::prelude::{
 };
 use resvg::{tiny_skia, usvg};
 
-use crate::drawing::{Drawing, Image, Mark, Point, Rect, Shape, Text};
+use crate::drawing::{Drawing, Geometry, Image, Mark, Point, Rect, Text};
 use crate::font;
 
 /// plotters has whole coordinates only, so it draws in hundredths of a point.
@@ -83,12 +83,12 @@ impl Drawing {
             f64::from(height) / FINE,
         );
         let mut glyphs = BTreeSet::new();
-        let plain = |mark: &Mark| !matches!(mark.shape, Shape::Text(_) | Shape::Image(_));
+        let plain = |mark: &Mark| !matches!(mark.geometry, Geometry::Text(_) | Geometry::Image(_));
         let mut body = String::new();
         for run in self.marks.chunk_by(|a, b| plain(a) && plain(b)) {
-            match &run[0].shape {
-                Shape::Text(text) => lettering(&mut body, text, &run[0], letters, &mut glyphs),
-                Shape::Image(image) => body += &self.picture(image, letters)?,
+            match &run[0].geometry {
+                Geometry::Text(text) => lettering(&mut body, text, &run[0], letters, &mut glyphs),
+                Geometry::Image(image) => body += &self.picture(image, letters)?,
                 _ => body += &shapes(run, (width as u32, height as u32))?,
             }
         }
@@ -135,26 +135,28 @@ fn shapes(marks: &[Mark], size: (u32, u32)) -> Result<String> {
         let length = |points: f64| (points * FINE).round() as u32;
         let corners = |r: &Rect| [fine((r.left, r.top)), fine((r.right, r.bottom))];
         let path = |points: &[Point]| points.iter().copied().map(fine).collect::<Vec<_>>();
-        for Mark { colour: [r, g, b], shape, .. } in marks {
+        for Mark { colour: [r, g, b], geometry, .. } in marks {
             let ink = RGBColor(*r, *g, *b);
             let pen = |width: &f64| ink.stroke_width(length(*width));
-            match shape {
-                Shape::Box(rect) => page.draw(&Rectangle::new(corners(rect), ink.filled())),
-                Shape::Frame(rect, width) => {
+            match geometry {
+                Geometry::Box(rect) => page.draw(&Rectangle::new(corners(rect), ink.filled())),
+                Geometry::Frame(rect, width) => {
                     // The backend ignores the width of a rectangle's outline.
                     let [(left, top), (right, bottom)] = corners(rect);
                     let lap = [(left, top), (right, top), (right, bottom), (left, bottom)];
                     page.draw(&PathElement::new([&lap[..], &lap[..2]].concat(), pen(width)))
                 }
-                Shape::Disc(at, r) => page.draw(&Circle::new(fine(*at), length(*r), ink.filled())),
-                Shape::Ring(at, r, width) => {
+                Geometry::Disc(at, r) => {
+                    page.draw(&Circle::new(fine(*at), length(*r), ink.filled()))
+                }
+                Geometry::Ring(at, r, width) => {
                     page.draw(&Circle::new(fine(*at), length(*r), pen(width)))
                 }
-                Shape::Line(points, width) => {
+                Geometry::Line(points, width) => {
                     page.draw(&PathElement::new(path(points), pen(width)))
                 }
-                Shape::Polygon(points) => page.draw(&Polygon::new(path(points), ink.filled())),
-                Shape::Text(_) | Shape::Image(_) => Ok(()),
+                Geometry::Polygon(points) => page.draw(&Polygon::new(path(points), ink.filled())),
+                Geometry::Text(_) | Geometry::Image(_) => Ok(()),
             }
             .map_err(failed)?;
         }

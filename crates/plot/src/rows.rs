@@ -7,7 +7,7 @@
 use grundy_core::table::{Kind, Source};
 use grundy_core::{Control, Result};
 
-use crate::packed::Packed;
+use crate::packed::PackedCells;
 use crate::series::Series;
 use crate::settings::nothing_to_draw;
 use crate::words;
@@ -24,7 +24,7 @@ pub struct PackedRows<'a, const N: usize> {
     /// The different columns to scan, and which of them each of the `N` is.
     places: Vec<usize>,
     slots: [Option<usize>; N],
-    kept: Option<Vec<(usize, Vec<Packed>)>>,
+    kept: Option<Vec<(usize, Vec<PackedCells>)>>,
     pub series: [Series; N],
     pub count: u64,
 }
@@ -44,7 +44,7 @@ impl<'a, const N: usize> PackedRows<'a, N> {
         control.begin(0, "rows");
         let mut found = scan(source, &places, control, &mut |rows, packed| {
             count += rows as u64;
-            bytes += packed.iter().map(Packed::bytes).sum::<usize>();
+            bytes += packed.iter().map(PackedCells::bytes).sum::<usize>();
             kept.take_if(|_| bytes > KEPT_BYTES);
             kept.iter_mut().zip([(rows, packed)]).for_each(|(kept, batch)| kept.push(batch));
             Ok(())
@@ -83,7 +83,7 @@ impl<'a, const N: usize> PackedRows<'a, N> {
     pub fn each_until(&self, mut visit: impl FnMut([f64; N]) -> bool + Send) -> Result<()> {
         let mut enough = false;
         let mut buffers = Box::new([[f64::NAN; CHUNK]; N]);
-        let mut replay = |rows: usize, packed: &[Packed]| {
+        let mut replay = |rows: usize, packed: &[PackedCells]| {
             for start in (0..rows).step_by(CHUNK) {
                 self.control.check()?;
                 if enough {
@@ -113,7 +113,7 @@ fn scan(
     source: &dyn Source,
     places: &[usize],
     control: &Control,
-    sink: &mut (dyn FnMut(usize, Vec<Packed>) -> Result<()> + Send),
+    sink: &mut (dyn FnMut(usize, Vec<PackedCells>) -> Result<()> + Send),
 ) -> Result<Vec<Series>> {
     let fields = places.iter().map(|&place| &source.fields()[place]);
     let mut all: Vec<Series> =

@@ -2,12 +2,12 @@
 
 use grundy_core::Result;
 
-use crate::Settings;
+use crate::PlotSettings;
 use crate::axis::{Axis, Labels};
 use crate::bins::Bins;
 use crate::chart::{Chart, RATIO};
-use crate::drawing::{Image, Point, Rect, Rgb, Shape, Symbol};
-use crate::page::Key;
+use crate::drawing::{Geometry, Image, Point, Rect, Rgb, Symbol};
+use crate::page::LegendKey;
 use crate::rows::PackedRows;
 use crate::shades::{FIRM, Shades};
 
@@ -39,7 +39,7 @@ pub struct Scatter {
 
 impl Scatter {
     /// Room for about `points` points, whose pattern along x may repeat after `period`.
-    pub fn new(x: &Axis, y: &Axis, points: u64, period: u64, settings: &Settings) -> Self {
+    pub fn new(x: &Axis, y: &Axis, points: u64, period: u64, settings: &PlotSettings) -> Self {
         let (width, height) = settings.rough_plot(RATIO);
         let side = BIN.max(2.0 * settings.pixel()).max(width / 1500.0);
         let xs = Bins::new(x, width / side, period);
@@ -53,7 +53,11 @@ impl Scatter {
     }
 
     /// Colours the points by the third column of `rows`, if the author chose one.
-    pub fn tinted<const N: usize>(self, rows: &PackedRows<N>, settings: &Settings) -> Result<Self> {
+    pub fn tinted<const N: usize>(
+        self,
+        rows: &PackedRows<N>,
+        settings: &PlotSettings,
+    ) -> Result<Self> {
         let shades =
             settings.given.color.as_ref().map(|_| Shades::of(rows, 2, false, FIRM, settings));
         Ok(Self { shades: shades.transpose()?, ..self })
@@ -95,7 +99,7 @@ impl Scatter {
     }
 
     /// Colours each bin by how many `things` it holds, unless it has colours or dots are drawn.
-    pub fn colour_by_count(&mut self, things: &str, settings: &Settings) {
+    pub fn colour_by_count(&mut self, things: &str, settings: &PlotSettings) {
         let most = self.counts.iter().copied().max().unwrap_or(0);
         if self.shades.is_some() || most <= 1 || (self.dots.is_some() && !self.wide) {
             return;
@@ -106,7 +110,7 @@ impl Scatter {
     }
 
     /// The same, by each bin's part of the `things` in its column.
-    pub fn colour_by_share(&mut self, things: &str, settings: &Settings) {
+    pub fn colour_by_share(&mut self, things: &str, settings: &PlotSettings) {
         let (mut least, mut most) = (1.0f64, 0.0f64);
         for column in self.columns() {
             let total: f64 = column.iter().copied().map(f64::from).sum();
@@ -124,7 +128,7 @@ impl Scatter {
     }
 
     /// Says which colour shows, if some mark stands for several points.
-    pub fn note_crowding(&mut self) -> Option<Key> {
+    pub fn note_crowding(&mut self) -> Option<LegendKey> {
         self.shades.as_mut().filter(|_| self.counts.iter().any(|&count| count > 1))?.note_crowding()
     }
 
@@ -180,13 +184,13 @@ impl Scatter {
                 rect.top = next
                     .filter(|next| next.1.left == rect.left)
                     .map_or(rect.top, |next| next.1.centre().1);
-                chart.drawing.add("bin", ink, Shape::Box(rect));
+                chart.drawing.add("bin", ink, Geometry::Box(rect));
             }
             return;
         }
         let mut image = Image::clear(chart.area, chart.settings.pixel());
         bins.iter().for_each(|&(_, rect, ink)| image.fill(rect, ink));
-        chart.drawing.add("density", plain, Shape::Image(image));
+        chart.drawing.add("density", plain, Geometry::Image(image));
         // A speck is lost in print, so a bin with hardly a neighbour gets a dot.
         for reach in [3, 8, 20] {
             let alone = bins.iter().filter(|(bin, ..)| self.is_isolated(*bin, reach));
@@ -219,7 +223,7 @@ pub struct Markers {
 }
 
 impl Markers {
-    pub fn new(x: &Axis, y: &Axis, settings: &Settings) -> Self {
+    pub fn new(x: &Axis, y: &Axis, settings: &PlotSettings) -> Self {
         let (width, height) = settings.rough_plot(RATIO);
         let side = (width / 200.0).max(1.3);
         let (xs, ys) = (Bins::new(x, width / side, 1), Bins::new(y, height / side, 1));

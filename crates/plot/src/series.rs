@@ -6,7 +6,7 @@ use grundy_core::table::{Column, Data, Kind, Texts};
 use grundy_core::{Error, Result};
 
 use crate::axis::Labels;
-use crate::packed::Packed;
+use crate::packed::PackedCells;
 use crate::words;
 
 /// Past either limit, a text column's cells are told apart only from the one before.
@@ -129,7 +129,7 @@ impl Series {
     }
 
     /// Takes note of some cells, and packs them.
-    pub fn take(&mut self, Column { data, valid }: Column) -> Packed {
+    pub fn take(&mut self, Column { data, valid }: Column) -> PackedCells {
         let cells = match data {
             Data::Int(cells) => cells,
             Data::Text(cells) => self.names.get_or_insert_default().codes(&cells, valid.as_deref()),
@@ -142,7 +142,7 @@ impl Series {
                         *cell = f64::NAN;
                     }
                 }
-                return Packed::Floats(cells);
+                return PackedCells::Floats(cells);
             }
         };
         let first = cells.first().copied().unwrap_or(0);
@@ -169,9 +169,9 @@ impl Series {
             self.ints = Some(self.ints.map_or((lo, hi), |(a, b)| (a.min(lo), b.max(hi))));
         }
         if counts_up {
-            Packed::Run(first)
+            PackedCells::Run(first)
         } else {
-            Packed::offsets(&cells, valid.as_deref(), lo, hi)
+            PackedCells::offsets(&cells, valid.as_deref(), lo, hi)
         }
     }
 

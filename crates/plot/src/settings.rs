@@ -123,7 +123,7 @@ pub struct FigureOptions {
 
 /// Everything but the data, ready for use. `None` leaves the choice to the kind.
 #[derive(Clone, Debug)]
-pub struct Settings {
+pub struct PlotSettings {
     /// For its text and its columns, which need no reading.
     pub given: FigureOptions,
     pub size: Size,
@@ -142,7 +142,7 @@ pub struct Settings {
     pub p_positions: bool,
 }
 
-impl Settings {
+impl PlotSettings {
     pub fn new(given: &FigureOptions) -> Result<Self> {
         let scale = |name: &Option<String>| name.as_deref().map(str::parse).transpose();
         let usual_size = Size { width: PRESETS[0].1 * MM, height: None };

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use grundy_core::Result;
 
 use crate::axis::{Axis, PlacedAxis};
-use crate::drawing::{Drawing, Rect, Rgb, Shape, Symbol};
-use crate::page::Key;
+use crate::drawing::{Drawing, Geometry, Rect, Rgb, Symbol};
+use crate::page::LegendKey;
 use crate::rows::PackedRows;
 use crate::series::Series;
-use crate::{Scale, Settings};
+use crate::{PlotSettings, Scale};
 
 /// Where the ramp starts for cells that touch, and for specks that must show on white.
 pub const PALE: f64 = 0.0;
@@ -34,7 +34,7 @@ pub enum Shades {
 }
 
 impl Shades {
-    pub fn ramp(axis: Axis, lightest: f64, settings: &Settings) -> Self {
+    pub fn ramp(axis: Axis, lightest: f64, settings: &PlotSettings) -> Self {
         Self::Ramp { axis, colours: settings.palette.ramp(lightest) }
     }
 
@@ -44,7 +44,7 @@ impl Shades {
         column: usize,
         log: bool,
         lightest: f64,
-        settings: &Settings,
+        settings: &PlotSettings,
     ) -> Result<Self> {
         let series = &rows.series[column];
         match settings.colour_scale {
@@ -89,10 +89,12 @@ impl Shades {
 
     /// Says which value [`Shades::keep`] shows of those that share a cell: on the colour bar, or
     /// else in a note.
-    pub fn note_crowding(&mut self) -> Option<Key> {
+    pub fn note_crowding(&mut self) -> Option<LegendKey> {
         match self {
             Self::Ramp { axis, .. } => axis.label += ", highest in the cell",
-            Self::Classes { .. } => return Some(Key::note("a cell shows its rarest category")),
+            Self::Classes { .. } => {
+                return Some(LegendKey::note("a cell shows its rarest category"));
+            }
         }
         None
     }
@@ -137,7 +139,7 @@ impl Shades {
         let Self::Ramp { axis, colours } = self else { return };
         // Each block reaches the top and the next covers it, so no seams show.
         let mut block = |bottom: f64, colour| {
-            drawing.add("bar", colour, Shape::Box(Rect { bottom, ..rect }));
+            drawing.add("bar", colour, Geometry::Box(Rect { bottom, ..rect }));
         };
         if Self::blocks(axis) {
             for value in (0..=(axis.hi - axis.lo) as u32).map(|i| axis.lo + f64::from(i)) {
@@ -151,14 +153,15 @@ impl Shades {
     }
 
     /// The legend of categories, in the order of their values.
-    pub fn keys(&self, settings: &Settings) -> Vec<Key> {
+    pub fn keys(&self, settings: &PlotSettings) -> Vec<LegendKey> {
         let Self::Classes { label, classes, others } = self else { return Vec::new() };
         let mut classes = classes.clone();
         classes.sort_by(|a, b| a.0.total_cmp(&b.0));
         let label = settings.given.color_label.as_ref().unwrap_or(label);
-        let heading = (!label.is_empty()).then(|| Key::note(format!("{label}:")));
-        let keys = classes.into_iter().map(|(_, name, ink)| Key::new(Symbol::Square, ink, name));
-        let others = others.map(|colour| Key::new(Symbol::Square, colour, "others"));
+        let heading = (!label.is_empty()).then(|| LegendKey::note(format!("{label}:")));
+        let keys =
+            classes.into_iter().map(|(_, name, ink)| LegendKey::new(Symbol::Square, ink, name));
+        let others = others.map(|colour| LegendKey::new(Symbol::Square, colour, "others"));
         heading.into_iter().chain(keys).chain(others).collect()
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use grundy_core::durable::AtomicFile;
 use grundy_core::table::{Field, Source, find_field};
-use grundy_plot::{Drawing, FigureTable, Settings};
+use grundy_plot::{Drawing, FigureTable, PlotSettings};
 
 use super::{FigureOptions, HeapTheory};
 use crate::{Control, Error, Result};
@@ -81,13 +81,13 @@ impl FigureFile {
 /// A job's natural figure, between the check of its path and its drawing.
 pub(crate) struct PendingFigure {
     file: FigureFile,
-    settings: Settings,
+    settings: PlotSettings,
 }
 
 impl PendingFigure {
     /// Checks the extension, the options and that the path can be written.
     pub fn open(path: &Path, settings: &FigureOptions) -> Result<Self> {
-        Ok(Self { settings: Settings::new(settings)?, file: FigureFile::open(path)? })
+        Ok(Self { settings: PlotSettings::new(settings)?, file: FigureFile::open(path)? })
     }
 
     /// Checks that a table with these fields will have the columns that the options name.

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use grundy_core::argument;
 use grundy_core::table::{Frame, Source};
-use grundy_plot::{FigureTable, Input, Settings};
+use grundy_plot::{FigureTable, Input, PlotSettings};
 use grundy_tables::{Format, Writer};
 use serde::{Deserialize, Serialize};
 
@@ -114,9 +114,10 @@ impl PlotRequest {
     }
 
     /// The look of the figure, with the fields that only some kinds use.
-    fn resolve(&self, kind: FigureKind) -> Result<Settings> {
+    fn resolve(&self, kind: FigureKind) -> Result<PlotSettings> {
         let (width, periods, p_positions) = (self.width, self.periods, self.p_positions);
-        let settings = Settings { width, periods, p_positions, ..Settings::new(&self.options)? };
+        let settings =
+            PlotSettings { width, periods, p_positions, ..PlotSettings::new(&self.options)? };
         kind.declaration().check_arguments(&settings)?;
         Ok(settings)
     }

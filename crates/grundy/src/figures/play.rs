@@ -6,7 +6,7 @@ use grundy_core::game::{Allowance, Game, Order, Picture};
 use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_core::text::shortened;
-use grundy_plot::graph::{MOST_NODES, Node};
+use grundy_plot::graph::{GraphNode, MOST_NODES};
 use grundy_plot::position::{Arrangement, SolvedPosition};
 use grundy_positions::position::{Part, Position};
 use grundy_positions::solver::Solver;
@@ -88,7 +88,7 @@ fn choose_board(game: &Game, request: &PlotRequest) -> Result<Arrangement> {
 }
 
 /// The title, and the positions that play can reach.
-pub(super) fn graph(request: &PlotRequest, control: &Control) -> Result<(String, Vec<Node>)> {
+pub(super) fn graph(request: &PlotRequest, control: &Control) -> Result<(String, Vec<GraphNode>)> {
     request.takes("a graph", &["position", "counts", "misere"])?;
     solved(request, control, |start, solver, title| {
         let too_many = || {
@@ -115,7 +115,7 @@ pub(super) fn graph(request: &PlotRequest, control: &Control) -> Result<(String,
             options.sort_unstable();
             options.dedup();
             let is_p = solver.value(&position)? == 0;
-            nodes.push(Node { label: label(&position, true), is_p, options });
+            nodes.push(GraphNode { label: label(&position, true), is_p, options });
         }
         Ok((title, nodes))
     })

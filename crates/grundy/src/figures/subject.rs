@@ -8,7 +8,7 @@ use grundy_core::sequence::Play;
 use grundy_core::table::Source;
 use grundy_heaps::Route;
 use grundy_heaps::analysis::Analyst;
-use grundy_plot::{Computed, Settings, UsualHeaps};
+use grundy_plot::{Computed, PlotSettings, UsualHeaps};
 use serde_json::json;
 
 use super::PlotRequest;
@@ -34,7 +34,7 @@ const LARGEST_HEAP: u64 = 31;
 pub(super) fn with_table<T>(
     request: &PlotRequest,
     tables: &[Computed],
-    settings: &Settings,
+    settings: &PlotSettings,
     control: &Control,
     draw: impl FnOnce(&dyn Source) -> Result<T>,
 ) -> Result<T> {
@@ -106,7 +106,7 @@ fn names_a_file(source: &str) -> bool {
 fn values<T>(
     request: &PlotRequest,
     (usual_heaps, exceptions): (UsualHeaps, bool),
-    settings: &Settings,
+    settings: &PlotSettings,
     control: &Control,
     draw: impl FnOnce(&dyn Source) -> Result<T>,
 ) -> Result<T> {

@@ -1,6 +1,6 @@
 use grundy_core::table::Frame;
 use grundy_core::{Control, ErrorKind};
-use grundy_plot::{FigureKind, Scale, Settings, Size};
+use grundy_plot::{FigureKind, PlotSettings, Scale, Size};
 use serde_json::json;
 
 use crate::support::*;
@@ -16,7 +16,7 @@ const KINDS: [FigureKind; 8] = [
     FigureKind::Grid,
 ];
 
-fn refusal(kind: FigureKind, table: &Frame, settings: &Settings) -> String {
+fn refusal(kind: FigureKind, table: &Frame, settings: &PlotSettings) -> String {
     attempt(kind, table, settings).map(drop).unwrap_err().to_string()
 }
 
@@ -136,7 +136,7 @@ fn odd_tables_give_a_tidy_figure_or_a_message() {
             table = summarised(table, summary);
         }
         let mut scale = || [None, None, Some(Scale::Log), Some(Scale::Linear)][random.usize(..4)];
-        let mut settings = Settings {
+        let mut settings = PlotSettings {
             x_scale: scale(),
             y_scale: scale(),
             colour_scale: scale(),

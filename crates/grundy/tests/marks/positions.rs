@@ -1,6 +1,6 @@
 use grundy_plot::Drawing;
-use grundy_plot::drawing::Shape;
-use grundy_plot::graph::{self, Node};
+use grundy_plot::drawing::Geometry;
+use grundy_plot::graph::{self, GraphNode};
 use grundy_plot::position::{self, Arrangement, SolvedPosition};
 
 use crate::support::*;
@@ -67,7 +67,7 @@ fn dots_spell_the_negabinary_codes() {
 
 #[test]
 fn a_graph_picks_out_the_moves_to_p_positions_and_crosses_no_node() {
-    let node = |heap: usize| Node {
+    let node = |heap: usize| GraphNode {
         label: heap.to_string(),
         is_p: heap.is_multiple_of(4),
         options: (heap.saturating_sub(3)..heap).collect(),
@@ -83,8 +83,8 @@ fn a_graph_picks_out_the_moves_to_p_positions_and_crosses_no_node() {
             .unwrap()
     };
     let moves = |role| -> Vec<_> {
-        let paths = drawing.marks_of(role).filter_map(|mark| match &mark.shape {
-            Shape::Line(path, _) => Some(path),
+        let paths = drawing.marks_of(role).filter_map(|mark| match &mark.geometry {
+            Geometry::Line(path, _) => Some(path),
             _ => None,
         });
         let paths = paths.inspect(|path| assert!(path.iter().all(|&point| nearest(point).1 > 6.5)));

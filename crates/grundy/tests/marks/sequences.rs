@@ -1,6 +1,6 @@
 use grundy_core::Control;
 use grundy_core::table::Cell;
-use grundy_plot::{FigureKind, Settings};
+use grundy_plot::{FigureKind, PlotSettings};
 use serde_json::json;
 
 use crate::support::*;
@@ -167,7 +167,7 @@ fn periodicity_counts_mismatches_as_a_plain_loop_does() {
 
 #[test]
 fn a_histogram_counts_rare_against_common() {
-    let settings = Settings { y_scale: Some(grundy_plot::Scale::Linear), ..usual() };
+    let settings = PlotSettings { y_scale: Some(grundy_plot::Scale::Linear), ..usual() };
     let drawing = attempt(FigureKind::Histogram, &kayles(240), &settings).unwrap();
     let values = values_of("kayles", 240);
     for (role, expected) in [("rare", &[0, 3, 5, 6][..]), ("common", &[1, 2, 4, 7, 8])] {

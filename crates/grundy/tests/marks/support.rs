@@ -6,8 +6,8 @@ use grundy_core::table::{
     Batch, Cell, Column, Data, Field, Frame, Kind as CellKind, Source, Texts,
 };
 use grundy_core::{Control, oracle};
-use grundy_plot::drawing::{Image, Mark, Point, Rect, Shape, Text};
-use grundy_plot::{Drawing, FigureKind, FigureTable, Settings};
+use grundy_plot::drawing::{Geometry, Image, Mark, Point, Rect, Text};
+use grundy_plot::{Drawing, FigureKind, FigureTable, PlotSettings};
 use serde_json::{Value, json};
 
 /// In a column of integers, stands for a null.
@@ -74,11 +74,11 @@ pub fn sweep(side: i64, period: impl Fn(i64, i64) -> i64) -> Frame {
     ])
 }
 
-pub fn usual() -> Settings {
-    Settings::new(&grundy::FigureOptions::default()).unwrap()
+pub fn usual() -> PlotSettings {
+    PlotSettings::new(&grundy::FigureOptions::default()).unwrap()
 }
 
-pub fn with(change: impl FnOnce(&mut Settings)) -> Settings {
+pub fn with(change: impl FnOnce(&mut PlotSettings)) -> PlotSettings {
     let mut settings = usual();
     change(&mut settings);
     settings
@@ -87,7 +87,7 @@ pub fn with(change: impl FnOnce(&mut Settings)) -> Settings {
 pub fn attempt(
     kind: FigureKind,
     table: &Frame,
-    settings: &Settings,
+    settings: &PlotSettings,
 ) -> grundy_core::Result<Drawing> {
     kind.declaration().draw(reading(table, &Control::new()), settings)
 }
@@ -109,11 +109,13 @@ pub fn centre(mark: &Mark) -> Point {
 }
 
 pub fn bounds(mark: &Mark) -> Rect {
-    match &mark.shape {
-        Shape::Box(rect) | Shape::Frame(rect, _) | Shape::Image(Image { rect, .. }) => *rect,
-        Shape::Disc(at, r) | Shape::Ring(at, r, _) => Rect::around(*at, 2.0 * r, 2.0 * r),
-        Shape::Text(text) => text.bounds(),
-        Shape::Line(points, _) | Shape::Polygon(points) => {
+    match &mark.geometry {
+        Geometry::Box(rect) | Geometry::Frame(rect, _) | Geometry::Image(Image { rect, .. }) => {
+            *rect
+        }
+        Geometry::Disc(at, r) | Geometry::Ring(at, r, _) => Rect::around(*at, 2.0 * r, 2.0 * r),
+        Geometry::Text(text) => text.bounds(),
+        Geometry::Line(points, _) | Geometry::Polygon(points) => {
             let corner = |pick: fn(f64, f64) -> f64| {
                 points.iter().copied().reduce(|a, b| (pick(a.0, b.0), pick(a.1, b.1))).unwrap()
             };
@@ -138,7 +140,9 @@ impl Read for Drawing {
     fn texts(&self, role: &str) -> Vec<&Text> {
         let marks = self.marks.iter().filter(|mark| role.is_empty() || mark.role == role);
         marks
-            .filter_map(|mark| if let Shape::Text(text) = &mark.shape { Some(text) } else { None })
+            .filter_map(
+                |mark| if let Geometry::Text(text) = &mark.geometry { Some(text) } else { None },
+            )
             .collect()
     }
 
@@ -148,7 +152,11 @@ impl Read for Drawing {
 
     fn image(&self) -> &Image {
         let image = |mark| {
-            if let &Mark { shape: Shape::Image(ref image), .. } = mark { Some(image) } else { None }
+            if let &Mark { geometry: Geometry::Image(ref image), .. } = mark {
+                Some(image)
+            } else {
+                None
+            }
         };
         self.marks.iter().find_map(image).expect("a dense layer")
     }

@@ -33,10 +33,11 @@ pub fn natural(table: FigureTable) -> FigureKind {
 
 /// Draws a job's table. A job may rightly find no rows, as a check does when the conjecture holds;
 /// its figure then says so.
-pub fn draw_result(table: FigureTable, settings: &Settings) -> Result<Drawing> {
+pub fn draw_result(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     if !table.is_empty()? {
         return KIND.draw(table, settings);
     }
-    let header = Header::new(settings, &table.title(), &[Key::note("The result has no rows.")]);
+    let header =
+        Header::new(settings, &table.title(), &[LegendKey::note("The result has no rows.")]);
     Ok(header.page(settings, header.height()))
 }

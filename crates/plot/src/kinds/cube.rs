@@ -45,7 +45,7 @@ impl Projection {
     }
 }
 
-pub fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
+pub fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let heaps = table.heaps();
     let rows =
         table.read([Some(heaps[0]), Some(heaps[1]), Some(heaps[2]), table.find("outcome")])?;
@@ -91,10 +91,16 @@ pub fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
 
     let ramp = settings.palette.ramp(0.22);
     let order = if sorted { ", with the heaps in every order" } else { "" };
-    let mut keys =
-        vec![Key::new(Symbol::Square, ramp[128], format!("P-position{order}; nearer is darker"))];
+    let mut keys = vec![LegendKey::new(
+        Symbol::Square,
+        ramp[128],
+        format!("P-position{order}; nearer is darker"),
+    )];
     if per > 1 {
-        keys.push(Key::note(format!("each cube covers {} sizes of each heap", words::whole(per))));
+        keys.push(LegendKey::note(format!(
+            "each cube covers {} sizes of each heap",
+            words::whole(per)
+        )));
     }
     let header = Header::new(settings, &table.title(), &keys);
     let scale = Axis::linear("", lo as f64 - 0.5, hi as f64 + 0.5, true);
@@ -115,13 +121,13 @@ pub fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
         for (face, light) in view.faces(cube) {
             let lit: Rgb = colour.map(|part| (f64::from(part) * light) as u8);
             match vector {
-                true => drawing.add("cube", lit, Shape::Polygon(face)),
+                true => drawing.add("cube", lit, Geometry::Polygon(face)),
                 false => image.fill_convex(&face, lit),
             }
         }
     }
     if !vector {
-        drawing.add("cubes", BLACK, Shape::Image(image));
+        drawing.add("cubes", BLACK, Geometry::Image(image));
     }
     draw_box(&mut drawing, &view, side as f64, true);
     draw_scales(&mut drawing, &view, &scale, (side as f64, per as f64), settings);
@@ -130,7 +136,7 @@ pub fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
 
 /// The page, and the largest view that leaves room for the scales.
 fn lay_out(
-    settings: &Settings,
+    settings: &PlotSettings,
     header: &Header,
     scale: &Axis,
     side: f64,
@@ -164,7 +170,7 @@ fn draw_box(drawing: &mut Drawing, view: &Projection, side: f64, front: bool) {
     for path in paths {
         let points = path.iter().map(|corner| view.at(corner.map(|c| f64::from(c) * side)));
         let (colour, width) = if front { (BLACK, 0.5) } else { (MUTED, 0.3) };
-        drawing.add("frame", colour, Shape::Line(points.collect(), width));
+        drawing.add("frame", colour, Geometry::Line(points.collect(), width));
     }
 }
 
@@ -173,7 +179,7 @@ fn draw_scales(
     view: &Projection,
     scale: &Axis,
     (side, per): (f64, f64),
-    settings: &Settings,
+    settings: &PlotSettings,
 ) {
     let (small, large) = (settings.small(), settings.font_size);
     let number = font::widest([scale.lo + 0.5, scale.hi - 0.5].map(words::number), small);

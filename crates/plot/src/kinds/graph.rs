@@ -22,7 +22,7 @@ const OTHER_MOVE: [u8; 3] = [165; 3];
 
 /// One position of a graph.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Node {
+pub struct GraphNode {
     pub label: String,
     /// Whether the next player loses.
     pub is_p: bool,
@@ -80,7 +80,7 @@ impl Placement {
 }
 
 /// The nodes by layer, from the start of play to its end.
-fn layers(nodes: &[Node]) -> Vec<Vec<usize>> {
+fn layers(nodes: &[GraphNode]) -> Vec<Vec<usize>> {
     let mut depth = vec![0; nodes.len()];
     for _ in nodes {
         for (i, node) in nodes.iter().enumerate() {
@@ -112,7 +112,7 @@ fn layers(nodes: &[Node]) -> Vec<Vec<usize>> {
 }
 
 /// Lays the layers from left to right if they fit so, and else from the top down.
-fn lay_out(nodes: &[Node], size: f64, width: f64, height: Option<f64>) -> Option<Placement> {
+fn lay_out(nodes: &[GraphNode], size: f64, width: f64, height: Option<f64>) -> Option<Placement> {
     let label = font::widest(nodes.iter().map(|node| &node.label), size);
     let radii = ((0.55 * label + 0.35 * size).max(0.85 * size), 0.85 * size);
     let layers = layers(nodes);
@@ -137,7 +137,7 @@ fn lay_out(nodes: &[Node], size: f64, width: f64, height: Option<f64>) -> Option
     })
 }
 
-pub fn draw(title: &str, nodes: &[Node], settings: &Settings) -> Result<Drawing> {
+pub fn draw(title: &str, nodes: &[GraphNode], settings: &PlotSettings) -> Result<Drawing> {
     if nodes.len() > MOST_NODES {
         return Err(Error::limit(format!("a drawn graph has at most {MOST_NODES} positions")));
     }
@@ -146,10 +146,10 @@ pub fn draw(title: &str, nodes: &[Node], settings: &Settings) -> Result<Drawing>
     }
     let accent = settings.palette.accent;
     let keys = [
-        Key::new(Symbol::Square, accent, "P-position"),
-        Key::new(Symbol::Frame, BLACK, "N-position"),
-        Key::new(Symbol::Dash, BLACK, "winning move"),
-        Key::new(Symbol::Dash, OTHER_MOVE, "other move"),
+        LegendKey::new(Symbol::Square, accent, "P-position"),
+        LegendKey::new(Symbol::Frame, BLACK, "N-position"),
+        LegendKey::new(Symbol::Dash, BLACK, "winning move"),
+        LegendKey::new(Symbol::Dash, OTHER_MOVE, "other move"),
     ];
     let header = Header::new(settings, title, &keys);
     let page = settings.size;
@@ -184,8 +184,8 @@ pub fn draw(title: &str, nodes: &[Node], settings: &Settings) -> Result<Drawing>
             turns.map(|turn| (x + across * turn.cos(), y + up * turn.sin())).collect();
         let (role, ground, ink) =
             if node.is_p { ("p-position", accent, WHITE) } else { ("n-position", WHITE, BLACK) };
-        drawing.add(role, ground, Shape::Polygon(rim.clone()));
-        drawing.add("outline", BLACK, Shape::Line(rim, 0.5));
+        drawing.add(role, ground, Geometry::Polygon(rim.clone()));
+        drawing.add("outline", BLACK, Geometry::Line(rim, 0.5));
         drawing.text("node", ink, Text::new(&node.label, (x, y), size, Align::Middle));
     }
     Ok(drawing)

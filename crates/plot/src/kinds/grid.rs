@@ -10,7 +10,7 @@ pub const KIND: Declaration = Declaration {
     tabulate: None,
 };
 
-fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
+fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let heaps = table.heaps();
     let chosen =
         settings.given.x.is_some() || settings.given.y.is_some() || settings.given.color.is_some();
@@ -50,7 +50,7 @@ pub(super) fn draw_values(
     table: FigureTable,
     rows: &PackedRows<3>,
     mut lattice: Lattice,
-    settings: &Settings,
+    settings: &PlotSettings,
 ) -> Result<Drawing> {
     let [_, up, values] = &rows.series;
     if !values.name.is_empty() {
@@ -77,7 +77,7 @@ pub(super) fn draw_values(
 }
 
 /// How many P-positions of many heaps have each pair of sizes in two of them.
-fn draw_counts(table: FigureTable, [x, y]: [usize; 2], settings: &Settings) -> Result<Drawing> {
+fn draw_counts(table: FigureTable, [x, y]: [usize; 2], settings: &PlotSettings) -> Result<Drawing> {
     let rows = table.read([Some(x), Some(y), table.find("outcome")])?;
     let [across, up, outcomes] = &rows.series;
     let losing = outcomes.code("P");

@@ -17,7 +17,7 @@ const MOST_RECORDS: usize = 80;
 /// Up to this many largest moves, the highest point of each is labelled, record or not.
 const MOST_COLUMNS: usize = 40;
 
-fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
+fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let mut usual = Vec::from_iter(table.requested("per"));
     usual.extend(["largest", "heap"].iter().chain(table.variables().last()).chain(&["game"]));
     usual.retain(|name| table.find(name).is_some());
@@ -67,17 +67,17 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
         let of = if all_proved { "" } else { " proved" };
         let holder = table.game_in(best.row)?.map_or(String::new(), |game| format!(", for {game}"));
         let text = format!("record; the highest{of} is {}{holder}", values.text(best.y));
-        keys.push(Key::new(Symbol::Diamond, accent, text));
+        keys.push(LegendKey::new(Symbol::Diamond, accent, text));
     }
     let mut count = |symbol, count: u64, what: &str| {
         let text = format!("{what} ({})", words::counted(count, things));
-        keys.extend((count > 0).then(|| Key::new(symbol, accent, text)));
+        keys.extend((count > 0).then(|| LegendKey::new(symbol, accent, text)));
     };
     count(Symbol::Triangle, conjectured.count, "conjectured, not proved");
     count(Symbol::Cross, lane.count + open.count, "open");
     keys.extend(crowding);
-    keys.extend(Key::left_out(unproved, "more game", "not proved"));
-    keys.extend(Key::left_out(blank, things, "with no value"));
+    keys.extend(LegendKey::left_out(unproved, "more game", "not proved"));
+    keys.extend(LegendKey::left_out(blank, things, "with no value"));
 
     // Room above the records for their labels.
     let y = y.raised(2.0 * settings.font_size, settings);
@@ -120,7 +120,7 @@ fn draw_records(chart: &mut Chart, records: &[Peak], highest: &[Peak], values: &
     let accent = chart.settings.palette.accent;
     let places: Vec<_> = highest.iter().map(|peak| chart.at((peak.x, peak.y))).collect();
     if places.len() > 1 && !matches!(chart.x.axis.labels, Labels::Names(_)) {
-        chart.drawing.add("record-line", accent, Shape::Line(places.clone(), 0.6));
+        chart.drawing.add("record-line", accent, Geometry::Line(places.clone(), 0.6));
         chart.keep_off(&places);
     }
     let shown = if highest.len() <= MOST_RECORDS { highest.len() } else { 1 };

@@ -10,7 +10,7 @@ pub const KIND: Declaration = Declaration {
     tabulate: None,
 };
 
-fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
+fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let mut variables = table.variables();
     if variables == ["size", "largest"] {
         variables.reverse();
@@ -49,7 +49,7 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
         lattice.set(x, y, value, flag);
     })?;
     let mut keys = Vec::from_iter(lattice.note_crowding());
-    keys.extend(Key::left_out(blank, "row", "with no value"));
+    keys.extend(LegendKey::left_out(blank, "row", "with no value"));
     let numbers = Some(values).filter(|values| values.present > 0 && !values.is_text());
     lattice.draw(table.title(), numbers, keys, settings)
 }

@@ -15,11 +15,11 @@ const BAR: f64 = 0.5;
 /// Bars for a column of fractions, or on a log axis.
 const ROUGH_BARS: f64 = 60.0;
 
-fn heaps(period: Option<(u64, u64)>, quick: u64, settings: &Settings) -> u64 {
+fn heaps(period: Option<(u64, u64)>, quick: u64, settings: &PlotSettings) -> u64 {
     period.map_or(quick.min(100_000), |_| super::sequence::heaps(period, quick, settings))
 }
 
-fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
+fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let column = table.period_column(&settings.given.x, "x")?;
     let status = table.find("status").filter(|&status| status != column);
     // `values --histogram` has counted already.
@@ -64,13 +64,13 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     for (class, name) in ["common", "rare"].into_iter().enumerate().filter(|_| mask.is_some()) {
         let total = counts.iter().map(|count| count[class]).fold(0, u64::saturating_add);
         let text = format!("{name} ({})", words::counted(total, thing));
-        keys.push(Key::new(Symbol::Square, colours[class], text));
+        keys.push(LegendKey::new(Symbol::Square, colours[class], text));
     }
     if let Some(width) = bins.width().filter(|&width| width > 1) {
-        keys.push(Key::note(format!("each bar covers {} values", words::whole(width))));
+        keys.push(LegendKey::note(format!("each bar covers {} values", words::whole(width))));
     }
-    keys.extend(Key::left_out(unproved, thing, "not proved"));
-    keys.extend(Key::left_out(blank, thing, "with no value"));
+    keys.extend(LegendKey::left_out(unproved, thing, "not proved"));
+    keys.extend(LegendKey::left_out(blank, thing, "with no value"));
 
     let pad = 3.0 + (0.6 * settings.rough_plot(RATIO).0 / (bins.count() + 1) as f64).min(20.0);
     let (x, y) = (x.padded(pad, pad), y.padded(0.0, 6.0));
@@ -85,7 +85,7 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
         for class in order.into_iter().filter(|&class| count[class] > 0) {
             let top = chart.y.at(count[class] as f64).min(chart.area.bottom - 0.8);
             let bar = Rect::between((x - width / 2.0, top), (x + width / 2.0, chart.area.bottom));
-            chart.drawing.add(["common", "rare"][class], colours[class], Shape::Box(bar));
+            chart.drawing.add(["common", "rare"][class], colours[class], Geometry::Box(bar));
         }
     }
     Ok(chart.finish())

@@ -59,7 +59,7 @@ impl FigureKind {
 }
 
 /// The heaps and values of a table that must hold one game.
-fn one_sequence<'a>(table: FigureTable<'a>, settings: &Settings) -> Result<PackedRows<'a, 2>> {
+fn one_sequence<'a>(table: FigureTable<'a>, settings: &PlotSettings) -> Result<PackedRows<'a, 2>> {
     let heap = table.column(&settings.given.x, &["heap", "h1"], "x")?;
     let value = table.column(&settings.given.y, &["grundy"], "y")?;
     let rows = table.read([Some(heap), Some(value)])?;

@@ -7,7 +7,7 @@ use super::sequence::{mark_period, period_keys};
 const MOST_STEPS: u64 = 200;
 
 /// `rows` are heaps and, unless all are P-positions, their values.
-pub fn draw(table: FigureTable, rows: &PackedRows<3>, settings: &Settings) -> Result<Drawing> {
+pub fn draw(table: FigureTable, rows: &PackedRows<3>, settings: &PlotSettings) -> Result<Drawing> {
     let [heaps, values, _] = &rows.series;
     let x = Axis::of(heaps, settings.x_scale, false)?.padded(4.0, 4.0);
     let bins = Bins::new(&x, 8.0 * settings.rough_plot(RATIO).0, 1);
@@ -42,7 +42,7 @@ pub fn draw(table: FigureTable, rows: &PackedRows<3>, settings: &Settings) -> Re
     let points: Vec<_> = points.into_iter().map(|point| chart.at(point)).collect();
     let mut path = staircase(&points);
     path.push((chart.x.at(heaps.hi), points[points.len() - 1].1));
-    chart.drawing.add("staircase", settings.palette.data, Shape::Line(path, 0.7));
+    chart.drawing.add("staircase", settings.palette.data, Geometry::Line(path, 0.7));
     for &at in points.iter().filter(|_| total <= MOST_STEPS) {
         let radius = if total <= 50 { 1.8 } else { 1.1 };
         chart.drawing.symbol("p-position", settings.palette.accent, Symbol::Dot, at, radius);

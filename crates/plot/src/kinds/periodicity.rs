@@ -17,7 +17,7 @@ const MOST_PERIODS: u64 = 1_000_000;
 /// The most dips that are labelled.
 const MOST_DIPS: usize = 6;
 
-fn heaps(period: Option<(u64, u64)>, quick: u64, settings: &Settings) -> u64 {
+fn heaps(period: Option<(u64, u64)>, quick: u64, settings: &PlotSettings) -> u64 {
     let asked = settings.periods.map(|periods| periods.min(MOST_PERIODS));
     match period {
         Some((preperiod, period)) => 2 * preperiod + 6 * asked.unwrap_or((5 * period).max(40)),
@@ -25,7 +25,7 @@ fn heaps(period: Option<(u64, u64)>, quick: u64, settings: &Settings) -> u64 {
     }
 }
 
-fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
+fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let rows = super::one_sequence(table, settings)?;
     let [heaps, values] = &rows.series;
     let outcomes = table.lists_p_positions(&rows);
@@ -81,9 +81,12 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     let dips = dips(&shares);
     let (accent, end) = (settings.palette.accent, heaps.text(heaps.hi));
     let mut keys = Vec::new();
-    keys.extend(dips.first().map(|_| Key::new(Symbol::Diamond, accent, "fewest mismatches")));
-    keys.extend(claim.map(|claim| Key::note(claim.words())));
-    keys.push(Key::note(format!("heaps {} to {end}", heaps.text(heaps.hi - window as f64 + 1.0))));
+    keys.extend(dips.first().map(|_| LegendKey::new(Symbol::Diamond, accent, "fewest mismatches")));
+    keys.extend(claim.map(|claim| LegendKey::note(claim.words())));
+    keys.push(LegendKey::note(format!(
+        "heaps {} to {end}",
+        heaps.text(heaps.hi - window as f64 + 1.0)
+    )));
 
     let mut chart =
         Chart::new(settings, ChartPlan { title: table.title(), x, y, keys, shades: None })?;

@@ -17,11 +17,11 @@ const MOST_RINGS: usize = 16;
 
 pub const VALUES: Computed = Computed::Values { heaps, exceptions: false };
 
-pub fn heaps(period: Option<(u64, u64)>, quick: u64, _: &Settings) -> u64 {
+pub fn heaps(period: Option<(u64, u64)>, quick: u64, _: &PlotSettings) -> u64 {
     period.map_or(quick.min(30_000), |(preperiod, period)| (preperiod + 3 * period).max(40))
 }
 
-pub fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
+pub fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let given = &settings.given;
     let x = table.column(&given.x, &["heap", "h1"], "x")?;
     let zeros_only =
@@ -94,11 +94,11 @@ pub fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     let mut keys = claim.map_or(Vec::new(), |claim| period_keys(claim, settings));
     if rare.count > 0 {
         let text = format!("rare value ({})", words::counted(rare.count, "heap"));
-        keys.push(Key::new(Symbol::Diamond, settings.palette.accent, text));
+        keys.push(LegendKey::new(Symbol::Diamond, settings.palette.accent, text));
     }
     let symbol = if records.len() > MOST_RINGS { Symbol::Dash } else { Symbol::Ring };
-    keys.extend(records.first().map(|_| Key::new(symbol, BLACK, "record")));
-    keys.extend(crowding.into_iter().chain(Key::left_out(blank, "row", "with no value")));
+    keys.extend(records.first().map(|_| LegendKey::new(symbol, BLACK, "record")));
+    keys.extend(crowding.into_iter().chain(LegendKey::left_out(blank, "row", "with no value")));
 
     let plan = ChartPlan { title: table.title(), x, y, keys, shades: scatter.shades.as_ref() };
     let mut chart = Chart::new(settings, plan)?;
@@ -113,7 +113,7 @@ pub fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
     rare.draw(&mut chart, "rare", Symbol::Diamond, (1.15 * radius).max(0.9));
     let mut places: Vec<_> = records.iter().map(|record| chart.at((record.x, record.y))).collect();
     if places.len() > MOST_RINGS {
-        chart.drawing.add("record-line", BLACK, Shape::Line(staircase(&places), 0.4));
+        chart.drawing.add("record-line", BLACK, Geometry::Line(staircase(&places), 0.4));
         places.drain(..places.len() - 1);
     }
     for at in places {
@@ -128,13 +128,13 @@ pub fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
 }
 
 /// The legend of [`mark_period`].
-pub(super) fn period_keys(claim: Claim, settings: &Settings) -> Vec<Key> {
+pub(super) fn period_keys(claim: Claim, settings: &PlotSettings) -> Vec<LegendKey> {
     let preperiod = format!("preperiod {}", words::whole(claim.period.preperiod));
     let preperiod = match claim.period.preperiod {
-        0 => Key::note(preperiod),
-        _ => Key::new(Symbol::Square, SHADE, preperiod),
+        0 => LegendKey::note(preperiod),
+        _ => LegendKey::new(Symbol::Square, SHADE, preperiod),
     };
-    vec![preperiod, Key::new(Symbol::Square, settings.palette.tint, claim.words())]
+    vec![preperiod, LegendKey::new(Symbol::Square, settings.palette.tint, claim.words())]
 }
 
 /// Shades the preperiod and the first whole period in view, and rules off the later periods.
@@ -149,11 +149,11 @@ pub(super) fn mark_period(chart: &mut Chart, claim: Claim, heaps: &Series) {
     let start = preperiod + ((first - preperiod).max(0) + period - 1) / period * period;
     let (left, right) = (edge(start), edge(start + period));
     if preperiod > first.max(0) {
-        drawing.add("preperiod", SHADE, Shape::Box(Rect { right: left, ..area }));
+        drawing.add("preperiod", SHADE, Geometry::Box(Rect { right: left, ..area }));
     }
     if left < area.right {
         let right = right.max(left + 0.6).min(area.right);
-        drawing.add("period", tint, Shape::Box(Rect { left, right, ..area }));
+        drawing.add("period", tint, Geometry::Box(Rect { left, right, ..area }));
     }
     if right - left >= 5.0 && !chart.x.axis.log {
         for x in (2..).map(|k| edge(start + k * period)).take_while(|&x| x < area.right - 5.0) {

@@ -11,7 +11,7 @@ pub const KIND: Declaration = Declaration {
     tabulate: None,
 };
 
-fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
+fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let heap = table.column(&settings.given.x, &["heap"], "x")?;
     let game = table.chosen(&settings.given.y)?.or(table.find("game"));
     let value = table.column(&settings.given.color, &["grundy"], "color")?;

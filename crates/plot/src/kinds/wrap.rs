@@ -43,7 +43,7 @@ impl<'a> Wrapped<'a> {
         table: FigureTable<'a>,
         outcomes: &'a mut Option<Outcomes>,
         most_lines: u64,
-        settings: &Settings,
+        settings: &PlotSettings,
     ) -> Result<Self> {
         let mut rows = super::one_sequence(table, settings)?;
         let of_outcomes = table.lists_p_positions(&rows);
@@ -134,7 +134,7 @@ fn reduce(period: Period, heap: i64, value: f64) -> (usize, f64) {
     (remainder as usize, value - periods as f64 * period.saltus as f64)
 }
 
-fn heaps(period: Option<(u64, u64)>, quick: u64, settings: &Settings) -> u64 {
+fn heaps(period: Option<(u64, u64)>, quick: u64, settings: &PlotSettings) -> u64 {
     let Some((preperiod, period)) = period else { return quick.min(400) };
     let width = settings.width.unwrap_or(natural_width(period));
     (preperiod + 2 * period).div_ceil(width).max(4).saturating_mul(width)
@@ -145,7 +145,7 @@ fn natural_width(period: u64) -> u64 {
     if period < 4 { 12 } else { period }
 }
 
-fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
+fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let mut outcomes = None;
     let wrapped = &Wrapped::new(table, &mut outcomes, MOST_LINES, settings)?;
     let Wrapped { width, first, lines, .. } = *wrapped;
@@ -181,14 +181,14 @@ fn draw(table: FigureTable, settings: &Settings) -> Result<Drawing> {
         }
         cells.set((heap - start) as f64, line as f64, value, flag);
     })?;
-    let mut keys: Vec<_> = wrapped.notes().into_iter().map(Key::note).collect();
+    let mut keys: Vec<_> = wrapped.notes().into_iter().map(LegendKey::note).collect();
     keys.extend(cells.note_crowding());
     cells.draw(table.title(), Some(values), keys, settings)
 }
 
 /// The same rows as a table. Its metadata has a `caption`, and lists the row and column of each
 /// exception under `bold`.
-fn tabulate(table: FigureTable, settings: &Settings) -> Result<Frame> {
+fn tabulate(table: FigureTable, settings: &PlotSettings) -> Result<Frame> {
     let mut outcomes = None;
     let wrapped = &Wrapped::new(table, &mut outcomes, u64::MAX, settings)?;
     let Wrapped { width, first, lines, .. } = *wrapped;

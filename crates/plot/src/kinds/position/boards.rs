@@ -12,7 +12,7 @@ fn change(before: i128, after: i128) -> String {
     }
 }
 
-pub fn heaps(solved: &SolvedPosition, settings: &Settings) -> Result<Sheet> {
+pub fn heaps(solved: &SolvedPosition, settings: &PlotSettings) -> Result<Sheet> {
     const STEP: f64 = 0.56;
     let floor = STEP * solved.largest() as f64 + 0.1;
     // A tall heap makes the units small, but its number must stay legible.
@@ -34,7 +34,7 @@ pub fn heaps(solved: &SolvedPosition, settings: &Settings) -> Result<Sheet> {
     Ok(sheet)
 }
 
-pub fn lines(solved: &SolvedPosition, rows: usize, settings: &Settings) -> Result<Sheet> {
+pub fn lines(solved: &SolvedPosition, rows: usize, settings: &PlotSettings) -> Result<Sheet> {
     const STEP: f64 = 0.5;
     let [rows, after] = [&solved.position, solved.end()].map(|all| &all[..rows.min(all.len())]);
     let units = (STEP * (solved.largest() + 1) as f64, 1.2 * rows.len() as f64);
@@ -73,7 +73,7 @@ pub fn lines(solved: &SolvedPosition, rows: usize, settings: &Settings) -> Resul
     Ok(sheet)
 }
 
-pub fn strip(solved: &SolvedPosition, open: bool, settings: &Settings) -> Result<Sheet> {
+pub fn strip(solved: &SolvedPosition, open: bool, settings: &PlotSettings) -> Result<Sheet> {
     const STEP: f64 = 0.62;
     let coins = |position: &[i128], square: i128| position.iter().filter(|&&c| c == square).count();
     let squares = 0..=solved.largest().max(2) + 1;
@@ -116,7 +116,7 @@ pub fn strip(solved: &SolvedPosition, open: bool, settings: &Settings) -> Result
     Ok(sheet)
 }
 
-pub fn bar(solved: &SolvedPosition, settings: &Settings) -> Result<Sheet> {
+pub fn bar(solved: &SolvedPosition, settings: &PlotSettings) -> Result<Sheet> {
     let units = (solved.largest().max(1) as f64, solved.position.len() as f64);
     let mut sheet = Sheet::new(solved, settings, units, 0.0, Symbol::Cross)?;
     for (i, &row) in solved.position.iter().enumerate() {
@@ -135,7 +135,12 @@ pub fn bar(solved: &SolvedPosition, settings: &Settings) -> Result<Sheet> {
     Ok(sheet)
 }
 
-pub fn dots(solved: &SolvedPosition, base: i8, parity: bool, settings: &Settings) -> Result<Sheet> {
+pub fn dots(
+    solved: &SolvedPosition,
+    base: i8,
+    parity: bool,
+    settings: &PlotSettings,
+) -> Result<Sheet> {
     let codes: Vec<_> = solved.pairs().map(|(a, b)| (code(a, base), code(b, base))).collect();
     let boxes = codes.iter().fold(1, |all, (a, b)| all | a | b).ilog2() + 1;
     let labels: Vec<_> = solved.pairs().map(|(before, after)| change(before, after)).collect();

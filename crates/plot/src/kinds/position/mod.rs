@@ -77,7 +77,7 @@ fn code(number: i128, base: i8) -> u128 {
     if base < 0 { negabinary::code(number) } else { number as u128 }
 }
 
-pub fn draw(solved: &SolvedPosition, settings: &Settings) -> Result<Drawing> {
+pub fn draw(solved: &SolvedPosition, settings: &PlotSettings) -> Result<Drawing> {
     if solved.position.is_empty() {
         return Err(nothing_to_draw("the position is empty"));
     }

@@ -16,7 +16,7 @@ impl Sheet {
     /// A page for a picture of `units` across and down, beside labels `left` points wide.
     pub fn new(
         solved: &SolvedPosition,
-        settings: &Settings,
+        settings: &PlotSettings,
         units: Point,
         left: f64,
         key: Symbol,
@@ -25,12 +25,12 @@ impl Sheet {
             true => "N-position: the next player wins",
             false => "P-position: the next player loses",
         };
-        let (mut keys, accent) = (vec![Key::note(verdict)], settings.palette.accent);
+        let (mut keys, accent) = (vec![LegendKey::note(verdict)], settings.palette.accent);
         if let Some(after) = &solved.after {
             let after: Vec<_> = after.iter().map(|n| n.to_string().replace('-', "−")).collect();
             let text = format!("winning move, to ({})", after.join(", "));
-            keys.push(Key::new(key, accent, text));
-            keys.extend(solved.adds().then(|| Key::new(Symbol::Ring, accent, "put in")));
+            keys.push(LegendKey::new(key, accent, text));
+            keys.extend(solved.adds().then(|| LegendKey::new(Symbol::Ring, accent, "put in")));
         }
         let header = Header::new(settings, &solved.title, &keys);
         let (page, top) = (settings.size, header.height() + 2.0);
@@ -52,8 +52,8 @@ impl Sheet {
 
     pub fn square(&mut self, role: &'static str, ground: Rgb, (x, y): Point, height: f64) {
         let rect = Rect::between(self.at((x, y)), self.at((x + 1.0, y + height)));
-        self.drawing.add(role, ground, Shape::Box(rect));
-        self.drawing.add("outline", BLACK, Shape::Frame(rect, 0.5));
+        self.drawing.add(role, ground, Geometry::Box(rect));
+        self.drawing.add("outline", BLACK, Geometry::Frame(rect, 0.5));
     }
 
     pub fn symbol(&mut self, role: &'static str, colour: Rgb, symbol: Symbol, at: Point, r: f64) {
