@@ -288,6 +288,21 @@ impl Metadata {
 /// Takes a job's batches, in order.
 pub type Sink<'a> = dyn FnMut(Batch) -> Result<()> + Send + 'a;
 
+/// Rows that are made as they are asked for, a few batches at a time. An error ends them.
+pub type Batches<'a> = Box<dyn Iterator<Item = Result<Vec<Batch>>> + Send + 'a>;
+
+/// Gives `sink` each batch that has rows, while the next ones are being made.
+pub fn drain(mut batches: Batches<'_>, sink: &mut Sink<'_>) -> Result<()> {
+    let mut ready = batches.next();
+    while let Some(made) = ready.transpose()? {
+        let mut filled = made.into_iter().filter(|batch| batch.rows() > 0);
+        let (taken, next) = rayon::join(|| filled.try_for_each(&mut *sink), || batches.next());
+        taken?;
+        ready = next;
+    }
+    Ok(())
+}
+
 /// A table that can be read, as often as needed, in bounded memory.
 pub trait Source: Sync {
     fn fields(&self) -> &[Field];

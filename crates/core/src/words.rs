@@ -202,3 +202,8 @@ pub fn tallies(numbers: &[i128], mark: &str) -> Option<String> {
     };
     Some(columns(&numbers.iter().map(row).collect::<Vec<_>>(), "><"))
 }
+
+/// All the numbers of a position, as in "(3, 5, 7)".
+pub fn numbers_in_full(position: &[i128]) -> String {
+    format!("({})", position.iter().map(i128::to_string).collect::<Vec<_>>().join(", "))
+}

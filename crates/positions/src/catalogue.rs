@@ -1,5 +1,9 @@
 //! Every game by its name, in the forms that people type.
 
+use std::sync::Arc;
+
+use grundy_core::expr::{Expr, Scope, Token, Tokens};
+use grundy_core::family::Function;
 use grundy_core::notation::{NAMED_GAMES, heap_game, is_rule_file, squashed};
 use grundy_core::text::{grouped, integer, is_blank, nearest};
 use grundy_core::{Error, Result};
@@ -151,6 +155,51 @@ fn named(name: &str) -> Option<&'static Named> {
 /// Whether `text` names a game that is not played heap by heap, such as `wythoff`.
 pub fn is_position_game(text: &str) -> bool {
     named(split(text).0).is_some()
+}
+
+/// The games that a template such as `wythoff:k` or `vector:(a,b),(c,d)` stands for, if `text`
+/// names a game on positions. Each is read from the text with numbers in place of the expressions.
+pub fn template(text: &str, variables: &[&str]) -> Option<Result<Function>> {
+    let (name, rest) = split(text);
+    let make = named(name)?.make;
+    let lists = match parameters(rest, variables) {
+        Ok(lists) => lists,
+        // The notation of one game allows more, as in wythoff(k=2).
+        Err(error) => {
+            let same = |game: Game| Arc::new(move |_: &[i64]| Ok(game.clone())) as Function;
+            return Some(make(rest).map(same).map_err(|_| error));
+        }
+    };
+    Some(Ok(Arc::new(move |values| {
+        let (mut typed, stack) = (String::new(), &mut Vec::new());
+        for list in &lists {
+            let numbers = list.iter().map(|expr| Ok(expr.eval(values, stack)?.to_string()));
+            typed += &format!("({})", numbers.collect::<Result<Vec<_>>>()?.join(" "));
+        }
+        make(&typed)
+    })))
+}
+
+/// What follows a game's name: one expression, or lists of them in brackets.
+fn parameters(text: &str, variables: &[&str]) -> Result<Vec<Vec<Expr>>> {
+    if !text.contains(',') || !text.starts_with(['(', '[', '{']) {
+        return Ok(vec![Expr::list(text, variables)?]);
+    }
+    let (scope, mut tokens) = (Scope::new(text, variables), Tokens::new(text, 0)?);
+    if !matches!(tokens.peek(), Token::Sign("(")) {
+        tokens.unwrap_brackets();
+    }
+    let mut lists = Vec::new();
+    while lists.is_empty() || tokens.accept(",") || tokens.peek() != Token::End {
+        tokens.expect("(")?;
+        let mut list = vec![scope.expression(&mut tokens)?];
+        while tokens.accept(",") {
+            list.push(scope.expression(&mut tokens)?);
+        }
+        tokens.expect(")")?;
+        lists.push(list);
+    }
+    Ok(lists)
 }
 
 /// The refusal of a file's name where only notation may stand.

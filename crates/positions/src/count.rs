@@ -4,6 +4,9 @@
 //! odd, the multisets of K heaps with an even nim-sum under m outnumber the others by the
 //! coefficient of t^K in (1 − t)^−even (1 + t)^−odd. The mean of that over all masks counts the
 //! multisets with nim-sum 0, and the Ws are the Walsh–Hadamard transform of the values' histogram.
+//!
+//! Where order matters and each heap has its own range, the product of the heaps' Ws takes the
+//! place of that coefficient.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -20,16 +23,33 @@ const MAX_TALLIED: i128 = 1 << 31;
 /// The largest value of a histogram.
 const MAX_VALUE: u128 = 1 << 24;
 
+/// The most terms of a product of Nim heaps' Ws. Each heap that does not start at 0 doubles them.
+const MAX_TERMS: usize = 1 << 18;
+
 /// For each W, the number of masks that have it.
 type Spectrum = BTreeMap<i128, u128>;
 
-/// The number of ways to choose `k` of `n`, or `None` past 128 bits.
-pub fn binomial(n: i128, k: i128) -> Option<u128> {
+/// The number of ways to choose `k` of `n`.
+pub fn binomial(n: i128, k: i128) -> BigInt {
     let mut ways = BigInt::from(u8::from((0..=n).contains(&k)));
     for chosen in 0..k.min(n - k) {
         ways = ways * (n - chosen) / (chosen + 1);
     }
-    ways.try_into().ok()
+    ways
+}
+
+/// The lists that never fall and have each number within its own bounds, which never fall either.
+/// It is Kreweras's determinant, expanded by its last column.
+pub fn ascending(bounds: Vec<(i128, i128)>) -> BigInt {
+    let mut counts = vec![BigInt::from(1)];
+    for (last, (min, _)) in bounds.iter().enumerate() {
+        let term = |(at, before): (usize, &BigInt)| {
+            let length = (last - at + 1) as i128;
+            binomial(bounds[at].1 - min + 1, length) * before * (length % 2 * 2 - 1)
+        };
+        counts.push(counts.iter().enumerate().map(term).sum());
+    }
+    counts.swap_remove(bounds.len())
 }
 
 /// The P-positions of `heaps` heaps in `range`, for a game whose values add.
@@ -38,8 +58,35 @@ pub fn additive(
     heaps: usize,
     range: RangeInclusive<i128>,
     control: &Control,
-) -> Result<u128> {
+) -> Result<BigInt> {
     let mut histogram = histogram(strategy, range.clone(), control)?;
+    transform(&mut histogram, control)?;
+    let mut spectrum = Spectrum::new();
+    histogram.into_iter().for_each(|excess| *spectrum.entry(excess).or_default() += 1);
+    balanced(&spectrum, heaps, range.end() - range.start() + 1, control)
+}
+
+/// As [`additive`], for heaps in order, each from its own least to its own largest size.
+pub fn additive_in_order(
+    strategy: &dyn Strategy,
+    each: &[(i128, i128)],
+    control: &Control,
+) -> Result<BigInt> {
+    let mut products = vec![BigInt::from(1)];
+    for &(min, max) in each {
+        let mut excesses = histogram(strategy, min..=max, control)?;
+        transform(&mut excesses, control)?;
+        // A mask's bits above all of a heap's values make no difference to that heap.
+        while products.len() < excesses.len() {
+            products.extend_from_within(..);
+        }
+        products.iter_mut().zip(excesses.iter().cycle()).for_each(|(all, &one)| *all *= one);
+    }
+    Ok(products.iter().sum::<BigInt>() / products.len())
+}
+
+/// The Walsh–Hadamard transform.
+fn transform(histogram: &mut [i128], control: &Control) -> Result<()> {
     let mut half = 1;
     while half < histogram.len() {
         control.check()?;
@@ -49,9 +96,45 @@ pub fn additive(
         }
         half *= 2;
     }
-    let mut spectrum = Spectrum::new();
-    histogram.into_iter().for_each(|excess| *spectrum.entry(excess).or_default() += 1);
-    exact(balanced(&spectrum, heaps, range.end() - range.start() + 1, control)?)
+    Ok(())
+}
+
+/// Under a mask whose lowest bit is `low`, the Nim heaps below n cancel but for the last block,
+/// whose sign is the parity of n's higher bits under the mask. This is its size.
+fn last_block(n: i128, low: u32) -> i128 {
+    (n % (2 << low)).min((2 << low) - n % (2 << low))
+}
+
+/// As [`nim`], for heaps in order, each from its own least to its own largest size.
+pub fn nim_in_order(play: Play, each: &[(i128, i128)], control: &Control) -> Result<BigInt> {
+    let bits = each.iter().map(|(_, max)| (max + 1).ilog2() + 1).max().unwrap_or(0);
+    let mut total: BigInt = each.iter().map(|(min, max)| BigInt::from(max - min + 1)).product();
+    for low in 0..bits {
+        // The product of the Ws, by the nim-sum of the higher bits that give a term its sign. Over
+        // all masks, only the term of nim-sum 0 does not cancel.
+        let mut terms = BTreeMap::from([(0, BigInt::from(1))]);
+        for &(min, max) in each {
+            control.check()?;
+            let ends = [(max + 1, last_block(max + 1, low)), (min, -last_block(min, low))];
+            for (sum, factor) in std::mem::take(&mut terms) {
+                for (n, block) in ends.into_iter().filter(|&(_, block)| block != 0) {
+                    *terms.entry(sum ^ (n >> (low + 1))).or_default() += &factor * block;
+                }
+            }
+            if terms.len() > MAX_TERMS {
+                return Err(Error::limit("too many heaps have a least size of their own to count"));
+            }
+        }
+        total += terms.remove(&0).unwrap_or_default() << (bits - 1 - low);
+    }
+    total >>= bits;
+    if play == Play::Misere {
+        // With no heap above 1, an odd number of 1s is P instead of an even one.
+        let excess =
+            |&(min, max): &(i128, i128)| i8::from(min == 0) - i8::from(min <= 1 && 1 <= max);
+        total -= each.iter().map(excess).product::<i8>();
+    }
+    Ok(total)
 }
 
 /// The P-positions of `heaps` Nim heaps in `range`, however wide it is.
@@ -60,14 +143,11 @@ pub fn nim(
     heaps: usize,
     range: RangeInclusive<i128>,
     control: &Control,
-) -> Result<u128> {
+) -> Result<BigInt> {
     let (start, end) = (*range.start(), range.end() + 1);
     let bits = end.ilog2() + 1;
     let mut spectrum = Spectrum::from([(end - start, 1)]);
-    // Under a mask whose lowest bit is `low`, the heaps below n cancel but for the last block,
-    // whose sign is the parity of n's higher bits under the mask.
     for low in 0..bits {
-        let last_block = |n: i128| (n % (2 << low)).min((2 << low) - n % (2 << low));
         let mut signs = BTreeMap::from([((1, 1), 1u128)]);
         for bit in low + 1..bits {
             let sign = |n: i128| 1 - 2 * (n >> bit & 1);
@@ -76,7 +156,7 @@ pub fn nim(
             }
         }
         for ((to_start, to_end), masks) in signs {
-            let excess = to_end * last_block(end) - to_start * last_block(start);
+            let excess = to_end * last_block(end, low) - to_start * last_block(start, low);
             *spectrum.entry(excess).or_default() += masks;
         }
     }
@@ -88,7 +168,7 @@ pub fn nim(
         };
         count += (0..=heaps).filter(possible).map(|ones| ones as i64 % 2 * 2 - 1).sum::<i64>();
     }
-    exact(count)
+    Ok(count)
 }
 
 /// How many heaps of `range` have each value, up to a power of 2.
@@ -138,22 +218,14 @@ fn histogram(
 fn balanced(spectrum: &Spectrum, heaps: usize, sizes: i128, control: &Control) -> Result<BigInt> {
     let mut total = BigInt::ZERO;
     for (&excess, &masks) in spectrum {
-        control.check()?;
         // (k + 1) c[k + 1] = W c[k] + (n + k − 1) c[k − 1]
         let (mut before, mut current) = (BigInt::ZERO, BigInt::from(1));
         for k in 0..heaps as i128 {
+            control.check()?;
             let next = (&current * excess + before * (sizes + k - 1)) / (k + 1);
             (before, current) = (current, next);
         }
         total += current * masks;
     }
     Ok(total / spectrum.values().sum::<u128>())
-}
-
-pub fn too_many() -> Error {
-    Error::limit("the count is past the limit of 2^128 - 1")
-}
-
-fn exact(count: BigInt) -> Result<u128> {
-    count.try_into().map_err(|_| too_many())
 }

@@ -8,14 +8,17 @@
 pub mod answer;
 mod bounds;
 pub mod catalogue;
+pub mod check;
 mod count;
 pub mod games;
 pub mod grid;
 pub mod line;
+pub mod listing;
 pub mod negabinary;
 mod plane;
 pub mod play;
 pub mod position;
+pub mod remoteness;
 pub mod solver;
 pub mod table;
 

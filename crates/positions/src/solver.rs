@@ -13,7 +13,7 @@ use grundy_misere::{Sums, searched};
 
 /// A Grundy value that the outcome does not need may take this fraction of the budget, so that it
 /// does not hold up the answer.
-const SPARE: u64 = 50;
+pub(crate) const SPARE: u64 = 50;
 
 /// The fastest strategy that the game's hints allow, or else the search.
 pub fn strategy(game: &Game, question: Question<'_>, allowance: Allowance<'_>) -> Result<Shortcut> {

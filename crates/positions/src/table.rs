@@ -6,16 +6,16 @@
 //! while the batches before them are being written.
 
 use grundy_core::sequence::Play;
-use grundy_core::table::{Batch, Column, Sink, Texts};
+use grundy_core::table::{Batch, Column, Sink, Texts, drain};
 use grundy_core::text::grouped;
 use grundy_core::{Cause, Control, Error, Result};
+use num_bigint::BigInt;
 use rayon::prelude::*;
 
-pub use crate::bounds::Bounds;
-use crate::bounds::cell;
+pub use crate::bounds::{Bounds, cell};
 use crate::count;
 use crate::solver::strategy;
-use grundy_core::game::{Allowance, Completion, Game, Question, Shortcut, Strategy};
+use grundy_core::game::{Allowance, Completion, Game, Order, Question, Shortcut, Strategy};
 use grundy_core::search::Need;
 
 /// The most rows of a table, and the most positions that are tried to find them.
@@ -52,9 +52,9 @@ pub fn allow_search(
 
 /// Rows on their way to a batch.
 pub struct Rows {
-    heaps: Vec<Vec<i64>>,
+    pub(crate) heaps: Vec<Vec<i64>>,
     /// The values, in a table of all positions.
-    values: Option<Vec<i64>>,
+    pub(crate) values: Option<Vec<i64>>,
     pub count: u128,
 }
 
@@ -94,6 +94,12 @@ impl Rows {
         self.count = lasts.len() as u128;
     }
 
+    /// Puts the coordinates of `row` into `position`.
+    pub(crate) fn position(&self, row: usize, position: &mut Vec<i128>) {
+        position.clear();
+        position.extend(self.heaps.iter().map(|cells| i128::from(cells[row])));
+    }
+
     pub fn batch(self) -> Batch {
         let mut columns: Vec<Column> = self.heaps.into_iter().map(Column::from).collect();
         if let Some(values) = self.values {
@@ -119,6 +125,15 @@ enum Finder {
     NimSum,
 }
 
+/// How far a walk has come.
+pub(crate) struct Progress {
+    next: Vec<i128>,
+    done: u128,
+    total: u128,
+    /// The steps of a stretch.
+    stretch: u128,
+}
+
 /// The P-positions within some bounds or, with `all`, every position.
 pub struct Table {
     pub bounds: Bounds,
@@ -139,22 +154,38 @@ impl Table {
         all: bool,
         allowance: Allowance<'_>,
     ) -> Result<Self> {
+        let need = if all { Need::Value } else { Need::Outcome };
+        Self::needing(game, bounds, play, all, need, allowance)
+    }
+
+    /// As [`Table::new`]. With [`Need::Outcome`], the values of `all` positions may be any numbers
+    /// that are 0 just for P.
+    pub(crate) fn needing(
+        game: &Game,
+        bounds: Bounds,
+        play: Play,
+        all: bool,
+        need: Need,
+        allowance: Allowance<'_>,
+    ) -> Result<Self> {
         bounds.allow_columns()?;
+        let lists = bounds.prefixes(bounds.heaps);
         match all {
-            true => allow_rows(bounds.prefixes(bounds.heaps), "rows")?,
+            true => allow_rows(lists, "rows")?,
             false => allow_rows(bounds.prefixes(bounds.heaps - 1), "or more positions to try")?,
         };
-        let mut table = Self::unchecked(game, bounds, play, all, allowance)?;
+        let mut table = Self::unchecked(game, bounds, play, all, need, allowance)?;
         table.plan(allowance)?;
         if matches!(table.finder, Finder::Index(_))
-            && bounds.prefixes(bounds.heaps).is_none_or(|n| n > MAX_ROWS)
+            && lists.is_none_or(|n| n > MAX_ROWS)
+            && let Some(count) = table.formula().transpose()?
         {
-            allow_rows(table.formula().transpose()?, "rows")?;
+            allow_rows(count.try_into().ok(), "rows")?;
         }
         Ok(table)
     }
 
-    /// The number of the table's rows.
+    /// The number of the table's rows, if it fits in 128 bits.
     pub fn count(
         game: &Game,
         bounds: Bounds,
@@ -162,34 +193,51 @@ impl Table {
         all: bool,
         allowance: Allowance<'_>,
     ) -> Result<u128> {
-        if all || bounds.prefixes(bounds.heaps) == Some(0) {
-            return bounds.prefixes(bounds.heaps).ok_or_else(count::too_many);
+        let count = Self::exact_count(game, bounds, play, all, allowance)?;
+        count.try_into().map_err(|_| Error::limit("the count is past the limit of 2^128 - 1"))
+    }
+
+    /// The number of the table's rows.
+    pub fn exact_count(
+        game: &Game,
+        bounds: Bounds,
+        play: Play,
+        all: bool,
+        allowance: Allowance<'_>,
+    ) -> Result<BigInt> {
+        bounds.allow_count()?;
+        if (all && bounds.sieve.is_none()) || bounds.prefixes(bounds.heaps) == Some(0) {
+            return Ok(bounds.ways(bounds.heaps));
         }
-        let mut table = Self::unchecked(game, bounds, play, all, allowance)?;
+        let mut table = Self::unchecked(game, bounds, play, all, Need::Outcome, allowance)?;
         if let Some(count) = table.formula() {
             return count;
         }
         table.plan(allowance)?;
-        let mut count = 0;
-        table.walk(0, &mut |rows| {
-            count += rows.count;
-            Ok(())
-        })?;
-        Ok(count)
+        let (mut walk, mut count) = (table.start(), 0u128);
+        while let Some(counts) = table.wave(&mut walk, 0, &|rows| Ok(rows.count)) {
+            count += counts?.iter().sum::<u128>();
+        }
+        Ok(count.into())
     }
 
     /// The number of rows, if a formula gives it.
     pub fn quick_count(&self) -> Option<u64> {
-        let count =
-            if self.all { self.bounds.prefixes(self.bounds.heaps) } else { self.formula()?.ok() };
-        count?.try_into().ok()
+        match self.all {
+            true => self.bounds.positions()?.try_into().ok(),
+            false => self.formula()?.ok()?.try_into().ok(),
+        }
     }
 
     /// Gives the rows, in lexicographic order.
     pub fn rows(&self, sink: &mut Sink<'_>) -> Result<()> {
-        self.walk(self.bounds.heaps, &mut |rows| {
-            if rows.count > 0 { sink(rows.batch()) } else { Ok(()) }
-        })
+        let mut walk = self.start();
+        let wave = || self.wave(&mut walk, self.bounds.heaps, &|rows| Ok(rows.batch()));
+        drain(Box::new(std::iter::from_fn(wave)), sink)
+    }
+
+    pub(crate) fn strategy(&self) -> &dyn Strategy {
+        &*self.strategy
     }
 
     fn unchecked(
@@ -197,33 +245,40 @@ impl Table {
         bounds: Bounds,
         play: Play,
         all: bool,
+        need: Need,
         allowance: Allowance<'_>,
     ) -> Result<Self> {
-        let need = if all { Need::Value } else { Need::Outcome };
-        let reach = vec![bounds.max; bounds.heaps];
-        let strategy = strategy(game, Question { reach: &reach, play, need }, allowance)?;
+        let strategy = strategy(game, Question { reach: &bounds.reach(), play, need }, allowance)?;
         let is_nim = game.disguise().is_some_and(|disguise| disguise.base == 2);
         let control = allowance.control.clone();
         Ok(Self { bounds, all, play, is_nim, strategy, finder: Finder::Walk, control })
     }
 
     /// The number of P-positions, where there is a faster way than to walk them.
-    fn formula(&self) -> Option<Result<u128>> {
-        let Bounds { heaps, min, max, .. } = self.bounds;
-        if self.is_nim {
-            return Some(count::nim(self.play, heaps, min..=max, &self.control));
-        }
-        let adds = self.strategy.is_additive() || (heaps == 1 && self.strategy.repeats().is_some());
-        adds.then(|| count::additive(&*self.strategy, heaps, min..=max, &self.control))
+    fn formula(&self) -> Option<Result<BigInt>> {
+        let Bounds { order, heaps, min, max, ref each, sieve } = self.bounds;
+        let (strategy, control) = (&*self.strategy, &self.control);
+        let adds = strategy.is_additive() || (heaps == 1 && strategy.repeats().is_some());
+        Some(match (order, each.is_empty()) {
+            _ if sieve.is_some() => return None,
+            (Order::Multiset, true) if self.is_nim => {
+                count::nim(self.play, heaps, min..=max, control)
+            }
+            (Order::Multiset, true) if adds => count::additive(strategy, heaps, min..=max, control),
+            (Order::Tuple, false) if self.is_nim => count::nim_in_order(self.play, each, control),
+            (Order::Tuple, false) if adds => count::additive_in_order(strategy, each, control),
+            _ => return None,
+        })
     }
 
     /// Chooses the finder, and refuses a walk that is too long.
     fn plan(&mut self, allowance: Allowance<'_>) -> Result<()> {
         let Bounds { heaps, min, max, .. } = self.bounds;
-        if !self.all && self.bounds.prefixes(heaps) != Some(0) {
+        if !self.all && self.bounds.sieve.is_none() && self.bounds.prefixes(heaps) != Some(0) {
             let mut first = vec![0; heaps - 1];
             self.bounds.restart(&mut first, 0);
-            if self.is_nim && self.play == Play::Normal && heaps > 1 {
+            if self.is_nim && self.play == Play::Normal && heaps > 1 && self.bounds.each.is_empty()
+            {
                 self.finder = Finder::NimSum;
             } else if let Some(most) = self.strategy.most_completions() {
                 self.finder = Finder::Listed(most);
@@ -245,8 +300,8 @@ impl Table {
         self.bounds.heaps - usize::from(!matches!(self.finder, Finder::Walk))
     }
 
-    /// Hands on the rows of each stretch in order, with their first `kept` coordinates.
-    fn walk(&self, kept: usize, take: &mut (dyn FnMut(Rows) -> Result<()> + Send)) -> Result<()> {
+    /// The start of a walk over the table.
+    pub(crate) fn start(&self) -> Progress {
         let total = self.bounds.prefixes(self.walked()).unwrap_or(0);
         let most_a_step = match &self.finder {
             Finder::Index(index) => index.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).max(),
@@ -255,42 +310,45 @@ impl Table {
         };
         let stretch =
             STRETCH_CELLS.div_ceil((self.bounds.heaps * most_a_step.unwrap_or(1)) as u128);
-        // A search solves positions in one order only, so that its budget means one thing.
-        let width = if self.strategy.is_parallel() { 2 * rayon::current_num_threads() } else { 1 };
         if self.strategy.is_parallel() {
             self.control.begin(total as u64, "positions");
         }
-
         let mut next = vec![0; self.walked()];
         self.bounds.restart(&mut next, 0);
-        let (mut done, mut ready) = (0, Vec::new());
-        while done < total {
-            let mut wave = Vec::new();
-            while wave.len() < width && done < total {
-                let steps = stretch.min(total - done);
-                wave.push((next.clone(), steps));
-                self.bounds.advance(&mut next, steps as i128);
-                done += steps;
-            }
-            let make = |(start, steps)| self.stretch(start, steps, kept);
-            let (taken, made) = rayon::join(
-                || std::mem::take(&mut ready).into_iter().try_for_each(&mut *take),
-                || wave.into_par_iter().map(make).collect::<Result<Vec<Rows>>>(),
-            );
-            taken?;
-            ready = made?;
-            if self.strategy.is_parallel() {
-                self.control.reach(done as u64);
-            }
+        Progress { next, done: 0, total, stretch }
+    }
+
+    /// What `finish` makes of each of the next few stretches, if any are left. Their rows have the
+    /// first `kept` coordinates.
+    pub(crate) fn wave<T: Send>(
+        &self,
+        Progress { next, done, total, stretch }: &mut Progress,
+        kept: usize,
+        finish: &(dyn Fn(Rows) -> Result<T> + Sync),
+    ) -> Option<Result<Vec<T>>> {
+        // A search solves positions in one order only, so that its budget means one thing.
+        let width = if self.strategy.is_parallel() { 2 * rayon::current_num_threads() } else { 1 };
+        if self.strategy.is_parallel() {
+            self.control.reach(*done as u64);
         }
-        ready.into_iter().try_for_each(take)
+        let mut wave = Vec::new();
+        while wave.len() < width && done < total {
+            let steps = (*total - *done).min(*stretch);
+            wave.push((next.clone(), steps));
+            self.bounds.advance(next, steps as i128);
+            *done += steps;
+        }
+        let make = |(start, steps)| finish(self.stretch(start, steps, kept)?);
+        // Of several failures the first is reported, whichever thread met it.
+        let made: Vec<Result<T>> = wave.into_par_iter().map(make).collect();
+        (!made.is_empty()).then(|| made.into_iter().collect())
     }
 
     fn stretch(&self, mut position: Vec<i128>, steps: u128, kept: usize) -> Result<Rows> {
         let mut rows = Rows::new(kept, self.all);
         let (walked, last) = (position.len(), self.bounds.heaps - 1);
         position.resize(self.bounds.heaps, 0);
-        let mut steps = steps as i128;
+        let (mut steps, has_values) = (steps as i128, self.strategy.has_values());
         while steps > 0 {
             self.control.check()?;
             let mut run = 1;
@@ -299,7 +357,11 @@ impl Table {
                     run = steps.min(self.bounds.max - position[last - 1] + 1);
                     rows.nim_run(&position[..last], run as i64, self.bounds.max as i64);
                 }
-                Finder::Walk => rows.offer(&position, self.strategy.value(&position)?)?,
+                Finder::Walk if !self.bounds.admits(&position) => {}
+                Finder::Walk => {
+                    let value = self.strategy.value(&position)?;
+                    rows.offer(&position, if has_values { value } else { value.min(1) })?;
+                }
                 Finder::Completion => {
                     let others = &position[..last];
                     if let Completion::AtMost(Some(heap)) = self.strategy.completion(others)
@@ -319,9 +381,10 @@ impl Table {
                 }
                 Finder::Index(index) => {
                     let value = self.strategy.value(&position[..last])? as u64;
-                    let least = (value, position[last - 1] as i64);
+                    let (least, most) = self.bounds.range(&position[..last]).into_inner();
+                    let (least, most) = ((value, least as i64), (value, most as i64));
                     let from = &index[index.partition_point(|&entry| entry < least)..];
-                    for &(_, heap) in from.iter().take_while(|entry| entry.0 == value) {
+                    for &(_, heap) in from.iter().take_while(|&&entry| entry <= most) {
                         position[last] = heap.into();
                         rows.offer(&position, 0)?;
                     }

@@ -100,6 +100,10 @@ impl Ruleset for Hinted {
         self.rule().move_table(row)
     }
 
+    fn coordinate_names(&self) -> &[String] {
+        self.rule().head()
+    }
+
     fn given_name(&self) -> Option<&str> {
         self.rule().title.as_deref()
     }

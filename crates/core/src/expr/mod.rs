@@ -5,6 +5,7 @@
 //! Code that reasons about an expression takes it as a [`Tree`].
 
 mod arithmetic;
+mod columns;
 mod parse;
 mod tokens;
 mod tree;
@@ -13,6 +14,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use arithmetic::{Binary, Unary};
+pub use columns::Input;
 pub use parse::Scope;
 pub use tokens::{Token, Tokens};
 pub use tree::{Fault, Node, Relation, Tree};
@@ -83,6 +85,18 @@ impl Expr {
         let expr = Scope::new(text, names).expression(&mut tokens)?;
         tokens.finish()?;
         Ok(expr)
+    }
+
+    /// Parses all of `text` as expressions between commas, with or without brackets around them.
+    pub fn list(text: &str, names: &[&str]) -> Result<Vec<Self>> {
+        let (scope, mut tokens) = (Scope::new(text, names), Tokens::new(text, 0)?);
+        tokens.unwrap_brackets();
+        let mut list = vec![scope.expression(&mut tokens)?];
+        while tokens.accept(",") {
+            list.push(scope.expression(&mut tokens)?);
+        }
+        tokens.finish()?;
+        Ok(list)
     }
 
     /// Parses `text` as something that is true or false, such as a comparison.

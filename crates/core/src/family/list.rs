@@ -7,7 +7,6 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use super::{Family, Form, Members};
-use crate::expr::Tokens;
 use crate::notation::heap_game;
 use crate::{Error, Game, HeapGame, Result};
 
@@ -18,7 +17,7 @@ fn failed(cause: io::Error) -> Error {
     Error::io("keep the list of games in", &std::env::temp_dir(), cause)
 }
 
-/// Makes the game of a typed rule.
+/// Makes any game from its name.
 pub type ReadRule = fn(&str) -> Result<Game>;
 
 /// Collects games, one by one, into a [`Family`].
@@ -53,7 +52,7 @@ impl ListBuilder {
         self.push_line(&game, game.takes_and_breaks())
     }
 
-    /// Adds the game of a typed rule, which `read` makes again from its name.
+    /// Adds any other game, such as a typed rule's, which `read` makes again from its name.
     pub fn push_rule(&mut self, game: &Game, read: ReadRule) -> Result<()> {
         self.read_rule = Some(read);
         self.push_line(game, game.take_and_break().is_some_and(HeapGame::takes_and_breaks))
@@ -96,7 +95,7 @@ pub struct List {
 impl List {
     pub fn read(&self, slots: Range<u64>, members: &mut Members) -> Result<()> {
         for line in self.lines(slots).map_err(failed)?.lines() {
-            match self.read_rule.filter(|_| Tokens::has_arrow(line)) {
+            match self.read_rule {
                 Some(read) => members.push_game(Some(read(line)?), &[]),
                 None => members.push(Some(heap_game(line)?), &[]),
             }

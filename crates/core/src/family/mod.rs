@@ -66,6 +66,18 @@ pub fn variable_names(lets: &[String]) -> Result<Vec<String>> {
 
 /// Makes a game of the values of a family's variables.
 pub type Function = Arc<dyn Fn(&[i64]) -> Result<Game> + Send + Sync>;
+
+/// The games that the notation of heap games stands for: a template's, or always the same one.
+pub fn heap_template(text: &str, variables: &[&str]) -> Result<Function> {
+    let Pattern::Template(set) = notation::pattern(text, variables)? else {
+        let game = Game::from(notation::heap_game(text)?);
+        return Ok(Arc::new(move |_| Ok(game.clone())));
+    };
+    Ok(Arc::new(move |values| {
+        Ok(set.kind.game(set.set(values, &mut Vec::new(), &mut Vec::new())?).into())
+    }))
+}
+
 /// Looks at a game along a line, given the values of the line's variables.
 pub type Along = fn(Game, &At, &[i64]) -> Result<Game>;
 
@@ -203,7 +215,7 @@ impl Family {
         Ok(Self { form, slots, columns, filter, line: None, rule: None, given_name: None })
     }
 
-    /// Says that its games are those of a typed rule, whose canonical form is `text`.
+    /// Says that `text` fixes its games: the canonical form of a typed rule, or another template.
     pub fn of_rule(self, text: String, given_name: Option<String>) -> Self {
         Self { rule: Some(text), given_name, ..self }
     }
@@ -408,7 +420,7 @@ impl fmt::Debug for Family {
 }
 
 /// Says for which values of the variables `error` arose.
-fn with_values<'a>(names: impl Iterator<Item = &'a str>, cells: &[i64], error: Error) -> Error {
+pub fn with_values<'a>(names: impl Iterator<Item = &'a str>, cells: &[i64], error: Error) -> Error {
     let values: Vec<_> = names.zip(cells).map(|(name, cell)| format!("{name} = {cell}")).collect();
     if values.is_empty() { error } else { error.within(format!("with {}", values.join(", "))) }
 }

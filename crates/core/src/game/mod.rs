@@ -108,6 +108,12 @@ pub trait Ruleset: Send + Sync {
         None
     }
 
+    /// What its rule calls the coordinates, if it is a typed rule.
+    #[doc(hidden)]
+    fn coordinate_names(&self) -> &[String] {
+        &[]
+    }
+
     /// How the game is Nim, if it is.
     #[doc(hidden)]
     fn disguise(&self) -> Option<Disguise> {

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use table::{MoveTable, Step};
 
-use crate::expr::{Expr, Scope, Tokens};
+use crate::expr::Expr;
 use crate::text::{counted, grouped, shortened};
 use crate::words::tuple;
 use crate::{Control, Error, Game, Result, argument};
@@ -29,13 +29,7 @@ impl At {
                 return Err(Error::input("n counts the positions, so no variable may be called n"));
             }
             let names = [&["n"], variables].concat();
-            let (scope, mut tokens) = (Scope::new(text, &names), Tokens::new(text, 0)?);
-            tokens.unwrap_brackets();
-            let mut coordinates = vec![scope.expression(&mut tokens)?];
-            while tokens.accept(",") {
-                coordinates.push(scope.expression(&mut tokens)?);
-            }
-            tokens.finish()?;
+            let coordinates = Expr::list(text, &names)?;
             if !coordinates.iter().any(reads_n) {
                 return Err(Error::input("expected n in the position, as in (5, n)")
                     .at(text, 0..text.len()));

@@ -146,6 +146,8 @@ struct Frame<P> {
 pub struct Search<P> {
     play: Play,
     need: Need,
+    /// Whether a position's number is its remoteness, and not its Grundy value.
+    finds_remoteness: bool,
     memo: HashMap<P, u32>,
     frames: Vec<Frame<P>>,
     options: Frontier<P>,
@@ -172,7 +174,22 @@ impl<P: Clone + Eq + Hash> Search<P> {
             control,
         };
         let (memo, frames, values, seen) = Default::default();
-        Self { play, need, memo, frames, options, values, seen, shuffle: 0 }
+        Self {
+            play,
+            need,
+            finds_remoteness: false,
+            memo,
+            frames,
+            options,
+            values,
+            seen,
+            shuffle: 0,
+        }
+    }
+
+    /// A search whose values are remotenesses, for a graph with no sums.
+    pub fn of_remoteness(play: Play, budget: u64, control: Control) -> Self {
+        Self { finds_remoteness: true, ..Self::new(play, Need::Value, budget, control) }
     }
 
     /// The positions in the memo.
@@ -234,6 +251,7 @@ impl<P: Clone + Eq + Hash> Search<P> {
                 continue;
             }
             let value = match self.need {
+                _ if self.finds_remoteness => remoteness_of(&self.values[values..], self.play),
                 _ if self.values.len() == values => self.play.terminal_value() as u32,
                 Need::Outcome => u32::from(won),
                 Need::Value => mex(&self.values[values..], &mut self.seen),
@@ -331,6 +349,13 @@ impl<P: Clone + Eq + Hash> Search<P> {
         Error::input(format!("the rules have a cycle, so play need not end: {}", path.join(" → ")))
             .because(Cause::Cycle)
     }
+}
+
+/// The remoteness of a position, from those of its options. A P-position's is even, or odd in
+/// misère play. The winner takes the quickest of those, and the loser the slowest of the others.
+pub fn remoteness_of(options: &[u32], play: Play) -> u32 {
+    let losing = options.iter().filter(|&&option| u64::from(option % 2) == play.terminal_value());
+    losing.min().or_else(|| options.iter().max()).map_or(0, |best| best + 1)
 }
 
 fn mex(values: &[u32], seen: &mut Vec<bool>) -> u32 {

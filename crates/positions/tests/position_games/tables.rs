@@ -50,8 +50,8 @@ fn tables_and_counts_agree_with_plain_search() {
                         positions(&game, heaps, min, max).into_iter().map(valued).collect();
                     let zeros = all.iter().filter(|row| row[heaps] == 0).map(|row| &row[..heaps]);
                     let zeros: Vec<_> = zeros.collect();
-                    assert_eq!(rows(&game, bounds, play, true), all, "{case}");
-                    assert_eq!(rows(&game, bounds, play, false), zeros, "{case}");
+                    assert_eq!(rows(&game, bounds.clone(), play, true), all, "{case}");
+                    assert_eq!(rows(&game, bounds.clone(), play, false), zeros, "{case}");
                     assert_eq!(count(name, heaps, min, max, play), zeros.len() as u128, "{case}");
                     let counted = Table::count(&game, bounds, play, true, allowance()).unwrap();
                     assert_eq!(counted, all.len() as u128, "{case}");
@@ -68,7 +68,7 @@ fn a_table_of_many_stretches_is_the_same_on_any_threads() {
         let bounds = Bounds::new(game.shape(), Some(heaps), 0, max).unwrap();
         let [one, three] = [1, 3].map(|threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| rows(&game, bounds, Play::Normal, false))
+            pool.install(|| rows(&game, bounds.clone(), Play::Normal, false))
         });
         assert!(one == three && one.is_sorted_by(|a, b| a < b), "{name}");
         assert_eq!(one.len() as u128, count(name, heaps, 0, max, Play::Normal), "{name}");

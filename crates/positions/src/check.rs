@@ -1,0 +1,92 @@
+//! A conjecture about a game's positions, tested on columns of them.
+
+use grundy_core::expr::{Expr, Input};
+use grundy_core::words::tuple;
+use grundy_core::{Error, Result, argument};
+
+/// What a name in a conjecture stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Meaning {
+    Coordinate(usize),
+    /// The Grundy value, or whatever stands in its place.
+    Value,
+    IsP,
+    /// A variable of the family, with its value.
+    Constant(i64),
+}
+
+/// A conjecture as it was typed, with the variables of one member of a family.
+#[derive(Clone, Copy)]
+pub struct Conjecture<'a> {
+    pub text: &'a str,
+    pub variables: &'a [String],
+    pub values: &'a [i64],
+}
+
+impl Conjecture<'_> {
+    /// Reads it for a table with these columns. `others` are further names for the coordinates
+    /// from `first` on, each of which gives way to a column or a variable.
+    pub fn read(
+        self,
+        coordinates: &[impl AsRef<str>],
+        value: &str,
+        (first, others): (usize, &[String]),
+    ) -> Result<Check> {
+        let places = || (0..).map(Meaning::Coordinate);
+        let mut all: Vec<_> = coordinates.iter().map(AsRef::as_ref).zip(places()).collect();
+        all.extend([(value, Meaning::Value), ("is_p", Meaning::IsP)]);
+        let constants = self.values.iter().map(|&value| Meaning::Constant(value));
+        all.extend(self.variables.iter().map(String::as_str).zip(constants));
+        for (name, meaning) in others.iter().zip(places().skip(first)) {
+            if all.iter().all(|(known, _)| known != name) {
+                all.push((name, meaning));
+            }
+        }
+        let (names, meanings): (Vec<&str>, Vec<Meaning>) = all.into_iter().unzip();
+        let parse = if self.text.trim() == "is_p" { Expr::parse } else { Expr::condition };
+        let expr = parse(self.text, &names).map_err(|error| error.within(argument("check")))?;
+        Ok(Check { expr, meanings, shown: coordinates.len() })
+    }
+}
+
+pub struct Check {
+    expr: Expr,
+    meanings: Vec<Meaning>,
+    /// The coordinates by which a message names a position.
+    shown: usize,
+}
+
+impl Check {
+    pub fn reads(&self, meaning: Meaning) -> bool {
+        self.expr.variables().any(|slot| self.meanings[slot] == meaning)
+    }
+
+    /// The rows that refute it. `zeros` has a 0 for each P-position. Coordinates that it does not
+    /// read may be missing at the end.
+    pub fn refuted(
+        &self,
+        coordinates: &[Vec<i64>],
+        values: &[i64],
+        zeros: &[i64],
+    ) -> Result<Vec<usize>> {
+        let input = |meaning: &Meaning| match *meaning {
+            Meaning::Coordinate(at) => {
+                coordinates.get(at).map_or(Input::Constant(0), |cells| Input::Column(cells))
+            }
+            Meaning::Value => Input::Column(values),
+            Meaning::IsP => Input::IsZero(zeros),
+            Meaning::Constant(value) => Input::Constant(value),
+        };
+        let inputs: Vec<Input> = self.meanings.iter().map(input).collect();
+        self.expr.false_rows(&inputs, values.len()).map_err(|(row, error): (usize, Error)| {
+            let position = coordinates[..self.shown].iter().map(|cells| cells[row].into());
+            let position = tuple(&position.collect::<Vec<i128>>());
+            error.within(format!("{}: at {position}", argument("check")))
+        })
+    }
+}
+
+/// The cells in `rows`.
+pub fn picked(cells: &[i64], rows: &[usize]) -> Vec<i64> {
+    rows.iter().map(|&row| cells[row]).collect()
+}

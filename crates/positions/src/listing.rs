@@ -1,0 +1,183 @@
+//! A table's rows with what a request adds to them: a winning move, or a conjecture to refute.
+
+use grundy_core::game::{Allowance, Game, Question, Shortcut, Strategy, edited, enough, stopped};
+use grundy_core::search::Need;
+use grundy_core::sequence::Play;
+use grundy_core::table::{Batch, Batches, Cell, Column, Field, Kind};
+use grundy_core::words::numbers_in_full;
+use grundy_core::{Control, ErrorKind, Result};
+use rayon::prelude::*;
+
+use crate::bounds::{Bounds, cell};
+use crate::check::{Check, Conjecture, Meaning, picked};
+use crate::solver::{SPARE, strategy};
+use crate::table::{Rows, Table};
+
+/// Which rows and columns a table has.
+#[derive(Clone, Copy)]
+pub struct Contents<'a> {
+    /// Every position with its outcome and value, and not only the P-positions.
+    pub all: bool,
+    /// That, and a winning move.
+    pub moves: bool,
+    /// Of every position, only those that refute this.
+    pub conjecture: Option<Conjecture<'a>>,
+}
+
+impl Contents<'_> {
+    fn has_all(self) -> bool {
+        self.all || self.moves || self.conjecture.is_some()
+    }
+
+    pub fn fields(self, bounds: &Bounds) -> Vec<Field> {
+        let mut fields = bounds.fields(self.has_all());
+        fields.extend(self.moves.then(|| Field::text("move")));
+        fields
+    }
+
+    pub fn check(self, game: &Game, bounds: &Bounds) -> Result<Option<Check>> {
+        let read = |conjecture: Conjecture| {
+            let columns: Vec<_> =
+                bounds.fields(false).into_iter().map(|field| field.name).collect();
+            let own = Some(game.coordinate_names()).filter(|names| names.len() == bounds.heaps);
+            conjecture.read(&columns, "grundy", (0, own.unwrap_or_default()))
+        };
+        self.conjecture.map(read).transpose()
+    }
+}
+
+/// A table that is ready to give its rows.
+pub struct Listing {
+    pub table: Table,
+    game: Game,
+    check: Option<Check>,
+    moves: bool,
+    /// Only if the table knows outcomes alone.
+    spare: Option<SpareValues>,
+    control: Control,
+}
+
+impl Listing {
+    pub fn new(
+        game: &Game,
+        bounds: Bounds,
+        play: Play,
+        contents: Contents,
+        allowance: Allowance<'_>,
+    ) -> Result<Self> {
+        let check = contents.check(game, &bounds)?;
+        // A conjecture about outcomes reaches as far as they do, which may be far past the values.
+        let needs_values = contents.all
+            || check.as_ref().map_or(contents.moves, |check| check.reads(Meaning::Value));
+        let need = if needs_values { Need::Value } else { Need::Outcome };
+        let table = Table::needing(game, bounds, play, contents.has_all(), need, allowance)?;
+        let Allowance { budget, limit, control } = allowance;
+        let spare = (check.is_some() && !table.strategy().has_values()).then(|| {
+            let (game, reach, control) = (game.clone(), table.bounds.reach(), control.quiet());
+            SpareValues::Unasked(Box::new(move || {
+                let allowance = Allowance { budget: budget / SPARE, limit, control: &control };
+                strategy(&game, Question { reach: &reach, play, need: Need::Value }, allowance)
+            }))
+        });
+        let (game, control) = (game.clone(), control.clone());
+        Ok(Self { table, game, check, moves: contents.moves, spare, control })
+    }
+
+    /// The rows, in lexicographic order.
+    pub fn batches(mut self) -> Batches<'static> {
+        let (mut walk, mut spare) = (self.table.start(), self.spare.take());
+        Box::new(std::iter::from_fn(move || {
+            let kept = self.table.bounds.heaps;
+            let made = self.table.wave(&mut walk, kept, &|rows| self.sifted(rows))?;
+            Some(made.and_then(|mut made| {
+                // The spare values come in one order only, so that their budget means one thing.
+                let mut values = |rows: &mut Rows| spare.as_mut().map(|spare| spare.of(rows));
+                let values: Vec<_> = made.iter_mut().map(|rows| values(rows).transpose()).collect();
+                let batch = |(rows, values): (Rows, Result<_>)| self.batch(rows, values?);
+                made.into_par_iter().zip(values).map(batch).collect()
+            }))
+        }))
+    }
+
+    fn sifted(&self, mut rows: Rows) -> Result<Rows> {
+        if let (Some(check), Some(values)) = (&self.check, &mut rows.values) {
+            let refuted = check.refuted(&rows.heaps, values, values)?;
+            rows.heaps
+                .iter_mut()
+                .chain([values])
+                .for_each(|cells| *cells = picked(cells, &refuted));
+            rows.count = refuted.len() as u128;
+        }
+        Ok(rows)
+    }
+
+    fn batch(&self, rows: Rows, values: Option<Column>) -> Result<Batch> {
+        let moves = self.moves.then(|| self.winning_moves(&rows)).transpose()?;
+        let mut batch = rows.batch();
+        if let Some(values) = values {
+            batch.columns.pop();
+            batch.columns.push(values);
+        }
+        batch.columns.extend(moves);
+        Ok(batch)
+    }
+
+    /// For each row, the position after the first winning move that its strategy finds.
+    fn winning_moves(&self, rows: &Rows) -> Result<Column> {
+        let (mut column, mut position) = (Column::new(Kind::Text), Vec::new());
+        for (row, &value) in rows.values.iter().flatten().enumerate() {
+            self.control.check()?;
+            let mut after = None;
+            if value != 0 {
+                rows.position(row, &mut position);
+                stopped(self.table.strategy().moves_to(
+                    &self.game,
+                    &position,
+                    0,
+                    &mut |at, with| {
+                        after = Some(edited(&position, at, with));
+                        enough()
+                    },
+                ))?;
+            }
+            let text = |after: Vec<i128>| {
+                self.game.label(&after, true).unwrap_or_else(|| numbers_in_full(&after))
+            };
+            column.push(after.map(text).as_deref().map_or(Cell::Null, Cell::Text));
+        }
+        Ok(column)
+    }
+}
+
+/// The values of counterexamples, for as long as they are cheap.
+enum SpareValues {
+    Unasked(Box<dyn FnOnce() -> Result<Shortcut> + Send + Sync>),
+    Ready(Shortcut),
+    TooCostly,
+}
+
+impl SpareValues {
+    fn of(&mut self, rows: &Rows) -> Result<Column> {
+        let (mut column, mut position) = (Column::new(Kind::Int), Vec::new());
+        for (row, &outcome) in rows.values.iter().flatten().enumerate() {
+            rows.position(row, &mut position);
+            column.push(match if outcome == 0 { Ok(Some(0)) } else { self.value(&position) } {
+                Ok(value) => value.map_or(Cell::Null, Cell::Int),
+                Err(error) if error.kind() == ErrorKind::Limit => Cell::Null,
+                Err(error) => return Err(error),
+            });
+        }
+        Ok(column)
+    }
+
+    fn value(&mut self, position: &[i128]) -> Result<Option<i64>> {
+        let strategy: Box<dyn Strategy> = match std::mem::replace(self, Self::TooCostly) {
+            Self::Unasked(make) => make()?,
+            Self::Ready(strategy) => strategy,
+            Self::TooCostly => return Ok(None),
+        };
+        let value = cell(strategy.value(position)?)?;
+        *self = Self::Ready(strategy);
+        Ok(Some(value))
+    }
+}

@@ -1,0 +1,146 @@
+//! Steinhaus's remoteness: how many moves a game lasts if the winner hurries and the loser delays.
+//!
+//! The heaps are solved in order while their options are smaller heaps. Anything else is searched.
+
+use std::ops::RangeInclusive;
+
+use grundy_core::game::{Allowance, Game, edited};
+use grundy_core::search::{Frontier, Graph, Search, remoteness_of};
+use grundy_core::sequence::Play;
+use grundy_core::text::{grouped, shortened};
+use grundy_core::{Control, Error, HeapGame, Result};
+
+/// The last heap, at four bytes each.
+const MAX_HEAP: u64 = 1_000_000_000;
+
+/// The remoteness of each of `heaps`, or of those places on the game's line.
+pub fn of_heaps(
+    game: &Game,
+    play: Play,
+    heaps: RangeInclusive<u64>,
+    allowance: Allowance<'_>,
+) -> Result<Vec<u32>> {
+    let ((from, to), control) = (heaps.into_inner(), allowance.control);
+    if to > MAX_HEAP {
+        return Err(Error::limit(format!("remoteness reaches heap {}", grouped(MAX_HEAP))));
+    }
+    let mut search = Search::of_remoteness(play, allowance.budget, control.quiet());
+    control.begin(to + 1, "heaps");
+    if let Some(line) = game.line() {
+        let (mut walker, graph) = (line.walker(), Unsplit(line.game()));
+        let solve = |n| {
+            control.reach(n);
+            control.check()?;
+            let mut position = walker.position(n)?.to_vec();
+            graph.0.reduce(&mut position);
+            search.renew();
+            search.value(&graph, &position)
+        };
+        return (from..=to).map(solve).collect();
+    }
+    let mut all = match game.take_and_break() {
+        Some(HeapGame::Subtraction(_) | HeapGame::Infinite(_) | HeapGame::AllBut(_)) => {
+            by_subtraction(game, play, to as usize, control)?
+        }
+        Some(HeapGame::Code(_) | HeapGame::Named(_)) | None => {
+            in_order(game, play, to as usize, &mut search, control)?
+        }
+    };
+    all.drain(..from as usize);
+    Ok(all)
+}
+
+/// Each P-position tells the heaps that move to it, so only the P-positions read their options.
+fn by_subtraction(game: &Game, play: Play, to: usize, control: &Control) -> Result<Vec<u32>> {
+    const UNTOLD: u32 = u32::MAX;
+    let mut takes = Vec::new();
+    game.options(&[to as i128], &mut |_, rest| {
+        takes.push(to as u32 - rest.first().map_or(0, |&heap| heap as u32));
+        control.check()
+    })?;
+    takes.sort_unstable();
+    let mut all = vec![UNTOLD; to + 1];
+    for heap in 0..=to {
+        if all[heap] != UNTOLD {
+            continue;
+        }
+        control.reach(heap as u64);
+        control.check()?;
+        let within =
+            |most: usize| takes.iter().map(|&t| t as usize).take_while(move |&t| t <= most);
+        let longest = within(heap).map(|take| all[heap - take]).max();
+        all[heap] = longest.map_or(0, |longest| longest + 1);
+        // In misère play a heap with no move is won.
+        if longest.is_some() || play == Play::Normal {
+            let told = all[heap] + 1;
+            within(to - heap).for_each(|take| all[heap + take] = all[heap + take].min(told));
+        }
+    }
+    Ok(all)
+}
+
+fn in_order(
+    game: &Game,
+    play: Play,
+    to: usize,
+    search: &mut Search<Vec<i128>>,
+    control: &Control,
+) -> Result<Vec<u32>> {
+    let (mut all, mut options) = (Vec::<u32>::new(), Vec::new());
+    for heap in 0..=to as i128 {
+        control.reach(heap as u64);
+        control.check()?;
+        options.clear();
+        game.options(&[heap], &mut |_, option| {
+            options.push(match *option {
+                [] => 0,
+                [smaller] if smaller < heap => all[smaller as usize],
+                _ => match *unsplit(game, &[heap], option.to_vec())? {
+                    [] => 0,
+                    [smaller] if smaller < heap => all[smaller as usize],
+                    ref other => {
+                        search.renew();
+                        search.value(&Unsplit(game), &other.to_vec())?
+                    }
+                },
+            });
+            Ok(())
+        })?;
+        all.push(remoteness_of(&options, play));
+    }
+    Ok(all)
+}
+
+/// `option` in the form that the search remembers, unless the move to it splits `position`.
+fn unsplit(game: &Game, position: &[i128], mut option: Vec<i128>) -> Result<Vec<i128>> {
+    game.reduce(&mut option);
+    if option.len() <= position.len() || game.shape().part.is_none() {
+        return Ok(option);
+    }
+    Err(Error::input(format!(
+        "remoteness is for a game that never splits, but {} has the move {} → {}",
+        shortened(&game.name(), 60),
+        game.describe(position),
+        game.describe(&option)
+    )))
+}
+
+struct Unsplit<'a>(&'a Game);
+
+impl Graph for Unsplit<'_> {
+    type Position = Vec<i128>;
+
+    fn expand(&self, position: &Vec<i128>, options: &mut Frontier<Vec<i128>>) -> Result<()> {
+        self.0.options(position, &mut |at, with| {
+            options.push(unsplit(self.0, position, edited(position, at, with))?)
+        })
+    }
+
+    fn describe(&self, position: &Vec<i128>) -> String {
+        self.0.describe(position)
+    }
+
+    fn weight(position: &Vec<i128>) -> u64 {
+        2 + position.len() as u64 / 2
+    }
+}
