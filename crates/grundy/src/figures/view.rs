@@ -40,16 +40,15 @@ impl Source for HeapRange<'_> {
         });
         let fields: Vec<Field> = columns.iter().map(|&i| self.fields()[i].clone()).collect();
         self.table.scan(&read, &mut |batch| {
+            let is_inside = |&row: &usize| match batch.columns[heap].cell(row) {
+                Cell::Int(heap) => heap >= 0 && heaps.contains(&(heap as u64)),
+                Cell::Float(heap) => heap >= 0.0 && heaps.contains(&(heap as u64)),
+                _ => false,
+            };
+            let rows: Vec<usize> = (0..batch.rows()).filter(is_inside).collect();
             let mut kept = Batch::new(&fields);
-            for row in 0..batch.rows() {
-                let inside = match batch.columns[heap].cell(row) {
-                    Cell::Int(heap) => heap >= 0 && heaps.contains(&(heap as u64)),
-                    Cell::Float(heap) => heap >= 0.0 && heaps.contains(&(heap as u64)),
-                    _ => false,
-                };
-                if inside {
-                    kept.append(&batch, row..row + 1);
-                }
+            for run in rows.chunk_by(|row, next| row + 1 == *next) {
+                kept.append(&batch, run[0]..run[0] + run.len());
             }
             sink(kept)
         })
