@@ -56,6 +56,8 @@ def searches() -> None:
         chomp = best(GRUNDY, "solve", "chomp", *[columns] * rows)
         note = per_position(chomp, math.comb(rows + columns, rows) - 1)
         report(f"solve chomp, {rows} x {columns}", chomp, note=note)
+    count = best(GRUNDY, "table", "chomp", "--heaps", 4, "--max", 1000, "--count")
+    report("count Chomp's P-positions of four rows to 1,000", count, note=count.stdout.strip())
 
 
 def run() -> None:

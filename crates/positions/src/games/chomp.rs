@@ -4,6 +4,7 @@
 //! of one table entry a row, so a bite changes it by one term for each row that it cuts. Outcomes
 //! take a bit a bar: the first bar not yet marked is P, and marks every bar that can be bitten
 //! down to it, so only the moves into P-positions are ever made. Values take every move.
+//! The outcomes of a few long rows come from [`super::chomp_rows`].
 
 use std::ops::Range;
 
@@ -11,6 +12,7 @@ use grundy_core::sequence::Play;
 use grundy_core::text::{counted, grouped};
 use grundy_core::{Cause, Control, Error, Result};
 
+use super::chomp_rows::Plan;
 use crate::plane::zeros;
 use grundy_core::game::*;
 use grundy_core::search::Need;
@@ -18,6 +20,8 @@ use grundy_core::words::BOARD;
 
 /// For each position of the search's budget: the bars that the sieve may hold, at a bit each,
 const BARS_PER_POSITION: u128 = 400;
+/// the words that each chain of a few long rows may read,
+const WORDS_PER_POSITION: u128 = 200;
 /// and the bars times the squares that a table of values may take. Half of those are moves.
 const SQUARES_PER_POSITION: u128 = 400;
 /// The most squares of a bar: one table entry each.
@@ -91,8 +95,16 @@ impl Ruleset for Chomp {
             let most = counted(MAX_SQUARES, "square");
             return Err(Error::limit(format!("a Chomp bar may have at most {most}")));
         }
-        let bars = Bars::inside(question.reach).filter(|bars| bars.count as u128 <= most);
-        let bars = bars.ok_or_else(refusal)?;
+        let bars = Bars::inside(question.reach).ok_or_else(refusal)?;
+        if question.need == Need::Outcome
+            && let Some(plan) = Plan::new(question.reach, bars.count)
+            && plan.words() <= budget * WORDS_PER_POSITION
+        {
+            return shortcut(plan.solve(question.play, allowance.control)?);
+        }
+        if bars.count as u128 > most {
+            return Err(refusal());
+        }
         allowance.control.begin(bars.count as u64, "positions");
         let store = match question.need {
             Need::Outcome => Store::Wins(bars.sieve(question.play, allowance.control)?),
@@ -125,15 +137,15 @@ impl Ruleset for Chomp {
 }
 
 /// The numbering of the bars that fit inside one. The empty bar, which is no position, is 0.
-struct Bars {
+pub(super) struct Bars {
     /// `before[row][n]`: the ways to fill this row and the later ones with this one shorter than n.
     before: Vec<Vec<usize>>,
-    count: usize,
+    pub count: usize,
 }
 
 impl Bars {
     /// `None` if they are too many to count.
-    fn inside(bar: &[i128]) -> Option<Self> {
+    pub fn inside(bar: &[i128]) -> Option<Self> {
         let mut before: Vec<Vec<usize>> = Vec::new();
         for &length in bar.iter().rev().filter(|&&length| length > 0) {
             let mut row = vec![0usize];
@@ -152,11 +164,33 @@ impl Bars {
         self.before[row].len() - 2
     }
 
-    fn number(&self, bar: &[i128]) -> usize {
-        self.before.iter().zip(bar).map(|(before, &length)| before[length as usize]).sum()
+    #[inline]
+    pub fn number(&self, bar: impl Iterator<Item = usize>) -> usize {
+        self.before.iter().zip(bar).map(|(before, length)| before[length]).sum()
     }
 
-    fn bar(&self, mut number: usize, bar: &mut [usize]) {
+    /// The numbers of the bars whose first row has this length.
+    #[inline]
+    pub fn starting_with(&self, length: usize) -> Range<usize> {
+        let ends = self.before.first().and_then(|before| before.get(length..length + 2));
+        ends.map_or(0..0, |ends| ends[0]..ends[1])
+    }
+
+    /// Makes `bar` the next one: lengthens the last row that can grow, and empties those after it.
+    /// Gives that row.
+    #[inline]
+    pub fn advance(&self, bar: &mut [usize]) -> usize {
+        let grows =
+            |&row: &usize| bar[row] < self.longest(row) && (row == 0 || bar[row] < bar[row - 1]);
+        let row = (0..bar.len()).rfind(grows).unwrap_or(0);
+        bar[row] += 1;
+        if row + 1 < bar.len() {
+            bar[row + 1..].fill(0);
+        }
+        row
+    }
+
+    pub fn bar(&self, mut number: usize, bar: &mut [usize]) {
         for (before, length) in self.before.iter().zip(bar) {
             *length = before.partition_point(|&bars| bars <= number) - 1;
             number -= before[*length];
@@ -240,14 +274,7 @@ impl Bars {
                 control.check()?;
                 control.reach(number as u64);
             }
-            // The next bar: lengthen the last row that can grow, and empty those after it.
-            let grows = |&row: &usize| {
-                bar[row] < self.longest(row) && (row == 0 || bar[row] < bar[row - 1])
-            };
-            let row = (0..bar.len()).rfind(grows).unwrap_or(0);
-            bar[row] += 1;
-            bar[row + 1..].fill(0);
-
+            let row = self.advance(&mut bar);
             bitten[..bar[0]].fill(number);
             for (row, &length) in bar.iter().enumerate().take(row + 1).rev() {
                 let before = &self.before[row][..=length];
@@ -279,7 +306,7 @@ struct Table {
 
 impl Strategy for Table {
     fn value(&self, position: &[i128]) -> Result<u128> {
-        let number = self.bars.number(position);
+        let number = self.bars.number(position.iter().map(|&row| row as usize));
         Ok(match &self.store {
             Store::Wins(wins) => (wins[number / 64] >> (number % 64) & 1).into(),
             Store::Bytes(values) => values[number].into(),
@@ -292,7 +319,12 @@ impl Strategy for Table {
     }
 
     fn explain(&self, _position: &[i128], _: Allowance) -> Result<Vec<String>> {
-        let bars = counted(self.bars.count - 1, "bar");
-        Ok(vec![format!("The answer comes from solving the {bars} that fit inside this one.")])
+        Ok(explained(self.bars.count))
     }
+}
+
+/// `bars` counts the empty one.
+pub(super) fn explained(bars: usize) -> Vec<String> {
+    let bars = counted(bars - 1, "bar");
+    vec![format!("The answer comes from solving the {bars} that fit inside this one.")]
 }

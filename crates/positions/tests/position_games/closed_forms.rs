@@ -1,6 +1,6 @@
 //! Each game's strategy against plain search, and its two statements of the rules against each other.
 
-use grundy_core::game::{Game, MAX_HEAP};
+use grundy_core::game::{Completion, Game, MAX_HEAP, Question};
 use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_positions::answer::solve;
@@ -144,4 +144,27 @@ fn chomp_values_past_a_byte_of_squares() {
         solve(&single(&chomp, &[300, 1, 1]), Play::Normal, 100, false, allowance()).unwrap();
     // An L is two Nim heaps.
     assert_eq!((answer.grundy, moves(&answer)), (Some(299 ^ 2), vec![vec![3, 1, 1]]));
+}
+
+/// Bars with long rows are solved by their last rows. The table of values takes every move.
+#[test]
+fn chomp_with_long_rows_agrees_with_its_values() {
+    let (chomp, mut random) = (game("chomp").unwrap(), fastrand::Rng::with_seed(3));
+    let mut reaches = vec![vec![200, 200], vec![140, 135, 130, 0], vec![90, 90, 90]];
+    reaches.push(vec![random.i128(72..80), 72, 70, 66]);
+    for (reach, play) in reaches.iter().zip(PLAYS.into_iter().cycle()) {
+        let solved = |need| chomp.strategy(Question { reach, play, need }, allowance()).unwrap();
+        let (outcomes, values) = (solved(Need::Outcome).unwrap(), solved(Need::Value).unwrap());
+        let rows = reach.iter().filter(|&&row| row > 0).count();
+        assert_ne!(outcomes.completion(&reach[..rows - 1]), Completion::Unknown);
+        for _ in 0..5_000 {
+            let mut bar = vec![random.i128(1..=reach[0])];
+            (1..rows).for_each(|row| bar.push(random.i128(0..=reach[row].min(bar[row - 1]))));
+            for last in 0..=reach[rows - 1].min(bar[rows - 2]) {
+                bar[rows - 1] = last;
+                let is_p = values.value(&bar).unwrap() == 0;
+                assert_eq!(outcomes.value(&bar).unwrap() == 0, is_p, "{bar:?} in {play:?}");
+            }
+        }
+    }
 }
