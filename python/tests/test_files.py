@@ -1,4 +1,4 @@
-"""Stored tables against polars, pandas and pyarrow; and figures."""
+"""Stored tables against polars, pandas, pyarrow, DuckDB and fastparquet; and figures."""
 
 import json
 import os
@@ -7,6 +7,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import duckdb
+import fastparquet
 import pandas as pd
 import polars as pl
 import pyarrow.parquet as pq
@@ -14,8 +16,40 @@ import pytest
 
 import grundy
 
+ATLAS = Path(__file__).parents[2] / "data" / "atlas"
 
-def test_polars_and_pyarrow_open_every_encoding():
+
+def assert_all_read(path, table):
+    """Every common reader finds the rows of `table` in the file."""
+    assert pl.read_parquet(path).equals(table)
+    assert pl.from_arrow(pq.read_table(path, page_checksum_verification=True)).equals(table)
+    assert duckdb.read_parquet(str(path)).pl().equals(table)
+    with open(path, "rb") as file:
+        frame = fastparquet.ParquetFile(file).to_pandas()
+    for name in table.columns:
+        cells = [None if pd.isna(cell) else cell for cell in frame[name].tolist()]
+        assert cells == table[name].to_list(), name
+
+
+@pytest.mark.parametrize("rows", [1, 2, 3, 257, 700])
+def test_other_readers_agree_on_integers_of_every_width(rows):
+    chance, columns = random.Random(rows), {}
+    for bits in range(1, 64):
+        cells = [chance.getrandbits(bits) for _ in range(rows)]
+        columns[f"any{bits}"] = cells
+        columns[f"far{bits}"] = [cell - 2**63 for cell in cells]
+        columns[f"steps{bits}"] = [(row << bits) // rows for row in range(rows)]
+        columns[f"gaps{bits}"] = [None if row % 3 == 1 else cell for row, cell in enumerate(cells)]
+    table = pl.DataFrame(columns)
+    assert_all_read(grundy.write(table, "a.parquet").path, table)
+
+
+@pytest.mark.parametrize("path", sorted(ATLAS.glob("*.parquet")), ids=lambda path: path.name)
+def test_other_readers_agree_on_the_atlas(path):
+    assert_all_read(path, grundy.read(path))
+
+
+def test_other_readers_open_every_encoding():
     chance, rows = random.Random(1), 140_000
     table = pl.DataFrame(
         {
@@ -31,8 +65,7 @@ def test_polars_and_pyarrow_open_every_encoding():
     )
     for part in (table, table.head(1), table.head(0).drop("ratio")):
         path = grundy.write(part, "a.parquet").path
-        assert pl.read_parquet(path).equals(part)
-        assert pl.from_arrow(pq.read_table(path, page_checksum_verification=True)).equals(part)
+        assert_all_read(path, part)
         assert grundy.read(path).equals(part)
 
 

@@ -2,7 +2,7 @@
 //!
 //! Most columns hold few distinct values, so they get a dictionary. Its indices take one or two
 //! whole bytes, so zstd finds repeats that closer packing would hide. Other integers are stored as
-//! differences, which makes a column of heaps almost free.
+//! differences, which makes a column of heaps almost free, or else as they are.
 //!
 //! polars' pages have no checksum, and its encoder of differences is private and four times slower.
 
@@ -29,6 +29,8 @@ const DICTIONARY_ENTRIES: usize = 1 << 16;
 const FREE_ENTRIES: usize = 256;
 /// Differences that share a width in bits.
 const DELTA_BLOCK: usize = 256;
+/// fastparquet misreads wider differences, with no error. A column that has some is stored plainly.
+const WIDEST_DELTA: usize = 28;
 /// Longer text is left out of the statistics, which every reader loads with the footer.
 const BOUND_BYTES: usize = 128;
 
@@ -85,7 +87,7 @@ impl Pages<'_> {
         let (least, most) = cells.iter().fold((first, first), |(a, b), &x| (a.min(x), b.max(x)));
         self.chunk.bounds = Some((least.to_le_bytes().into(), most.to_le_bytes().into()));
         if most.abs_diff(least) >= DICTIONARY_ENTRIES as u64 {
-            return self.differences(cells);
+            return self.many_integers(cells);
         }
         let place = |cell: i64| cell.wrapping_sub(least) as usize;
         let mut index = vec![0u16; place(most) + 1];
@@ -96,35 +98,20 @@ impl Pages<'_> {
             entries.push(value);
         }
         if entries.len() > cells.len() / 2 {
-            return self.differences(cells);
+            return self.many_integers(cells);
         }
         self.body.extend(entries.iter().flat_map(|entry| entry.to_le_bytes()));
         self.dictionary(entries.len(), cells.iter().map(|&cell| index[place(cell)]));
     }
 
-    fn differences(&mut self, cells: &[i64]) {
+    /// Integers that get no dictionary.
+    fn many_integers(&mut self, cells: &[i64]) {
+        let Some(differences) = differences(cells) else {
+            let bytes = cells.iter().flat_map(|cell| cell.to_le_bytes());
+            return self.data(0..self.rows, |body| body.extend(bytes));
+        };
         self.chunk.encoding = Encoding::DELTA_BINARY_PACKED;
-        self.data(0..self.rows, |body| {
-            // The block's length, its one miniblock, the number of values and the first of them.
-            [DELTA_BLOCK, 1, cells.len()].into_iter().for_each(|number| varint(number, body));
-            signed_varint(cells[0], body);
-            for (block, before) in cells[1..].chunks(DELTA_BLOCK).zip(cells.chunks(DELTA_BLOCK)) {
-                let deltas =
-                    || block.iter().zip(before).map(|(cell, last)| cell.wrapping_sub(*last));
-                let least = deltas().min().unwrap_or(0);
-                let mut excess = [0; DELTA_BLOCK];
-                excess.iter_mut().zip(deltas()).for_each(|(to, delta)| *to = delta.abs_diff(least));
-                let bits =
-                    64 - excess.iter().fold(0, |all, one| all | one).leading_zeros() as usize;
-                signed_varint(least, body);
-                body.push(bits as u8);
-                if bits > 0 {
-                    let start = body.len();
-                    body.resize(start + DELTA_BLOCK / 8 * bits, 0);
-                    bitpacked::encode(&excess, bits, &mut body[start..]);
-                }
-            }
-        });
+        self.data(0..self.rows, |body| body.extend(differences));
     }
 
     fn texts(&mut self, cells: &Texts) {
@@ -202,6 +189,32 @@ impl Pages<'_> {
         self.chunk.bytes.extend(packed);
         self.body.clear();
     }
+}
+
+/// Parquet's `DELTA_BINARY_PACKED` form of the cells, unless it is too wide.
+fn differences(cells: &[i64]) -> Option<Vec<u8>> {
+    let mut body = Vec::new();
+    // The block's length, its one miniblock, the number of values and the first of them.
+    [DELTA_BLOCK, 1, cells.len()].into_iter().for_each(|number| varint(number, &mut body));
+    signed_varint(cells[0], &mut body);
+    for (block, before) in cells[1..].chunks(DELTA_BLOCK).zip(cells.chunks(DELTA_BLOCK)) {
+        let deltas = || block.iter().zip(before).map(|(cell, last)| cell.wrapping_sub(*last));
+        let least = deltas().min().unwrap_or(0);
+        let mut excess = [0; DELTA_BLOCK];
+        excess.iter_mut().zip(deltas()).for_each(|(to, delta)| *to = delta.abs_diff(least));
+        let bits = 64 - excess.iter().fold(0, |all, one| all | one).leading_zeros() as usize;
+        if bits > WIDEST_DELTA {
+            return None;
+        }
+        signed_varint(least, &mut body);
+        body.push(bits as u8);
+        if bits > 0 {
+            let start = body.len();
+            body.resize(start + DELTA_BLOCK / 8 * bits, 0);
+            bitpacked::encode(&excess, bits, &mut body[start..]);
+        }
+    }
+    Some(body)
 }
 
 /// The cells that are not null.
