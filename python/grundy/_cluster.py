@@ -5,7 +5,6 @@ only the client needs the disk. The folder holds nothing but Parquet, as polars 
 files' names are the whole state: they carry the shard's place and a digest of the request.
 """
 
-import asyncio
 import hashlib
 import json
 import re
@@ -14,6 +13,7 @@ from concurrent.futures import CancelledError
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Any
 
 import polars as pl
@@ -55,7 +55,7 @@ def sweep_on(
     request = {**request, "family": _native.without_file(request["family"], request["let"])}
     with tempfile.TemporaryDirectory(prefix="grundy-") as scratch:
         folder = Folder(Path(scratch if out is None else path_of(out)), request, shards)
-        _fill(folder, client, running)
+        _fill(folder, client, running, is_kept=out is not None)
         about = metadata(folder.path) or {}
         if about["summary"]["games"] == 0:
             raise ValueError("the family is empty: no game meets where=")
@@ -149,13 +149,14 @@ def _is_sound(file: Path) -> bool:
         return False
 
 
-def _fill(folder: Folder, client: Any, running: Running) -> None:
-    from distributed import wait
-
+def _fill(folder: Folder, client: Any, running: Running, is_kept: bool) -> None:
     missing = folder.missing()
     waiting, done = iter(missing), folder.count - len(missing)
     threads = 1 if running.threads is None else running.threads
     under_way: dict[Any, int] = {}
+    # Dask's `wait` would leave a task behind for each future at each poll, and it knows only the
+    # default client.
+    finished: SimpleQueue[Any] = SimpleQueue()
     with Meter(running.progress) as meter:
         try:
             while done < folder.count:
@@ -165,20 +166,34 @@ def _fill(folder: Folder, client: Any, running: Running) -> None:
                 for index in islice(waiting, max(0, room)):
                     request = {**folder.request, "shard": [index, folder.count]}
                     arguments = (json.dumps(request), folder.games, threads, _native.VERSION)
-                    under_way[client.submit(sweep_shard, *arguments, pure=False)] = index
-                try:
-                    finished = wait(list(under_way), POLL_SECONDS, "FIRST_COMPLETED").done
-                except (TimeoutError, asyncio.TimeoutError):
-                    continue
-                for future in finished:
-                    _native.store(str(folder.part(under_way[future])), future.result())
-                    del under_way[future]
-                    future.release()
-                    done += 1
+                    future = client.submit(sweep_shard, *arguments, pure=False)
+                    under_way[future] = index
+                    future.add_done_callback(finished.put)
+                with suppress(Empty):
+                    batch = [finished.get(timeout=POLL_SECONDS)]
+                    batch += [finished.get() for _ in range(finished.qsize())]
+                    for future in batch:
+                        index = under_way.pop(future)
+                        _native.store(str(folder.part(index)), _result(future, index, is_kept))
+                        future.release()
+                        done += 1
         finally:
             if under_way:
                 with suppress(OSError, RuntimeError, CancelledError):
                     client.cancel(list(under_way))
+
+
+def _result(future: Any, index: int, is_kept: bool) -> Any:
+    from distributed import KilledWorker
+
+    try:
+        return future.result()
+    except KilledWorker as cause:
+        resume = "the finished shards are kept, and the same call resumes"
+        raise RuntimeError(
+            f"every worker that took shard {index} died, perhaps for want of memory; "
+            + (resume if is_kept else "with out=, the same call would resume")
+        ) from cause
 
 
 def sweep_shard(request_json: str, games: bytes | None, threads: int, version: str) -> bytes:

@@ -1,5 +1,6 @@
 """Sweeps on a real Dask cluster of worker processes, on the loopback interface."""
 
+import asyncio
 import os
 import signal
 import warnings
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, Event, KilledWorker, LocalCluster
 
 import grundy
 
@@ -37,7 +38,7 @@ def test_a_worker_killed_midway_loses_nothing(client):
     def kill_one(done, total, unit):
         if not killed and 0 < done < total:
             killed.append(next(iter(workers.values())))
-            os.kill(killed[0], signal.SIGKILL)
+            os.kill(killed[0], getattr(signal, "SIGKILL", signal.SIGTERM))
 
     family = "sub:subsets(1..18)"
     stored = grundy.sweep(family, client=client, out="shards", shards=40, progress=kill_one)
@@ -48,6 +49,39 @@ def test_a_worker_killed_midway_loses_nothing(client):
     assert grundy.metadata("shards") == grundy.metadata(whole)
     assert grundy.plot("growth", "shards").svg() == grundy.plot("growth", whole).svg()
     client.wait_for_workers(2)
+
+
+def test_a_client_need_not_be_the_default_and_waiting_leaves_no_task_behind(client):
+    async def tasks():
+        return len(asyncio.all_tasks())
+
+    with Client(client.scheduler.address, set_as_default=False) as other:
+        seen = []
+
+        def count_tasks(done, total, unit):
+            seen.append(other.sync(tasks))
+            if len(seen) == 8:
+                gate.set()
+
+        # Both workers are held up, so the sweep polls with all its shards under way.
+        gate = Event(client=other)
+        held = [other.submit(gate.wait, workers=[worker]) for worker in other.nthreads()]
+        family = "sub:subsets(1..8)"
+        swept = grundy.sweep(family, client=other, shards=4, progress=count_tasks)
+        assert swept.equals(grundy.sweep(family)) and all(other.gather(held))
+    assert seen[7] <= seen[1] + 2
+
+
+def test_a_shard_that_kills_its_workers_says_that_the_call_resumes(client, monkeypatch):
+    def die(*arguments):
+        raise KilledWorker("shard", None, 3)
+
+    family = "sub:subsets(1..8)"
+    with monkeypatch.context() as patch:
+        patch.setattr(grundy._cluster, "sweep_shard", die)
+        with pytest.raises(RuntimeError, match=r"shard \d died.* the same call resumes"):
+            grundy.sweep(family, client=client, out="shards", shards=3)
+    assert grundy.sweep(family, client=client, out="shards", shards=3).rows == 255
 
 
 def test_finished_shards_are_skipped_and_damaged_ones_made_again(client):
