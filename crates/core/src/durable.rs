@@ -32,7 +32,7 @@ impl AtomicFile {
                 return Err(io::Error::other("it is not a regular file"));
             }
             Some(_) => drop(File::options().append(true).open(&path)?),
-            None if path.as_os_str().as_encoded_bytes().ends_with(b"/") => {
+            None if path.to_string_lossy().ends_with(std::path::is_separator) => {
                 return Err(io::Error::other("it names a folder"));
             }
             // A name that the file system refuses, such as one too long.
@@ -73,7 +73,7 @@ impl AtomicFile {
     /// Flushes the draft to the disk and gives it its name.
     pub fn commit(self) -> Result<()> {
         let failed = |cause| Error::io("write", &self.path, cause);
-        self.draft.as_file().sync_all().map_err(failed)?;
+        synced(self.draft.as_file().sync_all()).map_err(failed)?;
         self.draft.persist(&self.path).map_err(|e| failed(e.error))?;
         // Not every system can flush a folder; the file is whole either way.
         if let Ok(folder) = File::open(folder_of(&self.path)) {
@@ -97,6 +97,23 @@ impl Write for AtomicFile {
     fn flush(&mut self) -> io::Result<()> {
         self.draft.as_file_mut().flush()
     }
+}
+
+/// The result of flushing a file to the disk. A file system that cannot do it, such as an SMB share
+/// on macOS, has the bytes all the same. Any other failure may mean that they are lost.
+pub fn synced(result: io::Result<()>) -> io::Result<()> {
+    // ENOTSUP and ENOTTY on macOS, and ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED on Windows,
+    // have no kind of their own.
+    let codes: &[i32] = match std::env::consts::OS {
+        "macos" => &[45, 25],
+        "windows" => &[1, 50],
+        _ => &[],
+    };
+    result.or_else(|cause| match cause.kind() {
+        io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput => Ok(()),
+        _ if cause.raw_os_error().is_some_and(|code| codes.contains(&code)) => Ok(()),
+        _ => Err(cause),
+    })
 }
 
 /// Removes the drafts of one output that runs left behind when they were killed.
@@ -123,5 +140,17 @@ pub fn folder_of(path: &Path) -> &Path {
     match path.parent() {
         Some(folder) if !folder.as_os_str().is_empty() => folder,
         _ => Path::new("."),
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_refusal_to_sync_is_forgiven() {
+        let is_kept = |code| synced(Err(io::Error::from_raw_os_error(code))).is_ok();
+        let (einval, enotsup, eio, enospc) = (22, 95, 5, 28);
+        assert_eq!([einval, enotsup, eio, enospc].map(is_kept), [true, true, false, false]);
     }
 }

@@ -14,7 +14,7 @@ use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Take, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use grundy_core::durable::AtomicFile;
+use grundy_core::durable::{AtomicFile, synced};
 use grundy_core::{Error, Result};
 pub use journal::{Journal, Request, key_of};
 pub(crate) use values::{Checkpoint, title};
@@ -156,10 +156,10 @@ impl Log {
         let mut write = || {
             self.file.flush()?;
             let file = self.file.get_mut();
-            file.sync_data()?;
+            synced(file.sync_data())?;
             file.rewind()?;
             file.write_all(&self.contents.header(self.length))?;
-            file.sync_data()?;
+            synced(file.sync_data())?;
             file.seek(SeekFrom::End(0))
         };
         write().map_err(|cause| self.failed("write", cause))?;
