@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from . import _native
 from ._arguments import Number, optional_count
 
 Progress: TypeAlias = bool | Callable[[int, int, str], object] | None
@@ -21,13 +22,6 @@ def _in_jupyter() -> bool:
     return hasattr(shell, "kernel")
 
 
-def _duration(seconds: float) -> str:
-    for unit, length in (("days", 86400), ("h", 3600), ("min", 60)):
-        if seconds >= 2 * length:
-            return f"{seconds / length:.0f} {unit}"
-    return f"{seconds:.0f} s"
-
-
 class Meter:
     """Shows a job's progress while it is entered, and leaves nothing behind."""
 
@@ -37,9 +31,7 @@ class Meter:
         on_terminal = sys.stderr is not None and sys.stderr.isatty()
         self._wanted = (self._jupyter or on_terminal) if progress is None else bool(progress)
         self._due = time.monotonic() + (0 if self._listener else DELAY_SECONDS)
-        # The current stage's total and unit, and the time and count at which it was first seen.
-        self._stage = (0, "")
-        self._origin = (0.0, 0)
+        self._pace = _native.Pace()
         self._cell: Any = None
         self._width = 0
 
@@ -53,9 +45,7 @@ class Meter:
             print("\r" + " " * self._width, end="\r", file=sys.stderr, flush=True)
 
     def __call__(self, done: int, total: int, unit: str) -> None:
-        now = time.monotonic()
-        if (total, unit) != self._stage:
-            self._stage, self._origin = (total, unit), (now, done)
+        now, left = time.monotonic(), self._pace.left(done, total, unit)
         if not self._wanted or not unit or now < self._due:
             return
         self._due = now + REFRESH_SECONDS
@@ -65,10 +55,7 @@ class Meter:
         line = f"{done:,} {unit}"
         if total:
             filled = BAR_WIDTH * min(done, total) // total
-            line = f"[{'#' * filled:<{BAR_WIDTH}}] {done:,} of {total:,} {unit}"
-            since, first = self._origin
-            if first < done <= total:
-                line += f", about {_duration((now - since) * (total - done) / (done - first))} left"
+            line = f"[{'#' * filled:<{BAR_WIDTH}}] {done:,} of {total:,} {unit}{left}"
         self._show(line)
 
     def _show(self, line: str) -> None:

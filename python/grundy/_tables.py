@@ -53,10 +53,8 @@ def stored(path: PathLike, rows: int, about: Metadata, text: str = "") -> Stored
 
 def room() -> int:
     """The bytes that one table may take in memory."""
-    try:
-        return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 3
-    except (AttributeError, ValueError):
-        return USUAL_MEMORY // 3
+    free = _native.available_memory()
+    return (USUAL_MEMORY if free is None else free) // 3
 
 
 def check_room(rows: int, columns: int) -> None:

@@ -13,6 +13,8 @@ import pytest
 
 import grundy
 
+not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="no fork and no signals")
+
 ENDLESS = [
     lambda **more: grundy.sweep("sub:subsets(1..38)", out="a.parquet", **more),
     lambda **more: grundy.period("0.007", limit=10**8, **more),
@@ -58,6 +60,7 @@ def test_progress_is_shown_in_jupyter_and_wiped():
     assert [output["data"] for output in notebook.cells[0].outputs] == [{"text/plain": ""}]
 
 
+@not_on_windows
 def test_the_command_ends_on_ctrl_c_without_a_traceback(program):
     line = [program, "sweep", "sub:subsets(1..38)", "-o", "a.parquet"]
     with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as process:
@@ -68,6 +71,7 @@ def test_the_command_ends_on_ctrl_c_without_a_traceback(program):
     assert os.listdir() == []
 
 
+@not_on_windows
 def test_a_forked_process_can_work_and_polars_is_imported_only_for_tables():
     script = """
 import os, sys, grundy
@@ -77,3 +81,25 @@ if os.fork() == 0:
 print(os.waitstatus_to_exitcode(os.wait()[1]), "polars" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "12 False\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces ulimit -v")
+@pytest.mark.parametrize(
+    "call",
+    [
+        "grundy.values('nim', to=3 * 10**8)",
+        "grundy.sweep('sub:subsets(1..30)', threads=2)",
+        "grundy.values('0.6', to=10**10, out='a.parquet', threads=2)",
+        "grundy.solve('n -> n + 1', 0, budget=10**9, threads=2)",
+    ],
+)
+def test_a_limit_on_address_space_gives_an_error_and_no_abort(call):
+    script = f"""
+import resource, grundy
+resource.setrlimit(resource.RLIMIT_AS, (600 << 20, 600 << 20))
+try:
+    {call}
+except ValueError as error:
+    print(error)
+"""
+    assert "memory" in subprocess.check_output([sys.executable, "-c", script], text=True)

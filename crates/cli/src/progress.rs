@@ -4,7 +4,8 @@ use std::io::{IsTerminal, stderr};
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
-use grundy::Control;
+use grundy::{Control, Progress};
+use grundy_core::pace::Pace;
 use indicatif::{ProgressBar, ProgressStyle};
 
 /// A job that ends sooner shows no bar.
@@ -21,22 +22,19 @@ pub fn shown<T>(control: &Control, job: impl FnOnce() -> T) -> T {
     std::thread::scope(|scope| {
         let (_running, ended) = mpsc::channel::<()>();
         scope.spawn(move || {
-            let (mut wait, mut stage) = (DELAY, None);
+            let (mut wait, mut known_total, mut pace) = (DELAY, None, Pace::default());
             while ended.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout) {
                 wait = REFRESH;
                 let progress = control.progress();
                 let Ok(mut bar) = BAR.lock() else { return };
                 let bar = bar.get_or_insert_with(|| ProgressBar::new(progress.total));
-                if stage.replace((progress.total, progress.unit))
-                    != Some((progress.total, progress.unit))
-                {
-                    bar.set_style(style(progress.total));
-                    bar.set_length(progress.total);
-                    bar.set_message(progress.unit);
-                    bar.set_position(progress.done);
-                    bar.reset_eta();
+                let Progress { done, total, unit, .. } = progress;
+                if known_total.replace(total) != Some(total) {
+                    bar.set_style(style(total));
+                    bar.set_length(total);
                 }
-                bar.set_position(progress.done);
+                bar.set_message(format!("{unit}{}", pace.left(done, total, unit)));
+                bar.set_position(done);
                 bar.tick();
             }
             if let Some(bar) = BAR.lock().ok().and_then(|mut bar| bar.take()) {
@@ -58,7 +56,7 @@ pub fn hidden<T>(print: impl FnOnce() -> T) -> T {
 fn style(total: u64) -> ProgressStyle {
     let template = match total {
         0 => "{spinner} {human_pos} {msg}, {elapsed}",
-        _ => "{bar:24} {human_pos} of {human_len} {msg}, about {eta} left",
+        _ => "{bar:24} {human_pos} of {human_len} {msg}",
     };
     ProgressStyle::with_template(template).expect("the templates are valid")
 }

@@ -1,7 +1,7 @@
 //! What the games on two coordinates share: the size and limit of a table of their values.
 
 use grundy_core::text::grouped;
-use grundy_core::{Cause, Error, Result};
+use grundy_core::{Cause, Error, Result, memory};
 
 use grundy_core::game::Allowance;
 use grundy_core::search::CELLS_PER_POSITION;
@@ -24,12 +24,8 @@ pub fn allow(what: std::fmt::Arguments<'_>, cells: u128, allowance: Allowance<'_
 /// `cells` zeros, or an error if there is no room for them.
 pub fn zeros<T: Clone + Default>(cells: u128) -> Result<Vec<T>> {
     let mut table = Vec::new();
-    match usize::try_from(cells) {
-        Ok(cells) if table.try_reserve_exact(cells).is_ok() => table.resize(cells, T::default()),
-        _ => {
-            return Err(Error::limit(format!("no memory for a table of {} cells", grouped(cells))));
-        }
-    }
+    memory::reserve(&mut table, cells, || format!("a table of {} cells", grouped(cells)))?;
+    table.resize(cells as usize, T::default());
     Ok(table)
 }
 

@@ -25,6 +25,7 @@ mod _native {
         jobs::{answer, tabulate},
         rules::Memo,
         stored::{check_writable, copy, listed_games, metadata, read, scan_all, store},
+        waiting::Pace,
     };
 
     #[pymodule_export]
@@ -41,6 +42,12 @@ mod _native {
     #[pyfunction]
     fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
         py.detach(|| grundy_cli::run(arguments))
+    }
+
+    /// The bytes of memory that this process can still take, if the system tells.
+    #[pyfunction]
+    fn available_memory() -> Option<u64> {
+        grundy_core::memory::available()
     }
 
     /// A whole number as people type it, such as `1e6`.

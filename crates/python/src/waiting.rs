@@ -60,6 +60,23 @@ impl Running {
     }
 }
 
+/// Watches a job's count, to say how long it has left.
+#[pyclass(module = "grundy._native")]
+#[derive(Default)]
+pub struct Pace(grundy_core::pace::Pace);
+
+#[pymethods]
+impl Pace {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    fn left(&mut self, done: u64, total: u64, unit: &str) -> String {
+        self.0.left(done, total, unit)
+    }
+}
+
 fn look(py: Python<'_>, show: &Py<PyAny>, control: &Control) -> PyResult<()> {
     py.check_signals()?;
     let progress = control.progress();

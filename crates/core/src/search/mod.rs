@@ -68,6 +68,8 @@ pub struct Frontier<P> {
     held: u64,
     moves: u64,
     next_check: u64,
+    /// The positions that are known to fit in memory.
+    room: u64,
     budget: u64,
     moves_per_position: u64,
     control: Control,
@@ -115,6 +117,13 @@ impl<P> Frontier<P> {
             ))
             .because(Cause::Budget));
         }
+        if self.held > self.room {
+            // The memo and the stacks grow by doubling.
+            let bytes = u128::from(self.held) * 3 * (size_of::<P>() as u128 + 16);
+            let what = || format!("going on from {} positions, the search", grouped(self.held));
+            crate::memory::require(bytes, 0, what)?;
+            self.room = self.held + self.held / 4;
+        }
         self.next_check = self.moves + CHECK_EVERY;
         self.control.reach(self.held);
         self.control.check()
@@ -159,7 +168,7 @@ pub struct Search<P> {
 
 impl<P: Clone + Eq + Hash> Search<P> {
     pub fn new(play: Play, need: Need, budget: u64, control: Control) -> Self {
-        let (waiting, sums, parts, held, moves, next_check) = Default::default();
+        let (waiting, sums, parts, held, moves, next_check, room) = Default::default();
         let weight = |_: &P| 1;
         let options = Frontier {
             waiting,
@@ -169,6 +178,7 @@ impl<P: Clone + Eq + Hash> Search<P> {
             held,
             moves,
             next_check,
+            room,
             budget,
             moves_per_position: MOVES_PER_POSITION,
             control,

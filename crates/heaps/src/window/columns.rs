@@ -6,9 +6,8 @@ use grundy_core::line::MoveTable;
 use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_core::text::grouped;
-use grundy_core::{Error, Result};
+use grundy_core::{Result, memory};
 
-use crate::memory;
 use crate::repeat::Cell;
 
 /// A cell that holds a value or, with its top bit set, a digit of a tag.
@@ -163,10 +162,7 @@ impl<'a, T: Narrow> Columns<'a, T> {
     fn grow(&mut self, cells: usize) -> Result<()> {
         if cells > self.cells.capacity() {
             let what = || format!("{} values", grouped(cells));
-            let (room, held) = (cells + cells / 2, size_of_val(&self.cells[..]));
-            memory::require(room as u128 * size_of::<T>() as u128, held as u64, what)?;
-            let reserved = self.cells.try_reserve_exact(room - self.cells.len());
-            reserved.map_err(|_| Error::limit(format!("no memory for {}", what())))?;
+            memory::reserve(&mut self.cells, (cells + cells / 2) as u128, what)?;
         }
         self.cells.resize(cells, T::of(0));
         Ok(())

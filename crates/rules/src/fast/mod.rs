@@ -144,8 +144,8 @@ impl Job<'_> {
             (layout.cells, self.filler(layout)?, Values::default());
         control.begin(cells as u64, "positions");
         while values.len() < cells {
-            let (done, left) = (values.len(), cells - values.len());
-            each_width!(&mut values, all => all.try_reserve_exact(left)).ok()?;
+            let done = values.len();
+            each_width!(&mut values, all => grundy_core::memory::reserve(all, cells as u128, String::new)).ok()?;
             filler.fill(&mut values, done + SLICE, level, control)?;
             control.reach(values.len() as u64);
         }

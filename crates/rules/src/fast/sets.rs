@@ -43,7 +43,7 @@ fn zeros(word: u64) -> impl Iterator<Item = usize> {
 /// `count` rows of `width`, each starting with its row of `narrow`. `None` if memory is refused.
 pub fn widened<T: Copy + Default>(narrow: &[T], count: usize, width: usize) -> Option<Vec<T>> {
     let mut wide = Vec::new();
-    wide.try_reserve_exact(count.checked_mul(width)?).ok()?;
+    grundy_core::memory::reserve(&mut wide, count as u128 * width as u128, String::new).ok()?;
     wide.resize(count * width, T::default());
     if !narrow.is_empty() {
         for (to, from) in wide.chunks_mut(width).zip(narrow.chunks(narrow.len() / count)) {
