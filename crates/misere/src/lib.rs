@@ -4,6 +4,14 @@
 
 #![forbid(unsafe_code)]
 
+pub mod genus;
+mod hopeless;
+mod marks;
+mod method;
+pub mod monoid;
+pub mod quotient;
 mod sums;
+pub mod tame;
 
+pub use method::{Method, choose, tame_quotient};
 pub use sums::{Sums, searched};

@@ -7,7 +7,10 @@ use grundy_core::game::{Allowance, Shortcut, Strategy};
 use grundy_core::search::key::{Key, pack, unpack};
 use grundy_core::search::{Frontier, Graph, Need, Parts, Search, account};
 use grundy_core::sequence::Play;
+use grundy_core::text::grouped;
 use grundy_core::{Game, Result};
+
+use crate::quotient::Quotient;
 
 /// The strategy of last resort for one game, in either convention.
 pub fn searched(game: &Game, play: Play, need: Need, allowance: Allowance<'_>) -> Shortcut {
@@ -20,10 +23,21 @@ pub fn searched(game: &Game, play: Play, need: Need, allowance: Allowance<'_>) -
 /// A sum of games, as a graph on keys.
 struct Sum {
     games: Vec<Game>,
+    /// For the outcomes of a lone game: the quotient of its small heaps.
+    partial: Option<Quotient>,
     scratch: RefCell<(Vec<i128>, Vec<i128>, Vec<u8>)>,
 }
 
 impl Sum {
+    /// Whether a position is P, if the partial quotient says.
+    fn settled(&self, position: &[i128]) -> Option<bool> {
+        let quotient = self.partial.as_ref()?;
+        let heaps = || position.iter().map(|&heap| heap as u64);
+        heaps()
+            .all(|heap| quotient.reaches(heap))
+            .then(|| quotient.monoid.is_p(quotient.sum(heaps())))
+    }
+
     fn key(&self, parts: &[&[i128]]) -> Key {
         let mut bytes = Vec::new();
         for (index, (game, part)) in self.games.iter().zip(parts).enumerate() {
@@ -48,12 +62,19 @@ impl Graph for Sum {
             let (before, after) = (&key.bytes()[..start], &key.bytes()[start + part.len()..length]);
             start += part.len() + 1;
             unpack(part, position);
+            // The empty sum stands for any N-position.
+            if let Some(is_p) = self.settled(position) {
+                return if is_p { options.push(Key::new(&[])) } else { Ok(()) };
+            }
             game.options(position, &mut |at, with| {
                 option.clear();
                 option.extend(&position[..at.start]);
                 option.extend(with);
                 option.extend(&position[at.end..]);
                 game.reduce(option);
+                if self.settled(option) == Some(false) {
+                    option.clear();
+                }
                 bytes.clear();
                 bytes.extend(before);
                 option.iter().for_each(|&coordinate| pack(coordinate, bytes));
@@ -87,7 +108,16 @@ pub struct Sums {
 impl Sums {
     pub fn new(games: Vec<Game>, need: Need, allowance: Allowance<'_>) -> Self {
         let search = Search::new(Play::Misere, need, allowance.budget, allowance.control.clone());
-        Self { need, state: Mutex::new((Sum { games, scratch: RefCell::default() }, search)) }
+        let sum = Sum { games, partial: None, scratch: RefCell::default() };
+        Self { need, state: Mutex::new((sum, search)) }
+    }
+
+    /// Lets the search of one game stop at the sums that a quotient covers, and gives it a budget.
+    pub(crate) fn prepare(&mut self, partial: Option<Quotient>, budget: u64) {
+        let (sum, search) = self.state.get_mut().unwrap_or_else(PoisonError::into_inner);
+        sum.partial = partial.filter(|_| self.need == Need::Outcome);
+        search.set_budget(budget);
+        search.renew();
     }
 
     /// The value of a position of the sum, given as one list a game.
@@ -103,7 +133,13 @@ impl Sums {
 
     /// How the answer was found.
     pub fn account(&self) -> String {
-        format!("In misère play no nim-sum decides this position. {}", account(self.solved()))
+        let (sum, search) = &*self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let partial = sum.partial.as_ref().map_or(String::new(), |quotient| {
+            let last = grouped(quotient.last_heap());
+            format!(" The misère quotient settles only the sums of heaps up to {last}.")
+        });
+        let account = account(search.solved());
+        format!("In misère play no nim-sum decides this position.{partial} {account}")
     }
 }
 

@@ -1,0 +1,223 @@
+//! The genus by its definition. A sum of tame heaps needs no search, so only wild sums are held.
+
+use grundy_core::search::MOVES_PER_POSITION;
+use grundy_core::search::key::{Key, pack, unpack};
+use grundy_core::text::grouped;
+use grundy_core::{Cause, Control, Error, Game, Result};
+use hashbrown::{HashMap, HashSet};
+
+use super::Genus;
+use crate::marks::Marks;
+use crate::quotient::DEFAULT_BUDGET;
+use crate::tame::Tame;
+
+/// Moves between looks at the [`Control`].
+const CHECK_EVERY: u64 = 1 << 10;
+/// The moves of single heaps that are examined for a period, on the way to a far heap.
+const MOVES_FOR_A_PERIOD: u64 = DEFAULT_BUDGET * MOVES_PER_POSITION;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Found {
+    Tame(Tame),
+    /// With the number of its genus.
+    Wild(u32),
+}
+
+/// In the memo: the position waits for its options.
+const OPEN: u32 = u32::MAX;
+
+pub struct GenusSearch<'a> {
+    pub game: &'a Game,
+    pub control: &'a Control,
+    /// The positions that the memo may hold.
+    pub budget: u64,
+    /// Whether the last heap is out of reach without a period.
+    pub is_far: bool,
+    /// The first heaps. All other positions are in the memo, as places in `results`.
+    first: Vec<Found>,
+    memo: HashMap<Key, u32>,
+    results: Vec<Found>,
+    places: HashMap<Found, u32>,
+    genera: Vec<Genus>,
+    numbers: HashMap<Genus, u32>,
+    moves: u64,
+    moves_in_sums: u64,
+    seen: Marks,
+}
+
+fn key(position: &[i128]) -> Key {
+    let mut bytes = Vec::new();
+    position.iter().for_each(|&heap| pack(heap, &mut bytes));
+    Key::new(&bytes)
+}
+
+/// The mex of at most `count` values.
+fn mex(values: impl Iterator<Item = u128>, count: usize, seen: &mut Marks) -> u128 {
+    seen.clear(count + 1);
+    values.filter(|&value| value < count as u128).for_each(|value| _ = seen.insert(value as u32));
+    seen.mex() as u128
+}
+
+impl<'a> GenusSearch<'a> {
+    pub fn new(game: &'a Game, control: &'a Control) -> Self {
+        let (first, memo, results, places, genera, numbers, seen) = Default::default();
+        let (budget, is_far, moves, moves_in_sums) = Default::default();
+        Self {
+            game,
+            control,
+            budget,
+            is_far,
+            first,
+            memo,
+            results,
+            places,
+            genera,
+            numbers,
+            moves,
+            moves_in_sums,
+            seen,
+        }
+    }
+
+    /// Whether every position so far is tame.
+    pub fn is_tame(&self) -> bool {
+        self.genera.is_empty()
+    }
+
+    pub fn genus(&self, found: Found) -> Genus {
+        match found {
+            Found::Tame(tame) => tame.into(),
+            Found::Wild(number) => self.genera[number as usize].clone(),
+        }
+    }
+
+    /// Solves a heap. After a failure the search can be asked again.
+    pub fn heap(&mut self, heap: u64) -> Result<Found> {
+        for next in self.first.len() as u64..=heap {
+            let start = key(&[next.into()]);
+            self.solve(start.clone())
+                .inspect_err(|_| self.memo.retain(|_, place| *place != OPEN))?;
+            let place = self.memo.remove(&start).expect("it is solved");
+            self.first.push(self.results[place as usize]);
+        }
+        Ok(self.first[heap as usize])
+    }
+
+    fn solve(&mut self, start: Key) -> Result<()> {
+        let (mut waiting, mut position, mut option) = (vec![start], Vec::new(), Vec::new());
+        let (game, mut options) = (self.game, HashSet::new());
+        while let Some(top) = waiting.last().cloned() {
+            if *self.memo.entry(top.clone()).or_insert(OPEN) != OPEN {
+                waiting.pop();
+                continue;
+            }
+            unpack(top.games(1).next().unwrap_or_default(), &mut position);
+            options.clear();
+            let before = waiting.len();
+            game.options(&position, &mut |at, with| {
+                option.clear();
+                option.extend(position[..at.start].iter().chain(with).chain(&position[at.end..]));
+                match self.look_up(&mut option) {
+                    Ok(found) => _ = options.insert(found),
+                    Err(unsolved) if self.memo.contains_key(&unsolved) => {
+                        let cause = format!("{} comes again", game.describe(&option));
+                        return Err(Error::input(cause)
+                            .within("the rules have a cycle, so play need not end")
+                            .because(Cause::Cycle));
+                    }
+                    Err(unsolved) => waiting.push(unsolved),
+                }
+                self.count_move(position.len() > 1, waiting.len())
+            })?;
+            if waiting.len() == before {
+                let (found, next) = (self.mex(&options), self.results.len() as u32);
+                let place = *self.places.entry(found).or_insert(next);
+                self.results.extend((place == next).then_some(found));
+                self.memo.insert(top, place);
+            }
+        }
+        Ok(())
+    }
+
+    /// What is known of a position, or else the position that must be solved first.
+    fn look_up(&self, position: &mut Vec<i128>) -> Result<Found, Key> {
+        let stored = |key: Key| match self.memo.get(&key) {
+            None | Some(&OPEN) => Err(key),
+            Some(&place) => Ok(self.results[place as usize]),
+        };
+        let single = |heap: i128| match self.first.get(heap as usize) {
+            Some(&found) => Ok(found),
+            None => stored(key(&[heap])),
+        };
+        let mut sum = Some(Tame::default());
+        for &heap in position.iter() {
+            sum = match single(heap)? {
+                Found::Tame(tame) => sum.map(|sum| sum + tame),
+                Found::Wild(_) => None,
+            };
+        }
+        if let Some(tame) = sum {
+            return Ok(Found::Tame(tame));
+        }
+        self.game.reduce(position);
+        if let [heap] = position[..] { single(heap) } else { stored(key(position)) }
+    }
+
+    /// The result for a position with these options.
+    fn mex(&mut self, options: &HashSet<Found>) -> Found {
+        let term = |option: &Found, twos: usize| match *option {
+            Found::Tame(tame) if twos == 0 => tame.misere_value(),
+            Found::Tame(tame) => tame.value ^ (twos as u128 % 2 * 2),
+            Found::Wild(number) => self.genera[number as usize].term(twos),
+        };
+        let length = |option: &Found| match *option {
+            Found::Tame(_) => None,
+            Found::Wild(number) => Some(self.genera[number as usize].terms.len()),
+        };
+        let longest = options.iter().filter_map(length).max();
+        let mut terms: Vec<u128> = Vec::from_iter(options.is_empty().then_some(1));
+        while terms.len() <= longest.unwrap_or(0).max(3)
+            || terms[terms.len() - 1] != terms[terms.len() - 3]
+        {
+            // A move in a heap of 2 leaves the sum before this one, or that beside a heap of 1.
+            let own = terms.last().into_iter().flat_map(|&before| [before, before ^ 1]);
+            let all = options.iter().map(|option| term(option, terms.len())).chain(own);
+            terms.push(mex(all, options.len() + 2, &mut self.seen));
+        }
+        let value = |option: &Found| match *option {
+            Found::Tame(tame) => tame.value,
+            Found::Wild(number) => self.genera[number as usize].value,
+        };
+        let genus =
+            Genus::new(mex(options.iter().map(value), options.len(), &mut self.seen), terms);
+        if let Some(tame) = genus.as_tame().filter(|_| longest.is_none()) {
+            return Found::Tame(tame);
+        }
+        let next = self.genera.len() as u32;
+        Found::Wild(*self.numbers.entry(genus).or_insert_with_key(|genus| {
+            self.genera.push(genus.clone());
+            next
+        }))
+    }
+
+    fn count_move(&mut self, in_sum: bool, waiting: usize) -> Result<()> {
+        self.moves += 1;
+        self.moves_in_sums += u64::from(in_sum);
+        if !self.moves.is_multiple_of(CHECK_EVERY) {
+            return Ok(());
+        }
+        if self.is_far && self.moves > MOVES_FOR_A_PERIOD {
+            return Err(super::too_far());
+        }
+        if (self.memo.len() + waiting) as u64 > self.budget
+            || self.moves_in_sums > self.budget.saturating_mul(MOVES_PER_POSITION)
+        {
+            let budget = grouped(self.budget);
+            return Err(Error::limit(format!(
+                "the search of its wild sums is past its budget of {budget} positions"
+            ))
+            .because(Cause::Budget));
+        }
+        self.control.check()
+    }
+}

@@ -1,0 +1,88 @@
+//! The choice between a quotient and a search, for the misère sums of one game on heaps.
+
+use grundy_core::game::{Allowance, Question, enough};
+use grundy_core::search::Need;
+use grundy_core::{Cause, ErrorKind, Game, Result};
+
+use crate::Sums;
+use crate::hopeless;
+use crate::quotient::{Quotient, Task, Theorem};
+
+/// A quotient and a search are first tried with this fraction of the budget each, so that neither
+/// holds up an answer that the other has at once.
+const TRIAL: u64 = 100;
+
+pub enum Method {
+    /// It reaches every heap of the question, and has values if they are needed.
+    Quotient(Quotient),
+    Search(Box<Sums>),
+}
+
+/// A quotient if one is within the budget, and else a search that stops at a partial one.
+pub fn choose(game: &Game, question: Question<'_>, allowance: Allowance<'_>) -> Result<Method> {
+    let Question { reach, need, .. } = question;
+    let (Allowance { budget, control, .. }, largest) = (allowance, largest(reach));
+    let mut search = Box::new(Sums::new(vec![game.clone()], need, allowance));
+    let Some(whole) = task(game, largest, allowance) else { return Ok(Method::Search(search)) };
+    let mut partial: Option<Quotient> = None;
+    for share in [budget / TRIAL, budget / TRIAL.isqrt(), budget] {
+        let task = Task { budget: share, ..whole };
+        let before = partial.as_ref().map(Quotient::last_heap);
+        partial = attempt(if need == Need::Value { task.with_values(false) } else { task.run() })?;
+        if let Some(found) = partial.take_if(|quotient| quotient.reaches(largest)) {
+            return Ok(Method::Quotient(found));
+        }
+        control.begin(0, "positions");
+        search.prepare(partial.clone(), share);
+        if share == budget / TRIAL && attempt(search.sum_value(&[reach]))?.is_some() {
+            search.prepare(partial, budget);
+            return Ok(Method::Search(search));
+        }
+        // A heap that ten times the steps do not pass most likely makes the quotient infinite.
+        if partial.as_ref().map(Quotient::last_heap) == before {
+            break;
+        }
+    }
+    let known = partial.as_ref().filter(|_| need == Need::Outcome).map_or(0, Quotient::last_heap);
+    hopeless::refuse(game, reach, known, budget).map_err(|error| {
+        let last = partial.as_ref().map_or(0, Quotient::last_heap);
+        error.within(format!("the misère quotient of {} ends at heap {last}", game.title()))
+    })?;
+    search.prepare(partial, budget);
+    Ok(Method::Search(search))
+}
+
+/// The quotient of a game's heaps up to those of `reach`, if all prove tame within the budget.
+pub fn tame_quotient(
+    game: &Game,
+    reach: &[i128],
+    allowance: Allowance,
+) -> Result<Option<Quotient>> {
+    let Some(task) = task(game, largest(reach), allowance) else { return Ok(None) };
+    match task.resume(None, &mut |state| if state.is_tame() { Ok(()) } else { enough() }) {
+        Err(error) if error.cause() == Some(Cause::Enough) => Ok(None),
+        found => Ok(attempt(found)?.filter(|quotient| quotient.reaches(largest(reach)))),
+    }
+}
+
+fn largest(heaps: &[i128]) -> u64 {
+    heaps.iter().copied().max().unwrap_or(0) as u64
+}
+
+/// The request for a quotient that reaches a heap, if there is any hope of one. Without a theorem
+/// to give a period, every heap below it has to be read.
+fn task<'a>(game: &'a Game, heap: u64, allowance: Allowance<'a>) -> Option<Task<'a>> {
+    let Allowance { budget, limit, control } = allowance;
+    let to = Some(limit.map_or(heap, |limit| heap.min(limit.saturating_sub(1))));
+    let has_hope = game.is_on_heaps() && (heap <= budget || Theorem::of(game).is_some());
+    has_hope.then_some(Task { game, to, budget, control })
+}
+
+/// The result of a method that need not work. A fault in the rules is left for the search to meet,
+/// since it may lie at a heap that play never reaches.
+fn attempt<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if matches!(error.kind(), ErrorKind::Limit | ErrorKind::Input) => Ok(None),
+        result => result.map(Some),
+    }
+}

@@ -1,0 +1,69 @@
+//! The quotient periodicity theorem of Plambeck and Siegel.
+//!
+//! Let a move take at most t counters and leave at most c heaps. Suppose that Φ(n + p) = Φ(n) from
+//! n₁ ≥ 1 on, in the quotient of the heaps up to c·n₁ + c·p + t. Every move from a later heap
+//! leaves a heap of at least n₁ + p, so its options have the same elements as those of the heap p
+//! below it. Then it has the same element too, and the quotient never grows again.
+
+use grundy_core::period::Period;
+use grundy_core::{Game, HeapGame};
+
+#[derive(Clone, Copy)]
+pub struct Theorem {
+    most_taken: u64,
+    most_parts: u64,
+}
+
+impl Theorem {
+    /// The theorem for a finite code or a finite subtraction set. No other game has one.
+    pub fn of(game: &Game) -> Option<Self> {
+        let hint = game.take_and_break()?;
+        let most_taken = match hint {
+            HeapGame::Subtraction(moves) => u64::from(*moves.last()?),
+            HeapGame::Code(code) if code.repeating().is_empty() => code.digits().len() as u64 - 1,
+            HeapGame::Code(_)
+            | HeapGame::Named(_)
+            | HeapGame::Infinite(_)
+            | HeapGame::AllBut(_) => {
+                return None;
+            }
+        };
+        Some(Self { most_taken, most_parts: hint.most_parts().max(1).into() })
+    }
+
+    pub fn splits(self) -> bool {
+        self.most_parts > 1
+    }
+
+    /// The last heap that the proof of a period needs.
+    pub fn last_heap(self, Period { preperiod, period, .. }: Period) -> u64 {
+        self.most_parts * (preperiod.max(1) + period) + self.most_taken
+    }
+
+    /// The least period that the elements of heaps 0, 1, … prove, all within one quotient.
+    pub fn prove(self, elements: &[u32]) -> Option<Period> {
+        let count = elements.len();
+        let back = |steps: usize| elements[count - 1 - steps];
+        // The Z-algorithm: how many of the last elements equal those a period before them.
+        let (mut matched, mut window) = (vec![0; count], 0..0);
+        for period in 1..count {
+            let mut length = match window.contains(&period) {
+                true => matched[period - window.start].min(window.end - period),
+                false => 0,
+            };
+            while period + length < count && back(length) == back(period + length) {
+                length += 1;
+            }
+            matched[period] = length;
+            if period + length > window.end {
+                window = period..period + length;
+            }
+            let preperiod = (count - period - length) as u64;
+            let found = Period { preperiod, period: period as u64, saltus: 0 };
+            if self.last_heap(found) < count as u64 {
+                return Some(found);
+            }
+        }
+        None
+    }
+}
