@@ -24,6 +24,8 @@ pub enum Status {
     Conjectured,
     /// Nothing was found within the limit.
     Open,
+    /// A misère quotient holds for the first heaps, and nothing is claimed of the others.
+    Partial,
 }
 
 impl Status {
@@ -33,6 +35,7 @@ impl Status {
             Self::Proved => "proved",
             Self::Conjectured => "conjectured",
             Self::Open => "open",
+            Self::Partial => "partial",
         }
     }
 }
@@ -55,6 +58,8 @@ pub enum Theorem {
     ClosedForm,
     /// A row with finitely many states and bounded moves repeats once a window of all states does.
     FiniteWindow,
+    /// Plambeck and Siegel's, for the elements of a misère quotient.
+    Quotient,
 }
 
 impl Theorem {
@@ -68,6 +73,7 @@ impl Theorem {
             Self::Austin => "austin",
             Self::ClosedForm => "closed-form",
             Self::FiniteWindow => "finite-window",
+            Self::Quotient => "quotient-periodicity",
         }
     }
 
@@ -81,6 +87,7 @@ impl Theorem {
             Self::Austin => "Austin's theorem",
             Self::ClosedForm => "its closed form",
             Self::FiniteWindow => "the finite window theorem",
+            Self::Quotient => "the quotient periodicity theorem",
         }
     }
 }

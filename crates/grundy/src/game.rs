@@ -100,7 +100,10 @@ impl Game {
 
     /// The least period of the outcomes of single heaps.
     pub fn outcome_period_with(&self, settings: &Settings) -> Result<Verdict> {
-        self.analyse(settings, |analyst, game| analyst.outcomes(game, None, None))
+        self.analyse(settings, |analyst, game| match analyst.outcomes_by_quotient(game)? {
+            Some(outcomes) => Ok(outcomes.verdict),
+            None => analyst.outcomes(game, None, None),
+        })
     }
 
     /// The Grundy values of the heaps 0 to `to` in normal play.

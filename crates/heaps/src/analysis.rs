@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::path::Path;
 
-use grundy_core::period::Verdict;
+use grundy_core::period::{Theorem, Verdict};
 use grundy_core::search::Need;
 use grundy_core::sequence::{Play, Sequence, Values};
 use grundy_core::simd::{self, Level};
 use grundy_core::text::grouped;
 use grundy_core::{Cause, Control, Error, Game, HeapGame, Result, argument};
+use grundy_misere::quotient;
 
 use crate::checkpoint::{Journal, Request};
 use crate::route::Defaults;
@@ -150,6 +151,23 @@ impl<'a> Analyst<'a> {
             (_, Some(run)) => crate::outcome_verdict(run),
             (_, None) => crate::outcome_verdict(&self.run(game, limit, checkpoint)?),
         })
+    }
+
+    /// The misère outcomes of a finite code that splits heaps, as 0 for P and 1 for N, if its
+    /// quotient proves their period.
+    pub fn outcomes_by_quotient(&self, game: &Game) -> Result<Option<Run>> {
+        if !self.route(game).is_search() || quotient::Theorem::of(game).is_none() {
+            return Ok(None);
+        }
+        let (to, budget) = (self.limit.map(|limit| limit - 1), quotient::DEFAULT_BUDGET);
+        let found = quotient::Task { game, to, budget, control: self.control }.run()?;
+        Ok(found.period.map(|period| {
+            let heaps = found.last_heap() + 1;
+            let wins = |heap| u32::from(!found.monoid.is_p(found.element(heap)));
+            let values = (0..heaps).map(wins).collect();
+            let period = crate::outcome_period(&values, period);
+            Run { values, verdict: Verdict::Proved { period, theorem: Theorem::Quotient, heaps } }
+        }))
     }
 
     /// Searches a finite subtraction game.

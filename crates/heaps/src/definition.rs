@@ -5,11 +5,14 @@ use grundy_core::search::Need;
 use grundy_core::sequence::{Play, Values};
 use grundy_core::text::grouped;
 use grundy_core::{Cause, Control, Error, Game, Result};
+use grundy_misere::genus::Genera;
 
 use crate::kernel::{Context, Kernel};
 
 /// Options between looks at the [`Control`].
 const CHECK_EVERY: u32 = 1 << 10;
+/// The misère values of this many heaps that split are simply searched.
+const SEARCHED: u64 = 48;
 
 /// Takes the mex of the earlier values. A heap goes to the general search if a move does not lower
 /// it or, in misère play, splits it.
@@ -19,6 +22,8 @@ pub(crate) struct Definition<'a> {
     search: Shortcut,
     /// Whether `search` is the game's own memo, which then answers for every heap.
     is_memo: bool,
+    /// Misère values that come from tameness or from a quotient.
+    genera: Genera,
     /// For each value, 1 more than the last heap that had it among its options.
     seen: Vec<usize>,
     steps: u32,
@@ -32,13 +37,24 @@ impl<'a> Definition<'a> {
         let search = memo.unwrap_or_else(|| {
             grundy_misere::searched(game, play, Need::Value, Allowance::new(&quiet))
         });
-        Self { game, play, search, is_memo, seen: Vec::new(), steps: 0 }
+        Self { game, play, search, is_memo, genera: Genera::default(), seen: Vec::new(), steps: 0 }
+    }
+
+    /// Lets misère theory settle what it can of the first `heaps`, if a search of them may fail.
+    pub fn with_theory(mut self, heaps: u64, control: &Control) -> Result<Self> {
+        if heaps > SEARCHED && !self.is_memo {
+            self.genera = Genera::without_search(self.game, heaps - 1, &control.quiet())?;
+        }
+        Ok(self)
     }
 
     /// The value of the heap after `values`, if they are all that it needs.
     fn mex(&mut self, values: &Values, control: &Control) -> Result<Option<u64>> {
         if self.is_memo {
             return Ok(None);
+        }
+        if self.genera.reaches(values.len() as u64) {
+            return Ok(Some(self.genera.get(values.len() as u64).0.misere_value() as u64));
         }
         let (heap, mut has_move) = (values.len(), false);
         let needs_search = stopped(self.game.options(&[heap as i128], &mut |_, parts| {

@@ -128,7 +128,10 @@ fn kernel<'a>(job: &Job<'a>, part: Part, method: Method) -> Result<Box<dyn Kerne
             let own = game.heap_kernel(play).expect("the route has asked for it");
             Box::new(Own::new(own, Definition::new(game, play, control)))
         }
-        Route::Search | Route::Definition => Box::new(Definition::new(game, play, control)),
+        Route::Search => {
+            Box::new(Definition::new(game, play, control).with_theory(job.heaps, control)?)
+        }
+        Route::Definition => Box::new(Definition::new(game, play, control)),
     })
 }
 

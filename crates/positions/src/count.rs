@@ -8,6 +8,8 @@
 //! Where order matters and each heap has its own range, the product of the heaps' Ws takes the
 //! place of that coefficient.
 
+pub mod misere;
+
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
@@ -177,9 +179,19 @@ fn histogram(
     range: RangeInclusive<i128>,
     control: &Control,
 ) -> Result<Vec<i128>> {
+    histogram_of(|heap| strategy.value(&[heap]), strategy.repeats(), range, control)
+}
+
+/// The same for any `value`, with the preperiod and period by which it `repeats`.
+fn histogram_of(
+    value: impl Fn(i128) -> Result<u128>,
+    repeats: Option<(u64, u64)>,
+    range: RangeInclusive<i128>,
+    control: &Control,
+) -> Result<Vec<i128>> {
     let (start, end) = (*range.start(), range.end() + 1);
     // From `periodic` on, a heap of the first period stands for its whole residue class.
-    let (periodic, period) = match strategy.repeats() {
+    let (periodic, period) = match repeats {
         Some((preperiod, period)) => (start.max(preperiod.into()), period.into()),
         None => (end, 1),
     };
@@ -198,7 +210,7 @@ fn histogram(
             control.check()?;
             control.reach(done as u64);
         }
-        let value = strategy.value(&[heap])?;
+        let value = value(heap)?;
         if value >= MAX_VALUE {
             let most = grouped(MAX_VALUE);
             return Err(Error::limit(format!(

@@ -3,8 +3,9 @@
 use grundy_core::sequence::Play;
 use grundy_core::{ErrorKind, Result};
 
-use crate::games::heap;
 use crate::games::nim::{Bouton, Tally};
+use crate::games::tame::TameHeaps;
+use crate::games::{heap, wild};
 use crate::position::{Move, Part, Position};
 use grundy_core::game::{Allowance, Game, Picture, Question, Shortcut, edited};
 use grundy_core::search::Need;
@@ -30,14 +31,17 @@ pub fn strategy(game: &Game, question: Question<'_>, allowance: Allowance<'_>) -
         return Ok(from_values);
     }
     allowance.control.begin(0, "positions");
+    if play == Play::Misere && game.is_on_heaps() {
+        return wild::strategy(game, question, allowance);
+    }
     Ok(searched(game, play, need, allowance))
 }
 
 enum Method {
     /// One game, or a sum in normal play: values add.
     Adding(Vec<Shortcut>),
-    /// A misère sum of games that are all Nim.
-    Nim(Vec<Bouton>),
+    /// A misère sum of games whose heaps are all tame.
+    Tame(Vec<TameHeaps>),
     /// Any other misère sum.
     Search(Box<Sums>),
 }
@@ -58,8 +62,8 @@ impl Solver {
                 strategy(&part.game, Question { reach: &part.heaps, play, need }, allowance)
             };
             Method::Adding(parts.iter().map(own).collect::<Result<_>>()?)
-        } else if let Some(nims) = parts.iter().map(|p| Bouton::of(&p.game, play)).collect() {
-            Method::Nim(nims)
+        } else if let Some(games) = tame_games(parts, allowance)? {
+            Method::Tame(games)
         } else {
             let games = parts.iter().map(|part| part.game.clone()).collect();
             allowance.control.begin(0, "positions");
@@ -74,7 +78,7 @@ impl Solver {
             Method::Adding(strategies) => {
                 Ok(values(strategies, position)?.iter().fold(0, |sum, value| sum ^ value))
             }
-            Method::Nim(nims) => Ok(tally(nims, position).value(self.play)),
+            Method::Tame(games) => Ok(tally(games, position).value(self.play)),
             Method::Search(search) => search.sum_value(&position.lists()),
         }
     }
@@ -109,7 +113,9 @@ impl Solver {
                     let target = strategies[index].value(heaps)? ^ sum;
                     strategies[index].moves_to(game, heaps, target, visit)
                 }
-                Method::Nim(nims) => nims[index].moves(tally(nims, position), heaps, 0, visit),
+                Method::Tame(games) => {
+                    games[index].moves(game, tally(games, position), heaps, 0, visit)
+                }
                 Method::Search(search) => game.options(heaps, &mut |at, with| {
                     let option = edited(heaps, at.clone(), with);
                     let mut lists = position.lists();
@@ -155,9 +161,12 @@ impl Solver {
                 }
                 text.push(total);
             }
-            Method::Nim(nims) => {
+            Method::Tame(games) if games.iter().all(|game| matches!(game, TameHeaps::Nim(_))) => {
                 text.push("Each of these games is Nim, so their sum is too.".into());
-                text.push(Bouton::misere_rule(tally(nims, position), "heap"));
+                text.push(Bouton::misere_rule(tally(games, position), "heap"));
+            }
+            Method::Tame(games) => {
+                text = TameHeaps::explain_sum(games.iter().zip(position.lists()))
             }
             Method::Search(search) => text.push(search.account()),
         }
@@ -170,7 +179,12 @@ fn values(strategies: &[Shortcut], position: &Position) -> Result<Vec<u128>> {
     parts.map(|(strategy, part)| strategy.value(&part.heaps)).collect()
 }
 
-fn tally(nims: &[Bouton], position: &Position) -> Tally {
-    let parts = nims.iter().zip(&position.parts);
-    parts.fold(Tally::default(), |all, (nim, part)| nim.tally(all, &part.heaps))
+/// The games of a sum, if all its heaps prove to be tame.
+fn tame_games(parts: &[Part], allowance: Allowance) -> Result<Option<Vec<TameHeaps>>> {
+    parts.iter().map(|part| TameHeaps::of(&part.game, &part.heaps, allowance)).collect()
+}
+
+fn tally(games: &[TameHeaps], position: &Position) -> Tally {
+    let parts = games.iter().zip(&position.parts);
+    parts.fold(Tally::default(), |all, (game, part)| game.tally(all, &part.heaps))
 }

@@ -267,6 +267,8 @@ impl Table {
             (Order::Multiset, true) if adds => count::additive(strategy, heaps, min..=max, control),
             (Order::Tuple, false) if self.is_nim => count::nim_in_order(self.play, each, control),
             (Order::Tuple, false) if adds => count::additive_in_order(strategy, each, control),
+            (Order::Multiset, true) => strategy.count(heaps, &[(min, max)], control)?,
+            (Order::Tuple, false) => strategy.count(1, each, control)?,
             _ => return None,
         })
     }

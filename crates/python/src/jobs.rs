@@ -118,6 +118,12 @@ pub fn tabulate(
                 let report = grundy::period(&period(request, &running)?, output, control)?;
                 (report.rows, report.row_count, report.summary.text(keyword))
             }
+            "quotient" => {
+                let mut request: grundy::QuotientRequest = parsed(request)?;
+                request.own = running.game(Numbers::Heaps)?;
+                let report = grundy::quotient(&request, output, control)?;
+                (report.rows, report.row_count, report.summary.text(keyword))
+            }
             "sweep" => {
                 let mut request: SweepRequest = parsed(request)?;
                 let family = running.family(&request.family, Numbers::along(&request.at))?;

@@ -12,8 +12,11 @@ use crate::Measure;
 pub const NULL: i64 = i64::MIN;
 
 /// The statuses, by their cells.
-pub const STATUSES: [Status; 3] = [Status::Proved, Status::Conjectured, Status::Open];
+pub const STATUSES: [Status; 4] =
+    [Status::Proved, Status::Conjectured, Status::Open, Status::Partial];
 pub const PROVED: i64 = 0;
+/// A tally counts a partial quotient as open too.
+pub const OPEN: i64 = 2;
 
 pub fn status_cell(status: Status) -> i64 {
     STATUSES.iter().position(|&known| known == status).expect("every status has a cell") as i64

@@ -6,7 +6,7 @@ use grundy_core::text::shortened;
 use grundy_core::{Error, Result, argument};
 use serde::Deserialize;
 
-use crate::layout::{Layout, NULL, PROVED};
+use crate::layout::{Layout, NULL, OPEN, PROVED};
 use crate::measure::Unnamed;
 use crate::tally::{MAX_RECORDS, Ranked, Tally, UNPROVED_KEPT, too_many_records};
 
@@ -101,7 +101,7 @@ impl Selection {
         if statuses.iter().fold(0, |any, status| any | status) != PROVED {
             unproved.extend((0..statuses.len()).filter(|&row| !is_proved(row)));
         }
-        unproved.iter().for_each(|&row| tally.statuses[statuses[row] as usize] += 1);
+        unproved.iter().for_each(|&row| tally.statuses[statuses[row].min(OPEN) as usize] += 1);
         let mut best = (NULL, 0);
         for (row, &score) in rows.columns[layout.main].iter().enumerate() {
             if score > best.0 && is_proved(row) {

@@ -1,6 +1,7 @@
 //! Commands on the values and periods of heap games.
 
 mod period;
+mod quotient;
 mod sweep;
 mod values;
 mod verify;
@@ -17,6 +18,7 @@ use crate::console::Console;
 pub enum Command {
     Values(values::Arguments),
     Period(period::Arguments),
+    Quotient(quotient::Arguments),
     Sweep(sweep::Arguments),
     Verify(verify::Arguments),
 }
@@ -26,6 +28,7 @@ impl Command {
         match self {
             Self::Values(arguments) => arguments.run(console),
             Self::Period(arguments) => arguments.run(console),
+            Self::Quotient(arguments) => arguments.run(console),
             Self::Sweep(arguments) => arguments.run(console),
             Self::Verify(arguments) => arguments.run(console),
         }
@@ -83,5 +86,5 @@ struct RunArguments {
 fn of(typed: &str) -> Result<Of, String> {
     let word = serde_json::Value::from(typed.trim().to_lowercase());
     serde_json::from_value(word)
-        .map_err(|_| "it must be grundy or outcome, or both in a sweep".into())
+        .map_err(|_| "it must be grundy or outcome, or both or quotient in a sweep".into())
 }

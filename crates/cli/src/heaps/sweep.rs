@@ -20,15 +20,20 @@ const MOST_SHOWN: u64 = 10_000;
   grundy sweep 'sub:subsets(1..24)' --of grundy --top 1 --by period --per largest
   grundy sweep sub:a,b --let a=1..50 --let b=a+1..100 --check 'period <= a + b'
   grundy sweep '0.???' --limit 65536 -o octal.csv
+  grundy sweep '0.??' --of quotient
 
 Exit codes: 1 if --check finds a counterexample; 3 if it finds none but some games are undecided.")]
 pub struct Arguments {
     #[command(flatten)]
     family: FamilyArguments,
 
-    /// The sequences whose periods are sought [default: both]
-    #[arg(long, value_name = "grundy|outcome|both", value_parser = super::of)]
+    /// The sequences whose periods are sought, or the misère quotients [default: both]
+    #[arg(long, value_name = "grundy|outcome|both|quotient", value_parser = super::of)]
     of: Option<Of>,
+
+    /// Give each game's quotient at most N steps [default: 10^6]
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    budget: Option<u64>,
 
     /// Give only the K records, and after them the games that are not proved
     #[arg(long, value_name = "K", value_parser = count, allow_negative_numbers = true)]
@@ -73,6 +78,7 @@ impl Arguments {
             limit: request.limit,
             checkpoint: request.checkpoint,
         } = self.run;
+        request.budget = self.budget;
         (request.top, request.by, request.per) = (self.top, self.by, self.per);
         (request.of, request.check, request.shard) = (self.of, self.check, self.shard);
 

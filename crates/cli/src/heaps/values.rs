@@ -15,7 +15,7 @@ use crate::exit;
 /// Values on a line of the screen, and P-positions.
 const VALUES_A_LINE: usize = 20;
 const HEAPS_A_LINE: usize = 10;
-/// The bars of a histogram that are shown without `-o`.
+/// The rows of a histogram, or with a genus, that are shown without `-o`.
 const PREVIEW: usize = 1024;
 
 /// Give the Grundy values of a range of heaps, for a game or a whole family
@@ -23,6 +23,7 @@ const PREVIEW: usize = 1024;
 #[command(after_help = "Examples:
   grundy values sub:1,3,4 --to 20
   grundy values sub:1..4 --to 20 --p-positions
+  grundy values kayles --to 11 --genus
   grundy values kayles --from 10^18 --to 10^18+11
   grundy values wythoff --at '(n, n)' --to 20
   grundy values sub:1..k --let k=1..10 --to 100 -o values.parquet")]
@@ -46,6 +47,10 @@ pub struct Arguments {
     #[arg(long)]
     histogram: bool,
 
+    /// Add each heap's misère genus, and whether it is tame
+    #[arg(long)]
+    genus: bool,
+
     #[command(flatten)]
     run: RunArguments,
 
@@ -66,13 +71,13 @@ impl Arguments {
         } = self.run;
         (request.from, request.p_positions, request.histogram) =
             (self.from, self.p_positions, self.histogram);
+        request.genus = self.genus;
 
+        let is_table = self.histogram || self.genus;
         let lines = Arc::new(Mutex::new(Lines::new(&request)));
-        let listed = !console.json
-            && !self.histogram
-            && self.output.out.is_none()
-            && self.output.plot.is_none();
-        let mut output = self.output.output(console, if self.histogram { PREVIEW } else { 0 });
+        let listed =
+            !console.json && !is_table && self.output.out.is_none() && self.output.plot.is_none();
+        let mut output = self.output.output(console, if is_table { PREVIEW } else { 0 });
         if listed {
             let lines = lines.clone();
             output = output.watch(move |rows| lines.lock().expect("no watcher panics").add(rows));

@@ -4,6 +4,7 @@ mod checkpoints;
 mod faults;
 mod lines;
 mod published;
+mod quotients;
 mod sweeps;
 mod values;
 mod verify;

@@ -1,5 +1,7 @@
 //! What a game may know that is faster than search.
 
+use num_bigint::BigInt;
+
 use super::{Game, Visit, edited};
 use crate::search::{DEFAULT_BUDGET, Need};
 use crate::sequence::{Play, Values};
@@ -126,6 +128,12 @@ pub trait Strategy: Send + Sync {
 
     /// The preperiod and period of one coordinate's values, if they repeat without a saltus.
     fn repeats(&self) -> Option<(u64, u64)> {
+        None
+    }
+
+    /// The P-positions that have a multiset of `heaps` heaps between `each` pair of bounds, if a
+    /// formula of its own counts them. There is one pair, or one heap to a pair.
+    fn count(&self, _heaps: usize, _each: &[(i128, i128)], _: &Control) -> Option<Result<BigInt>> {
         None
     }
 

@@ -1,6 +1,8 @@
 //! The values and periods of heap games and their families.
 
+mod genus;
 mod period;
+mod quotient;
 mod source;
 mod sweep;
 mod values;
@@ -14,6 +16,7 @@ use grundy_core::{Game, HeapGame, argument};
 use grundy_positions::catalogue;
 pub use grundy_sweep::Of;
 pub use period::{PeriodAnswer, PeriodRequest, period};
+pub use quotient::{QuotientAnswer, QuotientRequest, quotient};
 pub(crate) use source::values_source;
 pub use sweep::{LongestPeriod, SweepRequest, SweepSummary, sweep};
 pub use values::{ValuesRequest, ValuesSummary, values};

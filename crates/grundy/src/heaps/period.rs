@@ -5,19 +5,20 @@ use std::path::PathBuf;
 
 use grundy_core::argument::{Spelling, field, spelled};
 use grundy_core::line::title;
-use grundy_core::period::{Theorem, Verdict};
+use grundy_core::period::{Period, Theorem, Verdict};
 use grundy_core::sequence::{Play, Sequence};
-use grundy_core::table::{Batch, Field};
+use grundy_core::table::{Batch, Field, Frame};
 use grundy_core::text::{counted, grouped};
 use grundy_core::{Game, argument, setting};
+use grundy_heaps::Run;
 use grundy_heaps::analysis::Analyst;
 use grundy_heaps::analysis::Learnt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::source::ValuesSource;
-use super::{Of, ValuesRequest, at_of, check_distinct, sequence_game};
-use crate::delivery::Delivery;
+use super::{Of, ValuesRequest, ValuesSummary, at_of, check_distinct, sequence_game};
+use crate::delivery::{Delivery, metadata};
 use crate::figures::PendingFigure;
 use crate::threads::on_pool;
 use crate::{Cell, Control, Error, Output, Report, Result, Status};
@@ -251,7 +252,7 @@ pub fn period(
         let checkpoint = request.checkpoint.as_deref();
         let analyst = Analyst::new(Play::new(request.misere), request.limit, control)?;
         let of_outcomes = match request.of {
-            Some(Of::Both) => {
+            Some(Of::Both | Of::Quotient) => {
                 return Err(Error::input(format!(
                     "period takes {} or {}",
                     setting("of", "grundy"),
@@ -263,11 +264,17 @@ pub fn period(
         check_distinct(&output, checkpoint, None)?;
         let figure =
             output.figure.take().map(|path| PendingFigure::open(&path, &output.figure_options));
-        let (figure, fields) = (figure.transpose()?, fields(&game));
+        let (mut figure, fields) = (figure.transpose()?, fields(&game));
         let mut delivery = Delivery::open(output, &fields)?;
         delivery.name(game.given_name());
 
-        let (verdict, statistics, run) = if of_outcomes && analyst.route(&game).has_own_outcomes() {
+        let by_quotient = match of_outcomes && checkpoint.is_none() {
+            true => analyst.outcomes_by_quotient(&game)?,
+            false => None,
+        };
+        let (verdict, statistics, run) = if let Some(outcomes) = &by_quotient {
+            (outcomes.verdict, None, None)
+        } else if of_outcomes && analyst.route(&game).has_own_outcomes() {
             (analyst.outcomes(&game, None, checkpoint)?, None, None)
         } else {
             let found = analyst.grundy(&game, checkpoint)?;
@@ -281,6 +288,10 @@ pub fn period(
         delivery.write(answer.row(&fields))?;
         let request = PeriodRequest { game: answer.game.clone(), ..request.clone() };
         let report = delivery.finish("period", &request, answer, control)?;
+        if let Some((figure, outcomes)) = figure.take_if(|_| by_quotient.is_some()).zip(by_quotient)
+        {
+            figure.draw(&p_positions(&game, outcomes, learnt), control)?;
+        }
         if let Some(figure) = figure {
             let sequence =
                 run.map(|run| Sequence { values: run.values, period: run.verdict.proved() });
@@ -288,6 +299,27 @@ pub fn period(
         }
         Ok(report)
     })
+}
+
+/// The heaps that show a proved period.
+fn heaps_drawn(Period { preperiod, period, .. }: Period) -> u64 {
+    (preperiod + PERIODS_DRAWN * period).clamp(FEWEST_DRAWN, MOST_DRAWN)
+}
+
+/// The misère P-positions that show a period, for a game whose values are out of reach.
+fn p_positions(game: &Game, Run { values, verdict }: Run, learnt: Learnt) -> Frame {
+    let outcomes = Sequence { values, period: verdict.proved() };
+    let heaps = outcomes.period.map_or(FEWEST_DRAWN, heaps_drawn);
+    let zeros = (0..heaps).filter(|&heap| outcomes.get(heap) == Some(0));
+    let zeros: Vec<i64> = zeros.map(|heap| heap as i64).collect();
+    let mut request = ValuesRequest::new(game.to_string(), heaps - 1);
+    (request.misere, request.p_positions) = (true, true);
+    let values = vec![0i64; zeros.len()];
+    Frame {
+        fields: vec![Field::int("heap"), Field::int("grundy")],
+        rows: Batch { columns: vec![zeros.into(), values.into()] },
+        metadata: Some(metadata("values", &request, &ValuesSummary::new(game, learnt))),
+    }
 }
 
 /// The values that show a period. `sequence` has them if the search for the period kept them.
@@ -298,7 +330,7 @@ fn drawn(
     learnt: Learnt,
 ) -> Result<ValuesSource> {
     let wanted = match (learnt.verdict.proved(), &sequence) {
-        (Some(p), _) => (p.preperiod + PERIODS_DRAWN * p.period).clamp(FEWEST_DRAWN, MOST_DRAWN),
+        (Some(period), _) => heaps_drawn(period),
         (None, Some(sequence)) => sequence.values.len() as u64,
         (None, None) => analyst.limit_for(game).min(OPEN_DRAWN),
     };

@@ -7,16 +7,17 @@ use std::path::PathBuf;
 use grundy_core::argument::{Spelling, field};
 use grundy_core::sequence::Play;
 use grundy_core::text::{counted, grouped, shortened};
-use grundy_core::{Cause, argument};
+use grundy_core::{Cause, argument, setting};
 use grundy_heaps::analysis::Analyst;
-use grundy_sweep::{Choice, Layout, Periods, Selection, Sweep, Top};
+use grundy_misere::quotient::FAMILY_BUDGET;
+use grundy_sweep::{Choice, Layout, Measure, Periods, Quotients, Selection, Sweep, Top};
 use serde::{Deserialize, Serialize};
 
 use super::{Of, check_distinct, family, lossy_path, typed};
 use crate::delivery::{Delivery, metadata};
 use crate::family::OwnFamily;
 use crate::threads::on_pool;
-use crate::{Control, Error, Family, Output, Report, Result};
+use crate::{Control, Error, Family, Output, Report, Result, Status};
 
 /// The arguments of [`sweep`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -37,10 +38,13 @@ pub struct SweepRequest {
     /// A line of positions, such as `"(5, n)"`, whose n stands for the heap. It may use the variables.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<String>,
-    /// Which periods to find; by default both.
+    /// Which periods to find, by default both; or the misère quotients.
     pub of: Option<Of>,
     /// The most heaps to read of each game, if not its default.
     pub limit: Option<u64>,
+    /// The steps that each game's quotient may take; by default a million.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub budget: Option<u64>,
     /// Whether the player who moves last loses.
     pub misere: bool,
     /// Only this many records, and after them the first thousand games that are not proved.
@@ -120,7 +124,7 @@ pub struct SweepSummary {
     pub proved: u64,
     /// How many show a pattern without a proof.
     pub conjectured: u64,
-    /// How many show nothing within the limit.
+    /// How many show nothing within the limit, or have only a partial quotient.
     pub open: u64,
     /// How many refute the check, if there is one.
     pub counterexamples: Option<u64>,
@@ -158,6 +162,9 @@ impl SweepSummary {
         let stay = if count == 1 { "stays" } else { "stay" };
         let (games, names) = (counted(count, "game"), names.join("; "));
         let advice = match self.proved < self.games {
+            true if self.of == Of::Quotient => {
+                format!("{} sets each game's budget", spelling("budget", None))
+            }
             true => format!("{} raises the limit", spelling("limit", None)),
             false => "The check reads a column that is null there".to_owned(),
         };
@@ -175,7 +182,8 @@ impl SweepSummary {
         if self.conjectured > 0 {
             write!(f, "{} conjectured, ", grouped(self.conjectured))?;
         }
-        write!(f, "{} open", grouped(self.open))?;
+        let rest = if self.of == Of::Quotient { Status::Partial } else { Status::Open };
+        write!(f, "{} {}", grouped(self.open), rest.name())?;
         if let Some(LongestPeriod { game, preperiod, period }) = &self.longest {
             let proved = if self.proved < self.games { "proved " } else { "" };
             let of = if self.of == Of::Outcome { "outcome " } else { "" };
@@ -233,7 +241,26 @@ pub fn sweep(
         check_distinct(&output, checkpoint, games)?;
         let family = &request.games_to_sweep(control)?;
         let (slots, of) = (request.slots(family.slots())?, request.of.unwrap_or(Of::Both));
-        let measure = &Periods { analyst, of, statistics: family.takes_and_breaks() };
+        let measure: &dyn Measure = match (of, request.budget, &request.at) {
+            (Of::Quotient, _, Some(_)) => {
+                return Err(Error::input(format!(
+                    "a quotient is of heaps, so it takes no {}",
+                    argument("at")
+                )));
+            }
+            (Of::Quotient, given, None) => &Quotients {
+                limit: request.limit,
+                budget: super::quotient::budget(given, FAMILY_BUDGET)?,
+            },
+            (_, Some(_), _) => {
+                let (budget, of) = (argument("budget"), setting("of", "quotient"));
+                return Err(Error::input(format!(
+                    "{budget} is for {of}; {} bounds a period",
+                    argument("limit")
+                )));
+            }
+            _ => &Periods { analyst, of, statistics: family.takes_and_breaks() },
+        };
         let layout = &Layout::new(family, measure);
         let selection = &Selection::new(layout, &Choice { top, by, per, check })?;
 

@@ -14,9 +14,10 @@ use grundy_core::{Game, argument, setting};
 use grundy_heaps::analysis::Analyst;
 use grundy_heaps::analysis::Learnt;
 use grundy_heaps::values::Job;
-use grundy_sweep::Layout;
+use grundy_sweep::{Destination, Layout};
 use serde::{Deserialize, Serialize};
 
+use super::genus::WithGenus;
 use super::{Of, at_of, check_distinct, family, lossy_path, typed};
 use crate::delivery::Delivery;
 use crate::family::OwnFamily;
@@ -57,6 +58,9 @@ pub struct ValuesRequest {
     pub p_positions: bool,
     /// How many heaps have each value, in the columns `grundy` and `count`, for one game.
     pub histogram: bool,
+    /// Adds each heap's misère `genus`, such as `4^146`, and whether it is `tame` (1 or 0).
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub genus: bool,
     /// The most heaps to search for the period that reaches a far `from`.
     pub limit: Option<u64>,
     /// A file from which the same request goes on.
@@ -211,11 +215,13 @@ pub fn values(
         let job = Job { analyst, heaps, p_positions: *p_positions };
 
         let Some(game) = family.single() else {
-            let mut delivery = Delivery::open(output, &Layout::new(&family, &job).fields())?;
-            delivery.name(family.given_name());
+            let fields = Layout::new(&family, &job).fields();
+            let open = |fields: &[Field]| Delivery::open(output, fields);
+            let mut rows = WithGenus::open(request, &family, fields, control, open)?;
+            rows.delivery.name(family.given_name());
             let game = family.rule().unwrap_or(game);
             let typed = typed(game, games);
-            if !grundy_sweep::values::family(&job, &family, &typed, checkpoint, &mut delivery)?
+            if !grundy_sweep::values::family(&job, &family, &typed, checkpoint, &mut rows)?
                 && filter.is_some()
             {
                 return Err(super::sweep::no_member());
@@ -223,24 +229,27 @@ pub fn values(
             let at = family.at().map(ToString::to_string);
             let summary = ValuesSummary { game: typed, at, ..ValuesSummary::default() };
             let request = ValuesRequest { game: game.to_owned(), ..request.clone() };
-            return delivery.finish("values", &request, summary, control);
+            return rows.delivery.finish("values", &request, summary, control);
         };
         let names = if request.histogram { ["grundy", "count"] } else { ["heap", "grundy"] };
-        let fields = names.map(Field::int);
         // A b-file of P-positions numbers them from 1.
-        let mut delivery = Delivery::open_as(output, &fields, p_positions.then_some((None, 0)))?;
-        delivery.name(game.given_name());
+        let bfile = if *p_positions { (None, 0) } else { (Some(0), 1) };
+        let open = |fields: &[Field]| Delivery::open_as(output, fields, Some(bfile));
+        let mut rows =
+            WithGenus::open(request, &family, names.map(Field::int).into(), control, open)?;
+        rows.delivery.name(game.given_name());
         let mut counts = Histogram::default();
         let learnt = job.game(game, checkpoint, &mut |piece| match request.histogram {
             true => counts.add(&piece.cells),
-            false => delivery
-                .write(Batch { columns: piece.columns(*p_positions).map(Column::from).into() }),
+            false => {
+                rows.write(Batch { columns: piece.columns(*p_positions).map(Column::from).into() })
+            }
         })?;
         if request.histogram {
-            delivery.write(counts.batch())?;
+            rows.write(counts.batch())?;
         }
         let request = ValuesRequest { game: game.to_string(), ..request.clone() };
-        delivery.finish("values", &request, ValuesSummary::new(game, learnt), control)
+        rows.delivery.finish("values", &request, ValuesSummary::new(game, learnt), control)
     })
 }
 

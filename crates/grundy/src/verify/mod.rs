@@ -1,8 +1,12 @@
 //! `verify`: a stored table, checked again by the plain oracle.
 
+mod genus;
+mod misere;
 mod periods;
 mod plain;
 mod positions;
+mod presentation;
+mod quotients;
 mod values;
 mod window;
 
@@ -32,7 +36,7 @@ const DESCRIBED: usize = 20;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct VerifyRequest {
-    /// A table of `values`, `period`, `sweep`, `table` or `grid`, or a folder of shards.
+    /// A table of `values`, `period`, `quotient`, `sweep`, `table` or `grid`, or a folder of shards.
     pub file: PathBuf,
     /// Checks only this many rows, spread over the table; always the same ones.
     pub sample: Option<u64>,
@@ -210,10 +214,15 @@ fn compare(row: Row, name: &str, found: u64) -> Result<()> {
     }
 }
 
-fn checker<'a>(fields: &'a [Field], origin: &'a Origin, whole: bool) -> Result<Checker<'a>> {
+fn checker<'a>(table: &'a dyn Source, origin: &'a Origin, whole: bool) -> Result<Checker<'a>> {
+    let fields = table.fields();
     let has = |name: &str| fields.iter().any(|field| field.name.eq_ignore_ascii_case(name));
     origin.at.map(|at| At::parse(at, &origin.variables(fields))).transpose()?;
-    if has("game") && (has("period") || has("outcome_period")) {
+    if has("heap") && has("element") {
+        quotients::checker(table, origin)
+    } else if has("game") && has("p_order") {
+        Ok(quotients::family_checker(origin))
+    } else if has("game") && (has("period") || has("outcome_period")) {
         Ok(periods::checker(origin))
     } else if has("heap") && has("grundy") {
         values::checker(origin, origin.variables(fields), has("game"), whole)
@@ -296,8 +305,7 @@ fn verified(
         return Err(own_rules());
     }
     let whole = request.sample.is_none();
-    let mut check =
-        checker(fields, &origin, whole).map_err(|e| e.within(request.file.display()))?;
+    let mut check = checker(table, &origin, whole).map_err(|e| e.within(request.file.display()))?;
     let mut chosen =
         request.sample.map(|size| sample(table, size)).transpose()?.map(Iterator::peekable);
 

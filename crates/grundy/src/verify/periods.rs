@@ -1,6 +1,6 @@
 //! Checks the tables of `period` and `sweep`: that each period holds, is proved, and is the least.
 
-use grundy_core::period::{Period, Verdict};
+use grundy_core::period::{Period, Theorem, Verdict};
 use grundy_core::search::Need;
 use grundy_core::sequence::Values;
 use grundy_core::text::shortened;
@@ -10,7 +10,7 @@ use grundy_heaps::analysis::Analyst;
 use rayon::prelude::*;
 
 use super::plain::{BUDGET, Plain, holds, too_costly};
-use super::{Checker, Origin, Row, compare, window};
+use super::{Checker, Origin, Row, compare, quotients, window};
 use crate::notation::{stored_family, stored_game};
 use crate::{Error, Result};
 
@@ -65,6 +65,9 @@ fn stored(
 
 fn check_row(row: Row, game: Game, origin: &Origin) -> Result<()> {
     check_family_columns(row, &game, origin)?;
+    if row.text("theorem") == Some(Theorem::Quotient.name()) {
+        return check_by_quotient(row, &game, origin);
+    }
     let mut plain = Plain::new(game, origin.play, origin.control);
     let read = |prefix, of_outcomes| stored(row, prefix, of_outcomes, &plain, origin);
     let (grundy, outcome) = match row.text("of") {
@@ -118,6 +121,20 @@ fn check_row(row: Row, game: Game, origin: &Origin) -> Result<()> {
     };
     let heaps = heaps.saturating_add(period.preperiod).saturating_add(period.period);
     check_holds(&outcomes(plain.first(heaps, BUDGET)?), period, "outcome ")
+}
+
+/// A period of misère outcomes, which must hold through a round of the quotient's own.
+fn check_by_quotient(row: Row, game: &Game, origin: &Origin) -> Result<()> {
+    let (mut outcomes, proved) = quotients::proved_outcomes(game, origin)?;
+    compare(row, "heaps", outcomes.len() as u64)?;
+    for _ in 0..proved.period {
+        outcomes.push(outcomes[outcomes.len() - proved.period as usize]);
+    }
+    let (preperiod, period) = (row.required("preperiod")?, row.required("period")?);
+    if period == 0 || proved.period % period != 0 || preperiod > proved.preperiod {
+        return wrong(format!("the outcomes have {}, or a part of it", words(proved)));
+    }
+    check_holds(&outcomes, Period { preperiod, period, saltus: 0 }, "outcome ")
 }
 
 fn outcomes(values: &[u64]) -> Vec<u64> {

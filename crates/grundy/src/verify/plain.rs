@@ -1,14 +1,15 @@
 //! The oracle's values of one game, as far as a budget allows.
 
-use grundy_core::game::{Allowance, Shortcut};
+use grundy_core::game::{Allowance, Strategy};
 use grundy_core::line::Line;
 use grundy_core::period::Period;
-use grundy_core::search::Need;
+use grundy_core::search::{Need, Parts};
 use grundy_core::sequence::Play;
 use grundy_core::{Game, HeapGame, oracle};
 use grundy_heaps::Route;
 use grundy_heaps::analysis::Analyst;
 
+use super::misere::PlainSums;
 use super::window;
 use crate::{Control, Error, ErrorKind, Result};
 
@@ -22,12 +23,34 @@ pub struct Plain<'a> {
     pub play: Play,
     pub values: Vec<u64>,
     /// For a heap whose value does not follow from those below it.
-    search: Shortcut,
+    search: PlainSearch<'a>,
     /// The single heaps of a game that is looked at along a line, if their values add.
     heaps: Option<Box<Reach<'a>>>,
     /// Whether the search has spent its budget.
     spent: bool,
     pub control: &'a Control,
+}
+
+/// The search of a position's options, and of theirs.
+pub enum PlainSearch<'a> {
+    Normal(Box<Parts>),
+    Misere(Box<PlainSums<'a>>),
+}
+
+impl<'a> PlainSearch<'a> {
+    pub fn new(game: &Game, play: Play, need: Need, control: &'a Control) -> Self {
+        match play {
+            Play::Normal => Self::Normal(Box::new(Parts::new(game, need, Allowance::new(control)))),
+            Play::Misere => Self::Misere(Box::new(PlainSums::new(game, need, control))),
+        }
+    }
+
+    pub fn value(&mut self, position: &[i128]) -> Result<u64> {
+        match self {
+            Self::Normal(parts) => Ok(parts.value(position)? as u64),
+            Self::Misere(sums) => sums.value(position),
+        }
+    }
 }
 
 pub fn too_costly() -> Error {
@@ -37,7 +60,7 @@ pub fn too_costly() -> Error {
 impl<'a> Plain<'a> {
     pub fn new(game: Game, play: Play, control: &'a Control) -> Self {
         let moved = game.line().map_or(&game, Line::game);
-        let search = grundy_misere::searched(moved, play, Need::Value, Allowance::new(control));
+        let search = PlainSearch::new(moved, play, Need::Value, control);
         let adds =
             game.line().is_some() && moved.take_and_break().is_some() && play == Play::Normal;
         let heaps = adds.then(|| Box::new(Reach::new(moved.clone(), play, control)));
@@ -60,7 +83,7 @@ impl<'a> Plain<'a> {
             return Err(too_costly());
         }
         let value = self.search.value(position);
-        Ok(value.inspect_err(|error| self.spent = error.kind() == ErrorKind::Limit)? as u64)
+        value.inspect_err(|error| self.spent = error.kind() == ErrorKind::Limit)
     }
 
     /// Roughly the options of all heaps below `heaps`.
@@ -112,7 +135,7 @@ impl<'a> Plain<'a> {
                 Some(line) => self.on_line(line, heap)?,
                 None => match oracle::next_value(&game, self.play, &self.values)? {
                     Some(value) => value,
-                    None => self.search.value(&[heap.into()])? as u64,
+                    None => self.search.value(&[heap.into()])?,
                 },
             };
             self.values.push(value);

@@ -1,10 +1,9 @@
 //! Checks the tables of `table` and `grid`.
 
-use grundy_core::game::Allowance;
 use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 
-use super::plain::{Reach, too_costly};
+use super::plain::{PlainSearch, Reach, too_costly};
 use super::{Checker, Origin, Row, compare};
 use crate::{Error, ErrorKind, Result};
 
@@ -18,7 +17,7 @@ pub fn checker<'a>(
     // In normal play heaps add by the Sprague–Grundy theorem; anything else is searched.
     let adds = game.take_and_break().is_some() && origin.play == Play::Normal;
     let mut heaps = adds.then(|| Reach::new(game.clone(), origin.play, origin.control));
-    let search = grundy_misere::searched(&game, origin.play, need, Allowance::new(origin.control));
+    let mut search = PlainSearch::new(&game, origin.play, need, origin.control);
     let mut spent = false;
     let mut check = move |row: Row| -> Result<()> {
         let coordinate = |name: &String| {
@@ -39,7 +38,7 @@ pub fn checker<'a>(
             None if spent => return Err(too_costly()),
             None => {
                 let value = search.value(&position);
-                value.inspect_err(|error| spent = error.kind() == ErrorKind::Limit)? as u64
+                value.inspect_err(|error| spent = error.kind() == ErrorKind::Limit)?
             }
         };
         let found = if value == 0 { "P" } else { "N" };

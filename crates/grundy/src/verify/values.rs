@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use grundy_core::text::shortened;
 
+use super::genus::PlainGenus;
 use super::plain::{Reach, too_costly};
 use super::{Checker, Origin, Row, compare, stored_sequence};
 use crate::{Error, Result};
@@ -28,12 +29,14 @@ pub fn checker<'a>(
     let from = origin.request["from"].as_u64().unwrap_or(u64::MAX);
     // The game and variables of the last row, its values, and the heap after that row's.
     let mut last: Option<(String, Vec<i64>, Reach, u64)> = None;
+    let mut genera = None;
     let mut check = move |row: Row| -> Result<()> {
         let name = lone.or(row.text("game")).ok_or_else(|| Error::input("game is empty"))?;
         let cells = row.integers(&variables)?;
         let (_, _, reach, next) = match &mut last {
             Some(last) if last.0 == name && last.1 == cells => last,
             stale => {
+                genera = None;
                 let reach =
                     Reach::new(origin.sequence_game(name, row)?, origin.play, origin.control);
                 stale.insert((name.to_owned(), cells, reach, from))
@@ -51,7 +54,10 @@ pub fn checker<'a>(
                 }
             }
             match if origin.numbers_zeros { 0 } else { row.required("grundy")? } {
-                stored if stored == found => Ok(()),
+                stored if stored == found => row.text("genus").map_or(Ok(()), |genus| {
+                    let new = || PlainGenus::new(&reach.plain.game, origin.control);
+                    genera.get_or_insert_with(new).check(row, heap, genus)
+                }),
                 stored => {
                     Err(Error::input(format!("grundy is {stored}, but the oracle finds {found}")))
                 }

@@ -54,7 +54,9 @@ fn a_heap_of_a_subtraction_game_has_the_genus_of_its_nim_heap() {
     for name in ["sub:1..4", "sub:2,5,7", "sub:4,9,12", "sub:squares", "allbut:1,2", "0.0(30)"] {
         let (game, found) = (game(name), genera(&game(name), 90));
         assert!(is_subtraction(&game));
-        for (heap, value) in (0..).zip(oracle::values(game.take_and_break().unwrap(), Play::Normal, 91)) {
+        for (heap, value) in
+            (0..).zip(oracle::values(game.take_and_break().unwrap(), Play::Normal, 91))
+        {
             assert_eq!(*found.get(heap), (Tame::nim_heap(value.into()).into(), true), "{name}");
         }
     }

@@ -17,7 +17,8 @@ fn search(game: &Game, need: Need) -> Sums {
 
 /// Every sum of at most `counters` counters, in heaps up to `largest`.
 fn sums(counters: i128, largest: i128) -> Vec<Vec<i128>> {
-    let with = |heap| sums(counters - heap, heap).into_iter().map(move |rest| [rest, vec![heap]].concat());
+    let with =
+        |heap| sums(counters - heap, heap).into_iter().map(move |rest| [rest, vec![heap]].concat());
     (1..=largest.min(counters)).flat_map(with).chain([Vec::new()]).collect()
 }
 
@@ -105,7 +106,9 @@ fn an_infinite_quotient_stops_at_the_last_finite_one() {
 
 #[test]
 fn any_budget_gives_the_quotient_of_the_heaps_that_it_reaches() {
-    for (name, budget) in ["0.77", "0.44", "0.26"].into_iter().cycle().zip((1..30).map(|n| n * n * 24)) {
+    for (name, budget) in
+        ["0.77", "0.44", "0.26"].into_iter().cycle().zip((1..30).map(|n| n * n * 24))
+    {
         let short = quotient(&game(name), None, budget);
         let asked = quotient(&game(name), Some(short.last_heap()), DEFAULT_BUDGET);
         assert_eq!(short.monoid.relations(), asked.monoid.relations(), "{name} {budget}");

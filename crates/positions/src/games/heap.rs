@@ -2,13 +2,12 @@
 
 use grundy_core::game::*;
 use grundy_core::sequence::Play;
-use grundy_core::text::grouped;
-use grundy_core::{Cause, Error, HeapGame, Result};
+use grundy_core::{HeapGame, Result};
 
 use super::heap_words;
 use super::splits::HeapValues;
 
-/// The strategy from a take-and-break game's sequence, unless misère play needs a search.
+/// The strategy from a take-and-break game's sequence, unless misère play makes sums of heaps.
 pub fn strategy(
     game: &HeapGame,
     Question { reach, play, .. }: Question<'_>,
@@ -17,14 +16,6 @@ pub fn strategy(
     let heaps = reach.iter().filter(|&&heap| heap > 0).count();
     let largest = reach.iter().copied().max().unwrap_or(0) as u64;
     if play == Play::Misere && (heaps > 1 || game.most_parts() > 1) {
-        // Even the first options of such a heap would take long to list.
-        if matches!(game, HeapGame::Infinite(_)) && largest > allowance.budget {
-            return Err(Error::limit(format!(
-                "a misère sum of {game} needs a search, and a heap of {} is past its budget",
-                grouped(largest)
-            ))
-            .because(Cause::Budget));
-        }
         return Ok(None);
     }
     let values = HeapValues::compute(game, play, largest, allowance)?;

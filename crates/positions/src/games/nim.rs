@@ -5,6 +5,7 @@ use grundy_core::sequence::Play;
 
 use grundy_core::game::*;
 use grundy_core::words::Dots;
+use grundy_misere::tame::Tame;
 
 pub struct Bouton {
     pub disguise: Disguise,
@@ -15,17 +16,26 @@ pub struct Bouton {
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
     sum: u128,
-    /// The heaps above 1.
+    /// The heaps above 1, or those of a tame game that are firm.
     large: usize,
 }
 
 impl Tally {
     pub fn with(self, heap: u128) -> Self {
-        Self { sum: self.sum ^ heap, large: self.large + usize::from(heap > 1) }
+        self.with_tame(Tame::nim_heap(heap))
+    }
+
+    #[inline]
+    pub fn with_tame(self, heap: Tame) -> Self {
+        Self { sum: self.sum ^ heap.value, large: self.large + usize::from(heap.firm) }
     }
 
     pub fn without(self, heap: u128) -> Self {
-        Self { sum: self.sum ^ heap, large: self.large - usize::from(heap > 1) }
+        self.without_tame(Tame::nim_heap(heap))
+    }
+
+    pub fn without_tame(self, heap: Tame) -> Self {
+        Self { sum: self.sum ^ heap.value, large: self.large - usize::from(heap.firm) }
     }
 
     /// The nim-sum, except that misère play swaps 0 and 1 when no heap is above 1.

@@ -4,6 +4,7 @@ mod answers;
 mod closed_forms;
 mod input;
 mod lines;
+mod misere;
 mod negabinary;
 mod periods;
 mod plain;

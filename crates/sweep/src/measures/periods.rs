@@ -38,6 +38,9 @@ pub enum Of {
     Outcome,
     /// Both, in a sweep; the status is that of the Grundy values.
     Both,
+    /// The elements of the misère quotient, in a sweep.
+    #[serde(alias = "quotients")]
+    Quotient,
 }
 
 impl Of {
@@ -47,13 +50,14 @@ impl Of {
             Self::Grundy => "grundy",
             Self::Outcome => "outcome",
             Self::Both => "both",
+            Self::Quotient => "quotient",
         }
     }
 
     /// The column of the period that the status speaks of. Its preperiod's is the one before.
     pub(crate) fn main_column(self) -> &'static str {
         match self {
-            Self::Grundy | Self::Both => RESULT_COLUMNS[PERIOD],
+            Self::Grundy | Self::Both | Self::Quotient => RESULT_COLUMNS[PERIOD],
             Self::Outcome => RESULT_COLUMNS[OUTCOME_PERIOD],
         }
     }
@@ -79,7 +83,9 @@ impl Measure for Periods<'_> {
 
     fn why_empty(&self, column: &str) -> Option<String> {
         let other = match (self.of, column.strip_prefix("outcome_")) {
-            (Of::Both, _) | (Of::Grundy, None) | (Of::Outcome, Some(_)) => return None,
+            (Of::Both | Of::Quotient, _) | (Of::Grundy, None) | (Of::Outcome, Some(_)) => {
+                return None;
+            }
             (Of::Outcome, None) if column == "status" => return None,
             (Of::Grundy, Some(plain)) => format!("the column {plain}, or "),
             (Of::Outcome, None) if column.ends_with("period") => {
@@ -207,6 +213,7 @@ fn row(game: &Game, of: Of, analyst: &Analyst) -> Result<[i64; MOST_RESULTS]> {
     let (analysis, outcomes) = match of {
         Of::Grundy => (Some(analyst.grundy(game, None)?), Verdict::Open),
         Of::Outcome => (None, analyst.outcomes(game, None, None)?),
+        Of::Quotient => unreachable!("quotients are a measure of their own"),
         Of::Both => analyst.both(game).map(|(analysis, outcomes)| (Some(analysis), outcomes))?,
     };
     let status = analysis.as_ref().map_or(outcomes, |analysis| analysis.verdict).status();

@@ -1,0 +1,133 @@
+//! The columns `genus` and `tame`, added to the rows of `values` on their way out.
+
+use std::collections::VecDeque;
+
+use grundy_core::family::Family;
+use grundy_core::sequence::Play;
+use grundy_core::table::{Batch, Field, Texts};
+use grundy_core::{Game, argument};
+use grundy_misere::genus::{Genera, Genus};
+use grundy_misere::tame::{Tame, is_subtraction};
+use grundy_sweep::Destination;
+
+use super::ValuesRequest;
+use crate::delivery::Delivery;
+use crate::{Cell, Control, Error, Result};
+
+/// The slots of a family that are listed at a time.
+const LISTED: u64 = 256;
+
+/// A delivery of values, which gains the two columns if they are asked for.
+pub(super) struct WithGenus<'a> {
+    pub delivery: Delivery,
+    columns: Option<GenusColumns<'a>>,
+}
+
+impl<'a> WithGenus<'a> {
+    /// `fields` end with `heap` and `grundy`, and in a family start with `game`.
+    pub fn open(
+        request: &ValuesRequest,
+        family: &'a Family,
+        mut fields: Vec<Field>,
+        control: &Control,
+        open: impl FnOnce(&[Field]) -> Result<Delivery>,
+    ) -> Result<Self> {
+        let ValuesRequest { genus, histogram, to, .. } = *request;
+        if genus && (histogram || request.at.is_some()) {
+            let (genus, other) =
+                (argument("genus"), argument(if histogram { "histogram" } else { "at" }));
+            return Err(Error::input(format!(
+                "{genus} is for single heaps, so it cannot go with {other}"
+            )));
+        }
+        fields.extend([Field::text("genus"), Field::int("tame")].into_iter().filter(|_| genus));
+        let (play, control, coming) =
+            (Play::new(request.misere), control.quiet(), Default::default());
+        let columns =
+            genus.then_some(GenusColumns { family, play, to, control, coming, current: None });
+        Ok(Self { delivery: open(&fields)?, columns })
+    }
+}
+
+impl Destination for WithGenus<'_> {
+    fn wants_rows(&self) -> bool {
+        self.delivery.wants_rows()
+    }
+
+    fn write(&mut self, mut batch: Batch) -> Result<()> {
+        self.columns.as_mut().map(|columns| columns.add(&mut batch)).transpose()?;
+        self.delivery.write(batch)
+    }
+
+    fn skip(&mut self, rows: u64) {
+        self.delivery.skip(rows);
+    }
+}
+
+struct GenusColumns<'a> {
+    family: &'a Family,
+    play: Play,
+    to: u64,
+    control: Control,
+    /// The games still to come, up to this slot.
+    coming: (VecDeque<Game>, u64),
+    /// The game of the last row, and its genera unless its values give them.
+    current: Option<(String, Option<Genera>)>,
+}
+
+impl GenusColumns<'_> {
+    fn add(&mut self, batch: &mut Batch) -> Result<()> {
+        let (mut words, mut flags) = (Texts::default(), Vec::<i64>::new());
+        for row in 0..batch.rows() {
+            let [.., Cell::Int(heap), Cell::Int(value)] =
+                batch.columns.iter().map(|column| column.cell(row)).collect::<Vec<_>>()[..]
+            else {
+                unreachable!("a row of values ends with a heap and its value");
+            };
+            let name = if let Cell::Text(name) = batch.columns[0].cell(row) { name } else { "" };
+            if self.current.as_ref().is_none_or(|(current, _)| current != name) {
+                self.current = Some((name.to_owned(), self.genera(name)?));
+            }
+            let (genus, is_tame) = match self.current.as_ref().and_then(|(_, known)| known.as_ref())
+            {
+                Some(genera) => genera.get(heap as u64).clone(),
+                None => {
+                    let is_swapped = self.play == Play::Misere && value <= 1;
+                    (Genus::from(Tame::nim_heap(value as u128 ^ u128::from(is_swapped))), true)
+                }
+            };
+            words.push(&genus.to_string());
+            flags.push(is_tame.into());
+        }
+        batch.columns.extend([words.into(), flags.into()]);
+        Ok(())
+    }
+
+    /// The genera of the next game with this name, unless it is a subtraction game.
+    fn genera(&mut self, name: &str) -> Result<Option<Genera>> {
+        let game = match self.family.single() {
+            Some(game) => game.clone(),
+            None => self.member(name)?,
+        };
+        (!is_subtraction(&game)).then(|| Genera::up_to(&game, self.to, &self.control)).transpose()
+    }
+
+    fn member(&mut self, name: &str) -> Result<Game> {
+        let (games, next) = &mut self.coming;
+        loop {
+            match games.pop_front() {
+                Some(game) if game.name() == name => return Ok(game),
+                Some(_) => {}
+                None if *next == self.family.slots() => {
+                    return Err(Error::input(format!("the family no longer has {name:.60}")));
+                }
+                None => {
+                    let members =
+                        self.family.members(*next..self.family.slots().min(*next + LISTED))?;
+                    games.extend((0..members.len()).map(|index| members.game(index)));
+                    *next = members.end;
+                }
+            }
+        }
+    }
+}
