@@ -14,11 +14,12 @@ units done, their total and their name; by default it shows on a terminal and in
 """
 
 from . import _native
-from ._answers import Digits, Fit, Identification, Match, Period, Solution, Verification
+from ._answers import Digits, Fit, Identification, Match, Period, Quotient, Solution, Verification
 from ._errors import FileError, UnprovedWarning
 from ._figures import Figure, plot
 from ._heaps import period, values
 from ._positions import digits, games, grid, solve, table
+from ._quotient import quotient
 from ._research import fit, identify, verify
 from ._rules import HeapRules, Rules, Sum
 from ._sweep import sweep
@@ -35,6 +36,7 @@ __all__ = [
     "Identification",
     "Match",
     "Period",
+    "Quotient",
     "Rules",
     "Solution",
     "Stored",
@@ -49,6 +51,7 @@ __all__ = [
     "metadata",
     "period",
     "plot",
+    "quotient",
     "read",
     "solve",
     "sweep",

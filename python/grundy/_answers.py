@@ -69,6 +69,29 @@ class Period(Answer):
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
+class Quotient(Answer):
+    """A misère quotient: "proved" for all heaps, or "partial" for those up to `heaps`.
+
+    Elements are words in the generators, such as "a^2b". `pretending` has one for each heap from 0.
+    `stopped` says why the run ended early, if it did.
+    """
+
+    game: str
+    status: Literal["proved", "partial"]
+    heaps: int
+    order: int
+    p_order: int
+    preperiod: int | None
+    period: int | None
+    tame: bool
+    generators: list[str]
+    relations: list[str]
+    p_portion: list[str]
+    pretending: list[str]
+    stopped: str | None
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Solution(Answer):
     """Who wins a position: "N" is the player to move, and "P" the other.
 

@@ -215,6 +215,7 @@ def _own_table(
     progress: Progress,
 ) -> Source:
     from . import grid, table, values
+    from ._quotient import orders
 
     given = {name: integer(name, value) for name, value in scope.items() if value is not None}
     sources = SOURCES.get(kind, [])
@@ -224,8 +225,10 @@ def _own_table(
                 game, given.get("heaps", 2), given["max"], misere=misere, progress=progress
             )
         return grid(game, given.get("size", OWN_SIZE), misere=misere, progress=progress)
+    if "quotient" in sources:
+        return orders(game, given.get("to"), progress)
     if "values" not in sources:
-        offered = {"values", "positions", "graph"}
+        offered = {"values", "positions", "graph", "quotient"}
         *most, last = (name for name in SOURCES if name != "auto" and offered & {*SOURCES[name]})
         raise ValueError(
             f"own rules have no figure '{kind}'; they have {', '.join(most)} and {last}"

@@ -63,6 +63,7 @@ def values(
     misere: bool = False,
     p_positions: bool = False,
     histogram: bool = False,
+    genus: bool = False,
     let: Variables | None = None,
     where: str | None = None,
     games: GameList | None = None,
@@ -88,6 +89,7 @@ def values(
         misere: The player who moves last loses.
         p_positions: Only the heaps of value 0.
         histogram: How many heaps have each value, in the columns `grundy` and `count`.
+        genus: Adds each heap's misère `genus`, such as "4^146", and whether it is `tame` (1 or 0).
         let, where, games: A template's variables and condition, or a list of games; see `sweep`.
         limit: The most heaps to search for the period that reaches a far `start`.
         budget: For own rules, the positions that the search may visit.
@@ -107,7 +109,9 @@ def values(
         switches = {"misere": misere, "p_positions": p_positions, "histogram": histogram}
         asked = {"game": rules.name, "from": first, "to": last} | line(at)
         asked |= {name: flag(switch) for name, switch in switches.items()}
-        if at is None and (first != 0 or (p_positions and histogram)):
+        if flag(genus):
+            asked["genus"] = True
+        elif at is None and (first != 0 or (p_positions and histogram)):
             return deliver(lambda: _some_values(rules, asked, budget, progress), out, plot)
         if out is None and not p_positions and not histogram:
             check_room(last - first + 1, 2)
@@ -125,6 +129,7 @@ def values(
             "misere": flag(misere),
             "p_positions": flag(p_positions),
             "histogram": flag(histogram),
+            "genus": flag(genus),
             "limit": optional_count("limit", limit),
             "checkpoint": optional_path(checkpoint),
         }

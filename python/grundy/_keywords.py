@@ -28,6 +28,7 @@ class Values(Family, total=False):
     start: Number
     p_positions: bool
     histogram: bool
+    genus: bool
 
 
 class Sweep(Family, total=False):

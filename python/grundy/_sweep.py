@@ -82,10 +82,11 @@ def sweep(
         games: In place of a family, a file of games, a list of them, or a table with a `game`
             column.
         at: A line of positions, such as "(r, n)", whose n stands for the heap.
-        of: "grundy", "outcome" or "both".
+        of: "grundy", "outcome" or "both"; or "quotient", for each game's misère quotient.
         limit: The most heaps to read of each game, if not its default.
         misere: The player who moves last loses.
-        budget: For own rules, the positions that each game's search may visit.
+        budget: The steps that each game's quotient may take (a million by default). Otherwise, for
+            own rules, the positions that each game's search may visit.
         top, by, per: Only the `top` rows with the largest `by` (the period, by default), for each
             value of the column `per`. Ties go to the earlier game.
         check: A conjecture over the columns. Only counterexamples and undecided games are given.
@@ -98,17 +99,22 @@ def sweep(
         plot: A file for a figure of the periods: .svg, .pdf or .png.
     """
     running = Running(threads, progress)
+    of = choice("of", of, ("grundy", "outcome", "both", "quotient"))
+    steps: dict[str, int] = {}
+    if of == "quotient" and budget is not None:
+        steps, budget = {"budget": count("budget", budget)}, None
     if callable(family):
         refuse("with own rules", games=games, checkpoint=checkpoint, client=client)
         member = members(family, _arguments.clauses(let), at, misere, budget)
         family, running = Rules(family).name, Running(None, progress, [member])
-        limit = DEFAULT_LIMIT if limit is None and at is None else limit
+        limit = DEFAULT_LIMIT if limit is None and at is None and of != "quotient" else limit
     else:
-        refuse("without own rules", budget=budget)
+        refuse('without own rules or of="quotient"', budget=budget)
     with _arguments.family(family, let, where, games, "family") as request:
         request |= {
             **line(at),
-            "of": choice("of", of, ("grundy", "outcome", "both")),
+            **steps,
+            "of": of,
             "limit": optional_count("limit", limit),
             "misere": flag(misere),
             "top": optional_count("top", top),
@@ -130,7 +136,8 @@ def sweep(
             )
             result = sweep_on(client, request, optional_count("shards", shards), out, plot, running)
     if top is not None or check is not None:
-        _warn(result.summary if isinstance(result, Stored) else (metadata(result) or {})["summary"])
+        about = {"summary": result.summary} if isinstance(result, Stored) else metadata(result)
+        _warn((about or {})["summary"], of)
     return result
 
 
@@ -143,13 +150,12 @@ def _shard(shard: tuple[int, int] | str | None) -> list[int] | None:
     return [count("shard", part) for part in parts]
 
 
-def _warn(summary: dict[str, Any]) -> None:
+def _warn(summary: dict[str, Any], of: str) -> None:
     has_check = summary["undecided"] is not None
     unproved = summary["undecided"] if has_check else summary["games"] - summary["proved"]
     if unproved:
         games = "1 game stays" if unproved == 1 else f"{unproved:,} games stay"
         state = "undecided" if has_check else "unproved, and may hold a record"
-        message = (
-            f"{games} {state} (the first is {summary['unproved'][0]:.60}); limit= raises the limit"
-        )
+        cure = "budget= sets each game's budget" if of == "quotient" else "limit= raises the limit"
+        message = f"{games} {state} (the first is {summary['unproved'][0]:.60}); {cure}"
         warnings.warn(message, UnprovedWarning, stacklevel=3)

@@ -46,6 +46,11 @@ TABLES = [
         lambda: grundy.sweep("vector:(1,0),(1,2)", let={"r": "0..3"}, at="(n, r)"),
         "sweep vector:(1,0),(1,2) --let r=0..3 --at (n,r)",
     ),
+    (lambda: grundy.values("kayles", 11, genus=True), "values kayles --to 11 --genus"),
+    (
+        lambda: grundy.sweep("0.3?", of="quotient", budget=3000),
+        "sweep 0.3? --of quotient --budget 3000",
+    ),
     (grundy.games, "games"),
 ]
 
@@ -54,6 +59,8 @@ ANSWERS = [
     (lambda: grundy.period("0.6", limit=500), "period 0.6 --limit 500"),
     (lambda: grundy.period("sub:4,6,11,14", of="outcome"), "period sub:4,6,11,14 --of outcome"),
     (lambda: grundy.period("vector:(1,2)", at="(4,n)"), "period vector:(1,2) --at (4,n)"),
+    (lambda: grundy.quotient("kayles"), "quotient kayles"),
+    (lambda: grundy.quotient("0.07", to=25), "quotient 0.07 --to 25"),
     (lambda: grundy.solve("nim", [3, 5, 7], explain=True), "solve nim 3 5 7 --explain"),
     (lambda: grundy.solve("nim", [2**64 - 1, 1]), f"solve nim {2**64 - 1} 1"),
     (lambda: grundy.solve("nim 3 5 + sub:1..4 20"), "solve nim 3 5 + sub:1..4 20"),
@@ -135,6 +142,23 @@ def test_own_rules_along_a_line():
     assert grundy.period(wythoff, at=(3, "n"), limit=100).period == 6
     assert grundy.values(range, 4, start=2, at="2*n")["grundy"].to_list() == [4, 6, 8]
     assert "at (2, n)" in grundy.plot("sequence", "wythoff", at=(2, "n"), to=20).svg()
+
+
+def test_misere_theory_of_own_rules():
+    def kayles(n):
+        return [(a, n - k - a) for k in (1, 2) for a in range(n - k + 1)]
+
+    ours, theirs = grundy.quotient(kayles, 30), grundy.quotient("kayles", 30)
+    assert (ours.status, ours.order, ours.pretending) == ("partial", 40, theirs.pretending)
+    assert grundy.quotient(kayles, 200).status == "partial"
+    assert grundy.values(kayles, 9, start=5, genus=True)["genus"][0] == "4^146"
+    assert "partial: to heap 30" in grundy.plot("quotient", kayles, to=30).svg()
+    family = grundy.sweep(
+        lambda k: lambda n: range(max(n - k, 0), n), let={"k": "1..4"}, of="quotient"
+    )
+    assert family["order"].to_list() == [2, 6, 6, 10]
+    with pytest.raises(ValueError, match="moves that lower the heap"):
+        grundy.quotient(lambda n: [n - 1] if n > -3 else [])
 
 
 def test_counting():

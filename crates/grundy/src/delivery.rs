@@ -58,6 +58,10 @@ impl Delivery {
         fields: &[Field],
         bfile: Option<(Option<usize>, usize)>,
     ) -> Result<Self> {
+        let mut names = std::collections::HashSet::new();
+        if let Some(Field { name, .. }) = fields.iter().find(|field| !names.insert(&field.name)) {
+            return Err(Error::input(format!("'{name}' is a column here; rename the variable")));
+        }
         let format = output.file.as_deref().map(Format::of).transpose()?;
         let file = output.file.as_deref().map(|path| match (format, bfile) {
             (Some(Format::BFile), Some((index, value))) => {

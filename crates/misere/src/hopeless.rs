@@ -1,7 +1,10 @@
 //! Refusing at once a search that would only fail after it has spent its whole budget.
 
+use grundy_core::game::{enough, stopped};
 use grundy_core::text::grouped;
 use grundy_core::{Cause, Error, Game, Result};
+
+use crate::quotient::Theorem;
 
 /// A search is refused if play reaches this many times more positions than its budget. One for
 /// values visits them all, and one for an outcome a good part of them.
@@ -11,7 +14,7 @@ const MOST_COUNTERS: usize = 4000;
 
 /// Fails if play from `heaps` reaches far too many sums that hold a heap above `known`.
 pub fn refuse(game: &Game, heaps: &[i128], known: u64, budget: u64) -> Result<()> {
-    let positions = positions(game, heaps, known);
+    let positions = splits(game, heaps, known).max(line_of_play(game, heaps));
     if positions <= MARGIN * budget as f64 {
         return Ok(());
     }
@@ -23,9 +26,17 @@ pub fn refuse(game: &Game, heaps: &[i128], known: u64, budget: u64) -> Result<()
     .because(Cause::Budget))
 }
 
+/// Roughly the positions on one line of play, or the options of one heap if its moves have no bound.
+fn line_of_play(game: &Game, heaps: &[i128]) -> f64 {
+    let has_move = |&heap: &i128| stopped(game.options(&[heap], &mut |_, _| enough())) == Ok(true);
+    let largest = game.take_and_break().and_then(|_| heaps.iter().copied().max()).filter(has_move);
+    let most_taken = Theorem::of(game).map_or(1, Theorem::most_taken).max(1);
+    largest.map_or(1.0, |heap| heap as f64 / most_taken as f64)
+}
+
 /// Roughly the sums that splitting can make of some heaps, if `spared` counters stay together. It is
 /// 1 if the game has no code that splits.
-fn positions(game: &Game, heaps: &[i128], spared: u64) -> f64 {
+fn splits(game: &Game, heaps: &[i128], spared: u64) -> f64 {
     let Some(hint) = game.take_and_break() else { return 1.0 };
     let Some(take) = (0..64).find(|&take| hint.digit(take) >= 4) else { return 1.0 };
     // A three-way split sets aside a lone counter too.

@@ -13,5 +13,5 @@ pub mod quotient;
 mod sums;
 pub mod tame;
 
-pub use method::{Method, choose, tame_quotient};
+pub use method::{Method, choose, search_sum, tame_quotient};
 pub use sums::{Sums, searched};

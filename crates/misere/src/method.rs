@@ -52,6 +52,27 @@ pub fn choose(game: &Game, question: Question<'_>, allowance: Allowance<'_>) -> 
     Ok(Method::Search(search))
 }
 
+/// The search of a sum of different games, with a list of numbers for each, unless it is hopeless.
+pub fn search_sum(
+    games: Vec<Game>,
+    start: &[&[i128]],
+    need: Need,
+    allowance: Allowance<'_>,
+) -> Result<Box<Sums>> {
+    let budget = allowance.budget;
+    let hope = |(game, heaps): (&Game, &&[i128])| hopeless::refuse(game, heaps, 0, budget);
+    let hope = games.iter().zip(start).try_for_each(hope);
+    let mut search = Box::new(Sums::new(games, need, allowance));
+    if let Err(error) = hope {
+        search.prepare(None, budget / TRIAL);
+        attempt(search.sum_value(start))?.ok_or_else(|| {
+            error.within("these games are not all tame, so their sum is searched")
+        })?;
+        search.prepare(None, budget);
+    }
+    Ok(search)
+}
+
 /// The quotient of a game's heaps up to those of `reach`, if all prove tame within the budget.
 pub fn tame_quotient(
     game: &Game,

@@ -43,6 +43,8 @@ pub enum Computed {
     Sweep,
     /// A grid of values, or a table of P-positions.
     Positions,
+    /// One game's misère quotient.
+    Quotient,
 }
 
 /// Enough heaps to show a preperiod and a period or, without them, that there is none in sight.
@@ -57,6 +59,7 @@ impl Declaration {
             Computed::FamilyValues => "family",
             Computed::Sweep => "sweep",
             Computed::Positions => "positions",
+            Computed::Quotient => "quotient",
         };
         match self.input {
             Input::Table(tables, _) => tables.iter().map(name).collect(),

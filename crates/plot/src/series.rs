@@ -62,8 +62,9 @@ impl Series {
     }
 
     /// The codes of the statuses `open` and `conjectured`. Only open rows excuse empty `values`.
+    /// A game whose quotient is `partial` is open.
     pub fn unproved_codes(&self, values: &Self) -> Result<(f64, f64)> {
-        let codes = (self.code("open"), self.code("conjectured"));
+        let codes = (self.code("open").min(self.code("partial")), self.code("conjectured"));
         if codes.0.is_nan() { values.need_cells().map(|()| codes) } else { Ok(codes) }
     }
 

@@ -82,7 +82,7 @@ impl<'a> FigureTable<'a> {
         chosen.as_ref().map(|name| find_field(self.source.fields(), name)).transpose()
     }
 
-    fn part(&self, section: &str, key: &str) -> Option<&'a Value> {
+    pub fn part(&self, section: &str, key: &str) -> Option<&'a Value> {
         let metadata = self.source.metadata()?;
         let section = if section == "request" { &metadata.request } else { &metadata.summary };
         section.get(key).filter(|value| !value.is_null())

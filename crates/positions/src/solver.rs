@@ -7,10 +7,10 @@ use crate::games::nim::{Bouton, Tally};
 use crate::games::tame::TameHeaps;
 use crate::games::{heap, wild};
 use crate::position::{Move, Part, Position};
-use grundy_core::game::{Allowance, Game, Picture, Question, Shortcut, edited};
+use grundy_core::game::{Allowance, Game, Picture, Question, Shortcut, edited, enough};
 use grundy_core::search::Need;
 use grundy_core::words::nim_sum;
-use grundy_misere::{Sums, searched};
+use grundy_misere::{Sums, search_sum, searched};
 
 /// A Grundy value that the outcome does not need may take this fraction of the budget, so that it
 /// does not hold up the answer.
@@ -42,6 +42,8 @@ enum Method {
     Adding(Vec<Shortcut>),
     /// A misère sum of games whose heaps are all tame.
     Tame(Vec<TameHeaps>),
+    /// A misère sum of one game on heaps with itself, as one position of all the heaps.
+    Joined(Shortcut),
     /// Any other misère sum.
     Search(Box<Sums>),
 }
@@ -64,10 +66,13 @@ impl Solver {
             Method::Adding(parts.iter().map(own).collect::<Result<_>>()?)
         } else if let Some(games) = tame_games(parts, allowance)? {
             Method::Tame(games)
+        } else if is_one_game(parts) {
+            let reach = &start.lists().concat();
+            Method::Joined(strategy(&parts[0].game, Question { reach, play, need }, allowance)?)
         } else {
             let games = parts.iter().map(|part| part.game.clone()).collect();
             allowance.control.begin(0, "positions");
-            Method::Search(Box::new(Sums::new(games, need, allowance)))
+            Method::Search(search_sum(games, &start.lists(), need, allowance)?)
         };
         Ok(Self { play, method })
     }
@@ -79,6 +84,7 @@ impl Solver {
                 Ok(values(strategies, position)?.iter().fold(0, |sum, value| sum ^ value))
             }
             Method::Tame(games) => Ok(tally(games, position).value(self.play)),
+            Method::Joined(strategy) => strategy.value(&position.lists().concat()),
             Method::Search(search) => search.sum_value(&position.lists()),
         }
     }
@@ -115,6 +121,17 @@ impl Solver {
                 }
                 Method::Tame(games) => {
                     games[index].moves(game, tally(games, position), heaps, 0, visit)
+                }
+                Method::Joined(strategy) => {
+                    // Of equal heaps only the first is moved in, so this part goes first.
+                    let mut lists = position.lists();
+                    lists.swap(0, index);
+                    let mut is_past = false;
+                    let walk = strategy.moves_to(game, &lists.concat(), 0, &mut |at, with| {
+                        is_past = at.start >= heaps.len();
+                        if is_past { enough() } else { visit(at, with) }
+                    });
+                    if is_past { Ok(()) } else { walk }
                 }
                 Method::Search(search) => game.options(heaps, &mut |at, with| {
                     let option = edited(heaps, at.clone(), with);
@@ -168,6 +185,9 @@ impl Solver {
             Method::Tame(games) => {
                 text = TameHeaps::explain_sum(games.iter().zip(position.lists()))
             }
+            Method::Joined(strategy) => {
+                text = strategy.explain(&position.lists().concat(), allowance)?;
+            }
             Method::Search(search) => text.push(search.account()),
         }
         Ok(text)
@@ -177,6 +197,13 @@ impl Solver {
 fn values(strategies: &[Shortcut], position: &Position) -> Result<Vec<u128>> {
     let parts = strategies.iter().zip(&position.parts);
     parts.map(|(strategy, part)| strategy.value(&part.heaps)).collect()
+}
+
+/// Whether all the parts are the same game on heaps.
+fn is_one_game(parts: &[Part]) -> bool {
+    let is_first =
+        |Part { game, .. }: &Part| game.is_notation() && game.name() == parts[0].game.name();
+    parts.iter().all(is_first) && parts[0].game.is_on_heaps()
 }
 
 /// The games of a sum, if all its heaps prove to be tame.

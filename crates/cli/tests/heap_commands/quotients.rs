@@ -57,6 +57,7 @@ fn a_sweep_has_a_row_a_game() {
         column(&desk.json(&format!("{line} --top 1 --by order")), "game"),
         json!(["0.77", "0.07"])
     );
+    desk.refused("sweep sub:order --let order=1..3 --of quotient", "rename the variable");
     desk.refused("sweep 0.?? --budget 5", "--of quotient");
 
     desk.ok("sweep 0.7? --of quotient --budget 25000 -o q.csv");
@@ -126,4 +127,39 @@ fn a_count_equals_the_rows_and_reaches_any_size() {
         }
     }
     desk.ok("table kayles --heaps 2 --max 10^18 --misere --count");
+}
+
+#[test]
+fn a_rule_is_proved_only_past_the_heaps_at_which_its_moves_change() {
+    let desk = Desk::new();
+    desk.write("late.game", "n -> n - 1; n -> n - 2 if n == 300");
+    assert_eq!(desk.json("quotient late.game --to 299")["status"], "partial");
+    let found = desk.json("quotient late.game -o q.parquet");
+    assert_eq!(
+        json!([found["status"], found["preperiod"], found["period"]]),
+        json!(["proved", 301, 2])
+    );
+    assert_eq!(desk.json("verify q.parquet")["mismatches"], 0);
+
+    // For a long time this looks like period 2, which is no multiple of the modulus.
+    desk.write("rare.game", "n -> n - 1; n -> n - 2 if n % 101 == 100");
+    assert_eq!(desk.json("quotient rare.game --to 99")["status"], "partial");
+    let found = desk.json("quotient rare.game");
+    assert_eq!(json!([found["status"], found["period"]]), json!(["proved", 101]));
+    let far = desk.json("solve rare.game 101*10^15+7 100 --misere");
+    assert_eq!(far["outcome"], desk.json("solve rare.game 108 100 --misere")["outcome"]);
+}
+
+#[test]
+fn the_figure_says_how_far_the_quotient_holds() {
+    let desk = Desk::new();
+    let figure = |line: &str| {
+        desk.ok(line);
+        String::from_utf8(desk.read("q.svg")).unwrap()
+    };
+    assert!(figure("quotient kayles --plot q.svg").contains("period 12 (proved)"));
+    let partial = figure("plot quotient 0.07 --to 27 -o q.svg");
+    assert!(partial.contains("partial: to heap 27") && partial.contains(">176<"));
+    desk.ok("sweep 0.0? --of quotient --budget 2000 -o q.csv");
+    assert!(!figure("plot growth q.csv -o q.svg").contains("all proved"));
 }

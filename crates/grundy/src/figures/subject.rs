@@ -16,8 +16,8 @@ use super::view::HeapRange;
 use crate::delivery::{Spooled, spooled};
 use crate::heaps::{heap_game, sequence_game, values_source};
 use crate::{
-    Control, Error, GridRequest, Of, Output, PeriodRequest, Result, Status, SweepRequest,
-    TableRequest, ValuesRequest, notation,
+    Control, Error, GridRequest, Of, Output, PeriodRequest, QuotientRequest, Result, Status,
+    SweepRequest, TableRequest, ValuesRequest, notation,
 };
 
 /// The most heaps of one game in a figure.
@@ -61,7 +61,7 @@ pub(super) fn with_table<T>(
     let suits = |table: &&Computed| match table {
         Computed::Values { .. } => one_game(),
         Computed::FamilyValues => request.to.is_some(),
-        Computed::Sweep => true,
+        Computed::Sweep | Computed::Quotient => true,
         Computed::Positions => {
             request.size.or(request.heaps).is_some()
                 || (!one_game() && has_positions(&request.source))
@@ -76,6 +76,12 @@ pub(super) fn with_table<T>(
         }
         Some(Computed::Sweep) => spooled(|out| crate::sweep(&sweep(request)?, out, control)),
         Some(Computed::Positions) => positions(request, control),
+        Some(Computed::Quotient) => {
+            request.takes("a quotient", &["to", "misere"])?;
+            let quotient =
+                QuotientRequest { to: request.to, ..QuotientRequest::new(&request.source) };
+            spooled(|out| crate::quotient(&quotient, out, control))
+        }
         None => Err(Error::input("this figure needs a stored table")),
     };
     draw(&*spool?.table)

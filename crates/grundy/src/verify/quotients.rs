@@ -117,14 +117,21 @@ impl Checked {
             ("proved", Some(from), Some(period @ 1..)) => (from as usize, period as usize),
             _ => return wrong(format!("the status '{status:.20}' does not fit the period")),
         };
-        let (taken, parts) = match game.take_and_break() {
-            Some(HeapGame::Subtraction(moves)) => (moves[moves.len() - 1] as usize, 1),
-            Some(HeapGame::Code(code)) if code.repeating().is_empty() => {
-                (code.digits().len() - 1, code.most_parts().max(1) as usize)
+        // From heap `settled` on, the moves are alike at heaps a multiple of `modulus` apart.
+        let (taken, parts, settled, modulus) = match (game.take_and_break(), game.move_table()) {
+            (Some(HeapGame::Subtraction(moves)), _) => (moves[moves.len() - 1] as usize, 1, 0, 1),
+            (Some(HeapGame::Code(code)), _) if code.repeating().is_empty() => {
+                (code.digits().len() - 1, code.most_parts().max(1) as usize, 0, 1)
+            }
+            (None, Some(table)) => {
+                (table.depth() as usize, 1, table.threshold() as usize, table.modulus)
             }
             _ => return wrong("no theorem proves the quotient of this game for all heaps"),
         };
-        let last = from.max(1).saturating_add(period).saturating_mul(parts).saturating_add(taken);
+        let mut shifts = (1..=modulus).map(|rounds| period.saturating_mul(rounds));
+        let shift = shifts.find(|shift| shift % modulus == 0).unwrap_or(usize::MAX);
+        let start = from.max(1).saturating_mul(parts).saturating_add(taken).max(settled);
+        let last = start.saturating_add(shift.saturating_mul(parts));
         let holds = |from: usize, period: usize| {
             self.elements[from..].iter().zip(&self.elements[from + period..]).all(|(a, b)| a == b)
         };

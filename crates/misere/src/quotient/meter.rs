@@ -1,7 +1,7 @@
 //! The account of what a quotient has cost. It counts work, not time, so that a budget stops a
 //! game at the same heap on every machine.
 
-use grundy_core::text::grouped;
+use grundy_core::text::counted;
 use grundy_core::{Cause, Control, Error, Result};
 use serde::{Deserialize, Serialize};
 
@@ -57,9 +57,10 @@ impl<'a> Meter<'a> {
     #[cold]
     fn audit(&mut self) -> Result<()> {
         if self.spent.ticks > self.most.ticks || self.spent.bytes > self.most.bytes {
-            let budget = grouped(self.budget);
-            return Err(Error::limit(format!("the budget of {budget} steps is spent"))
-                .because(Cause::Budget));
+            let budget = counted(self.budget, "step");
+            return Err(
+                Error::limit(format!("the budget of {budget} is spent")).because(Cause::Budget)
+            );
         }
         self.next_check = (self.spent.ticks + CHECK_EVERY).min(self.most.ticks.saturating_add(1));
         self.control.check()

@@ -161,7 +161,9 @@ impl Task<'_> {
                 next_proof = count + count / 16;
             }
             let heaps = Heaps { game, nim_heaps };
-            match meter.hold(HEAP_BYTES).and_then(|()| state.push(heaps, &mut meter)) {
+            // Heap 0 is free, so that any budget gives a quotient.
+            let bytes = if count == 0 { 0 } else { HEAP_BYTES };
+            match meter.hold(bytes).and_then(|()| state.push(heaps, &mut meter)) {
                 Err(error) if error.cause() == Some(Cause::Budget) && count > 0 => {
                     stopped = Some(error);
                     break;

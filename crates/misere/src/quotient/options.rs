@@ -11,7 +11,7 @@ use super::Quotient;
 type Test<'a> = dyn Fn(&[i128]) -> bool + 'a;
 
 impl Quotient {
-    /// Visits, in the game's own order, the options of one heap that pass the test.
+    /// Visits the options of one heap that pass the test.
     pub fn options(
         &self,
         game: &Game,
@@ -21,10 +21,15 @@ impl Quotient {
         visit: &mut dyn FnMut(&[i128]) -> Result<()>,
     ) -> Result<()> {
         let Some((period, hint)) = self.period.zip(game.take_and_break()) else {
-            return game.options(&[heap.into()], &mut |_, parts| {
+            let mut offer = |parts: &[i128]| {
                 control.check()?;
                 if passes(parts) { visit(parts) } else { Ok(()) }
-            });
+            };
+            return match self.period.and_then(|_| game.move_table()) {
+                Some(table) => (table.steps_at(0, heap).iter())
+                    .try_for_each(|step| offer(&[(heap - step.back).into()])),
+                None => game.options(&[heap.into()], &mut |_, parts| offer(parts)),
+            };
         };
         let mut offer = |parts: &[u64]| {
             control.check()?;

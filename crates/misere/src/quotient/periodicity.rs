@@ -4,20 +4,36 @@
 //! n₁ ≥ 1 on, in the quotient of the heaps up to c·n₁ + c·p + t. Every move from a later heap
 //! leaves a heap of at least n₁ + p, so its options have the same elements as those of the heap p
 //! below it. Then it has the same element too, and the quotient never grows again.
+//!
+//! The same holds for a rule whose moves, from heap T on, take at most t and depend only on n mod q.
+//! Then the elements must repeat up to a heap past T, under a shift that is a multiple of q.
 
 use grundy_core::period::Period;
 use grundy_core::{Game, HeapGame};
+
+use super::slices::common_period;
+
+/// A rule whose moves settle only after this heap has no proof within reach.
+const LATEST_THRESHOLD: u64 = 1 << 22;
 
 #[derive(Clone, Copy)]
 pub struct Theorem {
     most_taken: u64,
     most_parts: u64,
+    threshold: u64,
+    modulus: usize,
 }
 
 impl Theorem {
-    /// The theorem for a finite code or a finite subtraction set. No other game has one.
+    /// The theorem for a finite code, a finite subtraction set or a rule with a table of moves.
     pub fn of(game: &Game) -> Option<Self> {
-        let hint = game.take_and_break()?;
+        let Some(hint) = game.take_and_break() else {
+            let table = game.move_table().filter(|_| game.line().is_none())?;
+            let (most_taken, threshold, modulus) =
+                (table.depth(), table.threshold(), table.modulus);
+            let theorem = Self { most_taken, most_parts: 1, threshold, modulus };
+            return (threshold <= LATEST_THRESHOLD).then_some(theorem);
+        };
         let most_taken = match hint {
             HeapGame::Subtraction(moves) => u64::from(*moves.last()?),
             HeapGame::Code(code) if code.repeating().is_empty() => code.digits().len() as u64 - 1,
@@ -28,7 +44,16 @@ impl Theorem {
                 return None;
             }
         };
-        Some(Self { most_taken, most_parts: hint.most_parts().max(1).into() })
+        Some(Self {
+            most_taken,
+            most_parts: hint.most_parts().max(1).into(),
+            threshold: 0,
+            modulus: 1,
+        })
+    }
+
+    pub fn most_taken(self) -> u64 {
+        self.most_taken
     }
 
     pub fn splits(self) -> bool {
@@ -37,7 +62,9 @@ impl Theorem {
 
     /// The last heap that the proof of a period needs.
     pub fn last_heap(self, Period { preperiod, period, .. }: Period) -> u64 {
-        self.most_parts * (preperiod.max(1) + period) + self.most_taken
+        let shift = common_period(period as usize, self.modulus) as u64;
+        self.threshold.max(self.most_parts * preperiod.max(1) + self.most_taken)
+            + self.most_parts * shift
     }
 
     /// The least period that the elements of heaps 0, 1, … prove, all within one quotient.

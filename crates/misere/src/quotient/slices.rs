@@ -55,7 +55,14 @@ pub fn common_period(a: usize, b: usize) -> usize {
     if a == b || b == 1 {
         return a;
     }
-    (1..b).map(|times| a * times).find(|multiple| multiple.is_multiple_of(b)).unwrap_or(a * b)
+    if a == 1 {
+        return b;
+    }
+    let (mut divisor, mut rest) = (a, b);
+    while rest > 0 {
+        (divisor, rest) = (rest, divisor % rest);
+    }
+    a / divisor * b
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

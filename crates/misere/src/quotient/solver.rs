@@ -67,7 +67,7 @@ enum Stage {
     Tame,
     Tower,
     /// The quotient, with the element of each heap so far.
-    Steady(Monoid, Vec<u32>, Steady),
+    Steady(Monoid, Vec<u32>, Box<Steady>),
 }
 
 /// All that a run has found, which is also its checkpoint.
@@ -193,7 +193,7 @@ impl State {
             let found = steady.push(&options, Some(elements[place]), meter)?;
             assert!(found.is_some(), "the tower's quotient passes the second check");
         }
-        self.stage = Stage::Steady(monoid, elements, steady);
+        self.stage = Stage::Steady(monoid, elements, Box::new(steady));
         self.push_steady(heaps, meter)
     }
 

@@ -18,7 +18,9 @@ const TABLES: &[Computed] =
 
 pub fn natural(table: FigureTable) -> FigureKind {
     let has = |name| table.find(name).is_some();
-    if has("heap") && !has("status") {
+    if has("heap") && has("element") && has("order") {
+        FigureKind::Quotient
+    } else if has("heap") && !has("status") {
         if has("game") { FigureKind::Strips } else { FigureKind::Sequence }
     } else if has("grundy") && has("count") {
         FigureKind::Histogram

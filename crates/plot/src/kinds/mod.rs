@@ -11,6 +11,7 @@ mod p_positions;
 mod periodicity;
 pub mod position;
 mod prelude;
+mod quotient;
 mod sequence;
 mod strips;
 mod wrap;
@@ -42,6 +43,7 @@ kinds! {
     Position = position,
     Graph = graph,
     Auto = auto,
+    Quotient = quotient,
 }
 
 impl FigureKind {

@@ -5,6 +5,7 @@ use grundy_core::sequence::Play::Misere;
 use grundy_core::{Cause, Game};
 use grundy_positions::answer;
 use grundy_positions::catalogue::game;
+use grundy_positions::table::{Bounds, Table};
 
 use crate::plain::{Plain, allowance, moves, position, single, solve};
 
@@ -59,4 +60,38 @@ fn a_hopeless_search_is_refused() {
     let error = answer::solve(&position("0.07 1000"), Misere, 1, false, allowance).unwrap_err();
     assert_eq!(error.cause(), Some(Cause::Budget));
     assert!(error.to_string().contains("ends at heap 33"), "{error}");
+}
+
+#[test]
+fn a_hopeless_sum_of_different_games_is_refused() {
+    let allowance = Allowance { budget: 100_000, ..allowance() };
+    for sum in ["kayles 1000 + nim 3", "0.123 10^18 + wythoff 1 2"] {
+        let error = answer::solve(&position(sum), Misere, 1, false, allowance).unwrap_err();
+        assert!(error.to_string().contains("play reaches 10^"), "{error}");
+    }
+}
+
+#[test]
+fn a_game_plus_itself_is_one_position() {
+    let outcome = |text| solve(text, Misere).won;
+    assert_eq!(outcome("kayles 10^18 + kayles 5 9"), outcome("kayles 10^18 5 9"));
+    for text in ["kayles 5 2 + kayles 5", "kayles 6 + kayles 6 1 + kayles 7", "0.123 8 + 0.123 9 8"]
+    {
+        let answer = solve(text, Misere);
+        let games: Vec<Game> = answer.position.parts.iter().map(|part| part.game.clone()).collect();
+        Plain::new(&games, Misere).confirm(&answer);
+    }
+}
+
+#[test]
+fn a_count_with_a_bound_for_each_heap_equals_the_rows() {
+    for name in ["kayles", "sub:2,5,7", "0.52"] {
+        let game = game(name).unwrap();
+        let bounds =
+            |max| Bounds::of_each(game.shape(), None, &[0, 2, 1], &[4, max, 9], false).unwrap();
+        let count = |max| Table::count(&game, bounds(max), Misere, false, allowance()).unwrap();
+        let rows = crate::tables::rows(&game, bounds(190), Misere, false);
+        assert_eq!(count(190), rows.len() as u128, "{name}");
+        assert!(count(1 << 60) > 1 << 60, "{name}");
+    }
 }

@@ -128,7 +128,8 @@ impl QuotientAnswer {
     /// The heaps in a row of their table, if `most` fit. A period keeps to its columns if it can.
     fn row_length(&self, most: usize) -> usize {
         let period = self.period.unwrap_or(10) as usize;
-        let in_step = |&length: &usize| length % period == 0 || period % length == 0;
+        let in_step =
+            |&length: &usize| length.is_multiple_of(period) || period.is_multiple_of(length);
         (most.div_ceil(3).max(1)..=most).rfind(in_step).unwrap_or(most.max(1))
     }
 
