@@ -8,7 +8,7 @@ use grundy_core::Game;
 use grundy_core::family::{Family, variable_names};
 use grundy_core::notation::{is_rule_file, unquoted};
 use grundy_positions::catalogue;
-use grundy_rules::Rule;
+use grundy_rules::{Rule, Template};
 
 use crate::Result;
 use crate::family::Admit;
@@ -55,7 +55,8 @@ pub(crate) fn family(
     let family = match rule.variables[..] {
         [] => Family::of_one(admit(rule.game())?, lets, filter),
         _ => {
-            let member = move |values: &[i64]| admit(rule.bind(values)?.game());
+            let template = Template::new(rule)?;
+            let member = move |values: &[i64]| admit(template.game(values)?);
             Family::of_function(Arc::new(member), lets, filter)
         }
     };

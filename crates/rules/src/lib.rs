@@ -14,9 +14,11 @@ mod parse;
 mod plain;
 mod ruleset;
 mod syntax;
+mod template;
 mod window;
 
 pub use lines::{MAX_BYTES, is_rule};
 pub use named::{NAMED_RULES, NamedRule};
 pub use plain::MAX_STEPS;
 pub use syntax::*;
+pub use template::Template;

@@ -9,13 +9,13 @@ use grundy_core::sequence::Play;
 use grundy_core::words::{changes, joined, tuple};
 use grundy_core::{HeapGame, Result};
 
+use crate::template::Member;
 use crate::{Rule, fast};
 
 impl Rule {
     /// The game, with every hint that its structure gives. The rule must have no variables left.
     pub fn game(self) -> Game {
-        let (table, code, zero_is_idle) = Default::default();
-        Game::new(Hinted { plain: Plain(self), table, code, zero_is_idle })
+        Game::new(Hinted { plain: Box::new(Plain(self)).into(), ..Hinted::default() })
     }
 
     /// The game with no hint, whose moves come from the plain evaluator: the oracle.
@@ -40,30 +40,47 @@ impl Ruleset for Plain {
     }
 }
 
-struct Hinted {
-    plain: Plain,
+#[derive(Default)]
+pub(crate) struct Hinted {
+    /// It is there from the start, unless there is a `member` to make it.
+    plain: OnceLock<Box<Plain>>,
+    member: Option<Member>,
     table: OnceLock<Option<MoveTable>>,
     code: OnceLock<Option<HeapGame>>,
     zero_is_idle: OnceLock<bool>,
 }
 
 impl Hinted {
+    pub fn of_member(member: Member) -> Self {
+        Self { member: Some(member), ..Self::default() }
+    }
+
+    fn plain(&self) -> &Plain {
+        let member = || self.member.as_ref().expect("a game has a rule or is a member");
+        self.plain.get_or_init(|| Box::new(Plain(member().rule())))
+    }
+
     fn rule(&self) -> &Rule {
-        &self.plain.0
+        &self.plain().0
+    }
+
+    /// The rule as it was typed, which may have variables.
+    fn typed(&self) -> &Rule {
+        self.member.as_ref().map_or_else(|| self.rule(), Member::template)
     }
 }
 
 impl Ruleset for Hinted {
     fn name(&self) -> String {
-        self.plain.name()
+        self.member.as_ref().map_or_else(|| self.plain().name(), Member::name)
     }
 
     fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
-        self.plain.moves(position, moves)
+        self.plain().moves(position, moves)
     }
 
     fn coordinates(&self) -> usize {
-        self.plain.coordinates()
+        self.typed().coordinates
     }
 
     fn summary(&self) -> String {
@@ -75,7 +92,8 @@ impl Ruleset for Hinted {
     }
 
     fn take_and_break(&self) -> Option<&HeapGame> {
-        self.code.get_or_init(|| fast::take_and_break(self.rule())).as_ref()
+        let code = || (self.coordinates() == 1).then(|| fast::take_and_break(self.rule()))?;
+        self.code.get_or_init(code).as_ref()
     }
 
     fn heap_kernel(&self, play: Play) -> Option<Box<dyn HeapKernel + '_>> {
@@ -97,11 +115,14 @@ impl Ruleset for Hinted {
     }
 
     fn row_table(&self, row: &Row) -> Option<MoveTable> {
-        self.rule().move_table(row)
+        match &self.member {
+            Some(member) => member.move_table(row),
+            None => self.rule().move_table(&[], row),
+        }
     }
 
     fn coordinate_names(&self) -> &[String] {
-        self.rule().head()
+        self.typed().head()
     }
 
     fn given_name(&self) -> Option<&str> {

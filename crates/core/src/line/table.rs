@@ -127,6 +127,12 @@ impl MoveTable {
         self.lists[state * self.modulus + residue].clone()
     }
 
+    /// The places in [`MoveTable::steps`] of all the stages of a state.
+    pub fn all_steps(&self, state: usize) -> Range<usize> {
+        let (first, last) = (self.list(state, 0), self.list(state, self.modulus - 1));
+        self.stages[first.start].steps.start..self.stages[last.end - 1].steps.end
+    }
+
     /// The moves of a state at `n`.
     pub fn steps_at(&self, state: usize, n: u64) -> &[Step] {
         let stages = &self.stages[self.list(state, (n % self.modulus as u64) as usize)];

@@ -1,14 +1,21 @@
 //! The values of all states of a table of moves, a column for each n.
+//!
+//! They are computed a *block* of columns at a time, state by state and residue by residue, so that
+//! the inner loop has fixed moves. A block is no longer than any move to a cell that this order
+//! has yet to fill.
 
 use std::ops::Range;
 
-use grundy_core::line::MoveTable;
+use grundy_core::line::{MoveTable, Step};
 use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_core::text::grouped;
 use grundy_core::{Result, memory};
 
 use crate::repeat::Cell;
+
+/// About the most cells in a block. More would leave the cache between one state and the next.
+const BLOCK_CELLS: usize = 1 << 15;
 
 /// A cell that holds a value or, with its top bit set, a digit of a tag.
 pub trait Narrow: Cell + 'static {
@@ -55,12 +62,13 @@ pub struct Columns<'a, T> {
     digits: usize,
     /// The place of the row's own state in a column.
     own: usize,
-    /// For each of the table's steps, how far before the start of a column's tag it leads.
+    /// For each of the table's steps, how many cells back it leads.
     distances: Vec<usize>,
+    /// The columns in a block.
+    block: usize,
     /// By residue, and then in the order of a column.
     cursors: Vec<Cursor>,
-    /// For each value, the last cell that had it among its options.
-    seen: Vec<usize>,
+    marks: Marks,
 }
 
 impl<'a, T: Narrow> Columns<'a, T> {
@@ -72,11 +80,20 @@ impl<'a, T: Narrow> Columns<'a, T> {
         };
         let mut places = vec![0; states];
         table.order().iter().enumerate().for_each(|(place, &state)| places[state] = place);
-        // A move too long to count is in a stage that no run reaches.
-        let distances = table.steps.iter().map(|step| {
-            let back = usize::try_from(step.back).unwrap_or(usize::MAX);
-            back.saturating_mul(states + digits).saturating_add(states - places[step.state])
-        });
+        let (mut distances, stride) = (vec![0; table.steps.len()], states + digits);
+        let mut block = BLOCK_CELLS.div_ceil(stride);
+        for (state, &place) in places.iter().enumerate() {
+            for index in table.all_steps(state) {
+                // A move too long to count is in a stage that no run reaches.
+                let Step { back, state } = table.steps[index];
+                let back = usize::try_from(back).unwrap_or(usize::MAX);
+                distances[index] =
+                    back.saturating_mul(stride).saturating_add(place) - places[state];
+                if places[state] > place || (places[state] == place && table.modulus > 1) {
+                    block = block.min(back);
+                }
+            }
+        }
         let lists = (0..table.modulus)
             .flat_map(|residue| table.order().iter().map(move |&state| table.list(state, residue)));
         Self {
@@ -87,9 +104,10 @@ impl<'a, T: Narrow> Columns<'a, T> {
             kept: 0..0,
             digits,
             own: places[0],
-            distances: distances.collect(),
+            distances,
+            block,
             cursors: lists.map(|stages| cursor(table, stages)).collect(),
-            seen: Vec::new(),
+            marks: Marks::default(),
         }
     }
 
@@ -124,39 +142,71 @@ impl<'a, T: Narrow> Columns<'a, T> {
 
     /// Computes the columns below `to`.
     pub fn extend(&mut self, to: usize) -> Result<()> {
-        let (states, stride, table) = (self.table.states.len(), self.stride(), self.table);
-        let mut tag = self.cells.len() + states;
-        self.grow((to - self.kept.start) * stride)?;
-        let (cells, mut residue) = (&mut self.cells[..], self.kept.end % table.modulus);
-        for n in self.kept.end..to {
-            for (cell, at) in (tag - states..tag).zip(&mut self.cursors[residue * states..]) {
-                if n as u64 == at.until {
-                    *at = cursor(table, at.stages.start + 1..at.stages.end);
+        let (states, modulus) = (self.table.states.len(), self.table.modulus);
+        self.grow((to - self.kept.start) * self.stride())?;
+        let (mut from, mut residue) = (self.kept.end, self.kept.end % modulus);
+        self.kept.end = to;
+        self.tag(from..to);
+        while from < to {
+            let end = to.min(from + self.block);
+            for place in 0..states {
+                for (n, residue) in (from..end).zip((residue..modulus).chain(0..residue)) {
+                    self.follow(place, residue, n..end);
                 }
-                let distances = &self.distances[at.steps.clone()];
-                let options = distances.iter().map(|distance| cells[tag - distance].into());
-                cells[cell] = match (distances.len(), self.need) {
-                    (0, _) => self.terminal,
-                    (_, Need::Outcome) => T::from(options.fold(1, |all, value| all & value) == 0),
-                    (..64, Need::Value) => {
-                        // The mex of so few is below 64, so no larger value matters.
-                        let bits = options.fold(0u64, |bits, value| bits | 1 << value.min(63));
-                        T::of(bits.trailing_ones() as usize)
-                    }
-                    (_, Need::Value) => {
-                        T::of(mex(options, n * states + tag - cell, &mut self.seen))
-                    }
-                };
             }
-            let mut rest = residue;
-            for digit in &mut cells[tag..tag + self.digits] {
+            residue += end - from;
+            residue = if residue < modulus { residue } else { residue % modulus };
+            from = end;
+        }
+        Ok(())
+    }
+
+    fn tag(&mut self, columns: Range<usize>) {
+        let (states, stride, modulus) =
+            (self.table.states.len(), self.stride(), self.table.modulus);
+        // New cells hold the digit 0.
+        if modulus == 1 {
+            return;
+        }
+        let cells = &mut self.cells[(columns.start - self.kept.start) * stride..];
+        for (column, n) in cells.chunks_exact_mut(stride).zip(columns) {
+            let mut rest = n % modulus;
+            for digit in &mut column[states..] {
                 (*digit, rest) = (T::of(T::TOP + rest % T::TOP), rest / T::TOP);
             }
-            residue = if residue + 1 == table.modulus { 0 } else { residue + 1 };
-            tag += stride;
         }
-        self.kept.end = to;
-        Ok(())
+    }
+
+    /// Computes one state at the n in `range` that have the residue of its first.
+    #[inline]
+    fn follow(&mut self, place: usize, residue: usize, Range { start: mut n, end }: Range<usize>) {
+        let (table, stride) = (self.table, self.stride());
+        let at = &mut self.cursors[residue * table.states.len() + place];
+        while n < end {
+            if n as u64 == at.until {
+                *at = cursor(table, at.stages.start + 1..at.stages.end);
+            }
+            let stop = at.until.min(end as u64) as usize;
+            let cell = |n: usize| (n - self.kept.start) * stride + place;
+            let mut stretch = Stretch {
+                cells: &mut self.cells,
+                places: cell(n)..cell(stop),
+                step: table.modulus * stride,
+            };
+            // With their number known, the loop over the few moves of most games is unrolled.
+            match (&self.distances[at.steps.clone()], self.need) {
+                ([], _) => stretch.fill(&[], |_| self.terminal),
+                (&[a], need) => stretch.fill_narrow(&[a], need),
+                (&[a, b], need) => stretch.fill_narrow(&[a, b], need),
+                (&[a, b, c], need) => stretch.fill_narrow(&[a, b, c], need),
+                (all, Need::Value) if all.len() >= 64 => {
+                    stretch.fill(all, |options| T::of(self.marks.mex(options)));
+                }
+                (all, need) => stretch.fill_narrow(all, need),
+            }
+            // A stage starts at an n of its own residue.
+            n = stop;
+        }
     }
 
     fn grow(&mut self, cells: usize) -> Result<()> {
@@ -164,7 +214,7 @@ impl<'a, T: Narrow> Columns<'a, T> {
             let what = || format!("{} values", grouped(cells));
             memory::reserve(&mut self.cells, (cells + cells / 2) as u128, what)?;
         }
-        self.cells.resize(cells, T::of(0));
+        self.cells.resize(cells, T::of(T::TOP));
         Ok(())
     }
 }
@@ -175,9 +225,67 @@ fn cursor(table: &MoveTable, stages: Range<usize>) -> Cursor {
     Cursor { stages, until, steps: list[0].steps.clone() }
 }
 
-/// `mark` is above 0, and differs from call to call.
-fn mex(options: impl Iterator<Item = u64>, mark: usize, seen: &mut Vec<usize>) -> usize {
-    seen.resize(MoveTable::MOST_MOVES + 1, 0);
-    options.for_each(|value| seen[value as usize] = mark);
-    seen.iter().take_while(|&&last| last == mark).count()
+/// Cells at even steps that have the same moves.
+struct Stretch<'a, T> {
+    cells: &'a mut [T],
+    places: Range<usize>,
+    step: usize,
+}
+
+impl<T: Narrow> Stretch<'_, T> {
+    #[inline(always)]
+    fn fill(&mut self, distances: &[usize], mut value: impl FnMut(Options<T>) -> T) {
+        let mut place = self.places.start;
+        while place < self.places.end {
+            let (earlier, rest) = self.cells.split_at_mut(place);
+            rest[0] = value(Options { earlier, distances });
+            place += self.step;
+        }
+    }
+
+    /// For outcomes, or for fewer than 64 moves, to whose mex no value from 63 on matters.
+    #[inline(always)]
+    fn fill_narrow(&mut self, distances: &[usize], need: Need) {
+        match need {
+            Need::Outcome => self.fill(distances, |options| {
+                T::from(options.values().fold(1, |all, value| all & value) == 0)
+            }),
+            Need::Value => self.fill(distances, |options| {
+                let bits = options.values().fold(0u64, |bits, value| bits | 1 << value.min(63));
+                T::of(bits.trailing_ones() as usize)
+            }),
+        }
+    }
+}
+
+/// The options of the cell that follows `earlier`.
+#[derive(Clone, Copy)]
+struct Options<'a, T> {
+    earlier: &'a [T],
+    distances: &'a [usize],
+}
+
+impl<T: Narrow> Options<'_, T> {
+    #[inline(always)]
+    fn values(self) -> impl Iterator<Item = u64> {
+        let Self { earlier, distances } = self;
+        distances.iter().map(move |distance| earlier[earlier.len().wrapping_sub(*distance)].into())
+    }
+}
+
+/// For the mex of many values.
+#[derive(Default)]
+struct Marks {
+    /// For each value, the last turn that had it among its options.
+    seen: Vec<u64>,
+    turn: u64,
+}
+
+impl Marks {
+    fn mex<T: Narrow>(&mut self, options: Options<T>) -> usize {
+        self.turn += 1;
+        self.seen.resize(MoveTable::MOST_MOVES + 1, 0);
+        options.values().for_each(|value| self.seen[value as usize] = self.turn);
+        self.seen.iter().take_while(|&&last| last == self.turn).count()
+    }
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use grundy_core::Game;
-use grundy_core::line::MoveTable;
+use grundy_core::line::{At, MoveTable};
 use grundy_core::period::{Period, Theorem, Verdict};
 use grundy_core::sequence::Play;
+use grundy_positions::line;
+use grundy_rules::{Rule, Template};
 
 use crate::lines::{along, analyst, searched};
 use crate::plain::PLAYS;
@@ -170,6 +172,20 @@ fn the_text_of_these_rules_shows_their_moves() {
         assert_eq!(found, (states, m, t, q), "{rule}");
         check_moves(&game, table, 0..300);
         assert!(PLAYS.iter().all(|&play| check_periods(&game, play, 1000)), "{rule}");
+    }
+}
+
+#[test]
+fn a_member_of_a_family_is_the_game_of_its_name() {
+    let text = "(n, p) -> (n - s, p) for s in a, 2b..2b + 1 if n % 3 != -a; (n, p) -> (n, 0) if p";
+    let rule = Rule::parse(text, &["a", "b"]).unwrap();
+    let template = Template::new(rule.clone()).unwrap();
+    for values in [[1, 3], [12, 100], [3, -2]] {
+        let member = template.game(&values).unwrap();
+        assert_eq!(member.name(), rule.bind(&values).unwrap().text);
+        let game = line::along(member, &At::parse("(n, 1)", &[]).unwrap(), &[]).unwrap();
+        assert_eq!(game.move_table().is_some(), values[1] > 0);
+        game.move_table().into_iter().for_each(|table| check_moves(&game, table, 0..300));
     }
 }
 

@@ -24,13 +24,14 @@ const FAR: u64 = 1 << 62;
 
 impl Rule {
     /// The moves that play can reach from a row, if the text shows that a finite table holds them.
-    pub fn move_table(&self, row: &Row) -> Option<MoveTable> {
+    /// `values` are those of the rule's variables, if it has any.
+    pub(crate) fn move_table(&self, values: &[i64], row: &Row) -> Option<MoveTable> {
         if self.has_sums() {
             return None;
         }
         let (mut modulus, mut budget) = (1, BUDGET);
         loop {
-            let mut tracer = Tracer::new(self, row, modulus, budget);
+            let mut tracer = Tracer::new(self, values, row, modulus, budget);
             match table(&mut tracer, row, modulus) {
                 Ok(table) => return table.finish(),
                 Err(Doubt::Modulus(factor)) => {

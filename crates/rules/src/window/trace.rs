@@ -36,7 +36,12 @@ struct Loop<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(rule: &'a Rule, row: &Row, modulus: usize, budget: u64) -> Self {
+    pub fn new(rule: &'a Rule, values: &[i64], row: &Row, modulus: usize, budget: u64) -> Self {
+        assert_eq!(values.len(), rule.variables.len());
+        let mut slots = vec![Linear::default(); rule.slots()];
+        for (slot, &value) in slots[rule.coordinates..].iter_mut().zip(values) {
+            *slot = i128::from(value).into();
+        }
         Self {
             rule,
             axis: row.axis,
@@ -45,7 +50,7 @@ impl<'a> Tracer<'a> {
             numbers: BTreeMap::from([(row.start.clone(), 0)]),
             steps: Vec::new(),
             class: Class { last: None, must_last: false, budget },
-            slots: vec![Linear::default(); rule.slots()],
+            slots,
             in_rest: false,
         }
     }
