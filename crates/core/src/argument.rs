@@ -41,6 +41,7 @@ pub fn spelled(marked: &str, spelling: Spelling) -> String {
 /// The library's own spelling: the field of the request.
 pub fn field(name: &str, value: Option<&str>) -> String {
     let name = match name {
+        "in" => "variable",
         "let" => "lets",
         "where" => "filter",
         name => name,

@@ -119,6 +119,13 @@ impl Error {
         self
     }
 
+    /// Calls a temporary file by the name that the user knows.
+    #[doc(hidden)]
+    pub fn renaming(mut self, path: &Path, name: &str) -> Self {
+        self.0.message = self.0.message.replace(&path.display().to_string(), name);
+        self
+    }
+
     /// Adds the input below the message, with the bytes `span` underlined.
     #[doc(hidden)]
     pub fn at(self, source: &str, span: Range<usize>) -> Self {

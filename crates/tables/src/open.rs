@@ -9,7 +9,7 @@ use grundy_core::table::{Cell, Source, find_field};
 use grundy_core::{Control, Error, Result};
 
 use crate::parquet::{Dataset, MAGIC};
-use crate::text::{self, Delimited, Json, Lines};
+use crate::text::{self, Delimited, Json, Lines, List};
 use crate::{Format, GAME, NAMES_A_FILE};
 
 /// How files that are no tables begin, and what they are.
@@ -66,14 +66,20 @@ fn contents(path: &Path) -> Result<Contents> {
     }
 }
 
-/// Opens Parquet, a folder of Parquet files, CSV, TSV, JSON or a b-file.
+/// Opens Parquet, a folder of Parquet files, CSV, TSV, JSON, a b-file or a bare list of values.
 pub fn open(path: &Path) -> Result<Box<dyn Source>> {
     open_with(path, &Control::new())
 }
 
 /// As [`open`], but `control` can cancel it: text is read once through to learn its columns.
 pub fn open_with(path: &Path, control: &Control) -> Result<Box<dyn Source>> {
-    Ok(match contents(path)? {
+    let contents = contents(path)?;
+    if let Contents::Json | Contents::Lines = contents
+        && let Some(list) = List::open(path)
+    {
+        return Ok(Box::new(list));
+    }
+    Ok(match contents {
         Contents::Parquet => Box::new(Dataset::open(path, control)?),
         Contents::Json => Box::new(Json::open(path, control)?),
         Contents::Lines => Box::new(Delimited::open(path, control)?),

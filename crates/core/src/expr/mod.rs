@@ -148,7 +148,7 @@ impl Expr {
     }
 
     /// The expression as it was typed.
-    pub(crate) fn text(&self) -> &str {
+    pub fn text(&self) -> &str {
         &self.source[self.span.clone()]
     }
 

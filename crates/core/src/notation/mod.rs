@@ -3,6 +3,7 @@
 mod code;
 mod names;
 mod sets;
+pub mod values;
 
 pub(crate) use code::CodePattern;
 pub use names::{NAMED_GAMES, NamedGame, squashed};

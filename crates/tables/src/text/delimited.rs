@@ -154,7 +154,7 @@ impl Source for Delimited {
 }
 
 /// The index and the value on a line of a b-file.
-fn term(line: &str) -> Option<[i64; 2]> {
+pub(super) fn term(line: &str) -> Option<[i64; 2]> {
     let mut words = line.split('#').next()?.split_whitespace();
     let pair = [words.next()?.parse().ok()?, words.next()?.parse().ok()?];
     words.next().is_none().then_some(pair)

@@ -7,6 +7,7 @@ mod json;
 mod latex;
 mod layout;
 mod lines;
+mod list;
 mod number;
 mod write;
 
@@ -19,6 +20,7 @@ pub(crate) use json::Json;
 pub(crate) use latex::Latex;
 pub(crate) use lines::Lines;
 pub use lines::short_text;
+pub(crate) use list::List;
 pub(crate) use write::{Style, TextWriter};
 
 /// Rows and bytes at which a batch that is read from text ends.
