@@ -132,11 +132,15 @@ class Verification(Answer):
 
 @dataclass(frozen=True)
 class Match:
-    """A game whose values start as asked, from the heap `first_heap`."""
+    """A game whose values start as asked, from the heap `first_heap`.
+
+    `compared` says how many heaps were compared, if all would have cost too much.
+    """
 
     game: str
     first_heap: int
     name: str | None
+    compared: int | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -145,13 +149,23 @@ class Identification(Answer):
 
     matches: list[Match]
 
+    def to_dict(self) -> dict[str, Any]:
+        """The fields, under the keys of the command's `--json`."""
+        matches = [asdict(found) for found in self.matches]
+        for found in matches:
+            if found["compared"] is None:
+                del found["compared"]
+        return {"matches": matches}
+
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Fit(Answer):
-    """A conjectured formula, or None in `modulus` and `polynomials` and a `reason`.
+    """A conjectured formula, or the status "open" and a `reason`.
 
-    `polynomials` has the coefficients for each residue, from the constant term up. `check` is the
-    formula as an expression for `sweep`. Calling the object evaluates the formula.
+    In one variable, `polynomials` has the coefficients for each residue, from the constant term up,
+    and calling the object evaluates them. `recurrence` lists c1, c2, … of a(n) = c1·a(n − 1) +
+    c2·a(n − 2) + …, and `alpha` and `beta` are those of ⌊αn + β⌋. `check` is the formula as an
+    expression for `check=`, and `latex` as a display for amsmath.
     """
 
     of: str
@@ -164,9 +178,16 @@ class Fit(Answer):
     tested: int
     skipped: int
     reason: str | None
+    form: Literal["polynomial", "recurrence", "beatty"] = "polynomial"
+    recurrence: list[int | str] | None = None
+    alpha: str | None = None
+    beta: str | None = None
+    latex: str | None = None
 
     def __call__(self, value: int) -> int | Fraction:
         """What the formula predicts where the variable is `value`."""
+        if self.status == "conjectured" and self.polynomials is None:
+            raise ValueError("only polynomials in one variable can be called; test others by check")
         value = value.__index__()
         polynomial = self.polynomials[value % len(self.polynomials)] if self.polynomials else None
         if polynomial is None:

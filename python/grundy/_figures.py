@@ -92,6 +92,7 @@ def plot(
     start: Number | None = None,
     let: Variables | None = None,
     where: str | None = None,
+    with_: Variables | None = None,
     limit: Number | None = None,
     misere: bool = False,
     p_positions: bool = False,
@@ -131,6 +132,7 @@ def plot(
         position: What "position" shows, and where "graph" starts.
         out: A file to write: .svg, .pdf or .png. For "wrap" also a table, such as .tex or .md.
         at, to, start, let, where, limit, misere, p_positions: As in `values` and `sweep`.
+        with_: Derived columns, such as {"r": "b % (2*a)"}. `where` also chooses a table's rows.
         width: The heaps in a row of "wrap".
         periods: The longest candidate of "periodicity".
         size: The side of a "grid".
@@ -168,6 +170,8 @@ def plot(
         "kind": kind,
         "out": optional_path(out),
         "options": look,
+        "where": where,
+        "with": clauses(with_),
         "p_positions": flag(p_positions),
         "width": optional_count("width", width),
         "periods": optional_count("periods", periods),
@@ -197,7 +201,6 @@ def plot(
             request |= {
                 **line(at),
                 "let": clauses(let),
-                "where": where,
                 "misere": flag(misere),
                 "position": None if position is None else " ".join(words(position)),
                 "counts": flag(counts),

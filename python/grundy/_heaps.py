@@ -28,6 +28,7 @@ from ._delivery import deliver, refuse
 from ._own import DEFAULT_LIMIT, lent, sequence_rules
 from ._positions import table
 from ._progress import Progress, Running
+from ._research import Sequence, as_argument
 from ._rules import Game, Rules
 from ._tables import Stored, check_room, metadata, remember, room, tabulate
 
@@ -155,8 +156,9 @@ def _some_values(
 
 
 def period(
-    game: Game,
+    game: Game | None = None,
     *,
+    of_values: Sequence | None = None,
     at: Line | None = None,
     of: str = "grundy",
     limit: Number | None = None,
@@ -176,6 +178,7 @@ def period(
 
     Args:
         game: A heap game, or any game with `at`. The period of own rules is at best conjectured.
+        of_values: In place of a game, a bare sequence as for `identify`. Its period is conjectured.
         at: A line of positions, such as "(5, n)" or "2*n", whose n stands for the heap.
         of: "grundy" for the values, or "outcome" for who wins.
         limit: The most heaps to read, if not the game's default (2,000 for own rules).
@@ -193,8 +196,14 @@ def period(
         "checkpoint": optional_path(checkpoint),
     }
     output = (optional_path(out), optional_path(plot), room())
+    if (game is None) == (of_values is None):
+        raise ValueError("give either a game, or a bare sequence with of_values=")
     with ExitStack() as stack:
-        if callable(game):
+        if of_values is not None:
+            refuse("without own rules", budget=budget)
+            request["of_values"] = stack.enter_context(as_argument(of_values))
+            running = Running(threads, progress)
+        elif callable(game):
             refuse("with own rules", checkpoint=checkpoint)
             own = stack.enter_context(lent(sequence_rules(game, at), misere, budget))
             request |= {"game": own.name} | (

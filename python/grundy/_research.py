@@ -1,65 +1,120 @@
 """`identify`, `fit` and `verify`: the tools that start from data."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
+from typing import TypeAlias
 
 from ._answers import Fit, Identification, Match, Verification, answer_of, ask
-from ._arguments import Line, Number, flag, integer, line, notation, optional_count, words
+from ._arguments import (
+    Line,
+    Number,
+    PathLike,
+    Variables,
+    choice,
+    clauses,
+    flag,
+    integer,
+    line,
+    notation,
+    optional_count,
+    optional_path,
+    path_of,
+    words,
+)
 from ._progress import Progress, Running
 from ._tables import Source, as_file
 
-# Far more than `identify` takes, which it will say; but an endless iterator ends here.
-MOST_READ = 1_000_000
+Sequence: TypeAlias = "Iterable[Number] | Source"
+
+# An endless iterator ends here.
+MOST_READ = 10_000_000
+
+
+@contextmanager
+def as_argument(values: Sequence, most: int = MOST_READ) -> Iterator[str]:
+    """A bare sequence as the command takes it: its values as text, or the path of their table."""
+    if isinstance(values, str):
+        yield path_of(values)
+    elif isinstance(values, os.PathLike) or hasattr(type(values), "columns"):
+        with as_file(values) as path:  # type: ignore[arg-type]
+            yield os.path.abspath(path)
+    else:
+        typed = words(islice(values, most + 1))  # type: ignore[arg-type]
+        if len(typed) > most:
+            raise ValueError(f"a list holds at most {most:,} values here; give more as a table")
+        # With its star, a lone value of two digits is not taken for two values.
+        yield "*" * (len(typed) == 1) + " ".join(typed)
 
 
 def identify(
-    values: Iterable[Number] | str, *, threads: Number | None = None, progress: Progress = None
+    values: Sequence,
+    *,
+    p_positions: bool = False,
+    misere: bool = False,
+    threads: Number | None = None,
+    progress: Progress = None,
 ) -> Identification:
-    """The games whose Grundy values start with `values`, from heap 0 or from heap 1.
+    """The games whose Grundy values start with `values`, from one of the heaps 0 to 4.
 
-    It searches the named games, small subtraction sets and codes of up to three digits.
+    It searches the named games and rules, small subtraction sets and codes of up to three digits.
 
     >>> grundy.identify([0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6]).matches[0]
     Match(game='0.77', first_heap=0, name='kayles')
+
+    Args:
+        values: Numbers, text such as "0(1101122122)", a DataFrame or a file.
+        p_positions: The numbers are the P-positions among single heaps.
+        misere: The player who moves last loses.
     """
-    # A table of `values` stands for its column of them.
-    listed = values["grundy"] if hasattr(values, "columns") else values  # type: ignore[index]
-    # With its star, a lone value of two digits is not taken for two values.
-    typed = listed if isinstance(listed, str) else words(islice(listed, MOST_READ))
-    if not isinstance(typed, str):
-        typed = "*" * (len(typed) == 1) + " ".join(typed)
-    data, text = ask("identify", typed, Running(threads, progress))
-    matches = [
-        Match(found["game"], found["first_heap"], found["name"]) for found in data["matches"]
-    ]
-    return Identification(matches=matches, _text=text)
+    with as_argument(values, 10_000) as text:
+        request = (text, flag(p_positions), flag(misere))
+        data, shown = ask("identify", request, Running(threads, progress))
+    return Identification(matches=[Match(**found) for found in data["matches"]], _text=shown)
 
 
 def fit(
     table: Source,
     of: str,
-    variable: str,
+    variable: str | Iterable[str],
     *,
     start: Number | None = None,
+    where: str | None = None,
+    with_: Variables | None = None,
+    form: str = "polynomial",
+    out: PathLike | None = None,
     threads: Number | None = None,
     progress: Progress = None,
 ) -> Fit:
-    """Conjectures a formula for the column `of` in the column `variable`.
+    """Conjectures a formula for `of` in the columns `variable`.
 
-    The formula is a polynomial on each residue class, found in exact arithmetic and tested on rows
-    that it was not fitted to.
+    It is found in exact arithmetic, and tested on rows that it was not fitted to.
 
     >>> grundy.fit(grundy.sweep("sub:k", let={"k": "1..9"}), of="period", variable="k").check
     'period == 2*k'
 
     Args:
         table: A DataFrame, or a stored table.
-        start: Leave out the rows where the variable is below this.
+        of: A column, or an expression in the columns.
+        variable: Up to four columns, as "a,b" or a list. "row" numbers the chosen rows from 0.
+        start: Leave out the rows where the first variable is below this.
+        where: A condition that chooses the rows.
+        with_: Derived variables, such as {"r": "b % (2*a)"}.
+        form: "polynomial" on each class of residues, a linear "recurrence", or "beatty".
+        out: A .tex file for the formula, which is written only if one fits.
     """
-    first = None if start is None else integer("start", start)
+    request = {
+        "of": of,
+        "in": variable if isinstance(variable, str) else ",".join(variable),
+        "from": None if start is None else integer("start", start),
+        "where": where,
+        "with": clauses(with_),
+        "form": choice("form", form, ("polynomial", "recurrence", "beatty")),
+        "out": optional_path(out),
+    }
     with as_file(table) as path:
-        request = {"file": path, "of": of, "in": variable, "from": first}
-        return answer_of(Fit, *ask("fit", request, Running(threads, progress)))
+        return answer_of(Fit, *ask("fit", {**request, "file": path}, Running(threads, progress)))
 
 
 def verify(

@@ -210,3 +210,33 @@ def test_type_checkers_know_every_keyword(name):
     parameters = inspect.signature(getattr(grundy, name)).parameters.values()
     keywords = {p.name for p in parameters if p.kind == p.KEYWORD_ONLY} - {"out", "count"}
     assert keywords == set(getattr(_keywords, name.title()).__annotations__)
+
+
+def test_fit_takes_variables_rows_and_forms(tmp_path):
+    pairs = grundy.sweep("sub:a,b", let={"a": "1..9", "b": "a+1..30"})
+    chosen = {"with_": {"r": "b % (2*a)"}, "where": "r != a"}
+    formula = grundy.fit(pairs, "period", ["a", "b"], **chosen, out=tmp_path / "formula.tex")
+    assert formula.check.endswith("period == a + b") and formula.polynomials is None
+    assert formula.latex in (tmp_path / "formula.tex").read_text()
+    assert grundy.plot("growth", pairs, x="r", y="period", **chosen).size
+    doubling = pl.DataFrame({"y": [260 * k * 2**k for k in range(12)]})
+    assert "form=" in grundy.fit(doubling, "y", "row").reason
+    assert grundy.fit(doubling, "y", "row", form="recurrence").recurrence == [4, -4]
+    beatty = grundy.fit(grundy.table("wythoff", 2, 99), "h1", "row", form="beatty")
+    assert beatty.alpha == "(1 + sqrt(5))/2"
+    with pytest.raises(ValueError, match="only polynomials"):
+        beatty(3)
+
+
+def test_bare_sequences_come_in_any_form(tmp_path):
+    kayles = grundy.values("kayles", 200)
+    file = grundy.write(kayles, tmp_path / "b.txt")
+    for given in kayles, kayles.lazy(), kayles["grundy"], file, str(file.path):
+        assert grundy.identify(given).matches[0].name == "kayles"
+        found = grundy.period(of_values=given)
+        assert (found.status, found.preperiod, found.period) == ("conjectured", 71, 12)
+    losing = grundy.values("sub:squares", 99, p_positions=True)
+    for found in grundy.identify(losing), grundy.identify(losing["heap"], p_positions=True):
+        assert found.matches[0].game == "sub:squares"
+    misere = grundy.values("sub:2,5,7", 50, misere=True)["grundy"]
+    assert grundy.identify(misere, misere=True).matches[0].game == "sub:2,5,7"

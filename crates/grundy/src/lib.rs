@@ -29,6 +29,7 @@ mod research;
 mod rows;
 mod stored;
 mod verify;
+mod view;
 
 pub use family::Family;
 pub use figures::*;

@@ -31,7 +31,7 @@ mod window;
 
 pub use infinite::{p_positions, p_positions_with};
 pub use kernel::Method;
-pub use pattern::{conjecture, outcome_period, outcome_verdict};
+pub use pattern::{FEWEST_VALUES, conjecture, outcome_period, outcome_verdict};
 pub use route::Route;
 pub use run::{Job, Run, run, run_with};
 pub use statistics::{Statistics, histogram, split_parity, statistics};

@@ -8,7 +8,7 @@ use crate::Run;
 use crate::repeat::{Cell, repeat};
 
 /// A conjecture needs at least this many values,
-const FEWEST_VALUES: usize = 16;
+pub const FEWEST_VALUES: usize = 16;
 /// and this many whole periods.
 const FEWEST_PERIODS: u64 = 3;
 

@@ -42,10 +42,12 @@ pub fn answer(
         "solve" => parsed::<Solve>(request)?.run(&running, control).map(shown),
         "count" => grundy::table_count(&table(request, &running)?, control).map(shown),
         "identify" => {
-            let request = IdentifyRequest::parse(&parsed::<String>(request)?)?;
-            grundy::identify(&request, control).map(shown)
+            let (text, p_positions, misere): (String, _, _) = parsed(request)?;
+            let request = IdentifyRequest::typed(&text, p_positions, misere)?;
+            let answer = grundy::identify(&request, control)?;
+            Ok((shown(&answer).0, answer.text(keyword)))
         }
-        "fit" => grundy::fit(&parsed(request)?, control).map(shown),
+        "fit" => Ok(shown(grundy::fit(&parsed(request)?, control)?.spelled(keyword))),
         "digits" => {
             let (number, base, decode, explain): (String, _, _, _) = parsed(request)?;
             let mut request = DigitsRequest::new(number);

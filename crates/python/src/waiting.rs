@@ -166,7 +166,12 @@ pub fn in_python<T>(code: impl FnOnce(Python<'_>) -> PyResult<T>) -> Result<T> {
 
 /// An argument that a message names, as the keyword of a Python call.
 pub fn keyword(name: &str, value: Option<&str>) -> String {
-    let name = if name == "from" { "start" } else { name };
+    let name = match name {
+        "from" => "start",
+        "in" => "variable",
+        "with" => "with_",
+        name => name,
+    };
     match value {
         None => format!("{name}="),
         Some(number) if number.parse::<i128>().is_ok() => format!("{name}={number}"),

@@ -63,9 +63,13 @@ pub struct Arguments {
     #[arg(long = "let", value_name = "NAME=RANGE")]
     lets: Vec<String>,
 
-    /// Keep only the members for which this holds
+    /// Keep only the members, or the rows of a stored table, for which this holds
     #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
     filter: Option<String>,
+
+    /// Derive a column, such as 'r=b%(2*a)'
+    #[arg(long, value_name = "NAME=EXPR")]
+    with: Vec<String>,
 
     /// Look for a period in at most N heaps
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
@@ -115,7 +119,7 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<u8> {
     request.out = Some(arguments.out.clone());
     request.options = arguments.figure.options();
     copy_fields!(arguments => request: at to from lets filter limit misere p_positions width periods);
-    copy_fields!(arguments => request: size heaps max counts board);
+    copy_fields!(arguments => request: with size heaps max counts board);
     request.position = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));
     console.work(|control| grundy::plot(&request, control))?;
     let path = arguments.out.display();

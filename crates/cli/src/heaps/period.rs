@@ -14,11 +14,16 @@ use crate::exit;
   grundy period sub:2,5,7
   grundy period kayles --plot kayles.pdf
   grundy period 0.16 --limit 1e6
-  grundy period wythoff --at '(4, n)'")]
+  grundy period wythoff --at '(4, n)'
+  grundy period --of-values b002186.txt")]
 pub struct Arguments {
     /// A heap game, such as sub:1,3,4, allbut:2,3, 0.77 or officers; with --at, any game
-    #[arg(value_name = "GAME", required = true)]
+    #[arg(value_name = "GAME", required_unless_present = "of_values")]
     words: Vec<String>,
+
+    /// Conjecture the period of a bare sequence, in place of a game's; - is standard input
+    #[arg(long, value_name = "FILE|VALUES", num_args = 1.., allow_negative_numbers = true)]
+    of_values: Option<Vec<String>>,
 
     /// The sequence whose period is sought [default: grundy]
     #[arg(long, value_name = "grundy|outcome", value_parser = super::of)]
@@ -35,6 +40,7 @@ impl Arguments {
     pub fn run(self, console: &Console) -> Result<u8> {
         let mut request = PeriodRequest::new(self.words.join(" "));
         request.of = self.of;
+        request.of_values = self.of_values.map(|words| words.join(" "));
         RunArguments {
             at: request.at,
             misere: request.misere,

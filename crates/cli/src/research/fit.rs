@@ -3,32 +3,50 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use grundy::{FitRequest, Result};
+use grundy::{FitForm, FitRequest, Result};
 use grundy_core::text::integer;
 
-use crate::console::Console;
+use crate::console::{self, Console};
 use crate::exit;
 
 /// Conjecture a formula for a column of a table
 #[derive(Args)]
-#[command(after_help = "Example:
+#[command(after_help = "Examples:
   grundy sweep 'sub:s,4*s,12*s+1,16*s+1' --let s=1..12 --of outcome -o cubic.parquet
-  grundy fit cubic.parquet --of outcome_period --in s")]
+  grundy fit cubic.parquet --of outcome_period --in s
+  grundy fit pairs.parquet --of period --in a,b --where 'b % (2*a) != a' -o formula.tex
+  grundy fit wythoff.csv --of h1 --in row --form beatty")]
 pub struct Arguments {
-    /// A table: Parquet, a folder of shards, CSV, JSON or a b-file
+    /// A table: Parquet, a folder of shards, CSV, JSON, a b-file or a list; - is standard input
     file: PathBuf,
 
-    /// The column to explain
-    #[arg(long, value_name = "COLUMN")]
+    /// The column to explain, or an expression in the columns
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     of: String,
 
-    /// The column to explain it by
-    #[arg(long = "in", value_name = "VARIABLE")]
+    /// Up to four columns to explain it by, such as a,b; row numbers the rows from 0
+    #[arg(long = "in", value_name = "VARIABLES")]
     variable: String,
 
-    /// Leave out the rows where the variable is below N
+    /// Leave out the rows where the first variable is below N
     #[arg(long, value_name = "N", value_parser = signed, allow_negative_numbers = true)]
     from: Option<i64>,
+
+    /// Keep only the rows for which this holds
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    filter: Option<String>,
+
+    /// Derive a variable, such as 'r=b%(2*a)'
+    #[arg(long, value_name = "NAME=EXPR")]
+    with: Vec<String>,
+
+    /// The kind of formula
+    #[arg(long, value_name = "polynomial|recurrence|beatty", default_value_t)]
+    form: FitForm,
+
+    /// Write the formula as LaTeX
+    #[arg(short, long, alias = "output", value_name = "FILE.tex")]
+    out: Option<PathBuf>,
 }
 
 fn signed(typed: &str) -> Result<i64, String> {
@@ -39,8 +57,17 @@ fn signed(typed: &str) -> Result<i64, String> {
 impl Arguments {
     pub fn run(self, console: &Console) -> Result<u8> {
         let mut request = FitRequest::new(self.file, self.of, self.variable);
-        request.from = self.from;
-        console.show(&console.work(|control| grundy::fit(&request, control))?)?;
+        (request.from, request.filter, request.with) = (self.from, self.filter, self.with);
+        (request.form, request.out) = (self.form, self.out);
+        let answer = console.work(|control| grundy::fit(&request, control))?.spelled(console::flag);
+        console.show(&answer)?;
+        match &request.out {
+            Some(path) if answer.latex.is_none() => {
+                console::warn(format!("Nothing was written to {}", path.display()));
+            }
+            Some(path) if !console.json => console::print(format!("Wrote {}", path.display()))?,
+            _ => {}
+        }
         Ok(exit::DONE)
     }
 }

@@ -80,3 +80,66 @@ fn nonsense_matches_nothing_and_bad_values_are_refused() {
     assert_refused(&["identify", ","], "no values");
     assert_refused(&["identify", &"0 ".repeat(10_001)], "at most 10,000");
 }
+
+fn first(arguments: &[&str]) -> Value {
+    let found = &answer(&[&["identify"], arguments].concat())["matches"][0];
+    json!([found["game"], found["first_heap"]])
+}
+
+fn spaced(values: &[u64]) -> String {
+    values.iter().map(|value| format!("{value} ")).collect()
+}
+
+/// Guiles, as Winning Ways writes it.
+#[test]
+fn published_forms_are_read() {
+    assert_eq!(first(&["0(1101122122)"]), json!(["0.15", 0]));
+    let lines = (0..).zip(values("0.77", 30)).skip(7).map(|(n, g)| format!("{n} {g}\n"));
+    assert_eq!(first(&[&lines.collect::<String>()]), json!(["0.77", 7]));
+    let letter = |&value: &u64| char::from_digit(value as u32, 36).unwrap().to_ascii_uppercase();
+    let letters: String = values("0.127", 150).iter().map(letter).collect();
+    assert!(letters.contains(char::is_alphabetic));
+    assert_eq!(first(&[&letters]), json!(["0.127", 0]));
+    assert_refused(&["identify", "0 0\n1 1\n3 3\n"], "the index 3 follows 1");
+}
+
+#[test]
+fn shifts_rules_misere_play_and_p_positions_are_searched() {
+    assert_eq!(first(&[&spaced(&values("0.77", 40)[4..])]), json!(["0.77", 4]));
+    // OEIS A025480.
+    assert_eq!(
+        first(&["0 0 1 0 2 1 3 0 4 2 5 1 6 3 7 0 8"]),
+        json!(["n -> n - t for t in 1..n/2", 0])
+    );
+    let misere = oracle::values(&heap_game("sub:2,5,7").unwrap(), Play::Misere, 60);
+    assert_eq!(first(&[&spaced(&misere), "--misere"]), json!(["sub:2,5,7", 0]));
+    // OEIS A030193.
+    let losing = "0 2 5 7 10 12 15 17 20 22 34 39 44 52";
+    assert_eq!(first(&[losing, "--p-positions"]), json!(["sub:squares", 0]));
+    assert!(grundy(&["identify", losing]).1.contains("--p-positions"));
+    assert_refused(&["identify", "0 5 2", "--p-positions"], "must rise");
+}
+
+#[test]
+fn values_come_from_a_file_or_standard_input() {
+    let file = csv(&spaced(&values("0.77", 30)).replace(' ', "\n"));
+    assert_eq!(first(&[file.path().to_str().unwrap()]), json!(["0.77", 0]));
+    let mut piped = Command::new(env!("CARGO_BIN_EXE_grundy"));
+    let piped = piped.args(["identify", "-"]).stdin(file.reopen().unwrap()).output().unwrap();
+    assert!(piped.stdout.starts_with(b"0.77 (kayles)"));
+    assert_refused(&["identify", "lost.txt"], "lost.txt");
+}
+
+#[test]
+fn the_period_of_bare_values_is_only_conjectured() {
+    let period = |values: &str| {
+        let found = answer(&["period", "--of-values", values]);
+        json!([found["status"], found["preperiod"], found["period"], found["saltus"]])
+    };
+    assert_eq!(period(&spaced(&values("0.77", 200))), json!(["conjectured", 71, 12, 0]));
+    assert_eq!(period("0(1101122122)"), json!(["conjectured", 1, 10, 0]));
+    let rising = csv(&(5..45).map(|n| format!("{n} {}\n", n / 3 * 2 - 9)).collect::<String>());
+    assert_eq!(period(rising.path().to_str().unwrap()), json!(["conjectured", 5, 3, 2]));
+    assert_eq!(period(&spaced(&values("0.6", 200)))[0], "open");
+    assert_refused(&["period", "kayles", "--of-values", "0 1"], "cannot go with --of-values");
+}

@@ -1,4 +1,4 @@
-//! `identify` and `fit`, through the command.
+//! `identify`, `fit` and `period --of-values`, through the command.
 
 mod fit;
 mod identify;
@@ -6,6 +6,13 @@ mod identify;
 use std::process::Command;
 
 use serde_json::Value;
+use tempfile::NamedTempFile;
+
+fn csv(text: &str) -> NamedTempFile {
+    let file = NamedTempFile::with_suffix(".csv").unwrap();
+    std::fs::write(&file, text).unwrap();
+    file
+}
 
 /// The exit code, and what was printed on either stream.
 fn grundy(arguments: &[&str]) -> (i32, String) {

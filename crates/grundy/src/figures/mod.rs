@@ -50,9 +50,11 @@ pub struct PlotRequest {
     /// A template's variables, each as `name=range`.
     #[serde(rename = "let")]
     pub lets: Vec<String>,
-    /// A condition on the variables.
+    /// A condition on the variables, or on the rows of a stored table.
     #[serde(rename = "where")]
     pub filter: Option<String>,
+    /// Derived columns, each as `name=expression`.
+    pub with: Vec<String>,
     /// The most heaps in a search for a period.
     pub limit: Option<u64>,
     /// The player who moves last loses.
@@ -94,6 +96,7 @@ impl PlotRequest {
             ("from", self.from.is_some()),
             ("let", !self.lets.is_empty()),
             ("where", self.filter.is_some()),
+            ("with", !self.with.is_empty()),
             ("limit", self.limit.is_some()),
             ("misere", self.misere),
             ("size", self.size.is_some()),

@@ -15,6 +15,7 @@ use super::PlotRequest;
 use super::view::HeapRange;
 use crate::delivery::{Spooled, spooled};
 use crate::heaps::{heap_game, sequence_game, values_source};
+use crate::view::{self, View};
 use crate::{
     Control, Error, GridRequest, Of, Output, PeriodRequest, QuotientRequest, Result, Status,
     SweepRequest, TableRequest, ValuesRequest, notation,
@@ -38,7 +39,30 @@ pub(super) fn with_table<T>(
     control: &Control,
     draw: impl FnOnce(&dyn Source) -> Result<T>,
 ) -> Result<T> {
-    if request.rows.is_some() || names_a_file(&request.source) {
+    // A family's condition thins it before it is computed, unless it reads a derived column.
+    let is_derived = |text: &str| view::mentions_derived(text, &request.with);
+    let of_rows = request.filter.as_deref().filter(|text| is_stored(request) || is_derived(text));
+    if of_rows.is_none() && request.with.is_empty() {
+        return with_whole_table(request, tables, settings, control, draw);
+    }
+    let filter = request.filter.clone().filter(|_| of_rows.is_none());
+    let whole = PlotRequest { filter, with: Vec::new(), ..request.clone() };
+    let draw = |table: &dyn Source| draw(&View::new(table, &request.with, of_rows)?);
+    with_whole_table(&whole, tables, settings, control, draw)
+}
+
+fn is_stored(request: &PlotRequest) -> bool {
+    request.rows.is_some() || names_a_file(&request.source)
+}
+
+fn with_whole_table<T>(
+    request: &PlotRequest,
+    tables: &[Computed],
+    settings: &PlotSettings,
+    control: &Control,
+    draw: impl FnOnce(&dyn Source) -> Result<T>,
+) -> Result<T> {
+    if is_stored(request) {
         request.takes("a stored table", &["to", "from"])?;
         let opened;
         let table = match &request.rows {
@@ -97,14 +121,16 @@ fn has_positions(source: &str) -> bool {
 fn names_a_file(source: &str) -> bool {
     let path = Path::new(source);
     let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or("");
-    let is_table = ["parquet", "pq", "csv", "tsv", "json", "txt", "md", "tex", "xlsx"]
-        .iter()
-        .any(|known| extension.eq_ignore_ascii_case(known));
+    let is_table =
+        ["parquet", "pq", "csv", "tsv", "json", "jsonl", "ndjson", "txt", "md", "tex", "xlsx"]
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known));
     let is_game = || {
         grundy_positions::catalogue::game(source).is_ok()
             || Family::parse(source, &[], None).is_ok()
     };
     is_table
+        || source == "-"
         || ((path.is_absolute() || (path.exists() && !is_game())) && !notation::is_rule(source))
 }
 

@@ -1,6 +1,7 @@
 //! The values and periods of heap games and their families.
 
 mod genus;
+mod of_values;
 mod period;
 mod quotient;
 mod source;

@@ -16,6 +16,7 @@ use grundy_heaps::analysis::Learnt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::of_values::{self, BareSequence};
 use super::source::ValuesSource;
 use super::{Of, ValuesRequest, ValuesSummary, at_of, check_distinct, sequence_game};
 use crate::delivery::{Delivery, metadata};
@@ -40,6 +41,9 @@ pub struct PeriodRequest {
     /// A line of positions, such as `"(5, n)"`, whose n stands for the heap.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<String>,
+    /// In place of a game, a bare sequence or the name of its file. Its period is a conjecture.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub of_values: Option<String>,
     /// The Grundy values (the default) or the outcomes.
     pub of: Option<Of>,
     /// The most heaps to read, if not the game's default.
@@ -68,6 +72,12 @@ impl PeriodRequest {
     pub fn new(game: impl Into<String>) -> Self {
         Self { game: game.into(), ..Self::default() }
     }
+
+    /// The period of values as [`IdentifyRequest::parse`](crate::IdentifyRequest::parse) reads
+    /// them, or of those in the file that `values` names.
+    pub fn of_values(values: impl Into<String>) -> Self {
+        Self { of_values: Some(values.into()), ..Self::default() }
+    }
 }
 
 /// A game's period: G(n + `period`) = G(n) + `saltus` for all n ≥ `preperiod`.
@@ -77,7 +87,7 @@ impl PeriodRequest {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct PeriodAnswer {
-    /// The game in canonical form.
+    /// The game in canonical form; empty for a bare sequence.
     pub game: String,
     /// The line of positions, if one was given.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -115,25 +125,32 @@ pub struct PeriodAnswer {
 }
 
 /// The columns of the one-row table: the answer's JSON keys.
-fn fields(game: &Game) -> Vec<Field> {
+fn fields(has_line: bool) -> Vec<Field> {
     let names = "game status preperiod period saltus theorem heaps of misere max_grundy \
                  max_grundy_heap rare_mask rare_parity rare_heaps last_rare_heap";
     let is_text = |name: &str| matches!(name, "game" | "at" | "status" | "theorem" | "of");
     let column = |name| if is_text(name) { Field::text(name) } else { Field::int(name) };
-    names.split_whitespace().chain(game.line().map(|_| "at")).map(column).collect()
+    names.split_whitespace().chain(has_line.then_some("at")).map(column).collect()
 }
 
 impl PeriodAnswer {
     fn new(game: &Game, analyst: &Analyst, learnt: Learnt) -> Self {
+        let of_values = Self::of_sequence(analyst.limit_for(game), learnt);
+        let misere = analyst.play == Play::Misere;
+        Self { game: game.to_string(), at: at_of(game), misere, ..of_values }
+    }
+
+    /// For a search that may read `limit` heaps.
+    fn of_sequence(limit: u64, learnt: Learnt) -> Self {
         let Learnt { verdict, of_outcomes, statistics } = learnt;
         let (proof, heaps) = match verdict {
             Verdict::Proved { theorem, heaps, .. } => (Some(theorem), heaps),
-            _ => (None, analyst.limit_for(game)),
+            _ => (None, limit),
         };
         let figures = statistics.unwrap_or_default();
         Self {
-            game: game.to_string(),
-            at: at_of(game),
+            game: String::new(),
+            at: None,
             status: verdict.status(),
             preperiod: verdict.period().map(|p| p.preperiod),
             period: verdict.period().map(|p| p.period),
@@ -141,7 +158,7 @@ impl PeriodAnswer {
             theorem: proof.map(Theorem::name),
             heaps,
             of: if of_outcomes { Of::Outcome } else { Of::Grundy },
-            misere: analyst.play == Play::Misere,
+            misere: false,
             max_grundy: figures.max_grundy,
             max_grundy_heap: figures.max_grundy_heap,
             rare_mask: figures.rare_mask,
@@ -182,7 +199,9 @@ impl PeriodAnswer {
         let misere = if self.misere { ", misère" } else { "" };
         let of = if self.of == Of::Outcome { "outcome " } else { "" };
         let range = format!("heaps 0 to {}", grouped(self.heaps - 1));
-        write!(f, "{}{misere}: ", title(&self.game, 72, self.at.as_deref()))?;
+        if !self.game.is_empty() {
+            write!(f, "{}{misere}: ", title(&self.game, 72, self.at.as_deref()))?;
+        }
         match (self.preperiod, self.period) {
             (Some(preperiod), Some(period)) => {
                 let guess = if self.status == Status::Proved { "" } else { "conjectured " };
@@ -193,6 +212,9 @@ impl PeriodAnswer {
                 writeln!(f, ", preperiod {}", grouped(preperiod))?;
             }
             _ => writeln!(f, "open")?,
+        }
+        if self.game.is_empty() {
+            return of_values::write_basis(self, f);
         }
         let raise =
             format!("{} raises the limit of {}", argument("limit"), counted(self.heaps, "heap"));
@@ -247,10 +269,7 @@ pub fn period(
     control: &Control,
 ) -> Result<Report<PeriodAnswer>> {
     on_pool(control, || {
-        let own = crate::Game::requested(&request.own, &request.game);
-        let game = sequence_game(&request.game, own, request.at.as_deref())?;
         let checkpoint = request.checkpoint.as_deref();
-        let analyst = Analyst::new(Play::new(request.misere), request.limit, control)?;
         let of_outcomes = match request.of {
             Some(Of::Both | Of::Quotient) => {
                 return Err(Error::input(format!(
@@ -264,7 +283,22 @@ pub fn period(
         check_distinct(&output, checkpoint, None)?;
         let figure =
             output.figure.take().map(|path| PendingFigure::open(&path, &output.figure_options));
-        let (mut figure, fields) = (figure.transpose()?, fields(&game));
+        let mut figure = figure.transpose()?;
+        if let Some(text) = &request.of_values {
+            let sequence = BareSequence::read(text, request, control)?;
+            let learnt =
+                Learnt { verdict: sequence.verdict(of_outcomes)?, of_outcomes, statistics: None };
+            let (answer, fields) =
+                (PeriodAnswer::of_sequence(sequence.len(), learnt), fields(false));
+            let mut delivery = Delivery::open(output, &fields)?;
+            delivery.write(answer.row(&fields))?;
+            figure.map(|figure| figure.draw(&sequence.table(&answer), control)).transpose()?;
+            return delivery.finish("period", request, answer, control);
+        }
+        let own = crate::Game::requested(&request.own, &request.game);
+        let game = sequence_game(&request.game, own, request.at.as_deref())?;
+        let analyst = Analyst::new(Play::new(request.misere), request.limit, control)?;
+        let fields = fields(game.line().is_some());
         let mut delivery = Delivery::open(output, &fields)?;
         delivery.name(game.given_name());
 

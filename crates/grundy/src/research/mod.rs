@@ -1,11 +1,9 @@
 //! Tools that start from data: `identify` and `fit`.
 
-mod candidates;
-mod classes;
 mod fit;
+mod given;
 mod identify;
-mod polynomial;
 
-pub use fit::{FitAnswer, FitRequest, fit};
+pub use fit::{FitAnswer, FitForm, FitRequest, Polynomial, fit};
+pub(crate) use given::{Given, names_a_file};
 pub use identify::{IdentifyAnswer, IdentifyMatch, IdentifyRequest, identify};
-pub use polynomial::Polynomial;

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use grundy_core::heap::{Code, InfiniteSet};
 use grundy_core::notation::{NAMED_GAMES, heap_game};
-use grundy_core::{HeapGame, Result};
+use grundy_core::{Game, HeapGame, Result};
+use grundy_rules::NAMED_RULES;
 
 /// Every subtraction set with moves up to this is searched.
 const ANY_SET: u32 = 16;
@@ -16,13 +17,13 @@ const ALL_BUT: u32 = 8;
 /// The search, in words.
 pub(super) fn scope() -> String {
     format!(
-        "the named games, subtraction sets within 1..{ANY_SET} (1..{SMALL_SET} for up to three \
+        "the named games and rules, subtraction sets within 1..{ANY_SET} (1..{SMALL_SET} for up to three \
          moves), all-but sets within 1..{ALL_BUT}, and codes of up to three digits"
     )
 }
 
 pub(super) struct Candidate {
-    pub game: HeapGame,
+    pub game: Game,
     pub name: Option<&'static str>,
     /// The largest move that sets the game apart from a simpler candidate; 0 if there is none.
     pub reach: u64,
@@ -32,15 +33,24 @@ pub(super) struct Candidate {
 pub(super) fn all() -> Result<Vec<Candidate>> {
     use InfiniteSet::{Cubes, Factorials, Fibonacci, Powers, Primes, Squares};
     let mut all = Vec::new();
-    for named in NAMED_GAMES {
-        all.push(Candidate { game: heap_game(named.notation)?, name: Some(named.name), reach: 0 });
+    let mut named = HashSet::new();
+    for entry in NAMED_GAMES {
+        let game = heap_game(entry.notation)?;
+        named.insert(game.clone());
+        all.push(Candidate { game: game.into(), name: Some(entry.name), reach: 0 });
     }
-    let named: HashSet<HeapGame> = all.iter().map(|candidate| candidate.game.clone()).collect();
+    for rule in NAMED_RULES {
+        let game = crate::notation::game(rule.name)?;
+        if game.is_on_heaps() {
+            all.push(Candidate { game, name: Some(rule.name), reach: 0 });
+        }
+    }
 
     let mut others = Vec::new();
     let mut add = |is_hexadecimal: bool, size: usize, reach: u64, game: HeapGame| {
         if !named.contains(&game) {
-            others.push(((is_hexadecimal, size, reach), Candidate { game, name: None, reach }));
+            let candidate = Candidate { game: game.into(), name: None, reach };
+            others.push(((is_hexadecimal, size, reach), candidate));
         }
     };
     for set in subsets(ANY_SET).chain(small_sets()) {

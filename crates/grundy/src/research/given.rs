@@ -1,0 +1,95 @@
+//! A bare sequence that a user gives: typed, or as any table that has one.
+
+use std::path::Path;
+
+use grundy_core::notation::values::{Allowed, terms};
+use grundy_core::table::{Kind, Source, find_field, names_of};
+use grundy_core::text::grouped;
+
+use crate::{Cell, Control, Error, Result};
+
+/// The most rows that are read.
+const MAX_ROWS: usize = 50_000_000;
+
+/// The rows of a table that holds one sequence.
+pub(crate) struct Given {
+    /// Empty if the table has no column for them.
+    pub indices: Vec<i64>,
+    pub values: Vec<i64>,
+    /// The request that made the table, if it says.
+    pub request: serde_json::Value,
+}
+
+/// Whether `text` is the name of a table, or `-` for standard input, rather than values.
+pub(crate) fn names_a_file(text: &str) -> bool {
+    let path = Path::new(text);
+    let is_word = |word: &std::ffi::OsStr| {
+        word.to_str().is_some_and(|word| word.starts_with(|c: char| c.is_ascii_alphabetic()))
+    };
+    let any = Allowed { range: i128::MIN..=i128::MAX, refusal: "" };
+    text == "-"
+        || (terms(text, &any).is_err()
+            && (path.exists() || path.is_absolute() || path.extension().is_some_and(is_word)))
+}
+
+impl Given {
+    pub fn read(path: &Path, control: &Control) -> Result<Self> {
+        let table = crate::open_table(path, control)?;
+        let request = table.metadata().map(|about| about.request.clone()).unwrap_or_default();
+        let mut given = Self { indices: Vec::new(), values: Vec::new(), request };
+        let in_file = |error: Error| error.within(crate::stored::shown(path));
+        let columns = columns(&*table).map_err(in_file)?;
+        table.scan(&columns, &mut |batch| {
+            control.check()?;
+            let lists = [&mut given.values, &mut given.indices];
+            for ((cells, list), &column) in batch.columns.iter().zip(lists).zip(&columns) {
+                for row in 0..cells.len() {
+                    let Cell::Int(cell) = cells.cell(row) else {
+                        let (name, row) = (&table.fields()[column].name, list.len() + 1);
+                        let fault = format!("row {row} has no whole number in the column '{name}'");
+                        return Err(in_file(Error::input(fault)));
+                    };
+                    list.push(cell);
+                }
+            }
+            if given.values.len() > MAX_ROWS {
+                let most = grouped(MAX_ROWS);
+                return Err(in_file(Error::limit(format!("a sequence has at most {most} rows"))));
+            }
+            Ok(())
+        })?;
+        Ok(given)
+    }
+
+    /// The first index, if there are any. It is an error unless they rise by one.
+    pub fn first(&self) -> Result<Option<i64>> {
+        match self.indices.windows(2).find(|pair| pair[0].checked_add(1) != Some(pair[1])) {
+            Some(pair) => Err(Error::input(format!(
+                "the values must be those of consecutive heaps, but heap {} follows {}",
+                pair[1], pair[0]
+            ))),
+            None => Ok(self.indices.first().copied()),
+        }
+    }
+}
+
+/// The column of the values, and then that of their indices if there is one.
+fn columns(table: &dyn Source) -> Result<Vec<usize>> {
+    let fields = table.fields();
+    let named = |name: &str| find_field(fields, name).ok();
+    let numbers: Vec<usize> = (0..fields.len()).filter(|&i| fields[i].kind != Kind::Text).collect();
+    let heap = named("heap");
+    match (named("grundy"), &numbers[..]) {
+        (None, &[values]) => Ok(vec![values]),
+        (values, &[first, second]) if values == Some(first) || heap == Some(second) => {
+            Ok(vec![first, second])
+        }
+        (None, &[first, second]) => Ok(vec![second, first]),
+        (Some(values), &[first, second]) if values == second => Ok(vec![second, first]),
+        (Some(values), _) => Ok([values].into_iter().chain(heap).collect()),
+        (None, _) => Err(Error::input(format!(
+            "cannot tell which of the columns {} holds the values; name it grundy",
+            names_of(fields)
+        ))),
+    }
+}

@@ -1,0 +1,288 @@
+//! A table seen with derived columns and a choice of rows, as `with` and `where` ask.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use grundy_core::argument;
+use grundy_core::expr::{Expr, FUNCTIONS, Scope, Token, Tokens};
+use grundy_core::table::{Batch, Cell, Field, Kind, Metadata, Sink, Source, find_field};
+
+use crate::{Error, Result};
+
+/// The name by which an expression reads the number of a kept row, from 0, unless a column has it.
+const ROW: &str = "row";
+/// The longest text that derived columns may expand to.
+const MAX_EXPANDED: usize = 100_000;
+
+/// Expressions read numbered slots: slot 0 is the row's number, and slot i + 1 is column i.
+pub(crate) struct View<'a> {
+    table: &'a dyn Source,
+    /// The table's columns, and then the derived ones.
+    fields: Vec<Field>,
+    derived: Vec<Derived>,
+    filter: Option<Expr>,
+    undecided: AtomicU64,
+}
+
+struct Derived {
+    expr: Expr,
+    /// The expression in the table's own columns.
+    expanded: String,
+}
+
+impl<'a> View<'a> {
+    /// Each of `with` is `name=expression`, and may use those before it. `filter` may use all.
+    pub fn new(table: &'a dyn Source, with: &[String], filter: Option<&str>) -> Result<Self> {
+        let fields = table.fields().to_vec();
+        let mut view = Self { table, fields, derived: vec![], filter: None, undecided: 0.into() };
+        for clause in with {
+            view.define(clause).map_err(|error| error.within(argument("with")))?;
+        }
+        let filter = filter.map(|text| view.condition(text)).transpose();
+        view.filter = filter.map_err(|error| error.within(argument("where")))?;
+        Ok(view)
+    }
+
+    /// The place of the column `text`. An expression becomes a new column, named by its text.
+    pub fn column(&mut self, text: &str) -> Result<usize> {
+        let text = text.trim();
+        match find_field(&self.fields, text) {
+            Err(_) if text == ROW || !is_name(text) => {
+                self.derive(text, Expr::parse(text, &self.names())?)?;
+                Ok(self.fields.len() - 1)
+            }
+            found => found,
+        }
+    }
+
+    /// The names of the slots.
+    pub fn names(&self) -> Vec<&str> {
+        let names = self.fields.iter().map(|field| field.name.as_str());
+        let row = if names.clone().any(|name| name == ROW) { "" } else { ROW };
+        std::iter::once(row).chain(names).collect()
+    }
+
+    /// The condition on the rows.
+    pub fn filter(&self) -> Option<&Expr> {
+        self.filter.as_ref()
+    }
+
+    /// The expression that defines a column, if it is derived.
+    pub fn definition(&self, column: usize) -> Option<&Expr> {
+        self.derived_at(column + 1).map(|derived| &derived.expr)
+    }
+
+    /// A column as a factor in an expression that knows only the table's own columns.
+    pub fn factor(&self, column: usize) -> String {
+        match self.derived_at(column + 1) {
+            Some(Derived { expanded, .. }) if is_name(expanded) => expanded.clone(),
+            Some(Derived { expanded, .. }) => format!("({expanded})"),
+            None => self.fields[column].name.clone(),
+        }
+    }
+
+    /// The text of `expr`, with each derived column replaced by its definition.
+    pub fn expanded(&self, expr: &Expr) -> Result<String> {
+        let text = expr.text();
+        let (mut tokens, mut expanded, mut copied) = (Tokens::new(text, 0)?, String::new(), 0);
+        while tokens.peek() != Token::End {
+            let span = tokens.span();
+            if let Token::Name(name) = tokens.take()
+                && let Some(column) = self.fields.iter().position(|field| field.name == name)
+            {
+                expanded.extend([&text[copied..span.start], &self.factor(column)]);
+                copied = span.end;
+            }
+            if expanded.len() > MAX_EXPANDED {
+                return Err(expr.error("the expression is too long once it is written out"));
+            }
+        }
+        Ok(expanded + &text[copied..])
+    }
+
+    /// The columns that `columns` and the condition rest on, themselves among them.
+    pub fn used(&self, columns: &[usize]) -> impl Iterator<Item = usize> {
+        let slots = columns.iter().map(|column| column + 1);
+        let slots = self.needed(slots.chain(self.filter.iter().flat_map(Expr::variables)));
+        slots.into_iter().filter_map(|slot| slot.checked_sub(1))
+    }
+
+    /// How many rows the last scan left out because the condition met a null.
+    pub fn undecided(&self) -> u64 {
+        self.undecided.load(Ordering::Relaxed)
+    }
+
+    fn define(&mut self, clause: &str) -> Result<()> {
+        let mut tokens = Tokens::new(clause, 0)?;
+        let span = tokens.span();
+        let (Token::Name(name), Token::Sign("=")) = (tokens.take(), tokens.take()) else {
+            return Err(tokens.error("expected a name and its value, as in r=b%(2*a)", span));
+        };
+        let is_function = FUNCTIONS.iter().any(|function| function.eq_ignore_ascii_case(name));
+        if is_function || self.names().contains(&name) {
+            return Err(tokens.error(format!("the name '{name:.40}' is taken"), span));
+        }
+        let expr = Scope::new(clause, &self.names()).expression(&mut tokens)?;
+        tokens.finish()?;
+        self.derive(name, expr)
+    }
+
+    fn derive(&mut self, name: &str, expr: Expr) -> Result<()> {
+        self.check_integers(&expr)?;
+        self.derived.push(Derived { expanded: self.expanded(&expr)?, expr });
+        self.fields.push(Field::int(name));
+        Ok(())
+    }
+
+    fn condition(&self, text: &str) -> Result<Expr> {
+        let expr = Expr::condition(text, &self.names())?;
+        self.check_integers(&expr)?;
+        if self.needed(expr.variables()).contains(&0) {
+            return Err(expr.error("row numbers the rows that are kept, so it cannot choose them"));
+        }
+        Ok(expr)
+    }
+
+    fn check_integers(&self, expr: &Expr) -> Result<()> {
+        let mut read = expr.variables().filter_map(|slot| self.fields.get(slot.checked_sub(1)?));
+        read.try_for_each(|field| check_integers(field, "an expression"))
+    }
+
+    fn derived_at(&self, slot: usize) -> Option<&Derived> {
+        self.derived.get(slot.checked_sub(1 + self.table.fields().len())?)
+    }
+
+    /// `slots` and those that they are derived from, in increasing order.
+    fn needed(&self, slots: impl Iterator<Item = usize>) -> Vec<usize> {
+        let mut is_needed = vec![false; 1 + self.fields.len()];
+        slots.for_each(|slot| is_needed[slot] = true);
+        for slot in (0..is_needed.len()).rev() {
+            if let Some(derived) = self.derived_at(slot).filter(|_| is_needed[slot]) {
+                derived.expr.variables().for_each(|read| is_needed[read] = true);
+            }
+        }
+        (0..is_needed.len()).filter(|&slot| is_needed[slot]).collect()
+    }
+}
+
+/// Fails unless `field` holds integers, which `reader` needs.
+pub(crate) fn check_integers(field: &Field, reader: &str) -> Result<()> {
+    let held = match field.kind {
+        Kind::Int => return Ok(()),
+        Kind::Float => "floating-point numbers",
+        Kind::Text => "text",
+    };
+    let name = &field.name;
+    Err(Error::input(format!("{reader} needs integers, but the column '{name}' holds {held}")))
+}
+
+/// Whether `text` is one name, and no more of an expression.
+pub(crate) fn is_name(text: &str) -> bool {
+    Tokens::new(text, 0).is_ok_and(|tokens| {
+        matches!((tokens.peek(), tokens.ahead(1)), (Token::Name(_), Token::End))
+    })
+}
+
+/// Whether the expression `text` names a column that one of `with` derives.
+pub(crate) fn mentions_derived(text: &str, with: &[String]) -> bool {
+    let Ok(mut tokens) = Tokens::new(text, 0) else { return false };
+    let names = || with.iter().filter_map(|clause| Some(clause.split_once('=')?.0.trim()));
+    std::iter::from_fn(|| Some(tokens.take()).filter(|token| *token != Token::End))
+        .any(|token| names().any(|name| token == Token::Name(name)))
+}
+
+/// The slots of one row.
+struct Slots {
+    values: Vec<i64>,
+    is_null: Vec<bool>,
+    stack: Vec<i128>,
+}
+
+impl Slots {
+    /// The value of `expr`, or `None` if it reads a null.
+    fn eval(&mut self, expr: &Expr) -> Result<Option<i128>> {
+        if expr.variables().any(|slot| self.is_null[slot]) {
+            return Ok(None);
+        }
+        expr.eval(&self.values, &mut self.stack).map(Some)
+    }
+
+    fn set(&mut self, slot: usize, value: Option<i64>) {
+        (self.values[slot], self.is_null[slot]) = (value.unwrap_or(0), value.is_none());
+    }
+
+    fn derive(&mut self, derived: &[(usize, &Expr)]) -> Result<()> {
+        for &(slot, expr) in derived {
+            let value = self.eval(expr)?.map(i64::try_from).transpose();
+            self.set(slot, value.map_err(|_| expr.error("the value does not fit in 64 bits"))?);
+        }
+        Ok(())
+    }
+}
+
+impl Source for View<'_> {
+    fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
+    fn metadata(&self) -> Option<&Metadata> {
+        self.table.metadata()
+    }
+
+    fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
+        let stored = self.table.fields().len();
+        if self.filter.is_none() && columns.iter().all(|&column| column < stored) {
+            return self.table.scan(columns, sink);
+        }
+        let (mut read, derived): (Vec<usize>, Vec<usize>) =
+            self.used(columns).partition(|&column| column < stored);
+        // A batch with no column would have no rows.
+        if read.is_empty() {
+            read.push(0);
+        }
+        // The rest wait for the condition, which may be what keeps them from dividing by zero.
+        let for_filter = self.needed(self.filter.iter().flat_map(Expr::variables));
+        let (early, late): (Vec<_>, Vec<_>) = (derived.iter())
+            .map(|&column| (column + 1, &self.derived[column - stored].expr))
+            .partition(|(slot, _)| for_filter.contains(slot));
+
+        let fields: Vec<Field> = columns.iter().map(|&i| self.fields[i].clone()).collect();
+        let places: Vec<Option<usize>> =
+            columns.iter().map(|column| read.binary_search(column).ok()).collect();
+        let count = 1 + self.fields.len();
+        let mut slots =
+            Slots { values: vec![0; count], is_null: vec![false; count], stack: vec![] };
+        let (mut seen, mut undecided) = (0u64, 0);
+        self.table.scan(&read, &mut |batch| {
+            let mut kept = Batch::new(&fields);
+            for row in 0..batch.rows() {
+                seen += 1;
+                let in_row = |error: Error| error.within(format_args!("in row {seen}"));
+                for (column, cells) in read.iter().zip(&batch.columns) {
+                    let value =
+                        if let Cell::Int(value) = cells.cell(row) { Some(value) } else { None };
+                    slots.set(column + 1, value);
+                }
+                slots.derive(&early).map_err(in_row)?;
+                if let Some(filter) = &self.filter {
+                    let holds = slots.eval(filter).map_err(in_row)?;
+                    undecided += u64::from(holds.is_none());
+                    if holds.unwrap_or(0) == 0 {
+                        continue;
+                    }
+                }
+                slots.derive(&late).map_err(in_row)?;
+                for ((cells, place), column) in kept.columns.iter_mut().zip(&places).zip(columns) {
+                    cells.push(match place {
+                        Some(place) => batch.columns[*place].cell(row),
+                        None if slots.is_null[column + 1] => Cell::Null,
+                        None => Cell::Int(slots.values[column + 1]),
+                    });
+                }
+                slots.values[0] += 1;
+            }
+            if kept.rows() > 0 { sink(kept) } else { Ok(()) }
+        })?;
+        self.undecided.store(undecided, Ordering::Relaxed);
+        Ok(())
+    }
+}
