@@ -35,6 +35,28 @@ def tables() -> None:
     report(count, best(GRUNDY, *count.split()))
 
 
+def checks() -> None:
+    table = [GRUNDY, "table", "nim", "--heaps", 3, "--max", 511]
+    check = best(*table, "--check", "is_p == (xor(h1, h2, h3) == 0)")
+    listed = best(*table, "--all", "-o", scratch("all.parquet"))
+    report("table nim --heaps 3 --max 511 --check", check, listed, "--all to Parquet")
+    # No formula counts Moore's P-positions, so --count tries every position.
+    table = [GRUNDY, "table", "moore:2", "--heaps", 3, "--max", 511]
+    check = best(*table, "--check", "is_p == (h1 == h2 and h2 == h3)")
+    report("table moore:2 --heaps 3 --max 511 --check", check, best(*table, "--count"), "--count")
+    row = "values wythoff --at (5,n) --to 1e7"
+    report(row, best(GRUNDY, *row.split(), "-o", scratch("row.parquet")))
+
+
+def families() -> None:
+    for job in ["grid", "count"]:
+        whole, two = (best(example("family_of_grids"), job, "family", n) for n in (1, 2))
+        members = best(example("family_of_grids"), job, "members", 1)
+        agree(f"A family's {job}s", whole.stdout, members.stdout)
+        report(f"a family of {job}s, one thread", whole, members, "members one by one")
+        report(f"a family of {job}s, two threads", two, whole, "one thread")
+
+
 def huge_positions() -> None:
     for position in ["kayles 10^18", "sub:2,5,7 10^18", "wythoff 10^18 10^18+7"]:
         report(f"solve {position}", best(GRUNDY, "solve", *position.split()))
@@ -63,5 +85,7 @@ def searches() -> None:
 def run() -> None:
     grids()
     tables()
+    checks()
+    families()
     huge_positions()
     searches()

@@ -14,6 +14,7 @@ from . import _native
 PathLike: TypeAlias = str | os.PathLike[str]
 Number: TypeAlias = SupportsIndex | float | str
 Variables: TypeAlias = Mapping[str, str | int | range] | Iterable[str] | str
+Bounds: TypeAlias = Number | Iterable[Number]
 Line: TypeAlias = str | tuple[str | int, ...]
 GameList: TypeAlias = PathLike | Iterable[str]
 
@@ -48,6 +49,19 @@ def count(name: str, value: Number) -> int:
 
 def optional_count(name: str, value: Number | None) -> int | None:
     return None if value is None else count(name, value)
+
+
+def bounds(name: str, given: Bounds, key_of_each: str) -> dict[str, Any]:
+    """The part of a request that has one bound for all heaps, or else one for each."""
+    if isinstance(given, str):
+        each = _native.bounds(given)
+    elif isinstance(given, Iterable):
+        each = [integer(name, bound) for bound in given]
+    else:
+        each = [integer(name, given)]
+    if not each:
+        raise ValueError(f"{name} holds no bound")
+    return {name: each[0]} if len(each) == 1 else {key_of_each: each}
 
 
 def line(at: Line | None) -> dict[str, str]:

@@ -1,6 +1,6 @@
-"""A sweep on a Dask cluster.
+"""A family's table, made on a Dask cluster.
 
-A worker sweeps a shard and returns it as the bytes of a Parquet file, which the client stores; so
+A worker makes a shard and returns it as the bytes of a Parquet file, which the client stores; so
 only the client needs the disk. The folder holds nothing but Parquet, as polars demands, and the
 files' names are the whole state: they carry the shard's place and a digest of the request.
 """
@@ -11,6 +11,7 @@ import re
 import tempfile
 from concurrent.futures import CancelledError
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -37,8 +38,9 @@ FILE_NAME = re.compile(r"(?:part-(\d+)-of-(\d+)|records)-([0-9a-f]{12})\.parquet
 Request = dict[str, Any]
 
 
-def sweep_on(
+def tabulate_on(
     client: Any,
+    job: str,
     request: Request,
     shards: int | None,
     out: PathLike | None,
@@ -52,14 +54,19 @@ def sweep_on(
     if plot is not None:
         _figures.check_path(plot)
     # The workers may not see a .game file, and shards belong to the rule and not to its file.
-    request = {**request, "family": _native.without_file(request["family"], request["let"])}
+    without_file = partial(_native.without_file, lets=request["let"])
+    if job == "solve":
+        request = request | {"words": [*map(without_file, request["words"])]}
+    else:
+        key = "family" if job == "sweep" else "game"
+        request = request | {key: without_file(request[key])}
     with tempfile.TemporaryDirectory(prefix="grundy-") as scratch:
-        folder = Folder(Path(scratch if out is None else path_of(out)), request, shards)
+        folder = Folder(Path(scratch if out is None else path_of(out)), job, request, shards)
         _fill(folder, client, running, is_kept=out is not None)
         about = metadata(folder.path) or {}
-        if about["summary"]["games"] == 0:
+        if about["summary"].get("games") == 0:
             raise ValueError("the family is empty: no game meets where=")
-        if request["top"] is not None:
+        if request.get("top") is not None:
             folder.merge()
         if plot is not None:
             _figures.plot("auto", folder.path, out=plot)
@@ -73,13 +80,18 @@ def sweep_on(
 class Folder:
     """The shards of one request."""
 
-    def __init__(self, path: Path, request: Request, shards: int | None) -> None:
-        self.path, self.request = path, request
-        self.games = None if request["games"] is None else _list_of_games(request["games"])
+    def __init__(self, path: Path, job: str, request: Request, shards: int | None) -> None:
+        self.path, self.job, self.request = path, job, request
+        self.games = None if request.get("games") is None else _list_of_games(request["games"])
         # An empty shard costs nothing, and has the engine find any fault in the request at once.
-        tabulate("sweep", {**request, "shard": [0, 2**62]}, None, None, Running(1, False))
+        try:
+            tabulate(job, {**request, "shard": [0, 2**62]}, None, None, Running(1, False))
+        except ValueError as error:
+            raise ValueError(str(error).replace("shard= is for", "client= is for")) from None
         if self.games is None:
-            slots = _native.slots(json.dumps(request))
+            # The members of `solve` are those of its variables, whatever its games.
+            family = request.get("family") or request.get("game") or "nim"
+            slots = _native.slots(family, request["let"], request["where"])
         else:
             slots = self.games.count(b"\n")
         digest = hashlib.sha256(json.dumps({**request, "games": None}, sort_keys=True).encode())
@@ -166,7 +178,7 @@ def _fill(folder: Folder, client: Any, running: Running, is_kept: bool) -> None:
                 for index in islice(waiting, max(0, room)):
                     request = {**folder.request, "shard": [index, folder.count]}
                     arguments = (json.dumps(request), folder.games, threads, _native.VERSION)
-                    future = client.submit(sweep_shard, *arguments, pure=False)
+                    future = client.submit(sweep_shard, folder.job, *arguments, pure=False)
                     under_way[future] = index
                     future.add_done_callback(finished.put)
                 with suppress(Empty):
@@ -196,7 +208,9 @@ def _result(future: Any, index: int, is_kept: bool) -> Any:
         ) from cause
 
 
-def sweep_shard(request_json: str, games: bytes | None, threads: int, version: str) -> bytes:
+def sweep_shard(
+    job: str, request_json: str, games: bytes | None, threads: int, version: str
+) -> bytes:
     """Runs on a worker."""
     if version != _native.VERSION:
         raise RuntimeError(f"a worker has grundy {_native.VERSION}, but the client has {version}")
@@ -204,10 +218,10 @@ def sweep_shard(request_json: str, games: bytes | None, threads: int, version: s
     with tempfile.TemporaryDirectory(prefix="grundy-") as scratch:
         path, listed = Path(scratch, "shard.parquet"), Path(scratch, "games.txt")
         if games is None:
-            tabulate("sweep", request, path, None, running)
+            tabulate(job, request, path, None, running)
         else:
             listed.write_bytes(games)
-            tabulate("sweep", request | {"games": str(listed)}, path, None, running)
+            tabulate(job, request | {"games": str(listed)}, path, None, running)
             # The shard names the client's list, not this copy of it.
             about = metadata(path) or {}
             about["request"] |= request
@@ -216,6 +230,9 @@ def sweep_shard(request_json: str, games: bytes | None, threads: int, version: s
 
 
 def _described(summary: dict[str, Any]) -> str:
+    if "proved" not in summary:
+        found = summary.get("counterexamples")
+        return "" if found is None else f"Counterexamples: {found:,}"
     counts = [f"{summary[status]:,} {status}" for status in ("proved", "conjectured", "open")]
     lines = [f"{summary['games']:,} games: {', '.join(counts)}"]
     if longest := summary["longest"]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from contextlib import ExitStack
+from functools import partial
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _native
@@ -16,7 +17,6 @@ from ._arguments import (
     Variables,
     choice,
     count,
-    family,
     flag,
     integer,
     line,
@@ -25,12 +25,13 @@ from ._arguments import (
     optional_path,
 )
 from ._delivery import deliver, refuse
+from ._families import Parts, playing
 from ._own import DEFAULT_LIMIT, lent, sequence_rules
 from ._positions import table
 from ._progress import Progress, Running
 from ._research import Sequence, as_argument
-from ._rules import Game, Rules
-from ._tables import Stored, check_room, metadata, remember, room, tabulate
+from ._rules import Game, Games, Rules
+from ._tables import Stored, check_room, metadata, remember, room
 
 if TYPE_CHECKING:
     import polars as pl
@@ -41,7 +42,7 @@ if TYPE_CHECKING:
 
 @overload
 def values(
-    game: Game | None = None,
+    game: Games | None = None,
     to: Number | None = None,
     *,
     out: None = None,
@@ -49,14 +50,14 @@ def values(
 ) -> pl.DataFrame: ...
 @overload
 def values(
-    game: Game | None = None,
+    game: Games | None = None,
     to: Number | None = None,
     *,
     out: PathLike,
     **keywords: Unpack[_keywords.Values],
 ) -> Stored: ...
 def values(
-    game: Game | None = None,
+    game: Games | None = None,
     to: Number | None = None,
     *,
     at: Line | None = None,
@@ -65,12 +66,17 @@ def values(
     p_positions: bool = False,
     histogram: bool = False,
     genus: bool = False,
+    of: str = "grundy",
+    check: str | None = None,
     let: Variables | None = None,
     where: str | None = None,
     games: GameList | None = None,
     limit: Number | None = None,
     budget: Number | None = None,
+    shard: tuple[int, int] | str | None = None,
     checkpoint: PathLike | None = None,
+    client: object = None,
+    shards: Number | None = None,
     out: PathLike | None = None,
     plot: PathLike | None = None,
     threads: Number | None = None,
@@ -91,50 +97,45 @@ def values(
         p_positions: Only the heaps of value 0.
         histogram: How many heaps have each value, in the columns `grundy` and `count`.
         genus: Adds each heap's misère `genus`, such as "4^146", and whether it is `tame` (1 or 0).
+        of: "remoteness" gives that column in place of `grundy`: how many moves the heap lasts.
+        check: A conjecture over the columns, the variables and `is_p`. Only its counterexamples
+            are given.
         let, where, games: A template's variables and condition, or a list of games; see `sweep`.
+            The table then starts with `game` and the variables.
         limit: The most heaps to search for the period that reaches a far `start`.
         budget: For own rules, the positions that the search may visit.
         checkpoint: A file from which the same call goes on after it was stopped.
+        shard, client, shards: For a family, as in `sweep`.
         out: A file to stream the table to, in the format that its extension names.
         plot: A file for the table's natural figure: .svg, .pdf or .png.
     """
     if to is None:
         raise ValueError("give the last heap with to=")
-    if callable(game):
-        refuse(
-            "with own rules", let=let, where=where, games=games, limit=limit, checkpoint=checkpoint
-        )
-        rules, first, last = sequence_rules(game, at), integer("start", start), integer("to", to)
+    switches = {"misere": misere, "p_positions": p_positions, "histogram": histogram}
+    asked: dict[str, Any] = {name: flag(switch) for name, switch in switches.items()} | line(at)
+    of, parts = choice("of", of, ("grundy", "remoteness")), Parts(shard, checkpoint, client, shards)
+    is_plain = of == "grundy" and check is None and not let and not flag(genus)
+    if not callable(game):
+        refuse("without own rules", budget=budget)
+    else:
+        refuse("with own rules", games=games, limit=limit)
+        first, last = integer("start", start), integer("to", to)
         if first > last:
             raise ValueError(f"the range is reversed: start {first} is past to {last}")
-        switches = {"misere": misere, "p_positions": p_positions, "histogram": histogram}
-        asked = {"game": rules.name, "from": first, "to": last} | line(at)
-        asked |= {name: flag(switch) for name, switch in switches.items()}
-        if flag(genus):
-            asked["genus"] = True
-        elif at is None and (first != 0 or (p_positions and histogram)):
+        if is_plain and at is None and (first != 0 or (p_positions and histogram)):
+            parts.refuse("with own rules")
+            refuse("without let=", where=where)
+            rules = sequence_rules(game, at)
+            asked |= {"game": rules.name, "from": first, "to": last}
             return deliver(lambda: _some_values(rules, asked, budget, progress), out, plot)
-        if out is None and not p_positions and not histogram:
-            check_room(last - first + 1, 2)
-        with lent(rules, misere, budget) as own:
-            return tabulate("values", asked, out, plot, Running(None, progress, [own]))
-    refuse("without own rules", budget=budget)
     first, last = count("start", start), count("to", to)
-    if out is None and not p_positions and not histogram:
+    if out is None and not p_positions and not histogram and check is None:
         check_room(last - first + 1, 2)
-    with family(game, let, where, games, "game") as request:
-        request |= {
-            **line(at),
-            "from": first,
-            "to": last,
-            "misere": flag(misere),
-            "p_positions": flag(p_positions),
-            "histogram": flag(histogram),
-            "genus": flag(genus),
-            "limit": optional_count("limit", limit),
-            "checkpoint": optional_path(checkpoint),
-        }
-        return tabulate("values", request, out, plot, Running(threads, progress))
+    asked |= {"from": first, "to": last, "of": of, "check": check, "genus": flag(genus)}
+    asked["limit"] = optional_count("limit", limit)
+    rules_of, running = partial(sequence_rules, at=at), Running(threads, progress)
+    with playing(game, let, where, games, rules_of, misere, budget, running) as (named, running):
+        return parts.tabulate("values", named | asked, out, plot, running)
 
 
 def _some_values(

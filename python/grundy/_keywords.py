@@ -3,7 +3,7 @@ overloads that `out=` turns a DataFrame into a Stored."""
 
 from typing import TypedDict
 
-from ._arguments import GameList, Line, Number, PathLike, Variables
+from ._arguments import Bounds, GameList, Line, Number, PathLike, Variables
 from ._progress import Progress
 
 
@@ -16,15 +16,20 @@ class Common(TypedDict, total=False):
 
 
 class Family(Common, total=False):
-    at: Line | None
     let: Variables | None
     where: str | None
     games: GameList | None
-    checkpoint: PathLike | None
+    check: str | None
     budget: Number | None
+    shard: tuple[int, int] | str | None
+    checkpoint: PathLike | None
+    client: object
+    shards: Number | None
 
 
 class Values(Family, total=False):
+    at: Line | None
+    of: str
     start: Number
     p_positions: bool
     histogram: bool
@@ -32,20 +37,32 @@ class Values(Family, total=False):
 
 
 class Sweep(Family, total=False):
+    at: Line | None
     of: str
     top: Number | None
     by: str | None
     per: str | None
-    check: str | None
+
+
+class Table(Family, total=False):
+    min: Bounds
+    all: bool
+    sorted: bool
+    strategy: bool
+
+
+class Solve(TypedDict, total=False):
+    misere: bool
+    limit: Number | None
+    budget: Number | None
+    threads: Number | None
+    progress: Progress
+
+
+class SolveFamily(Solve, total=False):
+    where: str | None
     shard: tuple[int, int] | str | None
+    checkpoint: PathLike | None
     client: object
     shards: Number | None
-
-
-class Grid(Common, total=False):
-    budget: Number | None
-
-
-class Table(Grid, total=False):
-    min: Number
-    all: bool
+    plot: PathLike | None

@@ -100,16 +100,16 @@ class Own:
 def members(
     family: Callable[..., Rules | Options],
     lets: list[str],
-    at: Line | None,
+    rules_of: Callable[[Rules | Options], Rules],
     misere: bool,
     budget: Number | None,
 ) -> Callable[[list[int]], Own]:
-    """A function from the values of a sweep's variables to that member."""
+    """A function from the values of a family's variables to that member."""
     names = [clause.partition("=")[0].strip() for clause in lets]
 
     def member(values: list[int]) -> Own:
         variables = dict(zip(names, values, strict=True))
-        own = Own(sequence_rules(family(**variables), at), misere, budget)
+        own = Own(rules_of(family(**variables)), misere, budget)
         own.name += f" ({', '.join(f'{name}={value}' for name, value in variables.items())})"
         return own
 

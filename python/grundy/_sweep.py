@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from functools import partial
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _arguments
@@ -17,14 +18,14 @@ from ._arguments import (
     flag,
     line,
     optional_count,
-    optional_path,
 )
 from ._delivery import refuse
 from ._errors import UnprovedWarning
-from ._own import DEFAULT_LIMIT, members
+from ._families import Parts
+from ._own import DEFAULT_LIMIT, members, sequence_rules
 from ._progress import Progress, Running
 from ._rules import Games, Rules
-from ._tables import Stored, metadata, tabulate
+from ._tables import Stored, metadata
 
 if TYPE_CHECKING:
     import polars as pl
@@ -104,8 +105,9 @@ def sweep(
     if of == "quotient" and budget is not None:
         steps, budget = {"budget": count("budget", budget)}, None
     if callable(family):
-        refuse("with own rules", games=games, checkpoint=checkpoint, client=client)
-        member = members(family, _arguments.clauses(let), at, misere, budget)
+        refuse("with own rules", games=games)
+        lets = _arguments.clauses(let)
+        member = members(family, lets, partial(sequence_rules, at=at), misere, budget)
         family, running = Rules(family).name, Running(None, progress, [member])
         limit = DEFAULT_LIMIT if limit is None and at is None and of != "quotient" else limit
     else:
@@ -122,32 +124,12 @@ def sweep(
             "per": per,
             "check": check,
         }
-        if client is None:
-            refuse("without client=", shards=shards)
-            request |= {"shard": _shard(shard), "checkpoint": optional_path(checkpoint)}
-            result = tabulate("sweep", request, out, plot, running)
-        else:
-            from ._cluster import sweep_on
-
-            refuse(
-                "with client=, which makes and keeps its own shards",
-                shard=shard,
-                checkpoint=checkpoint,
-            )
-            result = sweep_on(client, request, optional_count("shards", shards), out, plot, running)
+        parts = Parts(shard, checkpoint, client, shards)
+        result = parts.tabulate("sweep", request, out, plot, running)
     if top is not None or check is not None:
         about = {"summary": result.summary} if isinstance(result, Stored) else metadata(result)
         _warn((about or {})["summary"], of)
     return result
-
-
-def _shard(shard: tuple[int, int] | str | None) -> list[int] | None:
-    if shard is None:
-        return None
-    parts = shard.split("/") if isinstance(shard, str) else shard
-    if not isinstance(parts, tuple | list) or len(parts) != 2:
-        raise ValueError(f'a shard is (i, n) or "i/n", not {shard!r}')
-    return [count("shard", part) for part in parts]
 
 
 def _warn(summary: dict[str, Any], of: str) -> None:

@@ -154,3 +154,21 @@ def test_the_shards_of_a_job_array_merge(command):
             f"sweep sub:subsets(1..9) --top 2 --per size --shard {part}/3 -o shards/{part}.parquet"
         )
     assert grundy.read("shards").equals(grundy.sweep("sub:subsets(1..9)", top=2, per="size"))
+
+
+def test_any_familys_table_is_that_of_one_process(client):
+    k = {"k": "1..7"}
+    for call in [
+        lambda **more: grundy.table("wythoff:k", max=9, let=k, strategy=True, **more),
+        lambda **more: grundy.table(games=["nim", "wythoff"], heaps=2, max=9, count=True, **more),
+        lambda **more: grundy.grid("vector:(k,1)", 5, let=k, check="is_p", **more),
+        lambda **more: grundy.solve("wythoff:k", "3, 3 + k", let=k, where="k != 2", **more),
+        lambda **more: grundy.values("sub:1..k", 20, let=k, **more),
+    ]:
+        spread, whole = call(client=client, shards=3), call()
+        assert whole.height and spread.equals(whole)
+        assert grundy.metadata(spread)["summary"]["rows"] == whole.height
+    stored = grundy.grid("nim", 3, let=k, check="x < k", client=client, out="checked")
+    assert stored.summary["counterexamples"] == stored.rows == 9
+    with pytest.raises(ValueError, match="client= is for a family"):
+        grundy.grid("wythoff", 3, client=client)

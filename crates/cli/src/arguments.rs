@@ -17,6 +17,12 @@ pub fn count(typed: &str) -> Result<u64, String> {
     }
 }
 
+/// Parses `I/N`.
+pub fn shard(typed: &str) -> Result<(u64, u64), String> {
+    let (part, parts) = typed.split_once('/').ok_or("write it as I/N, such as 0/8")?;
+    Ok((count(part)?, count(parts)?))
+}
+
 /// Where a command's table and figure go.
 #[derive(Args)]
 #[command(next_help_heading = "Output")]

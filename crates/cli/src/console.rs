@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use grundy::{Control, Error, Report, Result};
+use grundy::{Control, Error, ErrorKind, Report, Result};
 use grundy_core::text::counted;
 use serde::Serialize;
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -83,6 +83,11 @@ impl Console {
         lines.retain(|line| !line.is_empty());
         if lines.is_empty() { Ok(()) } else { print(lines.join("\n").trim_end()) }
     }
+}
+
+/// The verdict on a conjecture stands even if nobody reads it to the end.
+pub fn even_if_closed(printed: Result<()>) -> Result<()> {
+    printed.or_else(|error| if error.kind() == ErrorKind::Closed { Ok(()) } else { Err(error) })
 }
 
 fn stdout_failed(cause: io::Error) -> Error {

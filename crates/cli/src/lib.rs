@@ -28,6 +28,11 @@ mod exit {
     pub const UNDECIDED: u8 = 3;
     /// As the shell reports an end by Ctrl-C.
     pub const INTERRUPTED: u8 = 130;
+
+    /// That of a job with these counterexamples, if it had a check.
+    pub fn of_check(counterexamples: Option<u64>) -> u8 {
+        if let Some(1..) = counterexamples { REFUTED } else { DONE }
+    }
 }
 
 /// Grundy values, proved periods, strategies, tables and figures for impartial games.

@@ -99,6 +99,11 @@ impl Delivery {
         written || self.output.watcher.is_some()
     }
 
+    /// The rows so far.
+    pub fn rows(&self) -> u64 {
+        self.count
+    }
+
     /// Counts rows that nothing wants.
     pub fn skip(&mut self, rows: u64) {
         self.count += rows;

@@ -113,12 +113,8 @@ impl OwnFamily {
         self.name == name
     }
 
-    /// The family whose games are to be looked at along lines, which may read the variables too.
-    pub(crate) fn family_for_lines(
-        &self,
-        lets: &[String],
-        filter: Option<&str>,
-    ) -> Result<core::Family> {
+    /// The family for a job that may itself read the variables, as a line does.
+    pub(crate) fn any_family(&self, lets: &[String], filter: Option<&str>) -> Result<core::Family> {
         match &self.members {
             OwnMembers::One(game) => core::Family::of_same(game.0.clone(), lets, filter),
             OwnMembers::List(_) | OwnMembers::Function(_) => self.family(lets, filter, Ok),

@@ -22,6 +22,7 @@ mod family;
 mod figures;
 mod game;
 mod heaps;
+mod listing;
 mod notation;
 mod output;
 mod positions;
@@ -32,6 +33,8 @@ mod verify;
 mod view;
 
 pub use family::Family;
+#[doc(hidden)]
+pub use family::OwnFamily;
 pub use figures::*;
 pub use game::{Game, Sequence, Settings};
 pub use grundy_core::control::Progress;
@@ -43,7 +46,7 @@ pub use grundy_core::{Cause, Control, Error, ErrorKind, Result};
 #[doc(hidden)]
 pub use grundy_tables::is_decoding;
 pub use heaps::*;
-pub use notation::without_file;
+pub use notation::{family_slots, without_file};
 pub use output::{Output, Report};
 pub use positions::*;
 pub use research::*;

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use grundy_core::Game;
-use grundy_core::family::{Family, variable_names};
+use grundy_core::family::{Family, Function, heap_template, variable_names};
 use grundy_core::notation::{is_rule_file, unquoted};
 use grundy_positions::catalogue;
 use grundy_rules::{Rule, Template};
@@ -41,7 +41,7 @@ pub(crate) fn stored_game(text: &str) -> Result<Game> {
     Rule::find(text, &[]).map_or_else(|| catalogue::game(text), |rule| Ok(rule?.oracle_game()))
 }
 
-/// The family that a user names, with each game of a rule as `admit` gives it.
+/// The family that a user names, with each game of a rule or on positions as `admit` gives it.
 pub(crate) fn family(
     text: &str,
     lets: &[String],
@@ -49,7 +49,15 @@ pub(crate) fn family(
     admit: Admit,
 ) -> Result<Family> {
     let Some(rule) = with_variables(lets, |variables| rule(text, variables).transpose())? else {
-        return Family::parse(text, lets, filter);
+        if !grundy_positions::is_position_game(text) {
+            return Family::parse(text, lets, filter);
+        }
+        if lets.is_empty() {
+            return Family::of_one(admit(catalogue::game(text)?)?, lets, filter);
+        }
+        let (game, text) = with_variables(lets, |variables| template(text, variables))?;
+        let member = move |values: &[i64]| admit(game(values)?);
+        return Ok(Family::of_function(Arc::new(member), lets, filter)?.of_rule(text, None));
     };
     let (text, given_name) = (rule.text.clone(), rule.title.clone());
     let family = match rule.variables[..] {
@@ -63,9 +71,42 @@ pub(crate) fn family(
     Ok(family?.of_rule(text, given_name))
 }
 
+/// That family for a job that may itself read the variables, so that its game need not.
+pub(crate) fn any_family(text: &str, lets: &[String], filter: Option<&str>) -> Result<Family> {
+    match game(text) {
+        Ok(game) if is_rule(text) => {
+            let (text, given_name) = (game.name(), game.given_name().map(str::to_owned));
+            Ok(Family::of_same(game, lets, filter)?.of_rule(text, given_name))
+        }
+        // One game's notation is lenient, and would read wythoff:k2 as wythoff:2.
+        Ok(game) if !grundy_positions::is_position_game(text) => {
+            Family::of_same(game, lets, filter)
+        }
+        _ => family(text, lets, filter, Ok),
+    }
+}
+
+/// The games that `text` stands for as its `variables` vary, and the same text without a file.
+pub(crate) fn template(text: &str, variables: &[&str]) -> Result<(Function, String)> {
+    if let Some(rule) = rule(text, variables).transpose()? {
+        let text = rule.text.clone();
+        return Ok((Arc::new(move |values| Ok(rule.bind(values)?.game())), text));
+    }
+    let games = catalogue::template(text, variables);
+    Ok((games.unwrap_or_else(|| heap_template(text, variables))?, unquoted(text).to_owned()))
+}
+
 /// The family that a table names.
 pub(crate) fn stored_family(text: &str, lets: &[String]) -> Result<Family> {
     if is_rule_file(text) { Err(catalogue::no_file(text)) } else { family(text, lets, None, Ok) }
+}
+
+/// The words of a position that a table names, none of which may name a file.
+pub(crate) fn without_files(words: &[String]) -> Result<&[String]> {
+    match words.iter().find(|word| word.to_lowercase().contains(".game")) {
+        Some(word) => Err(catalogue::no_file(word)),
+        None => Ok(words),
+    }
 }
 
 fn with_variables<T>(lets: &[String], read: impl FnOnce(&[&str]) -> Result<T>) -> Result<T> {
@@ -87,4 +128,10 @@ pub(crate) fn listed_rule(list: &Path, file: &str) -> Result<String> {
     let file = Path::new(unquoted(file));
     let beside = list.parent().map(|folder| folder.join(file)).filter(|path| path.exists());
     Ok(rule_in(beside.as_deref().unwrap_or(file), &[])?.text)
+}
+
+/// How many members a family has before its condition thins them. Not part of the interface.
+#[doc(hidden)]
+pub fn family_slots(text: &str, lets: &[String], filter: Option<&str>) -> Result<u64> {
+    Ok(any_family(text, lets, filter)?.slots())
 }

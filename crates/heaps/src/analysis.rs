@@ -22,6 +22,8 @@ use crate::{Job, Method, Route, Run, Statistics, statistics};
 pub const MAX_LIMIT: u64 = 1_000_000_000_000_000_000;
 /// The most values of a finite subtraction game that [`Analyst::sequence`] keeps.
 const MAX_KEPT: u64 = 1 << 31;
+/// A range of heaps that ends below this is computed if no period is proved, wherever it starts.
+const MAX_COMPUTED: u64 = 10_000_000_000;
 
 /// How games are played and computed.
 #[derive(Clone, Copy)]
@@ -229,6 +231,11 @@ impl<'a> Analyst<'a> {
         }
     }
 
+    /// Whether a range that ends at `to` is computed as one from heap 0 would be.
+    pub(crate) fn computes(&self, to: u64) -> bool {
+        self.limit.is_none() && to < MAX_COMPUTED
+    }
+
     /// A game's values up to `largest_heap`, or a proved period that gives them.
     pub fn sequence(&self, game: &Game, largest_heap: u64) -> Result<Sequence> {
         Ok(self.reach(game, Need::Value, largest_heap, largest_heap, None)?.0)
@@ -263,6 +270,8 @@ impl<'a> Analyst<'a> {
         to: u64,
         checkpoint: Option<&Path>,
     ) -> Result<(Stretch, Learnt)> {
+        let is_line = matches!(self.route(game), Route::Line(_));
+        let from = if self.computes(to) && !is_line { 0 } else { from };
         let (first, (sequence, verdict)) = match self.route(game) {
             // The line may have no position before `from`, and the values from there show no
             // least preperiod.

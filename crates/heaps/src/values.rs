@@ -3,10 +3,10 @@
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
-use grundy_core::period::Verdict;
+use grundy_core::period::{Period, Verdict};
 use grundy_core::search::Need;
 use grundy_core::text::shortened;
-use grundy_core::{Game, Result};
+use grundy_core::{Error, Game, Result, argument};
 use serde::{Deserialize, Serialize};
 
 use crate::Route;
@@ -17,6 +17,17 @@ use crate::subtraction::{Snapshot, Stream};
 
 /// The heaps in one piece. Games with no more than this are computed side by side.
 pub const PIECE: u64 = 1 << 16;
+/// The most values that one request walks, and the most P-positions that it lists.
+pub const MAX_VALUES: u64 = 1_000_000_000_000;
+/// The longest period whose P-positions are held, to be repeated.
+const MAX_REPEATED: u64 = 1 << 24;
+
+pub fn too_many_values() -> Error {
+    Error::limit(format!(
+        "too many values: the limit is 10^12 in one request; reach a far heap with {}",
+        argument("from")
+    ))
+}
 
 /// A run of one game's heaps.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,6 +36,9 @@ pub struct Piece {
     pub heaps: Range<u64>,
     /// The heaps' values, or just those heaps that are P-positions.
     pub cells: Vec<i64>,
+    /// For a histogram: it stands for this many periods, each higher by this saltus.
+    #[serde(skip)]
+    pub periods: Option<(u64, u64)>,
 }
 
 impl Piece {
@@ -57,6 +71,8 @@ pub struct Job<'a> {
     /// Its end is below 2^63.
     pub heaps: RangeInclusive<u64>,
     pub p_positions: bool,
+    /// The values are only counted, so one period may stand for many.
+    pub histogram: bool,
 }
 
 /// Takes pieces in order.
@@ -192,17 +208,20 @@ impl Job<'_> {
         // The stream runs `shift` heaps behind those that it stands for.
         let shift = match found.verdict.proved() {
             Some(p) => from.saturating_sub(p.preperiod) / p.period * p.period,
-            None if from > most => return Err(out_of_reach(game, from, limit)),
+            None if from > most && !self.analyst.computes(end - 1) => {
+                return Err(out_of_reach(game, from, limit));
+            }
             None => 0,
         };
         let mut stream = Stream::resume(moves, mode, &place.stream.take().unwrap_or_default());
         let mut heap = from.max(place.heap);
+        let walked = self.walked(heap, found.verdict)?;
         stream.skip_to(heap - shift, control, |stream, at| {
             place.save(control.check().is_err(), || Record::Stream(stream.snapshot(at)))
         })?;
-        control.begin(end - from, "heaps");
-        while heap < end {
-            let next = end.min(heap + stream.stride());
+        control.begin(walked - from, "heaps");
+        while heap < walked {
+            let next = walked.min(heap + stream.stride());
             stream.forget_before(heap - shift);
             stream.extend(next - shift);
             let values = stream.values(heap - shift..next - shift).map(i64::from);
@@ -213,6 +232,11 @@ impl Job<'_> {
             control.check()?;
             heap = next;
         }
+        self.repeat(heap, found.verdict, place, visit, |heaps| {
+            stream.forget_before(heaps.start - shift);
+            stream.extend(heaps.end - shift);
+            Ok(stream.values(heaps.start - shift..heaps.end - shift).map(i64::from).collect())
+        })?;
         Ok(Learnt { verdict: found.verdict, of_outcomes: self.p_positions, statistics: None })
     }
 
@@ -225,6 +249,15 @@ impl Job<'_> {
     ) -> Result<Learnt> {
         let (from, to, control) = (*self.heaps.start(), *self.heaps.end(), self.analyst.control);
         let mut heap = from.max(place.heap);
+        let is_far = to - from >= MAX_VALUES;
+        if is_far
+            && matches!(
+                self.analyst.route(game),
+                Route::Infinite(_) | Route::Line(_) | Route::Search
+            )
+        {
+            return Err(too_many_values());
+        }
         if let (Route::Infinite(set), true) = (self.analyst.route(game), self.p_positions) {
             let play = self.analyst.play;
             crate::p_positions_with(set, play, to, checkpoint, control, &mut |found| {
@@ -232,22 +265,88 @@ impl Job<'_> {
                 let Some(last) = found.last() else { return Ok(()) };
                 let heaps = std::mem::replace(&mut heap, last + 1)..last + 1;
                 let cells = found.iter().map(|&p| p as i64).collect();
-                place.deliver(Piece { slot: place.slot, heaps, cells }, visit)
+                place.deliver(Piece { slot: place.slot, heaps, cells, periods: None }, visit)
             })?;
             return Ok(Learnt { verdict: Verdict::Open, of_outcomes: true, statistics: None });
         }
         let need = if self.p_positions { Need::Outcome } else { Need::Value };
-        let (sequence, learnt) = self.analyst.stretch(game, need, from, to, checkpoint)?;
-        control.begin(to + 1 - from, "heaps");
-        while heap <= to {
+        // Only a period reaches so far, as it does for a far first heap.
+        let first = if is_far { to } else { from };
+        let (sequence, learnt) = self.analyst.stretch(game, need, first, to, checkpoint)?;
+        let walked = self.walked(heap, learnt.verdict)?;
+        control.begin(walked - from, "heaps");
+        while heap < walked {
             control.check()?;
-            let next = (to + 1).min(heap + PIECE);
+            let next = walked.min(heap + PIECE);
             let values = sequence.cells(heap..next)?;
             place.deliver(self.piece(place.slot, heap..next, values.into_iter()), visit)?;
             control.reach(next - from);
             heap = next;
         }
+        self.repeat(heap, learnt.verdict, place, visit, |heaps| sequence.cells(heaps))?;
         Ok(learnt)
+    }
+
+    /// Where a walk from `heap` stops: at the end, or else whole periods before it, if the request
+    /// does not need each heap. No heap after it has a 0 that a saltus will lift.
+    fn walked(&self, heap: u64, verdict: Verdict) -> Result<u64> {
+        let end = self.heaps.end() + 1;
+        let repeats = |p: &Period| self.histogram || (self.p_positions && p.period <= MAX_REPEATED);
+        let stop =
+            verdict.proved().filter(repeats).and_then(|Period { preperiod, period, .. }| {
+                let start = heap.max(preperiod + period);
+                end.checked_sub(start)
+                    .filter(|&rest| rest / period > 1)
+                    .map(|rest| start + rest % period)
+            });
+        let stop = stop.unwrap_or(end);
+        if stop.saturating_sub(heap) > MAX_VALUES { Err(too_many_values()) } else { Ok(stop) }
+    }
+
+    /// Delivers the whole periods from `start` to the end, from the `values` of the first. None of
+    /// this is committed to a checkpoint before the game is done.
+    fn repeat(
+        &self,
+        start: u64,
+        verdict: Verdict,
+        place: &mut Place,
+        visit: &mut Visit,
+        mut values: impl FnMut(Range<u64>) -> Result<Vec<i64>>,
+    ) -> Result<()> {
+        let (end, control) = (self.heaps.end() + 1, self.analyst.control);
+        let Some(Period { period, saltus, .. }) = verdict.proved().filter(|_| start < end) else {
+            return Ok(());
+        };
+        let (times, mut zeros) = ((end - start) / period, Vec::new());
+        for first in (start..start + period).step_by(PIECE as usize) {
+            control.check()?;
+            let heaps = first..(start + period).min(first + PIECE);
+            let piece = self.piece(place.slot, heaps.clone(), values(heaps)?.into_iter());
+            match self.p_positions {
+                true => zeros.extend(piece.cells),
+                false => visit(Piece { periods: Some((times, saltus)), ..piece })?,
+            }
+        }
+        if zeros.is_empty() {
+            return Ok(());
+        }
+        if times.saturating_mul(zeros.len() as u64) > MAX_VALUES {
+            return Err(too_many_values());
+        }
+        control.begin(end - start, "heaps");
+        let at_once = PIECE.div_ceil(zeros.len() as u64);
+        for first in (0..times).step_by(at_once as usize) {
+            control.reach(first * period);
+            control.check()?;
+            let periods = first..times.min(first + at_once);
+            let heaps = start + periods.start * period..start + periods.end * period;
+            let mut cells = Vec::with_capacity(at_once as usize * zeros.len());
+            for shift in periods.map(|passed| (passed * period) as i64) {
+                cells.extend(zeros.iter().map(|zero| zero + shift));
+            }
+            place.deliver(Piece { slot: place.slot, heaps, cells, periods: None }, visit)?;
+        }
+        Ok(())
     }
 
     fn piece(&self, slot: u64, heaps: Range<u64>, values: impl Iterator<Item = i64>) -> Piece {
@@ -257,6 +356,6 @@ impl Job<'_> {
             }
             false => values.collect(),
         };
-        Piece { slot, heaps, cells }
+        Piece { slot, heaps, cells, periods: None }
     }
 }

@@ -107,6 +107,9 @@ impl<'a> Chart<'a> {
     }
 
     pub fn fitted(settings: &'a PlotSettings, mut plan: ChartPlan, fit: Fit) -> Result<Self> {
+        if !settings.has_legend {
+            (plan.keys, plan.shades) = (Vec::new(), None);
+        }
         let mut bar = plan.shades.and_then(Shades::bar);
         let chosen = [&settings.given.xlabel, &settings.given.ylabel, &settings.given.color_label];
         for (axis, label) in [&mut plan.x, &mut plan.y].into_iter().chain(&mut bar).zip(chosen) {

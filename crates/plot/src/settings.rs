@@ -140,6 +140,8 @@ pub struct PlotSettings {
     pub periods: Option<u64>,
     /// Only the zeros.
     pub p_positions: bool,
+    /// If not, the figure is a panel, whose legend and colour bar stand elsewhere.
+    pub has_legend: bool,
 }
 
 impl PlotSettings {
@@ -158,6 +160,7 @@ impl PlotSettings {
             width: None,
             periods: None,
             p_positions: false,
+            has_legend: true,
         };
         settings.check()?;
         Ok(settings)

@@ -20,6 +20,7 @@ const MOST_BLOCKS: f64 = 24.0;
 /// Categories that are counted; later ones are among the "others".
 const MOST_COUNTED: usize = 1 << 16;
 
+#[derive(Clone)]
 pub enum Shades {
     Ramp {
         axis: Axis,

@@ -197,6 +197,7 @@ impl<'a> FigureTable<'a> {
         let is_variable = |field: &&Field| {
             let name = field.name.to_lowercase();
             let is_result = is_column_name(&name) && name != "size" && name != "largest";
+            let is_result = is_result || (name == "count" && self.find("status").is_none());
             let is_index = name.is_empty() || name == "index" || name.starts_with("unnamed");
             field.kind != Kind::Text && !is_result && !is_index
         };
@@ -216,7 +217,7 @@ impl<'a> FigureTable<'a> {
         if let (None, Some(ranked)) = (chosen, self.requested("by").and_then(|by| self.find(by))) {
             return Ok(ranked);
         }
-        let mut usual = ["period", "outcome_period", "grundy"];
+        let mut usual = ["period", "outcome_period", "grundy", "count"];
         if let (None, Some(values), Some(outcomes)) =
             (chosen, self.find(usual[0]), self.find(usual[1]))
         {

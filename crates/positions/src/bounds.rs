@@ -233,7 +233,13 @@ fn number_of_heaps(shape: Shape, asked: Option<usize>) -> Result<usize> {
             return Err(Error::input(format!("a position has {fixed} numbers, not {asked}")));
         }
         (Some(heaps), _) | (_, Some(heaps)) => heaps,
-        _ => return Err(Error::input("the table needs a number of heaps")),
+        _ => {
+            let (heaps, max) = (argument("heaps"), argument("max"));
+            return Err(Error::input(format!(
+                "the table needs a number of heaps; give it with {heaps}, or give {max} a bound \
+                 for each"
+            )));
+        }
     };
     match heaps {
         0 => Err(Error::input("a table needs at least 1 heap")),

@@ -104,8 +104,11 @@ const NAMED: [Named; 12] = [
 
 fn parameter(name: &str, text: &str) -> Result<u32> {
     let text = text.trim_matches(|c| is_blank(c) || "()[]{}".contains(c));
+    // `k=2` is 2, but `k+1` is a template.
+    let is_sum =
+        text.strip_prefix(['k', 'K']).is_some_and(|rest| rest.trim_start().starts_with('+'));
     let text = text.trim_start_matches(['k', 'K', '=', ' ']);
-    if text.is_empty() {
+    if text.is_empty() || is_sum {
         return Err(Error::input(format!("{name} needs its parameter, as in {name}:2")));
     }
     let k = integer(text).map_err(|error| error.within(format_args!("in {name}:k")))?;

@@ -24,21 +24,24 @@ pub struct Conjecture<'a> {
 }
 
 impl Conjecture<'_> {
-    /// Reads it for a table with these columns. `others` are further names for the coordinates
-    /// from `first` on, each of which gives way to a column or a variable.
-    pub fn read(
+    /// Reads it for a table with these columns. `others` are further names for coordinates, by
+    /// their places. Each gives way to a column or a variable.
+    pub fn read<'n>(
         self,
         coordinates: &[impl AsRef<str>],
         value: &str,
-        (first, others): (usize, &[String]),
+        others: impl Iterator<Item = (usize, &'n str)>,
     ) -> Result<Check> {
-        let places = || (0..).map(Meaning::Coordinate);
-        let mut all: Vec<_> = coordinates.iter().map(AsRef::as_ref).zip(places()).collect();
+        let places = (0..).map(Meaning::Coordinate);
+        let mut all: Vec<_> = coordinates.iter().map(AsRef::as_ref).zip(places).collect();
         all.extend([(value, Meaning::Value), ("is_p", Meaning::IsP)]);
         let constants = self.values.iter().map(|&value| Meaning::Constant(value));
         all.extend(self.variables.iter().map(String::as_str).zip(constants));
-        for (name, meaning) in others.iter().zip(places().skip(first)) {
-            if all.iter().all(|(known, _)| known != name) {
+        let outcomes =
+            [("outcome", Meaning::IsP), ("P", Meaning::Constant(1)), ("N", Meaning::Constant(0))];
+        let others = others.map(|(place, name)| (name, Meaning::Coordinate(place)));
+        for (name, meaning) in others.chain(outcomes) {
+            if all.iter().all(|(known, _)| *known != name) {
                 all.push((name, meaning));
             }
         }

@@ -40,7 +40,11 @@ impl Contents<'_> {
             let columns: Vec<_> =
                 bounds.fields(false).into_iter().map(|field| field.name).collect();
             let own = Some(game.coordinate_names()).filter(|names| names.len() == bounds.heaps);
-            conjecture.read(&columns, "grundy", (0, own.unwrap_or_default()))
+            conjecture.read(
+                &columns,
+                "grundy",
+                own.into_iter().flatten().map(String::as_str).enumerate(),
+            )
         };
         self.conjecture.map(read).transpose()
     }

@@ -69,6 +69,17 @@ pub fn numbers(text: &str) -> Result<Vec<i128>> {
     Ok(numbers)
 }
 
+/// The rows of a whole bar, if `text` is one such as `3x4` or `3 by 4`: 3 rows of 4.
+fn rectangle(text: &str) -> Option<Result<Vec<i128>>> {
+    let text = text.to_lowercase().replace("by", "x");
+    let (rows, length) = text.split_once(['x', '×'])?;
+    let (rows, length) = (integer(rows.trim()).ok()?, integer(length.trim()).ok()?);
+    Some(match usize::try_from(rows) {
+        Ok(rows @ 1..=MAX_COORDINATES) => Ok(vec![length; rows]),
+        _ => Err(Error::input(format!("a bar has from 1 to {}", counted(MAX_COORDINATES, "row")))),
+    })
+}
+
 /// Without the round brackets that belong to the list and not to the number.
 fn unbracketed(mut item: &str) -> &str {
     let mut open = item.matches('(').count() as isize - item.matches(')').count() as isize;
@@ -133,18 +144,8 @@ impl Position {
         words: &[&str],
         counts: bool,
     ) -> Result<Self> {
-        let words: Vec<&str> = match words {
-            [line] if is_rule(line) => around_quotes(line),
-            [line] if read(line).is_err() => line.split_whitespace().collect(),
-            _ => words.to_vec(),
-        };
         let mut parts = Vec::new();
-        for part in words.split(|word| word.trim() == "+") {
-            let Some((name, rest)) = split_name(part) else {
-                return Err(Error::input(
-                    "a game is missing; write a sum as nim 3 5 + sub:1..4 20",
-                ));
-            };
+        for (name, rest) in terms(words, |line| read(line).is_ok())? {
             let game = read(&name).map_err(|error| match integer(&name) {
                 Ok(_) => Error::input(format!(
                     "a game must come before '{name}', as in nim 3 5 + sub:1..4 20"
@@ -152,14 +153,16 @@ impl Position {
                 Err(_) => error,
             })?;
             let text = rest.join(" ");
-            let heaps =
-                numbers(&text).map_err(|error| match rest.iter().find(|word| is_game(word)) {
+            let bar = rectangle(&text).filter(|_| game.picture() == Picture::Bar);
+            let heaps = bar.unwrap_or_else(|| numbers(&text)).map_err(|error| {
+                match rest.iter().find(|word| is_game(word)) {
                     Some(other) => Error::input(format!(
                         "'{other:.40}' is a second game; put a + with spaces between the games of \
                          a sum, and quotes around a set in braces"
                     )),
                     None => error,
-                })?;
+                }
+            })?;
             if heaps.is_empty() && !text.contains(['(', '[', '{']) {
                 return Err(Error::input(format!(
                     "no position follows the game '{name:.40}'; give its numbers as words of their \
@@ -268,6 +271,23 @@ impl Position {
     }
 }
 
+/// Each game of a sum as it is typed, with the words of its position. One word is a whole line,
+/// unless it `is_game`.
+pub fn terms<'a>(
+    words: &[&'a str],
+    is_game: impl Fn(&str) -> bool,
+) -> Result<Vec<(String, Vec<&'a str>)>> {
+    let words: Vec<&str> = match words {
+        [line] if is_rule(line) => around_quotes(line),
+        [line] if !is_game(line) => line.split_whitespace().collect(),
+        _ => words.to_vec(),
+    };
+    let missing = || Error::input("a game is missing; write a sum as nim 3 5 + sub:1..4 20");
+    let term =
+        |part| split_name(part).map(|(name, rest)| (name, rest.to_vec())).ok_or_else(missing);
+    words.split(|word| word.trim() == "+").map(term).collect()
+}
+
 /// Whether a word that should be a number is a game.
 fn is_game(word: &str) -> bool {
     is_rule(word) || is_rule_file(word) || (!word.contains('.') && catalogue::game(word).is_ok())
@@ -286,7 +306,7 @@ fn around_quotes(line: &str) -> Vec<&str> {
 
 /// A game's notation and the words after it. A shell cuts `sub:1, 3, 4` and `S(1, 3)` at their
 /// spaces, so the notation runs on after a comma and inside brackets.
-fn split_name<'a>(words: &'a [&'a str]) -> Option<(String, &'a [&'a str])> {
+fn split_name<'a, 'w>(words: &'a [&'w str]) -> Option<(String, &'a [&'w str])> {
     let mut depth = 0;
     let last = words.iter().position(|word| {
         depth += word.matches(['(', '{']).count() as i64 - word.matches([')', '}']).count() as i64;

@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex};
 
 use grundy::{
     Control, DigitsRequest, Error, GridRequest, IdentifyRequest, Of, Output, PeriodRequest,
-    Position, Report, Result, Rows, SolveRequest, SweepRequest, TableRequest, ValuesRequest,
+    Position, Report, Result, Rows, SolveFamilyRequest, SolveRequest, SweepRequest, TableRequest,
+    ValuesRequest,
 };
 use grundy_core::sequence::Play;
 use grundy_heaps::Route;
@@ -40,7 +41,11 @@ pub fn answer(
     running.wait(py, |control| match job {
         "verify" => grundy::verify(&parsed(request)?, control).map(shown),
         "solve" => parsed::<Solve>(request)?.run(&running, control).map(shown),
-        "count" => grundy::table_count(&table(request, &running)?, control).map(shown),
+        "count" => {
+            let count = grundy::table_count_exact(&table(request, &running)?, control)?;
+            Ok(shown(count.to_string()))
+        }
+        "is_family" => Ok(shown(parsed::<TableRequest>(request)?.is_of_family())),
         "identify" => {
             let (text, p_positions, misere): (String, _, _) = parsed(request)?;
             let request = IdentifyRequest::typed(&text, p_positions, misere)?;
@@ -112,8 +117,11 @@ pub fn tabulate(
         let (rows, count, text) = match job {
             "values" => {
                 let mut request: ValuesRequest = parsed(request)?;
-                let game = running.game(Numbers::along(&request.at))?;
-                request.own = game.and_then(|game| ValuesRequest::for_game(&game, 0).own);
+                let numbers = Numbers::along(&request.at);
+                request.own = match running.games(&request.game, &request.lets, numbers)? {
+                    (Some(game), _) => ValuesRequest::for_game(&game, 0).own,
+                    (_, family) => family,
+                };
                 parts(grundy::values(&request, output, control)?)
             }
             "period" => {
@@ -136,8 +144,15 @@ pub fn tabulate(
             "table" => parts(grundy::table(&table(request, &running)?, output, control)?),
             "grid" => {
                 let mut request: GridRequest = parsed(request)?;
-                request.own = running.game(Numbers::Coordinates)?;
+                (request.own, request.own_family) =
+                    running.games(&request.game, &request.lets, Numbers::Coordinates)?;
                 parts(grundy::grid(&request, output, control)?)
+            }
+            "solve" => {
+                let mut request: SolveFamilyRequest = parsed(request)?;
+                let name = request.words.first().map_or("", String::as_str);
+                request.own = running.games(name, &request.lets, Numbers::Coordinates)?.1;
+                parts(grundy::solve_family(&request, output, control)?)
             }
             _ => return Err(Error::input(format!("there is no job '{job}'"))),
         };
@@ -161,9 +176,10 @@ fn period(request: &str, running: &Running) -> Result<PeriodRequest> {
 
 fn table(request: &str, running: &Running) -> Result<TableRequest> {
     let mut request: TableRequest = parsed(request)?;
-    request.own = running.game(Numbers::Coordinates)?;
-    if request.own.is_some() && i64::try_from(request.min).and(i64::try_from(request.max)).is_err()
-    {
+    (request.own, request.own_family) =
+        running.games(&request.game, &request.lets, Numbers::Coordinates)?;
+    let bounds = [&request.mins[..], &request.maxes, &[request.min, request.max]].concat();
+    if !running.2.is_empty() && bounds.iter().any(|&bound| i64::try_from(bound).is_err()) {
         return Err(Error::limit("the numbers in a table of own rules are from -2^63 to 2^63 - 1"));
     }
     Ok(request)

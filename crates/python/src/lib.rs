@@ -56,11 +56,16 @@ mod _native {
         grundy_core::text::integer(typed).map_err(exception)
     }
 
-    /// How many members the family of a sweep has before its condition thins them.
+    /// One bound such as `1,500`, or one for each heap such as `3,5,7`.
     #[pyfunction]
-    fn slots(request: &str) -> PyResult<u64> {
-        let request = crate::jobs::parsed::<grundy::SweepRequest>(request);
-        request.and_then(|request| request.family_slots()).map_err(exception)
+    fn bounds(typed: &str) -> PyResult<Vec<i128>> {
+        grundy::bounds(typed).map_err(exception)
+    }
+
+    /// How many members a family has before its condition thins them.
+    #[pyfunction]
+    fn slots(family: &str, lets: Vec<String>, filter: Option<&str>) -> PyResult<u64> {
+        grundy::family_slots(family, &lets, filter).map_err(exception)
     }
 
     /// A game or a family in a text that needs no `.game` file.

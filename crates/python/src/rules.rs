@@ -168,6 +168,20 @@ impl Running {
         })))
     }
 
+    /// The job's own rules: one game or, if it has variables, a family.
+    pub fn games(
+        &self,
+        name: &str,
+        lets: &[String],
+        numbers: Numbers,
+    ) -> Result<(Option<grundy::Game>, Option<grundy::OwnFamily>)> {
+        if lets.is_empty() {
+            return Ok((self.game(numbers)?, None));
+        }
+        let family = self.family(name, numbers)?;
+        Ok((None, family.and_then(|family| grundy::SweepRequest::for_family(&family).own)))
+    }
+
     /// The position that each of the job's own rules is asked about.
     pub fn positions(&self) -> impl Iterator<Item = Result<grundy::Position>> {
         self.2.iter().map(|own| {

@@ -1,5 +1,6 @@
 //! What a sweep writes in its checkpoint. The order of variants and fields is part of the format.
 
+use grundy_core::table::Texts;
 use serde::{Deserialize, Serialize};
 
 use crate::measure::Unnamed;
@@ -10,6 +11,19 @@ pub enum Entry {
     Rows(Packed),
     /// The first slot that is not done, and the tally up to it.
     Reached(u64, Tally),
+    /// Rows with their texts, end to end, and the length of each.
+    RowsWithTexts(Packed, String, Vec<usize>),
+}
+
+impl Entry {
+    pub fn of_rows(rows: &Unnamed) -> Self {
+        let Texts { bytes, ends } = &rows.texts;
+        if ends.is_empty() {
+            return Self::Rows(Packed::new(rows));
+        }
+        let lengths = ends.iter().scan(0, |last, &end| Some(end - std::mem::replace(last, end)));
+        Self::RowsWithTexts(Packed::new(rows), bytes.clone(), lengths.collect())
+    }
 }
 
 /// Rows as small numbers, which take few bytes.
@@ -22,7 +36,7 @@ pub struct Packed {
 }
 
 impl Packed {
-    pub fn new(Unnamed { slots, columns }: &Unnamed) -> Self {
+    fn new(Unnamed { slots, columns, .. }: &Unnamed) -> Self {
         let gaps = slots.iter().scan(0, |last, &slot| Some(slot - std::mem::replace(last, slot)));
         let packed = |&cell: &i64| ((cell << 1) ^ (cell >> 63)).wrapping_add(1) as u64;
         let cells = columns.iter().map(|cells| cells.iter().map(packed).collect());
@@ -39,6 +53,11 @@ impl Packed {
             (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64)
         };
         let columns = self.cells.iter().map(|cells| cells.iter().map(cell).collect());
-        Unnamed { slots: slots.collect(), columns: columns.collect() }
+        Unnamed::new(slots.collect(), columns.collect())
+    }
+
+    pub fn rows_with(&self, bytes: String, mut ends: Vec<usize>) -> Unnamed {
+        (1..ends.len()).for_each(|at| ends[at] += ends[at - 1]);
+        Unnamed { texts: Texts { bytes, ends }, ..self.rows() }
     }
 }

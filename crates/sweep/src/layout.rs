@@ -1,4 +1,5 @@
-//! A sweep's columns. While it runs, every column but `game` is a vector of integers.
+//! A sweep's columns. While it runs, every column but `game` is a vector of integers: for
+//! text, its places in a list.
 
 use grundy_core::family::Family;
 use grundy_core::period::Status;
@@ -30,6 +31,8 @@ pub struct Layout {
     pub main: usize,
     /// The place of the column `status`. Without one, every row is proved.
     pub(crate) status: Option<usize>,
+    /// The places of the other columns of text.
+    texts: Vec<usize>,
     /// The columns that are null in every row, each with the reason.
     empty: Vec<(usize, String)>,
 }
@@ -41,20 +44,34 @@ impl Layout {
         let empty = (family.columns().len()..names.len())
             .filter_map(|column| Some((column, measure.why_empty(&names[column])?)))
             .collect();
+        let texts = (family.columns().len()..names.len())
+            .filter(|&column| measure.is_text(&names[column]))
+            .collect();
         let layout = Self::named(names, measure.main_column());
-        Self { empty, ..layout.expect("a measure has its main column") }
+        Self { empty, texts, ..layout.expect("a measure has its main column") }
     }
 
     /// The layout with these columns, if `main` is among them.
     pub(crate) fn named(names: Vec<String>, main: &str) -> Option<Self> {
         let place = |name: &str| names.iter().position(|known| known == name);
-        Some(Self { main: place(main)?, status: place("status"), names, empty: Vec::new() })
+        Some(Self {
+            main: place(main)?,
+            status: place("status"),
+            names,
+            texts: Vec::new(),
+            empty: Vec::new(),
+        })
     }
 
     pub fn fields(&self) -> Vec<Field> {
         let field =
-            |name: &String| if name == "status" { Field::text(name) } else { Field::int(name) };
-        std::iter::once(Field::text("game")).chain(self.names.iter().map(field)).collect()
+            |(column, name)| match Some(column) == self.status || self.texts.contains(&column) {
+                true => Field::text(name),
+                false => Field::int(name),
+            };
+        std::iter::once(Field::text("game"))
+            .chain(self.names.iter().enumerate().map(field))
+            .collect()
     }
 
     /// The place of the column `name`, which must be one that this sweep fills.
@@ -72,7 +89,7 @@ impl Layout {
     }
 
     /// The rows as a table has them.
-    pub(crate) fn batch(&self, games: Texts, cells: Vec<Vec<i64>>) -> Batch {
+    pub(crate) fn batch(&self, games: Texts, cells: Vec<Vec<i64>>, listed: &Texts) -> Batch {
         let columns = cells.into_iter().enumerate().map(|(column, mut cells)| {
             if Some(column) == self.status {
                 let mut texts = Texts::default();
@@ -81,6 +98,12 @@ impl Layout {
             }
             let has_null = cells.contains(&NULL);
             let valid = has_null.then(|| cells.iter().map(|&cell| cell != NULL).collect());
+            if self.texts.contains(&column) {
+                let mut texts = Texts::default();
+                let text = |cell| if cell == NULL { "" } else { listed.at(cell as usize) };
+                cells.iter().for_each(|&cell| texts.push(text(cell)));
+                return Column { data: Data::Text(texts), valid };
+            }
             if has_null {
                 cells.iter_mut().for_each(|cell| *cell = if *cell == NULL { 0 } else { *cell });
             }

@@ -18,7 +18,7 @@ mod tally;
 
 pub use layout::{Layout, NULL, status_cell};
 pub use measure::{Measure, Measured};
-pub use measures::{Of, Periods, Quotients, values};
+pub use measures::{List, Listed, Of, Periods, Quotients, values};
 pub use merge::merged_records;
 pub use pipeline::PATIENCE;
 pub use run::{Account, Destination, Sweep};

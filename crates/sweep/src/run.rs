@@ -5,20 +5,22 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use grundy_core::family::{Family, Members};
-use grundy_core::table::{Batch, Texts};
+use grundy_core::table::{Batch, Texts, drain};
 use grundy_core::text::shortened;
 use grundy_core::{Control, Result};
 use grundy_heaps::analysis::allow_checkpoint;
 use grundy_heaps::checkpoint::{Journal, Request};
 
-use crate::checkpoint::{Entry, Packed};
-use crate::measure::Unnamed;
+use crate::checkpoint::Entry;
+use crate::measure::{Rest, Unnamed};
 use crate::pipeline::{Done, in_order};
 use crate::tally::{Ranked, Tally};
-use crate::{Layout, Measure, Selection, UNPROVED_NAMED};
+use crate::{Layout, Measure, Measured, Selection, UNPROVED_NAMED};
 
 /// A batch ends at about this many bytes of names; one name may be megabytes long.
 const BYTES_AT_ONCE: usize = 1 << 22;
+/// What a game with further rows counts as while it waits, since it holds its whole strategy.
+const REST_BYTES: usize = 1 << 24;
 /// Slots this close are listed together to be named, which is cheaper than seeking each.
 const NEAR: u64 = 16;
 
@@ -60,7 +62,8 @@ pub struct Account {
 struct Part {
     tally: Tally,
     rows: Ready,
-    packed: Option<Packed>,
+    entry: Option<Entry>,
+    rest: Option<Rest>,
 }
 
 /// A chunk's rows, as near to the table's form as a worker can take them.
@@ -78,6 +81,9 @@ impl Sweep<'_> {
             Journal::open(path, &self.request()?, |entry| {
                 match entry {
                     Entry::Rows(packed) => self.write(packed.rows(), table)?,
+                    Entry::RowsWithTexts(packed, bytes, lengths) => {
+                        self.write(packed.rows_with(bytes, lengths), table)?
+                    }
                     // The first release let such a game displace a record, which is then lost.
                     Entry::Reached(_, so_far) if so_far.ranks_unproved(self.layout) => {}
                     Entry::Reached(slot, so_far) => (reached, tally) = (slot, so_far),
@@ -95,20 +101,23 @@ impl Sweep<'_> {
         // Whether the checkpoint's entries and `tally` cover the same slots.
         let mut consistent = true;
         let ran = in_order(reached..self.slots.end, &work, &mut |end, part: Part| {
+            // A stop among a game's further rows must not lose the games before them.
+            if let (Some(journal), Some(_)) = (&mut journal, &part.rest) {
+                journal.commit(&Entry::Reached(reached, tally.clone()))?;
+            }
             consistent = false;
             tally.add(part.tally, self.selection.keep())?;
-            if let Some(journal) = &mut journal {
-                part.packed.map(|packed| journal.append(&Entry::Rows(packed))).transpose()?;
-                if journal.is_due() {
-                    journal.commit(&Entry::Reached(end, tally.clone()))?;
-                }
+            journal.as_mut().zip(part.entry).map(|(log, entry)| log.append(&entry)).transpose()?;
+            let mut rows = part.rows;
+            if let Some(rest) = part.rest {
+                self.deliver(std::mem::replace(&mut rows, Ready::Unwanted(0)), table)?;
+                self.deliver_rest(rest, &mut journal, table)?;
+            }
+            if let Some(journal) = journal.as_mut().filter(|journal| journal.is_due()) {
+                journal.commit(&Entry::Reached(end, tally.clone()))?;
             }
             (reached, consistent) = (end, true);
-            match part.rows {
-                Ready::Unwanted(count) => table.skip(count as u64),
-                Ready::Named(batch) => table.write(batch)?,
-                Ready::Unnamed(rows) => self.write(rows, table)?,
-            }
+            self.deliver(rows, table)?;
             wanted.store(table.wants_rows(), Relaxed);
             Ok(())
         });
@@ -118,6 +127,35 @@ impl Sweep<'_> {
         }
         ran?;
         self.finish(tally, table)
+    }
+
+    fn deliver(&self, rows: Ready, table: &mut dyn Destination) -> Result<()> {
+        match rows {
+            Ready::Unwanted(count) => table.skip(count as u64),
+            Ready::Named(batch) => table.write(batch)?,
+            Ready::Unnamed(rows) => self.write(rows, table)?,
+        }
+        Ok(())
+    }
+
+    fn deliver_rest(
+        &self,
+        Rest { slot, batches }: Rest,
+        journal: &mut Option<Journal<Entry>>,
+        table: &mut dyn Destination,
+    ) -> Result<()> {
+        let member = self.family.members(slot..slot + 1)?;
+        drain(batches, &mut |batch| {
+            let (count, mut measured) = (batch.rows(), Measured::empty(batch.columns.len()));
+            if journal.is_none() && !table.wants_rows() {
+                return self.deliver(Ready::Unwanted(count), table);
+            }
+            measured.append(batch);
+            let rows =
+                Measured { counts: Some(vec![count]), ..measured }.beside(&mut member.clone());
+            journal.as_mut().map(|journal| journal.append(&Entry::of_rows(&rows))).transpose()?;
+            self.write(rows, table)
+        })
     }
 
     /// Both texts are stored, so they name flags whichever front end asks.
@@ -160,8 +198,8 @@ impl Sweep<'_> {
     ) -> Result<Done<Part>> {
         quiet.check()?;
         let mut members = self.family.members(slots.clone())?;
-        let measured = self.measure.rows(&mut members, quiet)?;
-        let is_one_each = measured.counts.is_none();
+        let mut measured = self.measure.rows(&mut members, quiet)?;
+        let (is_one_each, rest) = (measured.counts.is_none(), measured.rest.take());
         let mut rows = measured.beside(&mut members);
         let name = |slot| members.game(members.index_of(slot)).to_string();
         let (mut tally, chosen) = self.selection.apply(self.layout, &rows, &name)?;
@@ -172,21 +210,25 @@ impl Sweep<'_> {
             rows = rows.only(chosen);
         }
         let count = rows.slots.len();
-        let packed = (journaled && count > 0).then(|| Packed::new(&rows));
+        let entry = (journaled && count > 0).then(|| Entry::of_rows(&rows));
         let row_bytes = 8 * (self.layout.names.len() + 6);
         let held = tally.records.len() + tally.unproved.len() + if journaled { count } else { 0 };
-        let (rows, bytes) = if !wanted || count == 0 {
-            (Ready::Unwanted(count), 0)
-        } else if is_one_each {
-            let games = names(&members, chosen.unwrap_or_else(|| (0..count).collect()));
-            let batch = self.layout.batch(games, rows.columns);
-            let bytes = batch.bytes();
-            (Ready::Named(batch), bytes)
-        } else {
-            (Ready::Unnamed(rows), row_bytes * count)
+        let games = match is_one_each {
+            _ if !wanted || count == 0 => None,
+            true => Some(names(&members, chosen.unwrap_or_else(|| (0..count).collect()))),
+            false => repeated_names(&members, &rows.slots),
         };
-        let bytes = bytes + row_bytes * (held + 4);
-        Ok(Done { end: members.end, bytes, result: Part { tally, rows, packed } })
+        let (rows, bytes) = match games {
+            Some(games) => {
+                let batch = self.layout.batch(games, rows.columns, &rows.texts);
+                let bytes = batch.bytes();
+                (Ready::Named(batch), bytes)
+            }
+            None if !wanted || count == 0 => (Ready::Unwanted(count), 0),
+            None => (Ready::Unnamed(rows), row_bytes * count),
+        };
+        let bytes = bytes + row_bytes * (held + 4) + if rest.is_some() { REST_BYTES } else { 0 };
+        Ok(Done { end: members.end, bytes, result: Part { tally, rows, entry, rest } })
     }
 
     fn finish(&self, tally: Tally, table: &mut dyn Destination) -> Result<Account> {
@@ -211,21 +253,19 @@ impl Sweep<'_> {
 
     /// Names `rows` and writes them.
     pub(crate) fn write(&self, rows: Unnamed, table: &mut dyn Destination) -> Result<()> {
-        let (Unnamed { slots, columns }, mut done) = (rows, 0);
+        let (Unnamed { slots, columns, texts }, mut done) = (rows, 0);
         while done < slots.len() && table.wants_rows() {
             let (from, mut games) = (done, Texts::default());
             while done < slots.len() && games.bytes.len() < BYTES_AT_ONCE {
                 let near = slots[done..].chunk_by(|a, b| b.wrapping_sub(*a) <= NEAR).next();
                 let near = near.unwrap_or_default();
                 let members = self.family.members(near[0]..near[near.len() - 1] + 1)?;
-                let mut name = (members.end, Vec::new());
+                let mut name = (members.end, String::new());
                 for &slot in near.iter().take_while(|&&slot| slot < members.end) {
                     if slot != name.0 {
-                        name.0 = slot;
-                        name.1.clear();
-                        members.write_name(members.index_of(slot), &mut name.1);
+                        name = (slot, names(&members, vec![members.index_of(slot)]).bytes);
                     }
-                    games.push(str::from_utf8(&name.1).expect("names are text"));
+                    games.push(&name.1);
                     if games.bytes.len() >= BYTES_AT_ONCE {
                         break;
                     }
@@ -233,7 +273,7 @@ impl Sweep<'_> {
                 done = from + games.ends.len();
             }
             let cells = columns.iter().map(|cells| cells[from..done].to_vec()).collect();
-            table.write(self.layout.batch(games, cells))?;
+            table.write(self.layout.batch(games, cells, &texts))?;
         }
         table.skip((slots.len() - done) as u64);
         Ok(())
@@ -248,4 +288,17 @@ fn names(members: &Members, indices: Vec<usize>) -> Texts {
     });
     let ends = ends.collect();
     Texts { bytes: String::from_utf8(bytes).expect("names are text"), ends }
+}
+
+/// The name of the game in each of `slots`, unless all together are too long for one batch.
+fn repeated_names(members: &Members, slots: &[u64]) -> Option<Texts> {
+    let mut games = Texts::default();
+    for run in slots.chunk_by(|a, b| a == b) {
+        let name = names(members, vec![members.index_of(run[0])]).bytes;
+        if games.bytes.len() + name.len() * run.len() > 2 * BYTES_AT_ONCE {
+            return None;
+        }
+        run.iter().for_each(|_| games.push(&name));
+    }
+    Some(games)
 }

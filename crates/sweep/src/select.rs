@@ -1,12 +1,12 @@
 //! Records and checks: which rows a sweep gives.
 
-use grundy_core::expr::Expr;
+use grundy_core::expr::{Expr, Node, Relation, Tree};
 use grundy_core::family::key;
 use grundy_core::text::shortened;
 use grundy_core::{Error, Result, argument};
 use serde::Deserialize;
 
-use crate::layout::{Layout, NULL, OPEN, PROVED};
+use crate::layout::{Layout, NULL, OPEN, PROVED, STATUSES};
 use crate::measure::Unnamed;
 use crate::tally::{MAX_RECORDS, Ranked, Tally, UNPROVED_KEPT, too_many_records};
 
@@ -61,10 +61,21 @@ impl Selection {
                 })
             }
         };
-        let names: Vec<&str> = layout.names.iter().map(String::as_str).collect();
+        // The statuses follow the columns, as constants.
+        let statuses = STATUSES.iter().map(|status| status.name());
+        let names: Vec<&str> = layout.names.iter().map(String::as_str).chain(statuses).collect();
         let check = check.as_deref().map(|text| {
             let check = Expr::condition(text, &names)?;
-            check.variables().try_for_each(|column| number(names[column]).map(drop))?;
+            for name in check.variables().filter_map(|column| layout.names.get(column)) {
+                layout.column(name)?;
+            }
+            let reads_status = check.variables().any(|slot| is_status(slot, layout));
+            if reads_status && !compares_statuses(&check.tree()?, layout) {
+                return Err(Error::input(
+                    "the status is not a number; compare it by == or != with its name, as in \
+                     status == proved",
+                ));
+            }
             Ok(check)
         });
         let check = check.transpose().map_err(|e: Error| e.within(argument("check")))?;
@@ -112,7 +123,7 @@ impl Selection {
 
         let mut refuting = None;
         if let Some(check) = &self.check {
-            let (counterexamples, undecided) = sift(check, rows, is_proved, name)?;
+            let (counterexamples, undecided) = sift(check, layout, rows, is_proved, name)?;
             tally.counterexamples = counterexamples.len() as u64;
             tally.undecided = undecided.len() as u64;
             (refuting, unproved) = (Some(counterexamples), undecided);
@@ -145,20 +156,62 @@ impl Selection {
     }
 }
 
+/// Whether a check's variable is the column `status`, or one of the names that it is compared with.
+fn is_status(slot: usize, layout: &Layout) -> bool {
+    Some(slot) == layout.status || slot >= layout.names.len()
+}
+
+/// Whether statuses are only tested for equality, and with one another.
+fn compares_statuses(tree: &Tree, layout: &Layout) -> bool {
+    let is_one = |tree: &Tree| matches!(tree.node, Node::Variable(slot) if is_status(slot, layout));
+    let is_test = matches!(tree.node, Node::Compare(Relation::Equal | Relation::Unequal, ..));
+    (is_test && tree.children().all(is_one))
+        || (!is_one(tree) && tree.children().all(|child| compares_statuses(child, layout)))
+}
+
+/// The truth of `tree`, if it does not hang on a variable that `is_unknown`.
+fn settled(tree: &Tree, cells: &[i128], is_unknown: &dyn Fn(usize) -> bool) -> Option<bool> {
+    let truth = |tree| settled(tree, cells, is_unknown);
+    match &tree.node {
+        Node::Not(a) => truth(a).map(|truth| !truth),
+        Node::And(a, b) | Node::Or(a, b) => {
+            let (decisive, both) = (matches!(tree.node, Node::Or(..)), [truth(a), truth(b)]);
+            if both.contains(&Some(decisive)) { Some(decisive) } else { both[0].and(both[1]) }
+        }
+        Node::When(test, a, b) => truth(if truth(test)? { a } else { b }),
+        _ if tree.find_variable(is_unknown).is_some() => None,
+        _ => Some(tree.eval(cells).ok()? != 0),
+    }
+}
+
 /// The rows that refute `check`, and those that leave it undecided.
 fn sift(
     check: &Expr,
-    Unnamed { slots, columns }: &Unnamed,
+    layout: &Layout,
+    Unnamed { slots, columns, .. }: &Unnamed,
     is_proved: impl Fn(usize) -> bool,
     name: &dyn Fn(u64) -> String,
 ) -> Result<(Vec<usize>, Vec<usize>)> {
-    let used: Vec<usize> = check.variables().collect();
+    let used: Vec<usize> = check.variables().filter(|&slot| slot < columns.len()).collect();
     let (mut cells, mut stack) = (vec![0; columns.len()], Vec::new());
+    cells.extend(0..STATUSES.len() as i64);
+    // A check that reads the status may settle an unproved game by it and the variables alone.
+    let status = layout.status.filter(|status| used.contains(status));
+    let by_status = status.map(|status| check.tree().map(|tree| (status, tree))).transpose()?;
     let (mut counterexamples, mut undecided) = (Vec::new(), Vec::new());
     for (row, &slot) in slots.iter().enumerate() {
         used.iter().for_each(|&column| cells[column] = columns[column][row]);
         if !is_proved(row) || used.iter().any(|&column| cells[column] == NULL) {
-            undecided.push(row);
+            let truth = by_status.as_ref().and_then(|(status, tree)| {
+                let is_result = |slot| (status + 1..columns.len()).contains(&slot);
+                let is_unknown = |slot| is_result(slot) && (!is_proved(row) || cells[slot] == NULL);
+                settled(tree, &Vec::from_iter(cells.iter().map(|&cell| cell.into())), &is_unknown)
+            });
+            match truth {
+                Some(true) => {}
+                Some(false) => counterexamples.push(row),
+                None => undecided.push(row),
+            }
             continue;
         }
         let holds = check.eval(&cells, &mut stack).map_err(|error| {

@@ -119,7 +119,7 @@ impl Tally {
         rows.extend(self.unproved.into_iter().filter(|row| !listed.contains(&row.slot)));
         let column = |column: usize| rows.iter().map(|row| row.cells.0[column]).collect();
         let slots = rows.iter().map(|row| row.slot.0).collect();
-        Unnamed { slots, columns: (0..layout.names.len()).map(column).collect() }
+        Unnamed::new(slots, (0..layout.names.len()).map(column).collect())
     }
 }
 

@@ -38,7 +38,8 @@ impl Command {
 /// A game or a family.
 #[derive(Args)]
 pub struct FamilyArguments {
-    /// A game, such as sub:1,3,4 or kayles, or a family, such as 'sub:subsets(1..16)' or '0.???'
+    /// A game, such as sub:1,3,4 or kayles, or a family, such as 'sub:subsets(1..16)', '0.???' or
+    /// wythoff:k with --let
     #[arg(value_name = "FAMILY", required_unless_present = "games")]
     words: Vec<String>,
 

@@ -1,11 +1,11 @@
 //! `grundy sweep`
 
 use clap::Args;
-use grundy::{ErrorKind, Of, Result, SweepRequest};
+use grundy::{Of, Result, SweepRequest};
 
 use super::{FamilyArguments, RunArguments};
-use crate::arguments::{OutputArguments, count};
-use crate::console::{Console, flag, warn};
+use crate::arguments::{OutputArguments, count, shard};
+use crate::console::{Console, even_if_closed, flag, warn};
 use crate::exit;
 
 /// The rows shown without `-o`: of a whole family, and of those chosen by `--top` or `--check`.
@@ -62,11 +62,6 @@ pub struct Arguments {
     output: OutputArguments,
 }
 
-fn shard(typed: &str) -> Result<(u64, u64), String> {
-    let (part, parts) = typed.split_once('/').ok_or("write it as I/N, such as 0/8")?;
-    Ok((count(part)?, count(parts)?))
-}
-
 impl Arguments {
     pub fn run(self, console: &Console) -> Result<u8> {
         let mut request = SweepRequest::new(self.family.notation());
@@ -92,11 +87,7 @@ impl Arguments {
         if let Some(warning) = summary.warning_text(flag).filter(|_| console.json) {
             warn(warning);
         }
-        // The verdict on a conjecture stands even if nobody reads it to the end.
-        match console.report(&report, &self.output, summary.text(flag)) {
-            Err(error) if error.kind() != ErrorKind::Closed => return Err(error),
-            _ => {}
-        }
+        even_if_closed(console.report(&report, &self.output, summary.text(flag)))?;
         Ok(match (summary.counterexamples, summary.undecided) {
             (Some(1..), _) => exit::REFUTED,
             (_, Some(1..)) => exit::UNDECIDED,

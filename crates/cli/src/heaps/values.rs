@@ -4,12 +4,12 @@ use std::fmt::Write;
 use std::sync::{Arc, Mutex};
 
 use clap::Args;
-use grundy::{Cell, Result, Rows, ValuesRequest};
+use grundy::{Cell, Quantity, Result, Rows, ValuesRequest};
 use grundy_core::text::shortened;
 
 use super::{FamilyArguments, RunArguments};
-use crate::arguments::{OutputArguments, count};
-use crate::console::{Console, print};
+use crate::arguments::{OutputArguments, count, shard};
+use crate::console::{Console, even_if_closed, print};
 use crate::exit;
 
 /// Values on a line of the screen, and P-positions.
@@ -17,6 +17,8 @@ const VALUES_A_LINE: usize = 20;
 const HEAPS_A_LINE: usize = 10;
 /// The rows of a histogram, or with a genus, that are shown without `-o`.
 const PREVIEW: usize = 1024;
+/// The counterexamples that are shown without `-o`.
+const REFUTING_PREVIEW: usize = 20;
 
 /// Give the Grundy values of a range of heaps, for a game or a whole family
 #[derive(Args)]
@@ -26,7 +28,11 @@ const PREVIEW: usize = 1024;
   grundy values kayles --to 11 --genus
   grundy values kayles --from 10^18 --to 10^18+11
   grundy values wythoff --at '(n, n)' --to 20
-  grundy values sub:1..k --let k=1..10 --to 100 -o values.parquet")]
+  grundy values sub:squares --of remoteness --to 40
+  grundy values sub:1..k --let k=1..50 --to 10^4 --check 'grundy == heap % (k + 1)'
+  grundy values sub:1..k --let k=1..10 --to 100 -o values.parquet
+
+Exit code: 1 if --check finds a counterexample.")]
 pub struct Arguments {
     #[command(flatten)]
     family: FamilyArguments,
@@ -51,11 +57,28 @@ pub struct Arguments {
     #[arg(long)]
     genus: bool,
 
+    /// Give the Grundy values, or how many moves each heap lasts [default: grundy]
+    #[arg(long, value_name = "grundy|remoteness", value_parser = quantity)]
+    of: Option<Quantity>,
+
+    /// Give only the counterexamples to a conjecture over the columns, the variables and is_p
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    check: Option<String>,
+
+    /// Give part I (from 0) of N of a family; the parts in order are the whole
+    #[arg(long, value_name = "I/N", value_parser = shard, allow_hyphen_values = true)]
+    shard: Option<(u64, u64)>,
+
     #[command(flatten)]
     run: RunArguments,
 
     #[command(flatten)]
     output: OutputArguments,
+}
+
+fn quantity(typed: &str) -> Result<Quantity, String> {
+    let word = serde_json::Value::from(typed.trim().to_lowercase());
+    serde_json::from_value(word).map_err(|_| "it must be grundy or remoteness".into())
 }
 
 impl Arguments {
@@ -72,6 +95,14 @@ impl Arguments {
         (request.from, request.p_positions, request.histogram) =
             (self.from, self.p_positions, self.histogram);
         request.genus = self.genus;
+        (request.of, request.check, request.shard) =
+            (self.of.unwrap_or_default(), self.check, self.shard);
+        if request.check.is_some() {
+            let output = self.output.output(console, REFUTING_PREVIEW);
+            let report = console.work(|control| grundy::values(&request, output, control))?;
+            even_if_closed(console.report(&report, &self.output, &report.summary))?;
+            return Ok(exit::of_check(report.summary.counterexamples));
+        }
 
         let is_table = self.histogram || self.genus;
         let lines = Arc::new(Mutex::new(Lines::new(&request)));
@@ -86,7 +117,7 @@ impl Arguments {
         let mut lines = lines.lock().expect("no watcher panics");
         lines.end_line();
         lines.flush()?;
-        if listed && report.row_count == 0 {
+        if listed && report.row_count == 0 && request.shard.is_none() {
             print("No heap in this range is a P-position.")?;
         }
         console.report(&report, &self.output, &report.summary)?;
@@ -97,6 +128,8 @@ impl Arguments {
 /// Lays values out for the screen, each line after the heap of its first.
 struct Lines {
     p_positions: bool,
+    /// The column that is shown.
+    column: &'static str,
     /// The digits of the last heap.
     label: usize,
     game: String,
@@ -111,13 +144,13 @@ impl Lines {
     fn new(request: &ValuesRequest) -> Self {
         let (p_positions, label) = (request.p_positions, request.to.to_string().len());
         let (game, text) = (String::new(), String::new());
-        Self { p_positions, label, game, width: 1, first_heap: 0, line: Vec::new(), text }
+        let column = if p_positions { "heap" } else { request.of.name() };
+        Self { p_positions, column, label, game, width: 1, first_heap: 0, line: Vec::new(), text }
     }
 
     fn add(&mut self, rows: &Rows) -> Result<()> {
         let heaps = rows.integers("heap").unwrap_or_default();
-        let cells = if self.p_positions { Some(heaps.clone()) } else { rows.integers("grundy") };
-        let cells = cells.unwrap_or_default();
+        let cells = rows.integers(self.column).unwrap_or_default();
         let games: Vec<Cell> = rows.column("game").into_iter().flatten().collect();
         let mut done = 0;
         for run in games.chunk_by(|a, b| a == b) {

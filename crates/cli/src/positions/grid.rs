@@ -2,61 +2,101 @@
 
 use clap::Args;
 use grundy::{Cell, GridRequest, Result, Rows};
+use grundy_core::text::{counted, shortened};
 
-use super::SearchArguments;
+use super::{SearchArguments, ShardArguments};
 use crate::arguments::{OutputArguments, count};
-use crate::console::{Console, print};
+use crate::console::{Console, even_if_closed, print};
+use crate::exit;
+use crate::heaps::FamilyArguments;
 
 /// The side of the corner that is shown without `-o`.
 const CORNER: usize = 20;
+/// The games of a family whose corners are shown, if their grids are small, and the counterexamples.
+const GAMES_SHOWN: usize = 6;
+const MOST_KEPT: usize = 1 << 18;
+const REFUTING_SHOWN: usize = 20;
 
 /// Give the Grundy values of a game on two coordinates
 #[derive(Args)]
 #[command(after_help = "Examples:
   grundy grid wythoff --size 12
-  grundy grid 'vector:(1,0),(1,2),(0,3)' --size 500 -o values.parquet --plot values.png")]
+  grundy grid 'vector:(1,0),(1,2),(0,3)' --size 500 -o values.parquet --plot values.png
+  grundy grid wythoff:k --let k=1..6 --size 60 --plot family.png
+  grundy grid nim --size 1000 --check 'grundy == xor(x, y)'
+
+A heap game is played on two heaps. Exit code: 1 if --check finds a counterexample.")]
 pub struct Arguments {
-    /// A game, such as wythoff or euclid; a heap game is played on two heaps
-    #[arg(value_name = "GAME", required = true)]
-    words: Vec<String>,
+    #[command(flatten)]
+    family: FamilyArguments,
 
     /// Both coordinates run from 0 to N − 1
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     size: u64,
 
+    /// Give only the counterexamples to a conjecture over the columns, the variables and is_p
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    check: Option<String>,
+
     #[command(flatten)]
     search: SearchArguments,
+
+    #[command(flatten)]
+    shards: ShardArguments,
 
     #[command(flatten)]
     output: OutputArguments,
 }
 
 impl Arguments {
-    pub fn run(self, console: &Console) -> Result<()> {
-        let mut request = GridRequest::new(self.words.join(" "), self.size);
-        request.misere = self.search.misere;
-        request.budget = self.search.budget;
-        request.limit = self.search.limit;
+    pub fn run(self, console: &Console) -> Result<u8> {
+        let mut request = GridRequest::new(self.family.notation(), self.size);
+        FamilyArguments { lets: request.lets, filter: request.filter, games: request.games, .. } =
+            self.family;
+        ShardArguments { shard: request.shard, checkpoint: request.checkpoint } = self.shards;
+        SearchArguments { misere: request.misere, budget: request.budget, limit: request.limit } =
+            self.search;
+        request.check = self.check;
         let size = usize::try_from(self.size).unwrap_or(usize::MAX);
-        let output = self.output.output(console, size.saturating_mul(CORNER));
+        let cells = size.saturating_mul(size);
+        let games = GAMES_SHOWN.min(1 + MOST_KEPT / cells.max(1));
+        let kept = match request.check {
+            Some(_) => REFUTING_SHOWN,
+            None => ((games - 1) * cells).saturating_add(size.saturating_mul(size.min(CORNER))),
+        };
+        let output = self.output.output(console, kept);
         let report = console.work(|control| grundy::grid(&request, output, control))?;
-        if report.rows.is_empty() {
-            return console.report(&report, &self.output, &report.summary);
+        if report.rows.is_empty() || request.check.is_some() {
+            even_if_closed(console.report(&report, &self.output, &report.summary))?;
+            return Ok(exit::of_check(report.summary.counterexamples));
         }
-        let mut text = corner(&report.rows, size);
+        let mut text = String::new();
+        for first in (0..report.rows.len()).step_by(cells) {
+            if let Some(Cell::Text(game)) =
+                report.rows.column("game").and_then(|mut c| c.nth(first))
+            {
+                text += &format!("{}{}\n", if first > 0 { "\n" } else { "" }, shortened(game, 80));
+            }
+            text += &corner(&report.rows, first, size);
+        }
         if size > CORNER {
             text += &format!("… the first {CORNER} of each; -o FILE writes them all\n");
         }
+        if let Some(more @ 1..) = report.summary.games.map(|all| all.saturating_sub(games as u64)) {
+            text += &format!("… and {}; -o FILE writes them all\n", counted(more, "more game"));
+        }
         let drawn = self.output.plot.iter().map(|path| format!("\nDrew {}", path.display()));
-        print(format!("{text}\n{}{}", report.summary, drawn.collect::<String>()))
+        print(format!("{text}\n{}{}", report.summary, drawn.collect::<String>()))?;
+        Ok(exit::DONE)
     }
 }
 
-/// The first values as a matrix, with x down and y across.
-fn corner(rows: &Rows, size: usize) -> String {
+/// The first values of the grid that starts in row `first`, as a matrix, with x down and y across.
+fn corner(rows: &Rows, first: usize, size: usize) -> String {
     let side = size.min(CORNER);
     let text = |cell| if let Cell::Int(value) = cell { value.to_string() } else { "·".into() };
-    let cells = rows.column("grundy").into_iter().flatten().enumerate();
+    let cells =
+        rows.column("grundy").into_iter().flatten().skip(first).take(side * size).enumerate();
     let cells: Vec<String> =
         cells.filter(|(at, _)| at % size < side).map(|(_, c)| text(c)).collect();
     let header: Vec<String> = (0..side).map(|y| y.to_string()).collect();

@@ -8,12 +8,12 @@ mod table;
 
 use std::ffi::OsString;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 use grundy::{Error, Position, Result, SolveRequest};
 
-use crate::arguments::count;
+use crate::arguments::{count, shard};
 use crate::console::Console;
 use crate::exit;
 
@@ -33,15 +33,15 @@ pub enum Command {
 
 impl Command {
     pub fn run(self, console: &Console) -> Result<u8> {
+        let done = |()| exit::DONE;
         match self {
-            Self::Solve(arguments) => arguments.run(console),
+            Self::Solve(arguments) => arguments.run(console).map(done),
             Self::Table(arguments) => arguments.run(console),
             Self::Grid(arguments) => arguments.run(console),
-            Self::Play(arguments) => arguments.run(console),
-            Self::Digits(arguments) => arguments.run(console),
-            Self::Games => console.show(&grundy::games()),
-        }?;
-        Ok(exit::DONE)
+            Self::Play(arguments) => arguments.run(console).map(done),
+            Self::Digits(arguments) => arguments.run(console).map(done),
+            Self::Games => console.show(&grundy::games()).map(done),
+        }
     }
 }
 
@@ -112,4 +112,16 @@ impl SearchArguments {
         (request.misere, request.budget, request.limit) = (self.misere, self.budget, self.limit);
         request
     }
+}
+
+/// A part of a family, and a way to go on with it.
+#[derive(Args)]
+struct ShardArguments {
+    /// Give part I (from 0) of N of a family; the parts in order are the whole
+    #[arg(long, value_name = "I/N", value_parser = shard, allow_hyphen_values = true)]
+    shard: Option<(u64, u64)>,
+
+    /// Save a family's progress in this file; the same command again goes on from there
+    #[arg(long, value_name = "PATH")]
+    checkpoint: Option<PathBuf>,
 }

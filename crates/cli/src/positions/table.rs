@@ -1,12 +1,13 @@
 //! `grundy table`
 
 use clap::Args;
-use grundy::{Result, TableRequest};
-use grundy_core::text::integer;
+use grundy::{Error, Result, TableRequest};
 
-use super::SearchArguments;
+use super::{SearchArguments, ShardArguments};
 use crate::arguments::{OutputArguments, count};
-use crate::console::Console;
+use crate::console::{Console, even_if_closed, print};
+use crate::exit;
+use crate::heaps::FamilyArguments;
 
 /// The rows that are shown without `-o`.
 const PREVIEW: usize = 50;
@@ -15,55 +16,96 @@ const PREVIEW: usize = 50;
 #[derive(Args)]
 #[command(after_help = "Examples:
   grundy table nim --heaps 3 --max 7
+  grundy table nim --max 3,5,7 --all --strategy
   grundy table chomp --heaps 3 --max 100 -o chomp.parquet
-  grundy table sub:squares --heaps 3 --max 100000 --count")]
-pub struct Arguments {
-    /// A game, such as nim, sub:1,3,4 or wythoff
-    #[arg(value_name = "GAME", required = true)]
-    words: Vec<String>,
+  grundy table sub:squares --heaps 3 --max 100000 --count
+  grundy table wythoff:k --let k=1..3 --max 20 --count
+  grundy table nim --heaps 3 --max 255 --check 'is_p == (xor(h1, h2, h3) == 0)'
 
-    /// Positions have K numbers; a game of two coordinates needs no K
+Exit code: 1 if --check finds a counterexample.")]
+pub struct Arguments {
+    #[command(flatten)]
+    family: FamilyArguments,
+
+    /// Positions have K numbers; no K is needed if the game or the bounds fix it
     #[arg(long, value_name = "K", value_parser = count, allow_negative_numbers = true)]
     heaps: Option<u64>,
 
-    /// The largest number
-    #[arg(long, value_name = "M", value_parser = integer, allow_hyphen_values = true)]
-    max: i128,
+    /// The largest number, or one for each place, such as 3,5,7 or (1,500); order then matters
+    #[arg(long, value_name = "M", value_parser = bounds, allow_hyphen_values = true)]
+    max: Bounds,
 
-    /// The least number
+    /// The least number, or one for each place
     #[arg(long, value_name = "L", default_value = "0")]
-    #[arg(value_parser = integer, allow_hyphen_values = true)]
-    min: i128,
+    #[arg(value_parser = bounds, allow_hyphen_values = true)]
+    min: Bounds,
 
     /// List every position, with its outcome and Grundy value
     #[arg(long)]
     all: bool,
 
-    /// Print only the number of positions
-    #[arg(long, conflicts_with_all = ["out", "plot"])]
+    /// List every position, with the position after one winning move
+    #[arg(long)]
+    strategy: bool,
+
+    /// Where order matters, keep only the positions whose numbers never fall
+    #[arg(long)]
+    sorted: bool,
+
+    /// Print only the number of positions; for a family, a row a game
+    #[arg(long)]
     count: bool,
+
+    /// Give only the counterexamples to a conjecture over the columns, the variables and is_p
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    check: Option<String>,
 
     #[command(flatten)]
     search: SearchArguments,
 
     #[command(flatten)]
+    shards: ShardArguments,
+
+    #[command(flatten)]
     output: OutputArguments,
 }
 
+/// One bound for all places, or else one for each.
+#[derive(Clone)]
+struct Bounds(i128, Vec<i128>);
+
+fn bounds(typed: &str) -> Result<Bounds> {
+    let each = grundy::bounds(typed)?;
+    Ok(if let [all] = each[..] { Bounds(all, Vec::new()) } else { Bounds(0, each) })
+}
+
 impl Arguments {
-    pub fn run(self, console: &Console) -> Result<()> {
-        let mut request = TableRequest::new(self.words.join(" "), 0, self.max);
-        request.heaps = self.heaps;
-        request.min = self.min;
-        request.all = self.all;
-        request.misere = self.search.misere;
-        request.budget = self.search.budget;
-        request.limit = self.search.limit;
-        if self.count {
-            return console.show(&console.work(|control| grundy::table_count(&request, control))?);
+    pub fn run(self, console: &Console) -> Result<u8> {
+        let mut request = TableRequest::new(self.family.notation(), 0, 0);
+        FamilyArguments { lets: request.lets, filter: request.filter, games: request.games, .. } =
+            self.family;
+        ShardArguments { shard: request.shard, checkpoint: request.checkpoint } = self.shards;
+        Bounds(request.min, request.mins) = self.min;
+        Bounds(request.max, request.maxes) = self.max;
+        (request.heaps, request.all, request.strategy) = (self.heaps, self.all, self.strategy);
+        (request.sorted, request.count, request.check) = (self.sorted, self.count, self.check);
+        SearchArguments { misere: request.misere, budget: request.budget, limit: request.limit } =
+            self.search;
+        if self.count && !request.is_of_family() {
+            if self.output.out.is_some() || self.output.plot.is_some() {
+                return Err(Error::input(
+                    "one game's --count is a number, so it cannot be used with --out or --plot",
+                ));
+            }
+            // Its digits are JSON too.
+            let count = console.work(|control| grundy::table_count_exact(&request, control))?;
+            even_if_closed(print(&count))?;
+            let is_refuted = request.check.is_some() && count.to_u128() != Some(0);
+            return Ok(if is_refuted { exit::REFUTED } else { exit::DONE });
         }
         let output = self.output.output(console, PREVIEW);
         let report = console.work(|control| grundy::table(&request, output, control))?;
-        console.report(&report, &self.output, &report.summary)
+        even_if_closed(console.report(&report, &self.output, &report.summary))?;
+        Ok(exit::of_check(report.summary.counterexamples))
     }
 }

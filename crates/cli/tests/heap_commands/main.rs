@@ -1,6 +1,9 @@
 //! `values`, `period`, `sweep` and `verify`, run as a user runs them.
 
+mod bfiles;
 mod checkpoints;
+mod checks;
+mod families;
 mod faults;
 mod lines;
 mod published;

@@ -114,3 +114,52 @@ fn a_period_says_how_sure_it_is() {
     );
     assert!(desk.ok("period sub:1,4,10 --limit 36").contains("--limit raises"));
 }
+
+#[test]
+fn a_period_counts_and_lists_as_a_walk_does() {
+    let desk = Desk::new();
+    let games = ["kayles", "nim", "laskers-nim", "sub:1,4,10", "allbut:2,3", "0.07", "n->n-2,n-5"];
+    for game in games.into_iter().chain(["sub:2,5,7 --misere", "nim --misere", "0.f"]) {
+        for range in ["--to 700", "--from 333 --to 1234"] {
+            let job = format!("values {game} {range}");
+            let all = desk.json(&job);
+            let (mut zeros, mut bars) = (Vec::new(), std::collections::BTreeMap::new());
+            for row in all.as_array().unwrap() {
+                *bars.entry(row["grundy"].as_u64().unwrap()).or_insert(0) += 1;
+                zeros.extend((row["grundy"] == 0).then_some(row));
+            }
+            let bars = bars.iter().map(|(value, count)| json!({"grundy": value, "count": count}));
+            assert_eq!(desk.json(&format!("{job} --p-positions")), json!(zeros), "{job}");
+            assert_eq!(
+                desk.json(&format!("{job} --histogram")),
+                json!(Vec::from_iter(bars)),
+                "{job}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_period_spares_the_walk() {
+    let desk = Desk::new();
+    for to in [10u64.pow(10), 10u64.pow(18)] {
+        let bars = column(&desk.json(&format!("values kayles --to {to} --histogram")), "count");
+        let counts = bars.as_array().unwrap().iter().map(|count| count.as_u64().unwrap());
+        assert_eq!(counts.sum::<u64>(), to + 1);
+        let zeros = desk.json(&format!("values nim --to {to} --p-positions"));
+        assert_eq!(column(&zeros, "heap"), json!([0]));
+    }
+    let bars = desk.json("values sub:1 --to 1e18 --histogram");
+    assert_eq!(column(&bars, "count"), json!([5 * 10u64.pow(17) + 1, 5 * 10u64.pow(17)]));
+    desk.refused("values sub:1 --to 1e18 --p-positions", "too many values");
+    desk.refused("values sub:squares --to 1e18 --histogram", "too many values");
+    desk.refused("values 0.f6 --to 1e18 --histogram --limit 100", "out of reach");
+}
+
+#[test]
+fn a_range_is_computed_wherever_it_starts() {
+    let desk = Desk::new();
+    let last = desk.json("values mark --from 1100000 --to 1100000");
+    let all = desk.json("values mark --from 1000000 --to 1100000");
+    assert_eq!(last[0], all[100_000]);
+}

@@ -99,9 +99,10 @@ impl Expr {
         Ok(list)
     }
 
-    /// Parses `text` as something that is true or false, such as a comparison.
+    /// Parses `text` as something that is true or false, such as a comparison. A name may stand in
+    /// quotes, as in `status == 'open'`.
     pub fn condition(text: &str, names: &[&str]) -> Result<Self> {
-        let expr = Self::parse(text, names)?;
+        let expr = Self::parse(&text.replace(['\'', '"', '‘', '’', '“', '”'], " "), names)?;
         match expr.ops.last() {
             Some((Op::Compare(_) | Op::Truth(_) | Op::Unary(Unary::IsPrime) | Op::Chosen, _)) => {
                 Ok(expr)

@@ -1,6 +1,6 @@
 //! A run of a family's members.
 
-use crate::{Game, HeapGame};
+use crate::{Error, ErrorKind, Game, HeapGame};
 
 /// A run stops growing at about this many moves and digits, which bounds its memory.
 const FULL: usize = 1 << 18;
@@ -53,6 +53,8 @@ pub struct Members {
     pub slots: Vec<u64>,
     /// The cells of the family's own columns.
     pub columns: Vec<Vec<i64>>,
+    /// Their names, if they are variables.
+    pub(super) variables: Vec<String>,
     /// The first slot that is not covered.
     pub end: u64,
     pub(super) weight: usize,
@@ -61,7 +63,7 @@ pub struct Members {
 impl Members {
     pub(super) fn new(columns: usize, start: u64) -> Self {
         let (games, columns) = (Games::Notation(Vec::new()), vec![Vec::new(); columns]);
-        Self { games, slots: Vec::new(), columns, end: start, weight: 0 }
+        Self { games, slots: Vec::new(), columns, variables: Vec::new(), end: start, weight: 0 }
     }
 
     /// Covers the next slot, which is empty if there is no `game`.
@@ -102,6 +104,16 @@ impl Members {
 
     pub fn is_empty(&self) -> bool {
         self.slots.is_empty()
+    }
+
+    /// Says for which values of the variables an error of a member arose.
+    pub fn blame(&self, index: usize) -> impl Fn(Error) -> Error + Send + use<> {
+        let names = self.variables.clone();
+        let values: Vec<_> = self.columns.iter().map(|cells| cells[index]).collect();
+        move |error| match error.kind() {
+            ErrorKind::Interrupted | ErrorKind::Io | ErrorKind::Closed => error,
+            _ => super::with_values(names.iter().map(String::as_str), &values, error),
+        }
     }
 
     /// The place of the member in `slot`.

@@ -235,6 +235,23 @@ impl Family {
         self.slots
     }
 
+    /// The slots of part I of N, or all of them.
+    pub fn shard(&self, shard: Option<(u64, u64)>) -> Result<Range<u64>> {
+        let (part, parts) = shard.unwrap_or((0, 1));
+        if part >= parts {
+            return Err(Error::input(format!(
+                "there is no shard {part}/{parts}: in I/N, N is at least 1 and I runs from 0 to N - 1"
+            )));
+        }
+        let edge = |part| (u128::from(self.slots) * u128::from(part) / u128::from(parts)) as u64;
+        Ok(edge(part)..edge(part + 1))
+    }
+
+    /// What its shards have in common, and those of another family do not.
+    pub fn checksum(&self) -> String {
+        format!("{:08x}", crc32fast::hash(self.fingerprint().as_bytes()))
+    }
+
     /// The names of the family's own columns.
     pub fn columns(&self) -> &[String] {
         &self.columns
@@ -267,7 +284,7 @@ impl Family {
     pub fn is_notation(&self) -> bool {
         match &self.form {
             Form::Codes(_) | Form::Subsets(_) | Form::Template(..) | Form::List(_) => true,
-            Form::One(game) | Form::Same(game, _) => game.is_notation(),
+            Form::One(game) | Form::Same(game, _) => game.is_notation() || self.rule.is_some(),
             Form::Games(games) => games.iter().all(|game| game.is_notation()),
             Form::Function(..) => self.rule.is_some(),
         }
@@ -309,6 +326,7 @@ impl Family {
     /// The members in `slots`, or in a first part of them if all would take much memory.
     pub fn members(&self, slots: Range<u64>) -> Result<Members> {
         let mut members = self.listed(slots)?;
+        members.variables = self.variables().to_vec();
         if let Some((at, along)) = self.line.as_ref().filter(|_| self.single().is_none()) {
             let (names, mut values) = (self.variables(), Vec::new());
             let games = (0..members.len()).map(|index| {
@@ -420,7 +438,7 @@ impl fmt::Debug for Family {
 }
 
 /// Says for which values of the variables `error` arose.
-pub fn with_values<'a>(names: impl Iterator<Item = &'a str>, cells: &[i64], error: Error) -> Error {
+fn with_values<'a>(names: impl Iterator<Item = &'a str>, cells: &[i64], error: Error) -> Error {
     let values: Vec<_> = names.zip(cells).map(|(name, cell)| format!("{name} = {cell}")).collect();
     if values.is_empty() { error } else { error.within(format!("with {}", values.join(", "))) }
 }

@@ -107,5 +107,6 @@ pub fn small_members(subsets: &Subsets, slots: Range<u64>) -> Members {
     let sizes = sets.iter().map(|set| set.0.count_ones().into()).collect();
     let largest = sets.iter().map(|set| set.largest().into()).collect();
     let (games, end) = (Games::Small(sets), slots.end);
-    Members { games, slots: slots.collect(), columns: vec![sizes, largest], end, weight: 0 }
+    let (slots, columns) = (slots.collect(), vec![sizes, largest]);
+    Members { games, slots, columns, variables: Vec::new(), end, weight: 0 }
 }

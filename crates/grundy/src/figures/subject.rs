@@ -88,7 +88,8 @@ fn with_whole_table<T>(
         Computed::Sweep | Computed::Quotient => true,
         Computed::Positions => {
             request.size.or(request.heaps).is_some()
-                || (!one_game() && has_positions(&request.source))
+                || request.max.is_some()
+                || (request.at.is_none() && !one_game() && has_positions(request))
         }
     };
     let spool = match tables.iter().find(suits).or(tables.last()) {
@@ -111,10 +112,16 @@ fn with_whole_table<T>(
     draw(&*spool?.table)
 }
 
-/// Whether `source` is a game that is not played heap by heap.
-fn has_positions(source: &str) -> bool {
-    grundy_positions::is_position_game(source)
-        || notation::game(source).is_ok_and(|game| !game.is_on_heaps())
+/// Whether the request's games are not played heap by heap.
+fn has_positions(request: &PlotRequest) -> bool {
+    grundy_positions::is_position_game(&request.source)
+        || first_game(request).is_ok_and(|game| !game.is_on_heaps())
+}
+
+fn first_game(request: &PlotRequest) -> Result<grundy_core::Game> {
+    let family = notation::any_family(&request.source, &request.lets, request.filter.as_deref())?;
+    let first = Family::games(&family, 0..family.slots(), &Control::new()).next();
+    Ok(first.ok_or_else(crate::heaps::no_member)??.1)
 }
 
 /// Whether `source` is the path of a table. A game's name is the game, even beside a file of that name.
@@ -231,15 +238,20 @@ fn sweep(request: &PlotRequest) -> Result<SweepRequest> {
 /// A grid of values, or with `heaps` or `max` a table of P-positions.
 fn positions(request: &PlotRequest, control: &Control) -> Result<Spooled> {
     let (game, misere) = (&request.source, request.misere);
+    let (lets, filter) = (request.lets.clone(), request.filter.clone());
     if request.heaps.or(request.max).is_none() {
-        request.takes("a grid", &["size", "misere"])?;
-        let grid =
-            GridRequest { misere, ..GridRequest::new(game, request.size.unwrap_or(GRID_SIZE)) };
+        request.takes("a grid", &["size", "let", "where", "misere"])?;
+        let grid = GridRequest {
+            misere,
+            lets,
+            filter,
+            ..GridRequest::new(game, request.size.unwrap_or(GRID_SIZE))
+        };
         return spooled(|output| crate::grid(&grid, output, control));
     }
-    request.takes("a table of P-positions", &["heaps", "max", "misere"])?;
-    let fixed = notation::game(game)?.shape().coordinates.map(|count| count as u64);
+    request.takes("a table of P-positions", &["heaps", "max", "let", "where", "misere"])?;
+    let fixed = first_game(request)?.shape().coordinates.map(|count| count as u64);
     let (heaps, max) = (request.heaps.or(fixed).unwrap_or(2), request.max.unwrap_or(LARGEST_HEAP));
-    let table = TableRequest { misere, ..TableRequest::new(game, heaps, max.into()) };
+    let table = TableRequest { misere, lets, filter, ..TableRequest::new(game, heaps, max.into()) };
     spooled(|output| crate::table(&table, output, control))
 }

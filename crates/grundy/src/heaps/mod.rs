@@ -1,6 +1,7 @@
 //! The values and periods of heap games and their families.
 
 mod genus;
+mod listed;
 mod of_values;
 mod period;
 mod quotient;
@@ -19,8 +20,9 @@ pub use grundy_sweep::Of;
 pub use period::{PeriodAnswer, PeriodRequest, period};
 pub use quotient::{QuotientAnswer, QuotientRequest, quotient};
 pub(crate) use source::values_source;
+pub(crate) use sweep::no_member;
 pub use sweep::{LongestPeriod, SweepRequest, SweepSummary, sweep};
-pub use values::{ValuesRequest, ValuesSummary, values};
+pub use values::{Quantity, ValuesRequest, ValuesSummary, values};
 
 use crate::family::{Admit, OwnFamily};
 use crate::{Control, Error, Result, notation};
@@ -90,20 +92,23 @@ fn family(
     control: &Control,
 ) -> Result<Family> {
     let Some(at) = at else { return games_of(text, own, lets, filter, games, on_heaps, control) };
-    let family = match own.as_ref().filter(|own| own.is_named(text)) {
-        _ if games.is_some() => games_of(text, own, lets, filter, games, Ok, control)?,
-        Some(own) => own.family_for_lines(lets, filter)?,
-        None => match notation::game(text) {
-            Ok(game) if notation::is_rule(text) => {
-                let (text, given_name) = (game.name(), game.given_name().map(str::to_owned));
-                Family::of_same(game, lets, filter)?.of_rule(text, given_name)
-            }
-            Ok(game) => Family::of_same(game, lets, filter)?,
-            Err(error) if grundy_positions::is_position_game(text) => return Err(error),
-            Err(_) => notation::family(text, lets, filter, Ok)?,
-        },
-    };
-    family.along(at, along)
+    any_family(text, own, lets, filter, games, control)?.along(at, along)
+}
+
+/// That family, whatever its games are played on, for a job that may itself read the variables.
+pub(crate) fn any_family(
+    text: &str,
+    own: &Option<OwnFamily>,
+    lets: &[String],
+    filter: Option<&str>,
+    games: Option<&Path>,
+    control: &Control,
+) -> Result<Family> {
+    match own.as_ref().filter(|own| own.is_named(text)) {
+        _ if games.is_some() => games_of(text, own, lets, filter, games, Ok, control),
+        Some(own) => own.any_family(lets, filter),
+        None => notation::any_family(text, lets, filter),
+    }
 }
 
 /// That family apart from any line. `admit` sees each game that is a rule or the program's own.
@@ -134,11 +139,11 @@ fn games_of(
     let mut list = ListBuilder::new()?;
     crate::listed_games(path, control, &mut |line, text| {
         control.check()?;
-        let added = match notation::is_rule(text) {
+        let added = match notation::is_rule(text) || grundy_positions::is_position_game(text) {
             true => catalogue::game(text)
                 .and_then(admit)
                 .and_then(|game| list.push_rule(&game, catalogue::game)),
-            false => as_heap_notation(text).and_then(|text| list.push(text)),
+            false => list.push(text),
         };
         added.map_err(|error| error.within(format!("{}, line {line}", path.display())))
     })?;
@@ -146,12 +151,12 @@ fn games_of(
 }
 
 /// How a request names its games, for a message.
-fn typed(text: &str, games: Option<&Path>) -> String {
+pub(crate) fn typed(text: &str, games: Option<&Path>) -> String {
     games.map_or_else(|| text.to_owned(), |path| format!("--games {}", path.display()))
 }
 
 /// Refuses to write over a file that the job also reads or keeps.
-fn check_distinct(
+pub(crate) fn check_distinct(
     output: &crate::Output,
     checkpoint: Option<&Path>,
     games: Option<&Path>,
@@ -174,7 +179,7 @@ fn check_distinct(
 }
 
 /// Writes a path into metadata even if it is not UTF-8.
-fn lossy_path<S: serde::Serializer>(
+pub(crate) fn lossy_path<S: serde::Serializer>(
     path: &Option<std::path::PathBuf>,
     to: S,
 ) -> Result<S::Ok, S::Error> {

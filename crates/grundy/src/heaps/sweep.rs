@@ -1,7 +1,6 @@
 //! `sweep`: the periods of a whole family.
 
 use std::fmt;
-use std::ops::Range;
 use std::path::PathBuf;
 
 use grundy_core::argument::{Spelling, field};
@@ -11,6 +10,7 @@ use grundy_core::{Cause, argument, setting};
 use grundy_heaps::analysis::Analyst;
 use grundy_misere::quotient::FAMILY_BUDGET;
 use grundy_sweep::{Choice, Layout, Measure, Periods, Quotients, Selection, Sweep, Top};
+use grundy_tables::Format;
 use serde::{Deserialize, Serialize};
 
 use super::{Of, check_distinct, family, lossy_path, typed};
@@ -79,26 +79,9 @@ impl SweepRequest {
         Self { family: family.into(), ..Self::default() }
     }
 
-    /// How many members the family has before its condition thins them.
-    #[doc(hidden)]
-    pub fn family_slots(&self) -> Result<u64> {
-        Ok(self.games_to_sweep(&Control::new())?.slots())
-    }
-
     fn games_to_sweep(&self, control: &Control) -> Result<grundy_core::family::Family> {
         let Self { own, lets, filter, games, at, .. } = self;
         family(&self.family, own, lets, filter.as_deref(), games.as_deref(), at.as_deref(), control)
-    }
-
-    fn slots(&self, all: u64) -> Result<Range<u64>> {
-        let (part, parts) = self.shard.unwrap_or((0, 1));
-        if part >= parts {
-            return Err(Error::input(format!(
-                "there is no shard {part}/{parts}: in I/N, N is at least 1 and I runs from 0 to N - 1"
-            )));
-        }
-        let edge = |part: u64| (u128::from(all) * u128::from(part) / u128::from(parts)) as u64;
-        Ok(edge(part)..edge(part + 1))
     }
 }
 
@@ -212,7 +195,7 @@ impl fmt::Display for SweepSummary {
     }
 }
 
-pub(super) fn no_member() -> Error {
+pub(crate) fn no_member() -> Error {
     Error::input(format!("the family is empty: no game meets {}", argument("where")))
 }
 
@@ -240,7 +223,7 @@ pub fn sweep(
         let analyst = Analyst::new(Play::new(request.misere), request.limit, control)?;
         check_distinct(&output, checkpoint, games)?;
         let family = &request.games_to_sweep(control)?;
-        let (slots, of) = (request.slots(family.slots())?, request.of.unwrap_or(Of::Both));
+        let (slots, of) = (family.shard(request.shard)?, request.of.unwrap_or(Of::Both));
         let measure: &dyn Measure = match (of, request.budget, &request.at) {
             (Of::Quotient, _, Some(_)) => {
                 return Err(Error::input(format!(
@@ -269,6 +252,13 @@ pub fn sweep(
             Some(Top { keep, by, per }) => (per.filter(|_| keep == 1), by),
             None => ((family.variables().len() == 1).then_some(0), layout.main),
         };
+        let is_bfile = |path: &PathBuf| Format::of(path) == Ok(Format::BFile);
+        if request.shard.is_some() && top.is_some() && output.file.as_ref().is_some_and(is_bfile) {
+            return Err(Error::input(
+                "a b-file (.txt) holds only certain terms, but another shard may beat these \
+                 records; write each shard as .parquet, and convert their folder",
+            ));
+        }
         let bfile = Some((index.map(|column| column + 1), value + 1));
         let mut delivery = Delivery::open_as(output, &layout.fields(), bfile)?;
         delivery.name(family.given_name());
@@ -307,8 +297,7 @@ pub fn sweep(
         }
         let stored = SweepRequest { family: text.to_owned(), of: Some(of), ..request.clone() };
         let mut metadata = metadata("sweep", &stored, &summary);
-        let checksum = || format!("{:08x}", crc32fast::hash(family.fingerprint().as_bytes()));
-        metadata.family = request.shard.map(|_| checksum());
+        metadata.family = request.shard.map(|_| family.checksum());
         delivery.finish_with(metadata, summary, control)
     })
 }

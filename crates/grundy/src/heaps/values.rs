@@ -13,7 +13,8 @@ use grundy_core::text::grouped;
 use grundy_core::{Game, argument, setting};
 use grundy_heaps::analysis::Analyst;
 use grundy_heaps::analysis::Learnt;
-use grundy_heaps::values::Job;
+use grundy_heaps::values::{Job, MAX_VALUES, PIECE, Piece, too_many_values};
+use grundy_positions::table::cell;
 use grundy_sweep::{Destination, Layout};
 use serde::{Deserialize, Serialize};
 
@@ -21,13 +22,41 @@ use super::genus::WithGenus;
 use super::{Of, at_of, check_distinct, family, lossy_path, typed};
 use crate::delivery::Delivery;
 use crate::family::OwnFamily;
+use crate::listing::{self, only_for_families, verdict};
 use crate::threads::on_pool;
 use crate::{Control, Error, Family, Output, Report, Result, Status};
 
-/// The most values in one request, over all its games.
-const MAX_VALUES: u64 = 1_000_000_000_000;
+/// The most heaps of a member whose values wait in memory for their turn.
+const MAX_HELD: u64 = 1 << 24;
 /// The most distinct values in a histogram.
 const MAX_BARS: usize = 5_000_000;
+
+/// What [`values`] gives of each heap.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Quantity {
+    /// The Grundy value.
+    #[default]
+    Grundy,
+    /// How many moves are left if the winner hurries and the loser delays, in a game that never
+    /// splits.
+    Remoteness,
+}
+
+impl Quantity {
+    /// The word on the command line, which is also the column's name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Grundy => "grundy",
+            Self::Remoteness => "remoteness",
+        }
+    }
+
+    fn is_grundy(&self) -> bool {
+        *self == Self::Grundy
+    }
+}
 
 /// The arguments of [`values`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -63,6 +92,15 @@ pub struct ValuesRequest {
     pub genus: bool,
     /// The most heaps to search for the period that reaches a far `from`.
     pub limit: Option<u64>,
+    /// What the second column holds.
+    #[serde(skip_serializing_if = "Quantity::is_grundy")]
+    pub of: Quantity,
+    /// A conjecture over the columns, the variables and `is_p`. Only its counterexamples are given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check: Option<String>,
+    /// Part I, from 0, of N parts of a family. The parts in order are the whole.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<(u64, u64)>,
     /// A file from which the same request goes on.
     #[serde(skip_serializing)]
     pub checkpoint: Option<PathBuf>,
@@ -108,7 +146,7 @@ impl ValuesRequest {
     }
 }
 
-/// What [`values`] learnt on the way. For a family, only `game` and `at` are set.
+/// What [`values`] learnt on the way. For a family, a check or remoteness, it has no period.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct ValuesSummary {
@@ -131,6 +169,9 @@ pub struct ValuesSummary {
     pub rare_mask: Option<u64>,
     /// Whether that mask includes the heap's parity.
     pub rare_parity: Option<bool>,
+    /// How many heaps refute the check, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counterexamples: Option<u64>,
 }
 
 impl ValuesSummary {
@@ -148,12 +189,16 @@ impl ValuesSummary {
             saltus: period.map(|p| p.saltus),
             rare_mask: figures.rare_mask,
             rare_parity: figures.rare_parity,
+            counterexamples: None,
         }
     }
 }
 
 impl fmt::Display for ValuesSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(count) = self.counterexamples {
+            return f.write_str(&verdict(count, None));
+        }
         let (Some(status), Some(preperiod), Some(period)) =
             (self.status, self.preperiod, self.period)
         else {
@@ -200,11 +245,36 @@ pub fn values(
             request.at.as_deref(),
             control,
         )?;
-        if (request.to - request.from + 1).saturating_mul(family.slots()) > MAX_VALUES {
-            return Err(Error::limit(format!(
-                "too many values: the limit is 10^12 in one request; reach a far heap with {}",
-                argument("from")
-            )));
+        let is_plain = request.check.is_none() && request.of == Quantity::Grundy;
+        // A period may give these with no walk over the heaps.
+        let is_summary =
+            is_plain && family.single().is_some() && (*p_positions || request.histogram);
+        if !is_summary
+            && (request.to - request.from + 1).saturating_mul(family.slots()) > MAX_VALUES
+        {
+            return Err(too_many_values());
+        }
+        let (command, shard) = ("values", request.shard);
+        if shard.is_some() && family.single().is_some() {
+            return Err(only_for_families("shard"));
+        }
+        let whole = listing::Job {
+            command,
+            family: &family,
+            text: game,
+            games,
+            shard,
+            checkpoint,
+            control,
+        };
+        // A shard may be empty, but its family may not.
+        shard.map(|_| whole.first()).transpose()?;
+        // Long members that fit in memory are computed side by side too, unless a checkpoint must
+        // be able to stop within one.
+        let is_long = request.to - request.from >= PIECE && request.to < MAX_HELD;
+        let side_by_side = is_long && family.single().is_none() && checkpoint.is_none();
+        if !is_plain || (side_by_side && !p_positions && !request.histogram && !request.genus) {
+            return super::listed::values(request, &whole, output);
         }
         if request.histogram && (*p_positions || family.single().is_none()) {
             return Err(Error::input(format!(
@@ -212,7 +282,7 @@ pub fn values(
                 argument("histogram")
             )));
         }
-        let job = Job { analyst, heaps, p_positions: *p_positions };
+        let job = Job { analyst, heaps, p_positions: *p_positions, histogram: request.histogram };
 
         let Some(game) = family.single() else {
             let fields = Layout::new(&family, &job).fields();
@@ -221,15 +291,22 @@ pub fn values(
             rows.delivery.name(family.given_name());
             let game = family.rule().unwrap_or(game);
             let typed = typed(game, games);
-            if !grundy_sweep::values::family(&job, &family, &typed, checkpoint, &mut rows)?
-                && filter.is_some()
+            if !grundy_sweep::values::family(
+                &job,
+                &family,
+                &typed,
+                family.shard(shard)?,
+                checkpoint,
+                &mut rows,
+            )? && filter.is_some()
+                && shard.is_none()
             {
                 return Err(super::sweep::no_member());
             }
             let at = family.at().map(ToString::to_string);
             let summary = ValuesSummary { game: typed, at, ..ValuesSummary::default() };
             let request = ValuesRequest { game: game.to_owned(), ..request.clone() };
-            return rows.delivery.finish("values", &request, summary, control);
+            return whole.finish(rows.delivery, &request, summary);
         };
         let names = if request.histogram { ["grundy", "count"] } else { ["heap", "grundy"] };
         // A b-file of P-positions numbers them from 1.
@@ -240,7 +317,7 @@ pub fn values(
         rows.delivery.name(game.given_name());
         let mut counts = Histogram::default();
         let learnt = job.game(game, checkpoint, &mut |piece| match request.histogram {
-            true => counts.add(&piece.cells),
+            true => counts.add(&piece),
             false => {
                 rows.write(Batch { columns: piece.columns(*p_positions).map(Column::from).into() })
             }
@@ -261,18 +338,38 @@ struct Histogram {
 }
 
 impl Histogram {
-    fn add(&mut self, values: &[i64]) -> Result<()> {
+    fn add(&mut self, piece: &Piece) -> Result<()> {
         self.small.resize(1 << 16, 0);
-        for &value in values {
-            match self.small.get_mut(value as usize) {
-                Some(count) => *count += 1,
-                None => *self.large.entry(value).or_default() += 1,
+        let Some((times, saltus)) = piece.periods else {
+            return piece.cells.iter().try_for_each(|&value| self.count(value, 1));
+        };
+        let mut values = piece.cells.clone();
+        values.sort_unstable();
+        let (bars, each) = if saltus == 0 { (1, times) } else { (times, 1) };
+        for equal in values.chunk_by(|a, b| a == b) {
+            for bar in 0..bars {
+                let value = i128::from(equal[0]) + i128::from(bar) * i128::from(saltus);
+                self.count(cell(value)?, cell(equal.len() as u64 * each)?)?;
             }
         }
-        if self.large.len() > MAX_BARS {
-            let most = grouped(MAX_BARS);
-            return Err(Error::limit(format!("a histogram has at most {most} distinct values")));
-        }
+        Ok(())
+    }
+
+    #[inline]
+    fn count(&mut self, value: i64, heaps: i64) -> Result<()> {
+        let bar = match self.small.get_mut(value as usize) {
+            Some(bar) => bar,
+            None if self.large.len() < MAX_BARS || self.large.contains_key(&value) => {
+                self.large.entry(value).or_default()
+            }
+            None => {
+                let most = grouped(MAX_BARS);
+                return Err(Error::limit(format!(
+                    "a histogram has at most {most} distinct values"
+                )));
+            }
+        };
+        *bar = bar.checked_add(heaps).ok_or_else(|| Error::limit("a count is past 2^63 - 1"))?;
         Ok(())
     }
 

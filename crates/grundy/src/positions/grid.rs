@@ -1,14 +1,21 @@
 //! The values of a game on two coordinates.
 
 use std::fmt;
+use std::path::PathBuf;
 
+use grundy_core::Game;
 use grundy_core::sequence::Play;
-use grundy_core::text::{grouped, shortened};
+use grundy_core::table::{Batch, Batches, Column, Data};
+use grundy_core::text::{counted, grouped, shortened};
+use grundy_positions::check::{Check, Conjecture, picked};
 use grundy_positions::grid::Grid;
 use serde::{Deserialize, Serialize};
 
-use super::with_allowance;
+use super::{own_games, with_allowance, with_remedy};
 use crate::delivery::Delivery;
+use crate::family::OwnFamily;
+use crate::heaps::{any_family, lossy_path};
+use crate::listing::{Job, deliver, verdict};
 use crate::threads::on_pool;
 use crate::{Control, Output, Report, Result};
 
@@ -17,7 +24,7 @@ use crate::{Control, Output, Report, Result};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GridRequest {
-    /// The game's notation.
+    /// A game or a family; empty with `games`.
     pub game: String,
     /// Both coordinates are below this.
     pub size: u64,
@@ -29,6 +36,29 @@ pub struct GridRequest {
     /// The heaps among which a period is sought, as for [`period`](crate::period).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub limit: Option<u64>,
+    /// A conjecture over the columns, the variables and `is_p`. Of all positions, only its
+    /// counterexamples are given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check: Option<String>,
+    /// A template's variables, such as `"b=a+1..100"`, outermost first.
+    #[serde(rename = "let", skip_serializing_if = "Vec::is_empty")]
+    pub lets: Vec<String>,
+    /// A condition that the family's members must meet.
+    #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
+    pub filter: Option<String>,
+    /// A file that lists the games.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "lossy_path")]
+    pub games: Option<PathBuf>,
+    /// Part I, from 0, of N parts of a family. The parts in order are the whole.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<(u64, u64)>,
+    /// For a family, a file from which the same request goes on.
+    #[serde(skip_serializing)]
+    pub checkpoint: Option<PathBuf>,
+    #[doc(hidden)]
+    #[serde(rename = "own_family", skip_deserializing)]
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "crate::game::mark")]
+    pub own_family: Option<OwnFamily>,
     #[doc(hidden)]
     #[serde(rename = "own_rules", skip_deserializing)]
     #[serde(
@@ -48,54 +78,146 @@ impl GridRequest {
     pub fn new(game: impl Into<String>, size: u64) -> Self {
         Self { game: game.into(), size, ..Self::default() }
     }
+
+    /// As [`GridRequest::new`], for a family that need have no notation.
+    pub fn for_family(family: &crate::Family, size: u64) -> Self {
+        let crate::Family { name, lets, filter, own } = family.clone();
+        Self { lets, filter, own_family: own, ..Self::new(name, size) }
+    }
+
+    fn grid(&self, game: &Game, control: &Control) -> Result<Grid> {
+        with_allowance(self.budget, self.limit, control, |allowance| {
+            Grid::new(game, self.size, Play::new(self.misere), allowance)
+        })
+    }
+
+    fn rows(
+        &self,
+        game: &Game,
+        claim: Option<Conjecture>,
+        control: &Control,
+    ) -> Result<Batches<'static>> {
+        let check = claim.map(|claim| read(claim, game)).transpose()?;
+        let (grid, control) = (self.grid(game, control)?, control.clone());
+        control.begin(grid.size * grid.size, "rows");
+        let stretches: Vec<_> = grid.stretches().collect();
+        Ok(Box::new(stretches.into_iter().map(move |lines| {
+            control.reach(lines.start * grid.size);
+            control.check()?;
+            let batch = grid.batch(lines).map_err(with_remedy)?;
+            Ok(vec![if let Some(check) = &check { refuting(check, batch)? } else { batch }])
+        })))
+    }
 }
 
 /// What [`grid`] made.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct GridSummary {
-    /// The game's canonical notation.
+    /// The game's canonical notation, or the family as it was given.
     pub game: String,
     /// Both coordinates are below this.
     pub size: u64,
     /// Whether the values are misère Grundy values.
     pub misere: bool,
+    /// For a family, how many games it has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub games: Option<u64>,
+    /// How many positions refute the check, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counterexamples: Option<u64>,
 }
 
 impl fmt::Display for GridSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let misere = if self.misere { "misère " } else { "" };
         let (game, size) = (shortened(&self.game, 48), grouped(self.size));
-        write!(f, "{game}: {misere}Grundy values for 0 ≤ x, y < {size}")
+        let games =
+            self.games.map_or(String::new(), |games| format!(", {}", counted(games, "game")));
+        write!(f, "{game}{games}: {misere}Grundy values for 0 ≤ x, y < {size}")?;
+        self.counterexamples.iter().try_for_each(|&count| write!(f, "\n{}", verdict(count, None)))
     }
 }
 
 /// Gives the columns `x`, `y` and `grundy` for 0 ≤ x, y < size, with x changing slowest. A pair
-/// that is no position, such as a 0 in Euclid, has a null value.
+/// that is no position, such as a 0 in Euclid, has a null value. A family's table starts with
+/// `game` and the family's own columns.
 pub fn grid(
     request: &GridRequest,
     output: Output,
     control: &Control,
 ) -> Result<Report<GridSummary>> {
-    let game = super::game(&request.own, &request.game)?;
-    let GridRequest { size, misere, budget, limit, .. } = *request;
-    let request = GridRequest { game: game.to_string(), ..request.clone() };
     on_pool(control, || {
-        with_allowance(budget, limit, control, |allowance| {
-            let mut delivery = Delivery::open(output, &Grid::fields())?;
-            delivery.name(game.given_name());
-            let grid = Grid::new(&game, size, Play::new(misere), allowance)?;
-            control.begin(size * size, "rows");
-            for lines in grid.stretches() {
-                control.check()?;
-                match delivery.wants_rows() {
-                    true => delivery.write(grid.batch(lines.clone())?)?,
-                    false => delivery.skip((lines.end - lines.start) * size),
+        let GridRequest { game: text, size, misere, check, lets, filter, .. } = request;
+        let (games, checkpoint) = (request.games.as_deref(), request.checkpoint.as_deref());
+        let own = own_games(&request.own, &request.own_family);
+        let family = &any_family(text, &own, lets, filter.as_deref(), games, control)?;
+        let job =
+            Job { command: "grid", family, text, games, shard: request.shard, checkpoint, control };
+        let (single, (first, values)) = (job.single()?, job.first()?);
+        job.conjecture(check, &values).map(|claim| read(claim, &first)).transpose()?;
+        let list = |game: &Game, values: &[i64], control: &Control| {
+            request.rows(game, job.conjecture(check, values), control)
+        };
+        let (delivery, game, games) = match single {
+            Some(game) => {
+                let mut delivery = Delivery::open(output, &Grid::fields())?;
+                delivery.name(game.given_name());
+                match check {
+                    Some(_) => deliver(list(game, &[], control)?, &mut delivery)?,
+                    None => wanted_rows(&request.grid(game, control)?, &mut delivery, control)
+                        .map_err(with_remedy)?,
                 }
-                control.reach(lines.end * size);
+                (delivery, game.name(), None)
             }
-            let summary = GridSummary { game: request.game.clone(), size, misere };
-            delivery.finish("grid", &request, summary, control)
-        })
+            None => {
+                let (delivery, games) = job.sweep(output, &Grid::fields(), request, &list)?;
+                (delivery, job.stored(), Some(games))
+            }
+        };
+        let counterexamples = check.as_ref().map(|_| delivery.rows());
+        let typed = single.map_or_else(|| job.typed(), |game| game.name());
+        let summary =
+            GridSummary { game: typed, size: *size, misere: *misere, games, counterexamples };
+        job.finish(delivery, &GridRequest { game, ..request.clone() }, summary)
     })
+}
+
+/// Delivers rows for as long as anything wants them.
+fn wanted_rows(grid: &Grid, delivery: &mut Delivery, control: &Control) -> Result<()> {
+    control.begin(grid.size * grid.size, "rows");
+    for lines in grid.stretches() {
+        control.check()?;
+        match delivery.wants_rows() {
+            true => delivery.write(grid.batch(lines.clone())?)?,
+            false => delivery.skip((lines.end - lines.start) * grid.size),
+        }
+        control.reach(lines.end * grid.size);
+    }
+    Ok(())
+}
+
+fn read(conjecture: Conjecture, game: &Game) -> Result<Check> {
+    let own = Some(game.coordinate_names()).filter(|names| names.len() == 2);
+    conjecture.read(
+        &["x", "y"],
+        "grundy",
+        own.into_iter().flatten().map(String::as_str).enumerate(),
+    )
+}
+
+/// The rows of a grid that are positions and refute `check`.
+fn refuting(check: &Check, mut batch: Batch) -> Result<Batch> {
+    let valid = batch.columns[2].valid.take();
+    let integers = |column: Column| match column.data {
+        Data::Int(cells) => cells,
+        Data::Float(_) | Data::Text(_) => unreachable!("a grid holds integers"),
+    };
+    let mut columns: Vec<_> = batch.columns.into_iter().map(integers).collect();
+    if let Some(valid) = valid {
+        let positions: Vec<_> = (0..valid.len()).filter(|&row| valid[row]).collect();
+        columns.iter_mut().for_each(|cells| *cells = picked(cells, &positions));
+    }
+    let refuted = check.refuted(&columns[..2], &columns[2], &columns[2])?;
+    Ok(Batch { columns: columns.iter().map(|cells| picked(cells, &refuted).into()).collect() })
 }

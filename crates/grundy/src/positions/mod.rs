@@ -7,25 +7,29 @@ mod own;
 mod play;
 mod position;
 mod solve;
+mod solve_family;
 mod table;
 
 pub use digits::{Digits, DigitsRequest, digits};
 pub use games::{GameEntry, Games, games};
 pub use grid::{GridRequest, GridSummary, grid};
+use grundy_core::argument;
 use grundy_core::game::Allowance;
 use grundy_core::search::DEFAULT_BUDGET;
-use grundy_core::{Game, argument};
 pub use own::{Rules, Search};
 pub use play::Match;
 pub use position::Position;
 pub use solve::{Outcome, Solution, SolveRequest, solve};
-pub use table::{TableRequest, TableSummary, table, table_count};
+pub(crate) use solve_family::Template;
+pub use solve_family::{SolveFamilyRequest, SolveFamilySummary, solve_family};
+pub use table::{Count, TableRequest, TableSummary, bounds, table, table_count, table_count_exact};
 
+use crate::family::OwnFamily;
 use crate::{Cause, Control, Error, Result};
 
-/// The game of a request.
-fn game(own: &Option<crate::Game>, name: &str) -> Result<Game> {
-    crate::Game::requested(own, name).map_or_else(|| crate::notation::game(name), Ok)
+/// The games of a request's own, if it has one game or a family.
+fn own_games(game: &Option<crate::Game>, family: &Option<OwnFamily>) -> Option<OwnFamily> {
+    game.as_ref().map_or_else(|| family.clone(), |game| crate::Family::one(game).own)
 }
 
 /// Runs `job` with a search `budget`, and heap values within `limit`.

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use grundy_core::game::{Order, Shape};
 use grundy_core::search::{self, DEFAULT_BUDGET, Frontier, Graph, Need};
 use grundy_core::sequence::Play;
-use grundy_positions::table::{self, Bounds, allow_rows};
+use grundy_positions::table::{self, allow_rows};
 
 use super::{Outcome, TableRequest, TableSummary};
 use crate::delivery::Delivery;
@@ -139,7 +139,13 @@ impl<R: Rules> Search<R> {
     ) -> Result<Report<TableSummary>> {
         let order = if order_matters { Order::Tuple } else { Order::Multiset };
         let shape = Shape { order, ..Shape::PILES };
-        let bounds = Bounds::new(shape, request.heaps(), request.min, request.max)?;
+        if request.strategy || request.count || request.check.is_some() || !request.lets.is_empty()
+        {
+            return Err(crate::Error::input(
+                "a Search lists one game's positions; for more, make the game a Ruleset",
+            ));
+        }
+        let bounds = request.bounds(shape)?;
         bounds.allow_columns()?;
         let total = allow_rows(bounds.prefixes(bounds.heaps), "positions to try")?;
         request.budget.into_iter().for_each(|budget| self.set_budget(budget));
@@ -160,6 +166,8 @@ impl<R: Rules> Search<R> {
             count += rows.count as u64;
             delivery.write(rows.batch())?;
         }
-        super::table::finish(delivery, request, count, &self.control)
+        let request = &TableRequest { heaps: Some(bounds.heaps as u64), ..request.clone() };
+        let summary = TableSummary::new(request, request.game.clone(), count, None, None);
+        delivery.finish("table", request, summary, &self.control)
     }
 }

@@ -1,26 +1,38 @@
 //! Tables of P-positions.
 
 use std::fmt;
+use std::path::PathBuf;
 
-use grundy_core::game::Game;
+use grundy_core::argument;
+use grundy_core::family::Family;
+use grundy_core::game::{Allowance, Game};
 use grundy_core::sequence::Play;
-use grundy_core::text::{counted, shortened};
-use grundy_positions::table::{Bounds, Table};
+use grundy_core::table::{Batch, Column, Field, Kind, drain};
+use grundy_core::text::{counted, integer, shortened};
+use grundy_core::words::tuple;
+use grundy_positions::check::Conjecture;
+use grundy_positions::listing::{Contents, Listing};
+use grundy_positions::position::numbers;
+use grundy_positions::table::{Bounds, Table, cell};
+use num_bigint::BigInt;
 use serde::{Deserialize, Serialize};
 
-use super::with_allowance;
+use super::{own_games, with_allowance, with_remedy};
 use crate::delivery::Delivery;
+use crate::family::OwnFamily;
+use crate::heaps::{any_family, lossy_path};
+use crate::listing::{Job, deliver, is_false, one_batch, verdict};
 use crate::threads::on_pool;
-use crate::{Control, Error, ErrorKind, Output, Report, Result};
+use crate::{Cell, Control, Error, ErrorKind, Output, Report, Result};
 
 /// What [`table`] and [`table_count`] are asked.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TableRequest {
-    /// The game's notation.
+    /// A game or a family; empty with `games`.
     pub game: String,
-    /// The coordinates of a position. A game of two coordinates needs none.
+    /// The coordinates of a position. It needs none if the game or the bounds fix their number.
     pub heaps: Option<u64>,
     /// The least coordinate.
     pub min: i128,
@@ -36,6 +48,44 @@ pub struct TableRequest {
     /// The heaps among which a period is sought, as for [`period`](crate::period).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub limit: Option<u64>,
+    /// In place of `min`, the least of each coordinate. Order then matters.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mins: Vec<i128>,
+    /// In place of `max`, the largest of each coordinate. Order then matters.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub maxes: Vec<i128>,
+    /// Whether to keep only the positions with h1 ≤ … ≤ hK, where order matters.
+    #[serde(skip_serializing_if = "is_false")]
+    pub sorted: bool,
+    /// Whether to list every position with the column `move`: where one winning move leads.
+    #[serde(skip_serializing_if = "is_false")]
+    pub strategy: bool,
+    /// Whether [`table`] gives each game's number of rows, in the column `count`, and not the rows.
+    #[serde(skip_serializing_if = "is_false")]
+    pub count: bool,
+    /// A conjecture over the columns, the variables and `is_p`. Of all positions, only its
+    /// counterexamples are given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check: Option<String>,
+    /// A template's variables, such as `"b=a+1..100"`, outermost first.
+    #[serde(rename = "let", skip_serializing_if = "Vec::is_empty")]
+    pub lets: Vec<String>,
+    /// A condition that the family's members must meet.
+    #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
+    pub filter: Option<String>,
+    /// A file that lists the games.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "lossy_path")]
+    pub games: Option<PathBuf>,
+    /// Part I, from 0, of N parts of a family. The parts in order are the whole.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<(u64, u64)>,
+    /// For a family, a file from which the same request goes on.
+    #[serde(skip_serializing)]
+    pub checkpoint: Option<PathBuf>,
+    #[doc(hidden)]
+    #[serde(rename = "own_family", skip_deserializing)]
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "crate::game::mark")]
+    pub own_family: Option<OwnFamily>,
     #[doc(hidden)]
     #[serde(rename = "own_rules", skip_deserializing)]
     #[serde(
@@ -56,26 +106,119 @@ impl TableRequest {
         Self { game: game.into(), heaps: Some(heaps), max, ..Self::default() }
     }
 
-    pub(super) fn heaps(&self) -> Option<usize> {
-        self.heaps.map(|heaps| heaps.try_into().unwrap_or(usize::MAX))
+    /// As [`TableRequest::new`], for a family that need have no notation.
+    pub fn for_family(family: &crate::Family, heaps: u64, max: i128) -> Self {
+        let crate::Family { name, lets, filter, own } = family.clone();
+        Self { lets, filter, own_family: own, ..Self::new(name, heaps, max) }
     }
 
-    fn read(&self) -> Result<(Game, Bounds)> {
-        let game = super::game(&self.own, &self.game)?;
-        let bounds = Bounds::new(game.shape(), self.heaps(), self.min, self.max);
-        let bounds = bounds.map_err(|error| error.within(shortened(&game.to_string(), 40)))?;
-        Ok((game, bounds))
+    /// The P-positions whose coordinates run from 0 to these bounds, one for each.
+    pub fn within(game: impl Into<String>, maxes: impl IntoIterator<Item = i128>) -> Self {
+        Self { game: game.into(), maxes: maxes.into_iter().collect(), ..Self::default() }
     }
+
+    /// Whether it names a family, and so a count is a table. Not part of the interface.
+    #[doc(hidden)]
+    pub fn is_of_family(&self) -> bool {
+        let is_listed = self.games.is_some() || !self.lets.is_empty();
+        is_listed || self.family(&Control::new()).is_ok_and(|family| family.single().is_none())
+    }
+
+    fn family(&self, control: &Control) -> Result<Family> {
+        let (own, filter) = (own_games(&self.own, &self.own_family), self.filter.as_deref());
+        any_family(&self.game, &own, &self.lets, filter, self.games.as_deref(), control)
+    }
+
+    fn job<'a>(&'a self, family: &'a Family, control: &'a Control) -> Job<'a> {
+        let (games, checkpoint) = (self.games.as_deref(), self.checkpoint.as_deref());
+        Job {
+            command: "table",
+            family,
+            text: &self.game,
+            games,
+            shard: self.shard,
+            checkpoint,
+            control,
+        }
+    }
+
+    /// The least and the largest coordinate, each as one bound for all or as one for each.
+    fn ends(&self) -> [&[i128]; 2] {
+        let ends = [(&self.mins, &self.min), (&self.maxes, &self.max)];
+        ends.map(|(each, all)| if each.is_empty() { std::slice::from_ref(all) } else { each })
+    }
+
+    pub(crate) fn bounds(&self, shape: grundy_core::game::Shape) -> Result<Bounds> {
+        let heaps = self.heaps.map(|heaps| heaps.try_into().unwrap_or(usize::MAX));
+        let [mins, maxes] = self.ends();
+        Bounds::of_each(shape, heaps, mins, maxes, self.sorted)
+    }
+
+    fn bounds_of(&self, game: &Game) -> Result<Bounds> {
+        self.bounds(game.shape()).map_err(|error| error.within(shortened(&game.to_string(), 40)))
+    }
+
+    fn contents<'a>(&self, conjecture: Option<Conjecture<'a>>) -> Contents<'a> {
+        Contents { all: self.all, moves: self.strategy, conjecture }
+    }
+
+    fn allowed<T>(&self, control: &Control, job: impl FnOnce(Allowance) -> Result<T>) -> Result<T> {
+        with_allowance(self.budget, self.limit, control, job)
+    }
+
+    fn listing(
+        &self,
+        game: &Game,
+        claim: Option<Conjecture>,
+        control: &Control,
+    ) -> Result<Listing> {
+        let (bounds, play) = (self.bounds_of(game)?, Play::new(self.misere));
+        self.allowed(control, |allowance| {
+            Listing::new(game, bounds, play, self.contents(claim), allowance)
+        })
+    }
+
+    /// The number of one game's rows.
+    fn counted(&self, game: &Game, claim: Option<Conjecture>, control: &Control) -> Result<BigInt> {
+        if claim.is_some() {
+            let (mut count, plain) = (0u64, Self { strategy: false, ..self.clone() });
+            for made in plain.listing(game, claim, control)?.batches() {
+                count += made.map_err(with_remedy)?.iter().map(Batch::rows).sum::<usize>() as u64;
+            }
+            return Ok(count.into());
+        }
+        let (bounds, play) = (self.bounds_of(game)?, Play::new(self.misere));
+        self.allowed(control, |allowance| {
+            Table::exact_count(game, bounds, play, self.all || self.strategy, allowance)
+        })
+    }
+}
+
+/// One bound such as `1,500`, or one for each heap such as `3,5,7` or `(1,500)`. Not part of the
+/// interface.
+#[doc(hidden)]
+pub fn bounds(typed: &str) -> Result<Vec<i128>> {
+    integer(typed).map(|bound| vec![bound]).or_else(|error| match numbers(typed) {
+        Ok(each) if each.len() > 1 => Ok(each),
+        Err(error) if typed.contains(',') => Err(error),
+        _ => Err(error),
+    })
 }
 
 /// What [`table`] found.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct TableSummary {
-    /// The game's canonical notation.
+    /// The game's canonical notation, or the family as it was given.
     pub game: String,
     /// The table's rows.
     pub rows: u64,
+    /// For a family, how many games it has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub games: Option<u64>,
+    /// How many positions refute the check, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counterexamples: Option<u64>,
     #[serde(skip)]
     line: String,
 }
@@ -86,26 +229,40 @@ impl fmt::Display for TableSummary {
     }
 }
 
-/// Ends a table of `rows` rows, for a request with the game's canonical name.
-pub(super) fn finish(
-    delivery: Delivery,
-    request: &TableRequest,
-    rows: u64,
-    control: &Control,
-) -> Result<Report<TableSummary>> {
-    let TableRequest { game, min, max, .. } = request;
-    let line = format!(
-        "{}{}: {} of {} from {min} to {max}",
-        shortened(game, 48),
-        if request.misere { ", misère" } else { "" },
-        counted(rows, if request.all { "position" } else { "P-position" }),
-        counted(request.heaps.unwrap_or(0), "number"),
-    );
-    delivery.finish("table", request, TableSummary { game: game.clone(), rows, line }, control)
+impl TableSummary {
+    /// For a request with its number of heaps. A check has looked at so many `positions`, if known.
+    pub(super) fn new(
+        request: &TableRequest,
+        game: String,
+        rows: u64,
+        games: Option<u64>,
+        positions: Option<u128>,
+    ) -> Self {
+        let shown = |ends: &[i128]| if let [all] = ends { all.to_string() } else { tuple(ends) };
+        let [min, max] = request.ends().map(shown);
+        let noun = if request.all || request.strategy { "position" } else { "P-position" };
+        let what = match (&request.check, request.count) {
+            (Some(_), _) => "the positions".to_owned(),
+            (None, true) => format!("the number of {noun}s"),
+            (None, false) => counted(rows, noun),
+        };
+        let mut line = format!(
+            "{}{}{}: {what} of {} from {min} to {max}{}",
+            shortened(&game, 48),
+            if request.misere { ", misère" } else { "" },
+            games.map_or(String::new(), |games| format!(", {}", counted(games, "game"))),
+            counted(request.heaps.unwrap_or(0), "number"),
+            if request.sorted { ", sorted" } else { "" },
+        );
+        let counterexamples = request.check.as_ref().map(|_| rows);
+        line.extend(counterexamples.map(|count| format!("\n{}", verdict(count, positions))));
+        Self { game, rows, games, counterexamples, line }
+    }
 }
 
 /// Lists P-positions in lexicographic order, in the columns `h1` to `hK`. Where the order of the
-/// heaps does not matter, each position is listed once, sorted.
+/// heaps does not matter, each position is listed once, sorted. A family's table starts with
+/// `game` and the family's own columns.
 ///
 /// ```
 /// use grundy::{Control, Output, TableRequest};
@@ -120,41 +277,127 @@ pub fn table(
     output: Output,
     control: &Control,
 ) -> Result<Report<TableSummary>> {
-    let (game, bounds) = request.read()?;
-    let (play, all) = (Play::new(request.misere), request.all);
-    let (name, heaps) = (game.to_string(), Some(bounds.heaps as u64));
-    let request = TableRequest { game: name, heaps, ..request.clone() };
     on_pool(control, || {
-        with_allowance(request.budget, request.limit, control, |allowance| {
-            let mut delivery = Delivery::open(output, &bounds.fields(all))?;
-            delivery.name(game.given_name());
-            let table = Table::new(&game, bounds, play, all, allowance)?;
-            let known = if delivery.streams() { None } else { table.quick_count() };
-            let (mut rows, mut enough) = (0, false);
-            let walk = table.rows(&mut |batch| {
-                rows += batch.rows() as u64;
-                delivery.write(batch)?;
-                enough = known.is_some() && !delivery.wants_rows();
-                if enough { Err(Error::new(ErrorKind::Closed, "no more rows")) } else { Ok(()) }
-            });
-            match known {
-                Some(count) if enough => {
-                    delivery.skip(count - rows);
-                    rows = count;
-                }
-                _ => walk?,
+        let family = request.family(control)?;
+        let job = request.job(&family, control);
+        let (single, (first, values)) = (job.single()?, job.first()?);
+        let (bounds, check) = (request.bounds_of(&first)?, &request.check);
+        let request = &TableRequest { heaps: Some(bounds.heaps as u64), ..request.clone() };
+        let contents = request.contents(job.conjecture(check, &values));
+        let fields = match request.count {
+            true => vec![count_field(request, &bounds)?],
+            false => bounds.allow_columns().map(|()| contents.fields(&bounds))?,
+        };
+        contents.check(&first, &bounds)?;
+        let list = |game: &Game, values: &[i64], control: &Control| {
+            if !request.count {
+                let listing = request.listing(game, job.conjecture(check, values), control)?;
+                return Ok(Box::new(listing.batches().map(|made| made.map_err(with_remedy))) as _);
             }
-            finish(delivery, &request, rows, control)
-        })
+            let (count, mut column) =
+                (request.counted(game, None, control)?, Column::new(fields[0].kind));
+            match fields[0].kind {
+                Kind::Text => column.push(Cell::Text(&count.to_string())),
+                Kind::Int | Kind::Float => column.push(Cell::Int(cell(&count)?)),
+            }
+            Ok(one_batch(Batch { columns: vec![column] }))
+        };
+        let Some(game) = single else {
+            let (delivery, games) = job.sweep(output, &fields, request, &list)?;
+            let summary =
+                TableSummary::new(request, job.typed(), delivery.rows(), Some(games), None);
+            return job.finish(
+                delivery,
+                &TableRequest { game: job.stored(), ..request.clone() },
+                summary,
+            );
+        };
+        let mut delivery = Delivery::open(output, &fields)?;
+        delivery.name(game.given_name());
+        match request.count || check.is_some() {
+            true => deliver(list(game, &[], control)?, &mut delivery)?,
+            false => wanted_rows(request.listing(game, None, control)?, &mut delivery)
+                .map_err(with_remedy)?,
+        }
+        let summary =
+            TableSummary::new(request, game.name(), delivery.rows(), None, bounds.positions());
+        job.finish(delivery, &TableRequest { game: game.name(), ..request.clone() }, summary)
     })
+}
+
+/// The column `count`. It holds digits as text if a count could pass a column of integers.
+fn count_field(request: &TableRequest, bounds: &Bounds) -> Result<Field> {
+    if request.check.is_some() {
+        let (count, check) = (argument("count"), argument("check"));
+        return Err(Error::input(format!("{count} with {check} is for one game")));
+    }
+    bounds.allow_count()?;
+    // The stored request is JSON, whose numbers have 64 bits here.
+    if bounds.min < i128::from(i64::MIN) || bounds.max > i128::from(u64::MAX) {
+        return Err(Error::limit("a table of counts takes bounds from -2^63 to 2^64 - 1"));
+    }
+    let fits = bounds.prefixes(bounds.heaps).is_some_and(|all| i64::try_from(all).is_ok());
+    Ok(if fits { Field::int("count") } else { Field::text("count") })
+}
+
+/// Delivers rows until nothing wants more, if the rest can be counted without them.
+fn wanted_rows(listing: Listing, delivery: &mut Delivery) -> Result<()> {
+    let known = if delivery.streams() { None } else { listing.table.quick_count() };
+    let mut enough = false;
+    let walk = drain(listing.batches(), &mut |batch| {
+        delivery.write(batch)?;
+        enough = known.is_some() && !delivery.wants_rows();
+        if enough { Err(Error::new(ErrorKind::Closed, "no more rows")) } else { Ok(()) }
+    });
+    match known {
+        Some(count) if enough => delivery.skip(count - delivery.rows()),
+        _ => walk?,
+    }
+    Ok(())
+}
+
+/// A number of positions, of any size. It displays as its digits.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Count(BigInt);
+
+impl Count {
+    /// The number, if it fits.
+    pub fn to_u128(&self) -> Option<u128> {
+        (&self.0).try_into().ok()
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
 }
 
 /// The number of rows that [`table`] would have. Where values add, none is listed to find it.
 pub fn table_count(request: &TableRequest, control: &Control) -> Result<u128> {
-    let (game, bounds) = request.read()?;
+    let refusal =
+        || Error::limit("the count is past the limit of 2^128 - 1; table_count_exact gives it");
+    table_count_exact(request, control)?.to_u128().ok_or_else(refusal)
+}
+
+/// As [`table_count`], however large the number is.
+///
+/// ```
+/// let request = grundy::TableRequest::new("nim", 1249, 255);
+/// let count = grundy::table_count_exact(&request, &grundy::Control::new())?;
+/// assert!(count.to_u128().is_none() && count.to_string().len() > 200);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub fn table_count_exact(request: &TableRequest, control: &Control) -> Result<Count> {
     on_pool(control, || {
-        with_allowance(request.budget, request.limit, control, |allowance| {
-            Table::count(&game, bounds, Play::new(request.misere), request.all, allowance)
-        })
+        let family = request.family(control)?;
+        let job = request.job(&family, control);
+        let Some(game) = job.single()? else {
+            let count = argument("count");
+            return Err(Error::input(format!(
+                "a family has a count a game; table gives them with {count}"
+            )));
+        };
+        request.counted(game, job.conjecture(&request.check, &[]), control).map(Count)
     })
 }

@@ -1,5 +1,6 @@
 //! `verify`: a stored table, checked again by the plain oracle.
 
+mod families;
 mod genus;
 mod misere;
 mod periods;
@@ -7,6 +8,7 @@ mod plain;
 mod positions;
 mod presentation;
 mod quotients;
+mod remoteness;
 mod values;
 mod window;
 
@@ -226,13 +228,20 @@ fn checker<'a>(table: &'a dyn Source, origin: &'a Origin, whole: bool) -> Result
         Ok(periods::checker(origin))
     } else if has("heap") && has("grundy") {
         values::checker(origin, origin.variables(fields), has("game"), whole)
-    } else if has("grundy") && has("count") {
+    } else if has("heap") && has("remoteness") {
+        Ok(remoteness::checker(origin, origin.variables(fields)))
+    } else if origin.request["command"] == "solve" {
+        families::solutions(origin, fields)
+    } else if origin.request["count"] == true && has("game") {
+        families::counts(origin)
+    } else if has("grundy") && has("count") && !has("game") {
         values::histogram_checker(origin)
     } else if has("h1") {
         let heaps = (1..).map(|i| format!("h{i}")).take_while(|name| has(name)).collect();
-        positions::checker(origin, heaps, if has("grundy") { Need::Value } else { Need::Outcome })
+        let need = if has("grundy") { Need::Value } else { Need::Outcome };
+        positions::checker(origin, heaps, need, has("game"))
     } else if has("x") && has("y") && has("grundy") {
-        positions::checker(origin, vec!["x".into(), "y".into()], Need::Value)
+        positions::checker(origin, vec!["x".into(), "y".into()], Need::Value, has("game"))
     } else {
         let names: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
         Err(Error::input(format!(
@@ -294,14 +303,15 @@ fn verified(
         control: &quiet,
     };
     let fields = table.fields();
-    let is_own = made_by["own_rules"] == true && request.game.is_none();
+    let is_own = [&made_by["own_rules"], &made_by["own_family"]].contains(&&Value::Bool(true))
+        && request.game.is_none();
     let own_rules = || {
         Error::input("the table is of own rules; name a game to check it against with ")
             .adding(argument("game"))
     };
     // A program may make a family of games that all have notation; those can be checked.
     let has = |name: &str| fields.iter().any(|field| field.name == name);
-    if is_own && !made_by["family"].is_string() && !(has("game") && has("heap")) {
+    if is_own && !made_by["family"].is_string() && !(has("game") && made_by["command"] != "solve") {
         return Err(own_rules());
     }
     let whole = request.sample.is_none();

@@ -1,25 +1,93 @@
 //! Checks the tables of `table` and `grid`.
 
+use std::fmt::Display;
+
+use grundy_core::Game;
+use grundy_core::game::{edited, enough, stopped};
 use grundy_core::search::Need;
 use grundy_core::sequence::Play;
+use grundy_positions::position::numbers;
 
 use super::plain::{PlainSearch, Reach, too_costly};
 use super::{Checker, Origin, Row, compare};
 use crate::{Error, ErrorKind, Result};
 
-/// `coordinates` names the columns that hold a position.
+/// The values of one game's positions.
+pub struct Oracle<'a> {
+    pub game: Game,
+    heaps: Option<Reach<'a>>,
+    search: PlainSearch<'a>,
+    spent: bool,
+}
+
+impl<'a> Oracle<'a> {
+    pub fn new(name: &str, origin: &'a Origin, need: Need) -> Result<Self> {
+        let game = crate::notation::stored_game(name)?;
+        // In normal play heaps add by the Sprague–Grundy theorem; anything else is searched.
+        let adds = game.take_and_break().is_some() && origin.play == Play::Normal;
+        let heaps = adds.then(|| Reach::new(game.clone(), origin.play, origin.control));
+        let search = PlainSearch::new(&game, origin.play, need, origin.control);
+        Ok(Self { game, heaps, search, spent: false })
+    }
+
+    pub fn value(&mut self, position: &[i128]) -> Result<u64> {
+        match &mut self.heaps {
+            Some(heaps) => {
+                position.iter().try_fold(0, |sum, &heap| Ok(sum ^ heaps.value(heap as u64)?))
+            }
+            None if self.spent => Err(too_costly()),
+            None => {
+                let value = self.search.value(position);
+                value.inspect_err(|error| self.spent = error.kind() == ErrorKind::Limit)
+            }
+        }
+    }
+
+    /// Fails unless `text` is a P-position one move from `position`.
+    fn check_move(&mut self, position: &[i128], text: &str) -> Result<()> {
+        let (after, shape) = (numbers(text)?, self.game.shape());
+        let sorted = |mut numbers: Vec<i128>| {
+            shape.sort(&mut numbers);
+            numbers
+        };
+        let wanted = sorted(after.clone());
+        let is_option = stopped(self.game.options(position, &mut |at, with| {
+            if sorted(edited(position, at, with)) == wanted { enough() } else { Ok(()) }
+        }))?;
+        match is_option && self.value(&after)? == 0 {
+            true => Ok(()),
+            false => Err(Error::input(format!("{text} is no winning move"))),
+        }
+    }
+}
+
+pub fn compare_outcome(what: impl Display, stored: Option<&str>, value: u64) -> Result<()> {
+    let found = if value == 0 { "P" } else { "N" };
+    match stored.filter(|&stored| stored != found) {
+        Some(stored) => {
+            Err(Error::input(format!("{what} is given as {stored}, but the oracle finds {found}")))
+        }
+        None => Ok(()),
+    }
+}
+
+/// `coordinates` names the columns that hold a position. `named` says that there is a `game` column.
 pub fn checker<'a>(
     origin: &'a Origin,
     coordinates: Vec<String>,
     need: Need,
+    named: bool,
 ) -> Result<Checker<'a>> {
-    let game = crate::notation::stored_game(origin.game()?)?;
-    // In normal play heaps add by the Sprague–Grundy theorem; anything else is searched.
-    let adds = game.take_and_break().is_some() && origin.play == Play::Normal;
-    let mut heaps = adds.then(|| Reach::new(game.clone(), origin.play, origin.control));
-    let mut search = PlainSearch::new(&game, origin.play, need, origin.control);
-    let mut spent = false;
+    let lone = (!named).then(|| origin.game()).transpose()?;
+    let oracle =
+        move |name: &str| Oracle::new(name, origin, need).map(|new| (name.to_owned(), new));
+    let mut last = lone.map(oracle).transpose()?;
     let mut check = move |row: Row| -> Result<()> {
+        let name = lone.or(row.text("game")).ok_or_else(|| Error::input("game is empty"))?;
+        let (_, oracle) = match &mut last {
+            Some(last) if last.0 == name => last,
+            stale => stale.insert(oracle(name)?),
+        };
         let coordinate = |name: &String| {
             row.integer(name)?
                 .map(i128::from)
@@ -27,29 +95,17 @@ pub fn checker<'a>(
         };
         let position: Vec<i128> = coordinates.iter().map(coordinate).collect::<Result<_>>()?;
         let is_grid = coordinates[0] == "x";
-        if let Err(illegal) = game.shape().check(&position) {
+        if let Err(illegal) = oracle.game.shape().check(&position) {
             // A grid has a null where there is no position.
             return if is_grid && row.integer("grundy")?.is_none() { Ok(()) } else { Err(illegal) };
         }
-        let value = match &mut heaps {
-            Some(heaps) => {
-                position.iter().try_fold(0, |sum, &heap| Ok(sum ^ heaps.value(heap as u64)?))?
-            }
-            None if spent => return Err(too_costly()),
-            None => {
-                let value = search.value(&position);
-                value.inspect_err(|error| spent = error.kind() == ErrorKind::Limit)?
-            }
-        };
-        let found = if value == 0 { "P" } else { "N" };
+        let value = oracle.value(&position)?;
         let lists_zeros = row.cell("outcome").is_none() && row.cell("grundy").is_none();
         let stored = row.text("outcome").or(lists_zeros.then_some("P"));
-        if let Some(stored) = stored.filter(|&stored| stored != found) {
-            return Err(Error::input(format!(
-                "{position:?} is given as {stored}, but the oracle finds {found}"
-            )));
-        }
-        compare(row, "grundy", value).map_err(|error| error.within(format!("{position:?}")))
+        compare_outcome(format_args!("{position:?}"), stored, value)?;
+        let moved = row.text("move").map(|text| oracle.check_move(&position, text));
+        let checked = moved.unwrap_or(Ok(())).and_then(|()| compare(row, "grundy", value));
+        checked.map_err(|error| error.within(format!("{position:?}")))
     };
     Ok(Box::new(move |rows| rows.iter().map(|&row| check(row)).collect()))
 }

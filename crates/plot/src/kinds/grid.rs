@@ -1,5 +1,6 @@
 //! The values or P-positions of a game with two coordinates, or of a table of positions.
 
+use super::multiples::Panels;
 use super::prelude::*;
 
 pub const KIND: Declaration = Declaration {
@@ -14,7 +15,9 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let heaps = table.heaps();
     let chosen =
         settings.given.x.is_some() || settings.given.y.is_some() || settings.given.color.is_some();
+    let panels = Panels::of(table)?;
     match heaps.len() {
+        1 | 3.. if let Some(panels) = &panels => return panels.draw_each(table, draw, settings),
         1 if !chosen => return super::sequence::draw(table, settings),
         3 if !chosen => return super::cube::draw(table, settings),
         _ => {}
@@ -41,7 +44,10 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
         (x.lo, x.hi) = (x.lo.min(y.lo), x.hi.max(y.hi));
         (y.lo, y.hi) = (x.lo, x.hi);
     }
-    draw_values(table, &rows, Lattice::new(x, y, true, settings), settings)
+    match panels {
+        Some(panels) => panels.draw_lattices(table, &rows, (x, y), settings),
+        None => draw_values(table, &rows, Lattice::new(x, y, true, settings), settings),
+    }
 }
 
 /// Colours `cells` by the third column of `rows`, with the P-positions picked out. With no third
@@ -52,7 +58,18 @@ pub(super) fn draw_values(
     mut lattice: Lattice,
     settings: &PlotSettings,
 ) -> Result<Drawing> {
-    let [_, up, values] = &rows.series;
+    fill(rows, std::slice::from_mut(&mut lattice), || Some(0), settings)?;
+    let keys = Vec::from_iter(lattice.note_crowding());
+    lattice.draw(table.title(), lattice.shades.is_some().then_some(&rows.series[2]), keys, settings)
+}
+
+/// What the third column of `rows` holds for a P-position, and the colours of its other values
+/// unless only P-positions are shown.
+pub(super) fn shading(
+    rows: &PackedRows<3>,
+    settings: &PlotSettings,
+) -> Result<(f64, Option<Shades>)> {
+    let values = &rows.series[2];
     if !values.name.is_empty() {
         values.need_cells()?;
     }
@@ -64,16 +81,26 @@ pub(super) fn draw_values(
     let only_zeros = matches!(values.name.as_str(), "" | "outcome")
         || settings.p_positions
         || (values.lo == zero && values.hi == zero);
-    if !only_zeros {
-        lattice.shades = Some(Shades::of(rows, 2, false, PALE, settings)?.without(zero));
-    }
-    let (listed, one_row) = (values.name.is_empty(), up.name.is_empty());
+    let shades = (!only_zeros).then(|| Shades::of(rows, 2, false, PALE, settings)).transpose()?;
+    Ok((zero, shades.map(|shades| shades.without(zero))))
+}
+
+/// Sets each row in the lattice whose place `next` gives, if there is one.
+pub(super) fn fill(
+    rows: &PackedRows<3>,
+    lattices: &mut [Lattice],
+    mut next: impl FnMut() -> Option<usize> + Send,
+    settings: &PlotSettings,
+) -> Result<()> {
+    let (zero, shades) = shading(rows, settings)?;
+    lattices.iter_mut().for_each(|lattice| lattice.shades.clone_from(&shades));
+    let (listed, one_row) = (rows.series[2].name.is_empty(), rows.series[1].name.is_empty());
     rows.each(|[x, y, value]| {
         let flag = if listed || value == zero { Flag::PPosition } else { Flag::Plain };
-        lattice.set(x, if one_row { 0.0 } else { y }, value, flag);
-    })?;
-    let keys = Vec::from_iter(lattice.note_crowding());
-    lattice.draw(table.title(), (!only_zeros).then_some(values), keys, settings)
+        if let Some(lattice) = next().and_then(|place| lattices.get_mut(place)) {
+            lattice.set(x, if one_row { 0.0 } else { y }, value, flag);
+        }
+    })
 }
 
 /// How many P-positions of many heaps have each pair of sizes in two of them.

@@ -7,6 +7,7 @@ mod grid;
 mod growth;
 mod heatmap;
 mod histogram;
+mod multiples;
 mod p_positions;
 mod periodicity;
 pub mod position;
@@ -60,10 +61,13 @@ impl FigureKind {
     }
 }
 
+/// The columns in which `values` gives a heap's number.
+const NUMBERS: &[&str] = &["grundy", "remoteness"];
+
 /// The heaps and values of a table that must hold one game.
 fn one_sequence<'a>(table: FigureTable<'a>, settings: &PlotSettings) -> Result<PackedRows<'a, 2>> {
     let heap = table.column(&settings.given.x, &["heap", "h1"], "x")?;
-    let value = table.column(&settings.given.y, &["grundy"], "y")?;
+    let value = table.column(&settings.given.y, NUMBERS, "y")?;
     let rows = table.read([Some(heap), Some(value)])?;
     let [heaps, values] = &rows.series;
     for series in [heaps, values] {

@@ -26,7 +26,7 @@ pub fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let x = table.column(&given.x, &["heap", "h1"], "x")?;
     let zeros_only =
         given.y.is_none() && table.find("grundy").is_none() && table.heaps().len() == 1;
-    let y = if zeros_only { None } else { Some(table.column(&given.y, &["grundy"], "y")?) };
+    let y = if zeros_only { None } else { Some(table.column(&given.y, super::NUMBERS, "y")?) };
     let rows = table.read([Some(x), y, table.chosen(&given.color)?])?;
     let [heaps, values, _] = &rows.series;
     heaps.need_cells()?;

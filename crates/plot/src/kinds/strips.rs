@@ -14,7 +14,7 @@ pub const KIND: Declaration = Declaration {
 fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let heap = table.column(&settings.given.x, &["heap"], "x")?;
     let game = table.chosen(&settings.given.y)?.or(table.find("game"));
-    let value = table.column(&settings.given.color, &["grundy"], "color")?;
+    let value = table.column(&settings.given.color, super::NUMBERS, "color")?;
     let rows = table.read([Some(heap), game, Some(value)])?;
     let games = match game {
         Some(_) => Lattice::axis(&rows.series[1])?,

@@ -1,8 +1,10 @@
 //! The measures, a file each.
 
+mod listed;
 mod periods;
 mod quotients;
 pub mod values;
 
+pub use listed::{List, Listed};
 pub use periods::{Of, Periods};
 pub use quotients::Quotients;

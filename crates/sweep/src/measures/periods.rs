@@ -108,7 +108,7 @@ impl Measure for Periods<'_> {
     fn rows(&self, members: &mut Members, control: &Control) -> Result<Measured> {
         let analyst = Analyst { control, ..self.analyst };
         let columns = results(members, self.of, self.columns().len(), &analyst)?;
-        Ok(Measured { columns, counts: None })
+        Ok(Measured::new(columns, None))
     }
 }
 
@@ -147,7 +147,7 @@ fn results(
         let game = members.game(index);
         let row = row(&game, of, analyst).map_err(|error| match error.kind() {
             ErrorKind::Interrupted => error,
-            _ => error.within(game.title()),
+            _ => members.blame(index)(error.within(game.title())),
         })?;
         results.iter_mut().zip(row).for_each(|(column, cell)| column[index] = cell);
     }

@@ -61,6 +61,6 @@ impl Measure for Quotients {
             ];
             columns.iter_mut().zip(row).for_each(|(column, cell)| column.push(cell));
         }
-        Ok(Measured { columns, counts: None })
+        Ok(Measured::new(columns, None))
     }
 }

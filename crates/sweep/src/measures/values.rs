@@ -1,5 +1,6 @@
 //! The values of a range of heaps: a row for each game and heap.
 
+use std::ops::Range;
 use std::path::Path;
 use std::time::Instant;
 
@@ -38,10 +39,11 @@ impl Measure for Job<'_> {
                 let cells = piece.columns(self.p_positions);
                 columns.iter_mut().zip(cells).for_each(|(column, cells)| column.extend(cells));
                 Ok(())
-            })?;
+            })
+            .map_err(|error| members.blame(index)(error))?;
             counts.push(columns[0].len() - before);
         }
-        Ok(Measured { columns, counts: Some(counts) })
+        Ok(Measured::new(columns, Some(counts)))
     }
 }
 
@@ -49,16 +51,17 @@ fn under<'a>(job: &Job<'a>, control: &'a Control) -> Job<'a> {
     Job { analyst: Analyst { control, ..job.analyst }, heaps: job.heaps.clone(), ..*job }
 }
 
-/// Does `job` for each game of a family, which the user wrote as `typed`. Tells if it has any.
+/// Does `job` for each game in `slots` of a family, which the user wrote as `typed`. Tells if it has any.
 pub fn family(
     job: &Job,
     family: &Family,
     typed: &str,
+    slots: Range<u64>,
     checkpoint: Option<&Path>,
     table: &mut dyn Destination,
 ) -> Result<bool> {
     let (layout, selection) = (&Layout::new(family, job), &Selection::default());
-    let (slots, control) = (0..family.slots(), job.analyst.control);
+    let control = job.analyst.control;
     let sweep = Sweep { family, typed, slots, measure: job, layout, selection, control };
     // The first release kept every family's values piece by piece, under this key.
     let key = || format!("values {} {}", family.fingerprint(), job.flags());
@@ -78,6 +81,7 @@ fn piece_by_piece(
     table: &mut dyn Destination,
 ) -> Result<bool> {
     let (Sweep { family, typed, control, .. }, mut any) = (sweep, false);
+    let Range { start, end } = sweep.slots;
     let visit = &mut |piece: Piece| {
         any = true;
         if !table.wants_rows() {
@@ -86,26 +90,31 @@ fn piece_by_piece(
         }
         let mut member = family.members(piece.slot..piece.slot + 1)?;
         let counts = Some(vec![piece.cells.len()]);
-        let rows = Measured { columns: piece.columns(job.p_positions).into(), counts };
+        let rows = Measured::new(piece.columns(job.p_positions).into(), counts);
         sweep.write(rows.beside(&mut member), table)
     };
-    let key = checkpoint.map(|_| sweep.family_key()).transpose()?.unwrap_or_default();
+    let mut key = checkpoint.map(|_| sweep.family_key()).transpose()?.unwrap_or_default();
+    if end - start < family.slots() {
+        key += &format!(" slots {start}..{end}");
+    }
     let mut place = job.open(&key, typed, checkpoint, visit)?;
     let quiet = control.quiet();
-    control.begin(family.slots(), "games");
+    control.begin(end - start, "games");
     let finished = |place: &mut Place, slot: u64| {
-        control.reach(slot);
-        place.finish_before(slot, slot == family.slots() || control.check().is_err())?;
+        control.reach(slot - start);
+        place.finish_before(slot, slot == end || control.check().is_err())?;
         control.check()
     };
-    for member in Family::games(*family, place.slot..family.slots(), control) {
+    for member in Family::games(*family, place.slot.max(start)..end, control) {
         let (slot, game) = member?;
         if slot != place.slot {
             finished(&mut place, slot)?;
         }
-        under(job, &quiet).member(&game, &mut place, visit)?;
+        if let Err(error) = under(job, &quiet).member(&game, &mut place, visit) {
+            return Err(family.members(slot..slot + 1)?.blame(0)(error));
+        }
         finished(&mut place, slot + 1)?;
     }
-    finished(&mut place, family.slots())?;
+    finished(&mut place, end)?;
     Ok(any)
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use grundy_core::table::{Batch, Cell, Field, Kind, names_of};
-use grundy_core::{Cause, Error, Result};
+use grundy_core::{Cause, Error, Result, setting};
 use rayon::prelude::*;
 
 use super::escape;
@@ -25,7 +25,8 @@ pub(crate) enum Style {
 impl Style {
     pub(crate) fn bfile(fields: &[Field], index: Option<usize>, value: usize) -> Result<Self> {
         let mut chosen = index.into_iter().chain([value]).map(|column| &fields[column]);
-        match chosen.find(|field| field.kind != Kind::Int) {
+        // A count that may pass 64 bits is stored as its digits.
+        match chosen.find(|field| field.kind != Kind::Int && field.name != "count") {
             None => Ok(Self::BFile { index, value }),
             Some(Field { name, .. }) => Err(Error::input(format!(
                 "a b-file (.txt) holds integers, but the column '{name}' does not; use .csv"
@@ -64,6 +65,8 @@ pub(crate) struct TextWriter {
     pub decoration: Decoration,
     rows: usize,
     has_head: bool,
+    /// The index of a b-file's first term.
+    offset: Option<i64>,
 }
 
 impl TextWriter {
@@ -75,7 +78,7 @@ impl TextWriter {
         };
         let names = fields.iter().map(escaped).collect();
         let (fields, decoration) = (fields.to_vec(), Decoration::default());
-        Self { style, fields, names, decoration, rows: 0, has_head: false }
+        Self { style, fields, names, decoration, rows: 0, has_head: false, offset: None }
     }
 
     pub(crate) fn write(&mut self, batch: &Batch, output: &mut Output) -> Result<()> {
@@ -83,6 +86,11 @@ impl TextWriter {
         let before = self.rows;
         self.rows += batch.rows();
         self.write_head(output)?;
+        if let (Style::BFile { index: Some(index), .. }, 0, 1..) = (self.style, before, self.rows)
+            && let Cell::Int(first) = batch.columns[index].cell(0)
+        {
+            self.offset = Some(first);
+        }
         for starts in starts.chunks(TASKS_AT_ONCE) {
             let task =
                 |&start| self.lines(batch, start..batch.rows().min(start + TASK_ROWS), before);
@@ -183,19 +191,54 @@ impl TextWriter {
     ) -> Result<String> {
         let mut out = String::new();
         let mut digits = itoa::Buffer::new();
+        let status = self.fields.iter().position(|field| field.name == "status");
         for row in rows {
             let n = before + row + 1;
-            let term = |column: usize| match batch.columns[column].cell(row) {
-                Cell::Int(term) => Ok(term),
-                _ => Err(Error::input(format!(
-                    "a b-file (.txt) cannot have gaps, but '{}' is null in row {n}; use .csv",
-                    self.fields[column].name
+            let cell = |column: usize| batch.columns[column].cell(row);
+            if let Some(Cell::Text(status @ ("open" | "conjectured" | "partial"))) =
+                status.map(cell)
+            {
+                return Err(Error::input(format!(
+                    "a b-file (.txt) holds only certain terms, but row {n} is {status}; prove every \
+                     game, leave such games out of the family, or use .csv"
                 ))
-                .because(Cause::NullCell)),
+                .because(Cause::NullCell));
+            }
+            let no_term = |column: usize| {
+                let (name, is_null) = (&self.fields[column].name, cell(column) == Cell::Null);
+                let what = if is_null { "null" } else { "no integer" };
+                let message = format!(
+                    "a b-file (.txt) cannot have gaps, but '{name}' is {what} in row {n}; use .csv"
+                );
+                Error::input(message).because(Cause::NullCell)
             };
-            out.extend([digits.format(index.map_or(Ok(n as i64), term)?), " "]);
-            out.extend([digits.format(term(value)?), "\n"]);
+            let due = i128::from(self.offset.unwrap_or(1)) + (n as i128 - 1);
+            match index.map(|index| (index, cell(index))) {
+                Some((index, Cell::Int(found))) if i128::from(found) != due => {
+                    return Err(self.out_of_step([index, value], due - 1, found));
+                }
+                Some((_, Cell::Int(_))) | None => out.extend([digits.format(due), " "]),
+                Some((index, _)) => return Err(no_term(index)),
+            }
+            let is_digits =
+                |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
+            match cell(value) {
+                Cell::Int(term) => out.extend([digits.format(term), "\n"]),
+                Cell::Text(term) if is_digits(term) => out.extend([term, "\n"]),
+                _ => return Err(no_term(value)),
+            }
         }
         Ok(out)
+    }
+
+    /// The refusal of a b-file whose index goes from `last` to `found`.
+    fn out_of_step(&self, columns: [usize; 2], last: i128, found: i64) -> Error {
+        let [index, value] = columns.map(|column| &self.fields[column].name);
+        Error::input(format!(
+            "the indices of a b-file (.txt) rise by one, but '{index}' goes from {last} to {found}; \
+             {} or {} writes that column alone, numbered from 1, and .csv keeps both",
+            setting("columns", index),
+            setting("columns", value)
+        ))
     }
 }

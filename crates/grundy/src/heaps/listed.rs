@@ -1,0 +1,151 @@
+//! The tables of `values` that need more than a stream of values: remoteness, a check, and
+//! long members side by side.
+
+use std::ops::Range;
+use std::path::Path;
+
+use grundy_core::game::Allowance;
+use grundy_core::search::Need;
+use grundy_core::sequence::Play;
+use grundy_core::table::{Batch, Batches, Field};
+use grundy_core::{Game, argument, setting};
+use grundy_heaps::analysis::Analyst;
+use grundy_heaps::values::PIECE;
+use grundy_positions::check::{Check, Conjecture, Meaning, picked};
+use grundy_positions::remoteness;
+use grundy_positions::table::cell;
+
+use super::{Quantity, ValuesRequest, ValuesSummary};
+use crate::delivery::Delivery;
+use crate::listing::{Job, deliver, only_for_families};
+use crate::{Control, Error, Output, Report, Result};
+
+/// The numbers of some heaps, in the second column.
+type Numbers = Box<dyn Fn(Range<u64>) -> Result<Vec<i64>> + Send>;
+
+pub(super) fn values(
+    request: &ValuesRequest,
+    job: &Job,
+    output: Output,
+) -> Result<Report<ValuesSummary>> {
+    let ValuesRequest { check, of, .. } = request;
+    if request.genus {
+        let (genus, check, of) =
+            (argument("genus"), argument("check"), setting("of", "remoteness"));
+        return Err(Error::input(format!("{genus} cannot be used with {check} or {of}")));
+    }
+    if request.histogram || (request.p_positions && check.is_some()) {
+        let other = argument(if request.histogram { "histogram" } else { "p_positions" });
+        return Err(Error::input(match check {
+            Some(_) => format!("{} looks at every heap, so it takes no {other}", argument("check")),
+            None => format!("{other} counts Grundy values, and not {}", setting("of", of.name())),
+        }));
+    }
+    let (fields, (first, values)) = (["heap", of.name()].map(Field::int), job.first()?);
+    job.conjecture(check, &values).map(|claim| read(claim, &first, *of)).transpose()?;
+    let (delivery, game) = match job.family.single() {
+        Some(_) if job.checkpoint.is_some() && *of == Quantity::Remoteness => {
+            return Err(only_for_families("checkpoint").within(setting("of", of.name())));
+        }
+        Some(game) => {
+            // A b-file of chosen heaps numbers them from 1.
+            let bfile = (request.p_positions || check.is_some()).then_some((None, 0));
+            let mut delivery = Delivery::open_as(output, &fields, bfile)?;
+            delivery.name(game.given_name());
+            let claim = job.conjecture(check, &[]);
+            deliver(rows(request, game, claim, job.checkpoint, job.control)?, &mut delivery)?;
+            (delivery, game.to_string())
+        }
+        None => {
+            let list = |game: &Game, values: &[i64], control: &Control| {
+                rows(request, game, job.conjecture(check, values), None, control)
+            };
+            (job.sweep(output, &fields, request, &list)?.0, job.stored())
+        }
+    };
+    let summary = ValuesSummary {
+        game: super::typed(&game, job.games),
+        at: job.family.at().map(ToString::to_string),
+        counterexamples: check.as_ref().map(|_| delivery.rows()),
+        ..ValuesSummary::default()
+    };
+    job.finish(delivery, &ValuesRequest { game, ..request.clone() }, summary)
+}
+
+/// The heap is also called n, or what its rule calls it. On a line, a rule's names are those of
+/// the position there.
+fn read(conjecture: Conjecture, game: &Game, of: Quantity) -> Result<Check> {
+    let own = game.line().map_or(game, |line| line.game()).coordinate_names();
+    let first = usize::from(game.line().is_some());
+    let names = (first..).zip(own.iter().map(String::as_str)).chain([(0, "n")]);
+    conjecture.read(&["heap"], of.name(), names)
+}
+
+fn rows(
+    request: &ValuesRequest,
+    game: &Game,
+    conjecture: Option<Conjecture>,
+    checkpoint: Option<&Path>,
+    control: &Control,
+) -> Result<Batches<'static>> {
+    let ValuesRequest { from, to, of, p_positions, limit, .. } = *request;
+    let check = conjecture.map(|conjecture| read(conjecture, game, of)).transpose()?;
+    let play = Play::new(request.misere);
+    let numbers: Numbers = match of {
+        Quantity::Grundy => {
+            let analyst = Analyst::new(play, limit, control)?;
+            let (stretch, _) = analyst.stretch(game, Need::Value, from, to, checkpoint)?;
+            Box::new(move |heaps| stretch.cells(heaps))
+        }
+        Quantity::Remoteness => {
+            let all = remoteness::of_heaps(game, play, from..=to, Allowance::new(control))?;
+            Box::new(move |heaps| {
+                Ok(heaps.map(|heap| all[(heap - from) as usize].into()).collect())
+            })
+        }
+    };
+    control.begin(to - from + 1, "heaps");
+    let (game, control) = (game.clone(), control.clone());
+    Ok(Box::new((from..=to).step_by(PIECE as usize).map(move |start| {
+        control.reach(start - from);
+        control.check()?;
+        let heaps = start..(to + 1).min(start + PIECE);
+        let mut numbers = numbers(heaps.clone())?;
+        let mut coordinates = vec![heaps.clone().map(|heap| heap as i64).collect()];
+        let parities = (of == Quantity::Remoteness).then(|| {
+            numbers
+                .iter()
+                .map(|moves| (moves + play.terminal_value() as i64) % 2)
+                .collect::<Vec<_>>()
+        });
+        let zeros = parities.as_ref().unwrap_or(&numbers);
+        let kept = match &check {
+            Some(check) => {
+                coordinates.extend(along_line(&game, check, heaps)?);
+                Some(check.refuted(&coordinates, &numbers, zeros)?)
+            }
+            None => p_positions.then(|| (0..zeros.len()).filter(|&row| zeros[row] == 0).collect()),
+        };
+        let mut heaps = coordinates.swap_remove(0);
+        if let Some(kept) = kept {
+            (heaps, numbers) = (picked(&heaps, &kept), picked(&numbers, &kept));
+        }
+        Ok(vec![Batch { columns: vec![heaps.into(), numbers.into()] }])
+    })))
+}
+
+/// The coordinates of the positions at these places on the game's line, if `check` reads any.
+fn along_line(game: &Game, check: &Check, places: Range<u64>) -> Result<Vec<Vec<i64>>> {
+    let Some(line) = game.line() else { return Ok(Vec::new()) };
+    let count = line.game().coordinate_names().len();
+    if !(1..=count).any(|at| check.reads(Meaning::Coordinate(at))) {
+        return Ok(Vec::new());
+    }
+    let (mut walker, mut columns) = (line.walker(), vec![Vec::new(); count]);
+    for n in places {
+        for (column, &number) in columns.iter_mut().zip(walker.position(n)?) {
+            column.push(cell(number)?);
+        }
+    }
+    Ok(columns)
+}
