@@ -6,16 +6,17 @@ use grundy_core::{Cause, Error, Game, Result};
 
 use crate::quotient::Theorem;
 
-/// A search is refused if play reaches this many times more positions than its budget. One for
-/// values visits them all, and one for an outcome a good part of them.
-const MARGIN: f64 = 100.0;
+/// In trials, a search that stops at a partial quotient held 7 to 20 times the sums that [`splits`]
+/// counts, and any other 2 to 10 times.
+const BESIDE_A_QUOTIENT: f64 = 5.0;
 /// The most counters for which positions are counted. That many are past any budget.
 const MOST_COUNTERS: usize = 4000;
 
 /// Fails if play from `heaps` reaches far too many sums that hold a heap above `known`.
 pub fn refuse(game: &Game, heaps: &[i128], known: u64, budget: u64) -> Result<()> {
-    let positions = splits(game, heaps, known).max(line_of_play(game, heaps));
-    if positions <= MARGIN * budget as f64 {
+    let factor = if known > 0 { BESIDE_A_QUOTIENT } else { 1.0 };
+    let positions = (factor * splits(game, heaps, known)).max(line_of_play(game, heaps));
+    if positions <= budget as f64 {
         return Ok(());
     }
     Err(Error::limit(format!(
@@ -46,9 +47,11 @@ fn splits(game: &Game, heaps: &[i128], spared: u64) -> f64 {
         game.reduce(&mut pair);
         pair.len() == 2
     };
-    let counters =
-        (heaps.iter().sum::<i128>() - i128::from(spared)).clamp(0, MOST_COUNTERS as i128) as usize;
-    let largest = heaps.iter().copied().max().unwrap_or(0).min(counters as i128) as usize;
+    // Much smaller heaps cannot make the same parts, so they are left out.
+    let largest = heaps.iter().copied().max().unwrap_or(0);
+    let pooled = heaps.iter().filter(|&&heap| 2 * heap > largest).sum::<i128>();
+    let counters = (pooled - i128::from(spared)).clamp(0, MOST_COUNTERS as i128) as usize;
+    let largest = largest.min(counters as i128) as usize;
     let mut ways = vec![0.0; counters + 1];
     ways[0] = 1.0;
     for cost in (1..largest).filter(counts).map(|heap| heap + lost) {

@@ -14,7 +14,7 @@ const CHECK_EVERY: u64 = 1 << 16;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Spent {
-    ticks: u64,
+    pub(super) ticks: u64,
     bytes: u64,
 }
 

@@ -26,8 +26,8 @@ pub const DEFAULT_BUDGET: u64 = 10_000_000;
 pub const FAMILY_BUDGET: u64 = 1_000_000;
 /// The last heap of a game that no theorem can settle, unless the user says otherwise.
 pub const DEFAULT_LAST_HEAP: u64 = 100;
-/// The memory that a heap is charged.
-const HEAP_BYTES: usize = 24;
+/// The memory that a heap is charged, most of it for its word in the answer.
+const HEAP_BYTES: usize = 96;
 
 /// The quotient of a game's heaps up to some heap, or of all of them.
 #[derive(Clone, Debug)]

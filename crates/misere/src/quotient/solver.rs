@@ -16,9 +16,9 @@ use crate::marks::Marks;
 use crate::monoid::{IDENTITY, Monoid, Source};
 use crate::tame::Tame;
 
-/// The tower hands over once the order has stood for this many heaps, and for half as many as came
-/// before. Sooner saves levels, but each handing over reads all the heaps again.
-const STEADY_AFTER: usize = 12;
+/// The tower hands over once the order has stood for this many heaps, and those have cost about as
+/// much as handing over will. Sooner saves levels, but is wasted if the order grows again.
+const STEADY_AFTER: usize = 6;
 /// The ticks that it takes to list one option.
 const OPTION_TICKS: usize = 8;
 
@@ -76,6 +76,8 @@ pub struct State {
     pub(super) spent: Spent,
     /// The order of the quotient after each heap.
     pub(super) orders: Vec<u32>,
+    /// The ticks that had been spent when the order last grew.
+    grown_at: u64,
     /// The heaps before the first wild one: twice the value, and 1 more if it is firm.
     tame: Vec<u32>,
     tower: Tower,
@@ -99,10 +101,11 @@ fn tame_game(number: u32) -> Tame {
 
 impl State {
     pub(super) fn new(need: Need) -> Self {
-        let (spent, orders, tame, levels, top, marks) = Default::default();
+        let (spent, orders, grown_at, tame, levels, top, marks) = Default::default();
         Self {
             spent,
             orders,
+            grown_at,
             tame,
             tower: Tower::new(need),
             levels,
@@ -135,6 +138,9 @@ impl State {
             Stage::Steady(..) => self.push_steady(heaps, meter)?,
         };
         let order = order.map_or_else(|| self.push_tower(heaps, meter), Ok)?;
+        if self.orders.last() != Some(&(order as u32)) {
+            self.grown_at = meter.spent.ticks;
+        }
         self.orders.push(order as u32);
         Ok(())
     }
@@ -182,7 +188,8 @@ impl State {
     fn try_steady(&mut self, heaps: Heaps, meter: &mut Meter) -> Result<Option<usize>> {
         let (count, order) = (self.orders.len(), self.orders[self.orders.len() - 1]);
         let grown = self.orders.partition_point(|&earlier| earlier < order);
-        let is_steady = count - grown >= STEADY_AFTER + grown / 2;
+        let cost = u64::from(order).pow(2).saturating_mul(count as u64);
+        let is_steady = count - grown >= STEADY_AFTER && meter.spent.ticks - self.grown_at >= cost;
         if !is_steady || order as usize > steady::MAX_ORDER || self.tower.has_values {
             return Ok(None);
         }
