@@ -145,7 +145,8 @@ impl<'a> GenusSearch<'a> {
             None | Some(&OPEN) => Err(key),
             Some(&place) => Ok(self.results[place as usize]),
         };
-        let single = |heap: i128| match self.first.get(heap as usize) {
+        let single = |heap: i128| match usize::try_from(heap).ok().and_then(|at| self.first.get(at))
+        {
             Some(&found) => Ok(found),
             None => stored(key(&[heap])),
         };

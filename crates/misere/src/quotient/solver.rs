@@ -46,7 +46,7 @@ impl Heaps<'_> {
         };
         let own = &summands[self.nim_heaps..place];
         let rises = stopped(self.game.options(&[heap as i128], &mut |_, parts| {
-            if parts.iter().any(|&part| part >= heap as i128) {
+            if parts.iter().any(|part| !(0..heap as i128).contains(part)) {
                 return enough();
             }
             visit(parts.iter().fold(zero(), |sum, &part| add(sum, own[part as usize])));
@@ -54,7 +54,7 @@ impl Heaps<'_> {
         }))?;
         if rises {
             return Err(Error::input(format!(
-                "a quotient needs moves that lower the heap, and one from heap {} does not",
+                "a quotient needs moves that lower the heap, to 0 at least, and one from heap {} does not",
                 grouped(heap)
             )));
         }

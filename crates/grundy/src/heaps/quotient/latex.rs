@@ -7,7 +7,7 @@ use super::QuotientAnswer;
 /// The most rows of a `tabular`, which cannot cross a page.
 const TABULAR_ROWS: usize = 30;
 /// Widths in points: a line beside the labels of the rows, a letter, and the space between cells.
-const LINE: usize = 300;
+const LINE: usize = 315;
 const LETTER: usize = 5;
 const GAP: usize = 6;
 
