@@ -50,7 +50,8 @@ pub(crate) fn family(
 ) -> Result<Family> {
     let Some(rule) = with_variables(lets, |variables| rule(text, variables).transpose())? else {
         if !grundy_positions::is_position_game(text) {
-            return Family::parse(text, lets, filter);
+            let family = Family::parse(text, lets, filter);
+            return family.map_err(|refusal| catalogue::misspelt(text).unwrap_or(refusal));
         }
         if lets.is_empty() {
             return Family::of_one(admit(catalogue::game(text)?)?, lets, filter);

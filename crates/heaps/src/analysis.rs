@@ -12,7 +12,7 @@ use grundy_core::{Cause, Control, Error, Game, HeapGame, Result, argument};
 use grundy_misere::quotient;
 
 use crate::checkpoint::{Journal, Request};
-use crate::route::Defaults;
+use crate::route::{Defaults, default_limit};
 use crate::run::{Part, run_part};
 use crate::subtraction::search::{Found, PeriodSearch, State};
 use crate::subtraction::{Mode, Stream};
@@ -97,7 +97,7 @@ impl<'a> Analyst<'a> {
 
     /// The most heaps that a search for `game`'s period reads.
     pub fn limit_for(&self, game: &Game) -> u64 {
-        self.limit_on(self.route(game))
+        self.limit.unwrap_or_else(|| default_limit(game, self.play))
     }
 
     pub fn limit_on(&self, route: Route) -> u64 {

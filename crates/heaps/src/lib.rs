@@ -32,7 +32,7 @@ mod window;
 pub use infinite::{p_positions, p_positions_with};
 pub use kernel::Method;
 pub use pattern::{FEWEST_VALUES, conjecture, outcome_period, outcome_verdict};
-pub use route::Route;
+pub use route::{Route, default_limit};
 pub use run::{Job, Run, run, run_with};
 pub use statistics::{Statistics, histogram, split_parity, statistics};
 pub use theorems::check_proof;

@@ -6,6 +6,9 @@ use grundy_core::line::{Line, MoveTable};
 use grundy_core::sequence::Play;
 use grundy_core::{Game, HeapGame};
 
+/// The default limit of the slowest games.
+const SEARCHED: u64 = 40;
+
 /// A way to a game's values.
 #[derive(Clone, Copy, Debug)]
 pub enum Route<'a> {
@@ -99,7 +102,7 @@ impl<'a> Route<'a> {
             Self::Line(line) if line.game().is_on_heaps() => (10_000, 0, u64::MAX),
             Self::Line(_) => (1_000, 0, u64::MAX),
             Self::Own => (10_000, 0, 1_000_000_000),
-            Self::Search => (40, 0, u64::MAX),
+            Self::Search => (SEARCHED, 0, u64::MAX),
             Self::Definition => (10_000, 0, 1_000_000),
         };
         Defaults { limit, at_least, computed }
@@ -127,4 +130,19 @@ fn splits_early(game: &Game) -> bool {
         });
         stopped(walk).is_ok() && splits
     })
+}
+
+/// How many heaps a search for `game`'s period reads, unless the user says otherwise: its route's
+/// number, or fewer if each heap has very many options.
+pub fn default_limit(game: &Game, play: Play) -> u64 {
+    /// The cost that a default may have: a second or so.
+    const MOST_COST: f64 = 2e9;
+    const FEWER: [u64; 6] = [5_000, 2_000, 1_000, 500, 200, 100];
+    let usual = Route::of(game, play).default_limit();
+    if game.take_and_break().is_some() || game.move_table().is_some() {
+        return usual;
+    }
+    let moved = game.line().map_or(game, Line::game);
+    let is_cheap = |&heaps: &u64| moved.cost(heaps).is_none_or(|cost| cost <= MOST_COST);
+    [usual].into_iter().chain(FEWER).find(is_cheap).unwrap_or(SEARCHED).min(usual)
 }

@@ -222,19 +222,17 @@ pub fn game(text: &str) -> Result<Game> {
     if let Some(named) = named(name) {
         return (named.make)(rest);
     }
-    let refusal = match heap_game(text) {
-        Ok(game) => return Ok(game.into()),
-        Err(refusal) => refusal,
-    };
-    // The notation of heap games suggests its own names; ours may be nearer.
+    heap_game(text).map(Game::from).map_err(|refusal| misspelt(text).unwrap_or(refusal))
+}
+
+/// The refusal of `text` if it is nearest to a name that the notation of heap games, which suggests
+/// its own, does not know.
+pub fn misspelt(text: &str) -> Option<Error> {
+    let (name, rules) = (split(text).0.trim(), || NAMED_RULES.iter().map(|rule| rule.name));
     let names = NAMED_GAMES.iter().map(|game| game.name).chain(NAMED.iter().map(|game| game.name));
-    let rules = || NAMED_RULES.iter().map(|rule| rule.name);
-    match nearest(name.trim(), names.chain(["sub", "allbut"]).chain(rules())) {
-        Some(near) if is_position_game(near) || rules().any(|rule| rule == near) => {
-            Err(Error::input(format!("unknown game '{}'; did you mean '{near}'?", name.trim())))
-        }
-        _ => Err(refusal),
-    }
+    nearest(name, names.chain(["sub", "allbut"]).chain(rules()))
+        .filter(|&near| is_position_game(near) || rules().any(|rule| rule == near))
+        .map(|near| Error::input(format!("unknown game '{name}'; did you mean '{near}'?")))
 }
 
 /// Every named game, and an example of each kind of notation.

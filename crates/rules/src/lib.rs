@@ -6,6 +6,7 @@
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
 mod canonical;
+mod cost;
 pub mod fast;
 mod lines;
 mod named;

@@ -1,6 +1,5 @@
 //! A rule as the game that a stored table is checked against.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use grundy_core::game::{Game, Moves, Ruleset};
@@ -16,8 +15,7 @@ impl Rule {
     /// The game whose every move comes from the plain evaluator, until that has spent its budget.
     /// It keeps only the hints that say which theorem could prove a period.
     pub fn oracle_game(self) -> Game {
-        let (spent, growth) = Default::default();
-        Game::new(Oracle { hinted: self.clone().game(), rule: self, spent, growth })
+        Game::new(Oracle { hinted: self.clone().game(), rule: self, spent: AtomicU64::new(0) })
     }
 }
 
@@ -25,8 +23,6 @@ struct Oracle {
     rule: Rule,
     hinted: Game,
     spent: AtomicU64,
-    /// The steps at one heap, and the power of the heap with which they grow.
-    growth: OnceLock<(f64, f64)>,
 }
 
 impl Ruleset for Oracle {
@@ -48,20 +44,7 @@ impl Ruleset for Oracle {
     }
 
     fn cost(&self, heaps: u64) -> Option<f64> {
-        /// A step costs about as much as this many options of a subtraction game.
-        const WEIGHT: f64 = 6.0;
-        /// The steps at this heap and at twice it show how they grow.
-        const TRIED: i128 = 60;
-        if self.rule.coordinates > 1 {
-            return None;
-        }
-        let steps = |heap| self.rule.counted_options(&[heap], &mut |_| Ok(())).0 as f64;
-        let &(base, power) = self.growth.get_or_init(|| {
-            let (early, late) = (steps(TRIED), steps(2 * TRIED));
-            (early, (late / early).log2().max(0.0))
-        });
-        let last = base * (heaps as f64 / TRIED as f64).powf(power);
-        Some(WEIGHT * heaps as f64 * last / (power + 1.0))
+        self.hinted.cost(heaps)
     }
 
     fn take_and_break(&self) -> Option<&HeapGame> {

@@ -9,6 +9,7 @@ use grundy_core::sequence::Play;
 use grundy_core::words::{changes, joined, tuple};
 use grundy_core::{HeapGame, Result};
 
+use crate::cost::Growth;
 use crate::template::Member;
 use crate::{Rule, fast};
 
@@ -48,6 +49,7 @@ pub(crate) struct Hinted {
     table: OnceLock<Option<MoveTable>>,
     code: OnceLock<Option<HeapGame>>,
     zero_is_idle: OnceLock<bool>,
+    growth: OnceLock<Growth>,
 }
 
 impl Hinted {
@@ -127,6 +129,17 @@ impl Ruleset for Hinted {
 
     fn given_name(&self) -> Option<&str> {
         self.rule().title.as_deref()
+    }
+
+    fn cost(&self, heaps: u64) -> Option<f64> {
+        let growth = || self.growth.get_or_init(|| Growth::of(self.rule()));
+        (self.coordinates() == 1).then(|| growth().cost(heaps))
+    }
+
+    fn label(&self, position: &[i128], _brackets: bool) -> Option<String> {
+        let size = self.coordinates();
+        let parts = || position.chunks(size).map(tuple).collect::<Vec<_>>();
+        (size > 1 && position.len() != size).then(|| format!("[{}]", joined(&parts(), ", ")))
     }
 
     fn is_idle(&self, heap: i128) -> bool {

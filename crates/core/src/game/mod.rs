@@ -162,7 +162,8 @@ pub trait Ruleset: Send + Sync {
         if let [heap] = position { heap.to_string() } else { tuple(position) }
     }
 
-    /// A position in an answer or, without `brackets`, in a figure, if its numbers are only codes.
+    /// A position in an answer or, without `brackets`, in a figure, if its numbers are only codes
+    /// or belong to several parts.
     #[doc(hidden)]
     fn label(&self, _position: &[i128], _brackets: bool) -> Option<String> {
         None

@@ -10,7 +10,7 @@ mod parts;
 use std::hash::Hash;
 
 use crate::sequence::Play;
-use crate::text::grouped;
+use crate::text::{counted, grouped};
 use crate::{Cause, Control, Error, Result};
 use hashbrown::HashMap;
 pub use memo::Memo;
@@ -227,7 +227,7 @@ impl<P: Clone + Eq + Hash> Search<P> {
             return Ok(value);
         }
         self.options.weight = G::weight;
-        let result = self.run(graph, start.clone());
+        let result = self.run(graph, start.clone()).map_err(|error| self.with_depth(graph, error));
         if result.is_err() {
             for frame in self.frames.drain(..) {
                 self.options.held -= G::weight(&frame.position);
@@ -240,6 +240,19 @@ impl<P: Clone + Eq + Hash> Search<P> {
             self.values.clear();
         }
         result
+    }
+
+    /// Adds to a refusal by the budget that one line of play has taken much of it, if so.
+    fn with_depth<G: Graph<Position = P>>(&self, graph: &G, error: Error) -> Error {
+        let is_deep = self.frames.len() as u64 > self.options.budget / 8;
+        match self.frames.last().filter(|_| is_deep && error.cause() == Some(Cause::Budget)) {
+            Some(last) => error.within(format_args!(
+                "a line of play has not ended after {}, at {}",
+                counted(self.frames.len() - 1, "move"),
+                graph.describe(&last.position)
+            )),
+            None => error,
+        }
     }
 
     fn run<G: Graph<Position = P>>(&mut self, graph: &G, start: P) -> Result<u32> {

@@ -6,8 +6,8 @@ use grundy_core::argument;
 use grundy_core::family::Family;
 use grundy_core::sequence::Play;
 use grundy_core::table::Source;
-use grundy_heaps::Route;
 use grundy_heaps::analysis::Analyst;
+use grundy_heaps::{Route, default_limit};
 use grundy_plot::{Computed, PlotSettings, UsualHeaps};
 use serde_json::json;
 
@@ -179,7 +179,7 @@ fn values<T>(
     let most = if is_slow { limit } else { u64::MAX };
     let shown = |heaps: Option<u64>| Some(heaps?.min(USUAL_MOST_HEAPS));
     let period = found.as_ref().and_then(|found| shown(found.preperiod).zip(shown(found.period)));
-    let heaps = usual_heaps(period, Route::of(&game, Play::Normal).default_limit(), settings)
+    let heaps = usual_heaps(period, default_limit(&game, Play::Normal), settings)
         .min(most)
         .min(USUAL_MOST_HEAPS);
     let to = request.to.unwrap_or(from.saturating_add(heaps - 1));

@@ -3,7 +3,6 @@
 use std::fmt;
 
 use grundy_core::sequence::Play;
-use grundy_core::text::shortened;
 use grundy_positions::play::Board;
 use grundy_positions::position::Move;
 
@@ -77,8 +76,17 @@ impl fmt::Display for Match {
             if self.board.position.parts.len() > 1 {
                 write!(f, "{}game {}: ", if at > 0 { "\n" } else { "" }, at + 1)?;
             }
-            let heaps: Vec<String> = part.heaps.iter().map(i128::to_string).collect();
-            write!(f, "{} ({})", shortened(&part.game.to_string(), 48), heaps.join(", "))?;
+            let (name, heaps) = (part.game.short_name(), &part.heaps);
+            let list = |numbers: &[i128]| {
+                format!("({})", numbers.iter().map(i128::to_string).collect::<Vec<_>>().join(", "))
+            };
+            match part.game.shape().part.filter(|&size| size > 1 && heaps.len() != size) {
+                Some(size) => {
+                    let parts: Vec<String> = heaps.chunks(size).map(list).collect();
+                    write!(f, "{name} [{}]", parts.join(", "))?;
+                }
+                None => write!(f, "{name} {}", list(heaps))?,
+            }
             part.game.board(&part.heaps).iter().try_for_each(|board| write!(f, "\n{board}"))?;
         }
         Ok(())
