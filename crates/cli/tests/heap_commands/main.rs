@@ -8,8 +8,10 @@ mod faults;
 mod lines;
 mod published;
 mod quotients;
+mod rules;
 mod sweeps;
 mod values;
+mod variants;
 mod verify;
 
 use std::path::PathBuf;
@@ -51,10 +53,13 @@ impl Desk {
         names
     }
 
-    /// The command whose arguments are the words of `line`.
+    /// The command whose arguments are the words of `line`. Single quotes make one word.
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_grundy"));
-        command.args(line.split_whitespace()).current_dir(self.0.path());
+        for pair in line.split('\'').collect::<Vec<_>>().chunks(2) {
+            command.args(pair[0].split_whitespace()).args(pair.get(1));
+        }
+        command.current_dir(self.0.path());
         command
     }
 

@@ -2,6 +2,7 @@
 
 mod answers;
 mod closed_forms;
+mod fuzz;
 mod input;
 mod lines;
 mod misere;
