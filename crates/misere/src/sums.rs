@@ -66,7 +66,7 @@ impl Graph for Sum {
             if let Some(is_p) = self.settled(position) {
                 return if is_p { options.push(Key::new(&[])) } else { Ok(()) };
             }
-            game.options(position, &mut |at, with| {
+            let wasted = game.metered_options(position, &mut |at, with| {
                 option.clear();
                 option.extend(&position[..at.start]);
                 option.extend(with);
@@ -81,6 +81,7 @@ impl Graph for Sum {
                 bytes.extend(after);
                 options.push(Key::new(bytes))
             })?;
+            options.waste(wasted)?;
         }
         Ok(())
     }
@@ -96,6 +97,10 @@ impl Graph for Sum {
 
     fn weight(key: &Key) -> u64 {
         key.weight()
+    }
+
+    fn rises(from: &Key, to: &Key) -> bool {
+        from.rises_to(to)
     }
 }
 

@@ -34,7 +34,7 @@ impl Ruleset for Oracle {
         if self.spent.load(Relaxed) > BUDGET {
             return Err(Error::limit("too costly for the plain evaluator"));
         }
-        let (steps, walk) = self.rule.counted_options(position, &mut |option| moves.to(option));
+        let (steps, walk) = self.rule.give(position, moves);
         self.spent.fetch_add(steps, Relaxed);
         walk
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use grundy_core::game::Moves;
 use grundy_core::numbers::{divisors, is_prime};
 use grundy_core::text::grouped;
 use grundy_core::{Error, Result, game};
@@ -20,6 +21,17 @@ impl Rule {
         visit: &mut dyn FnMut(&[i128]) -> Result<()>,
     ) -> Result<()> {
         self.counted_options(position, visit).1
+    }
+
+    /// Gives the options to `moves`, and returns the steps that it took.
+    pub(crate) fn give(&self, position: &[i128], moves: &mut Moves<'_>) -> (u64, Result<()>) {
+        let mut found = 0;
+        let (steps, walk) = self.counted_options(position, &mut |option| {
+            found += 1;
+            moves.to(option)
+        });
+        moves.waste(steps.saturating_sub(found));
+        (steps, walk)
     }
 
     /// As [`Rule::options`], with the steps that it took: at least 1.

@@ -33,7 +33,7 @@ impl Ruleset for Plain {
     }
 
     fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
-        self.0.options(position, &mut |option| moves.to(option))
+        self.0.give(position, moves).1
     }
 
     fn coordinates(&self) -> usize {

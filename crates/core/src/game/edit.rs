@@ -15,6 +15,8 @@ pub struct Moves<'a> {
     /// Where the position stands in a sum of parts.
     pub(super) at: Range<usize>,
     pub(super) visit: &'a mut Visit<'a>,
+    /// The steps that found no move.
+    pub(super) wasted: u64,
 }
 
 impl Moves<'_> {
@@ -40,6 +42,12 @@ impl Moves<'_> {
     #[inline]
     pub fn edit(&mut self, at: Range<usize>, with: &[i128]) -> Result<()> {
         (self.visit)(self.at.start + at.start..self.at.start + at.end, with)
+    }
+
+    /// Records steps that found no move, so that a search pays for them too.
+    #[doc(hidden)]
+    pub fn waste(&mut self, steps: u64) {
+        self.wasted += steps;
     }
 
     #[cold]

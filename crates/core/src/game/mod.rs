@@ -264,16 +264,24 @@ impl Game {
     /// Visits every option of a whole position, part by part.
     #[inline]
     pub fn options(&self, position: &[i128], visit: &mut Visit<'_>) -> Result<()> {
-        let shape = &self.shape;
+        self.metered_options(position, visit).map(drop)
+    }
+
+    /// As [`Game::options`], and gives the number of steps that found no move.
+    #[inline]
+    pub fn metered_options(&self, position: &[i128], visit: &mut Visit<'_>) -> Result<u64> {
+        let (shape, mut wasted) = (&self.shape, 0);
         let mut walk = |at: Range<usize>| {
-            self.rules.moves(&position[at.clone()], &mut Moves { shape, at, visit })
+            let (part, mut moves) = (&position[at.clone()], Moves { shape, at, visit, wasted });
+            self.rules.moves(part, &mut moves).map(|()| wasted = moves.wasted)
         };
         match shape.part {
             Some(part) if part == position.len() => walk(0..part),
             Some(1) => distinct(position).try_for_each(|(at, _)| walk(at..at + 1)),
             Some(part) => (0..position.len()).step_by(part).try_for_each(|at| walk(at..at + part)),
             None => walk(0..position.len()),
-        }
+        }?;
+        Ok(wasted)
     }
 }
 

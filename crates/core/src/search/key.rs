@@ -47,6 +47,16 @@ impl Key {
         }
     }
 
+    /// Whether one number of `later` is larger than all of these together.
+    pub fn rises_to(&self, later: &Self) -> bool {
+        let sizes = |key: &Self| {
+            let (bytes, mut numbers) = (key.bytes().iter().copied(), Vec::new());
+            unpack(&bytes.filter(|&byte| byte != 0).collect::<Vec<_>>(), &mut numbers);
+            numbers.into_iter().map(i128::unsigned_abs)
+        };
+        sizes(later).max() > Some(sizes(self).fold(0, u128::saturating_add))
+    }
+
     /// The bytes of the first `count` games.
     #[inline]
     pub fn games(&self, count: usize) -> impl Iterator<Item = &[u8]> {

@@ -23,6 +23,8 @@ pub const DEFAULT_BUDGET: u64 = 10_000_000;
 pub const MOVES_PER_POSITION: u64 = 16;
 /// The two-byte cells that a game's own table may have, for each position of the budget.
 pub const CELLS_PER_POSITION: u64 = 27;
+/// The steps of a rule that find no move, and take as long as one move of the search.
+const STEPS_PER_MOVE: u64 = 8;
 /// Moves between looks at the [`Control`].
 const CHECK_EVERY: u64 = 1 << 10;
 
@@ -55,6 +57,11 @@ pub trait Graph {
     /// How many ordinary positions this one counts as, in time and memory.
     fn weight(_position: &Self::Position) -> u64 {
         1
+    }
+
+    /// Whether play has led to larger numbers than it started with.
+    fn rises(_from: &Self::Position, _to: &Self::Position) -> bool {
+        false
     }
 }
 
@@ -104,6 +111,13 @@ impl<P> Frontier<P> {
             self.audit()?;
         }
         Ok(())
+    }
+
+    /// Pays for steps that found no move.
+    #[inline]
+    pub fn waste(&mut self, steps: u64) -> Result<()> {
+        self.moves += steps / STEPS_PER_MOVE;
+        if self.moves >= self.next_check { self.audit() } else { Ok(()) }
     }
 
     #[cold]
@@ -227,7 +241,7 @@ impl<P: Clone + Eq + Hash> Search<P> {
             return Ok(value);
         }
         self.options.weight = G::weight;
-        let result = self.run(graph, start.clone()).map_err(|error| self.with_depth(graph, error));
+        let result = self.run(graph, start.clone()).map_err(|error| self.with_rise(graph, error));
         if result.is_err() {
             for frame in self.frames.drain(..) {
                 self.options.held -= G::weight(&frame.position);
@@ -242,16 +256,20 @@ impl<P: Clone + Eq + Hash> Search<P> {
         result
     }
 
-    /// Adds to a refusal by the budget that one line of play has taken much of it, if so.
-    fn with_depth<G: Graph<Position = P>>(&self, graph: &G, error: Error) -> Error {
-        let is_deep = self.frames.len() as u64 > self.options.budget / 8;
-        match self.frames.last().filter(|_| is_deep && error.cause() == Some(Cause::Budget)) {
-            Some(last) => error.within(format_args!(
-                "a line of play has not ended after {}, at {}",
-                counted(self.frames.len() - 1, "move"),
-                graph.describe(&last.position)
-            )),
-            None => error,
+    /// Adds to a refusal by the budget that the line of play has risen, if so.
+    fn with_rise<G: Graph<Position = P>>(&self, graph: &G, error: Error) -> Error {
+        match &self.frames[..] {
+            [Frame { position: first, .. }, .., Frame { position: last, .. }]
+                if error.cause() == Some(Cause::Budget) && G::rises(first, last) =>
+            {
+                error.within(format_args!(
+                    "play may never end, since it rises from {} to {} in {}",
+                    graph.describe(first),
+                    graph.describe(last),
+                    counted(self.frames.len() - 1, "move"),
+                ))
+            }
+            _ => error,
         }
     }
 

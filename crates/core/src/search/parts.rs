@@ -32,7 +32,7 @@ impl Graph for PartGraph {
         let (position, option, bytes) = &mut *self.scratch.borrow_mut();
         key.games(1).for_each(|packed| unpack(packed, position));
         let part = self.game.shape().part;
-        self.game.options(position, &mut |at, with| match part {
+        let wasted = self.game.metered_options(position, &mut |at, with| match part {
             Some(part) if with.len() == part => options.push(Self::key(with, bytes)),
             Some(part) => options.push_sum(with.chunks(part).map(|part| Self::key(part, bytes))),
             None => {
@@ -41,7 +41,8 @@ impl Graph for PartGraph {
                 self.game.reduce(option);
                 options.push(Self::key(option, bytes))
             }
-        })
+        })?;
+        options.waste(wasted)
     }
 
     fn describe(&self, key: &Key) -> String {
@@ -52,6 +53,10 @@ impl Graph for PartGraph {
 
     fn weight(key: &Key) -> u64 {
         key.weight()
+    }
+
+    fn rises(from: &Key, to: &Key) -> bool {
+        from.rises_to(to)
     }
 }
 
