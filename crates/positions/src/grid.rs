@@ -36,6 +36,9 @@ impl Grid {
                 )));
             }
         }
+        if game.shape().coordinates.is_some_and(|count| count != 2) {
+            game.shape().check(&[0, 0]).map_err(|error| error.within(game.title()))?;
+        }
         let reach = [i128::from(size) - 1; 2];
         let strategy =
             strategy(game, Question { reach: &reach, play, need: Need::Value }, allowance)?;

@@ -157,11 +157,16 @@ fn agrees(rule: Rule, start: &[i128], play: Play, need: Need) -> bool {
     let allowance = Allowance { budget: 2_000, ..Allowance::new(&control) };
     let plain = searched(&Game::new(Small(rule.clone())), play, Need::Value, allowance);
     let expected = plain.value(start);
+    let (game, question) = (rule.clone().game(), Question { reach: start, play, need });
     if expected.as_ref().is_err_and(|error| error.kind() == ErrorKind::Limit) {
+        // Even where play is too long to follow, no table may leave out an option.
+        if let Ok(Some(table)) = game.strategy(question, Allowance { budget: 50, ..allowance }) {
+            let options = options(&rule, start).unwrap_or_default();
+            assert!(options.iter().all(|option| table.value(option).is_ok()), "{case}");
+        }
         return false;
     }
-    let (game, allowance) = (rule.game(), Allowance { budget: 100_000, ..allowance });
-    let found = strategy(&game, Question { reach: start, play, need }, allowance)
+    let found = strategy(&game, question, Allowance { budget: 100_000, ..allowance })
         .and_then(|strategy| strategy.value(start));
     let Ok(expected) = expected else {
         // One winning move can settle an outcome before the fault is met.

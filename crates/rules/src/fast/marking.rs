@@ -44,6 +44,10 @@ impl Step {
             let back = usize::try_from(layout.distance(&outer)).ok()? / layout.width();
             (back > 0 || shift > 0).then_some(Self { outer, back, shift })
         };
+        // A table of heaps is not grown to hold their options, so a move up may land past its end.
+        if vectors.iter().any(|vector| matches!(vector[..], [..0])) {
+            return None;
+        }
         vectors.iter().filter(|vector| layout.spans(vector)).map(step).collect()
     }
 }
