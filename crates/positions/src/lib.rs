@@ -10,6 +10,7 @@ mod bounds;
 pub mod catalogue;
 pub mod check;
 mod count;
+mod far;
 pub mod games;
 pub mod grid;
 pub mod line;

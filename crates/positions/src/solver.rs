@@ -3,6 +3,7 @@
 use grundy_core::sequence::Play;
 use grundy_core::{ErrorKind, Result};
 
+use crate::far;
 use crate::games::nim::{Bouton, Tally};
 use crate::games::tame::TameHeaps;
 use crate::games::{heap, wild};
@@ -19,6 +20,9 @@ pub(crate) const SPARE: u64 = 50;
 /// The fastest strategy that the game's hints allow, or else the search.
 pub fn strategy(game: &Game, question: Question<'_>, allowance: Allowance<'_>) -> Result<Shortcut> {
     let Question { play, need, .. } = question;
+    if let Some(from_periods) = far::strategy(game, question, allowance)? {
+        return Ok(from_periods);
+    }
     if let Some(own) = game.strategy(question, allowance)? {
         return Ok(own);
     }

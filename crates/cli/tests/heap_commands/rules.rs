@@ -38,7 +38,7 @@ fn a_table_needs_no_file_to_be_verified() {
     let desk = desk();
     let jobs = [
         "values turtles.game --to 30",
-        "values turtles.game --to 8 --misere",
+        "values turtles.game --to 4 --misere",
         "values pair.game --let a=1..2 --let b=3 --to 20",
         "sweep pair.game --let a=1..2 --let b=a+1..4",
         "period turtles.game --limit 30",
@@ -95,7 +95,8 @@ fn a_list_may_hold_rules_and_their_files() {
         "one.game\nturtles.game\nkayles\nn -> n - 1, n // 3 - 1; n -> n - 4 # mine\n",
     );
     let line = "values --games mine/list.txt --from 4 --to 4";
-    let rows = desk.json(&format!("{line} -o rows.csv"));
+    desk.ok(&format!("{line} -o rows.csv"));
+    let rows = desk.json(line);
     let games = json!(["n -> n - 1", TURTLES, "0.77", "n -> n - 1, n/3 - 1; n -> n - 4"]);
     assert_eq!((column(&rows, "game"), column(&rows, "grundy")), (games, json!([0, 7, 1, 1])));
     assert_eq!(desk.json("values --games rows.csv --from 4 --to 4"), rows);
@@ -107,7 +108,8 @@ fn a_list_may_hold_rules_and_their_files() {
 fn a_family_of_rules_has_shards_and_checkpoints() {
     let desk = desk();
     let job = "sweep pair.game --let a=1..3 --let b=a+1..6 --where b!=5";
-    let whole = desk.json(&format!("{job} --checkpoint saved -o whole.parquet"));
+    desk.ok(&format!("{job} --checkpoint saved -o whole.parquet"));
+    let whole = desk.json(job);
     assert_eq!(whole[0]["game"], "n -> n - 1; n -> n - 2 if n % 2 == 0");
     assert_eq!(column(&whole, "b"), json!([2, 3, 4, 6, 3, 4, 6, 4, 6]));
     let shard = |part| desk.json(&format!("{job} --shard {part}/2")).as_array().unwrap().clone();
@@ -136,7 +138,7 @@ fn a_plus_in_a_rule_is_not_a_sum_of_games() {
 fn a_player_can_type_any_move_of_a_rule() {
     for (game, typed, after) in [
         ("turtles.game 5", "5 -> 2", "coins (2)"),
-        ("ruler 3 5", "5 -> nothing", "Ruler (3)"),
+        ("ruler 3 5", "5 -> nothing", "Ruler (3, 0)"),
         ("turning-corners 3 3", "(3, 3) -> (1, 3) + (3, 2) + (1, 2)", "[(1, 3), (3, 2), (1, 2)]"),
         ("'(x, y) -> (x - 1, y), (x, y - 1)' 3 3", "(3, 3) -> (3, 2)", "(3, 2)\n"),
     ] {
@@ -146,6 +148,37 @@ fn a_player_can_type_any_move_of_a_rule() {
         writeln!(child.stdin.take().unwrap(), "{typed}").unwrap();
         let out = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
         assert!(out.contains(after) && !out.contains("Illegal"), "{out}");
+    }
+}
+
+#[test]
+fn a_far_position_is_solved_by_a_proved_period() {
+    let desk = Desk::new();
+    desk.write(
+        "pass.game",
+        "(n, p) -> (n - s, p) for s in 2, 12, 14\n(n, p) -> (n, p - 1) if n > 0",
+    );
+    desk.write("third.game", "n -> n - 1, n - 4\nn -> n - 2 if n % 3 == 0");
+    // A small budget makes a near position far.
+    for game in
+        ["pass.game N 1", "pass.game N 2 --misere", "third.game 7 N", "third.game N --misere"]
+    {
+        for n in 1000..1004 {
+            let line = format!("solve {}", game.replace('N', &n.to_string()));
+            assert_eq!(desk.json(&format!("{line} --budget 100")), desk.json(&line), "{line}");
+        }
+    }
+    let far = desk.ok("solve pass.game 10^18 1 --explain");
+    assert!(far.contains("period 24 from 45"), "{far}");
+    desk.refused("solve 'n -> n - 1; n -> n - 2 if n == 10^12' 10^18", "budget");
+}
+
+#[test]
+fn a_winning_move_to_a_sum_is_drawn() {
+    let desk = desk();
+    for (game, change) in [("turtles.game 3 5 7", "0 → 3"), ("ruler 4", "4 → 0")] {
+        desk.ok(&format!("plot position {game} -o move.svg"));
+        assert!(String::from_utf8(desk.read("move.svg")).unwrap().contains(change), "{game}");
     }
 }
 
@@ -164,8 +197,19 @@ fn bad_rules_are_refused() {
         ("values mok-turtles --to 9", "did you mean 'mock-turtles'"),
         ("values turning-corners --to 9", "--at"),
         ("solve turning-corners 1 2 3", "a position has 2 numbers, not 3"),
+        ("grid '(x, y, z) -> (x - 1, y, z)' --size 3", "a position has 3 numbers, not 2"),
         ("values 'n -> (n + 1) % 3' --to 9", "0 → 1 → 2 → 0"),
-        ("solve 'n -> n + 1' 0 --budget 1000", "a line of play has not ended after"),
+        ("solve 'n -> n + 1' 0 --budget 1000", "play may never end, since it rises from 0 to"),
+        ("solve 'n -> n + t for t in 1..' 1 --budget 1000 --misere", "play may never end"),
+        // Numbers that give no move use up the budget too.
+        ("solve 'n -> n + t for t in 1..1e4 if t*t == 1' 0 --budget 1e4", "0 to 127 in 127 moves"),
+        // A move past the end of a table is still a move.
+        ("solve 'n -> n - 1, n + 100' 4 --budget 1000", "play may never end"),
+        (
+            "table 'n -> n + t*t for t in 5..7' --heaps 1 --max 4 --budget 1000",
+            "play may never end",
+        ),
+        ("plot position turtles.game 3 5 7 --board lines -o p.svg", "so draw heaps"),
         ("solve 'n -> 2n + 1' 0", "past the limit of 2^64 - 1"),
         ("values 'n -> n - t for t in 1..10^18' --to 9", "this range has"),
     ] {

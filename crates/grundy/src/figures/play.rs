@@ -8,7 +8,7 @@ use grundy_core::sequence::Play;
 use grundy_core::text::shortened;
 use grundy_plot::graph::{GraphNode, MOST_NODES};
 use grundy_plot::position::{Arrangement, SolvedPosition};
-use grundy_positions::position::{Part, Position};
+use grundy_positions::position::{Move, Part, Position};
 use grundy_positions::solver::Solver;
 
 use super::PlotRequest;
@@ -58,9 +58,18 @@ pub(super) fn board(request: &PlotRequest, control: &Control) -> Result<SolvedPo
         };
         let board = choose_board(game, request)?;
         let (moves, _) = solver.winning_moves(position, 1)?;
-        let after = moves.first().map(|step| position.after(step).parts.remove(0).heaps);
+        let mut after = moves.first().map(|step| position.after(step).parts.remove(0).heaps);
+        let mut before = heaps.clone();
+        // Each part of a sum gets a column, which is empty before the move or after it.
+        if let (Some(Move { at, with, .. }), Some(after)) = (moves.first(), &mut after)
+            && (board, game.picture()) == (Arrangement::Heaps, Picture::Heaps)
+        {
+            let (width, end) = (at.len().max(with.len()), at.start + with.len());
+            before.splice(at.end..at.end, vec![0; width - at.len()]);
+            after.splice(end..end, vec![0; width - with.len()]);
+        }
         let wins = solver.value(position)? != 0;
-        Ok(SolvedPosition { title, board, position: heaps.clone(), wins, after })
+        Ok(SolvedPosition { title, board, position: before, wins, after })
     })
 }
 

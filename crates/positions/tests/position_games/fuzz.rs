@@ -30,7 +30,7 @@ fn expression(rng: &mut Rng, names: &[&str], depth: u32) -> String {
         0 if rng.u32(..40) == 0 => "2^31|2^32|10^18|2^63|2^64|2^126|(-2^63)|(-2^126*2)",
         0 => "N|N|N|N|N|0|1|1|2|2|3|5|(-1)",
         _ => {
-            "E + E|E - E|(E - E)|E*E|2N|-E|E/2|E/E|E % 3|E % E|N^2|gcd(E, E)|lcm(E, E)|min(E, E, E)\
+            "E + E|E - E|(E - E)|E*E|(2N)|-E|E/2|E/E|E % 3|E % E|N^2|gcd(E, E)|lcm(E, E)|min(E, E, E)\
              |max(E, E)|xor(E, E)|abs(E)|isqrt(E)|popcount(E)|bit_length(E)|phi(E)|is_prime(E)\
              |when(E, E, E)|(E < E)|(E <= E != E)|(E == E)|(E > E and E)|(E or E >= E)|(not E)"
         }

@@ -97,6 +97,11 @@ pub fn draw(solved: &SolvedPosition, settings: &PlotSettings) -> Result<Drawing>
     {
         return Err(Error::input("the winning move splits a heap, which only lines can show"));
     }
+    if after.len() > solved.position.len()
+        && after.iter().sum::<i128>() > solved.position.iter().sum()
+    {
+        return Err(Error::input("the winning move leaves more than there was, so draw heaps"));
+    }
     let changes = || solved.pairs().filter(|(before, after)| before != after);
     let one_shrinks = after.len() > solved.position.len()
         || (changes().count() <= 1 && changes().all(|(before, after)| after < before));
