@@ -3,6 +3,7 @@
 The functions are named as the commands of `grundy` and take the same notation::
 
     grundy.values("kayles", to=100)
+    grundy.values("n -> n - t for t in 1..n/2", to=100)
     grundy.period("0.16", limit=10**6).period
     grundy.sweep("sub:a,b,a+b", let={"a": "1..50", "b": "a+1..100"})
     grundy.solve("nim", [3, 5, 7]).winning_moves

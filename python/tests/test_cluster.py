@@ -172,3 +172,16 @@ def test_any_familys_table_is_that_of_one_process(client):
     assert stored.summary["counterexamples"] == stored.rows == 9
     with pytest.raises(ValueError, match="client= is for a family"):
         grundy.grid("wythoff", 3, client=client)
+
+
+def test_workers_sweep_a_rule_without_its_file(client):
+    Path("pass.game").write_text("(n, p) -> (n - a, p), (n - b, p), (n, p - 1) if n > 0\n")
+    family = {"let": {"a": "1..4", "b": "a+1..6"}, "at": "(n, 1)"}
+    whole = grundy.sweep("pass.game", **family)
+    assert set(whole["status"]) == {"proved"}
+    grundy.sweep("pass.game", client=client, shards=3, out="shards", **family)
+    assert grundy.read("shards").equals(whole)
+    assert grundy.verify("shards").checked == whole.height
+
+    rules = ["mark", "n -> n - 1; n -> n - 2 if n % 3 == 0"]
+    assert grundy.sweep(games=rules, client=client).equals(grundy.sweep(games=rules))

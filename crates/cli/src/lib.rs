@@ -41,6 +41,7 @@ mod exit {
 #[command(after_help = "Examples:
   grundy values sub:1,3,4 --to 20
   grundy period kayles
+  grundy values 'n -> n - t for t in 1..n/2' --to 20
   grundy sweep 'sub:subsets(1..16)' -o periods.parquet --plot periods.png
   grundy solve nim 3 5 7 --explain")]
 struct Cli {

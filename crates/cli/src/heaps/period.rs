@@ -15,9 +15,10 @@ use crate::exit;
   grundy period kayles --plot kayles.pdf
   grundy period 0.16 --limit 1e6
   grundy period wythoff --at '(4, n)'
+  grundy period '(n, last) -> (n - t, t) for t in 1..4 if t != last' --at '(n, 0)'
   grundy period --of-values b002186.txt")]
 pub struct Arguments {
-    /// A heap game, such as sub:1,3,4, allbut:2,3, 0.77 or officers; with --at, any game
+    /// A heap game, such as sub:1,3,4, allbut:2,3, 0.77, a rule or a .game file; with --at, any game
     #[arg(value_name = "GAME", required_unless_present = "of_values")]
     words: Vec<String>,
 

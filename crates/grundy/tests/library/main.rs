@@ -2,6 +2,7 @@
 
 mod general;
 mod outside;
+mod rules;
 mod typed;
 
 use grundy::{Game, Moves, Result, Ruleset};
