@@ -98,7 +98,7 @@ fn a_list_may_hold_rules_and_their_files() {
     desk.ok(&format!("{line} -o rows.csv"));
     let rows = desk.json(line);
     let games = json!(["n -> n - 1", TURTLES, "0.77", "n -> n - 1, n/3 - 1; n -> n - 4"]);
-    assert_eq!((column(&rows, "game"), column(&rows, "grundy")), (games, json!([0, 7, 1, 1])));
+    assert_eq!((column(&rows, "game"), column(&rows, "grundy")), (games, json!([0, 7, 1, 2])));
     assert_eq!(desk.json("values --games rows.csv --from 4 --to 4"), rows);
     desk.write("bad.txt", "mark\npair.game\n");
     desk.refused("sweep --games bad.txt", "bad.txt, line 2: pair.game, line 2: unknown name 'a'");
