@@ -40,6 +40,11 @@ pub(crate) trait Kernel {
         Ok(Prospect::Nothing)
     }
 
+    /// The heaps before the first search for a proof.
+    fn first_search(&self) -> usize {
+        32
+    }
+
     /// The bytes that the kernel itself needs for each heap, as far as it can tell by now.
     fn bytes_per_heap(&self) -> u64 {
         0

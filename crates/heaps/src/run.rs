@@ -22,8 +22,6 @@ use crate::pattern::conjecture;
 use crate::proof::{Prospect, search};
 use crate::{Route, infinite, memory, window};
 
-/// The heaps before the first search for a proof.
-const FIRST_SEARCH: usize = 32;
 /// A kernel is asked for about this much work at a time. Less would report progress sooner, but
 /// leave threads idle more often.
 const SLICE: Duration = Duration::from_millis(100);
@@ -88,7 +86,8 @@ pub(crate) fn run_part(job: &Job, part: Part, method: Method) -> Result<Run> {
     });
     let (checkpoint, default_limit) =
         (checkpoint.transpose()?, Route::of(job.game, job.play).default_limit());
-    let mut runner = Runner { job, kernel, values, checkpoint, slice: 256, default_limit };
+    let slice = kernel.first_search().max(OVERSHOOT);
+    let mut runner = Runner { job, kernel, values, checkpoint, slice, default_limit };
     let verdict = runner.verdict();
     // What was computed before an interruption is worth keeping too.
     let saved = runner.checkpoint.map(|mut checkpoint| checkpoint.save(&runner.values));
@@ -148,7 +147,7 @@ struct Runner<'a> {
 impl Runner<'_> {
     fn verdict(&mut self) -> Result<Verdict> {
         let limit = usize::try_from(self.job.heaps).unwrap_or(usize::MAX);
-        let mut next = FIRST_SEARCH.max(self.values.len());
+        let mut next = self.kernel.first_search().max(self.values.len());
         loop {
             self.advance(next.min(limit))?;
             self.values.truncate(limit);

@@ -108,6 +108,12 @@ impl<T: Narrow> Kernel for Windows<'_, T> {
         Ok(Prospect::Found(Verdict::Proved { period, theorem: Theorem::FiniteWindow, heaps }))
     }
 
+    /// Most proofs end within a few times the threshold, and in a short run the searches cost more
+    /// than the values.
+    fn first_search(&self) -> usize {
+        (4 * self.threshold.min(256) + 32).min(self.slice).max(32)
+    }
+
     fn steady_cost(&self) -> Option<u64> {
         Some((CHECK_EVERY / self.slice) as u64)
     }

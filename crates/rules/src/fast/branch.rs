@@ -1,10 +1,12 @@
 //! A clause taken apart, so that each piece can be recognised alone.
 
-use crate::{Binary, Item, Node, Position, Qualifier, Rule, Target, Tree};
+use super::linear::Linear;
+use crate::{Binary, Item, Node, Position, Qualifier, Relation, Rule, Target, Tree};
 
 /// One option with its qualifiers. Its constants are worked out, and no condition is an `and`.
 #[derive(Clone, Debug)]
 pub struct Branch {
+    pub coordinates: usize,
     pub qualifiers: Vec<Qualifier>,
     pub target: Target,
 }
@@ -13,8 +15,8 @@ impl Branch {
     /// Each option of each clause.
     pub fn all_of(rule: &Rule) -> impl Iterator<Item = Self> {
         rule.clauses.iter().flat_map(|clause| {
-            let whole = |target| rewritten(&clause.qualifiers, target, None);
-            clause.options.iter().map(whole)
+            let whole = |target| rewritten(rule.coordinates, &clause.qualifiers, target, None);
+            clause.options.iter().map(whole).map(Self::trimmed)
         })
     }
 
@@ -28,49 +30,31 @@ impl Branch {
         self.parts().filter(|parts| parts.len() == 1).map(|parts| &parts[0])
     }
 
-    /// At most `most` branches with the same options and errors, with a branch for each item of a
-    /// list, and for each number of a short constant range. It is itself if there would be more.
-    pub fn unrolled(&self, most: usize) -> Vec<Self> {
-        let (mut done, mut waiting) = (Vec::new(), vec![self.clone()]);
-        while let Some(branch) = waiting.pop() {
-            let is_never = matches!(branch.qualifiers.first(), Some(Qualifier::If(condition))
-                if condition.node == Node::Number(0));
-            match branch.opened(most) {
-                _ if is_never => {}
-                Some(copies) => waiting.extend(copies.into_iter().rev()),
-                None => done.push(branch),
-            }
-            if done.len() + waiting.len() > most {
-                return vec![self.clone()];
-            }
+    /// Without a last condition that only asks a coordinate not to be negative, as every move must.
+    fn trimmed(mut self) -> Self {
+        while let Some(Qualifier::If(condition)) = self.qualifiers.last()
+            && let Node::Compare(Relation::AtLeast, more, less)
+            | Node::Compare(Relation::AtMost, less, more) = &condition.node
+            && let Some(position) = self.position()
+            && let Some(axis) = position.iter().position(|coordinate| match &coordinate.node {
+                Node::Binary(Binary::Subtract, a, b) if (a, b) == (more, less) => true,
+                node => *node == more.node && less.node == Node::Number(0),
+            })
+            // Any other might fail without the condition.
+            && (0..position.len()).all(|own| own == axis || Linear::of(&position[own]).is_some())
+        {
+            self.qualifiers.pop();
         }
-        done
+        self
     }
 
-    /// The copies for the first loop that can be unrolled.
-    fn opened(&self, most: usize) -> Option<Vec<Self>> {
-        self.qualifiers.iter().enumerate().find_map(|(at, qualifier)| {
-            let &Qualifier::For { slot, ref items } = qualifier else { return None };
-            let (before, after) = (&self.qualifiers[..at], &self.qualifiers[at + 1..]);
-            if items.len() > 1 {
-                let copy = |item: &Item| {
-                    let own = [Qualifier::For { slot, items: vec![item.clone()] }];
-                    Self { qualifiers: [before, &own, after].concat(), target: self.target.clone() }
-                };
-                return Some(items.iter().map(copy).collect());
-            }
-            let (first, last) = super::linear::ends(items)?;
-            let (&Node::Number(first), &Node::Number(last)) = (&first.node, &last?.node) else {
-                return None;
-            };
-            let copy = |number| {
-                let mut copy = rewritten(after, &self.target, Some((slot, number)));
-                copy.qualifiers.splice(0..0, before.iter().cloned());
-                copy
-            };
-            (first <= last && last.abs_diff(first) < most as u128)
-                .then(|| (first..=last).map(copy).collect())
-        })
+    /// The branch with `with` in place of its qualifier `at`, and `setting` in all that follows.
+    pub fn replaced(&self, at: usize, with: &[Qualifier], setting: Setting) -> Self {
+        let after = &self.qualifiers[at + 1..];
+        let mut copy = rewritten(self.coordinates, after, &self.target, setting);
+        let before = self.qualifiers[..at].iter().cloned();
+        copy.qualifiers.splice(0..0, before.chain(simplified(with, None)));
+        copy
     }
 }
 
@@ -82,17 +66,22 @@ pub fn parts(target: &Target) -> Option<&[Position]> {
     }
 }
 
-/// A slot, and the number that stands for it.
-type Setting = Option<(usize, i128)>;
+/// A slot, and the expression that stands for it.
+pub type Setting<'a> = Option<(usize, &'a Tree)>;
 
-fn rewritten(qualifiers: &[Qualifier], target: &Target, setting: Setting) -> Branch {
+fn rewritten(
+    coordinates: usize,
+    qualifiers: &[Qualifier],
+    target: &Target,
+    setting: Setting,
+) -> Branch {
     let position = |position: &Position| position.iter().map(|c| folded(c, setting)).collect();
     let target = match target {
         Target::Position(part) => Target::Position(position(part)),
         Target::Sum(parts) => Target::Sum(parts.iter().map(position).collect()),
         Target::SumOver(part, own) => Target::SumOver(position(part), simplified(own, setting)),
     };
-    Branch { qualifiers: simplified(qualifiers, setting), target }
+    Branch { coordinates, qualifiers: simplified(qualifiers, setting), target }
 }
 
 fn simplified(qualifiers: &[Qualifier], setting: Setting) -> Vec<Qualifier> {
@@ -124,10 +113,10 @@ fn simplified(qualifiers: &[Qualifier], setting: Setting) -> Vec<Qualifier> {
 }
 
 /// The tree with the setting in place, and each operation on numbers done unless it fails.
-pub fn folded(tree: &Tree, setting: Setting) -> Tree {
+fn folded(tree: &Tree, setting: Setting) -> Tree {
     let fold = |child: &Tree| Box::new(folded(child, setting));
     let node = match (&tree.node, setting) {
-        (Node::Variable(slot), Some((set, number))) if *slot == set => return self::number(number),
+        (Node::Variable(slot), Some((set, value))) if *slot == set => return value.clone(),
         (Node::Number(_) | Node::Variable(_), _) => return tree.clone(),
         (Node::Unary(op, a), _) => Node::Unary(*op, fold(a)),
         (Node::Binary(op, a, b), _) => Node::Binary(*op, fold(a), fold(b)),
@@ -140,6 +129,11 @@ pub fn folded(tree: &Tree, setting: Setting) -> Tree {
     let tree = Tree { node, span: tree.span.clone() };
     let is_constant = tree.children().all(|child| matches!(child.node, Node::Number(_)));
     is_constant.then(|| tree.eval(&[]).ok()).flatten().map_or(tree, number)
+}
+
+/// The tree with 0 for a variable.
+pub fn at_zero(tree: &Tree, slot: usize) -> Tree {
+    folded(tree, Some((slot, &number(0))))
 }
 
 pub fn number(number: i128) -> Tree {

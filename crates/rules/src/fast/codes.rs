@@ -11,8 +11,8 @@ use grundy_core::HeapGame;
 use grundy_core::heap::{Code, InfiniteSet, MAX_MOVE, NAMED_CODES};
 
 use super::branch::Branch;
-use super::linear::{Constraint, Linear, bounded, ends};
-use crate::{Binary, Item, Node, Qualifier, Rule, Tree};
+use super::linear::{Constraint, Linear, bounded, ends, only};
+use crate::{Binary, Item, Node, Qualifier, Rule, Tree, Unary};
 
 /// The most branches that an option is unrolled into.
 const MOST_BRANCHES: usize = 4096;
@@ -35,8 +35,8 @@ pub fn take_and_break(rule: &Rule) -> Option<HeapGame> {
         return None;
     }
     let whole: Vec<Branch> = Branch::all_of(rule).collect();
-    if let [only] = &whole[..]
-        && let Some(set) = infinite_set(only)
+    if let [branch] = &whole[..]
+        && let Some(set) = infinite_set(branch)
     {
         return Some(HeapGame::Infinite(set));
     }
@@ -114,9 +114,9 @@ fn restated(branch: &Branch) -> Option<(Vec<Constraint>, usize)> {
             Qualifier::If(condition) => constraints.extend(Constraint::all_of(condition)?),
             Qualifier::For { slot, items } => {
                 let ((first, last), own) = (ends(items)?, Linear::variable(*slot));
-                constraints.extend(bounded(&own, -1, first)?);
+                constraints.extend(only(bounded(&own, -1, first)?)?);
                 match last {
-                    Some(last) => constraints.extend(bounded(&own, 1, last)?),
+                    Some(last) => constraints.extend(only(bounded(&own, 1, last)?)?),
                     None => constraints.push(Constraint::NotNegative(heap.plus(-1, &own)?)),
                 }
                 unknown.insert(0, *slot);
@@ -236,9 +236,12 @@ fn infinite_set(branch: &Branch) -> Option<InfiniteSet> {
         return None;
     };
     let heap = Node::Variable(0);
-    let counts_up = ends(items).is_some_and(|(first, last)| {
-        first.node == Node::Number(1) && last.is_none_or(|last| last.node == heap)
-    });
+    let is_enough = |last: &Tree| match &last.node {
+        Node::Unary(Unary::Isqrt, square) => square.node == heap,
+        last => *last == heap,
+    };
+    let counts_up = ends(items)
+        .is_some_and(|(first, last)| first.node == Node::Number(1) && last.is_none_or(is_enough));
     match (&items[..], exponent(take, *slot).filter(|_| from.node == heap)?) {
         ([Item::Primes(_)], 1) => Some(InfiniteSet::Primes),
         (_, 2) if counts_up => Some(InfiniteSet::Squares),

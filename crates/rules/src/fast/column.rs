@@ -298,8 +298,16 @@ fn in_32_bits(op: Binary, a: &[i32], b: &[i32], out: &mut [i32]) -> bool {
     // 1.5 · 2^52 then leaves it in the low bits, which vectors do faster than a cast.
     let quotient = |a: i32, b: i32| {
         let whole = (f64::from(a) / f64::from(b)).floor() + 6_755_399_441_055_744.0;
-        (whole.to_bits() as i32, fault((b == 0) | (a == i32::MIN)))
+        // The sign is set if b is 0 or a is the least number. Comparisons would not be vectorised.
+        (whole.to_bits() as i32, b.wrapping_sub(1) & !b | a & !a.wrapping_sub(1))
     };
+    // Below 2^22 a float does the same, in twice the lanes.
+    let are_small = || {
+        let bits = a.iter().zip(b).fold(0, |bits, (&a, &b)| bits | a | b.wrapping_sub(1));
+        (0..1 << 22).contains(&bits)
+    };
+    let small_quotient =
+        |a: i32, b: i32| ((a as f32 / b as f32).floor() + 8_388_608.0).to_bits() as i32 & 0x7f_ffff;
     match op {
         Binary::Add => pairwise(a, b, out, |a, b| {
             let sum = a.wrapping_add(b);
@@ -313,6 +321,10 @@ fn in_32_bits(op: Binary, a: &[i32], b: &[i32], out: &mut [i32]) -> bool {
         Binary::Multiply => pairwise(a, b, out, |a, b| {
             (a.wrapping_mul(b), fault((a as f32 * b as f32).abs() > 2.147e9))
         }),
+        Binary::Divide if are_small() => pairwise(a, b, out, |a, b| (small_quotient(a, b), 0)),
+        Binary::Remainder if are_small() => {
+            pairwise(a, b, out, |a, b| (a - small_quotient(a, b) * b, 0))
+        }
         Binary::Divide => pairwise(a, b, out, quotient),
         Binary::Remainder => pairwise(a, b, out, |a, b| {
             let (quotient, fault) = quotient(a, b);

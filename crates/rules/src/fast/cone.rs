@@ -8,10 +8,10 @@
 use super::branch::Branch;
 use super::column::Guard;
 use super::layout::Layout;
-use super::linear::{Constraint, Linear, bounded, ends};
+use super::linear::{Choices, Constraint, Linear, bounded, choices, ends};
 use super::sets::Sets;
 use super::walk::Walk;
-use crate::{Node, Qualifier, Tree};
+use crate::{Qualifier, Tree};
 
 /// The most generators. Each may count up or down, and both ways are tried.
 const MOST_GENERATORS: usize = 8;
@@ -61,7 +61,7 @@ impl Cone {
             };
             counts.push((slot, Linear::of(start)?.plus(sign, &own)?));
             match end {
-                Some(end) => other_ends.extend(bounded(&own, sign, end)?),
+                Some(end) => other_ends.push(bounded(&own, sign, end)?),
                 None => open_ends.push(own),
             }
         }
@@ -84,11 +84,12 @@ impl Cone {
             Constraint::NotNegative(form) => is_implied(form),
             Constraint::NotZero(form) => form.shifted(-1).is_some_and(|form| is_implied(&form)),
         };
+        let one_always = |choices: &Choices| choices.iter().any(|all| all.iter().all(always));
         let is_below_largest = |own: &Linear| {
             axes.clone()
                 .any(|axis| Linear::variable(axis).plus(-1, own).is_some_and(|f| is_implied(&f)))
         };
-        if !other_ends.iter().all(always) || !open_ends.iter().all(is_below_largest) {
+        if !other_ends.iter().all(one_always) || !open_ends.iter().all(is_below_largest) {
             return None;
         }
 
@@ -98,7 +99,7 @@ impl Cone {
         let generators = counts.iter().map(|(slot, _)| generator(*slot)).collect();
         let (mut gates, mut positive) = (Vec::new(), None);
         for condition in conditions {
-            if Constraint::all_of(condition).is_some_and(|all| all.iter().all(always)) {
+            if choices(condition).as_ref().is_some_and(one_always) {
                 continue;
             }
             match condition.find_variable(&|slot| slot >= left.len()) {
@@ -143,21 +144,21 @@ fn any_positive(
     restate: &dyn Fn(&Linear) -> Option<Linear>,
     coordinates: usize,
 ) -> Option<Vec<usize>> {
-    if let Node::Or(a, b) = &condition.node {
-        let [a, b] = [a, b].map(|each| any_positive(each, restate, coordinates));
-        return Some([a?, b?].concat());
+    let mut slots = Vec::new();
+    for choice in choices(condition)? {
+        let sum = match &choice[..] {
+            [Constraint::NotNegative(form)] => restate(form)?.shifted(1)?,
+            [Constraint::NotZero(form)] => {
+                let form = restate(form)?;
+                form.times(form.terms.first()?.1.signum())?
+            }
+            _ => return None,
+        };
+        let is_count = |&(slot, factor): &(usize, i128)| slot >= coordinates && factor > 0;
+        (sum.constant == 0 && sum.terms.iter().all(is_count)).then_some(())?;
+        slots.extend(sum.terms.iter().map(|term| term.0));
     }
-    let sum = match &Constraint::all_of(condition)?[..] {
-        [Constraint::NotNegative(form)] => restate(form)?.shifted(1)?,
-        [Constraint::NotZero(form)] => {
-            let form = restate(form)?;
-            form.times(form.terms.first()?.1.signum())?
-        }
-        _ => return None,
-    };
-    let is_count = |&(slot, factor): &(usize, i128)| slot >= coordinates && factor > 0;
-    (sum.constant == 0 && sum.terms.iter().all(is_count))
-        .then(|| sum.terms.iter().map(|term| term.0).collect())
+    Some(slots)
 }
 
 /// A box with the sets of values in its latest shadows, which lie in a ring.

@@ -1,9 +1,11 @@
 //! Positions with few options, a lane each.
 //!
 //! The expressions run on a whole block of positions. Options that lie before the block are looked
-//! up at once, and become bits of a word. Only those inside the block wait for their turn.
+//! up at once, and become bits of a word. Only those inside the block wait for their turn. So
+//! threads can start on many blocks at once.
 
 use fearless_simd::dispatch;
+use grundy_core::simd::Level;
 
 use super::branch::parts;
 use super::column::{Column, Guard};
@@ -19,9 +21,11 @@ const ABSENT: u32 = u32::MAX;
 
 /// The options of a block of positions.
 pub struct Few {
+    /// Those that have not been looked up.
     pub options: Vec<Located>,
     start: usize,
     count: usize,
+    level: Level,
 }
 
 #[inline(always)]
@@ -36,6 +40,35 @@ fn add_bits(words: &mut [u64], values: &[u32]) {
     }
 }
 
+/// What passes from one position to the next.
+#[derive(Clone, Copy)]
+struct Chain {
+    /// The bit of the last value, and a mask that keeps it if it is an option.
+    last: u64,
+    kept: u64,
+    /// The word that stands for no option.
+    none: u64,
+}
+
+impl Chain {
+    /// Sets each cell from `start` on to the mex of its word and of `more` bits.
+    #[inline(always)]
+    fn run<T: From<u8>>(
+        mut self,
+        table: &mut [T],
+        start: usize,
+        words: &[u64],
+        more: impl Fn(&[T], usize) -> u64,
+    ) {
+        for (lane, word) in words.iter().enumerate() {
+            let word = word | more(table, lane);
+            let seen = if word == 0 { self.none } else { word } | self.last & self.kept;
+            self.last = !seen & seen.wrapping_add(1);
+            table[start + lane] = T::from(self.last.trailing_zeros() as u8);
+        }
+    }
+}
+
 impl Few {
     /// The options of `count` cells from `start` on, if they are few and all come earlier.
     pub fn new(
@@ -46,7 +79,7 @@ impl Few {
         count: usize,
     ) -> Option<Self> {
         let mut walk = Walk::new(ground, start, count, MOST_STEPS);
-        let mut few = Self { options: Vec::new(), start, count };
+        let mut few = Self { options: Vec::new(), start, count, level: ground.level };
         let takes = &takes[..takes.partition_point(|&take| (take as usize) < start + count)];
         (takes.len() <= MOST_OPTIONS).then_some(())?;
         for &take in takes {
@@ -76,19 +109,26 @@ impl Few {
         (self.options.len() <= MOST_OPTIONS).then_some(())
     }
 
+    /// Looks up the options that the table holds so far, and sets their bits in each position's word.
+    pub fn look_up<T: Copy + Into<u32>>(&mut self, table: &[T], words: &mut [u64]) {
+        for option in self.options.extract_if(.., |option| option.end <= table.len()) {
+            let values = option.values(table, ABSENT);
+            dispatch!(self.level, _ => add_bits(words, &values));
+        }
+    }
+
     /// Appends the block's values, if these are all its options.
-    pub fn fill<T: Copy + Into<u32> + From<u8>>(&self, table: &mut Vec<T>, terminal: u32) {
-        let mut words = vec![0; self.count];
-        let (mut follows, mut singles, mut sums) = (false, Vec::new(), Vec::new());
+    pub fn fill<T: Copy + Into<u32> + From<u8>>(
+        mut self,
+        table: &mut Vec<T>,
+        words: &mut [u64],
+        terminal: u32,
+    ) {
+        self.look_up(table, words);
+        let (mut near, mut singles, mut sums) = (Vec::new(), Vec::new(), Vec::new());
         for option in &self.options {
             match (&option.parts[..], &option.guard) {
-                _ if option.end <= self.start => {
-                    let values = option.values(table, ABSENT);
-                    dispatch!(option.lanes.level, _ => add_bits(&mut words, &values));
-                }
-                (&[Cells::Run { first, step: 1 }], Guard::All) if first + 1 == self.start => {
-                    follows = true
-                }
+                (&[Cells::Run { first, step: 1 }], Guard::All) => near.push(first),
                 ([part], guard) => {
                     let cell = |lane| if guard.has(lane) { part.at(lane) as u32 } else { ABSENT };
                     singles.push((0..self.count).map(cell).collect::<Vec<_>>());
@@ -97,25 +137,25 @@ impl Few {
             }
         }
         // The value of the cell before is the commonest option, so its bit stays in a register.
-        let kept = if follows { u64::MAX } else { 0 };
-        let mut last = table.last().map_or(0, |&value| bit(value.into()));
-        let mut mex = |word: u64| {
-            let seen = word | last & kept;
-            last = if seen == 0 { 1 << terminal } else { !seen & seen.wrapping_add(1) };
-            T::from(last.trailing_zeros() as u8)
+        let follows = near.extract_if(.., |first| *first + 1 == self.start).count() > 0;
+        let (kept, none) = if follows { (u64::MAX, 0) } else { (0, terminal.into()) };
+        let last = table.last().map_or(0, |&value| bit(value.into()));
+        table.resize(self.start + self.count, 0.into());
+        let (table, start, words) = (&mut table[..], self.start, &words[..self.count]);
+        let chain = Chain { last, kept, none };
+        let back = |table: &[T], lane: usize| {
+            near.iter().fold(0, |word, first| word | 1 << table[first + lane].into().min(63))
         };
-        if singles.is_empty() && sums.is_empty() {
-            return table.extend(words.into_iter().map(mex));
-        }
-        for (lane, mut word) in words.into_iter().enumerate() {
-            for cells in &singles {
-                word |=
-                    table.get(cells[lane] as usize).map_or(0, |&value| 1 << value.into().min(63));
-            }
-            for sum in sums.iter().filter(|sum| sum.guard.has(lane)) {
-                word |= bit(sum.value(table, lane));
-            }
-            table.push(mex(word));
-        }
+        let others = |table: &[T], lane: usize| {
+            let values = singles.iter().filter_map(|cells| table.get(cells[lane] as usize));
+            let word = values.fold(back(table, lane), |word, &value| word | bit(value.into()));
+            let sums = sums.iter().filter(|sum| sum.guard.has(lane));
+            sums.fold(word, |word, sum| word | bit(sum.value(table, lane)))
+        };
+        dispatch!(self.level, _ => match (near.is_empty(), singles.is_empty() && sums.is_empty()) {
+            (true, true) => chain.run(table, start, words, |_, _| 0),
+            (false, true) => chain.run(table, start, words, back),
+            (_, false) => chain.run(table, start, words, others),
+        });
     }
 }

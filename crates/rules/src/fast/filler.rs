@@ -29,6 +29,8 @@ const LONGEST_STEP: usize = 32;
 const SHARED_WORK: usize = 4096;
 /// The positions that a thread starts on at once. More leave more options waiting.
 const SHARE: usize = 8;
+/// The blocks of positions with few options that a thread starts on at once.
+const SHARED_BLOCKS: usize = 32;
 /// The memory that the sets of a sequence may take.
 const SEQUENCE_BYTES: usize = u32::MAX as usize;
 
@@ -46,8 +48,12 @@ pub struct Filler {
     unions: Unions,
     /// One for each position that threads start on at once.
     marks: Vec<Marks>,
+    /// The same for each block of positions with few options.
+    words: Vec<[u64; MOST_LANES]>,
     /// The cells whose values `capacity` takes into account.
     seen: usize,
+    /// Whether the last block had few options and no others, and the last position very many.
+    is_few: bool,
     is_heavy: bool,
     /// The ways that it has used.
     pub paths: BTreeSet<Path>,
@@ -116,7 +122,9 @@ impl Filler {
             running_sums: branches.iter().any(|b| many::is_run(&b.target)).then(|| vec![0]),
             unions,
             marks: Vec::new(),
+            words: Vec::new(),
             seen: 0,
+            is_few: false,
             is_heavy: false,
             paths: BTreeSet::new(),
         }
@@ -148,18 +156,55 @@ impl Filler {
             && start < to
         {
             control.check().ok()?;
-            let (position, width) = (self.layout.position(start), self.layout.width());
-            let done = position[self.layout.last_axis()];
-            let left = match self.layout.is_box() && width < SHORT_ROW {
-                true => MOST_LANES,
-                false => self.layout.row_length(&position).saturating_sub(done),
-            };
-            match left {
-                0 => each_width!(values, all => all.resize(start + width - done, 0)),
-                _ => self.block(values, left.min(MOST_LANES).min(to - start), level, control)?,
+            match self.block_at(start, to) {
+                0 => each_width!(values, all => {
+                    all.resize((start + 1).next_multiple_of(self.layout.width()), 0)
+                }),
+                _ if self.is_few && to - start >= SHARED_BLOCKS * MOST_LANES => {
+                    self.share(values, to, level, control);
+                }
+                count => self.block(values, count, level, control)?,
             }
         }
         Some(())
+    }
+
+    /// The cells of the block that begins at `start`. It is 0 if the rest of the row is left out.
+    fn block_at(&self, start: usize, to: usize) -> usize {
+        let (layout, position) = (&self.layout, self.layout.position(start));
+        let left = match layout.is_box() && layout.width() < SHORT_ROW {
+            true => MOST_LANES,
+            false => layout.row_length(&position).saturating_sub(position[layout.last_axis()]),
+        };
+        left.min(MOST_LANES).min(to - start)
+    }
+
+    /// Appends some blocks whose positions have few options, which threads find and look up.
+    fn share(&mut self, values: &mut Values, to: usize, level: Level, control: &Control) {
+        let (mut blocks, mut end) = (Vec::new(), values.len());
+        while blocks.len() < SHARED_BLOCKS * rayon::current_num_threads()
+            && end < to
+            && let count @ 1.. = self.block_at(end, to)
+        {
+            blocks.push((end, count));
+            end += count;
+        }
+        let (no_sieve, terminal) = (Sieve::default(), self.terminal);
+        let (layout, sieve) = (&self.layout, self.sieve.as_ref().unwrap_or(&no_sieve));
+        let ground = Ground { layout, sieve, slots: self.slots, terminal, level, control };
+        self.words.resize(blocks.len(), [0; MOST_LANES]);
+        let started = blocks.par_iter().zip(&mut self.words).map(|(&(start, count), words)| {
+            words.fill(0);
+            let mut few = Few::new(ground, &self.loops, &self.takes, start, count)?;
+            each_width!(&*values, table => few.look_up(table, words));
+            Some(few)
+        });
+        let started = started.collect::<Vec<_>>().into_iter().map_while(|few| few);
+        for (few, words) in started.zip(&mut self.words) {
+            each_width!(values, table => few.fill(table, words, terminal));
+        }
+        self.is_few = values.len() == end;
+        self.paths.insert(Path::Threads);
     }
 
     /// Makes the sieve and the list of moves reach the cells below `to`.
@@ -202,15 +247,13 @@ impl Filler {
         let (start, no_sieve, terminal) = (values.len(), Sieve::default(), self.terminal);
         let sieve = self.sieve.as_ref().unwrap_or(&no_sieve);
         let ground = Ground { layout, sieve, slots: self.slots, terminal, level, control };
-        let few = Few::new(ground, loops, takes, start, count);
-        match &few {
-            Some(few) if unions.count == 0 => {
-                paths.insert(Path::Few);
-                each_width!(values, table => few.fill(table, terminal));
-                return Some(());
-            }
-            Some(_) => {}
-            None => drop(paths.insert(Path::Many)),
+        let mut few = Few::new(ground, loops, takes, start, count);
+        self.is_few = few.is_some() && unions.count == 0;
+        paths.extend(few.is_none().then_some(Path::Many));
+        if let Some(few) = few.take_if(|_| self.is_few) {
+            paths.insert(Path::Few);
+            each_width!(values, table => few.fill(table, &mut vec![0; count], terminal));
+            return Some(());
         }
 
         let largest = (self.seen..start).map(|cell| values.at(cell)).max().unwrap_or(0);

@@ -4,7 +4,7 @@
 //! last axis. The region is one that no move leaves. The order is a guess where the text does not
 //! settle it, and whoever fills a table checks that every option comes earlier.
 
-use super::branch::{Branch, binary, folded, number, variable};
+use super::branch::{Branch, at_zero, binary, number, variable};
 use super::linear::slope;
 use super::span::Scope;
 use crate::{Binary, Position, Qualifier, Target, Tree};
@@ -150,7 +150,7 @@ impl<'a> Part<'a> {
     fn all_of(branch: &'a Branch) -> Vec<Self> {
         let part = |position: &'a Position, own| {
             let gain = |(axis, tree): (usize, &Tree)| match slope(tree, axis) {
-                Some(1) => folded(tree, Some((axis, 0))),
+                Some(1) => at_zero(tree, axis),
                 _ => binary(Binary::Subtract, tree.clone(), variable(axis)),
             };
             let gains = position.iter().enumerate().map(gain).collect();

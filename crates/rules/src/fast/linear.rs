@@ -2,10 +2,13 @@
 //!
 //! Whatever is read as linear here has small factors, so it cannot fail at any position.
 
-use crate::{Binary, Item, Node, Relation, Tree};
+use super::branch::{binary, number, variable};
+use crate::{Binary, Item, Node, Relation, Tree, Unary};
 
 /// The largest factor or constant. Times a 64-bit number, many such terms fit in 128 bits.
 const LIMIT: i128 = 1 << 40;
+/// The most ways in which a condition may hold.
+const MOST_CHOICES: usize = 16;
 
 /// A constant plus a multiple of each variable.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -40,6 +43,12 @@ impl Linear {
             }
             _ => None,
         }
+    }
+
+    pub fn tree(&self) -> Tree {
+        self.terms.iter().fold(number(self.constant), |sum, &(slot, factor)| {
+            binary(Binary::Add, sum, binary(Binary::Multiply, number(factor), variable(slot)))
+        })
     }
 
     pub fn factor(&self, slot: usize) -> i128 {
@@ -137,35 +146,78 @@ impl Constraint {
 
     /// The constraints that together mean the same as a condition.
     pub fn all_of(condition: &Tree) -> Option<Vec<Self>> {
-        let Node::Compare(relation, a, b) = &condition.node else {
-            return Some(vec![Self::NotZero(Linear::of(condition)?)]);
-        };
-        let (form, other, sign) = match Linear::of(a) {
-            Some(form) => (form, b, 1),
-            None => (Linear::of(b)?, a, -1),
-        };
-        match relation {
-            Relation::AtMost => bounded(&form, sign, other),
-            Relation::AtLeast => bounded(&form, -sign, other),
-            Relation::Less => bounded(&form.shifted(sign)?, sign, other),
-            Relation::Greater => bounded(&form.shifted(-sign)?, -sign, other),
-            Relation::Equal => {
-                Some([bounded(&form, 1, other)?, bounded(&form, -1, other)?].concat())
-            }
-            Relation::Unequal => Some(vec![Self::NotZero(form.plus(-1, &Linear::of(other)?)?)]),
+        only(choices(condition)?)
+    }
+}
+
+/// Lists of constraints. They hold if all of some list do.
+pub type Choices = Vec<Vec<Constraint>>;
+
+/// The list, if there is just one.
+pub fn only(mut choices: Choices) -> Option<Vec<Constraint>> {
+    choices.pop().filter(|_| choices.is_empty())
+}
+
+/// Both of two, or either.
+fn joined(is_both: bool, a: Choices, b: Choices) -> Option<Choices> {
+    let all: Choices = match is_both {
+        true => a.iter().flat_map(|a| b.iter().map(move |b| [&a[..], b].concat())).collect(),
+        false => [a, b].concat(),
+    };
+    (all.len() <= MOST_CHOICES).then_some(all)
+}
+
+/// The ways in which a condition holds.
+pub fn choices(condition: &Tree) -> Option<Choices> {
+    choices_for(condition, true)
+}
+
+fn choices_for(condition: &Tree, truth: bool) -> Option<Choices> {
+    let (relation, a, b) = match &condition.node {
+        Node::Not(a) => return choices_for(a, !truth),
+        Node::And(a, b) | Node::Or(a, b) => {
+            let is_both = matches!(condition.node, Node::And(..)) == truth;
+            return joined(is_both, choices_for(a, truth)?, choices_for(b, truth)?);
+        }
+        Node::Compare(relation, a, b) => (*relation, &**a, &**b),
+        _ => (Relation::Unequal, condition, &number(0)),
+    };
+    let (form, other, sign) = match Linear::of(a) {
+        Some(form) => (form, b, 1),
+        None => (Linear::of(b)?, a, -1),
+    };
+    match (relation, truth) {
+        (Relation::AtMost, true) | (Relation::Greater, false) => bounded(&form, sign, other),
+        (Relation::AtLeast, true) | (Relation::Less, false) => bounded(&form, -sign, other),
+        (Relation::Less, true) | (Relation::AtLeast, false) => {
+            bounded(&form.shifted(sign)?, sign, other)
+        }
+        (Relation::Greater, true) | (Relation::AtMost, false) => {
+            bounded(&form.shifted(-sign)?, -sign, other)
+        }
+        (Relation::Equal, true) | (Relation::Unequal, false) => {
+            joined(true, bounded(&form, 1, other)?, bounded(&form, -1, other)?)
+        }
+        (Relation::Unequal, true) | (Relation::Equal, false) => {
+            Some(vec![vec![Constraint::NotZero(form.plus(-1, &Linear::of(other)?)?)]])
         }
     }
 }
 
-/// The constraints for `form ≤ bound` if `sign` is 1, and for `form ≥ bound` if it is −1.
-pub fn bounded(form: &Linear, sign: i128, bound: &Tree) -> Option<Vec<Constraint>> {
+/// The ways in which `form ≤ bound` if `sign` is 1, and `form ≥ bound` if it is −1.
+pub fn bounded(form: &Linear, sign: i128, bound: &Tree) -> Option<Choices> {
     if let Some(bound) = Linear::of(bound) {
-        return Some(vec![Constraint::NotNegative(bound.plus(-1, form)?.times(sign)?)]);
+        return Some(vec![vec![Constraint::NotNegative(bound.plus(-1, form)?.times(sign)?)]]);
+    }
+    if let Node::Unary(Unary::Abs, a) = &bound.node {
+        Linear::of(a)?;
+        return joined(sign < 0, bounded(form, sign, a)?, bounded(&form.times(-1)?, -sign, a)?);
     }
     let Node::Binary(op, a, b) = &bound.node else { return None };
     match (op, &b.node) {
-        (Binary::Min | Binary::Max, _) if (*op == Binary::Min) == (sign > 0) => {
-            Some([bounded(form, sign, a)?, bounded(form, sign, b)?].concat())
+        (Binary::Min | Binary::Max, _) => {
+            let is_both = (*op == Binary::Min) == (sign > 0);
+            joined(is_both, bounded(form, sign, a)?, bounded(form, sign, b)?)
         }
         (Binary::Divide, &Node::Number(divisor @ 1..=LIMIT)) => {
             let rounding = if sign > 0 { 0 } else { divisor - 1 };
@@ -173,6 +225,15 @@ pub fn bounded(form: &Linear, sign: i128, bound: &Tree) -> Option<Vec<Constraint
         }
         (Binary::Add, _) => bounded(&form.plus(-1, &Linear::of(b)?)?, sign, a),
         (Binary::Subtract, _) => bounded(&form.plus(1, &Linear::of(b)?)?, sign, a),
+        _ => None,
+    }
+}
+
+/// What `tree` is the square of, if it is written as one.
+pub fn root(tree: &Tree) -> Option<&Tree> {
+    match &tree.node {
+        Node::Binary(Binary::Multiply, a, b) if a == b => Some(a),
+        Node::Binary(Binary::Power, a, b) if b.node == Node::Number(2) => Some(a),
         _ => None,
     }
 }

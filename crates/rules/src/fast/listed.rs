@@ -5,7 +5,7 @@ use grundy_core::numbers::{divisors, is_prime};
 
 use super::branch::Branch;
 use super::linear::{Constraint, Linear, bounded, slope};
-use crate::{Item, Position, Qualifier, Tree};
+use crate::{Item, Node, Position, Qualifier, Tree, Unary};
 
 /// A branch in which only the ends of loops read the position, and grow with it.
 #[derive(Clone)]
@@ -18,11 +18,17 @@ impl Listed {
         let position = branch.position()?;
         let axes = 0..position.len();
         let is_fixed = |tree: &Tree| !axes.clone().any(|axis| tree.reads(axis));
+        let is_coordinate =
+            |tree: &Tree| axes.clone().any(|axis| tree.node == Node::Variable(axis));
         let grows = |end: &Constraint| axes.clone().all(|axis| end.form().factor(axis) >= 0);
         let is_plain = |slot: usize, item: &Item| match item {
             Item::Range(first, last) if !is_fixed(last) => {
+                let last = match &last.node {
+                    Node::Unary(Unary::Isqrt, square) if is_coordinate(square) => square,
+                    _ => last,
+                };
                 let ends = bounded(&Linear::variable(slot), 1, last);
-                is_fixed(first) && ends.is_some_and(|ends| ends.iter().all(grows))
+                is_fixed(first) && ends.is_some_and(|ends| ends.iter().flatten().all(grows))
             }
             _ => item.expressions().all(is_fixed),
         };

@@ -28,7 +28,8 @@ pub struct Task<'a> {
 /// The values of one position's options.
 #[derive(Default)]
 pub struct Marks {
-    /// After a place for lanes with no option, the latest stamp of each value.
+    /// The latest stamp of each value. The second half is spare, and ends with a place for lanes
+    /// with no option.
     stamps: Vec<u16>,
     stamp: u16,
     pub has_move: bool,
@@ -44,7 +45,10 @@ impl Marks {
     /// Makes room for the values below `capacity`, a power of 2.
     #[inline]
     pub fn widen(&mut self, capacity: usize) {
-        self.stamps.resize(capacity + 1, 0);
+        if self.stamps.len() < 2 * capacity {
+            self.stamps.pop();
+            self.stamps.resize(2 * capacity, 0);
+        }
     }
 
     #[inline]
@@ -59,30 +63,37 @@ impl Marks {
 
     #[inline]
     pub fn mark(&mut self, value: u32) {
-        (self.stamps[value as usize + 1], self.has_move) = (self.stamp, true);
+        (self.stamps[value as usize], self.has_move) = (self.stamp, true);
     }
 
     #[inline]
     pub fn has(&self, value: usize) -> bool {
-        self.stamps[value + 1] == self.stamp
+        self.stamps[value] == self.stamp
     }
 
     pub fn mex(&self) -> usize {
         let is_full = |some: &&[u16]| some.iter().fold(true, |all, &own| all & (own == self.stamp));
-        let skipped = 32 * self.stamps[1..].chunks_exact(32).take_while(is_full).count();
-        skipped + self.stamps[1 + skipped..].iter().take_while(|&&own| own == self.stamp).count()
+        let skipped = 32 * self.stamps.chunks_exact(32).take_while(is_full).count();
+        skipped + self.stamps[skipped..].iter().take_while(|&&own| own == self.stamp).count()
     }
 
     /// Marks values, of which `u32::MAX` is none.
+    #[inline]
     fn mark_all(&mut self, values: impl ExactSizeIterator<Item = u32>) {
         self.work += values.len();
-        let (stamps, stamp) = (&mut self.stamps[..], self.stamp);
-        values.for_each(|value| stamps[value.wrapping_add(1) as usize] = stamp);
+        let (last, stamp) = (self.stamps.len() - 1, self.stamp);
+        let stamps = &mut self.stamps[..=last];
+        for value in values {
+            stamps[value as usize & last] = stamp;
+        }
     }
 
     fn mark_option<T: Copy + Into<u32>>(&mut self, option: &Located, table: &[T]) {
         self.has_move = true;
-        self.mark_all(option.values(table, u32::MAX).into_iter());
+        match option.as_slice(table) {
+            Some((same, own)) => self.mark_all(own.iter().map(move |&own| same ^ own.into())),
+            None => self.mark_all(option.values(table, u32::MAX).iter().copied()),
+        }
     }
 
     fn mark_takes<T: Copy + Into<u32>>(&mut self, takes: &[u32], table: &[T], cell: usize) {

@@ -77,11 +77,23 @@ impl Marking {
         let (mut cones, mut listed, mut steps) = (Vec::new(), Vec::new(), Vec::new());
         let cone = |branch: &Branch| Cone::of(branch).filter(|cone| cone.gates.is_empty());
         for branch in branches {
+            let (mut own, mut others) = (Vec::new(), Vec::new());
             for copy in branch.unrolled(MOST_BRANCHES) {
                 match cone(&copy) {
-                    Some(cone) if cone.generators.is_empty() => steps.extend(cone.offsets),
-                    Some(cone) => cones.push(cone),
-                    None => listed.push(Listed::of(&copy)?),
+                    Some(cone) => own.push(cone),
+                    None => others.push(Listed::of(&copy)),
+                }
+            }
+            // A copy may read the position where the whole does not.
+            let Some(others) = others.into_iter().collect::<Option<Vec<_>>>() else {
+                listed.push(Listed::of(branch)?);
+                continue;
+            };
+            listed.extend(others);
+            for cone in own {
+                match cone.generators.is_empty() {
+                    true => steps.extend(cone.offsets),
+                    false => cones.push(cone),
                 }
             }
         }
@@ -191,7 +203,7 @@ impl Shifts {
     /// Marks the cells that have a move to `last`, and gives the work that this was.
     fn lay(&self, last: usize, wins: &mut [u64], level: Level) -> u64 {
         if !self.bits.is_empty() {
-            dispatch!(level, _ => or_shifted(wins, &self.bits, last as isize));
+            dispatch!(level, _ => put_shifted(wins, &self.bits, last as isize, true));
             return self.bits.len() as u64 + OVERHEAD;
         }
         let end = 64 * wins.len();
@@ -227,20 +239,24 @@ impl Plane {
         let words = wins.len();
         let at =
             |back: usize| (row - back) % self.ring * words..((row - back) % self.ring + 1) * words;
-        self.bits[at(0)].fill(0);
+        let mut is_begun = false;
         for step in self.generators.iter().filter(|step| fits(step)) {
             let rows = self.bits.get_disjoint_mut([at(0), at(step.back)]);
             let [own, earlier] = rows.expect("the ring is longer than any step");
-            or_shifted(own, earlier, step.shift);
+            put_shifted(own, earlier, step.shift, is_begun);
+            is_begun = true;
+        }
+        if !is_begun {
+            self.bits[at(0)].fill(0);
         }
         for step in self.offsets.iter().filter(|step| fits(step)) {
             *first_move = (step.shift.max(0) as usize).min(*first_move);
             match &self.generators[..] {
                 [] if step.back == 0 => {}
                 [ray] if ray.outer == step.outer && ray.shift == step.shift => {
-                    or_shifted(wins, &self.bits[at(0)], 0);
+                    put_shifted(wins, &self.bits[at(0)], 0, true);
                 }
-                _ => or_shifted(wins, &self.bits[at(step.back)], step.shift),
+                _ => put_shifted(wins, &self.bits[at(step.back)], step.shift, true),
             }
         }
     }
@@ -294,29 +310,33 @@ fn first_zero(bits: &[u64], from: usize) -> Option<usize> {
     Some(64 * (from / 64 + 1 + at) + rest[at].trailing_ones() as usize)
 }
 
-/// ORs bit i of `from` into bit i + `shift` of `to`, wherever both exist.
+/// Puts bit i of `from` at bit i + `shift` of `to`, wherever both exist. The bits that `to` had are
+/// `kept` beside them, or else cleared.
 #[inline(always)]
-fn or_shifted(to: &mut [u64], from: &[u64], shift: isize) {
+fn put_shifted(to: &mut [u64], from: &[u64], shift: isize, kept: bool) {
     let (words, bits) = (shift.div_euclid(64), shift.rem_euclid(64));
-    if bits == 0 {
-        let to = to.iter_mut().skip(words.max(0) as usize);
-        return to
-            .zip(from.iter().skip((-words).max(0) as usize))
-            .for_each(|(to, from)| *to |= from);
+    // All but the two end words come from one whole word, or from a pair.
+    let pair = usize::from(bits > 0);
+    let first = words + pair as isize;
+    let (start, skipped) = (to.len().min(first.max(0) as usize), (-first).max(0) as usize);
+    let count = (to.len() - start).min(from.len().saturating_sub(skipped + pair));
+    if !kept {
+        to[..start].fill(0);
+        to[start + count..].fill(0);
     }
-    let mut edge = |at: isize, word: u64| {
-        usize::try_from(at)
-            .ok()
-            .and_then(|at| to.get_mut(at))
-            .into_iter()
-            .for_each(|to| *to |= word);
-    };
-    edge(words, from[0] << bits);
-    edge(words + from.len() as isize, from[from.len() - 1] >> (64 - bits));
-    let (skipped, start) = ((-words - 1).max(0) as usize, (words + 1).max(0) as usize);
-    let (Some(to), Some(high)) = (to.get_mut(start..), from.get(skipped + 1..)) else { return };
-    for ((to, high), low) in to.iter_mut().zip(high).zip(&from[skipped..]) {
-        *to |= high << bits | low >> (64 - bits);
+    if bits > 0 {
+        let last = (words + from.len() as isize, from[from.len() - 1] >> (64 - bits));
+        for (at, word) in [(words, from[0] << bits), last] {
+            to.get_mut(at as usize).into_iter().for_each(|to| *to |= word);
+        }
+    }
+    if count > 0 {
+        let (to, low) = (&mut to[start..start + count], &from[skipped..skipped + count]);
+        let high = &from[skipped + pair..][..count];
+        for ((to, high), low) in to.iter_mut().zip(high).zip(low) {
+            let word = if bits == 0 { *low } else { high << bits | low >> (64 - bits) };
+            *to = if kept { *to | word } else { word };
+        }
     }
 }
 

@@ -19,6 +19,7 @@ mod sets;
 mod sieve;
 mod span;
 mod stretch;
+mod unroll;
 mod walk;
 
 use std::collections::BTreeSet;
@@ -29,7 +30,7 @@ use grundy_core::sequence::{Play, Values};
 use grundy_core::simd::{self, Level};
 use grundy_core::text::grouped;
 use grundy_core::words::{MEX_ACCOUNT, tuple};
-use grundy_core::{Cause, Error, Result, each_width};
+use grundy_core::{Cause, Error, Result, each_width, memory};
 
 use self::branch::Branch;
 pub use self::codes::take_and_break;
@@ -45,8 +46,9 @@ const MOST_BRANCHES: usize = 64;
 const WORK_PER_POSITION: u64 = 10_000;
 /// The steps that listing the moves may take, for each position of the budget.
 const LISTED_PER_POSITION: u64 = 4;
-/// Cells between reports of progress.
+/// The fewest cells between reports of progress, and the most reports.
 const SLICE: usize = 1 << 10;
+const REPORTS: usize = 100;
 
 /// A way in which options are found. No result depends on it, and tests ask which were used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -144,9 +146,10 @@ impl Job<'_> {
             (layout.cells, self.filler(layout)?, Values::default());
         control.begin(cells as u64, "positions");
         while values.len() < cells {
-            let done = values.len();
-            each_width!(&mut values, all => grundy_core::memory::reserve(all, cells as u128, String::new)).ok()?;
-            filler.fill(&mut values, done + SLICE, level, control)?;
+            let to = values.len() + SLICE.max(cells / REPORTS);
+            each_width!(&mut values, all => memory::reserve(all, cells as u128, String::new))
+                .ok()?;
+            filler.fill(&mut values, to, level, control)?;
             control.reach(values.len() as u64);
         }
         Some((Box::new(Tabulated { layout: filler.layout, values, play }), filler.paths))

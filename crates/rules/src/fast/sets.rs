@@ -1,5 +1,7 @@
 //! Many sets of values as bitsets of one width, and the mex of a union of them.
 
+use grundy_core::memory;
+
 /// The words that are read together, which fill a cache line.
 type Block = [u64; 8];
 /// The values of a block.
@@ -11,6 +13,9 @@ const MOST_UNSUMMED: usize = 16;
 pub struct Sets {
     /// The blocks of each set.
     width: usize,
+    count: usize,
+    /// The first block of each set, then the second, and so on: neighbouring positions use
+    /// neighbouring sets.
     blocks: Vec<Block>,
     /// For wide sets, a bit for each full block, and then for each full word of those bits.
     full: [Summary; 2],
@@ -40,38 +45,27 @@ fn zeros(word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// `count` rows of `width`, each starting with its row of `narrow`. `None` if memory is refused.
-pub fn widened<T: Copy + Default>(narrow: &[T], count: usize, width: usize) -> Option<Vec<T>> {
-    let mut wide = Vec::new();
-    grundy_core::memory::reserve(&mut wide, count as u128 * width as u128, String::new).ok()?;
-    wide.resize(count * width, T::default());
-    if !narrow.is_empty() {
-        for (to, from) in wide.chunks_mut(width).zip(narrow.chunks(narrow.len() / count)) {
-            to[..from.len()].copy_from_slice(from);
-        }
-    }
-    Some(wide)
-}
-
 impl Sets {
     /// Makes room for the values below `capacity` in each of `count` sets.
     pub fn widen(&mut self, count: usize, capacity: usize) -> Option<()> {
-        self.blocks = widened(&self.blocks, count, capacity / BLOCK)?;
-        self.width = capacity / BLOCK;
+        let blocks = count.checked_mul(capacity / BLOCK)?;
+        memory::reserve(&mut self.blocks, blocks as u128, String::new).ok()?;
+        self.blocks.resize(blocks, [0; 8]);
+        (self.count, self.width) = (count, capacity / BLOCK);
         if self.width > MOST_UNSUMMED {
             self.full = [64, 64 * 64].map(|blocks| {
                 let width = self.width.div_ceil(blocks);
                 Summary { width, words: vec![0; count * width] }
             });
             for at in 0..self.blocks.len() {
-                self.summarise(at / self.width, at % self.width);
+                self.summarise(at % count, at / count);
             }
         }
         Some(())
     }
 
     fn summarise(&mut self, set: usize, mut at: usize) {
-        let mut is_full = self.blocks[set * self.width + at] == [u64::MAX; 8];
+        let mut is_full = self.blocks[at * self.count + set] == [u64::MAX; 8];
         for Summary { width, words } in &mut self.full {
             let word = &mut words[set * *width + at / 64];
             *word = *word & !(1 << (at % 64)) | u64::from(is_full) << (at % 64);
@@ -81,7 +75,7 @@ impl Sets {
 
     #[inline]
     pub fn insert(&mut self, set: usize, value: usize) {
-        let word = &mut self.blocks[set * self.width + value / BLOCK][value / 64 % 8];
+        let word = &mut self.blocks[value / BLOCK * self.count + set][value / 64 % 8];
         *word |= 1 << (value % 64);
         if self.width > MOST_UNSUMMED && *word == u64::MAX {
             self.summarise(set, value / BLOCK);
@@ -90,7 +84,7 @@ impl Sets {
 
     #[inline]
     pub fn remove(&mut self, set: usize, value: usize) {
-        let word = &mut self.blocks[set * self.width + value / BLOCK][value / 64 % 8];
+        let word = &mut self.blocks[value / BLOCK * self.count + set][value / 64 % 8];
         let was_full = *word == u64::MAX;
         *word &= !(1 << (value % 64));
         if self.width > MOST_UNSUMMED && was_full {
@@ -99,7 +93,7 @@ impl Sets {
     }
 
     pub fn clear(&mut self, set: usize) {
-        self.blocks[set * self.width..][..self.width].fill([0; 8]);
+        (0..self.width).for_each(|block| self.blocks[block * self.count + set] = [0; 8]);
         for Summary { width, words } in &mut self.full {
             words[set * *width..][..*width].fill(0);
         }
@@ -108,8 +102,8 @@ impl Sets {
     /// Adds the values of `other` to `set`. A summary may then miss a full block, at no risk.
     pub fn include(&mut self, set: usize, other: usize) {
         for block in 0..self.width {
-            let more = self.blocks[other * self.width + block];
-            let own = &mut self.blocks[set * self.width + block];
+            let more = self.blocks[block * self.count + other];
+            let own = &mut self.blocks[block * self.count + set];
             own.iter_mut().zip(more).for_each(|(own, more)| *own |= more);
         }
     }
@@ -120,7 +114,7 @@ impl Sets {
         let in_block = |block: usize| {
             let mut union = [0; 8];
             for set in sets {
-                let more = &self.blocks[set * self.width + block];
+                let more = &self.blocks[block * self.count + set];
                 union.iter_mut().zip(more).for_each(|(union, more)| *union |= more);
             }
             if union.iter().fold(u64::MAX, |all, word| all & word) == u64::MAX {

@@ -8,17 +8,21 @@
 
 use std::ops::Range;
 
-use super::branch::{Branch, binary, folded, number, variable};
+use grundy_core::memory;
+
+use super::branch::{Branch, at_zero, binary, number, variable};
 use super::column::{Column, Guard};
 use super::layout::LONGEST_AXIS;
-use super::linear::{ends, slope};
-use super::sets::{Sets, widened};
+use super::linear::{ends, root, slope};
+use super::sets::Sets;
 use super::span::Scope;
 use super::walk::Walk;
-use crate::{Binary, Node, Qualifier, Relation, Tree};
+use crate::{Binary, Node, Qualifier, Relation, Tree, Unary};
 
 /// A stretch that is never longer than this is faster as a loop.
 const SHORT: i128 = 12;
+/// With this many lines side by side, their rays are lengthened in a loop of their own.
+const MANY_LINES: usize = 16;
 /// Each `!=` cuts a stretch in two, up to this many pieces.
 const MOST_PIECES: usize = 8;
 
@@ -59,7 +63,7 @@ impl Stretch {
             return None;
         }
         let direction = position.iter().map(|tree| slope(tree, slot)).collect::<Option<_>>()?;
-        let base = position.iter().map(|tree| folded(tree, Some((slot, 0)))).collect();
+        let base = position.iter().map(|tree| at_zero(tree, slot)).collect();
         let (first, last) = (first.clone(), last.cloned());
         let mut all = vec![Self { gates, first, last, demands: Vec::new(), base, direction }];
         for qualifier in rest {
@@ -85,14 +89,20 @@ impl Stretch {
             || self.demands.iter().any(|demand| matches!(demand, Demand::Gate(_)))
     }
 
-    /// The cells from the first option to past the last, for each of the walk's positions.
-    fn cells(&self, walk: &Walk, start: usize, step: usize) -> Option<Vec<Range<usize>>> {
+    /// Adds the cells from the first option to past the last, for each of the walk's positions, or
+    /// nothing if none has any.
+    fn cells(
+        &self,
+        walk: &Walk,
+        start: usize,
+        step: usize,
+        all: &mut Vec<Range<usize>>,
+    ) -> Option<()> {
         let (lanes, zero) = (walk.lanes, Column::same(0));
-        let mut all = vec![0..0; lanes.count];
         let mut guard =
             self.gates.iter().try_fold(Guard::All, |guard, gate| walk.keep(&guard, gate))?;
         if guard.is_empty() {
-            return Some(all);
+            return Some(());
         }
         let mut first = walk.eval(&self.first, &guard)?;
         let mut last =
@@ -125,7 +135,7 @@ impl Stretch {
                 }
             }
             if guard.is_empty() {
-                return Some(all);
+                return Some(());
             }
         }
         let base =
@@ -136,7 +146,7 @@ impl Stretch {
         let guard = lanes.keep(&guard, &lanes.choose(&open, Column::same(1), zero), true);
         let guard = lanes.keep_if(&guard, &first, Relation::AtMost, &last);
         if guard.is_empty() {
-            return Some(all);
+            return Some(());
         }
         let end = |t: &Column| {
             let coordinate = |(base, &factor): (&Column, &i128)| {
@@ -149,12 +159,16 @@ impl Stretch {
             walk.locate_at(position, &guard)?.parts.pop()
         };
         let (one, other) = (end(&first)?, end(&last)?);
-        for (lane, cells) in all.iter_mut().enumerate().filter(|(lane, _)| guard.has(*lane)) {
+        let mut descends = true;
+        all.extend((0..lanes.count).map(|lane| {
+            if !guard.has(lane) {
+                return 0..0;
+            }
             let (one, other) = (one.at(lane), other.at(lane));
-            (one.max(other) < start + lane)
-                .then(|| *cells = one.min(other)..one.max(other) + step)?;
-        }
-        Some(all)
+            descends &= one.max(other) < start + lane;
+            one.min(other)..one.max(other) + step
+        }));
+        descends.then_some(())
     }
 }
 
@@ -168,20 +182,37 @@ impl Demand {
         let above = |a: &Tree, b: &Tree, by| {
             let gap = binary(Binary::Subtract, a.clone(), b.clone());
             let gap = binary(Binary::Subtract, gap, number(by));
-            Some(Self::Bound { factor: slope(&gap, slot)?, rest: folded(&gap, Some((slot, 0))) })
+            Some(Self::Bound { factor: slope(&gap, slot)?, rest: at_zero(&gap, slot) })
+        };
+        // The square of a number is at most `most` if the number lies within its root of 0.
+        let within_root = |square: &Tree, most: &Tree, by| {
+            let most = binary(Binary::Subtract, most.clone(), number(by));
+            let natural = Box::new(binary(Binary::Max, most.clone(), number(0)));
+            let end = Tree { node: Node::Unary(Unary::Isqrt, natural), span: 0..0 };
+            let own = root(square).filter(|own| own.node == Node::Variable(slot))?;
+            let negated = binary(Binary::Subtract, number(0), own.clone());
+            Some(vec![
+                above(&most, &number(0), 0)?,
+                above(&end, own, 0)?,
+                above(&end, &negated, 0)?,
+            ])
+        };
+        let below = |less: &Tree, more: &Tree, by| {
+            above(more, less, by).map(|demand| vec![demand]).or_else(|| within_root(less, more, by))
         };
         Some(match relation {
-            Relation::Less => vec![vec![above(b, a, 1)?]],
-            Relation::AtMost => vec![vec![above(b, a, 0)?]],
+            Relation::Less => vec![below(a, b, 1)?],
+            Relation::AtMost => vec![below(a, b, 0)?],
             Relation::Equal => vec![vec![above(b, a, 0)?, above(a, b, 0)?]],
             Relation::Unequal => vec![vec![above(b, a, 1)?], vec![above(a, b, 1)?]],
-            Relation::AtLeast => vec![vec![above(a, b, 0)?]],
-            Relation::Greater => vec![vec![above(a, b, 1)?]],
+            Relation::AtLeast => vec![below(b, a, 0)?],
+            Relation::Greater => vec![below(b, a, 1)?],
         })
     }
 }
 
 /// Stretches of one step, with a set of values for each residue.
+#[derive(Default)]
 pub struct Lines {
     pub step: usize,
     /// The first of those sets.
@@ -190,6 +221,8 @@ pub struct Lines {
     members: Vec<Member>,
     /// If it is kept, how often each residue's windows hold each value.
     counts: Vec<u32>,
+    /// The sets of the positions in hand, as far as [`Lines::lengthen`] has come.
+    reached: Vec<usize>,
     capacity: usize,
 }
 
@@ -209,7 +242,7 @@ impl Lines {
         let members = vec![Member { stretch, windows: Vec::new(), wanted: Vec::new() }];
         match shared {
             Some(lines) => lines.members.extend(members),
-            None => all.push(Self { step, sets: 0, members, counts: Vec::new(), capacity: 0 }),
+            None => all.push(Self { step, members, ..Self::default() }),
         }
     }
 
@@ -236,14 +269,40 @@ impl Lines {
 
     /// Takes the walk's positions in hand. The first is the cell `start`.
     pub fn plan(&mut self, walk: &Walk, start: usize) -> Option<()> {
+        self.reached.clear();
         for member in &mut self.members {
-            member.wanted = member.stretch.cells(walk, start, self.step)?;
+            member.wanted.clear();
+            member.stretch.cells(walk, start, self.step, &mut member.wanted)?;
+            member.wanted.resize(walk.lanes.count, 0..0);
         }
         Some(())
     }
 
+    /// Moves the windows of the positions from `first` on, while each is the next line's and gains
+    /// one known cell. They do not wait for each other, so their reads of memory overlap.
+    #[inline(never)]
+    fn lengthen<T: Copy + Into<u32>>(&mut self, first: usize, table: &[T], sets: &mut Sets) {
+        let Member { windows, wanted, .. } = &mut self.members[0];
+        let (step, mut residue) = (self.step, wanted[first].start % self.step);
+        self.reached.resize(first, 0);
+        for wanted in wanted[first..].iter().take(step) {
+            let (window, set) = (&mut windows[residue], self.sets + residue);
+            let gains_one = wanted.start == window.start && wanted.end == window.end + step;
+            // An empty window may lie on any line.
+            match table.get(window.end) {
+                Some(&value) if gains_one && window.start < window.end => {
+                    sets.insert(set, value.into() as usize);
+                    window.end = wanted.end;
+                    self.reached.push(set);
+                }
+                _ => return,
+            }
+            residue = if residue + 1 == step { 0 } else { residue + 1 };
+        }
+    }
+
     /// Moves the windows to one of those positions, and adds its set to `options` unless it is empty.
-    #[inline]
+    #[inline(always)]
     pub fn reach<T: Copy + Into<u32>>(
         &mut self,
         lane: usize,
@@ -252,6 +311,13 @@ impl Lines {
         options: &mut Vec<usize>,
         bytes: &mut usize,
     ) -> Option<()> {
+        if lane >= self.reached.len() && self.step >= MANY_LINES && !self.has_counts() {
+            self.lengthen(lane, table, sets);
+        }
+        if let Some(&set) = self.reached.get(lane) {
+            options.push(set);
+            return Some(());
+        }
         let Member { windows, wanted, .. } = &mut self.members[0];
         let wanted = wanted[lane].clone();
         if self.counts.is_empty() {
@@ -304,6 +370,19 @@ impl Lines {
         }
         Some(())
     }
+}
+
+/// `count` rows of `width`, each starting with its row of `narrow`. `None` if memory is refused.
+fn widened<T: Copy + Default>(narrow: &[T], count: usize, width: usize) -> Option<Vec<T>> {
+    let mut wide = Vec::new();
+    memory::reserve(&mut wide, count as u128 * width as u128, String::new).ok()?;
+    wide.resize(count * width, T::default());
+    if !narrow.is_empty() {
+        for (to, from) in wide.chunks_mut(width).zip(narrow.chunks(narrow.len() / count)) {
+            to[..from.len()].copy_from_slice(from);
+        }
+    }
+    Some(wide)
 }
 
 /// Visits the cells of `own` that `other` lacks. Both start at the same residue, or are empty.

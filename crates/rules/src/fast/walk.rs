@@ -27,7 +27,7 @@ pub struct Loops {
 }
 
 impl Loops {
-    pub fn add(all: &mut Vec<Self>, Branch { qualifiers, target }: Branch) {
+    pub fn add(all: &mut Vec<Self>, Branch { qualifiers, target, .. }: Branch) {
         if let Some(last) = all.last_mut().filter(|last| last.qualifiers == qualifiers) {
             return last.targets.push(target);
         }
@@ -372,6 +372,22 @@ impl<'a> Walk<'a> {
 }
 
 impl Located {
+    /// The values in some order, if each is one number added to a cell of a slice of the table.
+    #[inline]
+    pub fn as_slice<'t, T: Copy + Into<u32>>(&self, table: &'t [T]) -> Option<(u32, &'t [T])> {
+        let (mut same, mut slice) = (self.base, None);
+        for part in &self.parts {
+            match *part {
+                Cells::Run { first, step: 0 } => same ^= table[first].into(),
+                Cells::Run { first, step: -1 | 1 } if slice.is_none() => {
+                    slice = Some(&table[first.min(part.at(self.lanes.count - 1))..]);
+                }
+                _ => return None,
+            }
+        }
+        slice.filter(|_| self.guard == Guard::All).map(|slice| (same, &slice[..self.lanes.count]))
+    }
+
     /// The value of the option in each lane, or `absent` outside the guard.
     pub fn values<T: Copy + Into<u32>>(&self, table: &[T], absent: u32) -> Vec<u32> {
         let mut values = vec![self.base; self.lanes.count];

@@ -41,6 +41,9 @@ fn known_games_are_recognised_however_they_are_written() {
         ("n -> a for a in 0..n - 1", "nim"),
         ("n -> n - t for t in 2.. if t != 5", "allbut:1,5"),
         ("n -> n - t^2 for t in 1..", "sub:squares"),
+        ("n -> n - t*t for t in 1..isqrt(n)", "sub:squares"),
+        ("n -> n - t*t for t in 1..n if t*t <= n", "sub:squares"),
+        ("n -> n - p for p in primes if n >= p", "sub:primes"),
         ("n -> n - t*t*t for t in 1..n", "sub:cubes"),
         ("n -> [] if n > 0", "0.(1)"),
         ("n -> n - p for p in primes", "sub:primes"),
@@ -72,6 +75,7 @@ fn near_misses_are_not() {
         "n -> n - 1 if 1 / (n - 70) < 5 if 1 > 2; n -> n - 2",
         "n -> max(n - s, 0) for s in 2, 3, 5 if n > 0",
         "n -> n - t*t for t in 0..",
+        "n -> n - t*t for t in 1.. if t*t < n",
         "n -> n - t*t for t in 1..n/2",
         "n -> [a, n - 1 - a] for a in 0..100000",
         "n -> [a, n - 1 - a] for a in 2..n - 3",
@@ -90,7 +94,7 @@ fn whatever_is_recognised_has_the_same_moves() {
     let templates = [
         "n -> n - {1|2|3|5}{||| if n {>|>=|==|!=|<} {0|1|2|3|5}}",
         "n -> {[]|0} if n {==|==|<=} {0|1|2|3}",
-        "n -> n - t for t in {0|1|1|2}..{|n|n - 1|3|min(n, 4)|n/2}{|| if t {!=|<|>} {2|3|n|n - 1}}",
+        "n -> n - t for t in {0|1|1|2}..{|n|n - 1|3|min(n, 4)|n/2}{|| if t {!=|<|>} {2|3|n|n - 1}| if abs(t - 3) {<|>} 2| if not t == 2| if t < 3 or t > 4| if t % 2 == 1}",
         "n -> [a, n - {0|1|2} - a] for a in {0|0|1|1|2}..{|n|n - 1|n - 2|n - 3|n/2|(n - 1)/2|9}\
          {||| if {a|2*a} {!=|<|<=} {n|n - 1|n - 2|n - a}| if n > {0|2|3}}",
         "n -> [n - k - a, a] for k in {1, 2|1..3|2..|0..1} for a in {0|1}..{n|n - k|n - k - 1}",

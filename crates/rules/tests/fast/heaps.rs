@@ -56,6 +56,10 @@ fn each_shape_takes_its_path() {
         ("n -> n - t for t in 1.. if 3*t <= n; n -> a for a in n/5..n/4 - 1", 1200, &[Sliding]),
         ("n -> n - 2*t for t in 1..; n -> n / 3 if n > 0", 1200, &[Ray]),
         ("n -> n - t*(t + 1)/2 for t in 1..", 600, &[Listed, Few]),
+        ("n -> n - t*(t + 1) for t in 1..n if t*(t + 1) <= n", 600, &[Listed, Few]),
+        ("n -> n - 2*t*t for t in 1..isqrt(n)", 600, &[Listed, Few]),
+        ("n -> n - t for t in 1.. if t*t <= n", 600, &[Sliding]),
+        ("n -> n - t for t in 1..n/2 if t % 3 != 0", 600, &[Sliding]),
         ("n -> n - t for t in 1.. if popcount(t) == 3", 600, &[Listed, Few, Many]),
         ("n -> n - t for t in 1.. if n % t != 0", 1100, &[Few, Many]),
         ("n -> n - t for t in 1.. if gcd(n, t) == 1", 300, &[Few, Many]),
@@ -80,10 +84,11 @@ fn each_shape_takes_its_path() {
 fn random_shapes_equal_the_oracle() {
     let templates = [
         "n -> n - {1|2|3}*t{|| - 1} for t in {1|2|n/4 + 1|n % 7 + 1}..{|n|n/2|20|isqrt(n)|n*n % 50}\
-         {||| if n % 3 {==|!=} 0| if t {!=|<|>=} {5|n/3|n % 11}| if 2*t + 1 < n| if t % 4 != 1| if 60 / (n - 97) < 30}",
-        "n -> a for a in {0|-3|n/3|n - 30}..{n - 1|n/2 - 1|n - n % 5 - 1}{|| if n > 40| if a != n/4}",
-        "n -> n - {t*t|t^3|t/2 + 1|phi(t)|2^(t % 9)|t + t % 3} for t in {1..|2..n|1..n/2|primes|divisors(60)|1..5, 9}\
-         {|| if t % 3 != 1| if t < n - 4}",
+         {||| if n % 3 {==|!=} 0| if t {!=|<|>=} {5|n/3|n % 11}| if 2*t + 1 < n| if t % 4 != 1| if t % 2 == 1 and t % 3 != 0| if t % 5 == 1 or 2*t % 4 == 0| if t % 3 == n % 2\
+         | if 6 / (t % 3) > 3| if t*t {<|<=|>} {n|n - 20|n - t}| if t {<=|<} n| if abs(t - 9) < 3| if 60 / (n - 97) < 30}",
+        "n -> a for a in {0|-3|n/3|n - 30}..{n - 1|n/2 - 1|n - n % 5 - 1}{|| if n > 40| if a != n/4| if a % 3 == 1| if a^2 <= n| if a >= 0}",
+        "n -> n - {t*t|t^3|t/2 + 1|phi(t)|2^(t % 9)|t + t % 3} for t in {1..|2..n|1..n/2|1..isqrt(n)|1..isqrt(n - 1)|primes|divisors(60)|1..5, 9}\
+         {|| if t % 3 != 1| if t < n - 4| if t*t <= n| if n > t*t}",
         "n -> {n - 1|n / 2|n - n/3 - 1|isqrt(n) - 1|[]|n - 1, n - 4, n / 5} if n {>|% 4 >} {0|2}",
         "n -> [a, {n - 1 - a|n - 2 - 2*a|a/2}] for a in {0|1}..{n - 1|n/2 - 1|min(n - 1, 5)}{|| if a % 3 != 1}",
         "n -> [{i|i - 1|i / 2} for i in {a|n - 6}..n - {1|2}{|| if i % 3 != a % 2}] for a in {0|n - 9}..n - 1 if n < 70",
@@ -91,7 +96,7 @@ fn random_shapes_equal_the_oracle() {
         "n -> n - s - t for s in {1, 3|1..2|n % 3 + 1} for t in {0..|s..n/3|s..s + 2}",
     ];
     let mut tally = Tally::default();
-    for mut rng in seeds(250) {
+    for mut rng in seeds(400) {
         let rule = rule(&clauses(&mut rng, &templates, 3));
         let play =
             if is_tabular(&rule, Play::Misere) { Play::new(rng.bool()) } else { Play::Normal };
@@ -131,6 +136,26 @@ fn threads_share_positions_with_many_options() {
             "{text}"
         );
         assert!(filler.paths.contains(&Path::Threads), "{text}");
+    }
+}
+
+#[test]
+fn threads_share_blocks_of_positions_with_few_options() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    for text in [
+        "n -> n - 1, n / 2 if n > 0",
+        "n -> n - 3, n - 2000, [n / 3, n - 1 - n % 5000] if n > 0",
+        "n -> n - 1, n / 3 if n > 0; n -> n - t*n/500 if n == 20000 for t in 1..99",
+        "n -> n - 2, n / 2 + 0 / (n - 30000) if n > 0",
+    ] {
+        let (mut filler, mut values) =
+            (Filler::of_heaps(&rule(text), Play::Normal), Values::default());
+        let expected = plain(&rule(text), Play::Normal, 40_000);
+        let filled =
+            pool.install(|| filler.fill(&mut values, 40_000, Level::new(), &Control::new()));
+        assert_eq!(filled.is_some(), expected.len() == 40_000, "{text}");
+        assert!(values.iter().eq(expected[..values.len()].iter().copied()), "{text}");
+        assert!(values.len() > 29_000 && filler.paths.contains(&Path::Threads), "{text}");
     }
 }
 

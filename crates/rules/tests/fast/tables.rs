@@ -63,12 +63,43 @@ fn each_shape_takes_its_path() {
                   for i in 0.. for j in 0.. if i + j > 0";
     let corner = "(a, b, c) -> (i, j, c) for i in 0..a for j in 0..b if i < a or j < b";
     let near = "(x, y) -> (x - k, y - l) for k in 0.. for l in 0.. if k + l > 0 and abs(k - l) < 3";
+    let either = "(x, y) -> (x - k, y - l) for k in 0..x for l in 0..y \
+                  if k + l > 0 and (k == 0 or l == 0 or k == l)";
     for (text, reach, for_values, for_outcomes) in [
         (WYTHOFF, &[20, 140][..], &[Ray][..], &[Marking][..]),
+        ("(x, y) -> (x - t, y - 2*t), (x - 2*t, y) for t in 2..", &[12, 130], &[Ray], &[Marking]),
         (queens, &[14, 20], &[Ray], &[Marking]),
         (circle, &[6, 5, 7], &[Box], &[Marking]),
         (corner, &[6, 5, 2], &[Box], &[Marking]),
-        (near, &[14, 17], &[Many], &[Listed, Marking]),
+        (near, &[14, 17], &[Ray], &[Marking]),
+        (either, &[14, 17], &[Ray], &[Marking]),
+        ("(x, y) -> (x - t, y), (x, y - t) for t in 1..max(x, y)", &[9, 20], &[Ray], &[Marking]),
+        ("(x, y) -> (x - t, y - t) for t in 0.. if t > 2", &[19, 20], &[Ray], &[Marking]),
+        (
+            "(x, y) -> (x - t, y), (x, y - t) for t in 1.. if t % 3 != 0",
+            &[9, 20],
+            &[Ray],
+            &[Marking],
+        ),
+        ("(x, y) -> (x - k, y - l) for k in 1.. for l in k..k + 2", &[9, 20], &[Ray], &[Marking]),
+        (
+            "(x, y) -> (x - k, y - l) for k in 1.. for l in k..2*k + 1",
+            &[14, 20],
+            &[Many],
+            &[Listed, Marking],
+        ),
+        (
+            "(a, b) -> (a - i, b - j) for i in 0..a for j in 0..b if not (i == 0 and j == 0)",
+            &[6, 7],
+            &[Box],
+            &[Marking],
+        ),
+        (
+            "(a, b) -> (a - i, b - j) for i in 0.. for j in 0.. if max(i, j) > 0",
+            &[6, 7],
+            &[Box],
+            &[Marking],
+        ),
         ("(x, y) -> (x - 1, y - 2), (x - 2, y + 1)", &[30, 140], &[Few], &[Marking]),
         (
             "(x, y) -> (x - t, y) for t in 1..x/2; (x, y) -> (x, y / 2) if y > 0",
@@ -108,12 +139,13 @@ fn tally(templates: &[&str], reaches: &[&[i128]], count: u64) -> Tally {
 #[test]
 fn random_rules_on_two_coordinates_equal_the_oracle() {
     let templates = [
-        "(x, y) -> (x - {t|t|2*t|0|1|t - 1}, y - {t|t|0|3*t|2}) for t in {1|1|2}..{|||x|y|min(x, y)|x/2|x - 1|4|15}\
-         {|||| if x > y| if t != 2| if t <= y| if x > 0| if t % 2 == 1}",
+        "(x, y) -> (x - {t|t|2*t|0|1|t - 1}, y - {t|t|0|3*t|2}) for t in {1|1|2}..{|||x|y|min(x, y)|x/2|x - 1|4|15|max(x, y)|max(x, y) - 1|max(x, 3)}\
+         {|||| if x > y| if t != 2| if t <= y| if x > 0| if t % 2 == 1| if t > 2| if t <= x| if (t + x) % 2 == 1| if t*t <= x}",
         "(x, y) -> {(x, y - t)|(x - t, y)|(x, y - 2*t)|(x + t, y - t)|(x + 1, y - t)|(x - t, y + 1)} for t in 1..",
         "(x, y) -> {(x - 1, y)|(x, y - 3)|(x - 2, y - 70)|(x - 1, y + 2)|(x / 2, y) if x > 0|(x - 1, 1 - y)|[] if x == y}",
         "(x, y) -> (x - i, y - {j|2*j|i - j}) for i in {0|0|1}..{|x|3} for j in 0..{|y|y - 1|i} \
-         if {i + j > 0|i + j > 0|i > 0 or j > 0|i + j != 0|i + j > 1|i > 0|i != j|j > 0 and x != 3}",
+         if {i + j > 0|i + j > 0|i > 0 or j > 0|i + j != 0|i + j > 1|i > 0|i != j|j > 0 and x != 3|max(i, j) > 0|min(i, j) > 0|max(i, j) > 1\
+         |not (i == 0 and j == 0)|not (i == 0 or j == 0)|i > 0 or j > 1}",
         "(x, y) -> (i, j) for i in {0|0|1}..x for j in 0..y if {i + j < x + y|i != x or j != y|i < x}",
         "(x, y) -> (x - t, {t|0|y/2|2*t}) for t in 1..{|y|3}{| if t != y}",
         "(x, y) -> (x - {t*t|t|0}, y - {t*t|t/2 + 1|t}) for t in {1..|primes|1..y}",
@@ -123,6 +155,18 @@ fn random_rules_on_two_coordinates_equal_the_oracle() {
     let tally = tally(&templates, &[&[9, 11], &[16, 5], &[2, 70], &[0, 131], &[30, 0]], 400);
     use Path::*;
     tally.assert_each(&[Listed, Ray, Sliding, Box, Marking, Few, Many], 10);
+}
+
+#[test]
+fn random_bands_equal_the_oracle() {
+    let templates = [
+        "(x, y) -> (x - k, y - l) for k in {0|1|1}..{||x|x - 1} for l in {0..|1..|0..y|1..y - 1|k - 1..k + 1|2*k..2*k + 2} \
+         if {k + l > 0|k > 0|l != 0} and {abs(k - l) < 3|abs(l - 2*k) <= 1|abs(k - l) > 1|l == k + 1|k + l <= 3|not k - 1 > l\
+         |(k == 0 or l == 0 or k == l)|(k > 3 or l == 2*k)|(k == 2*l or k == 2)}\
+         {||| and k != l| and l % 3 == 1| and 7 / (l - 9) < 9}",
+    ];
+    tally(&templates, &[&[7, 9], &[11, 4]], 200)
+        .assert_each(&[Path::Ray, Path::Marking, Path::Many], 10);
 }
 
 #[test]
