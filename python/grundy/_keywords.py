@@ -44,6 +44,10 @@ class Sweep(Family, total=False):
     per: str | None
 
 
+class Grid(Family):
+    pass
+
+
 class Table(Family, total=False):
     min: Bounds
     all: bool

@@ -294,7 +294,7 @@ def grid(
     size: Number | None = None,
     *,
     out: None = None,
-    **keywords: Unpack[_keywords.Family],
+    **keywords: Unpack[_keywords.Grid],
 ) -> pl.DataFrame: ...
 @overload
 def grid(
@@ -302,7 +302,7 @@ def grid(
     size: Number | None = None,
     *,
     out: PathLike,
-    **keywords: Unpack[_keywords.Family],
+    **keywords: Unpack[_keywords.Grid],
 ) -> Stored: ...
 def grid(
     game: Games | None = None,
