@@ -36,16 +36,17 @@ def tables() -> None:
 
 
 def checks() -> None:
-    table = [GRUNDY, "table", "nim", "--heaps", 3, "--max", 511]
+    table = [GRUNDY, "table", "nim", "--heaps", 3, "--max", 255]
     check = best(*table, "--check", "is_p == (xor(h1, h2, h3) == 0)")
     listed = best(*table, "--all", "-o", scratch("all.parquet"))
-    report("table nim --heaps 3 --max 511 --check", check, listed, "--all to Parquet")
-    # No formula counts Moore's P-positions, so --count tries every position.
-    table = [GRUNDY, "table", "moore:2", "--heaps", 3, "--max", 511]
-    check = best(*table, "--check", "is_p == (h1 == h2 and h2 == h3)")
-    report("table moore:2 --heaps 3 --max 511 --check", check, best(*table, "--count"), "--count")
-    row = "values wythoff --at (5,n) --to 1e7"
-    report(row, best(GRUNDY, *row.split(), "-o", scratch("row.parquet")))
+    report("table nim --heaps 3 --max 255 --check", check, listed, "--all to Parquet")
+    # Two of Welter's coins cannot share a square, so this count must list the positions.
+    table = [GRUNDY, "table", "welter", "--max", "(127,127,127)"]
+    check = best(*table, "--check", "is_p == (xor(h1 + 1, h2 + 1, h3 + 1) == 0)")
+    counted = best(*table, "--all", "--count")
+    report("table welter --max (127,127,127) --check", check, counted, "--all --count")
+    row = [GRUNDY, "values", "wythoff", "--at", "(5,n)", "-o", scratch("row.parquet"), "--to"]
+    report("values wythoff --at (5,n) --to 1e7", best(*row, "1e7"), best(*row, "1e6"), "--to 1e6")
 
 
 def families() -> None:
