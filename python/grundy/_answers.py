@@ -121,13 +121,19 @@ class Digits(Answer):
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Verification(Answer):
-    """What the plain oracle found in a table. `examples` describes the first mismatches."""
+    """What the plain oracle found in a table. `examples` describes the first mismatches.
+
+    `without_limit` counts the `skipped` rows that only lack their limit. `assumed` is what the
+    terms of a sequence were taken for, if nothing said.
+    """
 
     rows: int
     checked: int
     skipped: int
     mismatches: int
     examples: list[str]
+    without_limit: int = 0
+    assumed: Literal["values", "p_positions"] | None = None
 
 
 @dataclass(frozen=True)

@@ -124,6 +124,11 @@ def verify(
     game: str | None = None,
     at: Line | None = None,
     misere: bool = False,
+    limit: Number | None = None,
+    p_positions: bool = False,
+    values: bool = False,
+    budget: Number | None = None,
+    strict: bool = False,
     threads: Number | None = None,
     progress: Progress = None,
 ) -> Verification:
@@ -136,6 +141,10 @@ def verify(
         table: A DataFrame, or a stored table.
         sample: Check only this many rows, spread over the table.
         game, at, misere: What a table is of, if neither its metadata nor its columns say.
+        limit: That of the search which left rows unproved, if the table does not give it.
+        p_positions, values: What the terms of a b-file or a list are.
+        budget: The options that the oracle may look at for one game, if not 6·10⁹.
+        strict: Raise ValueError if no row is wrong, but some could not be checked.
     """
     with as_file(table) as path:
         request = {
@@ -144,5 +153,12 @@ def verify(
             "sample": optional_count("sample", sample),
             "game": None if game is None else notation(game),
             "misere": flag(misere),
+            "limit": optional_count("limit", limit),
+            "p_positions": flag(p_positions),
+            "values": flag(values),
+            "budget": optional_count("budget", budget),
         }
-        return answer_of(Verification, *ask("verify", request, Running(threads, progress)))
+        found = answer_of(Verification, *ask("verify", request, Running(threads, progress)))
+    if flag(strict) and found.skipped and not found.mismatches:
+        raise ValueError(str(found))
+    return found

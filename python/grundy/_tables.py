@@ -123,7 +123,7 @@ def metadata(table: Source) -> dict[str, Any] | None:
 
 
 def read(path: PathLike) -> pl.DataFrame:
-    """Reads a stored table: Parquet, a folder of shards, CSV, JSON or a b-file.
+    """Reads a stored table: Parquet, a folder of shards, CSV, JSON, Markdown or a b-file.
 
     Unlike polars' readers it keeps codes as text, checks checksums and keeps the metadata. The
     shards of a sweep with `top` are merged into the records of the whole family.

@@ -166,3 +166,17 @@ def test_any_written_table_carries_its_format_version():
     assert grundy.metadata(stored)["format_version"] == 1
     assert grundy.verify(stored, game="kayles").checked == 27
     assert grundy.plot("sequence", stored).png().startswith(b"\x89PNG")
+
+
+def test_verify_says_what_it_assumed_and_what_it_left(tmp_path):
+    losing = tmp_path / "losing.txt"
+    losing.write_text("0\n2\n5\n7\n10\n")
+    found = grundy.verify(losing, game="sub:squares")
+    assert (found.assumed, found.mismatches) == ("p_positions", 0) and "values=" in str(found)
+    assert grundy.verify(losing, game="sub:squares", values=True).mismatches
+    results = pl.DataFrame({"code": ["0.77", "0.6"], "Period": [12, None]})
+    assert grundy.verify(results).without_limit == 1
+    with pytest.raises(ValueError, match="limit="):
+        grundy.verify(results, strict=True)
+    assert grundy.verify(results, limit=100, strict=True).checked == 2
+    assert grundy.verify(grundy.values("nim", 99), budget=10**6).skipped == 0

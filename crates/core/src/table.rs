@@ -312,6 +312,12 @@ pub trait Source: Sync {
         None
     }
 
+    /// Whether the table names its own columns. A b-file's are called `heap` and `grundy`, whatever
+    /// they hold.
+    fn has_header(&self) -> bool {
+        true
+    }
+
     /// Gives all rows in order, as batches of just `columns` (places in [`Source::fields`]).
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()>;
 }

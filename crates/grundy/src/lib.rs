@@ -26,6 +26,7 @@ mod listing;
 mod notation;
 mod output;
 mod positions;
+mod reading;
 mod research;
 mod rows;
 mod stored;

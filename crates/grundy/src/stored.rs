@@ -20,12 +20,9 @@ const PIPED_AT_ONCE: u64 = 1 << 20;
 /// Opens a file, a pipe, a folder of Parquet files, or standard input for `-`.
 #[doc(hidden)]
 pub fn open_table(path: &Path, control: &Control) -> Result<Box<dyn Source>> {
-    if path == Path::new("-") {
-        return Piped::open(io::stdin().lock(), shown(path), control);
-    }
-    if is_pipe(path) {
-        let pipe = File::open(path).map_err(|cause| Error::io("read", path, cause))?;
-        return Piped::open(pipe, shown(path), control);
+    if let Some(copy) = Saved::of_stream(path, control)? {
+        let table = grundy_tables::open_with(&copy.path, control).map_err(|e| copy.renamed(e))?;
+        return Ok(Box::new(Piped { table, copy }));
     }
     if !path.is_dir() {
         return grundy_tables::open_with(path, control);
@@ -61,17 +58,23 @@ fn is_pipe(_: &Path) -> bool {
     false
 }
 
-/// A table from a stream, which is copied to a temporary file since tables are read several times.
-struct Piped {
-    table: Box<dyn Source>,
-    copy: TempPath,
+/// What a stream held, in a temporary file, since tables are read several times.
+struct Saved {
+    path: TempPath,
     name: String,
 }
 
-impl Piped {
-    fn open(mut input: impl Read, name: String, control: &Control) -> Result<Box<dyn Source>> {
-        let failed = |cause| Error::io("copy", Path::new(&name), cause);
-        let (mut file, copy) = tempfile::NamedTempFile::new().map_err(failed)?.into_parts();
+impl Saved {
+    /// `None` unless `path` is a pipe, or `-` for standard input.
+    fn of_stream(path: &Path, control: &Control) -> Result<Option<Self>> {
+        let name = shown(path);
+        let failed = |cause| Error::io("read", Path::new(&name), cause);
+        let mut input: Box<dyn Read> = match path == Path::new("-") {
+            true => Box::new(io::stdin().lock()),
+            false if is_pipe(path) => Box::new(File::open(path).map_err(failed)?),
+            false => return Ok(None),
+        };
+        let (mut file, path) = tempfile::NamedTempFile::new().map_err(failed)?.into_parts();
         let mut total = 0;
         while let bytes @ 1.. =
             io::copy(&mut input.by_ref().take(PIPED_AT_ONCE), &mut file).map_err(failed)?
@@ -82,10 +85,17 @@ impl Piped {
                 return Err(Error::limit(format!("{name} is past 1 GiB; save it as a file")));
             }
         }
-        let table =
-            grundy_tables::open_with(&copy, control).map_err(|e| e.renaming(&copy, &name))?;
-        Ok(Box::new(Self { table, copy, name }))
+        Ok(Some(Self { path, name }))
     }
+
+    fn renamed(&self, error: Error) -> Error {
+        error.renaming(&self.path, &self.name)
+    }
+}
+
+struct Piped {
+    table: Box<dyn Source>,
+    copy: Saved,
 }
 
 impl Source for Piped {
@@ -97,8 +107,12 @@ impl Source for Piped {
         self.table.metadata()
     }
 
+    fn has_header(&self) -> bool {
+        self.table.has_header()
+    }
+
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
-        self.table.scan(columns, sink).map_err(|error| error.renaming(&self.copy, &self.name))
+        self.table.scan(columns, sink).map_err(|error| self.copy.renamed(error))
     }
 }
 
@@ -106,14 +120,18 @@ impl Source for Piped {
 /// list comes as its rule.
 #[doc(hidden)]
 pub fn listed_games(path: &Path, control: &Control, visit: &mut GameVisitor) -> Result<()> {
-    match path.is_dir() {
-        true => grundy_tables::games_of(&*open_table(path, control)?, path, visit),
-        false => grundy_tables::games(path, &mut |line, game| match is_rule_file(game) {
-            true => {
-                let place = |error: Error| error.within(format!("{}, line {line}", path.display()));
-                visit(line, &listed_rule(path, game).map_err(place)?)
-            }
-            false => visit(line, game),
-        }),
+    if path.is_dir() {
+        return grundy_tables::games_of(&*open_table(path, control)?, path, visit);
+    }
+    let mut visit = |line, game: &str| match is_rule_file(game) {
+        true => {
+            let place = |error: Error| error.within(format!("{}, line {line}", shown(path)));
+            visit(line, &listed_rule(path, game).map_err(place)?)
+        }
+        false => visit(line, game),
+    };
+    match Saved::of_stream(path, control)? {
+        Some(copy) => grundy_tables::games(&copy.path, &mut visit).map_err(|e| copy.renamed(e)),
+        None => grundy_tables::games(path, &mut visit),
     }
 }

@@ -228,6 +228,10 @@ impl Source for View<'_> {
         self.table.metadata()
     }
 
+    fn has_header(&self) -> bool {
+        self.table.has_header()
+    }
+
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
         let stored = self.table.fields().len();
         if self.filter.is_none() && columns.iter().all(|&column| column < stored) {

@@ -65,11 +65,23 @@ impl<'a> FigureTable<'a> {
     /// The column that the user has `chosen` with the argument `by`, or else the first of `usual`.
     pub fn column(&self, chosen: &Option<String>, usual: &[&str], by: &str) -> Result<usize> {
         let column = self.chosen(chosen)?.or_else(|| usual.iter().find_map(|name| self.find(name)));
-        column.ok_or_else(|| {
+        // A sequence under other names is read as heaps and their values are.
+        let place =
+            usual.iter().find_map(|name| ["heap", "grundy"].iter().position(|own| own == name));
+        column.or(place.filter(|_| self.is_other_sequence())).ok_or_else(|| {
             let lacks = usual.first().map_or("to suit".into(), |name| format!("'{name}'"));
             let (all, by) = (self.listing(), argument(by));
             Error::input(format!("there is no column {lacks} ({all}); choose one with {by}"))
         })
+    }
+
+    /// Whether the table is just an index and terms, under names that are not Grundy's.
+    pub fn is_other_sequence(&self) -> bool {
+        let is_other = |field: &Field| {
+            let is_ours = is_column_name(&field.name) || field.name == "h1";
+            field.kind != Kind::Text && (!is_ours || field.name == "heap")
+        };
+        matches!(self.source.fields(), [index, terms] if is_other(index) && is_other(terms))
     }
 
     /// Such as "the columns are heap, grundy".

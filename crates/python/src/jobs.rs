@@ -39,7 +39,10 @@ pub fn answer(
     running: Running,
 ) -> PyResult<(String, String)> {
     running.wait(py, |control| match job {
-        "verify" => grundy::verify(&parsed(request)?, control).map(shown),
+        "verify" => {
+            let found = grundy::verify(&parsed(request)?, control)?;
+            Ok((shown(&found).0, found.text(keyword)))
+        }
         "solve" => parsed::<Solve>(request)?.run(&running, control).map(shown),
         "count" => {
             let count = grundy::table_count_exact(&table(request, &running)?, control)?;

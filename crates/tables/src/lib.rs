@@ -3,12 +3,15 @@
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
 mod format;
+mod names;
 mod open;
 mod parquet;
 mod text;
 mod writer;
 
 pub use format::Format;
+use names::game_column;
+pub use names::own_names;
 pub use open::{GameVisitor, games, games_of, open, open_with};
 pub use parquet::{Dataset, is_decoding};
 pub use text::short_text;

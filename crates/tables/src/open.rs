@@ -9,8 +9,8 @@ use grundy_core::table::{Cell, Source, find_field};
 use grundy_core::{Control, Error, Result};
 
 use crate::parquet::{Dataset, MAGIC};
-use crate::text::{self, Delimited, Json, Lines, List};
-use crate::{Format, GAME, NAMES_A_FILE};
+use crate::text::{self, Delimited, Head, Json, Lines, List};
+use crate::{Format, GAME, NAMES_A_FILE, own_names};
 
 /// How files that are no tables begin, and what they are.
 const FOREIGN: [(&[u8], &str); 8] = [
@@ -51,13 +51,13 @@ fn contents(path: &Path) -> Result<Contents> {
         _ if start.starts_with(MAGIC) => Ok(Contents::Parquet),
         Ok(Format::Parquet) if start.is_empty() => refuse("empty, not a Parquet file"),
         Ok(Format::Parquet) => refuse("not a Parquet file, or its start is damaged"),
-        Ok(Format::Markdown | Format::Latex) => {
-            refuse("a table for print, which is not read back; use .parquet, .csv or .json")
+        Ok(Format::Latex) => {
+            refuse("a table for print, which is not read back; use .parquet, .csv, .json or .md")
         }
         Ok(Format::Json) => Ok(Contents::Json),
         _ => {
-            let first = Lines::open(path)?.head()?.into_iter().next();
-            let is_json = first.is_some_and(|line| {
+            let head = Lines::open(path)?.head()?;
+            let is_json = head.content().next().is_some_and(|line| {
                 let start: String = line.chars().filter(|c| !c.is_whitespace()).take(2).collect();
                 ["[", "[{", "[]", "{\""].contains(&start.as_str())
             });
@@ -66,27 +66,34 @@ fn contents(path: &Path) -> Result<Contents> {
     }
 }
 
-/// Opens Parquet, a folder of Parquet files, CSV, TSV, JSON, a b-file or a bare list of values.
+/// Opens Parquet, a folder of Parquet files, CSV, TSV, Markdown, JSON, a b-file or a bare list of values.
 pub fn open(path: &Path) -> Result<Box<dyn Source>> {
     open_with(path, &Control::new())
 }
 
 /// As [`open`], but `control` can cancel it: text is read once through to learn its columns.
 pub fn open_with(path: &Path, control: &Control) -> Result<Box<dyn Source>> {
-    let contents = contents(path)?;
-    if let Contents::Json | Contents::Lines = contents
-        && let Some(list) = List::open(path)
-    {
-        return Ok(Box::new(list));
-    }
-    Ok(match contents {
-        Contents::Parquet => Box::new(Dataset::open(path, control)?),
-        Contents::Json => Box::new(Json::open(path, control)?),
-        Contents::Lines => Box::new(Delimited::open(path, control)?),
+    let is_json = match contents(path)? {
+        Contents::Parquet => return Ok(Box::new(Dataset::open(path, control)?)),
         Contents::Stream => {
             let name = path.display();
             return Err(Error::input(format!("{name} is not a regular file; save it as one")));
         }
+        Contents::Json => true,
+        Contents::Lines => false,
+    };
+    // JSON has no limit on the length of a line.
+    let head = Lines::open(path)?.head();
+    let has_objects = |head: &Head| head.content().any(|line| line.contains('{'));
+    let head = match head {
+        Ok(head) if !(is_json && has_objects(&head)) => head,
+        Err(error) if !is_json => return Err(error),
+        _ => return Ok(Box::new(Json::open(path, control)?)),
+    };
+    Ok(match List::open(path, &head) {
+        Some(list) => Box::new(list),
+        None if is_json => Box::new(Json::open(path, control)?),
+        None => Box::new(Delimited::open(path, &head, control)?),
     })
 }
 
@@ -103,7 +110,8 @@ pub fn games(path: &Path, visit: &mut GameVisitor) -> Result<()> {
 
 /// Visits the `game` column of the table from `path`.
 pub fn games_of(table: &dyn Source, path: &Path, visit: &mut GameVisitor) -> Result<()> {
-    let column = find_field(table.fields(), GAME).map_err(|e| e.within(path.display()))?;
+    let column =
+        find_field(&own_names(table.fields()), GAME).map_err(|e| e.within(path.display()))?;
     let mut row = 0;
     table.scan(&[column], &mut |batch| {
         (0..batch.rows()).try_for_each(|index| {

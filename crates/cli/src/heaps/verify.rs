@@ -6,7 +6,7 @@ use clap::Args;
 use grundy::{ErrorKind, Result, VerifyRequest};
 
 use crate::arguments::count;
-use crate::console::Console;
+use crate::console::{self, Console};
 use crate::exit;
 
 /// Check a stored table again with the plain oracle
@@ -15,7 +15,7 @@ use crate::exit;
   grundy verify periods.parquet --sample 1000
   grundy verify kayles.csv --game kayles
 
-The exit code is 1 if a row is wrong.")]
+The exit code is 1 if a row is wrong. With --strict it is 3 if a row could not be checked.")]
 pub struct Arguments {
     /// A table of values, period, sweep, table or grid, or a folder of shards
     file: PathBuf,
@@ -35,17 +35,45 @@ pub struct Arguments {
     /// The table is of misère play, and has no metadata to say so
     #[arg(long, alias = "misère")]
     misere: bool,
+
+    /// The limit of the search that left rows unproved, if the table does not give it
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    limit: Option<u64>,
+
+    /// The terms of a b-file or a list are P-positions
+    #[arg(long)]
+    p_positions: bool,
+
+    /// The terms of a b-file or a list are Grundy values
+    #[arg(long)]
+    values: bool,
+
+    /// The options that the oracle may look at for one game [default: 6e9]
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    budget: Option<u64>,
+
+    /// Exit with 3 if a row could not be checked
+    #[arg(long)]
+    strict: bool,
 }
 
 impl Arguments {
     pub fn run(self, console: &Console) -> Result<u8> {
         let mut request = VerifyRequest::new(self.file);
         (request.sample, request.game, request.misere) = (self.sample, self.game, self.misere);
-        request.at = self.at;
+        (request.at, request.limit, request.budget) = (self.at, self.limit, self.budget);
+        (request.p_positions, request.values) = (self.p_positions, self.values);
+        request.strict = self.strict;
         let verification = console.work(|control| grundy::verify(&request, control))?;
-        match console.show(&verification) {
+        let shown = match console.json {
+            true => console::print_json(&verification),
+            false => console::print(verification.text(console::flag)),
+        };
+        match shown {
             Err(error) if error.kind() != ErrorKind::Closed => Err(error),
-            _ => Ok(if verification.mismatches > 0 { exit::REFUTED } else { exit::DONE }),
+            _ if verification.mismatches > 0 => Ok(exit::REFUTED),
+            _ if self.strict && !verification.is_confirmed() => Ok(exit::UNDECIDED),
+            _ => Ok(exit::DONE),
         }
     }
 }

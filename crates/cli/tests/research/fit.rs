@@ -196,6 +196,8 @@ fn beatty_sequences_are_exact() {
     assert_eq!([&found["alpha"], &found["beta"]], ["(1 + sqrt(5))/2", "0"]);
     let found = fitted(&pairs, "h1", "n", &["--form", "beatty", "--with", "n=h2-h1"]);
     assert_eq!(found["check"], "not is_p or h1 == ((h2-h1) + isqrt(5*(h2-h1)^2))/2");
+    let check = found["check"].as_str().unwrap();
+    assert_eq!(grundy(&["table", "wythoff", "--max", "300", "--check", check]).0, 0);
 
     // ⌊n√2⌋, also below 0, and where a float has too few digits.
     let floor = |n: i64| (2 * i128::from(n).pow(2)).isqrt() as i64 * n.signum() - i64::from(n < 0);

@@ -11,10 +11,11 @@ use grundy_heaps::{Route, default_limit};
 use grundy_plot::{Computed, PlotSettings, UsualHeaps};
 use serde_json::json;
 
-use super::PlotRequest;
 use super::view::HeapRange;
+use super::{FigureOptions, PlotRequest};
 use crate::delivery::{Spooled, spooled};
 use crate::heaps::{heap_game, sequence_game, values_source};
+use crate::reading::Reading;
 use crate::view::{self, View};
 use crate::{
     Control, Error, GridRequest, Of, Output, PeriodRequest, QuotientRequest, Result, Status,
@@ -39,44 +40,62 @@ pub(super) fn with_table<T>(
     control: &Control,
     draw: impl FnOnce(&dyn Source) -> Result<T>,
 ) -> Result<T> {
+    let is_stored = request.rows.is_some() || names_a_file(&request.source);
     // A family's condition thins it before it is computed, unless it reads a derived column.
     let is_derived = |text: &str| view::mentions_derived(text, &request.with);
-    let of_rows = request.filter.as_deref().filter(|text| is_stored(request) || is_derived(text));
-    if of_rows.is_none() && request.with.is_empty() {
-        return with_whole_table(request, tables, settings, control, draw);
-    }
+    let of_rows = request.filter.as_deref().filter(|text| is_stored || is_derived(text));
     let filter = request.filter.clone().filter(|_| of_rows.is_none());
     let whole = PlotRequest { filter, with: Vec::new(), ..request.clone() };
-    let draw = |table: &dyn Source| draw(&View::new(table, &request.with, of_rows)?);
-    with_whole_table(&whole, tables, settings, control, draw)
+    if !is_stored {
+        let draw = |table: &dyn Source| draw(&View::new(table, &request.with, of_rows)?);
+        return computed(&whole, tables, settings, control, draw);
+    }
+    whole.takes("a stored table", &["to", "from"])?;
+    let opened;
+    let table = match &request.rows {
+        Some(rows) => rows.frame() as &dyn Source,
+        None => {
+            opened = crate::open_table(Path::new(&request.source), control)?;
+            &*opened
+        }
+    };
+    let view = View::new(table, &request.with, of_rows)?;
+    let reading = reading(&view, request, control)?;
+    let table = reading.as_ref().map_or(&view as &dyn Source, |reading| reading);
+    match (request.from, request.to) {
+        (None, None) => draw(table),
+        (from, to) => draw(&HeapRange::new(table, from.unwrap_or(0)..=to.unwrap_or(u64::MAX))?),
+    }
 }
 
-fn is_stored(request: &PlotRequest) -> bool {
-    request.rows.is_some() || names_a_file(&request.source)
+/// What a stored table's columns mean, unless the request chooses among them by their own names.
+fn reading<'a>(
+    table: &'a dyn Source,
+    request: &PlotRequest,
+    control: &Control,
+) -> Result<Option<Reading<'a>>> {
+    let FigureOptions { x, y, color, .. } = &request.options;
+    if x.is_some() || y.is_some() || color.is_some() {
+        return Ok(None);
+    }
+    let reading = Reading::of(table);
+    Ok(Some(match reading.loose_terms() {
+        Some(terms) if request.p_positions && terms.may_be_p_positions(control)? => {
+            terms.as_p_positions()
+        }
+        Some(terms) if request.p_positions => terms.named(["heap", "grundy"]),
+        Some(terms) => terms.as_stated(),
+        None => reading,
+    }))
 }
 
-fn with_whole_table<T>(
+fn computed<T>(
     request: &PlotRequest,
     tables: &[Computed],
     settings: &PlotSettings,
     control: &Control,
     draw: impl FnOnce(&dyn Source) -> Result<T>,
 ) -> Result<T> {
-    if is_stored(request) {
-        request.takes("a stored table", &["to", "from"])?;
-        let opened;
-        let table = match &request.rows {
-            Some(rows) => rows.frame() as &dyn Source,
-            None => {
-                opened = crate::open_table(Path::new(&request.source), control)?;
-                &*opened
-            }
-        };
-        return match (request.from, request.to) {
-            (None, None) => draw(table),
-            (from, to) => draw(&HeapRange::new(table, from.unwrap_or(0)..=to.unwrap_or(u64::MAX))?),
-        };
-    }
     let is_game = || match request.at {
         Some(_) => notation::game(&request.source).is_ok(),
         None => heap_game(&request.source).is_ok(),

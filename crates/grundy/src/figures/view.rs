@@ -17,7 +17,11 @@ pub(super) struct HeapRange<'a> {
 impl<'a> HeapRange<'a> {
     pub fn new(table: &'a dyn Source, heaps: RangeInclusive<u64>) -> Result<Self> {
         let range = format!("{} and {}", argument("from"), argument("to"));
-        let place = find_field(table.fields(), "heap").map_err(|error| error.within(range))?;
+        let place = match find_field(table.fields(), "heap") {
+            // A sequence under other names has its index first.
+            Err(_) if table.fields().len() == 2 && table.metadata().is_none() => 0,
+            found => found.map_err(|error| error.within(range))?,
+        };
         Ok(Self { table, place, heaps })
     }
 }

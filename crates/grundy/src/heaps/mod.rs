@@ -135,7 +135,7 @@ fn games_of(
             argument("where")
         )));
     }
-    let path = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
+    let name = crate::stored::shown(path);
     let mut list = ListBuilder::new()?;
     crate::listed_games(path, control, &mut |line, text| {
         control.check()?;
@@ -145,9 +145,9 @@ fn games_of(
                 .and_then(|game| list.push_rule(&game, catalogue::game)),
             false => list.push(text),
         };
-        added.map_err(|error| error.within(format!("{}, line {line}", path.display())))
+        added.map_err(|error| error.within(format!("{name}, line {line}")))
     })?;
-    list.finish().map_err(|error| error.within(path.display()))
+    list.finish().map_err(|error| error.within(name))
 }
 
 /// How a request names its games, for a message.

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use grundy_core::notation::values::{Allowed, terms};
-use grundy_core::table::{Kind, Source, find_field, names_of};
+use grundy_core::table::{Source, names_of};
 use grundy_core::text::grouped;
 
+use crate::reading::Reading;
 use crate::{Cell, Control, Error, Result};
 
 /// The most rows that are read.
@@ -75,21 +76,12 @@ impl Given {
 
 /// The column of the values, and then that of their indices if there is one.
 fn columns(table: &dyn Source) -> Result<Vec<usize>> {
-    let fields = table.fields();
-    let named = |name: &str| find_field(fields, name).ok();
-    let numbers: Vec<usize> = (0..fields.len()).filter(|&i| fields[i].kind != Kind::Text).collect();
-    let heap = named("heap");
-    match (named("grundy"), &numbers[..]) {
-        (None, &[values]) => Ok(vec![values]),
-        (values, &[first, second]) if values == Some(first) || heap == Some(second) => {
-            Ok(vec![first, second])
-        }
-        (None, &[first, second]) => Ok(vec![second, first]),
-        (Some(values), &[first, second]) if values == second => Ok(vec![second, first]),
-        (Some(values), _) => Ok([values].into_iter().chain(heap).collect()),
-        (None, _) => Err(Error::input(format!(
-            "cannot tell which of the columns {} holds the values; name it grundy",
-            names_of(fields)
-        ))),
-    }
+    let found = Reading::of(table).terms().ok_or_else(|| {
+        Error::input(format!(
+            "cannot tell which of the columns {} hold the heaps and their values; name those heap \
+             and grundy",
+            names_of(table.fields())
+        ))
+    })?;
+    Ok([found.terms].into_iter().chain(found.index).collect())
 }

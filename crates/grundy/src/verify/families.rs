@@ -14,7 +14,7 @@ use crate::positions::Template;
 use crate::{Error, Result, TableRequest};
 
 /// The most positions of one game that are counted again.
-const MOST_COUNTED: u128 = 100_000_000;
+const MOST_COUNTED: f64 = 1e8;
 
 /// The columns of `solve` are `game`, the variables, `outcome` and `grundy`.
 pub fn solutions<'a>(origin: &'a Origin, fields: &'a [Field]) -> Result<Checker<'a>> {
@@ -51,7 +51,9 @@ pub fn counts<'a>(origin: &'a Origin) -> Result<Checker<'a>> {
         let mut oracle = Oracle::new(row.text("game").unwrap_or_default(), origin, Need::Outcome)?;
         let shape = oracle.game.shape();
         let bounds = request.bounds(shape)?;
-        let lists = bounds.prefixes(bounds.heaps).filter(|&lists| lists <= MOST_COUNTED);
+        let lists = bounds
+            .prefixes(bounds.heaps)
+            .filter(|&lists| lists as f64 <= origin.control.allows(MOST_COUNTED));
         let (mut position, mut count) = (vec![0; bounds.heaps], 0);
         bounds.restart(&mut position, 0);
         for _ in 0..lists.ok_or_else(too_costly)? {

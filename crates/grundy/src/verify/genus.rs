@@ -4,10 +4,11 @@ use grundy_core::Game;
 use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 
+use super::budget::Budgeted;
 use super::misere::{PlainSums, Tameness};
 use super::plain::Reach;
 use super::{Row, compare};
-use crate::{Control, Error, Result};
+use crate::{Error, Result};
 
 pub struct PlainGenus<'a> {
     normal: Reach<'a>,
@@ -16,7 +17,7 @@ pub struct PlainGenus<'a> {
 }
 
 impl<'a> PlainGenus<'a> {
-    pub fn new(game: &Game, control: &'a Control) -> Self {
+    pub fn new(game: &Game, control: &'a Budgeted) -> Self {
         let normal = Reach::new(game.clone(), Play::Normal, control);
         Self {
             normal,

@@ -8,12 +8,13 @@ use grundy_core::search::Need;
 use grundy_core::search::key::{Key, pack, unpack};
 use grundy_core::{Cause, Game};
 
+use super::budget::Budgeted;
 use super::plain::too_costly;
-use crate::{Control, Error, Result};
+use crate::{Error, Result};
 
 /// The positions that the search may hold, and the options that it may list.
 const MOST_POSITIONS: usize = 5_000_000;
-const MOST_OPTIONS: u64 = 300_000_000;
+const MOST_OPTIONS: f64 = 3e8;
 
 /// A position of the game, and the number of Nim heaps of 2 beside it.
 type Sum = (Key, u32);
@@ -33,11 +34,11 @@ pub struct PlainSums<'a> {
     /// Whether each of the small heaps has no move.
     ended: Vec<bool>,
     listed: u64,
-    control: &'a Control,
+    control: &'a Budgeted,
 }
 
 impl<'a> PlainSums<'a> {
-    pub fn new(game: &Game, need: Need, control: &'a Control) -> Self {
+    pub fn new(game: &Game, need: Need, control: &'a Budgeted) -> Self {
         let has_no_move = |heap| stopped(game.options(&[heap], &mut |_, _| enough())) == Ok(false);
         let ended = (0..if game.is_on_heaps() { 64 } else { 0 }).map(has_no_move).collect();
         Self { game: game.clone(), need, memo: HashMap::new(), ended, listed: 0, control }
@@ -106,9 +107,13 @@ impl<'a> PlainSums<'a> {
             unsolved.push((option, twos));
             let is_too_large =
                 self.memo.len() + unsolved.len() * stack.len().max(1) > MOST_POSITIONS;
-            if is_too_large || listed > MOST_OPTIONS { Err(too_costly()) } else { Ok(()) }
+            if is_too_large || listed as f64 > self.control.allows(MOST_OPTIONS) {
+                Err(too_costly())
+            } else {
+                Ok(())
+            }
         });
-        self.listed = if walk == Err(too_costly()) { MOST_OPTIONS } else { listed };
+        self.listed = if walk == Err(too_costly()) { u64::MAX / 2 } else { listed };
         walk?;
         // The solved options come first, since one of them may settle an outcome.
         unsolved.sort_by_cached_key(|option| self.memo.contains_key(option));
@@ -128,7 +133,7 @@ pub struct Tameness {
 impl Tameness {
     /// A heap is tame if its options are, and its two values are equal or are 0 and 1. A sum of
     /// tame heaps has equal values if one of them has.
-    pub fn of(&mut self, game: &Game, heap: u64, control: &Control) -> Result<bool> {
+    pub fn of(&mut self, game: &Game, heap: u64, control: &Budgeted) -> Result<bool> {
         for next in self.heaps.len() as i128..=heap.into() {
             control.check()?;
             let (mut normal, mut misere) = (Vec::new(), Vec::new());

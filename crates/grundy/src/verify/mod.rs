@@ -1,5 +1,6 @@
 //! `verify`: a stored table, checked again by the plain oracle.
 
+mod budget;
 mod families;
 mod genus;
 mod misere;
@@ -9,29 +10,36 @@ mod positions;
 mod presentation;
 mod quotients;
 mod remoteness;
+mod terms;
 mod values;
 mod window;
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
 
+use grundy_core::argument::{Spelling, field, spelled};
 use grundy_core::line::At;
 use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Field, Source};
 use grundy_core::text::{counted, grouped};
 use grundy_core::{Game, argument};
-use grundy_tables::Format;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::heaps::{along, sequence_game};
 use crate::notation::{stored_game, without_file};
+use crate::reading::{Reading, Terms};
 use crate::threads::on_pool;
 use crate::{Cell, Control, Error, Result};
+use budget::Budgeted;
 
 /// How many mismatches are described.
 const DESCRIBED: usize = 20;
+/// What the terms of a sequence may be.
+const VALUES: &str = "values";
+const P_POSITIONS: &str = "p_positions";
 
 /// The arguments of [`verify`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -48,6 +56,17 @@ pub struct VerifyRequest {
     pub at: Option<String>,
     /// Whether a table without that metadata is of misère play.
     pub misere: bool,
+    /// The limit of the search that left rows unproved, if the table does not give it.
+    pub limit: Option<u64>,
+    /// The terms of a b-file or a list are P-positions.
+    pub p_positions: bool,
+    /// They are Grundy values. With neither, the reading that more rows bear out is assumed.
+    pub values: bool,
+    /// The options that the oracle may look at for one game, if not 6·10⁹.
+    pub budget: Option<u64>,
+    /// The caller goes by [`Verification::is_confirmed`], so a table of which no row could be
+    /// checked is an answer, and no error.
+    pub strict: bool,
 }
 
 impl VerifyRequest {
@@ -65,16 +84,39 @@ pub struct Verification {
     pub rows: u64,
     /// The rows that the oracle checked.
     pub checked: u64,
-    /// The rows that it left, because they are beyond its budget.
+    /// The rows that it left, because they are beyond its budget or lack their limit.
     pub skipped: u64,
+    /// Those of them that are unproved, and lack the limit of their search.
+    pub without_limit: u64,
     /// The checked rows that are wrong.
     pub mismatches: u64,
     /// The first twenty of those, each with its row (from 1) and its fault.
     pub examples: Vec<String>,
+    /// `values` or `p_positions`: what the terms were taken for, if nothing said which they are.
+    pub assumed: Option<&'static str>,
 }
 
 impl fmt::Display for Verification {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text(field))
+    }
+}
+
+impl Verification {
+    /// Whether every row that was asked for was checked, and is right.
+    pub fn is_confirmed(&self) -> bool {
+        self.mismatches == 0 && self.skipped == 0
+    }
+
+    /// The answer in words, with a front end's own spelling of arguments.
+    #[doc(hidden)]
+    pub fn text(&self, spelling: Spelling) -> String {
+        let mut text = String::new();
+        self.write(&mut text).expect("a string takes any text");
+        spelled(&text, spelling)
+    }
+
+    fn write(&self, f: &mut impl fmt::Write) -> fmt::Result {
         self.examples.iter().try_for_each(|example| writeln!(f, "{example}"))?;
         write!(
             f,
@@ -87,15 +129,31 @@ impl fmt::Display for Verification {
             1 => write!(f, "1 mismatch.")?,
             count => write!(f, "{} mismatches.", grouped(count))?,
         }
-        if self.skipped > 0 {
+        if let rows @ 1.. = self.skipped - self.without_limit {
+            let (rows, budget) = (counted(rows, "row"), argument("budget"));
             write!(
                 f,
-                "\nNot checked, as too costly for the oracle: {}.",
-                counted(self.skipped, "row")
+                "\nNot checked, as too costly for the oracle: {rows}. {budget} allows it more."
             )?;
         }
-        Ok(())
+        if self.without_limit > 0 {
+            let rows = counted(self.without_limit, "unproved row");
+            write!(f, "\nNot checked: {rows}, since {}.", no_limit())?;
+        }
+        let (taken, other, flag) = match self.assumed {
+            None => return Ok(()),
+            Some(VALUES) => ("Grundy values", "P-positions", argument(P_POSITIONS)),
+            Some(_) => ("P-positions", "Grundy values", argument(VALUES)),
+        };
+        write!(f, "\nThe terms were taken for {taken}; {flag} reads them as {other}.")
     }
+}
+
+fn no_limit() -> String {
+    format!(
+        "the table does not say how many heaps were searched; give that with {}",
+        argument("limit")
+    )
 }
 
 /// The oracle's word on one row.
@@ -112,9 +170,10 @@ struct Origin<'a> {
     game: Option<&'a str>,
     at: Option<&'a str>,
     play: Play,
-    /// Whether the table is a b-file of P-positions, which stand in its second column.
-    numbers_zeros: bool,
-    control: &'a Control,
+    limit: Option<u64>,
+    /// Counts the unproved rows that are left for want of a limit.
+    without_limit: AtomicU64,
+    control: &'a Budgeted,
 }
 
 impl Origin<'_> {
@@ -272,15 +331,45 @@ fn sample(table: &dyn Source, size: u64) -> Result<impl Iterator<Item = u64> + u
 pub fn verify(request: &VerifyRequest, control: &Control) -> Result<Verification> {
     on_pool(control, || {
         let table = crate::open_table(&request.file, control)?;
-        let result = verified(&*table, request, false, control)?;
-        // A b-file does not say whether it numbers heaps or P-positions.
-        if result.mismatches > 0 && Format::of(&request.file) == Ok(Format::BFile) {
-            return Ok(Some(verified(&*table, request, true, control)?)
-                .filter(|other| other.mismatches == 0)
-                .unwrap_or(result));
+        let table = Reading::of(&*table);
+        match table.loose_terms() {
+            _ if request.values && request.p_positions => Err(Error::input(format!(
+                "{} cannot go with {}",
+                argument(VALUES),
+                argument(P_POSITIONS)
+            ))),
+            Some(terms) => verified_terms(&terms, request, control),
+            None => verified(&table, request, false, control),
         }
-        Ok(result)
     })
+}
+
+/// For a sequence that may not say whether its terms are values or P-positions.
+fn verified_terms(
+    terms: &Terms,
+    request: &VerifyRequest,
+    control: &Control,
+) -> Result<Verification> {
+    let as_values = || verified(&terms.named(["heap", "grundy"]), request, false, control);
+    let as_zeros = || verified(&terms.named(["index", "term"]), request, true, control);
+    if request.p_positions {
+        return as_zeros();
+    }
+    if request.values || terms.are_values {
+        return as_values();
+    }
+    let values = Verification { assumed: Some(VALUES), ..as_values()? };
+    if values.mismatches == 0 || request.game.is_none() || !terms.may_be_p_positions(control)? {
+        return Ok(values);
+    }
+    match as_zeros() {
+        // Rows that are left unchecked speak for neither reading.
+        Ok(zeros) if zeros.checked - zeros.mismatches > values.checked - values.mismatches => {
+            Ok(Verification { assumed: Some(P_POSITIONS), ..zeros })
+        }
+        Err(error) if error.kind() != crate::ErrorKind::Limit => Err(error),
+        _ => Ok(values),
+    }
 }
 
 fn verified(
@@ -290,7 +379,8 @@ fn verified(
     control: &Control,
 ) -> Result<Verification> {
     let made_by = table.metadata().map_or(&Value::Null, |metadata| &metadata.request);
-    let (quiet, misere) = (control.quiet(), request.misere || made_by["misere"] == true);
+    let quiet = Budgeted::new(control.quiet(), request.budget);
+    let misere = request.misere || made_by["misere"] == true;
     let named = request.game.as_deref().map(|game| without_file(game, &[])).transpose()?;
     let game = named.as_deref().or(made_by["game"].as_str());
     let at = request.at.as_deref().or(made_by["at"].as_str());
@@ -299,7 +389,8 @@ fn verified(
         game,
         at,
         play: Play::new(misere),
-        numbers_zeros,
+        limit: request.limit.or(made_by["limit"].as_u64()),
+        without_limit: 0.into(),
         control: &quiet,
     };
     let fields = table.fields();
@@ -315,7 +406,9 @@ fn verified(
         return Err(own_rules());
     }
     let whole = request.sample.is_none();
-    let mut check = checker(table, &origin, whole).map_err(|e| e.within(request.file.display()))?;
+    let check =
+        if numbers_zeros { terms::checker(&origin, whole) } else { checker(table, &origin, whole) };
+    let mut check = check.map_err(|e| e.within(crate::stored::shown(&request.file)))?;
     let mut chosen =
         request.sample.map(|size| sample(table, size)).transpose()?.map(Iterator::peekable);
 
@@ -342,18 +435,22 @@ fn verified(
         }
         Ok(())
     })?;
+    result.without_limit = origin.without_limit.load(Ordering::Relaxed);
     let written = table.metadata().and_then(|metadata| metadata.rows());
     if let Some(written) = written.filter(|&written| written != result.rows) {
         result.mismatches += 1;
         let (has, written) = (counted(result.rows, "row"), grouped(written));
         result.examples.push(format!("the table has {has}, but its metadata says {written}"));
-    } else if result.checked == 0 && written != Some(0) {
-        let why = if result.rows == 0 {
-            "the table has no rows"
-        } else {
-            "every row is too costly for the plain oracle"
+    } else if result.checked == 0 && written != Some(0) && !(request.strict && result.skipped > 0) {
+        let why = match result.rows {
+            0 => "the table has no rows".to_owned(),
+            _ if result.without_limit > 0 => format!("no row can be checked, since {}", no_limit()),
+            _ => format!(
+                "every row is too costly for the plain oracle; {} allows it more",
+                argument("budget")
+            ),
         };
-        return Err(Error::limit(format!("{}: {why}", request.file.display())));
+        return Err(Error::limit(format!("{}: {why}", crate::stored::shown(&request.file))));
     }
     Ok(result)
 }

@@ -1,5 +1,7 @@
 //! Checks the tables of `period` and `sweep`: that each period holds, is proved, and is the least.
 
+use std::sync::atomic::Ordering;
+
 use grundy_core::period::{Period, Theorem, Verdict};
 use grundy_core::search::Need;
 use grundy_core::sequence::Values;
@@ -9,7 +11,8 @@ use grundy_heaps::Run;
 use grundy_heaps::analysis::Analyst;
 use rayon::prelude::*;
 
-use super::plain::{BUDGET, Plain, holds, too_costly};
+use super::budget::BUDGET;
+use super::plain::{Plain, holds, too_costly};
 use super::{Checker, Origin, Row, compare, quotients, window};
 use crate::notation::{stored_family, stored_game};
 use crate::{Error, Result};
@@ -109,8 +112,7 @@ fn check_row(row: Row, game: Game, origin: &Origin) -> Result<()> {
         Some(HeapGame::Subtraction(moves)) => u64::from(moves[moves.len() - 1]),
         _ => {
             if values_period.is_none() {
-                let analyst =
-                    Analyst::new(origin.play, origin.request["limit"].as_u64(), origin.control)?;
+                let analyst = Analyst::new(origin.play, origin.limit, origin.control)?;
                 values_period = analyst.grundy(&plain.game, None)?.verdict.proved();
             }
             match values_period {
@@ -177,12 +179,13 @@ fn check_unproved(
     outcome: Option<Period>,
     origin: &Origin,
 ) -> Result<()> {
-    let limit = match row.natural("heaps")? {
+    let limit = match row.natural("heaps")?.or(origin.limit) {
         Some(limit) => limit,
-        // Without the metadata the limit is unknown.
-        None if origin.request.is_null() => return Err(too_costly()),
-        None => Analyst::new(origin.play, origin.request["limit"].as_u64(), origin.control)?
-            .limit_for(&plain.game),
+        None if origin.request.is_null() => {
+            origin.without_limit.fetch_add(1, Ordering::Relaxed);
+            return Err(Error::limit("the table does not give the limit"));
+        }
+        None => Analyst::new(origin.play, None, origin.control)?.limit_for(&plain.game),
     };
     let values = plain.first(limit, UNPROVED_BUDGET)?.to_vec();
     grundy.map(|period| check_holds(&values, period, "")).transpose()?;

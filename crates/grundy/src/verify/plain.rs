@@ -9,13 +9,12 @@ use grundy_core::{Game, HeapGame, oracle};
 use grundy_heaps::Route;
 use grundy_heaps::analysis::Analyst;
 
+use super::budget::{BUDGET, Budgeted};
 use super::misere::PlainSums;
 use super::window;
-use crate::{Control, Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 
-/// The options that the oracle looks at for one game: some tens of seconds.
-pub const BUDGET: f64 = 6e9;
-/// The most values that it keeps, at eight bytes each.
+/// The most values that the oracle keeps, at eight bytes each.
 const MAX_HEAPS: u64 = 50_000_000;
 
 pub struct Plain<'a> {
@@ -28,7 +27,7 @@ pub struct Plain<'a> {
     heaps: Option<Box<Reach<'a>>>,
     /// Whether the search has spent its budget.
     spent: bool,
-    pub control: &'a Control,
+    pub control: &'a Budgeted,
 }
 
 /// The search of a position's options, and of theirs.
@@ -38,9 +37,13 @@ pub enum PlainSearch<'a> {
 }
 
 impl<'a> PlainSearch<'a> {
-    pub fn new(game: &Game, play: Play, need: Need, control: &'a Control) -> Self {
+    pub fn new(game: &Game, play: Play, need: Need, control: &'a Budgeted) -> Self {
         match play {
-            Play::Normal => Self::Normal(Box::new(Parts::new(game, need, Allowance::new(control)))),
+            Play::Normal => {
+                let mut allowance = Allowance::new(control);
+                allowance.budget = control.allows(allowance.budget as f64) as u64;
+                Self::Normal(Box::new(Parts::new(game, need, allowance)))
+            }
             Play::Misere => Self::Misere(Box::new(PlainSums::new(game, need, control))),
         }
     }
@@ -58,7 +61,7 @@ pub fn too_costly() -> Error {
 }
 
 impl<'a> Plain<'a> {
-    pub fn new(game: Game, play: Play, control: &'a Control) -> Self {
+    pub fn new(game: Game, play: Play, control: &'a Budgeted) -> Self {
         let moved = game.line().map_or(&game, Line::game);
         let search = PlainSearch::new(moved, play, Need::Value, control);
         let adds =
@@ -112,9 +115,10 @@ impl<'a> Plain<'a> {
         }
     }
 
-    /// Whether the heaps below `heaps` cost at most `budget` options.
+    /// Whether the heaps below `heaps` cost at most `budget` options of the usual budget.
     pub fn affords(&self, heaps: u64, budget: f64) -> bool {
-        heaps <= self.values.len() as u64 || (heaps <= MAX_HEAPS && self.cost(heaps) <= budget)
+        heaps <= self.values.len() as u64
+            || (heaps <= MAX_HEAPS && self.cost(heaps) <= self.control.allows(budget))
     }
 
     /// About the most heaps that the budget allows.
@@ -197,7 +201,7 @@ pub struct Reach<'a> {
 }
 
 impl<'a> Reach<'a> {
-    pub fn new(game: Game, play: Play, control: &'a Control) -> Self {
+    pub fn new(game: Game, play: Play, control: &'a Budgeted) -> Self {
         Self { plain: Plain::new(game, play, control), period: None }
     }
 

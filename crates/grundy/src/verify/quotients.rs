@@ -16,11 +16,12 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::budget::{BUDGET, Budgeted};
 use super::misere::{PlainSums, Tameness};
-use super::plain::{BUDGET, too_costly};
+use super::plain::too_costly;
 use super::presentation::Presented;
 use super::{Checker, Origin, Row, compare, stored_sequence};
-use crate::{Control, Error, QuotientAnswer, Result};
+use crate::{Error, QuotientAnswer, Result};
 
 /// Every sum of at most this many counters is searched.
 const SMALL_SUM: i128 = 18;
@@ -67,7 +68,7 @@ struct Checked {
 }
 
 impl Checked {
-    fn new(game: &Game, claim: Claim, control: &Control) -> Result<Self> {
+    fn new(game: &Game, claim: Claim, control: &Budgeted) -> Result<Self> {
         let monoid = Presented::new(&claim.generators, &claim.relations, control)?;
         let read = |words: &[String]| words.iter().map(|word| monoid.element(word)).collect();
         let (portion, elements): (Result<Vec<u32>>, Result<Vec<u32>>) =
@@ -145,7 +146,7 @@ impl Checked {
     }
 
     /// The two finite checks, for the sums of the first `heaps`.
-    fn check_moves(&self, game: &Game, heaps: usize, control: &Control) -> Result<()> {
+    fn check_moves(&self, game: &Game, heaps: usize, control: &Budgeted) -> Result<()> {
         let all = || 0..self.monoid.order();
         // Each kind of heap: its element, and beside which elements one of its options is P.
         let mut kinds = BTreeSet::new();
@@ -217,7 +218,7 @@ impl Checked {
     }
 
     /// Finds the order of each partial quotient. In the last, no two elements may be the same.
-    fn check_reduced(&mut self, control: &Control) -> Result<()> {
+    fn check_reduced(&mut self, control: &Budgeted) -> Result<()> {
         let (mut reached, mut is_reached, mut order) = (vec![0], HashSet::from([0]), 1);
         for &element in &self.elements {
             if !is_reached.contains(&element) {

@@ -11,7 +11,7 @@ use super::{Checker, Origin, Row, compare};
 use crate::{Error, Result};
 
 /// The options that are looked at for one game, and the positions that are held.
-const MOST_OPTIONS: u64 = 100_000_000;
+const MOST_OPTIONS: f64 = 1e8;
 const MOST_HELD: usize = 5_000_000;
 
 /// The columns `variables` are those that the line reads.
@@ -56,7 +56,9 @@ impl Lengths {
             }
             game.options(&position, &mut |at, with| -> Result<(), Error> {
                 self.options += 1;
-                if self.options > MOST_OPTIONS || waiting.len() + self.known.len() > MOST_HELD {
+                if self.options as f64 > origin.control.allows(MOST_OPTIONS)
+                    || waiting.len() + self.known.len() > MOST_HELD
+                {
                     return Err(too_costly());
                 }
                 let option = edited(&position, at, with);

@@ -10,7 +10,7 @@ use super::{Checker, Origin, Row, compare, stored_sequence};
 use crate::{Error, Result};
 
 /// The most heaps that are counted again for a histogram.
-const MOST_COUNTED: u64 = 1_000_000_000;
+const MOST_COUNTED: f64 = 1e9;
 
 /// `named` says that there is a `game` column, and `whole` that no row should be missing. The
 /// columns `variables` are those that the line reads.
@@ -24,7 +24,7 @@ pub fn checker<'a>(
     if variables.is_empty() {
         lone.map(|name| stored_sequence(name, origin.at)).transpose()?;
     }
-    let lists_zeros = whole && (origin.request["p_positions"] == true || origin.numbers_zeros);
+    let lists_zeros = whole && origin.request["p_positions"] == true;
     // Without metadata, nothing says where the list starts.
     let from = origin.request["from"].as_u64().unwrap_or(u64::MAX);
     // The game and variables of the last row, its values, and the heap after that row's.
@@ -42,7 +42,7 @@ pub fn checker<'a>(
                 stale.insert((name.to_owned(), cells, reach, from))
             }
         };
-        let heap = row.required(if origin.numbers_zeros { "grundy" } else { "heap" })?;
+        let heap = row.required("heap")?;
         let mut compared = || {
             let found = reach.value(heap)?;
             for passed in (std::mem::replace(next, heap + 1)..heap).take_while(|_| lists_zeros) {
@@ -53,7 +53,7 @@ pub fn checker<'a>(
                     )));
                 }
             }
-            match if origin.numbers_zeros { 0 } else { row.required("grundy")? } {
+            match row.required("grundy")? {
                 stored if stored == found => row.text("genus").map_or(Ok(()), |genus| {
                     let new = || PlainGenus::new(&reach.plain.game, origin.control);
                     genera.get_or_insert_with(new).check(row, heap, genus)
@@ -75,7 +75,7 @@ pub fn histogram_checker<'a>(origin: &'a Origin) -> Result<Checker<'a>> {
         origin.request[key].as_u64().ok_or_else(unknown)
     };
     let heaps = end("from")?..=end("to")?;
-    if heaps.end().saturating_sub(*heaps.start()) > MOST_COUNTED {
+    if heaps.end().saturating_sub(*heaps.start()) as f64 > origin.control.allows(MOST_COUNTED) {
         return Err(too_costly());
     }
     let mut reach =

@@ -9,7 +9,8 @@ use grundy_core::oracle::mex;
 use grundy_core::period::Period;
 use grundy_core::search::Need;
 
-use super::plain::{BUDGET, Plain, too_costly};
+use super::budget::BUDGET;
+use super::plain::{Plain, too_costly};
 use crate::{Error, Result};
 
 /// An option here costs about as much as this many of a subtraction game's.

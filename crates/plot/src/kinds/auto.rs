@@ -20,7 +20,7 @@ pub fn natural(table: FigureTable) -> FigureKind {
     let has = |name| table.find(name).is_some();
     if has("heap") && has("element") && has("order") {
         FigureKind::Quotient
-    } else if has("heap") && !has("status") {
+    } else if (has("heap") && !has("status")) || table.is_other_sequence() {
         if has("game") { FigureKind::Strips } else { FigureKind::Sequence }
     } else if has("grundy") && has("count") {
         FigureKind::Histogram

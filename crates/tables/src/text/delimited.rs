@@ -1,4 +1,4 @@
-//! Reads CSV, TSV and b-files: one pass learns what each column holds, and later ones give rows.
+//! Reads CSV, TSV and Markdown: one pass learns what each column holds, and later ones give rows.
 
 use std::path::{Path, PathBuf};
 
@@ -6,18 +6,17 @@ use grundy_core::table::{Batch, Cell, Field, Kind, Sink, Source};
 use grundy_core::{Control, Error, Result};
 
 use super::games::Codes;
-use super::layout::{Layout, Splitter, is_integer_column};
-use super::lines::Lines;
+use super::layout::{Layout, is_integer_column};
+use super::lines::{Head, Lines};
 use super::number::{self, Decimal, Number};
 use super::pass_on_if_full;
-use crate::is_game_column;
+use super::split::{Delimiter, Splitter};
 
 const MARKS: [Decimal; 2] = [Decimal::Point, Decimal::Comma];
 
 pub(crate) struct Delimited {
     path: PathBuf,
-    /// `None` for a b-file.
-    layout: Option<Layout>,
+    layout: Layout,
     fields: Vec<Field>,
     /// For each field, its place in a row and its decimal mark, if that is known.
     columns: Vec<(usize, Option<Decimal>)>,
@@ -26,6 +25,7 @@ pub(crate) struct Delimited {
 /// What the cells of one column have been.
 #[derive(Clone, Default)]
 struct Census {
+    is_game: bool,
     numbers: u64,
     words: u64,
     /// For each mark, whether a number could not be read with it, and whether one was inexact.
@@ -52,7 +52,7 @@ impl Census {
     }
 
     fn is_text(&self, name: &str) -> bool {
-        is_game_column(name) || (self.words > self.numbers && !is_integer_column(name))
+        self.is_game || (self.words > self.numbers && !is_integer_column(name))
     }
 }
 
@@ -62,19 +62,15 @@ fn remaining(ruled_out: [bool; 2]) -> Option<Decimal> {
 }
 
 impl Delimited {
-    pub(crate) fn open(path: &Path, control: &Control) -> Result<Self> {
-        let head = Lines::open(path)?.head()?;
+    pub(crate) fn open(path: &Path, head: &Head, control: &Control) -> Result<Self> {
         let refuse = |fault: &str| Error::input(format!("{} {fault}", path.display()));
-        let first = head.first().ok_or_else(|| refuse("is empty"))?;
-        let mut table =
-            Self { path: path.to_owned(), layout: None, fields: vec![], columns: vec![] };
-        if term(first).is_some() {
-            table.fields = vec![Field::int("heap"), Field::int("grundy")];
-            return Ok(table);
-        }
-        let layout =
-            Layout::find(&head).ok_or_else(|| refuse("has no header to name its columns"))?;
-        let mut censuses = vec![Census::default(); layout.names.len()];
+        let layout = Layout::find(head).ok_or_else(|| match head.content().next() {
+            Some(_) => refuse("has no header to name its columns"),
+            None => refuse("is empty"),
+        })?;
+        let census = |place| Census { is_game: layout.game == Some(place), ..Census::default() };
+        let mut censuses: Vec<_> = (0..layout.names.len()).map(census).collect();
+        let (mut fields, mut columns) = (Vec::<Field>::new(), Vec::new());
         let mut lines = Lines::open(path)?;
         let mut splitter = Splitter::new(layout.delimiter);
         layout.enter(&mut lines)?;
@@ -84,29 +80,29 @@ impl Delimited {
                 census.count(splitter.cell(i));
             }
         }
+        let has_points = matches!(layout.delimiter, Delimiter::Sign(b','));
         let named = || layout.names.iter().zip(&censuses).enumerate();
         let numeric = || named().filter(|(_, (name, census))| !census.is_text(name));
         let file_mark =
             remaining([0, 1].map(|i| numeric().any(|(_, (_, census))| census.fails[i])));
         for (place, (name, census)) in named().filter(|(_, (name, _))| !name.is_empty()) {
-            if table.fields.iter().any(|field| field.name == *name) {
+            if fields.iter().any(|field| field.name == *name) {
                 return Err(refuse(&format!("has two columns named '{name}'")));
             }
             let mark = remaining(census.fails)
                 .or(remaining(census.inexact).filter(|_| is_integer_column(name)))
                 .or(file_mark)
-                .or((layout.delimiter == b',').then_some(Decimal::Point));
+                .or(has_points.then_some(Decimal::Point));
             let inexact = census.inexact[usize::from(mark == Some(Decimal::Comma))];
             let kind = match (census.is_text(name), inexact && !is_integer_column(name)) {
                 (true, _) => Kind::Text,
                 (false, true) => Kind::Float,
                 (false, false) => Kind::Int,
             };
-            table.fields.push(Field { name: name.clone(), kind });
-            table.columns.push((place, mark));
+            fields.push(Field { name: name.clone(), kind });
+            columns.push((place, mark));
         }
-        table.layout = Some(layout);
-        Ok(table)
+        Ok(Self { path: path.to_owned(), layout, fields, columns })
     }
 }
 
@@ -120,44 +116,27 @@ impl Source for Delimited {
         let empty = Batch::new(&fields);
         let mut batch = empty.clone();
         let mut lines = Lines::open(&self.path)?;
-        if let Some(layout) = &self.layout {
-            let mut splitter = Splitter::new(layout.delimiter);
-            let mut codes = Codes::of_table(layout);
-            layout.enter(&mut lines)?;
-            while let Some(line) = layout.next_row(&mut lines, &mut splitter)? {
-                let at_line = |fault| lines.fault(line, fault);
-                for (column, &i) in batch.columns.iter_mut().zip(columns) {
-                    let (field, (place, mark)) = (&self.fields[i], self.columns[i]);
-                    match (splitter.cell(place), field.kind) {
-                        ("", _) => column.push(Cell::Null),
-                        (game, _) if is_game_column(&field.name) => {
-                            column.push(Cell::Text(&codes.restore(game).map_err(at_line)?));
-                        }
-                        (text, Kind::Text) => column.push(Cell::Text(text)),
-                        (cell, _) => column.push(numeric(cell, field, mark).map_err(at_line)?),
+        let layout = &self.layout;
+        let mut splitter = Splitter::new(layout.delimiter);
+        let mut codes = Codes::of_table(layout);
+        layout.enter(&mut lines)?;
+        while let Some(line) = layout.next_row(&mut lines, &mut splitter)? {
+            let at_line = |fault| lines.fault(line, fault);
+            for (column, &i) in batch.columns.iter_mut().zip(columns) {
+                let (field, (place, mark)) = (&self.fields[i], self.columns[i]);
+                match (splitter.cell(place), field.kind) {
+                    ("", _) => column.push(Cell::Null),
+                    (game, _) if layout.game == Some(place) => {
+                        column.push(Cell::Text(&codes.restore(game).map_err(at_line)?));
                     }
+                    (text, Kind::Text) => column.push(Cell::Text(text)),
+                    (cell, _) => column.push(numeric(cell, field, mark).map_err(at_line)?),
                 }
-                pass_on_if_full(&mut batch, &empty, sink)?;
             }
-        } else {
-            while lines.advance_to_content()? {
-                let fault = "a line of a b-file holds two integers of at most 64 bits";
-                let pair = term(&lines.text).ok_or_else(|| lines.fault(lines.number, fault))?;
-                for (column, &i) in batch.columns.iter_mut().zip(columns) {
-                    column.push(Cell::Int(pair[i]));
-                }
-                pass_on_if_full(&mut batch, &empty, sink)?;
-            }
+            pass_on_if_full(&mut batch, &empty, sink)?;
         }
         if batch.rows() > 0 { sink(batch) } else { Ok(()) }
     }
-}
-
-/// The index and the value on a line of a b-file.
-pub(super) fn term(line: &str) -> Option<[i64; 2]> {
-    let mut words = line.split('#').next()?.split_whitespace();
-    let pair = [words.next()?.parse().ok()?, words.next()?.parse().ok()?];
-    words.next().is_none().then_some(pair)
 }
 
 fn numeric(cell: &str, field: &Field, mark: Option<Decimal>) -> Result<Cell<'static>, String> {

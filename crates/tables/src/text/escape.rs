@@ -47,6 +47,25 @@ pub(super) fn markdown(text: &str, out: &mut String) {
     }
 }
 
+/// The cells of a row of a Markdown table, without the marks for bold type and code.
+pub(super) fn from_markdown(line: &str) -> Vec<String> {
+    let (line, mut cells, mut cell) = (line.trim(), Vec::new(), String::new());
+    let mut signs = line.strip_prefix('|').unwrap_or(line).chars().peekable();
+    while let Some(sign) = signs.next() {
+        match sign {
+            '\\' => cell.push(signs.next_if(char::is_ascii_punctuation).unwrap_or(sign)),
+            '|' => cells.push(std::mem::take(&mut cell)),
+            '*' if signs.next_if_eq(&'*').is_some() => {}
+            '`' => {}
+            _ => cell.push(sign),
+        }
+    }
+    cells.extend(Some(cell).filter(|last| !last.is_empty()));
+    let plain =
+        |cell: &String| cell.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
+    cells.iter().map(plain).collect()
+}
+
 /// Uses only what pdflatex has with no package and its default fonts.
 pub(super) fn latex(text: &str, out: &mut String) {
     text.chars().for_each(|c| latex_character(c, out));

@@ -5,34 +5,36 @@ use std::path::Path;
 
 use grundy_core::Result;
 use grundy_core::expr::Tokens;
-use grundy_core::notation::is_rule_file;
+use grundy_core::notation::{heap_game, is_rule_file};
 
-use super::layout::{Layout, Splitter, declared_delimiter};
-use super::lines::Lines;
+use super::layout::{Layout, declared_delimiter};
+use super::lines::{Lines, is_comment, uncommented};
+use super::split::{Delimiter, Splitter};
 use crate::{NAMES_A_FILE, is_game_column};
 
 pub(crate) fn games(path: &Path, visit: &mut dyn FnMut(u64, &str) -> Result<()>) -> Result<()> {
     let mut lines = Lines::open(path)?;
     let head = lines.head()?;
-    let layout = Layout::find(&head);
-    let column =
-        layout.as_ref().and_then(|at| at.names.iter().position(|name| is_game_column(name)));
-    match layout.zip(column) {
-        Some((layout, column)) if layout.names.len() > 1 => {
+    let titles = match Layout::find(&head).and_then(|layout| Some((layout.game?, layout))) {
+        Some((column, layout))
+            if layout.names.len() > 1 || layout.delimiter == Delimiter::Markdown =>
+        {
             layout.enter(&mut lines)?;
-            column_of_games(&mut lines, &layout, column, visit)
+            return column_of_games(&mut lines, &layout, column, visit);
         }
-        Some((layout, _)) => {
-            layout.enter(&mut lines)?;
-            list_of_games(&mut lines, visit)
+        // A game above the header is no title, as when two lists were joined.
+        Some((_, layout)) => {
+            let mut above = head.lines.iter().take_while(|(number, _)| *number < layout.header);
+            let game = above.find(|(_, line)| heap_game(uncommented(line).trim()).is_ok());
+            game.map_or(layout.header, |(number, _)| number - 1)
         }
         None => {
-            if head.first().is_some_and(|line| declared_delimiter(line).is_some()) {
-                lines.advance_to_content()?;
-            }
-            list_of_games(&mut lines, visit)
+            let first = head.lines.iter().find(|(_, line)| !is_comment(line));
+            first.filter(|(_, line)| declared_delimiter(line).is_some()).map_or(0, |first| first.0)
         }
-    }
+    };
+    lines.advance_past(titles)?;
+    list_of_games(&mut lines, visit)
 }
 
 fn column_of_games(
@@ -44,23 +46,12 @@ fn column_of_games(
     let mut splitter = Splitter::new(layout.delimiter);
     let mut codes = Codes::of_table(layout);
     while let Some(line) = layout.next_row(lines, &mut splitter)? {
-        let (game, next) = (splitter.cell(column), splitter.cell(column + 1));
+        let game = splitter.cell(column);
         if game.is_empty() {
             return Err(lines.fault(line, "the row has no game"));
         }
         if is_rule_file(game) {
             return Err(lines.fault(line, NAMES_A_FILE));
-        }
-        let may_be_split = layout.delimiter == b','
-            && game.contains([':', '('])
-            && !lines.text.contains('"')
-            && next.starts_with(|c: char| c.is_ascii_digit());
-        if may_be_split && splitter.count < layout.names.len() {
-            let fault = format!(
-                "cannot tell whether {next} belongs to the game {game}; put the game in \
-                 quotation marks"
-            );
-            return Err(lines.fault(line, fault));
         }
         visit(line, &codes.restore(game).map_err(|fault| lines.fault(line, fault))?)?;
     }
@@ -70,9 +61,9 @@ fn column_of_games(
 fn list_of_games(lines: &mut Lines, visit: &mut dyn FnMut(u64, &str) -> Result<()>) -> Result<()> {
     let mut codes = Codes { decimal_commas: false };
     // A line holds no newline, so this takes off quotation marks and splits nothing.
-    let mut unquoter = Splitter::new(b'\r');
+    let mut unquoter = Splitter::new(Delimiter::Sign(b'\r'));
     while lines.advance_to_content()? {
-        let entry = lines.text.split('#').next().unwrap_or_default();
+        let entry = uncommented(&lines.text);
         // In a rule, // divides.
         let comment = entry.find(" //").filter(|&at| !Tokens::has_arrow(&entry[..at]));
         let entry = &entry[..comment.unwrap_or(entry.len())];
@@ -107,7 +98,7 @@ pub(super) struct Codes {
 
 impl Codes {
     pub fn of_table(layout: &Layout) -> Self {
-        Self { decimal_commas: layout.delimiter == b';' && layout.names.len() > 1 }
+        Self { decimal_commas: layout.delimiter == Delimiter::Sign(b';') && layout.names.len() > 1 }
     }
 
     pub fn restore<'a>(&mut self, game: &'a str) -> Result<Cow<'a, str>, String> {

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 
 use super::lines::decoded;
 use super::pass_on_if_full;
-use crate::{code_of_float, is_game_column, whole};
+use crate::{code_of_float, game_column, is_game_column, whole};
 
 /// More keys than this are data, not the names of columns.
 const COLUMNS: usize = 10_000;
@@ -21,6 +21,8 @@ type Row = Map<String, Value>;
 pub(crate) struct Json {
     path: PathBuf,
     fields: Vec<Field>,
+    /// The name of the column of games.
+    game: Option<String>,
 }
 
 impl Json {
@@ -48,7 +50,9 @@ impl Json {
                 _ => Err(Error::limit(format!("{} has over {COLUMNS} columns", path.display()))),
             }
         })?;
+        let game = game_column(&names).map(|at| names[at].clone());
         let field = |name: String| match seen[&name] {
+            (false, Kind::Float) if game.as_ref() == Some(&name) => Some(Field::text(&name)),
             (false, kind) => Some(Field { name, kind }),
             (true, _) => None,
         };
@@ -56,7 +60,7 @@ impl Json {
         if fields.is_empty() {
             return Err(Error::input(format!("{} has no rows of numbers or text", path.display())));
         }
-        Ok(Self { path: path.to_owned(), fields })
+        Ok(Self { path: path.to_owned(), fields, game })
     }
 }
 
@@ -78,7 +82,7 @@ impl Source for Json {
                     (Kind::Int, _) => column.push(integer(value).map_or(Cell::Null, Cell::Int)),
                     (Kind::Float, _) => column.push(float().map_or(Cell::Null, Cell::Float)),
                     (_, Value::String(text)) => column.push(Cell::Text(text)),
-                    (_, Value::Number(_)) if is_game_column(&field.name) => {
+                    (_, Value::Number(_)) if self.game.as_ref() == Some(&field.name) => {
                         let code = code_of_float(float().unwrap_or(f64::NAN), f64::DIGITS);
                         column.push(Cell::Text(&code.map_err(|e| e.within(self.path.display()))?));
                     }

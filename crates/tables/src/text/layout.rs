@@ -1,19 +1,19 @@
-//! Finds the delimiter and the header of a table that a person or a spreadsheet saved, and splits
-//! its rows into cells.
+//! Finds the header of a table that a person or a spreadsheet saved, and tells its rows from the
+//! other lines. A line that may be a row is never passed over.
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
 
-use csv_core::{ReadRecordResult, ReaderBuilder, Terminator};
 use grundy_core::Result;
+use grundy_core::family::is_column_name;
 
-use super::escape::is_formula;
-use super::lines::{LINE_BYTES, Lines};
-use super::number;
-use crate::is_game_column;
+use super::lines::{Head, LINE_BYTES, Lines, is_blank, is_comment};
+use super::number::is_number;
+use super::split::Delimiter::{self, Markdown, Sign, Spaces};
+use super::split::Splitter;
+use crate::{game_column, is_game_column};
 
 /// In order of preference. A table of one column is split by a delimiter that it does not hold.
-const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
+const DELIMITERS: [Delimiter; 5] = [Sign(b','), Sign(b';'), Sign(b'\t'), Sign(b'|'), Spaces];
 
 /// The first cell of a row that a spreadsheet's user added below the table.
 const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
@@ -36,168 +36,253 @@ pub(super) fn is_integer_column(name: &str) -> bool {
     INTEGER_COLUMNS.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
-#[derive(Clone)]
 pub(super) struct Layout {
-    pub delimiter: u8,
-    /// Lines with content before the first row: titles and the header.
-    pub skipped: usize,
+    pub delimiter: Delimiter,
     /// The header's cells, some of which may be empty.
     pub names: Vec<String>,
+    /// The place of the column of games.
+    pub game: Option<usize>,
+    /// The number of the header's last line.
+    pub header: u64,
+    /// The first rows, which show what the columns hold.
+    sample: Vec<Vec<String>>,
+    /// A line above the header that looks like a row.
+    stray: Option<u64>,
+    /// Whether a number that follows an unquoted set may be meant as a part of it.
+    may_split_sets: bool,
 }
 
 impl Layout {
-    /// The likeliest header among a file's first lines: the one with most of our own column
-    /// names, then the one that the rows below fit best, then the widest.
-    pub fn find(head: &[String]) -> Option<Self> {
-        let declared = head.first().and_then(|line| declared_delimiter(line));
-        let delimiters = declared.map_or(DELIMITERS.to_vec(), |delimiter| vec![delimiter]);
+    /// The header of a Markdown table, or else the likeliest among a file's first lines: the one
+    /// with most of our own column names, then the one that the rows below fit best, then the widest.
+    pub fn find(head: &Head) -> Option<Self> {
+        let is_header = |pair: &[(u64, String)]| pair[0].1.contains('|') && is_rule(&pair[1].1);
+        if let Some(at) = head.lines.windows(2).position(is_header) {
+            let names = Splitter::new(Markdown).alone(&head.lines[at].1);
+            let (header, stray) = (head.lines[at + 1].0, None);
+            return Some(Self { header, stray, ..Self::new(Markdown, names, head, at) });
+        }
+        let declared = head.content().next().and_then(declared_delimiter);
+        let delimiters = declared.map_or(DELIMITERS.to_vec(), |sign| vec![Sign(sign)]);
         let mut candidates = Vec::new();
         for delimiter in delimiters {
             let mut splitter = Splitter::new(delimiter);
-            let rows: Vec<Vec<String>> = head.iter().map(|line| splitter.alone(line)).collect();
-            for (at, names) in rows.iter().enumerate().skip(declared.iter().len()) {
-                if names.is_empty() || names.iter().any(|name| number::is_number(name)) {
+            let rows: Vec<_> = head.lines.iter().map(|(_, line)| splitter.alone(line)).collect();
+            let is_content = |&at: &usize| !is_comment(&head.lines[at].1);
+            for (at, (_, line)) in head.lines.iter().enumerate() {
+                let names = match line.strip_prefix("# ") {
+                    Some(uncommented) => splitter.alone(uncommented),
+                    None => rows[at].clone(),
+                };
+                if names.is_empty() || has_number(&names) || declared_delimiter(line).is_some() {
                     continue;
                 }
-                let is_ours = |name: &&String| is_game_column(name) || is_integer_column(name);
-                let ours = names.iter().filter(is_ours).count();
-                let below = &rows[at + 1..];
-                let fits = |row: &&Vec<String>| row.len() <= names.len();
-                let misfits = below.len() - below.iter().filter(fits).count();
+                // Such as `#,game`, or the `# n,value` that NumPy writes.
+                let fits_next = |next: &Vec<String>| {
+                    names.len() > 1
+                        && next.len() == names.len()
+                        && (names[0] == "#" || has_number(next))
+                };
+                let is_hidden = !is_content(&at);
+                let next = (at + 1..rows.len()).find(|at| is_content(at) || names[0] == "#");
+                let may_hide = || names[0] == "#" || !(0..at).any(|above| is_content(&above));
+                if is_hidden && !(may_hide() && next.is_some_and(|next| fits_next(&rows[next]))) {
+                    continue;
+                }
+                let below: Vec<_> =
+                    (at + 1..rows.len()).filter(is_content).map(|at| &rows[at]).collect();
+                // Any title has spaces, so such a table must be regular.
+                let is_regular = || !below.is_empty() && below.iter().all(|row| fits_next(row));
+                if delimiter == Spaces && (line.contains([',', ';', '\t', '|']) || !is_regular()) {
+                    continue;
+                }
+                let ours = names.iter().filter(|name| is_integer_column(name)).count()
+                    + game_column(&names).iter().len();
+                let misfits = below.iter().filter(|row| row.len() > names.len()).count();
                 // A title is narrower than the rows; what follows a row of numbers is no header.
-                let has_number = |row: &Vec<String>| row.iter().any(|cell| number::is_number(cell));
-                let is_late = rows[..at].iter().filter(|row| has_number(row)).count() > 3;
-                if ours > 0 || !is_late {
+                let above = (0..at).filter(is_content).filter(|&at| has_number(&rows[at]));
+                if ours > 0 || above.count() <= 3 {
                     let filled = names.iter().filter(|name| !name.is_empty()).count();
+                    let is_poor = 2 * misfits > below.len();
+                    let nearest = Reverse(at * usize::from(is_hidden));
                     let rank =
-                        (Reverse(ours), 2 * misfits > below.len(), Reverse(filled), misfits, at);
-                    candidates
-                        .push((rank, Self { delimiter, skipped: at + 1, names: names.clone() }));
+                        (Reverse(ours), is_poor, Reverse(filled), is_hidden, nearest, misfits, at);
+                    candidates.push((rank, delimiter, names, at));
                 }
             }
         }
-        candidates.into_iter().min_by_key(|(rank, _)| *rank).map(|(_, layout)| layout)
+        let (_, delimiter, names, at) = candidates.into_iter().min_by_key(|found| found.0)?;
+        Some(Self::new(delimiter, names, head, at))
+    }
+
+    /// With the header on line `at` of `head`.
+    fn new(delimiter: Delimiter, names: Vec<String>, head: &Head, at: usize) -> Self {
+        let mut splitter = Splitter::new(delimiter);
+        let content = head.lines.iter().filter(|(_, line)| !is_comment(line));
+        let rows = content.map(|(number, line)| (*number, splitter.alone(line)));
+        let header = head.lines[at].0;
+        let (above, below): (Vec<_>, Vec<_>) =
+            rows.filter(|(number, _)| *number != header).partition(|(number, _)| *number < header);
+        let sample: Vec<_> =
+            below.into_iter().map(|(_, row)| row).filter(|row| *row != names).collect();
+        let pattern = |row: &[String]| Vec::from_iter(row.iter().map(|cell| is_number(cell)));
+        let is_row = |row: &[String]| {
+            has_number(row) && sample.iter().any(|other| pattern(other) == pattern(row))
+        };
+        let stray = above.iter().find(|(_, row)| is_row(row)).map(|(number, _)| *number);
+        // Under another name than `game`, whole numbers are no codes.
+        let game = game_column(&names).filter(|&at| {
+            let is_whole = |cell: &String| cell.is_empty() || cell.parse::<i64>().is_ok();
+            is_game_column(&names[at]) || !sample.iter().filter_map(|row| row.get(at)).all(is_whole)
+        });
+        let mut layout =
+            Self { delimiter, names, game, header, sample, stray, may_split_sets: false };
+        layout.may_split_sets = game.is_some_and(|game| !layout.has_numbers_after(game));
+        layout
+    }
+
+    fn has_words(&self, column: usize) -> bool {
+        let mut cells = self.sample.iter().filter_map(|row| row.get(column));
+        cells.any(|cell| !is_number(cell) && !super::number::is_null(cell) && !is_total(cell))
+    }
+
+    /// Whether the column after the games is known to hold numbers.
+    fn has_numbers_after(&self, game: usize) -> bool {
+        let is_ours =
+            |name: &String| !is_game_column(name) && (is_column_name(name) || name == "h1");
+        let is_sure = |row: &Vec<String>| {
+            row.get(game + 1).is_some_and(|next| is_number(next) && !continues(&row[game], next))
+        };
+        self.names.get(game + 1).is_some_and(|name| is_integer_column(name))
+            || (!self.has_words(game + 1)
+                && (self.names.iter().any(is_ours) || self.sample.iter().any(is_sure)))
     }
 
     /// Moves `lines` past the header.
     pub fn enter(&self, lines: &mut Lines) -> Result<()> {
-        (0..self.skipped).try_for_each(|_| lines.advance_to_content().map(drop))
+        if let Some(line) = self.stray {
+            let fault = format!(
+                "this looks like a row, but the header is on line {}; move it below, or start it \
+                 with #",
+                self.header
+            );
+            return Err(lines.fault(line, fault));
+        }
+        lines.advance_past(self.header)
+    }
+
+    /// Whether a line that starts like a comment is a row, as `#1,0.77` and `#REF!,9` are.
+    fn hides_a_row(&self, line: &str, splitter: &mut Splitter) -> bool {
+        let line = line.trim_start().trim_start_matches('"');
+        // No game starts with the sign, so before one it can only make a comment.
+        self.game != Some(0)
+            && self.names.len() > 1
+            && line.strip_prefix('#').is_some_and(|rest| !rest.starts_with(' '))
+            && splitter.alone(line).len() > 1
+            && (splitter.count == self.names.len() || splitter.cell(0)[1..].parse::<u64>().is_ok())
     }
 
     /// Reads the next row into `splitter`, and gives the number of its first line.
     pub fn next_row(&self, lines: &mut Lines, splitter: &mut Splitter) -> Result<Option<u64>> {
-        while lines.advance_to_content()? {
-            let line = lines.number;
+        while lines.advance()? {
+            let (line, text) = (lines.number, &lines.text);
+            let is_prose = self.delimiter == Markdown && (!text.contains('|') || is_rule(text));
+            if is_prose || is_blank(text) || (is_comment(text) && !self.hides_a_row(text, splitter))
+            {
+                continue;
+            }
             splitter.start();
             while !splitter.feed(&lines.text) {
                 if splitter.used > LINE_BYTES || !lines.advance()? {
                     return Err(lines.fault(line, "a quotation mark is never closed"));
                 }
             }
-            let width = self.names.len();
-            if (width..splitter.count).any(|i| !splitter.cell(i).is_empty()) {
-                let (count, delimiter) = (splitter.count, char::from(self.delimiter));
-                return Err(lines.fault(
-                    line,
-                    format!(
-                        "the row has {count} cells, but the header has {width}; a cell that \
-                         holds {delimiter:?} needs quotation marks, as in \"sub:1,3,4\""
-                    ),
-                ));
-            }
-            if splitter.count < width && lines.stops_here() && splitter.count > 1 {
-                return Err(lines.fault(line, "the file ends within this row; it is truncated"));
+            if let Some(fault) = self.fault(splitter, lines) {
+                return Err(lines.fault(line, fault));
             }
             // Tables that were joined end to end repeat their header.
-            let is_header =
-                self.names.iter().enumerate().all(|(i, name)| splitter.cell(i) == *name);
-            let label = splitter.cell(0).trim_end_matches(':');
-            if !is_header && !TOTALS.iter().any(|total| total.eq_ignore_ascii_case(label)) {
+            if self.names.iter().enumerate().all(|(i, name)| splitter.cell(i) == *name) {
+                continue;
+            }
+            if self.delimiter == Markdown && lines.peek()?.is_some_and(is_rule) {
+                return Err(lines.fault(line, "a second table starts here; keep one in a file"));
+            }
+            if !self.sums_up(splitter, lines)? {
                 return Ok(Some(line));
             }
         }
         Ok(None)
     }
+
+    /// Whether a row is one of totals. Among other labels, only the last row can be.
+    fn sums_up(&self, row: &Splitter, lines: &mut Lines) -> Result<bool> {
+        let has_game = |game| game > 0 && !row.cell(game).is_empty();
+        Ok(is_total(row.cell(0))
+            && !self.game.is_some_and(has_game)
+            && (is_game_column(&self.names[0]) || !self.has_words(0) || lines.peek()?.is_none()))
+    }
+
+    /// What shows that a row's cells are not in their columns.
+    fn fault(&self, row: &Splitter, lines: &Lines) -> Option<String> {
+        let (count, width) = (row.count, self.names.len());
+        let uneven = || format!("the row has {count} cells, but the header has {width}");
+        let is_long = (width..count).any(|i| !row.cell(i).is_empty());
+        match self.delimiter {
+            Sign(sign) if is_long => {
+                return Some(format!(
+                    "{}; a cell that holds {:?} needs quotation marks, as in \"sub:1,3,4\"",
+                    uneven(),
+                    char::from(sign)
+                ));
+            }
+            _ if is_long => return Some(uneven()),
+            Spaces if count < width => return Some(uneven()),
+            _ if count < width && count > 1 && lines.stops_here() => {
+                return Some("the file ends within this row; it is truncated".to_owned());
+            }
+            _ => {}
+        }
+        let column = self.game.filter(|_| self.delimiter == Sign(b','))?;
+        let (game, next) = (row.cell(column), row.cell(column + 1));
+        let is_short = count < width
+            && game.contains([':', '('])
+            && next.starts_with(|c: char| c.is_ascii_digit());
+        let is_doubtful = is_short || (self.may_split_sets && continues(game, next));
+        (is_doubtful && !lines.text.contains(&format!("\"{game}\""))).then(|| {
+            format!(
+                "cannot tell whether {next} belongs to the game {game}; put the game in quotation \
+                 marks"
+            )
+        })
+    }
+}
+
+fn has_number(row: &[String]) -> bool {
+    row.iter().any(|cell| is_number(cell))
+}
+
+fn is_total(cell: &str) -> bool {
+    TOTALS.iter().any(|total| total.eq_ignore_ascii_case(cell.trim_end_matches(':')))
+}
+
+/// Whether `next` could be the next member of the set that `game` ends with, as in `sub:1` and `3`.
+fn continues(game: &str, next: &str) -> bool {
+    let Some((_, last)) =
+        game.rsplit_once([':', '(', '{', '.']).filter(|_| game.contains([':', '(', '{']))
+    else {
+        return false;
+    };
+    let next = next.split("..").next().unwrap_or(next);
+    matches!((last.trim().parse::<u64>(), next.parse::<u64>()), (Ok(last), Ok(next)) if last < next)
+}
+
+/// Whether a line is the one below the header of a Markdown table.
+fn is_rule(line: &str) -> bool {
+    line.contains('|') && line.contains("--") && line.chars().all(|c| "-:|+ \t".contains(c))
 }
 
 /// The delimiter that a first line such as `sep=;` declares to Excel.
 pub(super) fn declared_delimiter(line: &str) -> Option<u8> {
     let (key, value) = line.trim_start_matches('"').split_once('=')?;
     value.bytes().next().filter(|byte| key.eq_ignore_ascii_case("sep") && byte.is_ascii())
-}
-
-/// Splits rows into cells.
-pub(super) struct Splitter {
-    reader: csv_core::Reader,
-    /// A delimiter, a space and a quotation mark, as people type them.
-    loose_quote: String,
-    bytes: Vec<u8>,
-    used: usize,
-    ends: Vec<usize>,
-    /// Cells in the current row.
-    pub count: usize,
-}
-
-impl Splitter {
-    pub fn new(delimiter: u8) -> Self {
-        let mut builder = ReaderBuilder::new();
-        let reader = builder.delimiter(delimiter).terminator(Terminator::Any(b'\n')).build();
-        let loose_quote = format!("{} \"", char::from(delimiter));
-        Self { reader, loose_quote, bytes: vec![0; 256], used: 0, ends: vec![0; 16], count: 0 }
-    }
-
-    fn start(&mut self) {
-        (self.used, self.count) = (0, 0);
-    }
-
-    /// Takes a line, and tells whether it ends the row.
-    fn feed(&mut self, line: &str) -> bool {
-        let mut line =
-            Cow::Borrowed(if self.used == 0 { line.trim_start_matches(' ') } else { line });
-        if line.contains(" \"") && !line.contains("\"\"") {
-            line = line.replace(&self.loose_quote, &self.loose_quote.replace(' ', "")).into();
-        }
-        for mut input in [line.as_bytes(), b"\n"] {
-            while !input.is_empty() {
-                let (bytes, ends) = (&mut self.bytes[self.used..], &mut self.ends[self.count..]);
-                let (state, read, written, ended) = self.reader.read_record(input, bytes, ends);
-                input = &input[read..];
-                self.used += written;
-                self.count += ended;
-                match state {
-                    ReadRecordResult::OutputFull => self.bytes.resize(2 * self.bytes.len(), 0),
-                    ReadRecordResult::OutputEndsFull => self.ends.resize(2 * self.ends.len(), 0),
-                    ReadRecordResult::Record => return true,
-                    ReadRecordResult::InputEmpty | ReadRecordResult::End => {}
-                }
-            }
-        }
-        false
-    }
-
-    /// The cells of one line, up to the last that is not empty.
-    pub fn alone(&mut self, line: &str) -> Vec<String> {
-        self.reader.reset();
-        self.start();
-        self.feed(line);
-        let width = (0..self.count).rfind(|&i| !self.cell(i).is_empty()).map_or(0, |last| last + 1);
-        (0..width).map(|i| self.cell(i).to_owned()).collect()
-    }
-
-    /// A cell without the padding and marks that keep it text in a spreadsheet; empty if the row
-    /// is shorter.
-    pub fn cell(&self, column: usize) -> &str {
-        if column >= self.count {
-            return "";
-        }
-        let start = column.checked_sub(1).map_or(0, |before| self.ends[before]);
-        let cell = str::from_utf8(&self.bytes[start..self.ends[column]]);
-        let cell = cell.expect("text split at ASCII delimiters").trim();
-        match cell.as_bytes() {
-            [b'=', b'"', .., b'"'] => &cell[2..cell.len() - 1],
-            [b'\'', b'0'..=b'9' | b'.', ..] => &cell[1..],
-            [b'\'', ..] if is_formula(cell) => &cell[1..],
-            _ => cell,
-        }
-    }
 }

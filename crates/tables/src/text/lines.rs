@@ -19,7 +19,7 @@ const HEAD_LINES: usize = 100;
 pub(crate) struct Lines {
     path: PathBuf,
     input: BufReader<Box<dyn Read>>,
-    /// Lines that [`Lines::head`] has read ahead.
+    /// Lines that were read ahead.
     ahead: VecDeque<String>,
     after_return: bool,
     /// Whether the last line read had no line end.
@@ -62,11 +62,40 @@ pub fn short_text(path: &Path, most: usize) -> Result<String> {
     Ok(text)
 }
 
-/// Whether a line holds nothing: it is blank, an empty row of a spreadsheet, or a comment.
-pub(super) fn is_idle(line: &str) -> bool {
-    let is_comment = |text: &str| ["#", "//", "```"].iter().any(|mark| text.starts_with(mark));
+/// Whether a line is empty, or an empty row of a spreadsheet.
+pub(super) fn is_blank(line: &str) -> bool {
     line.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"'))
-        || (is_comment(line.trim_start().trim_start_matches('"')) && !line.starts_with("#N/A"))
+}
+
+pub(super) fn is_comment(line: &str) -> bool {
+    let text = line.trim_start().trim_start_matches('"');
+    ["#", "//", "```"].iter().any(|mark| text.starts_with(mark)) && !starts_with_error(text)
+}
+
+/// Whether `text` starts with what a spreadsheet shows for a failed formula, such as `#REF!`.
+fn starts_with_error(text: &str) -> bool {
+    let cell = text.split([',', ';', '|', '"', ' ', '\t']).next().unwrap_or(text);
+    let is_shouted = |word: &str| word.len() > 1 && !word.contains(char::is_lowercase);
+    let word = cell.strip_prefix('#').and_then(|rest| rest.strip_suffix(['!', '?']));
+    word.is_some_and(is_shouted) || ["#N/A", "#NV", "#N/D", "#N/B"].contains(&cell)
+}
+
+/// A line without the comment that ends it.
+pub(super) fn uncommented(line: &str) -> &str {
+    let comment = line.find('#').filter(|&at| !starts_with_error(&line[at..]));
+    &line[..comment.unwrap_or(line.len())]
+}
+
+/// A file's first lines that are not blank, with their numbers.
+pub(crate) struct Head {
+    pub(super) lines: Vec<(u64, String)>,
+}
+
+impl Head {
+    /// Those that are no comments.
+    pub(crate) fn content(&self) -> impl Iterator<Item = &str> {
+        self.lines.iter().map(|(_, line)| line.as_str()).filter(|line| !is_comment(line))
+    }
 }
 
 impl Lines {
@@ -82,21 +111,41 @@ impl Lines {
         })
     }
 
-    /// Goes past idle lines, and shows those that follow without going past them.
-    pub(crate) fn head(&mut self) -> Result<Vec<String>> {
-        let (mut head, mut bytes) = (Vec::new(), 0);
-        while head.len() < HEAD_LINES && bytes < LINE_BYTES && self.read()? {
+    /// Shows the first lines without going past them. Of a long opening comment it shows the end.
+    pub(crate) fn head(&mut self) -> Result<Head> {
+        let (mut lines, mut content, mut bytes) = (VecDeque::new(), 0, 0);
+        while content < HEAD_LINES && bytes < LINE_BYTES && self.read()? {
             bytes += self.text.len() + size_of::<String>();
-            if !is_idle(&self.text) {
-                head.push(self.text.clone());
+            self.ahead.push_back(self.text.clone());
+            let is_comment = is_comment(&self.text);
+            if is_blank(&self.text) || (is_comment && lines.len() > 2 * HEAD_LINES) {
+                continue;
             }
-            if head.is_empty() {
-                (self.number, bytes) = (self.number + 1, 0);
-            } else {
-                self.ahead.push_back(self.text.clone());
+            content += usize::from(!is_comment);
+            lines.push_back((self.ahead.len() as u64, self.text.clone()));
+            if content == 0 && lines.len() > HEAD_LINES {
+                lines.pop_front();
             }
         }
-        Ok(head)
+        Ok(Head { lines: lines.into() })
+    }
+
+    /// Shows the next line that is not blank.
+    pub(super) fn peek(&mut self) -> Result<Option<&str>> {
+        let current = std::mem::take(&mut self.text);
+        let mut is_found = self.ahead.iter().any(|line| !is_blank(line));
+        while !is_found && self.ahead.len() < HEAD_LINES && self.read()? {
+            is_found = !is_blank(&self.text);
+            self.ahead.push_back(std::mem::take(&mut self.text));
+        }
+        self.text = current;
+        Ok(self.ahead.iter().map(String::as_str).find(|line| !is_blank(line)))
+    }
+
+    /// Moves on until the line `number` is the current one.
+    pub(super) fn advance_past(&mut self, number: u64) -> Result<()> {
+        while self.number < number && self.advance()? {}
+        Ok(())
     }
 
     /// Moves to the next line, if there is one.
@@ -113,7 +162,7 @@ impl Lines {
     /// Moves to the next line that holds something, if there is one.
     pub(super) fn advance_to_content(&mut self) -> Result<bool> {
         while self.advance()? {
-            if !is_idle(&self.text) {
+            if !is_blank(&self.text) && !is_comment(&self.text) {
                 return Ok(true);
             }
         }

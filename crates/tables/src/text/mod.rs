@@ -9,6 +9,7 @@ mod layout;
 mod lines;
 mod list;
 mod number;
+mod split;
 mod write;
 
 use grundy_core::Result;
@@ -18,8 +19,8 @@ pub(crate) use delimited::Delimited;
 pub(crate) use games::games;
 pub(crate) use json::Json;
 pub(crate) use latex::Latex;
-pub(crate) use lines::Lines;
 pub use lines::short_text;
+pub(crate) use lines::{Head, Lines};
 pub(crate) use list::List;
 pub(crate) use write::{Style, TextWriter};
 

@@ -45,3 +45,24 @@ fn a_table_gives_its_game_column() {
     assert_eq!(games_at(&fixture("polars.parquet")).unwrap(), "1:0.77 2:4.0 3:0.6");
     assert_refused(games_at(&fixture("one-page.parquet")), "no column 'game'");
 }
+
+#[test]
+fn no_game_is_dropped_in_silence() {
+    for text in [
+        "id,game\n#1,0.77\n#2,0.07\n",
+        "#,game\n#1,0.77\n2,0.07\n",
+        "Name;Octal code\nSum;0,77\nTotal;0,07\n",
+        "| code |\n|---|\n| 0.77 |\n| 0.07 |\n",
+        "{\"code\": 0.77}\n{\"code\": 0.07}\n",
+        "game,n\n0.77,1\n#0.6,2\n0.07,3\n",
+        "0.77\ngame\n0.07\n",
+    ] {
+        let found = games(text).unwrap();
+        assert_eq!(
+            Vec::from_iter(found.split(' ').map(|game| &game[2..])),
+            ["0.77", "0.07"],
+            "{text}"
+        );
+    }
+    assert_eq!(games("0.77\n#REF!\n").unwrap(), "1:0.77 2:#REF!");
+}

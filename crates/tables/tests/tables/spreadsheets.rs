@@ -70,3 +70,59 @@ fn doubt_is_named() {
     assert_refused(csv(b"\x01\x02\x00\x03"), "not text");
     assert_refused(csv("[{\"a\": 1}, {\"a\""), "truncated");
 }
+
+#[test]
+fn a_sequence_needs_no_header() {
+    for text in [
+        "0\n1\n12\n",
+        "# values\r\n0,,\r\n\r\n\"1\"\r\n12 # the last\r\n",
+        "0, 1, 12, ...",
+        "[0, 1, 12]",
+        "[\n  0,\n  1,\n  12\n]",
+        "0,0\n1,1\n2,12\n",
+        "0;0\n1;1\n2;12\n",
+        "The values of my game\n0 0\n1\t1\n2 12\n",
+        "0.0e+00 0.0e+00\n1.0e+00 1.0e+00\n2.0e+00 1.20e+01\n",
+    ] {
+        assert_eq!(csv(text).unwrap(), "heap=0|1|2 grundy=0|1|12", "{text}");
+    }
+    assert_refused(csv("0\n1\n1,234\n2\n"), "line 3: this list has one value a line");
+}
+
+#[test]
+fn other_kinds_of_table_are_read() {
+    for text in [
+        "# n,y\n1,5\n2,7\n",
+        "Found so far\n n   y\n 1   5\n 2   7\n",
+        "| n | y |\n|---|--:|\n| 1 | **5** |\n| 2 | `7` |",
+        "# Title\n\nIn 2 rows, or more.\n\nn | y\n:-- | ---\n1 | 5\n2 | 7\n\nThat is all.\n",
+    ] {
+        assert_eq!(csv(text).unwrap(), "n=1|2 y=5|7", "{text}");
+    }
+    let written = read(&Folder::new().table("periods.md", &periods())).unwrap();
+    assert_eq!(shown(&written), shown(&periods()));
+    assert_eq!(csv("a | b\n--|--\nx \\| y | &lt;\n").unwrap(), "a=x | y b=<");
+    assert_refused(csv("a | b\n--|--\n1 | 2\n\nc | d\n--|--\n3 | 4\n"), "line 5: a second table");
+    assert_eq!(csv("code,n\n0.10,1\n.07,2\n").unwrap(), "code=0.10|.07 n=1|2");
+    assert_eq!(csv("code,n\n4,1\n").unwrap(), "code=4 n=1");
+}
+
+#[test]
+fn no_row_is_dropped_or_cut_in_silence() {
+    assert_eq!(csv("id,n\n#1,5\n# a note, too\n#2,7\n").unwrap(), "id=#1|#2 n=5|7");
+    assert_eq!(csv("#,n\n1,5\n2,7\n").unwrap(), "#=1|2 n=5|7");
+    assert_eq!(csv("rule,n\nsum,5\nxor,7\nTotal,12\n").unwrap(), "rule=sum|xor n=5|7");
+    for failed in ["#REF!", "#DIV/0!", "#NAME?", "####"] {
+        assert_refused(csv(format!("heap,grundy\n0,0\n{failed},9\n2,2\n")), "line 3");
+    }
+    assert_refused(csv("0\n1\n#REF!\n2\n"), "line 3");
+    assert_refused(csv("0 0\n#VALUE! 1\n2 2\n"), "line 2");
+    assert_refused(csv("0,5\nheap,grundy\n1,1\n"), "line 1: this looks like a row");
+    assert_refused(csv("game,note,year\nsub:2,5,7\n0.07,old,1935\n"), "line 2: cannot tell");
+    assert_refused(csv("game,a,b\nsub:2,5,7\n"), "quotation marks");
+    assert_eq!(csv("game,k,status\nsub:1,2,proved\n").unwrap(), "game=sub:1 k=2 status=proved");
+    assert_eq!(
+        csv("game,year\nsub:1,1901\n0.07,1935\n").unwrap(),
+        "game=sub:1|0.07 year=1901|1935"
+    );
+}

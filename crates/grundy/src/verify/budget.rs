@@ -1,0 +1,33 @@
+//! How much the oracle may do for one game.
+
+use std::ops::Deref;
+
+use crate::Control;
+
+/// The options that the oracle usually looks at for one game: some tens of seconds.
+pub const BUDGET: f64 = 6e9;
+
+/// A [`Control`] that also knows the budget which was asked for.
+pub struct Budgeted {
+    control: Control,
+    options: f64,
+}
+
+impl Budgeted {
+    pub fn new(control: Control, options: Option<u64>) -> Self {
+        Self { control, options: options.map_or(BUDGET, |options| options as f64) }
+    }
+
+    /// What is allowed of some work, of which the usual budget allows `usual`.
+    pub fn allows(&self, usual: f64) -> f64 {
+        usual * self.options / BUDGET
+    }
+}
+
+impl Deref for Budgeted {
+    type Target = Control;
+
+    fn deref(&self) -> &Control {
+        &self.control
+    }
+}

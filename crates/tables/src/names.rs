@@ -1,0 +1,52 @@
+//! What other people call our columns.
+
+use grundy_core::notation::squashed;
+use grundy_core::table::{Field, Kind};
+
+use crate::GAME;
+
+/// Other names, squashed, with the likeliest first.
+const GAMES: &str = "game games code octalcode octal octalgame ruleset rule rules notation";
+const VALUES: &str = "grundy gn g grundyvalue grundyvalues grundynumber grundyn nimvalue nimvalues \
+                      nimber nimbers sg sgn sgvalue spraguegrundy spraguegrundyvalue gx gk mex";
+const HEAPS: &str = "heap heapsize pile pilesize n position tokens stones index x k i";
+const OTHERS: [(&str, &str); 5] = [
+    ("period", "period periodlength"),
+    ("preperiod", "preperiod preperiodlength"),
+    ("max_grundy", "maxgrundy maxg"),
+    ("outcome_period", "outcomeperiod"),
+    ("outcome_preperiod", "outcomepreperiod"),
+];
+
+fn find(names: &[impl AsRef<str>], others: &str) -> Option<usize> {
+    let letters = |name: &str| squashed(name).replace(|c: char| !c.is_alphanumeric(), "");
+    let names: Vec<String> = names.iter().map(|name| letters(name.as_ref())).collect();
+    others.split(' ').find_map(|other| names.iter().position(|name| name == other))
+}
+
+/// The place of the column of games.
+pub(crate) fn game_column(names: &[impl AsRef<str>]) -> Option<usize> {
+    find(names, GAMES)
+}
+
+/// `fields` under the names that Grundy would have given them, such as `grundy` for `G(n)`.
+pub fn own_names(fields: &[Field]) -> Vec<Field> {
+    let names: Vec<&str> = fields.iter().map(|field| field.name.as_str()).collect();
+    let has = |own: &str| names.iter().any(|name| name.eq_ignore_ascii_case(own));
+    let mut renamed = fields.to_vec();
+    let mut rename = |own: &str, others: &str, is_text: bool| {
+        let place = find(&names, others).filter(|&at| (fields[at].kind == Kind::Text) == is_text);
+        if let Some(place) = place.filter(|_| !has(own)) {
+            own.clone_into(&mut renamed[place].name);
+        }
+        place.is_some()
+    };
+    rename(GAME, GAMES, true);
+    OTHERS.iter().for_each(|(own, others)| _ = rename(own, others, false));
+    // Beside periods, positions and counts, a short name is a family's variable.
+    let is_other = find(&names, "period outcomeperiod status h1 count outcome").is_some();
+    if !is_other && rename("grundy", VALUES, false) && !(has("x") && has("y")) {
+        rename("heap", HEAPS, false);
+    }
+    renamed
+}
