@@ -5,6 +5,7 @@ import os
 import signal
 import warnings
 from pathlib import Path
+from types import SimpleNamespace
 
 import polars as pl
 import pytest
@@ -74,11 +75,11 @@ def test_a_client_need_not_be_the_default_and_waiting_leaves_no_task_behind(clie
 
 def test_a_shard_that_kills_its_workers_says_that_the_call_resumes(client, monkeypatch):
     def die(*arguments):
-        raise KilledWorker("shard", None, 3)
+        raise KilledWorker("shard", SimpleNamespace(address="a worker"), 3)
 
     family = "sub:subsets(1..8)"
     with monkeypatch.context() as patch:
-        patch.setattr(grundy._cluster, "sweep_shard", die)
+        patch.setattr("grundy._cluster.sweep_shard", die)
         with pytest.raises(RuntimeError, match=r"shard \d died.* the same call resumes"):
             grundy.sweep(family, client=client, out="shards", shards=3)
     assert grundy.sweep(family, client=client, out="shards", shards=3).rows == 255

@@ -88,15 +88,15 @@ print(os.waitstatus_to_exitcode(os.wait()[1]), "polars" in sys.modules)
     "call",
     [
         "grundy.values('nim', to=3 * 10**8)",
-        "grundy.sweep('sub:subsets(1..30)', threads=2)",
-        "grundy.values('0.6', to=10**10, out='a.parquet', threads=2)",
-        "grundy.solve('n -> n + 1', 0, budget=10**9, threads=2)",
+        "grundy.table('nim', heaps=3, max=10**4, threads=2)",
+        "grundy.grid('wythoff', size=16000, out='a.parquet', threads=2)",
+        "grundy.solve('n -> n + 1', 1, budget=10**9, threads=2)",
     ],
 )
 def test_a_limit_on_address_space_gives_an_error_and_no_abort(call):
     script = f"""
 import resource, grundy
-resource.setrlimit(resource.RLIMIT_AS, (600 << 20, 600 << 20))
+resource.setrlimit(resource.RLIMIT_AS, (400 << 20, 400 << 20))
 try:
     {call}
 except ValueError as error:
