@@ -20,7 +20,7 @@ def deliver(
     if out is not None:
         _native.check_writable(path_of(out))
     if plot is not None:
-        _figures.check_path(plot)
+        _native.check_figure_path(path_of(plot))
     table = make()
     result = table if out is None else write(table, out)
     if plot is not None:

@@ -1,11 +1,16 @@
 """`plot`, and the figures that it returns."""
 
+from __future__ import annotations
+
 import json
 import os
 from contextlib import ExitStack
-from typing import Any
+from math import inf
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, overload
 
 from . import _native
+from ._answers import Fit
 from ._arguments import (
     Line,
     Number,
@@ -26,12 +31,18 @@ from ._progress import Progress, Running
 from ._rules import Game, Options, Rules
 from ._tables import Source, as_file
 
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.axes import Axes
+    from typing_extensions import Unpack
+
+Limits: TypeAlias = "str | tuple[float | None, float | None]"
+
 # Jupyter shows a figure half as large again as in print: pixels of its page to the point.
 SCREEN_SCALE = 2
 # What a figure of own rules covers unless told otherwise.
 OWN_HEAPS = 200
 OWN_SIZE = 32
-EXTENSIONS = (".svg", ".pdf", ".png")
 # What each kind can draw besides a stored table.
 SOURCES = dict(_native.figure_sources())
 
@@ -43,7 +54,7 @@ class Figure:
         self._drawing = drawing
 
     def save(self, path: PathLike) -> None:
-        """Writes the figure, whole or not at all, as .svg, .pdf or .png."""
+        """Writes the figure, whole or not at all, as .svg, .pdf, .png or .tikz."""
         self._drawing.save(path_of(path))
 
     def svg(self) -> str:
@@ -58,6 +69,25 @@ class Figure:
         """The figure as a PNG, at the `dpi` that it was drawn with."""
         return self._drawing.png()
 
+    def data(self) -> dict[str, pl.DataFrame]:
+        """What is drawn, as a DataFrame for each layer, with the rows that are left after binning.
+
+        >>> grundy.plot("sequence", "kayles").data()["record"].select("x", "y").row(-1)
+        (27, 8)
+
+        `x` and `y` are in the coordinates of the axes, and `value` is what `color` stands for. A
+        figure without axes has no layers.
+        """
+        import polars as pl
+
+        return {name: pl.DataFrame(rows) for name, rows in self._drawing.data()}
+
+    def __getstate__(self) -> bytes:
+        return self._drawing.packed()
+
+    def __setstate__(self, packed: bytes) -> None:
+        self._drawing = _native.Figure(packed)
+
     @property
     def size(self) -> tuple[float, float]:
         """The width and the height, in points."""
@@ -71,21 +101,65 @@ class Figure:
         return self.png(), {"width": round(SCREEN_SCALE * self.size[0])}
 
 
-def check_path(path: PathLike) -> None:
-    """Finds a figure's path that cannot be written before the work starts."""
-    if not path_of(path).lower().endswith(EXTENSIONS):
-        raise ValueError(
-            f"cannot tell a figure's format from the name {os.fspath(path)}: "
-            "it must end in .svg, .pdf or .png"
-        )
-    _native.check_writable(path_of(path))
+class _Keywords(TypedDict, total=False):
+    """Those of `plot`, for type checkers, which learn that `ax=` makes it return the Axes."""
+
+    out: PathLike | None
+    at: Line | None
+    to: Number | None
+    start: Number | None
+    let: Variables | None
+    where: str | None
+    limit: Number | None
+    misere: bool
+    p_positions: bool
+    width: Number | None
+    periods: Number | None
+    size: Number | None
+    heaps: Number | None
+    max: Number | None
+    counts: bool
+    board: str | None
+    blank: bool
+    x: str | None
+    y: str | None
+    color: str | None
+    xscale: str | None
+    yscale: str | None
+    scale: str | None
+    xlim: Limits | None
+    ylim: Limits | None
+    curve: str | Fit | None
+    no_legend: bool
+    no_records: bool
+    math: bool
+    title: str | None
+    xlabel: str | None
+    ylabel: str | None
+    color_label: str | None
+    figsize: str | tuple[float, float] | None
+    dpi: Number | None
+    font_size: float | None
+    font: str | None
+    theme: str | None
+    threads: Number | None
+    progress: Progress
 
 
+@overload
+def plot(
+    kind: str, source: Game | Source, position: Any = None, *, ax: None = None, **more: Unpack[_Keywords]
+) -> Figure: ...
+@overload
+def plot(
+    kind: str, source: Game | Source, position: Any = None, *, ax: Axes, **more: Unpack[_Keywords]
+) -> Axes: ...
 def plot(
     kind: str,
-    source: "Game | Source",
+    source: Game | Source,
     position: Any = None,
     *,
+    ax: Axes | None = None,
     out: PathLike | None = None,
     at: Line | None = None,
     to: Number | None = None,
@@ -103,12 +177,19 @@ def plot(
     max: Number | None = None,
     counts: bool = False,
     board: str | None = None,
+    blank: bool = False,
     x: str | None = None,
     y: str | None = None,
     color: str | None = None,
     xscale: str | None = None,
     yscale: str | None = None,
     scale: str | None = None,
+    xlim: Limits | None = None,
+    ylim: Limits | None = None,
+    curve: str | Fit | None = None,
+    no_legend: bool = False,
+    no_records: bool = False,
+    math: bool = False,
     title: str | None = None,
     xlabel: str | None = None,
     ylabel: str | None = None,
@@ -116,10 +197,11 @@ def plot(
     figsize: str | tuple[float, float] | None = None,
     dpi: Number | None = None,
     font_size: float | None = None,
+    font: str | None = None,
     theme: str | None = None,
     threads: Number | None = None,
     progress: Progress = None,
-) -> Figure:
+) -> Figure | Axes:
     """Draws a figure of a game, a family, a table or own rules.
 
     >>> grundy.plot("sequence", "kayles", to=120, figsize="85x60mm")
@@ -130,7 +212,8 @@ def plot(
             "auto", for the one that suits the source.
         source: A game or family, a DataFrame, a stored table, or own rules.
         position: What "position" shows, and where "graph" starts.
-        out: A file to write: .svg, .pdf or .png. For "wrap" also a table, such as .tex or .md.
+        ax: A matplotlib Axes to draw on, which is then returned in place of a Figure.
+        out: A file to write: .svg, .pdf, .png or .tikz. For "wrap" also a table, such as .tex.
         at, to, start, let, where, limit, misere, p_positions: As in `values` and `sweep`.
         with_: Derived columns, such as {"r": "b % (2*a)"}. `where` also chooses a table's rows.
         width: The heaps in a row of "wrap".
@@ -139,18 +222,24 @@ def plot(
         heaps, max: For a "grid" of P-positions, as in `table`.
         counts: A Nimble position gives the coins on each square.
         board: How a position is laid out: "heaps", "lines", "strip" or "dots".
+        blank: A "position" or "graph" without its answer, for a worksheet.
         x, y, color: The columns to show, if not the kind's own choice.
         xscale, yscale, scale: "linear" or "log"; `scale`, for colours, may be "categorical".
+        xlim, ylim: The ends of an axis, as (0, 100) or "0..100". Either may be None.
+        curve: A formula to draw over the data, such as "2*x^2 + 1", or what `fit` returned.
+        no_legend, no_records: Leave them out.
+        math: Text between dollar signs is mathematics, in .tikz, .tex and on `ax`.
         title, xlabel, ylabel, color_label: Text; "" leaves it out.
         figsize: "85x60mm", "3.3x2.5in", a width alone, "one-column" or "two-column"; or a pair
             of numbers in inches, as in matplotlib.
         dpi: The resolution of a PNG and of dense layers.
         font_size: In points.
+        font: "sans" or "serif".
         theme: "color" or "gray".
     """
     if isinstance(figsize, tuple | list):
         figsize = "x".join(map(str, figsize)) + "in"
-    look = {
+    texts = {
         "x": x,
         "y": y,
         "color": color,
@@ -162,9 +251,19 @@ def plot(
         "ylabel": ylabel,
         "color_label": color_label,
         "figsize": figsize,
+        "font": font,
+        "theme": theme,
+    }
+    look = {
+        **{name: _text(name, text) for name, text in texts.items()},
+        "xlim": _limits("xlim", xlim),
+        "ylim": _limits("ylim", ylim),
+        "curve": _formula(curve),
+        "no_legend": flag(no_legend),
+        "no_records": flag(no_records),
+        "math": flag(math),
         "dpi": optional_count("dpi", dpi),
         "font_size": None if font_size is None else float(font_size),
-        "theme": theme,
     }
     request: dict[str, Any] = {
         "kind": kind,
@@ -175,7 +274,12 @@ def plot(
         "p_positions": flag(p_positions),
         "width": optional_count("width", width),
         "periods": optional_count("periods", periods),
+        "blank": flag(blank),
     }
+    if ax is not None:
+        from . import _matplotlib
+
+        _matplotlib.prepare(ax, request)
     scope = {"to": to, "from": start, "limit": limit, "size": size, "heaps": heaps, "max": max}
     own = []
     with ExitStack() as stack:
@@ -206,7 +310,43 @@ def plot(
                 "counts": flag(counts),
                 "board": board,
             }
-        return Figure(Running(threads, progress, own).call(_native.plot, json.dumps(request)))
+        drawing = Running(threads, progress, own).call(_native.plot, json.dumps(request))
+    return Figure(drawing) if ax is None else _matplotlib.draw(drawing, ax)
+
+
+def _text(name: str, text: object) -> str | None:
+    if text is None or isinstance(text, str):
+        return text
+    if name in ("x", "y", "color") and isinstance(text, list | tuple):
+        raise TypeError(
+            f"{name}= is one column, not a list: draw each on the same matplotlib Axes with ax=, "
+            "or unpivot the table and tell them apart with color="
+        )
+    raise TypeError(f"{name}= must be text, not {type(text).__name__}")
+
+
+def _limits(name: str, limits: Limits | None) -> str | None:
+    if limits is None or isinstance(limits, str):
+        return limits
+
+    def end(number: float | None) -> str:
+        if number is None or number in (inf, -inf):
+            return ""
+        return str(int(number) if isinstance(number, Integral) else float(number))
+
+    try:
+        lo, hi = limits
+        return f"{end(lo)}..{end(hi)}"
+    except (TypeError, ValueError):
+        raise TypeError(f"{name}= is two numbers such as (0, 100), not {limits!r}") from None
+
+
+def _formula(curve: str | Fit | None) -> str | None:
+    if not isinstance(curve, Fit):
+        return _text("curve", curve)
+    if curve.check is None:
+        raise ValueError("the fit has no formula to draw as a curve")
+    return curve.check
 
 
 def _own_table(

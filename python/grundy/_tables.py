@@ -88,6 +88,10 @@ def tabulate(
     return _frame(table, about) if out is None else stored(out, rows, about, text)
 
 
+def _is_table(thing: object) -> bool:
+    return isinstance(thing, os.PathLike) or hasattr(type(thing), "columns")
+
+
 @contextmanager
 def as_file(table: Source) -> Iterator[str]:
     """The path of a table; one in memory is a temporary Parquet file meanwhile."""
@@ -96,6 +100,11 @@ def as_file(table: Source) -> Iterator[str]:
         return
     import polars as pl
 
+    if isinstance(table, list | tuple) and any(map(_is_table, table)):
+        raise TypeError(
+            "give one table, not a list of them: join them with polars.concat, or draw each on "
+            "the same matplotlib Axes with ax="
+        )
     about = metadata(table)
     keys = {"grundy": json.dumps(about)} if about else None
     with scratch_file("table.parquet", "the table") as path:

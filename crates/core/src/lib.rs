@@ -26,6 +26,7 @@ pub mod simd;
 pub mod table;
 pub mod text;
 pub mod threads;
+pub mod typeset;
 pub mod words;
 
 pub use argument::{argument, setting};

@@ -46,7 +46,7 @@ impl Output {
         self
     }
 
-    /// Draws the table's natural figure, as `.svg`, `.pdf` or `.png`.
+    /// Draws the table's natural figure, as `.svg`, `.pdf`, `.png` or `.tikz`.
     pub fn plot(mut self, path: impl Into<PathBuf>) -> Self {
         self.figure = Some(path.into());
         self

@@ -1,13 +1,15 @@
 //! Scales and their ticks, for axes and for colour bars.
 
 use grundy_core::{Error, Result};
+use serde::{Deserialize, Serialize};
 
 use crate::chart::RATIO;
+use crate::limits::Limits;
 use crate::series::Series;
-use crate::{PlotSettings, Scale, font, words};
+use crate::{Font, PlotSettings, Scale, words};
 
 /// How a tick's number is written.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Labels {
     #[default]
     Numbers,
@@ -23,7 +25,7 @@ pub enum Labels {
     None,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Axis {
     pub label: String,
     pub lo: f64,
@@ -38,6 +40,11 @@ pub struct Axis {
     /// Free points before `lo` and after `hi`.
     pub pad: (f64, f64),
     pub labels: Labels,
+    /// The column that it shows, if any, and what was subtracted from its cells.
+    pub column: String,
+    pub origin: i64,
+    /// Whether the author gave `lo`, and `hi`.
+    pub fixed: [bool; 2],
 }
 
 /// A tick's value, and its text if it is a major one.
@@ -72,13 +79,69 @@ impl Axis {
             return Err(Error::input(format!("'{name}' has {what}, so its scale cannot be log")));
         }
         let log = scale.map_or(log && series.lo >= 0.0, |scale| scale == Scale::Log);
-        Ok(if log && series.hi > 0.0 && !series.is_text() {
+        let axis = if log && series.hi > 0.0 && !series.is_text() {
             let axis = Self::log(label, series.least_positive, series.hi, series.whole);
             Self { zero: series.lo == 0.0, ..axis }
         } else {
             let axis = Self::linear(label, series.lo, series.hi, series.whole);
             Self { labels: series.labels(), ..axis }
-        })
+        };
+        Ok(Self { column: series.name.clone(), origin: series.origin, ..axis })
+    }
+
+    /// The horizontal axis for a column, with the author's scale and limits.
+    pub fn across(series: &Series, log: bool, settings: &PlotSettings) -> Result<Self> {
+        let limits = settings.x_limits;
+        Self::of(series, settings.x_scale, log && limits.are_positive())?.limited(limits)
+    }
+
+    /// The same, upright.
+    pub fn up(series: &Series, log: bool, settings: &PlotSettings) -> Result<Self> {
+        let limits = settings.y_limits;
+        Self::of(series, settings.y_scale, log && limits.are_positive())?.limited(limits)
+    }
+
+    /// The axis with the ends that the author gave.
+    pub fn limited(self, limits: Limits) -> Result<Self> {
+        if !limits.are_given() {
+            return Ok(self);
+        }
+        if !matches!(self.labels, Labels::Numbers | Labels::Percent) {
+            return Err(limits.error("needs an axis of numbers"));
+        }
+        let [from, to] = [limits.lo, limits.hi].map(|end| end.map(|end| end.place(self.origin)));
+        if self.log && (from.is_some_and(|lo| lo < 0.0) || to.is_some_and(|hi| hi <= 0.0)) {
+            return Err(limits.error("reaches below the ends of a log axis"));
+        }
+        // On a log axis, 0 stands for its own start.
+        let from = from.filter(|&lo| !self.log || lo > 0.0);
+        let (lo, hi) = (from.unwrap_or(self.lo), to.unwrap_or(self.hi));
+        if lo >= hi || lo > self.hi || hi < self.least() {
+            let [least, most] = [self.least(), self.hi].map(|end| end + self.origin as f64);
+            let [least, most] = [least, most].map(words::number);
+            return Err(limits.error(&format!("leaves out the data, from {least} to {most}")));
+        }
+        let (zero, whole) = (self.zero && from.is_none(), self.whole && lo.ceil() <= hi.floor());
+        Ok(Self { lo, hi, zero, whole, fixed: [from.is_some(), to.is_some()], ..self })
+    }
+
+    /// Whether `value` is within the author's limits.
+    #[inline]
+    pub fn shows(&self, value: f64) -> bool {
+        !(self.fixed[0] && value < self.lo || self.fixed[1] && value > self.hi)
+    }
+
+    /// The number that a reader takes `value` for.
+    pub fn datum(&self, value: f64) -> f64 {
+        match self.labels {
+            Labels::Rows { first, step } => first as f64 + step as f64 * value,
+            _ => value,
+        }
+    }
+
+    /// The value that lies `part` of the way from `lo` to `hi`.
+    pub fn spread(&self, part: f64) -> f64 {
+        self.value(self.gap() + (1.0 - self.gap()) * part).clamp(self.lo, self.hi)
     }
 
     pub fn padded(self, before: f64, after: f64) -> Self {
@@ -87,6 +150,9 @@ impl Axis {
 
     /// An upright axis that goes on for about `points` more.
     pub fn raised(self, points: f64, settings: &PlotSettings) -> Self {
+        if self.fixed[1] {
+            return self;
+        }
         let more = (points / settings.rough_plot(RATIO).1).min(0.5);
         Self { hi: self.value(1.0 + more).min(f64::MAX).max(self.hi), ..self }
     }
@@ -126,11 +192,11 @@ impl Axis {
 
     /// As many round ticks as have room on `length` points. Text of `size` lies `along` the axis,
     /// or across it.
-    pub fn ticks(&self, length: f64, size: f64, along: bool) -> Vec<Tick> {
+    pub fn ticks(&self, length: f64, font: Font, size: f64, along: bool) -> Vec<Tick> {
         let length = (length - self.pad.0 - self.pad.1).max(1.0);
         let listed = matches!(self.labels, Labels::Names(_) | Labels::Rows { .. });
         let room =
-            |text: &str| if along { font::width(text, size) + 0.55 * size } else { 1.12 * size };
+            |text: &str| if along { font.width(text, size) + 0.55 * size } else { 1.12 * size };
         // The zeros' place is fixed, so a label that would touch theirs gives way alone.
         let clear_of_zero = |mut ticks: Vec<Tick>| {
             for (value, text) in ticks.iter_mut().filter(|tick| self.zero && tick.0 > 0.0) {
@@ -260,7 +326,7 @@ fn decimal(digits: i64, power: i32) -> f64 {
 }
 
 /// An axis laid on the page.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PlacedAxis {
     pub axis: Axis,
     start: f64,
@@ -278,6 +344,28 @@ impl PlacedAxis {
 
     pub fn at(&self, value: f64) -> f64 {
         self.start + (self.end - self.start) * self.axis.share(value)
+    }
+
+    /// The value at a place on the page. It runs evenly through the break after the zeros.
+    pub fn value_at(&self, place: f64) -> f64 {
+        let (axis, share) = (&self.axis, (place - self.start) / (self.end - self.start));
+        if axis.zero && share < axis.gap() {
+            axis.lo * share / axis.gap()
+        } else {
+            axis.value(share)
+        }
+    }
+
+    pub fn datum_at(&self, place: f64) -> f64 {
+        self.axis.datum(self.value_at(place))
+    }
+
+    /// The numbers at two edges of the plot: the author's own limits, if they are given.
+    pub fn ends(&self, from: f64, to: f64) -> [f64; 2] {
+        let Axis { lo, hi, fixed, downwards, .. } = self.axis;
+        let end =
+            |i: usize, own, edge| if fixed[i] && !downwards { own } else { self.datum_at(edge) };
+        [end(0, lo, from), end(1, hi, to)]
     }
 
     /// Where the axis is broken between the zeros and the rest.

@@ -36,7 +36,8 @@ impl Bins {
                 if rounded { (width / period).ceil() * period } else { width },
             );
         }
-        let mut edges = if axis.zero { vec![0.0, axis.lo] } else { vec![axis.lo] };
+        let first = if whole { axis.lo.ceil() } else { axis.lo };
+        let mut edges = if axis.zero { vec![0.0, first] } else { vec![first] };
         let growth = (axis.hi.ln() - axis.lo.ln()) / most;
         for step in (1..=most as u32 + 1).map(f64::from) {
             let last = edges[edges.len() - 1];
@@ -111,6 +112,12 @@ impl Bins {
 
     fn search(&self, value: f64) -> usize {
         self.edges[1..self.edges.len() - 1].partition_point(|&edge| edge <= value)
+    }
+
+    /// The middle of the values that a bin holds.
+    pub fn middle(&self, bin: usize, axis: &Axis) -> f64 {
+        let last = self.edges[bin + 1] - f64::from(self.whole);
+        if axis.zero && bin == 0 { 0.0 } else { self.edges[bin] / 2.0 + last.min(axis.hi) / 2.0 }
     }
 
     /// Where a bin's middle lies on the page, and its length there.

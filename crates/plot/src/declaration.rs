@@ -11,8 +11,8 @@ pub struct Declaration {
     pub name: &'static str,
     /// Its line in the help.
     pub summary: &'static str,
-    /// Which it takes of `y`, `color`, `width`, `periods`, `p_positions`, and a log `xscale` or
-    /// `yscale`.
+    /// Which it takes of `y`, `color`, `width`, `periods`, `p_positions`, `blank`, `xlim`, `ylim`,
+    /// `curve`, and a log `xscale` or `yscale`.
     pub takes: &'static [&'static str],
     pub input: Input,
     /// Makes the same content as a table, for `.tex` and the like.
@@ -74,6 +74,10 @@ impl Declaration {
             ("width", settings.width.is_some(), format!("; {} sets the size", argument("figsize"))),
             ("periods", settings.periods.is_some(), String::new()),
             ("p_positions", settings.p_positions, String::new()),
+            ("blank", settings.blank, String::new()),
+            ("xlim", settings.given.xlim.is_some(), String::new()),
+            ("ylim", settings.given.ylim.is_some(), String::new()),
+            ("curve", settings.given.curve.is_some(), String::new()),
         ];
         let misplaced = given.iter().find(|(name, given, _)| *given && !self.takes.contains(name));
         let Some((name, _, hint)) = misplaced else { return settings.check() };
@@ -89,6 +93,9 @@ impl Declaration {
         let given = [
             column("color", settings.given.color.is_some()),
             column("y", settings.given.y.is_some()),
+            column("xlim", settings.given.xlim.is_some()),
+            column("ylim", settings.given.ylim.is_some()),
+            column("curve", settings.given.curve.is_some()),
             log("xscale", settings.x_scale),
             log("yscale", settings.y_scale),
         ];

@@ -2,7 +2,27 @@
 //!
 //! Every format is made from this one list, and tests read it to see what is drawn.
 
-use crate::{PlotSettings, font};
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use grundy_core::{Error, Result};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::layers::{Caption, Panel};
+use crate::{Font, PlotSettings, font, words};
+
+/// What a mark stands for, such as `"record"` or `"x-tick"`.
+pub type Role = &'static str;
+
+/// Reads a role. There are few, so each is kept for good when it is first seen.
+pub(crate) fn role<'de, D: Deserializer<'de>>(source: D) -> Result<Role, D::Error> {
+    static SEEN: Mutex<BTreeSet<Role>> = Mutex::new(BTreeSet::new());
+    let name = String::deserialize(source)?;
+    let mut seen = SEEN.lock().unwrap_or_else(PoisonError::into_inner);
+    let role = seen.get(name.as_str()).copied().unwrap_or_else(|| name.leak());
+    seen.insert(role);
+    Ok(role)
+}
 
 /// A place on the page: points to the right, and points down.
 pub type Point = (f64, f64);
@@ -14,7 +34,7 @@ pub const WHITE: Rgb = [255; 3];
 pub const BLACK: Rgb = [0; 3];
 
 /// An upright rectangle.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rect {
     pub left: f64,
     pub top: f64,
@@ -56,6 +76,33 @@ impl Rect {
             && other.top < self.bottom
     }
 
+    /// The part that lies in `other`, if any.
+    pub fn within(&self, other: &Self) -> Option<Self> {
+        let (left, top) = (self.left.max(other.left), self.top.max(other.top));
+        let (right, bottom) = (self.right.min(other.right), self.bottom.min(other.bottom));
+        (left <= right && top <= bottom).then_some(Self { left, top, right, bottom })
+    }
+
+    /// The part of the line from `a` to `b` that lies inside, if any.
+    pub fn clip(&self, a: Point, b: Point) -> Option<(Point, Point)> {
+        let (mut enter, mut leave) = (0.0f64, 1.0f64);
+        let ways = [(a.0, b.0, self.left, self.right), (a.1, b.1, self.top, self.bottom)];
+        for (from, to, least, most) in ways {
+            if !(to - from).is_finite() || from.max(to) < least || from.min(to) > most {
+                return None;
+            }
+            if from != to {
+                let [s, t] = [least, most].map(|edge| (edge - from) / (to - from));
+                (enter, leave) = (enter.max(s.min(t)), leave.min(s.max(t)));
+            }
+        }
+        let at = |t: f64| {
+            let (x, y) = (a.0 * (1.0 - t) + b.0 * t, a.1 * (1.0 - t) + b.1 * t);
+            (x.clamp(self.left, self.right), y.clamp(self.top, self.bottom))
+        };
+        (enter <= leave).then(|| (at(enter), at(leave)))
+    }
+
     pub fn encloses(&self, other: &Self) -> bool {
         self.left <= other.left
             && other.right <= self.right
@@ -65,7 +112,7 @@ impl Rect {
 }
 
 /// Which part of a text lies at its anchor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Align {
     Start,
     Middle,
@@ -73,9 +120,13 @@ pub enum Align {
 }
 
 /// One line of text.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Text {
+    /// In plain letters, as it is searched for and copied.
     pub text: String,
+    /// The same with italic letters for its variables.
+    pub styled: String,
+    pub font: Font,
     /// The anchor, half-way up the digits.
     pub at: Point,
     pub size: f64,
@@ -86,26 +137,40 @@ pub struct Text {
 
 impl Text {
     pub fn new(text: &str, at: Point, size: f64, align: Align) -> Self {
-        Self { text: font::printable(text), at, size, align, turned: false }
+        let styled = font::printable(text);
+        Self {
+            text: words::plain(&styled),
+            styled,
+            font: Font::Sans,
+            at,
+            size,
+            align,
+            turned: false,
+        }
+    }
+
+    /// The point of the baseline at the anchor.
+    pub fn base(&self) -> Point {
+        let ((x, y), drop) = (self.at, self.size * font::DIGIT_HEIGHT / 2.0);
+        if self.turned { (x + drop, y) } else { (x, y + drop) }
     }
 
     /// Where the baseline starts.
     pub fn origin(&self) -> Point {
-        let back = font::width(&self.text, self.size)
+        let back = self.font.width(&self.styled, self.size)
             * match self.align {
                 Align::Start => 0.0,
                 Align::Middle => 0.5,
                 Align::End => 1.0,
             };
-        let drop = self.size * font::DIGIT_HEIGHT / 2.0;
-        let (x, y) = self.at;
-        if self.turned { (x + drop, y + back) } else { (x - back, y + drop) }
+        let (x, y) = self.base();
+        if self.turned { (x, y + back) } else { (x - back, y) }
     }
 
     /// The space that the letters take.
     pub fn bounds(&self) -> Rect {
         let (x, y) = self.origin();
-        let width = font::width(&self.text, self.size);
+        let width = self.font.width(&self.styled, self.size);
         let (up, down) = (self.size * font::ASCENT, self.size * font::DESCENT);
         if self.turned {
             Rect::between((x - up, y - width), (x + down, y))
@@ -117,7 +182,7 @@ impl Text {
 
 /// A dense layer. Its pixels are those of the page at the figure's resolution, so nothing is
 /// resampled on the way to a PNG.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Image {
     pub rect: Rect,
     pub columns: usize,
@@ -169,7 +234,7 @@ impl Image {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Geometry {
     Box(Rect),
     /// A rectangle's outline, and the line's width.
@@ -185,20 +250,30 @@ pub enum Geometry {
     Image(Image),
 }
 
-/// A shape, and what it stands for, such as `"record"` or `"x-tick"`.
-#[derive(Clone, Debug, PartialEq)]
+/// A shape, and what it stands for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mark {
-    pub role: &'static str,
+    #[serde(deserialize_with = "role")]
+    pub role: Role,
     pub colour: Rgb,
     pub geometry: Geometry,
 }
 
+impl Mark {
+    /// Whether it is neither text nor an image.
+    pub fn is_shape(&self) -> bool {
+        !matches!(self.geometry, Geometry::Text(_) | Geometry::Image(_))
+    }
+}
+
 /// The small signs that mark points, in a plot and in its legend.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Symbol {
     Dot,
     Ring,
     Diamond,
+    /// The outline of a diamond.
+    Lozenge,
     Cross,
     Triangle,
     Square,
@@ -207,7 +282,7 @@ pub enum Symbol {
 }
 
 /// A whole figure.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Drawing {
     pub width: f64,
     pub height: f64,
@@ -215,13 +290,44 @@ pub struct Drawing {
     pub dpi: u32,
     /// From the back to the front.
     pub marks: Vec<Mark>,
+    pub font: Font,
+    /// The size of ticks and legends.
+    pub(crate) small: f64,
+    /// Text between dollar signs is mathematics, where LaTeX or matplotlib sets it.
+    pub(crate) math: bool,
+    /// The plots that have axes.
+    pub(crate) panels: Vec<Panel>,
+    /// Of the whole page, unless it is one panel.
+    pub(crate) caption: Caption,
 }
 
 impl Drawing {
     /// A page that is `height` high, unless the author has said.
     pub(crate) fn blank(settings: &PlotSettings, height: f64) -> Self {
         let height = settings.size.height.unwrap_or(height);
-        Self { width: settings.size.width, height, dpi: settings.dpi, marks: Vec::new() }
+        Self {
+            width: settings.size.width,
+            height,
+            dpi: settings.dpi,
+            marks: Vec::new(),
+            font: settings.font,
+            small: settings.small(),
+            math: settings.given.math,
+            panels: Vec::new(),
+            caption: Caption::default(),
+        }
+    }
+
+    /// The drawing as bytes, which only this release reads.
+    pub fn packed(&self) -> Vec<u8> {
+        postcard::to_allocvec(&(env!("CARGO_PKG_VERSION"), self)).expect("it is plain data")
+    }
+
+    pub fn unpacked(bytes: &[u8]) -> Result<Self> {
+        match postcard::from_bytes::<(&str, Self)>(bytes) {
+            Ok((env!("CARGO_PKG_VERSION"), drawing)) => Ok(drawing),
+            _ => Err(Error::input("the figure is damaged, or from another release; draw it again")),
+        }
     }
 
     /// The side of a pixel, in points.
@@ -229,22 +335,22 @@ impl Drawing {
         72.0 / f64::from(self.dpi)
     }
 
-    pub fn add(&mut self, role: &'static str, colour: Rgb, geometry: Geometry) {
+    pub fn add(&mut self, role: Role, colour: Rgb, geometry: Geometry) {
         self.marks.push(Mark { role, colour, geometry });
     }
 
-    pub fn line(&mut self, role: &'static str, colour: Rgb, from: Point, to: Point, width: f64) {
+    pub fn line(&mut self, role: Role, colour: Rgb, from: Point, to: Point, width: f64) {
         self.add(role, colour, Geometry::Line(vec![from, to], width));
     }
 
-    pub fn text(&mut self, role: &'static str, colour: Rgb, text: Text) {
+    pub fn text(&mut self, role: Role, colour: Rgb, text: Text) {
         if !text.text.is_empty() {
-            self.add(role, colour, Geometry::Text(text));
+            self.add(role, colour, Geometry::Text(Text { font: self.font, ..text }));
         }
     }
 
     /// A symbol that reaches about `r` points from its centre.
-    pub fn symbol(&mut self, role: &'static str, colour: Rgb, symbol: Symbol, at: Point, r: f64) {
+    pub fn symbol(&mut self, role: Role, colour: Rgb, symbol: Symbol, at: Point, r: f64) {
         let scaled = |corners: &[Point]| -> Vec<Point> {
             corners.iter().map(|&(x, y)| (at.0 + r * x, at.1 + r * y)).collect()
         };
@@ -254,6 +360,10 @@ impl Drawing {
             Symbol::Ring => Geometry::Ring(at, r, stroke),
             Symbol::Diamond => {
                 Geometry::Polygon(scaled(&[(0.0, -1.3), (1.3, 0.0), (0.0, 1.3), (-1.3, 0.0)]))
+            }
+            Symbol::Lozenge => {
+                let lap = [(0.0, -1.3), (1.3, 0.0), (0.0, 1.3), (-1.3, 0.0)];
+                Geometry::Line(scaled(&[&lap[..], &lap[..2]].concat()), 0.7 * stroke)
             }
             Symbol::Cross => Geometry::Line(
                 scaled(&[(-0.9, -0.9), (0.9, 0.9), (0.0, 0.0), (0.9, -0.9), (-0.9, 0.9)]),
@@ -271,7 +381,7 @@ impl Drawing {
     }
 
     /// A path with an arrowhead at its end.
-    pub fn arrow(&mut self, role: &'static str, colour: Rgb, mut path: Vec<Point>, width: f64) {
+    pub fn arrow(&mut self, role: Role, colour: Rgb, mut path: Vec<Point>, width: f64) {
         let Some(&tip) = path.last() else { return };
         let head = 2.4 + 2.2 * width;
         let distance = |p: Point| (tip.0 - p.0).hypot(tip.1 - p.1);

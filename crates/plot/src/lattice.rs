@@ -6,12 +6,14 @@ use crate::axis::{Axis, Labels};
 use crate::bins::Bins;
 use crate::chart::{Chart, ChartPlan, RATIO};
 use crate::drawing::{Align, BLACK, Drawing, Geometry, Image, Rect, Rgb, Symbol, Text, WHITE};
+use crate::layers::{Form, Item, Layer};
+use crate::limits::Limits;
 use crate::page::LegendKey;
 use crate::series::Series;
 use crate::settings::{PlotSettings, too_small};
 use crate::shades::Shades;
-use crate::theme::{GUIDE, ink_on};
-use crate::{font, words};
+use crate::theme::{GUIDE, Palette, ink_on};
+use crate::words;
 
 /// Cells at least this large, in points, are vector boxes, if they are not too many.
 const BOX: f64 = 3.2;
@@ -37,6 +39,12 @@ pub enum Flag {
     Open,
 }
 
+impl Flag {
+    fn role(self) -> &'static str {
+        ["cell", "p-position", "exception", "conjectured", "open"][self as usize]
+    }
+}
+
 pub struct Lattice {
     x: Axis,
     y: Axis,
@@ -58,7 +66,27 @@ impl Lattice {
     pub fn axis(series: &Series) -> Result<Axis> {
         series.need_whole()?;
         let (label, labels) = (series.label(), series.labels());
-        Ok(Axis { label, labels, ..Self::span(series.lo, series.hi) })
+        let (column, origin) = (series.name.clone(), series.origin);
+        Ok(Axis { label, labels, column, origin, ..Self::span(series.lo, series.hi) })
+    }
+
+    /// The whole numbers of `axis` within the author's limits.
+    fn limited(axis: Axis, limits: Limits) -> Result<Axis> {
+        let axis = axis.limited(limits)?;
+        if !axis.whole || axis.lo.abs().max(axis.hi.abs()) >= words::EXACT / 4.0 {
+            return Err(limits.error("needs a whole number between its ends, and none past 10^15"));
+        }
+        Ok(Axis { lo: axis.lo.ceil(), hi: axis.hi.floor(), ..axis })
+    }
+
+    pub fn limited_axes(x: Axis, y: Axis, settings: &PlotSettings) -> Result<(Axis, Axis)> {
+        Ok((Self::limited(x, settings.x_limits)?, Self::limited(y, settings.y_limits)?))
+    }
+
+    /// A lattice within the author's limits.
+    pub fn within_limits(x: Axis, y: Axis, square: bool, settings: &PlotSettings) -> Result<Self> {
+        let (x, y) = Self::limited_axes(x, y, settings)?;
+        Ok(Self::new(x, y, square, settings))
     }
 
     pub fn span(lo: f64, hi: f64) -> Axis {
@@ -85,7 +113,8 @@ impl Lattice {
 
     #[inline]
     fn place(&self, x: f64, y: f64) -> Option<usize> {
-        (!x.is_nan() && !y.is_nan()).then(|| self.ys.of(y) * self.xs.count() + self.xs.of(x))
+        let shown = !x.is_nan() && !y.is_nan() && self.x.shows(x) && self.y.shows(y);
+        shown.then(|| self.ys.of(y) * self.xs.count() + self.xs.of(x))
     }
 
     /// Gives a cell a value, which may be NaN, and a flag. A row with no x or y is left out.
@@ -160,11 +189,23 @@ impl Lattice {
         settings: &PlotSettings,
     ) -> Result<Drawing> {
         let rough = settings.rough_plot(0.9);
-        let (width, height) = self.fit(settings, rough.0, settings.size.height.map(|_| rough.1));
+        let is_set = settings.size.height.is_some() || settings.area.is_some();
+        let (width, height) = self.fit(settings, rough.0, is_set.then_some(rough.1));
         let side = (width / self.xs.count() as f64).min(height / self.ys.count() as f64);
         let boxes = side >= BOX && self.values.len() <= MOST_BOXES && !self.is_merged();
         let table = self.shades.is_none() && numbers.is_some();
         let palette = settings.palette;
+        // In grey, a cross alone marks an open cell, so that the values can have every shade.
+        // Panels keep to the shades of the bar that they share.
+        let grey = *palette == Palette::GREY && settings.has_legend && !self.has(Flag::PPosition);
+        let shades = self.shades.as_ref().map(|shades| match (grey, boxes) {
+            (true, true) if !self.has(Flag::Exception) => {
+                shades.spread(&self.values, &Palette::all_greys())
+            }
+            (true, _) => shades.spread(&self.values, &palette.ramp(0.0)),
+            (false, _) => shades.clone(),
+        });
+        let open = if grey { WHITE } else { palette.accent };
 
         let mut keys = Vec::new();
         if self.has(Flag::PPosition) {
@@ -181,7 +222,9 @@ impl Lattice {
             });
         }
         if boxes {
-            keys.extend(self.has(Flag::Open).then(|| LegendKey::crossed(palette.accent, "open")));
+            let key =
+                LegendKey::new(Symbol::Square, open, "open").under(Symbol::Cross, ink_on(open));
+            keys.extend(self.has(Flag::Open).then_some(key));
             let key = LegendKey::new(Symbol::Triangle, BLACK, "conjectured, not proved");
             keys.extend(self.has(Flag::Conjectured).then_some(key));
         } else if self.has(Flag::Open) || self.has(Flag::Conjectured) {
@@ -201,12 +244,16 @@ impl Lattice {
         if matches!(&y.labels, Labels::Names(names) if names.len() > 1) && y.downwards {
             y.label.clear();
         }
-        let plan = ChartPlan { title, x, y, keys, shades: self.shades.as_ref() };
+        let plan = ChartPlan { title, x, y, keys, shades: shades.as_ref() };
         let mut chart = Chart::fitted(settings, plan, &|w, h| self.fit(settings, w, h))?;
+        if self.square && is_nearly_square(self.xs.count() as f64, self.ys.count() as f64) {
+            chart.note_square();
+        }
+        let items = (0..self.values.len()).map(|cell| self.item(cell, shades.as_ref()));
         if boxes || table {
-            self.draw_boxes(&mut chart, numbers, table)?;
+            self.draw_boxes(&mut chart, items.collect(), numbers, open)?;
         } else {
-            self.draw_image(&mut chart, underlined);
+            self.draw_image(&mut chart, items.collect(), underlined);
         }
         Ok(chart.finish())
     }
@@ -220,18 +267,29 @@ impl Lattice {
         Rect::between((left, top), (left + width, top + height))
     }
 
-    fn shade(&self, cell: usize) -> Option<Rgb> {
-        let value = self.values[cell];
-        self.shades.as_ref().filter(|_| !value.is_nan()).map(|shades| shades.colour(value))
+    /// A cell with the colour of its value, or white if it has none.
+    fn item(&self, cell: usize, shades: Option<&Shades>) -> Item {
+        let (columns, value) = (self.xs.count(), self.values[cell]);
+        let at = (self.xs.middle(cell % columns, &self.x), self.ys.middle(cell / columns, &self.y));
+        let colour = shades.filter(|_| !value.is_nan()).map_or(WHITE, |s| s.colour(value));
+        Item { at, value, colour }
     }
 
-    fn draw_boxes(&self, chart: &mut Chart, series: Option<&Series>, table: bool) -> Result<()> {
+    /// `open` is the colour of an open cell.
+    fn draw_boxes(
+        &self,
+        chart: &mut Chart,
+        items: Vec<Item>,
+        series: Option<&Series>,
+        open: Rgb,
+    ) -> Result<()> {
+        let table = self.shades.is_none() && series.is_some();
         let (area, settings) = (chart.area, chart.settings);
         let palette = settings.palette;
         let cell = self.rect(0, area);
         let text = |value: f64| series.filter(|_| !value.is_nan()).map(|s| s.text(value));
         let longest = self.values.iter().filter_map(|&v| text(v)).max_by_key(String::len);
-        let fitting = 0.82 * cell.width() / font::width(&longest.unwrap_or_default(), 1.0);
+        let fitting = 0.82 * cell.width() / settings.font.width(&longest.unwrap_or_default(), 1.0);
         let size = settings.small().min(0.8 * cell.height()).min(fitting);
         let numbered = size >= SMALLEST_NUMBER * settings.font_size;
         if table && size < 0.75 * SMALLEST_NUMBER * settings.font_size {
@@ -243,53 +301,55 @@ impl Lattice {
             chart.drawing.line("guide", GUIDE, (area.left, y), (area.right, y), 0.3);
         }
         let mut numbers = Vec::new();
-        for (i, (&value, &flag)) in self.values.iter().zip(&self.flags).enumerate() {
+        for (i, (item, &flag)) in items.into_iter().zip(&self.flags).enumerate() {
             let rect = self.rect(i, area).grown(-gap);
+            let inked = |colour| Item { colour, ..item };
             let (role, ground) = match flag {
                 Flag::PPosition => ("p-position", Some(palette.accent)),
                 Flag::Exception if table => ("exception", Some(palette.tint)),
-                Flag::Open => ("open", Some(palette.accent)),
-                _ => ("cell", self.shade(i)),
+                Flag::Open => ("open", Some(open)),
+                _ => {
+                    ("cell", (self.shades.is_some() && !item.value.is_nan()).then_some(item.colour))
+                }
             };
-            ground.into_iter().for_each(|ink| chart.drawing.add(role, ink, Geometry::Box(rect)));
-            let (at, ink) = (rect.centre(), ink_on(ground.unwrap_or(WHITE)));
+            ground.into_iter().for_each(|ground| chart.block(role, rect, inked(ground)));
+            let sign = inked(ink_on(ground.unwrap_or(WHITE)));
             let reach = (0.28 * rect.width().min(rect.height())).min(2.6);
             match flag {
-                Flag::Open => chart.drawing.symbol("cross", WHITE, Symbol::Cross, at, reach),
-                Flag::Conjectured => {
-                    chart.drawing.symbol("conjectured", ink, Symbol::Triangle, at, reach);
+                Flag::Open => chart.point("cross", Symbol::Cross, reach, sign),
+                Flag::Conjectured => chart.point("conjectured", Symbol::Triangle, reach, sign),
+                _ if numbered || table => {
+                    numbers.extend(text(item.value).map(|text| (text, rect.centre(), sign)));
                 }
-                _ if numbered || table => numbers.extend(text(value).map(|t| (t, at, ink))),
                 _ => {}
             }
             if !table && flag == Flag::Exception {
-                chart.drawing.add("exception", palette.accent, Geometry::Box(underline(rect)));
+                chart.block("exception", underline(rect), inked(palette.accent));
             } else if flag == Flag::Exception {
-                chart.drawing.add(
-                    "outline",
-                    palette.accent,
-                    Geometry::Frame(rect.grown(-0.25), 0.5),
-                );
+                let (rect, outline) = (rect.grown(-0.25), 0.5);
+                chart.drawing.add("outline", palette.accent, Geometry::Frame(rect, outline));
+                let form = Form::Boxes { rects: vec![rect], outline };
+                chart.note("outline", form, inked(palette.accent));
             }
         }
-        for (text, at, ink) in numbers {
-            chart.drawing.text("number", ink, Text::new(&text, at, size, Align::Middle));
+        for (text, at, item) in numbers {
+            chart.drawing.text("number", item.colour, Text::new(&text, at, size, Align::Middle));
+            chart.note("number", Form::Texts { texts: vec![(text, at)], size }, item);
         }
         Ok(())
     }
 
     /// Each pixel is the mean of the cells that it covers, by area, so that no beat appears
     /// between cells and pixels.
-    fn draw_image(&self, chart: &mut Chart, underlined: bool) {
+    fn draw_image(&self, chart: &mut Chart, mut items: Vec<Item>, underlined: bool) {
         let plain = |cell: usize| {
             self.flags[cell] == Flag::Plain || (underlined && self.flags[cell] == Flag::Exception)
         };
         let accent = chart.settings.palette.accent;
         let mut image = Image::clear(chart.area, chart.settings.pixel());
         let (columns, rows) = (self.xs.count(), self.ys.count());
-        let colours: Vec<Rgb> = (0..self.values.len())
-            .map(|cell| if plain(cell) { self.shade(cell).unwrap_or(WHITE) } else { accent })
-            .collect();
+        let flagged = || (0..self.flags.len()).filter(|&cell| !plain(cell));
+        flagged().for_each(|cell| items[cell].colour = accent);
         let (across, down) = (covers(image.columns, columns), covers(image.rows, rows));
         for (pixels, down) in image.pixels.chunks_mut(image.columns).zip(&down) {
             for (pixel, across) in pixels.iter_mut().zip(&across) {
@@ -298,7 +358,7 @@ impl Lattice {
                 for &(row, height) in down {
                     let row = if self.y.downwards { row } else { rows - 1 - row };
                     for &(column, width) in across {
-                        let colour = colours[row * columns + column].map(f32::from);
+                        let colour = items[row * columns + column].colour.map(f32::from);
                         (0..3).for_each(|i| light[i] += width * height * colour[i] * colour[i]);
                     }
                 }
@@ -306,33 +366,47 @@ impl Lattice {
                 *pixel = [r, g, b, 255];
             }
         }
-        for cell in
-            (0..self.flags.len()).filter(|&i| underlined && self.flags[i] == Flag::Exception)
-        {
-            let line = underline(self.rect(cell, chart.area));
-            image.fill(
-                Rect::around(line.centre(), line.width().max(SMALLEST_FLAG), line.height()),
-                accent,
-            );
-        }
-        let flagged = || (0..self.flags.len()).filter(|&cell| !plain(cell));
-        let cell = self.rect(0, chart.area);
-        let (width, height) = (cell.width().max(SMALLEST_FLAG), cell.height().max(SMALLEST_FLAG));
-        let enlarged = flagged().count() as f64 * width * height;
-        if cell.width().min(cell.height()) < SMALLEST_FLAG
-            && enlarged < 0.04 * chart.area.width() * chart.area.height()
-        {
-            for cell in flagged() {
-                let centre = self.rect(cell, chart.area).centre();
-                image.fill(Rect::around(centre, width, height), accent);
+        // What is painted over the cells.
+        let mut over: Vec<(&'static str, Rect, Item)> = Vec::new();
+        if underlined && self.has(Flag::Exception) {
+            // The marks have a lane of their own under each row, and so hide no value.
+            for first in (0..items.len()).step_by(columns) {
+                let cell = self.rect(first, chart.area);
+                let top = cell.bottom - 3.0 * underline(cell).height();
+                let gutter = Rect { top, right: chart.area.right, ..cell };
+                over.push(("gutter", gutter, Item::new(items[first].at, WHITE)));
+            }
+            for cell in (0..items.len()).filter(|&cell| self.flags[cell] == Flag::Exception) {
+                let line = underline(self.rect(cell, chart.area));
+                let ((x, y), height) = (line.centre(), line.height());
+                let width = line.width().max(SMALLEST_FLAG / 2.0);
+                let mark = Rect::around((x, y - 1.5 * height), width, height);
+                over.push(("exception", mark, Item { colour: accent, ..items[cell] }));
             }
         }
+        over.iter().for_each(|&(_, rect, item)| image.fill(rect, item.colour));
+        let (cell, count) = (self.rect(0, chart.area), flagged().count());
+        let (width, height) = (cell.width().max(SMALLEST_FLAG), cell.height().max(SMALLEST_FLAG));
+        let enlarged = cell.width().min(cell.height()) < SMALLEST_FLAG
+            && count as f64 * width * height < 0.04 * chart.area.width() * chart.area.height();
+        for cell in flagged().filter(|_| enlarged || count <= MOST_BOXES) {
+            let mut rect = self.rect(cell, chart.area);
+            if enlarged {
+                rect = Rect::around(rect.centre(), width, height);
+                image.fill(rect, accent);
+            }
+            over.push((self.flags[cell].role(), rect, items[cell]));
+        }
         chart.drawing.add("cells", WHITE, Geometry::Image(image));
+        chart.note_layer(Layer { role: "cell", form: Form::Cells { columns }, items });
+        for (role, rect, item) in over {
+            chart.note(role, Form::Boxes { rects: vec![rect], outline: 0.0 }, item);
+        }
     }
 }
 
 fn underline(cell: Rect) -> Rect {
-    Rect { top: cell.bottom - (0.3 * cell.height()).min(2.4), ..cell }
+    Rect { top: cell.bottom - (0.13 * cell.height()).min(1.2), ..cell }
 }
 
 fn is_nearly_square(columns: f64, rows: f64) -> bool {

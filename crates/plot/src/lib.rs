@@ -1,7 +1,8 @@
-//! Figures as SVG, PDF and PNG.
+//! Figures as SVG, PDF, PNG and TikZ.
 //!
 //! A kind reads a few columns of a table (`rows`), bins them (`scatter` or `lattice`), and lays out a
-//! page (`chart`). The result is a [`Drawing`], from which `render` makes every format.
+//! page (`chart`). The result is a [`Drawing`], from which `render` and `tikz` make every format.
+//! A chart also keeps its `layers` in the data's coordinates, for matplotlib.
 //!
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
@@ -14,29 +15,37 @@ mod choice;
 mod declaration;
 pub mod drawing;
 mod font;
+mod formula;
 mod kinds;
 mod lattice;
+mod layers;
+mod limits;
+mod notation;
+mod number;
 mod outcomes;
 mod packed;
 mod page;
 mod render;
 mod rows;
 mod scatter;
+mod scene;
 mod series;
 mod settings;
 mod shades;
 mod table;
 mod theme;
 mod theory;
+mod tikz;
 mod words;
 
 pub use choice::find_choice;
 pub use declaration::{Computed, Declaration, Input, UsualHeaps};
 pub use drawing::Drawing;
+pub use font::Font;
 pub use kinds::auto::{draw_result, natural};
 pub use kinds::{FigureKind, graph, position};
+pub use notation::game_title;
 pub use settings::{FigureOptions, PlotSettings, Scale, Size};
 pub use table::FigureTable;
 pub use theme::{Palette, Theme};
 pub use theory::Theory;
-pub use words::game_title;

@@ -1,17 +1,20 @@
 //! The top of every figure: its title and its legend.
 
-use crate::drawing::{Align, BLACK, Drawing, Rgb, Symbol, Text, WHITE};
-use crate::font::{self, LEADING};
+use serde::{Deserialize, Serialize};
+
+use crate::drawing::{Align, BLACK, Drawing, Rgb, Symbol, Text};
+use crate::font::LEADING;
+use crate::layers::Caption;
 use crate::{PlotSettings, words};
 
 /// Free points at the page's edges.
 pub const MARGIN: f64 = 2.5;
 
 /// One entry of a legend: symbols drawn over one another, or none for a plain note.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LegendKey {
-    symbols: Vec<(Symbol, Rgb)>,
-    text: String,
+    pub symbols: Vec<(Symbol, Rgb)>,
+    pub text: String,
 }
 
 impl LegendKey {
@@ -29,11 +32,6 @@ impl LegendKey {
             .then(|| Self::note(format!("not shown: {} {why}", words::counted(count, thing))))
     }
 
-    /// A cell of `ground` with a white cross.
-    pub fn crossed(ground: Rgb, text: impl Into<String>) -> Self {
-        Self::new(Symbol::Square, ground, text).under(Symbol::Cross, WHITE)
-    }
-
     pub fn under(mut self, symbol: Symbol, colour: Rgb) -> Self {
         self.symbols.push((symbol, colour));
         self
@@ -47,6 +45,8 @@ impl LegendKey {
 
 /// A title and a legend, broken into lines. They stand above the plot, so they hide nothing.
 pub struct Header {
+    /// The same, unbroken.
+    pub caption: Caption,
     title: Vec<String>,
     /// Each line's entries, with their distances from its start.
     lines: Vec<Vec<(f64, LegendKey)>>,
@@ -59,14 +59,18 @@ impl Header {
     pub fn new(settings: &PlotSettings, title: &str, keys: &[LegendKey]) -> Self {
         let room = settings.size.width - 2.0 * MARGIN;
         let (large, small) = (settings.font_size, settings.small());
-        let title = font::wrap(settings.given.title.as_deref().unwrap_or(title), large, room);
-        let mut width = font::widest(&title, large);
+        let keys = if settings.given.no_legend { &[] } else { keys };
+        let title = settings.given.title.as_deref().unwrap_or(title);
+        let caption = Caption { title: title.into(), keys: keys.into(), bar: None };
+        let title = settings.lines(title, large, room);
+        let mut width = settings.font.widest(&title, large);
         let mut lines: Vec<Vec<(f64, LegendKey)>> = Vec::new();
         let mut used = f64::INFINITY;
         for key in keys {
             let indent = key.indent(small);
-            for (i, text) in font::wrap(&key.text, small, room - indent).into_iter().enumerate() {
-                let length = indent + font::width(&text, small);
+            for (i, text) in settings.lines(&key.text, small, room - indent).into_iter().enumerate()
+            {
+                let length = indent + settings.font.width(&text, small);
                 if i > 0 || used + length > room {
                     lines.push(Vec::new());
                     used = 0.0;
@@ -80,7 +84,7 @@ impl Header {
                 used += length + 1.2 * small;
             }
         }
-        Self { title, lines, width, sizes: (large, small) }
+        Self { caption, title, lines, width, sizes: (large, small) }
     }
 
     /// From the top of the page to where the plot may start.
@@ -94,6 +98,7 @@ impl Header {
     /// A page with this at its top, for a picture that has no axes to line up with.
     pub fn page(&self, settings: &PlotSettings, height: f64) -> Drawing {
         let mut drawing = Drawing::blank(settings, height);
+        drawing.caption = self.caption.clone();
         self.draw(&mut drawing, (settings.size.width - self.width) / 2.0);
         drawing
     }
@@ -116,6 +121,7 @@ impl Header {
                     let reach = match symbol {
                         Symbol::Square | Symbol::Frame => 0.44,
                         Symbol::Dot => 0.2,
+                        Symbol::Dash => 0.38,
                         _ => 0.28,
                     };
                     let at = (left + offset + 0.45 * small, y);

@@ -14,7 +14,7 @@ use plotters::prelude::{
 use resvg::{tiny_skia, usvg};
 
 use crate::drawing::{Drawing, Geometry, Image, Mark, Point, Rect, Text};
-use crate::font;
+use crate::font::{self, Face};
 
 /// plotters has whole coordinates only, so it draws in hundredths of a point.
 const FINE: f64 = 100.0;
@@ -31,12 +31,12 @@ enum Letters {
 impl Drawing {
     /// An SVG that needs no font.
     pub fn svg(&self) -> Result<String> {
-        self.markup(Letters::Outlines)
+        self.markup(&self.marks, Letters::Outlines, true)
     }
 
     /// A one-page PDF with the font embedded.
     pub fn pdf(&self) -> Result<Vec<u8>> {
-        let tree = self.tree(Letters::Font)?;
+        let tree = self.tree(&self.markup(&self.marks, Letters::Font, true)?, Letters::Font)?;
         let page = svg2pdf::PageOptions { dpi: 72.0 };
         let mut pdf = svg2pdf::to_pdf(&tree, Default::default(), page).map_err(failed)?;
         // Nothing here is newer than PDF 1.5, and pdfLaTeX warns of any later version.
@@ -48,44 +48,70 @@ impl Drawing {
 
     /// A PNG that records its resolution, so that it prints at the figure's size.
     pub fn png(&self) -> Result<Vec<u8>> {
-        let scale = 1.0 / self.pixel();
-        let size = ((self.width * scale).round() as u32, (self.height * scale).round() as u32);
-        let mut page = tiny_skia::Pixmap::new(size.0, size.1).ok_or_else(|| failed("no pixels"))?;
-        page.fill(tiny_skia::Color::WHITE);
-        let zoom = tiny_skia::Transform::from_scale(scale as f32, scale as f32);
-        resvg::render(&self.tree(Letters::Outlines)?, zoom, &mut page.as_mut());
-        let rgb: Vec<[u8; 3]> = page.data().chunks_exact(4).map(|p| [p[0], p[1], p[2]]).collect();
+        let page = self.pixmap(&self.markup(&self.marks, Letters::Outlines, true)?)?;
+        let size = (page.width(), page.height());
+        // The page's last pixels may be partly clear, and white lies under them.
+        let on_white = |p: &[u8]| [p[0], p[1], p[2]].map(|part| part.saturating_add(255 - p[3]));
+        let rgb: Vec<[u8; 3]> = page.data().chunks_exact(4).map(on_white).collect();
         encode(rgb.as_flattened(), size, png::ColorType::Rgb, self.dpi, png::Compression::Default)
     }
 
-    fn tree(&self, letters: Letters) -> Result<usvg::Tree> {
+    /// Some of the marks, on a clear page.
+    pub(crate) fn painted(&self, marks: &[Mark]) -> Result<Image> {
+        let page = self.pixmap(&self.markup(marks, Letters::Outlines, false)?)?;
+        let (columns, rows) = (page.width() as usize, page.height() as usize);
+        let corner = (columns as f64 * self.pixel(), rows as f64 * self.pixel());
+        let colours = page.pixels().iter().map(|pixel| pixel.demultiply());
+        let pixels = colours.map(|c| [c.red(), c.green(), c.blue(), c.alpha()]).collect();
+        Ok(Image { rect: Rect::between((0.0, 0.0), corner), columns, rows, pixels })
+    }
+
+    fn pixmap(&self, svg: &str) -> Result<tiny_skia::Pixmap> {
+        let scale = 1.0 / self.pixel();
+        let size = ((self.width * scale).round() as u32, (self.height * scale).round() as u32);
+        let mut page = tiny_skia::Pixmap::new(size.0, size.1).ok_or_else(|| failed("no pixels"))?;
+        let zoom = tiny_skia::Transform::from_scale(scale as f32, scale as f32);
+        resvg::render(&self.tree(svg, Letters::Outlines)?, zoom, &mut page.as_mut());
+        Ok(page)
+    }
+
+    fn tree(&self, svg: &str, letters: Letters) -> Result<usvg::Tree> {
         let mut options = usvg::Options { dpi: 72.0, ..Default::default() };
         // Dense layers have the very pixels of a PNG, which smoothing would only blur.
         options.image_rendering = usvg::ImageRendering::OptimizeSpeed;
         if letters == Letters::Font {
             let fonts = options.fontdb_mut();
-            fonts
-                .load_font_source(usvg::fontdb::Source::Binary(std::sync::Arc::new(font::bytes())));
-            let family = fonts.faces().next().map(|face| face.families[0].0.clone());
-            fonts.set_sans_serif_family(family.unwrap_or_default());
+            for (serif, italic) in [(false, false), (false, true), (true, false), (true, true)] {
+                let bytes = std::sync::Arc::new(Face { serif, italic }.bytes());
+                let loaded = fonts.load_font_source(usvg::fontdb::Source::Binary(bytes));
+                let face = loaded.first().and_then(|&id| fonts.face(id));
+                let family = face.map(|face| face.families[0].0.clone()).unwrap_or_default();
+                if serif {
+                    fonts.set_serif_family(family)
+                } else {
+                    fonts.set_sans_serif_family(family)
+                }
+            }
         }
-        usvg::Tree::from_str(&self.markup(letters)?, &options).map_err(failed)
+        usvg::Tree::from_str(svg, &options).map_err(failed)
     }
 
-    fn markup(&self, letters: Letters) -> Result<String> {
+    /// The SVG of `marks`, on a white page if it is `opaque`.
+    fn markup(&self, marks: &[Mark], letters: Letters, opaque: bool) -> Result<String> {
         let (width, height) = fine((self.width, self.height));
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
              width=\"{}pt\" height=\"{}pt\" viewBox=\"0 0 {width} {height}\" \
-             font-family=\"sans-serif\" stroke-linejoin=\"round\">\n\
-             <rect width=\"{width}\" height=\"{height}\" fill=\"#FFFFFF\"/>\n",
+             font-family=\"sans-serif\" stroke-linejoin=\"round\">\n",
             f64::from(width) / FINE,
             f64::from(height) / FINE,
         );
+        if opaque {
+            writeln!(svg, "<rect width=\"{width}\" height=\"{height}\" fill=\"#FFFFFF\"/>").ok();
+        }
         let mut glyphs = BTreeSet::new();
-        let plain = |mark: &Mark| !matches!(mark.geometry, Geometry::Text(_) | Geometry::Image(_));
         let mut body = String::new();
-        for run in self.marks.chunk_by(|a, b| plain(a) && plain(b)) {
+        for run in marks.chunk_by(|a, b| a.is_shape() && b.is_shape()) {
             match &run[0].geometry {
                 Geometry::Text(text) => lettering(&mut body, text, &run[0], letters, &mut glyphs),
                 Geometry::Image(image) => body += &self.picture(image, letters)?,
@@ -93,8 +119,9 @@ impl Drawing {
             }
         }
         svg += "<defs>\n";
-        for glyph in glyphs {
-            writeln!(svg, "<path id=\"dejavu-{glyph}\" d=\"{}\"/>", font::outline(glyph)).ok();
+        for (face, glyph) in glyphs {
+            let (name, path) = (glyph_name(face, glyph), face.outline(glyph));
+            writeln!(svg, "<path id=\"{name}\" d=\"{path}\"/>").ok();
         }
         Ok(svg + "</defs>\n" + &body + "</svg>\n")
     }
@@ -105,9 +132,7 @@ impl Drawing {
             Letters::Outlines => png::Compression::Default,
             Letters::Font => png::Compression::Fast,
         };
-        let size = (image.columns as u32, image.rows as u32);
-        let png =
-            encode(image.pixels.as_flattened(), size, png::ColorType::Rgba, self.dpi, effort)?;
+        let png = image.png(self.dpi, effort)?;
         let [x, y, width, height] =
             [image.rect.left, image.rect.top, image.rect.width(), image.rect.height()]
                 .map(|length| length * FINE);
@@ -116,6 +141,13 @@ impl Drawing {
              preserveAspectRatio=\"none\" xlink:href=\"data:image/png;base64,{}\"/>\n",
             BASE64_STANDARD.encode(png)
         ))
+    }
+}
+
+impl Image {
+    pub(crate) fn png(&self, dpi: u32, effort: png::Compression) -> Result<Vec<u8>> {
+        let size = (self.columns as u32, self.rows as u32);
+        encode(self.pixels.as_flattened(), size, png::ColorType::Rgba, dpi, effort)
     }
 }
 
@@ -166,28 +198,48 @@ fn shapes(marks: &[Mark], size: (u32, u32)) -> Result<String> {
     Ok(inside.ok_or_else(|| failed("the shapes are not an SVG"))?.replace(" opacity=\"1\"", ""))
 }
 
-fn lettering(svg: &mut String, text: &Text, mark: &Mark, how: Letters, used: &mut BTreeSet<u16>) {
+fn glyph_name(face: Face, glyph: u16) -> String {
+    format!("dejavu{}-{glyph}", face.number())
+}
+
+type Glyphs = BTreeSet<(Face, u16)>;
+
+fn lettering(svg: &mut String, text: &Text, mark: &Mark, how: Letters, used: &mut Glyphs) {
     let (x, y) = fine(text.origin());
     let turn = if text.turned { " rotate(-90)" } else { "" };
     let [r, g, b] = mark.colour;
-    let size = text.size * FINE;
-    write!(svg, "<g transform=\"translate({x} {y}){turn}\" fill=\"#{r:02X}{g:02X}{b:02X}\">").ok();
-    let mut hidden = String::new();
-    if how == Letters::Outlines {
-        let (glyphs, width) = font::glyphs(&text.text);
-        let scale = size / font::UNITS;
-        write!(svg, "<g transform=\"scale({scale:.5} -{scale:.5})\">").ok();
-        for (glyph, x, y) in glyphs {
-            used.insert(glyph);
-            write!(svg, "<use xlink:href=\"#dejavu-{glyph}\" x=\"{x}\" y=\"{y}\"/>").ok();
+    let (size, scale) = (text.size * FINE, text.size * FINE / font::UNITS);
+    let escaped = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let (mut letters, mut pen) = (String::new(), 0);
+    for (face, run) in text.font.runs(&text.styled) {
+        let (glyphs, width) = face.glyphs(&run);
+        if how == Letters::Font {
+            let family = if face.serif { "serif" } else { "sans-serif" };
+            let style = if face.italic { "italic" } else { "normal" };
+            let (x, run) = (f64::from(pen) * scale, escaped(&run));
+            write!(
+                letters,
+                "<text x=\"{x:.0}\" font-size=\"{size:.0}\" font-family=\"{family}\" \
+                 font-style=\"{style}\" xml:space=\"preserve\">{run}</text>"
+            )
+            .ok();
         }
-        svg.push_str("</g>");
-        hidden = format!(" fill-opacity=\"0\" textLength=\"{:.0}\"", f64::from(width) * scale);
+        for (glyph, x, y) in glyphs.into_iter().filter(|_| how == Letters::Outlines) {
+            used.insert((face, glyph));
+            let (name, x) = (glyph_name(face, glyph), pen + x);
+            write!(letters, "<use xlink:href=\"#{name}\" x=\"{x}\" y=\"{y}\"/>").ok();
+        }
+        pen += width;
     }
-    let escaped = text.text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    let role = mark.role;
-    writeln!(svg, "<text class=\"{role}\" font-size=\"{size:.0}\"{hidden}>{escaped}</text></g>")
-        .ok();
+    if how == Letters::Outlines {
+        let (role, width, words) = (mark.role, f64::from(pen) * scale, escaped(&text.text));
+        letters = format!(
+            "<g transform=\"scale({scale:.5} -{scale:.5})\">{letters}</g><text class=\"{role}\" \
+             font-size=\"{size:.0}\" fill-opacity=\"0\" textLength=\"{width:.0}\">{words}</text>"
+        );
+    }
+    let fill = format!("#{r:02X}{g:02X}{b:02X}");
+    writeln!(svg, "<g transform=\"translate({x} {y}){turn}\" fill=\"{fill}\">{letters}</g>").ok();
 }
 
 fn encode(

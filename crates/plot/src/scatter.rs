@@ -6,7 +6,8 @@ use crate::PlotSettings;
 use crate::axis::{Axis, Labels};
 use crate::bins::Bins;
 use crate::chart::{Chart, RATIO};
-use crate::drawing::{Geometry, Image, Point, Rect, Rgb, Symbol};
+use crate::drawing::{Geometry, Image, Point, Rect, Role, Symbol};
+use crate::layers::{Form, Item, Layer};
 use crate::page::LegendKey;
 use crate::rows::PackedRows;
 use crate::shades::{FIRM, Shades};
@@ -34,6 +35,12 @@ pub struct Scatter {
     wide: bool,
     /// The highest point of each column.
     peaks: Vec<Peak>,
+    /// The axes, if they have the author's limits.
+    limited: Option<[Axis; 2]>,
+    /// The highest points to the left and to the right of the limits, which records must beat.
+    beyond: [Peak; 2],
+    /// For each column, its points above and below the limits.
+    hidden: Vec<f64>,
     pub shades: Option<Shades>,
 }
 
@@ -47,9 +54,23 @@ impl Scatter {
         let wide = xs.are_single() && closest >= WIDE_COLUMN;
         let ys = Bins::new(y, height / if wide { 1.6 * side } else { side }, 1);
         let counts = vec![0; xs.count() * ys.count()];
-        let dots = (points <= MOST_DOTS).then(Vec::new);
-        let peaks = vec![Peak { x: 0.0, y: f64::NEG_INFINITY, row: 0 }; xs.count()];
-        Self { xs, ys, counts, tints: Vec::new(), dots, shares: false, wide, peaks, shades: None }
+        let limited = limited(x, y);
+        let dots = (points <= MOST_DOTS || limited.is_some()).then(Vec::new);
+        let none = Peak { x: 0.0, y: f64::NEG_INFINITY, row: 0 };
+        Self {
+            peaks: vec![none; xs.count()],
+            beyond: [none; 2],
+            hidden: vec![0.0; xs.count()],
+            tints: Vec::new(),
+            shares: false,
+            shades: None,
+            xs,
+            ys,
+            counts,
+            dots,
+            wide,
+            limited,
+        }
     }
 
     /// Colours the points by the third column of `rows`, if the author chose one.
@@ -66,11 +87,14 @@ impl Scatter {
     /// Adds the point of the table's row `row`, with the value that colours it.
     #[inline(always)]
     pub fn add(&mut self, x: f64, y: f64, tint: f64, row: u64) {
+        if let Some([across, _]) = self.limited.as_ref().filter(|[across, _]| !across.shows(x)) {
+            return self.beyond[usize::from(x > across.hi)].offer(Peak { x, y, row });
+        }
         let column = self.xs.of(x);
-        // Ties go to the least x, and then to the earlier row.
-        let peak = &mut self.peaks[column];
-        if y >= peak.y && (y > peak.y || x < peak.x) {
-            *peak = Peak { x, y, row };
+        self.peaks[column].offer(Peak { x, y, row });
+        if self.limited.as_ref().is_some_and(|[_, up]| !up.shows(y)) {
+            self.hidden[column] += 1.0;
+            return;
         }
         let bin = column * self.ys.count() + self.ys.of(y);
         self.counts[bin] = self.counts[bin].saturating_add(1);
@@ -80,11 +104,20 @@ impl Scatter {
         }
         if let Some(dots) = &mut self.dots {
             dots.push([x, y, tint]);
+            self.dots.take_if(|dots| dots.len() as u64 > MOST_DOTS);
         }
     }
 
+    /// The highest point of each column, and of all that the limits leave out on either side.
     pub fn peaks(&self) -> Vec<Peak> {
-        self.peaks.iter().copied().filter(|peak| peak.y.is_finite()).collect()
+        let [left, right] = &self.beyond;
+        [left]
+            .into_iter()
+            .chain(&self.peaks)
+            .chain([right])
+            .copied()
+            .filter(|peak| peak.y.is_finite())
+            .collect()
     }
 
     /// The peaks that are higher than everything to their left.
@@ -96,6 +129,17 @@ impl Scatter {
 
     fn columns(&self) -> impl Iterator<Item = &[u32]> {
         self.counts.chunks(self.ys.count())
+    }
+
+    /// The points in a column.
+    fn total(&self, column: usize) -> f64 {
+        let counts = &self.counts[column * self.ys.count()..][..self.ys.count()];
+        self.hidden[column] + counts.iter().copied().map(f64::from).sum::<f64>()
+    }
+
+    /// Whether no column has two points.
+    pub fn is_single_valued(&self) -> bool {
+        (0..self.xs.count()).all(|column| self.total(column) <= 1.0)
     }
 
     /// Colours each bin by how many `things` it holds, unless it has colours or dots are drawn.
@@ -112,8 +156,8 @@ impl Scatter {
     /// The same, by each bin's part of the `things` in its column.
     pub fn colour_by_share(&mut self, things: &str, settings: &PlotSettings) {
         let (mut least, mut most) = (1.0f64, 0.0f64);
-        for column in self.columns() {
-            let total: f64 = column.iter().copied().map(f64::from).sum();
+        for (i, column) in self.columns().enumerate() {
+            let total = self.total(i);
             for share in column.iter().filter(|&&n| n > 0).map(|&n| f64::from(n) / total) {
                 (least, most) = (least.min(share), most.max(share));
             }
@@ -144,6 +188,7 @@ impl Scatter {
         let colour = |value: f64| shades.filter(|_| !value.is_nan()).map(|s| s.colour(value));
         let radius = self.radius(chart);
         if let Some(dots) = &mut self.dots {
+            chart.draw_curve();
             dots.sort_by_key(|dot| dot.map(f64::to_bits));
             dots.dedup_by(|next, kept| {
                 let same = next[..2] == kept[..2];
@@ -151,18 +196,17 @@ impl Scatter {
                 same
             });
             for &[x, y, tint] in dots.iter() {
-                let (at, ink) = (chart.at((x, y)), colour(tint).unwrap_or(plain));
-                chart.drawing.symbol("point", ink, Symbol::Dot, at, radius);
-                chart.keep_clear(Rect::around(at, 2.0 * radius, 2.0 * radius));
+                let item = Item { at: (x, y), value: tint, colour: colour(tint).unwrap_or(plain) };
+                chart.point("point", Symbol::Dot, radius, item);
             }
             return;
         }
         let rows: Vec<_> = (0..self.ys.count()).map(|i| self.ys.place(i, &chart.y)).collect();
-        let mut bins: Vec<(usize, Rect, Rgb)> = Vec::new();
+        let mut bins: Vec<(usize, Rect, Item)> = Vec::new();
         for (i, column) in self.columns().enumerate() {
             let (x, width) = self.xs.place(i, &chart.x);
             let width = if self.wide { (0.62 * width).min(11.0) } else { width.clamp(BIN, 2.6) };
-            let total = if self.shares { column.iter().copied().map(f64::from).sum() } else { 1.0 };
+            let total = if self.shares { self.total(i) } else { 1.0 };
             let first = bins.len();
             for (j, &count) in column.iter().enumerate().filter(|(_, count)| **count > 0) {
                 let bin = i * rows.len() + j;
@@ -171,33 +215,43 @@ impl Scatter {
                 let value = self.tints.get(bin).copied().unwrap_or(f64::from(count) * weight);
                 let (y, height) = rows[j];
                 let rect = Rect::around((x, y), width, height.clamp(BIN, 2.4));
-                bins.push((bin, rect, colour(value).unwrap_or(plain)));
+                let at = (self.xs.middle(i, &chart.x.axis), self.ys.middle(j, &chart.y.axis));
+                let colour = colour(value).unwrap_or(plain);
+                // A reader is given the true count, which the colour only scales.
+                let value = self.tints.get(bin).copied().unwrap_or(f64::from(count) / total);
+                bins.push((bin, rect, Item { at, value, colour }));
             }
             if let [(_, low, _), .., (_, high, _)] | [(_, low @ high, _)] = &bins[first..] {
                 chart.keep_clear(Rect { top: high.top, ..*low });
             }
         }
         if self.wide {
-            for (i, &(_, mut rect, ink)) in bins.iter().enumerate() {
+            for (i, &(_, mut rect, item)) in bins.iter().enumerate() {
                 // Reaching under a neighbour leaves no seam.
                 let next = bins.get(i + 1).filter(|next| (next.1.bottom - rect.top).abs() < 0.25);
                 rect.top = next
                     .filter(|next| next.1.left == rect.left)
                     .map_or(rect.top, |next| next.1.centre().1);
-                chart.drawing.add("bin", ink, Geometry::Box(rect));
+                chart.block("bin", rect, item);
             }
             return;
         }
         let mut image = Image::clear(chart.area, chart.settings.pixel());
-        bins.iter().for_each(|&(_, rect, ink)| image.fill(rect, ink));
+        bins.iter().for_each(|&(_, rect, item)| image.fill(rect, item.colour));
+        let (rects, items) = bins.iter().map(|&(_, rect, item)| (rect, item)).unzip();
+        chart.note_layer(Layer {
+            role: "density",
+            form: Form::Boxes { rects, outline: 0.0 },
+            items,
+        });
         chart.drawing.add("density", plain, Geometry::Image(image));
         // A speck is lost in print, so a bin with hardly a neighbour gets a dot.
         for reach in [3, 8, 20] {
             let alone = bins.iter().filter(|(bin, ..)| self.is_isolated(*bin, reach));
             let isolated: Vec<_> = alone.take(MOST_ISOLATED + 1).collect();
             if isolated.len() <= MOST_ISOLATED {
-                for (_, rect, ink) in isolated {
-                    chart.drawing.symbol("outlier", *ink, Symbol::Dot, rect.centre(), 0.85);
+                for (_, _, item) in isolated {
+                    chart.point("outlier", Symbol::Dot, 0.85, *item);
                 }
                 break;
             }
@@ -214,11 +268,17 @@ impl Scatter {
     }
 }
 
+fn limited(x: &Axis, y: &Axis) -> Option<[Axis; 2]> {
+    [x.fixed, y.fixed].as_flattened().contains(&true).then(|| [x.clone(), y.clone()])
+}
+
 /// Points that get a symbol, thinned to one for each small patch of the plot.
 pub struct Markers {
     xs: Bins,
     ys: Bins,
     patches: Vec<Option<Point>>,
+    limited: Option<[Axis; 2]>,
+    /// All that were added, shown or not.
     pub count: u64,
 }
 
@@ -227,28 +287,29 @@ impl Markers {
         let (width, height) = settings.rough_plot(RATIO);
         let side = (width / 200.0).max(1.3);
         let (xs, ys) = (Bins::new(x, width / side, 1), Bins::new(y, height / side, 1));
-        Self { patches: vec![None; xs.count() * ys.count()], xs, ys, count: 0 }
+        let patches = vec![None; xs.count() * ys.count()];
+        Self { patches, xs, ys, limited: limited(x, y), count: 0 }
     }
 
     pub fn add(&mut self, x: f64, y: f64) {
+        self.count += 1;
+        if self.limited.as_ref().is_some_and(|[across, up]| !across.shows(x) || !up.shows(y)) {
+            return;
+        }
         let patch = &mut self.patches[self.xs.of(x) * self.ys.count() + self.ys.of(y)];
         // The highest, so that the order of the rows does not matter.
         if patch.is_none_or(|old| (y, x) > (old.1, old.0)) {
             *patch = Some((x, y));
         }
-        self.count += 1;
     }
 
     pub fn points(&self) -> impl Iterator<Item = Point> + '_ {
         self.patches.iter().flatten().copied()
     }
 
-    pub fn draw(&self, chart: &mut Chart, role: &'static str, symbol: Symbol, radius: f64) {
-        for point in self.points() {
-            let at = chart.at(point);
-            chart.drawing.symbol(role, chart.settings.palette.accent, symbol, at, radius);
-            chart.keep_clear(Rect::around(at, 2.0 * radius, 2.0 * radius));
-        }
+    pub fn draw(&self, chart: &mut Chart, role: Role, symbol: Symbol, radius: f64) {
+        let accent = chart.settings.palette.accent;
+        self.points().for_each(|at| chart.point(role, symbol, radius, Item::new(at, accent)));
     }
 }
 
@@ -258,4 +319,18 @@ pub struct Peak {
     pub x: f64,
     pub y: f64,
     pub row: u64,
+}
+
+impl Peak {
+    pub fn at(&self) -> Point {
+        (self.x, self.y)
+    }
+
+    /// Ties go to the least x, and then to the earlier row.
+    #[inline(always)]
+    fn offer(&mut self, other: Self) {
+        if other.y >= self.y && (other.y > self.y || other.x < self.x) {
+            *self = other;
+        }
+    }
 }

@@ -4,7 +4,8 @@ use grundy_core::text::{grouped, suggestion};
 use grundy_core::{Error, Result, argument};
 use serde::{Deserialize, Serialize};
 
-use crate::font;
+use crate::font::{self, Font};
+use crate::limits::Limits;
 use crate::theme::{Palette, Theme};
 
 const MM: f64 = 72.0 / 25.4;
@@ -66,7 +67,7 @@ impl Size {
         if points.len() > 2 {
             return Err(wrong("has more than two sides"));
         }
-        if !points.iter().all(|side| SIDES.contains(&(side / MM + 1e-9))) {
+        if !points.iter().all(|side| SIDES.contains(&((side / MM * 1e6).round() / 1e6))) {
             let (least, most) = SIDES.into_inner();
             return Err(wrong(&format!("has a side outside {least} to {most} mm")));
         }
@@ -119,6 +120,20 @@ pub struct FigureOptions {
     pub yscale: Option<String>,
     /// A [`Scale`], `linear`, `log` or `categorical`, for the colours.
     pub scale: Option<String>,
+    /// The ends of the horizontal axis, such as `0..100`. Either may be left out.
+    pub xlim: Option<String>,
+    /// The ends of the vertical axis.
+    pub ylim: Option<String>,
+    /// A formula to draw over the data: an expression in x, or what `fit` gives as its `check`.
+    pub curve: Option<String>,
+    /// A [`Font`]: `sans` or `serif`.
+    pub font: Option<String>,
+    /// Text between dollar signs is mathematics, where LaTeX or matplotlib sets it.
+    pub math: bool,
+    /// Leaves out the legend.
+    pub no_legend: bool,
+    /// Leaves the records unmarked.
+    pub no_records: bool,
 }
 
 /// Everything but the data, ready for use. `None` leaves the choice to the kind.
@@ -130,10 +145,13 @@ pub struct PlotSettings {
     pub dpi: u32,
     /// The size of labels, in points. Ticks and legends are a little smaller.
     pub font_size: f64,
+    pub font: Font,
     pub palette: &'static Palette,
     pub x_scale: Option<Scale>,
     pub y_scale: Option<Scale>,
     pub colour_scale: Option<Scale>,
+    pub x_limits: Limits,
+    pub y_limits: Limits,
     /// Heaps in a row of `wrap`.
     pub width: Option<u64>,
     /// The longest candidate of `periodicity`.
@@ -142,6 +160,10 @@ pub struct PlotSettings {
     pub p_positions: bool,
     /// If not, the figure is a panel, whose legend and colour bar stand elsewhere.
     pub has_legend: bool,
+    /// A position without its answer.
+    pub blank: bool,
+    /// The plot's width and height, if another program will draw it at that size.
+    pub area: Option<(f64, f64)>,
 }
 
 impl PlotSettings {
@@ -153,10 +175,15 @@ impl PlotSettings {
             size: given.figsize.as_deref().map_or(Ok(usual_size), Size::parse)?,
             dpi: given.dpi.map_or(300, |dpi| dpi.try_into().unwrap_or(u32::MAX)),
             font_size: given.font_size.unwrap_or(9.0),
+            font: given.font.as_deref().map_or(Ok(Font::Sans), str::parse)?,
             palette: given.theme.as_deref().map_or(Ok(Theme::Color), str::parse)?.palette(),
             x_scale: scale(&given.xscale)?,
             y_scale: scale(&given.yscale)?,
             colour_scale: scale(&given.scale)?,
+            x_limits: Limits::parse("xlim", given.xlim.as_deref())?,
+            y_limits: Limits::parse("ylim", given.ylim.as_deref())?,
+            blank: false,
+            area: None,
             width: None,
             periods: None,
             p_positions: false,
@@ -164,6 +191,21 @@ impl PlotSettings {
         };
         settings.check()?;
         Ok(settings)
+    }
+
+    /// The same for a plot that another program will draw, `area` points wide and high.
+    pub fn for_area(self, area: (f64, f64)) -> Self {
+        let side = |points: f64| points.clamp(20.0, 1000.0);
+        let area = (side(area.0), side(area.1));
+        // Enough for any margins. The other program sets its own.
+        let size = Size { width: area.0 + 40.0 * self.font_size, height: None };
+        Self { area: Some(area), size, ..self }
+    }
+
+    /// The same for a page of several plots, which all share any such area.
+    pub(crate) fn for_page(&self) -> Self {
+        let size = self.area.map_or(self.size, |(width, high)| Size { width, height: Some(high) });
+        Self { size, area: None, ..self.clone() }
     }
 
     /// Finds what is wrong before any work is done.
@@ -176,6 +218,7 @@ impl PlotSettings {
             return wrong("font_size", &format!("is {}, not from 4 to 48 points", self.font_size));
         }
         let pixels = self.size.width * self.tallest() / self.pixel().powi(2);
+        let pixels = self.area.map_or(pixels, |(wide, high)| wide * high / self.pixel().powi(2));
         if pixels > MOST_PIXELS {
             let [pixels, most] = [pixels, MOST_PIXELS].map(|count| grouped(count as u64));
             let [dpi, size] = ["dpi", "figsize"].map(argument);
@@ -203,8 +246,16 @@ impl PlotSettings {
                 let message = format!("the figures' font, DejaVu Sans, has no character {c:?}");
                 return Err(Error::input(message));
             }
+            if self.given.math {
+                text.lines().try_for_each(grundy_core::typeset::check_formulas)?;
+            }
         }
-        Ok(())
+        self.given.curve.as_deref().map_or(Ok(()), crate::formula::check)
+    }
+
+    /// `text` broken into lines no wider than `room`.
+    pub(crate) fn lines(&self, text: &str, size: f64, room: f64) -> Vec<String> {
+        self.font.wrap(text, size, room, self.given.math)
     }
 
     /// The side of a pixel, in points.
@@ -226,7 +277,7 @@ impl PlotSettings {
     pub(crate) fn rough_plot(&self, ratio: f64) -> (f64, f64) {
         let width = (self.size.width - 9.0 * self.font_size).max(20.0);
         let height = self.size.height.map_or(width * ratio, |all| all - 7.0 * self.font_size);
-        (width, height.max(20.0))
+        self.area.unwrap_or((width, height.max(20.0)))
     }
 }
 

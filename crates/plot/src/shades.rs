@@ -136,6 +136,38 @@ impl Shades {
         Some(Axis { lo: axis.lo - spare, hi: axis.hi + spare, ..axis.clone() })
     }
 
+    /// The bar's colours, in equal steps along it.
+    pub fn steps(&self) -> Vec<Rgb> {
+        match self {
+            Self::Ramp { axis, .. } if Self::blocks(axis) => {
+                let values = (0..=(axis.hi - axis.lo) as u32).map(|i| axis.lo + f64::from(i));
+                values.map(|value| self.colour(value)).collect()
+            }
+            Self::Ramp { colours, .. } => colours.clone(),
+            Self::Classes { .. } => Vec::new(),
+        }
+    }
+
+    /// The same scale in the colours of `ramp`, which change fastest where `values` are most
+    /// crowded. Greys differ too little to spend many on values that hardly occur.
+    pub fn spread(&self, values: &[f64], ramp: &[Rgb]) -> Self {
+        let Self::Ramp { axis, .. } = self else { return self.clone() };
+        let mut counts = [0.0; 256];
+        for &value in values.iter().filter(|value| !value.is_nan()) {
+            counts[(axis.share(value).clamp(0.0, 1.0) * 255.0).round() as usize] += 1.0;
+        }
+        let (total, mut below) = (counts.iter().sum::<f64>().max(1.0), 0.0);
+        let colour = |(step, count): (usize, f64)| {
+            below += count;
+            let rank = 255.0 * (below - count / 2.0) / total;
+            ramp[(0.4 * step as f64 + 0.6 * rank).round() as usize]
+        };
+        Self::Ramp {
+            axis: axis.clone(),
+            colours: counts.into_iter().enumerate().map(colour).collect(),
+        }
+    }
+
     pub fn draw_bar(&self, drawing: &mut Drawing, rect: Rect, placed: &PlacedAxis) {
         let Self::Ramp { axis, colours } = self else { return };
         // Each block reaches the top and the next covers it, so no seams show.
@@ -143,8 +175,8 @@ impl Shades {
             drawing.add("bar", colour, Geometry::Box(Rect { bottom, ..rect }));
         };
         if Self::blocks(axis) {
-            for value in (0..=(axis.hi - axis.lo) as u32).map(|i| axis.lo + f64::from(i)) {
-                block(placed.at(value - 0.5), self.colour(value));
+            for (step, colour) in self.steps().into_iter().enumerate() {
+                block(placed.at(axis.lo + step as f64 - 0.5), colour);
             }
         } else {
             for (step, &colour) in colours.iter().enumerate().step_by(3) {

@@ -1,5 +1,8 @@
 //! What a table is about, from its columns and from its metadata if it still has any.
 
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use grundy_core::family::is_column_name;
 use grundy_core::mask::Mask;
 use grundy_core::period::Period;
@@ -9,10 +12,12 @@ use serde_json::Value;
 
 use crate::rows::PackedRows;
 use crate::series::Series;
-use crate::{Theory, words};
+use crate::{Theory, notation, words};
 
 /// How many heaps are searched for a pattern when a table does not state its period.
 const SEARCHED: usize = 1 << 17;
+/// How many settings of a sweep's first variables are remembered, to see if they fix the next.
+const REMEMBERED: usize = 1 << 16;
 
 /// A period that the metadata states.
 #[derive(Clone, Copy, Debug)]
@@ -131,9 +136,9 @@ impl<'a> FigureTable<'a> {
         let name = places.into_iter().find_map(|(section, key)| self.part(section, key)?.as_str());
         let Some(name) = name else { return String::new() };
         let given = self.source.metadata().and_then(|metadata| metadata.given_name.as_deref());
-        let mut name = given.map_or_else(|| words::game_title(name), words::given_name);
+        let mut name = given.map_or_else(|| notation::game_title(name), words::given_name);
         if let Some(at) = self.part("request", "at").and_then(Value::as_str) {
-            name += &format!(" at {}", grundy_core::text::shortened(at.trim(), 40));
+            name += &format!(" at {}", words::shortened(&notation::formula(at, true), 40));
         }
         if self.asked("misere") { format!("{name}, misère") } else { name }
     }
@@ -224,6 +229,43 @@ impl<'a> FigureTable<'a> {
         }
     }
 
+    /// The same without the helpers: variables that the earlier ones fix, as `a` and `b` fix
+    /// `c=a+b`. They are told by the rows, since a table may have lost its request.
+    pub fn free_variables(&self) -> Vec<&'a str> {
+        let all = self.variables();
+        let columns: Vec<usize> = all.iter().filter_map(|name| self.find(name)).collect();
+        if all.len() < 2 || all.contains(&"largest") || self.is_selection() {
+            return all;
+        }
+        let mut is_free = vec![false; all.len()];
+        let mut seen = vec![HashMap::new(); all.len()];
+        let scanned = self.scan_until(&columns, |batch| {
+            (0..batch.rows()).any(|row| {
+                let mut earlier = DefaultHasher::new();
+                for ((column, seen), is_free) in
+                    batch.columns.iter().zip(&mut seen).zip(&mut is_free)
+                {
+                    let value = match column.cell(row) {
+                        Cell::Int(number) => Some(number as u64),
+                        Cell::Float(number) => Some(number.to_bits()),
+                        _ => None,
+                    };
+                    if seen.len() == REMEMBERED {
+                        seen.clear();
+                    }
+                    *is_free = *is_free || *seen.entry(earlier.finish()).or_insert(value) != value;
+                    value.hash(&mut earlier);
+                }
+                !is_free.contains(&false)
+            })
+        });
+        // What stopped this scan will stop the figure's own.
+        if scanned.is_err() || !is_free.contains(&true) {
+            return all;
+        }
+        all.into_iter().zip(is_free).filter_map(|(name, free)| free.then_some(name)).collect()
+    }
+
     /// The column of periods that a sweep has filled.
     pub fn period_column(&self, chosen: &Option<String>, by: &str) -> Result<usize> {
         if let (None, Some(ranked)) = (chosen, self.requested("by").and_then(|by| self.find(by))) {
@@ -263,7 +305,7 @@ impl<'a> FigureTable<'a> {
                 return false;
             }
             if let Cell::Text(text) = batch.columns[0].cell(place) {
-                game = Some(words::shortened(&words::game(text), 60));
+                game = Some(words::shortened(&notation::game(text), 60));
             }
             true
         })?;

@@ -72,6 +72,11 @@ impl Palette {
         classes: &[[90; 3], [228; 3], [160; 3], [125; 3], [195; 3]],
     };
 
+    /// 256 greys from nearly white to nearly black, for a figure in which black means nothing else.
+    pub(crate) fn all_greys() -> Vec<Rgb> {
+        (0..=255).map(|step| [(246.0 - 0.86 * f64::from(step)) as u8; 3]).collect()
+    }
+
     /// The ramp's 256 steps, from `lightest` (0 to 1) on.
     pub(crate) fn ramp(&self, lightest: f64) -> Vec<Rgb> {
         let stops: Vec<_> = self.ramp.iter().map(|&[r, g, b]| RGBColor(r, g, b)).collect();

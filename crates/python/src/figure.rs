@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use grundy_core::table::Frame;
 use pyo3::prelude::*;
 
+use crate::arrow::{Gatherer, Table};
 use crate::jobs::parsed;
 use crate::waiting::{Running, exception};
 
@@ -13,6 +15,16 @@ pub struct Figure(grundy::Figure);
 
 #[pymethods]
 impl Figure {
+    /// The figure that `packed` gave these bytes.
+    #[new]
+    fn new(bytes: &[u8]) -> PyResult<Self> {
+        grundy::Figure::unpacked(bytes).map(Self).map_err(exception)
+    }
+
+    fn packed(&self, py: Python<'_>) -> Vec<u8> {
+        py.detach(|| self.0.packed())
+    }
+
     fn svg(&self, py: Python<'_>) -> PyResult<String> {
         py.detach(|| self.0.svg()).map_err(exception)
     }
@@ -32,6 +44,29 @@ impl Figure {
     fn size(&self) -> (f64, f64) {
         self.0.size()
     }
+
+    fn data(&self) -> PyResult<Vec<(String, Table)>> {
+        let layers = self.0.data().into_iter();
+        layers.map(|(name, rows)| Ok((name, table(rows.frame())?))).collect()
+    }
+
+    /// The panels as JSON, and the rows of all their layers.
+    fn scene(&self, latex: bool) -> PyResult<(String, Vec<Table>)> {
+        let (panels, layers) = self.0.scene(latex);
+        Ok((panels.to_string(), layers.iter().map(table).collect::<PyResult<_>>()?))
+    }
+}
+
+fn table(frame: &Frame) -> PyResult<Table> {
+    let mut gatherer = Gatherer::default();
+    gatherer.add(&frame.rows, u64::MAX).map_err(exception)?;
+    Ok(gatherer.finish(&frame.fields))
+}
+
+/// Fails unless a figure can be written to `path`.
+#[pyfunction]
+pub fn check_figure_path(path: PathBuf) -> PyResult<()> {
+    grundy::Figure::check_path(&path).map_err(exception)
 }
 
 /// Each kind's name, and what it can draw besides a stored table.

@@ -21,7 +21,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         arrow::Table,
-        figure::{Figure, figure_sources, plot},
+        figure::{Figure, check_figure_path, figure_sources, plot},
         jobs::{answer, tabulate},
         rules::Memo,
         stored::{check_writable, copy, listed_games, metadata, read, scan_all, store},

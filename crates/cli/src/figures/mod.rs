@@ -30,6 +30,10 @@ pub struct FigureArguments {
     #[arg(long, value_name = "POINTS", allow_negative_numbers = true)]
     font_size: Option<f64>,
 
+    /// sans or serif; a .tikz figure has the paper's own
+    #[arg(long)]
+    font: Option<String>,
+
     /// color or gray
     #[arg(long)]
     theme: Option<String>,
@@ -73,13 +77,38 @@ pub struct FigureArguments {
     /// linear, log or categorical, for the colours
     #[arg(long)]
     scale: Option<String>,
+
+    /// The ends of the horizontal axis; either may be left out
+    #[arg(long, value_name = "A..B", allow_hyphen_values = true)]
+    xlim: Option<String>,
+
+    /// The ends of the vertical axis
+    #[arg(long, value_name = "A..B", allow_hyphen_values = true)]
+    ylim: Option<String>,
+
+    /// Draw a formula over the data, such as '2*x^2 + 1' or what fit gives
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    curve: Option<String>,
+
+    /// Leave out the legend
+    #[arg(long)]
+    no_legend: bool,
+
+    /// Leave the records unmarked
+    #[arg(long)]
+    no_records: bool,
+
+    /// Text between dollar signs is mathematics in .tikz and .tex
+    #[arg(long)]
+    math: bool,
 }
 
 impl FigureArguments {
     pub fn options(&self) -> FigureOptions {
         let mut options = FigureOptions::default();
         copy_fields!(self => options: figsize dpi font_size theme x y color xscale yscale scale);
-        copy_fields!(self => options: title xlabel ylabel color_label);
+        copy_fields!(self => options: title xlabel ylabel color_label font math);
+        copy_fields!(self => options: xlim ylim curve no_legend no_records);
         options
     }
 }

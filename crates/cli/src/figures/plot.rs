@@ -16,6 +16,7 @@ const EXAMPLES: &str = "Examples:
   grundy plot wrap kayles -o kayles.tex
   grundy plot heatmap sub:a,b,a+b --let a=1..40 --let b=1..40 -o periods.png
   grundy plot growth periods.parquet --y preperiod -o preperiods.svg
+  grundy plot scatter periods.parquet --x period --y preperiod --curve 2*x -o both.tikz
   grundy plot position nimble 1 4 4 5 -o nimble.svg";
 
 fn after_help() -> String {
@@ -43,7 +44,7 @@ pub struct Arguments {
     #[arg(allow_negative_numbers = true)]
     position: Vec<String>,
 
-    /// The figure: .svg, .pdf or .png; for wrap also a table: .tex, .md or .csv
+    /// The figure: .svg, .pdf, .png or .tikz; for wrap also a table: .tex, .md or .csv
     #[arg(short, long, alias = "output", value_name = "FIGURE")]
     out: PathBuf,
 
@@ -110,6 +111,9 @@ pub struct Arguments {
     #[arg(long)]
     board: Option<String>,
 
+    #[arg(long, help = help("blank", "leave out the answer, for a worksheet"))]
+    blank: bool,
+
     #[command(flatten)]
     figure: FigureArguments,
 }
@@ -119,7 +123,7 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<u8> {
     request.out = Some(arguments.out.clone());
     request.options = arguments.figure.options();
     copy_fields!(arguments => request: at to from lets filter limit misere p_positions width periods);
-    copy_fields!(arguments => request: with size heaps max counts board);
+    copy_fields!(arguments => request: with size heaps max counts board blank);
     request.position = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));
     console.work(|control| grundy::plot(&request, control))?;
     let path = arguments.out.display();

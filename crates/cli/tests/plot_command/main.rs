@@ -65,9 +65,12 @@ fn every_kind_is_drawn_from_a_game() {
         ("plot periodicity kayles", "candidate period"),
         ("plot histogram kayles", "rare (10 heaps)"),
         ("plot histogram sub:subsets(1..6)", "period|"),
-        ("plot strips sub:1..k --let k=1..5", "sub:1..4|sub:1..5"),
+        ("plot strips sub:1..k --let k=1..5", "{1, 2, 3, 4}|{1, …, 5}"),
         ("plot heatmap sub:a,b --let a=1..4 --let b=1..4", "|a|"),
-        ("plot growth sub:subsets(1..7)", "the highest is 22, for sub:2,5,7"),
+        ("plot growth sub:subsets(1..7)", "the highest is 22, for S = {2, 5, 7}"),
+        ("plot scatter sub:subsets(1..7) --x period --y preperiod", "S ⊆ {1, …, 7}"),
+        ("plot scatter kayles --curve n/9", "|⌊n/9⌋|"),
+        ("plot sequence kayles --xlim 400..500", "|500|heap"),
         ("plot grid wythoff --size 8", "Wythoff’s game|P-position"),
         ("plot grid nim --heaps 3 --max 7", "in every order"),
         ("plot position nimble 1 4 4 5", "winning move, to (1, 0, 4, 5)"),
@@ -86,7 +89,7 @@ fn every_job_has_its_natural_figure() {
         ("values sub:1..4 --to 20", "period 5 (proved)"),
         ("values sub:1..4 --to 20 --p-positions", "P-positions so far"),
         ("values sub:1..4 --to 20 --histogram", "heaps|"),
-        ("values sub:1..k --let k=1..3 --to 9", "sub:1|sub:1,2|sub:1,2,3"),
+        ("values sub:1..k --let k=1..3 --to 9", "{1}|{1, 2}|{1, 2, 3}"),
         ("period sub:4,6,11,14", "preperiod 18|period 34 (proved)"),
         ("period sub:4,6,11,14 --of outcome", "preperiod 12|outcome period 17 (proved)"),
         ("sweep sub:subsets(1..7)", "127 games, all proved"),
@@ -169,6 +172,9 @@ fn bad_input_is_named_and_leaves_no_file() {
         ("plot wrap kayles --width 0 -o f.svg", "at least 1"),
         ("plot histogram kayles --color heap -o f.svg", "--color"),
         ("plot heatmap sub:1..k --let k=1..3 -o f.svg", "two variables"),
+        ("plot sequence kayles --blank -o f.svg", "--blank is for position and graph"),
+        ("plot wrap kayles --curve x -o f.tikz", "--curve is for"),
+        ("sweep sub:subsets(1..30) --plot f.tikz --curve 2*", "--curve"),
         ("plot position nim 1000 -o f.svg", "at most 100"),
         ("plot graph nim 9 9 9 -o f.svg", "too many to draw"),
         ("sweep sub:subsets(1..30) --plot f.svg --y periode", "did you mean 'period'"),
@@ -217,5 +223,17 @@ fn exceptions_are_marked_before_the_period_starts() {
 #[test]
 fn a_short_log_axis_with_zeros_labels_each_power() {
     let line = "plot growth 0.?? --limit 2000 --y preperiod --figsize one-column";
-    assert_texts(&[(line, "|10|100|1000|")]);
+    assert_texts(&[(line, "|10|100|1,000|")]);
+}
+
+#[test]
+fn a_tikz_figure_has_its_images_beside_it_and_mathematics_only_if_asked() {
+    let folder = Folder::new();
+    folder.ok("plot sequence sub:squares --to 9000 --xlabel $n_0$ -o a.tikz");
+    assert!(folder.read("a.tikz").contains(r"{\$n\_0\$}"));
+    assert!(folder.read("a.tikz").contains("{a-layer1.png}"));
+    assert!(folder.0.path().join("a-layer1.png").exists());
+    folder.ok("sweep sub:s,4*s --let s=1..5 --xlabel $n_0$ --math --plot b.tikz");
+    assert!(folder.read("b.tikz").contains("{$n_0$}"));
+    assert!(folder.read("b.tikz").contains(r"{$S = \{s, 4s\}$: 5 games"));
 }

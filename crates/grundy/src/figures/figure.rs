@@ -4,11 +4,11 @@ use std::fmt;
 use std::path::Path;
 
 use grundy_core::durable::AtomicFile;
-use grundy_core::table::{Field, Source, find_field};
+use grundy_core::table::{Field, Frame, Source, find_field};
 use grundy_plot::{Drawing, FigureTable, PlotSettings};
 
 use super::{FigureOptions, HeapTheory};
-use crate::{Control, Error, Result};
+use crate::{Control, Error, Result, Rows};
 
 /// A finished figure. The same request always gives the same bytes.
 #[derive(Clone)]
@@ -30,7 +30,8 @@ impl Figure {
         self.0.png()
     }
 
-    /// Writes the figure, whole or not at all, as the extension says: `.svg`, `.pdf` or `.png`.
+    /// Writes the figure, whole or not at all, as the extension says: `.svg`, `.pdf`, `.png` or
+    /// `.tikz`. The dense layers of `a.tikz` go beside it, as `a-layer1.png` and so on.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         FigureFile::open(path.as_ref())?.write(self, &Control::new())
     }
@@ -38,6 +39,35 @@ impl Figure {
     /// The width and the height, in points.
     pub fn size(&self) -> (f64, f64) {
         (self.0.width, self.0.height)
+    }
+
+    /// What is drawn, as a table for each layer, such as `point`, `record` or `density`. The rows
+    /// are those left after binning, in the coordinates of the axes. A figure without axes has none.
+    pub fn data(&self) -> Vec<(String, Rows)> {
+        self.0.data().into_iter().map(|(name, frame)| (name, Rows::from_frame(frame))).collect()
+    }
+
+    /// The panels and their layers, for matplotlib.
+    #[doc(hidden)]
+    pub fn scene(&self, latex: bool) -> (serde_json::Value, Vec<Frame>) {
+        self.0.scene(latex)
+    }
+
+    /// The figure as bytes, for Python's `pickle`.
+    #[doc(hidden)]
+    pub fn packed(&self) -> Vec<u8> {
+        self.0.packed()
+    }
+
+    #[doc(hidden)]
+    pub fn unpacked(bytes: &[u8]) -> Result<Self> {
+        Drawing::unpacked(bytes).map(Self)
+    }
+
+    /// Fails unless a figure can be written to `path`.
+    #[doc(hidden)]
+    pub fn check_path(path: &Path) -> Result<()> {
+        FigureFile::open(path).map(drop)
     }
 }
 
@@ -50,20 +80,24 @@ impl fmt::Debug for Figure {
 /// A figure's file, opened before the work so that a bad path is found at once.
 pub(super) struct FigureFile {
     file: AtomicFile,
-    encode: fn(&Figure) -> Result<Vec<u8>>,
+    encode: Encode,
 }
+
+/// Gives the bytes of the file at a path, and writes any files that go beside it.
+type Encode = fn(&Figure, &Path) -> Result<Vec<u8>>;
 
 impl FigureFile {
     pub fn open(path: &Path) -> Result<Self> {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let encode: fn(&Figure) -> Result<Vec<u8>> = match extension.to_str() {
-            Some("svg") => |figure| figure.svg().map(String::into_bytes),
-            Some("pdf") => Figure::pdf,
-            Some("png") => Figure::png,
+        let encode: Encode = match extension.to_str() {
+            Some("svg") => |figure, _| figure.svg().map(String::into_bytes),
+            Some("pdf") => |figure, _| figure.pdf(),
+            Some("png") => |figure, _| figure.png(),
+            Some("tikz") => tikz,
             _ => {
                 return Err(Error::input(format!(
                     "cannot tell a figure's format from the name {}: it must end in .svg, .pdf or \
-                     .png",
+                     .png, or in .tikz for LaTeX",
                     path.display()
                 )));
             }
@@ -72,10 +106,21 @@ impl FigureFile {
     }
 
     pub fn write(self, figure: &Figure, control: &Control) -> Result<()> {
-        let bytes = (self.encode)(figure)?;
+        control.check()?;
+        let bytes = (self.encode)(figure, self.file.path())?;
         control.check()?;
         self.file.commit_bytes(&bytes)
     }
+}
+
+fn tikz(figure: &Figure, path: &Path) -> Result<Vec<u8>> {
+    let picture = figure.0.tikz(&path.file_stem().unwrap_or_default().to_string_lossy())?;
+    let open = |(name, _): &(String, _)| AtomicFile::create(&path.with_file_name(name));
+    let files: Vec<_> = picture.images.iter().map(open).collect::<Result<_>>()?;
+    for (file, (_, png)) in files.into_iter().zip(&picture.images) {
+        file.commit_bytes(png)?;
+    }
+    Ok(picture.source.into_bytes())
 }
 
 /// A job's natural figure, between the check of its path and its drawing.

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use figure::Figure;
 pub(crate) use figure::PendingFigure;
-pub use grundy_plot::{FigureKind, FigureOptions, Scale, Theme};
+pub use grundy_plot::{FigureKind, FigureOptions, Font, Scale, Theme};
 pub use play::BoardStyle;
 pub use theory::HeapTheory;
 
@@ -35,8 +35,8 @@ pub struct PlotRequest {
     /// A table in memory, to draw in place of `source`.
     #[serde(skip)]
     pub rows: Option<Rows>,
-    /// Where to write the figure: `.svg`, `.pdf` or `.png`. `wrap` also writes its rows as a table,
-    /// such as `.tex`, `.md` or `.csv`.
+    /// Where to write the figure: `.svg`, `.pdf`, `.png` or `.tikz`. `wrap` also writes its rows as
+    /// a table, such as `.tex`, `.md` or `.csv`.
     pub out: Option<PathBuf>,
     /// The figure's look.
     pub options: FigureOptions,
@@ -77,6 +77,12 @@ pub struct PlotRequest {
     pub counts: bool,
     /// How a `position` is laid out: the name of a [`BoardStyle`].
     pub board: Option<String>,
+    /// A `position` or a `graph` without its answer, for a worksheet.
+    pub blank: bool,
+    /// The size in points of the matplotlib Axes that the figure is for.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub area: Option<(f64, f64)>,
     /// A position of a game that has no notation, in place of `source` and `position`.
     #[serde(skip)]
     pub start: Option<crate::Position>,
@@ -118,9 +124,13 @@ impl PlotRequest {
 
     /// The look of the figure, with the fields that only some kinds use.
     fn resolve(&self, kind: FigureKind) -> Result<PlotSettings> {
-        let (width, periods, p_positions) = (self.width, self.periods, self.p_positions);
-        let settings =
-            PlotSettings { width, periods, p_positions, ..PlotSettings::new(&self.options)? };
+        let Self { width, periods, p_positions, blank, .. } = *self;
+        let look = PlotSettings::new(&self.options)?;
+        let look = match self.area {
+            Some(area) => look.for_area(area),
+            None => look,
+        };
+        let settings = PlotSettings { width, periods, p_positions, blank, ..look };
         kind.declaration().check_arguments(&settings)?;
         Ok(settings)
     }
@@ -141,8 +151,9 @@ pub fn plot(request: &PlotRequest, control: &Control) -> Result<Figure> {
     let as_table = out.filter(|path| Format::of(path).is_ok());
     if as_table.is_some() && kind.tabulate.is_none() {
         let kinds = FigureKind::listed(|kind| kind.tabulate.is_some());
-        let message =
-            format!("only {kinds} can be written as a table; a figure is .svg, .pdf or .png");
+        let message = format!(
+            "only {kinds} can be written as a table; a figure is .svg, .pdf, .png or .tikz"
+        );
         return Err(Error::input(message));
     }
     if out.and_then(|path| path.canonicalize().ok()).is_some_and(|path| {

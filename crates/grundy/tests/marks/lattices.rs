@@ -22,7 +22,10 @@ fn strips_have_a_row_a_game() {
         ints("grundy", cells().map(|(k, heap)| heap % (k + 1))),
     ]);
     let drawing = draw(FigureKind::Strips, &table);
-    assert_eq!(drawing.words("y-tick"), ["sub:1", "sub:1,2", "sub:1,2,3", "sub:1..4", "sub:1..5"]);
+    assert_eq!(
+        drawing.words("y-tick"),
+        ["{1}", "{1, 2}", "{1, 2, 3}", "{1, 2, 3, 4}", "{1, …, 5}"]
+    );
     let heaps = drawing.texts("x-tick");
     for (k, row) in (1..).zip(drawing.texts("y-tick")) {
         let zeros =

@@ -93,6 +93,7 @@ fn sizes_are_read_as_people_type_them() {
         assert_eq!(inches(typed), Ok([Some(300.0), Some(200.0)]), "{typed}");
     }
     assert_eq!(inches("One_Column"), inches("85mm"));
+    assert!(["20mm", "1200mm", "120cm", "1200x20mm"].into_iter().all(|size| inches(size).is_ok()));
     assert_eq!(inches("2-column"), inches("175 mm"));
     for (typed, cause) in [
         ("85x60", "no unit"),

@@ -4,6 +4,7 @@ mod bad_input;
 mod formats;
 mod lattices;
 mod layout;
+mod papers;
 mod positions;
 mod requests;
 mod sequences;

@@ -96,3 +96,24 @@ fn a_graph_picks_out_the_moves_to_p_positions_and_crosses_no_node() {
         drawing.marks_of("p-position").map(|mark| nearest(centre(mark)).0).collect();
     assert_eq!(losing, [0, 4, 8]);
 }
+
+#[test]
+fn a_long_chain_of_positions_keeps_its_moves_clear_of_them() {
+    for (count, ring) in [(21, false), (60, true)] {
+        let node = |heap: usize| GraphNode {
+            label: heap.to_string(),
+            is_p: heap.is_multiple_of(5),
+            options: (heap.saturating_sub(4)..heap).collect(),
+        };
+        let drawing = graph::draw("", &Vec::from_iter((0..count).map(node)), &usual()).unwrap();
+        assert_tidy(&drawing, "chain");
+        let labels = drawing.texts("node");
+        assert_eq!(labels.iter().any(|label| label.at.1 != labels[0].at.1), ring);
+        for mark in drawing.marks_of("move").chain(drawing.marks_of("winning-move")) {
+            let Geometry::Line(path, _) = &mark.geometry else { panic!() };
+            let gaps =
+                path.iter().flat_map(|p| labels.iter().map(|l| (l.at.0 - p.0).hypot(l.at.1 - p.1)));
+            assert!(gaps.fold(f64::MAX, f64::min) > 0.8 * labels[0].size);
+        }
+    }
+}

@@ -249,3 +249,27 @@ fn a_long_wrap_has_several_periods_in_a_row() {
     let values: Vec<i64> = (0..40_000).map(|n| n % 7).collect();
     assert_eq!(draw(FigureKind::Wrap, &sequence(&values)).words("x-label"), ["heap mod 217"]);
 }
+
+#[test]
+fn a_histogram_of_many_values_has_no_hairlines() {
+    let table = sequence(&Vec::from_iter((0..900).map(|n| n % 300)));
+    let drawing = draw(FigureKind::Histogram, &table);
+    assert!(drawing.marks_of("count").count() > 50);
+    assert!(drawing.marks_of("count").all(|bar| bounds(bar).width() > 2.0));
+    // Rare and common values must not share a bar, so each is a point.
+    let drawing =
+        draw(FigureKind::Histogram, &summarised(table, json!({ "game": "0.6", "rare_mask": 1 })));
+    assert_eq!(drawing.places("rare", LINEAR), Vec::from_iter((0..150).map(|v| (2 * v, 3))));
+}
+
+#[test]
+fn a_short_transient_of_rare_values_is_not_squeezed() {
+    let values = Vec::from_iter((0..20_000).map(|n| 2 * (n % 5) + i64::from(n >= 500)));
+    let table = summarised(sequence(&values), json!({ "game": "0.6", "rare_mask": 1 }));
+    let reach = |settings| {
+        let drawing = attempt(FigureKind::Sequence, &table, &settings).unwrap();
+        drawing.marks_of("rare").map(|mark| centre(mark).0 / drawing.width).fold(0.0, f64::max)
+    };
+    assert!(reach(usual()) > 0.5);
+    assert!(reach(with(|o| o.x_scale = Some(grundy_plot::Scale::Linear))) < 0.2);
+}

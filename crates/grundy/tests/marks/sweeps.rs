@@ -1,4 +1,5 @@
 use grundy_core::table::Frame;
+use grundy_plot::drawing::Geometry;
 use grundy_plot::{FigureKind, Palette, Scale};
 use serde_json::json;
 
@@ -24,8 +25,12 @@ fn growth_marks_the_records_and_names_the_holder() {
     let table = subsets(|_| "proved");
     let drawing = draw(natural(&table), &table);
     assert_eq!(drawing.places("record", LOG_Y), [(1, 2), (2, 40), (4, 500), (5, 7000)]);
-    assert_eq!(drawing.words("record-label"), ["7000", "500", "40", "2", "30"]);
-    assert_eq!(drawing.words("legend"), ["record; the highest is 7000, for sub:8,50"]);
+    assert_eq!(drawing.words("record-label"), ["7,000", "500", "40", "2", "30"]);
+    assert_eq!(
+        drawing.words("legend"),
+        ["record; the highest is 7,000, for S = {8, 50}", "highest for its largest move"]
+    );
+    assert_eq!(drawing.places("peak", LOG_Y), [(3, 30)]);
     assert_eq!(drawing.words("x-tick"), ["1", "2", "3", "4", "5"]);
     assert_eq!(
         [drawing.words("x-label"), drawing.words("y-label")],
@@ -39,7 +44,7 @@ fn unproved_rows_are_shown_and_hold_no_record() {
     let drawing =
         draw(FigureKind::Growth, &subsets(|i| ["conjectured", "open", "proved"][(8 - i).min(2)]));
     let legend = drawing.words("legend").join("|");
-    assert!(legend.contains("the highest proved is 500, for sub:6,40"), "{legend}");
+    assert!(legend.contains("the highest proved is 500, for S = {6, 40}"), "{legend}");
     assert!(
         legend.contains("conjectured, not proved (1 game)") && legend.contains("open (1 game)")
     );
@@ -180,6 +185,57 @@ fn a_label_is_nearest_to_its_own_record() {
     assert!(labels.len() >= 5);
     for label in labels {
         let largest = drawing.read(label.at, LINEAR).0.round() as i64;
-        assert_eq!(label.text, period(largest).to_string());
+        assert_eq!(label.text, grundy_core::text::grouped(period(largest)));
     }
+}
+
+#[test]
+fn points_that_only_rise_are_not_called_records() {
+    let drawing = draw(FigureKind::Growth, &table([ints("s", 1..=9), ints("period", 11..=19)]));
+    assert_eq!(drawing.words("legend"), ["the highest is 19"]);
+    assert_eq!(drawing.marks_of("record").chain(drawing.marks_of("record-line")).count(), 0);
+}
+
+#[test]
+fn a_record_keeps_the_colour_that_was_chosen_for_it() {
+    let settings = with(|o| o.given.color = Some("a".into()));
+    let drawing = attempt(FigureKind::Growth, &sweep(4, |a, b| a * b), &settings).unwrap();
+    assert_eq!(drawing.marks_of("record").count(), 4);
+    assert!(drawing.marks_of("record").all(|mark| matches!(mark.geometry, Geometry::Line(..))));
+    assert_eq!(drawing.marks_of("halo").count(), 0);
+}
+
+#[test]
+fn a_helper_variable_is_no_axis() {
+    type Rule = fn(i64, i64) -> i64;
+    let with_columns = |columns: &[(&str, Rule)]| {
+        let cells = |of: Rule| (0..12).map(move |i| of(1 + i % 3, 1 + i / 3));
+        table(columns.iter().map(|&(name, of)| ints(name, cells(of))))
+    };
+    let axes = |table: Frame| {
+        let drawing = draw(natural(&table), &table);
+        [drawing.words("x-label"), drawing.words("y-label")].concat().join(" ")
+    };
+    let (a, b, period) = (|a, _| a, |_, b| b, |a, b| a * b);
+    assert_eq!(
+        axes(with_columns(&[("a", a), ("b", b), ("c", |a, b| a + b), ("period", period)])),
+        "a b"
+    );
+    assert_eq!(
+        axes(with_columns(&[("a", a), ("c", |a, _| 2 * a), ("b", b), ("period", period)])),
+        "a b"
+    );
+    assert_eq!(
+        axes(with_columns(&[("b", b), ("c", |_, b| 4 * b), ("period", period)])),
+        "b period"
+    );
+}
+
+#[test]
+fn the_greys_of_a_heatmap_are_spread_over_its_values() {
+    // One long period must not leave the others a narrow band of greys.
+    let table = sweep(10, |a, b| if a + b == 2 { 45 } else { a });
+    let drawing = attempt(FigureKind::Heatmap, &table, &with(|o| o.palette = &Palette::GREY));
+    let greys: Vec<_> = drawing.unwrap().marks_of("cell").map(|cell| cell.colour[0]).collect();
+    assert!(greys[10..20].windows(2).all(|pair| pair[0] >= pair[1] + 10), "{greys:?}");
 }

@@ -6,14 +6,28 @@ use super::{FigureKind, sequence};
 pub const KIND: Declaration = Declaration {
     name: "auto",
     summary: "The kind that suits the source",
-    takes: &["y", "color", "xscale", "yscale", "width", "periods", "p_positions"],
+    takes: &[
+        "y",
+        "color",
+        "xscale",
+        "yscale",
+        "width",
+        "periods",
+        "p_positions",
+        "blank",
+        "xlim",
+        "ylim",
+        "curve",
+    ],
     input: Input::Table(TABLES, |table, settings| {
-        natural(table).declaration().draw(table, settings)
+        let kind = natural(table).declaration();
+        if settings.blank { kind.check_arguments(settings) } else { Ok(()) }?;
+        kind.draw(table, settings)
     }),
     tabulate: None,
 };
 
-const TABLES: &[Computed] =
+pub(super) const TABLES: &[Computed] =
     &[Computed::Positions, sequence::VALUES, Computed::FamilyValues, Computed::Sweep];
 
 pub fn natural(table: FigureTable) -> FigureKind {
@@ -26,7 +40,7 @@ pub fn natural(table: FigureTable) -> FigureKind {
         FigureKind::Histogram
     } else if has("h1") && !has("status") || (has("x") && has("y") && has("grundy")) {
         FigureKind::Grid
-    } else if table.variables().len() == 2 && !has("largest") && !table.is_selection() {
+    } else if !has("largest") && !table.is_selection() && table.free_variables().len() == 2 {
         FigureKind::Heatmap
     } else {
         FigureKind::Growth

@@ -46,6 +46,12 @@ impl Projection {
 }
 
 pub fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
+    let given = &settings.given;
+    let flat = [("xlim", &given.xlim), ("ylim", &given.ylim), ("curve", &given.curve)];
+    if let Some((name, _)) = flat.iter().find(|(_, value)| value.is_some()) {
+        let [name, x, y] = [name, "x", "y"].map(argument);
+        return Err(Error::input(format!("{name} needs two axes; choose them with {x} and {y}")));
+    }
     let heaps = table.heaps();
     let rows =
         table.read([Some(heaps[0]), Some(heaps[1]), Some(heaps[2]), table.find("outcome")])?;
@@ -142,7 +148,7 @@ fn lay_out(
     side: f64,
 ) -> Result<(Drawing, Projection)> {
     let number =
-        font::widest([scale.lo + 0.5, scale.hi - 0.5].map(words::number), settings.small());
+        settings.font.widest([scale.lo + 0.5, scale.hi - 0.5].map(words::number), settings.small());
     let beside = MARGIN + number + 3.2 * settings.font_size;
     let below = MARGIN + 5.0 + 2.0 * LEADING * settings.font_size;
     let (wide, high) =
@@ -182,7 +188,7 @@ fn draw_scales(
     settings: &PlotSettings,
 ) {
     let (small, large) = (settings.small(), settings.font_size);
-    let number = font::widest([scale.lo + 0.5, scale.hi - 0.5].map(words::number), small);
+    let number = settings.font.widest([scale.lo + 0.5, scale.hi - 0.5].map(words::number), small);
     let edges = [
         ([0.0, side, 0.0], (1.0, 0.0)),
         ([side, 0.0, 0.0], (0.0, 1.0)),
@@ -198,7 +204,7 @@ fn draw_scales(
         let (from, to) = (along(0.0), along(side));
         let length = if dy > 0.0 { to.0 - from.0 } else { (to.1 - from.1).abs() };
         let align = [Align::Start, Align::Middle, Align::End][axis];
-        for (value, text) in scale.ticks(0.7 * length, small, dy > 0.0) {
+        for (value, text) in scale.ticks(0.7 * length, settings.font, small, dy > 0.0) {
             let (x, y) = along((value - scale.lo) / per);
             drawing.line("tick", BLACK, (x, y), (x + 2.6 * dx, y + 2.6 * dy), 0.5);
             let drop = if axis == 0 { 0.3 * small } else { dy * (4.6 + 0.5 * small) };

@@ -6,7 +6,7 @@ use super::prelude::*;
 pub const KIND: Declaration = Declaration {
     name: "grid",
     summary: "Values or P-positions over two coordinates, or of three heaps in space",
-    takes: &["y", "color", "p_positions"],
+    takes: &["y", "color", "p_positions", "xlim", "ylim", "curve"],
     input: Input::Table(&[Computed::Positions], draw),
     tabulate: None,
 };
@@ -17,7 +17,9 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
         settings.given.x.is_some() || settings.given.y.is_some() || settings.given.color.is_some();
     let panels = Panels::of(table)?;
     match heaps.len() {
-        1 | 3.. if let Some(panels) = &panels => return panels.draw_each(table, draw, settings),
+        1 | 3.. if let Some(panels) = &panels => {
+            return panels.draw_each(table, draw, &settings.for_page());
+        }
         1 if !chosen => return super::sequence::draw(table, settings),
         3 if !chosen => return super::cube::draw(table, settings),
         _ => {}
@@ -44,8 +46,9 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
         (x.lo, x.hi) = (x.lo.min(y.lo), x.hi.max(y.hi));
         (y.lo, y.hi) = (x.lo, x.hi);
     }
+    let (x, y) = Lattice::limited_axes(x, y, settings)?;
     match panels {
-        Some(panels) => panels.draw_lattices(table, &rows, (x, y), settings),
+        Some(panels) => panels.draw_lattices(table, &rows, (x, y), &settings.for_page()),
         None => draw_values(table, &rows, Lattice::new(x, y, true, settings), settings),
     }
 }
@@ -108,7 +111,8 @@ fn draw_counts(table: FigureTable, [x, y]: [usize; 2], settings: &PlotSettings) 
     let rows = table.read([Some(x), Some(y), table.find("outcome")])?;
     let [across, up, outcomes] = &rows.series;
     let losing = outcomes.code("P");
-    let mut lattice = Lattice::new(Lattice::axis(across)?, Lattice::axis(up)?, true, settings);
+    let mut lattice =
+        Lattice::within_limits(Lattice::axis(across)?, Lattice::axis(up)?, true, settings)?;
     rows.each(|[x, y, outcome]| {
         if outcomes.present == 0 || outcome == losing {
             lattice.tally(x, y);

@@ -5,13 +5,16 @@ use super::prelude::*;
 pub const KIND: Declaration = Declaration {
     name: "heatmap",
     summary: "A column of a sweep over two variables",
-    takes: &["y", "color"],
+    takes: &["y", "color", "xlim", "ylim", "curve"],
     input: Input::Table(&[Computed::Sweep], draw),
     tabulate: None,
 };
 
 fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
-    let mut variables = table.variables();
+    let mut variables = table.free_variables();
+    if variables.len() < 2 {
+        variables = table.variables();
+    }
     if variables == ["size", "largest"] {
         variables.reverse();
     }
@@ -36,7 +39,8 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let log = values.hi >= 50.0 * values.least_positive;
     let shades = (values.present > 0).then(|| Shades::of(&rows, 2, log, PALE, settings));
     let shades = shades.transpose()?;
-    let mut lattice = Lattice::new(Lattice::axis(across)?, Lattice::axis(up)?, true, settings);
+    let mut lattice =
+        Lattice::within_limits(Lattice::axis(across)?, Lattice::axis(up)?, true, settings)?;
     lattice.shades = shades;
     let mut blank = 0;
     rows.each(|[x, y, value, status]| {

@@ -13,6 +13,7 @@ mod periodicity;
 pub mod position;
 mod prelude;
 mod quotient;
+mod scatter;
 mod sequence;
 mod strips;
 mod wrap;
@@ -40,6 +41,7 @@ kinds! {
     Strips = strips,
     Heatmap = heatmap,
     Growth = growth,
+    Scatter = scatter,
     Grid = grid,
     Position = position,
     Graph = graph,

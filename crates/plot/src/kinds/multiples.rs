@@ -9,6 +9,8 @@ use super::grid::{fill, shading};
 use super::prelude::*;
 use crate::axis::PlacedAxis;
 use crate::declaration::FromTable;
+use crate::layers::Panel;
+use crate::notation;
 use crate::settings::Size;
 
 const MOST_PANELS: usize = 36;
@@ -51,12 +53,15 @@ impl Panels {
                 runs.push((place, 1));
                 if place == known && place < MOST_PANELS {
                     let variable = |at: usize| match batch.columns[at].cell(row) {
-                        Cell::Int(value) => Some(format!("{} = {value}", table.name(columns[at]))),
+                        Cell::Int(value) => Some(format!(
+                            "{} = {value}",
+                            notation::variable(table.name(columns[at]))
+                        )),
                         _ => None,
                     };
                     let values: Vec<_> = (1..columns.len()).filter_map(variable).collect();
                     let is_named = values.is_empty() || table.find("largest").is_some();
-                    let name = || words::shortened(&words::game(name), 40);
+                    let name = || words::shortened(&notation::game(name), 40);
                     titles.push(if is_named { name() } else { values.join(", ") });
                 }
             }
@@ -215,6 +220,9 @@ impl<'a> Sheet<'a> {
             let top = header.height() + (row + 1.0) * tallest - panel.height;
             let by = (snap(column * self.width), snap(top));
             drawing.marks.extend(panel.marks.into_iter().map(|mark| moved(mark, by)));
+            drawing
+                .panels
+                .extend(panel.panels.into_iter().map(|plot| Panel { offset: by, ..plot }));
         }
         Ok(drawing)
     }
@@ -248,8 +256,8 @@ impl Bar {
     fn new(mut axis: Axis, settings: &PlotSettings) -> Self {
         axis.label = settings.given.color_label.clone().unwrap_or(axis.label);
         let size = settings.small() * 8.0 / 9.0;
-        let ticks = axis.ticks(settings.size.width, size, false);
-        let reach = font::widest(ticks.iter().filter_map(|tick| tick.1.as_ref()), size);
+        let ticks = axis.ticks(settings.size.width, settings.font, size, false);
+        let reach = settings.font.widest(ticks.iter().filter_map(|tick| tick.1.as_ref()), size);
         Self { axis, reach, size }
     }
 
@@ -262,16 +270,17 @@ impl Bar {
         let left = drawing.width - self.width() + MARGIN;
         let rect = Rect { left, right: left + BAR_WIDTH, ..frame };
         let placed = PlacedAxis::new(self.axis.clone(), rect.bottom, rect.top);
+        drawing.caption.bar = Some((self.axis.clone(), shades.steps()));
         shades.draw_bar(drawing, rect, &placed);
         drawing.add("bar-frame", BLACK, Geometry::Frame(rect, 0.5));
-        for (value, text) in self.axis.ticks(rect.height(), self.size, false) {
+        for (value, text) in self.axis.ticks(rect.height(), settings.font, self.size, false) {
             let Some(text) = text else { continue };
             let y = placed.at(value);
             drawing.line("tick", BLACK, (rect.right, y), (rect.right + 2.6, y), 0.5);
             let text = Text::new(&text, (rect.right + 4.6, y), self.size, Align::Start);
             drawing.text("bar-tick", BLACK, text);
         }
-        let half = font::width(&self.axis.label, settings.small()) / 2.0;
+        let half = settings.font.width(&self.axis.label, settings.small()) / 2.0;
         let at = (drawing.width - MARGIN - 0.6 * self.size, rect.centre().1.max(rect.top + half));
         let label = Text::new(&self.axis.label, at, settings.small(), Align::Middle);
         drawing.text("bar-label", BLACK, Text { turned: true, ..label });

@@ -9,43 +9,49 @@ const MOST_STEPS: u64 = 200;
 /// `rows` are heaps and, unless all are P-positions, their values.
 pub fn draw(table: FigureTable, rows: &PackedRows<3>, settings: &PlotSettings) -> Result<Drawing> {
     let [heaps, values, _] = &rows.series;
-    let x = Axis::of(heaps, settings.x_scale, false)?.padded(4.0, 4.0);
+    let x = Axis::across(heaps, false, settings)?.padded(4.0, 4.0);
     let bins = Bins::new(&x, 8.0 * settings.rough_plot(RATIO).0, 1);
     // For each bin, its P-positions and the last of them.
     let mut found = vec![(0u64, f64::MIN); bins.count()];
+    // Those before the limits count too.
+    let mut total = 0;
     rows.each(|[heap, value, _]| {
-        if !heap.is_nan() && (values.name.is_empty() || (value == 0.0 && values.origin == 0)) {
+        let is_p = values.name.is_empty() || (value == 0.0 && values.origin == 0);
+        if is_p && !heap.is_nan() && x.shows(heap) {
             let bin = &mut found[bins.of(heap)];
             *bin = (bin.0 + 1, bin.1.max(heap));
+        } else if is_p && heap < x.lo {
+            total += 1;
         }
     })?;
-    let mut total = 0;
+    let before = total;
     let mut points = Vec::new();
     for (count, heap) in found.into_iter().filter(|bin| bin.0 > 0) {
         total += count;
         points.push((heap, total as f64));
     }
-    if total == 0 {
+    if points.is_empty() {
         return Err(nothing_to_draw("none of these heaps is a P-position"));
     }
     let label = "P-positions so far";
     let y = match settings.y_scale {
         Some(Scale::Log) => Axis::log(label, 1.0, total as f64, true),
-        _ => Axis::linear(label, 0.0, total as f64, true),
+        _ => Axis::linear(label, before as f64, total as f64, true),
     };
+    let y = y.limited(settings.y_limits)?;
     let claim = table.claim_for(heaps, values, true);
     let keys = claim.map_or(Vec::new(), |claim| period_keys(claim, settings));
     let plan = ChartPlan { title: table.title(), x, y: y.padded(4.0, 6.0), keys, shades: None };
     let mut chart = Chart::new(settings, plan)?;
     claim.into_iter().for_each(|claim| mark_period(&mut chart, claim, heaps));
     chart.guides();
-    let points: Vec<_> = points.into_iter().map(|point| chart.at(point)).collect();
     let mut path = staircase(&points);
-    path.push((chart.x.at(heaps.hi), points[points.len() - 1].1));
-    chart.drawing.add("staircase", settings.palette.data, Geometry::Line(path, 0.7));
-    for &at in points.iter().filter(|_| total <= MOST_STEPS) {
-        let radius = if total <= 50 { 1.8 } else { 1.1 };
-        chart.drawing.symbol("p-position", settings.palette.accent, Symbol::Dot, at, radius);
+    path.push((heaps.hi.min(chart.x.axis.hi), total as f64));
+    chart.line("staircase", settings.palette.data, &path, 0.7);
+    let shown = total - before;
+    for &at in points.iter().filter(|_| shown <= MOST_STEPS) {
+        let radius = if shown <= 50 { 1.8 } else { 1.1 };
+        chart.point("p-position", Symbol::Dot, radius, Item::new(at, settings.palette.accent));
     }
     Ok(chart.finish())
 }

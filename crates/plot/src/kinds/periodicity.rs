@@ -5,7 +5,7 @@ use super::prelude::*;
 pub const KIND: Declaration = Declaration {
     name: "periodicity",
     summary: "Mismatches against each candidate period",
-    takes: &["y", "xscale", "periods"],
+    takes: &["y", "xscale", "periods", "xlim", "ylim"],
     input: Input::Table(&[Computed::Values { heaps, exceptions: false }], draw),
     tabulate: None,
 };
@@ -63,7 +63,9 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     }
 
     let x = if settings.x_scale == Some(Scale::Log) { Axis::log } else { Axis::linear };
-    let x = x("candidate period", 1.0, periods as f64, true).padded(5.0, 5.0);
+    let x = x("candidate period", 1.0, periods as f64, true)
+        .limited(settings.x_limits)?
+        .padded(5.0, 5.0);
     let (least, most) = shares.iter().fold((1.0f64, 0.0f64), |(a, b), &s| (a.min(s), b.max(s)));
     let lo = if least < 0.5 * most { 0.0 } else { least - 0.1 * (most - least) };
     let label = match (outcomes, steps) {
@@ -73,12 +75,13 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     };
     let (lo, hi) = if lo < most { (lo, most) } else { (0.0, 1.0) };
     let y = Axis { labels: Labels::Percent, ..Axis::linear(label, lo, hi, false) };
-    let y = y.padded(1.6 * settings.font_size, 4.0);
+    let y = y.limited(settings.y_limits)?.padded(1.6 * settings.font_size, 4.0);
     let mut scatter = Scatter::new(&x, &y, periods as u64, 2, settings);
     for (period, &share) in (1..).map(f64::from).zip(&shares).filter(|(_, s)| !s.is_nan()) {
         scatter.add(period, share, f64::NAN, 0);
     }
-    let dips = dips(&shares);
+    let mut dips = dips(&shares);
+    dips.retain(|&period| x.shows(period as f64) && y.shows(shares[period - 1]));
     let (accent, end) = (settings.palette.accent, heaps.text(heaps.hi));
     let mut keys = Vec::new();
     keys.extend(dips.first().map(|_| LegendKey::new(Symbol::Diamond, accent, "fewest mismatches")));
@@ -92,13 +95,10 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
         Chart::new(settings, ChartPlan { title: table.title(), x, y, keys, shades: None })?;
     chart.guides();
     scatter.draw(&mut chart);
-    let places: Vec<_> = dips.iter().map(|&p| chart.at((p as f64, shares[p - 1]))).collect();
-    for &at in &places {
-        chart.drawing.symbol("dip", accent, Symbol::Diamond, at, 2.0);
-        chart.keep_clear(Rect::around(at, 4.4, 4.4));
-    }
-    for (&period, at) in dips.iter().zip(places) {
-        chart.label("dip-label", &words::whole(period as u64), at, 1.0, f64::MAX);
+    let points: Vec<_> = dips.iter().map(|&period| (period as f64, shares[period - 1])).collect();
+    points.iter().for_each(|&at| chart.point("dip", Symbol::Diamond, 2.0, Item::new(at, accent)));
+    for at in points {
+        chart.label("dip-label", &words::number(at.0), chart.at(at), 1.0, f64::MAX);
     }
     Ok(chart.finish())
 }

@@ -9,6 +9,7 @@ pub use crate::chart::{Chart, ChartPlan, RATIO};
 pub use crate::declaration::{Computed, Declaration, Input};
 pub use crate::drawing::*;
 pub use crate::lattice::{Flag, Lattice};
+pub use crate::layers::Item;
 pub use crate::page::{Header, LegendKey, MARGIN};
 pub use crate::rows::PackedRows;
 pub use crate::scatter::{Markers, Peak, Scatter};
@@ -17,4 +18,4 @@ pub use crate::settings::{PlotSettings, Scale, nothing_to_draw, too_large, too_s
 pub use crate::shades::{FIRM, PALE, Shades};
 pub use crate::table::{Claim, FigureTable};
 pub use crate::theme::{MUTED, Palette, SHADE};
-pub(crate) use crate::{font, words};
+pub(crate) use crate::words;

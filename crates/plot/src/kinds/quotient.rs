@@ -8,7 +8,7 @@ use super::sequence::{mark_period, period_keys};
 pub const KIND: Declaration = Declaration {
     name: "quotient",
     summary: "The order of the misère quotient against the heap",
-    takes: &["y", "xscale", "yscale"],
+    takes: &["y", "xscale", "yscale", "xlim", "ylim", "curve"],
     input: Input::Table(&[Computed::Quotient], draw),
     tabulate: None,
 };
@@ -38,8 +38,8 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let is_whole = heaps.name == "heap" && orders.name == "order";
     let claim = proved_period(table).filter(|_| is_whole);
     let mut keys = claim.map_or(Vec::new(), |claim| period_keys(claim, settings));
-    let x = Axis::of(heaps, settings.x_scale, false)?.padded(8.0, 8.0);
-    let mut y = Axis::of(orders, settings.y_scale, orders.hi >= 100.0 * orders.least_positive)?;
+    let x = Axis::across(heaps, false, settings)?.padded(8.0, 8.0);
+    let mut y = Axis::up(orders, orders.hi >= 100.0 * orders.least_positive, settings)?;
     if is_whole {
         y.label = "order of the misère quotient".into();
         keys.extend(reach(table).map(LegendKey::note));
@@ -49,19 +49,21 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let mut chart = Chart::new(settings, plan)?;
     claim.into_iter().for_each(|claim| mark_period(&mut chart, claim, heaps));
 
-    let places: Vec<_> = rises.iter().chain([&end]).map(|&rise| chart.at(rise)).collect();
-    let (steps, colour) = (staircase(&places), settings.palette.data);
-    chart.keep_off(&steps);
-    chart.drawing.add("order-line", colour, Geometry::Line(steps, 0.8));
+    let places: Vec<_> = rises.iter().map(|&rise| chart.at(rise)).collect();
+    let colour = settings.palette.data;
+    chart.line("order-line", colour, &staircase(&[&rises[..], &[end]].concat()), 0.8);
     let first_shown = if rises.len() <= MOST_DOTS { 0 } else { rises.len() - 1 };
     // The highest comes first. A label may lean, but not over the dot before its own.
     for rise in (first_shown..rises.len()).rev() {
+        if !chart.shows(rises[rise]) {
+            continue;
+        }
         let (at, text) = (places[rise], orders.text(rises[rise].1));
-        chart.drawing.symbol("rise", colour, Symbol::Dot, at, 1.5);
+        chart.point("rise", Symbol::Dot, 1.5, Item::new(rises[rise], colour));
         let before = places[..rise].last().filter(|before| before.1 - at.1 < settings.small());
         let slack = match before.filter(|_| rise + 1 < rises.len()) {
             Some(before) => 0.4 * (at.0 - before.0),
-            None => font::width(&text, settings.small()),
+            None => settings.font.width(&text, settings.small()),
         };
         chart.label("rise-label", &text, at, -1.0, slack);
     }

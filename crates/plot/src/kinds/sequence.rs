@@ -5,7 +5,7 @@ use super::prelude::*;
 pub const KIND: Declaration = Declaration {
     name: "sequence",
     summary: "Value against heap, with preperiod, period, rare values and records",
-    takes: &["y", "color", "xscale", "yscale", "p_positions"],
+    takes: &["y", "color", "xscale", "yscale", "p_positions", "xlim", "ylim", "curve"],
     input: Input::Table(&[VALUES], draw),
     tabulate: None,
 };
@@ -15,10 +15,21 @@ const MOST_STEMS: u64 = 64;
 /// More records than this are a staircase, and only the last gets a ring.
 const MOST_RINGS: usize = 16;
 
-pub const VALUES: Computed = Computed::Values { heaps, exceptions: false };
+/// If there are this many rare values, and all lie in this part of the axis, the heaps are log.
+const MANY_RARE: u64 = 100;
+const NARROW: f64 = 0.15;
 
-pub fn heaps(period: Option<(u64, u64)>, quick: u64, _: &PlotSettings) -> u64 {
+pub const VALUES: Computed = Computed::Values { heaps: heaps_in_view, exceptions: false };
+
+pub fn heaps(period: Option<(u64, u64)>, quick: u64) -> u64 {
     period.map_or(quick.min(30_000), |(preperiod, period)| (preperiod + 3 * period).max(40))
+}
+
+/// The usual heaps or, if the author's limit on them is within reach, all up to it.
+fn heaps_in_view(period: Option<(u64, u64)>, quick: u64, settings: &PlotSettings) -> u64 {
+    let last = settings.x_limits.hi.filter(|_| settings.given.x.is_none());
+    let last = last.map(|last| last.real()).filter(|last| (0.0..=quick as f64).contains(last));
+    last.map_or(heaps(period, quick), |last| last as u64 + 1)
 }
 
 pub fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
@@ -39,12 +50,22 @@ pub fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     }
     values.need_cells()?;
     values.need_numbers()?;
+    draw_values(table, &rows, false, settings)
+}
 
+/// The heaps are `log` unless the author has said.
+fn draw_values(
+    table: FigureTable,
+    rows: &PackedRows<3>,
+    log: bool,
+    settings: &PlotSettings,
+) -> Result<Drawing> {
+    let [heaps, values, _] = &rows.series;
     let claim = table.claim(heaps, values);
     let mask = table.mask(Some(heaps), values);
-    let x = Axis::of(heaps, settings.x_scale, false)?.padded(4.0, 4.0);
-    let mut y = Axis::of(values, settings.y_scale, false)?;
-    if !y.log && values.lo > 0.0 && values.lo < values.hi / 3.0 {
+    let x = Axis::across(heaps, log, settings)?.padded(4.0, 4.0);
+    let mut y = Axis::up(values, false, settings)?;
+    if !y.log && !y.fixed[0] && values.lo > 0.0 && values.lo < values.hi / 3.0 {
         y.lo = 0.0;
     }
     // Room for the highest value's label: with ticks, unless they would be values that never occur.
@@ -58,11 +79,11 @@ pub fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
         Some(claim) => claim.period.period,
         // Sequences often differ between odd and even heaps.
         None if rows.count > crate::scatter::MOST_DOTS => {
-            table.apparent_period(&rows)?.map_or(2, |p| p.period)
+            table.apparent_period(rows)?.map_or(2, |p| p.period)
         }
         None => 1,
     };
-    let mut scatter = Scatter::new(&x, &y, rows.count, period, settings).tinted(&rows, settings)?;
+    let mut scatter = Scatter::new(&x, &y, rows.count, period, settings).tinted(rows, settings)?;
     let mut rare = Markers::new(&x, &y, settings);
     let (mut stems, mut blank) = (Vec::new(), 0);
     rows.each(|[heap, value, tint]| {
@@ -78,6 +99,12 @@ pub fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
             stems.push((heap, value));
         }
     })?;
+    // A long run would squeeze the heaps in which the game settles.
+    let settles_early = rare.count >= MANY_RARE && rare.points().all(|at| x.share(at.0) < NARROW);
+    let is_free = settings.x_scale.is_none() && x.fixed == [false; 2];
+    if settles_early && is_free && !log && claim.is_none() && (0.0..=1.0).contains(&heaps.lo) {
+        return draw_values(table, rows, true, settings);
+    }
     let crowding = scatter.note_crowding();
     scatter.colour_by_share("heaps", settings);
 
@@ -85,16 +112,22 @@ pub fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let mut records = scatter.records();
     let rising = claim.is_some_and(|claim| claim.period.saltus > 0);
     if rising
+        || settings.given.no_records
         || !(0..=1).contains(&heaps.exact(heaps.lo))
-        || 3 * records.len() > scatter.peaks().len()
+        || records.len() * if x.log { 3 } else { 6 } > 2 * scatter.peaks().len()
         || records.len() < 2
     {
         records.clear();
     }
     let mut keys = claim.map_or(Vec::new(), |claim| period_keys(claim, settings));
+    // A filled sign would hide the colour that the author chose.
+    let (diamond, reach) = match settings.given.color {
+        Some(_) => (Symbol::Lozenge, 1.5),
+        None => (Symbol::Diamond, 1.15),
+    };
     if rare.count > 0 {
         let text = format!("rare value ({})", words::counted(rare.count, "heap"));
-        keys.push(LegendKey::new(Symbol::Diamond, settings.palette.accent, text));
+        keys.push(LegendKey::new(diamond, settings.palette.accent, text));
     }
     let symbol = if records.len() > MOST_RINGS { Symbol::Dash } else { Symbol::Ring };
     keys.extend(records.first().map(|_| LegendKey::new(symbol, BLACK, "record")));
@@ -105,24 +138,28 @@ pub fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     claim.into_iter().for_each(|claim| mark_period(&mut chart, claim, heaps));
     stems.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
     for (heap, value) in stems {
-        let foot = chart.at((heap, chart.y.axis.least().max(0.0).min(value)));
-        chart.drawing.line("stem", [175; 3], foot, chart.at((heap, value)), 0.35);
+        let foot = chart.y.axis.least().max(0.0).min(value);
+        if chart.x.axis.shows(heap) {
+            chart.line("stem", [175; 3], &[(heap, foot), (heap, value)], 0.35);
+        }
     }
     let radius = scatter.radius(&chart);
     scatter.draw(&mut chart);
-    rare.draw(&mut chart, "rare", Symbol::Diamond, (1.15 * radius).max(0.9));
-    let mut places: Vec<_> = records.iter().map(|record| chart.at((record.x, record.y))).collect();
-    if places.len() > MOST_RINGS {
-        chart.drawing.add("record-line", BLACK, Geometry::Line(staircase(&places), 0.4));
-        places.drain(..places.len() - 1);
+    rare.draw(&mut chart, "rare", diamond, (reach * radius).max(0.9));
+    let mut points: Vec<_> = records.iter().map(Peak::at).collect();
+    if points.len() > MOST_RINGS {
+        // Past the limits, only the highest value is known.
+        let known = points.iter().take_while(|at| at.0 <= chart.x.axis.hi).count();
+        chart.line("record-line", BLACK, &staircase(&points[..known]), 0.4);
+        points.drain(..points.len() - 1);
     }
-    for at in places {
-        chart.drawing.symbol("record", BLACK, Symbol::Ring, at, 1.3 * radius + 1.0);
-    }
-    if let Some(best) = records.last() {
+    if let Some(best) = records.last().filter(|best| chart.shows(best.at())) {
         let (value, heap) = (values.text(best.y), heaps.text(best.x));
         let text = format!("{value} at {} {heap}", words::heading(&heaps.name));
-        chart.label("record-label", &text, chart.at((best.x, best.y)), -1.0, f64::MAX);
+        chart.label("record-label", &text, chart.at(best.at()), -1.0, f64::MAX);
+    }
+    for at in points {
+        chart.point("record", Symbol::Ring, 1.3 * radius + 1.0, Item::new(at, BLACK));
     }
     Ok(chart.finish())
 }
@@ -137,27 +174,27 @@ pub(super) fn period_keys(claim: Claim, settings: &PlotSettings) -> Vec<LegendKe
     vec![preperiod, LegendKey::new(Symbol::Square, settings.palette.tint, claim.words())]
 }
 
-/// Shades the preperiod and the first whole period in view, and rules off the later periods.
+/// Shades the preperiod and the first whole period in view.
 pub(super) fn mark_period(chart: &mut Chart, claim: Claim, heaps: &Series) {
-    let (area, tint, drawing) = (chart.area, chart.settings.palette.tint, &mut chart.drawing);
+    let (area, tint) = (chart.area, chart.settings.palette.tint);
     let (preperiod, period) = (i128::from(claim.period.preperiod), i128::from(claim.period.period));
     let edge = |heap: i128| {
         let place = chart.x.at((heap - i128::from(heaps.origin)) as f64 - 0.5);
         place.clamp(area.left, area.right)
     };
-    let first = i128::from(heaps.exact(heaps.lo));
+    let first = i128::from(heaps.exact(heaps.lo.max(chart.x.axis.least().ceil())));
     let start = preperiod + ((first - preperiod).max(0) + period - 1) / period * period;
     let (left, right) = (edge(start), edge(start + period));
+    // A band stands for its first heap, and its value is its length.
+    let band = |first: i128, length: i128, colour| {
+        let at = ((first - i128::from(heaps.origin)) as f64, f64::NAN);
+        Item { at, value: length as f64, colour }
+    };
     if preperiod > first.max(0) {
-        drawing.add("preperiod", SHADE, Geometry::Box(Rect { right: left, ..area }));
+        chart.block("preperiod", Rect { right: left, ..area }, band(0, preperiod, SHADE));
     }
     if left < area.right {
         let right = right.max(left + 0.6).min(area.right);
-        drawing.add("period", tint, Geometry::Box(Rect { left, right, ..area }));
-    }
-    if right - left >= 5.0 && !chart.x.axis.log {
-        for x in (2..).map(|k| edge(start + k * period)).take_while(|&x| x < area.right - 5.0) {
-            drawing.line("period-end", tint, (x, area.top), (x, area.bottom), 1.0);
-        }
+        chart.block("period", Rect { left, right, ..area }, band(start, period, tint));
     }
 }

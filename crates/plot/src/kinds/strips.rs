@@ -6,7 +6,7 @@ use super::prelude::*;
 pub const KIND: Declaration = Declaration {
     name: "strips",
     summary: "A family's values or P-positions, a row a game",
-    takes: &["y", "color", "p_positions"],
+    takes: &["y", "color", "p_positions", "xlim", "ylim"],
     input: Input::Table(&[Computed::FamilyValues], draw),
     tabulate: None,
 };
@@ -21,6 +21,6 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
         None => Axis { labels: Labels::None, ..Lattice::span(0.0, 0.0) },
     };
     let games = Axis { downwards: true, ..games };
-    let lattice = Lattice::new(Lattice::axis(&rows.series[0])?, games, false, settings);
+    let lattice = Lattice::within_limits(Lattice::axis(&rows.series[0])?, games, false, settings)?;
     draw_values(table, &rows, lattice, settings)
 }

@@ -10,7 +10,7 @@ use crate::outcomes::Outcomes;
 pub const KIND: Declaration = Declaration {
     name: "wrap",
     summary: "The values in rows one period wide, with the exceptions marked",
-    takes: &["y", "width"],
+    takes: &["y", "width", "xlim"],
     input: Input::Table(&[Computed::Values { heaps, exceptions: true }], draw),
     tabulate: Some(tabulate),
 };
@@ -158,11 +158,12 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
         downwards: true,
         ..Lattice::span(0.0, (lines - 1) as f64)
     };
-    let mut cells = Lattice::new(x, y, false, settings);
+    let mut cells = Lattice::within_limits(x, y, false, settings)?;
 
     let room = settings.rough_plot(0.9);
     let size = SMALLEST_NUMBER * settings.font_size;
-    let longest = font::widest([values.lo, values.hi].map(|value| values.text(value)), size);
+    let longest =
+        settings.font.widest([values.lo, values.hi].map(|value| values.text(value)), size);
     let fit = width as f64 * 1.3 * longest <= room.0 && lines as f64 * 1.4 * size <= room.1;
     let coloured = !fit || !values.whole || cells.is_merged() || settings.colour_scale.is_some();
     // Letters alone would not show the pattern of outcomes.
@@ -226,7 +227,7 @@ fn tabulate(table: FigureTable, settings: &PlotSettings) -> Result<Frame> {
     parts.extend(wrapped.notes());
     parts.extend(bold.first().map(|_| "exceptions are in bold".to_owned()));
     parts.retain(|part| !part.is_empty());
-    let caption = settings.given.title.clone().unwrap_or(parts.join("; "));
+    let caption = settings.given.title.clone().unwrap_or(words::plain(&parts.join("; ")));
     let metadata = Metadata { caption: Some(caption), bold: Some(bold), ..Metadata::default() };
     Ok(Frame { fields, rows, metadata: Some(metadata) })
 }

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use grundy_core::typeset::latex_character;
+
 /// A LaTeX cell with more characters than this is set as a paragraph.
 pub(super) const LATEX_LINE: usize = 60;
 /// A LaTeX cell with more characters than this, about a page, is cut: TeX limits a box's size.
@@ -88,34 +90,4 @@ pub(super) fn latex_paragraph(text: &str, out: &mut String) {
         _ = write!(out, "\\ldots{{}} ({} more characters)", length - LATEX_CELL);
     }
     out.push_str("\\strut}");
-}
-
-fn latex_character(c: char, out: &mut String) {
-    let command = match c {
-        '&' | '%' | '$' | '#' | '_' | '{' | '}' => return out.extend(['\\', c]),
-        // These would be read as an argument of the `\\` before them, or join in a ligature.
-        '[' | '*' => return out.extend(['{', c, '}']),
-        '-' | '\'' if out.ends_with(c) => return out.extend(['{', '}', c]),
-        '\\' => "\\textbackslash{}",
-        '~' => "\\textasciitilde{}",
-        '^' => "\\textasciicircum{}",
-        '<' => "\\textless{}",
-        '>' => "\\textgreater{}",
-        '|' => "\\textbar{}",
-        '"' => "\\texttt{\"}",
-        '`' => "{`}",
-        '·' => "$\\cdot$",
-        '−' => "$-$",
-        '×' => "$\\times$",
-        '≤' => "$\\le$",
-        '≥' => "$\\ge$",
-        _ if c.is_control() || c.is_whitespace() => " ",
-        ' '..='~' | '–' | '—' | '‘' | '’' | '“' | '”' | '…' | 'ő' | 'Ő' | 'ł' | 'Ł' | 'č' | 'š' =>
-        {
-            return out.push(c);
-        }
-        'À'..='ÿ' if !"ÐÞðþ÷".contains(c) => return out.push(c),
-        _ => &format!("{{[}}U+{:04X}]", u32::from(c)),
-    };
-    out.push_str(command);
 }

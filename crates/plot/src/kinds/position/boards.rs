@@ -38,7 +38,8 @@ pub fn lines(solved: &SolvedPosition, rows: usize, settings: &PlotSettings) -> R
     const STEP: f64 = 0.5;
     let [rows, after] = [&solved.position, solved.end()].map(|all| &all[..rows.min(all.len())]);
     let units = (STEP * (solved.largest() + 1) as f64, 1.2 * rows.len() as f64);
-    let left = font::widest(rows.iter().map(|&row| words::whole(row)), settings.small()) + 4.0;
+    let left =
+        settings.font.widest(rows.iter().map(|&row| words::whole(row)), settings.small()) + 4.0;
     let mut sheet = Sheet::new(solved, settings, units, left, Symbol::Dash)?;
     let Palette { data, accent, .. } = *settings.palette;
     let moved = rows.iter().zip(after).position(|(before, after)| before != after);
@@ -144,7 +145,7 @@ pub fn dots(
     let codes: Vec<_> = solved.pairs().map(|(a, b)| (code(a, base), code(b, base))).collect();
     let boxes = codes.iter().fold(1, |all, (a, b)| all | a | b).ilog2() + 1;
     let labels: Vec<_> = solved.pairs().map(|(before, after)| change(before, after)).collect();
-    let left = font::widest(&labels, settings.small()) + 4.0;
+    let left = settings.font.widest(&labels, settings.small()) + 4.0;
     let units = (boxes as f64, 0.8 + 1.15 * codes.len() as f64 + if parity { 0.7 } else { 0.0 });
     let mut sheet = Sheet::new(solved, settings, units, left, Symbol::Cross)?;
     let has = |code: &u128, place: u32| code >> place & 1 == 1;

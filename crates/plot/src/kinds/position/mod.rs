@@ -11,7 +11,7 @@ use boards::{bar, dots, heaps, lines, strip};
 pub const KIND: Declaration = Declaration {
     name: "position",
     summary: "A position, with a winning move",
-    takes: &[],
+    takes: &["blank"],
     input: Input::Position(draw),
     tabulate: None,
 };
@@ -81,6 +81,12 @@ pub fn draw(solved: &SolvedPosition, settings: &PlotSettings) -> Result<Drawing>
     if solved.position.is_empty() {
         return Err(nothing_to_draw("the position is empty"));
     }
+    let board = match solved.board {
+        Arrangement::Dots { base, .. } => Arrangement::Dots { base, parity: false },
+        other => other,
+    };
+    let unsolved = SolvedPosition { board, after: None, ..solved.clone() };
+    let solved = if settings.blank { &unsolved } else { solved };
     let after = solved.end();
     let sized = !matches!(solved.board, Arrangement::Dots { .. });
     if solved.position.len() as i128 > MOST || (sized && solved.largest() > MOST) {

@@ -32,6 +32,7 @@ impl Sheet {
             keys.push(LegendKey::new(key, accent, text));
             keys.extend(solved.adds().then(|| LegendKey::new(Symbol::Ring, accent, "put in")));
         }
+        keys.retain(|_| !settings.blank);
         let header = Header::new(settings, &solved.title, &keys);
         let (page, top) = (settings.size, header.height() + 2.0);
         let tallest = page.height.unwrap_or(0.9 * page.width) - top - MARGIN;
@@ -76,7 +77,7 @@ impl Sheet {
 
     /// Writes `texts` under or over columns, each in `room` units; the smaller, the longer they are.
     pub fn numbers(&mut self, texts: &[(Point, String)], room: f64) {
-        let widest = font::widest(texts.iter().map(|(_, text)| text), 1.0);
+        let widest = self.drawing.font.widest(texts.iter().map(|(_, text)| text), 1.0);
         let size = self.size.min(0.88 * room * self.unit / widest);
         for (at, text) in texts {
             self.drawing.text("number", BLACK, Text::new(text, self.at(*at), size, Align::Middle));

@@ -2,15 +2,20 @@
 //!
 //! Positions stand in layers by the length of the longest play from them. Each is pulled towards
 //! its neighbours to save crossings, and each move bends just enough to miss the other positions.
+//! Layers of one or two positions, as a single heap has, make a `chain`.
+
+mod chain;
 
 use std::f64::consts::TAU;
 
 use super::prelude::*;
+use crate::Font;
+use chain::Chain;
 
 pub const KIND: Declaration = Declaration {
     name: "graph",
     summary: "A small position's game graph",
-    takes: &[],
+    takes: &["blank"],
     input: Input::Graph(draw),
     tabulate: None,
 };
@@ -36,6 +41,7 @@ struct Placement {
     radii: Point,
     /// Where a move may pass.
     room: Rect,
+    chain: Option<Chain>,
 }
 
 impl Placement {
@@ -47,6 +53,9 @@ impl Placement {
 
     /// The path of a move, from edge to edge; it bends to the side `side` if either would do.
     fn route(&self, from: usize, to: usize, side: f64) -> Vec<Point> {
+        if let Some(chain) = &self.chain {
+            return chain.arc(from, to, side, self.radii);
+        }
         let (a, b) = (self.centres[from], self.centres[to]);
         let path = |bend: f64| {
             let middle = ((a.0 + b.0) / 2.0, (a.1 + b.1) / 2.0);
@@ -111,12 +120,32 @@ fn layers(nodes: &[GraphNode]) -> Vec<Vec<usize>> {
     layers
 }
 
-/// Lays the layers from left to right if they fit so, and else from the top down.
-fn lay_out(nodes: &[GraphNode], size: f64, width: f64, height: Option<f64>) -> Option<Placement> {
-    let label = font::widest(nodes.iter().map(|node| &node.label), size);
+/// The ways to lay out a graph, from the best to the last resort.
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Row,
+    Ring,
+    /// Layers from left to right if they fit so, and else from the top down.
+    Layers,
+}
+
+fn lay_out(
+    nodes: &[GraphNode],
+    way: Way,
+    (font, size): (Font, f64),
+    width: f64,
+    height: Option<f64>,
+) -> Option<Placement> {
+    let label = font.widest(nodes.iter().map(|node| &node.label), size);
     let radii = ((0.55 * label + 0.35 * size).max(0.85 * size), 0.85 * size);
     let layers = layers(nodes);
     let (deep, wide) = (layers.len() as f64, layers.iter().map(Vec::len).max()? as f64);
+    if way != Way::Layers {
+        let is_chain = deep >= 4.0 && (wide == 1.0 || (wide == 2.0 && deep > 8.0));
+        let radii = ((0.5 * label + 0.25 * size).max(radii.1), radii.1);
+        return chain::lay_out(nodes, layers.concat(), radii, width, height, way == Way::Ring)
+            .filter(|_| is_chain);
+    }
     [true, false].into_iter().find_map(|sideways| {
         let tall = if sideways { (wide + 0.6) * 5.2 * size } else { deep * 4.6 * size };
         let room = Rect::between((0.0, 0.0), (width, height.unwrap_or(tall.min(1.1 * width))));
@@ -133,7 +162,12 @@ fn lay_out(nodes: &[GraphNode], size: f64, width: f64, height: Option<f64>) -> O
                 centres[i] = (centres[i].0 + x * pitch.0, centres[i].1 + y * pitch.1);
             }
         }
-        (along >= size && across >= 0.3 * size).then_some(Placement { centres, radii, room })
+        (along >= size && across >= 0.3 * size).then_some(Placement {
+            centres,
+            radii,
+            room,
+            chain: None,
+        })
     })
 }
 
@@ -151,17 +185,22 @@ pub fn draw(title: &str, nodes: &[GraphNode], settings: &PlotSettings) -> Result
         LegendKey::new(Symbol::Dash, BLACK, "winning move"),
         LegendKey::new(Symbol::Dash, OTHER_MOVE, "other move"),
     ];
-    let header = Header::new(settings, title, &keys);
+    let header = Header::new(settings, title, if settings.blank { &[] } else { &keys });
+    let is_p = |node: &GraphNode| node.is_p && !settings.blank;
     let page = settings.size;
     let room = (page.width - 2.0 * MARGIN, page.height.map(|all| all - header.height() - MARGIN));
-    let mut sizes = [1.0, 0.85, 0.7].into_iter().map(|part| part * settings.small());
-    let found = sizes.find_map(|size| Some((size, lay_out(nodes, size, room.0, room.1)?)));
+    let sizes = [1.0, 0.85, 0.7].map(|part| part * settings.small());
+    let ways = [Way::Row, Way::Ring, Way::Layers];
+    let found =
+        ways.into_iter().flat_map(|way| sizes.map(|size| (way, size))).find_map(|(way, size)| {
+            Some((size, lay_out(nodes, way, (settings.font, size), room.0, room.1)?))
+        });
     let (size, layout) = found.ok_or_else(too_small)?;
 
     let mut moves = Vec::new();
     for (from, node) in nodes.iter().enumerate() {
         for &to in &node.options {
-            let wins = nodes[to].is_p;
+            let wins = is_p(&nodes[to]);
             moves.push((wins, layout.route(from, to, if wins { 1.0 } else { -1.0 })));
         }
     }
@@ -173,8 +212,9 @@ pub fn draw(title: &str, nodes: &[GraphNode], settings: &PlotSettings) -> Result
     let mut drawing = header.page(settings, drop + bottom + MARGIN + 1.0);
     let placed = |(x, y): Point| (x + MARGIN, y + drop);
     for (wins, path) in moves {
+        let other = if settings.blank { MUTED } else { OTHER_MOVE };
         let (role, colour, width) =
-            if wins { ("winning-move", BLACK, 0.8) } else { ("move", OTHER_MOVE, 0.4) };
+            if wins { ("winning-move", BLACK, 0.8) } else { ("move", other, 0.4) };
         drawing.arrow(role, colour, path.into_iter().map(placed).collect(), width);
     }
     for (node, &centre) in nodes.iter().zip(&layout.centres) {
@@ -183,7 +223,7 @@ pub fn draw(title: &str, nodes: &[GraphNode], settings: &PlotSettings) -> Result
         let rim: Vec<_> =
             turns.map(|turn| (x + across * turn.cos(), y + up * turn.sin())).collect();
         let (role, ground, ink) =
-            if node.is_p { ("p-position", accent, WHITE) } else { ("n-position", WHITE, BLACK) };
+            if is_p(node) { ("p-position", accent, WHITE) } else { ("n-position", WHITE, BLACK) };
         drawing.add(role, ground, Geometry::Polygon(rim.clone()));
         drawing.add("outline", BLACK, Geometry::Line(rim, 0.5));
         drawing.text("node", ink, Text::new(&node.label, (x, y), size, Align::Middle));

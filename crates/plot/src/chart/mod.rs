@@ -1,10 +1,16 @@
 //! A plot with two axes: where everything goes, and the frame around the data.
+//!
+//! A kind draws its data with the methods in `marks`, which also note them as layers.
+
+mod marks;
 
 use grundy_core::Result;
 
 use crate::axis::{Axis, Labels, PlacedAxis, Tick};
 use crate::drawing::{Align, BLACK, Drawing, Geometry, Point, Rect, Symbol, Text, WHITE};
-use crate::font::{self, LEADING};
+use crate::font::LEADING;
+use crate::formula::Curve;
+use crate::layers::{Caption, Panel};
 use crate::page::{Header, LegendKey, MARGIN};
 use crate::settings::{PlotSettings, too_small};
 use crate::shades::Shades;
@@ -44,6 +50,9 @@ pub struct Chart<'a> {
     frame: Drawing,
     /// Places that a label must keep clear of.
     taken: Vec<Rect>,
+    panel: Panel,
+    /// The author's formula, until it is drawn.
+    curve: Option<Vec<Point>>,
 }
 
 /// The ticks and the label along one side of a plot.
@@ -61,10 +70,10 @@ struct Side {
 impl Side {
     fn new(axis: &Axis, length: f64, upright: bool, settings: &PlotSettings) -> Self {
         let size = settings.small();
-        let mut ticks = axis.ticks(length, size, !upright);
+        let mut ticks = axis.ticks(length, settings.font, size, !upright);
         let mut across = upright;
         if let (Labels::Names(names), false) = (&axis.labels, upright) {
-            let turned = axis.ticks(length, size, false);
+            let turned = axis.ticks(length, settings.font, size, false);
             if ticks.len() < names.len() && (turned.len() == names.len() || ticks.len() < 4) {
                 (ticks, across) = (turned, true);
             }
@@ -72,16 +81,16 @@ impl Side {
         let texts = || ticks.iter().filter_map(|(value, text)| Some((*value, text.as_ref()?)));
         let reach = match texts().next() {
             None => 0.0,
-            Some(_) if across => font::widest(texts().map(|(_, text)| text), size),
+            Some(_) if across => settings.font.widest(texts().map(|(_, text)| text), size),
             Some(_) => size,
         };
         let placed = PlacedAxis::new(axis.clone(), 0.0, length);
         let past = texts().map(|(value, text)| {
-            let half = if across { 0.6 * size } else { font::width(text, size) / 2.0 };
+            let half = if across { 0.6 * size } else { settings.font.width(text, size) / 2.0 };
             half - placed.at(value).min(length - placed.at(value))
         });
         let room = if upright { length + 2.0 * size } else { settings.size.width - 2.0 * MARGIN };
-        let label = font::wrap(&axis.label, settings.font_size, room);
+        let label = settings.lines(&axis.label, settings.font_size, room);
         Self { overhang: past.fold(0.0, f64::max), ticks, across, reach, label }
     }
 
@@ -117,6 +126,9 @@ impl<'a> Chart<'a> {
         }
         let mut keys = plan.shades.map_or(Vec::new(), |shades| shades.keys(settings));
         keys.append(&mut plan.keys);
+        let curve = settings.given.curve.as_ref().map(|typed| Curve::new(typed, &plan.x, &plan.y));
+        let curve = curve.transpose()?;
+        keys.extend(curve.as_ref().map(|curve| LegendKey::new(Symbol::Dash, BLACK, &curve.legend)));
         let header = Header::new(settings, &plan.title, &keys);
 
         // Ticks depend on the plot's size, and that on their text. Margins only grow, so it ends.
@@ -127,7 +139,12 @@ impl<'a> Chart<'a> {
             if room.0.min(room.1.unwrap_or(f64::MAX)) < 2.0 * settings.font_size {
                 return Err(too_small());
             }
-            let (width, height) = fit(room.0, room.1);
+            let (width, height) = match settings.area {
+                // matplotlib takes a colour bar's room from the plot.
+                Some((width, height)) if bar.is_some() => fit(0.8 * width, Some(height)),
+                Some((width, height)) => fit(width, Some(height)),
+                None => fit(room.0, room.1),
+            };
             let x = Side::new(&plan.x, width, false, settings);
             let y = Side::new(&plan.y, height, true, settings);
             let c = bar.as_ref().map(|axis| Side::new(axis, height, true, settings));
@@ -150,13 +167,29 @@ impl<'a> Chart<'a> {
         let corner = (snap(left + (page.width - left - right - width) / 2.0), snap(top));
         let area = Rect::between(corner, (corner.0 + width, corner.1 + height));
         let drawing = Drawing::blank(settings, area.bottom + bottom);
+        let x = PlacedAxis::new(plan.x, area.left, area.right);
+        let y = PlacedAxis::new(plan.y, area.bottom, area.top);
+        let panel = Panel {
+            caption: Caption {
+                bar: bar.clone().zip(plan.shades.map(Shades::steps)),
+                ..header.caption.clone()
+            },
+            offset: (0.0, 0.0),
+            area,
+            x: x.clone(),
+            y: y.clone(),
+            square: false,
+            layers: Vec::new(),
+        };
         let mut chart = Self {
             settings,
             frame: drawing.clone(),
             drawing,
             area,
-            x: PlacedAxis::new(plan.x, area.left, area.right),
-            y: PlacedAxis::new(plan.y, area.bottom, area.top),
+            x,
+            y,
+            panel,
+            curve: curve.map(|curve| curve.points),
             y_ticks: sides.1.ticks.clone(),
             taken: Vec::new(),
         };
@@ -187,7 +220,7 @@ impl<'a> Chart<'a> {
             self.frame.text("x-tick", BLACK, Text { turned: side.across, ..text });
         }
         for (i, line) in side.label.iter().enumerate() {
-            let half = font::width(line, self.settings.font_size) / 2.0 + MARGIN;
+            let half = self.settings.font.width(line, self.settings.font_size) / 2.0 + MARGIN;
             let x = self.area.centre().0.min(self.frame.width - half).max(half);
             let at = (x, edge + side.label_offset(i, self.settings));
             let text = Text::new(line, at, self.settings.font_size, Align::Middle);
@@ -210,12 +243,12 @@ impl<'a> Chart<'a> {
         }
         for (i, line) in side.label.iter().enumerate() {
             let place = if out < 0.0 { side.label.len() - 1 - i } else { i };
-            let half = font::width(line, self.settings.font_size) / 2.0;
+            let half = self.settings.font.width(line, self.settings.font_size) / 2.0;
             let y = self.area.centre().1.max(self.area.top + half);
             let at = (edge + out * side.label_offset(place, self.settings), y);
             let text = Text::new(line, at, self.settings.font_size, Align::Middle);
             // A single letter reads better upright.
-            let turned = line.chars().count() > 2;
+            let turned = line.trim_matches('$').chars().count() > 2;
             self.frame.text(roles[1], BLACK, Text { turned, ..text });
         }
         if out < 0.0 {
@@ -248,57 +281,9 @@ impl<'a> Chart<'a> {
         }
     }
 
-    /// Keeps labels off `rect`.
-    pub fn keep_clear(&mut self, rect: Rect) {
-        self.taken.push(rect);
-    }
-
-    /// Keeps labels off a path.
-    pub fn keep_off(&mut self, path: &[Point]) {
-        for pair in path.windows(2) {
-            let ((x, y), (dx, dy)) = (pair[0], (pair[1].0 - pair[0].0, pair[1].1 - pair[0].1));
-            let steps = (dx.hypot(dy) / 2.0).ceil().max(1.0);
-            let along = (0..steps as u32).map(|i| f64::from(i) / steps);
-            self.taken.extend(along.map(|t| Rect::around((x + t * dx, y + t * dy), 0.2, 0.2)));
-        }
-    }
-
-    /// Writes `text` just above the place `(x, y)`, or below it if `side` is 1 and not −1, where it
-    /// is inside the plot, clear of all else, and at most `slack` to the side. Says whether it fits.
-    pub fn label(
-        &mut self,
-        role: &'static str,
-        text: &str,
-        (x, y): Point,
-        side: f64,
-        slack: f64,
-    ) -> bool {
-        let size = self.settings.small() * 0.9;
-        let half = font::width(text, size) / 2.0;
-        let inside = |x: f64| x.min(self.area.right - half - 1.5).max(self.area.left + half + 1.5);
-        let rise = side * (0.6 * size + 3.2);
-        let shifts = [0.0, -0.25, 0.25, -0.5, 0.5, -1.0, 1.0];
-        let places = [1.0, 1.2, 1.45].into_iter().flat_map(|up| shifts.map(|across| (across, up)));
-        let mut places: Vec<(f64, f64)> = places.collect();
-        places.sort_by(|a, b| (a.0.abs() + a.1).total_cmp(&(b.0.abs() + b.1)));
-        let mut texts = places.into_iter().map(|(across, up)| {
-            Text::new(text, (inside(x + across * half), y + up * rise), size, Align::Middle)
-        });
-        let free = |text: &Text| {
-            let bounds = text.bounds();
-            (text.at.0 - x).abs() <= slack
-                && self.area.encloses(&bounds)
-                && !self.taken.iter().any(|rect| rect.overlaps(&bounds))
-        };
-        let Some(text) = texts.find(free) else { return false };
-        let bounds = text.bounds();
-        let (width, height) = (bounds.width() + 0.4 * size, bounds.height() + 1.0);
-        self.taken.push(Rect::around(bounds.centre(), width, height));
-        self.frame.text(role, BLACK, text);
-        true
-    }
-
     pub fn finish(mut self) -> Drawing {
+        self.draw_curve();
+        self.drawing.panels.push(self.panel);
         self.drawing.marks.append(&mut self.frame.marks);
         self.drawing
     }
