@@ -1,10 +1,11 @@
 //! Sweeps: any [`Measure`] over any family, in order, in bounded memory.
 //!
 //! A measure turns a run of games into rows. All that is done with rows is written once, by column:
-//! records and checks (`select`), checkpoints (`checkpoint`), and the merging of [`shards`].
+//! records and checks (`select`, `bars`), checkpoints (`checkpoint`), and the merging of [`shards`].
 //!
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
+mod bars;
 mod checkpoint;
 mod layout;
 mod measure;

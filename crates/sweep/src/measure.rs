@@ -1,10 +1,13 @@
 //! What a sweep computes for each game.
 
-use grundy_core::family::Members;
+use std::ops::Range;
+
+use grundy_core::family::{Family, Members};
 use grundy_core::table::{Batch, Batches, Data, Texts};
 use grundy_core::{Control, Result};
 
 use crate::NULL;
+use crate::bars::Bars;
 
 /// A function from games to rows.
 pub trait Measure: Sync {
@@ -31,6 +34,30 @@ pub trait Measure: Sync {
     /// The rows of `members`. If they prove slow or large, it first cuts `members` short, to one or
     /// more: see [`PATIENCE`](crate::PATIENCE).
     fn rows(&self, members: &mut Members, control: &Control) -> Result<Measured>;
+
+    /// The least cell of `column`, if each of its cells is less than the heaps of the game's proof.
+    fn least_if_short(&self, _column: &str) -> Option<i64> {
+        None
+    }
+
+    /// The rows of a first part of `slots` without most of its dull games, if that is cheaper.
+    fn sift(
+        &self,
+        _: &Family,
+        _slots: Range<u64>,
+        _: &Bars,
+        _: &Control,
+    ) -> Result<Option<Sifted>> {
+        Ok(None)
+    }
+}
+
+/// Some of the games in a run of slots, with their rows.
+pub struct Sifted {
+    pub members: Members,
+    pub measured: Measured,
+    /// How many others there are. They are proved, and would have a row each.
+    pub dull: usize,
 }
 
 /// The rows of some games, in their order.

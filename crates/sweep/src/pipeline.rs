@@ -6,7 +6,7 @@
 //! many results wait, tasks just end, and the one that clears the jam starts new ones.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
@@ -17,8 +17,6 @@ use grundy_core::{Error, Result};
 const CHUNK_TIME: Duration = Duration::from_millis(8);
 /// A task that finds its games slow should give the rest back after this long.
 pub const PATIENCE: Duration = Duration::from_millis(40);
-/// The most slots in a chunk. More would fill the kernels' later rounds better, but leave the cache.
-const LARGEST_CHUNK: u64 = 1 << 15;
 /// No new chunk starts while results of this size wait for an earlier one.
 const WAITING_BYTES: usize = 48 << 20;
 
@@ -27,6 +25,8 @@ pub struct Done<T> {
     /// The first slot that is not covered; past the chunk's first.
     pub end: u64,
     pub bytes: usize,
+    /// How many slots a chunk like this one should have.
+    pub sizes: RangeInclusive<u64>,
     pub result: T,
 }
 
@@ -111,7 +111,8 @@ impl<T: Send> Pipeline<'_, T> {
                 state.unclaimed.extend((done.end < slots.end).then_some((done.end, slots.end)));
                 let pace = CHUNK_TIME.as_secs_f64() / took.as_secs_f64().max(1e-9);
                 let chunk = ((done.end - slots.start) as f64 * pace) as u64;
-                state.chunk = chunk.clamp(1, (2 * state.chunk).min(LARGEST_CHUNK));
+                state.chunk =
+                    chunk.min(2 * state.chunk).clamp(*done.sizes.start(), *done.sizes.end());
             }
             Err(_) => state.stop = state.stop.min(slots.start),
         }
@@ -123,7 +124,7 @@ impl<T: Send> Pipeline<'_, T> {
                 // Delivery may take long, so the other threads get work first.
                 self.start_tasks(scope, &mut state);
                 drop(state);
-                let delivered = done.and_then(|Done { end, bytes, result }| {
+                let delivered = done.and_then(|Done { end, bytes, result, .. }| {
                     self.deliver.lock().expect("no task panics")(end, result).map(|()| (end, bytes))
                 });
                 state = self.lock();

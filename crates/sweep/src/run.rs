@@ -1,7 +1,8 @@
 //! One sweep: from a family's slots, through the measure and the selection, to a table.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::path::Path;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use grundy_core::family::{Family, Members};
@@ -11,8 +12,9 @@ use grundy_core::{Control, Result};
 use grundy_heaps::analysis::allow_checkpoint;
 use grundy_heaps::checkpoint::{Journal, Request};
 
+use crate::bars::{Bars, Dullness};
 use crate::checkpoint::Entry;
-use crate::measure::{Rest, Unnamed};
+use crate::measure::{Rest, Sifted, Unnamed};
 use crate::pipeline::{Done, in_order};
 use crate::tally::{Ranked, Tally};
 use crate::{Layout, Measure, Measured, Selection, UNPROVED_NAMED};
@@ -23,6 +25,10 @@ const BYTES_AT_ONCE: usize = 1 << 22;
 const REST_BYTES: usize = 1 << 24;
 /// Slots this close are listed together to be named, which is cheaper than seeking each.
 const NEAR: u64 = 16;
+/// The slots of a chunk. More would fill the kernels' later rounds better, but leave the cache.
+const LISTED: RangeInclusive<u64> = 1..=1 << 15;
+/// The same if its dull games are never listed.
+const UNLISTED: RangeInclusive<u64> = 1 << 19..=1 << 22;
 
 /// Where a sweep's rows go.
 pub trait Destination: Send {
@@ -97,7 +103,12 @@ impl Sweep<'_> {
 
         let (wanted, journaled) = (AtomicBool::new(table.wants_rows()), journal.is_some());
         let quiet = self.control.quiet();
-        let work = |slots| self.part(slots, &quiet, wanted.load(Relaxed), journaled);
+        let dullness = Dullness::of(self);
+        let bars = Mutex::new(dullness.as_ref().map(|dullness| dullness.bars(&tally)));
+        let work = |slots| {
+            let bars = *bars.lock().expect("no task panics");
+            self.part(slots, bars, &quiet, wanted.load(Relaxed), journaled)
+        };
         // Whether the checkpoint's entries and `tally` cover the same slots.
         let mut consistent = true;
         let ran = in_order(reached..self.slots.end, &work, &mut |end, part: Part| {
@@ -107,6 +118,7 @@ impl Sweep<'_> {
             }
             consistent = false;
             tally.add(part.tally, self.selection.keep())?;
+            *bars.lock().expect("no task panics") = dullness.as_ref().map(|dull| dull.bars(&tally));
             journal.as_mut().zip(part.entry).map(|(log, entry)| log.append(&entry)).transpose()?;
             let mut rows = part.rows;
             if let Some(rest) = part.rest {
@@ -192,18 +204,21 @@ impl Sweep<'_> {
     fn part(
         &self,
         slots: Range<u64>,
+        bars: Option<Bars>,
         quiet: &Control,
         wanted: bool,
         journaled: bool,
     ) -> Result<Done<Part>> {
         quiet.check()?;
-        let mut members = self.family.members(slots.clone())?;
-        let mut measured = self.measure.rows(&mut members, quiet)?;
+        let is_selected = self.selection.top.is_some() || self.selection.check.is_some();
+        let bars = bars.filter(|_| is_selected || !(wanted || journaled));
+        let (Sifted { mut members, mut measured, dull }, sizes) =
+            self.measured(&slots, bars, quiet)?;
         let (is_one_each, rest) = (measured.counts.is_none(), measured.rest.take());
         let mut rows = measured.beside(&mut members);
         let name = |slot| members.game(members.index_of(slot)).to_string();
         let (mut tally, chosen) = self.selection.apply(self.layout, &rows, &name)?;
-        tally.count(members.len());
+        tally.count(members.len() + dull);
         self.control.advance(members.end - slots.start);
 
         if let Some(chosen) = &chosen {
@@ -224,11 +239,31 @@ impl Sweep<'_> {
                 let bytes = batch.bytes();
                 (Ready::Named(batch), bytes)
             }
-            None if !wanted || count == 0 => (Ready::Unwanted(count), 0),
+            None if !wanted || count == 0 => {
+                (Ready::Unwanted(if is_selected { count } else { count + dull }), 0)
+            }
             None => (Ready::Unnamed(rows), row_bytes * count),
         };
         let bytes = bytes + row_bytes * (held + 4) + if rest.is_some() { REST_BYTES } else { 0 };
-        Ok(Done { end: members.end, bytes, result: Part { tally, rows, entry, rest } })
+        Ok(Done { end: members.end, bytes, sizes, result: Part { tally, rows, entry, rest } })
+    }
+
+    /// The rows of a first part of `slots`, and the size that suits the next chunk.
+    fn measured(
+        &self,
+        slots: &Range<u64>,
+        bars: Option<Bars>,
+        quiet: &Control,
+    ) -> Result<(Sifted, RangeInclusive<u64>)> {
+        if let Some(bars) = bars
+            && let Some(sifted) = self.measure.sift(self.family, slots.clone(), &bars, quiet)?
+        {
+            return Ok((sifted, if self.family.ground().is_some() { UNLISTED } else { LISTED }));
+        }
+        let end = slots.end.min(slots.start + LISTED.end());
+        let mut members = self.family.members(slots.start..end)?;
+        let measured = self.measure.rows(&mut members, quiet)?;
+        Ok((Sifted { members, measured, dull: 0 }, LISTED))
     }
 
     fn finish(&self, tally: Tally, table: &mut dyn Destination) -> Result<Account> {

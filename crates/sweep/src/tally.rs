@@ -57,6 +57,12 @@ impl Records {
         best.peek().filter(|_| best.len() == keep).map(|worst| worst.0.score)
     }
 
+    /// The score that a later row of `group` must beat, if the group is full.
+    pub fn worst(&self, keep: usize, group: i64) -> Option<i64> {
+        let best = self.groups.get(&group).filter(|best| best.len() == keep)?;
+        best.peek().map(|worst| worst.0.score)
+    }
+
     pub fn len(&self) -> usize {
         self.count as usize
     }

@@ -25,6 +25,26 @@ impl SmallSet {
         64 - self.0.leading_zeros()
     }
 
+    /// Its cells in the columns of a family of subsets: its size and its largest move.
+    #[inline]
+    pub fn cells(self) -> [i64; 2] {
+        [self.0.count_ones().into(), self.largest().into()]
+    }
+
+    /// The subset at `rank` in colexicographic order: the bits of `rank` choose among the moves.
+    #[inline]
+    pub fn subset(self, mut rank: u64) -> Self {
+        let (mut rest, mut subset) = (self.0, 0);
+        // A run of consecutive moves at a time.
+        while rest != 0 {
+            let start = rest.trailing_zeros();
+            let run = rest & !rest.wrapping_add(1 << start);
+            subset |= rank << start & run;
+            (rest, rank) = (rest ^ run, rank.unbounded_shr(run.count_ones()));
+        }
+        Self(subset)
+    }
+
     /// The moves, increasing.
     #[inline]
     pub fn moves(self) -> impl Iterator<Item = u32> {
@@ -64,6 +84,14 @@ impl Members {
     pub(super) fn new(columns: usize, start: u64) -> Self {
         let (games, columns) = (Games::Notation(Vec::new()), vec![Vec::new(); columns]);
         Self { games, slots: Vec::new(), columns, variables: Vec::new(), end: start, weight: 0 }
+    }
+
+    /// Members of a family of subsets, which lie in `slots` and cover those up to `end`.
+    pub fn of_subsets(sets: Vec<SmallSet>, slots: Vec<u64>, end: u64) -> Self {
+        let sizes = sets.iter().map(|set| set.cells()[0]).collect();
+        let largest = sets.iter().map(|set| set.cells()[1]).collect();
+        let (games, columns) = (Games::Small(sets), vec![sizes, largest]);
+        Self { games, slots, columns, variables: Vec::new(), end, weight: 0 }
     }
 
     /// Covers the next slot, which is empty if there is no `game`.
@@ -151,6 +179,17 @@ impl Members {
             Games::Notation(games) => SmallSet::of(&games[index]),
             Games::Any(games) => SmallSet::of(games[index].take_and_break()?),
         }
+    }
+
+    /// The member's moves, if it is a finite subtraction set that is held as a list of them.
+    #[inline]
+    pub fn moves(&self, index: usize) -> Option<&[u32]> {
+        let game = match &self.games {
+            Games::Small(_) => return None,
+            Games::Notation(games) => &games[index],
+            Games::Any(games) => games[index].take_and_break()?,
+        };
+        if let HeapGame::Subtraction(moves) = game { Some(moves) } else { None }
     }
 
     /// Appends a member's name, faster than its `Display` would.

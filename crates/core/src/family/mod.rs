@@ -267,6 +267,18 @@ impl Family {
         if let Form::One(game) = &self.form { Some(game) } else { None }
     }
 
+    /// Whether its members are subsets, and listed as [`Games::Small`].
+    pub fn has_small_subsets(&self) -> bool {
+        matches!(&self.form, Form::Subsets(sets) if self.line.is_none() && subsets::are_small(sets))
+    }
+
+    /// The set whose [`SmallSet::subset`] of rank n + 1 is the member in each slot n, if there is one.
+    pub fn ground(&self) -> Option<SmallSet> {
+        let Form::Subsets(sets) = &self.form else { return None };
+        let is_whole = self.filter.is_none() && sets.sizes == (1..=sets.ground.len());
+        (is_whole && self.has_small_subsets()).then(|| subsets::small_ground(sets))
+    }
+
     /// Whether some member is a code or another game that splits heaps.
     pub fn takes_and_breaks(&self) -> bool {
         let does = |game: &Game| game.take_and_break().is_some_and(HeapGame::takes_and_breaks);
@@ -355,8 +367,9 @@ impl Family {
                     members.push(Some(codes.member(members.end)), &[]);
                 }
             }
-            Form::Subsets(subsets) if self.filter.is_none() && subsets::are_small(subsets) => {
-                return Ok(subsets::small_members(subsets, slots));
+            Form::Subsets(subsets) if subsets::are_small(subsets) => {
+                let keeps = |cells: &[i64]| self.member(cells, &mut Vec::new(), |_| Ok(()));
+                return subsets::small_members(subsets, slots, |cells| Ok(keeps(cells)?.is_some()));
             }
             Form::Subsets(subsets) => {
                 let (mut places, mut stack) = (subsets::unrank(subsets, slots.start), Vec::new());

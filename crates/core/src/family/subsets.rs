@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::{Games, MAX_MEMBERS, Members, SmallSet, key, too_many_members};
+use super::{MAX_MEMBERS, Members, SmallSet, key, too_many_members};
 use crate::Result;
 use crate::notation::{SetKind, Subsets};
 
@@ -83,30 +83,46 @@ pub fn are_small(subsets: &Subsets) -> bool {
     subsets.kind == SetKind::Subtraction && subsets.ground.last() <= Some(&64)
 }
 
-/// The members in `slots` of a family that [`are_small`].
-pub fn small_members(subsets: &Subsets, slots: Range<u64>) -> Members {
-    let bit = |take: u32| 1u64 << (take - 1);
-    let mask = |places: &[usize]| places.iter().fold(0, |bits, &p| bits | bit(subsets.ground[p]));
-    let mut places = unrank(subsets, slots.start);
+/// The ground set of a family that [`are_small`].
+pub fn small_ground(subsets: &Subsets) -> SmallSet {
+    SmallSet(subsets.ground.iter().fold(0, |bits, take| bits | 1 << (take - 1)))
+}
+
+/// The members in `slots` of a family that [`are_small`]. Whether it `keeps` a subset depends on its
+/// cells alone, so it is asked once for each size and largest move.
+pub fn small_members(
+    subsets: &Subsets,
+    slots: Range<u64>,
+    mut keeps: impl FnMut(&[i64]) -> Result<bool>,
+) -> Result<Members> {
+    let ground = small_ground(subsets).0;
+    let (least, most) = (*subsets.sizes.start() as u32, *subsets.sizes.end() as u32);
+    let places = unrank(subsets, slots.start);
+    let mut bits = places.iter().fold(0u64, |bits, &place| bits | 1 << (subsets.ground[place] - 1));
     let count = (slots.end - slots.start) as usize;
-    let mut sets = vec![SmallSet(mask(&places)); count];
-    if subsets.sizes == (1..=subsets.ground.len()) {
-        // Counting within the ground set's bits: a carry runs through the others.
-        let ground = subsets.ground.iter().fold(0, |bits, &take| bits | bit(take));
-        let mut bits = mask(&places);
-        for set in &mut sets {
-            *set = SmallSet(bits);
-            bits = bits.wrapping_sub(ground) & ground;
+    let (mut sets, mut kept) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    let (mut known, mut above) = ([None; 65], 0);
+    for slot in slots.clone() {
+        if bits > above {
+            (known, above) = ([None; 65], u64::MAX >> bits.leading_zeros());
         }
-    } else {
-        for set in sets.iter_mut().skip(1) {
-            advance(subsets, &mut places);
-            *set = SmallSet(mask(&places));
+        let size = bits.count_ones();
+        let is_kept = match known[size as usize] {
+            Some(is_kept) => is_kept,
+            None => *known[size as usize].insert(keeps(&SmallSet(bits).cells())?),
+        };
+        if is_kept {
+            sets.push(SmallSet(bits));
+            kept.push(slot);
+        }
+        // As `advance` does. A carry runs through the bits that are not in the ground set.
+        let step = if size == most { bits & bits.wrapping_neg() } else { 1 };
+        bits = (bits | !ground).wrapping_add(step) & ground;
+        if least > 1 {
+            for _ in bits.count_ones()..least {
+                bits |= (bits | !ground).wrapping_add(1) & ground;
+            }
         }
     }
-    let sizes = sets.iter().map(|set| set.0.count_ones().into()).collect();
-    let largest = sets.iter().map(|set| set.largest().into()).collect();
-    let (games, end) = (Games::Small(sets), slots.end);
-    let (slots, columns) = (slots.collect(), vec![sizes, largest]);
-    Members { games, slots, columns, variables: Vec::new(), end, weight: 0 }
+    Ok(Members::of_subsets(sets, kept, slots.end))
 }

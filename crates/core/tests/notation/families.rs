@@ -52,6 +52,11 @@ fn subsets_come_in_colexicographic_order() {
     }
     let pairs = family("sub:subsets(1..4)", &[], Some("size == 2 and largest > 3")).unwrap();
     assert_eq!(listed(&pairs, 5)[1], ("sub:2,4".to_owned(), vec![2, 4]));
+    let gaps = family("sub:subsets(2,5,6,64,size=2..3)", &[], Some("size + largest != 8")).unwrap();
+    let kept = ["2,5", "2,5,6", "2,64", "5,64", "2,5,64", "6,64", "2,6,64", "5,6,64"];
+    let members = gaps.members(0..gaps.slots()).unwrap();
+    let listed = (0..members.len()).map(|index| members.game(index).to_string());
+    assert_eq!(listed.collect::<Vec<_>>(), kept.map(|moves| format!("sub:{moves}")));
     let wide = family("sub:subsets(1..10000,size=3)", &[], None).unwrap();
     let last = wide.members(wide.slots() - 1..wide.slots()).unwrap();
     assert_eq!(

@@ -1,6 +1,7 @@
 //! Sweeps through the library: their shards, and families that a program makes.
 
 mod families;
+mod records;
 mod shards;
 
 use grundy::{Cell, Result, Rows};

@@ -1,7 +1,8 @@
 //! Finite subtraction games. docs/algorithms.md tells the whole story.
 //!
-//! [`lanes`] solves many small sets at once, a game a lane. [`Stream`] gives the values of any one
-//! game, a vector of heaps at a time, and [`search`] finds its period in bounded memory.
+//! [`lanes`] solves many small sets at once, a game a bit. [`Stream`] gives the values of any one
+//! game, a vector of heaps at a time, and [`search`] finds its period in bounded memory. For two or
+//! three moves, [`sums`] is quicker.
 
 mod counting;
 pub mod lanes;
@@ -9,6 +10,7 @@ mod one_hot;
 mod room;
 pub mod search;
 mod stream;
+pub mod sums;
 
 use grundy_core::sequence::Play;
 use grundy_core::simd::Level;

@@ -117,17 +117,21 @@ impl OneHot<'_> {
             std::array::from_fn(|i| self.moves[i.min(self.moves.len() - 1)] as usize);
         let keep = u8x16::splat(simd, if self.outcomes { 1 } else { 0xff });
         let mut all = u8x16::splat(simd, 0);
+        // Each step works within a slice of one length, which spares it most checks of bounds.
+        let reach = moves[FEW - 1];
         if moves[0] >= 32 {
+            let mut wide = u8x32::splat(simd, 0);
             for at in (start..cells.len()).step_by(32) {
+                let cells = &mut cells[at - reach..][..reach + 32];
                 let mut seen = u8x32::splat(simd, 0);
-                for take in moves {
-                    seen |= u8x32::from_slice(simd, &cells[at - take..][..32]);
+                for take in moves.into_iter().rev() {
+                    seen |= u8x32::from_slice(simd, &cells[reach - take..][..32]);
                 }
                 let new = !seen & (seen + 1) & keep.combine(keep);
-                new.store_slice(&mut cells[at..][..32]);
-                all |= new.split().0 | new.split().1;
+                new.store_slice(&mut cells[reach..]);
+                wide |= new;
             }
-            return fold::<S, 1>(all);
+            return fold::<S, 1>(wide.split().0 | wide.split().1);
         }
         // The least move reads the last two vectors from their registers.
         let from_here = u8x16::from_fn(simd, |i| i as u8) - moves[0] as u8;
@@ -135,16 +139,17 @@ impl OneHot<'_> {
         let mut last = u8x16::from_slice(simd, &cells[start - 16..][..16]);
         let rounds = 15 / moves[0] as u8;
         for at in (start..cells.len()).step_by(16) {
+            let cells = &mut cells[at - reach..][..reach + 16];
             let mut known = before.swizzle_dyn_precise(from_here + 32);
             for take in &moves[1..] {
-                known |= u8x16::from_slice(simd, &cells[at - take..][..16]);
+                known |= u8x16::from_slice(simd, &cells[reach - take..][..16]);
             }
             known |= last.swizzle_dyn_precise(from_here + 16);
             (before, last) = (last, mex::<S, 1>(known) & keep);
             for _ in 0..rounds {
                 last = mex::<S, 1>(known | last.swizzle_dyn_precise(from_here)) & keep;
             }
-            last.store_slice(&mut cells[at..][..16]);
+            last.store_slice(&mut cells[reach..]);
             all |= last;
         }
         fold::<S, 1>(all)

@@ -64,6 +64,27 @@ fn agreement(behind: &Stream, ahead: &Stream, heaps: Range<u64>, period: u64, ma
     heaps.end - (same >> behind.encoding().width().ilog2()) as u64
 }
 
+/// The least period, from a multiple of it: each prime factor goes for as long as the window
+/// still `repeats`.
+#[inline]
+pub(super) fn least_period(multiple: u32, repeats: impl Fn(u32) -> bool) -> u32 {
+    let (mut least, mut rest, mut prime) = (multiple, multiple, 2);
+    while rest > 1 {
+        if prime * prime > rest {
+            prime = rest;
+        }
+        if rest % prime != 0 {
+            prime += 1 + prime % 2;
+            continue;
+        }
+        rest /= prime;
+        if repeats(least / prime) {
+            least /= prime;
+        }
+    }
+    least
+}
+
 /// A search for one game's period from at most `limit` heaps.
 pub struct PeriodSearch<'a> {
     pub moves: &'a [u32],
@@ -89,25 +110,12 @@ impl PeriodSearch<'_> {
             let outcomes = PeriodSearch { mode: Mode { outcomes: true, ..self.mode }, ..*self };
             return Ok((found, outcomes.run()?.verdict));
         };
-        // An outcome is a cell's first bit. The outcomes' period divides that of the values, so we
-        // take out each prime factor for as long as the window still comes again.
+        // An outcome is a cell's first bit, and the outcomes' period divides that of the values.
         let mask = FIRST_BITS[width.ilog2() as usize];
         let agreement = |from, to, period| agreement(&stream, &stream, from..to, period, mask);
-        let (mut least, mut rest, mut prime) = (period as u32, period as u32, 2);
-        while rest > 1 {
-            if prime * prime > rest {
-                prime = rest;
-            }
-            if rest % prime != 0 {
-                prime += 1 + prime % 2;
-                continue;
-            }
-            rest /= prime;
-            if agreement(preperiod, preperiod + stream.reach(), (least / prime).into()) == preperiod
-            {
-                least /= prime;
-            }
-        }
+        let least = least_period(period as u32, |period| {
+            agreement(preperiod, preperiod + stream.reach(), period.into()) == preperiod
+        });
         let (preperiod, period) = (agreement(0, preperiod, least.into()), least.into());
         Ok((found, verdict(preperiod, period, stream.reach(), self.limit)))
     }

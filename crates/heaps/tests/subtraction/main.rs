@@ -3,6 +3,7 @@
 mod lanes;
 mod search;
 mod stream;
+mod sums;
 
 use grundy_core::period::Period;
 use grundy_core::sequence::Play;

@@ -1,17 +1,21 @@
 //! The periods of a game's values and outcomes: a row a game.
 
-use std::time::Instant;
+use std::ops::Range;
+use std::time::{Duration, Instant};
 
-use grundy_core::family::{Games, Members, RESULT_COLUMNS, STATISTIC_COLUMNS, SmallSet};
+use grundy_core::family::{Family, Games, Members, RESULT_COLUMNS, STATISTIC_COLUMNS, SmallSet};
 use grundy_core::period::Verdict;
 use grundy_core::{Control, ErrorKind, Game, Result, setting};
 use grundy_heaps::Route;
 use grundy_heaps::analysis::{Analysis, Analyst, misere_flag};
 use grundy_heaps::subtraction::Room;
-use grundy_heaps::subtraction::lanes::{self, Settled};
+use grundy_heaps::subtraction::lanes::{self, Kept, Sets, Settled};
+use grundy_heaps::subtraction::sums::{Guessed, Sums};
 use serde::{Deserialize, Serialize};
 
+use crate::bars::Bars;
 use crate::layout::{NULL, PROVED, status_cell};
+use crate::measure::Sifted;
 use crate::pipeline::PATIENCE;
 use crate::{Measure, Measured};
 
@@ -24,6 +28,8 @@ const MAX_GRUNDY: usize = 4;
 const OUTCOME_PREPERIOD: usize = 5;
 const OUTCOME_PERIOD: usize = 6;
 const MOST_RESULTS: usize = RESULT_COLUMNS.len() + STATISTIC_COLUMNS.len();
+/// Sifting pays once the bar is this many times the largest move.
+const LOWEST_BAR: u64 = 6;
 
 /// Which sequence's period is sought.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -106,8 +112,66 @@ impl Measure for Periods<'_> {
     }
 
     fn rows(&self, members: &mut Members, control: &Control) -> Result<Measured> {
+        self.rows_within(PATIENCE, members, control)
+    }
+
+    fn least_if_short(&self, column: &str) -> Option<i64> {
+        match column.trim_start_matches("outcome_") {
+            "preperiod" => Some(0),
+            "period" => Some(1),
+            _ => None,
+        }
+    }
+
+    fn sift(
+        &self,
+        family: &Family,
+        slots: Range<u64>,
+        bars: &Bars,
+        control: &Control,
+    ) -> Result<Option<Sifted>> {
+        // A proof for the values bounds that for the outcomes.
+        let mode = self.analyst.mode(self.of == Of::Outcome);
+        let limit = self.analyst.limit_on(Route::Subtraction(&[]));
+        let bar = |least, most| bars.between(least, most).min(limit);
+        let pays = |set: SmallSet| bar(set, set) >= LOWEST_BAR * u64::from(set.largest());
+        let (mut members, games) = if let Some(ground) = family.ground() {
+            let ranks = slots.start + 1..slots.end + 1;
+            if !pays(ground.subset(ranks.start)) {
+                return Ok(None);
+            }
+            let Kept { places: kept, end } =
+                lanes::sift(&Sets::Subsets { ground, ranks }, mode, &bar, control)?;
+            let sets = kept.iter().map(|&rank| ground.subset(rank)).collect();
+            let kept = kept.iter().map(|rank| rank - 1).collect();
+            (Members::of_subsets(sets, kept, end - 1), (end - 1 - slots.start) as usize)
+        } else {
+            let all = family.members(slots)?;
+            let sets = match &all.games {
+                Games::Small(sets) if sets.first().is_none_or(|&set| pays(set)) => sets,
+                _ => return Ok(None),
+            };
+            let Kept { places: kept, end } = lanes::sift(&Sets::Listed(sets), mode, &bar, control)?;
+            let kept = kept.iter().map(|&index| (sets[index as usize], all.slots[index as usize]));
+            let (sets, kept) = kept.unzip();
+            let covered = all.slots.get(end as usize).copied().unwrap_or(all.end);
+            (Members::of_subsets(sets, kept, covered), end as usize)
+        };
+        // To give some back would be to sift their dull neighbours again.
+        let measured = self.rows_within(Duration::MAX, &mut members, control)?;
+        Ok(Some(Sifted { dull: games - members.len(), members, measured }))
+    }
+}
+
+impl Periods<'_> {
+    fn rows_within(
+        &self,
+        patience: Duration,
+        members: &mut Members,
+        control: &Control,
+    ) -> Result<Measured> {
         let analyst = Analyst { control, ..self.analyst };
-        let columns = results(members, self.of, self.columns().len(), &analyst)?;
+        let columns = results(members, self.of, self.columns().len(), patience, &analyst)?;
         Ok(Measured::new(columns, None))
     }
 }
@@ -117,6 +181,7 @@ fn results(
     members: &mut Members,
     of: Of,
     width: usize,
+    patience: Duration,
     analyst: &Analyst,
 ) -> Result<Vec<Vec<i64>>> {
     let began = Instant::now();
@@ -136,19 +201,26 @@ fn results(
             (results, unsettled)
         }
     };
+    let mut sums = Sums::default();
     for (turn, index) in unsettled.into_iter().enumerate() {
         // Reading the clock costs a thirtieth of a short game, so those read it less often.
-        let is_slow = turn > 0 && (turn < 64 || turn % 16 == 0) && began.elapsed() > PATIENCE;
+        let is_slow = turn > 0 && (turn < 64 || turn % 16 == 0) && began.elapsed() > patience;
         if is_slow {
             members.truncate(index);
             results.iter_mut().for_each(|column| column.truncate(index));
             break;
         }
-        let game = members.game(index);
-        let row = row(&game, of, analyst).map_err(|error| match error.kind() {
-            ErrorKind::Interrupted => error,
-            _ => members.blame(index)(error.within(game.title())),
-        })?;
+        let moves = members.moves(index).filter(|_| width < MOST_RESULTS);
+        let row = match moves.and_then(|moves| guessed_row(&mut sums, moves, of, analyst)) {
+            Some(row) => row,
+            None => {
+                let game = members.game(index);
+                row(&game, of, analyst).map_err(|error| match error.kind() {
+                    ErrorKind::Interrupted => error,
+                    _ => members.blame(index)(error.within(game.title())),
+                })?
+            }
+        };
         results.iter_mut().zip(row).for_each(|(column, cell)| column[index] = cell);
     }
     Ok(results)
@@ -199,6 +271,28 @@ fn in_lanes(
 
 fn column(settled: &[Settled], cell: impl Fn(&Settled) -> u16) -> Vec<i64> {
     settled.iter().map(|settled| cell(settled).into()).collect()
+}
+
+/// One game's results but its statistics, if `sums` proves them.
+fn guessed_row(
+    sums: &mut Sums,
+    moves: &[u32],
+    of: Of,
+    analyst: &Analyst,
+) -> Option<[i64; MOST_RESULTS]> {
+    let limit = analyst.limit_on(Route::Subtraction(moves));
+    let Guessed { values, outcomes, largest } =
+        sums.settle(moves, analyst.mode(of == Of::Outcome), limit)?;
+    let mut row = [NULL; MOST_RESULTS];
+    row[STATUS] = PROVED;
+    if of != Of::Outcome {
+        (row[PREPERIOD], row[PERIOD]) = (values.0 as i64, values.1 as i64);
+        (row[SALTUS], row[MAX_GRUNDY]) = (0, largest as i64);
+    }
+    if of != Of::Grundy {
+        (row[OUTCOME_PREPERIOD], row[OUTCOME_PERIOD]) = (outcomes.0 as i64, outcomes.1 as i64);
+    }
+    Some(row)
 }
 
 /// One game's results.
