@@ -59,10 +59,36 @@ pub(crate) fn nonzero<S: Simd>(lanes: u8x32<S>) -> u64 {
 /// Looks up each lane's low four bits in its half of `table`; a lane of 128 or more gives 0.
 #[inline(always)]
 pub(crate) fn lookup<S: Simd>(simd: S, table: u8x32<S>, lanes: u8x32<S>) -> u8x32<S> {
-    // This is what x86's byte shuffle does. Other shuffles differ on lanes above 15.
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    if simd.level().as_sse4_2().is_some() {
-        return table.swizzle_dyn_within_blocks(lanes);
+    if let Some(avx2) = simd.level().as_avx2() {
+        return x86::shuffle_32(avx2, table.into(), lanes.into()).simd_into(simd);
+    } else if let Some(sse) = simd.level().as_sse4_2() {
+        let (tables, lanes) = (table.split(), lanes.split());
+        let low = x86::shuffle_16(sse, tables.0.into(), lanes.0.into()).simd_into(simd);
+        let high = x86::shuffle_16(sse, tables.1.into(), lanes.1.into()).simd_into(simd);
+        return simd.combine_u8x16(low, high);
     }
     lanes.simd_lt(128).select(table.swizzle_dyn_within_blocks(lanes & 15), u8x32::splat(simd, 0))
+}
+
+/// x86's byte shuffle is [`lookup`] exactly. The portable one promises nothing for lanes above 15.
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+mod x86 {
+    #[cfg(target_arch = "x86")]
+    use std::arch::x86::*;
+    #[cfg(target_arch = "x86_64")]
+    use std::arch::x86_64::*;
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn shuffle_32(_avx2: Avx2, table: __m256i, lanes: __m256i) -> __m256i {
+            _mm256_shuffle_epi8(table, lanes)
+        }
+    );
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn shuffle_16(_sse: Sse4_2, table: __m128i, lanes: __m128i) -> __m128i {
+            _mm_shuffle_epi8(table, lanes)
+        }
+    );
 }
