@@ -21,12 +21,14 @@ use crate::kernel::Context;
 
 /// Every value must be below this: the planes have four bits for the window.
 pub(crate) const CEILING: usize = 4096;
-/// Heaps in a block. More gives threads more to share, but leaves more splits to one thread.
-const BLOCK: usize = 256;
+/// Heaps in a block, as a fraction of those before it and within bounds. More gives threads more
+/// to share, but leaves more splits to one thread.
+const BLOCK_FRACTION: usize = 16;
+const BLOCK: Range<usize> = 128..1024;
 /// Totals in a task. They take turns on each segment of splits, while it is in the cache.
 const TASK: usize = 16;
 /// Splits that are marked one by one, at about ten times the cost of sifting one that brings
-/// nothing new.
+/// nothing new. They are at least a group, so that a segment may run on into them.
 const MARKED: usize = 256;
 /// The longest run of splits that is sifted against one state of the missing values.
 const SEGMENT: usize = 4096;
@@ -35,6 +37,8 @@ const GROWTH: usize = 2;
 /// Below this heap a block is over before another thread wakes.
 const SHARED_FROM: usize = 2048;
 
+/// Splits that are sifted at once.
+const GROUP: usize = 64;
 const WINDOW: usize = 256;
 const WORDS: usize = WINDOW / 64;
 
@@ -46,6 +50,8 @@ pub(crate) struct Dense {
     backward: [Vec<u8>; 2],
     /// A power of two above every value.
     ceiling: usize,
+    /// Those of the last block, whose memory the next one takes.
+    rows: Vec<TotalSplits>,
 }
 
 /// What is known of the splits of one total.
@@ -64,6 +70,21 @@ impl TotalSplits {
     }
 }
 
+/// Room to work in, which is cleared only once.
+struct Scratch {
+    marks: [u8; CEILING],
+    /// The first byte of each split's value, for a segment.
+    sums: [u8; SEGMENT],
+    /// For each of its groups, the splits that bring news.
+    news: [u64; SEGMENT / GROUP],
+}
+
+impl Scratch {
+    fn new() -> Self {
+        Self { marks: [0; CEILING], sums: [0; SEGMENT], news: [0; SEGMENT / GROUP] }
+    }
+}
+
 /// A value as two bytes, which add by XOR as values do. A window's set is two tables of 16 bytes:
 /// the first byte gives the index in its low bits and the table in its top bit, and the second gives
 /// the bit there, below the window. Look-ups ignore the rest of the first, so it holds the bit too.
@@ -75,27 +96,30 @@ const fn bytes_of(value: u16) -> [u8; 2] {
 /// The rough cost of a heap in processor cycles.
 pub(crate) fn cost(heap: usize, largest: usize) -> f64 {
     let windows = 1.0 + largest as f64 / 600.0;
-    1000.0 + windows * (heap as f64 * 0.07 + 6.0 * largest.min(WINDOW) as f64)
+    600.0 + windows * (heap as f64 * 0.07 + 3.0 * largest.min(WINDOW) as f64)
 }
 
 impl Dense {
     pub fn new(moves: CodeMoves) -> Self {
         let (forward, backward) = Default::default();
-        Self { moves, values: Vec::new(), forward, backward, ceiling: WINDOW }
+        Self { moves, values: Vec::new(), forward, backward, ceiling: WINDOW, rows: Vec::new() }
     }
 
     /// Appends values until there are `to`, or one reaches [`CEILING`]. There must be more values
     /// than a move takes.
     pub fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {
         (self.values.len()..values.len()).for_each(|heap| self.push(values.at(heap) as u16));
+        let mut rows = std::mem::take(&mut self.rows);
         while values.len() < to && self.ceiling <= CEILING {
             let start = values.len();
-            let length = BLOCK.max(2 * self.moves.last).min(start - 1);
-            let mut rows = self.old_splits(start..to.min(start + length), context);
+            let length = (start / BLOCK_FRACTION).clamp(BLOCK.start, BLOCK.end);
+            let length = length.max(2 * self.moves.last).min(start - 1);
+            self.old_splits(start..to.min(start + length), &mut rows, context);
             context.control.check()?;
             dispatch!(context.level, simd => self.finish(simd, &mut rows, context.level));
             self.values[start..].iter().for_each(|&value| values.push(value.into()));
         }
+        self.rows = rows;
         Ok(())
     }
 
@@ -106,7 +130,7 @@ impl Dense {
         let planes = self.forward.iter_mut().zip(&mut self.backward);
         for ((forward, backward), byte) in planes.zip(bytes_of(value)) {
             if backward.len() == heap {
-                backward.splice(..0, std::iter::repeat_n(0, heap.max(BLOCK)));
+                backward.splice(..0, std::iter::repeat_n(0, heap.max(BLOCK.end)));
             }
             let last = backward.len() - 1;
             forward.push(byte);
@@ -115,10 +139,11 @@ impl Dense {
     }
 
     /// A row for each total that the block's splits leave, with the splits into two earlier heaps.
-    fn old_splits(&self, block: Range<usize>, context: Context) -> Vec<TotalSplits> {
+    fn old_splits(&self, block: Range<usize>, rows: &mut Vec<TotalSplits>, context: Context) {
         let (least, most) = self.moves.split_range();
         let row = |total| TotalSplits { total, sifted: 0..0, set: [0; CEILING / 64], done: 0 };
-        let mut rows: Vec<TotalSplits> = (block.start - most..block.end - least).map(row).collect();
+        rows.clear();
+        rows.extend((block.start - most..block.end - least).map(row));
         let task = |rows: &mut [TotalSplits]| {
             if context.control.check().is_ok() {
                 dispatch!(context.level, simd => self.task(simd, rows));
@@ -130,23 +155,22 @@ impl Dense {
         } else {
             rows.chunks_mut(size).for_each(task);
         }
-        rows
     }
 
     #[inline(always)]
     fn task<S: Simd>(&self, simd: S, rows: &mut [TotalSplits]) {
-        let mut marks = [0; CEILING];
+        let scratch = &mut Scratch::new();
         for row in rows.iter_mut() {
             let first = (row.total + 1).saturating_sub(self.values.len()).max(1);
             let end = first.max(self.moves.half(row.total) + 1);
-            row.sifted = first..first + (end - first).saturating_sub(MARKED) / 64 * 64;
-            self.mark(simd, row, row.sifted.end..end, &mut marks);
+            row.sifted = first..end.saturating_sub(MARKED).max(first);
+            self.mark(simd, row, row.sifted.end..end, &mut scratch.marks);
         }
         let least = self.moves.splits[0];
         let mut wanted = vec![true; rows.len()];
         for window in 0..self.ceiling / WINDOW {
             let chosen = rows.iter_mut().zip(&wanted).filter(|(_, wanted)| **wanted);
-            self.sift(simd, &mut chosen.map(|(row, _)| row).collect::<Vec<_>>(), window);
+            self.sift(simd, &mut chosen.map(|(row, _)| row).collect::<Vec<_>>(), window, scratch);
             // The next window is for the rows of the heaps that have all of this one. Whatever
             // this forecast misses, `finish` makes up for.
             wanted.fill(false);
@@ -192,27 +216,52 @@ impl Dense {
     }
 
     /// Completes one window of each row.
+    ///
+    /// Segments come from both ends in turn: the small heaps of most games have values that the
+    /// large ones lack, and the other way round.
     #[inline(always)]
-    fn sift<S: Simd>(&self, simd: S, rows: &mut [&mut TotalSplits], window: usize) {
-        let (mut offset, mut busy) = (0, true);
+    fn sift<S: Simd>(
+        &self,
+        simd: S,
+        rows: &mut [&mut TotalSplits],
+        window: usize,
+        scratch: &mut Scratch,
+    ) {
+        let (mut low, mut high, mut busy) = (0, 0, true);
         while std::mem::take(&mut busy) {
             // Segments grow with the splits seen, so each brings about as much news as the last.
-            let length = ((MARKED + offset) / GROWTH).next_multiple_of(64).min(SEGMENT);
+            let length = ((MARKED + low + high) / GROWTH).next_multiple_of(GROUP).min(SEGMENT);
+            let is_low = low <= high;
             for row in rows.iter_mut() {
                 row.done |= 1 << window;
-                let left = row.sifted.len().saturating_sub(offset);
-                if left > 0 && row.window(window) != [!0; WORDS] {
-                    let end = row.sifted.start + left;
-                    self.segment(simd, row, end - left.min(length)..end, window);
+                let Range { start, end } = row.sifted;
+                if low + high < end - start && row.window(window) != [!0; WORDS] {
+                    // The last segment may take some splits again, to fill its groups.
+                    let length = length.min((end - start - low - high).next_multiple_of(GROUP));
+                    let first = match is_low || end - high < start + length {
+                        true => start + low,
+                        false => end - high - length,
+                    };
+                    self.segment(simd, row, first, length, window, scratch);
                     busy = true;
                 }
             }
-            offset += length;
+            *(if is_low { &mut low } else { &mut high }) += length;
         }
     }
 
+    /// Adds the values in one window of `length` splits, whose smaller heaps start at `first`.
     #[inline(always)]
-    fn segment<S: Simd>(&self, simd: S, row: &mut TotalSplits, heaps: Range<usize>, window: usize) {
+    fn segment<S: Simd>(
+        &self,
+        simd: S,
+        row: &mut TotalSplits,
+        first: usize,
+        length: usize,
+        window: usize,
+        scratch: &mut Scratch,
+    ) {
+        let heaps = first..first + length;
         let missing = row.window(window).map(|word| (!word).to_le_bytes());
         let (low, high) = missing.as_flattened().split_at(16);
         let low = u8x32::block_splat(u8x16::from_slice(simd, low));
@@ -227,8 +276,9 @@ impl Dense {
         let d = &self.backward[1][mirror..][..heaps.len()];
         let groups = a.chunks_exact(64).zip(b.chunks_exact(64));
         let groups = groups.zip(c.chunks_exact(64).zip(d.chunks_exact(64)));
-        let (mut news, mut busy) = ([0u64; SEGMENT / 64], 0u64);
-        for (group, ((a, b), (c, d))) in (0..SEGMENT / 64).zip(groups) {
+        let mut busy = 0u64;
+        let sums = scratch.sums.chunks_exact_mut(GROUP);
+        for (group, (((a, b), (c, d)), sums)) in groups.zip(sums).enumerate() {
             let mut lanes = 0;
             for at in [0, 32] {
                 let index = load(simd, &a[at..]) ^ load(simd, &c[at..]);
@@ -237,18 +287,22 @@ impl Dense {
                 // Values of other windows saturate to 128 or more, and so look up nothing.
                 let place = (place ^ elsewhere).saturating_add(0x70);
                 lanes |= nonzero(byte & lookup(simd, bit, place)) << at;
+                index.store_slice(&mut sums[at..][..32]);
             }
-            news[group] = lanes;
+            scratch.news[group % (SEGMENT / GROUP)] = lanes;
             busy |= u64::from(lanes != 0) << group;
         }
-        // Then take one split from each group that has any left, round after round.
+        // Then take two splits, or one twice, from each group that has any left, round after round.
         let mut found = u64x4::from_slice(simd, &row.window(window));
         while busy != 0 {
             for group in ones(std::mem::take(&mut busy)) {
-                let lanes = &mut news[group % 64];
-                let at = 64 * group + lanes.trailing_zeros() as usize;
-                found |= u64x4::from_slice(simd, &SINGLETONS[usize::from(a[at] ^ c[at])]);
-                *lanes &= *lanes - 1;
+                let lanes = &mut scratch.news[group % (SEGMENT / GROUP)];
+                let (first, last) = (lanes.trailing_zeros() % 64, 63 - lanes.leading_zeros() % 64);
+                for lane in [first, last] {
+                    let sum = scratch.sums[(GROUP * group + lane as usize) % SEGMENT];
+                    found |= u64x4::from_slice(simd, &SINGLETONS[usize::from(sum)]);
+                }
+                *lanes &= lanes.wrapping_sub(1) & !(1 << last);
                 busy |= u64::from(*lanes != 0) << group;
             }
         }
@@ -260,11 +314,20 @@ impl Dense {
     fn finish<S: Simd>(&mut self, simd: S, rows: &mut [TotalSplits], level: Level) {
         let (start, ceiling, first_total) = (self.values.len(), self.ceiling, rows[0].total);
         let (least, most) = self.moves.split_range();
-        let mut marks = [0; CEILING];
+        let scratch = &mut Scratch::new();
         for newest in most - least..rows.len() {
             let (heap, total) = (self.values.len(), rows[newest].total);
             let young = (total + 1).saturating_sub(start).min(self.moves.half(total) + 1);
-            self.mark(simd, &mut rows[newest], 1..young, &mut marks);
+            let (row, length) =
+                (&mut rows[newest], young.saturating_sub(1).next_multiple_of(GROUP));
+            if length > SEGMENT || row.sifted.is_empty() {
+                self.mark(simd, row, 1..young, &mut scratch.marks);
+            } else {
+                for window in ones(row.done.into()) {
+                    self.segment(simd, row, 1, length, window, scratch);
+                }
+                row.sifted.start = 1;
+            }
             let mut window = 0;
             while window < ceiling / WINDOW {
                 let mut set = [0; WORDS];
@@ -280,7 +343,7 @@ impl Dense {
                 }
                 match unsifted {
                     _ if set == [!0; WORDS] => window += 1,
-                    Some(at) => self.sift_late(level, &mut rows[at], window),
+                    Some(at) => self.sift_late(level, &mut rows[at], window, scratch),
                     None => {
                         self.push((WINDOW * window + mex(&set)) as u16);
                         break;
@@ -294,8 +357,8 @@ impl Dense {
     }
 
     #[inline(never)]
-    fn sift_late(&self, level: Level, row: &mut TotalSplits, window: usize) {
-        dispatch!(level, simd => self.sift(simd, &mut [row], window));
+    fn sift_late(&self, level: Level, row: &mut TotalSplits, window: usize, scratch: &mut Scratch) {
+        dispatch!(level, simd => self.sift(simd, &mut [row], window, scratch));
     }
 }
 
