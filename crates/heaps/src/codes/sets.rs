@@ -3,11 +3,18 @@
 //! The splits of a total are marked once, and serve every move that leaves that total. Under
 //! repeating digits a heap has all the options of the heap one round of digits below it, so each
 //! residue keeps one growing set.
+//!
+//! With three-way splits a heap is enough work to share: threads take the words of its options in
+//! turn, and one of them marks its two-way splits meanwhile.
 
-use fearless_simd::{Simd, dispatch};
+use std::mem::take;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use fearless_simd::{Level, dispatch};
 use grundy_core::heap::Code;
 use grundy_core::sequence::{Play, Values};
 use grundy_core::{Result, each_width};
+use rayon::prelude::*;
 
 use crate::bits::{fold, insert, word};
 use crate::codes::moves::CodeMoves;
@@ -16,6 +23,8 @@ use crate::kernel::{Context, Kernel};
 
 /// Heaps between two looks at the job's control, if heaps are cheap.
 const STRIDE: usize = 1 << 10;
+/// Threads share a heap once it, times the words below the ceiling, reaches this.
+const SHARED_FROM: usize = 8192;
 
 pub(crate) struct Sets {
     code: Code,
@@ -63,31 +72,61 @@ impl Sets {
         }
     }
 
-    /// Records the values of the ways to split `total` in two.
-    #[inline(always)]
-    fn split<S: Simd, T: Copy + Into<u64>>(&mut self, simd: S, values: &[T], total: usize) {
+    /// Puts the values of the ways to split `total` in two into `set`.
+    fn split(
+        &self,
+        values: &Values,
+        total: usize,
+        marks: &mut Vec<u8>,
+        set: &mut Vec<u64>,
+        level: Level,
+    ) {
         let half = self.head.half(total);
-        self.marks.resize(self.ceiling, 0);
-        let marks = &mut self.marks[..];
+        marks.resize(self.ceiling, 0);
         if half > 0 {
-            let (small, large) = (&values[1..=half], &values[total - half..total]);
-            for (&a, &b) in small.iter().zip(large.iter().rev()) {
-                marks[(a.into() ^ b.into()) as usize] = 1;
-            }
+            let marks = &mut marks[..];
+            each_width!(values, values => {
+                let (small, large) = (&values[1..=half], &values[total - half..total]);
+                small.iter().zip(large.iter().rev()).for_each(|(a, b)| marks[(a ^ b) as usize] = 1);
+            });
         }
-        let slot = total % self.splits.len();
-        let set = &mut self.splits[slot];
         set.clear();
         set.resize(self.ceiling / 64, 0);
-        fold(simd, marks, set);
-        if let Some(triples) = &mut self.triples {
-            triples.add_total(total, set);
-        }
+        dispatch!(level, simd => fold(simd, marks, set));
+    }
+
+    /// Records the splits of `total`, and gives what `meanwhile` finds without them.
+    fn record_splits<R: Send>(
+        &mut self,
+        values: &Values,
+        total: usize,
+        level: Level,
+        meanwhile: Option<impl FnOnce(&Self) -> R + Send>,
+    ) -> Option<R> {
+        let slot = total % self.splits.len();
+        let (mut marks, mut set) = (take(&mut self.marks), take(&mut self.splits[slot]));
+        let mut split = || self.split(values, total, &mut marks, &mut set, level);
+        let found = match meanwhile {
+            Some(meanwhile) => Some(rayon::join(|| meanwhile(self), split).0),
+            None => {
+                split();
+                None
+            }
+        };
+        self.triples.iter_mut().for_each(|triples| triples.add_total(total, &set));
+        (self.marks, self.splits[slot]) = (marks, set);
+        found
+    }
+
+    /// The threads that share the work on `heap`.
+    fn threads(&self, heap: usize) -> usize {
+        let is_long = self.triples.is_some() && heap * self.ceiling / 64 >= SHARED_FROM;
+        if is_long { rayon::current_num_threads().min(self.ceiling / 64 + 1) } else { 1 }
     }
 
     /// Adds what the first round of repeating digits gives `heap` to the set of its residue.
     fn inherit(&mut self, values: &Values, heap: usize) {
-        let residue = heap % self.inherited.len();
+        let (residue, threads) = (heap % self.inherited.len(), self.threads(heap));
         let Inherited { set, open } = &mut self.inherited[residue];
         for left in leftovers(&self.round.singles, heap) {
             insert(set, values.at(left) as usize);
@@ -100,46 +139,80 @@ impl Sets {
             set.iter_mut().zip(splits).for_each(|(word, more)| *word |= more);
         }
         if let Some(triples) = &self.triples {
-            for total in leftovers(&self.round.triples, heap) {
-                for (index, word) in set.iter_mut().enumerate() {
-                    *word = triples.fill(total, index, *word);
+            let fill = |(index, word): (usize, &mut u64)| {
+                for total in leftovers(&self.round.triples, heap) {
+                    *word = triples.fill(total, index, *word, || false);
                 }
+            };
+            match threads {
+                1 => set.iter_mut().enumerate().for_each(fill),
+                _ => set.par_iter_mut().enumerate().for_each(fill),
             }
         }
         *open = (*open).max(1);
         *open += set.iter().skip(*open).take_while(|&&word| word == u64::MAX).count();
     }
 
-    fn mex(&mut self, values: &Values, heap: usize) -> u64 {
+    /// The values of the options that leave one heap or none.
+    fn singles(&self, values: &Values, heap: usize) -> impl Iterator<Item = usize> {
         let takes_all = self.code.digit(heap as u64) & 1 != 0;
-        let options = || {
-            let singles = leftovers(&self.head.singles, heap).map(|left| values.at(left));
-            singles.chain(takes_all.then_some(self.play.terminal_value())).map(|v| v as usize)
-        };
-        options().for_each(|value| insert(&mut self.singles, value));
+        let singles = leftovers(&self.head.singles, heap).map(|left| values.at(left));
+        singles.chain(takes_all.then_some(self.play.terminal_value())).map(|value| value as usize)
+    }
+
+    /// The options of `heap` from 64 × `index` on, unless they turn out to be `of_no_use`.
+    fn options(
+        &self,
+        heap: usize,
+        index: usize,
+        singles: &[u64],
+        of_no_use: impl Fn() -> bool,
+    ) -> u64 {
         let inherited = &self.inherited[heap % self.inherited.len()];
-        let mut index = 0;
-        let found = loop {
-            let mut found = word(&inherited.set, index) | word(&self.singles, index);
-            for total in leftovers(&self.head.splits, heap) {
-                found |= word(&self.splits[total % self.splits.len()], index);
-            }
-            if let Some(triples) = &self.triples {
-                for total in leftovers(&self.head.triples, heap) {
-                    found = triples.fill(total, index, found);
-                }
-            }
-            if found != u64::MAX {
-                break found;
-            }
-            index = inherited.open.max(index + 1);
-        };
-        let stuck = options().next().is_none() && inherited.set.is_empty();
-        options().for_each(|value| self.singles[value / 64] = 0);
-        match self.play {
-            Play::Misere if stuck => self.play.terminal_value(),
-            _ => 64 * index as u64 + u64::from(found.trailing_ones()),
+        let mut found = word(&inherited.set, index) | word(singles, index);
+        for total in leftovers(&self.head.splits, heap) {
+            found |= word(&self.splits[total % self.splits.len()], index);
         }
+        if let Some(triples) = &self.triples {
+            for total in leftovers(&self.head.triples, heap) {
+                found = triples.fill(total, index, found, &of_no_use);
+            }
+        }
+        found
+    }
+
+    /// `singles` is an empty set to work in.
+    fn mex(&self, values: &Values, heap: usize, singles: &mut Vec<u64>) -> usize {
+        let inherited = &self.inherited[heap % self.inherited.len()];
+        if self.play == Play::Misere
+            && inherited.set.is_empty()
+            && self.singles(values, heap).next().is_none()
+        {
+            return self.play.terminal_value() as usize;
+        }
+        self.singles(values, heap).for_each(|value| insert(singles, value));
+        let least = AtomicUsize::new(usize::MAX);
+        // Whether the least value that is no option is sure to lie in this word or before it.
+        let ends = |turn: usize| {
+            let index = if turn == 0 { 0 } else { inherited.open.max(1) + turn - 1 };
+            let of_no_use = || least.load(Relaxed) < 64 * index;
+            let found = self.options(heap, index, singles, of_no_use);
+            if found != u64::MAX {
+                least.fetch_min(64 * index + found.trailing_ones() as usize, Relaxed);
+            }
+            found != u64::MAX || of_no_use()
+        };
+        match self.threads(heap) {
+            1 => _ = (0..).any(ends),
+            threads => {
+                let turn = AtomicUsize::new(0);
+                (0..threads)
+                    .into_par_iter()
+                    .for_each(|_| while !ends(turn.fetch_add(1, Relaxed)) {});
+            }
+        }
+        self.singles(values, heap).for_each(|value| singles[value / 64] = 0);
+        least.into_inner()
     }
 }
 
@@ -159,19 +232,25 @@ impl Kernel for Sets {
         }
         while self.next < to {
             let heap = self.next;
+            if !self.splits.is_empty() || heap.is_multiple_of(STRIDE) {
+                context.control.check()?;
+            }
+            let (is_new, mut singles) = (heap == values.len(), take(&mut self.singles));
+            let mut found = None;
             if !self.splits.is_empty() {
-                context.control.check()?;
-                each_width!(&*values, all => dispatch!(context.level, simd => self.split(simd, all, heap)));
-            } else if heap.is_multiple_of(STRIDE) {
-                context.control.check()?;
+                let needs_own = repeats || self.head.splits.first() == Some(&0);
+                let meanwhile = is_new && !needs_own && self.threads(heap) > 1;
+                let mex = meanwhile.then_some(|sets: &Self| sets.mex(values, heap, &mut singles));
+                found = self.record_splits(values, heap, context.level, mex);
             }
             if repeats {
                 self.inherit(values, heap);
             }
-            if heap == values.len() {
-                let value = self.mex(values, heap);
+            if is_new {
+                let value = found.unwrap_or_else(|| self.mex(values, heap, &mut singles));
                 values.push(value as u32);
             }
+            self.singles = singles;
             let value = values.at(heap) as usize;
             self.ceiling = self.ceiling.max((value + 1).next_power_of_two());
             if let Some(triples) = &mut self.triples {

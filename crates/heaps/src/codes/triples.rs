@@ -14,6 +14,9 @@ const LOW_HALVES: [u64; 6] = [
     0x0000_0000_ffff_ffff,
 ];
 
+/// The heaps that are tried between two questions whether to give up.
+const PART: usize = 1024;
+
 #[derive(Default)]
 pub(crate) struct Triples {
     /// Column i holds word i of each total's set.
@@ -50,7 +53,14 @@ impl Triples {
     }
 
     /// Adds to `found` the values from 64 × `index` on that splits of `total` in three have.
-    pub fn fill(&self, total: usize, index: usize, mut found: u64) -> u64 {
+    /// It gives up once they are `of_no_use`.
+    pub fn fill(
+        &self,
+        total: usize,
+        index: usize,
+        mut found: u64,
+        of_no_use: impl Fn() -> bool,
+    ) -> u64 {
         if found == u64::MAX {
             return found;
         }
@@ -59,15 +69,18 @@ impl Triples {
             let Some(column) = self.columns.get(index ^ high) else { continue };
             let Some(last) = total.checked_sub(column.first) else { continue };
             let most = last.min(total / 3);
-            for &(smallest, low) in group.iter().take_while(|&&(heap, _)| heap <= most) {
-                let new = column.words[last - smallest] & wanted[usize::from(low % 64)];
-                if new != 0 {
-                    let bits = (0..6).filter(|bit| low >> bit & 1 != 0);
-                    found |= bits.fold(new, flip);
-                    if found == u64::MAX {
-                        return found;
+            let parts = group.chunks(PART).take_while(|part| part[0].0 <= most && !of_no_use());
+            for part in parts {
+                for &(smallest, low) in part.iter().take_while(|&&(heap, _)| heap <= most) {
+                    let new = column.words[last - smallest] & wanted[usize::from(low % 64)];
+                    if new != 0 {
+                        let bits = (0..6).filter(|bit| low >> bit & 1 != 0);
+                        found |= bits.fold(new, flip);
+                        if found == u64::MAX {
+                            return found;
+                        }
+                        wanted = translates(!found);
                     }
-                    wanted = translates(!found);
                 }
             }
         }
