@@ -13,10 +13,10 @@ use grundy_misere::quotient;
 
 use crate::checkpoint::{Journal, Request};
 use crate::route::{Defaults, default_limit};
-use crate::run::{Part, run_part};
+use crate::run::{Part, run_bounded, run_part};
 use crate::subtraction::search::{Found, PeriodSearch, State};
 use crate::subtraction::{Mode, Stream};
-use crate::{Job, Method, Route, Run, Statistics, statistics};
+use crate::{Job, Kept, Method, Route, Run, Statistics, statistics};
 
 /// The largest limit. Positions in a search, which may run to twice it, stay within 63 bits.
 pub const MAX_LIMIT: u64 = 1_000_000_000_000_000_000;
@@ -39,8 +39,18 @@ pub struct Analyst<'a> {
 pub struct Analysis {
     pub verdict: Verdict,
     pub statistics: Statistics,
-    /// The values that were read, unless the game is a finite subtraction game.
+    /// The values that were read, if they were kept.
     pub run: Option<Run>,
+}
+
+impl Analysis {
+    fn of(job: &Job, kept: Kept) -> Result<Self> {
+        Ok(Self {
+            verdict: kept.verdict(),
+            statistics: kept.statistics(job)?,
+            run: kept.into_run(),
+        })
+    }
 }
 
 impl From<Found> for Analysis {
@@ -114,25 +124,36 @@ impl<'a> Analyst<'a> {
         if let Route::Subtraction(moves) = self.route(game) {
             return Ok(self.search(moves, false, limit, checkpoint)?.into());
         }
-        let run = self.run(game, limit, checkpoint)?;
-        let statistics = statistics(game, &run);
-        Ok(Analysis { verdict: run.verdict, statistics, run: Some(run) })
+        let job = self.job(game, limit, checkpoint)?;
+        Analysis::of(&job, run_bounded(&job, Method::Fastest)?)
+    }
+
+    /// The same with the values, unless the game is a finite subtraction game.
+    pub fn grundy_with_values(&self, game: &Game, checkpoint: Option<&Path>) -> Result<Analysis> {
+        if let Route::Subtraction(_) = self.route(game) {
+            return self.grundy(game, checkpoint);
+        }
+        let run = self.run_part(game, Part::WHOLE, self.limit_for(game), checkpoint)?;
+        Ok(Analysis { verdict: run.verdict, statistics: statistics(game, &run), run: Some(run) })
     }
 
     /// The period of the Grundy values and, unless that is open, of the outcomes.
     pub fn both(&self, game: &Game) -> Result<(Analysis, Verdict)> {
-        if let Route::Subtraction(moves) = self.route(game) {
-            let (mode, limit) = (self.mode(false), self.limit_for(game));
+        let (route, limit) = (self.route(game), self.limit_for(game));
+        if let Route::Subtraction(moves) = route {
             let (found, outcomes) =
-                PeriodSearch { moves, mode, limit, control: self.control }.run_both()?;
+                PeriodSearch { moves, mode: self.mode(false), limit, control: self.control }
+                    .run_both()?;
             return Ok((found.into(), outcomes));
         }
-        let analysis = self.grundy(game, None)?;
-        let outcomes = match analysis.verdict {
-            Verdict::Open => Verdict::Open,
-            _ => self.outcomes(game, analysis.run.as_ref(), None)?,
+        let job = self.job(game, limit, None)?;
+        let kept = run_bounded(&job, Method::Fastest)?;
+        let outcomes = match (kept.verdict(), route) {
+            (Verdict::Open, _) => Verdict::Open,
+            (_, Route::Window(_)) => self.outcomes(game, None, None)?,
+            _ => kept.outcomes(&job)?,
         };
-        Ok((analysis, outcomes))
+        Ok((Analysis::of(&job, kept)?, outcomes))
     }
 
     /// The period of the outcomes. It is read off `run`, if the caller has one.
@@ -151,7 +172,10 @@ impl<'a> Analyst<'a> {
                 self.run_part(game, part, limit, checkpoint)?.verdict
             }
             (_, Some(run)) => crate::outcome_verdict(run),
-            (_, None) => crate::outcome_verdict(&self.run(game, limit, checkpoint)?),
+            (_, None) => {
+                let job = self.job(game, limit, checkpoint)?;
+                run_bounded(&job, Method::Fastest)?.outcomes(&job)?
+            }
         })
     }
 
@@ -199,10 +223,6 @@ impl<'a> Analyst<'a> {
     }
 
     /// The first `heaps` values of any other game, or as many as prove its period.
-    pub(crate) fn run(&self, game: &Game, heaps: u64, checkpoint: Option<&Path>) -> Result<Run> {
-        self.run_part(game, Part::WHOLE, heaps, checkpoint)
-    }
-
     fn run_part(
         &self,
         game: &Game,
@@ -210,6 +230,15 @@ impl<'a> Analyst<'a> {
         heaps: u64,
         checkpoint: Option<&Path>,
     ) -> Result<Run> {
+        run_part(&self.job(game, heaps, checkpoint)?, part, Method::Fastest)
+    }
+
+    fn job<'j>(
+        &'j self,
+        game: &'j Game,
+        heaps: u64,
+        checkpoint: Option<&'j Path>,
+    ) -> Result<Job<'j>> {
         let Self { play, level, control, .. } = *self;
         if checkpoint.is_some() && self.route(game).is_search() {
             return Err(Error::input(
@@ -217,7 +246,7 @@ impl<'a> Analyst<'a> {
             ));
         }
         checkpoint.map(|_| allow_checkpoint(game)).transpose()?;
-        run_part(&Job { game, play, heaps, checkpoint, level, control }, part, Method::Fastest)
+        Ok(Job { game, play, heaps, checkpoint, level, control })
     }
 
     /// How many heaps to read for the heaps `from..=to`: all up to `to`, unless even `from` lies past

@@ -4,6 +4,7 @@ use grundy_core::sequence::Values;
 use grundy_core::simd::Level;
 use grundy_core::{Control, Result};
 
+use crate::codes::mask::Mask;
 use crate::proof::Prospect;
 
 /// How to compute a game that splits heaps in two. No result depends on it.
@@ -52,6 +53,11 @@ pub(crate) trait Kernel {
 
     /// The rough cost of the next heap in processor cycles, if it does not grow with the heap.
     fn steady_cost(&self) -> Option<u64> {
+        None
+    }
+
+    /// The mask and the last rare heap, if the latest values came from the sparse method.
+    fn sparse_space(&self) -> Option<(Mask, usize)> {
         None
     }
 }

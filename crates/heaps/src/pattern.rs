@@ -25,9 +25,13 @@ fn conjecture_of<T: Cell>(values: &[T]) -> Option<Period> {
     }
     // Such a period is at most a third of the values, and the last third repeats under it. By
     // Fine and Wilf's lemma no smaller shift can repeat that third.
-    let period = repeat(values, heaps / 3, heaps / 3, true)?;
-    let tail = heaps as u64 - period.preperiod;
-    (2 * tail >= heaps as u64 && tail >= FEWEST_PERIODS * period.period).then_some(period)
+    repeat(values, heaps / 3, heaps / 3, true).filter(|&period| is_conjecture(period, heaps as u64))
+}
+
+/// Whether a period that holds to the end of `heaps` heaps has held for long enough.
+pub(crate) fn is_conjecture(period: Period, heaps: u64) -> bool {
+    let tail = heaps.saturating_sub(period.preperiod);
+    2 * tail >= heaps && tail >= FEWEST_PERIODS * period.period
 }
 
 /// The least period of the outcomes of single heaps. It is proved if the values' period is.

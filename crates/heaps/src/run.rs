@@ -12,15 +12,18 @@ use grundy_core::{Control, Error, Game, Result, each_width};
 
 use crate::all_but::AllBut;
 use crate::checkpoint::{Checkpoint, title};
+use crate::codes::moves::CodeMoves;
 use crate::codes::planner::Planner;
 use crate::codes::sets::Sets;
+use crate::codes::sparse::Window;
 use crate::definition::Definition;
 use crate::kernel::{Context, Kernel, Method};
 use crate::line::{Asking, Walking};
+use crate::long::{self, History};
 use crate::own::Own;
-use crate::pattern::conjecture;
+use crate::pattern::{conjecture, outcome_verdict};
 use crate::proof::{Prospect, search};
-use crate::{Route, infinite, memory, window};
+use crate::{Route, Statistics, infinite, memory, statistics, window};
 
 /// A kernel is asked for about this much work at a time. Less would report progress sooner, but
 /// leave threads idle more often.
@@ -44,6 +47,12 @@ pub struct Job<'a> {
     pub checkpoint: Option<&'a Path>,
     pub level: Level,
     pub control: &'a Control,
+}
+
+impl<'a> Job<'a> {
+    pub(crate) fn context(&self) -> Context<'a> {
+        Context { level: self.level, control: self.control }
+    }
 }
 
 /// The result of a [`Job`]. It depends on the game, the play and the limit alone.
@@ -77,27 +86,115 @@ impl Part {
     pub const WHOLE: Self = Self { need: Need::Value, first: 0 };
 }
 
+/// What a run in bounded memory has kept.
+pub struct Kept(Past);
+
+enum Past {
+    Whole(Run),
+    Long(Verdict, Box<History>),
+}
+
+impl Kept {
+    pub fn verdict(&self) -> Verdict {
+        match &self.0 {
+            Past::Whole(run) => run.verdict,
+            Past::Long(verdict, _) => *verdict,
+        }
+    }
+
+    /// The figures over the heaps of `job`, which this is the result of.
+    pub fn statistics(&self, job: &Job) -> Result<Statistics> {
+        match &self.0 {
+            Past::Whole(run) => Ok(statistics(job.game, run)),
+            Past::Long(verdict, history) => long::statistics(job, history, *verdict),
+        }
+    }
+
+    /// The least period of the outcomes.
+    pub fn outcomes(&self, job: &Job) -> Result<Verdict> {
+        let (verdict, history) = match &self.0 {
+            Past::Whole(run) => return Ok(outcome_verdict(run)),
+            Past::Long(verdict, history) => (*verdict, history),
+        };
+        match history.outcomes(verdict, job.heaps, job.context())? {
+            Some(outcomes) => Ok(outcomes),
+            None => Ok(outcome_verdict(&Run {
+                values: history.values(job.heaps, job.context())?,
+                verdict,
+            })),
+        }
+    }
+
+    /// The run, if it has all its values.
+    pub fn into_run(self) -> Option<Run> {
+        match self.0 {
+            Past::Whole(run) => Some(run),
+            Past::Long(..) => None,
+        }
+    }
+}
+
+/// The same as [`run_with`], but a long run with a sparse space does not keep its values.
+pub fn run_bounded(job: &Job, method: Method) -> Result<Kept> {
+    run_keeping(job, Part::WHOLE, method, Some(long::least_reach(method))).map(Kept)
+}
+
 pub(crate) fn run_part(job: &Job, part: Part, method: Method) -> Result<Run> {
+    let kept = Kept(run_keeping(job, part, method, None)?);
+    Ok(kept.into_run().expect("it had no reach"))
+}
+
+/// With a `reach`, a history takes the place of the values whenever it can.
+fn run_keeping(job: &Job, part: Part, method: Method, reach: Option<usize>) -> Result<Past> {
     job.control.begin(job.heaps, "heaps");
-    let kernel = kernel(job, part, method)?;
+    let (route, kernel) = (Route::of(job.game, job.play), kernel(job, part, method)?);
+    let moves = match route {
+        Route::TwoWay { code, unequal } => Some(CodeMoves::of(code, unequal)),
+        _ => None,
+    };
     let mut values = Values::default();
     let checkpoint = job.checkpoint.map(|path| {
         Checkpoint::open(path, &part_title(job, part), job.heaps, job.control, &mut values)
     });
-    let (checkpoint, default_limit) =
-        (checkpoint.transpose()?, Route::of(job.game, job.play).default_limit());
+    let mut checkpoint = checkpoint.transpose()?;
+    let history = checkpoint.as_mut().map(|file| file.take_history(moves.as_ref())).transpose()?;
+    let mut long = history.flatten().map(|history| (history, None));
+    let (bound, default_limit) = (moves.zip(reach), route.default_limit());
     let slice = kernel.first_search().max(OVERSHOOT);
-    let mut runner = Runner { job, kernel, values, checkpoint, slice, default_limit };
-    let verdict = runner.verdict();
-    // What was computed before an interruption is worth keeping too.
-    let saved = runner.checkpoint.map(|mut checkpoint| checkpoint.save(&runner.values));
-    let (verdict, mut values) = (verdict?, runner.values);
-    saved.transpose()?;
-    if let Verdict::Proved { heaps, .. } = verdict {
-        values.truncate(heaps as usize);
+    let mut runner = Runner {
+        job,
+        kernel,
+        values,
+        checkpoint,
+        slice,
+        default_limit,
+        bound,
+        is_sparse: None,
+    };
+    loop {
+        if let Some((mut history, window)) = long.take() {
+            (runner.kernel, runner.values) = (self::kernel(job, part, method)?, Values::default());
+            if let Some(verdict) = runner.go_long(&mut history, window)? {
+                return Ok(Past::Long(verdict, Box::new(history)));
+            }
+            runner.values =
+                history.values(job.heaps, job.context()).map_err(|error| match reach {
+                    Some(_) => long::unsettled(job, &history, error),
+                    None => error,
+                })?;
+        }
+        match runner.go_whole()? {
+            Stop::Long(history, window) => long = Some((*history, Some(*window))),
+            Stop::Verdict(verdict) => {
+                let mut values = runner.values;
+                if let Verdict::Proved { heaps, .. } = verdict {
+                    values.truncate(heaps as usize);
+                }
+                each_width!(&mut values, values => values.shrink_to_fit());
+                return Ok(Past::Whole(Run { values, verdict }));
+            }
+        }
     }
-    each_width!(&mut values, values => values.shrink_to_fit());
-    Ok(Run { values, verdict })
 }
 
 fn part_title(job: &Job, Part { need, first }: Part) -> String {
@@ -142,37 +239,70 @@ struct Runner<'a> {
     /// The heaps that take about [`SLICE`].
     slice: usize,
     default_limit: u64,
+    /// The game's moves and the least reach, if a history may take the place of the values.
+    bound: Option<(CodeMoves, usize)>,
+    /// Whether the sparse method has ever served, once the kernel has run.
+    is_sparse: Option<bool>,
+}
+
+/// Why a runner stops adding to its values.
+enum Stop {
+    Verdict(Verdict),
+    Long(Box<History>, Box<Window>),
 }
 
 impl Runner<'_> {
-    fn verdict(&mut self) -> Result<Verdict> {
+    /// Goes on with a history, if it may and for as long as it can.
+    fn go_long(
+        &mut self,
+        history: &mut History,
+        window: Option<Window>,
+    ) -> Result<Option<Verdict>> {
+        let Some((_, reach)) = &mut self.bound else { return Ok(None) };
+        let verdict = long::run(self.job, history, window, &mut self.checkpoint);
+        let saved = self.checkpoint.as_mut().map(|checkpoint| checkpoint.save_history(history));
+        (*reach, self.is_sparse) = (history.reach, Some(true));
+        verdict.and_then(|verdict| saved.transpose().map(|_| verdict))
+    }
+
+    fn go_whole(&mut self) -> Result<Stop> {
+        let stop = self.search();
+        // What was computed before an interruption is worth keeping too.
+        let checkpoint = self.checkpoint.as_mut().filter(|_| !matches!(stop, Ok(Stop::Long(..))));
+        let saved = checkpoint.map(|checkpoint| checkpoint.save(&self.values));
+        stop.and_then(|stop| saved.transpose().map(|_| stop))
+    }
+
+    fn search(&mut self) -> Result<Stop> {
         let limit = usize::try_from(self.job.heaps).unwrap_or(usize::MAX);
         let mut next = self.kernel.first_search().max(self.values.len());
         loop {
-            self.advance(next.min(limit))?;
+            if let Some(stop) = self.advance(next.min(limit))? {
+                return Ok(stop);
+            }
             self.values.truncate(limit);
             let known = self.values.len();
             // At this pace a search gives notice of any proof that comes before the next search.
             next = known + known / 3;
-            let context = Context { level: self.job.level, control: self.job.control };
             let prospect = match self.job.game.take_and_break() {
                 Some(game) => search(game, self.job.play, &self.values),
-                None => self.kernel.prospect(&mut self.values, context)?,
+                None => self.kernel.prospect(&mut self.values, self.job.context())?,
             };
             match prospect {
-                Prospect::Found(verdict) => return Ok(verdict),
+                Prospect::Found(verdict) => return Ok(Stop::Verdict(verdict)),
                 Prospect::Due(heaps) => next = next.min(heaps as usize),
                 Prospect::Nothing => {}
             }
             if known == limit {
-                return Ok(conjecture(&self.values).map_or(Verdict::Open, Verdict::Conjectured));
+                let verdict = conjecture(&self.values).map_or(Verdict::Open, Verdict::Conjectured);
+                return Ok(Stop::Verdict(verdict));
             }
         }
     }
 
-    /// Computes at least `heaps` values in all.
-    fn advance(&mut self, heaps: usize) -> Result<()> {
-        let context = Context { level: self.job.level, control: self.job.control };
+    /// Computes at least `heaps` values in all, unless a history can take over before that.
+    fn advance(&mut self, heaps: usize) -> Result<Option<Stop>> {
+        let context = self.job.context();
         while self.values.len() < heaps {
             context.control.check()?;
             self.admit(heaps as u64)?;
@@ -185,23 +315,33 @@ impl Runner<'_> {
                 self.slice = ((done as f64 * pace) as usize).max(OVERSHOOT);
             }
             context.control.reach(self.job.heaps.min(self.values.len() as u64));
+            let space = self.kernel.sparse_space();
+            self.is_sparse = self.is_sparse.max(Some(space.is_some()));
+            if let (Some((moves, reach)), Some(space)) = (&self.bound, space)
+                && let Some((history, window)) =
+                    History::start(moves, space, &self.values, *reach, self.job.heaps)
+            {
+                return Ok(Some(Stop::Long(Box::new(history), Box::new(window))));
+            }
             if let Some(checkpoint) = self.checkpoint.as_mut().filter(|file| file.is_due()) {
                 checkpoint.save(&self.values)?;
             }
         }
-        Ok(())
+        Ok(None)
     }
 
-    /// Fails if the job's heaps cannot fit in memory, unless `next` heaps are a short trial.
+    /// Fails if the job's heaps cannot fit in memory, unless `next` heaps are a short trial, or a
+    /// history may yet take their place.
     fn admit(&self, next: u64) -> Result<()> {
         let cheap = self.kernel.steady_cost().map_or(0, |cost| TRIAL_CYCLES / cost.max(1));
         let trial = cheap.clamp(self.default_limit / 2, TRIAL_HEAPS);
-        let heaps = if next <= trial { next } else { self.job.heaps };
+        let may_forget = self.bound.is_some() && self.is_sparse != Some(false);
+        let heaps = if next <= trial || may_forget { next } else { self.job.heaps };
         let each = memory::width(&self.values) + self.kernel.bytes_per_heap();
         memory::require(
             u128::from(heaps) * u128::from(each),
             self.values.len() as u64 * each,
-            || format!("{} heaps of {}", grouped(self.job.heaps), self.job.game.title()),
+            || format!("{} heaps of {}", grouped(heaps), self.job.game.title()),
         )
     }
 }

@@ -1,19 +1,16 @@
 //! The figures that published tables give for a game. They depend on its values alone.
 
 use grundy_core::heap::Code;
+use grundy_core::period::Verdict;
 use grundy_core::sequence::Values;
 use grundy_core::{Game, HeapGame, each_width};
-use rayon::prelude::*;
 
 use crate::Run;
-use crate::codes::mask::Census;
+use crate::codes::mask::{Census, Mask, PART};
 use crate::codes::moves::CodeMoves;
 
 /// A mask is reported if it leaves at most one heap in this many rare.
 const RARITY: u64 = 4;
-
-/// Heaps that one task counts.
-const PART: usize = 1 << 18;
 
 /// Figures over the heaps of a run. Where a proved period shows that one grows without end, it is
 /// `None`: its value would only say where the proof happened to stop.
@@ -34,17 +31,28 @@ pub struct Statistics {
     pub last_rare_heap: Option<u64>,
 }
 
+impl Statistics {
+    pub(crate) fn with_space(self, mask: Mask, rare: u64, last: Option<u64>) -> Self {
+        let (rare_mask, rare_parity) = (Some(mask.bits as u64), Some(mask.parity.is_some()));
+        Self { rare_mask, rare_parity, rare_heaps: Some(rare), last_rare_heap: last, ..self }
+    }
+
+    /// Without the figures that a proved period shows to grow without end.
+    pub(crate) fn under(mut self, verdict: Verdict) -> Self {
+        let Some(period) = verdict.proved() else { return self };
+        if period.saltus > 0 {
+            (self.max_grundy, self.max_grundy_heap) = (None, None);
+        }
+        if period.saltus > 0 || self.last_rare_heap >= Some(period.preperiod) {
+            (self.rare_heaps, self.last_rare_heap) = (None, None);
+        }
+        self
+    }
+}
+
 /// The figures of a run, over all its values.
 pub fn statistics(game: &Game, run: &Run) -> Statistics {
-    let mut read = each_width!(&run.values, values => figures(game.take_and_break(), values));
-    let Some(period) = run.verdict.proved() else { return read };
-    if period.saltus > 0 {
-        (read.max_grundy, read.max_grundy_heap) = (None, None);
-    }
-    if period.saltus > 0 || read.last_rare_heap >= Some(period.preperiod) {
-        (read.rare_heaps, read.last_rare_heap) = (None, None);
-    }
-    read
+    each_width!(&run.values, values => figures(game.take_and_break(), values)).under(run.verdict)
 }
 
 /// How many heaps have each value, from 0 to the largest.
@@ -60,32 +68,31 @@ fn figures<T: Copy + Ord + Sync + Into<u64>>(game: Option<&HeapGame>, values: &[
     let Some(largest) = values.iter().copied().reduce(T::max) else { return Statistics::default() };
     let skipped = 64 * values.chunks(64).take_while(|part| !part.contains(&largest)).count();
     let first = skipped + values[skipped..].iter().take_while(|&&value| value != largest).count();
-    let mut figures = Statistics {
+    let figures = Statistics {
         max_grundy: Some(largest.into()),
         max_grundy_heap: Some(first as u64),
         ..Statistics::default()
     };
-    let code = game.and_then(HeapGame::code);
-    let Some(code) = code.filter(|code| code.most_parts() == 2) else { return figures };
-    let count = |part: &[T]| {
-        let mut census = Census::default();
-        census.add(part, 0);
-        census
-    };
-    let parts: Vec<Census> = values.par_chunks(PART).map(count).collect();
-    let mut census = Census::default();
-    parts.iter().for_each(|part| census.merge(part));
-    let (mask, rare) = census.best_mask(split_parity(code));
-    if rare * RARITY <= values.len() as u64 {
-        let end =
-            parts.iter().rposition(|part| part.rare(mask) > 0).map_or(0, |at| (at + 1) * PART);
-        let is_rare = |&heap: &usize| mask.is_rare(heap, values[heap].into() as usize);
-        figures.rare_mask = Some(mask.bits as u64);
-        figures.rare_parity = Some(mask.parity.is_some());
-        figures.rare_heaps = Some(rare);
-        figures.last_rare_heap = (0..end.min(values.len())).rfind(is_rare).map(|heap| heap as u64);
-    }
-    figures
+    let parts = two_way(game).map_or(Vec::new(), |_| Census::parts(values, 0));
+    let space = sparse_space(game, &Census::sum(&parts), values.len() as u64);
+    let Some((mask, rare)) = space else { return figures };
+    let end = parts.iter().rposition(|part| part.rare(mask) > 0).map_or(0, |at| (at + 1) * PART);
+    let is_rare = |&heap: &usize| mask.is_rare(heap, values[heap].into() as usize);
+    figures.with_space(mask, rare, (0..end.min(values.len())).rfind(is_rare).map(|at| at as u64))
+}
+
+/// The code of a game that splits heaps in two, and never in three.
+fn two_way(game: Option<&HeapGame>) -> Option<&Code> {
+    game?.code().filter(|code| code.most_parts() == 2)
+}
+
+/// The mask to report for the census of `heaps` heaps, and how many of them it leaves rare.
+pub(crate) fn sparse_space(
+    game: Option<&HeapGame>,
+    census: &Census,
+    heaps: u64,
+) -> Option<(Mask, u64)> {
+    Some(census.best_mask(split_parity(two_way(game)?))).filter(|(_, rare)| rare * RARITY <= heaps)
 }
 
 /// The parity of what a split takes, if it is the same for all splits.

@@ -306,12 +306,17 @@ pub fn period(
             true => analyst.outcomes_by_quotient(&game)?,
             false => None,
         };
+        let has_own = of_outcomes && analyst.route(&game).has_own_outcomes();
+        let needs_values = figure.is_some() && !has_own;
         let (verdict, statistics, run) = if let Some(outcomes) = &by_quotient {
             (outcomes.verdict, None, None)
-        } else if of_outcomes && analyst.route(&game).has_own_outcomes() {
+        } else if of_outcomes && !needs_values {
             (analyst.outcomes(&game, None, checkpoint)?, None, None)
         } else {
-            let found = analyst.grundy(&game, checkpoint)?;
+            let found = match needs_values {
+                true => analyst.grundy_with_values(&game, checkpoint)?,
+                false => analyst.grundy(&game, checkpoint)?,
+            };
             match of_outcomes {
                 true => (analyst.outcomes(&game, found.run.as_ref(), None)?, None, found.run),
                 false => (found.verdict, Some(found.statistics), found.run),

@@ -4,7 +4,7 @@
 //! Each record is its length (u32), in a log of values their width (u32), a CRC-32 and its bytes;
 //! the first says what the checkpoint belongs to. A commit flushes the records to the disk and only
 //! then rewrites the header, so whatever lies past the committed length is a crash's debris, and
-//! any fault before it is damage.
+//! any fault before it is damage. A log that starts again is written beside the old, and renamed.
 
 mod journal;
 mod values;
@@ -19,7 +19,8 @@ use grundy_core::{Error, Result};
 pub use journal::{Journal, Request, key_of};
 pub(crate) use values::{Checkpoint, title};
 
-const VERSION: u32 = 1;
+/// A log has the least format version that holds its records.
+const FIRST_VERSION: u32 = 1;
 const HEADER: usize = 32;
 
 /// A run commits each time it has grown by this fraction, within the two bounds below. That is
@@ -36,12 +37,19 @@ enum Contents {
 }
 
 impl Contents {
-    fn header(self, length: u64) -> Vec<u8> {
+    fn last_version(self) -> u32 {
+        match self {
+            Self::Journal => FIRST_VERSION,
+            Self::Values => values::WITH_HISTORY,
+        }
+    }
+
+    fn header(self, version: u32, length: u64) -> Vec<u8> {
         let (magic, checked) = match self {
             Self::Journal => (b"grundy journal\n\0", 0),
             Self::Values => (b"grundy values\r\n\0", 20),
         };
-        let fields = [&magic[..], &VERSION.to_le_bytes(), &length.to_le_bytes()].concat();
+        let fields = [&magic[..], &version.to_le_bytes(), &length.to_le_bytes()].concat();
         [&fields[..], &crc32fast::hash(&fields[checked..]).to_le_bytes()].concat()
     }
 
@@ -57,11 +65,24 @@ impl Contents {
         frame.extend(checksum.finalize().to_le_bytes());
         frame
     }
+
+    /// A whole log of these records, which are not values.
+    fn file(self, version: u32, records: &[&[u8]]) -> Vec<u8> {
+        let mut file = vec![0; HEADER];
+        for bytes in records {
+            file.extend(self.frame(0, bytes));
+            file.extend_from_slice(bytes);
+        }
+        let header = self.header(version, file.len() as u64);
+        file[..HEADER].copy_from_slice(&header);
+        file
+    }
 }
 
 /// An open log, locked against other runs. A file that is refused stays as it was.
 struct Log {
     contents: Contents,
+    version: u32,
     file: BufWriter<File>,
     path: PathBuf,
     length: u64,
@@ -81,9 +102,7 @@ impl Log {
     fn open(path: &Path, contents: Contents, first: &[u8]) -> Result<Self> {
         let failed = |cause| Error::io("use the checkpoint", path, cause);
         if !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
-            let first = [&contents.frame(0, first), first].concat();
-            let bytes = [contents.header((HEADER + first.len()) as u64), first].concat();
-            AtomicFile::create(path)?.commit_bytes(&bytes)?;
+            AtomicFile::create(path)?.commit_bytes(&contents.file(FIRST_VERSION, &[first]))?;
         }
         let file = File::options().read(true).write(true).open(path).map_err(failed)?;
         // A file system without locks, as some clusters have, is no reason to stop.
@@ -96,13 +115,24 @@ impl Log {
         let (size, length) =
             (file.metadata().map_err(failed)?.len(), head.get(20..28).map_or(0, number));
         let (file, path, started) = (BufWriter::new(file), path.to_owned(), Instant::now());
-        let next_commit = started + SHORTEST_WAIT;
-        let log = Self { contents, file, path, length, is_untouched: true, started, next_commit };
+        let (next_commit, version) =
+            (started + SHORTEST_WAIT, head.get(16..20).map_or(0, number) as u32);
+        let log = Self {
+            contents,
+            version,
+            file,
+            path,
+            length,
+            is_untouched: true,
+            started,
+            next_commit,
+        };
 
-        let (expected, version) = (contents.header(length), head.get(16..20).map_or(0, number));
+        let (expected, known) =
+            (contents.header(version, length), FIRST_VERSION..=contents.last_version());
         let fault = if !head.starts_with(&expected[..16]) {
             "is not a checkpoint of this kind of request, or is damaged".into()
-        } else if head.len() == HEADER && version != u64::from(VERSION) {
+        } else if head.len() == HEADER && !known.contains(&version) {
             format!("has checkpoint format {version}, so it is from a newer version or is damaged")
         } else if head.len() == HEADER && head != expected {
             "is damaged: its header fails its checksum".into()
@@ -158,14 +188,27 @@ impl Log {
             let file = self.file.get_mut();
             synced(file.sync_data())?;
             file.rewind()?;
-            file.write_all(&self.contents.header(self.length))?;
+            file.write_all(&self.contents.header(self.version, self.length))?;
             synced(file.sync_data())?;
             file.seek(SeekFrom::End(0))
         };
         write().map_err(|cause| self.failed("write", cause))?;
+        self.schedule();
+        Ok(())
+    }
+
+    /// Puts a log of just these records in its place.
+    fn restart(&mut self, version: u32, records: &[&[u8]]) -> Result<()> {
+        AtomicFile::create(&self.path)?.commit_bytes(&self.contents.file(version, records))?;
+        *self =
+            Self { started: self.started, ..Self::open(&self.path, self.contents, records[0])? };
+        self.schedule();
+        Ok(())
+    }
+
+    fn schedule(&mut self) {
         let wait = (self.started.elapsed() / LOST_FRACTION).clamp(SHORTEST_WAIT, LONGEST_WAIT);
         self.next_commit = Instant::now() + wait;
-        Ok(())
     }
 
     fn failed(&self, action: &str, cause: io::Error) -> Error {

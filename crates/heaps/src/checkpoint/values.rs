@@ -1,4 +1,4 @@
-//! A checkpoint of one game's values, in order.
+//! A checkpoint of one game's values, in order, or of the history that stands for them.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -8,8 +8,12 @@ use grundy_core::text::shortened;
 use grundy_core::{Control, Result, each_width};
 
 use super::{Contents, Log, number};
+use crate::codes::moves::CodeMoves;
+use crate::long::History;
 use crate::memory;
 
+/// The format version in which a history follows the title.
+pub(super) const WITH_HISTORY: u32 = 2;
 /// The most values in a record.
 const RECORD_VALUES: usize = 1 << 22;
 
@@ -20,8 +24,13 @@ pub(crate) fn title(game: &impl Display, play: Play) -> String {
 
 pub(crate) struct Checkpoint {
     log: Log,
+    title: String,
     /// The values that the file holds.
     heaps: usize,
+    /// The file's history until it is taken, the heaps that it stands for, and whether it knows its
+    /// least period.
+    history: Vec<u8>,
+    progress: (u64, bool),
 }
 
 impl Checkpoint {
@@ -40,6 +49,10 @@ impl Checkpoint {
                 [&String::from_utf8_lossy(&bytes), title].map(|t| shortened(t, 80));
             return Err(log.refusal(&format!("is a checkpoint of {theirs}, not of {ours}")));
         }
+        let mut history = Vec::new();
+        if log.version == WITH_HISTORY && records.next(&mut history)? != Some(0) {
+            return Err(log.refusal("is damaged: it lacks its history"));
+        }
         let most = log.length.min(limit);
         memory::require(most.into(), 0, || format!("the checkpoint {}", path.display()))?;
         memory::reserve(values, most as usize)?;
@@ -55,7 +68,31 @@ impl Checkpoint {
         }
         let heaps = values.len();
         values.truncate(most as usize);
-        Ok(Self { log, heaps })
+        Ok(Self { log, title: title.to_owned(), heaps, history, progress: (0, false) })
+    }
+
+    /// The file's history, if it goes further than its values. The game has these moves, if any.
+    pub fn take_history(&mut self, moves: Option<&CodeMoves>) -> Result<Option<History>> {
+        let bytes = std::mem::take(&mut self.history);
+        if self.log.version != WITH_HISTORY {
+            return Ok(None);
+        }
+        let history = moves.and_then(|moves| History::decode(&bytes, moves));
+        let history =
+            history.ok_or_else(|| self.log.refusal("is damaged: its history is unsound"))?;
+        self.progress = (history.end, history.is_least);
+        Ok((history.end > self.heaps as u64).then_some(history))
+    }
+
+    /// Makes `history` all that the file holds, unless the file goes as far already.
+    pub fn save_history(&mut self, history: &History) -> Result<()> {
+        let progress = (history.end, history.is_least);
+        if progress <= self.progress || history.end < self.heaps as u64 {
+            return Ok(());
+        }
+        self.log.restart(WITH_HISTORY, &[self.title.as_bytes(), &history.encode()])?;
+        (self.heaps, self.progress) = (0, progress);
+        Ok(())
     }
 
     /// Whether enough work has been done since the last save.
@@ -65,7 +102,7 @@ impl Checkpoint {
 
     /// Appends the values that the file lacks.
     pub fn save(&mut self, values: &Values) -> Result<()> {
-        if values.len() <= self.heaps {
+        if values.len() <= self.heaps || values.len() as u64 <= self.progress.0 {
             return Ok(());
         }
         let width = memory::width(values) as usize;

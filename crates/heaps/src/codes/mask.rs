@@ -1,14 +1,40 @@
 //! The census of values that finds the best mask.
 
 pub(crate) use grundy_core::mask::Mask;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// Heaps that one task counts.
+pub(crate) const PART: usize = 1 << 18;
 
 /// How many even and odd heaps have each value.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Census {
     pub counts: Vec<[u64; 2]>,
 }
 
 impl Census {
+    /// The census of `values`, of which the first belongs to heap `first`.
+    pub fn of<T: Copy + Sync + Into<u64>>(values: &[T], first: usize) -> Self {
+        Self::sum(&Self::parts(values, first))
+    }
+
+    /// The same for each [`PART`] of them.
+    pub fn parts<T: Copy + Sync + Into<u64>>(values: &[T], first: usize) -> Vec<Self> {
+        let count = |part: &[T]| {
+            let mut census = Self::default();
+            census.add(part, first);
+            census
+        };
+        values.par_chunks(PART).map(count).collect()
+    }
+
+    pub fn sum(parts: &[Self]) -> Self {
+        let mut census = Self::default();
+        parts.iter().for_each(|part| census.merge(part));
+        census
+    }
+
     /// Counts `values`, of which the first belongs to heap `first`.
     pub fn add<T: Copy + Into<u64>>(&mut self, values: &[T], first: usize) {
         let largest = values.iter().fold(0, |most, &value| most.max(value.into() as u32));
@@ -29,10 +55,27 @@ impl Census {
 
     /// Counts the heaps of `other` as well.
     pub fn merge(&mut self, other: &Self) {
+        self.merge_shifted(other, 0, 1);
+    }
+
+    /// Counts `times` copies of the heaps of `other` as well, each `shift` heaps later.
+    pub fn merge_shifted(&mut self, other: &Self, shift: u64, times: u64) {
         self.counts.resize(self.counts.len().max(other.counts.len()), [0; 2]);
-        for (sum, [even, odd]) in self.counts.iter_mut().zip(&other.counts) {
-            *sum = [sum[0] + even, sum[1] + odd];
+        for (value, odd, count) in other.classes() {
+            self.counts[value][odd ^ (shift & 1) as usize] += times * count;
         }
+    }
+
+    /// The census without the heaps of `part`, which it has counted.
+    pub fn less(&self, part: &Self) -> Self {
+        let mut rest = self.clone();
+        part.classes().for_each(|(value, odd, count)| rest.counts[value][odd] -= count);
+        rest
+    }
+
+    /// Whether any heap has this value.
+    pub fn has(&self, value: usize) -> bool {
+        self.counts.get(value).is_some_and(|&counts| counts != [0, 0])
     }
 
     /// The values that occur, each with a parity of the heaps that have it, and their number.
@@ -44,8 +87,12 @@ impl Census {
 
     /// How many of the heaps are rare.
     pub fn rare(&self, mask: Mask) -> u64 {
-        let rare = self.classes().filter(|&(value, odd, _)| mask.is_rare(odd, value));
-        rare.map(|(_, _, count)| count).sum()
+        self.count(|odd, value| mask.is_rare(odd, value))
+    }
+
+    /// How many of the heaps have a parity and a value that pass `test`.
+    pub fn count(&self, test: impl Fn(usize, usize) -> bool) -> u64 {
+        self.classes().filter(|&(value, odd, _)| test(odd, value)).map(|(.., count)| count).sum()
     }
 
     /// The mask that leaves the fewest heaps rare, and their number. Ties go to a mask without

@@ -5,5 +5,5 @@ pub(crate) mod mask;
 pub(crate) mod moves;
 pub(crate) mod planner;
 pub(crate) mod sets;
-mod sparse;
+pub(crate) mod sparse;
 mod triples;

@@ -3,7 +3,7 @@
 use grundy_core::heap::Code;
 
 /// The counters that each kind of move takes, increasing.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct CodeMoves {
     /// Moves that leave one heap.
     pub singles: Vec<usize>,

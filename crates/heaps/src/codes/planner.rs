@@ -5,7 +5,7 @@ use grundy_core::sequence::{Play, Values};
 use grundy_core::{Result, each_width};
 
 use crate::codes::dense::{self, Dense};
-use crate::codes::mask::Census;
+use crate::codes::mask::{Census, Mask};
 use crate::codes::moves::CodeMoves;
 use crate::codes::sets::Sets;
 use crate::codes::sparse::{self, Sparse, SparsePlan};
@@ -54,6 +54,10 @@ impl Planner {
             sparse: None,
             moves,
         }
+    }
+
+    fn chosen_sparse(&self) -> Option<&Sparse> {
+        self.sparse.as_ref().filter(|_| matches!(self.choice, Choice::Sparse(_)))
     }
 
     fn choose(&mut self, values: &Values) -> Choice {
@@ -108,7 +112,8 @@ impl Kernel for Planner {
                     values.at(values.len() - 1) >= dense::CEILING as u64
                 }
                 Choice::Sparse(plan) => {
-                    let sparse = self.sparse.get_or_insert_with(|| Sparse::new(moves.clone()));
+                    let sparse =
+                        self.sparse.get_or_insert_with(|| Sparse::new(moves.clone(), None));
                     sparse.extend(plan, values, end, context)?
                 }
             };
@@ -120,7 +125,10 @@ impl Kernel for Planner {
     }
 
     fn steady_cost(&self) -> Option<u64> {
-        let sparse = self.sparse.as_ref().filter(|_| matches!(self.choice, Choice::Sparse(_)));
-        sparse.and_then(Sparse::steady_cost)
+        self.chosen_sparse()?.steady_cost()
+    }
+
+    fn sparse_space(&self) -> Option<(Mask, usize)> {
+        self.chosen_sparse().filter(|sparse| !sparse.exhausted)?.space()
     }
 }

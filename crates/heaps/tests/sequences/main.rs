@@ -1,5 +1,6 @@
 //! Every method against the plain oracle, the theorems, published results, and checkpoints.
 
+mod bounded;
 mod checkpoints;
 mod methods;
 mod proofs;

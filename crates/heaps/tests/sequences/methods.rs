@@ -32,7 +32,7 @@ fn check(game: &HeapGame, play: Play, heaps: usize, methods: &[Method]) {
     }
 }
 
-fn random_code(rng: &mut Rng, below: u8, places: usize, repeating: usize) -> HeapGame {
+pub fn random_code(rng: &mut Rng, below: u8, places: usize, repeating: usize) -> HeapGame {
     let first = rng.u8(..below) & 12 & rng.u8(..);
     let mut digits = |count| (0..count).map(|_| rng.u8(..below)).collect::<Vec<_>>();
     HeapGame::Code(Code::new([vec![first], digits(places)].concat(), digits(repeating)))
@@ -77,6 +77,18 @@ fn hexadecimal_codes_and_repeating_digits() {
     }
     for name in ["0.f6", "0.(f)", "8.(3)", "0.8ff"] {
         check(&game(name), Play::Normal, 300, &METHODS[..1]);
+    }
+}
+
+/// Long enough for threads to share each heap: with a saltus, with few values, with a move that
+/// takes nothing, and with repeating digits.
+#[test]
+fn threads_agree_on_three_way_splits() {
+    for (name, heaps) in [("0.f6", 1900), ("0.209", 5000), ("c.f6", 1500), ("0.1(f)", 1000)] {
+        let game = game(name);
+        let [one, more] = [1, 3].map(|n| pool(n).install(|| run(&game, Play::Normal, heaps)));
+        assert_eq!(one.verdict, more.verdict, "{name}");
+        assert!(one.values.len() >= 1000 && one.values.iter().eq(more.values.iter()), "{name}");
     }
 }
 

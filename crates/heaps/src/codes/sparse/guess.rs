@@ -36,6 +36,8 @@ const BLOCK_VECTORS: usize = BLOCK / VECTOR;
 const SHARED_READS: usize = 3000;
 /// The bytes that the planes may take: this many, or half a byte a heap. This bounds the window.
 const PLANE_BYTES: usize = 64 << 20;
+/// A rare heap within this distance is always in the window, if the planes may be that long.
+const STRAGGLER: usize = 32 * STEP;
 /// The least room after the window. Once that is full, the window moves to the planes' start.
 const SPARE_HEAPS: usize = 8 * STEP;
 
@@ -124,6 +126,11 @@ impl Guesser {
         self.next
     }
 
+    /// Goes on after an even number of common heaps have been cut out of the values.
+    pub fn skip(&mut self, heaps: usize) {
+        self.next -= heaps;
+    }
+
     pub fn rare_heaps(&self) -> usize {
         self.rare.len()
     }
@@ -138,7 +145,13 @@ impl Guesser {
 
     /// The most heaps that one call may guess: partners beyond the window must be among the values.
     pub fn lookahead(&self) -> usize {
-        if self.beyond_window().is_empty() { usize::MAX } else { self.window - BLOCK }
+        self.beyond_window().first().map_or(usize::MAX, |rare| rare.distance - BLOCK)
+    }
+
+    /// How many late rare heaps may stay beyond the window, since each would have it built again.
+    /// They add about a sixteenth to the cost of a guess.
+    fn stragglers(&self) -> usize {
+        self.rare.len() * self.plan.planes / 1500
     }
 
     fn beyond_window(&self) -> &[RareHeap] {
@@ -153,7 +166,11 @@ impl Guesser {
         self.next = values.len();
         self.rare.push(rare);
         // The planes serve on if they still hold a whole window before the discarded guesses.
-        if rare.distance <= self.window && discarded + self.window <= self.planes.position {
+        let may_straggle =
+            rare.distance > STRAGGLER && self.beyond_window().len() <= self.stragglers();
+        if (rare.distance <= self.window || may_straggle)
+            && discarded + self.window <= self.planes.position
+        {
             self.planes.position -= discarded;
             self.planes.push(&[NO_RANK]);
             self.add_to_tiers();
@@ -169,7 +186,9 @@ impl Guesser {
             true => 2 * BLOCK,
             false => (PLANE_BYTES.max(self.next / 2).min(1 << 30)) / (2 * self.plan.planes),
         };
-        let distances = self.rare.iter().map(|rare| rare.distance);
+        let late = self.rare.iter().rev().take_while(|rare| rare.distance > STRAGGLER).count();
+        let kept = self.rare.len() - if late <= self.stragglers() { late } else { 0 };
+        let distances = self.rare[..kept].iter().map(|rare| rare.distance);
         let farthest = distances.filter(|&distance| distance <= longest).max().unwrap_or(0);
         self.window = (farthest + farthest / 4).max(STEP).min(longest).next_multiple_of(VECTOR);
         // An odd number of cache lines keeps the planes from evicting one another.

@@ -6,18 +6,22 @@
 //! on. Where that fails the heap is rare: it gets the missing value, and the guesses after it are
 //! thrown away.
 
+mod bitmaps;
 mod far;
 mod guess;
 mod near;
 mod prove;
 mod splits;
+mod window;
 
 use grundy_core::sequence::Values;
 use grundy_core::{Result, each_width};
 
+use self::bitmaps::STRIP;
 use self::far::BLOCK;
 use self::guess::Guesser;
 use self::prove::Prover;
+pub(crate) use self::window::{Replay, Spliced, Window};
 use crate::codes::mask::{Census, Mask};
 use crate::codes::moves::CodeMoves;
 use crate::kernel::Context;
@@ -60,21 +64,33 @@ impl SparsePlan {
 
 /// The rough cost of a heap in processor cycles, if one heap in `gap` is rare.
 pub(crate) fn cost(plan: SparsePlan, moves: &CodeMoves, heaps: usize, rare: u64, gap: f64) -> f64 {
-    let (planes, rare, splits) = (plan.planes as f64, rare as f64, moves.splits.len() as f64);
-    let chunk = (gap / CHUNK_FRACTION as f64).max(BLOCK as f64);
-    let guess = guess::cost(plan, moves, rare as usize) as f64;
-    // There are more values to prove as the planes grow, and each has a longer list of witnesses.
-    let proof =
-        10.0 * planes * planes * (1.0 + 500.0 / chunk) + (30_000.0 + 3000.0 * planes) / chunk;
-    let learning = 50_000.0 * planes.powi(3) / heaps as f64;
+    let (planes, splits) = (plan.planes as f64, moves.splits.len() as f64);
+    let (guess, rare) = (guess::cost(plan, moves, rare as usize), rare as f64);
+    let chunk = (gap / CHUNK_FRACTION as f64).max(least_chunk(plan, guess) as f64);
+    let (guess, proof) =
+        (guess as f64, strip_cost(plan) as f64 * (1.0 / STRIP as f64 + 1.0 / chunk));
+    let learning = 100_000.0 * planes * planes / heaps as f64;
     let failure = 0.05 * heaps as f64 * splits + 4.0 * rare * moves.last as f64;
-    (guess + proof) * (1.15 + 0.7 * BLOCK as f64 / gap) + learning + failure / gap
+    (guess + proof) * (1.0 + 0.7 * chunk / gap) + learning + failure / gap
+}
+
+/// The rough cost of proving a strip. There are more values to prove as the planes grow, and each
+/// has a longer list of witnesses.
+fn strip_cost(plan: SparsePlan) -> usize {
+    2000 * plan.planes * (plan.planes + 2)
+}
+
+/// The fewest heaps worth guessing at this cost, since the proof of any costs a whole strip.
+fn least_chunk(plan: SparsePlan, cost: usize) -> usize {
+    (strip_cost(plan) / cost / 2).clamp(BLOCK, STRIP - BLOCK)
 }
 
 pub(crate) struct Sparse {
     moves: CodeMoves,
     guesser: Option<Guesser>,
     prover: Prover,
+    /// Whether the values are a prefix and a window, so that a failed proof settles nothing.
+    has_gap: bool,
     /// The prover has shown every heap from this one on to be common under the present mask.
     since: usize,
     /// Rare heaps that may still come before the mask is in doubt.
@@ -87,12 +103,14 @@ pub(crate) struct Sparse {
 }
 
 impl Sparse {
-    pub fn new(moves: CodeMoves) -> Self {
-        let prover = Prover::new(moves.clone());
+    /// With a `reach`, it reads only that many heaps at each end of the values.
+    pub fn new(moves: CodeMoves, reach: Option<usize>) -> Self {
+        let prover = Prover::new(moves.clone(), reach.unwrap_or(usize::MAX));
         Self {
             moves,
             guesser: None,
             prover,
+            has_gap: reach.is_some(),
             since: 0,
             rare_allowed: 0,
             next_look: 0,
@@ -105,8 +123,13 @@ impl Sparse {
         self.guesser.as_ref().map(|guesser| 2 * guesser.cost() as u64)
     }
 
+    /// The mask in use, and the last heap that is rare under it.
+    pub fn space(&self) -> Option<(Mask, usize)> {
+        self.guesser.as_ref().map(|guesser| (guesser.plan().mask, guesser.last_rare()))
+    }
+
     /// Appends values until there are at least `to`. Returns early, with `true`, if so many heaps
-    /// were rare that the plan is in doubt.
+    /// were rare that the plan is in doubt, or before a heap that the reach does not settle.
     pub fn extend(
         &mut self,
         plan: SparsePlan,
@@ -133,10 +156,11 @@ impl Sparse {
             if self.rare_allowed == 0 {
                 self.rare_allowed = 8 + guesser.rare_heaps() / 16;
             }
-            self.next_look = self.next_look.max(values.len() + BLOCK);
+            self.next_look =
+                self.next_look.max(if self.has_gap { to } else { values.len() + BLOCK });
             let stale =
                 self.guess_and_prove(&mut guesser, values, to.min(self.next_look), context)?;
-            if !stale && values.len() >= self.next_look {
+            if !stale && values.len() >= self.next_look && !self.has_gap {
                 // A look costs about half a cycle a heap, so dearer heaps deserve more looks.
                 self.next_look = values.len() + values.len() / guesser.cost().isqrt();
                 self.period = self.lasting_period(&guesser, values);
@@ -170,6 +194,7 @@ impl Sparse {
             }
             let (pending, cost) = (proved..values.len(), guesser.cost());
             let by_last_rare = (values.len() - guesser.last_rare()) / CHUNK_FRACTION;
+            let by_last_rare = by_last_rare.max(least_chunk(guesser.plan(), cost));
             let chunk =
                 by_last_rare.min(CHUNK_HEAPS).min(CHUNK_CYCLES / cost).min(guesser.lookahead());
             let shared = chunk * cost >= SHARED_CYCLES && rayon::current_num_threads() > 1;
@@ -178,8 +203,9 @@ impl Sparse {
             } else {
                 chunk.max(1).min(to.saturating_sub(values.len())).next_multiple_of(BLOCK)
             };
+            let space = (mask, guesser.last_rare());
             let mut guess = || guesser.guess(values, count, &mut guesses, context.level);
-            let mut prove = || self.prover.prove(values, pending.clone(), mask, context.level);
+            let mut prove = || self.prover.prove(values, pending.clone(), space, context.level);
             let ((), failure) = if count > 0 && !pending.is_empty() {
                 rayon::join(guess, prove)
             } else {
@@ -187,6 +213,9 @@ impl Sparse {
             };
             if let Some((heap, value)) = failure {
                 values.truncate(heap);
+                if self.has_gap {
+                    return Ok(true);
+                }
                 values.push(value as u32);
                 (proved, overflow, self.since) = (heap + 1, false, heap + 1);
                 self.rare_allowed -= 1;
@@ -209,7 +238,7 @@ impl Sparse {
     /// below it. If the last `depth` values repeat those p earlier, the same pairs give the next
     /// heap the value of the one p below it, and so on for ever.
     fn lasting_period(&self, guesser: &Guesser, values: &Values) -> Option<usize> {
-        let depth = self.prover.farthest().max(guesser.last_rare() + self.moves.last + 1);
+        let depth = self.prover.farthest.max(guesser.last_rare() + self.moves.last + 1);
         let first = self.since.max(guesser.last_rare() + depth + 1);
         let longest = values.len().checked_sub(first)?;
         let found = each_width!(values, all => repeat(all, depth, longest, false));
@@ -217,7 +246,7 @@ impl Sparse {
     }
 }
 
-fn append(values: &mut Values, guesses: &[u16]) {
+pub(crate) fn append(values: &mut Values, guesses: &[u16]) {
     values.widen_for(guesses.iter().fold(0, |bits, guess| bits | guess).into());
     match values {
         Values::U8(values) => values.extend(guesses.iter().map(|&guess| guess as u8)),

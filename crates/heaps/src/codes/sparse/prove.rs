@@ -1,103 +1,126 @@
 //! The proof: every rare value below a guess is an option.
 //!
-//! A witness for one heap serves many: if a heap's value XOR u is the wanted value, it is a witness
-//! wherever the heap it pairs with has the value u. So each value has a bitmap of the heaps that
-//! have it, and one shifted OR tries a witness on 1,024 heaps. The witnesses for each wanted value
-//! are learned: a heap that none of them covers gets a search of its own splits, and the split
-//! whose u is most frequent joins the list.
+//! Each wanted value has a list of witnesses, which [`Bitmaps`] tries on a strip of heaps at once.
+//! The few heaps that the list misses have their own splits searched. While that costs more than
+//! a longer list would, a missed heap gives the list its best witness.
 
 use std::ops::{ControlFlow, Range};
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use fearless_simd::{Level, dispatch, prelude::*, u64x4};
+use fearless_simd::{Level, dispatch, prelude::*};
 use grundy_core::sequence::Values;
 use rayon::prelude::*;
 
-use super::splits::{Narrow, Splits};
-use crate::bits::load;
+use super::bitmaps::{self, Bitmaps, Pattern, STRIP, Strip, Witness, Witnesses};
+use super::splits::{Narrow, search, search_cost};
 use crate::codes::mask::Mask;
 use crate::codes::moves::CodeMoves;
 
-/// Heaps in a strip, which are proved together, and the words that hold a bit for each.
-const STRIP: usize = 1024;
-const WORDS: usize = STRIP / 64;
-/// The bitmaps cover this many heaps to prove, and this many before them. A witness from farther
-/// away is tried on the values themselves, at ten times the cost.
+/// The heaps that are proved together, one wanted value after another.
 const SPAN: usize = 32768;
-const BACK: usize = 8192;
-/// The bytes of a bitmap: an odd number of cache lines.
-const ROW: usize = (BACK + SPAN) / 8 + 64;
-/// Up to this many values, a vector compare for each value draws faster than a bit for each heap.
-const FEW_VALUES: usize = 96;
-/// Wanted values in one task. Their lists should fit in the second cache.
-const TASK: usize = 64;
-/// Spans shorter than this, or with fewer values, are not worth sharing among threads.
-const SHARED_HEAPS: usize = 2048;
-const SHARED_VALUES: usize = 128;
-/// Witnesses that are tried between two counts of the heaps left.
-const GROUP: usize = 12;
-/// The most witnesses for one value.
-const LONGEST_LIST: usize = 2048;
-/// A new witness is the best of this many.
-const CANDIDATES: usize = 6;
-/// What a search costs in processor cycles before it looks at its splits, eight to a cycle.
-const SEARCH_CYCLES: usize = 200;
-/// What the next heap that a list covers costs, in cycles for each witness on the list, when one
-/// heap is left. The last heaps of a strip are searched one by one once that is cheaper.
-const LIST_CYCLES: usize = 3;
+/// Listed witnesses lie within the last rare heap, where the values settle, or within these bounds.
+const LEAST_BACK: usize = 1 << 16;
+const MOST_BACK: usize = 1 << 18;
+/// The lists are learned anew once the searches have cost this many times more than the learning, so
+/// they follow values that change. If witnesses can lie twice as far away by then, all work counts.
+const RELEARNING: usize = 16;
+/// Wanted values in one task.
+const TASK: usize = 8;
+/// Fewer strips than this, over all wanted values, are not worth sharing among threads.
+const SHARED_STRIPS: usize = 256;
+/// What a search costs in processor cycles before it looks at its splits, and a witness in a strip.
+const SEARCH_CYCLES: usize = 80;
+const WITNESS_CYCLES: usize = 4;
+/// A new witness is the best of this many, or of those among this many small heaps.
+const CANDIDATES: usize = 16;
+const CANDIDATE_HEAPS: usize = 2048;
+/// The search for them starts anywhere among this many heaps, since witnesses that lie close
+/// together tend to serve the same heaps. More would spread the rows past the first cache.
+const BAND: usize = 16384;
+/// After a heap with no witness for the list, this many strips look for none.
+const REST: usize = 16;
+/// A move that took a search of this many cycles is kept as a spare; and the most spares.
+const SPARE_CYCLES: usize = 1000;
+const MOST_SPARES: usize = 256;
 
-type StripBits = [u64; WORDS];
-
-/// A value is an option of each heap that lies `distance` above a heap with the value `partner`.
-#[derive(Clone, Copy)]
-struct Witness {
-    distance: u32,
-    partner: u32,
+/// What has been learned about the rare values of one rank.
+struct Wanted {
+    witnesses: Witnesses,
+    /// The share of the heaps that the latest witness serves.
+    share: f32,
+    resting: usize,
+    /// Moves that are tried on one heap at a time: the distance, and the small heap's value.
+    spares: Vec<(usize, usize)>,
+    /// Processor cycles of late: for a search, for the searches of a strip, and for a new witness.
+    search_cost: usize,
+    strip_cost: usize,
+    witness_cost: usize,
+    /// Processor cycles in all: for the lists, for searches, and for new witnesses.
+    listing: usize,
+    searching: usize,
+    learning: usize,
+    /// The largest distance of any move that served.
+    farthest: usize,
 }
 
-/// What has been learned about one rare value.
-#[derive(Default)]
-struct WantedValue {
-    witnesses: Vec<Witness>,
-    /// The recent cost of a search, in processor cycles.
-    search_cost: usize,
-    /// The largest distance of any witness so far, listed or not.
-    farthest: usize,
+impl Default for Wanted {
+    fn default() -> Self {
+        Self {
+            witnesses: Witnesses::default(),
+            share: 1.0,
+            resting: 0,
+            spares: Vec::new(),
+            search_cost: SEARCH_CYCLES,
+            strip_cost: 0,
+            witness_cost: 0,
+            listing: 0,
+            searching: 0,
+            learning: 0,
+            farthest: 0,
+        }
+    }
 }
 
 pub(super) struct Prover {
     moves: CodeMoves,
-    wanted: Vec<WantedValue>,
-    /// A row for each value, with a bit for each heap from [`BACK`] before the span.
-    bitmaps: Vec<[u8; ROW]>,
+    /// No move is tried whose larger heap lies farther than this below the heap.
+    reach: usize,
+    bitmaps: Option<Bitmaps>,
+    wanted: Vec<Wanted>,
+    /// The largest distance of any move that has served.
+    pub farthest: usize,
 }
 
 impl Prover {
-    pub fn new(moves: CodeMoves) -> Self {
-        Self { moves, wanted: Vec::new(), bitmaps: Vec::new() }
+    pub fn new(moves: CodeMoves, reach: usize) -> Self {
+        Self { moves, reach, bitmaps: None, wanted: Vec::new(), farthest: 0 }
     }
 
-    /// The largest distance of any witness so far.
-    pub fn farthest(&self) -> usize {
-        self.wanted.iter().map(|learned| learned.farthest).max().unwrap_or(0)
+    /// Forgets the values from `heap` on, which have changed.
+    pub fn truncate(&mut self, heap: usize) {
+        self.bitmaps.iter_mut().for_each(|bitmaps| bitmaps.truncate(heap));
     }
 
-    /// The first of `heaps` whose guess is wrong, and its true value. Earlier heaps are proved.
+    /// The first of `heaps` to lack an option below its guess, and the least that it lacks. Earlier
+    /// heaps are proved, and if all moves are within reach that is its value.
     pub fn prove(
         &mut self,
         values: &Values,
         heaps: Range<usize>,
-        mask: Mask,
+        (mask, last_rare): (Mask, usize),
         level: Level,
     ) -> Option<(usize, usize)> {
-        heaps.clone().step_by(SPAN).find_map(|start| {
+        let failure = heaps.clone().step_by(SPAN).find_map(|start| {
             let span = start..heaps.end.min(start + SPAN);
+            let back = last_rare.clamp(LEAST_BACK, MOST_BACK).min(self.reach);
+            let back = back.min((start - 1) / 2) / 64 * 64;
             match values {
-                Values::U8(values) => self.prove_span(values, span, mask, level),
-                Values::U16(values) => self.prove_span(values, span, mask, level),
+                Values::U8(values) => self.prove_span(values, span, mask, back, level),
+                Values::U16(values) => self.prove_span(values, span, mask, back, level),
                 Values::U32(_) => unreachable!("the sparse method serves small values only"),
             }
-        })
+        });
+        failure.inspect(|&(heap, _)| self.truncate(heap))
     }
 
     fn prove_span<T: Narrow>(
@@ -105,236 +128,225 @@ impl Prover {
         values: &[T],
         heaps: Range<usize>,
         mask: Mask,
+        back: usize,
         level: Level,
     ) -> Option<(usize, usize)> {
-        let (rows, splits) = dispatch!(level, simd => {
-            (self.draw(simd, values, heaps.clone()), Splits::new(values, BACK))
+        let sum = |cost: fn(&Wanted) -> usize| self.wanted.iter().map(cost).sum::<usize>();
+        let (searching, learning) = (sum(|all| all.searching), sum(|all| all.learning));
+        let serves = |old: &Bitmaps| {
+            let listing = if back >= 2 * old.back { sum(|all| all.listing) } else { 0 };
+            let stale = searching + listing > RELEARNING * (learning + 10 * old.back + 10_000);
+            old.mask == mask && !stale
+        };
+        let mut bitmaps = self.bitmaps.take().filter(serves).unwrap_or_else(|| {
+            self.wanted.clear();
+            Bitmaps::new(&values[..heaps.start], mask, back)
         });
-        let shared = heaps.len() >= SHARED_HEAPS && rows >= SHARED_VALUES;
-        let (moves, bitmaps) = (&self.moves, &self.bitmaps[..]);
-        let span = Span { heaps, mask, moves, bitmaps, splits, frequencies: OnceLock::new() };
-        let task = |(task, wanted)| dispatch!(level, simd => span.prove(simd, task * TASK, wanted));
-        // The first heap to lack a value has only proved heaps below it, and every value below the
-        // least that it lacks is an option. So that value is its mex.
-        let wanted = &mut self.wanted[..rows];
-        if shared {
-            wanted.par_chunks_mut(TASK).enumerate().with_max_len(1).filter_map(task).min()
+        let (first, mut slices) = (heaps.start / 64 * 64, Vec::new());
+        let largest = dispatch!(level, simd => {
+            bitmaps.draw(simd, values, heaps.clone());
+            let largest = bitmaps::largest(&values[heaps.clone()]);
+            for first in (first..heaps.end).step_by(STRIP) {
+                let bits = bitmaps::bits_of(largest);
+                bitmaps::slice(simd, &values[first..heaps.end], bits, &mut slices);
+            }
+            largest
+        });
+        // A rank is at most its value.
+        let ranks =
+            (0..largest).rfind(|&rank| rare_values(mask, rank).iter().any(|&v| v < largest));
+        let ranks = ranks.map_or(0, |last| last + 1);
+        self.wanted.resize_with(self.wanted.len().max(ranks), Wanted::default);
+        let shared = ranks * heaps.len().div_ceil(STRIP) >= SHARED_STRIPS;
+        let span = Span {
+            values,
+            last: AtomicUsize::new(heaps.end),
+            heaps,
+            largest,
+            slices,
+            moves: &self.moves,
+            reach: self.reach,
+            bitmaps: &bitmaps,
+        };
+        let task = |(rank, wanted)| dispatch!(level, simd => span.prove(simd, rank, wanted));
+        let wanted = &mut self.wanted[..ranks];
+        let failure = if shared {
+            wanted.par_iter_mut().enumerate().with_max_len(TASK).filter_map(task).min()
         } else {
-            wanted.chunks_mut(TASK).enumerate().filter_map(task).min()
-        }
+            wanted.iter_mut().enumerate().filter_map(task).min()
+        };
+        self.farthest = wanted.iter().map(|all| all.farthest).fold(self.farthest, usize::max);
+        self.bitmaps = Some(bitmaps);
+        failure
     }
+}
 
-    /// Draws the bitmaps for a span. Returns how many of them can hold anything.
-    #[inline(always)]
-    fn draw<S: Simd, T: Narrow>(&mut self, simd: S, values: &[T], span: Range<usize>) -> usize {
-        // Heap 0 is no partner.
-        let from = span.start.saturating_sub(BACK).max(1);
-        let (heaps, bit) = (&values[from..span.end], BACK + from - span.start);
-        let rows = heaps.iter().fold(T::default(), |most, &value| most.max(value)).into() + 1;
-        self.wanted.resize_with(self.wanted.len().max(rows), WantedValue::default);
-        self.bitmaps.resize(self.wanted.len(), [0; ROW]);
-        let used = (BACK + span.len().next_multiple_of(STRIP)) / 8;
-        let bitmaps = &mut self.bitmaps[..];
-        bitmaps.iter_mut().for_each(|row| row[..used].fill(0));
-        let (odd, whole) = heaps.split_at(heaps.len().min(bit.wrapping_neg() % 8));
-        let (whole, rest) = whole.as_chunks::<32>();
-        if rows <= FEW_VALUES {
-            for (byte, whole) in (bit.div_ceil(8)..).step_by(4 * 128).zip(whole.chunks(128)) {
-                for (value, row) in bitmaps[..rows].iter_mut().enumerate() {
-                    for (word, heaps) in row[byte..].as_chunks_mut().0.iter_mut().zip(whole) {
-                        *word = (T::equal(simd, heaps, value) as u32).to_le_bytes();
-                    }
-                }
-            }
-        } else {
-            let eights = whole.as_flattened().as_chunks::<8>().0;
-            for (byte, &heaps) in (bit.div_ceil(8)..ROW).zip(eights) {
-                for (at, value) in heaps.map(T::into).into_iter().enumerate() {
-                    bitmaps[value][byte] |= 1 << at;
-                }
-            }
-        }
-        for (bit, &value) in (bit..).zip(odd).chain((bit + heaps.len() - rest.len()..).zip(rest)) {
-            bitmaps[value.into()][bit / 8] |= 1 << (bit % 8);
-        }
-        rows
-    }
+/// The rare values of this rank, for even and for odd heaps.
+fn rare_values(mask: Mask, rank: usize) -> [usize; 2] {
+    [0, 1].map(|parity| mask.common_value(parity, rank) ^ (1 << mask.bits.trailing_zeros()))
 }
 
 /// Guessed heaps that follow proved ones, with all that the tasks of their proof share.
 struct Span<'a, T> {
+    values: &'a [T],
     heaps: Range<usize>,
-    mask: Mask,
+    /// No heap after this one matters, since it lacks an option or ends the span.
+    last: AtomicUsize,
+    /// The largest guess, and for each strip a slice for each of its bits.
+    largest: usize,
+    slices: Vec<Strip>,
     moves: &'a CodeMoves,
-    bitmaps: &'a [[u8; ROW]],
-    splits: Splits<'a, T>,
-    /// How often each value occurs just before the span, once a witness has to be chosen.
-    frequencies: OnceLock<Vec<u32>>,
+    reach: usize,
+    bitmaps: &'a Bitmaps,
 }
 
 impl<T: Narrow> Span<'_, T> {
-    /// The first heap to lack a wanted value (they start at `lowest`), and the least it lacks.
+    /// The first heap to lack its rare value of this rank, and that value.
     #[inline(always)]
-    fn prove<S: Simd>(
-        &self,
-        simd: S,
-        lowest: usize,
-        wanted: &mut [WantedValue],
-    ) -> Option<(usize, usize)> {
-        for first in self.heaps.clone().step_by(STRIP) {
-            let byte = (BACK + first - self.heaps.start) / 8;
-            let mut failure = None;
-            // The heaps whose guess is above the value, and that come before any failure.
-            let mut above = first_lanes(self.heaps.end - first);
-            for value in 0..lowest + wanted.len() {
-                let row = self.bitmaps[value][byte..][..STRIP / 8].as_chunks().0;
-                for word in 0..WORDS {
-                    above[word] &= !u64::from_le_bytes(row[word]);
-                }
-                let Some(index) = value.checked_sub(lowest) else { continue };
-                let rare = |odd: usize| u64::from(self.mask.is_rare(first + odd, value)) << odd;
-                let rare = (rare(0) | rare(1)) * 0x5555_5555_5555_5555;
-                let mut unproved = above;
-                unproved.iter_mut().for_each(|word| *word &= rare);
-                if unproved.iter().fold(0, |any, word| any | word) != 0
-                    && let Some(lane) = self.cover(simd, first, value, &mut wanted[index], unproved)
-                {
-                    failure = Some((first + lane, value));
-                    above.iter_mut().zip(first_lanes(lane)).for_each(|(all, kept)| *all &= kept);
-                }
+    fn prove<S: Simd>(&self, simd: S, rank: usize, wanted: &mut Wanted) -> Option<(usize, usize)> {
+        let values = rare_values(self.bitmaps.mask, rank);
+        let pattern = Pattern::new(values.map(|value| value.min(self.largest)));
+        let strips = self.slices.chunks_exact(bitmaps::bits_of(self.largest));
+        for (first, slices) in (self.heaps.start / 64 * 64..).step_by(STRIP).zip(strips) {
+            let mut unproved = pattern.exceeded(slices);
+            let heaps = self.heaps.start..self.last.load(Relaxed) + 1;
+            if first < heaps.start || heaps.end < first + STRIP {
+                let lanes = bitmaps::lanes(first, &heaps);
+                unproved.iter_mut().zip(lanes).for_each(|(word, lanes)| *word &= lanes);
             }
-            if failure.is_some() {
-                return failure;
+            if let Some(heap) = self.cover(simd, first, values, wanted, unproved) {
+                self.last.fetch_min(heap, Relaxed);
+                return Some((heap, values[heap & 1]));
             }
         }
         None
     }
 
-    /// The first of the `unproved` heaps, counted from `first`, that lacks the option `value`.
+    /// The first of the `unproved` heaps, in the strip at `first`, to lack its wanted value.
     #[inline(always)]
     fn cover<S: Simd>(
         &self,
         simd: S,
         first: usize,
-        value: usize,
-        learned: &mut WantedValue,
-        mut unproved: StripBits,
+        values: [usize; 2],
+        wanted: &mut Wanted,
+        mut unproved: Strip,
     ) -> Option<usize> {
-        let count = |lanes: &StripBits| lanes.iter().map(|word| word.count_ones() as usize).sum();
-        let (mut left, mut tried, mut was_idle): (usize, _, _) = (count(&unproved), 0, false);
-        let listed = learned.witnesses.len();
-        while tried < listed && left * learned.search_cost > LIST_CYCLES * listed {
-            let end = listed.min(tried + GROUP);
-            self.apply(simd, first, &learned.witnesses[tried..end], &mut unproved);
-            let is_idle = std::mem::replace(&mut left, count(&unproved)) == left;
-            // Witnesses that the values have outgrown sink to the end of the list.
-            if was_idle && !is_idle {
-                learned.witnesses[tried - GROUP..end].rotate_left(GROUP);
-            }
-            (tried, was_idle) = (end, is_idle);
+        let mut left = count(&unproved);
+        let list_cost = SEARCH_CYCLES + WITNESS_CYCLES * wanted.witnesses.len();
+        let by_list = left * wanted.search_cost > list_cost;
+        if by_list {
+            self.bitmaps.apply(simd, first, &wanted.witnesses, &mut unproved);
+            (left, wanted.listing) = (count(&unproved), wanted.listing + list_cost);
         }
-        let learning = tried == listed;
-        for word in 0..WORDS {
-            while unproved[word] != 0 {
-                let lane = 64 * word + unproved[word].trailing_zeros() as usize;
-                unproved[word] &= unproved[word] - 1;
-                let Some(distance) = self.search(simd, first + lane, value, learned, learning)
-                else {
-                    return Some(lane);
-                };
-                // A listed witness must be a proved heap, and never pair with itself.
-                let sound = distance << usize::from(self.moves.unequal) < self.heaps.start;
-                if learning && sound && distance <= u32::MAX as usize {
-                    let partner = self.splits.values[first + lane - distance].into() as u32;
-                    let witness = Witness { distance: distance as u32, partner };
-                    learned.witnesses.truncate(LONGEST_LIST - 1);
-                    learned.witnesses.push(witness);
-                    self.apply(simd, first, &[witness], &mut unproved);
+        let mut busy =
+            (0..).zip(unproved).fold(0u32, |all, (at, word)| all | u32::from(word != 0) << at);
+        let before = wanted.searching;
+        wanted.resting = wanted.resting.saturating_sub(1);
+        while left > 0 {
+            let word = busy.trailing_zeros() as usize;
+            if unproved[word] == 0 {
+                busy &= busy - 1;
+                continue;
+            }
+            let heap = first + 64 * word + unproved[word].trailing_zeros() as usize;
+            let cost = (left * wanted.search_cost + 3 * wanted.strip_cost) / 4;
+            // A new witness has about as many strips to pay for itself as there have been.
+            let price = 2 * WITNESS_CYCLES + wanted.witness_cost * STRIP / first;
+            if by_list && cost as f32 * wanted.share > price as f32 && wanted.resting == 0 {
+                let (witness, cost) = self.witness(simd, heap, values[heap & 1]);
+                if let Some(witness) = witness {
+                    wanted.witnesses.push(witness);
+                    wanted.farthest = wanted.farthest.max(witness.distance);
+                    wanted.witness_cost = (7 * wanted.witness_cost + cost) / 8;
+                    (wanted.share, wanted.learning) = (witness.share, wanted.learning + cost);
+                    self.bitmaps.apply_one(first, witness, &mut unproved);
+                    left = count(&unproved);
+                    continue;
                 }
+                (wanted.resting, wanted.searching) = (REST, wanted.searching + cost);
             }
+            if !self.has_option(simd, heap, values[heap & 1], wanted) {
+                return Some(heap);
+            }
+            unproved[word] &= unproved[word] - 1;
+            busy ^= u32::from(unproved[word] == 0) << word;
+            left -= 1;
         }
+        wanted.strip_cost = (3 * wanted.strip_cost + wanted.searching - before) / 4;
         None
     }
 
-    /// The distance of a move from `heap` to `value`: the first found or, if `wants_best`, the best
-    /// of the first few.
+    /// A witness of `value` that serves `heap` and many others, and what the search cost.
+    ///
+    /// The values of many games keep to a phase of some irrational period, so which ranks pair with
+    /// which depends on the heap: only its own splits tell.
     #[inline(always)]
-    fn search<S: Simd>(
-        &self,
-        simd: S,
-        heap: usize,
-        value: usize,
-        learned: &mut WantedValue,
-        wants_best: bool,
-    ) -> Option<usize> {
-        let values = self.splits.values;
-        let frequencies = wants_best.then(|| self.frequencies.get_or_init(|| self.census()));
-        let (mut best, mut seen) = (None, 0);
-        let looked = self.splits.search(simd, self.moves, heap, value, |distance| {
-            seen += 1;
-            match frequencies {
-                Some(frequencies) if distance <= BACK => {
-                    best = best.max(Some((frequencies[values[heap - distance].into()], distance)));
-                    if seen < CANDIDATES {
-                        return ControlFlow::Continue(());
+    fn witness<S: Simd>(&self, simd: S, heap: usize, value: usize) -> (Option<Witness>, usize) {
+        let end = self.bitmaps.back.saturating_sub(self.moves.last).max(1);
+        let top = end - CANDIDATE_HEAPS.min(end / 2);
+        let start = top - heap.wrapping_mul(0x9e37_79b9) % top.min(BAND);
+        let (mut best, mut seen, mut looked) = (None::<Witness>, 0, 0);
+        for smalls in [start..end, 1..start] {
+            for first in smalls.clone().step_by(CANDIDATE_HEAPS) {
+                let part = first..smalls.end.min(first + CANDIDATE_HEAPS);
+                let stop = search(simd, self.values, self.moves, (heap, value), part, |distance| {
+                    let partner = self.values[heap - distance].into();
+                    if let Some(witness) = self.bitmaps.witness(distance, heap - distance, partner)
+                    {
+                        best = best.filter(|best| best.share >= witness.share).or(Some(witness));
+                        seen += 1;
                     }
+                    if seen < CANDIDATES {
+                        ControlFlow::Continue(())
+                    } else {
+                        ControlFlow::Break(distance - first)
+                    }
+                });
+                looked += stop.break_value().unwrap_or(CANDIDATE_HEAPS);
+                if best.is_some() {
+                    return (
+                        best,
+                        2 * SEARCH_CYCLES + 20 * seen + search_cost::<T>(looked, self.moves),
+                    );
                 }
-                _ => best = best.or(Some((0, distance))),
             }
-            ControlFlow::Break(())
-        });
-        let (_, distance) = best?;
-        learned.search_cost = (7 * learned.search_cost + SEARCH_CYCLES + looked / seen / 8) / 8;
-        learned.farthest = learned.farthest.max(distance);
-        Some(distance)
+        }
+        (None, search_cost::<T>(looked, self.moves))
     }
 
-    fn census(&self) -> Vec<u32> {
-        let mut counts = vec![0; self.bitmaps.len()];
-        let recent = self.heaps.start.saturating_sub(BACK / 2).max(1)..self.heaps.start;
-        self.splits.values[recent].iter().for_each(|&value| counts[value.into()] += 1);
-        counts
-    }
-
-    /// Removes the heaps that the witnesses cover from `unproved`, which starts at `first`.
     #[inline(always)]
-    fn apply<S: Simd>(
-        &self,
-        simd: S,
-        first: usize,
-        witnesses: &[Witness],
-        unproved: &mut StripBits,
-    ) {
-        let mut covered = [u64x4::splat(simd, 0); WORDS / 4];
-        for witness in witnesses {
-            let (distance, partner) = (witness.distance as usize, witness.partner as usize);
-            if distance <= BACK && cfg!(target_endian = "little") {
-                let bit = (first - self.heaps.start) % SPAN + BACK - distance;
-                let bytes = &self.bitmaps[partner][bit / 8..][..STRIP / 8 + 1];
-                let down = u64x4::splat(simd, bit as u64 % 8);
-                let up = u64x4::splat(simd, 8) - down;
-                for (vector, covered) in covered.iter_mut().enumerate() {
-                    let low: u64x4<S> = load(simd, &bytes[32 * vector..]).bitcast();
-                    let high: u64x4<S> = load(simd, &bytes[32 * vector + 1..]).bitcast();
-                    *covered |= low >> down | high << up;
-                }
-            } else {
-                let partners = self.splits.values[first - distance..].chunks_exact(32);
-                for (at, partners) in partners.take(STRIP / 32).enumerate() {
-                    unproved[at / 2] &= !(T::equal(simd, partners, partner) << (at % 2 * 32));
-                }
+    fn has_option<S: Simd>(&self, simd: S, heap: usize, value: usize, wanted: &mut Wanted) -> bool {
+        let partner = |distance: usize| self.values[heap - distance].into();
+        let spare = wanted.spares.iter().position(|&(far, small)| partner(far) ^ small == value);
+        let mut cost = SEARCH_CYCLES + 2 * spare.unwrap_or(wanted.spares.len());
+        if let Some(at) = spare {
+            wanted.spares.swap(at, at / 2);
+        } else {
+            let smalls = 1..self.reach - self.moves.last;
+            let mut found = self.moves.singles.iter().copied().find(|&take| partner(take) == value);
+            if found.is_none() {
+                let stop = ControlFlow::Break;
+                found = search(simd, self.values, self.moves, (heap, value), smalls, stop)
+                    .break_value();
+            }
+            let Some(distance) = found else { return false };
+            cost += search_cost::<T>(distance, self.moves);
+            wanted.farthest = wanted.farthest.max(distance);
+            // A spare's small heap must be proved, and never pair with itself.
+            let sound = distance << usize::from(self.moves.unequal) < self.heaps.start;
+            if cost >= SPARE_CYCLES && distance > self.moves.last && sound {
+                wanted.spares.truncate(MOST_SPARES - 1);
+                wanted.spares.push((distance, partner(distance) ^ value));
             }
         }
-        for (unproved, covered) in unproved.as_chunks_mut::<4>().0.iter_mut().zip(covered) {
-            *unproved = (u64x4::from_slice(simd, unproved) & !covered).to_array();
-        }
+        wanted.search_cost = (7 * wanted.search_cost + cost) / 8;
+        wanted.searching += cost;
+        true
     }
 }
 
-/// The first `count` lanes.
-fn first_lanes(count: usize) -> StripBits {
-    std::array::from_fn(|word| match count.saturating_sub(64 * word) {
-        64.. => u64::MAX,
-        lanes => (1 << lanes) - 1,
-    })
+#[inline(always)]
+fn count(heaps: &Strip) -> usize {
+    heaps.iter().map(|word| word.count_ones() as usize).sum()
 }

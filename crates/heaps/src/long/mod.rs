@@ -1,0 +1,123 @@
+//! A sparse run in bounded memory: a window computes the new heaps, and a history stands for all
+//! the old ones. docs/take-and-break.md explains why no answer changes.
+
+mod history;
+mod periods;
+
+use grundy_core::period::{Period, Verdict};
+use grundy_core::text::grouped;
+use grundy_core::{Error, ErrorKind, Result};
+pub(crate) use history::History;
+
+use crate::Job;
+use crate::checkpoint::Checkpoint;
+use crate::codes::mask::Census;
+use crate::codes::sparse::Window;
+use crate::kernel::{Context, Method};
+use crate::statistics::{Statistics, sparse_space};
+use crate::theorems::proof_length;
+
+/// A reach that fails grows by this factor.
+const GROWTH: usize = 4;
+
+/// The reach of a run's first window.
+pub(crate) fn least_reach(method: Method) -> usize {
+    if method == Method::ShortWindow { 64 } else { 1 << 21 }
+}
+
+/// Goes on to the job's verdict, or to `None` if that takes all the values after all.
+pub(crate) fn run(
+    job: &Job,
+    history: &mut History,
+    mut window: Option<Window>,
+    checkpoint: &mut Option<Checkpoint>,
+) -> Result<Option<Verdict>> {
+    let context = job.context();
+    while history.serves(job.heaps) {
+        context.control.reach(job.heaps.min(history.end));
+        let cycle = history.cycle(context)?;
+        if let Some(proof) = cycle.and_then(|cycle| proof(job, history, cycle)) {
+            return Ok(Some(proof));
+        }
+        if history.end >= job.heaps {
+            return history.unproved(cycle, job.heaps, context);
+        }
+        let open = match &mut window {
+            Some(open) => open,
+            None => window.insert(history.window(context).map_err(|e| unsettled(job, history, e))?),
+        };
+        let sufficed = open.advance(job.heaps, context);
+        history.record(&open.spliced.values, open.spliced.gap);
+        if !sufficed? {
+            (history.reach, window) = (GROWTH * history.reach, None);
+        }
+        if let Some(checkpoint) = checkpoint.as_mut().filter(|file| file.is_due()) {
+            checkpoint.save_history(history)?;
+        }
+    }
+    Ok(None)
+}
+
+/// Says why a run wanted the memory that it was refused.
+pub(crate) fn unsettled(job: &Job, history: &History, error: Error) -> Error {
+    if error.kind() != ErrorKind::Limit || history.end >= job.heaps {
+        return error;
+    }
+    error.within(format!(
+        "heap {} of {} may be rare, and only more of the values before it can tell",
+        grouped(history.end),
+        job.game.title()
+    ))
+}
+
+/// The shortest proof of `cycle`, if that is sure to last and the proof is within the limit.
+///
+/// It lasts once a whole round of it was proved by pairs of a heap of the prefix and one of the
+/// cycle: the same pairs serve in every later round.
+fn proof(job: &Job, history: &History, cycle: Period) -> Option<Verdict> {
+    let (theorem, heaps) = proof_length(job.game.take_and_break()?, job.play, cycle, 0, |_| 0)?;
+    let lasts = history.since.max(cycle.preperiod + history.reach as u64) + cycle.period;
+    let is_proved = heaps <= job.heaps && history.end >= heaps.min(lasts);
+    is_proved.then_some(Verdict::Proved { period: cycle, theorem, heaps })
+}
+
+/// The figures that [`crate::statistics`] would find in all the values.
+pub(crate) fn statistics(job: &Job, history: &History, verdict: Verdict) -> Result<Statistics> {
+    let context = job.context();
+    let (heaps, census) = match verdict {
+        Verdict::Proved { period, heaps, .. } => {
+            (heaps, continued(history, period, heaps, context)?)
+        }
+        _ => (job.heaps, history.census(job.heaps, context)?),
+    };
+    let largest = census.classes().map(|(value, ..)| value).max().unwrap_or(0);
+    let mut figures = Statistics {
+        max_grundy: Some(largest as u64),
+        max_grundy_heap: Some(history.nth(1, |_, value| value == largest, context)?),
+        ..Statistics::default()
+    };
+    if let Some((mask, rare)) = sparse_space(job.game.take_and_break(), &census, heaps) {
+        let kept = history.census(history.end, context)?.rare(mask);
+        // A rare heap past the history lies in the period, and that is all that matters of it.
+        let last = match rare {
+            0 => None,
+            _ if rare > kept => Some(history.end),
+            _ => Some(history.nth(rare, |odd, value| mask.is_rare(odd, value), context)?),
+        };
+        figures = figures.with_space(mask, rare, last);
+    }
+    Ok(figures.under(verdict))
+}
+
+/// The census of the first `heaps` heaps, which the period gives from its first round.
+fn continued(history: &History, cycle: Period, heaps: u64, context: Context) -> Result<Census> {
+    let Period { preperiod, period, .. } = cycle;
+    let (rounds, rest) = ((heaps - preperiod) / period, (heaps - preperiod) % period);
+    let mut census = history.census(preperiod, context)?;
+    let after = |heaps| Ok::<_, Error>(history.census(preperiod + heaps, context)?.less(&census));
+    let (round, rest) = (after(period)?, after(rest)?);
+    census.merge_shifted(&round, 0, rounds.div_ceil(2));
+    census.merge_shifted(&round, period, rounds / 2);
+    census.merge_shifted(&rest, period * rounds, 1);
+    Ok(census)
+}
