@@ -24,7 +24,7 @@ from ._quotient import quotient
 from ._research import fit, identify, verify
 from ._rules import HeapRules, Rules, Sum
 from ._sweep import sweep
-from ._tables import Stored, metadata, read, write
+from ._tables import Stored, convert, metadata, read, write
 
 __version__: str = _native.VERSION
 
@@ -44,6 +44,7 @@ __all__ = [
     "Sum",
     "UnprovedWarning",
     "Verification",
+    "convert",
     "digits",
     "fit",
     "games",

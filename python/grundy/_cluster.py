@@ -20,8 +20,9 @@ from typing import Any
 import polars as pl
 
 from . import _figures, _native
-from ._arguments import PathLike, path_of
+from ._arguments import path_of
 from ._errors import FileError
+from ._files import Files
 from ._progress import Meter, Running
 from ._tables import Stored, metadata, read, remember, stored, tabulate, write
 
@@ -43,10 +44,10 @@ def tabulate_on(
     job: str,
     request: Request,
     shards: int | None,
-    out: PathLike | None,
-    plot: PathLike | None,
+    files: Files,
     running: Running,
 ) -> pl.DataFrame | Stored:
+    out, plot = files.out, files.plot
     if not hasattr(client, "submit") or not hasattr(client, "nthreads"):
         raise TypeError(f"client must be a dask.distributed Client, not {type(client).__name__}")
     if shards is not None and not 1 <= shards <= MOST_SHARDS:
@@ -85,7 +86,7 @@ class Folder:
         self.games = None if request.get("games") is None else _list_of_games(request["games"])
         # An empty shard costs nothing, and has the engine find any fault in the request at once.
         try:
-            tabulate(job, {**request, "shard": [0, 2**62]}, None, None, Running(1, False))
+            tabulate(job, {**request, "shard": [0, 2**62]}, Files(), Running(1, False))
         except ValueError as error:
             raise ValueError(str(error).replace("shard= is for", "client= is for")) from None
         if self.games is None:
@@ -141,7 +142,8 @@ class Folder:
     def merge(self) -> None:
         """Replaces the shards' records by those of the whole family."""
         if not self._records.exists():
-            Running(progress=False).call(_native.copy, str(self.path), str(self._records))
+            request = {"file": str(self.path)}
+            tabulate("convert", request, Files(self._records), Running(progress=False))
             self._drop_parts()
 
     def _drop_parts(self) -> None:
@@ -218,10 +220,10 @@ def sweep_shard(
     with tempfile.TemporaryDirectory(prefix="grundy-") as scratch:
         path, listed = Path(scratch, "shard.parquet"), Path(scratch, "games.txt")
         if games is None:
-            tabulate(job, request, path, None, running)
+            tabulate(job, request, Files(path), running)
         else:
             listed.write_bytes(games)
-            tabulate(job, request | {"games": str(listed)}, path, None, running)
+            tabulate(job, request | {"games": str(listed)}, Files(path), running)
             # The shard names the client's list, not this copy of it.
             about = metadata(path) or {}
             about["request"] |= request

@@ -6,23 +6,25 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from . import _figures, _native
-from ._arguments import PathLike, path_of
+from ._arguments import path_of
+from ._files import Files
 from ._tables import Stored, write
 
 if TYPE_CHECKING:
     import polars as pl
 
 
-def deliver(
-    make: Callable[[], pl.DataFrame], out: PathLike | None, plot: PathLike | None
-) -> pl.DataFrame | Stored:
+def deliver(make: Callable[[], pl.DataFrame], files: Files) -> pl.DataFrame | Stored:
+    out, plot = files.out, files.plot
+    if out is None:
+        refuse("without out=", **files.layout)
     # A path that cannot be written is found before the work starts.
     if out is not None:
         _native.check_writable(path_of(out))
     if plot is not None:
         _native.check_figure_path(path_of(plot))
     table = make()
-    result = table if out is None else write(table, out)
+    result = table if out is None else write(table, out, **files.layout)
     if plot is not None:
         _figures.plot("auto", table, out=plot)
     return result

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from . import _arguments
 from ._arguments import GameList, Number, PathLike, Variables, count, optional_count, optional_path
 from ._delivery import refuse
+from ._files import Files
 from ._own import lent, members
 from ._progress import Running
 from ._rules import Games, Options, Rules
@@ -35,8 +36,7 @@ class Parts:
         self,
         job: str,
         request: dict[str, Any],
-        out: PathLike | None,
-        plot: PathLike | None,
+        files: Files,
         running: Running,
     ) -> pl.DataFrame | Stored:
         """Runs a job that makes a table, here or on the client's cluster."""
@@ -45,13 +45,14 @@ class Parts:
         if self.client is None:
             refuse("without client=", shards=self.shards)
             part = {"shard": _shard(self.shard), "checkpoint": optional_path(self.checkpoint)}
-            return tabulate(job, request | part, out, plot, running)
+            return tabulate(job, request | part, files, running)
         from ._cluster import tabulate_on
 
         context = "with client=, which makes and keeps its own shards"
         refuse(context, shard=self.shard, checkpoint=self.checkpoint)
+        refuse("with client=; convert() takes the folder", **files.layout)
         shards = optional_count("shards", self.shards)
-        return tabulate_on(self.client, job, request, shards, out, plot, running)
+        return tabulate_on(self.client, job, request, shards, files, running)
 
 
 def _shard(shard: tuple[int, int] | str | None) -> list[int] | None:

@@ -26,6 +26,7 @@ from ._arguments import (
 )
 from ._delivery import deliver, refuse
 from ._families import Parts, playing
+from ._files import Files, Layout
 from ._own import DEFAULT_LIMIT, lent, sequence_rules
 from ._positions import table
 from ._progress import Progress, Running
@@ -81,6 +82,7 @@ def values(
     plot: PathLike | None = None,
     threads: Number | None = None,
     progress: Progress = None,
+    **layout: Unpack[Layout],
 ) -> pl.DataFrame | Stored:
     """The Grundy values of the heaps `start` to `to`, in the columns `heap` and `grundy`.
 
@@ -108,7 +110,9 @@ def values(
         shard, client, shards: For a family, as in `sweep`.
         out: A file to stream the table to, in the format that its extension names.
         plot: A file for the table's natural figure: .svg, .pdf or .png.
+        **layout: The columns and the layout of `out`, as in `convert`.
     """
+    files = Files(out, plot, layout)
     if to is None:
         raise ValueError("give the last heap with to=")
     switches = {"misere": misere, "p_positions": p_positions, "histogram": histogram}
@@ -127,7 +131,7 @@ def values(
             refuse("without let=", where=where)
             rules = sequence_rules(game, at)
             asked |= {"game": rules.name, "from": first, "to": last}
-            return deliver(lambda: _some_values(rules, asked, budget, progress), out, plot)
+            return deliver(lambda: _some_values(rules, asked, budget, progress), files)
     first, last = count("start", start), count("to", to)
     if out is None and not p_positions and not histogram and check is None:
         check_room(last - first + 1, 2)
@@ -135,7 +139,7 @@ def values(
     asked["limit"] = optional_count("limit", limit)
     rules_of, running = partial(sequence_rules, at=at), Running(threads, progress)
     with playing(game, let, where, games, rules_of, misere, budget, running) as (named, running):
-        return parts.tabulate("values", named | asked, out, plot, running)
+        return parts.tabulate("values", named | asked, files, running)
 
 
 def _some_values(
@@ -170,6 +174,7 @@ def period(
     plot: PathLike | None = None,
     threads: Number | None = None,
     progress: Progress = None,
+    **layout: Unpack[Layout],
 ) -> Period:
     """A heap game's least period and preperiod, and whether a theorem proves them.
 
@@ -188,7 +193,9 @@ def period(
         checkpoint: A file from which the same call goes on, also under a higher limit.
         out: A file for the answer as a table of one row.
         plot: A file for a figure of the sequence with its period marked.
+        **layout: The columns and the layout of `out`, as in `convert`.
     """
+    files = Files(out, plot, layout)
     request: dict[str, Any] = {
         **line(at),
         "of": choice("of", of, ("grundy", "outcome")),
@@ -196,7 +203,7 @@ def period(
         "misere": flag(misere),
         "checkpoint": optional_path(checkpoint),
     }
-    output = (optional_path(out), optional_path(plot), room())
+    output = files.native(room())
     if (game is None) == (of_values is None):
         raise ValueError("give either a game, or a bare sequence with of_values=")
     with ExitStack() as stack:

@@ -1,13 +1,12 @@
 """The keywords of the functions that make tables, for type checkers, which also learn from the
 overloads that `out=` turns a DataFrame into a Stored."""
 
-from typing import TypedDict
-
 from ._arguments import Bounds, GameList, Line, Number, PathLike, Variables
+from ._files import Layout
 from ._progress import Progress
 
 
-class Common(TypedDict, total=False):
+class Common(Layout, total=False):
     misere: bool
     limit: Number | None
     plot: PathLike | None
@@ -55,7 +54,7 @@ class Table(Family, total=False):
     strategy: bool
 
 
-class Solve(TypedDict, total=False):
+class Solve(Layout, total=False):
     misere: bool
     limit: Number | None
     budget: Number | None

@@ -25,6 +25,7 @@ from ._arguments import (
 )
 from ._delivery import refuse
 from ._families import Parts, playing
+from ._files import Files, Layout
 from ._own import lent, position_rules
 from ._progress import Progress, Running
 from ._rules import Game, Games
@@ -86,6 +87,7 @@ def solve(
     plot: PathLike | None = None,
     threads: Number | None = None,
     progress: Progress = None,
+    **layout: Unpack[Layout],
 ) -> Solution | pl.DataFrame | Stored:
     """Who wins a position, and by which moves.
 
@@ -110,7 +112,9 @@ def solve(
             then a table with a row a member: `game`, the variables, `outcome` and `grundy`.
         shard, checkpoint, client, shards: For a family, as in `sweep`.
         out, plot: Files for a family's table and its figure.
+        **layout: The columns and the layout of `out`, as in `convert`.
     """
+    files = Files(out, plot, layout)
     is_sum = isinstance(game, list | tuple) and position is None
     pairs: list[tuple[Any, Any]] = list(game) if is_sum else [(game, position)]  # type: ignore[arg-type]
     parts = Parts(shard, checkpoint, client, shards)
@@ -128,9 +132,9 @@ def solve(
         here = Running(threads, progress)
         with playing(first, let, where, None, rules_of, misere, budget, here) as (named, running):
             asked |= {"words": [named["game"], *typed[2:]], "let": named["let"], "where": where}
-            return parts.tabulate("solve", asked, out, plot, running)
+            return parts.tabulate("solve", asked, files, running)
     parts.refuse("without let=")
-    refuse("without let=", where=where, out=out, plot=plot)
+    refuse("without let=", where=where, out=out, plot=plot, **layout)
     # The engine reads a term of words as a command line, and takes own rules for one of none.
     terms = [
         [] if callable(name) else [notation(name), *([] if heaps is None else words(heaps))]
@@ -232,6 +236,7 @@ def table(
     plot: PathLike | None = None,
     threads: Number | None = None,
     progress: Progress = None,
+    **layout: Unpack[Layout],
 ) -> pl.DataFrame | Stored | int:
     """The P-positions with coordinates from `min` to `max`, in the columns `h1`, `h2`, ….
 
@@ -258,7 +263,9 @@ def table(
         shard, checkpoint, client, shards: For a family, as in `sweep`.
         out: A file to stream the table to, in the format that its extension names.
         plot: A file for the table's natural figure: .svg, .pdf or .png.
+        **layout: The columns and the layout of `out`, as in `convert`.
     """
+    files = Files(out, plot, layout)
     if max is None:
         raise ValueError("give the largest heap with max=")
     request = {
@@ -282,8 +289,8 @@ def table(
     with playing(game, let, where, games, position_rules, misere, budget, here) as (named, running):
         request |= named
         if not count or ask("is_family", request, here)[0]:
-            return parts.tabulate("table", request, out, plot, running)
-        refuse("with one game's count=", out=out, plot=plot, **vars(parts))
+            return parts.tabulate("table", request, files, running)
+        refuse("with one game's count=", out=out, plot=plot, **vars(parts), **layout)
         # `int` alone refuses more than 4,300 digits.
         return int(Decimal(ask("count", request, running)[0]))
 
@@ -323,6 +330,7 @@ def grid(
     plot: PathLike | None = None,
     threads: Number | None = None,
     progress: Progress = None,
+    **layout: Unpack[Layout],
 ) -> pl.DataFrame | Stored:
     """The values of the positions 0 ≤ x, y < size, in the columns `x`, `y` and `grundy`.
 
@@ -341,7 +349,9 @@ def grid(
         shard, checkpoint, client, shards: For a family, as in `sweep`.
         out: A file to stream the table to, in the format that its extension names.
         plot: A file for a figure of the grid: .svg, .pdf or .png.
+        **layout: The columns and the layout of `out`, as in `convert`.
     """
+    files = Files(out, plot, layout)
     if size is None:
         raise ValueError("give the side of the grid with size=")
     if callable(game):
@@ -358,7 +368,7 @@ def grid(
     }
     parts, here = Parts(shard, checkpoint, client, shards), Running(threads, progress)
     with playing(game, let, where, games, position_rules, misere, budget, here) as (named, running):
-        return parts.tabulate("grid", request | named, out, plot, running)
+        return parts.tabulate("grid", request | named, files, running)
 
 
 def digits(

@@ -11,12 +11,15 @@ from . import _native
 from ._answers import Quotient, answer_of
 from ._arguments import Number, PathLike, notation, optional_count, optional_path
 from ._delivery import refuse
+from ._files import Files, Layout
 from ._own import heap_rules, lent
 from ._progress import Progress, Running
 from ._rules import Game
 from ._tables import room, tabulate
 
 if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
     from ._tables import Source
 
 
@@ -30,6 +33,7 @@ def quotient(
     plot: PathLike | None = None,
     threads: Number | None = None,
     progress: Progress = None,
+    **layout: Unpack[Layout],
 ) -> Quotient:
     """A heap game's misère quotient: the monoid, its P-portion and the element of each heap.
 
@@ -47,10 +51,12 @@ def quotient(
         out: A file for a table of `heap`, `element` and `order`; or a .tex file for the quotient as
             the literature prints it.
         plot: A file for a figure of the order against the heap.
+        **layout: The columns and the layout of `out`, as in `convert`.
     """
+    files = Files(out, plot, layout)
     if callable(game):
         refuse("with own rules", checkpoint=checkpoint)
-    output = (optional_path(out), optional_path(plot), room())
+    output = files.native(room())
     with _prepared(game, threads, progress) as (name, running):
         request = {
             "game": name,
@@ -66,7 +72,7 @@ def orders(game: Game, to: int | None, progress: Progress) -> Source:
     """The table of `quotient`, for a figure."""
     with _prepared(game, None, progress) as (name, running):
         request = {"game": name, "to": optional_count("to", to)}
-        return tabulate("quotient", request, None, None, running)
+        return tabulate("quotient", request, Files(), running)
 
 
 @contextmanager

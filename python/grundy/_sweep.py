@@ -22,6 +22,7 @@ from ._arguments import (
 from ._delivery import refuse
 from ._errors import UnprovedWarning
 from ._families import Parts
+from ._files import Files, Layout
 from ._own import DEFAULT_LIMIT, members, sequence_rules
 from ._progress import Progress, Running
 from ._rules import Games, Rules
@@ -65,6 +66,7 @@ def sweep(
     plot: PathLike | None = None,
     threads: Number | None = None,
     progress: Progress = None,
+    **layout: Unpack[Layout],
 ) -> pl.DataFrame | Stored:
     """A row for each game of a family, with its `status`, `preperiod` and `period`.
 
@@ -98,7 +100,9 @@ def sweep(
         shards: With `client`, the number of shards.
         out: A file to stream the table to, in the format that its extension names.
         plot: A file for a figure of the periods: .svg, .pdf or .png.
+        **layout: The columns and the layout of `out`, as in `convert`.
     """
+    files = Files(out, plot, layout)
     running = Running(threads, progress)
     of = choice("of", of, ("grundy", "outcome", "both", "quotient"))
     steps: dict[str, int] = {}
@@ -125,7 +129,7 @@ def sweep(
             "check": check,
         }
         parts = Parts(shard, checkpoint, client, shards)
-        result = parts.tabulate("sweep", request, out, plot, running)
+        result = parts.tabulate("sweep", request, files, running)
     if top is not None or check is not None:
         about = {"summary": result.summary} if isinstance(result, Stored) else metadata(result)
         _warn((about or {})["summary"], of)

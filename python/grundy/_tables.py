@@ -14,12 +14,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from . import _native
 from ._answers import Answer
-from ._arguments import PathLike, optional_path, path_of, scratch_file
+from ._arguments import PathLike, Variables, clauses, path_of, scratch_file
+from ._files import Files, Layout
 from ._progress import Running
 
 if TYPE_CHECKING:
     # Importing polars takes longer than most jobs, so it waits until a DataFrame is needed.
     import polars as pl
+    from typing_extensions import Unpack
 
 Source: TypeAlias = "PathLike | pl.DataFrame | pl.LazyFrame"
 Metadata: TypeAlias = dict[str, Any]
@@ -78,14 +80,12 @@ def _frame(table: _native.Table, about: Metadata | None) -> pl.DataFrame:
     return remember(pl.DataFrame(table), about)
 
 
-def tabulate(
-    job: str, request: object, out: PathLike | None, plot: PathLike | None, running: Running
-) -> pl.DataFrame | Stored:
+def tabulate(job: str, request: object, files: Files, running: Running) -> pl.DataFrame | Stored:
     """Runs a job of the engine that makes a table."""
-    output = (optional_path(out), optional_path(plot), room())
+    output = files.native(room())
     table, rows, about, text = running.call(_native.tabulate, job, json.dumps(request), output)
     about = json.loads(about)
-    return _frame(table, about) if out is None else stored(out, rows, about, text)
+    return _frame(table, about) if files.out is None else stored(files.out, rows, about, text)
 
 
 def _is_table(thing: object) -> bool:
@@ -141,11 +141,34 @@ def read(path: PathLike) -> pl.DataFrame:
     return _frame(table, json.loads(about))
 
 
-def write(table: Source, out: PathLike) -> Stored:
+def write(table: Source, out: PathLike, **layout: Unpack[Layout]) -> Stored:
     """Writes a table, whole or not at all, in the format that the extension of `out` names.
 
     The formats are `.parquet`, `.csv`, `.json`, `.md`, `.tex` (booktabs) and `.txt` (a b-file, of
     one or two integer columns). `table` is a DataFrame of numbers and text, or a stored table.
+    This is `convert` of all the rows.
+    """
+    return convert(table, out, **layout)
+
+
+def convert(
+    table: Source,
+    out: PathLike,
+    *,
+    where: str | None = None,
+    with_: Variables | None = None,
+    **layout: Unpack[Layout],
+) -> Stored:
+    """Writes a DataFrame, a stored table or a folder of shards in the format that `out` names.
+
+    Args:
+        where: A condition on the columns. Only the rows that meet it are kept.
+        with_: Columns to add, such as {"r": "b % (2*a)"}.
+        columns: Only these columns, in this order.
+        pivot: A matrix, by the three columns that give its rows, its columns and its cells.
+        tabular: In .tex, a `tabular` at any length, for a float or a page of two columns.
+        long: In .tex and .md, a grid or a family's values keep a row for each cell.
+        math: In .tex, text between dollar signs in a column's name is mathematics.
     """
     if not isinstance(table, str | os.PathLike) and hasattr(table, "collect_schema"):
         import polars as pl
@@ -159,6 +182,6 @@ def write(table: Source, out: PathLike) -> Stored:
             ):
                 raise ValueError(f"the column '{name}' holds {kind}; cast it to numbers or text")
     with as_file(table) as path:
-        rows = Running().call(_native.copy, path, path_of(out))
-        about = metadata(table)
-    return stored(out, rows, about or {})
+        request = {"file": path, "where": where, "with": clauses(with_)}
+        files = Files(path_of(out), None, layout)
+        return cast(Stored, tabulate("convert", request, files, Running()))

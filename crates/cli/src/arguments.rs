@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use grundy::{Output, Result};
+use grundy::{Output, Result, TableOptions};
 use grundy_core::text::integer;
 
 use crate::console::Console;
@@ -23,6 +23,11 @@ pub fn shard(typed: &str) -> Result<(u64, u64), String> {
     Ok((count(part)?, count(parts)?))
 }
 
+fn three_names(typed: &str) -> Result<[String; 3], String> {
+    let names: Vec<_> = typed.split(',').map(|name| name.trim().to_owned()).collect();
+    names.try_into().map_err(|_| "it takes three columns, such as a,b,period".to_owned())
+}
+
 /// Where a command's table and figure go.
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -31,7 +36,23 @@ pub struct OutputArguments {
     #[arg(short, long, alias = "output", value_name = "FILE")]
     pub out: Option<PathBuf>,
 
-    /// Draw the result: .svg, .pdf or .png
+    /// Write only these columns, in this order
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    columns: Vec<String>,
+
+    /// Write a matrix, by the columns that give its rows, its columns and its cells
+    #[arg(long, value_name = "ROW,COLUMN,VALUE", value_parser = three_names)]
+    pivot: Option<[String; 3]>,
+
+    /// In .tex, a tabular at any length, for a float or a page of two columns
+    #[arg(long)]
+    tabular: bool,
+
+    /// In .tex and .md, a row for each cell of a grid or of a family's values
+    #[arg(long)]
+    long: bool,
+
+    /// Draw the result: .svg, .pdf, .png or .tikz
     #[arg(long, value_name = "FIGURE")]
     pub plot: Option<PathBuf>,
 
@@ -42,7 +63,11 @@ pub struct OutputArguments {
 impl OutputArguments {
     /// The files that were asked for, and nothing on the screen.
     pub fn files(&self) -> Output {
-        let mut output = Output::new();
+        let mut options = TableOptions::default();
+        options.columns = self.columns.iter().map(|name| name.trim().to_owned()).collect();
+        (options.pivot, options.math) = (self.pivot.clone(), self.figure.options().math);
+        (options.tabular, options.long) = (self.tabular, self.long);
+        let mut output = Output::new().table_options(options);
         if let Some(path) = &self.out {
             output = output.file(path);
         }

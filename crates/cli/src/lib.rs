@@ -4,6 +4,7 @@
 
 mod arguments;
 mod console;
+mod convert;
 mod figures;
 mod heaps;
 mod positions;
@@ -68,6 +69,7 @@ enum Command {
     Plot(Box<figures::plot::Arguments>),
     Identify(research::identify::Arguments),
     Fit(research::fit::Arguments),
+    Convert(Box<convert::Arguments>),
     /// Print a completion script for a shell
     Completions {
         /// The shell that will read it
@@ -83,6 +85,7 @@ impl Command {
             Self::Plot(arguments) => figures::plot::run(*arguments, console),
             Self::Identify(arguments) => arguments.run(console),
             Self::Fit(arguments) => arguments.run(console),
+            Self::Convert(arguments) => arguments.run(console),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "grundy", &mut script);

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use grundy_core::argument;
 use grundy_core::durable::{AtomicFile, folder_of};
 use grundy_core::table::{Batch, Field, Frame, Metadata, Source};
 use grundy_sweep::Destination;
@@ -11,6 +12,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::figures::PendingFigure;
+use crate::table_file::TableFile;
 use crate::{Control, Error, Output, Report, Result, Rows, VERSION};
 
 /// What a table says of itself: its format, the request that reproduces it, and the summary.
@@ -23,24 +25,24 @@ pub(crate) fn metadata(
     if let Value::Object(arguments) = json!(request) {
         arguments.into_iter().for_each(|(key, value)| whole[key] = value);
     }
-    Metadata {
-        format_version: Some(FORMAT_VERSION),
-        version: Some(VERSION.to_owned()),
-        request: whole,
-        summary: json!(summary),
-        ..Metadata::default()
-    }
+    Metadata { request: whole, summary: json!(summary), ..bare_metadata() }
+}
+
+/// A user's own table has no request, but it still says which format it is in.
+pub(crate) fn bare_metadata() -> Metadata {
+    let (format_version, version) = (Some(FORMAT_VERSION), Some(VERSION.to_owned()));
+    Metadata { format_version, version, ..Metadata::default() }
 }
 
 /// The open ends of an [`Output`].
 pub(crate) struct Delivery {
     output: Output,
     fields: Vec<Field>,
-    file: Option<Writer>,
+    file: Option<TableFile>,
     json: Option<Writer>,
     figure: Option<PendingFigure>,
     /// A Parquet copy for the figure to read, if the table is not written as Parquet anyway.
-    spool: Option<(Writer, TempDir)>,
+    spool: Option<Spool>,
     kept: Batch,
     count: u64,
     given_name: Option<String>,
@@ -63,18 +65,22 @@ impl Delivery {
             return Err(Error::input(format!("'{name}' is a column here; rename the variable")));
         }
         let format = output.file.as_deref().map(Format::of).transpose()?;
-        let file = output.file.as_deref().map(|path| match (format, bfile) {
-            (Some(Format::BFile), Some((index, value))) => {
-                Writer::create_bfile(path, fields, index, value)
-            }
-            _ => Writer::create(path, fields),
+        if let (None, Some(option)) = (format, output.table_options.first_set()) {
+            return Err(Error::input(format!("{} needs {}", argument(option), argument("out"))));
+        }
+        let file = output.file.as_deref().map(|path| {
+            TableFile::create(path, fields, &output.table_options, || match (format, bfile) {
+                (Some(Format::BFile), Some((index, value))) => {
+                    Writer::create_bfile(path, fields, index, value)
+                }
+                _ => Writer::create(path, fields),
+            })
         });
-        let file = file.transpose()?;
-        let figure = output.figure.as_deref();
-        let spool = figure.filter(|_| format != Some(Format::Parquet)).map(|path| {
-            let folder = scratch_folder(folder_of(path))?;
-            Ok((Writer::create(&spool_in(&folder), fields)?, folder))
-        });
+        let (file, figure) = (file.transpose()?, output.figure.as_deref());
+        let is_readable =
+            format == Some(Format::Parquet) && file.as_ref().is_some_and(TableFile::is_whole);
+        let spool =
+            figure.filter(|_| !is_readable).map(|path| Spool::create(folder_of(path), fields));
         let figure =
             figure.map(|path| PendingFigure::open(path, &output.figure_options)?.expecting(fields));
         let (figure, spool) = (figure.transpose()?, spool.transpose()?);
@@ -121,13 +127,9 @@ impl Delivery {
             watcher(&rows)?;
             batch = rows.into_frame().rows;
         }
-        let spool = self.spool.as_mut().map(|(writer, _)| writer);
-        let mut writers = self.file.iter_mut().chain(&mut self.json).chain(spool);
-        if let Some(last) = writers.next() {
-            writers.try_for_each(|writer| writer.write(batch.clone()))?;
-            last.write(batch)?;
-        }
-        Ok(())
+        self.json.iter_mut().try_for_each(|json| json.write(batch.clone()))?;
+        self.spool.iter_mut().try_for_each(|spool| spool.write(batch.clone()))?;
+        self.file.as_mut().map_or(Ok(()), |file| file.write(batch))
     }
 
     /// Ends the table, gives it its name and draws its figure.
@@ -149,25 +151,19 @@ impl Delivery {
         control: &Control,
     ) -> Result<Report<S>> {
         let metadata = Metadata { given_name: self.given_name, ..metadata }.with_rows(self.count);
-        let sealed = self.file.map(|writer| writer.seal(&metadata)).transpose()?;
+        let sealed = self.file.map(|file| file.seal(&metadata, control)).transpose()?;
         control.check()?;
         // The table may have taken hours, so it is kept even if its figure then fails.
         sealed.map(AtomicFile::commit).transpose()?;
         self.json.map(|writer| writer.finish(&metadata)).transpose()?;
         if let Some(figure) = self.figure {
-            let table: Box<dyn Source>;
-            let _folder = match self.spool {
-                Some((writer, folder)) => {
-                    writer.finish(&metadata)?;
-                    table = grundy_tables::open(&spool_in(&folder))?;
-                    Some(folder)
-                }
+            match self.spool {
+                Some(spool) => figure.draw(&*spool.finish(&metadata)?.table, control)?,
                 None => {
-                    table = grundy_tables::open(&self.output.file.expect("Parquet, or a spool"))?;
-                    None
+                    let path = self.output.file.expect("Parquet, or a spool");
+                    figure.draw(&*grundy_tables::open(&path)?, control)?;
                 }
-            };
-            figure.draw(&*table, control)?;
+            }
         }
         let frame = Frame { fields: self.fields, rows: self.kept, metadata: Some(metadata) };
         Ok(Report { rows: Rows::from_frame(frame), row_count: self.count, summary })
@@ -188,17 +184,45 @@ impl Destination for Delivery {
     }
 }
 
+/// A temporary Parquet copy of a table, for what must see it whole.
+pub(crate) struct Spool {
+    writer: Writer,
+    folder: TempDir,
+}
+
+impl Spool {
+    pub fn create(parent: &Path, fields: &[Field]) -> Result<Self> {
+        let folder = scratch_folder(parent)?;
+        Ok(Self { writer: Writer::create(&spool_in(&folder), fields)?, folder })
+    }
+
+    pub fn write(&mut self, batch: Batch) -> Result<()> {
+        self.writer.write(batch)
+    }
+
+    pub fn finish(self, metadata: &Metadata) -> Result<Spooled> {
+        self.writer.finish(metadata)?;
+        Spooled::open(self.folder)
+    }
+}
+
 /// A job's table, kept on disk for as long as it is read.
 pub(crate) struct Spooled {
     pub table: Box<dyn Source>,
     _folder: TempDir,
 }
 
+impl Spooled {
+    fn open(folder: TempDir) -> Result<Self> {
+        Ok(Self { table: grundy_tables::open(&spool_in(&folder))?, _folder: folder })
+    }
+}
+
 /// Runs `job` into a temporary Parquet file, for a figure or another reader of tables.
 pub(crate) fn spooled<S>(job: impl FnOnce(Output) -> Result<Report<S>>) -> Result<Spooled> {
     let folder = scratch_folder(&std::env::temp_dir())?;
     job(Output::new().file(spool_in(&folder)))?;
-    Ok(Spooled { table: grundy_tables::open(&spool_in(&folder))?, _folder: folder })
+    Spooled::open(folder)
 }
 
 fn scratch_folder(parent: &Path) -> Result<TempDir> {

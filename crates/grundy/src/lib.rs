@@ -17,6 +17,7 @@
 
 #![warn(missing_docs)]
 
+mod convert;
 mod delivery;
 mod family;
 mod figures;
@@ -30,9 +31,11 @@ mod reading;
 mod research;
 mod rows;
 mod stored;
+mod table_file;
 mod verify;
 mod view;
 
+pub use convert::{ConvertRequest, ConvertSummary, convert};
 pub use family::Family;
 #[doc(hidden)]
 pub use family::OwnFamily;
@@ -53,6 +56,7 @@ pub use positions::*;
 pub use research::*;
 pub use rows::Rows;
 pub use stored::{listed_games, open_table};
+pub use table_file::TableOptions;
 pub use verify::{Verification, VerifyRequest, verify};
 
 /// The program's version.

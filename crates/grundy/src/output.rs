@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use crate::{FigureOptions, Result, Rows};
+use crate::{FigureOptions, Result, Rows, TableOptions};
 
 type Watcher = Box<dyn FnMut(&Rows) -> Result<()> + Send>;
 
@@ -16,6 +16,7 @@ type Watcher = Box<dyn FnMut(&Rows) -> Result<()> + Send>;
 #[derive(Default)]
 pub struct Output {
     pub(crate) file: Option<PathBuf>,
+    pub(crate) table_options: TableOptions,
     pub(crate) figure: Option<PathBuf>,
     pub(crate) figure_options: FigureOptions,
     pub(crate) keep: usize,
@@ -43,6 +44,12 @@ impl Output {
     /// Writes the table, whole or not at all, in the format that the extension names.
     pub fn file(mut self, path: impl Into<PathBuf>) -> Self {
         self.file = Some(path.into());
+        self
+    }
+
+    /// Sets the layout of that file.
+    pub fn table_options(mut self, options: TableOptions) -> Self {
+        self.table_options = options;
         self
     }
 

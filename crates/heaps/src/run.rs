@@ -161,16 +161,8 @@ fn run_keeping(job: &Job, part: Part, method: Method, reach: Option<usize>) -> R
     let mut long = history.flatten().map(|history| (history, None));
     let (bound, default_limit) = (moves.zip(reach), route.default_limit());
     let slice = kernel.first_search().max(OVERSHOOT);
-    let mut runner = Runner {
-        job,
-        kernel,
-        values,
-        checkpoint,
-        slice,
-        default_limit,
-        bound,
-        is_sparse: None,
-    };
+    let mut runner =
+        Runner { job, kernel, values, checkpoint, slice, default_limit, bound, is_sparse: None };
     loop {
         if let Some((mut history, window)) = long.take() {
             (runner.kernel, runner.values) = (self::kernel(job, part, method)?, Values::default());

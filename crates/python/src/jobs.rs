@@ -101,10 +101,10 @@ pub fn tabulate(
     py: Python<'_>,
     job: &str,
     request: &str,
-    output: (Option<PathBuf>, Option<PathBuf>, u64),
+    output: (Option<PathBuf>, &str, Option<PathBuf>, u64),
     running: Running,
 ) -> PyResult<(Table, u64, String, String)> {
-    let (out, plot, room) = output;
+    let (out, layout, plot, room) = output;
     running.wait(py, |control| {
         let gathered = Arc::new(Mutex::new(Gatherer::default()));
         let gatherer = gathered.clone();
@@ -114,6 +114,7 @@ pub fn tabulate(
                 gatherer.lock().expect("a panic ends the job").add(&rows.frame().rows, room)
             }),
         };
+        output = output.table_options(parsed(layout)?);
         if let Some(path) = plot {
             output = output.plot(path);
         }
@@ -144,6 +145,7 @@ pub fn tabulate(
                 let report = grundy::sweep(&request, output, control)?;
                 (report.rows, report.row_count, report.summary.text(keyword).to_string())
             }
+            "convert" => parts(grundy::convert(&parsed(request)?, output, control)?),
             "table" => parts(grundy::table(&table(request, &running)?, output, control)?),
             "grid" => {
                 let mut request: GridRequest = parsed(request)?;

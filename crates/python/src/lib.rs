@@ -24,7 +24,7 @@ mod _native {
         figure::{Figure, check_figure_path, figure_sources, plot},
         jobs::{answer, tabulate},
         rules::Memo,
-        stored::{check_writable, copy, listed_games, metadata, read, scan_all, store},
+        stored::{check_writable, listed_games, metadata, read, scan_all, store},
         waiting::Pace,
     };
 

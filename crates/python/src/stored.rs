@@ -1,11 +1,10 @@
-//! Stored tables: reading them, and writing them in another format.
+//! Stored tables: reading them, and storing bytes.
 
 use std::path::{Path, PathBuf};
 
 use grundy::{Control, Error, Result};
 use grundy_core::durable::AtomicFile;
-use grundy_core::table::{Metadata, Sink, Source};
-use grundy_tables::Writer;
+use grundy_core::table::{Sink, Source};
 use pyo3::prelude::*;
 
 use crate::arrow::{Gatherer, Table};
@@ -60,25 +59,6 @@ pub fn read(
             let mut gatherer = Gatherer::default();
             scan(table, control, &mut |batch| gatherer.add(&batch, room))?;
             Ok((gatherer.finish(table.fields()), json_of(table)))
-        })
-    })
-}
-
-/// Writes a table again, in the format that the extension of `out` names; gives its rows' number.
-#[pyfunction]
-pub fn copy(py: Python<'_>, path: PathBuf, out: PathBuf, running: Running) -> PyResult<u64> {
-    running.wait(py, |control| {
-        with_table(&path, control, |table| {
-            let mut writer = Writer::create(&out, table.fields())?;
-            let rows = scan(table, control, &mut |batch| writer.write(batch))?;
-            // A user's own table has no request, but it still says which format it is in.
-            let bare = Metadata {
-                format_version: Some(grundy_tables::FORMAT_VERSION),
-                version: Some(grundy::VERSION.to_owned()),
-                ..Metadata::default()
-            };
-            writer.finish(table.metadata().unwrap_or(&bare))?;
-            Ok(rows)
         })
     })
 }

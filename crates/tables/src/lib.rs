@@ -6,6 +6,7 @@ mod format;
 mod names;
 mod open;
 mod parquet;
+mod pivot;
 mod text;
 mod writer;
 
@@ -14,8 +15,9 @@ use names::game_column;
 pub use names::own_names;
 pub use open::{GameVisitor, games, games_of, open, open_with};
 pub use parquet::{Dataset, is_decoding};
+pub use pivot::Pivot;
 pub use text::short_text;
-pub use writer::Writer;
+pub use writer::{Matrix, Print, Writer};
 
 /// The version of stored tables that this program writes, and the newest that it reads.
 pub const FORMAT_VERSION: u64 = 1;

@@ -28,12 +28,45 @@ enum Encoder {
     Text(TextWriter),
 }
 
-/// What a table in print has besides its cells.
+/// What a table in print, that is in LaTeX or Markdown, has besides its cells.
 #[derive(Default)]
-pub(crate) struct Decoration {
+pub struct Print {
     pub caption: Option<String>,
     /// Rows and columns of the cells to set in bold.
     pub bold: HashSet<(usize, usize)>,
+    /// A `tabular` at any length, which a float and a page of two columns need.
+    pub tabular: bool,
+    /// Text between dollar signs in a column's name is mathematics.
+    pub math: bool,
+    /// Values and outcomes are those of misère play.
+    pub misere: bool,
+    pub matrix: Option<Matrix>,
+}
+
+/// What the head of a matrix stands for.
+pub struct Matrix {
+    /// How many columns label the rows.
+    pub keys: usize,
+    /// The names of the columns that gave its own columns, and its cells.
+    pub across: String,
+    pub value: String,
+}
+
+impl Print {
+    /// The caption, the bold cells and the play that `metadata` states.
+    pub fn of(metadata: &Metadata) -> Self {
+        Self {
+            caption: metadata.caption.as_ref().map(|text| text.replace(char::is_control, " ")),
+            bold: metadata.bold.iter().flatten().copied().collect(),
+            misere: metadata.request["misere"] == true,
+            ..Self::default()
+        }
+    }
+
+    /// How many columns label the rows.
+    pub(crate) fn keys(&self) -> usize {
+        self.matrix.as_ref().map_or(1, |matrix| matrix.keys)
+    }
 }
 
 /// Where the bytes go.
@@ -85,15 +118,13 @@ impl Writer {
         Self { output, encoder, kinds, failure: None }
     }
 
-    /// Before the first row: takes the caption and the bold cells, for Markdown and LaTeX.
-    pub fn decorate(&mut self, metadata: &Metadata) {
-        let decoration = match &mut self.encoder {
-            Encoder::Parquet(_) => return,
-            Encoder::Latex(encoder) => &mut encoder.decoration,
-            Encoder::Text(encoder) => &mut encoder.decoration,
-        };
-        decoration.caption = metadata.caption.as_ref().map(|s| s.replace(char::is_control, " "));
-        decoration.bold = metadata.bold.iter().flatten().copied().collect();
+    /// Before the first row: says how Markdown and LaTeX set the table.
+    pub fn print(&mut self, print: Print) {
+        match &mut self.encoder {
+            Encoder::Parquet(_) => {}
+            Encoder::Latex(encoder) => encoder.print = print,
+            Encoder::Text(encoder) => encoder.print = print,
+        }
     }
 
     /// Appends rows. Large batches are encoded in parallel, on the current rayon pool.

@@ -3,6 +3,7 @@
 mod bfiles;
 mod checkpoints;
 mod checks;
+mod convert;
 mod families;
 mod faults;
 mod lines;

@@ -192,7 +192,7 @@ pub fn plot(request: &PlotRequest, control: &Control) -> Result<Figure> {
 fn write_table(table: Frame, path: &Path) -> Result<()> {
     let mut metadata = table.metadata.unwrap_or_default();
     let mut writer = Writer::create(path, &table.fields)?;
-    writer.decorate(&metadata);
+    writer.print(grundy_tables::Print::of(&metadata));
     writer.write(table.rows)?;
     metadata.format_version = Some(grundy_tables::FORMAT_VERSION);
     writer.finish(&metadata)

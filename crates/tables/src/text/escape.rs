@@ -68,18 +68,16 @@ pub(super) fn from_markdown(line: &str) -> Vec<String> {
     cells.iter().map(plain).collect()
 }
 
-/// Uses only what pdflatex has with no package and its default fonts.
-pub(super) fn latex(text: &str, out: &mut String) {
-    text.chars().for_each(|c| latex_character(c, out));
+/// LaTeX in a box that breaks its lines.
+pub(super) fn in_paragraph(latex: &str) -> String {
+    format!("\\parbox[t]{{0.45\\linewidth}}{{\\raggedright {latex}\\strut}}")
 }
 
-/// The same in a box that breaks its lines.
-pub(super) fn latex_paragraph(text: &str, out: &mut String) {
-    let length = text.chars().count();
-    out.push_str("\\parbox[t]{0.45\\linewidth}{\\raggedright ");
-    let mut unbroken = 0;
+/// A long text in such a box. It uses only what pdflatex has with no package.
+pub(super) fn latex_paragraph(text: &str) -> String {
+    let (length, mut out, mut unbroken) = (text.chars().count(), String::new(), 0);
     for c in text.chars().take(LATEX_CELL) {
-        latex_character(c, out);
+        latex_character(c, &mut out);
         unbroken += 1;
         if c == ',' || unbroken == LATEX_LINE / 4 {
             out.push_str("\\allowbreak{}");
@@ -89,5 +87,5 @@ pub(super) fn latex_paragraph(text: &str, out: &mut String) {
     if length > LATEX_CELL {
         _ = write!(out, "\\ldots{{}} ({} more characters)", length - LATEX_CELL);
     }
-    out.push_str("\\strut}");
+    in_paragraph(&out)
 }

@@ -5,6 +5,7 @@ mod escape;
 mod games;
 mod json;
 mod latex;
+mod latex_cells;
 mod layout;
 mod lines;
 mod list;

@@ -8,7 +8,7 @@ use grundy_core::{Cause, Error, Result, setting};
 use rayon::prelude::*;
 
 use super::escape;
-use crate::writer::{Decoration, Output};
+use crate::writer::{Output, Print};
 
 /// Rows that one task formats, and the tasks whose text is held at once.
 const TASK_ROWS: usize = 1 << 12;
@@ -62,7 +62,7 @@ pub(crate) struct TextWriter {
     fields: Vec<Field>,
     /// The columns' names, escaped.
     names: Vec<String>,
-    pub decoration: Decoration,
+    pub print: Print,
     rows: usize,
     has_head: bool,
     /// The index of a b-file's first term.
@@ -77,8 +77,8 @@ impl TextWriter {
             name
         };
         let names = fields.iter().map(escaped).collect();
-        let (fields, decoration) = (fields.to_vec(), Decoration::default());
-        Self { style, fields, names, decoration, rows: 0, has_head: false, offset: None }
+        let (fields, print) = (fields.to_vec(), Print::default());
+        Self { style, fields, names, print, rows: 0, has_head: false, offset: None }
     }
 
     pub(crate) fn write(&mut self, batch: &Batch, output: &mut Output) -> Result<()> {
@@ -127,15 +127,16 @@ impl TextWriter {
             Style::Json => "[".to_owned(),
             Style::Markdown => {
                 let mut caption = String::new();
-                if let Some(text) = &self.decoration.caption {
+                if let Some(text) = &self.print.caption {
                     escape::markdown(text, &mut caption);
                     caption.push_str("\n\n");
                 }
-                format!(
-                    "{caption}| {} |\n|{}\n",
-                    self.names.join(" | "),
-                    aligned(" --- |", " ---: |")
-                )
+                let mut names = self.names.clone();
+                if let Some(matrix) = &self.print.matrix {
+                    names[matrix.keys - 1].push_str(" \\\\ ");
+                    escape::markdown(&matrix.across, &mut names[matrix.keys - 1]);
+                }
+                format!("{caption}| {} |\n|{}\n", names.join(" | "), aligned(" --- |", " ---: |"))
             }
             Style::BFile { .. } => String::new(),
         }
@@ -159,8 +160,8 @@ impl TextWriter {
                 if self.style == Style::Json {
                     out.extend([&self.names[i], ":"]);
                 }
-                let is_bold = self.style == Style::Markdown
-                    && self.decoration.bold.contains(&(before + row, i));
+                let is_bold =
+                    self.style == Style::Markdown && self.print.bold.contains(&(before + row, i));
                 let stars = if is_bold { "**" } else { "" };
                 out.push_str(stars);
                 self.cell(column.cell(row), &mut out);

@@ -33,7 +33,7 @@ impl Folder {
     fn table(&self, name: &str, table: &Frame) -> PathBuf {
         let mut writer = Writer::create(&self.path(name), &table.fields).unwrap();
         let metadata = table.metadata.clone().unwrap_or_default();
-        writer.decorate(&metadata);
+        writer.print(grundy_tables::Print::of(&metadata));
         writer.write(table.rows.clone()).unwrap();
         writer.finish(&metadata).unwrap();
         self.path(name)

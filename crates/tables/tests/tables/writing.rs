@@ -37,7 +37,7 @@ fn each_format_has_its_text() {
     assert_eq!(
         text("a.tex", &periods()),
         "% Needs \\usepackage{booktabs}\n\\begin{tabular}{llr}\n\\toprule\n\
-         game & status & period \\\\\n\\midrule\nsub:1,3,4 & proved & 7 \\\\\n\
+         game & status & period \\\\\n\\midrule\n$\\{1,3,4\\}$ & proved & 7 \\\\\n\
          0.77 & proved & 12 \\\\\n0.6 & open &  \\\\\n\\bottomrule\n\\end{tabular}\n"
     );
     assert_eq!(text("a.json", &frame([Field::int("heap")], &[])), "[]\n");

@@ -233,7 +233,8 @@ pub fn quotient(
     let game = &sequence_game(&request.game, own, None)?;
     let (to, budget) = (request.to, budget(request.budget, DEFAULT_BUDGET)?);
     check_distinct(&output, request.checkpoint.as_deref(), None)?;
-    let paper = output.file.take_if(|path| Format::of(path) == Ok(Format::Latex));
+    let is_table = output.table_options.first_set().is_some();
+    let paper = output.file.take_if(|path| !is_table && Format::of(path) == Ok(Format::Latex));
     let paper = paper.as_deref().map(AtomicFile::create).transpose()?;
     let fields = [Field::int("heap"), Field::text("element"), Field::int("order")];
     let mut delivery = Delivery::open_as(output, &fields, Some((Some(0), 2)))?;

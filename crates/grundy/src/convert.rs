@@ -1,0 +1,82 @@
+//! A stored table in another format.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use grundy_core::table::Source;
+use grundy_core::text::counted;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::delivery::{Delivery, bare_metadata};
+use crate::threads::on_pool;
+use crate::view::View;
+use crate::{Control, Output, Report, Result, open_table};
+
+/// What [`convert`] is asked.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ConvertRequest {
+    /// A stored table, or a folder of shards.
+    pub file: PathBuf,
+    /// A condition on the columns. Only the rows that meet it are kept.
+    #[serde(rename = "where")]
+    pub filter: Option<String>,
+    /// Columns to add, each as `name=expression`.
+    pub with: Vec<String>,
+}
+
+impl ConvertRequest {
+    /// All of the table `file`.
+    pub fn new(file: impl Into<PathBuf>) -> Self {
+        Self { file: file.into(), ..Self::default() }
+    }
+}
+
+/// What [`convert`] did.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ConvertSummary {
+    /// The rows that were kept.
+    pub rows: u64,
+    /// The rows that were left out because the condition met a null.
+    pub undecided: u64,
+}
+
+impl fmt::Display for ConvertSummary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.undecided {
+            0 => Ok(()),
+            rows => write!(f, "The condition met a null in {}, left out", counted(rows, "row")),
+        }
+    }
+}
+
+/// Sends a stored table to `output`. The shards of a sweep with `top` are merged into the records
+/// of the whole family.
+pub fn convert(
+    request: &ConvertRequest,
+    output: Output,
+    control: &Control,
+) -> Result<Report<ConvertSummary>> {
+    on_pool(control, || {
+        let table = open_table(&request.file, control)?;
+        let view = View::new(&*table, &request.with, request.filter.as_deref())?;
+        let mut metadata = table.metadata().cloned().unwrap_or_else(bare_metadata);
+        if request.filter.is_some() {
+            // The summary counted rows that are now gone.
+            metadata.summary = Value::Null;
+        }
+        let mut delivery = Delivery::open(output, view.fields())?;
+        delivery.name(metadata.given_name.as_deref());
+        control.begin(0, "rows");
+        view.scan(&Vec::from_iter(0..view.fields().len()), &mut |batch| {
+            control.check()?;
+            control.advance(batch.rows() as u64);
+            delivery.write(batch)
+        })?;
+        let summary = ConvertSummary { rows: delivery.rows(), undecided: view.undecided() };
+        delivery.finish_with(metadata, summary, control)
+    })
+}

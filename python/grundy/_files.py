@@ -1,0 +1,50 @@
+"""The files that a call writes: its table, in some layout, and its figure."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TypedDict
+
+from ._arguments import PathLike, flag, optional_path
+
+
+class Layout(TypedDict, total=False):
+    """The keywords of `convert` that every function with a table in `out=` takes."""
+
+    columns: str | Sequence[str] | None
+    pivot: str | Sequence[str] | None
+    tabular: bool
+    long: bool
+    math: bool
+
+
+@dataclass(frozen=True)
+class Files:
+    out: PathLike | None = None
+    plot: PathLike | None = None
+    layout: Layout = field(default_factory=Layout)
+
+    def __post_init__(self) -> None:
+        for name in self.layout.keys() - Layout.__annotations__.keys():
+            raise TypeError(f"got an unexpected keyword argument '{name}'")
+
+    def native(self, room: int) -> tuple[str | None, str, str | None, int]:
+        """As the engine takes them, with the bytes that a table in memory may have."""
+        pivot = _names("pivot", self.layout.get("pivot"))
+        if pivot and len(pivot) != 3:
+            raise ValueError('pivot= takes three columns, such as ["a", "b", "period"]')
+        options = {
+            "columns": _names("columns", self.layout.get("columns")),
+            "pivot": pivot or None,
+            **{name: flag(self.layout.get(name, False)) for name in ("tabular", "long", "math")},
+        }
+        return optional_path(self.out), json.dumps(options), optional_path(self.plot), room
+
+
+def _names(keyword: str, given: str | Sequence[str] | None) -> list[str]:
+    if isinstance(given, str):
+        return [name.strip() for name in given.split(",")]
+    names = [] if given is None else list(given)
+    if not all(isinstance(name, str) for name in names):
+        raise TypeError(f"{keyword}= takes the names of columns, not {given!r}")
+    return names
