@@ -110,6 +110,7 @@ class _Keywords(TypedDict, total=False):
     start: Number | None
     let: Variables | None
     where: str | None
+    with_: Variables | None
     limit: Number | None
     misere: bool
     p_positions: bool
