@@ -82,9 +82,27 @@ def alone() -> None:
     report("the P-positions of sub:squares to 1,000,000,000", sieve)
 
 
+def long_runs() -> None:
+    officers = [GRUNDY, "period", "0.6", "--limit", 10**7, "--json", "--threads"]
+    one, two = best(*officers, 1), best(*officers, 2)
+    rate = f"{10 / two.seconds:.1f} million heaps a second; against one thread"
+    report("0.6 to 10,000,000 heaps", two, one, rate)
+
+    three_way = [GRUNDY, "period", "0.f6", "--limit", 2 * 10**4, "--json", "--threads"]
+    report("0.f6 to 20,000 heaps", best(*three_way, 2), best(*three_way, 1), "one thread")
+
+    for heaps in (4 * 10**5, 5 * 10**5, 10**6):
+        dense = best(GRUNDY, "period", "0.007", "--limit", heaps, "--json")
+        report(f"0.007 to {heaps:,} heaps", dense, note=f"{dense.seconds / heaps**2 * 1e12:.1f} ps n²")
+
+    long = once(GRUNDY, "period", "0.106", "--limit", 10**9, "--json")
+    report("0.106 to 1,000,000,000 heaps", long)
+
+
 def run() -> None:
     if not find_peer():
         print("ogsolve is not installed, so there are no ratios")
     compare(TARGETS)
     compare(OTHERS)
     alone()
+    long_runs()
