@@ -102,7 +102,7 @@ fn tables_past_the_limits_are_refused() {
     };
     assert!(refusal("nim", 6, 100_000, Play::Normal).contains("past the limit"));
     assert!(refusal("sub:1..3", 3, 100_000, Play::Normal).contains("rows, past the limit"));
-    assert!(refusal("sub:1..3", 3, 1000, Play::Misere).contains("past the budget"));
+    assert!(refusal("0.07", 3, 1000, Play::Misere).contains("past the budget"));
     assert!(refusal("nim", 1, 1 << 63, Play::Normal).contains("2^63 - 1"));
     assert!(refusal("nim", 0, 5, Play::Normal).contains("at least 1"));
     assert!(refusal("wythoff", 3, 5, Play::Normal).contains("2 numbers"));
