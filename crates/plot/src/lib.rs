@@ -25,6 +25,7 @@ mod number;
 mod outcomes;
 mod packed;
 mod page;
+mod pdf_order;
 mod render;
 mod rows;
 mod scatter;

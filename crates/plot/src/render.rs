@@ -15,6 +15,7 @@ use resvg::{tiny_skia, usvg};
 
 use crate::drawing::{Drawing, Geometry, Image, Mark, Point, Rect, Text};
 use crate::font::{self, Face};
+use crate::pdf_order;
 
 /// plotters has whole coordinates only, so it draws in hundredths of a point.
 const FINE: f64 = 100.0;
@@ -38,7 +39,8 @@ impl Drawing {
     pub fn pdf(&self) -> Result<Vec<u8>> {
         let tree = self.tree(&self.markup(&self.marks, Letters::Font, true)?, Letters::Font)?;
         let page = svg2pdf::PageOptions { dpi: 72.0 };
-        let mut pdf = svg2pdf::to_pdf(&tree, Default::default(), page).map_err(failed)?;
+        let pdf = svg2pdf::to_pdf(&tree, Default::default(), page).map_err(failed)?;
+        let mut pdf = pdf_order::ordered(&pdf).ok_or_else(|| failed("the PDF is malformed"))?;
         // Nothing here is newer than PDF 1.5, and pdfLaTeX warns of any later version.
         if pdf.starts_with(b"%PDF-1.7") {
             pdf[7] = b'5';

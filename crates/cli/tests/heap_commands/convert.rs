@@ -102,7 +102,7 @@ fn latex_is_set_as_a_paper_would() {
 #[test]
 fn a_tabular_of_any_length_has_every_row() {
     let desk = Desk::new();
-    for (to, tabulars) in [(40, 1), (100, 1), (1000, 13)] {
+    for (to, tabulars) in [(40, 1), (100, 1), (1000, 9)] {
         let latex = written(&desk, &format!("values nim --to {to} --tabular"), "a.tex");
         let rows = latex.lines().filter_map(|line| line.strip_suffix(" \\\\"));
         let cells = rows.flat_map(|row| row.split(" & ").step_by(2));

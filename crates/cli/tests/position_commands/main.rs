@@ -114,7 +114,7 @@ fn bad_input_exits_2_with_the_cause_and_no_output() {
     for (line, cause) in [
         ("solve nim 3 -5", "negative"),
         ("solve nim 3 --counts", "nimble"),
-        ("solve kayles 40 --misere --budget 1000", "past its budget of 1,000 positions"),
+        ("solve kayles 40 --misere --budget 1000", "past the budget of 1,000"),
         ("solve chomp 10^6 10^6 10^6", "too many positions"),
         ("solve wythoff 10^18 1 + nim 1", "no known formula"),
         ("table nim --max 5", "number of heaps"),

@@ -21,6 +21,22 @@ fn the_same_input_gives_the_same_bytes() {
 }
 
 #[test]
+fn a_pdfs_table_finds_each_of_its_objects() {
+    for (kind, table) in samples() {
+        let pdf = attempt(kind, &table, &with(|o| o.dpi = 100)).unwrap().pdf().unwrap();
+        let start = pdf.windows(6).rposition(|window| window == b"\nxref\n").unwrap() + 1;
+        let tail = std::str::from_utf8(&pdf[start..]).unwrap();
+        assert!(tail.ends_with(&format!("startxref\n{start}\n%%EOF")), "{kind:?}");
+        let places = tail.lines().filter_map(|line| line.strip_suffix(" 00000 n"));
+        let places: Vec<usize> = places.map(|place| place.parse().unwrap()).collect();
+        for (index, &place) in places.iter().enumerate() {
+            assert!(pdf[place..].starts_with(format!("{} 0 obj\n", index + 1).as_bytes()));
+        }
+        assert!(places.len() > 5 && tail.contains(&format!("/Size {}\n", places.len() + 1)));
+    }
+}
+
+#[test]
 fn a_title_stays_text_in_an_svg_that_needs_no_font() {
     let title = "<b>&_%$ \"]]>";
     let drawing =

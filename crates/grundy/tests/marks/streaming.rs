@@ -43,7 +43,7 @@ fn a_table_is_scanned_once_unless_it_is_too_large_to_keep() {
         (drawing.unwrap(), source.scans.into_inner())
     });
     assert_eq!((once, twice), (1, 2));
-    assert!(narrow == wide && narrow.marks_of("common").count() == 6);
+    assert!(narrow == wide && narrow.marks_of("count").count() == 6);
 }
 
 #[test]
@@ -55,6 +55,6 @@ fn more_games_than_can_be_named_are_counted() {
     ]);
     let drawing = draw(FigureKind::Growth, &table);
     assert_eq!(drawing.words("x-label"), ["game, counted from 0"]);
-    assert_eq!(drawing.words("legend"), ["record; the highest is 9, for sub:69000"]);
+    assert_eq!(drawing.words("legend"), ["record; the highest is 9, for S = {69000}"]);
     assert_eq!(drawing.places("record", LINEAR), [(0, 2), (69_000, 9)]);
 }
