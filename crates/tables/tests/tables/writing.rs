@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 
 use grundy_core::ErrorKind;
-use grundy_core::table::Cell::{Int, Text};
+use grundy_core::table::Cell::{Int, Null, Text};
 use grundy_tables::Format;
 use serde_json::Value;
 
@@ -90,7 +90,12 @@ fn b_files_hold_one_whole_sequence() {
     assert_refused(Writer::create(&path, &table.fields), "game, status, period");
     assert_refused(Writer::create_bfile(&path, &table.fields, Some(0), 2), "'game'");
     let mut writer = Writer::create_bfile(&path, &table.fields, None, 2).unwrap();
-    assert_refused(writer.write(table.rows), "'period' is null in row 3");
+    assert_refused(writer.write(table.rows), "row 3 is open");
+    assert_refused(writer.finish(&Default::default()), "row 3 is open");
+
+    let gap = frame([Field::int("period")], &[[Int(7)], [Int(12)], [Null]]);
+    let mut writer = Writer::create_bfile(&path, &gap.fields, None, 0).unwrap();
+    assert_refused(writer.write(gap.rows), "'period' is null in row 3");
     assert_refused(writer.finish(&Default::default()), "null in row 3");
     assert!(!path.exists());
 }
