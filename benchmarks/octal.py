@@ -93,7 +93,9 @@ def long_runs() -> None:
 
     for heaps in (4 * 10**5, 5 * 10**5, 10**6):
         dense = best(GRUNDY, "period", "0.007", "--limit", heaps, "--json")
-        report(f"0.007 to {heaps:,} heaps", dense, note=f"{dense.seconds / heaps**2 * 1e12:.1f} ps n²")
+        report(
+            f"0.007 to {heaps:,} heaps", dense, note=f"{dense.seconds / heaps**2 * 1e12:.1f} ps n²"
+        )
 
     long = once(GRUNDY, "period", "0.106", "--limit", 10**9, "--json")
     report("0.106 to 1,000,000,000 heaps", long)

@@ -149,7 +149,12 @@ class _Keywords(TypedDict, total=False):
 
 @overload
 def plot(
-    kind: str, source: Game | Source, position: Any = None, *, ax: None = None, **more: Unpack[_Keywords]
+    kind: str,
+    source: Game | Source,
+    position: Any = None,
+    *,
+    ax: None = None,
+    **more: Unpack[_Keywords],
 ) -> Figure: ...
 @overload
 def plot(

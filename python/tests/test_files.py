@@ -184,10 +184,15 @@ def test_verify_says_what_it_assumed_and_what_it_left(tmp_path):
 
 def test_convert_chooses_rows_columns_and_a_layout():
     pairs = grundy.sweep("sub:a,b", let={"a": "1..2", "b": "a+1..4"})
-    kept = grundy.convert(pairs, "a.csv", where="a == 2", with_={"s": "a + b"}, columns=["s", "period"])
+    kept = grundy.convert(
+        pairs, "a.csv", where="a == 2", with_={"s": "a + b"}, columns=["s", "period"]
+    )
     assert Path(kept.path).read_text() == "s,period\n5,5\n6,6\n"
     matrix = grundy.convert(pairs, "a.md", pivot=("a", "b", "period"))
-    assert Path(matrix.path).read_text().splitlines()[2:] == ["| 1 | 3 | 2 | 5 |", "| 2 |  | 5 | 6 |"]
+    assert Path(matrix.path).read_text().splitlines()[2:] == [
+        "| 1 | 3 | 2 | 5 |",
+        "| 2 |  | 5 | 6 |",
+    ]
     with pytest.raises(ValueError, match="perod"):
         grundy.convert(pairs, "b.csv", columns=["perod"])
     assert not Path("b.csv").exists()
