@@ -53,7 +53,7 @@ def tabulate_on(
     if shards is not None and not 1 <= shards <= MOST_SHARDS:
         raise ValueError(f"shards must be from 1 to {MOST_SHARDS:,}")
     if plot is not None:
-        _figures.check_path(plot)
+        _native.check_figure_path(path_of(plot))
     # The workers may not see a .game file, and shards belong to the rule and not to its file.
     without_file = partial(_native.without_file, lets=request["let"])
     if job == "solve":

@@ -132,7 +132,7 @@ def _boxes(ax: Axes, _: About, layer: About, rows: pl.DataFrame, style: About) -
     if rows["y"].is_nan().all():
         sides = np.column_stack([sides[:, :2], np.zeros(len(rows)), np.ones(len(rows))])
         style["transform"] = ax.get_xaxis_transform()
-    corners = sides[:, [0, 2, 1, 2, 1, 3, 0, 3]].reshape(-1, 4, 2)
+    corners: Any = sides[:, [0, 2, 1, 2, 1, 3, 0, 3]].reshape(-1, 4, 2)
     face, edge = ("none", _rgb(rows)) if layer["outline"] else (_rgb(rows), "none")
     dense = len(rows) > MOST_VECTOR_BOXES
     style |= {"linewidths": layer["outline"], "rasterized": dense, "antialiased": not dense}
@@ -213,12 +213,11 @@ def _handle(symbols: list[list[str]]) -> Line2D:
             continue
         marker, _, filled = MARKERS[symbol]
         ground = handle.get_markerfacecolor() if handle.get_marker() == "s" else None
-        if ground and marker == "x" and ink == "#ffffff":
-            # One marker cannot be a cross on a square, so the cross takes the square's colour.
-            ink = ground
-        face = ink if filled else ground or "none"
+        # One marker cannot be a cross on a square, so the cross takes the square's colour.
+        edge = ground if ground and marker == "x" and ink == "#ffffff" else ink
+        face = edge if filled else ground or "none"
         size = 6 if marker == "s" else 3.5
-        handle.set(marker=marker, markersize=size, markerfacecolor=face, markeredgecolor=ink)
+        handle.set(marker=marker, markersize=size, markerfacecolor=face, markeredgecolor=edge)
     return handle
 
 

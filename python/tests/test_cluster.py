@@ -66,7 +66,9 @@ def test_a_client_need_not_be_the_default_and_waiting_leaves_no_task_behind(clie
 
         # Both workers are held up, so the sweep polls with all its shards under way.
         gate = Event(client=other)
-        held = [other.submit(gate.wait, workers=[worker]) for worker in other.nthreads()]
+        held = [
+            other.submit(gate.wait, 30, workers=[worker], pure=False) for worker in other.nthreads()
+        ]
         family = "sub:subsets(1..8)"
         swept = grundy.sweep(family, client=other, shards=4, progress=count_tasks)
         assert swept.equals(grundy.sweep(family)) and all(other.gather(held))

@@ -209,6 +209,7 @@ def test_docstrings_are_true(name):
 def test_type_checkers_know_every_keyword(name):
     parameters = inspect.signature(getattr(grundy, name)).parameters.values()
     keywords = {p.name for p in parameters if p.kind == p.KEYWORD_ONLY} - {"out", "count"}
+    keywords |= set(_keywords.Layout.__annotations__)
     assert keywords == set(getattr(_keywords, name.title()).__annotations__)
 
 

@@ -44,7 +44,7 @@ pub struct OutputArguments {
     #[arg(long, value_name = "ROW,COLUMN,VALUE", value_parser = three_names)]
     pivot: Option<[String; 3]>,
 
-    /// In .tex, a tabular at any length, for a float or a page of two columns
+    /// In .tex, never a longtable: for a page of two columns, or a float if the rows fit a page
     #[arg(long)]
     tabular: bool,
 

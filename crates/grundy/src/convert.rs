@@ -3,15 +3,17 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use grundy_core::table::Source;
+use grundy_core::table::{Metadata, Source, find_field};
 use grundy_core::text::counted;
+use grundy_sweep::stored_sequence;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::delivery::{Delivery, bare_metadata};
+use crate::heaps::records_of_a_shard;
 use crate::threads::on_pool;
 use crate::view::View;
-use crate::{Control, Output, Report, Result, open_table};
+use crate::{Control, Error, Output, Report, Result, open_table};
 
 /// What [`convert`] is asked.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -64,11 +66,14 @@ pub fn convert(
         let table = open_table(&request.file, control)?;
         let view = View::new(&*table, &request.with, request.filter.as_deref())?;
         let mut metadata = table.metadata().cloned().unwrap_or_else(bare_metadata);
+        if output.is_bfile() {
+            check_certain(&*table, &metadata)?;
+        }
         if request.filter.is_some() {
             // The summary counted rows that are now gone.
             metadata.summary = Value::Null;
         }
-        let mut delivery = Delivery::open(output, view.fields())?;
+        let mut delivery = Delivery::open_as(output, view.fields(), stored_sequence(&*table))?;
         delivery.name(metadata.given_name.as_deref());
         control.begin(0, "rows");
         view.scan(&Vec::from_iter(0..view.fields().len()), &mut |batch| {
@@ -79,4 +84,24 @@ pub fn convert(
         let summary = ConvertSummary { rows: delivery.rows(), undecided: view.undecided() };
         delivery.finish_with(metadata, summary, control)
     })
+}
+
+/// Refuses the uncertain terms that only the metadata show. The b-file's writer reads each `status`.
+fn check_certain(table: &dyn Source, Metadata { request, summary, .. }: &Metadata) -> Result<()> {
+    let has_records = !request["top"].is_null();
+    if has_records && !request["shard"].is_null() {
+        return Err(records_of_a_shard());
+    }
+    let unproved = ["conjectured", "open"].iter().filter_map(|key| summary[key].as_u64());
+    let cause = match unproved.fold(0, u64::saturating_add) {
+        0 => return Ok(()),
+        games if has_records => format!("{} may hold a record", counted(games, "unproved game")),
+        _ if find_field(table.fields(), "status").is_ok() => return Ok(()),
+        games => {
+            format!("its sweep had {}, and no column says which", counted(games, "unproved game"))
+        }
+    };
+    Err(Error::input(format!(
+        "a b-file (.txt) holds only certain terms, but {cause}; prove every game, or use .csv"
+    )))
 }

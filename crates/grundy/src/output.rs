@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use grundy_tables::Format;
+
 use crate::{FigureOptions, Result, Rows, TableOptions};
 
 type Watcher = Box<dyn FnMut(&Rows) -> Result<()> + Send>;
@@ -25,6 +27,10 @@ pub struct Output {
 }
 
 impl Output {
+    pub(crate) fn is_bfile(&self) -> bool {
+        self.file.as_deref().is_some_and(|path| Format::of(path) == Ok(Format::BFile))
+    }
+
     /// Nowhere yet: the job gives only its summary.
     pub fn new() -> Self {
         Self::default()

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use grundy_core::argument;
 use grundy_core::expr::{Expr, FUNCTIONS, Scope, Token, Tokens};
 use grundy_core::table::{Batch, Cell, Field, Kind, Metadata, Sink, Source, find_field};
+use grundy_sweep::{STATUSES, check_statuses};
 
 use crate::{Error, Result};
 
@@ -20,6 +21,8 @@ pub(crate) struct View<'a> {
     fields: Vec<Field>,
     derived: Vec<Derived>,
     filter: Option<Expr>,
+    /// The condition's first slot past the columns. From there on are the names of the statuses.
+    first_status: usize,
     undecided: AtomicU64,
 }
 
@@ -33,10 +36,12 @@ impl<'a> View<'a> {
     /// Each of `with` is `name=expression`, and may use those before it. `filter` may use all.
     pub fn new(table: &'a dyn Source, with: &[String], filter: Option<&str>) -> Result<Self> {
         let fields = table.fields().to_vec();
-        let mut view = Self { table, fields, derived: vec![], filter: None, undecided: 0.into() };
+        let (derived, undecided) = (vec![], 0.into());
+        let mut view = Self { table, fields, derived, filter: None, first_status: 0, undecided };
         for clause in with {
             view.define(clause).map_err(|error| error.within(argument("with")))?;
         }
+        view.first_status = 1 + view.fields.len();
         let filter = filter.map(|text| view.condition(text)).transpose();
         view.filter = filter.map_err(|error| error.within(argument("where")))?;
         Ok(view)
@@ -59,6 +64,23 @@ impl<'a> View<'a> {
         let names = self.fields.iter().map(|field| field.name.as_str());
         let row = if names.clone().any(|name| name == ROW) { "" } else { ROW };
         std::iter::once(row).chain(names).collect()
+    }
+
+    /// The names of the slots that the condition reads.
+    pub fn filter_names(&self) -> Vec<&str> {
+        let statuses = self.status().into_iter().flat_map(|_| STATUSES.map(|status| status.name()));
+        self.names().into_iter().take(self.first_status).chain(statuses).collect()
+    }
+
+    /// The slot of a column of statuses.
+    fn status(&self) -> Option<usize> {
+        let is_status = |field: &Field| field.name == "status" && field.kind == Kind::Text;
+        self.fields.iter().position(is_status).map(|column| column + 1)
+    }
+
+    /// The slots of the columns that the condition reads.
+    fn filter_slots(&self) -> impl Iterator<Item = usize> {
+        self.filter.iter().flat_map(Expr::variables).filter(|&slot| slot < self.first_status)
     }
 
     /// The condition on the rows.
@@ -102,7 +124,7 @@ impl<'a> View<'a> {
     /// The columns that `columns` and the condition rest on, themselves among them.
     pub fn used(&self, columns: &[usize]) -> impl Iterator<Item = usize> {
         let slots = columns.iter().map(|column| column + 1);
-        let slots = self.needed(slots.chain(self.filter.iter().flat_map(Expr::variables)));
+        let slots = self.needed(slots.chain(self.filter_slots()));
         slots.into_iter().filter_map(|slot| slot.checked_sub(1))
     }
 
@@ -127,23 +149,26 @@ impl<'a> View<'a> {
     }
 
     fn derive(&mut self, name: &str, expr: Expr) -> Result<()> {
-        self.check_integers(&expr)?;
+        self.check_integers(expr.variables())?;
         self.derived.push(Derived { expanded: self.expanded(&expr)?, expr });
         self.fields.push(Field::int(name));
         Ok(())
     }
 
     fn condition(&self, text: &str) -> Result<Expr> {
-        let expr = Expr::condition(text, &self.names())?;
-        self.check_integers(&expr)?;
-        if self.needed(expr.variables()).contains(&0) {
+        let expr = Expr::condition(text, &self.filter_names())?;
+        let is_status = |slot| Some(slot) == self.status() || slot >= self.first_status;
+        check_statuses(&expr, &is_status)?;
+        let numbers = || expr.variables().filter(|&slot| !is_status(slot));
+        self.check_integers(numbers())?;
+        if self.needed(numbers()).contains(&0) {
             return Err(expr.error("row numbers the rows that are kept, so it cannot choose them"));
         }
         Ok(expr)
     }
 
-    fn check_integers(&self, expr: &Expr) -> Result<()> {
-        let mut read = expr.variables().filter_map(|slot| self.fields.get(slot.checked_sub(1)?));
+    fn check_integers(&self, slots: impl Iterator<Item = usize>) -> Result<()> {
+        let mut read = slots.filter_map(|slot| self.fields.get(slot.checked_sub(1)?));
         read.try_for_each(|field| check_integers(field, "an expression"))
     }
 
@@ -188,6 +213,11 @@ pub(crate) fn mentions_derived(text: &str, with: &[String]) -> bool {
     let names = || with.iter().filter_map(|clause| Some(clause.split_once('=')?.0.trim()));
     std::iter::from_fn(|| Some(tokens.take()).filter(|token| *token != Token::End))
         .any(|token| names().any(|name| token == Token::Name(name)))
+}
+
+fn status_code(word: &str) -> Option<i64> {
+    let place = STATUSES.iter().position(|status| status.name().eq_ignore_ascii_case(word));
+    place.map(|place| place as i64)
 }
 
 /// The slots of one row.
@@ -244,7 +274,7 @@ impl Source for View<'_> {
             read.push(0);
         }
         // The rest wait for the condition, which may be what keeps them from dividing by zero.
-        let for_filter = self.needed(self.filter.iter().flat_map(Expr::variables));
+        let for_filter = self.needed(self.filter_slots());
         let (early, late): (Vec<_>, Vec<_>) = (derived.iter())
             .map(|&column| (column + 1, &self.derived[column - stored].expr))
             .partition(|(slot, _)| for_filter.contains(slot));
@@ -252,7 +282,7 @@ impl Source for View<'_> {
         let fields: Vec<Field> = columns.iter().map(|&i| self.fields[i].clone()).collect();
         let places: Vec<Option<usize>> =
             columns.iter().map(|column| read.binary_search(column).ok()).collect();
-        let count = 1 + self.fields.len();
+        let (count, status) = (1 + self.fields.len() + STATUSES.len(), self.status());
         let mut slots =
             Slots { values: vec![0; count], is_null: vec![false; count], stack: vec![] };
         let (mut seen, mut undecided) = (0u64, 0);
@@ -262,12 +292,18 @@ impl Source for View<'_> {
                 seen += 1;
                 let in_row = |error: Error| error.within(format_args!("in row {seen}"));
                 for (column, cells) in read.iter().zip(&batch.columns) {
-                    let value =
-                        if let Cell::Int(value) = cells.cell(row) { Some(value) } else { None };
+                    let value = match cells.cell(row) {
+                        Cell::Int(value) => Some(value),
+                        Cell::Text(word) if status == Some(column + 1) => status_code(word),
+                        _ => None,
+                    };
                     slots.set(column + 1, value);
                 }
                 slots.derive(&early).map_err(in_row)?;
                 if let Some(filter) = &self.filter {
+                    // Columns that were derived after the condition share these slots.
+                    (0..STATUSES.len())
+                        .for_each(|i| slots.set(self.first_status + i, Some(i as i64)));
                     let holds = slots.eval(filter).map_err(in_row)?;
                     undecided += u64::from(holds.is_none());
                     if holds.unwrap_or(0) == 0 {

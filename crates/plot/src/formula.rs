@@ -89,12 +89,23 @@ impl Curve {
             places.sort_by(f64::total_cmp);
             places.dedup();
         }
-        let points = trace(&places, floors)?;
+        let mut points = trace(&places, floors)?;
         if points.iter().all(|point| point.1.is_nan()) {
             return Err(within_curve(Error::input("the formula has no value along this axis")));
         }
+        // A formula for one residue class has lone points, which the line must join.
+        let is_lone =
+            |three: &[Point]| three.iter().map(|at| at.1.is_nan()).eq([true, false, true]);
+        if x.whole && points.windows(3).any(is_lone) {
+            points.retain(|at| !at.1.is_nan());
+        }
 
-        let mut legend = notation::formula(typed, floors);
+        // `fit` writes its condition as "not (…) or".
+        let (condition, claim) = (typed.strip_prefix("not ("))
+            .and_then(|rest| rest.split_once(") or "))
+            .filter(|(condition, _)| check(condition).is_ok())
+            .map_or((None, typed), |(condition, claim)| (Some(condition), claim));
+        let mut legend = notation::formula(claim, floors);
         // The axis says what the formula gives.
         if let Some((_, right)) = legend
             .split_once(" = ")
@@ -102,6 +113,7 @@ impl Curve {
         {
             legend = right.to_owned();
         }
+        legend.extend(condition.map(|text| format!(" where {}", notation::formula(text, floors))));
         if legend.chars().count() > LONGEST_SHOWN {
             legend = "formula".into();
         }

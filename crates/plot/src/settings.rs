@@ -15,6 +15,8 @@ const PRESETS: [(&str, f64); 3] = [("text", 120.0), ("one-column", 85.0), ("two-
 
 /// A figure's sides, in millimetres.
 const SIDES: std::ops::RangeInclusive<f64> = 20.0..=1200.0;
+/// The least side of a page of several plots that another program draws.
+const PAGE_IN_FONT_SIZES: f64 = 26.0;
 /// At four bytes a pixel, in a few copies, this keeps a figure under 512 MB.
 const MOST_PIXELS: f64 = 25e6;
 /// The most heaps in a row of `wrap`.
@@ -170,7 +172,7 @@ impl PlotSettings {
     pub fn new(given: &FigureOptions) -> Result<Self> {
         let scale = |name: &Option<String>| name.as_deref().map(str::parse).transpose();
         let usual_size = Size { width: PRESETS[0].1 * MM, height: None };
-        let settings = Self {
+        let mut settings = Self {
             given: given.clone(),
             size: given.figsize.as_deref().map_or(Ok(usual_size), Size::parse)?,
             dpi: given.dpi.map_or(300, |dpi| dpi.try_into().unwrap_or(u32::MAX)),
@@ -189,6 +191,13 @@ impl PlotSettings {
             p_positions: false,
             has_legend: true,
         };
+        if given.dpi.is_none() {
+            // A poster has fewer dots an inch, with room to spare for a tall figure.
+            let inches = settings.size.width * settings.tallest() / (72.0 * 72.0);
+            if inches * f64::from(settings.dpi).powi(2) > MOST_PIXELS {
+                settings.dpi = (0.9 * MOST_PIXELS / inches).sqrt() as u32;
+            }
+        }
         settings.check()?;
         Ok(settings)
     }
@@ -204,8 +213,10 @@ impl PlotSettings {
 
     /// The same for a page of several plots, which all share any such area.
     pub(crate) fn for_page(&self) -> Self {
-        let size = self.area.map_or(self.size, |(width, high)| Size { width, height: Some(high) });
-        Self { size, area: None, ..self.clone() }
+        let Some((width, high)) = self.area else { return self.clone() };
+        // The other program sets the text, so the size of the type only decides the gaps.
+        let font_size = self.font_size.min(width.min(high) / PAGE_IN_FONT_SIZES).max(4.0);
+        Self { size: Size { width, height: Some(high) }, area: None, font_size, ..self.clone() }
     }
 
     /// Finds what is wrong before any work is done.

@@ -47,6 +47,11 @@ fn advise(name: &str, names: &[&str]) -> String {
         _ if name == "divisors" || name == "primes" => {
             "; it stands alone after 'in', as in for d in divisors(n) or for p in primes".to_owned()
         }
+        _ if ["squares", "cubes", "powers", "triangular", "fibonacci"].contains(&name) => {
+            "; write the moves by a formula, as in n - t^2 for t in 1..isqrt(n), or name a set as in \
+             sub:squares"
+                .to_owned()
+        }
         _ if is_function(name) => format!("; it is a function, as in {name}(…)"),
         hint if hint.is_empty() || name.len() < 3 => format!(
             "; give it values with 'for {name:.40} in 1..3', or make a family with {}",

@@ -17,13 +17,13 @@ mod select;
 pub mod shards;
 mod tally;
 
-pub use layout::{Layout, NULL, status_cell};
+pub use layout::{Layout, NULL, STATUSES, status_cell};
 pub use measure::{Measure, Measured};
 pub use measures::{List, Listed, Of, Periods, Quotients, values};
-pub use merge::merged_records;
+pub use merge::{merged_records, stored_sequence};
 pub use pipeline::PATIENCE;
 pub use run::{Account, Destination, Sweep};
-pub use select::{Choice, Selection, Top};
+pub use select::{Choice, Selection, Top, check_statuses};
 
 /// How many unproved games a summary names.
 const UNPROVED_NAMED: usize = 10;

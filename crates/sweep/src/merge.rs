@@ -1,6 +1,6 @@
 //! The records of a whole family, from those of its shards.
 
-use grundy_core::table::{Batch, Cell, Column, Frame, Metadata, Source, Texts};
+use grundy_core::table::{Batch, Cell, Column, Field, Frame, Metadata, Source, Texts};
 use grundy_core::{Control, Error, Result};
 use serde::Deserialize;
 
@@ -20,14 +20,11 @@ pub fn merged_records(
     control: &Control,
 ) -> Result<Option<Frame>> {
     let Some(metadata) = table.metadata() else { return Ok(None) };
-    let (Ok(choice @ Choice { top: Some(_), .. }), Ok(of)) =
-        (Choice::deserialize(&metadata.request), Of::deserialize(&metadata.request["of"]))
-    else {
+    let Ok(choice @ Choice { top: Some(_), .. }) = Choice::deserialize(&metadata.request) else {
         return Ok(None);
     };
     let fields = table.fields();
-    let names = fields[1..].iter().map(|field| field.name.clone()).collect();
-    let layout = Layout::named(names, of.main_column()).filter(|layout| layout.fields() == fields);
+    let layout = stored_layout(fields, metadata);
     let layout = layout.ok_or_else(|| Error::input("the shards lack the columns of a sweep"))?;
     let mut selection = Selection::new(&layout, &choice)?;
     selection.ranks_unproved = shards.iter().any(|shard| ranked_unproved(shard, &choice));
@@ -57,6 +54,22 @@ pub fn merged_records(
         rows: layout.batch(chosen, columns, &texts),
         metadata,
     }))
+}
+
+/// The layout of a stored sweep, if it still has its columns.
+fn stored_layout(fields: &[Field], metadata: &Metadata) -> Option<Layout> {
+    let of = Of::deserialize(&metadata.request["of"]).ok()?;
+    let names = fields.iter().skip(1).map(|field| field.name.clone()).collect();
+    Layout::named(names, of.main_column()).filter(|layout| layout.fields() == fields)
+}
+
+/// As [`Selection::sequence`], if `table` is a stored sweep.
+pub fn stored_sequence(table: &dyn Source) -> Option<(Option<usize>, usize)> {
+    let metadata = table.metadata().filter(|about| about.request["command"] == "sweep")?;
+    let layout = stored_layout(table.fields(), metadata)?;
+    let selection = Selection::new(&layout, &Choice::deserialize(&metadata.request).ok()?).ok()?;
+    // The variables stand before the status.
+    Some(selection.sequence(&layout, layout.status?))
 }
 
 /// Whether unproved games may have taken the places of a shard's records. The first release, whose

@@ -36,6 +36,17 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// The columns of a table that make its b-file: an index, if there is one, and the terms. Those
+    /// are the records against their groups, or the period against the family's lone variable.
+    pub fn sequence(&self, layout: &Layout, variables: usize) -> (Option<usize>, usize) {
+        let (index, value) = match self.top {
+            Some(Top { keep, by, per }) => (per.filter(|_| keep == 1), by),
+            None => ((variables == 1).then_some(0), layout.main),
+        };
+        // The table has the game first.
+        (index.map(|column| column + 1), value + 1)
+    }
+
     pub fn new(layout: &Layout, Choice { top, by, per, check }: &Choice) -> Result<Self> {
         let number = |name: &str| match layout.column(name)? {
             column if Some(column) == layout.status => {
@@ -69,13 +80,7 @@ impl Selection {
             for name in check.variables().filter_map(|column| layout.names.get(column)) {
                 layout.column(name)?;
             }
-            let reads_status = check.variables().any(|slot| is_status(slot, layout));
-            if reads_status && !compares_statuses(&check.tree()?, layout) {
-                return Err(Error::input(
-                    "the status is not a number; compare it by == or != with its name, as in \
-                     status == proved",
-                ));
-            }
+            check_statuses(&check, &|slot| is_status(slot, layout))?;
             Ok(check)
         });
         let check = check.transpose().map_err(|e: Error| e.within(argument("check")))?;
@@ -161,12 +166,21 @@ fn is_status(slot: usize, layout: &Layout) -> bool {
     Some(slot) == layout.status || slot >= layout.names.len()
 }
 
-/// Whether statuses are only tested for equality, and with one another.
-fn compares_statuses(tree: &Tree, layout: &Layout) -> bool {
-    let is_one = |tree: &Tree| matches!(tree.node, Node::Variable(slot) if is_status(slot, layout));
-    let is_test = matches!(tree.node, Node::Compare(Relation::Equal | Relation::Unequal, ..));
-    (is_test && tree.children().all(is_one))
-        || (!is_one(tree) && tree.children().all(|child| compares_statuses(child, layout)))
+/// Fails unless the slots that hold statuses are only tested for equality, and with one another.
+pub fn check_statuses(condition: &Expr, is_status: &dyn Fn(usize) -> bool) -> Result<()> {
+    fn compares(tree: &Tree, is_status: &dyn Fn(usize) -> bool) -> bool {
+        let is_one = |tree: &Tree| matches!(tree.node, Node::Variable(slot) if is_status(slot));
+        let is_test = matches!(tree.node, Node::Compare(Relation::Equal | Relation::Unequal, ..));
+        (is_test && tree.children().all(is_one))
+            || (!is_one(tree) && tree.children().all(|child| compares(child, is_status)))
+    }
+    if condition.variables().any(is_status) && !compares(&condition.tree()?, is_status) {
+        return Err(Error::input(
+            "the status is not a number; compare it by == or != with its name, as in \
+             status == proved",
+        ));
+    }
+    Ok(())
 }
 
 /// The truth of `tree`, if it does not hang on a variable that `is_unknown`.

@@ -37,3 +37,22 @@ fn an_honest_bfile_is_written() {
         assert_eq!(String::from_utf8(desk.read("b.txt")).unwrap(), lines, "{job}");
     }
 }
+
+#[test]
+fn a_stored_sweep_makes_the_bfile_that_its_command_would() {
+    let desk = Desk::new();
+    for job in ["sweep sub:1,k --let k=2..6", "sweep sub:subsets(1..8) --top 1 --per largest"] {
+        desk.ok(&format!("{job} -o a.txt"));
+        desk.ok(&format!("{job} -o a.parquet"));
+        desk.ok("convert a.parquet -o b.txt");
+        assert_eq!(desk.read("a.txt"), desk.read("b.txt"), "{job}");
+    }
+    for (job, flags, words) in [
+        ("sub:subsets(1..8) --top 1 --per largest --shard 1/3", "", "another shard"),
+        ("allbut:subsets(1,30) --limit 20 --columns size,period", "--columns period", "2 unproved"),
+        ("sub:subsets(1..4) --limit 9 --top 1 --per largest", "--where status==proved", "a record"),
+    ] {
+        desk.ok(&format!("sweep {job} -o a.parquet"));
+        desk.refused(&format!("convert a.parquet {flags} -o c.txt"), words);
+    }
+}

@@ -112,3 +112,21 @@ fn a_tabular_of_any_length_has_every_row() {
         assert_eq!(latex.matches("\\begin{tabular}").count(), tabulars);
     }
 }
+
+#[test]
+fn rows_are_chosen_by_their_status() {
+    let desk = Desk::new();
+    desk.ok("sweep sub:k --let k=1..9 --limit 20 -o a.csv");
+    let line = "convert a.csv --where status!=proved --with m=k+1 --columns m";
+    assert_eq!(written(&desk, line, "b.csv"), "m\n8\n9\n10\n");
+    let fitted = desk.ok("fit a.csv --of period+1 --in k --where status==proved");
+    assert!(fitted.contains("where status==proved") && fitted.contains("2*k + 1"), "{fitted}");
+    desk.refused("convert a.csv --where status>0 -o c.csv", "status is not a number");
+}
+
+#[test]
+fn a_matrix_is_read_back_with_its_columns() {
+    let desk = Desk::new();
+    let matrix = written(&desk, &format!("{PAIRS} --pivot a,b,period"), "a.csv");
+    assert_eq!(written(&desk, "convert a.csv", "b.csv"), matrix);
+}

@@ -245,7 +245,16 @@ impl Parser<'_, '_> {
                     }
                 }
                 Op::Variable(names.iter().position(|known| *known == name).ok_or_else(|| {
-                    let message = format!("unknown name '{name:.40}'{}", advise(name, names));
+                    let is_call = self.tokens.ahead(1) == Token::Sign("(");
+                    let hint = match name {
+                        "floor" | "int" if is_call => "; / already rounds down".to_owned(),
+                        "ceil" if is_call => "; write a/b rounded up as (a + b - 1)/b".to_owned(),
+                        "sqrt" if is_call => "; isqrt is the square root, rounded down".to_owned(),
+                        "pow" if is_call => "; write a power as a^b".to_owned(),
+                        "range" if is_call => "; write 1..3 for 1, 2 and 3".to_owned(),
+                        _ => advise(name, names),
+                    };
+                    let message = format!("unknown name '{name:.40}'{hint}");
                     self.tokens.error(message, span.clone())
                 })?)
             }

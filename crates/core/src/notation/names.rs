@@ -67,6 +67,7 @@ pub(super) fn primitive(text: &str) -> Option<HeapGame> {
 
 pub(super) fn unknown(text: &str) -> Error {
     let (word, hint) = match text.split_once(':') {
+        _ if text.contains("=>") => (text, "; the arrow of a rule is ->".to_owned()),
         Some((prefix, _)) => (prefix, suggestion(prefix, ["sub", "allbut"])),
         None if text.starts_with(|c: char| c.is_ascii_digit()) => {
             (text, "; write a subtraction set as sub:1,3,4 and a code as 0.77".to_owned())

@@ -21,6 +21,7 @@ pub use period::{PeriodAnswer, PeriodRequest, period};
 pub use quotient::{QuotientAnswer, QuotientRequest, quotient};
 pub(crate) use source::values_source;
 pub(crate) use sweep::no_member;
+pub(crate) use sweep::records_of_a_shard;
 pub use sweep::{LongestPeriod, SweepRequest, SweepSummary, sweep};
 pub use values::{Quantity, ValuesRequest, ValuesSummary, values};
 

@@ -9,8 +9,7 @@ use grundy_core::text::{counted, grouped, shortened};
 use grundy_core::{Cause, argument, setting};
 use grundy_heaps::analysis::Analyst;
 use grundy_misere::quotient::FAMILY_BUDGET;
-use grundy_sweep::{Choice, Layout, Measure, Periods, Quotients, Selection, Sweep, Top};
-use grundy_tables::Format;
+use grundy_sweep::{Choice, Layout, Measure, Periods, Quotients, Selection, Sweep};
 use serde::{Deserialize, Serialize};
 
 use super::{Of, check_distinct, family, lossy_path, typed};
@@ -247,19 +246,10 @@ pub fn sweep(
         let layout = &Layout::new(family, measure);
         let selection = &Selection::new(layout, &Choice { top, by, per, check })?;
 
-        // A b-file has the period, or the records, against their groups or a lone variable.
-        let (index, value) = match selection.top {
-            Some(Top { keep, by, per }) => (per.filter(|_| keep == 1), by),
-            None => ((family.variables().len() == 1).then_some(0), layout.main),
-        };
-        let is_bfile = |path: &PathBuf| Format::of(path) == Ok(Format::BFile);
-        if request.shard.is_some() && top.is_some() && output.file.as_ref().is_some_and(is_bfile) {
-            return Err(Error::input(
-                "a b-file (.txt) holds only certain terms, but another shard may beat these \
-                 records; write each shard as .parquet, and convert their folder",
-            ));
+        if request.shard.is_some() && top.is_some() && output.is_bfile() {
+            return Err(records_of_a_shard());
         }
-        let bfile = Some((index.map(|column| column + 1), value + 1));
+        let bfile = Some(selection.sequence(layout, family.variables().len()));
         let mut delivery = Delivery::open_as(output, &layout.fields(), bfile)?;
         delivery.name(family.given_name());
         let text = family.rule().unwrap_or(&request.family);
@@ -268,8 +258,8 @@ pub fn sweep(
         let account =
             sweep.run(checkpoint, &mut delivery).map_err(|error| match error.cause() {
                 Some(Cause::NullCell) => error.within(format!(
-                    "a game stayed open, and {} raises the limit",
-                    argument("limit")
+                    "a game stayed open or conjectured, and a higher {} may prove it",
+                    argument(if of == Of::Quotient { "budget" } else { "limit" })
                 )),
                 _ => error,
             })?;
@@ -300,4 +290,12 @@ pub fn sweep(
         metadata.family = request.shard.map(|_| family.checksum());
         delivery.finish_with(metadata, summary, control)
     })
+}
+
+/// The refusal of a b-file of one shard's records.
+pub(crate) fn records_of_a_shard() -> Error {
+    Error::input(
+        "a b-file (.txt) holds only certain terms, but another shard may beat these records; write \
+         each shard as .parquet, and convert their folder",
+    )
 }

@@ -184,6 +184,21 @@ fn a_curve_has_the_values_that_its_formula_has_in_a_check() {
 }
 
 #[test]
+fn a_curve_for_one_residue_class_joins_its_points() {
+    let table = table([ints("s", 1..=9), ints("period", 1..=9)]);
+    let look = settings(json!({ "curve": "not (s % 2 == 0) or period == s - 1" }));
+    let drawing = attempt(FigureKind::Scatter, &table, &look).unwrap();
+    assert_eq!(points(&drawing, "curve"), [(2.0, 1.0), (4.0, 3.0), (6.0, 5.0), (8.0, 7.0)]);
+    assert_eq!(drawing.marks_of("curve").count(), 1);
+}
+
+#[test]
+fn a_poster_takes_the_resolution_that_fits() {
+    assert_eq!(settings(json!({ "figsize": "two-column" })).dpi, 300);
+    assert!((90..110).contains(&settings(json!({ "figsize": "1200mm" })).dpi));
+}
+
+#[test]
 fn what_is_wrong_with_a_curve_or_a_limit_is_named() {
     for (options, cause) in [
         (json!({ "curve": "2*k" }), "'k'"),

@@ -7,6 +7,9 @@ use crate::{options, refused};
 fn a_fault_in_the_text_gets_a_caret() {
     for (text, words, marked) in [
         ("n -> n - k", "unknown name 'k'", "k"),
+        ("n -> floor(n/2) if n > 0", "already rounds down", "floor"),
+        ("n -> n - t for t in range(1, 4)", "write 1..3", "range"),
+        ("n -> n - t for t in squares", "n - t^2", "squares"),
         ("n -> n - t for t in prime", "did you mean 'primes'", "prime"),
         ("n -> n - divisors(n)", "stands alone after 'in'", "divisors"),
         ("n -> isqrt n", "it is a function", "isqrt"),

@@ -65,7 +65,10 @@ impl Delimited {
     pub(crate) fn open(path: &Path, head: &Head, control: &Control) -> Result<Self> {
         let refuse = |fault: &str| Error::input(format!("{} {fault}", path.display()));
         let layout = Layout::find(head).ok_or_else(|| match head.content().next() {
-            Some(_) => refuse("has no header to name its columns"),
+            Some(_) => refuse(
+                "has no header to name its columns; add one or, if it is a list of values, put \
+                 them on one line or one on each",
+            ),
             None => refuse("is empty"),
         })?;
         let census = |place| Census { is_game: layout.game == Some(place), ..Census::default() };

@@ -106,7 +106,10 @@ fn rows(path: &Path, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
     let mut parser = serde_json::Deserializer::from_reader(input);
     let malformed = |cause: serde_json::Error| {
         let fault = if cause.is_eof() { "is truncated" } else { "is not a JSON table" };
-        Error::input(format!("{} {fault}: {cause}", path.display()))
+        let is_value = cause.to_string().starts_with("expected value");
+        let hint =
+            if is_value { "; JSON has no NaN or Infinity, so write those as null" } else { "" };
+        Error::input(format!("{} {fault}: {cause}{hint}", path.display()))
     };
     if !is_array {
         return parser.into_iter().try_for_each(|row| visit(row.map_err(malformed)?));

@@ -65,7 +65,7 @@ impl Layout {
         let declared = head.content().next().and_then(declared_delimiter);
         let delimiters = declared.map_or(DELIMITERS.to_vec(), |sign| vec![Sign(sign)]);
         let mut candidates = Vec::new();
-        for delimiter in delimiters {
+        for &delimiter in &delimiters {
             let mut splitter = Splitter::new(delimiter);
             let rows: Vec<_> = head.lines.iter().map(|(_, line)| splitter.alone(line)).collect();
             let is_content = |&at: &usize| !is_comment(&head.lines[at].1);
@@ -75,6 +75,9 @@ impl Layout {
                     None => rows[at].clone(),
                 };
                 if names.is_empty() || has_number(&names) || declared_delimiter(line).is_some() {
+                    continue;
+                }
+                if names.len() == 1 && splits_into_numbers(line) {
                     continue;
                 }
                 // Such as `#,game`, or the `# n,value` that NumPy writes.
@@ -111,8 +114,29 @@ impl Layout {
                 }
             }
         }
-        let (_, delimiter, names, at) = candidates.into_iter().min_by_key(|found| found.0)?;
-        Some(Self::new(delimiter, names, head, at))
+        match candidates.into_iter().min_by_key(|found| found.0) {
+            Some((_, delimiter, names, at)) => Some(Self::new(delimiter, names, head, at)),
+            None => delimiters.into_iter().find_map(|delimiter| Self::numbered(delimiter, head)),
+        }
+    }
+
+    /// A first line with numbers among its names, as a matrix has. It is no row if it has a word
+    /// above a column of numbers, or the name of the column of games.
+    fn numbered(delimiter: Delimiter, head: &Head) -> Option<Self> {
+        let is_content = |line: &str| !is_comment(line) && declared_delimiter(line).is_none();
+        let mut lines = head.lines.iter().enumerate().filter(|(_, (_, line))| is_content(line));
+        let (mut splitter, (at, (_, first))) = (Splitter::new(delimiter), lines.next()?);
+        let names = splitter.alone(first);
+        let rows: Vec<_> = lines.map(|(_, (_, line))| splitter.alone(line)).collect();
+        let heads_numbers = |(column, name): (usize, &String)| {
+            name.starts_with(char::is_alphabetic)
+                && !super::number::is_null(name)
+                && rows.iter().all(|row| row.get(column).is_some_and(|cell| is_number(cell)))
+        };
+        let is_header = names.len() > 1
+            && !rows.is_empty()
+            && (is_game_column(&names[0]) || names.iter().enumerate().any(heads_numbers));
+        is_header.then(|| Self::new(delimiter, names, head, at))
     }
 
     /// With the header on line `at` of `head`.
@@ -259,6 +283,17 @@ impl Layout {
 
 fn has_number(row: &[String]) -> bool {
     row.iter().any(|cell| is_number(cell))
+}
+
+/// Whether a line is no single name, since a sign parts a number from it or it has only numbers.
+fn splits_into_numbers(line: &str) -> bool {
+    DELIMITERS.into_iter().any(|delimiter| {
+        let cells = Splitter::new(delimiter).alone(line);
+        match delimiter {
+            Spaces => cells.iter().all(|cell| is_number(cell.trim_end_matches(':'))),
+            _ => has_number(&cells),
+        }
+    })
 }
 
 fn is_total(cell: &str) -> bool {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use grundy_core::table::{Batch, Cell, Field, Kind, names_of};
-use grundy_core::{Cause, Error, Result, setting};
+use grundy_core::{Cause, Error, Result, argument, setting};
 use rayon::prelude::*;
 
 use super::escape;
@@ -41,8 +41,9 @@ impl Style {
             2 => Self::bfile(fields, Some(0), 1),
             _ => Err(Error::input(format!(
                 "a b-file (.txt) holds one sequence of integers, but this table has the columns \
-                 {}; use .csv or .parquet",
-                names_of(fields)
+                 {}; choose one or two with {}, or use .csv or .parquet",
+                names_of(fields),
+                argument("columns")
             ))),
         }
     }

@@ -126,3 +126,19 @@ fn no_row_is_dropped_or_cut_in_silence() {
         "game=sub:1|0.07 year=1901|1935"
     );
 }
+
+#[test]
+fn a_header_may_hold_numbers_but_a_row_is_never_taken_for_one() {
+    let folder = Folder::new();
+    for (text, columns) in [
+        ("k,2\n1,2\n3,45\n", "k=1|3 2=2|45"),
+        ("k;period;2024\n1;2;3\n", "k=1 period=2 2024=3"),
+        ("game,0,1\nnim,0,1\n", "game=nim 0=0 1=1"),
+        ("heap,+0,+1\n0,0,1\n2,2,\n", "heap=0|2 +0=0|2 +1=1|-"),
+    ] {
+        assert_eq!(shown(&read(&folder.file("a.csv", text)).unwrap()), columns);
+    }
+    for text in ["1,2,3\n2,4,5\n3,6,7\n", "kayles,12\nnim,1\n", "0 1 2 3 1\n4 3 2 1 4\n"] {
+        assert_refused(read(&folder.file("a.csv", text)), "has no header");
+    }
+}

@@ -144,7 +144,7 @@ impl Question<'_> {
         let first = &names.variables[0];
         lines.extend(self.from.map(|from| format!("\\quad \\text{{for }} {first} \\ge {from}")));
         if let Some(filter) = self.view.filter() {
-            let condition = latex::expression(&filter.tree()?, &slots);
+            let condition = latex::expression(&filter.tree()?, &self.view.filter_names());
             lines.push(format!("\\quad \\text{{where }} {condition}"));
         }
         for (name, expr) in self.derived() {
