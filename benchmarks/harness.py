@@ -2,11 +2,13 @@
 
 import functools
 import json
+import multiprocessing
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,27 +54,36 @@ def scratch(name: str) -> Path:
     return Path(_scratch().name) / name
 
 
-def once(*command: object, env: dict[str, str] | None = None) -> Run:
-    """Runs a command once, for its wall time, peak memory and output. It must exit with 0."""
-    words = [str(word) for word in command]
-    with tempfile.TemporaryFile("w+") as out:
+@functools.cache
+def _launcher() -> ProcessPoolExecutor:
+    """A small process that starts the commands, since a child inherits its parent's peak memory."""
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+
+
+def _measure(words: list[str], out: Path) -> tuple[float, float]:
+    with out.open("w") as file:
         start = time.perf_counter()
-        process = subprocess.Popen(words, stdout=out, env={**os.environ, **(env or {})})
+        process = subprocess.Popen(words, stdout=file)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, words)
-        out.seek(0)
-        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return Run(seconds, peak / 1e6, out.read())
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, words)
+    return seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
-def best(*command: object, env: dict[str, str] | None = None) -> Run:
+def once(*command: object) -> Run:
+    """Runs a command once, for its wall time, peak memory and output. It must exit with 0."""
+    words, out = [str(word) for word in command], scratch("stdout")
+    seconds, megabytes = _launcher().submit(_measure, words, out).result()
+    return Run(seconds, megabytes, out.read_text())
+
+
+def best(*command: object) -> Run:
     """The fastest of a few runs; a slow command is run once."""
-    runs = [once(*command, env=env)]
+    runs = [once(*command)]
     while len(runs) < REPEAT_RUNS and sum(run.seconds for run in runs) < REPEAT_SECONDS:
-        runs.append(once(*command, env=env))
+        runs.append(once(*command))
     return min(runs, key=lambda run: run.seconds)
 
 
