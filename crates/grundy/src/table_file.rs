@@ -54,6 +54,7 @@ pub(crate) struct TableFile {
     stage: Stage,
 }
 
+#[allow(clippy::large_enum_variant, reason = "there is one for each file")]
 enum Stage {
     Streamed(Writer),
     /// A matrix needs all the rows first, and a table for print the metadata too.

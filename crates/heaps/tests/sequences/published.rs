@@ -12,7 +12,8 @@ const QUICK: u64 = 1_000_000;
 fn periods() {
     let mut checked = 0;
     for line in include_str!("../../../../data/published/periods.csv").lines().skip(1) {
-        let [name, preperiod, length, saltus, _, _] = line.split(',').collect::<Vec<_>>()[..] else {
+        let [name, preperiod, length, saltus, _, _] = line.split(',').collect::<Vec<_>>()[..]
+        else {
             panic!("{line}");
         };
         let [preperiod, length, saltus] = [preperiod, length, saltus].map(|n| n.parse().unwrap());

@@ -44,38 +44,55 @@ impl Plan {
     pub fn solve(self, play: Play, control: &Control) -> Result<LastRows> {
         let Self { rows, stems, bars } = self;
         let (end, longest) = (rows.len() - 1, rows[rows.len() - 1] as usize);
-        let chains = (0..end).map(|row| Chains::new(&rows[row + 1..end], longest / 64 + 1));
+        let width = longest / 64 + 1;
+        let chains = (1..end).map(|row| Chains::new(&rows[row..end], width));
         let mut chains = chains.collect::<Result<Vec<_>>>()?;
         let (mut has_one, mut lengths) = (zeros::<u64>(stems.count as u128 / 64 + 1)?, Vec::new());
-        let mut stem = vec![0; end];
+        let (mut stem, mut first) = (vec![0; end], 0);
+        let (mut above, mut own) = (Vec::new(), vec![0; width]);
         control.begin(stems.count as u64, "positions");
-        // Stem 0 is the empty bar, which is no position.
-        for number in 1..stems.count {
-            if number % 4096 == 1 {
+        // A *run* of stems differ in their last row alone, whose one chain is `own`.
+        while first < stems.count {
+            let run = stem[..end - 1].iter().fold(rows[end - 1] as usize, |a, &b| a.min(b)) + 1;
+            own.fill(0);
+            for start in (0..run).step_by(64) {
                 control.check()?;
-                control.reach(number as u64);
-                if lengths.capacity() < lengths.len() + 4096 {
+                if lengths.capacity() < lengths.len() + 64 {
                     let room = 2 * lengths.len() as u128 + 4096;
                     memory::reserve(&mut lengths, room, || "Chomp's P-positions".into())?;
                 }
+                let (piece, words) = (start..run.min(start + 64), width.min(start / 64 + 1));
+                above.clear();
+                above.resize(piece.len() * words, 0);
+                chains.iter().for_each(|chains| chains.add_to(&mut above, start, words));
+                for (length, above) in piece.zip(above.chunks_exact_mut(words)) {
+                    // Stem 0 is the empty bar, and stem 1 with no last row the poisoned square.
+                    let number = first + length;
+                    if number < 2 {
+                        above[0] |= if number == 0 { 1 } else { play.terminal_value() };
+                    }
+                    let mut wins = above.iter().zip(&own).map(|(a, b)| a | b).enumerate();
+                    let free = wins.find(|&(_, all)| all != u64::MAX);
+                    let free = free.map(|(word, all)| 64 * word + all.trailing_ones() as usize);
+                    if let Some(last) = free.filter(|&last| last <= longest.min(length)) {
+                        has_one[number / 64] |= 1 << (number % 64);
+                        lengths.push(last as u16);
+                        add(&mut own, last, last == length);
+                        for (chains, &row) in chains.iter_mut().zip(&stem) {
+                            add(chains.of(length), last, last == row);
+                        }
+                    }
+                }
             }
-            let grown = stems.advance(&mut stem);
-            chains[..grown].iter_mut().for_each(|chains| chains.at += chains.width);
-            for (chains, &length) in chains.iter_mut().zip(&stem).skip(grown) {
-                chains.start_round(length);
-            }
-            let most = longest.min(stem[end - 1]);
-            // Stem 1 with no last row is the poisoned square alone.
-            let mut wins = if number == 1 { play.terminal_value() } else { 0 };
-            let free = (0..=most / 64).find_map(|word| {
-                let all = chains.iter().fold(wins, |all, one| all | one.bits[one.at + word]);
-                wins = 0;
-                (all != u64::MAX).then(|| 64 * word + all.trailing_ones() as usize)
-            });
-            if let Some(last) = free.filter(|&last| last <= most) {
-                has_one[number / 64] |= 1 << (number % 64);
-                lengths.push(last as u16);
-                chains.iter_mut().zip(&stem).for_each(|(one, &own)| one.add(last, last == own));
+            first += run;
+            control.reach(first as u64);
+            if first < stems.count {
+                stem[end - 1] = run - 1;
+                let grown = stems.advance(&mut stem);
+                chains[..grown].iter_mut().for_each(|chains| chains.at += run * width);
+                for (chains, &length) in chains.iter_mut().zip(&stem).skip(grown) {
+                    chains.start_round(length);
+                }
             }
         }
         let mut count = 0;
@@ -94,7 +111,7 @@ struct Chains {
     /// The words of a chain.
     width: usize,
     bits: Vec<u64>,
-    /// The first word of the chain at hand.
+    /// The first word of the chains of the run at hand.
     at: usize,
     lengths: Vec<usize>,
 }
@@ -122,13 +139,28 @@ impl Chains {
         }
     }
 
+    /// The chain of the run's stem whose last row has this length.
     #[inline]
-    fn add(&mut self, last: usize, and_longer: bool) {
-        let words = &mut self.bits[self.at + last / 64..self.at + self.width];
-        words[0] |= (if and_longer { u64::MAX } else { 1 }) << (last % 64);
-        if and_longer {
-            words[1..].fill(u64::MAX);
+    fn of(&mut self, length: usize) -> &mut [u64] {
+        &mut self.bits[self.at + length * self.width..][..self.width]
+    }
+
+    /// Adds to `all` the first `words` of each chain of the run, from the length `start` on.
+    #[inline]
+    fn add_to(&self, all: &mut [u64], start: usize, words: usize) {
+        let chains = self.bits[self.at + start * self.width..].chunks_exact(self.width);
+        for (all, chain) in all.chunks_exact_mut(words).zip(chains) {
+            all.iter_mut().zip(chain).for_each(|(all, word)| *all |= word);
         }
+    }
+}
+
+#[inline]
+fn add(chain: &mut [u64], last: usize, and_longer: bool) {
+    let words = &mut chain[last / 64..];
+    words[0] |= (if and_longer { u64::MAX } else { 1 }) << (last % 64);
+    if and_longer {
+        words[1..].fill(u64::MAX);
     }
 }
 
