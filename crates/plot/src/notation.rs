@@ -223,15 +223,17 @@ fn unwrapped<'a, 't>(list: &'a [Token<'t>]) -> &'a [Token<'t>] {
     }
 }
 
-/// A subtraction game or an all-but game by its set, which is `named` or stands alone.
+/// A subtraction, all-but or vector game by its set, which is `named` or stands alone.
 fn by_set(notation: &str, named: bool) -> Option<String> {
     let (kind, moves) = notation.split_once(':')?;
-    let (before, letter) = match kind.trim().to_lowercase().as_str() {
-        "sub" => ("", italic('S')),
+    let kind = kind.trim().to_lowercase();
+    let (before, letter) = match kind.as_str() {
+        "sub" | "vector" => ("", italic('S')),
         "allbut" => ("all but ", italic('X')),
         _ => return None,
     };
-    Some(match set(moves, letter)? {
+    let vectors = || ('=', format!("{{{}}}", formula(moves, true)));
+    Some(match if kind == "vector" { vectors() } else { set(moves, letter)? } {
         ('=', set) if !named || !before.is_empty() => format!("{before}{set}"),
         (relation, set) => format!("{before}{letter} {relation} {set}"),
     })
@@ -265,7 +267,6 @@ pub fn game_title(notation: &str) -> String {
         "wythoff" if matches!(&*parameters, "" | "1") => "Wythoff’s game".into(),
         "wythoff" if !parameters.contains(' ') => format!("{parameters}-Wythoff"),
         "moore" if let Some(index) = lowered(&parameters) => format!("Moore’s Nim{index}"),
-        "vector" => format!("{} = {{{parameters}}}", italic('S')),
         _ if let Some(set) = by_set(notation, true) => set,
         _ if head.contains('?') && head.contains('.') => {
             let mut place = head.find('.').map_or(0, |point| -(point as i32));

@@ -68,6 +68,10 @@ fn every_kind_is_drawn_from_a_game() {
         ("plot strips sub:1..k --let k=1..5", "{1, 2, 3, 4}|{1, …, 5}"),
         ("plot heatmap sub:a,b --let a=1..4 --let b=1..4", "|a|"),
         ("plot growth sub:subsets(1..7)", "the highest is 22, for S = {2, 5, 7}"),
+        (
+            "plot growth vector:(1,4),(3,1),(4,5) --at (r,n) --let r=0..9 --x r --y preperiod",
+            "for S = {(1, 4), (3, 1), (4, 5)}",
+        ),
         ("plot scatter sub:subsets(1..7) --x period --y preperiod", "S ⊆ {1, …, 7}"),
         ("plot scatter kayles --curve n/9", "|⌊n/9⌋|"),
         ("plot sequence kayles --xlim 400..500", "|500|heap"),
