@@ -19,8 +19,8 @@ use crate::bits::{fold, load, lookup, mex, nonzero, ones};
 use crate::codes::moves::CodeMoves;
 use crate::kernel::Context;
 
-/// Every value must be below this: the planes have four bits for the window.
-pub(crate) const CEILING: usize = 4096;
+/// Every value must be below this: the planes have five bits for the window.
+pub(crate) const CEILING: usize = 8192;
 /// Heaps in a block, as a fraction of those before it and within bounds. More gives threads more
 /// to share, but leaves more splits to one thread.
 const BLOCK_FRACTION: usize = 16;
@@ -90,7 +90,7 @@ impl Scratch {
 /// the bit there, below the window. Look-ups ignore the rest of the first, so it holds the bit too.
 const fn bytes_of(value: u16) -> [u8; 2] {
     let (bit, index, window) = (value & 7, value >> 3 & 15, value >> 8);
-    [(value & 128 | bit << 4 | index) as u8, (window << 4 | bit) as u8]
+    [(value & 128 | bit << 4 | index) as u8, ((window & 15) << 4 | (window >> 4) << 3 | bit) as u8]
 }
 
 /// The rough cost of a heap in processor cycles.
@@ -266,8 +266,8 @@ impl Dense {
         let (low, high) = missing.as_flattened().split_at(16);
         let low = u8x32::block_splat(u8x16::from_slice(simd, low));
         let high = u8x32::block_splat(u8x16::from_slice(simd, high));
-        let bit = u8x32::from_fn(simd, |lane| 1 << (lane % 8));
-        let elsewhere = u8x32::splat(simd, (window << 4) as u8);
+        let bit = u8x32::from_fn(simd, |lane| if lane % 16 < 8 { 1 << (lane % 8) } else { 0 });
+        let elsewhere = u8x32::splat(simd, bytes_of((WINDOW * window) as u16)[1]);
 
         // First note which splits bring news, with no branch and no store whose place is in doubt.
         let mirror = self.backward[0].len() + heaps.start - 1 - row.total;
@@ -284,7 +284,7 @@ impl Dense {
                 let index = load(simd, &a[at..]) ^ load(simd, &c[at..]);
                 let place = load(simd, &b[at..]) ^ load(simd, &d[at..]);
                 let byte = lookup(simd, low, index) | lookup(simd, high, index ^ 128);
-                // Values of other windows saturate to 128 or more, and so look up nothing.
+                // Values of other windows saturate to 128 or more, or reach the empty half of `bit`.
                 let place = (place ^ elsewhere).saturating_add(0x70);
                 lanes |= nonzero(byte & lookup(simd, bit, place)) << at;
                 index.store_slice(&mut sums[at..][..32]);

@@ -68,6 +68,13 @@ fn codes_of_hundreds_of_digits() {
 }
 
 #[test]
+fn the_dense_method_sifts_values_of_thirteen_bits() {
+    let game = game(&format!("0.77{}", "3".repeat(4200)));
+    assert!(oracle::values(&game, Play::Normal, 8800)[8500..].iter().any(|&value| value >= 4096));
+    check(&game, Play::Normal, 8800, &[Method::Dense]);
+}
+
+#[test]
 fn hexadecimal_codes_and_repeating_digits() {
     let mut rng = Rng::with_seed(3);
     for round in 0..90 {

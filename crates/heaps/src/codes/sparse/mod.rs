@@ -39,6 +39,10 @@ const SHARED_CYCLES: usize = 400_000;
 const LONGEST_MOVE: usize = 1024;
 /// Past this many planes the vector sieve is faster in any case.
 const MOST_PLANES: usize = 128;
+/// Late rare heaps read all over the planes. Each time those outgrow a cache of this size, a guess
+/// costs as much again, up to a bound. Measured on 0.005, 0.007 and 0.064.
+const CACHE_BYTES: usize = 1 << 21;
+const MOST_MISSES: usize = 5;
 
 /// How to tell rare from common, and how far the common values reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +75,8 @@ pub(crate) fn cost(plan: SparsePlan, moves: &CodeMoves, heaps: usize, rare: u64,
         (guess as f64, strip_cost(plan) as f64 * (1.0 / STRIP as f64 + 1.0 / chunk));
     let learning = 100_000.0 * planes * planes / heaps as f64;
     let failure = 0.05 * heaps as f64 * splits + 4.0 * rare * moves.last as f64;
-    (guess + proof) * (1.0 + 0.7 * chunk / gap) + learning + failure / gap
+    let misses = (heaps.saturating_mul(plan.planes) / CACHE_BYTES).min(MOST_MISSES) as f64;
+    (guess * (1.0 + misses) + proof) * (1.0 + 0.7 * chunk / gap) + learning + failure / gap
 }
 
 /// The rough cost of proving a strip. There are more values to prove as the planes grow, and each
