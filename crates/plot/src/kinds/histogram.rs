@@ -40,10 +40,9 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
         false => ROUGH_BARS,
     };
     let bins = Bins::new(&x, most, 1);
-    // Common, then rare. The last bin is for what the limits hide.
-    let mut counts = vec![[0u64; 2]; bins.count() + 1];
-    let (mut unproved, mut blank) = (0, 0);
-    let whole_range = x.shows(values.lo) && x.shows(values.hi);
+    // Common, then rare.
+    let mut counts = vec![[0u64; 2]; bins.count()];
+    let (mut unproved, mut blank, mut totals) = (0, 0, [0u64; 2]);
     rows.each(|[value, heap, status, weight]| {
         if status == open || status == conjectured {
             unproved += 1;
@@ -53,12 +52,13 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
             let (heap, whole) = (heaps.exact(heap) as usize, values.exact(value) as usize);
             let rare = mask.is_some_and(|mask| mask.is_rare(heap, whole));
             let (class, weight) = (usize::from(rare), counted.map_or(1, |_| weight as u64));
-            let bin = if whole_range || x.shows(value) { bins.of(value) } else { bins.count() };
-            counts[bin][class] = counts[bin][class].saturating_add(weight);
+            totals[class] = totals[class].saturating_add(weight);
+            if x.shows(value) {
+                let count = &mut counts[bins.of(value)][class];
+                *count = count.saturating_add(weight);
+            }
         }
     })?;
-    let totals = [0, 1].map(|class| counts.iter().fold(0, |sum, n| n[class].saturating_add(sum)));
-    counts.pop();
 
     let thing = ["heap", "game"]
         .into_iter()
