@@ -15,8 +15,9 @@ pub enum Method {
     Fastest,
     /// Every split of every heap.
     Sets,
-    /// The vector sieve, as soon as it applies.
-    Dense,
+    /// The dense method, as soon as it applies: with or without the splits of rare heaps first, and
+    /// by marks or by the vector sieve.
+    Dense { by_mask: bool, by_marks: bool },
     /// The sparse-space method, as soon as it applies, however many heaps are rare.
     Sparse,
     /// The same with little memory, so that short runs do what otherwise only long ones do.

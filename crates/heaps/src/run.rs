@@ -204,7 +204,12 @@ fn kernel<'a>(job: &Job<'a>, part: Part, method: Method) -> Result<Box<dyn Kerne
         }
         Route::AllBut(barred) => Box::new(AllBut::new(barred, play)),
         Route::Infinite(set) => infinite::kernel(set, play),
-        Route::TwoWay { code, unequal } => Box::new(Planner::new(code.clone(), unequal, method)),
+        Route::TwoWay { code, unequal } => Box::new(Planner::new(
+            code.clone(),
+            unequal,
+            method,
+            History::pays(long::least_reach(method), heaps),
+        )),
         Route::Sets(code) => Box::new(Sets::new(code.clone(), false, play)),
         Route::Window(table) => window::kernel(table, play, need),
         Route::Row(line) => {

@@ -85,6 +85,12 @@ impl Census {
             .filter(|&(_, _, count)| count > 0)
     }
 
+    /// The mean value.
+    pub fn mean(&self) -> f64 {
+        let sum: f64 = self.classes().map(|(value, _, count)| value as f64 * count as f64).sum();
+        sum / self.count(|_, _| true).max(1) as f64
+    }
+
     /// How many of the heaps are rare.
     pub fn rare(&self, mask: Mask) -> u64 {
         self.count(|odd, value| mask.is_rare(odd, value))

@@ -4,7 +4,7 @@ use grundy_core::heap::Code;
 use grundy_core::sequence::{Play, Values};
 use grundy_core::{Result, each_width};
 
-use crate::codes::dense::{self, Dense};
+use crate::codes::dense::{self, Dense, DensePlan};
 use crate::codes::mask::{Census, Mask};
 use crate::codes::moves::CodeMoves;
 use crate::codes::sets::Sets;
@@ -13,6 +13,8 @@ use crate::kernel::{Context, Kernel, Method};
 
 /// Most games are proved before this heap, sooner than a faster method would pay for its start.
 const PLAIN_UNTIL: usize = 1024;
+/// Below this heap the dense method is no faster than marking every split.
+const DENSE_FROM: usize = 2048;
 /// Where a method that the caller chose starts.
 const FORCED_FROM: usize = 64;
 /// The choice is made again after the heaps have grown by this fraction.
@@ -21,6 +23,8 @@ const REVIEW: usize = 8;
 pub(crate) struct Planner {
     moves: CodeMoves,
     method: Method,
+    /// Whether the run may go on for so long that it should not keep its values.
+    is_long: bool,
     /// The census of the heaps below `counted`.
     census: Census,
     counted: usize,
@@ -35,16 +39,17 @@ pub(crate) struct Planner {
 #[derive(Clone, Copy)]
 enum Choice {
     Sets,
-    Dense,
+    Dense(DensePlan),
     Sparse(SparsePlan),
 }
 
 impl Planner {
-    pub fn new(code: Code, unequal: bool, method: Method) -> Self {
+    pub fn new(code: Code, unequal: bool, method: Method, is_long: bool) -> Self {
         let moves = CodeMoves::of(&code, unequal);
         let plain = if method == Method::Fastest { PLAIN_UNTIL } else { FORCED_FROM };
         Self {
             method,
+            is_long,
             census: Census::default(),
             counted: 0,
             choice: Choice::Sets,
@@ -78,16 +83,22 @@ impl Planner {
         let plan =
             SparsePlan::new(&self.census, mask, &self.moves, self.method == Method::ShortWindow);
         let plan = plan.filter(|_| !self.sparse.as_ref().is_some_and(|sparse| sparse.exhausted));
-        let (plain, dense) = (0.8 * heaps as f64, dense::cost(heaps, largest));
+        let dense = DensePlan::new(&recent, heaps, (mask, rare));
+        // Only the sparse method can drop its values, so a long run gives up some speed for it.
+        let rival = if self.is_long { dense.unmasked_cost } else { dense.cost };
         match (self.method, plan) {
             (Method::Sparse | Method::ShortWindow, Some(plan)) => Choice::Sparse(plan),
             (Method::Fastest, Some(plan))
-                if sparse::cost(plan, &self.moves, heaps, rare, gap) < plain.min(dense) =>
+                if sparse::cost(plan, &self.moves, heaps, rare, gap)
+                    < rival.min(0.8 * heaps as f64) =>
             {
                 Choice::Sparse(plan)
             }
-            (Method::Fastest, _) if plain < dense => Choice::Sets,
-            _ => Choice::Dense,
+            (Method::Fastest, _) if heaps < DENSE_FROM => Choice::Sets,
+            (Method::Dense { by_mask, by_marks }, _) => {
+                Choice::Dense(DensePlan { mask: by_mask.then_some(mask), by_marks, ..dense })
+            }
+            _ => Choice::Dense(dense),
         }
     }
 }
@@ -106,9 +117,9 @@ impl Kernel for Planner {
             let (end, moves) = (to.min(self.review), &self.moves);
             let stale = match self.choice {
                 Choice::Sets => self.sets.extend(values, end, context).map(|()| false)?,
-                Choice::Dense => {
+                Choice::Dense(plan) => {
                     let dense = self.dense.get_or_insert_with(|| Dense::new(moves.clone()));
-                    dense.extend(values, end, context)?;
+                    dense.extend(plan, values, end, context)?;
                     values.at(values.len() - 1) >= dense::CEILING as u64
                 }
                 Choice::Sparse(plan) => {

@@ -98,6 +98,11 @@ fn hash(state: &[u16]) -> u32 {
 }
 
 impl History {
+    /// Whether a run to `limit` gains by a history of this reach.
+    pub fn pays(reach: usize, limit: u64) -> bool {
+        limit >= 2 * HEAPS_PER_REACH * reach as u64
+    }
+
     /// The history of `values` and a window on them, if they are many enough for both, and a run to
     /// `limit` would gain by it.
     pub fn start(
@@ -111,7 +116,7 @@ impl History {
         let stride = STRIDE.min(least_reach / 4).next_multiple_of(2);
         let reach = least_reach.max(2 * (depth + stride)).next_multiple_of(64);
         let (heaps, least) = (values.len() as u64, HEAPS_PER_REACH * reach as u64);
-        if heaps < least || limit < 2 * least || depth > MOST_DEPTH {
+        if heaps < least || !Self::pays(reach, limit) || depth > MOST_DEPTH {
             return None;
         }
         // The first snapshot holds no rare heap.

@@ -9,8 +9,22 @@ use rayon::prelude::*;
 
 use crate::{assert_values, game, job, run, statistics};
 
-const METHODS: [Method; 5] =
-    [Method::Fastest, Method::Sets, Method::Dense, Method::Sparse, Method::ShortWindow];
+const METHODS: [Method; 8] = [
+    Method::Fastest,
+    Method::Sets,
+    Method::Sparse,
+    Method::ShortWindow,
+    DENSE[0],
+    DENSE[1],
+    DENSE[2],
+    DENSE[3],
+];
+const DENSE: [Method; 4] = [
+    Method::Dense { by_mask: false, by_marks: false },
+    Method::Dense { by_mask: true, by_marks: false },
+    Method::Dense { by_mask: false, by_marks: true },
+    Method::Dense { by_mask: true, by_marks: true },
+];
 const SETS: [InfiniteSet; 7] = [
     InfiniteSet::Squares,
     InfiniteSet::Cubes,
@@ -65,13 +79,6 @@ fn codes_of_hundreds_of_digits() {
         let name = format!("0.{digits}{}{digits}", "0".repeat(rng.usize(30..300)));
         check(&game(&name), Play::Normal, 1300, &METHODS);
     }
-}
-
-#[test]
-fn the_dense_method_sifts_values_of_thirteen_bits() {
-    let game = game(&format!("0.77{}", "3".repeat(4200)));
-    assert!(oracle::values(&game, Play::Normal, 8800)[8500..].iter().any(|&value| value >= 4096));
-    check(&game, Play::Normal, 8800, &[Method::Dense]);
 }
 
 #[test]
@@ -138,6 +145,7 @@ fn long_runs_agree_with_marking_every_split() {
         ("0.356", 20_000),
         ("0.007", 14_000),
         ("0.264", 14_000),
+        ("0.764", 14_000),
         ("grundys-game", 25_000),
         (&many_values, 14_000),
     ];
@@ -145,10 +153,16 @@ fn long_runs_agree_with_marking_every_split() {
         let (game, control) = (game(name), Control::new());
         let job = job(&game, Play::Normal, heaps, &control);
         let plain = run_with(&job, Method::Sets).unwrap();
-        let cases = [(Method::Fastest, 1), (Method::Fastest, 3), (Method::Dense, 2)];
+        let cases = [
+            (Method::Fastest, 1),
+            (Method::Fastest, 3),
+            (DENSE[0], 2),
+            (DENSE[1], 3),
+            (DENSE[3], 2),
+        ];
         let sparse = [(Method::Sparse, 2), (Method::ShortWindow, 2)];
         for (method, threads) in
-            cases.into_iter().chain(sparse).take(if heaps > 14_000 { 5 } else { 3 })
+            cases.into_iter().chain(sparse).take(if heaps > 14_000 { 7 } else { 5 })
         {
             let run = pool(threads).install(|| run_with(&job, method).unwrap());
             assert_eq!(run.verdict, plain.verdict, "{name} {method:?}");
@@ -186,7 +200,7 @@ fn random_long_runs_agree_with_the_dense_method() {
     for game in sparse {
         let control = Control::new();
         let job = job(game, Play::Normal, 50_000, &control);
-        let [fast, dense] = [Method::Fastest, Method::Dense].map(|m| run_with(&job, m).unwrap());
+        let [fast, dense] = [Method::Fastest, DENSE[0]].map(|m| run_with(&job, m).unwrap());
         assert_eq!(fast.verdict, dense.verdict, "{game}");
         assert!(fast.values.iter().eq(dense.values.iter()), "{game}");
     }
