@@ -208,6 +208,7 @@ fn kernel<'a>(job: &Job<'a>, part: Part, method: Method) -> Result<Box<dyn Kerne
             code.clone(),
             unequal,
             method,
+            heaps,
             History::pays(long::least_reach(method), heaps),
         )),
         Route::Sets(code) => Box::new(Sets::new(code.clone(), false, play)),

@@ -23,6 +23,8 @@ const REVIEW: usize = 8;
 pub(crate) struct Planner {
     moves: CodeMoves,
     method: Method,
+    /// The most heaps that the run may ask for.
+    limit: usize,
     /// Whether the run may go on for so long that it should not keep its values.
     is_long: bool,
     /// The census of the heaps below `counted`.
@@ -44,11 +46,12 @@ enum Choice {
 }
 
 impl Planner {
-    pub fn new(code: Code, unequal: bool, method: Method, is_long: bool) -> Self {
+    pub fn new(code: Code, unequal: bool, method: Method, limit: u64, is_long: bool) -> Self {
         let moves = CodeMoves::of(&code, unequal);
         let plain = if method == Method::Fastest { PLAIN_UNTIL } else { FORCED_FROM };
         Self {
             method,
+            limit: usize::try_from(limit).unwrap_or(usize::MAX),
             is_long,
             census: Census::default(),
             counted: 0,
@@ -125,7 +128,7 @@ impl Kernel for Planner {
                 Choice::Sparse(plan) => {
                     let sparse =
                         self.sparse.get_or_insert_with(|| Sparse::new(moves.clone(), None));
-                    sparse.extend(plan, values, end, context)?
+                    sparse.extend(plan, values, (end, self.limit), context)?
                 }
             };
             if stale {

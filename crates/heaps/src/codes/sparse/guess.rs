@@ -19,6 +19,8 @@
 //! | From 32 | A *vector*, 32 heaps | The same |
 //! | Less, and moves that leave one heap | One heap | A table, in [`Near`] |
 
+use std::ops::Range;
+
 use fearless_simd::{Level, Simd, dispatch};
 use grundy_core::each_width;
 use grundy_core::sequence::Values;
@@ -26,7 +28,7 @@ use rayon::prelude::*;
 
 use super::far::{BLOCK, BlockOptions, NO_RANK, Planes, Tier, VECTOR};
 use super::near::{Near, NearMove};
-use super::{MOST_PLANES, SparsePlan};
+use super::{MOST_PLANES, SparsePlan, append};
 use crate::codes::moves::CodeMoves;
 
 /// Heaps in a step. More gives threads more to share, but leaves more rare heaps to one thread.
@@ -55,6 +57,9 @@ pub(super) struct Guesser {
     ranks: Ranks,
     /// The heap that is guessed next.
     next: usize,
+    /// The guesses that are not yet among the values, and the heap of the first.
+    waiting: Vec<u16>,
+    first_waiting: usize,
     /// The rare heaps above 0, increasing. The first `in_window` have their partners there.
     rare: Vec<RareHeap>,
     in_window: usize,
@@ -106,6 +111,8 @@ impl Guesser {
             extra_takes: moves.splits.iter().map(|take| take - least).collect(),
             ranks,
             next: values.len(),
+            waiting: Vec::new(),
+            first_waiting: values.len(),
             near: Near::new(plan.planes, &near_moves(plan, moves, &rare), spread),
             rare,
             in_window: 0,
@@ -122,13 +129,32 @@ impl Guesser {
         self.plan
     }
 
-    pub fn next(&self) -> usize {
-        self.next
+    pub fn first_waiting(&self) -> usize {
+        self.first_waiting
+    }
+
+    pub fn waiting(&self) -> usize {
+        self.waiting.len()
+    }
+
+    /// Whether the heap after the guesses needs more planes. No more can be made until a restart.
+    pub fn is_stuck(&self) -> bool {
+        self.first_waiting + self.waiting.len() < self.next
+    }
+
+    /// Appends the waiting guesses below the heap `to`, and returns their heaps.
+    pub fn hand_over(&mut self, values: &mut Values, to: usize) -> Range<usize> {
+        let count = self.waiting.len().min(to - values.len());
+        append(values, &self.waiting[..count]);
+        self.waiting.drain(..count);
+        self.first_waiting += count;
+        values.len() - count..values.len()
     }
 
     /// Goes on after an even number of common heaps have been cut out of the values.
     pub fn skip(&mut self, heaps: usize) {
         self.next -= heaps;
+        self.first_waiting -= heaps;
     }
 
     pub fn rare_heaps(&self) -> usize {
@@ -143,7 +169,7 @@ impl Guesser {
         cost(self.plan, &self.moves, self.in_window) + 4 * self.beyond_window().len()
     }
 
-    /// The most heaps that one call may guess: partners beyond the window must be among the values.
+    /// The most guesses that may wait: partners beyond the window must be among the values.
     pub fn lookahead(&self) -> usize {
         self.beyond_window().first().map_or(usize::MAX, |rare| rare.distance - BLOCK)
     }
@@ -163,7 +189,8 @@ impl Guesser {
         let heap = values.len() - 1;
         let rare = RareHeap::new(heap, values.at(heap) as usize, self.plan, &self.moves);
         let discarded = self.next - heap;
-        self.next = values.len();
+        (self.next, self.first_waiting) = (values.len(), values.len());
+        self.waiting.clear();
         self.rare.push(rare);
         // The planes serve on if they still hold a whole window before the discarded guesses.
         let may_straggle =
@@ -246,10 +273,8 @@ impl Guesser {
         }
     }
 
-    /// Guesses `count` more heaps, a multiple of [`BLOCK`]. It stops before a heap that needs more
-    /// planes, and is then of no use until it is restarted.
-    pub fn guess(&mut self, values: &Values, count: usize, guesses: &mut Vec<u16>, level: Level) {
-        guesses.clear();
+    /// Guesses `count` more heaps, a multiple of [`BLOCK`], unless it gets stuck.
+    pub fn guess(&mut self, values: &Values, count: usize, level: Level) {
         let (planes, end) = (self.plan.planes, self.next + count);
         let shared = self.tiers.step.rare_heaps * planes >= SHARED_READS;
         // For each block of a step, and then for each plane.
@@ -272,7 +297,7 @@ impl Guesser {
             } else {
                 options.chunks_mut(planes).enumerate().for_each(add_farthest);
             }
-            if !dispatch!(level, simd => self.finish_step(simd, &mut options, guesses)) {
+            if !dispatch!(level, simd => self.finish_step(simd, &mut options)) {
                 return;
             }
         }
@@ -300,12 +325,7 @@ impl Guesser {
     /// Adds the nearer options to the farthest, and guesses the step a vector at a time. Returns
     /// whether every guess had a plane.
     #[inline(always)]
-    fn finish_step<S: Simd>(
-        &mut self,
-        simd: S,
-        options: &mut [BlockOptions],
-        guesses: &mut Vec<u16>,
-    ) -> bool {
+    fn finish_step<S: Simd>(&mut self, simd: S, options: &mut [BlockOptions]) -> bool {
         let (tiers, planes) = (&self.tiers, &mut self.planes);
         let rank_limit = 16 * self.plan.planes as u16;
         for options in options.chunks_mut(self.plan.planes) {
@@ -321,8 +341,8 @@ impl Guesser {
                     true => VECTOR,
                     false => ranks.iter().take_while(|&&rank| rank < rank_limit).count(),
                 };
-                guesses.extend_from_slice(&self.ranks.values(self.next, &ranks));
-                guesses.truncate(guesses.len() - (VECTOR - fitting));
+                self.waiting.extend_from_slice(&self.ranks.values(self.next, &ranks));
+                self.waiting.truncate(self.waiting.len() - (VECTOR - fitting));
                 self.next += VECTOR;
                 if !all_fit {
                     return false;

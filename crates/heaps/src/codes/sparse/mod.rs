@@ -15,6 +15,7 @@ mod splits;
 mod window;
 
 use grundy_core::sequence::Values;
+use grundy_core::simd::Level;
 use grundy_core::{Result, each_width};
 
 use self::bitmaps::STRIP;
@@ -133,26 +134,23 @@ impl Sparse {
         self.guesser.as_ref().map(|guesser| (guesser.plan().mask, guesser.last_rare()))
     }
 
-    /// Appends values until there are at least `to`. Returns early, with `true`, if so many heaps
-    /// were rare that the plan is in doubt, or before a heap that the reach does not settle.
+    /// Appends values until there are `to`. Returns early, with `true`, if so many heaps were rare
+    /// that the plan is in doubt, or before a heap that the reach does not settle.
+    ///
+    /// The guess runs on towards `limit` during the last proof, so that the next call finds work
+    /// for both.
     pub fn extend(
         &mut self,
         plan: SparsePlan,
         values: &mut Values,
-        to: usize,
+        (to, limit): (usize, usize),
         context: Context,
     ) -> Result<bool> {
-        while values.len() < to {
-            if let Some(period) = self.period {
-                each_width!(values, values => while values.len() < to {
-                    let from = values.len() - period;
-                    values.extend_from_within(from..from + period.min(to - values.len()));
-                });
-                break;
-            }
+        while values.len() < to && self.period.is_none() {
+            context.control.check()?;
             // A guesser may have more planes than its plan had: they are added as values grow.
             let current = |guesser: &Guesser| {
-                guesser.plan().mask == plan.mask && guesser.next() == values.len()
+                guesser.plan().mask == plan.mask && guesser.first_waiting() == values.len()
             };
             let mut guesser = self.guesser.take().filter(current).unwrap_or_else(|| {
                 (self.since, self.rare_allowed) = (values.len(), 0);
@@ -161,80 +159,73 @@ impl Sparse {
             if self.rare_allowed == 0 {
                 self.rare_allowed = 8 + guesser.rare_heaps() / 16;
             }
-            self.next_look =
-                self.next_look.max(if self.has_gap { to } else { values.len() + BLOCK });
-            let stale =
-                self.guess_and_prove(&mut guesser, values, to.min(self.next_look), context)?;
-            if !stale && values.len() >= self.next_look && !self.has_gap {
-                // A look costs about half a cycle a heap, so dearer heaps deserve more looks.
-                self.next_look = values.len() + values.len() / guesser.cost().isqrt();
-                self.period = self.lasting_period(&guesser, values);
-            }
+            let stale = self.guess_and_prove(&mut guesser, values, (to, limit), context.level);
             self.guesser = Some(guesser);
             if stale {
                 return Ok(true);
             }
         }
+        if let Some(period) = self.period {
+            each_width!(values, values => while values.len() < to {
+                let from = values.len() - period;
+                values.extend_from_within(from..from + period.min(to - values.len()));
+            });
+        }
         Ok(false)
     }
 
+    /// Proves the guesses that wait, and meanwhile makes more. Returns whether the plan is stale.
     fn guess_and_prove(
         &mut self,
         guesser: &mut Guesser,
         values: &mut Values,
-        to: usize,
-        context: Context,
-    ) -> Result<bool> {
-        let mask = guesser.plan().mask;
-        let (mut proved, mut guesses, mut overflow) = (values.len(), Vec::new(), false);
-        while proved < to || proved < values.len() || overflow {
-            context.control.check().inspect_err(|_| values.truncate(proved))?;
-            if overflow && proved == values.len() {
-                let plan = SparsePlan { planes: guesser.plan().planes + 1, ..guesser.plan() };
-                self.exhausted = plan.planes > MOST_PLANES;
-                if self.exhausted {
-                    return Ok(true);
-                }
-                (*guesser, overflow) = (Guesser::new(plan, &self.moves, values), false);
+        (to, limit): (usize, usize),
+        level: Level,
+    ) -> bool {
+        if guesser.is_stuck() && guesser.waiting() == 0 {
+            let plan = SparsePlan { planes: guesser.plan().planes + 1, ..guesser.plan() };
+            self.exhausted = plan.planes > MOST_PLANES;
+            if self.exhausted {
+                return true;
             }
-            let (pending, cost) = (proved..values.len(), guesser.cost());
-            let by_last_rare = (values.len() - guesser.last_rare()) / CHUNK_FRACTION;
-            let by_last_rare = by_last_rare.max(least_chunk(guesser.plan(), cost));
-            let chunk =
-                by_last_rare.min(CHUNK_HEAPS).min(CHUNK_CYCLES / cost).min(guesser.lookahead());
-            let shared = chunk * cost >= SHARED_CYCLES && rayon::current_num_threads() > 1;
-            let count = if overflow || !(shared || pending.is_empty()) {
-                0
-            } else {
-                chunk.max(1).min(to.saturating_sub(values.len())).next_multiple_of(BLOCK)
-            };
-            let space = (mask, guesser.last_rare());
-            let mut guess = || guesser.guess(values, count, &mut guesses, context.level);
-            let mut prove = || self.prover.prove(values, pending.clone(), space, context.level);
-            let ((), failure) = if count > 0 && !pending.is_empty() {
-                rayon::join(guess, prove)
-            } else {
-                (guess(), prove())
-            };
-            if let Some((heap, value)) = failure {
-                values.truncate(heap);
-                if self.has_gap {
-                    return Ok(true);
-                }
-                values.push(value as u32);
-                (proved, overflow, self.since) = (heap + 1, false, heap + 1);
-                self.rare_allowed -= 1;
-                guesser.restart(values);
-                if self.rare_allowed == 0 {
-                    return Ok(true);
-                }
-            } else {
-                proved = pending.end;
-                overflow |= guesses.len() < count;
-                append(values, &guesses);
-            }
+            *guesser = Guesser::new(plan, &self.moves, values);
         }
-        Ok(false)
+        let (pending, cost) = (guesser.hand_over(values, to), guesser.cost());
+        let by_last_rare = (values.len() - guesser.last_rare()) / CHUNK_FRACTION;
+        let by_last_rare = by_last_rare.max(least_chunk(guesser.plan(), cost));
+        let chunk = by_last_rare.min(CHUNK_HEAPS).min(CHUNK_CYCLES / cost).min(guesser.lookahead());
+        let shared = chunk * cost >= SHARED_CYCLES && rayon::current_num_threads() > 1;
+        let count = if guesser.is_stuck() || !(shared || pending.is_empty()) {
+            0
+        } else {
+            let wanted = if shared { limit.max(to) } else { to } - values.len();
+            chunk.max(1).min(wanted).saturating_sub(guesser.waiting())
+        };
+        let space = (guesser.plan().mask, guesser.last_rare());
+        let mut guess = || guesser.guess(values, count.next_multiple_of(BLOCK), level);
+        let mut prove = || {
+            let failure = self.prover.prove(values, pending.clone(), space, level);
+            if failure.is_none() && !self.has_gap && pending.end >= self.next_look {
+                // A look costs about half a cycle a heap, so dearer heaps deserve more looks.
+                self.next_look = pending.end + BLOCK.max(pending.end / cost.isqrt());
+                self.period = self.lasting_period(space.1, values);
+            }
+            failure
+        };
+        let ((), failure) = if count > 0 && !pending.is_empty() {
+            rayon::join(guess, prove)
+        } else {
+            (guess(), prove())
+        };
+        let Some((heap, value)) = failure else { return false };
+        values.truncate(heap);
+        if self.has_gap {
+            return true;
+        }
+        values.push(value as u32);
+        (self.since, self.rare_allowed) = (heap + 1, self.rare_allowed - 1);
+        guesser.restart(values);
+        self.rare_allowed == 0
     }
 
     /// A period that the values are sure to keep, so that the rest can be copied.
@@ -242,9 +233,9 @@ impl Sparse {
     /// Each of the last p heaps got its value from fixed heaps, paired with heaps at most `depth`
     /// below it. If the last `depth` values repeat those p earlier, the same pairs give the next
     /// heap the value of the one p below it, and so on for ever.
-    fn lasting_period(&self, guesser: &Guesser, values: &Values) -> Option<usize> {
-        let depth = self.prover.farthest.max(guesser.last_rare() + self.moves.last + 1);
-        let first = self.since.max(guesser.last_rare() + depth + 1);
+    fn lasting_period(&self, last_rare: usize, values: &Values) -> Option<usize> {
+        let depth = self.prover.farthest.max(last_rare + self.moves.last + 1);
+        let first = self.since.max(last_rare + depth + 1);
         let longest = values.len().checked_sub(first)?;
         let found = each_width!(values, all => repeat(all, depth, longest, false));
         found.map(|found| found.period as usize)

@@ -64,19 +64,18 @@ impl Window {
         Self { sparse: Sparse::new(moves.clone(), Some(spliced.prefix)), plan, spliced }
     }
 
-    /// Adds some proved heaps, at most a few past `limit`. Returns `false` if the next one needs a
+    /// Adds some proved heaps, up to `limit`. Returns `false` if the next one needs a
     /// longer reach, or is rare; the window is then of no more use.
     pub fn advance(&mut self, limit: u64, context: Context) -> Result<bool> {
         let reach = self.spliced.prefix;
         let cut = self.spliced.cut(reach);
         self.sparse.guesser.iter_mut().for_each(|guesser| guesser.skip(cut));
         self.sparse.prover.truncate(0);
-        self.sparse.next_look = 0;
         let affordable = self.sparse.steady_cost().map_or(1, |cost| STRIDE_CYCLES / cost);
-        let count = (limit - self.spliced.end()).min(affordable.clamp(1, 2 * reach as u64));
+        let limit = usize::try_from(limit - self.spliced.gap).unwrap_or(usize::MAX);
         let values = &mut self.spliced.values;
-        let to = values.len() + count as usize;
-        Ok(!self.sparse.extend(self.plan, values, to, context)?)
+        let to = limit.min(values.len() + affordable.clamp(1, 2 * reach as u64) as usize);
+        Ok(!self.sparse.extend(self.plan, values, (to, limit), context)?)
     }
 }
 
@@ -86,7 +85,6 @@ pub(crate) struct Replay {
     spliced: Spliced,
     /// The heap that is read next.
     next: u64,
-    guesses: Vec<u16>,
 }
 
 impl Replay {
@@ -94,7 +92,7 @@ impl Replay {
     /// rare heap, and a guess reads no farther back than the latest values go.
     pub fn new(moves: &CodeMoves, plan: SparsePlan, spliced: Spliced, next: u64) -> Self {
         let guesser = Guesser::new(plan, moves, &spliced.values);
-        Self { guesser, spliced, next, guesses: Vec::new() }
+        Self { guesser, spliced, next }
     }
 
     /// The next `count` values.
@@ -117,11 +115,10 @@ impl Replay {
             let affordable = (REPLAY_CYCLES / self.guesser.cost()).min(self.guesser.lookahead());
             let count = (end - known).min(affordable.clamp(1, REPLAY_HEAPS) as u64) as usize;
             let count = count.next_multiple_of(BLOCK);
-            self.guesser.guess(&self.spliced.values, count, &mut self.guesses, context.level);
-            if self.guesses.is_empty() {
+            self.guesser.guess(&self.spliced.values, count, context.level);
+            if self.guesser.hand_over(&mut self.spliced.values, usize::MAX).is_empty() {
                 return Err(Error::input("the checkpoint is damaged: its values do not go on"));
             }
-            append(&mut self.spliced.values, &self.guesses);
         }
     }
 }
