@@ -23,21 +23,22 @@ const BLANK: u8 = 128;
 /// Stands for the rank of a heap that is rare, or not there.
 pub(super) const NO_RANK: u16 = u16::MAX;
 
-/// Entry g turns the index i into the bit i ⊕ g of a 16-bit set: first its low byte, then its high.
+/// Table g turns the index i into the bit i ⊕ g of a 16-bit set: first its low byte, then its high.
+/// A table's place is a byte that counts words, and none needs a check.
 static ONE_HOT: Aligned = {
-    let mut tables = [[0; 2 * VECTOR]; 16];
+    let mut tables = [0; _];
     let mut at = 0;
     while at < 16 * VECTOR {
         let (rank, lane) = (at / VECTOR, at % VECTOR);
         let bit = (lane % 16) ^ rank;
-        tables[rank][bit / 8 * VECTOR + lane] = 1 << (bit % 8);
+        tables[(2 * rank + bit / 8) * VECTOR + lane] = 1 << (bit % 8);
         at += 1;
     }
     Aligned(tables)
 };
 
 #[repr(align(64))]
-struct Aligned([[u8; 2 * VECTOR]; 16]);
+struct Aligned([u8; 256 * 8 + 2 * VECTOR]);
 
 /// For one plane and each total of a block, the ranks found: the low eight, then the high eight.
 pub(super) type BlockOptions = [[u8; BLOCK]; 2];
@@ -46,15 +47,20 @@ pub(super) type BlockOptions = [[u8; BLOCK]; 2];
 #[derive(Default)]
 pub(super) struct Planes {
     bytes: Vec<u8>,
-    /// The length of a plane.
-    pub stride: usize,
+    /// The number of planes, and the length of each.
+    pub count: usize,
+    stride: usize,
+    /// How many heaps before the next one they always hold.
+    pub window: usize,
     /// Where in a plane the next heap goes.
     pub position: usize,
 }
 
 impl Planes {
-    pub fn new(planes: usize, stride: usize) -> Self {
-        Self { bytes: vec![BLANK; planes * stride], stride, position: 0 }
+    pub fn new(count: usize, window: usize, spare: usize) -> Self {
+        // An odd number of cache lines keeps the planes from evicting one another.
+        let stride = (window + spare).next_multiple_of(128) + 64;
+        Self { bytes: vec![BLANK; count * stride], count, stride, window, position: 0 }
     }
 
     #[inline(always)]
@@ -74,13 +80,23 @@ impl Planes {
         self.position += N;
     }
 
-    /// Makes room for `more` heaps, keeping the last `kept`.
-    pub fn make_room(&mut self, more: usize, kept: usize) {
+    /// Appends the last `heaps` heaps of `other`.
+    pub fn push_latest(&mut self, other: &Self, heaps: usize) {
+        let sources = other.bytes.chunks_exact(other.stride);
+        for (plane, source) in self.bytes.chunks_exact_mut(self.stride).zip(sources) {
+            let latest = &source[other.position - heaps..other.position];
+            plane[self.position..][..heaps].copy_from_slice(latest);
+        }
+        self.position += heaps;
+    }
+
+    /// Makes room for `more` heaps.
+    pub fn make_room(&mut self, more: usize) {
         if self.position + more > self.stride {
             for plane in self.bytes.chunks_exact_mut(self.stride) {
-                plane.copy_within(self.position - kept..self.position, 0);
+                plane.copy_within(self.position - self.window..self.position, 0);
             }
-            self.position = kept;
+            self.position = self.window;
         }
     }
 }
@@ -109,15 +125,16 @@ struct Pass {
 
 #[derive(Clone, Copy)]
 struct Read {
-    /// From the heap's position in the first plane to its partner's in the source plane.
-    offset: i32,
-    low_bits: u8,
+    /// From the start of the heap's window in the first plane to its partner in the source plane.
+    offset: u32,
+    /// The place of the rare heap's table in [`ONE_HOT`].
+    table: u8,
 }
 
 impl Tier {
     /// Adds a rare heap of this rank, whose partners lie `distance` below the heaps being split.
     pub fn add(&mut self, distance: usize, rank: usize, planes: &Planes) {
-        let count = planes.bytes.len() / planes.stride;
+        let count = planes.count;
         // Reads that stay within a short stretch of every plane need no pass for each source.
         let sources = if distance * count > TILE_HEAPS { count } else { 1 };
         let tile = self.last_tile;
@@ -129,48 +146,62 @@ impl Tier {
             self.passes.extend((0..sources * count).map(pass));
         }
         for source in (0..count).filter(|source| source ^ (rank / 16) < count) {
-            let offset = (source * planes.stride) as i32 - distance as i32;
+            let offset = (source * planes.stride + planes.window - distance) as u32;
             let pass =
                 self.last_tile.first_pass + source % sources * count + (source ^ (rank / 16));
-            self.passes[pass].reads.push(Read { offset, low_bits: (rank % 16) as u8 });
+            self.passes[pass]
+                .reads
+                .push(Read { offset, table: (rank % 16 * 2 * VECTOR / 8) as u8 });
         }
         self.last_tile.rare_heaps += 1;
         self.rare_heaps += 1;
     }
 
-    /// Adds the options of `N` vectors of heaps, from the one at `position` in the planes and at
-    /// `lane` in the block.
+    /// Adds options to each block of `options`, for `N` vectors of heaps from the one at `lane`. The
+    /// first of these heaps lies `ahead` past the next one of the planes.
     #[inline(always)]
     pub fn add_options<S: Simd, const N: usize>(
         &self,
         simd: S,
         planes: &Planes,
-        position: usize,
+        ahead: usize,
         options: &mut [BlockOptions],
         lane: usize,
     ) {
-        let bytes = &planes.bytes[..];
-        let last = bytes.len().checked_sub(N * VECTOR).expect("a plane is longer than a block");
+        // The blocks take turns on a pass, while what it reads is in the cache.
         for pass in self.passes.iter().filter(|pass| !pass.reads.is_empty()) {
-            let mut sets = [[u8x32::splat(simd, 0); N]; 2];
-            for read in &pass.reads {
-                let tables = &ONE_HOT.0[usize::from(read.low_bits % 16)];
-                let (low, high) = (load(simd, tables), load(simd, &tables[VECTOR..]));
-                let at = position.wrapping_add_signed(read.offset as isize);
-                assert!(at <= last);
-                let partners = &bytes[at..][..N * VECTOR];
-                for vector in 0..N {
-                    let ranks = load(simd, &partners[vector * VECTOR..]);
-                    sets[0][vector] |= lookup(simd, low, ranks);
-                    sets[1][vector] |= lookup(simd, high, ranks);
+            let (mut start, mut target) = (planes.position + ahead - planes.window, pass.target);
+            while let Some(options) = options.get_mut(target) {
+                let sets = pass.sets::<S, N>(simd, &planes.bytes[start..]);
+                for (sets, options) in sets.into_iter().zip(options) {
+                    for (vector, set) in sets.into_iter().enumerate() {
+                        let options = &mut options[lane + vector * VECTOR..][..VECTOR];
+                        (set | load(simd, options)).store_slice(options);
+                    }
                 }
-            }
-            for (sets, options) in sets.into_iter().zip(&mut options[pass.target]) {
-                for (vector, set) in sets.into_iter().enumerate() {
-                    let options = &mut options[lane + vector * VECTOR..][..VECTOR];
-                    (set | load(simd, options)).store_slice(options);
-                }
+                (start, target) = (start + BLOCK, target + planes.count);
             }
         }
+    }
+}
+
+impl Pass {
+    /// The ranks that it gives to `N` vectors of heaps, the first of whose windows starts `bytes`.
+    #[inline(always)]
+    fn sets<S: Simd, const N: usize>(&self, simd: S, bytes: &[u8]) -> [[u8x32<S>; N]; 2] {
+        let last = bytes.len().checked_sub(N * VECTOR).expect("the planes have room for a block");
+        let mut sets = [[u8x32::splat(simd, 0); N]; 2];
+        for read in &self.reads {
+            let tables = &ONE_HOT.0[8 * usize::from(read.table)..];
+            let (low, high) = (load(simd, tables), load(simd, &tables[VECTOR..]));
+            assert!(read.offset as usize <= last);
+            let partners = &bytes[read.offset as usize..][..N * VECTOR];
+            for vector in 0..N {
+                let ranks = load(simd, &partners[vector * VECTOR..]);
+                sets[0][vector] |= lookup(simd, low, ranks);
+                sets[1][vector] |= lookup(simd, high, ranks);
+            }
+        }
+        sets
     }
 }

@@ -13,35 +13,43 @@
 //!
 //! | Distance | Serves | By |
 //! |---|---|---|
-//! | Beyond the window | A *step*, 1,024 heaps | Reading the values, a pair at a time |
+//! | Beyond the window | A *step*, 512 heaps | Reading the values, a pair at a time |
 //! | From 1,024 | A step, whose blocks threads share | Byte shuffles of the planes, in [`Tier`] |
 //! | From 128 | A *block*, 128 heaps | The same |
 //! | From 32 | A *vector*, 32 heaps | The same |
 //! | Less, and moves that leave one heap | One heap | A table, in [`Near`] |
+//!
+//! The last three are the [`Chain`]. While it guesses one step, the first two serve the next.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 use grundy_core::each_width;
 use grundy_core::sequence::Values;
 use rayon::prelude::*;
 
+use super::chain::Chain;
 use super::far::{BLOCK, BlockOptions, NO_RANK, Planes, Tier, VECTOR};
 use super::near::{Near, NearMove};
-use super::{MOST_PLANES, SparsePlan, append};
+use super::ranks::Ranks;
+use super::{SparsePlan, append};
 use crate::codes::moves::CodeMoves;
 
 /// Heaps in a step. More gives threads more to share, but leaves more rare heaps to one thread.
-const STEP: usize = 1024;
-const BLOCK_VECTORS: usize = BLOCK / VECTOR;
+const STEP: usize = 512;
+/// From this distance on, a step's partners are known before the step below it is guessed.
+const FAR: usize = 2 * STEP;
 /// A step with fewer reads of a plane for each block is not worth sharing.
 const SHARED_READS: usize = 3000;
 /// The bytes that the planes may take: this many, or half a byte a heap. This bounds the window.
 const PLANE_BYTES: usize = 64 << 20;
 /// A rare heap within this distance is always in the window, if the planes may be that long.
-const STRAGGLER: usize = 32 * STEP;
+const STRAGGLER: usize = 32 * FAR;
+/// The rare heaps that tell how soon the next may come.
+const RECENT: usize = 8;
 /// The least room after the window. Once that is full, the window moves to the planes' start.
-const SPARE_HEAPS: usize = 8 * STEP;
+const SPARE_HEAPS: usize = 8 * FAR;
 
 /// The rough cost of a guess in processor cycles.
 pub(super) fn cost(plan: SparsePlan, moves: &CodeMoves, rare: usize) -> usize {
@@ -52,22 +60,15 @@ pub(super) fn cost(plan: SparsePlan, moves: &CodeMoves, rare: usize) -> usize {
 pub(super) struct Guesser {
     plan: SparsePlan,
     moves: CodeMoves,
-    /// For each split, how much more it takes than the least.
-    extra_takes: Vec<usize>,
     ranks: Ranks,
-    /// The heap that is guessed next.
-    next: usize,
-    /// The guesses that are not yet among the values, and the heap of the first.
-    waiting: Vec<u16>,
+    /// The heap of the first guess that is not yet among the values.
     first_waiting: usize,
     /// The rare heaps above 0, increasing. The first `in_window` have their partners there.
     rare: Vec<RareHeap>,
     in_window: usize,
-    /// The length of the window, which ends before `next`.
-    window: usize,
     planes: Planes,
-    tiers: Tiers,
-    near: Near,
+    far: Tier,
+    chain: Chain,
 }
 
 #[derive(Clone, Copy)]
@@ -81,14 +82,6 @@ impl RareHeap {
     fn new(heap: usize, value: usize, plan: SparsePlan, moves: &CodeMoves) -> Self {
         Self { heap, rank: plan.mask.rank(value), distance: heap + moves.splits[0] }
     }
-}
-
-/// The rare heaps whose partners are in the window, by how many heaps they serve at once.
-#[derive(Default)]
-struct Tiers {
-    vector: Tier,
-    block: Tier,
-    step: Tier,
 }
 
 impl Guesser {
@@ -105,23 +98,28 @@ impl Guesser {
         );
         let (least, most) = moves.split_range();
         let spread = (most - least).max(moves.last);
+        let chain = Chain {
+            extra_takes: moves.splits.iter().map(|take| take - least).collect(),
+            planes: Planes::default(),
+            block: Tier::default(),
+            vector: Tier::default(),
+            near: Near::new(plan.planes, &near_moves(plan, moves, &rare), spread),
+            next: values.len(),
+            waiting: Vec::new(),
+        };
         let mut guesser = Self {
             plan,
             moves: moves.clone(),
-            extra_takes: moves.splits.iter().map(|take| take - least).collect(),
             ranks,
-            next: values.len(),
-            waiting: Vec::new(),
             first_waiting: values.len(),
-            near: Near::new(plan.planes, &near_moves(plan, moves, &rare), spread),
             rare,
             in_window: 0,
-            window: 0,
             planes: Planes::default(),
-            tiers: Tiers::default(),
+            far: Tier::default(),
+            chain,
         };
         guesser.rebuild_window(values);
-        guesser.rebuild_near(values);
+        guesser.rebuild_chain(values);
         guesser
     }
 
@@ -134,26 +132,26 @@ impl Guesser {
     }
 
     pub fn waiting(&self) -> usize {
-        self.waiting.len()
+        self.chain.waiting.len()
     }
 
     /// Whether the heap after the guesses needs more planes. No more can be made until a restart.
     pub fn is_stuck(&self) -> bool {
-        self.first_waiting + self.waiting.len() < self.next
+        self.first_waiting + self.chain.waiting.len() < self.chain.next
     }
 
     /// Appends the waiting guesses below the heap `to`, and returns their heaps.
     pub fn hand_over(&mut self, values: &mut Values, to: usize) -> Range<usize> {
-        let count = self.waiting.len().min(to - values.len());
-        append(values, &self.waiting[..count]);
-        self.waiting.drain(..count);
+        let count = self.chain.waiting.len().min(to - values.len());
+        append(values, &self.chain.waiting[..count]);
+        self.chain.waiting.drain(..count);
         self.first_waiting += count;
         values.len() - count..values.len()
     }
 
     /// Goes on after an even number of common heaps have been cut out of the values.
     pub fn skip(&mut self, heaps: usize) {
-        self.next -= heaps;
+        self.chain.next -= heaps;
         self.first_waiting -= heaps;
     }
 
@@ -163,6 +161,12 @@ impl Guesser {
 
     pub fn last_rare(&self) -> usize {
         self.rare.last().map_or(0, |rare| rare.heap)
+    }
+
+    /// The heaps since the last rare one or, if that is more, the mean gap between the last few.
+    pub fn gap(&self) -> usize {
+        let earlier = self.rare.iter().rev().nth(RECENT).map_or(0, |rare| rare.heap);
+        ((self.first_waiting - earlier) / RECENT).max(self.first_waiting - self.last_rare())
     }
 
     pub fn cost(&self) -> usize {
@@ -188,15 +192,15 @@ impl Guesser {
     pub fn restart(&mut self, values: &Values) {
         let heap = values.len() - 1;
         let rare = RareHeap::new(heap, values.at(heap) as usize, self.plan, &self.moves);
-        let discarded = self.next - heap;
-        (self.next, self.first_waiting) = (values.len(), values.len());
-        self.waiting.clear();
+        let discarded = self.chain.next - heap;
+        (self.chain.next, self.first_waiting) = (values.len(), values.len());
+        self.chain.waiting.clear();
         self.rare.push(rare);
         // The planes serve on if they still hold a whole window before the discarded guesses.
         let may_straggle =
             rare.distance > STRAGGLER && self.beyond_window().len() <= self.stragglers();
-        if (rare.distance <= self.window || may_straggle)
-            && discarded + self.window <= self.planes.position
+        if (rare.distance <= self.planes.window || may_straggle)
+            && discarded + self.planes.window <= self.planes.position
         {
             self.planes.position -= discarded;
             self.planes.push(&[NO_RANK]);
@@ -204,59 +208,61 @@ impl Guesser {
         } else {
             self.rebuild_window(values);
         }
-        self.rebuild_near(values);
+        self.rebuild_chain(values);
     }
 
     /// Sizes the window for the rare heaps so far and some to come, and fills the planes and tiers.
     fn rebuild_window(&mut self, values: &Values) {
         let longest = match self.plan.short_window {
             true => 2 * BLOCK,
-            false => (PLANE_BYTES.max(self.next / 2).min(1 << 30)) / (2 * self.plan.planes),
+            false => (PLANE_BYTES.max(self.chain.next / 2).min(1 << 30)) / (2 * self.plan.planes),
         };
         let late = self.rare.iter().rev().take_while(|rare| rare.distance > STRAGGLER).count();
         let kept = self.rare.len() - if late <= self.stragglers() { late } else { 0 };
         let distances = self.rare[..kept].iter().map(|rare| rare.distance);
         let farthest = distances.filter(|&distance| distance <= longest).max().unwrap_or(0);
-        self.window = (farthest + farthest / 4).max(STEP).min(longest).next_multiple_of(VECTOR);
-        // An odd number of cache lines keeps the planes from evicting one another.
-        let stride = (self.window + SPARE_HEAPS.max(self.window / 2)).next_multiple_of(128) + 64;
-        self.planes = Planes::new(self.plan.planes, stride);
-        for first in (0..self.window).step_by(VECTOR) {
+        let window = (farthest + farthest / 4).max(FAR).min(longest).next_multiple_of(VECTOR);
+        self.planes = Planes::new(self.plan.planes, window, SPARE_HEAPS.max(window / 2));
+        self.chain.planes = Planes::new(self.plan.planes, window.min(FAR), 2 * FAR);
+        for first in (0..window).step_by(VECTOR) {
             self.planes.push::<VECTOR>(&std::array::from_fn(|lane| {
                 // Heap 0 is no partner, and nor is anything before it.
-                match (self.next + first + lane).saturating_sub(self.window) {
+                match (self.chain.next + first + lane).saturating_sub(window) {
                     0 => NO_RANK,
                     heap => self.ranks.rank(heap, values.at(heap) as usize),
                 }
             }));
         }
-        (self.tiers, self.in_window) = (Tiers::default(), 0);
+        (self.far, self.chain.block, self.chain.vector, self.in_window) = Default::default();
         self.add_to_tiers();
     }
 
     /// Takes in the further rare heaps whose partners are in the window.
     fn add_to_tiers(&mut self) {
         let further = self.rare[self.in_window..].iter();
-        for rare in further.take_while(|rare| rare.distance <= self.window) {
+        for rare in further.take_while(|rare| rare.distance <= self.planes.window) {
             self.in_window += 1;
-            let tier = match rare.distance {
-                STEP.. => &mut self.tiers.step,
-                BLOCK.. => &mut self.tiers.block,
-                VECTOR.. => &mut self.tiers.vector,
-                _ => continue,
-            };
-            tier.add(rare.distance, rare.rank, &self.planes);
+            let (distance, chain) = (rare.distance, &mut self.chain);
+            match distance {
+                FAR.. => self.far.add(distance, rare.rank, &self.planes),
+                BLOCK.. => chain.block.add(distance, rare.rank, &chain.planes),
+                VECTOR.. => chain.vector.add(distance, rare.rank, &chain.planes),
+                _ => {}
+            }
         }
     }
 
-    /// Gives the next heaps the options that the guesses before them would have passed on.
-    fn rebuild_near(&mut self, values: &Values) {
-        let (next, (least, most)) = (self.next, self.moves.split_range());
-        self.near.clear();
+    /// Gives the chain the latest heaps, and the next heaps the options that the guesses before them
+    /// would have passed on.
+    fn rebuild_chain(&mut self, values: &Values) {
+        let (next, (least, most)) = (self.chain.next, self.moves.split_range());
+        self.chain.planes.position = 0;
+        self.chain.planes.push_latest(&self.planes, self.chain.planes.window);
+        self.chain.near.clear();
         let mut add_option = |heap: usize, value: u64| {
             let rank = self.ranks.rank(heap, value as usize);
             if rank != NO_RANK && heap >= next {
-                self.near.mark(heap - next, rank.into());
+                self.chain.near.mark(heap - next, rank.into());
             }
         };
         for &take in &self.moves.singles {
@@ -273,83 +279,62 @@ impl Guesser {
         }
     }
 
-    /// Guesses `count` more heaps, a multiple of [`BLOCK`], unless it gets stuck.
-    pub fn guess(&mut self, values: &Values, count: usize, level: Level) {
-        let (planes, end) = (self.plan.planes, self.next + count);
-        let shared = self.tiers.step.rare_heaps * planes >= SHARED_READS;
-        // For each block of a step, and then for each plane.
-        let mut options: Vec<BlockOptions> = Vec::new();
-        while self.next < end {
-            let blocks = (end - self.next).min(STEP) / BLOCK;
-            self.planes.make_room(STEP + BLOCK, self.window);
-            options.clear();
-            options.resize(blocks * planes, [[0; BLOCK]; 2]);
-            let add_farthest = |(block, options): (usize, &mut [BlockOptions])| {
-                let (first, tier) = (self.next + block * BLOCK, &self.tiers.step);
-                let position = self.planes.position + block * BLOCK;
+    /// Guesses `count` more heaps, a multiple of [`BLOCK`], unless it gets stuck or they are `in_vain`.
+    pub fn guess(&mut self, values: &Values, count: usize, level: Level, in_vain: &AtomicBool) {
+        let Self { ranks, planes, far, chain, .. } = self;
+        let (beyond, end) = (&self.rare[self.in_window..], chain.next + count);
+        let shared = far.rare_heaps * planes.count >= SHARED_READS;
+        // For each block of a step, and then for each plane: those of the step that is guessed,
+        // and those of the step after it.
+        let (mut ready, mut coming) = (Vec::new(), Vec::new());
+        while chain.next < end && !in_vain.load(Relaxed) {
+            let (next, step) = (chain.next, ready.len() / planes.count * BLOCK);
+            coming.resize((end - next - step).min(STEP) / BLOCK * planes.count, [[0; BLOCK]; 2]);
+            planes.make_room(2 * STEP + BLOCK);
+            let fill = |block: usize, options: &mut [BlockOptions]| {
+                let ahead = step + block * BLOCK;
+                options.fill([[0; BLOCK]; 2]);
                 dispatch!(level, simd => {
-                    tier.add_options::<_, BLOCK_VECTORS>(simd, &self.planes, position, options, 0)
+                    far.add_options::<_, { BLOCK / VECTOR }>(simd, planes, ahead, options, 0)
                 });
-                each_width!(values, all => self.add_beyond_window(all, first, options));
+                let blocks = options.chunks_mut(planes.count);
+                for (first, options) in (next + ahead..).step_by(BLOCK).zip(blocks) {
+                    each_width!(values, all => add_beyond_window(beyond, ranks, all, first, options));
+                }
             };
-            if shared && blocks > 1 {
-                options.par_chunks_mut(planes).enumerate().with_max_len(1).for_each(add_farthest);
+            let mut guess = || dispatch!(level, simd => chain.guess(simd, ranks, &mut ready));
+            let (all_fit, ()) = if shared {
+                let blocks = coming.par_chunks_mut(planes.count).enumerate().with_max_len(1);
+                rayon::join(guess, || blocks.for_each(|(block, options)| fill(block, options)))
             } else {
-                options.chunks_mut(planes).enumerate().for_each(add_farthest);
-            }
-            if !dispatch!(level, simd => self.finish_step(simd, &mut options)) {
+                (guess(), fill(0, &mut coming))
+            };
+            planes.push_latest(&chain.planes, chain.next - next);
+            if !all_fit {
                 return;
             }
+            std::mem::swap(&mut ready, &mut coming);
         }
     }
+}
 
-    /// Adds the options that partners beyond the window give to the block at the heap `first`.
-    fn add_beyond_window<T: Copy + Into<u64>>(
-        &self,
-        values: &[T],
-        first: usize,
-        options: &mut [BlockOptions],
-    ) {
-        for rare in self.beyond_window() {
-            for lane in 0..BLOCK {
-                let partner = (first + lane).saturating_sub(rare.distance);
-                let value = values[rare.heap].into() ^ values[partner].into();
-                let rank = usize::from(self.ranks.rank(first + lane, value as usize));
-                if let Some(plane) = options.get_mut(rank / 16).filter(|_| partner > 0) {
-                    plane[rank / 8 % 2][lane] |= 1 << (rank % 8);
-                }
+/// Adds the options that partners beyond the window give to the block at the heap `first`.
+fn add_beyond_window<T: Copy + Into<u64>>(
+    beyond: &[RareHeap],
+    ranks: &Ranks,
+    values: &[T],
+    first: usize,
+    options: &mut [BlockOptions],
+) {
+    for rare in beyond {
+        for lane in 0..BLOCK {
+            let partner = (first + lane).saturating_sub(rare.distance);
+            let value = values[rare.heap].into() ^ values[partner].into();
+            let rank = usize::from(ranks.rank(first + lane, value as usize));
+            if let Some(plane) = options.get_mut(rank / 16).filter(|_| partner > 0) {
+                plane[rank / 8 % 2][lane] |= 1 << (rank % 8);
             }
         }
-    }
-
-    /// Adds the nearer options to the farthest, and guesses the step a vector at a time. Returns
-    /// whether every guess had a plane.
-    #[inline(always)]
-    fn finish_step<S: Simd>(&mut self, simd: S, options: &mut [BlockOptions]) -> bool {
-        let (tiers, planes) = (&self.tiers, &mut self.planes);
-        let rank_limit = 16 * self.plan.planes as u16;
-        for options in options.chunks_mut(self.plan.planes) {
-            tiers.block.add_options::<S, BLOCK_VECTORS>(simd, planes, planes.position, options, 0);
-            for lane in (0..BLOCK).step_by(VECTOR) {
-                tiers.vector.add_options::<S, 1>(simd, planes, planes.position, options, lane);
-                self.near.add_options(options, lane, &self.extra_takes);
-                let ranks = self.near.guess();
-                planes.push(&ranks);
-                // Unlike `all`, a fold has no branch, and so compiles to vector compares.
-                let all_fit = ranks.iter().fold(true, |all, &rank| all & (rank < rank_limit));
-                let fitting = match all_fit {
-                    true => VECTOR,
-                    false => ranks.iter().take_while(|&&rank| rank < rank_limit).count(),
-                };
-                self.waiting.extend_from_slice(&self.ranks.values(self.next, &ranks));
-                self.waiting.truncate(self.waiting.len() - (VECTOR - fitting));
-                self.next += VECTOR;
-                if !all_fit {
-                    return false;
-                }
-            }
-        }
-        true
     }
 }
 
@@ -361,45 +346,4 @@ fn near_moves(plan: SparsePlan, moves: &CodeMoves, rare: &[RareHeap]) -> Vec<Nea
     // If parity counts, a move that takes an odd number turns a common value into a rare one.
     let singles = moves.singles.iter().filter(|&take| plan.mask.parity.is_none() || take % 2 == 0);
     splits.chain(singles.map(|&distance| NearMove { distance, rank: 0 })).collect()
-}
-
-/// The common values that have a plane, and their ranks. Whether a value is common can depend on
-/// the heap's parity, so each entry is indexed by that.
-struct Ranks {
-    value_of_rank: Box<[[u16; 2]; 16 * MOST_PLANES]>,
-    rank_of_value: Vec<[u16; 2]>,
-}
-
-impl Ranks {
-    fn new(SparsePlan { mask, planes, .. }: SparsePlan) -> Self {
-        let value_limit = mask.common_value(0, 16 * planes - 1) + mask.bits + 1;
-        let mut value_of_rank = Box::new([[0; 2]; 16 * MOST_PLANES]);
-        let mut rank_of_value = vec![[NO_RANK; 2]; value_limit];
-        for rank in 0..16 * planes {
-            for parity in 0..2 {
-                let value = mask.common_value(parity, rank);
-                value_of_rank[rank][parity] = value as u16;
-                rank_of_value[value][parity] = rank as u16;
-            }
-        }
-        Self { value_of_rank, rank_of_value }
-    }
-
-    /// The rank of `value`, or [`NO_RANK`] if it would make `heap` rare or has no plane.
-    #[inline(always)]
-    fn rank(&self, heap: usize, value: usize) -> u16 {
-        self.rank_of_value.get(value).map_or(NO_RANK, |ranks| ranks[heap & 1])
-    }
-
-    /// The values of the common heaps from `first` on that have these ranks.
-    #[inline(always)]
-    fn values(&self, first: usize, ranks: &[u16; VECTOR]) -> [u16; VECTOR] {
-        let (table, parity) = (&*self.value_of_rank, first & 1);
-        let mut values = [0; VECTOR];
-        for (lane, value) in values.iter_mut().enumerate() {
-            // The remainder spares a check of the bounds.
-            *value = table[usize::from(ranks[lane]) % table.len()][(parity + lane) & 1];
-        }
-        values
-    }
 }

@@ -7,12 +7,16 @@
 //! thrown away.
 
 mod bitmaps;
+mod chain;
 mod far;
 mod guess;
 mod near;
 mod prove;
+mod ranks;
 mod splits;
 mod window;
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use grundy_core::sequence::Values;
 use grundy_core::simd::Level;
@@ -28,8 +32,7 @@ use crate::codes::moves::CodeMoves;
 use crate::kernel::Context;
 use crate::repeat::repeat;
 
-/// Guesses are proved in chunks of this fraction of the heaps since the last rare one. A larger
-/// chunk is cheaper to prove, but a rare heap wastes more of it.
+/// Guesses are proved in chunks of at most this fraction of the gap between rare heaps.
 const CHUNK_FRACTION: usize = 4;
 /// The most heaps in a chunk, and the most processor cycles to guess them.
 const CHUNK_HEAPS: usize = 1 << 17;
@@ -71,7 +74,7 @@ impl SparsePlan {
 pub(crate) fn cost(plan: SparsePlan, moves: &CodeMoves, heaps: usize, rare: u64, gap: f64) -> f64 {
     let (planes, splits) = (plan.planes as f64, moves.splits.len() as f64);
     let (guess, rare) = (guess::cost(plan, moves, rare as usize), rare as f64);
-    let chunk = (gap / CHUNK_FRACTION as f64).max(least_chunk(plan, guess) as f64);
+    let chunk = chunk(plan, guess, gap as usize) as f64;
     let (guess, proof) =
         (guess as f64, strip_cost(plan) as f64 * (1.0 / STRIP as f64 + 1.0 / chunk));
     let learning = 100_000.0 * planes * planes / heaps as f64;
@@ -86,9 +89,14 @@ fn strip_cost(plan: SparsePlan) -> usize {
     2000 * plan.planes * (plan.planes + 2)
 }
 
-/// The fewest heaps worth guessing at this cost, since the proof of any costs a whole strip.
-fn least_chunk(plan: SparsePlan, cost: usize) -> usize {
-    (strip_cost(plan) / cost / 2).clamp(BLOCK, STRIP - BLOCK)
+/// The heaps to guess at a time at this cost, if the next rare heap may be `gap` away.
+///
+/// Any chunk costs the proof of a whole strip and a hand-over, and a rare heap wastes a chunk or
+/// two. The square root makes these two losses equal.
+fn chunk(plan: SparsePlan, cost: usize, gap: usize) -> usize {
+    let least = (strip_cost(plan) / cost / 2).clamp(BLOCK, STRIP - BLOCK);
+    let balanced = (gap.saturating_mul((strip_cost(plan) + SHARED_CYCLES) / cost) / 2).isqrt();
+    balanced.min(gap / CHUNK_FRACTION).max(least).min(CHUNK_HEAPS).min(CHUNK_CYCLES / cost).max(1)
 }
 
 pub(crate) struct Sparse {
@@ -191,20 +199,20 @@ impl Sparse {
             *guesser = Guesser::new(plan, &self.moves, values);
         }
         let (pending, cost) = (guesser.hand_over(values, to), guesser.cost());
-        let by_last_rare = (values.len() - guesser.last_rare()) / CHUNK_FRACTION;
-        let by_last_rare = by_last_rare.max(least_chunk(guesser.plan(), cost));
-        let chunk = by_last_rare.min(CHUNK_HEAPS).min(CHUNK_CYCLES / cost).min(guesser.lookahead());
+        let chunk = chunk(guesser.plan(), cost, guesser.gap()).min(guesser.lookahead());
         let shared = chunk * cost >= SHARED_CYCLES && rayon::current_num_threads() > 1;
         let count = if guesser.is_stuck() || !(shared || pending.is_empty()) {
             0
         } else {
             let wanted = if shared { limit.max(to) } else { to } - values.len();
-            chunk.max(1).min(wanted).saturating_sub(guesser.waiting())
+            chunk.min(wanted).saturating_sub(guesser.waiting())
         };
+        let failed = AtomicBool::new(false);
         let space = (guesser.plan().mask, guesser.last_rare());
-        let mut guess = || guesser.guess(values, count.next_multiple_of(BLOCK), level);
+        let mut guess = || guesser.guess(values, count.next_multiple_of(BLOCK), level, &failed);
         let mut prove = || {
             let failure = self.prover.prove(values, pending.clone(), space, level);
+            failed.store(failure.is_some(), Relaxed);
             if failure.is_none() && !self.has_gap && pending.end >= self.next_look {
                 // A look costs about half a cycle a heap, so dearer heaps deserve more looks.
                 self.next_look = pending.end + BLOCK.max(pending.end / cost.isqrt());

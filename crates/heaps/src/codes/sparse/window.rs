@@ -115,7 +115,7 @@ impl Replay {
             let affordable = (REPLAY_CYCLES / self.guesser.cost()).min(self.guesser.lookahead());
             let count = (end - known).min(affordable.clamp(1, REPLAY_HEAPS) as u64) as usize;
             let count = count.next_multiple_of(BLOCK);
-            self.guesser.guess(&self.spliced.values, count, context.level);
+            self.guesser.guess(&self.spliced.values, count, context.level, &false.into());
             if self.guesser.hand_over(&mut self.spliced.values, usize::MAX).is_empty() {
                 return Err(Error::input("the checkpoint is damaged: its values do not go on"));
             }
