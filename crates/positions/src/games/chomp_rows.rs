@@ -71,16 +71,12 @@ impl Plan {
                     if number < 2 {
                         above[0] |= if number == 0 { 1 } else { play.terminal_value() };
                     }
-                    let mut wins = above.iter().zip(&own).map(|(a, b)| a | b).enumerate();
-                    let free = wins.find(|&(_, all)| all != u64::MAX);
-                    let free = free.map(|(word, all)| 64 * word + all.trailing_ones() as usize);
+                    let free = shortest_free(above, &own);
                     if let Some(last) = free.filter(|&last| last <= longest.min(length)) {
                         has_one[number / 64] |= 1 << (number % 64);
                         lengths.push(last as u16);
                         add(&mut own, last, last == length);
-                        for (chains, &row) in chains.iter_mut().zip(&stem) {
-                            add(chains.of(length), last, last == row);
-                        }
+                        add_above(&mut chains, &stem, length, last);
                     }
                 }
             }
@@ -152,6 +148,22 @@ impl Chains {
         for (all, chain) in all.chunks_exact_mut(words).zip(chains) {
             all.iter_mut().zip(chain).for_each(|(all, word)| *all |= word);
         }
+    }
+}
+
+/// The shortest last row that is in neither chain.
+#[inline]
+fn shortest_free(above: &[u64], own: &[u64]) -> Option<usize> {
+    let mut wins = above.iter().zip(own).map(|(a, b)| a | b).enumerate();
+    let (word, all) = wins.find(|&(_, all)| all != u64::MAX)?;
+    Some(64 * word + all.trailing_ones() as usize)
+}
+
+/// Adds a P-position to the chain of each row above the last two, which are `length` and `last`.
+#[inline]
+fn add_above(chains: &mut [Chains], stem: &[usize], length: usize, last: usize) {
+    for (chains, &row) in chains.iter_mut().zip(stem) {
+        add(chains.of(length), last, last == row);
     }
 }
 
