@@ -147,7 +147,7 @@ pub(crate) fn run_part(job: &Job, part: Part, method: Method) -> Result<Run> {
 /// With a `reach`, a history takes the place of the values whenever it can.
 fn run_keeping(job: &Job, part: Part, method: Method, reach: Option<usize>) -> Result<Past> {
     job.control.begin(job.heaps, "heaps");
-    let (route, kernel) = (Route::of(job.game, job.play), kernel(job, part, method)?);
+    let (route, kernel) = (Route::of(job.game, job.play), kernel(job, part, method, reach)?);
     let moves = match route {
         Route::TwoWay { code, unequal } => Some(CodeMoves::of(code, unequal)),
         _ => None,
@@ -165,7 +165,8 @@ fn run_keeping(job: &Job, part: Part, method: Method, reach: Option<usize>) -> R
         Runner { job, kernel, values, checkpoint, slice, default_limit, bound, is_sparse: None };
     loop {
         if let Some((mut history, window)) = long.take() {
-            (runner.kernel, runner.values) = (self::kernel(job, part, method)?, Values::default());
+            (runner.kernel, runner.values) =
+                (self::kernel(job, part, method, reach)?, Values::default());
             if let Some(verdict) = runner.go_long(&mut history, window)? {
                 return Ok(Past::Long(verdict, Box::new(history)));
             }
@@ -196,7 +197,12 @@ fn part_title(job: &Job, Part { need, first }: Part) -> String {
     title(&format_args!("{of}{}{at}{from}", job.game), job.play)
 }
 
-fn kernel<'a>(job: &Job<'a>, part: Part, method: Method) -> Result<Box<dyn Kernel + 'a>> {
+fn kernel<'a>(
+    job: &Job<'a>,
+    part: Part,
+    method: Method,
+    reach: Option<usize>,
+) -> Result<Box<dyn Kernel + 'a>> {
     let (Job { game, play, heaps, control, .. }, Part { need, first }) = (*job, part);
     Ok(match Route::of(game, play) {
         Route::Subtraction(_) => {
@@ -209,7 +215,7 @@ fn kernel<'a>(job: &Job<'a>, part: Part, method: Method) -> Result<Box<dyn Kerne
             unequal,
             method,
             heaps,
-            History::pays(long::least_reach(method), heaps),
+            reach.is_some_and(|reach| History::pays(reach, heaps)),
         )),
         Route::Sets(code) => Box::new(Sets::new(code.clone(), false, play)),
         Route::Window(table) => window::kernel(table, play, need),

@@ -122,7 +122,7 @@ impl Kernel for Planner {
                 Choice::Sets => self.sets.extend(values, end, context).map(|()| false)?,
                 Choice::Dense(plan) => {
                     let dense = self.dense.get_or_insert_with(|| Dense::new(moves.clone()));
-                    dense.extend(plan, values, end, context)?;
+                    dense.extend(plan, values, (end, self.limit), context)?;
                     values.at(values.len() - 1) >= dense::CEILING as u64
                 }
                 Choice::Sparse(plan) => {

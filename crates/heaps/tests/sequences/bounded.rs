@@ -9,7 +9,7 @@ use grundy_core::sequence::Play;
 use grundy_core::{Control, ErrorKind, HeapGame, oracle, simd};
 use grundy_heaps::{Job, Method, Run, Statistics, outcome_verdict, run_bounded};
 
-use crate::methods::random_code;
+use crate::methods::{pool, random_code};
 use crate::{game, job, run, statistics};
 
 type Answer = (Verdict, Statistics, Verdict);
@@ -65,6 +65,12 @@ fn every_verdict_comes_at_the_same_limit() {
         }
     }
     assert!(long >= 8, "{long}");
+}
+
+/// So far from the last rare heap, guesses run ahead of the proof while the window is cut.
+#[test]
+fn a_window_on_several_threads_agrees() {
+    assert!(pool(3).install(|| assert_agrees(&game("0.354"), 2_000_000, None)));
 }
 
 /// Among these are late rare heaps and far witnesses, which no window of theirs settles.

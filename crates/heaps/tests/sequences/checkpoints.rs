@@ -39,6 +39,14 @@ fn every_engine_goes_on_to_a_higher_limit_and_back() {
 }
 
 #[test]
+fn the_dense_method_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    for heaps in [3001, 9000, 5000, 20_001] {
+        assert_resumes("0.007", heaps, &folder.path().join("run"));
+    }
+}
+
+#[test]
 fn the_sieve_goes_on_to_a_higher_limit_and_back() {
     let folder = tempfile::tempdir().unwrap();
     for set in [InfiniteSet::Squares, InfiniteSet::Cubes, InfiniteSet::Primes] {

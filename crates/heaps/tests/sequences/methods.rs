@@ -52,7 +52,7 @@ pub fn random_code(rng: &mut Rng, below: u8, places: usize, repeating: usize) ->
     HeapGame::Code(Code::new([vec![first], digits(places)].concat(), digits(repeating)))
 }
 
-fn pool(threads: usize) -> rayon::ThreadPool {
+pub fn pool(threads: usize) -> rayon::ThreadPool {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap()
 }
 

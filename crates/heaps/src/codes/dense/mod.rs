@@ -18,6 +18,7 @@ use std::sync::Mutex;
 use fearless_simd::{Level, Simd, dispatch};
 use grundy_core::Result;
 use grundy_core::sequence::Values;
+use grundy_core::text::grouped;
 use rayon::prelude::*;
 
 use self::heaps::{Heaps, LANES, Marks};
@@ -26,18 +27,21 @@ use crate::bits::mex;
 use crate::codes::mask::{Census, Mask};
 use crate::codes::moves::CodeMoves;
 use crate::kernel::Context;
+use crate::memory;
 
 /// Every value must be below this, so that the next one fits two bytes.
 pub(crate) const CEILING: usize = 1 << 15;
-/// A block takes about this many processor cycles, within bounds on its heaps, and is at most a
-/// fraction of those before it. More gives threads more to share, but leaves more splits to one.
+/// The bytes of a heap in [`Heaps`] just after its vectors have doubled, with a share of the rare.
+const BYTES_PER_HEAP: u64 = 20;
+/// A block takes about this many processor cycles, or a fraction of the heaps before it if that is
+/// less, within bounds. More gives threads more to share, but leaves more splits to one.
 const BLOCK_CYCLES: f64 = 2e7;
 const BLOCK: Range<usize> = 128..1024;
 const BLOCK_FRACTION: usize = 16;
 /// The fewest totals in a task. They take turns on each segment of splits, while it is in the cache.
 const TASK: usize = 16;
-/// A task has all the rows of its heaps, so its first rows are also in the task before. It has this
-/// many times as many in all.
+/// The *spread* is the most by which two splits differ in what they take. Neighbouring tasks both
+/// compute that many rows, so a task should have this many times more.
 const TASK_SPREADS: usize = 12;
 /// A segment is this fraction of the splits seen. A longer one finds the same news many times over.
 const GROWTH: usize = 2;
@@ -121,47 +125,68 @@ impl Dense {
     }
 
     /// Appends values until there are `to`, or one reaches [`CEILING`]. There must be more values
-    /// than a move takes.
+    /// than a move takes. A block may run on towards `limit`, and the next call gets the rest of it.
     pub fn extend(
         &mut self,
         plan: DensePlan,
         values: &mut Values,
-        to: usize,
+        (to, limit): (usize, usize),
         context: Context,
     ) -> Result<()> {
+        let bytes = |heaps: usize| BYTES_PER_HEAP * heaps as u64;
+        let what = || format!("the splits of {} heaps", grouped(to));
+        memory::require(bytes(to).into(), bytes(self.heaps.len()) / 2, what)?;
         self.heaps.set_mask(plan.mask);
         (self.heaps.len()..values.len()).for_each(|heap| self.heaps.push(values.at(heap) as u16));
-        let mut rows = std::mem::take(&mut self.rows);
-        let (least, most) = self.moves.split_range();
-        let task = TASK.max(TASK_SPREADS * (most - least)).next_multiple_of(LANES);
-        let task_heaps = task - (most - least);
-        while values.len() < to && self.heaps.ceiling <= CEILING {
-            self.by_marks = plan.by_marks || self.heaps.ceiling > SIFTED;
-            let start = values.len();
-            let shared = 4 * rayon::current_num_threads() * task_heaps;
-            let length =
-                ((BLOCK_CYCLES / plan.cost) as usize).max(shared).min(start / BLOCK_FRACTION);
-            let length = length.clamp(BLOCK.start, BLOCK.end).max(2 * self.moves.last);
-            let length = length.next_multiple_of(task_heaps).min(start - 1).min(to - start);
-            let count = length + length.div_ceil(task_heaps) * (most - least);
-            rows.resize_with(rows.len().max(count), Row::default);
-            let rows = &mut rows[..count];
-            let old_splits = |(index, rows): (usize, &mut [Row])| {
-                if context.control.check().is_ok() {
-                    let first = start + index * task_heaps - most;
-                    dispatch!(context.level, simd => self.old_splits(simd, first, rows));
-                }
-            };
-            if start >= SHARED_FROM {
-                rows.par_chunks_mut(task).enumerate().with_max_len(1).for_each(old_splits);
-            } else {
-                rows.chunks_mut(task).enumerate().for_each(old_splits);
+        loop {
+            let known = &self.heaps.values()[values.len()..];
+            let known = known.iter().take(to.saturating_sub(values.len()));
+            known.for_each(|&value| values.push(value.into()));
+            if values.len() >= to || self.heaps.ceiling > CEILING {
+                return Ok(());
             }
-            context.control.check()?;
-            dispatch!(context.level, simd => self.finish(simd, rows, task, context.level));
-            self.heaps.values()[start..].iter().for_each(|&value| values.push(value.into()));
+            self.add_block(plan, limit.max(to), context)?;
         }
-        self.rows = rows;
+    }
+
+    /// The heaps in the next block, and in each of its tasks.
+    fn shape(&self, cost: f64, limit: usize) -> (usize, usize) {
+        let (start, threads) = (self.heaps.len(), rayon::current_num_threads());
+        let (least, most) = self.moves.split_range();
+        let spread = most - least;
+        let task = TASK.max(TASK_SPREADS * spread) - spread;
+        let block = ((BLOCK_CYCLES / cost) as usize).max(4 * threads * task);
+        let block = block.min(start / BLOCK_FRACTION).clamp(BLOCK.start, BLOCK.end).max(4 * spread);
+        // Even splits that lie far apart leave a task for each thread.
+        let task = task.min(block.div_ceil(threads).max(spread).max(TASK));
+        let task = (task + spread).next_multiple_of(LANES) - spread;
+        // All else is for speed, but the smaller heap of each split must lie before the block.
+        (block.next_multiple_of(task).min(start - 1).min(limit - start), task)
+    }
+
+    fn add_block(&mut self, plan: DensePlan, limit: usize, context: Context) -> Result<()> {
+        self.by_marks = plan.by_marks || self.heaps.ceiling > SIFTED;
+        let (start, (least, most)) = (self.heaps.len(), self.moves.split_range());
+        let (length, task_heaps) = self.shape(plan.cost, limit);
+        let task = task_heaps + (most - least);
+        let count = length + length.div_ceil(task_heaps) * (most - least);
+        let mut all = std::mem::take(&mut self.rows);
+        all.resize_with(all.len().max(count), Row::default);
+        let rows = &mut all[..count];
+        let old_splits = |(index, rows): (usize, &mut [Row])| {
+            if context.control.check().is_ok() {
+                let first = start + index * task_heaps - most;
+                dispatch!(context.level, simd => self.old_splits(simd, first, rows));
+            }
+        };
+        if start >= SHARED_FROM {
+            rows.par_chunks_mut(task).enumerate().with_max_len(1).for_each(old_splits);
+        } else {
+            rows.chunks_mut(task).enumerate().for_each(old_splits);
+        }
+        context.control.check()?;
+        dispatch!(context.level, simd => self.finish(simd, rows, task, context.level));
+        self.rows = all;
         Ok(())
     }
 

@@ -2,9 +2,12 @@
 //! far. The mex rule goes on from any values.
 
 use fastrand::Rng;
+use grundy_core::heap::Code;
 use grundy_core::{Control, simd};
 
 use super::*;
+use crate::codes::planner::Planner;
+use crate::kernel::{Kernel, Method};
 
 /// Small heaps with every value below `top` but a few large ones, and then heaps of value 0.
 fn made_up(rng: &mut Rng, top: u32) -> Vec<u32> {
@@ -43,10 +46,30 @@ fn values_of_every_width_up_to_the_ceiling() {
                 let plan = DensePlan { mask, by_marks, cost: 1.0, unmasked_cost: 1.0 };
                 let mut values = Values::U32(known.clone());
                 let context = Context { level, control: &control };
-                Dense::new(moves.clone()).extend(plan, &mut values, to, context).unwrap();
+                Dense::new(moves.clone()).extend(plan, &mut values, (to, to), context).unwrap();
                 let expected = expected.iter().map(|&value| u64::from(value));
                 assert!(values.iter().eq(expected), "{bits} bits, {name}, {mask:?}, {by_marks}");
             }
         }
+    }
+}
+
+#[test]
+fn another_method_takes_over_from_one_that_the_values_outgrow() {
+    let (code, control) = (Code::new(vec![0, 6, 4], Vec::new()), Control::new());
+    let dense = Method::Dense { by_mask: false, by_marks: true };
+    for (method, top) in [(Method::Sparse, 1 << 12), (dense, CEILING as u32)] {
+        let mut expected: Vec<u32> = (0..top).chain((0..4 * top).map(|_| 0)).collect();
+        let mut values = Values::U16(expected.iter().map(|&value| value as u16).collect());
+        let to = expected.len() + 20;
+        while expected.len() < to {
+            expected.push(plain_mex(&expected, &CodeMoves::of(&code, false)));
+        }
+        assert_eq!(expected[values.len()], top);
+        let mut planner = Planner::new(code.clone(), false, method, to as u64, false);
+        planner
+            .extend(&mut values, to, Context { level: Level::new(), control: &control })
+            .unwrap();
+        assert!(values.iter().eq(expected.into_iter().map(u64::from)), "{method:?}");
     }
 }

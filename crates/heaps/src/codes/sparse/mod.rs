@@ -32,7 +32,7 @@ use crate::codes::moves::CodeMoves;
 use crate::kernel::Context;
 use crate::repeat::repeat;
 
-/// Guesses are proved in chunks of at most this fraction of the gap between rare heaps.
+/// Guesses are proved in chunks of this fraction of the gap between rare heaps, or less if it is long.
 const CHUNK_FRACTION: usize = 4;
 /// The most heaps in a chunk, and the most processor cycles to guess them.
 const CHUNK_HEAPS: usize = 1 << 17;
@@ -41,7 +41,7 @@ const CHUNK_CYCLES: usize = 50_000_000;
 const SHARED_CYCLES: usize = 400_000;
 /// The most that a move may take: the tables of near options grow with it.
 const LONGEST_MOVE: usize = 1024;
-/// Past this many planes the vector sieve is faster in any case.
+/// The proof's bitmaps have bits for so many planes. Past that the dense method is faster anyway.
 const MOST_PLANES: usize = 128;
 /// Late rare heaps read all over the planes. Each time those outgrow a cache of this size, a guess
 /// costs as much again, up to a bound. Measured on 0.005, 0.007 and 0.064.
@@ -201,12 +201,13 @@ impl Sparse {
         let (pending, cost) = (guesser.hand_over(values, to), guesser.cost());
         let chunk = chunk(guesser.plan(), cost, guesser.gap()).min(guesser.lookahead());
         let shared = chunk * cost >= SHARED_CYCLES && rayon::current_num_threads() > 1;
-        let count = if guesser.is_stuck() || !(shared || pending.is_empty()) {
-            0
-        } else {
-            let wanted = if shared { limit.max(to) } else { to } - values.len();
-            chunk.min(wanted).saturating_sub(guesser.waiting())
+        // On one thread the two take turns, so that no guess is made after a heap that fails.
+        let end = match (shared, pending.is_empty()) {
+            (true, _) => limit.max(to),
+            (false, true) => to,
+            (false, false) => values.len(),
         };
+        let count = chunk.min(end - values.len()).saturating_sub(guesser.waiting());
         let failed = AtomicBool::new(false);
         let space = (guesser.plan().mask, guesser.last_rare());
         let mut guess = || guesser.guess(values, count.next_multiple_of(BLOCK), level, &failed);
