@@ -1,6 +1,6 @@
 //! Sets of values as bits, and the vector steps that several kernels share.
 
-use fearless_simd::{prelude::*, u8x32};
+use fearless_simd::{prelude::*, u8x32, u8x64};
 
 /// Adds `value` to a set, which grows as needed.
 #[inline]
@@ -38,27 +38,36 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 #[inline(always)]
 pub(crate) fn fold<S: Simd>(simd: S, marks: &mut [u8], set: &mut [u64]) {
     for (marks, word) in marks.as_chunks_mut::<64>().0.iter_mut().zip(set) {
-        let (low, high) = (load(simd, &marks[..32]), load(simd, &marks[32..]));
-        *word |= nonzero(low) | nonzero(high) << 32;
+        *word |= nonzero(load(simd, marks));
         *marks = [0; 64];
     }
 }
 
-/// The first 32 bytes.
+/// The first 64 bytes, in as many registers as they need.
 #[inline(always)]
-pub(crate) fn load<S: Simd>(simd: S, bytes: &[u8]) -> u8x32<S> {
-    u8x32::from_slice(simd, &bytes[..32])
+pub(crate) fn load<S: Simd>(simd: S, bytes: &[u8]) -> u8x64<S> {
+    u8x64::from_slice(simd, &bytes[..64])
 }
 
 /// A bit for each lane that is not 0.
 #[inline(always)]
-pub(crate) fn nonzero<S: Simd>(lanes: u8x32<S>) -> u64 {
-    u64::from(!(lanes.simd_eq(0).to_bitmask() as u32))
+pub(crate) fn nonzero<S: Simd>(lanes: u8x64<S>) -> u64 {
+    !lanes.simd_eq(0).to_bitmask()
 }
 
-/// Looks up each lane's low four bits in its half of `table`; a lane of 128 or more gives 0.
+/// Looks up each lane's low four bits in its quarter of `table`; a lane of 128 or more gives 0.
 #[inline(always)]
-pub(crate) fn lookup<S: Simd>(simd: S, table: u8x32<S>, lanes: u8x32<S>) -> u8x32<S> {
+pub(crate) fn lookup<S: Simd>(simd: S, table: u8x64<S>, lanes: u8x64<S>) -> u8x64<S> {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if let Some(avx512) = simd.level().as_avx512() {
+        return x86::shuffle_64(avx512, table.into(), lanes.into()).simd_into(simd);
+    }
+    let (tables, lanes) = (table.split(), lanes.split());
+    lookup_half(simd, tables.0, lanes.0).combine(lookup_half(simd, tables.1, lanes.1))
+}
+
+#[inline(always)]
+fn lookup_half<S: Simd>(simd: S, table: u8x32<S>, lanes: u8x32<S>) -> u8x32<S> {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if let Some(avx2) = simd.level().as_avx2() {
         return x86::shuffle_32(avx2, table.into(), lanes.into()).simd_into(simd);
@@ -79,6 +88,12 @@ mod x86 {
     #[cfg(target_arch = "x86_64")]
     use std::arch::x86_64::*;
 
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn shuffle_64(_avx512: Avx512, table: __m512i, lanes: __m512i) -> __m512i {
+            _mm512_shuffle_epi8(table, lanes)
+        }
+    );
     fearless_simd::kernel!(
         #[inline(always)]
         pub fn shuffle_32(_avx2: Avx2, table: __m256i, lanes: __m256i) -> __m256i {

@@ -1,12 +1,12 @@
 //! The sifting of splits for the few values that are still missing.
 //!
 //! A few hundred splits of a total show its frequent values. After that a split that brings a new
-//! one is rare, so it pays to test 32 splits at once against the set of missing values, with byte
+//! one is rare, so it pays to test 64 splits at once against the set of missing values, with byte
 //! shuffles as table look-ups. The set covers a *window* of 256 values.
 
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u8x16, u8x32, u64x4};
+use fearless_simd::{prelude::*, u8x16, u8x64, u64x4};
 
 use super::mirror::Mirrored;
 use crate::bits::{load, lookup, nonzero, ones};
@@ -66,10 +66,10 @@ impl Sieve {
     ) {
         let missing = set.map(|word| (!word).to_le_bytes());
         let (low, high) = missing.as_flattened().split_at(16);
-        let low = u8x32::block_splat(u8x16::from_slice(simd, low));
-        let high = u8x32::block_splat(u8x16::from_slice(simd, high));
-        let bit = u8x32::from_fn(simd, |lane| if lane % 16 < 8 { 1 << (lane % 8) } else { 0 });
-        let elsewhere = u8x32::splat(simd, bytes_of((WINDOW * window) as u16)[1]);
+        let low = u8x64::block_splat(u8x16::from_slice(simd, low));
+        let high = u8x64::block_splat(u8x16::from_slice(simd, high));
+        let bit = u8x64::from_fn(simd, |lane| if lane % 16 < 8 { 1 << (lane % 8) } else { 0 });
+        let elsewhere = u8x64::splat(simd, bytes_of((WINDOW * window) as u16)[1]);
 
         // First note which splits bring news, with no branch and no store whose place is in doubt.
         let ((a, c), (b, d)) =
@@ -79,16 +79,12 @@ impl Sieve {
         let mut busy = 0u64;
         let sums = self.sums.chunks_exact_mut(GROUP);
         for (group, (((a, b), (c, d)), sums)) in groups.zip(sums).enumerate() {
-            let mut lanes = 0;
-            for at in [0, 32] {
-                let index = load(simd, &a[at..]) ^ load(simd, &c[at..]);
-                let place = load(simd, &b[at..]) ^ load(simd, &d[at..]);
-                let byte = lookup(simd, low, index) | lookup(simd, high, index ^ 128);
-                // Values of other windows saturate to 128 or more, or reach the empty half of `bit`.
-                let place = (place ^ elsewhere).saturating_add(0x70);
-                lanes |= nonzero(byte & lookup(simd, bit, place)) << at;
-                index.store_slice(&mut sums[at..][..32]);
-            }
+            let (index, place) = (load(simd, a) ^ load(simd, c), load(simd, b) ^ load(simd, d));
+            let byte = lookup(simd, low, index) | lookup(simd, high, index ^ 128);
+            // Values of other windows saturate to 128 or more, or reach the empty half of `bit`.
+            let place = (place ^ elsewhere).saturating_add(0x70);
+            let lanes = nonzero(byte & lookup(simd, bit, place));
+            index.store_slice(sums);
             self.news[group % (SEGMENT / GROUP)] = lanes;
             busy |= u64::from(lanes != 0) << group;
         }

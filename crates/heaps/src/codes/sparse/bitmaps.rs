@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u64x4};
+use fearless_simd::{prelude::*, u64x8};
 
 use super::splits::Narrow;
 use crate::bits::load;
@@ -231,7 +231,7 @@ impl Bitmaps {
         const READ: usize = STRIP / 8 + 8;
         let bytes = self.bytes_at(first);
         let Some(last) = bytes.len().checked_sub(READ) else { return };
-        let nothing = [u64x4::splat(simd, 0); WORDS / 4];
+        let nothing = [u64x8::splat(simd, 0); WORDS / 8];
         // What a shift moves out of a word belongs to the word before it.
         let (mut served, mut carried, mut carried_last) = (nothing, nothing, 0);
         for (shift, offsets) in (0u32..).zip(&all.0) {
@@ -240,20 +240,20 @@ impl Bitmaps {
                 assert!(offset as usize <= last);
                 let (row, end) = bytes[offset as usize..][..READ].split_at(STRIP / 8);
                 for (vector, sum) in sum.iter_mut().enumerate() {
-                    *sum |= load(simd, &row[32 * vector..]).bitcast::<u64x4<S>>();
+                    *sum |= load(simd, &row[64 * vector..]).bitcast::<u64x8<S>>();
                 }
                 sum_last |= u64::from_le_bytes(end.as_chunks().0[0]);
             }
-            for vector in 0..WORDS / 4 {
+            for vector in 0..WORDS / 8 {
                 served[vector] |= sum[vector] >> shift;
                 carried[vector] |= (sum[vector] + sum[vector]) << (63 - shift);
             }
             carried_last |= sum_last << 1 << (63 - shift);
         }
-        for (vector, unproved) in unproved.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-            let next = carried.get(vector + 1).copied().unwrap_or(u64x4::splat(simd, carried_last));
+        for (vector, unproved) in unproved.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+            let next = carried.get(vector + 1).copied().unwrap_or(u64x8::splat(simd, carried_last));
             let served = served[vector] | carried[vector].slide::<1>(next);
-            *unproved = (u64x4::from_slice(simd, unproved) & !served).to_array();
+            *unproved = (u64x8::from_slice(simd, unproved) & !served).to_array();
         }
     }
 }

@@ -31,9 +31,9 @@ impl Chain {
         let rank_limit = 16 * planes.count as u16;
         planes.make_room((options.len() / planes.count + 1) * BLOCK);
         for options in options.chunks_mut(planes.count) {
-            self.block.add_options::<S, { BLOCK / VECTOR }>(simd, planes, 0, options, 0);
+            self.block.add_options::<S, BLOCK>(simd, planes, 0, options, 0);
             for lane in (0..BLOCK).step_by(VECTOR) {
-                self.vector.add_options::<S, 1>(simd, planes, 0, options, lane);
+                self.vector.add_options::<S, VECTOR>(simd, planes, 0, options, lane);
                 self.near.add_options(options, lane, &self.extra_takes);
                 let guesses = self.near.guess();
                 planes.push(&guesses);

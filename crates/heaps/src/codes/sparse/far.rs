@@ -1,12 +1,12 @@
-//! The common options that come from rare heaps of some size, for 32 totals at once. The words
+//! The common options that come from rare heaps of some size, for many totals at once. The words
 //! are those of [`super::guess`].
 //!
 //! A rare heap pairs with a run of consecutive heaps, one for each total. Those heaps' ranks are
 //! kept in planes of 16 ranks: a byte holds a rank's low four bits, or 128 if the rank lies in
-//! another plane. One byte shuffle then XORs 32 ranks with the rare heap's and turns each into a
-//! bit of a set of eight. So a pair costs a sixteenth of a shuffle for each plane.
+//! another plane. One byte shuffle then XORs a register of ranks with the rare heap's and turns each
+//! into a bit of a set of eight. So with AVX2 a pair costs a sixteenth of a shuffle for each plane.
 
-use fearless_simd::{prelude::*, u8x32};
+use fearless_simd::{prelude::*, u8x16, u8x32, u8x64};
 
 use crate::bits::{load, lookup};
 
@@ -28,17 +28,17 @@ pub(super) const NO_RANK: u16 = u16::MAX;
 static ONE_HOT: Aligned = {
     let mut tables = [0; _];
     let mut at = 0;
-    while at < 16 * VECTOR {
-        let (rank, lane) = (at / VECTOR, at % VECTOR);
-        let bit = (lane % 16) ^ rank;
-        tables[(2 * rank + bit / 8) * VECTOR + lane] = 1 << (bit % 8);
+    while at < 16 * 16 {
+        let (rank, lane) = (at / 16, at % 16);
+        let bit = lane ^ rank;
+        tables[(2 * rank + bit / 8) * 16 + lane] = 1 << (bit % 8);
         at += 1;
     }
     Aligned(tables)
 };
 
 #[repr(align(64))]
-struct Aligned([u8; 256 * 8 + 2 * VECTOR]);
+struct Aligned([u8; 256 * 8 + 32]);
 
 /// For one plane and each total of a block, the ranks found: the low eight, then the high eight.
 pub(super) type BlockOptions = [[u8; BLOCK]; 2];
@@ -149,18 +149,16 @@ impl Tier {
             let offset = (source * planes.stride + planes.window - distance) as u32;
             let pass =
                 self.last_tile.first_pass + source % sources * count + (source ^ (rank / 16));
-            self.passes[pass]
-                .reads
-                .push(Read { offset, table: (rank % 16 * 2 * VECTOR / 8) as u8 });
+            self.passes[pass].reads.push(Read { offset, table: (rank % 16 * 32 / 8) as u8 });
         }
         self.last_tile.rare_heaps += 1;
         self.rare_heaps += 1;
     }
 
-    /// Adds options to each block of `options`, for `N` vectors of heaps from the one at `lane`. The
-    /// first of these heaps lies `ahead` past the next one of the planes.
+    /// Adds options to each block of `options`, for `HEAPS` heaps from the one at `lane`. The first
+    /// of these heaps lies `ahead` past the next one of the planes.
     #[inline(always)]
-    pub fn add_options<S: Simd, const N: usize>(
+    pub fn add_options<S: Simd, const HEAPS: usize>(
         &self,
         simd: S,
         planes: &Planes,
@@ -172,11 +170,12 @@ impl Tier {
         for pass in self.passes.iter().filter(|pass| !pass.reads.is_empty()) {
             let (mut start, mut target) = (planes.position + ahead - planes.window, pass.target);
             while let Some(options) = options.get_mut(target) {
-                let sets = pass.sets::<S, N>(simd, &planes.bytes[start..]);
+                let sets = pass.sets(simd, &planes.bytes[start..]);
                 for (sets, options) in sets.into_iter().zip(options) {
-                    for (vector, set) in sets.into_iter().enumerate() {
-                        let options = &mut options[lane + vector * VECTOR..][..VECTOR];
-                        (set | load(simd, options)).store_slice(options);
+                    let ((a, b), (c, d)) = (sets[0].split(), sets[1].split());
+                    let options = options[lane..][..HEAPS].chunks_exact_mut(VECTOR);
+                    for (set, options) in [a, b, c, d].into_iter().zip(options) {
+                        (set | u8x32::from_slice(simd, options)).store_slice(options);
                     }
                 }
                 (start, target) = (start + BLOCK, target + planes.count);
@@ -185,23 +184,40 @@ impl Tier {
     }
 }
 
+/// [`BlockOptions`] in registers.
+type Sets<S> = [[u8x64<S>; 2]; 2];
+
 impl Pass {
-    /// The ranks that it gives to `N` vectors of heaps, the first of whose windows starts `bytes`.
+    /// The ranks that it gives to a block, the first of whose windows starts `bytes`. The compiler
+    /// drops the work on vectors that the caller does not use.
     #[inline(always)]
-    fn sets<S: Simd, const N: usize>(&self, simd: S, bytes: &[u8]) -> [[u8x32<S>; N]; 2] {
-        let last = bytes.len().checked_sub(N * VECTOR).expect("the planes have room for a block");
-        let mut sets = [[u8x32::splat(simd, 0); N]; 2];
-        for read in &self.reads {
-            let tables = &ONE_HOT.0[8 * usize::from(read.table)..];
-            let (low, high) = (load(simd, tables), load(simd, &tables[VECTOR..]));
-            assert!(read.offset as usize <= last);
-            let partners = &bytes[read.offset as usize..][..N * VECTOR];
-            for vector in 0..N {
-                let ranks = load(simd, &partners[vector * VECTOR..]);
-                sets[0][vector] |= lookup(simd, low, ranks);
-                sets[1][vector] |= lookup(simd, high, ranks);
-            }
+    fn sets<S: Simd>(&self, simd: S, bytes: &[u8]) -> Sets<S> {
+        let last = bytes.len().checked_sub(BLOCK).expect("the planes have room for a block");
+        let mut sets = [[u8x64::splat(simd, 0); 2]; 2];
+        // Two reads at a time, since AVX-512 ORs three vectors in one step.
+        let (pairs, rest) = self.reads.as_chunks();
+        for &[first, second] in pairs {
+            assert!(first.offset as usize <= last && second.offset as usize <= last);
+            first.add(simd, bytes, &mut sets);
+            second.add(simd, bytes, &mut sets);
+        }
+        if let [read] = rest {
+            read.add(simd, bytes, &mut sets);
         }
         sets
+    }
+}
+
+impl Read {
+    #[inline(always)]
+    fn add<S: Simd>(self, simd: S, bytes: &[u8], sets: &mut Sets<S>) {
+        let partners = &bytes[self.offset as usize..][..BLOCK];
+        let ranks = [load(simd, partners), load(simd, &partners[BLOCK / 2..])];
+        for (half, sets) in sets.iter_mut().enumerate() {
+            let table = &ONE_HOT.0[8 * usize::from(self.table) + 16 * half..][..16];
+            let table = u8x64::block_splat(u8x16::from_slice(simd, table));
+            sets[0] |= lookup(simd, table, ranks[0]);
+            sets[1] |= lookup(simd, table, ranks[1]);
+        }
     }
 }

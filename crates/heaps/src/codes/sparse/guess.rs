@@ -173,7 +173,8 @@ impl Guesser {
         cost(self.plan, &self.moves, self.in_window) + 4 * self.beyond_window().len()
     }
 
-    /// The most guesses that may wait: partners beyond the window must be among the values.
+    /// How many guesses may wait, before that is rounded up to whole blocks: partners beyond the
+    /// window must be among the values.
     pub fn lookahead(&self) -> usize {
         self.beyond_window().first().map_or(usize::MAX, |rare| rare.distance - BLOCK)
     }
@@ -281,6 +282,7 @@ impl Guesser {
 
     /// Guesses `count` more heaps, a multiple of [`BLOCK`], unless it gets stuck or they are `in_vain`.
     pub fn guess(&mut self, values: &Values, count: usize, level: Level, in_vain: &AtomicBool) {
+        let count = if self.is_stuck() { 0 } else { count };
         let Self { ranks, planes, far, chain, .. } = self;
         let (beyond, end) = (&self.rare[self.in_window..], chain.next + count);
         let shared = far.rare_heaps * planes.count >= SHARED_READS;
@@ -295,7 +297,7 @@ impl Guesser {
                 let ahead = step + block * BLOCK;
                 options.fill([[0; BLOCK]; 2]);
                 dispatch!(level, simd => {
-                    far.add_options::<_, { BLOCK / VECTOR }>(simd, planes, ahead, options, 0)
+                    far.add_options::<_, BLOCK>(simd, planes, ahead, options, 0)
                 });
                 let blocks = options.chunks_mut(planes.count);
                 for (first, options) in (next + ahead..).step_by(BLOCK).zip(blocks) {

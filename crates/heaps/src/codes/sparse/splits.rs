@@ -2,9 +2,9 @@
 
 use std::ops::{ControlFlow, Range};
 
-use fearless_simd::{prelude::*, u8x32, u16x32};
+use fearless_simd::{prelude::*, u16x32};
 
-use crate::bits::ones;
+use crate::bits::{load, nonzero, ones};
 use crate::codes::moves::CodeMoves;
 
 /// The moves take turns on this many splits, since one of them may never reach the value.
@@ -60,27 +60,34 @@ pub(super) trait Narrow: Copy + Ord + Default + Sync + Into<usize> {
     fn sums<S: Simd>(simd: S, up: &[Self; 64], down: &[Self; 64], wanted: usize) -> u64;
 }
 
-macro_rules! narrow {
-    ($($width:ty: $vector:ident),*) => {$(
-        impl Narrow for $width {
-            #[inline(always)]
-            fn bits<S: Simd>(simd: S, values: &[Self; 64], bit: usize) -> u64 {
-                let bit = (1usize << bit) as Self;
-                let low = ($vector::from_slice(simd, &values[..32]) & bit).simd_eq(0);
-                let high = ($vector::from_slice(simd, &values[32..]) & bit).simd_eq(0);
-                !(low.to_bitmask() | high.to_bitmask() << 32)
-            }
+impl Narrow for u8 {
+    #[inline(always)]
+    fn bits<S: Simd>(simd: S, values: &[Self; 64], bit: usize) -> u64 {
+        nonzero(load(simd, values) & (1usize << bit) as Self)
+    }
 
-            #[inline(always)]
-            fn sums<S: Simd>(simd: S, up: &[Self; 64], down: &[Self; 64], wanted: usize) -> u64 {
-                let low = $vector::from_slice(simd, &up[..32])
-                    ^ $vector::from_slice(simd, &down[32..]).reverse();
-                let high = $vector::from_slice(simd, &up[32..])
-                    ^ $vector::from_slice(simd, &down[..32]).reverse();
-                let (low, high) = (low.simd_eq(wanted as Self), high.simd_eq(wanted as Self));
-                if (low | high).any_true() { low.to_bitmask() | high.to_bitmask() << 32 } else { 0 }
-            }
-        }
-    )*};
+    #[inline(always)]
+    fn sums<S: Simd>(simd: S, up: &[Self; 64], down: &[Self; 64], wanted: usize) -> u64 {
+        (load(simd, up) ^ load(simd, down).reverse()).simd_eq(wanted as Self).to_bitmask()
+    }
 }
-narrow!(u8: u8x32, u16: u16x32);
+
+impl Narrow for u16 {
+    #[inline(always)]
+    fn bits<S: Simd>(simd: S, values: &[Self; 64], bit: usize) -> u64 {
+        let bit = (1usize << bit) as Self;
+        let low = (u16x32::from_slice(simd, &values[..32]) & bit).simd_eq(0);
+        let high = (u16x32::from_slice(simd, &values[32..]) & bit).simd_eq(0);
+        !(low.to_bitmask() | high.to_bitmask() << 32)
+    }
+
+    #[inline(always)]
+    fn sums<S: Simd>(simd: S, up: &[Self; 64], down: &[Self; 64], wanted: usize) -> u64 {
+        let low =
+            u16x32::from_slice(simd, &up[..32]) ^ u16x32::from_slice(simd, &down[32..]).reverse();
+        let high =
+            u16x32::from_slice(simd, &up[32..]) ^ u16x32::from_slice(simd, &down[..32]).reverse();
+        let (low, high) = (low.simd_eq(wanted as Self), high.simd_eq(wanted as Self));
+        if (low | high).any_true() { low.to_bitmask() | high.to_bitmask() << 32 } else { 0 }
+    }
+}
