@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u8x16, u8x64, u64x4};
+use fearless_simd::{prelude::*, u8x16, u8x64, u64x4, u64x8};
 
 use super::mirror::Mirrored;
 use crate::bits::{load, lookup, nonzero, ones};
@@ -40,10 +40,11 @@ const fn bytes_of(value: u16) -> [u8; 2] {
 }
 
 /// Room to sift a segment in.
+#[repr(C, align(64))]
 pub(super) struct Sieve {
     /// The first byte of each split's value.
     sums: [u8; SEGMENT],
-    /// For each group, the splits that bring news.
+    /// For each group, the splits that bring news. They are 0 between uses.
     news: [u64; SEGMENT / GROUP],
 }
 
@@ -76,17 +77,19 @@ impl Sieve {
             (planes.0[0].splits(total, heaps.clone()), planes.0[1].splits(total, heaps));
         let groups = a.chunks_exact(64).zip(b.chunks_exact(64));
         let groups = groups.zip(c.chunks_exact(64).zip(d.chunks_exact(64)));
-        let mut busy = 0u64;
-        let sums = self.sums.chunks_exact_mut(GROUP);
-        for (group, (((a, b), (c, d)), sums)) in groups.zip(sums).enumerate() {
+        let count = groups.len();
+        let notes = self.sums.chunks_exact_mut(GROUP).zip(&mut self.news);
+        for (((a, b), (c, d)), (sums, news)) in groups.zip(notes) {
             let (index, place) = (load(simd, a) ^ load(simd, c), load(simd, b) ^ load(simd, d));
             let byte = lookup(simd, low, index) | lookup(simd, high, index ^ 128);
             // Values of other windows saturate to 128 or more, or reach the empty half of `bit`.
             let place = (place ^ elsewhere).saturating_add(0x70);
-            let lanes = nonzero(byte & lookup(simd, bit, place));
+            *news = nonzero(byte & lookup(simd, bit, place));
             index.store_slice(sums);
-            self.news[group % (SEGMENT / GROUP)] = lanes;
-            busy |= u64::from(lanes != 0) << group;
+        }
+        let mut busy = 0;
+        for (at, news) in self.news.chunks_exact(8).take(count.div_ceil(8)).enumerate() {
+            busy |= (u64x8::from_slice(simd, news).simd_eq(0).to_bitmask() ^ 0xff) << (8 * at);
         }
         // Then take two splits, or one twice, from each group that has any left, round after round.
         let mut found = u64x4::from_slice(simd, set);
