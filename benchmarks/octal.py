@@ -55,7 +55,7 @@ def compare(games: list[Game]) -> None:
     peer = find_peer()
     ratios: dict[int, list[float]] = {2: [], 1: []}
     for game, heaps, method in games:
-        theirs = once(peer, game, "-m", method, "-n", heaps - 1, "--stats") if peer else None
+        theirs = best(peer, game, "-m", method, "-n", heaps - 1, "--stats") if peer else None
         for threads, found in ratios.items():
             ours = best(GRUNDY, "period", game, "--limit", heaps, "--json", "--threads", threads)
             job = f"{game} to {heaps:,} heaps, two threads" if threads == 2 else "  one thread"
@@ -91,7 +91,7 @@ def long_runs() -> None:
     three_way = [GRUNDY, "period", "0.f6", "--limit", 2 * 10**4, "--json", "--threads"]
     report("0.f6 to 20,000 heaps", best(*three_way, 2), best(*three_way, 1), "one thread")
 
-    for heaps in (4 * 10**5, 5 * 10**5, 10**6):
+    for heaps in (4 * 10**5, 5 * 10**5, 10**6, 2 * 10**6):
         dense = best(GRUNDY, "period", "0.007", "--limit", heaps, "--json")
         report(
             f"0.007 to {heaps:,} heaps", dense, note=f"{dense.seconds / heaps**2 * 1e12:.1f} ps n²"
