@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sysconfig
 from pathlib import Path
@@ -6,6 +7,9 @@ from pathlib import Path
 import pytest
 
 PROGRAM = Path(sysconfig.get_path("scripts"), "grundy")
+
+# A job that a script starts with `&` ignores SIGINT, and the tests of Ctrl-C would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
