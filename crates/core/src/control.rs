@@ -1,9 +1,19 @@
 //! Cancelling a job and watching its progress from another thread.
 
+use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use crate::{Error, ErrorKind, Result};
+
+thread_local! {
+    /// The job that this thread works for.
+    static CURRENT: RefCell<Option<Control>> = const { RefCell::new(None) };
+}
+
+fn interrupted() -> Error {
+    Error::new(ErrorKind::Interrupted, "interrupted")
+}
 
 /// A handle on a running job. Clones share one state.
 #[derive(Clone, Debug, Default)]
@@ -85,9 +95,32 @@ impl Control {
             pulse();
         }
         if self.cancelled.load(Relaxed) {
-            return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+            return Err(interrupted());
         }
         Ok(())
+    }
+
+    /// Makes this the job that the thread works for, until the guard is dropped.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn enter(&self) -> impl Sized + use<> {
+        struct Entered(Option<Control>);
+        impl Drop for Entered {
+            fn drop(&mut self) {
+                CURRENT.set(self.0.take());
+            }
+        }
+        Entered(CURRENT.replace(Some(self.clone())))
+    }
+
+    /// [`Control::check`] of that job, for a game's own loops, which are handed no control.
+    #[doc(hidden)]
+    pub fn check_current() -> Result<()> {
+        let is_cancelled = |job: &Self| job.cancelled.load(Relaxed);
+        match CURRENT.with_borrow(|job| job.as_ref().is_some_and(is_cancelled)) {
+            true => Err(interrupted()),
+            false => Ok(()),
+        }
     }
 
     /// Starts a stage of `total` units.

@@ -16,9 +16,14 @@ pub fn on_pool<T: Send>(control: &Control, job: impl FnOnce() -> Result<T> + Sen
                 "the number of threads must be from 1 to {MAX_THREADS}, not {threads}"
             )));
         }
-        _ if rayon::current_thread_index().is_some() => return job(),
+        _ if rayon::current_thread_index().is_some() => {
+            let _job = control.enter();
+            return job();
+        }
         threads => threads.unwrap_or(0),
     };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let own = control.clone();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+    let pool = pool.start_handler(move |_| std::mem::forget(own.enter())).build();
     pool.map_err(|cause| Error::limit(format!("cannot start the threads: {cause}")))?.install(job)
 }

@@ -17,13 +17,13 @@ use crate::family::Admit;
 fn rule(text: &str, variables: &[&str]) -> Option<Result<Rule>> {
     match is_rule_file(text) {
         true => Some(rule_in(Path::new(unquoted(text)), variables)),
-        false => Rule::find(text, variables),
+        false => Rule::find(text, variables).map(|rule| rule?.as_typed()),
     }
 }
 
 fn rule_in(path: &Path, variables: &[&str]) -> Result<Rule> {
     let text = grundy_tables::short_text(path, grundy_rules::MAX_BYTES)?;
-    Rule::of_file(&path.display().to_string(), &text, variables)
+    Rule::of_file(&path.display().to_string(), &text, variables)?.as_typed()
 }
 
 /// The game that a user names.
@@ -43,6 +43,16 @@ pub(crate) fn stored_game(text: &str) -> Result<Game> {
 
 /// The family that a user names, with each game of a rule or on positions as `admit` gives it.
 pub(crate) fn family(
+    text: &str,
+    lets: &[String],
+    filter: Option<&str>,
+    admit: Admit,
+) -> Result<Family> {
+    family_by(rule, text, lets, filter, admit)
+}
+
+fn family_by(
+    rule: fn(&str, &[&str]) -> Option<Result<Rule>>,
     text: &str,
     lets: &[String],
     filter: Option<&str>,
@@ -99,7 +109,11 @@ pub(crate) fn template(text: &str, variables: &[&str]) -> Result<(Function, Stri
 
 /// The family that a table names.
 pub(crate) fn stored_family(text: &str, lets: &[String]) -> Result<Family> {
-    if is_rule_file(text) { Err(catalogue::no_file(text)) } else { family(text, lets, None, Ok) }
+    if is_rule_file(text) {
+        Err(catalogue::no_file(text))
+    } else {
+        family_by(Rule::find, text, lets, None, Ok)
+    }
 }
 
 /// The words of a position that a table names, none of which may name a file.

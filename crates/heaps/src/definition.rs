@@ -42,7 +42,7 @@ impl<'a> Definition<'a> {
 
     /// Lets misère theory settle what it can of the first `heaps`, if a search of them may fail.
     pub fn with_theory(mut self, heaps: u64, control: &Control) -> Result<Self> {
-        if heaps > SEARCHED && !self.is_memo {
+        if heaps > SEARCHED && !self.is_memo && self.game.has_misere_sums() {
             self.genera = Genera::without_search(self.game, heaps - 1, &control.quiet())?;
         }
         Ok(self)

@@ -131,7 +131,8 @@ impl Job<'_> {
     ) -> Result<Learnt> {
         if let Route::Subtraction(moves) = self.analyst.route(game) {
             let name = game.to_string();
-            let mut place = self.open(&name, &name, checkpoint, visit)?;
+            let mut place =
+                self.open(&grundy_core::family::key::game(&name), &name, checkpoint, visit)?;
             return self.subtraction(game, moves, &mut place, visit);
         }
         self.other(game, checkpoint, &mut Place::default(), visit)

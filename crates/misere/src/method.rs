@@ -95,7 +95,7 @@ fn largest(heaps: &[i128]) -> u64 {
 fn task<'a>(game: &'a Game, heap: u64, allowance: Allowance<'a>) -> Option<Task<'a>> {
     let Allowance { budget, limit, control } = allowance;
     let to = Some(limit.map_or(heap, |limit| heap.min(limit.saturating_sub(1))));
-    let has_hope = game.is_on_heaps() && (heap <= budget || Theorem::of(game).is_some());
+    let has_hope = game.has_misere_sums() && (heap <= budget || Theorem::of(game).is_some());
     has_hope.then_some(Task { game, to, budget, control })
 }
 

@@ -57,12 +57,13 @@ impl Board {
                 Err(error) => refusal = error,
             }
         }
-        let (part, heaps) = legal.pop().ok_or(refusal)?;
+        let (part, mut heaps) = legal.pop().ok_or(refusal)?;
         if !legal.is_empty() {
             return Err(Error::input(
                 "that is a move in more than one game; start it with \"game 1:\", for one",
             ));
         }
+        self.position.parts[part].game.shape().cancel(&mut heaps);
         self.position.parts[part].heaps = heaps;
         Ok(())
     }

@@ -202,8 +202,9 @@ impl Position {
 
     pub fn after(&self, step: &Move) -> Self {
         let mut after = self.clone();
-        after.parts[step.part].heaps =
-            edited(&self.parts[step.part].heaps, step.at.clone(), &step.with);
+        let Part { game, heaps } = &mut after.parts[step.part];
+        *heaps = edited(heaps, step.at.clone(), &step.with);
+        game.shape().cancel(heaps);
         after
     }
 
@@ -242,7 +243,7 @@ impl Position {
                 let (mut old, mut new) = (heaps[at.clone()].to_vec(), with.to_vec());
                 let change = if game.shape().is_unordered() {
                     old.sort_unstable();
-                    new.sort_unstable();
+                    game.shape().sort(&mut new);
                     difference(&old, &new)
                 } else {
                     game.shape().sort(&mut new);

@@ -35,7 +35,7 @@ pub fn strategy(game: &Game, question: Question<'_>, allowance: Allowance<'_>) -
         return Ok(from_values);
     }
     allowance.control.begin(0, "positions");
-    if play == Play::Misere && game.is_on_heaps() {
+    if play == Play::Misere && game.has_misere_sums() {
         return wild::strategy(game, question, allowance);
     }
     Ok(searched(game, play, need, allowance))
@@ -207,7 +207,7 @@ fn values(strategies: &[Shortcut], position: &Position) -> Result<Vec<u128>> {
 fn is_one_game(parts: &[Part]) -> bool {
     let is_first =
         |Part { game, .. }: &Part| game.is_notation() && game.name() == parts[0].game.name();
-    parts.iter().all(is_first) && parts[0].game.is_on_heaps()
+    parts.iter().all(is_first) && parts[0].game.has_misere_sums()
 }
 
 /// The games of a sum, if all its heaps prove to be tame.

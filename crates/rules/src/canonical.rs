@@ -15,7 +15,8 @@ pub(crate) fn spaced(text: &str, values: &[(&str, i64)]) -> Result<String> {
         if after_value && starts_value {
             out.push('*');
         }
-        let is_call = matches!(token, Token::Name(name) if is_function(name))
+        let is_powers = |name| name == "powers" && values.iter().all(|value| value.0 != name);
+        let is_call = matches!(token, Token::Name(name) if is_function(name) || is_powers(name))
             && tokens.peek() == Token::Sign("(");
         match token {
             Token::End => return Ok(out.trim_end_matches([';', ' ']).to_owned()),

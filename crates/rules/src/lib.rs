@@ -5,6 +5,7 @@
 //!
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
+mod analysis;
 mod canonical;
 mod cost;
 pub mod fast;
@@ -14,6 +15,7 @@ mod oracle;
 mod parse;
 mod plain;
 mod ruleset;
+mod sets;
 mod syntax;
 mod template;
 mod window;
@@ -21,5 +23,6 @@ mod window;
 pub use lines::{MAX_BYTES, is_rule};
 pub use named::{NAMED_RULES, NamedRule};
 pub use plain::MAX_STEPS;
+pub use sets::Set;
 pub use syntax::*;
 pub use template::Template;

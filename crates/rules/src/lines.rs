@@ -7,7 +7,7 @@ use grundy_core::notation::unquoted;
 use grundy_core::text::{grouped, is_blank};
 use grundy_core::{Error, Result};
 
-use crate::{Line, Rule, canonical, named, parse};
+use crate::{Clause, Item, Line, Qualifier, Rule, Tree, canonical, named, parse};
 
 /// The longest text of a rule, in bytes.
 pub const MAX_BYTES: usize = 1 << 20;
@@ -47,9 +47,10 @@ impl Rule {
             return Err(Error::input(parse::reserved(name)));
         }
         let (title, lines) = lines(text, file)?;
-        let (mut clauses, mut coordinates, mut texts) = (Vec::new(), None, Vec::new());
+        let (mut clauses, mut coordinates, mut coins, mut texts) =
+            (Vec::new(), None, false, Vec::new());
         for line in lines.into_iter().map(Arc::new) {
-            let parsed = parse::clauses(&line, variables, &mut coordinates);
+            let parsed = parse::clauses(&line, variables, &mut coordinates, &mut coins);
             clauses.extend(parsed.map_err(|error| line.placed(error))?);
             texts.push(canonical::spaced(&line.text, &[])?);
         }
@@ -58,7 +59,28 @@ impl Rule {
             Error::input(format!("{source} has no rule; write one such as n -> n - 1, n - 2"))
         })?;
         let variables = variables.iter().map(|&name| name.to_owned()).collect();
-        Ok(Self { coordinates, variables, clauses, title, text: texts.join("; ") })
+        Ok(Self { coordinates, variables, clauses, coins, title, text: texts.join("; ") })
+    }
+
+    /// Refuses a range whose ends are numbers in the wrong order. That is for a rule that someone
+    /// has typed: a member of a family, and so the text in a table, may have such an empty range.
+    pub fn as_typed(self) -> Result<Self> {
+        let constant =
+            |tree: &Tree| tree.find_variable(&|_| true).is_none().then(|| tree.eval(&[]).ok())?;
+        for Clause { options, qualifiers, line, .. } in &self.clauses {
+            let own = options.iter().flat_map(|option| option.written().1);
+            for item in qualifiers.iter().chain(own).flat_map(Qualifier::items) {
+                if let Item::Range(first, last) = item
+                    && let (Some(first), Some(last)) = (constant(first), constant(last))
+                    && first > last
+                {
+                    let message =
+                        format!("this range runs backwards, so it is empty; write {last}..{first}");
+                    return Err(line.placed(Error::input(message).at(&line.text, item.span())));
+                }
+            }
+        }
+        Ok(self)
     }
 
     /// The member of a family whose variables have these values.

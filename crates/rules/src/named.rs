@@ -64,7 +64,7 @@ pub const NAMED_RULES: [NamedRule; 9] = [
         title: "Mock Turtles",
         position: "the places of coins that show heads",
         words: "Turn a head, and up to two coins to its left; places start at 1",
-        text: "n -> [a, b] for a in 0..n - 1 for b in 0..a",
+        text: "n -> [a, b] for a in 0..n - 1 for b in 0..a; coins",
     },
     NamedRule {
         name: "ruler",
@@ -72,7 +72,7 @@ pub const NAMED_RULES: [NamedRule; 9] = [
         title: "Ruler",
         position: "the places of coins that show heads",
         words: "Turn a run of coins that ends in a head; places start at 1",
-        text: "n -> [i for i in a..n - 1] for a in 1..n",
+        text: "n -> [i for i in a..n - 1] for a in 1..n; coins",
     },
     NamedRule {
         name: "turnips",
@@ -80,7 +80,7 @@ pub const NAMED_RULES: [NamedRule; 9] = [
         title: "Turnips",
         position: "the places of coins that show heads",
         words: "Turn three evenly spaced coins that end in a head; places start at 0",
-        text: "n -> [n - d, n - 2*d] for d in 1..n/2",
+        text: "n -> [n - d, n - 2*d] for d in 1..n/2; coins",
     },
     NamedRule {
         name: "turning-corners",
@@ -88,7 +88,7 @@ pub const NAMED_RULES: [NamedRule; 9] = [
         title: "Turning Corners",
         position: "the column and row of a coin that shows heads",
         words: "Turn the corners of a rectangle whose far corner is a head",
-        text: "(x, y) -> [(a, y), (x, b), (a, b)] for a in 0..x - 1 for b in 0..y - 1",
+        text: "(x, y) -> [(a, y), (x, b), (a, b)] for a in 0..x - 1 for b in 0..y - 1; coins",
     },
 ];
 

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use grundy_core::game::{Game, Moves, Ruleset};
+use grundy_core::game::{Game, Moves, Ruleset, Shape};
 use grundy_core::line::{MoveTable, Row};
 use grundy_core::{Error, HeapGame, Result};
 
@@ -41,6 +41,10 @@ impl Ruleset for Oracle {
 
     fn coordinates(&self) -> usize {
         self.rule.coordinates
+    }
+
+    fn shape(&self) -> Shape {
+        self.rule.shape()
     }
 
     fn cost(&self, heaps: u64) -> Option<f64> {

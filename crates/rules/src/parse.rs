@@ -8,16 +8,19 @@ use grundy_core::text::{counted, suggestion};
 use grundy_core::{Result, setting};
 
 use crate::canonical::is_function;
-use crate::{Clause, Item, Line, MAX_COORDINATES, Node, Position, Qualifier, Target, Tree};
+use crate::sets::NAMED_SETS;
+use crate::{Clause, Item, Line, MAX_COORDINATES, Node, Position, Qualifier, Set, Target, Tree};
 
 /// The most qualifiers in a row, and the most `for` variables of a clause.
 const MAX_QUALIFIERS: usize = 64;
 
 /// The clauses of a line. `coordinates` is set by the rule's first head, and binds the others.
+/// `coins` is set by the clause of that name.
 pub(crate) fn clauses(
     line: &Arc<Line>,
     variables: &[&str],
     coordinates: &mut Option<usize>,
+    coins: &mut bool,
 ) -> Result<Vec<Clause>> {
     let mut tokens = Tokens::of_rule(&line.text)?;
     let mut scope = Scope::new(&line.text, &[]);
@@ -25,6 +28,13 @@ pub(crate) fn clauses(
     let mut clauses = Vec::new();
     while tokens.peek() != Token::End {
         if tokens.accept(";") {
+            continue;
+        }
+        if tokens.peek() == Token::Name("coins")
+            && matches!(tokens.ahead(1), Token::End | Token::Sign(";"))
+        {
+            tokens.take();
+            *coins = true;
             continue;
         }
         let mut names = head(&mut tokens, variables, coordinates)?;
@@ -42,15 +52,19 @@ pub(crate) fn clauses(
 }
 
 fn advise(name: &str, names: &[&str]) -> String {
-    let functions = FUNCTIONS.into_iter().chain(MORE_FUNCTIONS).chain(["divisors", "primes"]);
+    let functions = FUNCTIONS
+        .into_iter()
+        .chain(MORE_FUNCTIONS)
+        .chain(["divisors"])
+        .chain(NAMED_SETS.map(|set| set.0));
     match suggestion(name, names.iter().copied().chain(functions)) {
-        _ if name == "divisors" || name == "primes" => {
+        _ if ["divisors", "powers"].contains(&name)
+            || NAMED_SETS.iter().any(|set| set.0 == name) =>
+        {
             "; it stands alone after 'in', as in for d in divisors(n) or for p in primes".to_owned()
         }
-        _ if ["squares", "cubes", "powers", "triangular", "fibonacci"].contains(&name) => {
-            "; write the moves by a formula, as in n - t^2 for t in 1..isqrt(n), or name a set as in \
-             sub:squares"
-                .to_owned()
+        _ if name == "triangular" => {
+            "; write the moves by a formula, as in n - t*(t + 1)/2 for t in 1..".to_owned()
         }
         _ if is_function(name) => format!("; it is a function, as in {name}(…)"),
         hint if hint.is_empty() || name.len() < 3 => format!(
@@ -166,14 +180,8 @@ impl Parser<'_, '_> {
         self.check_qualifiers(&qualifiers, &spans, &mut known)?;
         for (option, spans) in &options {
             let mut known = known.clone();
-            let parts = match option {
-                Target::Position(position) => std::slice::from_ref(position),
-                Target::Sum(parts) => parts,
-                Target::SumOver(part, qualifiers) => {
-                    self.check_qualifiers(qualifiers, spans, &mut known)?;
-                    std::slice::from_ref(part)
-                }
-            };
+            let (parts, own) = option.written();
+            self.check_qualifiers(own, spans, &mut known)?;
             parts.iter().flatten().try_for_each(|tree| self.check_reads(tree, &known))?;
         }
         Ok((options.into_iter().map(|(option, _)| option).collect(), qualifiers))
@@ -284,15 +292,17 @@ impl Parser<'_, '_> {
     fn item(&mut self) -> Result<Item> {
         let span = self.tokens.span();
         match self.tokens.peek() {
-            Token::Name("primes") => {
+            // A variable hides the set of its name.
+            Token::Name(name) if self.names.contains(&name) => {}
+            Token::Name(name) if let Some(set) = NAMED_SETS.iter().find(|set| set.0 == name) => {
                 self.tokens.take();
-                return Ok(Item::Primes(span));
+                return Ok(Item::Set(Set::Named(set.1, span)));
+            }
+            Token::Name("powers") => {
+                return self.argument().map(|base| Item::Set(Set::Powers(base)));
             }
             Token::Name(name) if name.eq_ignore_ascii_case("divisors") => {
-                self.tokens.take();
-                self.tokens.expect("(")?;
-                let number = self.expression()?;
-                return self.tokens.expect(")").map(|()| Item::Divisors(number));
+                return self.argument().map(Item::Divisors);
             }
             _ => {}
         }
@@ -306,6 +316,14 @@ impl Parser<'_, '_> {
             }
             _ => Item::Range(first, self.expression()?),
         })
+    }
+
+    /// Takes a name, and gives the expression in the brackets after it.
+    fn argument(&mut self) -> Result<Tree> {
+        self.tokens.take();
+        self.tokens.expect("(")?;
+        let number = self.expression()?;
+        self.tokens.expect(")").map(|()| number)
     }
 
     /// Checks what the qualifiers read, and marks the slots that they give values to.

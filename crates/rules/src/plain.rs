@@ -1,16 +1,27 @@
 //! The plain evaluator. It follows the text literally, and every fast path must equal it.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use grundy_core::game::Moves;
-use grundy_core::numbers::{divisors, is_prime};
+use grundy_core::heap::InfiniteSet;
+use grundy_core::numbers::divisors;
 use grundy_core::text::grouped;
-use grundy_core::{Error, Result, game};
+use grundy_core::{Control, Error, Result, game};
 
+use crate::analysis::endless::Endless;
+use crate::analysis::{Scope, Span};
+use crate::sets::Members;
 use crate::{Clause, Item, Position, Qualifier, Rule, Target, Tree};
 
 /// The most numbers that the `for`s of a rule may run through at one position.
 pub const MAX_STEPS: u64 = 100_000_000;
+/// The numbers between looks at the job's [`Control`]. One may take a millisecond to factor.
+const CHECK_EVERY: u8 = 64;
+/// A loop this long is first asked how long the loops inside it are.
+const LONG_LOOP: u128 = 256;
+/// How far past four times the largest coordinate an endless range is searched for its options.
+const PATIENCE: i128 = 1 << 16;
 
 impl Rule {
     /// Visits each option of `position` in the order of the text, as the coordinates of its parts
@@ -43,20 +54,12 @@ impl Rule {
         assert!(self.variables.is_empty(), "a family has no moves");
         let mut slots = position.to_vec();
         slots.resize(self.slots(), 0);
-        let mut walk = Walk { clause: &self.clauses[0], position, slots, steps_left: MAX_STEPS };
-        let mut parts = Vec::new();
+        let (clause, steps_left) = (&self.clauses[0], MAX_STEPS);
+        let (parts, seen, taken) = Default::default();
+        let mut walk = Walk { clause, position, slots, steps_left, taken, parts, seen, visit };
         let result = self.clauses.iter().try_for_each(|clause| {
             walk.clause = clause;
-            walk.each(&clause.qualifiers, &mut |walk| {
-                for option in &clause.options {
-                    parts.clear();
-                    walk.add_option(option, &mut parts)?;
-                    if parts.iter().all(|&coordinate| coordinate >= 0) {
-                        visit(&parts)?;
-                    }
-                }
-                Ok(())
-            })
+            walk.each(&clause.qualifiers, Goal::Options(&clause.options))
         });
         (1 + MAX_STEPS - walk.steps_left, result)
     }
@@ -68,59 +71,204 @@ struct Walk<'a> {
     position: &'a [i128],
     slots: Vec<i128>,
     steps_left: u64,
+    /// The numbers that loops have taken, modulo 256.
+    taken: u8,
+    /// The option in hand.
+    parts: Vec<i128>,
+    /// The options so far, once an endless range has needed to know them.
+    seen: Option<HashSet<Vec<i128>>>,
+    visit: &'a mut dyn FnMut(&[i128]) -> Result<()>,
 }
 
-/// What is done each time that some qualifiers are met.
-type Body<'b, 'a> = dyn FnMut(&mut Walk<'a>) -> Result<()> + 'b;
+/// What is made each time that some qualifiers are met.
+#[derive(Clone, Copy)]
+enum Goal<'g> {
+    Options(&'g [Target]),
+    /// Those of a clause's options for which an endless range has not ended yet.
+    Remaining(&'g [&'g Target]),
+    /// One more part of the option in hand.
+    Part(&'g Position),
+}
 
-impl<'a> Walk<'a> {
-    fn each(&mut self, qualifiers: &[Qualifier], body: &mut Body<'_, 'a>) -> Result<()> {
-        match qualifiers {
-            [] => body(self),
-            [Qualifier::If(condition), rest @ ..] => match self.value(condition)? {
-                0 => Ok(()),
-                _ => self.each(rest, body),
-            },
-            [Qualifier::For { slot, items }, rest @ ..] => items.iter().try_for_each(|item| {
-                self.numbers(item, |walk, number| {
-                    walk.slots[*slot] = number;
-                    walk.each(rest, body)
-                })
-            }),
+/// A `for`, with all that it applies to.
+#[derive(Clone, Copy)]
+struct Loop<'g> {
+    slot: usize,
+    item: &'g Item,
+    inner: &'g [Qualifier],
+    goal: Goal<'g>,
+}
+
+impl Walk<'_> {
+    #[inline]
+    fn each(&mut self, mut qualifiers: &[Qualifier], goal: Goal) -> Result<()> {
+        while let [Qualifier::If(condition), inner @ ..] = qualifiers {
+            if self.value(condition)? == 0 {
+                return Ok(());
+            }
+            qualifiers = inner;
+        }
+        match (qualifiers, goal) {
+            ([Qualifier::For { slot, items }, inner @ ..], _) => {
+                items.iter().try_for_each(|item| self.run(Loop { slot: *slot, item, inner, goal }))
+            }
+            (_, Goal::Options(all)) => all.iter().try_for_each(|option| self.offer(option)),
+            (_, Goal::Remaining(all)) => all.iter().try_for_each(|option| self.offer(option)),
+            (_, Goal::Part(part)) if self.parts.len() >= game::MAX_COORDINATES => {
+                let most = grouped(game::MAX_COORDINATES);
+                let error = Error::limit(format!("a sum has at most {most} numbers"));
+                Err(self.located(error, part[0].span.clone()))
+            }
+            (_, Goal::Part(part)) => self.add_part(part),
         }
     }
 
-    fn numbers(
-        &mut self,
-        item: &Item,
-        mut take: impl FnMut(&mut Self, i128) -> Result<()>,
-    ) -> Result<()> {
-        let largest = self.position.iter().copied().max().unwrap_or(0);
-        let (first, last) = match item {
+    fn run(&mut self, body: Loop) -> Result<()> {
+        let (first, last) = match body.item {
             Item::One(number) => self.value(number).map(|number| (number, number))?,
             Item::Range(first, last) => (self.value(first)?, self.value(last)?),
-            Item::From(first) => (self.value(first)?, largest),
-            Item::Primes(_) => (2, largest),
+            Item::From(first) => return self.endless(Members::From(self.value(first)?), body),
+            Item::Set(set) => {
+                let members = set.members(|base| self.value(base).ok());
+                return self.endless(Members::Of(self.named_set(members, body.item)?), body);
+            }
             Item::Divisors(number) => {
                 let number = u64::try_from(self.value(number)?.unsigned_abs()).map_err(|_| {
-                    self.located(Error::input("divisors takes numbers below 2^64"), item.span())
+                    self.located(
+                        Error::input("divisors takes numbers below 2^64"),
+                        number.span.clone(),
+                    )
                 })?;
                 let divisors = divisors(number);
-                self.spend(divisors.len() as u128, item)?;
-                return divisors.into_iter().try_for_each(|divisor| take(self, divisor.into()));
+                self.spend(divisors.len() as u128, body)?;
+                return divisors
+                    .into_iter()
+                    .try_for_each(|divisor| self.take(divisor.into(), body));
             }
         };
-        if first <= last {
-            self.spend(last.abs_diff(first).saturating_add(1), item)?;
-        }
-        let only_primes = matches!(item, Item::Primes(_));
-        let mut numbers = (first..=last).filter(|&number| !only_primes || is_prime(number as u64));
-        numbers.try_for_each(|number| take(self, number))
+        self.spend(Members::From(first).cost(last), body)?;
+        (first..=last).try_for_each(|number| self.take(number, body))
     }
 
-    /// Pays for the steps of an item before the first of them, so that a vast range fails at once.
-    fn spend(&mut self, steps: u128, item: &Item) -> Result<()> {
-        if steps <= self.steps_left.into() {
+    #[inline]
+    fn take(&mut self, number: i128, body: Loop) -> Result<()> {
+        self.taken = self.taken.wrapping_add(1);
+        if self.taken.is_multiple_of(CHECK_EVERY) {
+            Control::check_current()?;
+        }
+        self.slots[body.slot] = number;
+        self.each(body.inner, body.goal)
+    }
+
+    fn named_set(&self, set: Option<InfiniteSet>, item: &Item) -> Result<InfiniteSet> {
+        item.expressions().try_for_each(|base| self.value(base).map(drop))?;
+        let error = || Error::input("powers takes a base from 2 to 2^64 - 1");
+        set.ok_or_else(|| self.located(error(), item.span()))
+    }
+
+    /// What is known inside a loop: the numbers of all variables but those that come after it.
+    fn scope(&self, body: Loop) -> Scope {
+        Scope::inside(self.slots.iter().copied().map(Span::from), body.inner)
+    }
+
+    /// Runs an endless range as far as each option needs.
+    fn endless<'g>(&mut self, members: Members, body: Loop<'g>) -> Result<()> {
+        let scope = self.scope(body);
+        let endless = |target| Endless { slot: body.slot, inner: body.inner, target };
+        let last = |target| Some(members.last(endless(target).end(&scope, members.first())?));
+        let mut remaining: Vec<&Target> = match body.goal {
+            Goal::Options(all) => all.iter().collect(),
+            Goal::Remaining(all) => all.to_vec(),
+            Goal::Part(_) => {
+                let last = last(None).ok_or_else(|| self.no_end(body.item))?;
+                self.spend(members.cost(last), body)?;
+                return members.up_to(last).try_for_each(|number| self.take(number, body));
+            }
+        };
+        let mut lasts = Vec::with_capacity(remaining.len());
+        let has_no_end =
+            |target: &mut &'g Target| last(Some(*target)).map(|last| lasts.push(last)).is_none();
+        let unended: Vec<_> = remaining.extract_if(.., has_no_end).collect();
+        if let Some(&farthest) = lasts.iter().max() {
+            self.spend(members.cost(farthest), body)?;
+            let mut nearest = i128::MIN;
+            for number in members.up_to(farthest) {
+                if number > nearest {
+                    let mut goes_on = lasts.iter().map(|&last| last >= number);
+                    remaining.retain(|_| goes_on.next() == Some(true));
+                    lasts.retain(|&last| last >= number);
+                    nearest = lasts.iter().copied().min().unwrap_or(farthest);
+                }
+                self.take(number, Loop { goal: Goal::Remaining(&remaining), ..body })?;
+            }
+        }
+        unended.into_iter().try_for_each(|target| {
+            let body = Loop { goal: Goal::Remaining(&[target]), ..body };
+            self.exhaust(members, &scope, endless(Some(target)), body)
+        })
+    }
+
+    /// Runs a range whose text shows no end, until every option that its rest could make has been found.
+    fn exhaust(
+        &mut self,
+        members: Members,
+        scope: &Scope,
+        rest: Endless,
+        body: Loop,
+    ) -> Result<()> {
+        let largest = self.position.iter().copied().max().unwrap_or(0);
+        let last =
+            members.first().saturating_add(PATIENCE.saturating_add(largest.saturating_mul(4)));
+        let far = rest.options(scope, last).unwrap_or_default();
+        if far.iter().any(|span| span.end().is_none()) {
+            return Err(self.no_end(body.item));
+        }
+        self.seen.get_or_insert_default();
+        for (number, count) in members.up_to(last).zip(1u64..) {
+            self.spend(1, body)?;
+            self.take(number, body)?;
+            if (count.is_power_of_two() || count.is_multiple_of(1 << 10))
+                && rest.options(scope, number).is_none_or(|spans| self.has_seen_all(&spans))
+            {
+                return Ok(());
+            }
+        }
+        Err(self.no_end(body.item))
+    }
+
+    /// Whether each list of numbers within these bounds has been an option.
+    fn has_seen_all(&self, spans: &[Span]) -> bool {
+        let mut option: Vec<i128> = spans.iter().map(|span| span.least).collect();
+        while self.seen.as_ref().is_some_and(|seen| seen.contains(&option)) {
+            let Some(at) = option.iter().zip(spans).position(|(&n, span)| n < span.most) else {
+                return true;
+            };
+            option.iter_mut().zip(&spans[..at]).for_each(|(number, span)| *number = span.least);
+            option[at] += 1;
+        }
+        false
+    }
+
+    #[cold]
+    fn no_end(&self, item: &Item) -> Error {
+        let largest = &self.clause.names[0];
+        let bound = match item {
+            Item::From(first) => {
+                format!("{}..{largest}", &self.clause.line.text[first.span.clone()])
+            }
+            _ => format!("a condition, such as if t <= {largest}"),
+        };
+        let message = format!(
+            "this range has no last member, and the rule does not show that its later members add \
+             no option; give it a bound, as in {bound}"
+        );
+        self.located(Error::input(message), item.span())
+    }
+
+    /// Pays for the steps of a loop before the first of them, so that a vast one fails at once.
+    fn spend(&mut self, steps: u128, body: Loop) -> Result<()> {
+        let inside = if steps >= LONG_LOOP { self.least_inside(body) } else { 1 };
+        if steps.saturating_mul(inside) <= self.steps_left.into() {
             self.steps_left -= steps as u64;
             return Ok(());
         }
@@ -130,30 +278,53 @@ impl<'a> Walk<'a> {
             true => format!("this range has {} numbers", grouped(steps)),
             false => "its ranges together have more".to_owned(),
         };
-        if matches!(item, Item::Range(..)) && self.position.iter().all(|&c| c < MAX_STEPS.into()) {
-            message += "; a range with no end, such as 1.., stops at the largest coordinate";
+        if matches!(body.item, Item::Range(..))
+            && self.position.iter().all(|&c| c < MAX_STEPS.into())
+        {
+            message += "; a range with no end, such as 1.., stops where its moves do";
         }
-        Err(self.located(Error::limit(message), item.span()))
+        Err(self.located(Error::limit(message), body.item.span()))
     }
 
-    fn add_option(&mut self, option: &Target, parts: &mut Vec<i128>) -> Result<()> {
+    /// The fewest numbers that the loops straight inside one run through, for each of its own.
+    fn least_inside(&self, body: Loop) -> u128 {
+        let mut scope = self.scope(body);
+        scope.spans[body.slot] = Span::ANY;
+        let length = |qualifier: &Qualifier| match qualifier {
+            Qualifier::For { items, .. } if let [Item::Range(first, last)] = &items[..] => {
+                u128::try_from(scope.gap(last, first).least).ok().map(|gap| gap + 1)
+            }
+            _ => None,
+        };
+        body.inner.iter().map_while(length).fold(1, u128::saturating_mul)
+    }
+
+    #[inline]
+    fn offer(&mut self, option: &Target) -> Result<()> {
+        self.parts.clear();
         match option {
-            Target::Position(position) => self.add_part(position, parts),
-            Target::Sum(sum) => sum.iter().try_for_each(|part| self.add_part(part, parts)),
-            Target::SumOver(part, qualifiers) => self.each(qualifiers, &mut |walk| {
-                if parts.len() >= game::MAX_COORDINATES {
-                    let most = grouped(game::MAX_COORDINATES);
-                    let error = Error::limit(format!("a sum has at most {most} numbers"));
-                    return Err(walk.located(error, part[0].span.clone()));
-                }
-                walk.add_part(part, parts)
-            }),
+            Target::Position(position) => self.add_part(position)?,
+            Target::Sum(sum) => sum.iter().try_for_each(|part| self.add_part(part))?,
+            Target::SumOver(part, qualifiers) => self.add_parts(part, qualifiers)?,
         }
+        if self.parts.iter().any(|&coordinate| coordinate < 0) {
+            return Ok(());
+        }
+        if let Some(seen) = &mut self.seen {
+            seen.insert(self.parts.clone());
+        }
+        (self.visit)(&self.parts)
     }
 
-    fn add_part(&self, part: &Position, parts: &mut Vec<i128>) -> Result<()> {
+    #[inline(never)]
+    fn add_parts(&mut self, part: &Position, qualifiers: &[Qualifier]) -> Result<()> {
+        self.each(qualifiers, Goal::Part(part))
+    }
+
+    #[inline]
+    fn add_part(&mut self, part: &Position) -> Result<()> {
         for coordinate in part {
-            parts.push(self.value(coordinate)?);
+            self.parts.push(self.value(coordinate)?);
         }
         Ok(())
     }

@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use grundy_core::game::{Allowance, Game, HeapKernel, Moves, Question, Ruleset, Shortcut, enough};
+use grundy_core::game::{
+    Allowance, Game, HeapKernel, Moves, Question, Ruleset, Shape, Shortcut, enough,
+};
 use grundy_core::line::{MoveTable, Row};
 use grundy_core::sequence::Play;
 use grundy_core::words::{changes, joined, tuple};
@@ -23,6 +25,10 @@ impl Rule {
     pub fn plain_game(self) -> Game {
         Game::new(Plain(self))
     }
+
+    pub(crate) fn shape(&self) -> Shape {
+        Shape { cancels: self.coins, ..Shape::of_parts(self.coordinates) }
+    }
 }
 
 struct Plain(Rule);
@@ -38,6 +44,10 @@ impl Ruleset for Plain {
 
     fn coordinates(&self) -> usize {
         self.0.coordinates
+    }
+
+    fn shape(&self) -> Shape {
+        self.0.shape()
     }
 }
 
@@ -85,6 +95,10 @@ impl Ruleset for Hinted {
         self.typed().coordinates
     }
 
+    fn shape(&self) -> Shape {
+        self.typed().shape()
+    }
+
     fn summary(&self) -> String {
         format!("The rule is “{}”.", self.rule().text)
     }
@@ -94,7 +108,9 @@ impl Ruleset for Hinted {
     }
 
     fn take_and_break(&self) -> Option<&HeapGame> {
-        let code = || (self.coordinates() == 1).then(|| fast::take_and_break(self.rule()))?;
+        // The theory of codes takes equal heaps to stand side by side.
+        let is_on_heaps = self.coordinates() == 1 && !self.typed().coins;
+        let code = || is_on_heaps.then(|| fast::take_and_break(self.rule()))?;
         self.code.get_or_init(code).as_ref()
     }
 

@@ -10,6 +10,8 @@ use std::sync::Arc;
 use grundy_core::Error;
 pub use grundy_core::expr::{Binary, Node, Relation, Tree, Unary};
 
+use crate::Set;
+
 /// The most coordinates of a position.
 pub const MAX_COORDINATES: usize = 8;
 
@@ -22,6 +24,8 @@ pub struct Rule {
     pub variables: Vec<String>,
     /// At least one.
     pub clauses: Vec<Clause>,
+    /// From a clause `coins`: the parts of a position are heads, so two equal parts cancel.
+    pub coins: bool,
     /// From a line `name: Mock Turtles`.
     pub title: Option<String>,
     /// The canonical form, which parses as the same rule.
@@ -69,12 +73,12 @@ pub enum Item {
     One(Tree),
     /// `a..b`, with both ends. It may be empty.
     Range(Tree, Tree),
-    /// `a..`, up to and with the position's largest coordinate.
+    /// `a..`, which has no last member.
     From(Tree),
     /// The positive divisors of the absolute value, and none of 0.
     Divisors(Tree),
-    /// Up to and with the position's largest coordinate. It holds the span of the word.
-    Primes(Range<usize>),
+    /// `primes` or another named set, which has no last member.
+    Set(Set),
 }
 
 /// A line of a rule as it was typed.
@@ -113,12 +117,59 @@ impl Rule {
     }
 }
 
+impl Target {
+    /// The parts that the option leaves, unless a loop makes them.
+    pub fn parts(&self) -> Option<&[Position]> {
+        match self {
+            Self::Position(position) => Some(std::slice::from_ref(position)),
+            Self::Sum(parts) => Some(parts),
+            Self::SumOver(..) => None,
+        }
+    }
+
+    /// The parts as they are written, and the qualifiers in the square brackets.
+    pub fn written(&self) -> (&[Position], &[Qualifier]) {
+        match self {
+            Self::SumOver(part, own) => (std::slice::from_ref(part), own),
+            _ => (self.parts().unwrap_or_default(), &[]),
+        }
+    }
+
+    pub fn expressions(&self) -> impl Iterator<Item = &Tree> {
+        let (parts, own) = self.written();
+        parts.iter().flatten().chain(own.iter().flat_map(Qualifier::expressions))
+    }
+}
+
+impl Qualifier {
+    /// The variable of a `for`.
+    pub fn slot(&self) -> Option<usize> {
+        if let Self::For { slot, .. } = self { Some(*slot) } else { None }
+    }
+
+    pub fn items(&self) -> &[Item] {
+        if let Self::For { items, .. } = self { items } else { &[] }
+    }
+
+    pub fn expressions(&self) -> impl Iterator<Item = &Tree> {
+        let condition = if let Self::If(condition) = self { Some(condition) } else { None };
+        condition.into_iter().chain(self.items().iter().flat_map(Item::expressions))
+    }
+}
+
 impl Item {
+    pub fn is_endless(&self) -> bool {
+        matches!(self, Self::From(_) | Self::Set(_))
+    }
+
     pub fn expressions(&self) -> impl Iterator<Item = &Tree> {
         let (first, last) = match self {
-            Self::One(tree) | Self::From(tree) | Self::Divisors(tree) => (Some(tree), None),
+            Self::One(tree)
+            | Self::From(tree)
+            | Self::Divisors(tree)
+            | Self::Set(Set::Powers(tree)) => (Some(tree), None),
             Self::Range(first, last) => (Some(first), Some(last)),
-            Self::Primes(_) => (None, None),
+            Self::Set(Set::Named(..)) => (None, None),
         };
         first.into_iter().chain(last)
     }
@@ -126,9 +177,12 @@ impl Item {
     /// The bytes of the line that it stands for.
     pub fn span(&self) -> Range<usize> {
         match self {
-            Self::One(tree) | Self::From(tree) | Self::Divisors(tree) => tree.span.clone(),
+            Self::One(tree)
+            | Self::From(tree)
+            | Self::Divisors(tree)
+            | Self::Set(Set::Powers(tree)) => tree.span.clone(),
             Self::Range(first, last) => first.span.start..last.span.end,
-            Self::Primes(span) => span.clone(),
+            Self::Set(Set::Named(_, span)) => span.clone(),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use grundy_core::family::{Family, Members};
+use grundy_core::family::{Family, Members, key};
 use grundy_core::table::{Batch, Texts, drain};
 use grundy_core::text::shortened;
 use grundy_core::{Control, Result};
@@ -192,13 +192,13 @@ impl Sweep<'_> {
         if self.family.is_notation() {
             return Ok(self.family.fingerprint());
         }
-        let mut checksum = crc32fast::Hasher::new();
+        let mut names = key::Names::default();
         for member in Family::games(self.family, self.slots.clone(), self.control) {
             let (_, game) = member?;
             allow_checkpoint(&game)?;
-            checksum.update(format!("{game}\n").as_bytes());
+            names.push(&game.name());
         }
-        Ok(format!("{} games {:x}", self.family.fingerprint(), checksum.finalize()))
+        Ok(format!("{} games {names}", self.family.fingerprint()))
     }
 
     fn part(

@@ -3,7 +3,9 @@
 mod bfiles;
 mod checkpoints;
 mod checks;
+mod coins;
 mod convert;
+mod endless;
 mod families;
 mod faults;
 mod lines;

@@ -200,7 +200,7 @@ fn bad_rules_are_refused() {
         ("grid '(x, y, z) -> (x - 1, y, z)' --size 3", "a position has 3 numbers, not 2"),
         ("values 'n -> (n + 1) % 3' --to 9", "0 → 1 → 2 → 0"),
         ("solve 'n -> n + 1' 0 --budget 1000", "play may never end, since it rises from 0 to"),
-        ("solve 'n -> n + t for t in 1..' 1 --budget 1000 --misere", "play may never end"),
+        ("solve 'n -> n + t for t in 1..n' 1 --budget 1000 --misere", "play may never end"),
         // Numbers that give no move use up the budget too.
         ("solve 'n -> n + t for t in 1..1e4 if t*t == 1' 0 --budget 1e4", "0 to 127 in 127 moves"),
         // A move past the end of a table is still a move.
@@ -221,5 +221,5 @@ fn bad_rules_are_refused() {
 fn the_catalogue_shows_its_rules() {
     let desk = Desk::new();
     assert!(desk.ok("games").contains(TURTLES));
-    assert_eq!(desk.json("solve 'Mock Turtles' 3")["game"], TURTLES);
+    assert_eq!(desk.json("solve 'Mock Turtles' 3")["game"], format!("{TURTLES}; coins"));
 }

@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::sync::Mutex;
 
+use super::key::Names;
 use super::{Family, Form, Members};
 use crate::notation::heap_game;
 use crate::{Error, Game, HeapGame, Result};
@@ -26,7 +27,7 @@ pub struct ListBuilder {
     index: Vec<u64>,
     count: u64,
     bytes: u64,
-    checksum: crc32fast::Hasher,
+    names: Names,
     takes_and_breaks: bool,
     read_rule: Option<ReadRule>,
 }
@@ -34,13 +35,12 @@ pub struct ListBuilder {
 impl ListBuilder {
     pub fn new() -> Result<Self> {
         let file = BufWriter::new(tempfile::tempfile().map_err(failed)?);
-        let checksum = crc32fast::Hasher::new();
         Ok(Self {
             file,
             index: Vec::new(),
             count: 0,
             bytes: 0,
-            checksum,
+            names: Names::default(),
             takes_and_breaks: false,
             read_rule: None,
         })
@@ -64,7 +64,7 @@ impl ListBuilder {
         }
         let line = format!("{game}\n");
         self.file.write_all(line.as_bytes()).map_err(failed)?;
-        self.checksum.update(line.as_bytes());
+        self.names.push(line.trim_end());
         self.takes_and_breaks |= takes_and_breaks;
         self.bytes += line.len() as u64;
         self.count += 1;
@@ -75,7 +75,7 @@ impl ListBuilder {
         let list = List {
             file: Mutex::new(self.file.into_inner().map_err(|e| failed(e.into_error()))?),
             index: self.index,
-            checksum: self.checksum.finalize(),
+            names: self.names,
             takes_and_breaks: self.takes_and_breaks,
             read_rule: self.read_rule,
         };
@@ -87,7 +87,7 @@ pub struct List {
     /// One canonical name a line.
     file: Mutex<File>,
     index: Vec<u64>,
-    pub checksum: u32,
+    pub names: Names,
     pub takes_and_breaks: bool,
     read_rule: Option<ReadRule>,
 }

@@ -305,13 +305,13 @@ impl Family {
     /// A text that tells families apart by their members and columns, for a checkpoint's [`key`].
     pub fn fingerprint(&self) -> String {
         let names = |games: &[Game]| {
-            let mut checksum = crc32fast::Hasher::new();
-            games.iter().for_each(|game| checksum.update(format!("{game}\n").as_bytes()));
-            format!("list {} {:x}", games.len(), checksum.finalize())
+            let mut names = key::Names::default();
+            games.iter().for_each(|game| names.push(&game.name()));
+            format!("list {} {names}", games.len())
         };
         let form = match &self.form {
-            Form::One(game) => game.name(),
-            Form::Same(game, ranges) => format!("{game}{}", ranges.fingerprint()),
+            Form::One(game) => key::game(&game.name()),
+            Form::Same(game, ranges) => key::game(&game.name()) + &ranges.fingerprint(),
             Form::Codes(codes) => codes.fingerprint(),
             Form::Subsets(subsets) => subsets::fingerprint(subsets),
             Form::Template(set, ranges) => {
@@ -322,10 +322,10 @@ impl Family {
                     ranges.fingerprint()
                 )
             }
-            Form::List(list) => format!("list {} {:x}", self.slots, list.checksum),
+            Form::List(list) => format!("list {} {}", self.slots, list.names),
             Form::Games(games) => names(games),
             Form::Function(_, ranges, _) if let Some(rule) = &self.rule => {
-                format!("rule {rule}{}", ranges.fingerprint())
+                format!("rule {}{}", key::game(rule), ranges.fingerprint())
             }
             Form::Function(_, ranges, sample) => {
                 format!("function {}{}", names(sample), ranges.fingerprint())

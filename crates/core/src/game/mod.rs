@@ -17,7 +17,7 @@ use crate::line::{Line, MoveTable, Row, RowValues, title};
 use crate::sequence::Play;
 use crate::text::shortened;
 use crate::words::{changes, tuple};
-use crate::{Control, HeapGame, Result};
+use crate::{Control, Error, HeapGame, Result};
 
 /// The rules of an impartial game, whose positions are lists of whole numbers.
 ///
@@ -46,10 +46,7 @@ pub trait Ruleset: Send + Sync {
     /// If it has parts, [`Ruleset::moves`] is asked for one part at a time.
     #[doc(hidden)]
     fn shape(&self) -> Shape {
-        match self.coordinates() {
-            0 | 1 => Shape::HEAPS,
-            count => Shape::tuple(count),
-        }
+        Shape::of_parts(self.coordinates())
     }
 
     /// Whether the name is notation that fixes the moves, so that a checkpoint can go by it.
@@ -251,6 +248,23 @@ impl Game {
         self.shape.part == Some(1) && self.shape.least == 0
     }
 
+    /// Whether its positions are disjunctive sums of heaps in misère play too, which coins are not.
+    pub fn has_misere_sums(&self) -> bool {
+        self.is_on_heaps() && !self.shape.cancels
+    }
+
+    /// Refuses `what`, such as "genus", of a game that has no such sums because it is on coins.
+    pub fn refuse_coins(&self, what: &str) -> Result<()> {
+        if !self.shape.cancels {
+            return Ok(());
+        }
+        Err(Error::input(format!(
+            "{} has no {what}: two heads in one place cancel, so in misère play a row of coins is \
+             no sum of its heads; solve and table give its misère outcomes",
+            self.short_name()
+        )))
+    }
+
     /// The name, cut to fit in a message, and its line if it has one.
     pub fn title(&self) -> String {
         title(&self.name(), 60, self.line().map(Line::text).as_deref())
@@ -277,6 +291,7 @@ impl Game {
         };
         match shape.part {
             Some(part) if part == position.len() => walk(0..part),
+            _ if shape.cancels => shape.heads(position).try_for_each(walk),
             Some(1) => distinct(position).try_for_each(|(at, _)| walk(at..at + 1)),
             Some(part) => (0..position.len()).step_by(part).try_for_each(|at| walk(at..at + part)),
             None => walk(0..position.len()),

@@ -1,5 +1,7 @@
 //! The form of a game's positions.
 
+use std::ops::Range;
+
 use crate::text::grouped;
 use crate::{Error, Result};
 
@@ -31,6 +33,8 @@ pub struct Shape {
     pub coordinates: Option<usize>,
     /// If a position is a sum of independent parts, the coordinates of each.
     pub part: Option<usize>,
+    /// Whether the parts are coins that show heads, so that two equal ones cancel.
+    pub cancels: bool,
     /// The least and the largest coordinate.
     pub least: i128,
     pub most: i128,
@@ -44,6 +48,7 @@ impl Shape {
         order: Order::Multiset,
         coordinates: None,
         part: None,
+        cancels: false,
         least: 0,
         most: MAX_HEAP,
         noun: "heap",
@@ -61,8 +66,11 @@ impl Shape {
     /// Any number of piles of dots or antidots.
     pub const PILES: Self = Self { least: -MAX_PILE, most: MAX_PILE, noun: "pile", ..Self::HEAPS };
 
-    /// `count` numbers in order, which a move may turn into a sum of such lists.
-    pub fn tuple(count: usize) -> Self {
+    /// Heaps, or `count` numbers in order, which a move may turn into a sum of such lists.
+    pub fn of_parts(count: usize) -> Self {
+        if count <= 1 {
+            return Self::HEAPS;
+        }
         Self { order: Order::Tuple, coordinates: Some(count), part: Some(count), ..Self::LINKED }
     }
 
@@ -70,9 +78,10 @@ impl Shape {
         matches!(self.order, Order::Multiset | Order::Set)
     }
 
-    /// Puts in order whatever may come in any order: the numbers, or the parts.
+    /// Puts in order whatever may come in any order: the numbers, or the parts. Coins cancel.
     #[inline]
     pub fn sort(self, position: &mut Vec<i128>) {
+        self.cancel(position);
         if self.is_unordered() {
             position.sort_unstable();
         } else if let Some(part) = self.part.filter(|&part| position.len() > part) {
@@ -80,6 +89,26 @@ impl Shape {
             parts.sort_unstable();
             *position = parts.concat();
         }
+    }
+
+    /// Takes out the coins that were turned twice.
+    #[inline]
+    pub fn cancel(self, position: &mut Vec<i128>) {
+        if self.cancels {
+            *position = self.heads(position).flat_map(|at| &position[at]).copied().collect();
+        }
+    }
+
+    /// The places of the parts that show heads: the last of each that stands an odd number of times.
+    pub(super) fn heads(self, position: &[i128]) -> impl Iterator<Item = Range<usize>> + use<> {
+        let size = self.part.unwrap_or(1);
+        let part = |&at: &usize| &position[at..at + size];
+        let mut starts: Vec<usize> = (0..position.len()).step_by(size).collect();
+        starts.sort_by_key(part);
+        let odd = starts.chunk_by(|a, b| part(a) == part(b)).filter(|equal| equal.len() % 2 == 1);
+        let mut heads: Vec<usize> = odd.map(|equal| equal[equal.len() - 1]).collect();
+        heads.sort_unstable();
+        heads.into_iter().map(move |at| at..at + size)
     }
 
     /// Refuses numbers that are no position of a game of this shape.

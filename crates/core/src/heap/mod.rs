@@ -96,9 +96,7 @@ impl InfiniteSet {
         let all: Box<dyn Iterator<Item = u64> + Send> = match self {
             Self::Squares => Box::new((1u64..).map_while(|k| k.checked_pow(2))),
             Self::Cubes => Box::new((1u64..).map_while(|k| k.checked_pow(3))),
-            Self::Primes => {
-                Box::new((2u64..).filter(|&n| (2..=n.isqrt()).all(|d| !n.is_multiple_of(d))))
-            }
+            Self::Primes => Box::new((2u64..).filter(|&n| is_prime(n))),
             Self::Fibonacci => Box::new(grow(|a, b| Some((b, a.checked_add(b)?)), (1, 1))),
             Self::Factorials => Box::new(grow(|k, f| Some((k + 1, f.checked_mul(k + 1)?)), (1, 1))),
             Self::Powers(base) => Box::new(grow(|b, p| Some((b, p.checked_mul(b)?)), (base, 1))),
@@ -106,7 +104,7 @@ impl InfiniteSet {
         all.take_while(move |&member| member <= bound)
     }
 
-    fn contains(self, number: u64) -> bool {
+    pub fn contains(self, number: u64) -> bool {
         match self {
             Self::Primes => is_prime(number),
             Self::Squares => number.isqrt().pow(2) == number,

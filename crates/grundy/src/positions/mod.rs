@@ -39,6 +39,7 @@ fn with_allowance<T>(
     control: &Control,
     job: impl FnOnce(Allowance<'_>) -> Result<T>,
 ) -> Result<T> {
+    let _job = control.enter();
     job(Allowance { budget: budget.unwrap_or(DEFAULT_BUDGET), limit, control }).map_err(with_remedy)
 }
 

@@ -4,11 +4,12 @@ use std::marker::PhantomData;
 use std::path::Path;
 
 use grundy_core::Result;
+use grundy_core::family::key::{Standing, standing};
 use grundy_core::text::shortened;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Contents, Log};
+use super::{Contents, FIRST_VERSION, Log};
 
 /// What a checkpoint belongs to.
 #[derive(Serialize, Deserialize)]
@@ -41,17 +42,22 @@ impl<R: Serialize + DeserializeOwned> Journal<R> {
         request: &Request,
         mut replay: impl FnMut(R) -> Result<()>,
     ) -> Result<Self> {
-        let log = Log::open(path, Contents::Journal, &encoded(request))?;
-        let damaged = |_| log.refusal("is damaged");
-        for replaying in [false, true] {
-            let (mut bytes, mut records) = log.read()?;
-            let theirs: Request = postcard::from_bytes(&bytes).map_err(damaged)?;
-            if theirs.key != request.key {
+        let mut log = Log::open(path, Contents::Journal, &encoded(request))?;
+        let theirs = postcard::from_bytes(&log.read()?.0);
+        let theirs: Request = theirs.map_err(|_| log.refusal("is damaged"))?;
+        match standing(&theirs.key, &request.key) {
+            Standing::Current => {}
+            Standing::Outdated => log.restart(FIRST_VERSION, &[&encoded(request)])?,
+            Standing::Other => {
                 let theirs = shortened(&theirs.description, 200);
                 return Err(
                     log.refusal(&format!("is a checkpoint from another request ({theirs})"))
                 );
             }
+        }
+        let damaged = |_| log.refusal("is damaged");
+        for replaying in [false, true] {
+            let (mut bytes, mut records) = log.read()?;
             while records.next(&mut bytes)?.is_some() {
                 if replaying {
                     replay(postcard::from_bytes(&bytes).map_err(damaged)?)?;

@@ -3,11 +3,12 @@
 use std::fmt::Display;
 use std::path::Path;
 
+use grundy_core::family::key::{self, Standing};
 use grundy_core::sequence::{Play, Values};
 use grundy_core::text::shortened;
 use grundy_core::{Control, Result, each_width};
 
-use super::{Contents, Log, number};
+use super::{Contents, FIRST_VERSION, Log, number};
 use crate::codes::moves::CodeMoves;
 use crate::long::History;
 use crate::memory;
@@ -19,7 +20,11 @@ const RECORD_VALUES: usize = 1 << 22;
 
 /// What a checkpoint of a game's values says that it holds.
 pub(crate) fn title(game: &impl Display, play: Play) -> String {
-    format!("{game} in {} play", if play == Play::Misere { "misère" } else { "normal" })
+    format!(
+        "{} in {} play",
+        key::game(&game.to_string()),
+        if play == Play::Misere { "misère" } else { "normal" }
+    )
 }
 
 pub(crate) struct Checkpoint {
@@ -42,13 +47,17 @@ impl Checkpoint {
         control: &Control,
         values: &mut Values,
     ) -> Result<Self> {
-        let log = Log::open(path, Contents::Values, title.as_bytes())?;
-        let (mut bytes, mut records) = log.read()?;
-        if bytes != title.as_bytes() {
-            let [theirs, ours] =
-                [&String::from_utf8_lossy(&bytes), title].map(|t| shortened(t, 80));
-            return Err(log.refusal(&format!("is a checkpoint of {theirs}, not of {ours}")));
+        let mut log = Log::open(path, Contents::Values, title.as_bytes())?;
+        let theirs = String::from_utf8_lossy(&log.read()?.0).into_owned();
+        match key::standing(&theirs, title) {
+            Standing::Current => {}
+            Standing::Outdated => log.restart(FIRST_VERSION, &[title.as_bytes()])?,
+            Standing::Other => {
+                let [theirs, ours] = [&theirs, title].map(|title| shortened(title, 80));
+                return Err(log.refusal(&format!("is a checkpoint of {theirs}, not of {ours}")));
+            }
         }
+        let (mut bytes, mut records) = log.read()?;
         let mut history = Vec::new();
         if log.version == WITH_HISTORY && records.next(&mut history)? != Some(0) {
             return Err(log.refusal("is damaged: it lacks its history"));

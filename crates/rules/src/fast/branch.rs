@@ -1,7 +1,8 @@
 //! A clause taken apart, so that each piece can be recognised alone.
 
-use super::linear::Linear;
-use crate::{Binary, Item, Node, Position, Qualifier, Relation, Rule, Target, Tree};
+use crate::analysis::linear::Linear;
+use crate::analysis::number;
+use crate::{Binary, Item, Node, Position, Qualifier, Relation, Rule, Set, Target, Tree};
 
 /// One option with its qualifiers. Its constants are worked out, and no condition is an `and`.
 #[derive(Clone, Debug)]
@@ -22,7 +23,7 @@ impl Branch {
 
     /// The parts that the option leaves, unless a loop makes them.
     pub fn parts(&self) -> Option<&[Position]> {
-        parts(&self.target)
+        self.target.parts()
     }
 
     /// The position that the option leaves, if it leaves just one.
@@ -55,14 +56,6 @@ impl Branch {
         let before = self.qualifiers[..at].iter().cloned();
         copy.qualifiers.splice(0..0, before.chain(simplified(with, None)));
         copy
-    }
-}
-
-pub fn parts(target: &Target) -> Option<&[Position]> {
-    match target {
-        Target::Position(position) => Some(std::slice::from_ref(position)),
-        Target::Sum(parts) => Some(parts),
-        Target::SumOver(..) => None,
     }
 }
 
@@ -103,7 +96,8 @@ fn simplified(qualifiers: &[Qualifier], setting: Setting) -> Vec<Qualifier> {
                     Item::Range(first, last) => Item::Range(fold(first), fold(last)),
                     Item::From(first) => Item::From(fold(first)),
                     Item::Divisors(number) => Item::Divisors(fold(number)),
-                    Item::Primes(_) => item.clone(),
+                    Item::Set(Set::Powers(base)) => Item::Set(Set::Powers(fold(base))),
+                    Item::Set(Set::Named(..)) => item.clone(),
                 });
                 all.push(Qualifier::For { slot: *slot, items: items.collect() });
             }
@@ -134,16 +128,4 @@ fn folded(tree: &Tree, setting: Setting) -> Tree {
 /// The tree with 0 for a variable.
 pub fn at_zero(tree: &Tree, slot: usize) -> Tree {
     folded(tree, Some((slot, &number(0))))
-}
-
-pub fn number(number: i128) -> Tree {
-    Tree { node: Node::Number(number), span: 0..0 }
-}
-
-pub fn variable(slot: usize) -> Tree {
-    Tree { node: Node::Variable(slot), span: 0..0 }
-}
-
-pub fn binary(op: Binary, a: Tree, b: Tree) -> Tree {
-    Tree { node: Node::Binary(op, Box::new(a), Box::new(b)), span: 0..0 }
 }

@@ -11,7 +11,7 @@ use grundy_core::HeapGame;
 use grundy_core::heap::{Code, InfiniteSet, MAX_MOVE, NAMED_CODES};
 
 use super::branch::Branch;
-use super::linear::{Constraint, Linear, bounded, ends, only};
+use crate::analysis::linear::{Constraint, Linear, bounded, ends, only};
 use crate::{Binary, Item, Node, Qualifier, Rule, Tree, Unary};
 
 /// The most branches that an option is unrolled into.
@@ -115,9 +115,8 @@ fn restated(branch: &Branch) -> Option<(Vec<Constraint>, usize)> {
             Qualifier::For { slot, items } => {
                 let ((first, last), own) = (ends(items)?, Linear::variable(*slot));
                 constraints.extend(only(bounded(&own, -1, first)?)?);
-                match last {
-                    Some(last) => constraints.extend(only(bounded(&own, 1, last)?)?),
-                    None => constraints.push(Constraint::NotNegative(heap.plus(-1, &own)?)),
+                if let Some(last) = last {
+                    constraints.extend(only(bounded(&own, 1, last)?)?);
                 }
                 unknown.insert(0, *slot);
             }
@@ -217,7 +216,7 @@ fn game(all: &[Takes]) -> Option<HeapGame> {
     }
 }
 
-/// The set, if the branch takes any prime, square or cube.
+/// The set, if the branch takes any member of a named one.
 fn infinite_set(branch: &Branch) -> Option<InfiniteSet> {
     /// The exponent, if `tree` is a power of the variable.
     fn exponent(tree: &Tree, slot: usize) -> Option<i128> {
@@ -243,7 +242,10 @@ fn infinite_set(branch: &Branch) -> Option<InfiniteSet> {
     let counts_up = ends(items)
         .is_some_and(|(first, last)| first.node == Node::Number(1) && last.is_none_or(is_enough));
     match (&items[..], exponent(take, *slot).filter(|_| from.node == heap)?) {
-        ([Item::Primes(_)], 1) => Some(InfiniteSet::Primes),
+        ([Item::Set(set)], 1) => set.members(|base| match base.node {
+            Node::Number(base) => Some(base),
+            _ => None,
+        }),
         (_, 2) if counts_up => Some(InfiniteSet::Squares),
         (_, 3) if counts_up => Some(InfiniteSet::Cubes),
         _ => None,

@@ -8,9 +8,9 @@
 use super::branch::Branch;
 use super::column::Guard;
 use super::layout::Layout;
-use super::linear::{Choices, Constraint, Linear, bounded, choices, ends};
 use super::sets::Sets;
 use super::walk::Walk;
+use crate::analysis::linear::{Choices, Constraint, Linear, bounded, choices, ends};
 use crate::{Qualifier, Tree};
 
 /// The most generators. Each may count up or down, and both ways are tried.
@@ -35,7 +35,7 @@ impl Cone {
     }
 
     /// Restates each loop as a count from 0, which starts at its last number if `downward` has its
-    /// bit. The other end must follow from the coordinates being no less than 0.
+    /// bit. Any other end must follow from the coordinates being no less than 0.
     fn counted(branch: &Branch, downward: u32) -> Option<Self> {
         let position = branch.position()?;
         let mut counts: Vec<(usize, Linear)> = Vec::new();
@@ -45,7 +45,7 @@ impl Cone {
                 .rev()
                 .try_fold(form.clone(), |form, (slot, value)| form.with(*slot, value))
         };
-        let (mut other_ends, mut open_ends, mut conditions) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut other_ends, mut conditions) = (Vec::new(), Vec::new());
         for qualifier in &branch.qualifiers {
             let (slot, (first, last)) = match qualifier {
                 Qualifier::For { slot, items } => (*slot, ends(items)?),
@@ -60,9 +60,8 @@ impl Cone {
                 _ => (last?, -1, Some(first)),
             };
             counts.push((slot, Linear::of(start)?.plus(sign, &own)?));
-            match end {
-                Some(end) => other_ends.push(bounded(&own, sign, end)?),
-                None => open_ends.push(own),
+            if let Some(end) = end {
+                other_ends.push(bounded(&own, sign, end)?);
             }
         }
         let restate = |form: &Linear| restate(form, &counts);
@@ -85,11 +84,7 @@ impl Cone {
             Constraint::NotZero(form) => form.shifted(-1).is_some_and(|form| is_implied(&form)),
         };
         let one_always = |choices: &Choices| choices.iter().any(|all| all.iter().all(always));
-        let is_below_largest = |own: &Linear| {
-            axes.clone()
-                .any(|axis| Linear::variable(axis).plus(-1, own).is_some_and(|f| is_implied(&f)))
-        };
-        if !other_ends.iter().all(one_always) || !open_ends.iter().all(is_below_largest) {
+        if !other_ends.iter().all(one_always) {
             return None;
         }
 

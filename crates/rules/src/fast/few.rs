@@ -7,7 +7,6 @@
 use fearless_simd::dispatch;
 use grundy_core::simd::Level;
 
-use super::branch::parts;
 use super::column::{Column, Guard};
 use super::walk::{Cells, Ground, Located, Loops, Walk};
 use crate::Binary;
@@ -87,9 +86,9 @@ impl Few {
             let left = walk.lanes.binary(Binary::Subtract, heap, &take, &Guard::All)?;
             few.add(walk.locate_at(vec![left], &Guard::All)?)?;
         }
-        for Loops { qualifiers, targets, .. } in loops {
-            walk.each(qualifiers, &Guard::All, &mut |walk, guard| {
-                targets.iter().try_for_each(|target| few.add(walk.locate(parts(target)?, guard)?))
+        for loops in loops {
+            walk.options(loops, &mut |walk, target, guard| {
+                few.add(walk.locate(target.parts()?, guard)?)
             })?;
         }
         Some(few)

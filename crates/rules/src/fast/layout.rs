@@ -4,10 +4,11 @@
 //! last axis. The region is one that no move leaves. The order is a guess where the text does not
 //! settle it, and whoever fills a table checks that every option comes earlier.
 
-use super::branch::{Branch, at_zero, binary, number, variable};
-use super::linear::slope;
-use super::span::Scope;
-use crate::{Binary, Position, Qualifier, Target, Tree};
+use super::branch::{Branch, at_zero};
+use crate::analysis::Scope;
+use crate::analysis::linear::slope;
+use crate::analysis::{binary, number, variable};
+use crate::{Binary, Position, Qualifier, Tree};
 
 /// How often a box is grown to hold its options, before a sloping region is tried.
 const MOST_GROWTH: usize = 64;
@@ -49,7 +50,9 @@ impl Layout {
             Some(corner) => (corner, None),
             None => parts.closed_slope(reach).map(|(corner, slope)| (corner, Some(slope)))?,
         };
-        let extent = |&most: &i128| usize::try_from(most + 1).ok().filter(|&n| n <= LONGEST_AXIS);
+        let extent = |&most: &i128| {
+            usize::try_from(most.saturating_add(1)).ok().filter(|&n| n <= LONGEST_AXIS)
+        };
         let extents = corner.iter().map(extent).collect::<Option<Vec<_>>>()?;
         let axes = parts.order(&corner);
         let (mut strides, mut cells) = (vec![0; axes.len()], 1i64);
@@ -156,11 +159,17 @@ impl<'a> Part<'a> {
             let gains = position.iter().enumerate().map(gain).collect();
             Self { qualifiers: [&branch.qualifiers, own], position, gains }
         };
-        match &branch.target {
-            Target::Position(position) => vec![part(position, &[])],
-            Target::Sum(sum) => sum.iter().map(|position| part(position, &[])).collect(),
-            Target::SumOver(position, own) => vec![part(position, own)],
-        }
+        let (parts, own) = branch.target.written();
+        parts.iter().map(|position| part(position, own)).collect()
+    }
+
+    fn qualifiers(&self) -> impl DoubleEndedIterator<Item = &Qualifier> {
+        self.qualifiers.into_iter().flatten()
+    }
+
+    /// The most that `tree` can be where this part is made.
+    fn most(&self, scope: &Scope, tree: &Tree) -> i128 {
+        scope.most(tree, self.qualifiers())
     }
 }
 
@@ -171,11 +180,14 @@ struct Parts<'a> {
 
 impl Parts<'_> {
     fn scoped(&self, corner: &[i128]) -> impl Iterator<Item = (&Part<'_>, Scope)> {
-        self.all.iter().map(|part| {
+        self.all.iter().filter_map(|part| {
             let mut scope = Scope::new(corner, self.slots);
-            part.qualifiers.iter().for_each(|qualifiers| scope.enter(qualifiers));
-            scope.require(part.position);
-            (part, scope)
+            // A bound on an inner variable may in turn bound an outer one.
+            for _ in 0..2 {
+                part.qualifiers().try_for_each(|qualifier| scope.enter(qualifier))?;
+                scope.require(part.position)?;
+            }
+            Some((part, scope))
         })
     }
 
@@ -190,8 +202,8 @@ impl Parts<'_> {
             let mut grown = corner.clone();
             for (part, scope) in self.scoped(&corner) {
                 for (axis, most) in grown.iter_mut().enumerate() {
-                    if scope.most(&part.gains[axis]) > 0 {
-                        *most = scope.most(&part.position[axis]).max(*most);
+                    if part.most(&scope, &part.gains[axis]) > 0 {
+                        *most = part.most(&scope, &part.position[axis]).max(*most);
                     }
                 }
             }
@@ -207,7 +219,8 @@ impl Parts<'_> {
     fn closed_slope(&self, reach: &[i128]) -> Option<(Vec<i128>, Slope)> {
         let anywhere = vec![LONGEST_AXIS as i128; reach.len()];
         let scoped: Vec<_> = self.scoped(&anywhere).collect();
-        let rises = |axis| scoped.iter().any(|(part, scope)| scope.most(&part.gains[axis]) > 0);
+        let rises =
+            |axis| scoped.iter().any(|(part, scope)| part.most(scope, &part.gains[axis]) > 0);
         let rises: Vec<bool> = (0..reach.len()).map(rises).collect();
         let weighted = |heavy| rises.iter().map(|&rises| if rises { 1 } else { heavy }).collect();
         let weights = (1..=HEAVIEST).map(weighted).find(|weights: &Vec<i128>| {
@@ -215,7 +228,7 @@ impl Parts<'_> {
                 let terms = part.gains.iter().zip(weights);
                 let terms =
                     terms.map(|(gain, &w)| binary(Binary::Multiply, number(w), gain.clone()));
-                scope.most(&terms.fold(number(0), |a, b| binary(Binary::Add, a, b))) <= 0
+                part.most(scope, &terms.fold(number(0), |a, b| binary(Binary::Add, a, b))) <= 0
             })
         })?;
         let most: i128 = weights.iter().zip(reach).map(|(weight, far)| weight * far).sum();
@@ -227,7 +240,7 @@ impl Parts<'_> {
     /// Next comes a coordinate that no move raises, unless it has lowered an earlier one.
     fn order(&self, corner: &[i128]) -> Vec<usize> {
         let most_gains = |(part, scope): (&Part, Scope)| {
-            part.gains.iter().map(|gain| scope.most(gain)).collect::<Vec<_>>()
+            part.gains.iter().map(|gain| part.most(&scope, gain)).collect::<Vec<_>>()
         };
         let mut open: Vec<Vec<i128>> = self.scoped(corner).map(most_gains).collect();
         let (mut left, mut axes): (Vec<usize>, _) = ((0..corner.len()).collect(), Vec::new());

@@ -1,11 +1,14 @@
 //! Moves that take the same amounts from every position, so that they are listed once.
 
 use grundy_core::Control;
-use grundy_core::numbers::{divisors, is_prime};
+use grundy_core::numbers::divisors;
 
 use super::branch::Branch;
-use super::linear::{Constraint, Linear, bounded, slope};
-use crate::{Item, Node, Position, Qualifier, Tree, Unary};
+use crate::analysis::endless::Endless;
+use crate::analysis::linear::{Constraint, Linear, bounded, slope};
+use crate::analysis::{Scope, Span};
+use crate::sets::Members;
+use crate::{Item, Node, Position, Qualifier, Target, Tree, Unary};
 
 /// A branch in which only the ends of loops read the position, and grow with it.
 #[derive(Clone)]
@@ -55,7 +58,9 @@ impl Listed {
         far.resize(slots, 0);
         let (near, position) = (vec![0; slots], self.branch.position()?);
         let (taken, loops) = (corner.to_vec(), Vec::new());
-        let mut listing = Listing { far, near, taken, loops, position, steps_left, control, visit };
+        let target = &self.branch.target;
+        let mut listing =
+            Listing { far, near, taken, loops, target, position, steps_left, control, visit };
         listing.each(&self.branch.qualifiers)
     }
 }
@@ -67,6 +72,7 @@ struct Listing<'a> {
     taken: Vec<i128>,
     /// The slots of the loops in hand, with their items.
     loops: Vec<(usize, &'a Item)>,
+    target: &'a Target,
     position: &'a Position,
     steps_left: &'a mut u64,
     control: &'a Control,
@@ -83,7 +89,7 @@ impl<'a> Listing<'a> {
             },
             [Qualifier::For { slot, items }, rest @ ..] => items.iter().try_for_each(|item| {
                 self.loops.push((*slot, item));
-                for number in self.numbers(item)? {
+                for number in self.numbers(*slot, item, rest)? {
                     self.control.check().ok()?;
                     (self.far[*slot], self.near[*slot]) = (number, number);
                     self.each(rest)?;
@@ -93,24 +99,32 @@ impl<'a> Listing<'a> {
         }
     }
 
-    fn numbers(&mut self, item: &Item) -> Option<Box<dyn Iterator<Item = i128>>> {
+    fn numbers(
+        &mut self,
+        slot: usize,
+        item: &Item,
+        inner: &[Qualifier],
+    ) -> Option<Box<dyn Iterator<Item = i128>>> {
         let value = |tree: &Tree| tree.eval(&self.far).ok();
-        let largest = self.far[..self.taken.len()].iter().copied().max()?;
-        let (first, last) = match item {
-            Item::One(number) => (value(number)?, value(number)?),
-            Item::Range(first, last) => (value(first)?, value(last)?),
-            Item::From(first) => (value(first)?, largest),
-            Item::Primes(_) => (2, largest),
+        let ended = |members: Members| {
+            let scope = Scope::inside(self.far.iter().copied().map(Span::from), inner);
+            let end =
+                Endless { slot, inner, target: Some(self.target) }.end(&scope, members.first())?;
+            Some((members, members.last(end)))
+        };
+        let (members, last) = match item {
+            Item::One(number) => (Members::From(value(number)?), value(number)?),
+            Item::Range(first, last) => (Members::From(value(first)?), value(last)?),
+            Item::From(first) => ended(Members::From(value(first)?))?,
+            Item::Set(set) => ended(Members::Of(set.members(value)?))?,
             Item::Divisors(number) => {
                 let all = divisors(value(number)?.unsigned_abs().try_into().ok()?);
                 *self.steps_left = self.steps_left.checked_sub(all.len() as u64)?;
                 return Some(Box::new(all.into_iter().map(i128::from)));
             }
         };
-        let steps = last.saturating_sub(first).saturating_add(1).max(0);
-        *self.steps_left = self.steps_left.checked_sub(steps.try_into().ok()?)?;
-        let only_primes = matches!(item, Item::Primes(_));
-        Some(Box::new((first..=last).filter(move |&n| !only_primes || is_prime(n as u64))))
+        *self.steps_left = self.steps_left.checked_sub(members.cost(last).try_into().ok()?)?;
+        Some(Box::new(members.up_to(last)))
     }
 
     fn offer(&mut self) -> Option<()> {
@@ -128,8 +142,7 @@ impl<'a> Listing<'a> {
         self.near[..axes].copy_from_slice(&self.taken);
         let is_reached = self.loops.iter().all(|&(slot, item)| match item {
             Item::Range(_, last) => last.eval(&self.near).is_ok_and(|last| self.near[slot] <= last),
-            Item::From(_) | Item::Primes(_) => self.near[slot] <= largest,
-            Item::One(_) | Item::Divisors(_) => true,
+            Item::One(_) | Item::From(_) | Item::Divisors(_) | Item::Set(_) => true,
         });
         self.near[..axes].fill(0);
         let descends = largest > 0 && self.taken.iter().all(|&taken| taken >= 0);

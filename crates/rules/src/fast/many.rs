@@ -3,10 +3,9 @@
 //! Threads can start on several positions at once. An option that needs a value which is not known
 //! yet waits, and is marked when its position's turn comes.
 
-use super::branch::parts;
 use super::column::Guard;
-use super::linear::{Linear, ends};
 use super::walk::{Ground, Located, Loops, MOST_LANES, Walk};
+use crate::analysis::linear::{Linear, ends};
 use crate::{MAX_STEPS, Position, Qualifier, Target, Tree};
 
 /// The most columns of options that wait. With more, the position is done again from the start.
@@ -118,10 +117,10 @@ impl Marks {
             return Some(());
         }
         let mut walk = Walk::new(task.ground, cell, 1, MAX_STEPS);
-        let walked = task.loops.iter().try_for_each(|Loops { qualifiers, targets, spread }| {
-            walk.spread = *spread;
-            walk.each(qualifiers, &Guard::All, &mut |walk, guard| {
-                targets.iter().try_for_each(|target| self.target(task, walk, target, guard, table))
+        let walked = task.loops.iter().try_for_each(|loops| {
+            walk.spread = loops.spread;
+            walk.options(loops, &mut |walk, target, guard| {
+                self.target(task, walk, target, guard, table)
             })
         });
         // Whatever stopped the walk may have been only an option that is not known yet.
@@ -152,7 +151,7 @@ impl Marks {
         table: &[T],
     ) -> Option<()> {
         let Target::SumOver(part, qualifiers) = target else {
-            let option = walk.locate(parts(target)?, guard)?;
+            let option = walk.locate(target.parts()?, guard)?;
             match option.end <= table.len() {
                 _ if option.guard.is_empty() => {}
                 true => self.mark_option(&option, table),
@@ -243,13 +242,11 @@ pub fn work(ground: Ground, loops: &[Loops], cell: usize, most: u64) -> Option<u
         };
         (work <= most).then_some(())
     };
-    for Loops { qualifiers, targets, spread } in loops {
-        walk.spread = *spread;
-        walk.each(qualifiers, &Guard::All, &mut |walk, guard| {
-            targets.iter().try_for_each(|target| match target {
-                Target::SumOver(_, own) if !is_run(target) => walk.each(own, guard, &mut count),
-                _ => count(walk, guard),
-            })
+    for loops in loops {
+        walk.spread = loops.spread;
+        walk.options(loops, &mut |walk, target, guard| match target {
+            Target::SumOver(_, own) if !is_run(target) => walk.each(own, guard, &mut count),
+            _ => count(walk, guard),
         })?;
     }
     Some(work.max(allowed - walk.steps_left))

@@ -11,13 +11,11 @@ mod cone;
 mod few;
 mod filler;
 mod layout;
-mod linear;
 mod listed;
 mod many;
 mod marking;
 mod sets;
 mod sieve;
-mod span;
 mod stretch;
 mod unroll;
 mod walk;
@@ -89,8 +87,7 @@ impl Limits {
 /// Whether a position's value follows from its options' parts. In misère play values do not add.
 pub fn is_tabular(rule: &Rule, play: Play) -> bool {
     let mut targets = rule.clauses.iter().flat_map(|clause| &clause.options);
-    play == Play::Normal
-        || targets.all(|target| branch::parts(target).is_some_and(|p| p.len() <= 1))
+    play == Play::Normal || targets.all(|target| target.parts().is_some_and(|p| p.len() <= 1))
 }
 
 /// A table that answers the question, with the paths that made it.

@@ -1,8 +1,9 @@
 //! Least prime factors, for the rules that speak of primes, divisors or φ.
 
+use grundy_core::heap::InfiniteSet;
 use grundy_core::numbers;
 
-use crate::{Item, Node, Qualifier, Target, Tree, Unary};
+use crate::{Item, Node, Qualifier, Set, Tree, Unary};
 
 use super::branch::Branch;
 
@@ -22,21 +23,13 @@ impl Sieve {
             matches!(tree.node, Node::Unary(Unary::IsPrime | Unary::Phi, _))
                 || tree.children().any(in_tree)
         }
-        let in_item = |item: &Item| {
-            matches!(item, Item::Primes(_) | Item::Divisors(_)) || item.expressions().any(in_tree)
+        let qualifiers = branch.qualifiers.iter().chain(branch.target.written().1);
+        let factors = |item: &Item| {
+            matches!(item, Item::Set(Set::Named(InfiniteSet::Primes, _)) | Item::Divisors(_))
         };
-        let in_qualifier = |qualifier: &Qualifier| match qualifier {
-            Qualifier::If(condition) => in_tree(condition),
-            Qualifier::For { items, .. } => items.iter().any(in_item),
-        };
-        branch.qualifiers.iter().any(in_qualifier)
-            || match &branch.target {
-                Target::Position(part) => part.iter().any(in_tree),
-                Target::Sum(parts) => parts.iter().flatten().any(in_tree),
-                Target::SumOver(part, own) => {
-                    part.iter().any(in_tree) || own.iter().any(in_qualifier)
-                }
-            }
+        let trees = branch.qualifiers.iter().flat_map(Qualifier::expressions);
+        qualifiers.flat_map(Qualifier::items).any(factors)
+            || trees.chain(branch.target.expressions()).any(in_tree)
     }
 
     /// Grows, by doubling, to hold the numbers below `end`.

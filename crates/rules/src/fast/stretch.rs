@@ -10,13 +10,14 @@ use std::ops::Range;
 
 use grundy_core::memory;
 
-use super::branch::{Branch, at_zero, binary, number, variable};
+use super::branch::{Branch, at_zero};
 use super::column::{Column, Guard};
 use super::layout::LONGEST_AXIS;
-use super::linear::{ends, root, slope};
 use super::sets::Sets;
-use super::span::Scope;
 use super::walk::Walk;
+use crate::analysis::Scope;
+use crate::analysis::linear::{ends, root, slope};
+use crate::analysis::{binary, number, variable};
 use crate::{Binary, Node, Qualifier, Relation, Tree, Unary};
 
 /// A stretch that is never longer than this is faster as a loop.
@@ -58,8 +59,9 @@ impl Stretch {
             }
         };
         let mut scope = Scope::new(&vec![LONGEST_AXIS as i128; position.len()], slots);
-        scope.enter(&branch.qualifiers);
-        if scope.most(&binary(Binary::Subtract, variable(slot), first.clone())) < SHORT {
+        branch.qualifiers.iter().try_for_each(|qualifier| scope.enter(qualifier))?;
+        let length = binary(Binary::Subtract, variable(slot), first.clone());
+        if scope.most(&length, branch.qualifiers.iter()) < SHORT {
             return None;
         }
         let direction = position.iter().map(|tree| slope(tree, slot)).collect::<Option<_>>()?;
@@ -81,7 +83,15 @@ impl Stretch {
                 return None;
             }
         }
-        Some(all)
+        all.iter().all(Self::ends).then_some(all)
+    }
+
+    /// Whether the range, a condition or a falling coordinate gives it a last option.
+    fn ends(&self) -> bool {
+        let bounds = |demand: &Demand| matches!(demand, Demand::Bound { factor: ..0, .. });
+        self.last.is_some()
+            || self.demands.iter().any(bounds)
+            || self.direction.iter().any(|&step| step < 0)
     }
 
     fn is_gated(&self) -> bool {
@@ -106,10 +116,11 @@ impl Stretch {
         }
         let mut first = walk.eval(&self.first, &guard)?;
         let mut last =
-            self.last.as_ref().map_or_else(|| walk.largest(), |l| walk.eval(l, &guard))?;
+            self.last.as_ref().map_or(Some(None), |last| walk.eval(last, &guard).map(Some))?;
         // The plain evaluator refuses a range that runs far past any table.
-        if lanes.span(&lanes.binary(Binary::Subtract, &last, &first, &guard)?).1
-            > LONGEST_AXIS as i64
+        if let Some(last) = &last
+            && lanes.span(&lanes.binary(Binary::Subtract, last, &first, &guard)?).1
+                > LONGEST_AXIS as i64
         {
             return None;
         }
@@ -123,7 +134,12 @@ impl Stretch {
             match factor {
                 0 => open = lanes.keep_if(&open, rest, Relation::AtLeast, &zero),
                 1.. => first = op(Binary::Max, &first, &op(Binary::Subtract, &zero, &share)?)?,
-                _ => last = op(Binary::Min, &last, &share)?,
+                _ => {
+                    last = Some(
+                        last.as_ref()
+                            .map_or(Some(share.clone()), |last| op(Binary::Min, last, &share))?,
+                    )
+                }
             }
             Some(())
         };
@@ -143,6 +159,7 @@ impl Stretch {
         base.iter()
             .zip(&self.direction)
             .try_for_each(|(rest, &factor)| bound(factor, rest, &guard))?;
+        let last = last?;
         let guard = lanes.keep(&guard, &lanes.choose(&open, Column::same(1), zero), true);
         let guard = lanes.keep_if(&guard, &first, Relation::AtMost, &last);
         if guard.is_empty() {

@@ -1,7 +1,8 @@
 //! Writing a branch as several simpler ones, so that its structure shows however it was typed.
 
-use super::branch::{Branch, binary, number, variable};
-use super::linear::{Choices, Constraint, Linear, bounded, choices, ends, only};
+use super::branch::Branch;
+use crate::analysis::linear::{Choices, Constraint, Linear, bounded, choices, ends, only};
+use crate::analysis::{binary, number};
 use crate::{Binary, Item, Node, Qualifier, Relation, Tree};
 
 /// The most residues that a loop is split into.
@@ -55,9 +56,7 @@ impl Branch {
             let own = |item: &Item| [Qualifier::For { slot, items: vec![item.clone()] }];
             return Some(items.iter().map(|item| self.replaced(at, &own(item), None)).collect());
         }
-        let (first, end) = ends(items)?;
-        let largest = (0..self.coordinates).map(variable).reduce(|a, b| binary(Binary::Max, a, b));
-        let last = end.or(largest.as_ref())?;
+        let (first, last) = ends(items)?;
         let after = &self.qualifiers[at + 1..];
         let is_inner = |own: usize| {
             after.iter().any(|later| matches!(later, Qualifier::For { slot, .. } if *slot == own))
@@ -72,7 +71,7 @@ impl Branch {
         let range = Loop { branch: self, at, slot, first, last, linear, constraints };
         (range.numbers(most))
             .or_else(|| range.band(most))
-            .or_else(|| range.started_later(end.is_some()))
+            .or_else(|| range.started_later())
             .or_else(|| range.residues())
     }
 }
@@ -96,7 +95,7 @@ struct Loop<'a> {
     at: usize,
     slot: usize,
     first: &'a Tree,
-    last: &'a Tree,
+    last: Option<&'a Tree>,
     /// How many linear conditions follow it. None of them can fail.
     linear: usize,
     /// What later conditions ask of it and of outer variables, before anything can fail.
@@ -106,7 +105,7 @@ struct Loop<'a> {
 impl Loop<'_> {
     /// A copy for each number of a short constant range.
     fn numbers(&self, most: usize) -> Option<Vec<Branch>> {
-        let (&Node::Number(first), &Node::Number(last)) = (&self.first.node, &self.last.node)
+        let (&Node::Number(first), &Node::Number(last)) = (&self.first.node, &self.last?.node)
         else {
             return None;
         };
@@ -118,7 +117,8 @@ impl Loop<'_> {
     /// A copy for each distance from a bound, if another is near: as for `abs(k - l) < 3`.
     fn band(&self, most: usize) -> Option<Vec<Branch>> {
         let own = Linear::variable(self.slot);
-        let ends = [bounded(&own, -1, self.first)?, bounded(&own, 1, self.last)?];
+        let last = self.last.map_or(Some(Vec::new()), |last| bounded(&own, 1, last))?;
+        let ends = [bounded(&own, -1, self.first)?, last];
         let ends: Vec<_> = ends.into_iter().filter_map(only).flatten().collect();
         let bounds = |factor| {
             ends.iter().chain(&self.constraints).filter_map(move |constraint| match constraint {
@@ -137,14 +137,15 @@ impl Loop<'_> {
         };
         let copy = |distance| {
             let value = own.plus(-1, lower)?.shifted(distance)?.tree();
-            let within = [at_most(self.first, &value), at_most(&value, self.last)];
+            let mut within = vec![at_most(self.first, &value)];
+            within.extend(self.last.map(|last| at_most(&value, last)));
             Some(self.branch.replaced(self.at, &within, Some((self.slot, &value))))
         };
         (0..=gap).map(copy).collect()
     }
 
     /// The loop from the first number that its conditions allow, as for `t > 2`.
-    fn started_later(&self, has_end: bool) -> Option<Vec<Branch>> {
+    fn started_later(&self) -> Option<Vec<Branch>> {
         let Node::Number(first) = self.first.node else { return None };
         let least = self.constraints.iter().filter_map(|constraint| match constraint {
             Constraint::NotNegative(Linear { terms, constant }) => match terms[..] {
@@ -154,7 +155,7 @@ impl Loop<'_> {
             Constraint::NotZero(_) => None,
         });
         let least = number(least.max().filter(|&least| least > first)?);
-        let item = if has_end { Item::Range(least, self.last.clone()) } else { Item::From(least) };
+        let item = range(least, self.last.cloned());
         let own = [Qualifier::For { slot: self.slot, items: vec![item] }];
         Some(vec![self.branch.replaced(self.at, &own, None)])
     }
@@ -174,12 +175,20 @@ impl Loop<'_> {
                 let end = binary(Binary::Add, end.clone(), number(more - residue));
                 binary(Binary::Divide, end, number(modulus))
             };
-            let items = vec![Item::Range(share(self.first, modulus - 1), share(self.last, 0))];
+            let items =
+                vec![range(share(self.first, modulus - 1), self.last.map(|last| share(last, 0)))];
             let value = Linear::variable(self.slot).times(modulus)?.shifted(residue)?.tree();
             let own = [Qualifier::For { slot: self.slot, items }];
             copies.push(rest.replaced(self.at, &own, Some((self.slot, &value))));
         }
         Some(copies)
+    }
+}
+
+fn range(first: Tree, last: Option<Tree>) -> Item {
+    match last {
+        Some(last) => Item::Range(first, last),
+        None => Item::From(first),
     }
 }
 

@@ -4,13 +4,17 @@
 //! is *spread*. Every other loop runs in step on all lanes, under a guard where their ranges differ.
 
 use grundy_core::Control;
+use grundy_core::heap::InfiniteSet;
 use grundy_core::simd::Level;
 
 use super::branch::Branch;
 use super::column::{Column, Guard, Lanes};
 use super::layout::Layout;
-use super::linear::{Linear, ends};
 use super::sieve::Sieve;
+use crate::analysis::endless::Endless;
+use crate::analysis::linear::{Linear, ends};
+use crate::analysis::{Scope, Span};
+use crate::sets::Members;
 use crate::{Binary, Item, Node, Position, Qualifier, Relation, Target, Tree};
 
 /// The most lanes. More spread the cost of each operation, but leave the first cache.
@@ -96,6 +100,8 @@ pub struct Walk<'a> {
     pub slots: Vec<Column>,
     /// The slot of the loop to spread.
     pub spread: Option<usize>,
+    /// The options that the loops in hand make, or none if they make the parts of a sum.
+    targets: &'a [Target],
     /// The numbers that loops may still run through.
     pub steps_left: u64,
 }
@@ -124,6 +130,7 @@ impl<'a> Walk<'a> {
             lanes: Lanes { count, level: ground.level },
             slots,
             spread: None,
+            targets: &[],
             steps_left,
         }
     }
@@ -178,11 +185,56 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// The largest coordinate.
-    pub fn largest(&self) -> Option<Column> {
-        let (first, others) = self.slots[..self.ground.layout.axes.len()].split_first()?;
-        let larger = |a, b| self.lanes.binary(Binary::Max, &a, b, &Guard::All);
-        others.iter().try_fold(first.clone(), larger)
+    /// The last number that an endless range must reach in any guarded lane.
+    fn last(
+        &self,
+        slot: usize,
+        members: Members,
+        inner: &[Qualifier],
+        guard: &Guard,
+    ) -> Option<i64> {
+        let lane = (0..self.lanes.count).find(|&lane| guard.has(lane))?;
+        let span = |column: &Column| {
+            let (least, most) = match (column.as_same(), guard) {
+                (Some(same), _) => (same, same),
+                (None, Guard::All) => self.lanes.span(column),
+                _ => self.lanes.span(&self.lanes.choose(
+                    guard,
+                    column.clone(),
+                    Column::same(column.at(lane)),
+                )),
+            };
+            Span::new(least.into(), most.into())
+        };
+        let scope = Scope::inside(self.slots.iter().map(span), inner);
+        let last = |target| {
+            Endless { slot, inner, target }
+                .end(&scope, members.first())
+                .map(|end| members.last(end))
+        };
+        match self.targets {
+            [] => last(None),
+            targets => {
+                targets.iter().try_fold(-1 << 62, |most, own| Some(last(Some(own))?.max(most)))
+            }
+        }?
+        .try_into()
+        .ok()
+    }
+
+    /// Runs some loops, and `body` for each of their options.
+    pub fn options(
+        &mut self,
+        loops: &'a Loops,
+        body: &mut dyn FnMut(&mut Self, &'a Target, &Guard) -> Option<()>,
+    ) -> Option<()> {
+        self.targets = &loops.targets;
+        self.each(&loops.qualifiers, &Guard::All, &mut |walk, guard| {
+            let targets = std::mem::take(&mut walk.targets);
+            let done = targets.iter().try_for_each(|target| body(walk, target, guard));
+            walk.targets = targets;
+            done
+        })
     }
 
     pub fn each(
@@ -198,9 +250,16 @@ impl<'a> Walk<'a> {
                 let guard = self.keep(guard, condition)?;
                 self.each(rest, &guard, body)
             }
-            [Qualifier::For { slot, items }, rest @ ..] => items.iter().try_for_each(|item| {
-                self.item(*slot, item, guard, &mut |walk, guard| walk.each(rest, guard, body))
-            }),
+            [Qualifier::For { slot, items }, rest @ ..] => {
+                for item in items {
+                    self.item(*slot, item, rest, guard, &mut |walk, guard| {
+                        walk.each(rest, guard, body)
+                    })?;
+                }
+                // So every column in hand has as many lanes as the walk.
+                self.slots[*slot] = Column::same(0);
+                Some(())
+            }
         }
     }
 
@@ -208,6 +267,7 @@ impl<'a> Walk<'a> {
         &mut self,
         slot: usize,
         item: &Item,
+        inner: &[Qualifier],
         guard: &Guard,
         body: &mut Body<'_, 'a>,
     ) -> Option<()> {
@@ -218,22 +278,27 @@ impl<'a> Walk<'a> {
                 return body(self, guard);
             }
             Item::Range(first, last) => (self.eval(first, guard)?, self.eval(last, guard)?),
-            Item::From(first) => (self.eval(first, guard)?, self.largest()?),
+            Item::From(first) => {
+                let first = self.eval(first, guard)?;
+                let (least, most) = self.lanes.span(&first);
+                // Where the rest is steady, each lane must reach its own first number.
+                let last = self.last(slot, Members::From(least.into()), inner, guard)?;
+                (first, Column::same(if least < most { last.max(most) } else { last }))
+            }
             Item::Divisors(number) => {
                 let divisors = self.ground.sieve.divisors(self.eval(number, guard)?.as_same()?)?;
                 return self.list(slot, &divisors, guard, body);
             }
-            Item::Primes(_) => {
-                let largest = self.largest()?;
-                let primes = self.ground.sieve.primes(self.lanes.span(&largest).1)?;
-                if largest.as_same().is_some() {
+            Item::Set(set) => {
+                let set = set.members(|base| self.eval(base, guard)?.as_same().map(i128::from))?;
+                let (members, sieve) = (Members::Of(set), self.ground.sieve);
+                let last = self.last(slot, members, inner, guard)?;
+                if let Some(primes) = sieve.primes(last).filter(|_| set == InfiniteSet::Primes) {
                     return self.list(slot, primes, guard, body);
                 }
-                return self.list(slot, primes, guard, &mut |walk, guard| {
-                    let guard =
-                        walk.lanes.keep_if(guard, &walk.slots[slot], Relation::AtMost, &largest);
-                    body(walk, &guard)
-                });
+                (members.cost(last.into()) <= self.steps_left.into()).then_some(())?;
+                let all: Vec<_> = members.up_to(last.into()).map(|member| member as i64).collect();
+                return self.list(slot, &all, guard, body);
             }
         };
         let lanes = self.lanes;

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use grundy_core::game::MAX_HEAP;
+use grundy_core::heap::InfiniteSet;
 use grundy_core::line::{MoveTable, Row, Step};
-use grundy_core::numbers::{divisors, is_prime};
+use grundy_core::numbers::divisors;
 
 use super::linear::{Class, Doubt, Known, Linear};
-use crate::{Binary, Clause, Item, MAX_COORDINATES, Position, Qualifier, Rule, Target};
+use crate::{Clause, Item, MAX_COORDINATES, Position, Qualifier, Rule, Target};
 
-/// A range that grows with n must give no move after this many of its numbers.
+/// A range that is endless or grows with n must give no move after this many of its numbers.
 const MOST_BEFORE_REST: i128 = 1 << 12;
 
 pub struct Tracer<'a> {
@@ -108,9 +109,18 @@ impl<'a> Tracer<'a> {
         let mut value = |tree| self.class.value(tree, &self.slots);
         let (first, last) = match item {
             Item::One(number) => return value(number).and_then(|number| self.take(number, body)),
-            Item::Range(first, last) => (value(first)?, value(last)?),
-            Item::From(first) => (value(first)?, self.largest()?),
-            Item::Primes(_) => (2.into(), self.largest()?),
+            Item::Range(first, last) => (value(first)?, Some(value(last)?)),
+            Item::From(first) => (value(first)?, None),
+            Item::Set(set) => {
+                let base = |base: &_| {
+                    self.class
+                        .value(base, &self.slots)
+                        .and_then(|base| self.class.constant(base))
+                        .ok()
+                };
+                let members = set.members(base).ok_or(Doubt::Other)?;
+                return self.range(set.first().into(), None, Some(members), body);
+            }
             Item::Divisors(number) => {
                 let number = value(number).and_then(|number| self.class.constant(number))?;
                 self.class.spend_on_factors(number)?;
@@ -119,36 +129,33 @@ impl<'a> Tracer<'a> {
                 return divisors.try_for_each(|divisor| self.take(divisor.into(), body));
             }
         };
-        self.range(first, last, matches!(item, Item::Primes(_)), body)
+        self.range(first, last, None, body)
     }
 
-    fn largest(&mut self) -> Known<Linear> {
-        let mut coordinates = self.slots[..self.rule.coordinates].iter();
-        coordinates.try_fold(0.into(), |most, &next| self.class.binary(Binary::Max, most, next))
-    }
-
-    /// With `only_primes`, `first` is a constant.
+    /// A range with no `last` is endless. If it keeps to a `set`, `first` is a constant.
     fn range(
         &mut self,
         first: Linear,
-        last: Linear,
-        only_primes: bool,
+        last: Option<Linear>,
+        set: Option<InfiniteSet>,
         body: Loop<'a>,
     ) -> Known<()> {
-        let grows = last.slope > first.slope;
+        let grows = last.is_none_or(|last| last.slope > first.slope);
         for taken in 0..i128::MAX {
             self.class.spend(1)?;
             let number = first.plus(taken.into())?;
             if grows && taken.count_ones() <= 1 && self.rest_is_empty(number, body)? {
                 break;
             }
-            if self.class.is_less(last, number)? {
+            if let Some(last) = last
+                && self.class.is_less(last, number)?
+            {
                 break;
             }
             if grows && taken >= MOST_BEFORE_REST {
                 return Err(Doubt::Other);
             }
-            if !only_primes || is_prime(number.at as u64) {
+            if set.is_none_or(|set| set.contains(number.at as u64)) {
                 self.take(number, body)?;
             }
         }

@@ -92,6 +92,8 @@ fn random_shapes_equal_the_oracle() {
         "n -> {n - 1|n / 2|n - n/3 - 1|isqrt(n) - 1|[]|n - 1, n - 4, n / 5} if n {>|% 4 >} {0|2}",
         "n -> [a, {n - 1 - a|n - 2 - 2*a|a/2}] for a in {0|1}..{n - 1|n/2 - 1|min(n - 1, 5)}{|| if a % 3 != 1}",
         "n -> [{i|i - 1|i / 2} for i in {a|n - 6}..n - {1|2}{|| if i % 3 != a % 2}] for a in {0|n - 9}..n - 1 if n < 70",
+        "n -> {n - t + 2|n - t/3|n / t|max(n - t, 0)|n - 3^t|n - t*t + t|n % t - 1|n - 2*t + n/t} \
+         for t in {3..|n/9 + 3..|primes if t > 2|squares if t > 2|fibonacci if t > 2}{| if n > 0| if n > 0 and t % 3 != 0| if n > 0 if t^2 < 3*n}",
         "n -> [d for d in divisors(n) if d < n] if n > 1",
         "n -> n - s - t for s in {1, 3|1..2|n % 3 + 1} for t in {0..|s..n/3|s..s + 2}",
     ];

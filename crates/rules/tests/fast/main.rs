@@ -1,6 +1,7 @@
 //! Every fast path against the plain evaluator, on seeded random rules.
 
 mod codes;
+mod endless;
 mod heaps;
 mod random;
 mod tables;

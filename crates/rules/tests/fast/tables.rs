@@ -149,6 +149,8 @@ fn random_rules_on_two_coordinates_equal_the_oracle() {
         "(x, y) -> (i, j) for i in {0|0|1}..x for j in 0..y if {i + j < x + y|i != x or j != y|i < x}",
         "(x, y) -> (x - t, {t|0|y/2|2*t}) for t in 1..{|y|3}{| if t != y}",
         "(x, y) -> (x - {t*t|t|0}, y - {t*t|t/2 + 1|t}) for t in {1..|primes|1..y}",
+        "(x, y) -> {(x - t + 2, y)|(x, y - t/2)|(x - t/3, y - t)|(x - 1, y / t)|(x - 1, y + 9 - t)} for t in {3..|primes if t > 2}",
+        "(x, y) -> (x - i, y - t + i) for t in {1|2}.. for i in {0..t|t/2}",
         "(x, y) -> [(a, y), (x, y - 1)] for a in 0..x - 1",
         "(x, y) -> (x - 1, y - 6 / (x + y - 9))",
     ];

@@ -9,7 +9,8 @@ fn a_fault_in_the_text_gets_a_caret() {
         ("n -> n - k", "unknown name 'k'", "k"),
         ("n -> floor(n/2) if n > 0", "already rounds down", "floor"),
         ("n -> n - t for t in range(1, 4)", "write 1..3", "range"),
-        ("n -> n - t for t in squares", "n - t^2", "squares"),
+        ("n -> n - t for t in triangular", "t*(t + 1)/2", "triangular"),
+        ("n -> n - squares", "stands alone after 'in'", "squares"),
         ("n -> n - t for t in prime", "did you mean 'primes'", "prime"),
         ("n -> n - divisors(n)", "stands alone after 'in'", "divisors"),
         ("n -> isqrt n", "it is a function", "isqrt"),
@@ -55,10 +56,12 @@ fn a_fault_in_arithmetic_names_the_position() {
 fn a_vast_range_is_refused_before_its_first_step() {
     let vast = options("n -> n - t for t in 1..10^18", &[5]);
     refused(vast.clone(), "this range has 1,000,000,000,000,000,000 numbers");
-    refused(vast, "such as 1.., stops at the largest coordinate");
+    refused(vast, "such as 1.., stops where its moves do");
     refused(options("n -> 0 for t in -2^126 - 2^126..2^126", &[5]), "this range has");
     refused(options("n -> n - p for p in primes", &[1 << 60]), "this range has");
     refused(options("n -> 0 for a in 1..1e8 for b in 1, 2", &[5]), "together have more");
+    let nested = "n -> 0 for a in 1..1e5 for b in 1..1e5 for c in 1..1e5 if a + b + c < 0";
+    refused(options(nested, &[5]), "together have more");
 }
 
 #[test]

@@ -13,10 +13,12 @@ fn items_give_their_numbers_in_order() {
         ("3, 1, 3", 9, &[3, 1, 3][..]),
         ("2..4, 7", 0, &[2, 3, 4, 7]),
         ("4..2", 9, &[]),
-        ("7..", 9, &[7, 8, 9]),
-        ("10..", 9, &[]),
-        ("primes", 11, &[2, 3, 5, 7, 11]),
-        ("primes", 1, &[]),
+        ("7.. if t <= n", 9, &[7, 8, 9]),
+        ("10.. if t <= n", 9, &[]),
+        ("primes if t <= n", 11, &[2, 3, 5, 7, 11]),
+        ("primes if t <= n", 1, &[]),
+        ("1.., squares if t^3 <= n", 64, &[1, 2, 3, 4, 1, 4]),
+        ("powers(n) if t < 30", 3, &[1, 3, 9, 27]),
         ("divisors(n)", 36, &[1, 2, 3, 4, 6, 9, 12, 18, 36]),
         ("divisors(n)", 0, &[]),
         ("divisors(n - 9)", 5, &[1, 2, 4]),
@@ -31,8 +33,9 @@ fn items_give_their_numbers_in_order() {
     ] {
         assert_eq!(heaps(&format!("n -> t for t in {items}"), heap), expected, "{items}");
     }
-    let stops_at_the_largest = options("(x, y) -> (t, 0) for t in 4..", &[2, 5]).unwrap();
-    assert_eq!(stops_at_the_largest, [[4, 0], [5, 0]]);
+    let passes_the_largest =
+        options("(x, y) -> (7 - t, 0), (5 - t, 1) for t in 5..", &[2, 5]).unwrap();
+    assert_eq!(passes_the_largest, [[2, 0], [0, 1], [1, 0], [0, 0]]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::Instant;
 
-use grundy_core::family::{Family, Members};
+use grundy_core::family::{Family, Members, key};
 use grundy_core::{Control, Result};
 use grundy_heaps::analysis::Analyst;
 use grundy_heaps::checkpoint::key_of;
@@ -65,7 +65,9 @@ pub fn family(
     let sweep = Sweep { family, typed, slots, measure: job, layout, selection, control };
     // The first release kept every family's values piece by piece, under this key.
     let key = || format!("values {} {}", family.fingerprint(), job.flags());
-    let is_in_pieces = checkpoint.and_then(key_of).is_some_and(|stored| stored == key());
+    let is_in_pieces = checkpoint
+        .and_then(key_of)
+        .is_some_and(|stored| key::standing(&stored, &key()) != key::Standing::Other);
     if job.heaps.end() - job.heaps.start() < PIECE && !is_in_pieces {
         return Ok(sweep.run(checkpoint, table)?.statuses != [0; 3]);
     }

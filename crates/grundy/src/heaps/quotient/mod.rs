@@ -231,6 +231,7 @@ pub fn quotient(
 ) -> Result<Report<QuotientAnswer>> {
     let own = crate::Game::requested(&request.own, &request.game);
     let game = &sequence_game(&request.game, own, None)?;
+    let _job = control.enter();
     let (to, budget) = (request.to, budget(request.budget, DEFAULT_BUDGET)?);
     check_distinct(&output, request.checkpoint.as_deref(), None)?;
     let is_table = output.table_options.first_set().is_some();
@@ -260,7 +261,7 @@ pub fn quotient(
 /// half. That keeps the file within a few times the last.
 fn with_checkpoint(task: Task, path: &Path) -> Result<Quotient> {
     allow_checkpoint(task.game)?;
-    let key = format!("quotient {}", task.game);
+    let key = format!("quotient {}", grundy_core::family::key::game(&task.game.name()));
     let mut saved = None;
     let mut journal =
         Journal::<State>::open(path, &Request { description: key.clone(), key }, |state| {

@@ -2,7 +2,7 @@
 //!
 //! Whatever is read as linear here has small factors, so it cannot fail at any position.
 
-use super::branch::{binary, number, variable};
+use super::{binary, number, variable};
 use crate::{Binary, Item, Node, Relation, Tree, Unary};
 
 /// The largest factor or constant. Times a 64-bit number, many such terms fit in 128 bits.
@@ -238,7 +238,7 @@ pub fn root(tree: &Tree) -> Option<&Tree> {
     }
 }
 
-/// The ends of a loop over one range. It has no last if it stops at the largest coordinate.
+/// The ends of a loop over one range. It has no last if it is endless.
 pub fn ends(items: &[Item]) -> Option<(&Tree, Option<&Tree>)> {
     match items {
         [Item::One(number)] => Some((number, Some(number))),
