@@ -22,7 +22,9 @@ fn misere_outcomes_are_those_of_a_row_of_coins() {
     let desk = Desk::new();
     let turtles = |head| (0..1usize << head).filter(|set: &usize| set.count_ones() <= 2).collect();
     let ruler = |head| (0..=head).map(|from| (1 << head) - (1 << from)).collect();
-    let turnips = |head| (1..=head / 2).map(|d| 1 << (head - d) | 1 << (head - 2 * d)).collect();
+    let turnips = |head: u32| {
+        (1..=head / 2).map(|d: u32| 1usize << (head - d) | 1usize << (head - 2 * d)).collect()
+    };
     for (game, first, is_p) in [
         ("mock-turtles", 1, misere_outcomes(8, turtles)),
         ("ruler", 1, misere_outcomes(8, ruler)),
@@ -42,7 +44,7 @@ fn misere_outcomes_are_those_of_a_row_of_coins() {
         let all = (0..1 << 12).map(|digits: u64| [9, 6, 3, 0].map(|shift| digits >> shift & 7));
         let expected: Vec<_> = all.filter(|heads| heads.is_sorted() && is_p[row(heads)]).collect();
         assert_eq!(listed, expected, "{game}");
-        assert_eq!(desk.json(&format!("{job} --count"))["count"], expected.len(), "{game}");
+        assert_eq!(desk.json(&format!("{job} --count")), expected.len(), "{game}");
         desk.ok(&format!("{job} -o rows.parquet"));
         desk.ok("verify rows.parquet");
         let singles =

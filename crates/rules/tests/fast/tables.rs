@@ -167,7 +167,7 @@ fn random_bands_equal_the_oracle() {
          |(k == 0 or l == 0 or k == l)|(k > 3 or l == 2*k)|(k == 2*l or k == 2)}\
          {||| and k != l| and l % 3 == 1| and 7 / (l - 9) < 9}",
     ];
-    tally(&templates, &[&[7, 9], &[11, 4]], 200)
+    tally(&templates, &[&[7, 9], &[11, 4], &[12, 13]], 200)
         .assert_each(&[Path::Ray, Path::Marking, Path::Many], 10);
 }
 
