@@ -4,6 +4,7 @@
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
 pub mod argument;
+pub mod claims;
 pub mod control;
 pub mod durable;
 mod error;

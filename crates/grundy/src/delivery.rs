@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use grundy_core::argument;
+use grundy_core::claims::{Purpose, claim};
 use grundy_core::durable::{AtomicFile, folder_of};
 use grundy_core::table::{Batch, Field, Frame, Metadata, Source};
 use grundy_sweep::Destination;
@@ -69,6 +70,7 @@ impl Delivery {
             return Err(Error::input(format!("{} needs {}", argument(option), argument("out"))));
         }
         let file = output.file.as_deref().map(|path| {
+            claim(path, Purpose::Output)?;
             TableFile::create(path, fields, &output.table_options, || match (format, bfile) {
                 (Some(Format::BFile), Some((index, value))) => {
                     Writer::create_bfile(path, fields, index, value)

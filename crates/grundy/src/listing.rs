@@ -12,7 +12,7 @@ use grundy_sweep::{Layout, List, Listed, Selection, Sweep};
 use serde::Serialize;
 
 use crate::delivery::{Delivery, metadata};
-use crate::heaps::{check_distinct, no_member, typed};
+use crate::heaps::{claim_checkpoint, no_member, typed};
 use crate::{Control, Error, Output, Report, Result};
 
 /// The games that a request names, and which of them it wants.
@@ -74,7 +74,7 @@ impl Job<'_> {
         list: &List,
     ) -> Result<(Delivery, u64)> {
         let Self { command, family, control, .. } = *self;
-        check_distinct(&output, self.checkpoint, self.games)?;
+        claim_checkpoint(self.checkpoint)?;
         let (variables, slots) = (family.columns(), family.shard(self.shard)?);
         let columns = || fields.iter().map(|field| field.name.as_str()).chain(["is_p"]);
         let is_taken = |name: &&String| columns().any(|column| column.eq_ignore_ascii_case(name));

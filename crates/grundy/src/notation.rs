@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use grundy_core::Game;
+use grundy_core::claims::{Purpose, claim};
 use grundy_core::family::{Family, Function, heap_template, variable_names};
 use grundy_core::notation::{is_rule_file, unquoted};
 use grundy_positions::catalogue;
@@ -22,6 +23,7 @@ fn rule(text: &str, variables: &[&str]) -> Option<Result<Rule>> {
 }
 
 fn rule_in(path: &Path, variables: &[&str]) -> Result<Rule> {
+    claim(path, Purpose::Input)?;
     let text = grundy_tables::short_text(path, grundy_rules::MAX_BYTES)?;
     Rule::of_file(&path.display().to_string(), &text, variables)?.as_typed()
 }

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use grundy_core::claims::{Purpose, claim};
 use grundy_core::notation::is_rule_file;
 use grundy_core::table::{Field, Metadata, Sink, Source};
 use grundy_sweep::{merged_records, shards};
@@ -20,6 +21,7 @@ const PIPED_AT_ONCE: u64 = 1 << 20;
 /// Opens a file, a pipe, a folder of Parquet files, or standard input for `-`.
 #[doc(hidden)]
 pub fn open_table(path: &Path, control: &Control) -> Result<Box<dyn Source>> {
+    claim(path, Purpose::Input)?;
     if let Some(copy) = Saved::of_stream(path, control)? {
         let table = grundy_tables::open_with(&copy.path, control).map_err(|e| copy.renamed(e))?;
         return Ok(Box::new(Piped { table, copy }));
@@ -30,6 +32,7 @@ pub fn open_table(path: &Path, control: &Control) -> Result<Box<dyn Source>> {
     let folder = Dataset::open(path, control)?;
     let files: Vec<_> =
         folder.files().map(|(path, metadata)| shards::Stored { path, metadata }).collect();
+    files.iter().try_for_each(|file| claim(file.path, Purpose::Input))?;
     let order = shards::order(path, &files)?;
     let all: Option<Vec<Metadata>> = order.iter().map(|&i| files[i].metadata.cloned()).collect();
     let folder = folder.arranged(&order, all.as_deref().map(shards::merged));
@@ -123,6 +126,7 @@ pub fn listed_games(path: &Path, control: &Control, visit: &mut GameVisitor) -> 
     if path.is_dir() {
         return grundy_tables::games_of(&*open_table(path, control)?, path, visit);
     }
+    claim(path, Purpose::Input)?;
     let mut visit = |line, game: &str| match is_rule_file(game) {
         true => {
             let place = |error: Error| error.within(format!("{}, line {line}", shown(path)));

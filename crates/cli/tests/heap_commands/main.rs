@@ -9,6 +9,7 @@ mod endless;
 mod families;
 mod faults;
 mod lines;
+mod overwriting;
 mod published;
 mod quotients;
 mod rules;

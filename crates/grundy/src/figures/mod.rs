@@ -9,6 +9,7 @@ mod view;
 use std::path::{Path, PathBuf};
 
 use grundy_core::argument;
+use grundy_core::claims::{Purpose, claim};
 use grundy_core::table::{Frame, Source};
 use grundy_plot::{FigureTable, Input, PlotSettings};
 use grundy_tables::{Format, Writer};
@@ -156,16 +157,13 @@ pub fn plot(request: &PlotRequest, control: &Control) -> Result<Figure> {
         );
         return Err(Error::input(message));
     }
-    if out.and_then(|path| path.canonicalize().ok()).is_some_and(|path| {
-        Path::new(&request.source).canonicalize().is_ok_and(|source| source == path)
-    }) {
-        return Err(Error::input(format!("{} is both the table and the output", request.source)));
-    }
-    // A table's columns are not known yet, but whether its path can be written is.
-    as_table.map(grundy_core::durable::AtomicFile::create).transpose()?;
-    let file = out.filter(|_| as_table.is_none()).map(FigureFile::open).transpose()?;
-
     threads::on_pool(control, || {
+        if let Some(path) = as_table {
+            claim(path, Purpose::Output)?;
+            // A table's columns are not known yet, but whether its path can be written is.
+            grundy_core::durable::AtomicFile::create(path)?;
+        }
+        let file = out.filter(|_| as_table.is_none()).map(FigureFile::open).transpose()?;
         let draw_table = |source: &dyn Source| {
             let table = FigureTable { source, theory: &HeapTheory, control };
             let drawing = kind.draw(table, &settings)?;

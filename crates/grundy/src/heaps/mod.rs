@@ -11,6 +11,7 @@ mod values;
 
 use std::path::Path;
 
+use grundy_core::claims::{Purpose, claim};
 use grundy_core::family::{Family, ListBuilder};
 use grundy_core::line::At;
 use grundy_core::notation::squashed;
@@ -156,27 +157,9 @@ pub(crate) fn typed(text: &str, games: Option<&Path>) -> String {
     games.map_or_else(|| text.to_owned(), |path| format!("--games {}", path.display()))
 }
 
-/// Refuses to write over a file that the job also reads or keeps.
-pub(crate) fn check_distinct(
-    output: &crate::Output,
-    checkpoint: Option<&Path>,
-    games: Option<&Path>,
-) -> Result<()> {
-    let whole = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    let roles = [
-        ("the output", output.file.as_deref()),
-        ("the figure", output.figure.as_deref()),
-        ("the checkpoint", checkpoint),
-        ("the list of games", games),
-    ];
-    let paths: Vec<_> =
-        roles.iter().filter_map(|&(role, path)| Some((role, whole(path?)?))).collect();
-    for (i, (role, path)) in paths.iter().enumerate() {
-        if let Some((other, _)) = paths[..i].iter().find(|(_, other)| other == path) {
-            return Err(Error::input(format!("{} is both {other} and {role}", path.display())));
-        }
-    }
-    Ok(())
+/// Keeps the outputs off a checkpoint, also one that the job turns out not to need.
+pub(crate) fn claim_checkpoint(path: Option<&Path>) -> Result<()> {
+    path.map_or(Ok(()), |path| claim(path, Purpose::Checkpoint))
 }
 
 /// Writes a path into metadata even if it is not UTF-8.

@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 
 use super::of_values::{self, BareSequence};
 use super::source::ValuesSource;
-use super::{Of, ValuesRequest, ValuesSummary, at_of, check_distinct, sequence_game};
+use super::{Of, ValuesRequest, ValuesSummary, at_of, claim_checkpoint, sequence_game};
 use crate::delivery::{Delivery, metadata};
 use crate::figures::PendingFigure;
 use crate::threads::on_pool;
@@ -280,7 +280,7 @@ pub fn period(
             }
             of => of == Some(Of::Outcome),
         };
-        check_distinct(&output, checkpoint, None)?;
+        claim_checkpoint(checkpoint)?;
         let figure =
             output.figure.take().map(|path| PendingFigure::open(&path, &output.figure_options));
         let mut figure = figure.transpose()?;

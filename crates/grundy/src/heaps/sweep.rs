@@ -12,7 +12,7 @@ use grundy_misere::quotient::FAMILY_BUDGET;
 use grundy_sweep::{Choice, Layout, Measure, Periods, Quotients, Selection, Sweep};
 use serde::{Deserialize, Serialize};
 
-use super::{Of, check_distinct, family, lossy_path, typed};
+use super::{Of, claim_checkpoint, family, lossy_path, typed};
 use crate::delivery::{Delivery, metadata};
 use crate::family::OwnFamily;
 use crate::threads::on_pool;
@@ -220,7 +220,7 @@ pub fn sweep(
         let SweepRequest { games, top, by, per, check, .. } = request.clone();
         let (games, checkpoint) = (games.as_deref(), request.checkpoint.as_deref());
         let analyst = Analyst::new(Play::new(request.misere), request.limit, control)?;
-        check_distinct(&output, checkpoint, games)?;
+        claim_checkpoint(checkpoint)?;
         let family = &request.games_to_sweep(control)?;
         let (slots, of) = (family.shard(request.shard)?, request.of.unwrap_or(Of::Both));
         let measure: &dyn Measure = match (of, request.budget, &request.at) {

@@ -19,7 +19,7 @@ use grundy_sweep::{Destination, Layout};
 use serde::{Deserialize, Serialize};
 
 use super::genus::WithGenus;
-use super::{Of, at_of, check_distinct, family, lossy_path, typed};
+use super::{Of, at_of, claim_checkpoint, family, lossy_path, typed};
 use crate::delivery::Delivery;
 use crate::family::OwnFamily;
 use crate::listing::{self, only_for_families, verdict};
@@ -235,7 +235,7 @@ pub fn values(
         let (games, checkpoint) = (games.as_deref(), request.checkpoint.as_deref());
         let (heaps, analyst) =
             (request.heaps()?, Analyst::new(Play::new(request.misere), request.limit, control)?);
-        check_distinct(&output, checkpoint, games)?;
+        claim_checkpoint(checkpoint)?;
         let family = family(
             game,
             &request.own,

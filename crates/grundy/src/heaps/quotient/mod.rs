@@ -6,6 +6,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use grundy_core::argument::{Spelling, field, spelled};
+use grundy_core::claims::{Purpose, claim};
 use grundy_core::durable::AtomicFile;
 use grundy_core::table::{Batch, Field, Texts};
 use grundy_core::text::{counted, grouped, shortened};
@@ -16,7 +17,7 @@ use grundy_misere::quotient::{DEFAULT_BUDGET, Quotient, State, Task};
 use grundy_tables::Format;
 use serde::{Deserialize, Serialize};
 
-use super::{check_distinct, sequence_game};
+use super::{claim_checkpoint, sequence_game};
 use crate::delivery::Delivery;
 use crate::{Control, Error, Output, Report, Result, Status};
 
@@ -226,6 +227,14 @@ pub(super) fn budget(given: Option<u64>, default: u64) -> Result<u64> {
 /// ```
 pub fn quotient(
     request: &QuotientRequest,
+    output: Output,
+    control: &Control,
+) -> Result<Report<QuotientAnswer>> {
+    crate::threads::on_pool(control, || delivered(request, output, control))
+}
+
+fn delivered(
+    request: &QuotientRequest,
     mut output: Output,
     control: &Control,
 ) -> Result<Report<QuotientAnswer>> {
@@ -233,9 +242,10 @@ pub fn quotient(
     let game = &sequence_game(&request.game, own, None)?;
     let _job = control.enter();
     let (to, budget) = (request.to, budget(request.budget, DEFAULT_BUDGET)?);
-    check_distinct(&output, request.checkpoint.as_deref(), None)?;
+    claim_checkpoint(request.checkpoint.as_deref())?;
     let is_table = output.table_options.first_set().is_some();
     let paper = output.file.take_if(|path| !is_table && Format::of(path) == Ok(Format::Latex));
+    paper.iter().try_for_each(|path| claim(path, Purpose::Output))?;
     let paper = paper.as_deref().map(AtomicFile::create).transpose()?;
     let fields = [Field::int("heap"), Field::text("element"), Field::int("order")];
     let mut delivery = Delivery::open_as(output, &fields, Some((Some(0), 2)))?;

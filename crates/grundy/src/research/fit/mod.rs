@@ -16,6 +16,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use grundy_core::claims::{Purpose, claim};
 use grundy_core::durable::AtomicFile;
 use grundy_core::table::{Source, find_field};
 use grundy_core::{argument, setting};
@@ -117,39 +118,43 @@ impl FitRequest {
 /// # Ok::<(), grundy::Error>(())
 /// ```
 pub fn fit(request: &FitRequest, control: &Control) -> Result<FitAnswer> {
-    let FitRequest { form, from, .. } = *request;
-    let out = request.out.as_deref().map(latex_file).transpose()?;
-    let answer = threads::on_pool(control, || {
-        let table = crate::open_table(&request.file, control)?;
-        let mut view = View::new(&*table, &request.with, request.filter.as_deref())?;
-        let variables = variables(&mut view, request)?;
-        let of = view.column(&request.of)?;
-        let columns = [&variables[..], &[of]].concat();
-        columns.iter().try_for_each(|&column| check_integers(&view.fields()[column], "fit"))?;
+    threads::on_pool(control, || {
+        let out = request.out.as_deref().map(latex_file).transpose()?;
+        let answer = search(request, control)?;
+        if let Some((file, latex)) = out.zip(answer.latex.as_ref()) {
+            let text = format!("% A conjecture, not proved. It needs amsmath.\n{latex}\n");
+            file.commit_bytes(text.as_bytes())?;
+        }
+        Ok(answer)
+    })
+}
 
-        let Samples { all, clash, skipped } = Samples::read(&view, &columns, from, control)?;
-        let skipped = skipped + view.undecided();
-        let question = Question { view: &view, of, variables: &variables, form, from };
-        let names = question.variable_names();
-        if let Some((point, values)) = clash {
-            let reason = advice::clash(&question.name(of), &names, point, values);
-            return Ok(question.open(reason, skipped));
-        }
-        match Formula::search(form, &all, variables.len(), control)? {
-            Some(formula) => question.conjectured(&formula, all.len(), skipped),
-            None => Ok(question.open(advice::reason(form, &all, &names, control)?, skipped)),
-        }
-    })?;
-    if let Some((file, latex)) = out.zip(answer.latex.as_ref()) {
-        let text = format!("% A conjecture, not proved. It needs amsmath.\n{latex}\n");
-        file.commit_bytes(text.as_bytes())?;
+fn search(request: &FitRequest, control: &Control) -> Result<FitAnswer> {
+    let FitRequest { form, from, .. } = *request;
+    let table = crate::open_table(&request.file, control)?;
+    let mut view = View::new(&*table, &request.with, request.filter.as_deref())?;
+    let variables = variables(&mut view, request)?;
+    let of = view.column(&request.of)?;
+    let columns = [&variables[..], &[of]].concat();
+    columns.iter().try_for_each(|&column| check_integers(&view.fields()[column], "fit"))?;
+
+    let Samples { all, clash, skipped } = Samples::read(&view, &columns, from, control)?;
+    let skipped = skipped + view.undecided();
+    let question = Question { view: &view, of, variables: &variables, form, from };
+    let names = question.variable_names();
+    if let Some((point, values)) = clash {
+        let reason = advice::clash(&question.name(of), &names, point, values);
+        return Ok(question.open(reason, skipped));
     }
-    Ok(answer)
+    match Formula::search(form, &all, variables.len(), control)? {
+        Some(formula) => question.conjectured(&formula, all.len(), skipped),
+        None => Ok(question.open(advice::reason(form, &all, &names, control)?, skipped)),
+    }
 }
 
 fn latex_file(path: &Path) -> Result<AtomicFile> {
     match Format::of(path) {
-        Ok(Format::Latex) => AtomicFile::create(path),
+        Ok(Format::Latex) => claim(path, Purpose::Output).and_then(|()| AtomicFile::create(path)),
         _ => Err(Error::input(format!(
             "fit writes its formula as LaTeX, so the name {} must end in .tex",
             path.display()
