@@ -55,6 +55,9 @@ def bounds(name: str, given: Bounds, key_of_each: str) -> dict[str, Any]:
     """The part of a request that has one bound for all heaps, or else one for each."""
     if isinstance(given, str):
         each = _native.bounds(given)
+        if len(each) == 1 and given != str(each[0]):
+            # Only the game can tell whether "100,200" might be two bounds.
+            return {name: each[0], f"typed_{name}": given}
     elif isinstance(given, Iterable):
         each = [integer(name, bound) for bound in given]
     else:

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use grundy_core::argument;
-use grundy_core::expr::{Expr, FUNCTIONS, Scope, Token, Tokens};
+use grundy_core::expr::{Expr, FUNCTIONS, Number, Token, Tokens, Tree};
 use grundy_core::table::{Batch, Cell, Field, Kind, Metadata, Sink, Source, find_field};
 use grundy_sweep::{STATUSES, check_statuses};
 
@@ -28,7 +28,9 @@ pub(crate) struct View<'a> {
 
 struct Derived {
     expr: Expr,
-    /// The expression in the table's own columns.
+    /// The same, if the column is real.
+    real: Option<Tree>,
+    /// An expression of integers in the table's own columns.
     expanded: String,
 }
 
@@ -52,7 +54,7 @@ impl<'a> View<'a> {
         let text = text.trim();
         match find_field(&self.fields, text) {
             Err(_) if text == ROW || !is_name(text) => {
-                self.derive(text, Expr::parse(text, &self.names())?)?;
+                self.derive(text, Tokens::with_decimals(text)?)?;
                 Ok(self.fields.len() - 1)
             }
             found => found,
@@ -134,7 +136,7 @@ impl<'a> View<'a> {
     }
 
     fn define(&mut self, clause: &str) -> Result<()> {
-        let mut tokens = Tokens::new(clause, 0)?;
+        let mut tokens = Tokens::with_decimals(clause)?;
         let span = tokens.span();
         let (Token::Name(name), Token::Sign("=")) = (tokens.take(), tokens.take()) else {
             return Err(tokens.error("expected a name and its value, as in r=b%(2*a)", span));
@@ -143,15 +145,30 @@ impl<'a> View<'a> {
         if is_function || self.names().contains(&name) {
             return Err(tokens.error(format!("the name '{name:.40}' is taken"), span));
         }
-        let expr = Scope::new(clause, &self.names()).expression(&mut tokens)?;
-        tokens.finish()?;
-        self.derive(name, expr)
+        self.derive(name, tokens)
     }
 
-    fn derive(&mut self, name: &str, expr: Expr) -> Result<()> {
-        self.check_integers(expr.variables())?;
-        self.derived.push(Derived { expanded: self.expanded(&expr)?, expr });
-        self.fields.push(Field::int(name));
+    /// Adds the column that the rest of `tokens` defines. A decimal point makes it real, and so does
+    /// a real column that it reads.
+    fn derive(&mut self, name: &str, tokens: Tokens) -> Result<()> {
+        let has_decimal = tokens.decimal.is_some();
+        let expr = Expr::of_rest(tokens, &self.names())?;
+        let is_real = |&slot: &usize| slot > 0 && self.fields[slot - 1].kind == Kind::Float;
+        self.check_integers(expr.variables().filter(|slot| !is_real(slot)))?;
+        let (kind, derived) = if has_decimal || expr.variables().any(|slot| is_real(&slot)) {
+            if expr.text().contains("//") {
+                return Err(expr.error(
+                    "nothing rounds down in a real expression; make the quotient with // a column \
+                     of its own",
+                ));
+            }
+            (Kind::Float, Derived { real: Some(expr.tree()?), expanded: String::new(), expr })
+        } else {
+            let expr = expr.without_fractions()?;
+            (Kind::Int, Derived { real: None, expanded: self.expanded(&expr)?, expr })
+        };
+        self.derived.push(derived);
+        self.fields.push(Field { name: name.into(), kind });
         Ok(())
     }
 
@@ -215,37 +232,76 @@ pub(crate) fn mentions_derived(text: &str, with: &[String]) -> bool {
         .any(|token| names().any(|name| token == Token::Name(name)))
 }
 
-fn status_code(word: &str) -> Option<i64> {
+fn status_code(word: &str) -> Cell<'static> {
     let place = STATUSES.iter().position(|status| status.name().eq_ignore_ascii_case(word));
-    place.map(|place| place as i64)
+    place.map_or(Cell::Null, |place| Cell::Int(place as i64))
 }
 
 /// The slots of one row.
 struct Slots {
     values: Vec<i64>,
+    /// Those of the slots that hold a real number.
+    reals: Vec<Option<f64>>,
     is_null: Vec<bool>,
     stack: Vec<i128>,
 }
 
 impl Slots {
+    fn new(count: usize) -> Self {
+        let (values, reals, is_null) = (vec![0; count], vec![None; count], vec![false; count]);
+        Self { values, reals, is_null, stack: vec![] }
+    }
+
+    fn reads_null(&self, expr: &Expr) -> bool {
+        expr.variables().any(|slot| self.is_null[slot])
+    }
+
     /// The value of `expr`, or `None` if it reads a null.
     fn eval(&mut self, expr: &Expr) -> Result<Option<i128>> {
-        if expr.variables().any(|slot| self.is_null[slot]) {
-            return Ok(None);
+        (!self.reads_null(expr)).then(|| expr.eval(&self.values, &mut self.stack)).transpose()
+    }
+
+    fn set(&mut self, slot: usize, cell: Cell) {
+        self.is_null[slot] = !matches!(cell, Cell::Int(_) | Cell::Float(_));
+        match cell {
+            Cell::Int(value) => self.values[slot] = value,
+            Cell::Float(value) => self.reals[slot] = Some(value),
+            _ => {}
         }
-        expr.eval(&self.values, &mut self.stack).map(Some)
     }
 
-    fn set(&mut self, slot: usize, value: Option<i64>) {
-        (self.values[slot], self.is_null[slot]) = (value.unwrap_or(0), value.is_none());
+    fn cell(&self, slot: usize) -> Cell<'static> {
+        match self.is_null[slot] {
+            true => Cell::Null,
+            false => self.reals[slot].map_or(Cell::Int(self.values[slot]), Cell::Float),
+        }
     }
 
-    fn derive(&mut self, derived: &[(usize, &Expr)]) -> Result<()> {
-        for &(slot, expr) in derived {
-            let value = self.eval(expr)?.map(i64::try_from).transpose();
-            self.set(slot, value.map_err(|_| expr.error("the value does not fit in 64 bits"))?);
+    fn derive(&mut self, derived: &[(usize, &Derived)]) -> Result<()> {
+        for &(slot, Derived { expr, real, .. }) in derived {
+            let cell = match real {
+                _ if self.reads_null(expr) => Cell::Null,
+                Some(tree) => Cell::Float(self.real(tree).ok_or_else(|| {
+                    expr.error(
+                        "there is no real value: division by zero, overflow, or a fraction where \
+                         an integer is needed",
+                    )
+                })?),
+                None => {
+                    let value = expr.eval(&self.values, &mut self.stack)?.try_into();
+                    Cell::Int(value.map_err(|_| expr.error("the value does not fit in 64 bits"))?)
+                }
+            };
+            self.set(slot, cell);
         }
         Ok(())
+    }
+
+    fn real(&self, tree: &Tree) -> Option<f64> {
+        let variable = |slot: usize| {
+            self.reals[slot].map_or(Number::Whole(self.values[slot].into()), Number::Real)
+        };
+        Some(tree.real(&variable, &|_| false).real()).filter(|value| value.is_finite())
     }
 }
 
@@ -276,15 +332,14 @@ impl Source for View<'_> {
         // The rest wait for the condition, which may be what keeps them from dividing by zero.
         let for_filter = self.needed(self.filter_slots());
         let (early, late): (Vec<_>, Vec<_>) = (derived.iter())
-            .map(|&column| (column + 1, &self.derived[column - stored].expr))
+            .map(|&column| (column + 1, &self.derived[column - stored]))
             .partition(|(slot, _)| for_filter.contains(slot));
 
         let fields: Vec<Field> = columns.iter().map(|&i| self.fields[i].clone()).collect();
         let places: Vec<Option<usize>> =
             columns.iter().map(|column| read.binary_search(column).ok()).collect();
-        let (count, status) = (1 + self.fields.len() + STATUSES.len(), self.status());
-        let mut slots =
-            Slots { values: vec![0; count], is_null: vec![false; count], stack: vec![] };
+        let (mut slots, status) =
+            (Slots::new(1 + self.fields.len() + STATUSES.len()), self.status());
         let (mut seen, mut undecided) = (0u64, 0);
         self.table.scan(&read, &mut |batch| {
             let mut kept = Batch::new(&fields);
@@ -293,9 +348,8 @@ impl Source for View<'_> {
                 let in_row = |error: Error| error.within(format_args!("in row {seen}"));
                 for (column, cells) in read.iter().zip(&batch.columns) {
                     let value = match cells.cell(row) {
-                        Cell::Int(value) => Some(value),
                         Cell::Text(word) if status == Some(column + 1) => status_code(word),
-                        _ => None,
+                        cell => cell,
                     };
                     slots.set(column + 1, value);
                 }
@@ -303,7 +357,7 @@ impl Source for View<'_> {
                 if let Some(filter) = &self.filter {
                     // Columns that were derived after the condition share these slots.
                     (0..STATUSES.len())
-                        .for_each(|i| slots.set(self.first_status + i, Some(i as i64)));
+                        .for_each(|i| slots.set(self.first_status + i, Cell::Int(i as i64)));
                     let holds = slots.eval(filter).map_err(in_row)?;
                     undecided += u64::from(holds.is_none());
                     if holds.unwrap_or(0) == 0 {
@@ -314,8 +368,7 @@ impl Source for View<'_> {
                 for ((cells, place), column) in kept.columns.iter_mut().zip(&places).zip(columns) {
                     cells.push(match place {
                         Some(place) => batch.columns[*place].cell(row),
-                        None if slots.is_null[column + 1] => Cell::Null,
-                        None => Cell::Int(slots.values[column + 1]),
+                        None => slots.cell(column + 1),
                     });
                 }
                 slots.values[0] += 1;

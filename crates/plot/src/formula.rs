@@ -3,13 +3,13 @@
 //! A formula is an expression in x, or a condition that fixes y, as `fit` gives for `--check`. On
 //! whole numbers it means what it does there. Besides, it may have decimals and fractions.
 
+use grundy_core::expr::Number::{self, Real, Whole};
 use grundy_core::expr::{Binary, Expr, Node, Token, Tokens, Tree, Unary};
 use grundy_core::{Error, Result, argument};
 
 use crate::axis::{Axis, Labels};
 use crate::drawing::Point;
 use crate::notation;
-use crate::number::Number::{self, Real, Whole};
 
 /// The most places at which a formula is evaluated.
 const SAMPLES: u32 = 600;
@@ -29,24 +29,16 @@ fn within_curve(error: Error) -> Error {
     error.within(argument("curve").to_string())
 }
 
-/// `typed` with its decimals as fractions.
-fn exact(typed: &str) -> String {
-    notation::without_decimals(typed, |whole, part| {
-        format!("({whole}{part}/1{})", "0".repeat(part.len()))
-    })
-}
-
 /// Finds what is wrong with a formula before the columns are known.
 pub fn check(typed: &str) -> Result<()> {
-    let text = exact(typed);
-    let mut tokens = Tokens::new(&text, 0).map_err(within_curve)?;
+    let mut tokens = Tokens::with_decimals(typed).map_err(within_curve)?;
     let mut names = Vec::new();
     while tokens.peek() != Token::End {
         if let (Token::Name(name), next) = (tokens.take(), tokens.peek()) {
             names.extend((next != Token::Sign("(") || name.len() == 1).then_some(name));
         }
     }
-    Expr::parse(&text, &names).and_then(|expr| expr.tree()).map(drop).map_err(within_curve)
+    Expr::with_decimals(typed, &names).and_then(|expr| expr.tree()).map(drop).map_err(within_curve)
 }
 
 impl Curve {
@@ -61,7 +53,7 @@ impl Curve {
             .filter(|&i| !names[i].is_empty() && !names[..i].contains(&names[i]))
             .map(|i| (i % 2, names[i]))
             .unzip();
-        let tree = Expr::parse(&exact(typed), &names).and_then(|expr| expr.tree());
+        let tree = Expr::with_decimals(typed, &names).and_then(|expr| expr.tree());
         let tree = tree.map_err(within_curve)?;
         let trace = |places: &[f64], floors: bool| -> Result<Vec<Point>> {
             let point = |&place: &f64| {
@@ -220,29 +212,9 @@ impl Formula<'_> {
     }
 
     fn value(&self, tree: &Tree, y: Number) -> Number {
-        let value = |tree: &Tree| self.value(tree, y);
-        let holds = |tree: &Tree| value(tree).real() != 0.0;
-        match &tree.node {
-            Node::Number(number) => Whole(*number),
-            Node::Variable(slot) => [self.x, y][self.axes[*slot]],
-            Node::Unary(op, a) => match value(a) {
-                Whole(whole) => op.apply(whole).map_or(Real(f64::NAN), Whole),
-                Real(real) => Real(if *op == Unary::Abs { real.abs() } else { f64::NAN }),
-            },
-            // A quotient of two constants is a fraction.
-            Node::Binary(op, a, b) => {
-                let floors = *op == Binary::Divide && self.floors && self.reads(tree, X);
-                value(a).apply(*op, value(b), floors)
-            }
-            Node::Compare(relation, a, b) => {
-                let gap = value(a).apply(Binary::Subtract, value(b), false).real();
-                Whole(relation.holds(i128::from(gap > 0.0), i128::from(gap < 0.0)).into())
-            }
-            Node::Not(a) => Whole((!holds(a)).into()),
-            Node::And(a, b) => Whole((holds(a) && holds(b)).into()),
-            Node::Or(a, b) => Whole((holds(a) || holds(b)).into()),
-            Node::When(test, a, b) => value(if holds(test) { a } else { b }),
-        }
+        // A quotient of two constants is a fraction.
+        let floors = |quotient: &Tree| self.floors && self.reads(quotient, X);
+        tree.real(&|slot| [self.x, y][self.axes[slot]], &floors)
     }
 }
 

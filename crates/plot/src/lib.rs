@@ -21,7 +21,6 @@ mod lattice;
 mod layers;
 mod limits;
 mod notation;
-mod number;
 mod outcomes;
 mod packed;
 mod page;

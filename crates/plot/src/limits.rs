@@ -1,9 +1,8 @@
 //! The ends that an author gives an axis.
 
+use grundy_core::expr::Number;
 use grundy_core::text::{integer, shortened};
 use grundy_core::{Error, Result, argument};
-
-use crate::number::Number;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {

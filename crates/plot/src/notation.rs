@@ -25,9 +25,8 @@ pub fn variable(name: &str) -> String {
     letter.zip(index).map_or(name.into(), |(letter, index)| format!("{}{index}", italic(letter)))
 }
 
-/// `text` with each decimal fraction, which is no token, replaced by what `spell` makes of the
-/// digits before and after its point.
-pub fn without_decimals(text: &str, spell: impl Fn(&str, &str) -> String) -> String {
+/// `text` with each decimal fraction, which is no token, as a name.
+fn without_decimals(text: &str) -> String {
     let mut pieces = text.split('.');
     let mut out = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -37,7 +36,7 @@ pub fn without_decimals(text: &str, spell: impl Fn(&str, &str) -> String) -> Str
             out.extend([".", piece]);
         } else {
             let whole = out.split_off(start);
-            out.extend([&spell(&whole, &piece[..piece.len() - rest.len()]), rest]);
+            out.extend([" _", &whole, "_", &piece[..piece.len() - rest.len()], " ", rest]);
         }
     }
     out
@@ -50,8 +49,7 @@ fn tokens(text: &str) -> Option<Vec<Token<'_>>> {
 
 /// An expression or a typed rule. With `floors`, each division is shown to round down.
 pub fn formula(text: &str, floors: bool) -> String {
-    // A decimal fraction passes as a name.
-    let named = without_decimals(text, |whole, part| format!(" _{whole}_{part} "));
+    let named = without_decimals(text);
     tokens(&named).map_or(text.into(), |tokens| written(&tokens, floors, 0))
 }
 

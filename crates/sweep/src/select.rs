@@ -17,6 +17,9 @@ pub struct Choice {
     pub by: Option<String>,
     pub per: Option<String>,
     pub check: Option<String>,
+    /// Whether it comes from the user, and not from a stored table.
+    #[serde(skip)]
+    pub is_typed: bool,
 }
 
 /// The `keep` proved rows that are largest in the column `by`, for each value in the column `per`.
@@ -47,7 +50,7 @@ impl Selection {
         (index.map(|column| column + 1), value + 1)
     }
 
-    pub fn new(layout: &Layout, Choice { top, by, per, check }: &Choice) -> Result<Self> {
+    pub fn new(layout: &Layout, Choice { top, by, per, check, is_typed }: &Choice) -> Result<Self> {
         let number = |name: &str| match layout.column(name)? {
             column if Some(column) == layout.status => {
                 Err(Error::input("the status is not a number"))
@@ -76,7 +79,8 @@ impl Selection {
         let statuses = STATUSES.iter().map(|status| status.name());
         let names: Vec<&str> = layout.names.iter().map(String::as_str).chain(statuses).collect();
         let check = check.as_deref().map(|text| {
-            let check = Expr::condition(text, &names)?;
+            let parse = if *is_typed { Expr::condition } else { Expr::stored_condition };
+            let check = parse(text, &names)?;
             for name in check.variables().filter_map(|column| layout.names.get(column)) {
                 layout.column(name)?;
             }

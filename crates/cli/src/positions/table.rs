@@ -70,13 +70,14 @@ pub struct Arguments {
     output: OutputArguments,
 }
 
-/// One bound for all places, or else one for each.
+/// One bound for all places, or else one for each, and how that was typed.
 #[derive(Clone)]
-struct Bounds(i128, Vec<i128>);
+struct Bounds(i128, Vec<i128>, String);
 
 fn bounds(typed: &str) -> Result<Bounds> {
     let each = grundy::bounds(typed)?;
-    Ok(if let [all] = each[..] { Bounds(all, Vec::new()) } else { Bounds(0, each) })
+    let (all, each) = if let [all] = each[..] { (all, Vec::new()) } else { (0, each) };
+    Ok(Bounds(all, each, typed.into()))
 }
 
 impl Arguments {
@@ -85,8 +86,8 @@ impl Arguments {
         FamilyArguments { lets: request.lets, filter: request.filter, games: request.games, .. } =
             self.family;
         ShardArguments { shard: request.shard, checkpoint: request.checkpoint } = self.shards;
-        Bounds(request.min, request.mins) = self.min;
-        Bounds(request.max, request.maxes) = self.max;
+        Bounds(request.min, request.mins, request.typed_min) = self.min;
+        Bounds(request.max, request.maxes, request.typed_max) = self.max;
         (request.heaps, request.all, request.strategy) = (self.heaps, self.all, self.strategy);
         (request.sorted, request.count, request.check) = (self.sorted, self.count, self.check);
         SearchArguments { misere: request.misere, budget: request.budget, limit: request.limit } =

@@ -130,3 +130,51 @@ fn a_matrix_is_read_back_with_its_columns() {
     let matrix = written(&desk, &format!("{PAIRS} --pivot a,b,period"), "a.csv");
     assert_eq!(written(&desk, "convert a.csv", "b.csv"), matrix);
 }
+
+#[test]
+fn a_decimal_point_makes_a_derived_column_real() {
+    let desk = Desk::new();
+    desk.ok("table wythoff --max 7 -o w.csv");
+    let line = "convert w.csv --where h1>0 --with r=h2*1.0/h1 --with s=r+h1/2 --with q=h2/h1";
+    assert_eq!(
+        written(&desk, &format!("{line} --columns r,s,q"), "a.csv"),
+        "r,s,q\n2.0,2.5,2\n1.6666666666666667,3.166666666666667,1\n1.75,3.75,1\n"
+    );
+    desk.ok("plot scatter w.csv --where h1>0 --with r=h2/h1*1.0 --y r -o a.svg");
+    for (line, words) in [
+        ("convert w.csv --with r=h2*1.0/h1", "in row 1: there is no real value"),
+        ("convert w.csv --with r=h2//2*1.0", "nothing rounds down"),
+        ("convert w.csv --with r=h1+3/2", "3/2 would be 1"),
+        ("convert w.csv --where h1>3/2", "3/2 would be 1"),
+        ("convert w.csv --where h2*1.0/2==1", "no decimal point"),
+        ("fit w.csv --of h2*1.0/2 --in h1", "fit needs integers"),
+        ("sweep sub:1..k --let k=1..9 --check period==k+3/2", "3/2 would be 1"),
+        ("sweep sub:1..k --let k=1..9 --where k/2.0==1", "no decimal point"),
+        ("values nim --to 9 --check grundy==heap+1/2", "1/2 would be 0"),
+        ("table nim --heaps 2 --max 3 --check h1*1.0==h2", "no decimal point"),
+    ] {
+        desk.refused(line, words);
+    }
+    assert_eq!(desk.json("period 0.6 --limit 2.5e2")["heaps"], 250);
+}
+
+#[test]
+fn a_bound_with_two_readings_is_refused() {
+    let desk = Desk::new();
+    for (flags, words) in [
+        (
+            "nim --heaps 3 --max 100,200,300",
+            "--max 100200300 for one bound, or --max (100,200,300)",
+        ),
+        ("nim --max 100,200", "--max (100,200)"),
+        ("wythoff --max '1 500'", "--max (1,500)"),
+        ("nim --min 1,100 --max (2000,2000)", "--min (1,100)"),
+    ] {
+        desk.refused(&format!("table {flags} --count"), words);
+    }
+    for (max, count) in
+        [("--heaps 3 --max 1,100", "223045351"), ("--heaps 2 --max 1,000", "501501")]
+    {
+        assert_eq!(desk.ok(&format!("table nim {max} --all --count")).trim(), count);
+    }
+}

@@ -7,6 +7,7 @@
 mod arithmetic;
 mod columns;
 mod parse;
+mod real;
 mod tokens;
 mod tree;
 
@@ -16,6 +17,7 @@ use std::sync::Arc;
 pub use arithmetic::{Binary, Unary};
 pub use columns::Input;
 pub use parse::Scope;
+pub use real::Number;
 pub use tokens::{Token, Tokens};
 pub use tree::{Fault, Node, Relation, Tree};
 
@@ -27,6 +29,8 @@ pub const FUNCTIONS: [&str; 4] = ["gcd", "lcm", "min", "max"];
 /// The other functions. A variable of the same name hides one.
 pub const MORE_FUNCTIONS: [&str; 8] =
     ["abs", "isqrt", "xor", "popcount", "bit_length", "is_prime", "phi", "when"];
+
+const QUOTES: [char; 6] = ['\'', '"', '‘', '’', '“', '”'];
 
 impl Binary {
     fn fingerprint(self) -> &'static str {
@@ -81,8 +85,17 @@ pub struct Expr {
 impl Expr {
     /// Parses all of `text`, in which `names[i]` is variable i.
     pub fn parse(text: &str, names: &[&str]) -> Result<Self> {
-        let mut tokens = Tokens::new(text, 0)?;
-        let expr = Scope::new(text, names).expression(&mut tokens)?;
+        Self::of_rest(Tokens::new(text, 0)?, names)
+    }
+
+    /// The same for [`Tree::real`], so that `text` may have decimal fractions.
+    pub fn with_decimals(text: &str, names: &[&str]) -> Result<Self> {
+        Self::of_rest(Tokens::with_decimals(text)?, names)
+    }
+
+    /// Parses all the `tokens` that are left.
+    pub fn of_rest(mut tokens: Tokens, names: &[&str]) -> Result<Self> {
+        let expr = Scope::new(tokens.source, names).expression(&mut tokens)?;
         tokens.finish()?;
         Ok(expr)
     }
@@ -100,15 +113,59 @@ impl Expr {
     }
 
     /// Parses `text` as something that is true or false, such as a comparison. A name may stand in
-    /// quotes, as in `status == 'open'`.
+    /// quotes, as in `status == 'open'`. A fraction is refused, since it would be rounded.
     pub fn condition(text: &str, names: &[&str]) -> Result<Self> {
-        let expr = Self::parse(&text.replace(['\'', '"', '‘', '’', '“', '”'], " "), names)?;
+        let text = &text.replace(QUOTES, " ");
+        if let Some(span) = Tokens::with_decimals(text)?.decimal {
+            let message = "a condition is in whole numbers, so it takes no decimal point; write \
+                           x > 1.5 as 2*x > 3, and 2.5e4 as 25e3";
+            return Err(Error::input(message).at(text, span));
+        }
+        Self::stored_condition(text, names)?.without_fractions()
+    }
+
+    /// A condition that a table has from the release which wrote it, and so may round a fraction.
+    pub fn stored_condition(text: &str, names: &[&str]) -> Result<Self> {
+        let expr = Self::parse(&text.replace(QUOTES, " "), names)?;
         match expr.ops.last() {
             Some((Op::Compare(_) | Op::Truth(_) | Op::Unary(Unary::IsPrime) | Op::Chosen, _)) => {
                 Ok(expr)
             }
             _ => Err(expr.error("expected a condition, such as x == 1 or x % 2 != 0")),
         }
+    }
+
+    /// Fails if it has a quotient of two literals that leaves a remainder, such as `3/2`.
+    pub fn without_fractions(self) -> Result<Self> {
+        /// The literal that `ops` end with, and the operations before it.
+        fn literal(ops: &[(Op, Range<usize>)]) -> Option<(i128, &[(Op, Range<usize>)])> {
+            match ops {
+                [before @ .., (Op::Number(value), _)] => Some((*value, before)),
+                [
+                    before @ ..,
+                    (Op::Number(0), _),
+                    (Op::Number(value), _),
+                    (Op::Binary(Binary::Subtract), _),
+                ] => Some((-value, before)),
+                _ => None,
+            }
+        }
+        for (at, (op, span)) in self.ops.iter().enumerate() {
+            if *op == Op::Binary(Binary::Divide)
+                && let Some((b, before)) = literal(&self.ops[..at])
+                && let Some((a, _)) = literal(before)
+                && let Ok(whole) = Binary::Divide.apply(a, b)
+                && a % b != 0
+            {
+                let message = format!(
+                    "/ rounds down, so {a}/{b} would be {whole}; write {whole}, or multiply \
+                     through by {}",
+                    b.abs()
+                );
+                return Err(Error::input(message).at(&self.source, span.clone()));
+            }
+        }
+        Ok(self)
     }
 
     /// The variables that the expression reads.

@@ -43,17 +43,24 @@ pub struct Tokens<'a> {
     pub source: &'a str,
     tokens: Vec<(Token<'a>, Range<usize>)>,
     next: usize,
+    /// The first number that has a decimal point, if they are read as fractions.
+    pub decimal: Option<Range<usize>>,
 }
 
 impl<'a> Tokens<'a> {
     /// The tokens of `source` from byte `start` on.
     pub fn new(source: &'a str, start: usize) -> Result<Self> {
-        Self::cut(source, start, &WORDS[..3], &[])
+        Self::cut(source, start, &WORDS[..3], &[], false)
+    }
+
+    /// The tokens of `source`, in which `1.5` stands for `(15/10)`.
+    pub fn with_decimals(source: &'a str) -> Result<Self> {
+        Self::cut(source, 0, &WORDS[..3], &[], true)
     }
 
     /// The tokens of a typed rule, in which `->`, `;`, `for`, `in` and `if` are signs.
     pub fn of_rule(source: &'a str) -> Result<Self> {
-        Self::cut(source, 0, &WORDS, RULE_SIGNS)
+        Self::cut(source, 0, &WORDS, RULE_SIGNS, false)
     }
 
     /// Whether `text` has the arrow of a typed rule.
@@ -66,8 +73,9 @@ impl<'a> Tokens<'a> {
         start: usize,
         words: &[&'static str],
         more_signs: &[(&str, &'static str)],
+        has_decimals: bool,
     ) -> Result<Self> {
-        let mut tokens = Vec::new();
+        let (mut tokens, mut decimal) = (Vec::new(), None);
         let mut at = start;
         while let Some(first) = source[at..].chars().next() {
             let rest = &source[at..];
@@ -75,6 +83,18 @@ impl<'a> Tokens<'a> {
             let (token, length) = if is_blank(first) {
                 at += first.len_utf8();
                 continue;
+            } else if has_decimals
+                && !source[..at].ends_with(char::is_alphanumeric)
+                && let Some((value, length)) = fraction(rest)
+            {
+                let span = at..at + length;
+                let too_long =
+                    || Error::input("the number has too many digits").at(source, span.clone());
+                let [above, below] = value.ok_or_else(too_long)?.map(Token::Number);
+                let parts = [Token::Sign("("), above, Token::Sign("/"), below];
+                tokens.extend(parts.map(|token| (token, span.clone())));
+                decimal.get_or_insert(span);
+                (Token::Sign(")"), length)
             } else if first.is_ascii_digit() {
                 let (value, length) = number(rest);
                 (Token::Number(value.map_err(|e| e.at(source, at..at + length))?), length)
@@ -103,7 +123,7 @@ impl<'a> Tokens<'a> {
             at += length;
         }
         tokens.push((Token::End, at..at));
-        Ok(Self { source, tokens, next: 0 })
+        Ok(Self { source, tokens, next: 0, decimal })
     }
 
     pub fn peek(&self) -> Token<'a> {
@@ -182,6 +202,32 @@ impl<'a> Tokens<'a> {
     pub fn error(&self, message: impl Into<String>, span: Range<usize>) -> Error {
         Error::input(message).at(self.source, span)
     }
+}
+
+/// If `text` starts with a decimal such as `1.5`, `2.`, `.5` or `2.5e-3`: its numerator and
+/// denominator, unless they overflow, and its length.
+fn fraction(text: &str) -> Option<(Option<[i128; 2]>, usize)> {
+    fn digits(text: &str) -> (&str, &str) {
+        text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '_').unwrap_or(text.len()))
+    }
+    let (whole, rest) = digits(text);
+    let (part, mut rest) = digits(rest.strip_prefix('.').filter(|rest| !rest.starts_with('.'))?);
+    let all = [whole, part].concat();
+    all.starts_with(|c: char| c.is_ascii_digit()).then_some(())?;
+    let mut exponent = "0";
+    if let Some(signed) = rest.strip_prefix(['e', 'E']) {
+        let (power, after) = digits(signed.strip_prefix(['+', '-']).unwrap_or(signed));
+        if !power.is_empty() {
+            (exponent, rest) = (&signed[..signed.len() - after.len()], after);
+        }
+    }
+    let value = || {
+        let shift = exponent.parse::<i32>().ok()?.checked_sub(part.replace('_', "").len() as i32)?;
+        let (above, scale) =
+            (all.replace('_', "").parse::<i128>().ok()?, 10i128.checked_pow(shift.unsigned_abs())?);
+        Some(if shift < 0 { [above, scale] } else { [above.checked_mul(scale)?, 1] })
+    };
+    Some((value(), text.len() - rest.len()))
 }
 
 /// The number at the start of `text`, such as `12`, `1_000` or `2.5e6`, and its length.

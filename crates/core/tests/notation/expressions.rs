@@ -1,5 +1,5 @@
 use grundy_core::Result;
-use grundy_core::expr::Expr;
+use grundy_core::expr::{Expr, Number};
 use grundy_core::numbers::{divisors, gcd, totient};
 use grundy_core::text::integer;
 
@@ -46,6 +46,43 @@ fn a_fault_points_at_its_place() {
     refused(value("zeor"), "did you mean 'zero'");
     refused(value("gcd(s)"), "expected ','");
     refused(Expr::condition("s + 1", &["s"]), "condition");
+}
+
+#[test]
+fn a_condition_has_no_fraction() {
+    for text in ["s == 3/2", "s > -3/2", "s > (3)/(-2)*s", "s^(1/2) > 1", "when(s, 1e3/7, 0) > 1"] {
+        refused(Expr::condition(text, &["s"]), "rounds down");
+        assert!(Expr::stored_condition(text, &["s"]).is_ok(), "{text}");
+    }
+    for text in ["s*1.0/2 == 1", "s > 1.5", "s < 2.5e4", "s > .5", "s/2. > 1"] {
+        refused(Expr::condition(text, &["s"]), "no decimal point");
+    }
+    for text in ["s == 6/2", "3*s/2 == 4", "s/3/2 == 0", "s < 25e3", "(s + 3)/2 == 3"] {
+        assert_eq!(Expr::condition(text, &["s"]).unwrap().eval(&[3], &mut Vec::new()), Ok(1));
+    }
+}
+
+#[test]
+fn real_expressions_do_not_round() {
+    let real = |text: &str| {
+        let tree = Expr::with_decimals(text, &["s"]).unwrap().tree().unwrap();
+        tree.real(&|_| Number::Whole(3), &|_| false).real()
+    };
+    for (text, expected) in [
+        ("s/2*1.0", 1.5),
+        ("1.5s + .25 + 2.", 6.75),
+        ("2.5e-1 + 1.5E2", 150.25),
+        ("4^0.5 - -0.5", 2.5),
+        ("gcd(s, 6)/2.0", 1.5),
+        ("when(s/2 > 1.25, 0.5, 1/0)", 0.5),
+        ("(10^30 + s - 10^30)/2.0", 1.5),
+    ] {
+        assert_eq!(real(text), expected, "{text}");
+    }
+    for text in ["1/(1.0/0)", "gcd(1.5, s)", "when(xor(1.5, s) > 0, 1, 2)", "(-s)^0.5"] {
+        assert!(real(text).is_nan(), "{text}");
+    }
+    refused(Expr::with_decimals("1.5e99", &[]), "too many digits");
 }
 
 #[test]

@@ -244,7 +244,7 @@ pub fn sweep(
             _ => &Periods { analyst, of, statistics: family.takes_and_breaks() },
         };
         let layout = &Layout::new(family, measure);
-        let selection = &Selection::new(layout, &Choice { top, by, per, check })?;
+        let selection = &Selection::new(layout, &Choice { top, by, per, check, is_typed: true })?;
 
         if request.shard.is_some() && top.is_some() && output.is_bfile() {
             return Err(records_of_a_shard());

@@ -3,13 +3,13 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use grundy_core::argument;
 use grundy_core::family::Family;
 use grundy_core::game::{Allowance, Game};
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Column, Field, Kind, drain};
 use grundy_core::text::{counted, integer, shortened};
 use grundy_core::words::tuple;
+use grundy_core::{argument, setting};
 use grundy_positions::check::Conjecture;
 use grundy_positions::listing::{Contents, Listing};
 use grundy_positions::position::numbers;
@@ -54,6 +54,13 @@ pub struct TableRequest {
     /// In place of `max`, the largest of each coordinate. Order then matters.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub maxes: Vec<i128>,
+    /// `min` and `max` as they were typed, since `100,200` may have been meant as two bounds.
+    #[doc(hidden)]
+    #[serde(skip_serializing)]
+    pub typed_min: String,
+    #[doc(hidden)]
+    #[serde(skip_serializing)]
+    pub typed_max: String,
     /// Whether to keep only the positions with h1 ≤ … ≤ hK, where order matters.
     #[serde(skip_serializing_if = "is_false")]
     pub sorted: bool,
@@ -151,6 +158,22 @@ impl TableRequest {
     pub(crate) fn bounds(&self, shape: grundy_core::game::Shape) -> Result<Bounds> {
         let heaps = self.heaps.map(|heaps| heaps.try_into().unwrap_or(usize::MAX));
         let [mins, maxes] = self.ends();
+        let listed = [maxes.len(), mins.len()].into_iter().find(|&length| length > 1);
+        let known = heaps.or(shape.coordinates).or(listed);
+        for (name, typed, read) in [("min", &self.typed_min, mins), ("max", &self.typed_max, maxes)]
+        {
+            if let ([one], Ok(each @ [_, _, ..])) = (read, numbers(typed).as_deref())
+                && known.is_none_or(|heaps| heaps == each.len())
+            {
+                let each = Vec::from_iter(each.iter().map(i128::to_string)).join(",");
+                return Err(Error::input(format!(
+                    "{} is ambiguous; write {} for one bound, or {} for a bound on each heap",
+                    setting(name, typed.trim()),
+                    setting(name, one),
+                    setting(name, format_args!("({each})"))
+                )));
+            }
+        }
         Bounds::of_each(shape, heaps, mins, maxes, self.sorted)
     }
 
