@@ -171,7 +171,8 @@ class Fit(Answer):
     In one variable, `polynomials` has the coefficients for each residue, from the constant term up,
     and calling the object evaluates them. `recurrence` lists c1, c2, … of a(n) = c1·a(n − 1) +
     c2·a(n − 2) + …, and `alpha` and `beta` are those of ⌊αn + β⌋. `check` is the formula as an
-    expression for `check=`, and `latex` as a display for amsmath.
+    expression for `check=`, and `latex` as a display for amsmath. `conjectured` counts the rows
+    used that are themselves not proved.
     """
 
     of: str
@@ -183,6 +184,7 @@ class Fit(Answer):
     fitted: int
     tested: int
     skipped: int
+    conjectured: int = 0
     reason: str | None
     form: Literal["polynomial", "recurrence", "beatty"] = "polynomial"
     recurrence: list[int | str] | None = None

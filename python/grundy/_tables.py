@@ -164,7 +164,7 @@ def convert(
     Args:
         where: A condition on the columns. Only the rows that meet it are kept.
         with_: Columns to add, such as {"r": "b % (2*a)"}.
-        columns: Only these columns, in this order.
+        columns: Only these columns, in this order, and then `status` if a row is not proved.
         pivot: A matrix, by the three columns that give its rows, its columns and its cells.
         tabular: In .tex, a `tabular` at any length, for a float or a page of two columns.
         long: In .tex and .md, a grid or a family's values keep a row for each cell.

@@ -36,7 +36,7 @@ pub struct OutputArguments {
     #[arg(short, long, alias = "output", value_name = "FILE")]
     pub out: Option<PathBuf>,
 
-    /// Write only these columns, in this order
+    /// Write only these columns, in this order, and the status if a row is not proved
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     columns: Vec<String>,
 

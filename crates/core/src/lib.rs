@@ -28,6 +28,7 @@ pub mod table;
 pub mod text;
 pub mod threads;
 pub mod typeset;
+pub mod unproved;
 pub mod words;
 
 pub use argument::{argument, setting};

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use grundy_core::table::{Metadata, Source, find_field};
+use grundy_core::table::{Metadata, Source};
 use grundy_core::text::counted;
+use grundy_core::unproved::{status_column, unlabelled};
 use grundy_sweep::stored_sequence;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -14,6 +15,9 @@ use crate::heaps::records_of_a_shard;
 use crate::threads::on_pool;
 use crate::view::View;
 use crate::{Control, Error, Output, Report, Result, open_table};
+
+/// The keys of a summary that count unproved games.
+const UNPROVED: [&str; 2] = ["conjectured", "open"];
 
 /// What [`convert`] is asked.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -69,9 +73,18 @@ pub fn convert(
         if output.is_bfile() {
             check_certain(&*table, &metadata)?;
         }
+        if let (rows @ 1.., Some(_)) = (unlabelled(&*table), &output.file) {
+            return Err(Error::input(format!(
+                "{} has {}, and no column says which; make it again, and it will have a status",
+                crate::stored::shown(&request.file),
+                counted(rows, "unproved row")
+            )));
+        }
         if request.filter.is_some() {
-            // The summary counted rows that are now gone.
-            metadata.summary = Value::Null;
+            // The summary counted rows that are now gone, but an unproved game may still hold a record.
+            let has_records = !metadata.request["top"].is_null();
+            let counts = UNPROVED.map(|key| (key, metadata.summary[key].clone()));
+            metadata.summary = if has_records { Value::from_iter(counts) } else { Value::Null };
         }
         let mut delivery = Delivery::open_as(output, view.fields(), stored_sequence(&*table))?;
         delivery.name(metadata.given_name.as_deref());
@@ -92,11 +105,11 @@ fn check_certain(table: &dyn Source, Metadata { request, summary, .. }: &Metadat
     if has_records && !request["shard"].is_null() {
         return Err(records_of_a_shard());
     }
-    let unproved = ["conjectured", "open"].iter().filter_map(|key| summary[key].as_u64());
+    let unproved = UNPROVED.iter().filter_map(|key| summary[key].as_u64());
     let cause = match unproved.fold(0, u64::saturating_add) {
         0 => return Ok(()),
         games if has_records => format!("{} may hold a record", counted(games, "unproved game")),
-        _ if find_field(table.fields(), "status").is_ok() => return Ok(()),
+        _ if status_column(table.fields()).is_some() => return Ok(()),
         games => {
             format!("its sweep had {}, and no column says which", counted(games, "unproved game"))
         }

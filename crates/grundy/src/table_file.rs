@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use grundy_core::argument;
 use grundy_core::durable::{AtomicFile, folder_of};
 use grundy_core::table::{Batch, Field, Metadata, Source, find_field};
-use grundy_tables::{Format, Matrix, Pivot, Print, Writer};
+use grundy_core::unproved::{Unproved, status_column};
+use grundy_tables::{Format, Marks, Matrix, Pivot, Print, Writer};
 use serde::Deserialize;
 
 use crate::delivery::{Spool, bare_metadata};
@@ -22,7 +23,8 @@ use crate::{Control, Error, ErrorKind, Result};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TableOptions {
-    /// Only these columns, in this order; all if there are none.
+    /// Only these columns, in this order; all if there are none. `status` follows them if a row is
+    /// not proved.
     pub columns: Vec<String>,
     /// A matrix, by the columns that give its rows, its columns and its cells.
     pub pivot: Option<[String; 3]>,
@@ -57,13 +59,16 @@ pub(crate) struct TableFile {
 #[allow(clippy::large_enum_variant, reason = "there is one for each file")]
 enum Stage {
     Streamed(Writer),
-    /// A matrix needs all the rows first, and a table for print the metadata too.
+    /// A matrix needs all the rows first, and a table for print the metadata too. So does a table
+    /// that leaves out its status only if every row is proved.
     Waiting(Spool, Layout),
 }
 
 struct Layout {
     path: PathBuf,
     is_printed: bool,
+    /// Whether the last column is a status that nobody asked for.
+    adds_status: bool,
     pivot: Option<Pivot>,
     options: TableOptions,
 }
@@ -90,30 +95,35 @@ impl TableFile {
                 None => Ok(all),
             }
         };
-        let chosen = match &options.pivot {
+        let mut chosen = match &options.pivot {
             Some(names) => Some(places(names, "pivot")?),
             None => Some(places(&options.columns, "columns")?).filter(|all| !all.is_empty()),
         };
-        let kept = chosen.as_ref().map_or(fields.to_vec(), |chosen| {
-            chosen.iter().map(|&place| fields[place].clone()).collect()
-        });
+        let named = |chosen: &[usize]| Vec::from_iter(chosen.iter().map(|&at| fields[at].clone()));
         let format = Format::of(path)?;
         if let (Format::BFile, Some(chosen)) = (format, &chosen) {
             // The writer sees every column, since a row's status says whether its term is certain.
             let writer = match chosen[..] {
                 [value] => Writer::create_bfile(path, fields, None, value),
                 [index, value] => Writer::create_bfile(path, fields, Some(index), value),
-                _ => Writer::create(path, &kept),
+                _ => Writer::create(path, &named(chosen)),
             };
             return Ok(Self { chosen: None, stage: Stage::Streamed(writer?) });
         }
         let is_printed = matches!(format, Format::Latex | Format::Markdown);
-        let stage = if is_printed || options.pivot.is_some() {
+        let mut adds_status = false;
+        if let Some((chosen, status)) = chosen.as_mut().zip(status_column(fields)) {
+            adds_status = !chosen.contains(&status);
+            chosen.extend(adds_status.then_some(status));
+        }
+        let kept = chosen.as_deref().map_or(fields.to_vec(), named);
+        let stage = if is_printed || adds_status || options.pivot.is_some() {
             AtomicFile::create(path)?;
             let pivot =
                 options.pivot.as_ref().map(|_| Pivot { rows: vec![0], column: 1, value: 2 });
-            let layout = Layout { path: path.into(), is_printed, pivot, options: options.clone() };
-            Stage::Waiting(Spool::create(folder_of(path), &kept)?, layout)
+            let (path, options) = (path.to_owned(), options.clone());
+            let spool = Spool::create(folder_of(&path), &kept)?;
+            Stage::Waiting(spool, Layout { path, is_printed, adds_status, pivot, options })
         } else {
             Stage::Streamed(if chosen.is_some() { Writer::create(path, &kept) } else { whole() }?)
         };
@@ -146,7 +156,7 @@ impl TableFile {
 
 impl Layout {
     fn set(self, table: &dyn Source, control: &Control) -> Result<AtomicFile> {
-        let Self { path, is_printed, pivot, options } = self;
+        let Self { path, is_printed, adds_status, pivot, options } = self;
         let about = table.metadata().cloned().unwrap_or_default();
         let request = &about.request;
         // Counterexamples and P-positions would leave most of a matrix empty.
@@ -159,22 +169,38 @@ impl Layout {
             Err(error) if !is_asked && error.kind() != ErrorKind::Interrupted => None,
             matrix => matrix.map_err(|error| error.within(argument("pivot")))?,
         };
+        let (matrix, marks) = matrix.unzip();
+        let marks: Marks = marks.unwrap_or_default();
+        if let Some(note) = marks.note().filter(|_| marks.has_value && !is_printed) {
+            return Err(Error::input(format!(
+                "only a .tex or .md matrix can mark what is not proved; write one of those, or keep \
+                 the rows and their status with {}. {note}",
+                argument("columns")
+            ))
+            .within(argument("pivot")));
+        }
         let names = pivot.filter(|_| matrix.is_some() && is_printed).map(|pivot| {
             let name = |place: usize| table.fields()[place].name.clone();
             Matrix { keys: pivot.rows.len(), across: name(pivot.column), value: name(pivot.value) }
         });
+        // The shards of a sweep must all have the same columns.
+        let drops_status = adds_status
+            && matrix.is_none()
+            && request["shard"].is_null()
+            && Unproved::in_table(table, control)?.rows() == 0;
         let table = matrix.as_ref().map_or(table, |matrix| matrix);
-        let mut writer = Writer::create(&path, table.fields())?;
+        let columns = table.fields().len() - usize::from(drops_status);
+        let mut writer = Writer::create(&path, &table.fields()[..columns])?;
         let TableOptions { tabular, math, .. } = options;
-        let mut print = Print { tabular, math, matrix: names, ..Print::of(&about) };
+        let mut print = Print { tabular, math, marks, matrix: names, ..Print::of(&about) };
         // Bold cells are known by their places.
         print.bold.retain(|_| matrix.is_none() && options.columns.is_empty());
         writer.print(print);
-        table.scan(&Vec::from_iter(0..table.fields().len()), &mut |batch| {
+        table.scan(&Vec::from_iter(0..columns), &mut |batch| {
             control.check()?;
             writer.write(batch)
         })?;
-        writer.seal(&bare_metadata())
+        writer.seal(&if matrix.is_some() { bare_metadata() } else { about })
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use grundy_core::argument;
 use grundy_core::expr::{Expr, FUNCTIONS, Number, Token, Tokens, Tree};
 use grundy_core::table::{Batch, Cell, Field, Kind, Metadata, Sink, Source, find_field};
+use grundy_core::unproved::status_column;
 use grundy_sweep::{STATUSES, check_statuses};
 
 use crate::{Error, Result};
@@ -76,8 +77,7 @@ impl<'a> View<'a> {
 
     /// The slot of a column of statuses.
     fn status(&self) -> Option<usize> {
-        let is_status = |field: &Field| field.name == "status" && field.kind == Kind::Text;
-        self.fields.iter().position(is_status).map(|column| column + 1)
+        status_column(&self.fields).map(|column| column + 1)
     }
 
     /// The slots of the columns that the condition reads.

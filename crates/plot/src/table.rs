@@ -7,7 +7,8 @@ use grundy_core::family::is_column_name;
 use grundy_core::mask::Mask;
 use grundy_core::period::Period;
 use grundy_core::table::{Batch, Cell, Field, Kind, Source, find_field, names_of};
-use grundy_core::{Control, Error, ErrorKind, Result, argument};
+use grundy_core::unproved::{Unproved, status_column};
+use grundy_core::{Control, Error, ErrorKind, Result, argument, setting};
 use serde_json::Value;
 
 use crate::rows::PackedRows;
@@ -55,7 +56,18 @@ pub struct FigureTable<'a> {
 }
 
 impl<'a> FigureTable<'a> {
+    /// A figure that does not read the status cannot mark it, and so takes only proved rows.
     pub fn read<const N: usize>(&self, columns: [Option<usize>; N]) -> Result<PackedRows<'a, N>> {
+        if !columns.contains(&status_column(self.source.fields())) {
+            let unproved = Unproved::in_table(self.source, self.control)?;
+            if unproved.rows() > 0 {
+                return Err(Error::input(format!(
+                    "this figure cannot mark the rows that are not proved ({unproved}); draw a \
+                     scatter, or leave them out with {}",
+                    setting("where", "status==proved")
+                )));
+            }
+        }
         PackedRows::read(self.source, columns, self.control)
     }
 

@@ -15,7 +15,7 @@ use names::game_column;
 pub use names::own_names;
 pub use open::{GameVisitor, games, games_of, open, open_with};
 pub use parquet::{Dataset, is_decoding};
-pub use pivot::Pivot;
+pub use pivot::{Marks, Pivot};
 pub use text::short_text;
 pub use writer::{Matrix, Print, Writer};
 

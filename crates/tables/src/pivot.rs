@@ -1,9 +1,10 @@
 //! A table as a matrix: a row for each value of some columns, and a column for each of another.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use grundy_core::table::{Batch, Cell, Column, Field, Frame, Kind, Source};
 use grundy_core::text::{grouped, shortened};
+use grundy_core::unproved::{Unproved, status_column};
 use grundy_core::{Control, Error, Result};
 
 /// The most columns and cells of a matrix, which is held in memory.
@@ -15,6 +16,23 @@ pub struct Pivot {
     pub rows: Vec<usize>,
     pub column: usize,
     pub value: usize,
+}
+
+/// The cells of a matrix that come from rows which are not proved.
+#[derive(Default)]
+pub struct Marks {
+    /// Their rows and columns.
+    pub cells: HashSet<(usize, usize)>,
+    count: Unproved,
+    /// Whether one of them holds a value, and not the null of an open game.
+    pub has_value: bool,
+}
+
+impl Marks {
+    /// What a mark means, if there is one.
+    pub fn note(&self) -> Option<String> {
+        (!self.cells.is_empty()).then(|| format!("Not proved: {}.", self.count))
+    }
 }
 
 /// The distinct cells of some columns, numbered as they come.
@@ -61,20 +79,26 @@ fn text(cell: Cell<'_>) -> String {
 
 impl Pivot {
     /// The matrix. A place that no row of `table` fills is null, and one that two fill is an error.
-    pub fn matrix(&self, table: &dyn Source, control: &Control) -> Result<Frame> {
-        let read = [&self.rows[..], &[self.column, self.value]].concat();
+    pub fn matrix(&self, table: &dyn Source, control: &Control) -> Result<(Frame, Marks)> {
+        let mut read = [&self.rows[..], &[self.column, self.value]].concat();
         let named: Vec<Field> = read.iter().map(|&place| table.fields()[place].clone()).collect();
         let (keys, kind) = (self.rows.len(), named[read.len() - 1].kind);
         let (mut rows, mut columns) =
             (Labels::new(&named[..keys]), Labels::new(&named[keys..=keys]));
         let (mut values, mut places) = (Column::new(kind), HashMap::new());
+        // A matrix that shows the status needs no marks.
+        let status = status_column(table.fields()).filter(|status| !read.contains(status));
+        read.extend(status);
+        let mut marks = Marks::default();
         table.scan(&read, &mut |batch| {
             control.check()?;
             for row in 0..batch.rows() {
                 let down = rows.number(&batch.columns[..keys], row);
                 let across = columns.number(&batch.columns[keys..=keys], row);
                 allow(rows.cells.rows(), columns.cells.rows())?;
-                if places.insert((down, across), values.len()).is_some() {
+                let status = batch.columns.get(keys + 2);
+                let is_marked = status.is_some_and(|status| marks.count.add(status.cell(row)));
+                if places.insert((down, across), (values.len(), is_marked)).is_some() {
                     return Err(repeated(&named[..=keys], &batch, row));
                 }
                 values.push(batch.columns[keys + 1].cell(row));
@@ -88,11 +112,17 @@ impl Pivot {
             fields.push(Field { name: text(columns.cells.columns[0].cell(across)), kind });
             let mut column = Column::new(kind);
             for &row in &down {
-                column.push(places.get(&(row, across)).map_or(Cell::Null, |&at| values.cell(at)));
+                let place = places.get(&(row, across));
+                let cell = place.map_or(Cell::Null, |&(at, _)| values.cell(at));
+                if let Some((_, true)) = place {
+                    marks.cells.insert((column.len(), matrix.columns.len()));
+                    marks.has_value |= cell != Cell::Null;
+                }
+                column.push(cell);
             }
             matrix.columns.push(column);
         }
-        Ok(Frame { fields, rows: matrix, metadata: None })
+        Ok((Frame { fields, rows: matrix, metadata: None }, marks))
     }
 }
 

@@ -8,9 +8,9 @@ use grundy_core::durable::AtomicFile;
 use grundy_core::table::{Batch, Data, Field, Kind, Metadata};
 use grundy_core::{Error, Result};
 
-use crate::Format;
 use crate::parquet::ParquetWriter;
 use crate::text::{Latex, Style, TextWriter};
+use crate::{Format, Marks};
 
 /// Writes a table batch by batch. The bytes depend on the rows alone, not on how they were
 /// batched or on the number of threads. Dropping it leaves the path as it was.
@@ -34,6 +34,8 @@ pub struct Print {
     pub caption: Option<String>,
     /// Rows and columns of the cells to set in bold.
     pub bold: HashSet<(usize, usize)>,
+    /// The cells that get a question mark, which a note under the table explains.
+    pub marks: Marks,
     /// A `tabular` at any length, which a float and a page of two columns need.
     pub tabular: bool,
     /// Text between dollar signs in a column's name is mathematics.

@@ -39,6 +39,19 @@ fn an_honest_bfile_is_written() {
 }
 
 #[test]
+fn a_term_has_at_most_a_thousand_digits() {
+    let desk = Desk::new();
+    let table = |digits| format!(r#"[{{"n": 1, "count": "{}"}}]"#, "9".repeat(digits));
+    desk.write("a.json", table(1000));
+    desk.ok("convert a.json -o a.txt");
+    assert_eq!(desk.read("a.txt").len(), 1003);
+    desk.write("a.json", table(1001));
+    desk.refused("convert a.json -o b.txt", "at most 1,000 digits");
+    let job = "table moore:k --let k=1..1 --heaps 100 --max 2^60 --all --count -o b.txt";
+    desk.refused(job, "at most 1,000 digits");
+}
+
+#[test]
 fn a_stored_sweep_makes_the_bfile_that_its_command_would() {
     let desk = Desk::new();
     for job in ["sweep sub:1,k --let k=2..6", "sweep sub:subsets(1..8) --top 1 --per largest"] {
@@ -49,7 +62,7 @@ fn a_stored_sweep_makes_the_bfile_that_its_command_would() {
     }
     for (job, flags, words) in [
         ("sub:subsets(1..8) --top 1 --per largest --shard 1/3", "", "another shard"),
-        ("allbut:subsets(1,30) --limit 20 --columns size,period", "--columns period", "2 unproved"),
+        ("allbut:subsets(1,30) --limit 20 --columns size,period", "--columns period", "row 2 is"),
         ("sub:subsets(1..4) --limit 9 --top 1 --per largest", "--where status==proved", "a record"),
     ] {
         desk.ok(&format!("sweep {job} -o a.parquet"));

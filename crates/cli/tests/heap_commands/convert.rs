@@ -118,7 +118,7 @@ fn rows_are_chosen_by_their_status() {
     let desk = Desk::new();
     desk.ok("sweep sub:k --let k=1..9 --limit 20 -o a.csv");
     let line = "convert a.csv --where status!=proved --with m=k+1 --columns m";
-    assert_eq!(written(&desk, line, "b.csv"), "m\n8\n9\n10\n");
+    assert_eq!(written(&desk, line, "b.csv"), "m,status\n8,open\n9,open\n10,open\n");
     let fitted = desk.ok("fit a.csv --of period+1 --in k --where status==proved");
     assert!(fitted.contains("where status==proved") && fitted.contains("2*k + 1"), "{fitted}");
     desk.refused("convert a.csv --where status>0 -o c.csv", "status is not a number");

@@ -14,6 +14,7 @@ mod published;
 mod quotients;
 mod rules;
 mod sweeps;
+mod unproved;
 mod values;
 mod variants;
 mod verify;

@@ -10,7 +10,7 @@ use grundy_core::Result;
 use grundy_core::table::{Batch, Cell, Field, Kind};
 use grundy_core::typeset::check_formulas;
 
-use super::latex_cells::{PARAGRAPH, Set, variable};
+use super::latex_cells::{MARK, PARAGRAPH, Set, variable};
 use crate::writer::{Output, Print};
 
 /// The most rows of a `tabular`, which cannot cross a page, and the rows that a head is worth.
@@ -160,13 +160,16 @@ impl Latex {
         let (rows, mut columns) = (self.held.rows(), Vec::new());
         for (i, (field, column)) in self.fields.iter().zip(&self.held.columns).enumerate() {
             let is_key = i < self.print.keys();
-            if tight && !is_key && rows > 0 && (0..rows).all(|row| column.cell(row) == Cell::Null) {
+            let is_marked = |row| self.print.marks.cells.contains(&(self.written + row, i));
+            let is_blank = |row| column.cell(row) == Cell::Null && !is_marked(row);
+            if tight && !is_key && rows > 0 && (0..rows).all(is_blank) {
                 continue;
             }
             let matrix = self.print.matrix.as_ref().filter(|_| !is_key);
             let name = matrix.map_or(&field.name, |matrix| &matrix.value);
             let cell = |row| {
                 let set = Set::cell(column.cell(row), name, tight);
+                let set = if is_marked(row) { set.marked() } else { set };
                 if self.print.bold.contains(&(self.written + row, i)) { set.bold() } else { set }
             };
             let cells: Vec<_> =
@@ -222,6 +225,9 @@ impl Latex {
             }
         }
         out.push_str(if tight { "\\par\\endgroup\n" } else { "" });
+        if let Some(note) = self.print.marks.note().filter(|_| !more) {
+            _ = writeln!(out, "\\par\\smallskip{{\\footnotesize{MARK}\\,{note}\\par}}");
+        }
         self.written += rows;
         self.held = Batch::new(&self.fields);
         output.put(out.as_bytes())

@@ -7,6 +7,8 @@ use super::escape;
 
 /// The width in points of a cell that is a paragraph.
 pub(super) const PARAGRAPH: f64 = 156.0;
+/// What follows a figure that is not proved.
+pub(super) const MARK: &str = "$^{?}$";
 /// The most lines into which a column's name is broken.
 const NAME_LINES: usize = 4;
 /// The significant digits of a float.
@@ -108,6 +110,12 @@ impl Set {
         let lines = format!("{}\\\\{} $\\backslash$ {}", value.0, down.0, across.0);
         let width = || Some(value.1?.max(down.1? + across.1? + 12.0));
         Self(stacked(&lines, side), width())
+    }
+
+    pub fn marked(self) -> Self {
+        // Two dollar signs in a row would open a display.
+        let gap = if self.0.ends_with('$') { "{}" } else { "" };
+        Self(self.0 + gap + MARK, self.1.map(|width| width + 4.5))
     }
 
     pub fn bold(self) -> Self {

@@ -4,6 +4,8 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use grundy_core::table::{Batch, Cell, Field, Kind, names_of};
+use grundy_core::text::grouped;
+use grundy_core::unproved::{status_column, unproved};
 use grundy_core::{Cause, Error, Result, argument, setting};
 use rayon::prelude::*;
 
@@ -13,6 +15,8 @@ use crate::writer::{Output, Print};
 /// Rows that one task formats, and the tasks whose text is held at once.
 const TASK_ROWS: usize = 1 << 12;
 const TASKS_AT_ONCE: usize = 32;
+/// The most digits of a term that the OEIS takes in a b-file.
+const MOST_DIGITS: usize = 1_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Style {
@@ -105,6 +109,9 @@ impl TextWriter {
 
     pub(crate) fn finish(mut self, output: &mut Output) -> Result<()> {
         self.write_head(output)?;
+        if let (Style::Markdown, Some(note)) = (self.style, self.print.marks.note()) {
+            return output.put(format!("\n? {note}\n").as_bytes());
+        }
         output.put(match self.style {
             Style::Json if self.rows == 0 => b"]\n",
             Style::Json => b"\n]\n",
@@ -167,6 +174,11 @@ impl TextWriter {
                 out.push_str(stars);
                 self.cell(column.cell(row), &mut out);
                 out.push_str(stars);
+                if self.style == Style::Markdown
+                    && self.print.marks.cells.contains(&(before + row, i))
+                {
+                    out.push('?');
+                }
             }
             out.push_str(close);
         }
@@ -193,13 +205,11 @@ impl TextWriter {
     ) -> Result<String> {
         let mut out = String::new();
         let mut digits = itoa::Buffer::new();
-        let status = self.fields.iter().position(|field| field.name == "status");
+        let status = status_column(&self.fields);
         for row in rows {
             let n = before + row + 1;
             let cell = |column: usize| batch.columns[column].cell(row);
-            if let Some(Cell::Text(status @ ("open" | "conjectured" | "partial"))) =
-                status.map(cell)
-            {
+            if let Some(status) = status.map(cell).and_then(unproved).map(|status| status.name()) {
                 return Err(Error::input(format!(
                     "a b-file (.txt) holds only certain terms, but row {n} is {status}; prove every \
                      game, leave such games out of the family, or use .csv"
@@ -226,6 +236,14 @@ impl TextWriter {
                 |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
             match cell(value) {
                 Cell::Int(term) => out.extend([digits.format(term), "\n"]),
+                Cell::Text(term) if is_digits(term) && term.len() > MOST_DIGITS => {
+                    return Err(Error::limit(format!(
+                        "a term of a b-file (.txt) has at most {} digits, as in the OEIS, but row \
+                         {n} has {}; end the sequence before it, or use .csv",
+                        grouped(MOST_DIGITS),
+                        grouped(term.len())
+                    )));
+                }
                 Cell::Text(term) if is_digits(term) => out.extend([term, "\n"]),
                 _ => return Err(no_term(value)),
             }

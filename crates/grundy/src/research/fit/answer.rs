@@ -7,6 +7,7 @@ use grundy_core::expr::Expr;
 use grundy_core::numbers::gcd;
 use grundy_core::table::{Metadata, Source, find_field};
 use grundy_core::text::{counted, grouped};
+use grundy_core::unproved::{Unproved, unlabelled};
 use serde::{Serialize, Serializer};
 
 use super::advice::tuple;
@@ -51,6 +52,11 @@ pub struct FitAnswer {
     pub tested: u64,
     /// Rows left out for a null, such as those of open games.
     pub skipped: u64,
+    /// Rows that were used, though they are themselves conjectured or otherwise not proved.
+    pub conjectured: u64,
+    /// The same in words, if there are any.
+    #[serde(skip)]
+    pub(super) basis: Option<String>,
     /// Why no formula fits, and with which arguments one would.
     pub reason: Option<String>,
     /// The conjecture in words, or the reason with the marks of its arguments.
@@ -72,6 +78,7 @@ pub(super) struct Question<'a> {
     pub variables: &'a [usize],
     pub form: FitForm,
     pub from: Option<i64>,
+    pub unproved: Unproved,
 }
 
 impl Question<'_> {
@@ -156,6 +163,12 @@ impl Question<'_> {
 
     /// The answer that no formula fits.
     pub fn open(&self, reason: String, skipped: u64) -> FitAnswer {
+        let (conjectured, which) = match unlabelled(self.view) {
+            0 => (self.unproved.rows(), self.unproved.to_string()),
+            rows => {
+                (rows, format!("up to {} conjectured, and no column says which", grouped(rows)))
+            }
+        };
         FitAnswer {
             of: self.name(self.of),
             variable: self.variable_names().join(","),
@@ -171,6 +184,9 @@ impl Question<'_> {
             fitted: 0,
             tested: 0,
             skipped,
+            conjectured,
+            basis: (conjectured > 0)
+                .then(|| format!("Some rows are themselves not proved: {which}.")),
             reason: Some(spelled(&reason, field)),
             words: reason,
         }
@@ -238,6 +254,7 @@ impl fmt::Display for FitAnswer {
             Some(reason) => write!(f, "No formula for {of} in {variable}: {reason}.")?,
             None => f.write_str(&self.words)?,
         }
+        self.basis.iter().try_for_each(|basis| write!(f, "\n{basis}"))?;
         match self.skipped {
             0 => Ok(()),
             rows => write!(f, "\nLeft out: {} with a null.", counted(rows, "row")),

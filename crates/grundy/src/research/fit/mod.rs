@@ -122,7 +122,8 @@ pub fn fit(request: &FitRequest, control: &Control) -> Result<FitAnswer> {
         let out = request.out.as_deref().map(latex_file).transpose()?;
         let answer = search(request, control)?;
         if let Some((file, latex)) = out.zip(answer.latex.as_ref()) {
-            let text = format!("% A conjecture, not proved. It needs amsmath.\n{latex}\n");
+            let basis = answer.basis.as_ref().map_or(String::new(), |basis| format!("% {basis}\n"));
+            let text = format!("% A conjecture, not proved. It needs amsmath.\n{basis}{latex}\n");
             file.commit_bytes(text.as_bytes())?;
         }
         Ok(answer)
@@ -138,9 +139,9 @@ fn search(request: &FitRequest, control: &Control) -> Result<FitAnswer> {
     let columns = [&variables[..], &[of]].concat();
     columns.iter().try_for_each(|&column| check_integers(&view.fields()[column], "fit"))?;
 
-    let Samples { all, clash, skipped } = Samples::read(&view, &columns, from, control)?;
+    let Samples { all, clash, skipped, unproved } = Samples::read(&view, &columns, from, control)?;
     let skipped = skipped + view.undecided();
-    let question = Question { view: &view, of, variables: &variables, form, from };
+    let question = Question { view: &view, of, variables: &variables, form, from, unproved };
     let names = question.variable_names();
     if let Some((point, values)) = clash {
         let reason = advice::clash(&question.name(of), &names, point, values);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use grundy_core::table::Source;
 use grundy_core::text::grouped;
+use grundy_core::unproved::{Unproved, status_column};
 
 use crate::{Cell, Control, Error, Result};
 
@@ -39,6 +40,8 @@ pub(super) struct Samples {
     pub clash: Option<(Point, [i64; 2])>,
     /// Rows with a null.
     pub skipped: u64,
+    /// Among the rows that are used.
+    pub unproved: Unproved,
 }
 
 impl Samples {
@@ -53,7 +56,8 @@ impl Samples {
         let (mut samples, mut points) = (Self::default(), BTreeMap::new());
         let variables = columns.len() - 1;
         control.begin(0, "rows");
-        table.scan(columns, &mut |batch| {
+        let read = Vec::from_iter(columns.iter().copied().chain(status_column(table.fields())));
+        table.scan(&read, &mut |batch| {
             control.check()?;
             control.advance(batch.rows() as u64);
             for row in 0..batch.rows() {
@@ -66,7 +70,11 @@ impl Samples {
                 }
                 let mut at = Point::default();
                 let whole = (0..variables).try_for_each(|i| cell(i).map(|number| at[i] = number));
-                match whole.and(cell(variables)) {
+                let value = whole.and(cell(variables));
+                if let Some((_, status)) = value.zip(batch.columns.get(columns.len())) {
+                    samples.unproved.add(status.cell(row));
+                }
+                match value {
                     None => samples.skipped += 1,
                     Some(_) if samples.clash.is_some() => {}
                     Some(value) => {
