@@ -1,5 +1,6 @@
 //! From a drawing to a TikZ picture, whose text the paper's own LaTeX sets.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
@@ -8,9 +9,11 @@ use grundy_core::typeset::{Setter, typeset};
 
 use crate::drawing::{Align, Drawing, Geometry, Mark, Point, Rect, Rgb, Text};
 
-/// More shapes than this in a row go in an image: TeX takes a millisecond for each, and its memory
-/// holds only some tens of thousands.
-const MOST_SHAPES: usize = 2000;
+/// The most shapes and text nodes of a picture, past which its longest runs go in images: TeX takes
+/// a millisecond for each, and its memory holds only some tens of thousands.
+const MOST_MARKS: usize = 2000;
+/// Fewer than this are not worth an image.
+const FEWEST_PAINTED: usize = 20;
 
 /// The sizes of LaTeX's own fonts. It warns of any other.
 const SIZES: [f64; 12] = [5.0, 6.0, 7.0, 8.0, 9.0, 10.0, 10.95, 12.0, 14.4, 17.28, 20.74, 24.88];
@@ -20,6 +23,13 @@ pub struct Tikz {
     pub source: String,
     /// The name and the bytes of each PNG, which belongs in the picture's folder.
     pub images: Vec<(String, Vec<u8>)>,
+}
+
+/// Marks that follow one another.
+struct Run<'a> {
+    marks: &'a [Mark],
+    /// Whether its shapes go in an image, and whether its text does.
+    is_painted: [bool; 2],
 }
 
 impl Drawing {
@@ -44,18 +54,20 @@ impl Drawing {
             .ok();
             images.push((name, png));
         };
-        // A legend and a frame stay vector shapes, whatever comes before them.
-        let joined =
-            |a: &Mark, b: &Mark| a.is_shape() && b.is_shape() && !matches!(b.role, "key" | "frame");
-        for run in self.marks.chunk_by(joined) {
-            if let Geometry::Image(image) = &run[0].geometry {
+        for Run { marks, is_painted } in self.runs() {
+            let (painted, written): (Vec<Mark>, Vec<Mark>) =
+                marks.iter().cloned().partition(|mark| is_painted[usize::from(!mark.is_shape())]);
+            if !painted.is_empty() {
+                let image = self.painted(&painted)?;
                 include(&mut body, image.rect, image.png(self.dpi, png::Compression::Default)?);
-            } else if run.len() > MOST_SHAPES {
-                let image = self.painted(run)?;
-                include(&mut body, image.rect, image.png(self.dpi, png::Compression::Default)?);
-            } else {
-                colours.extend(run.iter().map(|mark| mark.colour));
-                run.iter().for_each(|mark| self.command(mark, &mut body));
+            }
+            for mark in &written {
+                if let Geometry::Image(image) = &mark.geometry {
+                    include(&mut body, image.rect, image.png(self.dpi, png::Compression::Default)?);
+                } else {
+                    colours.insert(mark.colour);
+                    self.command(mark, &mut body);
+                }
             }
         }
 
@@ -75,6 +87,31 @@ impl Drawing {
         let corner = place((self.width, self.height));
         writeln!(source, "\\useasboundingbox (0,0) rectangle {corner};").ok();
         Ok(Tikz { source: source + &body + "\\end{tikzpicture}%\n", images })
+    }
+
+    /// The marks in runs. Shapes go in images before any text does, which is LaTeX's to set.
+    fn runs(&self) -> Vec<Run<'_>> {
+        // Legends, frames, titles and the labels of axes never go in an image.
+        let is_data = |mark: &Mark| match mark.is_shape() {
+            true => !matches!(mark.role, "key" | "frame"),
+            false => matches!(mark.role, "number" | "node"),
+        };
+        let runs = self.marks.chunk_by(|a, b| is_data(a) && is_data(b));
+        let mut runs = Vec::from_iter(runs.map(|marks| Run { marks, is_painted: [false; 2] }));
+        let mut left = self.marks.len();
+        for (part, is_shape) in [true, false].into_iter().enumerate() {
+            let count = |run: &Run| run.marks.iter().filter(|m| m.is_shape() == is_shape).count();
+            let mut longest = Vec::from_iter(runs.iter_mut().map(|run| (count(run), run)));
+            longest.sort_by_key(|(count, _)| Reverse(*count));
+            for (count, run) in longest {
+                if left > MOST_MARKS && count >= FEWEST_PAINTED {
+                    left -= count;
+                    // An image lies under what is written, so text takes its shapes along.
+                    run.is_painted[..=part].fill(true);
+                }
+            }
+        }
+        runs
     }
 
     fn command(&self, mark: &Mark, out: &mut String) {

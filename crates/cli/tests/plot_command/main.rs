@@ -241,3 +241,17 @@ fn a_tikz_figure_has_its_images_beside_it_and_mathematics_only_if_asked() {
     assert!(folder.read("b.tikz").contains("{$n_0$}"));
     assert!(folder.read("b.tikz").contains(r"{$S = \{s, 4s\}$: 5 games"));
 }
+
+#[test]
+fn text_nodes_count_towards_the_cap_of_a_tikz_picture() {
+    let folder = Folder::new();
+    for (size, keeps_numbers) in [(38, true), (60, false)] {
+        let line = format!("plot grid nim --size {size} --figsize 400mm --font-size 5 --dpi 40");
+        folder.ok(&format!("{line} -o a.svg"));
+        assert!(folder.read("a.svg").matches("class=\"number\"").count() >= size * size);
+        folder.ok(&format!("{line} -o a.tikz"));
+        let picture = folder.read("a.tikz");
+        assert!(picture.lines().count() < 2050 && picture.contains("{Nim}"), "{size}");
+        assert_eq!(picture.matches("\\node[text").count() >= size * size, keeps_numbers);
+    }
+}
