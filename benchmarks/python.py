@@ -25,7 +25,7 @@ for _ in range({calls}):
 print(min(times))
 """
 
-# Each call defines the rules anew, so that neither side starts with a memo.
+# Each call defines the rules anew, so that the plain side starts with an empty cache.
 PLAIN_MEX = """
 import functools
 

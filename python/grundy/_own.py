@@ -1,11 +1,7 @@
-"""Own rules on their way to the engine, and the memos that they keep between calls."""
+"""Own rules on their way to the engine."""
 
-import builtins
-import dis
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
-from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any, SupportsIndex
 from weakref import WeakKeyDictionary
 
@@ -20,19 +16,8 @@ DEFAULT_BUDGET = 2_000_000
 # In misère play a position has the options of all its heaps, so that search gives up sooner.
 SUMS_BUDGET = 100_000
 
-PURE_MODULES = {"math", "itertools", "_functools", "_operator", "_bisect"}
-PURE_BUILTINS = (
-    *(abs, all, any, bin, bool, bytes, chr, dict, divmod, enumerate, filter, frozenset, int, len),
-    *(isinstance, iter, list, map, max, min, next, ord, pow, print, range, reversed, set, sorted),
-    *(str, sum, tuple, zip, ValueError, Sum),
-)
-PLAIN = (int, str, bytes, type(None))
-CONTAINERS = (tuple, list, frozenset, set, Sum)
-# A function that reads more objects than this keeps no memo.
-MOST_READ = 100_000
-
-# For each function: what it read when its memo was made, and the memo.
-_kept: WeakKeyDictionary[Options, tuple[list[object], _native.Memo]] = WeakKeyDictionary()
+# The memos of the rules that were asked to remember.
+_kept: WeakKeyDictionary[Rules, _native.Memo] = WeakKeyDictionary()
 
 
 def heap_rules(game: Rules | Options) -> HeapRules:
@@ -118,85 +103,11 @@ def members(
 
 @contextmanager
 def lent(rules: Rules, misere: bool, budget: Number | None, start: object = None) -> Iterator[Own]:
-    """The rules with their kept memo, if it still holds. Only one call has it at a time."""
+    """The rules with any memo that they keep. One call has it at a time; a failure drops it."""
     own = Own(rules, misere, budget)
-    is_plain = own.on_heaps or _read(start, plain=True) is not None
-    read = _read(rules.options) if is_plain and type(rules.options) is FunctionType else None
-    if read is not None:
-        read.append(own.on_heaps)
-        earlier, memo = _kept.pop(rules.options, (None, own.memo))
-        own.memo = memo if earlier == read else own.memo
+    if rules.remember:
+        own.memo = _kept.pop(rules, own.memo)
     own.start = [] if start is None else own.numbers(start)
     yield own
-    if read is not None:
-        _kept[rules.options] = (read, own.memo)
-
-
-def _read(start: object, plain: bool = False) -> list[object] | None:
-    """A copy of all that `start` holds or can read, or None if that may change unseen.
-
-    If it is to be `plain`, it may hold no function, and nothing that equals another type's value.
-    """
-    read: list[object] = []
-    waiting: list[Any] = [start]
-    functions: dict[FunctionType, int] = {}
-    while waiting and len(read) < MOST_READ:
-        item = waiting.pop()
-        kind = type(item)
-        if kind in PLAIN:
-            read.append((kind, item))
-        elif kind in CONTAINERS or kind is dict:
-            read.append((kind, len(item)))
-            waiting += item.items() if kind is dict else item
-        elif plain:
-            return None
-        elif kind in (bool, float, range):
-            read.append(repr(item))
-        elif kind in (Rules, HeapRules):
-            waiting.append(vars(item))
-        elif kind is FunctionType:
-            is_new = item not in functions
-            read.append((item.__code__, functions.setdefault(item, len(functions))))
-            waiting += _inputs(item) if is_new else ()
-        elif kind in (type, BuiltinFunctionType) and (
-            item in PURE_BUILTINS or item.__module__ in PURE_MODULES
-        ):
-            read.append(item)
-        else:
-            return None
-    return None if waiting else read
-
-
-def _inputs(function: FunctionType) -> list[object]:
-    """Its defaults, attributes, closure and globals. `...` stands for one that cannot be known."""
-    found: list[object] = []
-    for first, *attributes in _globals(function.__code__):
-        item = function.__globals__.get(first, vars(builtins).get(first, ...))
-        for name in attributes:
-            item = vars(item).get(name, ...) if isinstance(item, ModuleType) else item
-        found.append(item)
-    try:
-        cells = [cell.cell_contents for cell in function.__closure__ or ()]
-    except ValueError:
-        cells = [...]
-    return [function.__defaults__, function.__kwdefaults__, vars(function), cells, found]
-
-
-@lru_cache
-def _globals(code: CodeType) -> list[list[str]]:
-    """The globals that `code` reads, as in `math.isqrt`. A way round them counts as the name ""."""
-    paths: list[list[str]] = []
-    is_path = False
-    for step in dis.get_instructions(code):
-        is_attribute = step.opname in ("LOAD_ATTR", "LOAD_METHOD")
-        is_path = is_path and is_attribute and not step.is_jump_target
-        if step.opname == "IMPORT_NAME" or (step.opcode in dis.hasname and "__" in step.argval):
-            paths.append([""])
-        elif is_path:
-            paths[-1].append(step.argval)
-        elif step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-            paths.append([step.argval])
-            is_path = True
-        elif isinstance(step.argval, CodeType):
-            paths += _globals(step.argval)
-    return paths
+    if rules.remember:
+        _kept[rules] = own.memo

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
+from ._arguments import flag
+
 Options: TypeAlias = Callable[[Any], Iterable[Any]]
 
 
@@ -32,15 +34,26 @@ class Rules:
 
     `name` stands in answers and titles. With `ordered=False` the order of the coordinates does
     not matter, and `table` lists sorted positions only.
+
+    Each call starts afresh. With `remember=True` this object keeps the values that were found for
+    later calls, so the function must then always give the same options.
     """
 
-    def __init__(self, options: Options, name: str | None = None, *, ordered: bool = True) -> None:
+    def __init__(
+        self,
+        options: Options,
+        name: str | None = None,
+        *,
+        ordered: bool = True,
+        remember: bool = False,
+    ) -> None:
         if not callable(options):
             raise TypeError("rules are a function from a position to its options")
         own_name = getattr(options, "__name__", "")
         self.options = options
         self.name = name or (own_name if own_name.isidentifier() else "own rules")
         self.ordered = ordered
+        self.remember = flag(remember)
 
     def __call__(self, position: Any) -> Iterable[Any]:
         return self.options(position)
@@ -59,11 +72,14 @@ class HeapRules(Rules):
         def kayles(n):
             return [(a, n - k - a) for k in (1, 2) for a in range(n - k + 1)]
 
-    A position is then any number of heaps, of which a move changes one.
+    A position is then any number of heaps, of which a move changes one. `name` and `remember` are
+    as for `Rules`.
     """
 
-    def __init__(self, options: Options, name: str | None = None) -> None:
-        super().__init__(options, name, ordered=False)
+    def __init__(
+        self, options: Options, name: str | None = None, *, remember: bool = False
+    ) -> None:
+        super().__init__(options, name, ordered=False, remember=remember)
 
 
 Game: TypeAlias = str | Rules | Options

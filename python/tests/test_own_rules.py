@@ -239,19 +239,42 @@ def test_a_table_of_own_rules_is_not_taken_for_the_game_of_that_name():
     assert grundy.period(kayles, misere=True, limit=12).of == "outcome"
 
 
-def test_the_memo_is_kept_between_calls(capsys):
+@pytest.mark.parametrize(("remember", "again"), [(True, [4, 5]), (False, [0, 1, 2, 3, 4, 5])])
+def test_values_are_kept_between_calls_only_if_asked(remember, again):
+    asked = []
+
     def noisy(n):
-        print(n, end=" ")
+        asked.append(n)
         return range(n - math.isqrt(n), n)
 
-    grundy.values(noisy, 3)
-    assert grundy.values(grundy.HeapRules(noisy), 5)["grundy"].to_list() == [0, 1, 0, 1, 2, 0]
-    assert capsys.readouterr().out == "0 1 2 3 4 5 "
+    rules = grundy.HeapRules(noisy, remember=remember)
+    grundy.values(rules, 3)
+    asked.clear()
+    assert grundy.values(rules, 5)["grundy"].to_list() == [0, 1, 0, 1, 2, 0]
+    assert asked == again
+
+
+def test_what_is_remembered_serves_both_plays_and_only_its_own_object():
+    rules = grundy.Rules(wythoff, remember=True)
+    for misere in (False, True, False):
+        assert grundy.grid(rules, 9, misere=misere).equals(grundy.grid("wythoff", 9, misere=misere))
+        assert grundy.solve(rules, (0, 1), misere=misere).outcome == "NP"[misere]
+    moves = [1]
+
+    def take(n):
+        return [n - k for k in moves if k <= n]
+
+    first = grundy.HeapRules(take, remember=True)
+    assert grundy.solve(first, 2).grundy == 0
+    moves.append(2)
+    for fresh in (take, grundy.HeapRules(take, remember=True)):
+        assert grundy.solve(fresh, 2).grundy == 2
 
 
 # Each source defines `rules`, which take 1 from a heap until the change lets them take 2 as well.
 CHANGES = [
     ("k = 1\ndef rules(n): return take(n, k)", "k = 2"),
+    ("a = b = []\ndef rules(n): return take(n, 2 - (a is b))", "b = []"),
     ("ks = [1]\ndef rules(n): return [n - k for k in ks if k <= n]", "ks.append(2)"),
     ("d = {'k': [1]}\ndef rules(n): return take(n, d['k'][0])", "d['k'][0] = 2"),
     ("def rules(n, k=1): return take(n, k)", "rules.__defaults__ = (2,)"),
