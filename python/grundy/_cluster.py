@@ -9,8 +9,9 @@ import hashlib
 import json
 import re
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import CancelledError
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -33,6 +34,7 @@ MOST_SHARDS = 99_999
 # Shards under way for each thread of the cluster. Finished ones wait in the workers' memory.
 IN_FLIGHT = 2
 POLL_SECONDS = 0.2
+LOST = "the Dask scheduler restarted, went away or cancelled the shards under way"
 
 FILE_NAME = re.compile(r"(?:part-(\d+)-of-(\d+)|records)-([0-9a-f]{12})\.parquet")
 
@@ -176,11 +178,13 @@ def _fill(folder: Folder, client: Any, running: Running, is_kept: bool) -> None:
             while done < folder.count:
                 meter(done, folder.count, "shards")
                 # Workers may come and go, and there may be none yet.
-                room = IN_FLIGHT * max(1, sum(client.nthreads().values())) - len(under_way)
+                with _scheduler(client, is_kept):
+                    room = IN_FLIGHT * max(1, sum(client.nthreads().values())) - len(under_way)
                 for index in islice(waiting, max(0, room)):
                     request = {**folder.request, "shard": [index, folder.count]}
                     arguments = (json.dumps(request), folder.games, threads, _native.VERSION)
-                    future = client.submit(sweep_shard, folder.job, *arguments, pure=False)
+                    with _scheduler(client, is_kept):
+                        future = client.submit(sweep_shard, folder.job, *arguments, pure=False)
                     under_way[future] = index
                     future.add_done_callback(finished.put)
                 with suppress(Empty):
@@ -193,8 +197,27 @@ def _fill(folder: Folder, client: Any, running: Running, is_kept: bool) -> None:
                         done += 1
         finally:
             if under_way:
-                with suppress(OSError, RuntimeError, CancelledError):
+                with suppress(RuntimeError), _scheduler(client, is_kept):
                     client.cancel(list(under_way))
+
+
+def _failure(cause: str, is_kept: bool) -> RuntimeError:
+    resume = "the finished shards are kept, and the same call resumes"
+    return RuntimeError(
+        f"{cause}; {resume if is_kept else 'with out=, the same call would resume'}"
+    )
+
+
+@contextmanager
+def _scheduler(client: Any, is_kept: bool) -> Iterator[None]:
+    """Names the cause if a request to the scheduler fails because that has gone."""
+    try:
+        yield
+    except Exception as cause:
+        # A client that has lost its scheduler fails in many ways.
+        if client.status == "running" and not isinstance(cause, CancelledError | OSError):
+            raise
+        raise _failure(LOST, is_kept) from cause
 
 
 def _result(future: Any, index: int, is_kept: bool) -> Any:
@@ -202,12 +225,11 @@ def _result(future: Any, index: int, is_kept: bool) -> Any:
 
     try:
         return future.result()
+    except CancelledError as cause:
+        raise _failure(LOST, is_kept) from cause
     except KilledWorker as cause:
-        resume = "the finished shards are kept, and the same call resumes"
-        raise RuntimeError(
-            f"every worker that took shard {index} died, perhaps for want of memory; "
-            + (resume if is_kept else "with out=, the same call would resume")
-        ) from cause
+        died = f"every worker that took shard {index} died, perhaps for want of memory"
+        raise _failure(died, is_kept) from cause
 
 
 def sweep_shard(

@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 import warnings
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -13,16 +14,17 @@ from distributed import Client, Event, KilledWorker, LocalCluster
 
 import grundy
 
+SETTINGS = {
+    "host": "127.0.0.1",
+    "dashboard_address": None,
+    "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+}
+
 
 @pytest.fixture(scope="module")
 def client():
-    settings = {
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
-    }
     with (
-        LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster,
+        LocalCluster(n_workers=2, threads_per_worker=1, **SETTINGS) as cluster,
         Client(cluster) as client,
     ):
         yield client
@@ -85,6 +87,30 @@ def test_a_shard_that_kills_its_workers_says_that_the_call_resumes(client, monke
         with pytest.raises(RuntimeError, match=r"shard \d died.* the same call resumes"):
             grundy.sweep(family, client=client, out="shards", shards=3)
     assert grundy.sweep(family, client=client, out="shards", shards=3).rows == 255
+
+
+@pytest.mark.parametrize("how", ["restart", "stop"])
+def test_a_lost_scheduler_is_named_and_the_call_resumes(client, how):
+    sweep = partial(grundy.sweep, "sub:subsets(1..10)", out="shards", shards=20)
+    with (
+        LocalCluster(n_workers=1, processes=False, threads_per_worker=1, **SETTINGS) as cluster,
+        Client(cluster, set_as_default=False, timeout=2) as own,
+    ):
+        lost = []
+
+        def lose(done, total, unit):
+            if done >= 3 and not lost:
+                lost.append(done)
+                if how == "restart":
+                    own.restart(wait_for_workers=False)
+                else:
+                    cluster.sync(cluster.scheduler.close)
+
+        with pytest.raises(RuntimeError, match=r"scheduler restarted.* the same call resumes"):
+            sweep(client=own, progress=lose)
+    before = identities("shards")
+    assert sweep(client=client).rows == 1023
+    assert len(before) >= 3 and before.items() <= identities("shards").items()
 
 
 def test_finished_shards_are_skipped_and_damaged_ones_made_again(client):
