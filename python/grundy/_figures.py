@@ -317,7 +317,7 @@ def plot(
                 "board": board,
             }
         drawing = Running(threads, progress, own).call(_native.plot, json.dumps(request))
-    return Figure(drawing) if ax is None else _matplotlib.draw(drawing, ax)
+    return Figure(drawing) if ax is None else _matplotlib.draw(drawing, ax, look)
 
 
 def _text(name: str, text: object) -> str | None:

@@ -6,7 +6,6 @@ which form of layer.
 
 import io
 import json
-import math
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
@@ -25,6 +24,8 @@ try:
     from matplotlib.font_manager import FontProperties
     from matplotlib.image import imread
     from matplotlib.lines import Line2D
+
+    from ._views import View, is_shared, symlog
 except ImportError as error:
     raise ImportError("ax= needs matplotlib: pip install 'grundy[matplotlib]'") from error
 
@@ -63,38 +64,39 @@ def prepare(ax: Axes, request: About) -> None:
         look["font_size"] = min(max(size, 4), 48)
 
 
-def draw(drawing: _native.Figure, ax: Axes) -> Axes:
+def draw(drawing: _native.Figure, ax: Axes, look: About) -> Axes:
     scene, tables = drawing.scene(mpl.rcParams["text.usetex"])
     page, layers = json.loads(scene), map(pl.DataFrame, tables)
     if len(page["panels"]) == 1:
-        _panel(ax, page["panels"][0], layers)
+        _panel(ax, page["panels"][0], layers, look)
         return ax
     ax.set_axis_off()
     if not page["panels"]:
-        ax.imshow(imread(io.BytesIO(drawing.png())))
+        # An image sets the limits to its pixels.
+        own = ax.inset_axes((0, 0, 1, 1)) if is_shared(ax) else ax
+        own.set_axis_off()
+        own.imshow(imread(io.BytesIO(drawing.png())))
         return ax
     for panel in page["panels"]:
         inset = ax.inset_axes(panel["place"])
-        _panel(inset, panel, layers)
+        _panel(inset, panel, layers, look)
         inset.tick_params(labelsize="x-small")
         inset.title.set_fontsize("small")
     _caption(ax, page["caption"])
     return ax
 
 
-def _panel(ax: Axes, panel: About, layers: Iterator[pl.DataFrame]) -> None:
-    # What the Axes shows already stays in view.
-    before = [ax.get_xlim(), ax.get_ylim()] if ax.has_data() else [None, None]
-    _scale(ax.set_xscale, panel["x"])
-    _scale(ax.set_yscale, panel["y"])
+def _panel(ax: Axes, panel: About, layers: Iterator[pl.DataFrame], look: About) -> None:
+    views = [View(ax, "x", panel["x"]), View(ax, "y", panel["y"])]
+    for view in views:
+        view.scale(look[f"{view.name}scale"] is not None)
     for depth, layer in enumerate(panel["layers"]):
         # Above the grid and below what the author adds.
         style = {"gid": layer["role"], "zorder": 0.6 + depth / (3 * len(panel["layers"]))}
         FORMS[layer["form"]](ax, panel, layer, next(layers), style)
-    ax.set_xlim(*_ends(panel["x"], before[0]))
-    ax.set_ylim(*_ends(panel["y"], before[1]))
-    _ticks(ax.xaxis, panel["x"])
-    _ticks(ax.yaxis, panel["y"])
+    for view in views:
+        _ticks(view.axis, view.about)
+        view.widen()
     if panel["square"]:
         ax.set_aspect("equal")
     _caption(ax, panel["caption"])
@@ -157,27 +159,6 @@ def _texts(ax: Axes, _: About, layer: About, rows: pl.DataFrame, style: About) -
 FORMS = {"points": _points, "line": _line, "boxes": _boxes, "cells": _cells, "texts": _texts}
 
 
-def _symlog(axis: About) -> About:
-    """The scale of a log axis that has a place for its zeros."""
-    decades = math.log10(max(axis["ends"]) / axis["linear_below"])
-    return {"linthresh": axis["linear_below"], "linscale": max(0.09 * decades, 0.01)}
-
-
-def _scale(set_scale: Any, axis: About) -> None:
-    if axis["linear_below"]:
-        set_scale("symlog", **_symlog(axis))
-    elif axis["log"]:
-        set_scale("log")
-
-
-def _ends(axis: About, before: tuple[float, float] | None) -> list[float]:
-    ends: list[float] = axis["ends"]
-    if before is None or axis["fixed"]:
-        return ends
-    seen = [end for end in before if end > 0 or not axis["log"]] + ends
-    return sorted([min(seen), max(seen)], reverse=ends[0] > ends[1])
-
-
 def _ticks(on: Axis, axis: About) -> None:
     on.set_label_text(axis["label"])
     if axis["ticks"] is not None:
@@ -197,7 +178,7 @@ def _percent(share: float) -> str:
 def _colour_bar(ax: Axes, bar: About) -> None:
     lo, hi = bar["ends"]
     if bar["linear_below"]:
-        norm: colors.Normalize = colors.SymLogNorm(vmin=lo, vmax=hi, **_symlog(bar))
+        norm: colors.Normalize = colors.SymLogNorm(vmin=lo, vmax=hi, **symlog(bar))
     else:
         norm = colors.LogNorm(lo, hi) if bar["log"] else colors.Normalize(lo, hi)
     shades = ScalarMappable(norm, colors.ListedColormap(bar["colors"]))

@@ -83,6 +83,48 @@ def test_a_second_figure_keeps_the_first_in_view(ax):
     assert ax.get_xlim()[1] > 50 and ax.get_ylim()[1] > 50
 
 
+def shared():
+    return Figure(figsize=(8, 3), layout="constrained").subplots(1, 3, sharex=True, sharey=True)
+
+
+def shows(ax, x, y):
+    (left, right), (bottom, top) = sorted(ax.get_xlim()), sorted(ax.get_ylim())
+    return left <= x <= right and bottom <= y <= top
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize(("kind", "arguments"), KINDS)
+def test_shared_limits_only_widen(kind, arguments, step):
+    axes = shared()
+    calls = [("sequence", {"source": "nim", "to": 60}), (kind, arguments)][::step]
+    for ax, (name, more) in zip(axes, calls, strict=False):
+        grundy.plot(name, ax=ax, **more)
+    axes[2].plot([1, 2], [1, 2])
+    assert all(shows(ax, 0, 0) and shows(ax, 60, 60) for ax in axes)
+    if kind != "position":
+        alone = grundy.plot(kind, ax=shared()[0], **arguments)
+        assert all(
+            shows(axes[0], *at) for at in zip(alone.get_xlim(), alone.get_ylim(), strict=True)
+        )
+    axes[2].plot([1e5], [1e5])
+    assert shows(axes[0], 1e5, 1e5) and shows(axes[0], 0, 0)
+
+
+def test_limits_that_were_given_stay():
+    left, middle, right = shared()
+    left.set_xlim(5, 30)
+    grundy.plot("sequence", "kayles", to=40, ax=left, ylim=(0, None))
+    grundy.plot("sequence", "nim", to=60, ax=middle)
+    assert left.get_xlim() == (5, 30) and left.get_ylim()[0] == 0 and left.get_ylim()[1] > 60
+    grundy.plot("sequence", "nim", to=60, ax=right, ylim=(None, 20))
+    grundy.plot("sequence", "nim", to=90, ax=right)
+    assert left.get_ylim() == (0, 20)
+    left.set_ylim(2, 9)
+    grundy.plot("sequence", "nim", to=90, ax=right)
+    assert left.get_ylim() == (2, 9)
+
+
 def test_text_is_mathtext_only_if_asked(ax):
     grundy.plot("heatmap", **SUM, ax=ax, xlabel=r"$\nonsense$")
     assert (ax.get_title(), ax.get_ylabel()) == (r"$S = \{a, b, a + b\}$", "$b$")

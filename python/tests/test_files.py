@@ -196,3 +196,35 @@ def test_convert_chooses_rows_columns_and_a_layout():
     with pytest.raises(ValueError, match="perod"):
         grundy.convert(pairs, "b.csv", columns=["perod"])
     assert not Path("b.csv").exists()
+
+
+def test_no_output_replaces_an_input():
+    grundy.values("kayles", to=200, out="k.csv")
+    before = Path("k.csv").read_bytes()
+    for call in (
+        lambda out: grundy.period(of_values="k.csv", out=out),
+        lambda out: grundy.convert(Path("k.csv"), out, where="heap < 5"),
+        lambda out: grundy.plot("wrap", "k.csv", out=out),
+    ):
+        with pytest.raises(ValueError, match="is both an input"):
+            call("./k.csv")
+    assert Path("k.csv").read_bytes() == before
+    assert grundy.write(grundy.read("k.csv").head(3), "k.csv").rows == 3
+
+
+def test_a_conjecture_keeps_its_label():
+    rows = grundy.sweep(lambda k: lambda n: range(max(n - k, 0), n), let={"k": "1..6"}, limit=99)
+    assert grundy.read(grundy.write(rows, "a.csv", columns="k,period")).row(0) == (
+        1,
+        2,
+        "conjectured",
+    )
+    with pytest.raises(ValueError, match="can mark what is not proved"):
+        grundy.write(rows, "b.csv", pivot="k,saltus,period")
+    assert grundy.fit(rows, "period", "k").conjectured == 6
+
+
+def test_a_bound_with_two_readings_is_refused():
+    with pytest.raises(ValueError, match=r'max=100200300 for one bound, or max="\(100,200,300\)"'):
+        grundy.table("nim", 3, "100,200,300", count=True)
+    assert grundy.table("nim", 1, "1,500", all=True, count=True) == 1501

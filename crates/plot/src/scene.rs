@@ -51,7 +51,7 @@ impl Scene<'_> {
         json!({
             "label": self.text(&axis.label),
             "ends": ends,
-            "fixed": axis.fixed.contains(&true),
+            "fixed": axis.fixed,
             "log": axis.log,
             "linear_below": axis.zero.then_some(axis.lo),
             "whole": axis.whole,
