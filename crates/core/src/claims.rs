@@ -14,16 +14,24 @@ use crate::{Error, Result};
 /// What a job uses a file for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Purpose {
-    Input,
+    Table,
+    Games,
+    Rule,
     Output,
     Figure,
     Checkpoint,
 }
 
 impl Purpose {
+    fn is_input(self) -> bool {
+        matches!(self, Self::Table | Self::Games | Self::Rule)
+    }
+
     fn name(self) -> &'static str {
         match self {
-            Self::Input => "an input",
+            Self::Table => "the table",
+            Self::Games => "the list of games",
+            Self::Rule => "the game",
             Self::Output => "the output",
             Self::Figure => "the figure",
             Self::Checkpoint => "the checkpoint",
@@ -61,14 +69,17 @@ pub(crate) fn as_job<T>(job: impl FnOnce() -> T) -> T {
     job()
 }
 
-/// Fails if the job already uses the file at `path` for another purpose. `-` is standard input.
+/// Fails if the job would then write the file at `path` and also use it otherwise.
+/// `-` is standard input.
 pub fn claim(path: &Path, purpose: Purpose) -> Result<()> {
-    let is_stdin = purpose == Purpose::Input && path == Path::new("-");
+    let is_stdin = purpose.is_input() && path == Path::new("-");
     let identities = identities(if is_stdin { Path::new("/dev/stdin") } else { path });
     let path = if is_stdin { Path::new("standard input") } else { path };
     JOBS.with_borrow_mut(|jobs| {
         let mut earlier = jobs.iter().flat_map(|job| identities.iter().filter_map(|i| job.get(i)));
-        if let Some((other, other_path)) = earlier.find(|(other, _)| *other != purpose) {
+        let clashes =
+            |other: Purpose| other != purpose && !(other.is_input() && purpose.is_input());
+        if let Some((other, other_path)) = earlier.find(|(other, _)| clashes(*other)) {
             let mut both = [(purpose, path), (*other, other_path)];
             both.sort();
             let [(first, one), (second, two)] = both.map(|(why, at)| (why.name(), at.display()));

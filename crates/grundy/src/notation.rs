@@ -23,7 +23,7 @@ fn rule(text: &str, variables: &[&str]) -> Option<Result<Rule>> {
 }
 
 fn rule_in(path: &Path, variables: &[&str]) -> Result<Rule> {
-    claim(path, Purpose::Input)?;
+    claim(path, Purpose::Rule)?;
     let text = grundy_tables::short_text(path, grundy_rules::MAX_BYTES)?;
     Rule::of_file(&path.display().to_string(), &text, variables)?.as_typed()
 }

@@ -21,7 +21,7 @@ const PIPED_AT_ONCE: u64 = 1 << 20;
 /// Opens a file, a pipe, a folder of Parquet files, or standard input for `-`.
 #[doc(hidden)]
 pub fn open_table(path: &Path, control: &Control) -> Result<Box<dyn Source>> {
-    claim(path, Purpose::Input)?;
+    claim(path, Purpose::Table)?;
     if let Some(copy) = Saved::of_stream(path, control)? {
         let table = grundy_tables::open_with(&copy.path, control).map_err(|e| copy.renamed(e))?;
         return Ok(Box::new(Piped { table, copy }));
@@ -32,7 +32,7 @@ pub fn open_table(path: &Path, control: &Control) -> Result<Box<dyn Source>> {
     let folder = Dataset::open(path, control)?;
     let files: Vec<_> =
         folder.files().map(|(path, metadata)| shards::Stored { path, metadata }).collect();
-    files.iter().try_for_each(|file| claim(file.path, Purpose::Input))?;
+    files.iter().try_for_each(|file| claim(file.path, Purpose::Table))?;
     let order = shards::order(path, &files)?;
     let all: Option<Vec<Metadata>> = order.iter().map(|&i| files[i].metadata.cloned()).collect();
     let folder = folder.arranged(&order, all.as_deref().map(shards::merged));
@@ -126,7 +126,7 @@ pub fn listed_games(path: &Path, control: &Control, visit: &mut GameVisitor) -> 
     if path.is_dir() {
         return grundy_tables::games_of(&*open_table(path, control)?, path, visit);
     }
-    claim(path, Purpose::Input)?;
+    claim(path, Purpose::Games)?;
     let mut visit = |line, game: &str| match is_rule_file(game) {
         true => {
             let place = |error: Error| error.within(format!("{}, line {line}", shown(path)));
