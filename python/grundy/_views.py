@@ -46,9 +46,9 @@ class View:
         self.before = sorted(self._call("get_{}lim"))
         siblings = self._call("get_shared_{}_axes").get_siblings(ax)
         self.has_data = any(other.has_data() for other in siblings)
-        self.inverted = self.axis.get_inverted()
+        self.inverted = bool(self.axis.get_inverted())
         left = _left.get(self.axis.major)
-        self.own_scale = left and left.scale
+        self.own_scale = left.scale if left else None
         if self._call("get_autoscale{}_on"):
             self.given = [False, False]
         else:

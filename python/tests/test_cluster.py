@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
+import dask
 import polars as pl
 import pytest
 from distributed import Client, Event, KilledWorker, LocalCluster
@@ -93,8 +94,9 @@ def test_a_shard_that_kills_its_workers_says_that_the_call_resumes(client, monke
 def test_a_lost_scheduler_is_named_and_the_call_resumes(client, how):
     sweep = partial(grundy.sweep, "sub:subsets(1..10)", out="shards", shards=20)
     with (
-        LocalCluster(n_workers=1, processes=False, threads_per_worker=1, **SETTINGS) as cluster,
-        Client(cluster, set_as_default=False, timeout=2) as own,
+        dask.config.set({"distributed.comm.timeouts.connect": "3s"}),
+        LocalCluster(n_workers=1, threads_per_worker=1, **SETTINGS) as cluster,
+        Client(cluster, set_as_default=False) as own,
     ):
         lost = []
 

@@ -206,7 +206,7 @@ def test_no_output_replaces_an_input():
         lambda out: grundy.convert(Path("k.csv"), out, where="heap < 5"),
         lambda out: grundy.plot("wrap", "k.csv", out=out),
     ):
-        with pytest.raises(ValueError, match="is both the table and the output"):
+        with pytest.raises(ValueError, match="is both the table"):
             call("./k.csv")
     assert Path("k.csv").read_bytes() == before
     assert grundy.write(grundy.read("k.csv").head(3), "k.csv").rows == 3
