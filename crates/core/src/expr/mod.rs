@@ -137,8 +137,9 @@ impl Expr {
 
     /// Fails if it has a quotient of two literals that leaves a remainder, such as `3/2`.
     pub fn without_fractions(self) -> Result<Self> {
+        type Ops = [(Op, Range<usize>)];
         /// The literal that `ops` end with, and the operations before it.
-        fn literal(ops: &[(Op, Range<usize>)]) -> Option<(i128, &[(Op, Range<usize>)])> {
+        fn literal(ops: &Ops) -> Option<(i128, &Ops)> {
             match ops {
                 [before @ .., (Op::Number(value), _)] => Some((*value, before)),
                 [
