@@ -124,7 +124,8 @@ class Verification(Answer):
     """What the plain oracle found in a table. `examples` describes the first mismatches.
 
     `without_limit` counts the `skipped` rows that only lack their limit. `assumed` is what the
-    terms of a sequence were taken for, if nothing said.
+    terms of a sequence were taken for, if nothing said. `unsearched` counts the lists of
+    P-positions that were too costly to search for gaps.
     """
 
     rows: int
@@ -133,7 +134,8 @@ class Verification(Answer):
     mismatches: int
     examples: list[str]
     without_limit: int = 0
-    assumed: Literal["values", "p_positions"] | None = None
+    assumed: Literal["values", "p_positions", "remoteness"] | None = None
+    unsearched: int = 0
 
 
 @dataclass(frozen=True)

@@ -164,8 +164,9 @@ def period(
     game: Game | None = None,
     *,
     of_values: Sequence | None = None,
+    p_positions: bool = False,
     at: Line | None = None,
-    of: str = "grundy",
+    of: str | None = None,
     limit: Number | None = None,
     misere: bool = False,
     budget: Number | None = None,
@@ -185,8 +186,9 @@ def period(
     Args:
         game: A heap game, or any game with `at`. The period of own rules is at best conjectured.
         of_values: In place of a game, a bare sequence as for `identify`. Its period is conjectured.
+        p_positions: The terms of `of_values` are P-positions, so the period is of the outcomes.
         at: A line of positions, such as "(5, n)" or "2*n", whose n stands for the heap.
-        of: "grundy" for the values, or "outcome" for who wins.
+        of: "grundy" (the default) for the values, or "outcome" for who wins.
         limit: The most heaps to read, if not the game's default (2,000 for own rules).
         misere: The player who moves last loses.
         budget: For own rules, the positions that the search may visit.
@@ -198,7 +200,8 @@ def period(
     files = Files(out, plot, layout)
     request: dict[str, Any] = {
         **line(at),
-        "of": choice("of", of, ("grundy", "outcome")),
+        "of": None if of is None else choice("of", of, ("grundy", "outcome")),
+        "p_positions": flag(p_positions),
         "limit": optional_count("limit", limit),
         "misere": flag(misere),
         "checkpoint": optional_path(checkpoint),

@@ -43,8 +43,8 @@ class Sweep(Family, total=False):
     per: str | None
 
 
-class Grid(Family):
-    pass
+class Grid(Family, total=False):
+    order: str
 
 
 class Table(Family, total=False):

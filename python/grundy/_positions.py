@@ -315,6 +315,7 @@ def grid(
     game: Games | None = None,
     size: Number | None = None,
     *,
+    order: str = "rows",
     misere: bool = False,
     check: str | None = None,
     let: Variables | None = None,
@@ -339,6 +340,7 @@ def grid(
 
     Args:
         game: A game on two coordinates, a family of them, or own rules on pairs.
+        order: "antidiagonals" lists the cells with x + y < size as the OEIS does, with `index`.
         misere: Misère Grundy values.
         check: A conjecture over the columns, the variables and `is_p`. Only its counterexamples
             are given.
@@ -361,6 +363,7 @@ def grid(
         check_room(side * side, 3)
     request = {
         "size": side,
+        "order": _arguments.choice("order", order, ("rows", "antidiagonals")),
         "check": check,
         "misere": flag(misere),
         "limit": optional_count("limit", limit),

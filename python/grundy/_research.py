@@ -128,7 +128,8 @@ def verify(
     p_positions: bool = False,
     values: bool = False,
     budget: Number | None = None,
-    strict: bool = False,
+    order: str = "rows",
+    strict: bool = True,
     threads: Number | None = None,
     progress: Progress = None,
 ) -> Verification:
@@ -144,7 +145,9 @@ def verify(
         limit: That of the search which left rows unproved, if the table does not give it.
         p_positions, values: What the terms of a b-file or a list are.
         budget: The options that the oracle may look at for one game, if not 6·10⁹.
-        strict: Raise ValueError if no row is wrong, but some could not be checked.
+        order: "antidiagonals" if those terms are a grid, as the OEIS lists it.
+        strict: Raise ValueError if no row is wrong, but some could not be checked. Rows that
+            `sample` leaves out do not count.
     """
     with as_file(table) as path:
         request = {
@@ -156,9 +159,11 @@ def verify(
             "limit": optional_count("limit", limit),
             "p_positions": flag(p_positions),
             "values": flag(values),
+            "order": choice("order", order, ("rows", "antidiagonals")),
+            "strict": flag(strict),
             "budget": optional_count("budget", budget),
         }
         found = answer_of(Verification, *ask("verify", request, Running(threads, progress)))
-    if flag(strict) and found.skipped and not found.mismatches:
+    if flag(strict) and (found.skipped or found.unsearched) and not found.mismatches:
         raise ValueError(str(found))
     return found

@@ -168,6 +168,13 @@ def test_any_written_table_carries_its_format_version():
     assert grundy.plot("sequence", stored).png().startswith(b"\x89PNG")
 
 
+def test_antidiagonals_and_p_positions_are_read_back(tmp_path):
+    terms = grundy.grid("wythoff", size=4, order="antidiagonals", out=tmp_path / "b.txt")
+    assert grundy.verify(terms, game="wythoff", order="antidiagonals").checked == 10
+    found = grundy.period(of_values=range(0, 100, 5), p_positions=True)
+    assert (found.of, found.period) == ("outcome", 5)
+
+
 def test_verify_says_what_it_assumed_and_what_it_left(tmp_path):
     losing = tmp_path / "losing.txt"
     losing.write_text("0\n2\n5\n7\n10\n")
@@ -175,9 +182,9 @@ def test_verify_says_what_it_assumed_and_what_it_left(tmp_path):
     assert (found.assumed, found.mismatches) == ("p_positions", 0) and "values=" in str(found)
     assert grundy.verify(losing, game="sub:squares", values=True).mismatches
     results = pl.DataFrame({"code": ["0.77", "0.6"], "Period": [12, None]})
-    assert grundy.verify(results).without_limit == 1
+    assert grundy.verify(results, strict=False).without_limit == 1
     with pytest.raises(ValueError, match="limit="):
-        grundy.verify(results, strict=True)
+        grundy.verify(results)
     assert grundy.verify(results, limit=100, strict=True).checked == 2
     assert grundy.verify(grundy.values("nim", 99), budget=10**6).skipped == 0
 

@@ -318,6 +318,11 @@ pub trait Source: Sync {
         true
     }
 
+    /// Fails if a column's name cannot be copied, since its file had invalid bytes there.
+    fn check_name(&self, _column: usize) -> Result<()> {
+        Ok(())
+    }
+
     /// Gives all rows in order, as batches of just `columns` (places in [`Source::fields`]).
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()>;
 }

@@ -1,8 +1,12 @@
 //! What the columns of other people's tables mean.
 
 use grundy_core::family::is_column_name;
-use grundy_core::table::{Batch, Cell, Field, Kind, Metadata, Sink, Source, find_field};
+use grundy_core::game::{enough, stopped};
+use grundy_core::table::{
+    Batch, Cell, Column, Data, Field, Kind, Metadata, Sink, Source, find_field,
+};
 
+use crate::positions::antidiagonal;
 use crate::{Control, Result};
 
 /// Columns that show a table to be no bare sequence, besides those of a sweep.
@@ -10,61 +14,130 @@ const OTHER_TABLES: [&str; 5] = ["h1", "count", "outcome", "remoteness", "elemen
 
 /// Where the cells of a column come from.
 #[derive(Clone, Copy)]
-enum Cells {
-    Stored(usize),
-    /// The numbers of the rows, from 0.
-    Counted,
-    Zeros,
+struct Cells {
+    /// The stored column, or else the numbers of the rows, from 0.
+    stored: Option<usize>,
+    /// What is added to integers, and what is then made of them.
+    plus: i64,
+    map: Option<fn(i64) -> i64>,
+}
+
+impl Cells {
+    fn of(stored: Option<usize>) -> Self {
+        Self { stored, plus: 0, map: None }
+    }
+
+    fn mapped(self, mut column: Column) -> Column {
+        if let Data::Int(cells) = &mut column.data
+            && (self.plus != 0 || self.map.is_some())
+        {
+            let map = self.map.unwrap_or(|cell| cell);
+            cells.iter_mut().for_each(|cell| *cell = map(cell.saturating_add(self.plus)));
+        }
+        column
+    }
 }
 
 /// A table under other names.
+#[derive(Clone)]
 pub(crate) struct Reading<'a> {
     table: &'a dyn Source,
     fields: Vec<Field>,
     cells: Vec<Cells>,
+    /// Whether the first row is passed over.
+    skips_first: bool,
+}
+
+/// Whether a table's metadata hold the request that made it.
+pub(crate) fn has_request(table: &dyn Source) -> bool {
+    table.metadata().is_some_and(|metadata| !metadata.request.is_null())
+}
+
+/// The first cells of a column that are integers.
+pub(crate) fn first_integers(table: &dyn Source, column: usize) -> Result<Vec<i64>> {
+    let mut found = Vec::new();
+    stopped(table.scan(&[column], &mut |batch| {
+        let cells = (0..batch.rows()).map(|row| batch.columns[0].cell(row));
+        found.extend(cells.filter_map(|cell| if let Cell::Int(n) = cell { Some(n) } else { None }));
+        enough()
+    }))?;
+    Ok(found)
 }
 
 impl<'a> Reading<'a> {
     /// All columns, under the names that Grundy would have given them.
     pub fn of(table: &'a dyn Source) -> Self {
-        let fields = match table.metadata() {
-            Some(_) => table.fields().to_vec(),
-            None => grundy_tables::own_names(table.fields()),
+        let fields = match has_request(table) {
+            true => table.fields().to_vec(),
+            false => grundy_tables::own_names(table.fields()),
         };
-        Self { table, cells: (0..fields.len()).map(Cells::Stored).collect(), fields }
+        let cells = (0..fields.len()).map(|column| Cells::of(Some(column))).collect();
+        Self { table, cells, fields, skips_first: false }
     }
 
-    fn find(&self, name: &str) -> Option<usize> {
+    pub fn find(&self, name: &str) -> Option<usize> {
         find_field(&self.fields, name).ok()
     }
 
+    /// The places of the columns of numbers.
+    pub fn numbers(&self) -> Vec<usize> {
+        (0..self.fields.len()).filter(|&column| self.fields[column].kind != Kind::Text).collect()
+    }
+
+    /// With the columns that `name` gives a name, under that name.
+    pub fn renamed(&self, mut name: impl FnMut(usize, &str) -> Option<String>) -> Self {
+        let columns = self.fields.iter().zip(&self.cells).enumerate();
+        let kept = columns.filter_map(|(at, (field, &cells))| {
+            Some((Field { name: name(at, &field.name)?, kind: field.kind }, cells))
+        });
+        let (fields, cells) = kept.unzip();
+        Self { fields, cells, ..*self }
+    }
+
+    /// With `by` added to the columns `names`.
+    pub fn shifted(&self, names: &[String], by: i64, skips_first: bool) -> Self {
+        let mut shifted = Self { skips_first, ..self.clone() };
+        names.iter().filter_map(|name| self.find(name)).for_each(|at| shifted.cells[at].plus += by);
+        shifted
+    }
+
     /// The columns of a sequence, if they can be told.
-    pub fn terms(&self) -> Option<Terms<'a>> {
-        let is_number = |&column: &usize| self.fields[column].kind != Kind::Text;
-        let numbers: Vec<usize> = (0..self.fields.len()).filter(is_number).collect();
-        let (heap, grundy) = (self.find("heap"), self.find("grundy"));
+    pub fn terms(&self) -> Result<Option<Terms<'a>>> {
+        let (heap, grundy, numbers) = (self.find("heap"), self.find("grundy"), self.numbers());
+        // After the values, a column with a name of its own is their index only if it counts.
+        let counts = |column| -> Result<bool> {
+            Ok(first_integers(self, column)?.windows(2).all(|pair| pair[0].abs_diff(pair[1]) == 1))
+        };
+        let name = |column: usize| self.table.fields()[column].name.as_str();
+        let is_histogram = |first, second| grundy_tables::is_histogram([name(first), name(second)]);
         let (index, terms) = match (heap, grundy, &numbers[..]) {
             (Some(heap), Some(grundy), _) => (Some(heap), grundy),
             (_, _, &[terms]) => (None, terms),
-            (_, _, &[terms, index]) if heap == Some(index) || grundy == Some(terms) => {
+            (_, _, &[terms, index] | &[index, terms]) if heap == Some(index) => (heap, terms),
+            (_, _, &[first, second]) if is_histogram(first, second) => return Ok(None),
+            (_, _, &[terms, index]) if grundy == Some(terms) && counts(index)? => {
                 (Some(index), terms)
             }
+            (_, _, &[first, _]) if grundy == Some(first) => return Ok(None),
             (_, _, &[index, terms]) => (Some(index), terms),
-            _ => return None,
+            _ => return Ok(None),
         };
         let are_values = grundy.is_some() && self.table.has_header();
-        Some(Terms { table: self.table, index, terms, game: self.find("game"), are_values })
+        let (table, game, are_heaps) = (self.table, self.find("game"), heap == Some(terms));
+        Ok(Some(Terms { table, index, terms, game, are_values, are_heaps }))
     }
 
     /// The same, unless the names make it another of Grundy's tables, or a complete one of values.
-    pub fn loose_terms(&self) -> Option<Terms<'a>> {
+    pub fn loose_terms(&self) -> Result<Option<Terms<'a>>> {
         let is_other = |Field { name, .. }: &Field| {
             let name = name.to_lowercase();
             !matches!(&*name, "game" | "heap" | "grundy")
                 && (is_column_name(&name) || OTHER_TABLES.contains(&&*name))
         };
-        let is_loose = self.metadata().is_none() && !self.fields.iter().any(is_other);
-        self.terms().filter(|terms| is_loose && !(terms.are_values && self.find("heap").is_some()))
+        if has_request(self) || self.fields.iter().any(is_other) {
+            return Ok(None);
+        }
+        Ok(self.terms()?.filter(|terms| !(terms.are_values && self.find("heap").is_some())))
     }
 }
 
@@ -73,18 +146,25 @@ pub(crate) struct Terms<'a> {
     table: &'a dyn Source,
     pub index: Option<usize>,
     pub terms: usize,
-    game: Option<usize>,
-    /// Whether the table says that the terms are Grundy values.
+    pub game: Option<usize>,
+    /// Whether the table says that the terms are Grundy values, or that they are heaps.
     pub are_values: bool,
+    pub are_heaps: bool,
 }
 
 impl<'a> Terms<'a> {
     /// The index, which counts from 0 if the table has none, and the terms, under these `names`.
     pub fn named(&self, names: [&str; 2]) -> Reading<'a> {
-        self.reading(
-            names,
-            [self.index.map_or(Cells::Counted, Cells::Stored), Cells::Stored(self.terms)],
-        )
+        self.reading(&names, &[Cells::of(self.index), Cells::of(Some(self.terms))])
+    }
+
+    /// The terms as a grid that is listed by antidiagonals, from the index 0 or 1.
+    pub fn by_antidiagonals(&self) -> Result<Reading<'a>> {
+        let first = self.index.map(|index| first_integers(self.table, index)).transpose()?;
+        let plus = -i64::from(first.is_some_and(|first| first.first() == Some(&1)));
+        let place = |map| Cells { stored: self.index, plus, map: Some(map) };
+        let (x, y) = (place(|index| antidiagonal(index).0), place(|index| antidiagonal(index).1));
+        Ok(self.reading(&["x", "y", "grundy"], &[x, y, Cells::of(Some(self.terms))]))
     }
 
     /// Under names that claim no more than the table does.
@@ -99,17 +179,19 @@ impl<'a> Terms<'a> {
 
     /// The terms as the heaps of value 0.
     pub fn as_p_positions(&self) -> Reading<'a> {
-        self.reading(["heap", "grundy"], [Cells::Stored(self.terms), Cells::Zeros])
+        let zeros = Cells { map: Some(|_| 0), ..Cells::of(None) };
+        self.reading(&["heap", "grundy"], &[Cells::of(Some(self.terms)), zeros])
     }
 
-    fn reading(&self, names: [&str; 2], cells: [Cells; 2]) -> Reading<'a> {
-        let game = self.game.map(|column| ("game", Cells::Stored(column)));
-        let field = |(name, cells): (&str, Cells)| match cells {
-            Cells::Stored(at) => (Field { name: name.into(), ..self.table.fields()[at] }, cells),
-            Cells::Counted | Cells::Zeros => (Field::int(name), cells),
+    fn reading(&self, names: &[&str], cells: &[Cells]) -> Reading<'a> {
+        let game = self.game.map(|column| ("game", Cells::of(Some(column))));
+        let field = |(name, cells): (&str, Cells)| {
+            let kind = cells.stored.map_or(Kind::Int, |at| self.table.fields()[at].kind);
+            (Field { name: name.into(), kind }, cells)
         };
-        let (fields, cells) = names.into_iter().zip(cells).chain(game).map(field).unzip();
-        Reading { table: self.table, fields, cells }
+        let columns = names.iter().copied().zip(cells.iter().copied()).chain(game);
+        let (fields, cells) = columns.map(field).unzip();
+        Reading { table: self.table, fields, cells, skips_first: false }
     }
 
     /// Whether the terms may be P-positions: they rise, but for a few that may be wrong.
@@ -140,26 +222,31 @@ impl Source for Reading<'_> {
     }
 
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
-        let stored = |&column: &usize| match self.cells[column] {
-            Cells::Stored(place) => Some(place),
-            Cells::Counted | Cells::Zeros => None,
-        };
-        let mut read: Vec<usize> = columns.iter().filter_map(stored).collect();
+        let mut read: Vec<usize> = columns.iter().filter_map(|&at| self.cells[at].stored).collect();
+        read.sort_unstable();
+        read.dedup();
         // A batch with no column would have no rows.
         if read.is_empty() {
             read.push(0);
         }
+        let fields: Vec<Field> = columns.iter().map(|&at| self.fields[at].clone()).collect();
         let mut before = 0;
         self.table.scan(&read, &mut |batch| {
             let rows = before..before + batch.rows() as i64;
             before = rows.end;
-            let mut read = batch.columns.into_iter();
-            let cells = |&column: &usize| match self.cells[column] {
-                Cells::Stored(_) => read.next().expect("a column was read for each"),
-                Cells::Counted => Vec::from_iter(rows.clone()).into(),
-                Cells::Zeros => Vec::from_iter(rows.clone().map(|_| 0i64)).into(),
+            let cells = |&column: &usize| {
+                let cells = self.cells[column];
+                let place = cells.stored.and_then(|stored| read.binary_search(&stored).ok());
+                let counted = || Vec::from_iter(rows.clone()).into();
+                cells.mapped(place.map_or_else(counted, |place| batch.columns[place].clone()))
             };
-            sink(Batch { columns: columns.iter().map(cells).collect() })
+            let all = Batch { columns: columns.iter().map(cells).collect() };
+            if !self.skips_first || rows.start > 0 || rows.is_empty() {
+                return sink(all);
+            }
+            let mut rest = Batch::new(&fields);
+            rest.append(&all, 1..all.rows());
+            sink(rest)
         })
     }
 }

@@ -8,7 +8,7 @@ use grundy_core::claims::{Purpose, claim};
 use grundy_core::notation::is_rule_file;
 use grundy_core::table::{Field, Metadata, Sink, Source};
 use grundy_sweep::{merged_records, shards};
-use grundy_tables::{Dataset, GameVisitor};
+use grundy_tables::{Dataset, GameVisitor, unfolded};
 use tempfile::TempPath;
 
 use crate::notation::listed_rule;
@@ -21,11 +21,15 @@ const PIPED_AT_ONCE: u64 = 1 << 20;
 /// Opens a file, a pipe, a folder of Parquet files, or standard input for `-`.
 #[doc(hidden)]
 pub fn open_table(path: &Path, control: &Control) -> Result<Box<dyn Source>> {
-    claim(path, Purpose::Table)?;
-    if let Some(copy) = Saved::of_stream(path, control)? {
-        let table = grundy_tables::open_with(&copy.path, control).map_err(|e| copy.renamed(e))?;
-        return Ok(Box::new(Piped { table, copy }));
-    }
+    unfolded(Box::new(Opened::new(path, true, control)?), false, control)
+}
+
+/// The same for a job that takes the columns by their meaning, and shows none of their names.
+pub(crate) fn open_for_meaning(path: &Path, control: &Control) -> Result<Box<dyn Source>> {
+    unfolded(Box::new(Opened::new(path, false, control)?), true, control)
+}
+
+fn file_or_folder(path: &Path, control: &Control) -> Result<Box<dyn Source>> {
     if !path.is_dir() {
         return grundy_tables::open_with(path, control);
     }
@@ -96,12 +100,26 @@ impl Saved {
     }
 }
 
-struct Piped {
+struct Opened {
     table: Box<dyn Source>,
-    copy: Saved,
+    copy: Option<Saved>,
+    /// Whether the name of a column that is read may be copied too.
+    copies_names: bool,
 }
 
-impl Source for Piped {
+impl Opened {
+    fn new(path: &Path, copies_names: bool, control: &Control) -> Result<Self> {
+        claim(path, Purpose::Table)?;
+        let copy = Saved::of_stream(path, control)?;
+        let table = match &copy {
+            Some(copy) => file_or_folder(&copy.path, control).map_err(|e| copy.renamed(e)),
+            None => file_or_folder(path, control),
+        };
+        Ok(Self { table: table?, copy, copies_names })
+    }
+}
+
+impl Source for Opened {
     fn fields(&self) -> &[Field] {
         self.table.fields()
     }
@@ -115,7 +133,10 @@ impl Source for Piped {
     }
 
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
-        self.table.scan(columns, sink).map_err(|error| self.copy.renamed(error))
+        let mut copied = columns.iter().filter(|_| self.copies_names);
+        let named = copied.try_for_each(|&column| self.table.check_name(column));
+        let read = named.and_then(|()| self.table.scan(columns, sink));
+        read.map_err(|error| self.copy.iter().fold(error, |error, copy| copy.renamed(error)))
     }
 }
 

@@ -70,13 +70,25 @@ impl Grid {
 
     /// A row for each cell with x in `lines`.
     pub fn batch(&self, lines: Range<u64>) -> Result<Batch> {
+        self.cells(lines, |x| (0..self.size).map(move |y| (x, y)))
+    }
+
+    /// A row for each cell with x + y in `sums`, with y rising along each antidiagonal.
+    pub fn antidiagonals(&self, sums: Range<u64>) -> Result<Batch> {
+        self.cells(sums, |sum| (0..sum + 1).map(move |y| (sum - y, y)))
+    }
+
+    fn cells<I>(&self, lines: Range<u64>, places: impl Fn(u64) -> I) -> Result<Batch>
+    where
+        I: Iterator<Item = (u64, u64)>,
+    {
         let rows = ((lines.end - lines.start) * self.size) as usize;
         let [mut xs, mut ys, mut values] = [(); 3].map(|()| Vec::with_capacity(rows));
         let mut valid = Vec::with_capacity(rows);
-        for x in lines {
-            xs.extend(std::iter::repeat_n(x as i64, self.size as usize));
-            ys.extend(0..self.size as i64);
-            for y in 0..self.size {
+        for line in lines {
+            xs.extend(places(line).map(|(x, _)| x as i64));
+            ys.extend(places(line).map(|(_, y)| y as i64));
+            for (x, y) in places(line) {
                 let value = self.get(x, y)?;
                 values.push(value.unwrap_or(0) as i64);
                 valid.push(value.is_some());

@@ -3,6 +3,7 @@
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
 mod format;
+mod matrix;
 mod names;
 mod open;
 mod parquet;
@@ -11,8 +12,9 @@ mod text;
 mod writer;
 
 pub use format::Format;
+pub use matrix::{ACROSS, CELLS, unfolded};
 use names::game_column;
-pub use names::own_names;
+pub use names::{is_histogram, own_names};
 pub use open::{GameVisitor, games, games_of, open, open_with};
 pub use parquet::{Dataset, is_decoding};
 pub use pivot::{Marks, Pivot};
@@ -29,7 +31,7 @@ const NAMES_A_FILE: &str =
     "a table cannot name a .game file; give the rule itself, or list the files one a line";
 
 fn is_game_column(name: &str) -> bool {
-    name.eq_ignore_ascii_case(GAME)
+    name.eq_ignore_ascii_case(GAME) || matrix::corner(name).is_some_and(|names| names.down == GAME)
 }
 
 /// The integer that `number` is, if a float can tell it from its neighbours.

@@ -1,15 +1,17 @@
 //! What other people call our columns.
 
+use grundy_core::family::is_column_name;
 use grundy_core::notation::squashed;
 use grundy_core::table::{Field, Kind};
 
-use crate::GAME;
+use crate::{GAME, is_game_column};
 
 /// Other names, squashed, with the likeliest first.
 const GAMES: &str = "game games code octalcode octal octalgame ruleset rule rules notation";
 const VALUES: &str = "grundy gn g grundyvalue grundyvalues grundynumber grundyn nimvalue nimvalues \
                       nimber nimbers sg sgn sgvalue spraguegrundy spraguegrundyvalue gx gk mex";
 const HEAPS: &str = "heap heapsize pile pilesize n position tokens stones index x k i";
+const TALLIES: &str = "count counts occurrences occurrence frequency frequencies freq times tally";
 const OTHERS: [(&str, &str); 5] = [
     ("period", "period periodlength"),
     ("preperiod", "preperiod preperiodlength"),
@@ -26,7 +28,28 @@ fn find(names: &[impl AsRef<str>], others: &str) -> Option<usize> {
 
 /// The place of the column of games.
 pub(crate) fn game_column(names: &[impl AsRef<str>]) -> Option<usize> {
-    find(names, GAMES)
+    names.iter().position(|name| is_game_column(name.as_ref())).or_else(|| find(names, GAMES))
+}
+
+pub(crate) fn is_values_name(name: &str) -> bool {
+    find(&[name], VALUES).is_some()
+}
+
+pub(crate) fn is_heaps_name(name: &str) -> bool {
+    find(&[name], HEAPS).is_some()
+}
+
+/// Whether two columns are values, and how often each occurs.
+pub fn is_histogram([values, counts]: [&str; 2]) -> bool {
+    (is_values_name(values) || find(&[values], "value values").is_some())
+        && find(&[counts], TALLIES).is_some()
+}
+
+/// Whether a name is that of one of Grundy's columns, or another for it.
+pub(crate) fn is_known(name: &str) -> bool {
+    let lists = [GAMES, VALUES, HEAPS, "y h1 h2 h3 h4 outcome remoteness"].into_iter();
+    is_column_name(name)
+        || lists.chain(OTHERS.map(|(_, others)| others)).any(|list| find(&[name], list).is_some())
 }
 
 /// `fields` under the names that Grundy would have given them, such as `grundy` for `G(n)`.

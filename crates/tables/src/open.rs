@@ -6,10 +6,10 @@ use std::path::Path;
 
 use grundy_core::notation::is_rule_file;
 use grundy_core::table::{Cell, Source, find_field};
-use grundy_core::{Control, Error, Result};
+use grundy_core::{Control, Error, ErrorKind, Result};
 
 use crate::parquet::{Dataset, MAGIC};
-use crate::text::{self, Delimited, Head, Json, Lines, List};
+use crate::text::{self, Delimited, Json, Lines, List, Sheet};
 use crate::{Format, GAME, NAMES_A_FILE, own_names};
 
 /// How files that are no tables begin, and what they are.
@@ -27,6 +27,7 @@ const FOREIGN: [(&[u8], &str); 8] = [
 enum Contents {
     Parquet,
     Json,
+    Latex,
     Lines,
     /// A pipe or a device, which can be read only once.
     Stream,
@@ -51,9 +52,7 @@ fn contents(path: &Path) -> Result<Contents> {
         _ if start.starts_with(MAGIC) => Ok(Contents::Parquet),
         Ok(Format::Parquet) if start.is_empty() => refuse("empty, not a Parquet file"),
         Ok(Format::Parquet) => refuse("not a Parquet file, or its start is damaged"),
-        Ok(Format::Latex) => {
-            refuse("a table for print, which is not read back; use .parquet, .csv, .json or .md")
-        }
+        Ok(Format::Latex) => Ok(Contents::Latex),
         Ok(Format::Json) => Ok(Contents::Json),
         _ => {
             let head = Lines::open(path)?.head()?;
@@ -66,31 +65,35 @@ fn contents(path: &Path) -> Result<Contents> {
     }
 }
 
-/// Opens Parquet, a folder of Parquet files, CSV, TSV, Markdown, JSON, a b-file or a bare list of values.
+/// Opens Parquet, a folder of Parquet files, or any table or sequence in text.
 pub fn open(path: &Path) -> Result<Box<dyn Source>> {
     open_with(path, &Control::new())
 }
 
 /// As [`open`], but `control` can cancel it: text is read once through to learn its columns.
 pub fn open_with(path: &Path, control: &Control) -> Result<Box<dyn Source>> {
+    let held = |sheet| Ok(Box::new(Delimited::of_sheet(path, sheet, control)?) as _);
     let is_json = match contents(path)? {
         Contents::Parquet => return Ok(Box::new(Dataset::open(path, control)?)),
         Contents::Stream => {
             let name = path.display();
             return Err(Error::input(format!("{name} is not a regular file; save it as one")));
         }
+        Contents::Latex => return held(Sheet::of_latex(path)?),
         Contents::Json => true,
         Contents::Lines => false,
     };
-    // JSON has no limit on the length of a line.
-    let head = Lines::open(path)?.head();
-    let has_objects = |head: &Head| head.content().any(|line| line.contains('{'));
-    let head = match head {
-        Ok(head) if !(is_json && has_objects(&head)) => head,
-        Err(error) if !is_json => return Err(error),
-        _ => return Ok(Box::new(Json::open(path, control)?)),
+    let head = match Lines::open(path)?.head() {
+        // JSON has no limit on the length of a line.
+        Err(error) if is_json && error.kind() == ErrorKind::Limit => {
+            return Ok(Box::new(Json::open(path, control)?));
+        }
+        head => head?,
     };
-    Ok(match List::open(path, &head) {
+    if let Some(sheet) = Sheet::find(path, &head, is_json)? {
+        return held(sheet);
+    }
+    Ok(match List::open(path, &head, is_json) {
         Some(list) => Box::new(list),
         None if is_json => Box::new(Json::open(path, control)?),
         None => Box::new(Delimited::open(path, &head, control)?),
@@ -104,7 +107,9 @@ pub type GameVisitor<'a> = dyn FnMut(u64, &str) -> Result<()> + Send + 'a;
 pub fn games(path: &Path, visit: &mut GameVisitor) -> Result<()> {
     match contents(path)? {
         Contents::Lines | Contents::Stream => text::games(path, visit),
-        Contents::Json | Contents::Parquet => games_of(&*open(path)?, path, visit),
+        Contents::Json | Contents::Latex | Contents::Parquet => {
+            games_of(&*open(path)?, path, visit)
+        }
     }
 }
 

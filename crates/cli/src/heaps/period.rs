@@ -26,6 +26,10 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE|VALUES", num_args = 1.., allow_negative_numbers = true)]
     of_values: Option<Vec<String>>,
 
+    /// The terms of that sequence are P-positions; give the period of the outcomes
+    #[arg(long)]
+    p_positions: bool,
+
     /// The sequence whose period is sought [default: grundy]
     #[arg(long, value_name = "grundy|outcome", value_parser = super::of)]
     of: Option<Of>,
@@ -40,7 +44,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, console: &Console) -> Result<u8> {
         let mut request = PeriodRequest::new(self.words.join(" "));
-        request.of = self.of;
+        (request.of, request.p_positions) = (self.of, self.p_positions);
         request.of_values = self.of_values.map(|words| words.join(" "));
         RunArguments {
             at: request.at,

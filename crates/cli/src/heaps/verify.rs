@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use grundy::{ErrorKind, Result, VerifyRequest};
+use grundy::{ErrorKind, GridOrder, Result, VerifyRequest};
 
 use crate::arguments::count;
 use crate::console::{self, Console};
@@ -15,7 +15,7 @@ use crate::exit;
   grundy verify periods.parquet --sample 1000
   grundy verify kayles.csv --game kayles
 
-The exit code is 1 if a row is wrong. With --strict it is 3 if a row could not be checked.")]
+Exit code: 1 if a row is wrong or missing, and else 3 if a row could not be checked.")]
 pub struct Arguments {
     /// A table of values, period, sweep, table or grid, or a folder of shards
     file: PathBuf,
@@ -52,9 +52,17 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     budget: Option<u64>,
 
-    /// Exit with 3 if a row could not be checked
-    #[arg(long)]
+    /// The terms of a b-file or a list are a grid by antidiagonals: (0,0), (1,0), (0,1), …
+    #[arg(long, value_name = "antidiagonals", value_parser = crate::positions::grid::order)]
+    order: Option<GridOrder>,
+
+    /// Exit with 3 if a row could not be checked [default]
+    #[arg(long, overrides_with = "no_strict")]
     strict: bool,
+
+    /// Exit with 0 if the rows that could be checked are right
+    #[arg(long)]
+    no_strict: bool,
 }
 
 impl Arguments {
@@ -63,7 +71,7 @@ impl Arguments {
         (request.sample, request.game, request.misere) = (self.sample, self.game, self.misere);
         (request.at, request.limit, request.budget) = (self.at, self.limit, self.budget);
         (request.p_positions, request.values) = (self.p_positions, self.values);
-        request.strict = self.strict;
+        (request.strict, request.order) = (!self.no_strict, self.order.unwrap_or_default());
         let verification = console.work(|control| grundy::verify(&request, control))?;
         let shown = match console.json {
             true => console::print_json(&verification),
@@ -72,7 +80,7 @@ impl Arguments {
         match shown {
             Err(error) if error.kind() != ErrorKind::Closed => Err(error),
             _ if verification.mismatches > 0 => Ok(exit::REFUTED),
-            _ if self.strict && !verification.is_confirmed() => Ok(exit::UNDECIDED),
+            _ if request.strict && !verification.is_confirmed() => Ok(exit::UNDECIDED),
             _ => Ok(exit::DONE),
         }
     }

@@ -1,7 +1,7 @@
 //! `grundy grid`
 
 use clap::Args;
-use grundy::{Cell, GridRequest, Result, Rows};
+use grundy::{Cell, GridOrder, GridRequest, Result, Rows};
 use grundy_core::text::{counted, shortened};
 
 use super::{SearchArguments, ShardArguments};
@@ -16,6 +16,8 @@ const CORNER: usize = 20;
 const GAMES_SHOWN: usize = 6;
 const MOST_KEPT: usize = 1 << 18;
 const REFUTING_SHOWN: usize = 20;
+/// The cells that are shown by antidiagonals: the first ten of those.
+const LISTED_SHOWN: usize = 55;
 
 /// Give the Grundy values of a game on two coordinates
 #[derive(Args)]
@@ -23,6 +25,7 @@ const REFUTING_SHOWN: usize = 20;
   grundy grid wythoff --size 12
   grundy grid 'vector:(1,0),(1,2),(0,3)' --size 500 -o values.parquet --plot values.png
   grundy grid wythoff:k --let k=1..6 --size 60 --plot family.png
+  grundy grid wythoff --size 100 --order antidiagonals -o b004481.txt
   grundy grid nim --size 1000 --check 'grundy == xor(x, y)'
 
 A heap game is played on two heaps. Exit code: 1 if --check finds a counterexample.")]
@@ -33,6 +36,10 @@ pub struct Arguments {
     /// Both coordinates run from 0 to N − 1
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     size: u64,
+
+    /// By antidiagonals, list the cells with x + y < N as the OEIS does: (0,0), (1,0), (0,1), …
+    #[arg(long, value_name = "rows|antidiagonals", value_parser = order, default_value = "rows")]
+    order: GridOrder,
 
     /// Give only the counterexamples to a conjecture over the columns, the variables and is_p
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
@@ -48,6 +55,11 @@ pub struct Arguments {
     output: OutputArguments,
 }
 
+pub fn order(typed: &str) -> Result<GridOrder, String> {
+    let word = serde_json::Value::from(typed.trim().to_lowercase());
+    serde_json::from_value(word).map_err(|_| "it must be rows or antidiagonals".into())
+}
+
 impl Arguments {
     pub fn run(self, console: &Console) -> Result<u8> {
         let mut request = GridRequest::new(self.family.notation(), self.size);
@@ -56,17 +68,19 @@ impl Arguments {
         ShardArguments { shard: request.shard, checkpoint: request.checkpoint } = self.shards;
         SearchArguments { misere: request.misere, budget: request.budget, limit: request.limit } =
             self.search;
-        request.check = self.check;
+        (request.check, request.order) = (self.check, self.order);
+        let is_listed = request.order != GridOrder::Rows;
         let size = usize::try_from(self.size).unwrap_or(usize::MAX);
         let cells = size.saturating_mul(size);
         let games = GAMES_SHOWN.min(1 + MOST_KEPT / cells.max(1));
         let kept = match request.check {
             Some(_) => REFUTING_SHOWN,
+            None if is_listed => LISTED_SHOWN,
             None => ((games - 1) * cells).saturating_add(size.saturating_mul(size.min(CORNER))),
         };
         let output = self.output.output(console, kept);
         let report = console.work(|control| grundy::grid(&request, output, control))?;
-        if report.rows.is_empty() || request.check.is_some() {
+        if report.rows.is_empty() || request.check.is_some() || is_listed {
             even_if_closed(console.report(&report, &self.output, &report.summary))?;
             return Ok(exit::of_check(report.summary.counterexamples));
         }

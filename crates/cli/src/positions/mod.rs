@@ -1,7 +1,7 @@
 //! Commands on positions.
 
 mod digits;
-mod grid;
+pub mod grid;
 mod play;
 mod solve;
 mod table;

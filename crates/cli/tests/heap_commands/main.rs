@@ -12,6 +12,7 @@ mod lines;
 mod overwriting;
 mod published;
 mod quotients;
+mod reading;
 mod rules;
 mod sweeps;
 mod unproved;

@@ -23,8 +23,8 @@ fn a_file_is_read_however_it_was_saved() {
         "# Wythoff, with a twist\r\nname: Café\r\n\r\n(x,\ty) → (x − t, y − 2t) for t in 1..\r\n";
     let utf16: Vec<u8> =
         format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let windows = b"name: Caf\xe9\r(x, y) -> (x \x96 t, y - 2t) for t in 1..".to_vec();
-    for bytes in [text.into(), format!("\u{feff}{text}").into(), utf16, windows] {
+    let returns = text.replace("\r\n", "\r").into();
+    for bytes in [text.into(), format!("\u{feff}{text}").into(), utf16, returns] {
         let desk = Desk::new();
         desk.write("a b.GAME", bytes);
         let rule = "(x, y) -> (x - t, y - 2*t) for t in 1..";

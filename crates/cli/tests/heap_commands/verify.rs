@@ -71,16 +71,16 @@ fn every_kind_of_wrong_number_is_found() {
 }
 
 #[test]
-fn rows_that_are_left_have_their_reason_and_fail_a_strict_check() {
+fn rows_that_are_left_have_their_reason_and_fail_the_check() {
     let desk = Desk::new();
     desk.ok("sweep sub:2,k --let k=3..30 --limit 40 -o table.csv");
-    let ran = desk.run("verify table.csv --strict");
+    let ran = desk.run("verify table.csv");
     assert!(
         ran.code == 3 && ran.out.contains("--limit") && !ran.out.contains("costly"),
         "{}",
         ran.out
     );
-    let left = desk.json("verify table.csv");
+    let left = desk.json("verify table.csv --no-strict");
     assert!(left["skipped"] != 0 && left["skipped"] == left["without_limit"]);
     assert_eq!(desk.json("verify table.csv --strict --limit 40")["checked"], 28);
     assert_eq!(desk.run("verify table.csv --strict --limit 400").code, 1);
@@ -90,7 +90,7 @@ fn rows_that_are_left_have_their_reason_and_fail_a_strict_check() {
     {
         desk.ok(&format!("{job} -o table.parquet"));
         desk.ok("verify table.parquet --strict");
-        let ran = desk.run("verify table.parquet --strict --budget 2000");
+        let ran = desk.run("verify table.parquet --budget 2000");
         assert!(ran.code == 3 && ran.out.contains("--budget"), "{job}: {}{}", ran.out, ran.err);
     }
 }
@@ -151,4 +151,92 @@ fn every_reader_takes_other_peoples_tables() {
     desk.write("found.md", "Code | Pre-period | Period\n--|--|--\n.15 | 1 | 10\n.77 | 71 | 12\n");
     assert_eq!(desk.json("verify found.md")["checked"], 2);
     assert_eq!(desk.json("sweep --games found.md")[0]["period"], 10);
+}
+
+#[test]
+fn a_false_row_that_cannot_be_checked_is_no_success() {
+    let desk = Desk::new();
+    desk.write("claims.csv", "game,preperiod,period\n0.15,1,10\n0.6,0,99999999\n");
+    assert_eq!(desk.run("verify claims.csv --budget 1e7").code, 3);
+    desk.ok("verify claims.csv --budget 1e7 --no-strict");
+    desk.ok("values officers --to 99 -o values.csv");
+    assert_eq!(desk.json("verify values.csv --game officers --sample 3")["checked"], 3);
+    for table in ["x,y,grundy\n1,1,\n", "h1,h2,outcome\n1,1,\n", "heap,grundy,outcome\n1,1,P\n"] {
+        desk.write("table.csv", table);
+        assert_eq!(desk.run("verify table.csv --game nim").code, 1, "{table}");
+    }
+}
+
+#[test]
+fn a_missing_p_position_is_found_in_every_format() {
+    let desk = Desk::new();
+    for (job, flags, lost, named) in [
+        ("table wythoff --max 20", "--game wythoff", "h1!=4", "(4, 7)"),
+        ("table nim --heaps 3 --max 7", "--game nim", "h1!=2 or h2!=5", "(2, 5, 7)"),
+        ("table nim --max 3,3,3", "--game nim", "h1!=2 or h2!=1", "(2, 1, 3)"),
+        ("table chomp --heaps 2 --max 6", "--game chomp", "h1!=4", "(4, 3)"),
+        (
+            "table wythoff:k --let k=1..2 --max 15",
+            "",
+            "k!=2 or h1!=2",
+            "wythoff:2: the P-position (2, 6)",
+        ),
+        ("values sub:squares --to 40 --p-positions", "--game sub:squares", "heap!=12", "12"),
+    ] {
+        desk.ok(&format!("{job} -o all.parquet"));
+        for format in ["parquet", "csv", "json", "md", "tex"] {
+            desk.ok(&format!("convert all.parquet -o whole.{format}"));
+            desk.ok(&format!("verify whole.{format} {flags}"));
+            desk.ok(&format!("convert all.parquet --where '{lost}' -o gap.{format}"));
+            let ran = desk.run(&format!("verify gap.{format} {flags}"));
+            let is_named = ran.out.contains(&format!("{named} is missing"));
+            assert!(
+                ran.code == 1 && is_named && ran.out.contains(": 1 mismatch"),
+                "{job}: {}",
+                ran.out
+            );
+        }
+    }
+    // Mirror images, the first rows of a table, and all rows up to a sum.
+    for (game, rows) in [
+        ("wythoff", "0,0\n2,1\n3,5\n7,4\n"),
+        ("wythoff", "0,0\n2,1\n5,3\n"),
+        ("'(x, y) -> (x - t, y), (x, y - t), (x - t, y - t) for t in 1..'", "0,0\n1,2\n3,5\n"),
+        ("sub:1", "0,0\n0,2\n0,4\n0,6\n1,1\n1,3\n"),
+        ("sub:1", "2,2\n0,0\n0,2\n0,4\n1,1\n1,3\n"),
+    ] {
+        desk.write("pairs.csv", format!("h1,h2\n{rows}"));
+        desk.ok(&format!("verify pairs.csv --game {game}"));
+    }
+    desk.write("pairs.csv", "a,b\n0,0\n1,2\n4,7\n");
+    desk.refused("verify pairs.csv --game wythoff", "--p-positions if each row is one");
+    assert!(
+        desk.run("verify pairs.csv --game wythoff --p-positions").out.contains("(3, 5) is missing")
+    );
+    desk.write("far.csv", "h1,h2\n0,0\n1000000000000,1000000000000\n");
+    let ran = desk.run("verify far.csv --game nim");
+    assert!(ran.code == 3 && ran.out.contains("whether a P-position is missing"), "{}", ran.out);
+}
+
+#[test]
+fn rows_are_not_blamed_for_the_way_that_they_were_read() {
+    let desk = Desk::new();
+    for (game, text, way) in [
+        ("sub:1,2", "0\n0\n1\n2\n0\n1\n2\n", "if the first line is a header"),
+        ("sub:1,2", "1\n2\n0\n1\n2\n", "if the first heap is 1, not 0"),
+        ("sub:1,2", "n,g\n1,0\n2,1\n3,2\n4,0\n", "if the first heap is 0, not 1"),
+        ("sub:1,2", "1\n0\n2\n1\n0\n2\n", "in misère play"),
+        ("wythoff", "h1,h2\n1,1\n2,3\n4,6\n", "if every number of a position is one less"),
+    ] {
+        desk.write("table.csv", text);
+        let ran = desk.run(&format!("verify table.csv --game {game}"));
+        let is_told = ran.out.ends_with(&format!("all agree {way}.\n"));
+        assert!(ran.code == 1 && is_told && ran.out.lines().count() == 1, "{text}{}", ran.out);
+    }
+    for names in ["SG,how often", "value,frequency", "pins,moves"] {
+        desk.write("table.csv", format!("{names}\n0,9\n1,30\n2,17\n3,5\n"));
+        let words = format!("cannot place the columns {}", names.replace(',', ", "));
+        desk.refused("verify table.csv --game kayles", &words);
+    }
+    assert_eq!(desk.run("verify table.csv --game kayles --values").code, 1);
 }

@@ -23,6 +23,12 @@ pub fn terms(typed: &str, allowed: &Allowed) -> Result<Terms> {
         return Ok(terms);
     }
     let text = typed.replace("...", " ");
+    if let Some(second) =
+        text.find([')', ']']).and_then(|end| Some(end + text[end..].find(['(', '['])?))
+    {
+        let fault = "these are several lists or pairs, but one list of values is needed";
+        return Err(Error::input(fault).at(&text, second..second + 1));
+    }
     let words = words(&text);
     // No game starts with a value of two digits, so such a word is a row of one-digit values.
     let is_row = |word: &&str| word.bytes().all(|byte| byte.is_ascii_alphanumeric());

@@ -55,7 +55,11 @@ pub(super) fn with_table<T>(
     let table = match &request.rows {
         Some(rows) => rows.frame() as &dyn Source,
         None => {
-            opened = crate::open_table(Path::new(&request.source), control)?;
+            let FigureOptions { x, y, color, .. } = &request.options;
+            let names_none = [x, y, color, &request.filter].iter().all(|name| name.is_none());
+            let table = crate::open_table(Path::new(&request.source), control)?;
+            opened =
+                grundy_tables::unfolded(table, names_none && request.with.is_empty(), control)?;
             &*opened
         }
     };
@@ -79,7 +83,7 @@ fn reading<'a>(
         return Ok(None);
     }
     let reading = Reading::of(table);
-    Ok(Some(match reading.loose_terms() {
+    Ok(Some(match reading.loose_terms()? {
         Some(terms) if request.p_positions && terms.may_be_p_positions(control)? => {
             terms.as_p_positions()
         }

@@ -11,7 +11,7 @@ use grundy_core::table::{Batch, Field, Frame, Metadata};
 use grundy_core::text::{counted, grouped};
 
 use super::{PeriodAnswer, PeriodRequest};
-use crate::research::{Given, names_a_file};
+use crate::research::{Given, MAX_ROWS, names_a_file};
 use crate::{Control, Error, Result};
 
 const VALUES: Allowed = Allowed {
@@ -24,6 +24,8 @@ pub(super) struct BareSequence {
     /// The heap of the first.
     first: u64,
     values: Vec<i64>,
+    /// Whether they only tell P, as 0, from N, as 1.
+    pub are_outcomes: bool,
 }
 
 impl BareSequence {
@@ -39,20 +41,56 @@ impl BareSequence {
         if let Some((what, _)) = for_games.iter().find(|(_, given)| *given) {
             return Err(Error::input(format!("{what} cannot go with {}", argument("of_values"))));
         }
-        let (first, values) = if names_a_file(text) {
-            let given = Given::read(Path::new(text), control)?;
-            let in_file = |error: Error| error.within(crate::stored::shown(Path::new(text)));
-            (given.first().map_err(in_file)?, given.values)
-        } else {
-            let terms = terms(text, &VALUES)?;
-            (terms.first, terms.values.into_iter().map(|value| value as i64).collect())
+        let given = match names_a_file(text) {
+            true => Given::read(Path::new(text), control)?,
+            false => {
+                let terms = terms(text, &VALUES)?;
+                let values: Vec<i64> = terms.values.into_iter().map(|value| value as i64).collect();
+                let indices = terms.first.into_iter().flat_map(|first| first..=i64::MAX);
+                let indices = indices.take(values.len()).collect();
+                Given { indices, values, ..Given::default() }
+            }
         };
-        if values.is_empty() {
+        let in_file = |error: Error| match names_a_file(text) {
+            true => error.within(crate::stored::shown(Path::new(text))),
+            false => error,
+        };
+        if given.values.is_empty() {
             return Err(Error::input("there are no values; give some, or a file of them"));
         }
-        let first = first.unwrap_or(0).try_into();
+        if request.p_positions || given.lists_p_positions() {
+            return Self::of_p_positions(&given.p_positions()).map_err(in_file);
+        }
+        let first = given.first().map_err(in_file)?.unwrap_or(0).try_into();
         let first = first.map_err(|_| Error::input("the values must start at heap 0 or later"))?;
-        Ok(Self { first, values })
+        Ok(Self { first, values: given.values, are_outcomes: false })
+    }
+
+    /// The outcomes up to the last of `heaps`.
+    fn of_p_positions(heaps: &[i64]) -> Result<Self> {
+        if let Some(pair) = heaps.windows(2).find(|pair| pair[0] >= pair[1]) {
+            let fault = format!("P-positions must rise, but {} follows {}", pair[1], pair[0]);
+            return Err(Error::input(fault));
+        }
+        let (Some(&first @ 0..), Some(&last)) = (heaps.first(), heaps.last()) else {
+            return Err(Error::input("P-positions are one or more heaps, from 0 on"));
+        };
+        // A list that starts further out than any of its gaps says nothing of the heaps before it.
+        let is_far = heaps.windows(2).all(|pair| pair[1] - pair[0] < first);
+        let first = if is_far { first } else { 0 };
+        if (last - first) as u64 >= MAX_ROWS as u64 {
+            let most = grouped(MAX_ROWS);
+            return Err(Error::limit(format!("the P-positions may span at most {most} heaps")));
+        }
+        let mut values = vec![1; (last - first + 1) as usize];
+        heaps.iter().for_each(|heap| values[(heap - first) as usize] = 0);
+        Ok(Self { first: first as u64, values, are_outcomes: true })
+    }
+
+    /// Whether the values rise as P-positions would.
+    pub fn may_be_p_positions(&self) -> bool {
+        let steps = || self.values.windows(2).map(|pair| pair[1].saturating_sub(pair[0]));
+        steps().all(|step| step > 0) && steps().any(|step| step > 1)
     }
 
     pub fn len(&self) -> u64 {
@@ -76,12 +114,19 @@ impl BareSequence {
 
     /// The values as a table that says what is known of their period, for a figure.
     pub fn table(self, answer: &PeriodAnswer) -> Frame {
-        let heaps: Vec<i64> = (0..self.len()).map(|index| (self.first + index) as i64).collect();
+        let rows = (self.first as i64..=i64::MAX).zip(self.values);
+        let shown = rows.filter(|&(_, value)| value == 0 || !self.are_outcomes);
+        let (heaps, values): (Vec<i64>, Vec<i64>) = shown.unzip();
         let summary = serde_json::json!(answer);
+        let request = self.are_outcomes.then(|| serde_json::json!({"p_positions": true}));
         Frame {
             fields: ["heap", "grundy"].map(Field::int).into(),
-            rows: Batch { columns: vec![heaps.into(), self.values.into()] },
-            metadata: Some(Metadata { summary, ..Default::default() }),
+            rows: Batch { columns: vec![heaps.into(), values.into()] },
+            metadata: Some(Metadata {
+                summary,
+                request: request.unwrap_or_default(),
+                ..Default::default()
+            }),
         }
     }
 }
@@ -100,5 +145,9 @@ pub(super) fn write_basis(answer: &PeriodAnswer, f: &mut fmt::Formatter<'_>) -> 
             counted(answer.heaps, "value"),
             grouped(grundy_heaps::FEWEST_VALUES)
         ),
+    }?;
+    match answer.may_be_p_positions {
+        true => write!(f, "\nIf the terms are P-positions, {} says so.", argument("p_positions")),
+        false => Ok(()),
     }
 }

@@ -44,6 +44,9 @@ pub struct PeriodRequest {
     /// In place of a game, a bare sequence or the name of its file. Its period is a conjecture.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub of_values: Option<String>,
+    /// Whether the terms of that sequence are P-positions, so that the period is of the outcomes.
+    #[serde(skip_serializing_if = "crate::listing::is_false")]
+    pub p_positions: bool,
     /// The Grundy values (the default) or the outcomes.
     pub of: Option<Of>,
     /// The most heaps to read, if not the game's default.
@@ -122,6 +125,9 @@ pub struct PeriodAnswer {
     pub last_rare_heap: Option<u64>,
     #[serde(skip)]
     proof: Option<Theorem>,
+    /// Whether a bare sequence rises as P-positions would.
+    #[serde(skip)]
+    pub(super) may_be_p_positions: bool,
 }
 
 /// The columns of the one-row table: the answer's JSON keys.
@@ -166,6 +172,7 @@ impl PeriodAnswer {
             rare_heaps: figures.rare_heaps,
             last_rare_heap: figures.last_rare_heap,
             proof,
+            may_be_p_positions: false,
         }
     }
 
@@ -286,14 +293,25 @@ pub fn period(
         let mut figure = figure.transpose()?;
         if let Some(text) = &request.of_values {
             let sequence = BareSequence::read(text, request, control)?;
+            if sequence.are_outcomes && request.of == Some(Of::Grundy) {
+                let of = setting("of", "grundy");
+                return Err(Error::input(format!("P-positions give no values for {of}")));
+            }
+            let of_outcomes = of_outcomes || sequence.are_outcomes;
             let learnt =
                 Learnt { verdict: sequence.verdict(of_outcomes)?, of_outcomes, statistics: None };
-            let (answer, fields) =
+            let (mut answer, fields) =
                 (PeriodAnswer::of_sequence(sequence.len(), learnt), fields(false));
+            answer.may_be_p_positions = sequence.may_be_p_positions();
             let mut delivery = Delivery::open(output, &fields)?;
             delivery.write(answer.row(&fields))?;
             figure.map(|figure| figure.draw(&sequence.table(&answer), control)).transpose()?;
             return delivery.finish("period", request, answer, control);
+        }
+        if request.p_positions {
+            let (flag, of) = (argument("p_positions"), setting("of", "outcome"));
+            let needed = argument("of_values");
+            return Err(Error::input(format!("{flag} needs {needed}; for a game, give {of}")));
         }
         let own = crate::Game::requested(&request.own, &request.game);
         let game = sequence_game(&request.game, own, request.at.as_deref())?;

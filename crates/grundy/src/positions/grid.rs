@@ -1,11 +1,12 @@
 //! The values of a game on two coordinates.
 
 use std::fmt;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use grundy_core::Game;
 use grundy_core::sequence::Play;
-use grundy_core::table::{Batch, Batches, Column, Data};
+use grundy_core::table::{Batch, Batches, Column, Data, Field};
 use grundy_core::text::{counted, grouped, shortened};
 use grundy_positions::check::{Check, Conjecture, picked};
 use grundy_positions::grid::Grid;
@@ -19,6 +20,51 @@ use crate::listing::{Job, deliver, verdict};
 use crate::threads::on_pool;
 use crate::{Control, Output, Report, Result};
 
+/// The order of a grid's cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum GridOrder {
+    /// With x changing slowest.
+    #[default]
+    Rows,
+    /// As the OEIS lists an array: (0, 0), (1, 0), (0, 1), (2, 0) and so on.
+    Antidiagonals,
+}
+
+impl GridOrder {
+    fn is_rows(&self) -> bool {
+        *self == Self::Rows
+    }
+
+    fn fields(self) -> Vec<Field> {
+        Grid::fields().into_iter().chain((!self.is_rows()).then(|| Field::int("index"))).collect()
+    }
+
+    /// The number of cells in the first `lines` rows or antidiagonals.
+    fn cells(self, grid: &Grid, lines: u64) -> u64 {
+        if self.is_rows() { lines * grid.size } else { lines * (lines + 1) / 2 }
+    }
+
+    fn batch(self, grid: &Grid, lines: Range<u64>) -> Result<Batch> {
+        if self.is_rows() {
+            return grid.batch(lines);
+        }
+        let indices = self.cells(grid, lines.start) as i64..self.cells(grid, lines.end) as i64;
+        let mut batch = grid.antidiagonals(lines)?;
+        batch.columns.push(Vec::from_iter(indices).into());
+        Ok(batch)
+    }
+}
+
+/// The cell with this index, from 0, in the order by antidiagonals.
+pub(crate) fn antidiagonal(index: i64) -> (i64, i64) {
+    let Ok(place) = u128::try_from(index) else { return (index, 0) };
+    let sum = ((8 * place + 1).isqrt() - 1) / 2;
+    let y = place - sum * (sum + 1) / 2;
+    ((sum - y) as i64, y as i64)
+}
+
 /// What [`grid`] is asked.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -28,6 +74,9 @@ pub struct GridRequest {
     pub game: String,
     /// Both coordinates are below this.
     pub size: u64,
+    /// By antidiagonals, the table has the cells with x + y below the size, and their `index`.
+    #[serde(skip_serializing_if = "GridOrder::is_rows")]
+    pub order: GridOrder,
     /// Whether to give misère Grundy values.
     pub misere: bool,
     /// The positions that a search may hold; ten million if `None`.
@@ -99,12 +148,13 @@ impl GridRequest {
     ) -> Result<Batches<'static>> {
         let check = claim.map(|claim| read(claim, game)).transpose()?;
         let (grid, control) = (self.grid(game, control)?, control.clone());
-        control.begin(grid.size * grid.size, "rows");
+        let order = self.order;
+        control.begin(order.cells(&grid, grid.size), "rows");
         let stretches: Vec<_> = grid.stretches().collect();
         Ok(Box::new(stretches.into_iter().map(move |lines| {
-            control.reach(lines.start * grid.size);
+            control.reach(order.cells(&grid, lines.start));
             control.check()?;
-            let batch = grid.batch(lines).map_err(with_remedy)?;
+            let batch = order.batch(&grid, lines).map_err(with_remedy)?;
             Ok(vec![if let Some(check) = &check { refuting(check, batch)? } else { batch }])
         })))
     }
@@ -126,6 +176,8 @@ pub struct GridSummary {
     /// How many positions refute the check, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub counterexamples: Option<u64>,
+    #[serde(skip)]
+    order: GridOrder,
 }
 
 impl fmt::Display for GridSummary {
@@ -134,7 +186,8 @@ impl fmt::Display for GridSummary {
         let (game, size) = (shortened(&self.game, 48), grouped(self.size));
         let games =
             self.games.map_or(String::new(), |games| format!(", {}", counted(games, "game")));
-        write!(f, "{game}{games}: {misere}Grundy values for 0 ≤ x, y < {size}")?;
+        let cells = if self.order.is_rows() { "0 ≤ x, y" } else { "x + y" };
+        write!(f, "{game}{games}: {misere}Grundy values for {cells} < {size}")?;
         self.counterexamples.iter().try_for_each(|&count| write!(f, "\n{}", verdict(count, None)))
     }
 }
@@ -159,40 +212,55 @@ pub fn grid(
         let list = |game: &Game, values: &[i64], control: &Control| {
             request.rows(game, job.conjecture(check, values), control)
         };
+        let (order, fields) = (request.order, request.order.fields());
+        let bfile = (!order.is_rows()).then_some((Some(3), 2));
         let (delivery, game, games) = match single {
             Some(game) => {
-                let mut delivery = Delivery::open(output, &Grid::fields())?;
+                let mut delivery = Delivery::open_as(output, &fields, bfile)?;
                 delivery.name(game.given_name());
                 match check {
                     Some(_) => deliver(list(game, &[], control)?, &mut delivery)?,
-                    None => wanted_rows(&request.grid(game, control)?, &mut delivery, control)
-                        .map_err(with_remedy)?,
+                    None => {
+                        wanted_rows(&request.grid(game, control)?, order, &mut delivery, control)
+                            .map_err(with_remedy)?
+                    }
                 }
                 (delivery, game.name(), None)
             }
             None => {
-                let (delivery, games) = job.sweep(output, &Grid::fields(), request, &list)?;
+                let (delivery, games) = job.sweep(output, &fields, request, &list)?;
                 (delivery, job.stored(), Some(games))
             }
         };
         let counterexamples = check.as_ref().map(|_| delivery.rows());
         let typed = single.map_or_else(|| job.typed(), |game| game.name());
-        let summary =
-            GridSummary { game: typed, size: *size, misere: *misere, games, counterexamples };
+        let summary = GridSummary {
+            game: typed,
+            size: *size,
+            misere: *misere,
+            games,
+            counterexamples,
+            order,
+        };
         job.finish(delivery, &GridRequest { game, ..request.clone() }, summary)
     })
 }
 
 /// Delivers rows for as long as anything wants them.
-fn wanted_rows(grid: &Grid, delivery: &mut Delivery, control: &Control) -> Result<()> {
-    control.begin(grid.size * grid.size, "rows");
+fn wanted_rows(
+    grid: &Grid,
+    order: GridOrder,
+    delivery: &mut Delivery,
+    control: &Control,
+) -> Result<()> {
+    control.begin(order.cells(grid, grid.size), "rows");
     for lines in grid.stretches() {
         control.check()?;
         match delivery.wants_rows() {
-            true => delivery.write(grid.batch(lines.clone())?)?,
-            false => delivery.skip((lines.end - lines.start) * grid.size),
+            true => delivery.write(order.batch(grid, lines.clone())?)?,
+            false => delivery.skip(order.cells(grid, lines.end) - order.cells(grid, lines.start)),
         }
-        control.reach(lines.end * grid.size);
+        control.reach(order.cells(grid, lines.end));
     }
     Ok(())
 }

@@ -12,7 +12,8 @@ mod table;
 
 pub use digits::{Digits, DigitsRequest, digits};
 pub use games::{GameEntry, Games, games};
-pub use grid::{GridRequest, GridSummary, grid};
+pub(crate) use grid::antidiagonal;
+pub use grid::{GridOrder, GridRequest, GridSummary, grid};
 use grundy_core::argument;
 use grundy_core::game::Allowance;
 use grundy_core::search::DEFAULT_BUDGET;

@@ -3,22 +3,25 @@
 use std::path::Path;
 
 use grundy_core::notation::values::{Allowed, terms};
-use grundy_core::table::{Source, names_of};
+use grundy_core::table::names_of;
 use grundy_core::text::grouped;
 
 use crate::reading::Reading;
 use crate::{Cell, Control, Error, Result};
 
 /// The most rows that are read.
-const MAX_ROWS: usize = 50_000_000;
+pub(crate) const MAX_ROWS: usize = 50_000_000;
 
 /// The rows of a table that holds one sequence.
+#[derive(Default)]
 pub(crate) struct Given {
     /// Empty if the table has no column for them.
     pub indices: Vec<i64>,
     pub values: Vec<i64>,
     /// The request that made the table, if it says.
     pub request: serde_json::Value,
+    /// Whether the table has only a column of heaps, which then stand in `values`.
+    pub are_heaps: bool,
 }
 
 /// Whether `text` is the name of a table, or `-` for standard input, rather than values.
@@ -35,11 +38,18 @@ pub(crate) fn names_a_file(text: &str) -> bool {
 
 impl Given {
     pub fn read(path: &Path, control: &Control) -> Result<Self> {
-        let table = crate::open_table(path, control)?;
-        let request = table.metadata().map(|about| about.request.clone()).unwrap_or_default();
-        let mut given = Self { indices: Vec::new(), values: Vec::new(), request };
+        let table = crate::stored::open_for_meaning(path, control)?;
         let in_file = |error: Error| error.within(crate::stored::shown(path));
-        let columns = columns(&*table).map_err(in_file)?;
+        let found = Reading::of(&*table).terms()?.ok_or_else(|| {
+            in_file(Error::input(format!(
+                "cannot tell which of the columns {} hold the heaps and their values; name those \
+                 heap and grundy",
+                names_of(table.fields())
+            )))
+        })?;
+        let columns: Vec<usize> = [found.terms].into_iter().chain(found.index).collect();
+        let request = table.metadata().map(|about| about.request.clone()).unwrap_or_default();
+        let mut given = Self { request, are_heaps: found.are_heaps, ..Self::default() };
         table.scan(&columns, &mut |batch| {
             control.check()?;
             let lists = [&mut given.values, &mut given.indices];
@@ -62,6 +72,25 @@ impl Given {
         Ok(given)
     }
 
+    /// Whether the table shows that it lists P-positions: as heaps alone, or all with the value 0.
+    pub fn lists_p_positions(&self) -> bool {
+        self.request["p_positions"] == true
+            || self.are_heaps
+            || (self.values.iter().all(|&value| value == 0) && self.first().is_err())
+    }
+
+    /// A b-file lists P-positions as its terms, and a table of values has them as its zeros.
+    pub fn p_positions(&self) -> Vec<i64> {
+        let rises = self.values.len() > 1 && self.values.is_sorted_by(|a, b| a < b);
+        if self.indices.is_empty()
+            || (self.request.is_null() && (rises || !self.values.contains(&0)))
+        {
+            return self.values.clone();
+        }
+        let zeros = self.indices.iter().zip(&self.values).filter(|(_, value)| **value == 0);
+        zeros.map(|(&heap, _)| heap).collect()
+    }
+
     /// The first index, if there are any. It is an error unless they rise by one.
     pub fn first(&self) -> Result<Option<i64>> {
         match self.indices.windows(2).find(|pair| pair[0].checked_add(1) != Some(pair[1])) {
@@ -72,16 +101,4 @@ impl Given {
             None => Ok(self.indices.first().copied()),
         }
     }
-}
-
-/// The column of the values, and then that of their indices if there is one.
-fn columns(table: &dyn Source) -> Result<Vec<usize>> {
-    let found = Reading::of(table).terms().ok_or_else(|| {
-        Error::input(format!(
-            "cannot tell which of the columns {} hold the heaps and their values; name those heap \
-             and grundy",
-            names_of(table.fields())
-        ))
-    })?;
-    Ok([found.terms].into_iter().chain(found.index).collect())
 }

@@ -5,5 +5,5 @@ mod given;
 mod identify;
 
 pub use fit::{FitAnswer, FitForm, FitRequest, Polynomial, fit};
-pub(crate) use given::{Given, names_a_file};
+pub(crate) use given::{Given, MAX_ROWS, names_a_file};
 pub use identify::{IdentifyAnswer, IdentifyMatch, IdentifyRequest, identify};

@@ -11,11 +11,13 @@ pub const BUDGET: f64 = 6e9;
 pub struct Budgeted {
     control: Control,
     options: f64,
+    /// Whether only a few rows are checked.
+    pub is_sample: bool,
 }
 
 impl Budgeted {
-    pub fn new(control: Control, options: Option<u64>) -> Self {
-        Self { control, options: options.map_or(BUDGET, |options| options as f64) }
+    pub fn new(control: Control, options: Option<u64>, is_sample: bool) -> Self {
+        Self { control, options: options.map_or(BUDGET, |options| options as f64), is_sample }
     }
 
     /// What is allowed of some work, of which the usual budget allows `usual`.

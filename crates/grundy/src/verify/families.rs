@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::plain::too_costly;
-use super::positions::{Oracle, compare_outcome};
+use super::positions::{Oracle, check_outcome};
 use super::{Checker, Origin, Row, compare};
 use crate::notation::without_files;
 use crate::positions::Template;
@@ -34,19 +34,23 @@ pub fn solutions<'a>(origin: &'a Origin, fields: &'a [Field]) -> Result<Checker<
             let need = if has_value { Need::Value } else { Need::Outcome };
             sum ^= Oracle::new(&part.game.name(), origin, need)?.value(&part.heaps)?;
         }
-        compare_outcome("the outcome", row.text("outcome"), sum)?;
+        check_outcome(row, "the outcome", sum)?;
         compare(row, "grundy", sum)
     };
     Ok(Box::new(move |rows| rows.iter().map(&check).collect()))
 }
 
-pub fn counts<'a>(origin: &'a Origin) -> Result<Checker<'a>> {
+/// The bounds of the `table` that made a table.
+pub fn table_request(origin: &Origin) -> Result<TableRequest> {
     let keys = ["heaps", "min", "max", "mins", "maxes", "sorted", "all", "strategy"];
     let given =
         keys.iter().filter_map(|&key| Some((key.to_owned(), origin.request.get(key)?.clone())));
-    let request: TableRequest =
-        serde_json::from_str(&Value::Object(given.collect()).to_string())
-            .map_err(|cause| Error::input(format!("the table's request is damaged: {cause}")))?;
+    serde_json::from_str(&Value::Object(given.collect()).to_string())
+        .map_err(|cause| Error::input(format!("the table's request is damaged: {cause}")))
+}
+
+pub fn counts<'a>(origin: &'a Origin) -> Result<Checker<'a>> {
+    let request = table_request(origin)?;
     let check = move |&row: &Row| {
         let mut oracle = Oracle::new(row.text("game").unwrap_or_default(), origin, Need::Outcome)?;
         let shape = oracle.game.shape();

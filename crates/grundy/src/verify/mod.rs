@@ -2,23 +2,26 @@
 
 mod budget;
 mod families;
+mod gaps;
 mod genus;
+mod members;
 mod misere;
 mod periods;
+mod placing;
 mod plain;
 mod positions;
 mod presentation;
 mod quotients;
 mod remoteness;
+mod report;
 mod terms;
 mod values;
 mod window;
 
-use std::fmt;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use grundy_core::argument::{Spelling, field, spelled};
+use grundy_core::game::{enough, stopped};
 use grundy_core::line::At;
 use grundy_core::search::Need;
 use grundy_core::sequence::Play;
@@ -30,19 +33,23 @@ use serde_json::Value;
 
 use crate::heaps::{along, sequence_game};
 use crate::notation::{stored_game, without_file};
-use crate::reading::{Reading, Terms};
+use crate::reading::{Reading, first_integers, has_request};
 use crate::threads::on_pool;
-use crate::{Cell, Control, Error, Result};
+use crate::{Cell, Control, Error, GridOrder, Result};
 use budget::Budgeted;
+pub use report::Verification;
+use report::no_limit;
 
-/// How many mismatches are described.
-const DESCRIBED: usize = 20;
 /// What the terms of a sequence may be.
 const VALUES: &str = "values";
 const P_POSITIONS: &str = "p_positions";
+const REMOTENESS: &str = "remoteness";
+/// The columns that are checked, besides those of a sweep, the coordinates and a line's variables.
+const CHECKED: &str = "at count element genus heaps index misere move of order outcome p_order remoteness saltus \
+     outcome_saltus tame term theorem to x y";
 
 /// The arguments of [`verify`].
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct VerifyRequest {
@@ -62,111 +69,46 @@ pub struct VerifyRequest {
     pub p_positions: bool,
     /// They are Grundy values. With neither, the reading that more rows bear out is assumed.
     pub values: bool,
+    /// By antidiagonals, the terms of a b-file or a list are those of a grid.
+    pub order: GridOrder,
     /// The options that the oracle may look at for one game, if not 6·10⁹.
     pub budget: Option<u64>,
     /// The caller goes by [`Verification::is_confirmed`], so a table of which no row could be
-    /// checked is an answer, and no error.
+    /// checked is an answer, and no error. It is the default.
     pub strict: bool,
+}
+
+impl Default for VerifyRequest {
+    fn default() -> Self {
+        Self::new("")
+    }
 }
 
 impl VerifyRequest {
     /// Checks every row of a table.
     pub fn new(file: impl Into<PathBuf>) -> Self {
-        Self { file: file.into(), ..Self::default() }
-    }
-}
-
-/// What [`verify`] found.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Verification {
-    /// The rows of the table.
-    pub rows: u64,
-    /// The rows that the oracle checked.
-    pub checked: u64,
-    /// The rows that it left, because they are beyond its budget or lack their limit.
-    pub skipped: u64,
-    /// Those of them that are unproved, and lack the limit of their search.
-    pub without_limit: u64,
-    /// The checked rows that are wrong.
-    pub mismatches: u64,
-    /// The first twenty of those, each with its row (from 1) and its fault.
-    pub examples: Vec<String>,
-    /// `values` or `p_positions`: what the terms were taken for, if nothing said which they are.
-    pub assumed: Option<&'static str>,
-}
-
-impl fmt::Display for Verification {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text(field))
-    }
-}
-
-impl Verification {
-    /// Whether every row that was asked for was checked, and is right.
-    pub fn is_confirmed(&self) -> bool {
-        self.mismatches == 0 && self.skipped == 0
-    }
-
-    /// The answer in words, with a front end's own spelling of arguments.
-    #[doc(hidden)]
-    pub fn text(&self, spelling: Spelling) -> String {
-        let mut text = String::new();
-        self.write(&mut text).expect("a string takes any text");
-        spelled(&text, spelling)
-    }
-
-    fn write(&self, f: &mut impl fmt::Write) -> fmt::Result {
-        self.examples.iter().try_for_each(|example| writeln!(f, "{example}"))?;
-        write!(
-            f,
-            "Checked {} of {} against the plain oracle: ",
-            grouped(self.checked),
-            counted(self.rows, "row")
-        )?;
-        match self.mismatches {
-            0 => write!(f, "no mismatch.")?,
-            1 => write!(f, "1 mismatch.")?,
-            count => write!(f, "{} mismatches.", grouped(count))?,
+        Self {
+            file: file.into(),
+            sample: None,
+            game: None,
+            at: None,
+            misere: false,
+            limit: None,
+            p_positions: false,
+            values: false,
+            order: GridOrder::Rows,
+            budget: None,
+            strict: true,
         }
-        if let rows @ 1.. = self.skipped - self.without_limit {
-            let (rows, budget) = (counted(rows, "row"), argument("budget"));
-            write!(
-                f,
-                "\nNot checked, as too costly for the oracle: {rows}. {budget} allows it more."
-            )?;
-        }
-        if self.without_limit > 0 {
-            let rows = counted(self.without_limit, "unproved row");
-            write!(f, "\nNot checked: {rows}, since {}.", no_limit())?;
-        }
-        let (taken, other, flag) = match self.assumed {
-            None => return Ok(()),
-            Some(VALUES) => ("Grundy values", "P-positions", argument(P_POSITIONS)),
-            Some(_) => ("P-positions", "Grundy values", argument(VALUES)),
-        };
-        write!(f, "\nThe terms were taken for {taken}; {flag} reads them as {other}.")
     }
-}
-
-fn no_limit() -> String {
-    format!(
-        "the table does not say how many heaps were searched; give that with {}",
-        argument("limit")
-    )
-}
-
-/// The oracle's word on one row.
-enum Finding {
-    Right,
-    Wrong(String),
-    TooCostly,
 }
 
 /// What is known of how a table was made.
 struct Origin<'a> {
     /// The metadata's request, or null.
     request: &'a Value,
+    /// The table's columns under its own names, with those that are not checked.
+    columns: &'a [Field],
     game: Option<&'a str>,
     at: Option<&'a str>,
     play: Play,
@@ -186,17 +128,52 @@ impl Origin<'_> {
 
     /// The columns that the table's line reads.
     fn variables<'f>(&self, fields: &'f [Field]) -> Vec<&'f str> {
-        let words = self.at.unwrap_or("").split(|c: char| !c.is_alphanumeric() && c != '_');
-        // A number may stand before a name, as in 2r.
-        let words: Vec<_> = words.map(|word| word.trim_start_matches(char::is_numeric)).collect();
+        let words = words(self.at.unwrap_or(""));
         fields.iter().map(|field| field.name.as_str()).filter(|name| words.contains(name)).collect()
     }
 
     /// The game called `name`, along the row's line if it has one.
     fn sequence_game(&self, name: &str, row: Row) -> Result<Game> {
-        let Some(at) = row.text("at").or(self.at) else { return stored_sequence(name, None) };
-        let (game, names) = (stored_game(name)?, self.variables(row.fields));
-        along(game, &At::parse(at, &names)?, &row.integers(&names)?)
+        let names = self.variables(row.fields);
+        self.line_game(name, row.text("at"), &names, &row.integers(&names)?)
+    }
+
+    /// The same for a row with the line `at`, in which the variables `names` have these `values`.
+    fn line_game(
+        &self,
+        name: &str,
+        at: Option<&str>,
+        names: &[&str],
+        values: &[i64],
+    ) -> Result<Game> {
+        let Some(at) = at.or(self.at) else { return stored_sequence(name, None) };
+        along(stored_game(name)?, &At::parse(at, names)?, values)
+    }
+}
+
+/// The words of a line or a template, which may be its variables.
+fn words(text: &str) -> Vec<&str> {
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+    // A number may stand before a name, as in 2r.
+    words.map(|word| word.trim_start_matches(char::is_numeric)).collect()
+}
+
+/// Whether a column of this name is checked. No other is read, so nothing in one can be a fault.
+fn is_checked(name: &str) -> bool {
+    let is_heap = name.strip_prefix(['h', 'H']).is_some_and(|place| place.parse::<u32>().is_ok());
+    is_heap
+        || grundy_core::family::is_column_name(name)
+        || CHECKED.split(' ').any(|checked| checked.eq_ignore_ascii_case(name))
+}
+
+/// The columns that hold a position or a heap.
+fn coordinates(fields: &[Field]) -> Vec<String> {
+    let has = |name: &str| fields.iter().any(|field| field.name.eq_ignore_ascii_case(name));
+    match () {
+        _ if has("heap") => vec!["heap".into()],
+        _ if has("h1") => (1..).map(|i| format!("h{i}")).take_while(|name| has(name)).collect(),
+        _ if has("x") && has("y") => vec!["x".into(), "y".into()],
+        _ => Vec::new(),
     }
 }
 
@@ -256,17 +233,9 @@ impl<'a> Row<'a> {
 /// for a row means that the row is wrong, and a `Limit` error that it is too costly.
 type Checker<'a> = Box<dyn FnMut(&[Row]) -> Vec<Result<()>> + Send + 'a>;
 
-fn finding(result: Result<()>) -> Result<Finding> {
-    let Err(error) = result else { return Ok(Finding::Right) };
-    match error.kind() {
-        crate::ErrorKind::Input => Ok(Finding::Wrong(error.to_string())),
-        crate::ErrorKind::Limit => Ok(Finding::TooCostly),
-        _ => Err(error),
-    }
-}
-
 /// Fails unless a row's cell, if it has one, equals what the oracle finds.
 fn compare(row: Row, name: &str, found: u64) -> Result<()> {
+    debug_assert!(is_checked(name), "{name} would not have been read");
     match row.natural(name)? {
         Some(stored) if stored != found => {
             Err(Error::input(format!("{name} is {stored}, but the oracle finds {found}")))
@@ -279,14 +248,21 @@ fn checker<'a>(table: &'a dyn Source, origin: &'a Origin, whole: bool) -> Result
     let fields = table.fields();
     let has = |name: &str| fields.iter().any(|field| field.name.eq_ignore_ascii_case(name));
     origin.at.map(|at| At::parse(at, &origin.variables(fields))).transpose()?;
-    if has("heap") && has("element") {
+    let coordinates = coordinates(fields);
+    if has("index") && has("term") {
+        terms::checker(origin, whole)
+    } else if has("heap") && has("element") {
         quotients::checker(table, origin)
     } else if has("game") && has("p_order") {
         Ok(quotients::family_checker(origin))
-    } else if has("game") && (has("period") || has("outcome_period")) {
+    } else if has("game")
+        && (has("period") || has("outcome_period") || has("status") && coordinates.is_empty())
+    {
         Ok(periods::checker(origin))
-    } else if has("heap") && has("grundy") {
-        values::checker(origin, origin.variables(fields), has("game"), whole)
+    } else if has("heap")
+        && (has("grundy") || has("outcome") || origin.request["p_positions"] == true)
+    {
+        values::checker(origin, origin.variables(fields), has("game"))
     } else if has("heap") && has("remoteness") {
         Ok(remoteness::checker(origin, origin.variables(fields)))
     } else if origin.request["command"] == "solve" {
@@ -295,18 +271,14 @@ fn checker<'a>(table: &'a dyn Source, origin: &'a Origin, whole: bool) -> Result
         families::counts(origin)
     } else if has("grundy") && has("count") && !has("game") {
         values::histogram_checker(origin)
-    } else if has("h1") {
-        let heaps = (1..).map(|i| format!("h{i}")).take_while(|name| has(name)).collect();
+    } else if coordinates.len() > 1 || has("h1") {
         let need = if has("grundy") { Need::Value } else { Need::Outcome };
-        positions::checker(origin, heaps, need, has("game"))
-    } else if has("x") && has("y") && has("grundy") {
-        positions::checker(origin, vec!["x".into(), "y".into()], Need::Value, has("game"))
+        positions::checker(origin, coordinates, need, has("game"))
     } else {
-        let names: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
-        Err(Error::input(format!(
-            "this is not a table of values, periods or positions: its columns are {}",
-            names.join(", ")
-        )))
+        Err(placing::unplaced(
+            origin.columns,
+            "this is not a table of values, periods or positions",
+        ))
     }
 }
 
@@ -327,65 +299,34 @@ fn sample(table: &dyn Source, size: u64) -> Result<impl Iterator<Item = u64> + u
 
 /// Checks a stored table against the plain oracle, which shares no shortcut with what wrote it.
 ///
-/// A wrong row is no error: it is counted in [`Verification::mismatches`].
+/// A wrong row is no error, and nor is one that could not be checked: go by
+/// [`Verification::is_confirmed`].
 pub fn verify(request: &VerifyRequest, control: &Control) -> Result<Verification> {
     on_pool(control, || {
-        let table = crate::open_table(&request.file, control)?;
-        let table = Reading::of(&*table);
-        match table.loose_terms() {
-            _ if request.values && request.p_positions => Err(Error::input(format!(
-                "{} cannot go with {}",
-                argument(VALUES),
-                argument(P_POSITIONS)
-            ))),
-            Some(terms) => verified_terms(&terms, request, control),
-            None => verified(&table, request, false, control),
-        }
+        let table = crate::stored::open_for_meaning(&request.file, control)?;
+        let game = request.game.as_deref().map(|game| without_file(game, &[])).transpose()?;
+        placing::verified(&*table, &VerifyRequest { game, ..request.clone() }, control)
     })
 }
 
-/// For a sequence that may not say whether its terms are values or P-positions.
-fn verified_terms(
-    terms: &Terms,
-    request: &VerifyRequest,
-    control: &Control,
-) -> Result<Verification> {
-    let as_values = || verified(&terms.named(["heap", "grundy"]), request, false, control);
-    let as_zeros = || verified(&terms.named(["index", "term"]), request, true, control);
-    if request.p_positions {
-        return as_zeros();
-    }
-    if request.values || terms.are_values {
-        return as_values();
-    }
-    let values = Verification { assumed: Some(VALUES), ..as_values()? };
-    if values.mismatches == 0 || request.game.is_none() || !terms.may_be_p_positions(control)? {
-        return Ok(values);
-    }
-    match as_zeros() {
-        // Rows that are left unchecked speak for neither reading.
-        Ok(zeros) if zeros.checked - zeros.mismatches > values.checked - values.mismatches => {
-            Ok(Verification { assumed: Some(P_POSITIONS), ..zeros })
-        }
-        Err(error) if error.kind() != crate::ErrorKind::Limit => Err(error),
-        _ => Ok(values),
-    }
-}
-
+/// Checks a table whose columns are placed. A `trial` ends at the first row that is not right.
 fn verified(
-    table: &dyn Source,
+    table: &Reading,
+    columns: &[Field],
     request: &VerifyRequest,
-    numbers_zeros: bool,
+    trial: bool,
     control: &Control,
 ) -> Result<Verification> {
     let made_by = table.metadata().map_or(&Value::Null, |metadata| &metadata.request);
-    let quiet = Budgeted::new(control.quiet(), request.budget);
-    let misere = request.misere || made_by["misere"] == true;
-    let named = request.game.as_deref().map(|game| without_file(game, &[])).transpose()?;
-    let game = named.as_deref().or(made_by["game"].as_str());
+    let quiet = Budgeted::new(control.quiet(), request.budget, request.sample.is_some());
+    let plays = table.find("misere").map(|column| first_integers(table, column)).transpose()?;
+    let misere = plays.and_then(|plays| Some(*plays.first()? != 0));
+    let misere = misere.unwrap_or(request.misere || made_by["misere"] == true);
+    let game = request.game.as_deref().or(made_by["game"].as_str());
     let at = request.at.as_deref().or(made_by["at"].as_str());
     let origin = Origin {
         request: made_by,
+        columns,
         game,
         at,
         play: Play::new(misere),
@@ -393,6 +334,9 @@ fn verified(
         without_limit: 0.into(),
         control: &quiet,
     };
+    let variables = origin.variables(table.fields());
+    let is_read = |name: &str| has_request(table) || is_checked(name) || variables.contains(&name);
+    let table = &table.renamed(|_, name| is_read(name).then(|| name.to_owned()));
     let fields = table.fields();
     let is_own = [&made_by["own_rules"], &made_by["own_family"]].contains(&&Value::Bool(true))
         && request.game.is_none();
@@ -406,41 +350,59 @@ fn verified(
         return Err(own_rules());
     }
     let whole = request.sample.is_none();
-    let check =
-        if numbers_zeros { terms::checker(&origin, whole) } else { checker(table, &origin, whole) };
+    let check = checker(table, &origin, whole);
     let mut check = check.map_err(|e| e.within(crate::stored::shown(&request.file)))?;
     let mut chosen =
         request.sample.map(|size| sample(table, size)).transpose()?.map(Iterator::peekable);
 
     let mut result = Verification::default();
     control.begin(request.sample.unwrap_or(0), "rows");
-    table.scan(&Vec::from_iter(0..fields.len()), &mut |batch| {
+    let is_cut = stopped(table.scan(&Vec::from_iter(0..fields.len()), &mut |batch| {
         let first = result.rows;
         let name = |index| Row { fields, batch: &batch, index }.text("game");
         if is_own && (0..batch.rows()).filter_map(name).any(|name| stored_game(name).is_err()) {
             return Err(own_rules());
         }
         result.rows += batch.rows() as u64;
-        let picked = |&index: &usize| {
-            chosen.as_mut().is_none_or(|rows| rows.next_if_eq(&(first + index as u64)).is_some())
+        let row = |index: u64| Row { fields, batch: &batch, index: (index - first) as usize };
+        let rows: Vec<Row> = match &mut chosen {
+            Some(chosen) => {
+                std::iter::from_fn(|| chosen.next_if(|&at| at < result.rows)).map(row).collect()
+            }
+            None => (first..result.rows).map(row).collect(),
         };
-        let rows =
-            (0..batch.rows()).filter(picked).map(|index| Row { fields, batch: &batch, index });
-        for rows in rows.collect::<Vec<_>>().chunks(1 << 12) {
+        let is_other =
+            |row: &Row| matches!(row.cell("misere"), Some(Cell::Int(n)) if (n != 0) != misere);
+        if has("misere") && rows.iter().any(is_other) {
+            return Err(Error::input(
+                "the table mixes normal and misère play; check each by itself",
+            ));
+        }
+        for rows in rows.chunks(if trial { 1 } else { 1 << 12 }) {
             control.check()?;
-            for (row, outcome) in rows.iter().zip(check(rows)) {
-                result.count(first + row.index as u64 + 1, finding(outcome)?);
+            for (row, finding) in rows.iter().zip(check(rows)) {
+                result.count(first + row.index as u64 + 1, finding)?;
+            }
+            if trial && !result.is_confirmed() {
+                return enough();
             }
             control.advance(rows.len() as u64);
         }
         Ok(())
-    })?;
+    }))?;
+    if is_cut {
+        return Ok(result);
+    }
+    drop(check);
+    // A wrong row may stand for a missing one, or stretch the list's bounds.
+    if whole && !request.values && result.mismatches == 0 {
+        gaps::search(table, &origin, &mut result)?;
+    }
     result.without_limit = origin.without_limit.load(Ordering::Relaxed);
     let written = table.metadata().and_then(|metadata| metadata.rows());
     if let Some(written) = written.filter(|&written| written != result.rows) {
-        result.mismatches += 1;
         let (has, written) = (counted(result.rows, "row"), grouped(written));
-        result.examples.push(format!("the table has {has}, but its metadata says {written}"));
+        result.add(1, [format!("the table has {has}, but its metadata says {written}")]);
     } else if result.checked == 0 && written != Some(0) && !(request.strict && result.skipped > 0) {
         let why = match result.rows {
             0 => "the table has no rows".to_owned(),
@@ -453,20 +415,4 @@ fn verified(
         return Err(Error::limit(format!("{}: {why}", crate::stored::shown(&request.file))));
     }
     Ok(result)
-}
-
-impl Verification {
-    fn count(&mut self, row: u64, finding: Finding) {
-        match finding {
-            Finding::TooCostly => self.skipped += 1,
-            Finding::Right => self.checked += 1,
-            Finding::Wrong(fault) => {
-                self.checked += 1;
-                self.mismatches += 1;
-                if self.examples.len() < DESCRIBED {
-                    self.examples.push(format!("row {row}: {fault}"));
-                }
-            }
-        }
-    }
 }

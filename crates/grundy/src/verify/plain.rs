@@ -196,13 +196,14 @@ pub fn holds(values: &[u64], Period { preperiod, period, saltus }: Period) -> bo
 /// The values of one game at any heap: the oracle's own, or through a period that it has proved.
 pub struct Reach<'a> {
     pub plain: Plain<'a>,
-    /// `None` until a period is needed.
-    period: Option<Option<Period>>,
+    period: Option<Period>,
+    /// The heaps among which a period has been sought.
+    searched: u64,
 }
 
 impl<'a> Reach<'a> {
     pub fn new(game: Game, play: Play, control: &'a Budgeted) -> Self {
-        Self { plain: Plain::new(game, play, control), period: None }
+        Self { plain: Plain::new(game, play, control), period: None, searched: 0 }
     }
 
     pub fn value(&mut self, heap: u64) -> Result<u64> {
@@ -214,8 +215,9 @@ impl<'a> Reach<'a> {
         if let Some(line) = game.line().filter(|_| !self.plain.has_window()) {
             return self.plain.on_line(line, heap);
         }
-        if !self.plain.affords(heap + 1, BUDGET / 100.0)
-            && let Some(Period { preperiod, period, saltus }) = self.proved_period()?
+        let direct = BUDGET / if self.plain.control.is_sample { 10_000.0 } else { 100.0 };
+        if !self.plain.affords(heap + 1, direct)
+            && let Some(Period { preperiod, period, saltus }) = self.proved_period(heap)?
             && heap >= preperiod
         {
             let base = self.plain.values[(preperiod + (heap - preperiod) % period) as usize];
@@ -225,18 +227,21 @@ impl<'a> Reach<'a> {
         Ok(self.plain.first(heap + 1, BUDGET)?[heap as usize])
     }
 
-    /// The engine suggests the period, and the oracle proves it.
-    fn proved_period(&mut self) -> Result<Option<Period>> {
-        if self.period.is_none() {
-            self.period = Some(None);
-            let Plain { game, play, control, .. } = &self.plain;
-            let most = Some(self.plain.most_heaps());
-            if let Some(period) =
-                Analyst::new(*play, most, control)?.grundy(game, None)?.verdict.proved()
-            {
-                self.period = Some(self.plain.prove(period)?.map(|_| period));
+    /// A period whose proof needs no more than the way to `heap` does. The engine suggests it, and
+    /// the oracle proves it.
+    fn proved_period(&mut self, heap: u64) -> Result<Option<Period>> {
+        let Plain { game, play, control, .. } = &self.plain;
+        let has_theorem = || game.take_and_break().is_some() || self.plain.has_window();
+        let is_due = || heap / 2 >= self.searched || !self.plain.affords(heap + 1, BUDGET);
+        if self.period.is_none() && self.searched < u64::MAX && has_theorem() && is_due() {
+            let most = self.plain.most_heaps();
+            self.searched = if heap < most { heap } else { u64::MAX };
+            let analyst = Analyst::new(*play, Some(heap.clamp(1, most)), control)?;
+            if let Some(period) = analyst.grundy(game, None)?.verdict.proved() {
+                self.searched = u64::MAX;
+                self.period = self.plain.prove(period)?.map(|_| period);
             }
         }
-        Ok(self.period.flatten())
+        Ok(self.period)
     }
 }

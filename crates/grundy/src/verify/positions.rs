@@ -10,7 +10,7 @@ use grundy_positions::position::numbers;
 
 use super::plain::{PlainSearch, Reach, too_costly};
 use super::{Checker, Origin, Row, compare};
-use crate::{Error, ErrorKind, Result};
+use crate::{Cell, Error, ErrorKind, Result};
 
 /// The values of one game's positions.
 pub struct Oracle<'a> {
@@ -28,6 +28,11 @@ impl<'a> Oracle<'a> {
         let heaps = adds.then(|| Reach::new(game.clone(), origin.play, origin.control));
         let search = PlainSearch::new(&game, origin.play, need, origin.control);
         Ok(Self { game, heaps, search, spent: false })
+    }
+
+    /// Whether the value of a position is the nim-sum of those of its heaps.
+    pub fn adds(&self) -> bool {
+        self.heaps.is_some()
     }
 
     pub fn value(&mut self, position: &[i128]) -> Result<u64> {
@@ -61,14 +66,20 @@ impl<'a> Oracle<'a> {
     }
 }
 
-pub fn compare_outcome(what: impl Display, stored: Option<&str>, value: u64) -> Result<()> {
+/// Checks a row's `outcome`, if it has no `grundy` instead. With neither column, it is listed as P.
+pub fn check_outcome(row: Row, what: impl Display, value: u64) -> Result<()> {
     let found = if value == 0 { "P" } else { "N" };
-    match stored.filter(|&stored| stored != found) {
-        Some(stored) => {
-            Err(Error::input(format!("{what} is given as {stored}, but the oracle finds {found}")))
-        }
-        None => Ok(()),
+    let stored = match (row.cell("outcome"), row.cell("grundy")) {
+        (None, None) => "P",
+        (Some(Cell::Text(stored)), _) => stored,
+        (None | Some(Cell::Null), Some(_)) => row.required("grundy").map(|_| found)?,
+        _ => return Err(Error::input("outcome is neither P nor N")),
+    };
+    if !stored.eq_ignore_ascii_case(found) {
+        let fault = format!("{what} is given as {stored:.20}, but the oracle finds {found}");
+        return Err(Error::input(fault));
     }
+    Ok(())
 }
 
 /// `coordinates` names the columns that hold a position. `named` says that there is a `game` column.
@@ -100,9 +111,7 @@ pub fn checker<'a>(
             return if is_grid && row.integer("grundy")?.is_none() { Ok(()) } else { Err(illegal) };
         }
         let value = oracle.value(&position)?;
-        let lists_zeros = row.cell("outcome").is_none() && row.cell("grundy").is_none();
-        let stored = row.text("outcome").or(lists_zeros.then_some("P"));
-        compare_outcome(format_args!("{position:?}"), stored, value)?;
+        check_outcome(row, format_args!("{position:?}"), value)?;
         let moved = row.text("move").map(|text| oracle.check_move(&position, text));
         let checked = moved.unwrap_or(Ok(())).and_then(|()| compare(row, "grundy", value));
         checked.map_err(|error| error.within(format!("{position:?}")))

@@ -28,6 +28,7 @@ pub fn checker<'a>(origin: &'a Origin, variables: Vec<&'a str>) -> Checker<'a> {
             }
         };
         let heap = row.required("heap")?;
+        row.required("remoteness")?;
         let position = match lengths.game.line() {
             Some(line) => line.walker().position(heap)?.to_vec(),
             None => vec![heap.into()],

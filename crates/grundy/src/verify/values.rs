@@ -6,62 +6,47 @@ use grundy_core::text::shortened;
 
 use super::genus::PlainGenus;
 use super::plain::{Reach, too_costly};
+use super::positions::check_outcome;
 use super::{Checker, Origin, Row, compare, stored_sequence};
 use crate::{Error, Result};
 
 /// The most heaps that are counted again for a histogram.
 const MOST_COUNTED: f64 = 1e9;
 
-/// `named` says that there is a `game` column, and `whole` that no row should be missing. The
-/// columns `variables` are those that the line reads.
+/// `named` says that there is a `game` column. The columns `variables` are those that the line reads.
 pub fn checker<'a>(
     origin: &'a Origin,
     variables: Vec<&'a str>,
     named: bool,
-    whole: bool,
 ) -> Result<Checker<'a>> {
     let lone = if named { None } else { Some(origin.game()?) };
     if variables.is_empty() {
         lone.map(|name| stored_sequence(name, origin.at)).transpose()?;
     }
-    let lists_zeros = whole && origin.request["p_positions"] == true;
-    // Without metadata, nothing says where the list starts.
-    let from = origin.request["from"].as_u64().unwrap_or(u64::MAX);
-    // The game and variables of the last row, its values, and the heap after that row's.
-    let mut last: Option<(String, Vec<i64>, Reach, u64)> = None;
+    // The game and variables of the last row, and its values.
+    let mut last: Option<(String, Vec<i64>, Reach)> = None;
     let mut genera = None;
     let mut check = move |row: Row| -> Result<()> {
         let name = lone.or(row.text("game")).ok_or_else(|| Error::input("game is empty"))?;
         let cells = row.integers(&variables)?;
-        let (_, _, reach, next) = match &mut last {
+        let (_, _, reach) = match &mut last {
             Some(last) if last.0 == name && last.1 == cells => last,
             stale => {
                 genera = None;
                 let reach =
                     Reach::new(origin.sequence_game(name, row)?, origin.play, origin.control);
-                stale.insert((name.to_owned(), cells, reach, from))
+                stale.insert((name.to_owned(), cells, reach))
             }
         };
         let heap = row.required("heap")?;
         let mut compared = || {
             let found = reach.value(heap)?;
-            for passed in (std::mem::replace(next, heap + 1)..heap).take_while(|_| lists_zeros) {
-                origin.control.check()?;
-                if reach.value(passed)? == 0 {
-                    return Err(Error::input(format!(
-                        "the P-position {passed} before it is missing"
-                    )));
-                }
-            }
-            match row.required("grundy")? {
-                stored if stored == found => row.text("genus").map_or(Ok(()), |genus| {
-                    let new = || PlainGenus::new(&reach.plain.game, origin.control);
-                    genera.get_or_insert_with(new).check(row, heap, genus)
-                }),
-                stored => {
-                    Err(Error::input(format!("grundy is {stored}, but the oracle finds {found}")))
-                }
-            }
+            compare(row, "grundy", found)?;
+            check_outcome(row, "it", found)?;
+            row.text("genus").map_or(Ok(()), |genus| {
+                let new = || PlainGenus::new(&reach.plain.game, origin.control);
+                genera.get_or_insert_with(new).check(row, heap, genus)
+            })
         };
         compared().map_err(|error| error.within(format!("{}, heap {heap}", shortened(name, 60))))
     };
@@ -88,6 +73,7 @@ pub fn histogram_checker<'a>(origin: &'a Origin) -> Result<Checker<'a>> {
     }
     let check = move |row: &Row| {
         let value = row.required("grundy")?;
+        row.required("count")?;
         compare(*row, "count", counts.get(&value).copied().unwrap_or(0))
     };
     Ok(Box::new(move |rows| rows.iter().map(&check).collect()))

@@ -1,5 +1,6 @@
 //! Reads CSV, TSV and Markdown: one pass learns what each column holds, and later ones give rows.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use grundy_core::table::{Batch, Cell, Field, Kind, Sink, Source};
@@ -7,25 +8,68 @@ use grundy_core::{Control, Error, Result};
 
 use super::games::Codes;
 use super::layout::{Layout, is_integer_column};
-use super::lines::{Head, Lines};
+use super::lines::{Head, Lines, fault, intact};
 use super::number::{self, Decimal, Number};
 use super::pass_on_if_full;
+use super::sheet::Sheet;
 use super::split::{Delimiter, Splitter};
+use crate::game_column;
+use crate::matrix::corner;
 
 const MARKS: [Decimal; 2] = [Decimal::Point, Decimal::Comma];
 
 pub(crate) struct Delimited {
     path: PathBuf,
-    layout: Layout,
+    rows: Rows,
     fields: Vec<Field>,
     /// For each field, its place in a row and its decimal mark, if that is known.
     columns: Vec<(usize, Option<Decimal>)>,
+}
+
+/// Where the cells come from.
+enum Rows {
+    Lines(Layout),
+    Held(Sheet),
+}
+
+impl Rows {
+    /// The header's cells, and the place of the column of games.
+    fn names(&self) -> (&[String], Option<usize>) {
+        match self {
+            Self::Lines(layout) => (&layout.names, layout.game),
+            Self::Held(sheet) => (&sheet.names, game_column(&sheet.names)),
+        }
+    }
+
+    /// Visits each row with the number of its line.
+    fn each(&self, path: &Path, mut visit: impl FnMut(u64, &Splitter) -> Result<()>) -> Result<()> {
+        match self {
+            Self::Lines(layout) => {
+                let (mut lines, mut row) = (Lines::open(path)?, Splitter::new(layout.delimiter));
+                layout.enter(&mut lines)?;
+                while let Some(line) = layout.next_row(&mut lines, &mut row)? {
+                    visit(line, &row)?;
+                }
+            }
+            Self::Held(sheet) => {
+                let mut row = Splitter::new(Delimiter::Markdown);
+                for (line, cells) in &sheet.rows {
+                    row.load(cells.iter().map(String::as_str));
+                    visit(*line, &row)?;
+                }
+            }
+        }
+        Ok(())
+    }
 }
 
 /// What the cells of one column have been.
 #[derive(Clone, Default)]
 struct Census {
     is_game: bool,
+    /// Whether the column is a matrix's, and whether a cell had the `?` that marks it as unproved.
+    may_mark: bool,
+    is_marked: bool,
     numbers: u64,
     words: u64,
     /// For each mark, whether a number could not be read with it, and whether one was inexact.
@@ -40,6 +84,7 @@ impl Census {
         } else if !number::is_null(cell) {
             let readings = MARKS.map(|mark| number::parse(cell, mark));
             if readings == [None, None] {
+                self.is_marked |= self.may_mark && cell.ends_with('?');
                 self.words += 1;
                 return;
             }
@@ -52,7 +97,7 @@ impl Census {
     }
 
     fn is_text(&self, name: &str) -> bool {
-        self.is_game || (self.words > self.numbers && !is_integer_column(name))
+        self.is_game || ((self.is_marked || self.words > self.numbers) && !is_integer_column(name))
     }
 }
 
@@ -71,26 +116,38 @@ impl Delimited {
             ),
             None => refuse("is empty"),
         })?;
-        let census = |place| Census { is_game: layout.game == Some(place), ..Census::default() };
-        let mut censuses: Vec<_> = (0..layout.names.len()).map(census).collect();
+        Self::new(path, Rows::Lines(layout), control)
+    }
+
+    pub(crate) fn of_sheet(path: &Path, sheet: Sheet, control: &Control) -> Result<Self> {
+        Self::new(path, Rows::Held(sheet), control)
+    }
+
+    fn new(path: &Path, rows: Rows, control: &Control) -> Result<Self> {
+        let (names, game) = rows.names();
+        let may_mark = names.iter().any(|name| corner(name).is_some());
+        let census = |place| Census { is_game: game == Some(place), may_mark, ..Census::default() };
+        let mut censuses: Vec<_> = (0..names.len()).map(census).collect();
         let (mut fields, mut columns) = (Vec::<Field>::new(), Vec::new());
-        let mut lines = Lines::open(path)?;
-        let mut splitter = Splitter::new(layout.delimiter);
-        layout.enter(&mut lines)?;
-        while layout.next_row(&mut lines, &mut splitter)?.is_some() {
-            control.check()?;
-            for (i, census) in censuses.iter_mut().enumerate().take(splitter.count) {
-                census.count(splitter.cell(i));
+        rows.each(path, |_, row| {
+            for (i, census) in censuses.iter_mut().enumerate().take(row.count) {
+                census.count(row.cell(i));
             }
-        }
-        let has_points = matches!(layout.delimiter, Delimiter::Sign(b','));
-        let named = || layout.names.iter().zip(&censuses).enumerate();
+            control.check()
+        })?;
+        let has_points = match &rows {
+            Rows::Lines(layout) => layout.delimiter == Delimiter::Sign(b','),
+            Rows::Held(sheet) => sheet.has_points,
+        };
+        let named = || names.iter().zip(&censuses).enumerate();
         let numeric = || named().filter(|(_, (name, census))| !census.is_text(name));
         let file_mark =
             remaining([0, 1].map(|i| numeric().any(|(_, (_, census))| census.fails[i])));
+        let mut taken = HashSet::new();
         for (place, (name, census)) in named().filter(|(_, (name, _))| !name.is_empty()) {
-            if fields.iter().any(|field| field.name == *name) {
-                return Err(refuse(&format!("has two columns named '{name}'")));
+            if intact(name).is_ok() && !taken.insert(name) {
+                let path = path.display();
+                return Err(Error::input(format!("{path} has two columns named '{name}'")));
             }
             let mark = remaining(census.fails)
                 .or(remaining(census.inexact).filter(|_| is_integer_column(name)))
@@ -105,7 +162,7 @@ impl Delimited {
             fields.push(Field { name: name.clone(), kind });
             columns.push((place, mark));
         }
-        Ok(Self { path: path.to_owned(), layout, fields, columns })
+        Ok(Self { path: path.to_owned(), rows, fields, columns })
     }
 }
 
@@ -114,30 +171,44 @@ impl Source for Delimited {
         &self.fields
     }
 
+    fn has_header(&self) -> bool {
+        !matches!(self.rows, Rows::Held(Sheet { header: None, .. }))
+    }
+
+    fn check_name(&self, column: usize) -> Result<()> {
+        let line = match &self.rows {
+            Rows::Lines(layout) => {
+                layout.header - u64::from(layout.delimiter == Delimiter::Markdown)
+            }
+            Rows::Held(sheet) => sheet.header.unwrap_or(1),
+        };
+        intact(&self.fields[column].name).map(drop).map_err(|cause| fault(&self.path, line, cause))
+    }
+
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
         let fields: Vec<Field> = columns.iter().map(|&i| self.fields[i].clone()).collect();
         let empty = Batch::new(&fields);
         let mut batch = empty.clone();
-        let mut lines = Lines::open(&self.path)?;
-        let layout = &self.layout;
-        let mut splitter = Splitter::new(layout.delimiter);
-        let mut codes = Codes::of_table(layout);
-        layout.enter(&mut lines)?;
-        while let Some(line) = layout.next_row(&mut lines, &mut splitter)? {
-            let at_line = |fault| lines.fault(line, fault);
+        let games = self.rows.names().1;
+        let mut codes = match &self.rows {
+            Rows::Lines(layout) => Codes::of_table(layout),
+            Rows::Held(_) => Codes::default(),
+        };
+        self.rows.each(&self.path, |line, row| {
+            let at_line = |cause| fault(&self.path, line, cause);
             for (column, &i) in batch.columns.iter_mut().zip(columns) {
                 let (field, (place, mark)) = (&self.fields[i], self.columns[i]);
-                match (splitter.cell(place), field.kind) {
+                match (row.cell(place), field.kind) {
                     ("", _) => column.push(Cell::Null),
-                    (game, _) if layout.game == Some(place) => {
+                    (game, _) if games == Some(place) => {
                         column.push(Cell::Text(&codes.restore(game).map_err(at_line)?));
                     }
-                    (text, Kind::Text) => column.push(Cell::Text(text)),
+                    (text, Kind::Text) => column.push(Cell::Text(intact(text).map_err(at_line)?)),
                     (cell, _) => column.push(numeric(cell, field, mark).map_err(at_line)?),
                 }
             }
-            pass_on_if_full(&mut batch, &empty, sink)?;
-        }
+            pass_on_if_full(&mut batch, &empty, sink)
+        })?;
         if batch.rows() > 0 { sink(batch) } else { Ok(()) }
     }
 }
@@ -165,6 +236,6 @@ fn numeric(cell: &str, field: &Field, mark: Option<Decimal>) -> Result<Cell<'sta
         }
         (Some(_), _) => fault("is not a whole number of at most 64 bits"),
         (None, _) if number::is_null(cell) => Ok(Cell::Null),
-        (None, _) => fault("is not a number"),
+        (None, _) => intact(cell).and(fault("is not a number")),
     }
 }

@@ -8,9 +8,12 @@ use grundy_core::expr::Tokens;
 use grundy_core::notation::{heap_game, is_rule_file};
 
 use super::layout::{Layout, declared_delimiter};
-use super::lines::{Lines, is_comment, uncommented};
+use super::lines::{Lines, intact, is_comment, uncommented};
 use super::split::{Delimiter, Splitter};
 use crate::{NAMES_A_FILE, is_game_column};
+
+/// The screen leaves out the middle of some names that are longer than this.
+const SHOWN_WHOLE: usize = 45;
 
 pub(crate) fn games(path: &Path, visit: &mut dyn FnMut(u64, &str) -> Result<()>) -> Result<()> {
     let mut lines = Lines::open(path)?;
@@ -59,7 +62,7 @@ fn column_of_games(
 }
 
 fn list_of_games(lines: &mut Lines, visit: &mut dyn FnMut(u64, &str) -> Result<()>) -> Result<()> {
-    let mut codes = Codes { decimal_commas: false };
+    let mut codes = Codes::default();
     // A line holds no newline, so this takes off quotation marks and splits nothing.
     let mut unquoter = Splitter::new(Delimiter::Sign(b'\r'));
     while lines.advance_to_content()? {
@@ -91,6 +94,7 @@ fn list_of_games(lines: &mut Lines, visit: &mut dyn FnMut(u64, &str) -> Result<(
 }
 
 /// Undoes what a spreadsheet does to codes that it takes for numbers.
+#[derive(Default)]
 pub(super) struct Codes {
     /// Whether the file is known to have decimal commas.
     decimal_commas: bool,
@@ -103,6 +107,9 @@ impl Codes {
 
     pub fn restore<'a>(&mut self, game: &'a str) -> Result<Cow<'a, str>, String> {
         let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
+        if intact(game)?.contains('…') && game.chars().count() > SHOWN_WHOLE {
+            return Err("the game's name was cut short; write the table with all of it".into());
+        }
         if !game.starts_with(|c: char| c.is_ascii_digit()) {
             return Ok(game.into());
         }

@@ -9,7 +9,7 @@ use grundy_core::{Control, Error, Result};
 use serde_core::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-use super::lines::decoded;
+use super::lines::{Lines, decoded, intact};
 use super::pass_on_if_full;
 use crate::{code_of_float, game_column, is_game_column, whole};
 
@@ -69,6 +69,10 @@ impl Source for Json {
         &self.fields
     }
 
+    fn check_name(&self, column: usize) -> Result<()> {
+        checked(&self.path, &self.fields[column].name).map(drop)
+    }
+
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
         let fields: Vec<Field> = columns.iter().map(|&i| self.fields[i].clone()).collect();
         let empty = Batch::new(&fields);
@@ -81,7 +85,7 @@ impl Source for Json {
                     (_, Value::Null) => column.push(Cell::Null),
                     (Kind::Int, _) => column.push(integer(value).map_or(Cell::Null, Cell::Int)),
                     (Kind::Float, _) => column.push(float().map_or(Cell::Null, Cell::Float)),
-                    (_, Value::String(text)) => column.push(Cell::Text(text)),
+                    (_, Value::String(text)) => column.push(Cell::Text(checked(&self.path, text)?)),
                     (_, Value::Number(_)) if self.game.as_ref() == Some(&field.name) => {
                         let code = code_of_float(float().unwrap_or(f64::NAN), f64::DIGITS);
                         column.push(Cell::Text(&code.map_err(|e| e.within(self.path.display()))?));
@@ -95,6 +99,17 @@ impl Source for Json {
     }
 }
 
+/// `text`, or an error with its line if it had invalid bytes.
+fn checked<'a>(path: &Path, text: &'a str) -> Result<&'a str> {
+    let Err(fault) = intact(text) else { return Ok(text) };
+    // Any other sign may be escaped in the file.
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || c == char::REPLACEMENT_CHARACTER;
+    let word = text.split(|c| !is_plain(c)).find(|word| intact(word).is_err()).unwrap_or(text);
+    let mut lines = Lines::open(path)?;
+    while lines.advance()? && !lines.text.contains(word) {}
+    Err(lines.fault(lines.number, fault))
+}
+
 fn integer(value: &Value) -> Option<i64> {
     value.as_i64().or_else(|| value.as_f64().and_then(whole)).or(value.as_bool().map(i64::from))
 }
@@ -106,7 +121,7 @@ fn rows(path: &Path, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
     let mut parser = serde_json::Deserializer::from_reader(input);
     let malformed = |cause: serde_json::Error| {
         let fault = if cause.is_eof() { "is truncated" } else { "is not a JSON table" };
-        let is_value = cause.to_string().starts_with("expected value");
+        let is_value = cause.to_string().starts_with("expected value") && cause.column() > 1;
         let hint =
             if is_value { "; JSON has no NaN or Infinity, so write those as null" } else { "" };
         Error::input(format!("{} {fault}: {cause}{hint}", path.display()))

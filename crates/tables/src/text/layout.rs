@@ -6,10 +6,11 @@ use std::cmp::Reverse;
 use grundy_core::Result;
 use grundy_core::family::is_column_name;
 
-use super::lines::{Head, LINE_BYTES, Lines, is_blank, is_comment};
-use super::number::is_number;
+use super::lines::{Head, LINE_BYTES, Lines, is_blank, is_comment, is_prose};
+use super::number::{counts, is_number};
 use super::split::Delimiter::{self, Markdown, Sign, Spaces};
 use super::split::Splitter;
+use crate::names::is_values_name;
 use crate::{game_column, is_game_column};
 
 /// In order of preference. A table of one column is split by a delimiter that it does not hold.
@@ -95,13 +96,20 @@ impl Layout {
                 let below: Vec<_> =
                     (at + 1..rows.len()).filter(is_content).map(|at| &rows[at]).collect();
                 // Any title has spaces, so such a table must be regular.
-                let is_regular = || !below.is_empty() && below.iter().all(|row| fits_next(row));
+                let mut is_regular = || {
+                    let lines = (at + 1..rows.len()).filter(is_content).map(|at| &head.lines[at].1);
+                    let fits = |line: &&String| fits_next(&splitter.fitted(line, names.len()));
+                    let fitting = lines.clone().take_while(fits).count();
+                    fitting > 0 && lines.skip(fitting).all(|line| is_prose(line))
+                };
                 if delimiter == Spaces && (line.contains([',', ';', '\t', '|']) || !is_regular()) {
                     continue;
                 }
                 let ours = names.iter().filter(|name| is_integer_column(name)).count()
                     + game_column(&names).iter().len();
-                let misfits = below.iter().filter(|row| row.len() > names.len()).count();
+                let is_misfit =
+                    |row: &&&Vec<String>| delimiter != Spaces && row.len() > names.len();
+                let misfits = below.iter().filter(is_misfit).count();
                 // A title is narrower than the rows; what follows a row of numbers is no header.
                 let above = (0..at).filter(is_content).filter(|&at| has_number(&rows[at]));
                 if ours > 0 || above.count() <= 3 {
@@ -114,46 +122,73 @@ impl Layout {
                 }
             }
         }
+        let numbered = || delimiters.iter().find_map(|&delimiter| Self::numbered(delimiter, head));
         match candidates.into_iter().min_by_key(|found| found.0) {
+            // It may be the title of a matrix.
+            Some(((Reverse(0), true, ..), ..)) if let Some(matrix) = numbered() => Some(matrix),
             Some((_, delimiter, names, at)) => Some(Self::new(delimiter, names, head, at)),
-            None => delimiters.into_iter().find_map(|delimiter| Self::numbered(delimiter, head)),
+            None => numbered(),
         }
     }
 
     /// A first line with numbers among its names, as a matrix has. It is no row if it has a word
-    /// above a column of numbers, or the name of the column of games.
+    /// above a column of numbers, or the name of the column of games, or is pandas' `,0,1`.
     fn numbered(delimiter: Delimiter, head: &Head) -> Option<Self> {
         let is_content = |line: &str| !is_comment(line) && declared_delimiter(line).is_none();
-        let mut lines = head.lines.iter().enumerate().filter(|(_, (_, line))| is_content(line));
-        let (mut splitter, (at, (_, first))) = (Splitter::new(delimiter), lines.next()?);
-        let names = splitter.alone(first);
-        let rows: Vec<_> = lines.map(|(_, (_, line))| splitter.alone(line)).collect();
+        let lines = head.lines.iter().enumerate().filter(|(_, (_, line))| is_content(line));
+        let mut splitter = Splitter::new(delimiter);
+        let rows = lines.map(|(at, (_, line))| (at, splitter.alone(line)));
+        let mut rows = rows.skip_while(|(_, row)| row.len() < 2 && !has_number(row));
+        let (at, names) = rows.next()?;
+        let is_row = |row: &Vec<String>| !row.first().is_some_and(|cell| is_total(cell));
+        let rows: Vec<_> = rows.map(|(_, row)| row).filter(is_row).collect();
         let heads_numbers = |(column, name): (usize, &String)| {
             name.starts_with(char::is_alphabetic)
                 && !super::number::is_null(name)
                 && rows.iter().all(|row| row.get(column).is_some_and(|cell| is_number(cell)))
         };
+        let is_pandas = || {
+            names[..2] == ["", "0"]
+                && counts(&names[1..])
+                && rows.iter().all(|row| !row[..].starts_with(&names[..1]))
+        };
         let is_header = names.len() > 1
             && !rows.is_empty()
-            && (is_game_column(&names[0]) || names.iter().enumerate().any(heads_numbers));
+            && (is_game_column(&names[0])
+                || is_pandas()
+                || names.iter().enumerate().any(heads_numbers));
         is_header.then(|| Self::new(delimiter, names, head, at))
     }
 
     /// With the header on line `at` of `head`.
-    fn new(delimiter: Delimiter, names: Vec<String>, head: &Head, at: usize) -> Self {
+    fn new(delimiter: Delimiter, mut names: Vec<String>, head: &Head, at: usize) -> Self {
         let mut splitter = Splitter::new(delimiter);
         let content = head.lines.iter().filter(|(_, line)| !is_comment(line));
-        let rows = content.map(|(number, line)| (*number, splitter.alone(line)));
+        let end =
+            head.lines.iter().rev().find(|(_, line)| !is_prose(line)).map_or(0, |last| last.0);
+        let is_summary = |number: u64| {
+            number > end
+                && (delimiter == Spaces || names.len() == 1 && game_column(&names).is_none())
+        };
+        let content = content.filter(|(number, _)| !is_summary(*number));
+        let rows = content.map(|(number, line)| (*number, splitter.fitted(line, names.len())));
         let header = head.lines[at].0;
         let (above, below): (Vec<_>, Vec<_>) =
             rows.filter(|(number, _)| *number != header).partition(|(number, _)| *number < header);
         let sample: Vec<_> =
             below.into_iter().map(|(_, row)| row).filter(|row| *row != names).collect();
-        let pattern = |row: &[String]| Vec::from_iter(row.iter().map(|cell| is_number(cell)));
         let is_row = |row: &[String]| {
             has_number(row) && sample.iter().any(|other| pattern(other) == pattern(row))
         };
         let stray = above.iter().find(|(_, row)| is_row(row)).map(|(number, _)| *number);
+        // pandas gives the index of a series no name.
+        if let [index, values] = &mut names[..]
+            && head.lines[at].1.starts_with([',', ';', '\t'])
+            && (values == "0" || is_values_name(values))
+            && sample.iter().all(|row| row.first().is_some_and(|cell| is_number(cell)))
+        {
+            "index".clone_into(index);
+        }
         // Under another name than `game`, whole numbers are no codes.
         let game = game_column(&names).filter(|&at| {
             let is_whole = |cell: &String| cell.is_empty() || cell.parse::<i64>().is_ok();
@@ -206,12 +241,27 @@ impl Layout {
             && (splitter.count == self.names.len() || splitter.cell(0)[1..].parse::<u64>().is_ok())
     }
 
+    /// Whether a line that stands apart from the rows is a sentence, and cannot be one of them.
+    fn is_note(&self, line: &str, splitter: &mut Splitter) -> bool {
+        let (cells, width) = (splitter.alone(line), self.names.len());
+        is_prose(line)
+            && match self.delimiter {
+                Spaces => !self.sample.iter().any(|row| pattern(row) == pattern(&cells)),
+                _ => self.game != Some(0) && !self.has_words(0) && (cells.len() == 1 || width == 1),
+            }
+    }
+
     /// Reads the next row into `splitter`, and gives the number of its first line.
     pub fn next_row(&self, lines: &mut Lines, splitter: &mut Splitter) -> Result<Option<u64>> {
+        let mut is_apart = false;
         while lines.advance()? {
             let (line, text) = (lines.number, &lines.text);
-            let is_prose = self.delimiter == Markdown && (!text.contains('|') || is_rule(text));
-            if is_prose || is_blank(text) || (is_comment(text) && !self.hides_a_row(text, splitter))
+            is_apart |= is_blank(text) || text.starts_with('…');
+            let is_around = self.delimiter == Markdown && (!text.contains('|') || is_rule(text));
+            if is_around
+                || is_blank(text)
+                || (is_comment(text) && !self.hides_a_row(text, splitter))
+                || (is_apart && self.is_note(text, splitter))
             {
                 continue;
             }
@@ -221,11 +271,16 @@ impl Layout {
                     return Err(lines.fault(line, "a quotation mark is never closed"));
                 }
             }
+            splitter.fit(&lines.text, self.names.len());
             if let Some(fault) = self.fault(splitter, lines) {
                 return Err(lines.fault(line, fault));
             }
             // Tables that were joined end to end repeat their header.
             if self.names.iter().enumerate().all(|(i, name)| splitter.cell(i) == *name) {
+                continue;
+            }
+            // Such as a row of units that has only dashes.
+            if splitter.count > 1 && (0..splitter.count).all(|i| splitter.cell(i) == "-") {
                 continue;
             }
             if self.delimiter == Markdown && lines.peek()?.is_some_and(is_rule) {
@@ -281,6 +336,11 @@ impl Layout {
     }
 }
 
+/// Which cells of a row are numbers.
+fn pattern(row: &[String]) -> Vec<bool> {
+    row.iter().map(|cell| is_number(cell)).collect()
+}
+
 fn has_number(row: &[String]) -> bool {
     row.iter().any(|cell| is_number(cell))
 }
@@ -312,7 +372,7 @@ fn continues(game: &str, next: &str) -> bool {
 }
 
 /// Whether a line is the one below the header of a Markdown table.
-fn is_rule(line: &str) -> bool {
+pub(super) fn is_rule(line: &str) -> bool {
     line.contains('|') && line.contains("--") && line.chars().all(|c| "-:|+ \t".contains(c))
 }
 

@@ -1,14 +1,13 @@
-//! The lines of a text file, in whatever encoding and with whatever line ends it was saved.
+//! The lines of a text file, with whatever line ends it was saved.
 
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use grundy_core::text::grouped;
+use grundy_core::text::{grouped, shortened};
 use grundy_core::{Error, Result};
 
 /// The longest line, and the longest row.
@@ -29,23 +28,31 @@ pub(crate) struct Lines {
     pub(super) number: u64,
 }
 
-/// A file's bytes, without a byte-order mark, and with UTF-16 turned into UTF-8.
+/// A file as valid UTF-8, from UTF-8 or what its byte-order mark names. U+FFFD stands for any
+/// invalid bytes.
 pub(super) fn decoded(path: &Path) -> Result<BufReader<Box<dyn Read>>> {
-    let failed = |cause| Error::io("read", path, cause);
-    let mut file = File::open(path).map_err(failed)?;
-    let mut start = Vec::new();
-    file.by_ref().take(4).read_to_end(&mut start).map_err(failed)?;
-    let unmarked = match start[..] {
-        [1..=127, 0, 1..=127, 0] => Some(UTF_16LE),
-        [0, 1..=127, 0, 1..=127] => Some(UTF_16BE),
-        _ => None,
-    };
+    let file = File::open(path).map_err(|cause| Error::io("read", path, cause))?;
     let mut builder = DecodeReaderBytesBuilder::new();
-    builder.encoding(unmarked).utf8_passthru(true).strip_bom(true);
-    Ok(BufReader::with_capacity(1 << 16, Box::new(builder.build(Cursor::new(start).chain(file)))))
+    builder.encoding(Some(encoding_rs::UTF_8)).bom_override(true);
+    Ok(BufReader::with_capacity(1 << 16, Box::new(builder.build(file))))
 }
 
-/// The whole text of a regular file of at most `most` bytes, with `\n` for each line end.
+/// `text`, unless it had invalid bytes.
+pub(super) fn intact(text: &str) -> Result<&str, String> {
+    match text.contains(char::REPLACEMENT_CHARACTER) {
+        true => {
+            Err(format!("'{}' is not valid UTF-8; save the file as UTF-8", shortened(text, 40)))
+        }
+        false => Ok(text),
+    }
+}
+
+pub(super) fn fault(path: &Path, line: u64, message: impl Display) -> Error {
+    Error::input(format!("{}, line {line}: {message}", path.display()))
+}
+
+/// The whole text of a regular file of at most `most` bytes, with `\n` for each line end. Only
+/// a comment may have invalid bytes.
 pub fn short_text(path: &Path, most: usize) -> Result<String> {
     let about = path.metadata().map_err(|cause| Error::io("read", path, cause))?;
     if !about.is_file() {
@@ -53,6 +60,7 @@ pub fn short_text(path: &Path, most: usize) -> Result<String> {
     }
     let (mut lines, mut text) = (Lines::open(path)?, String::new());
     while lines.advance()? {
+        intact(uncommented(&lines.text)).map_err(|fault| lines.fault(lines.number, fault))?;
         text.extend([&lines.text, "\n"]);
         if text.len() > most {
             let (name, most) = (path.display(), grouped(most));
@@ -70,6 +78,19 @@ pub(super) fn is_blank(line: &str) -> bool {
 pub(super) fn is_comment(line: &str) -> bool {
     let text = line.trim_start().trim_start_matches('"');
     ["#", "//", "```"].iter().any(|mark| text.starts_with(mark)) && !starts_with_error(text)
+}
+
+/// Whether a line reads as a sentence, such as the summary that Grundy prints below a table.
+pub(super) fn is_prose(line: &str) -> bool {
+    let is_word = |word: &&str| word.len() > 1 && word.chars().all(char::is_alphabetic);
+    let line = line.trim();
+    !line.contains("  ")
+        && !line.contains('\t')
+        && line
+            .split(|c: char| c.is_whitespace() || ",.:".contains(c))
+            .filter(is_word)
+            .nth(1)
+            .is_some()
 }
 
 /// Whether `text` starts with what a spreadsheet shows for a failed formula, such as `#REF!`.
@@ -175,7 +196,7 @@ impl Lines {
     }
 
     pub(super) fn fault(&self, line: u64, message: impl Display) -> Error {
-        Error::input(format!("{}, line {line}: {message}", self.path.display()))
+        fault(&self.path, line, message)
     }
 
     fn read(&mut self) -> Result<bool> {
@@ -201,9 +222,14 @@ impl Lines {
             self.input.consume(length + usize::from(end.is_some()));
             let number = self.number + self.ahead.len() as u64 + 1;
             match stop {
-                Some(0) => return Err(self.fault(number, "this is not text, or it is damaged")),
+                Some(0) => {
+                    let fault = "this is not text in UTF-8; it may be damaged, or UTF-16 without a \
+                                 byte-order mark";
+                    return Err(self.fault(number, fault));
+                }
                 _ if line.len() > LINE_BYTES => {
-                    return Err(self.fault(number, "a line can hold at most 16 MiB"));
+                    let fault = self.fault(number, "a line can hold at most 16 MiB");
+                    return Err(Error::limit(fault.to_string()));
                 }
                 Some(stop) => {
                     self.after_return = stop == b'\r';
@@ -212,9 +238,7 @@ impl Lines {
                 None => {}
             }
         }
-        // What is not UTF-8 was saved by a program for Windows.
-        self.text = String::from_utf8(line)
-            .unwrap_or_else(|e| WINDOWS_1252.decode_without_bom_handling(e.as_bytes()).0.into());
+        self.text = String::from_utf8(line).expect("the decoder gives UTF-8");
         // Files that were joined keep their marks, and DOS ended a file with Ctrl-Z.
         if self.text.starts_with(['\u{FEFF}', '\u{1A}']) {
             self.text.remove(0);

@@ -1,14 +1,20 @@
-//! Reads a sequence whose file has no header: a b-file, or a bare list that is numbered from 0.
+//! Reads a sequence whose file has no header: a b-file, a program's output, the screen of `values`,
+//! or a bare list that is numbered from 0.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use grundy_core::Result;
+use grundy_core::expr::Tokens;
+use grundy_core::notation::heap_game;
 use grundy_core::notation::values::{Allowed, separate_values, terms};
 use grundy_core::table::{Batch, Cell, Field, Sink, Source};
 
+use super::games::Codes;
 use super::layout::{Layout, declared_delimiter};
-use super::lines::{Head, Lines, is_comment, uncommented};
-use super::number::{self, Decimal, Number};
+use super::lines::{Head, Lines, intact, is_comment, is_prose, uncommented};
+use super::number::whole;
+use super::pairs::Pairs;
 use super::pass_on_if_full;
 
 const CELLS: Allowed = Allowed {
@@ -18,21 +24,27 @@ const CELLS: Allowed = Allowed {
 /// With fewer values on its first line, a file of several lines is a table that lacks its header.
 const FEWEST_WRAPPED: usize = 8;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq, Eq)]
 enum Shape {
     /// An index and a value on each line, with spaces or this sign between them.
     Indexed(Option<char>),
+    /// An index, a colon, and the values from there on.
+    Labelled,
+    Pairs(Pairs),
     /// One value on each line.
     Column,
     /// Many values on each line.
     Wrapped,
     /// Only a single line can be a row of digits, or have a period in brackets.
     OneLine,
+    /// The P-positions of a family's games.
+    Zeros,
 }
 
 pub(crate) struct List {
     path: PathBuf,
-    fields: [Field; 2],
+    /// A third is for a family, whose games each stand above their indented lines.
+    fields: Vec<Field>,
     shape: Shape,
     /// The number of the last line before the values.
     titles: u64,
@@ -40,10 +52,34 @@ pub(crate) struct List {
 
 impl List {
     /// The list in the file that starts with `head`, if it holds one.
-    pub(crate) fn open(path: &Path, head: &Head) -> Option<Self> {
+    pub(crate) fn open(path: &Path, head: &Head, is_json: bool) -> Option<Self> {
+        let list = |shape, first: u64, is_family: bool| {
+            let game = is_family.then(|| Field::text("game"));
+            let fields = game.into_iter().chain(["heap", "grundy"].map(Field::int)).collect();
+            Self { path: path.to_owned(), fields, shape, titles: first - 1 }
+        };
         let content: Vec<_> = head.lines.iter().filter(|(_, line)| !is_comment(line)).collect();
+        let is_indented = |line: &str| line.starts_with("  ") && starts_with_value(line);
+        let is_family = content.windows(2).any(|two| is_game(&two[0].1) && is_indented(&two[1].1));
+        let family = content.windows(2).take(3).find(|two| is_indented(&two[1].1));
+        if let Some(&[(first, _), (_, values)]) = family.filter(|_| is_family) {
+            let shape = if labelled(values).is_some() { Shape::Labelled } else { Shape::Zeros };
+            return Some(list(shape, *first, true));
+        }
+        let start = content.iter().position(|(_, line)| starts_with_value(line) && !is_prose(line));
+        if let Some((first, _)) = start.map(|at| content[at]).filter(|at| labelled(&at.1).is_some())
+        {
+            return Some(list(Shape::Labelled, *first, false));
+        }
+        if let Some((pairs, first)) = Pairs::find(head, is_json) {
+            return Some(list(Shape::Pairs(pairs), first, false));
+        }
         let start = content.iter().position(|(_, line)| starts_with_value(line))?;
-        let lines: Vec<&str> = content[start..].iter().map(|(_, line)| cells(line)).collect();
+        if is_json && head.content().any(|line| line.contains('{')) {
+            return None;
+        }
+        let end = content.iter().rposition(|(_, line)| !is_prose(line))?.max(start);
+        let lines: Vec<&str> = content[start..=end].iter().map(|(_, line)| cells(line)).collect();
         let shape = shape(&lines)?;
         // A line with a name for each column is a header, and any other is a title.
         let is_title =
@@ -58,13 +94,71 @@ impl List {
             }
             Shape::Indexed(Some(_)) => names() > 1,
             Shape::Column => is_titled,
-            Shape::Wrapped | Shape::OneLine => {
-                is_titled && (names() > 1 || lines[0].len() < 2 * FEWEST_WRAPPED)
-            }
+            _ => is_titled && (names() > 1 || lines[0].len() < 2 * FEWEST_WRAPPED),
         };
-        let (fields, titles) = (["heap", "grundy"].map(Field::int), content[start].0 - 1);
-        (!is_table).then(|| Self { path: path.to_owned(), fields, shape, titles })
+        (!is_table).then(|| list(shape, content[start].0, false))
     }
+
+    /// The indices and values on a line. `next` is the index after the last one, if there was one.
+    fn read(&self, line: &str, next: Option<i64>) -> Result<Vec<[i64; 2]>, String> {
+        let text = intact(cells(line))?;
+        let (first, text) = match &self.shape {
+            Shape::Indexed(sign) => {
+                let fault = "a line of a b-file holds two integers, each from -2^63 to 2^63 - 1";
+                return Ok(vec![term(text, *sign).ok_or(fault)?]);
+            }
+            Shape::Pairs(pairs) => return pairs.read(uncommented(line)),
+            Shape::Labelled => labelled(text).ok_or("this is no index with a colon and values")?,
+            _ => (next.unwrap_or(0), text),
+        };
+        let values = match self.shape {
+            Shape::OneLine => terms(&integers(text), &CELLS).map(|terms| terms.values),
+            _ => separate_values(&integers(text), &CELLS),
+        };
+        let values = values.map_err(|error| error.to_string())?;
+        match (&self.shape, next) {
+            // Such as 1,234, which must not pass for two values.
+            (Shape::Column, _) if values.len() > 1 => Err("this list has one value a line".into()),
+            (Shape::Labelled, Some(next)) if next != first && values.len() > 1 => Err(format!(
+                "the line starts at {first}, but the values before it end at {}",
+                next - 1
+            )),
+            (Shape::Zeros, _) => Ok(values.into_iter().map(|heap| [heap as i64, 0]).collect()),
+            _ if first.checked_add(values.len() as i64).is_none() => Err(CELLS.refusal.into()),
+            _ => Ok(values.into_iter().zip(first..).map(|(value, i)| [i, value as i64]).collect()),
+        }
+    }
+}
+
+/// Whether a line is a game, as the screen of a family shows it.
+fn is_game(line: &str) -> bool {
+    let is_named =
+        line.starts_with(char::is_lowercase) && line.contains(':') && !line.contains(' ');
+    !line.starts_with(' ')
+        && (line.contains(char::is_alphabetic) || line.contains('.'))
+        && (Tokens::has_arrow(line) || heap_game(line).is_ok() || is_named && !line.ends_with(':'))
+}
+
+/// The index before a colon, and the integers after it.
+fn labelled(line: &str) -> Option<(i64, &str)> {
+    let (index, values) = cells(line).split_once(':')?;
+    let is_values = !values.contains(':') && separate_values(values, &CELLS).is_ok();
+    whole(index.trim()).filter(|_| is_values).map(|index| (index, values))
+}
+
+/// A line with its whole floats, such as NumPy's `2.0e+00`, written as integers.
+fn integers(line: &str) -> Cow<'_, str> {
+    if !line.contains('.') {
+        return line.into();
+    }
+    let is_sign = |c: char| c.is_whitespace() || ",;[]".contains(c);
+    let plain = |piece: &str| {
+        let word = piece.trim_end_matches(is_sign);
+        // A row of digits may end with a full stop.
+        let number = whole(word).filter(|_| word.contains('.') && !piece.ends_with('.'));
+        number.map_or_else(|| piece.to_owned(), |n| format!("{n}{}", &piece[word.len()..]))
+    };
+    line.split_inclusive(is_sign).map(plain).collect::<String>().into()
 }
 
 fn starts_with_value(line: &str) -> bool {
@@ -74,7 +168,10 @@ fn starts_with_value(line: &str) -> bool {
 
 fn shape(lines: &[&str]) -> Option<Shape> {
     let first = lines[0];
-    if term(first, None).is_some() {
+    // An index or a term may be too large, which is a fault of its line.
+    let is_digits = |word: &str| word.trim_start_matches('-').bytes().all(|b| b.is_ascii_digit());
+    let is_large = first.split_whitespace().map(is_digits).eq([true, true]);
+    if is_large || term(first, None).is_some() {
         return Some(Shape::Indexed(None));
     }
     if lines.len() == 1 {
@@ -86,7 +183,8 @@ fn shape(lines: &[&str]) -> Option<Shape> {
     if let Some(sign) = [',', ';'].into_iter().find(counts) {
         return Some(Shape::Indexed(Some(sign)));
     }
-    let count = |line: &str| separate_values(line, &CELLS).map(|values| values.len()).ok();
+    let count =
+        |line: &str| separate_values(&integers(line), &CELLS).map(|values| values.len()).ok();
     match count(first)? {
         // A title may be a number, but then no number follows it.
         1 => {
@@ -112,18 +210,7 @@ fn term(line: &str, sign: Option<char>) -> Option<[i64; 2]> {
         Some(sign) => line.split_once(sign)?,
         None => line.split_once(char::is_whitespace)?,
     };
-    let whole = |word: &str| {
-        let word = word.trim_matches(|c: char| c.is_whitespace() || c == '"');
-        let is_plain = word.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte));
-        // 1.000 may be a thousand.
-        let readings = [Decimal::Point, Decimal::Comma].map(|mark| number::parse(word, mark));
-        match readings {
-            [Some(Number::Whole(point)), comma] if is_plain => {
-                comma.is_none_or(|comma| comma == Number::Whole(point)).then_some(point)
-            }
-            _ => None,
-        }
-    };
+    let whole = |word: &str| whole(word.trim_matches(|c: char| c.is_whitespace() || c == '"'));
     Some([whole(index)?, whole(value)?])
 }
 
@@ -133,40 +220,45 @@ impl Source for List {
     }
 
     fn has_header(&self) -> bool {
-        false
+        self.shape == Shape::Zeros
     }
 
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
         let fields: Vec<Field> = columns.iter().map(|&i| self.fields[i].clone()).collect();
         let empty = Batch::new(&fields);
-        let mut batch = empty.clone();
-        let mut push = |pair: [i64; 2]| {
-            for (column, &i) in batch.columns.iter_mut().zip(columns) {
-                column.push(Cell::Int(pair[i]));
-            }
-            pass_on_if_full(&mut batch, &empty, sink)
-        };
-        let (mut lines, mut indices) = (Lines::open(&self.path)?, 0..);
+        let (mut batch, mut lines) = (empty.clone(), Lines::open(&self.path)?);
+        let (mut game, mut next, mut summary) = (String::new(), None, None);
+        let is_family = self.fields.len() > 2;
         lines.advance_past(self.titles)?;
         while lines.advance_to_content()? {
-            let (line, text) = (lines.number, cells(&lines.text));
-            let values = match self.shape {
-                Shape::Indexed(sign) => {
-                    let fault = "a line of a b-file holds two integers of at most 64 bits";
-                    push(term(text, sign).ok_or_else(|| lines.fault(line, fault))?)?;
+            let (line, text) = (lines.number, &lines.text);
+            if is_family && !text.starts_with(' ') && labelled(text).is_none() {
+                let named = Codes::default().restore(text).map_err(|e| lines.fault(line, e))?;
+                (game, next) = (named.into(), None);
+                continue;
+            }
+            // Sentences may end the file, as they end Grundy's own screens.
+            let pairs = match self.read(text, next) {
+                Err(cause) if is_prose(text) => {
+                    summary.get_or_insert(lines.fault(line, cause));
                     continue;
                 }
-                Shape::OneLine => terms(text, &CELLS).map(|terms| terms.values),
-                Shape::Column | Shape::Wrapped => separate_values(text, &CELLS),
+                pairs => pairs.map_err(|cause| lines.fault(line, cause))?,
             };
-            let values = values.map_err(|error| lines.fault(line, error))?;
-            // Such as 1,234, which must not pass for two values.
-            if self.shape == Shape::Column && values.len() > 1 {
-                return Err(lines.fault(line, "this list has one value a line"));
+            if let Some(error) = summary {
+                return Err(error);
             }
-            for (value, index) in values.into_iter().zip(&mut indices) {
-                push([index, value as i64])?;
+            for [index, value] in pairs {
+                let cells = [Cell::Text(&game), Cell::Int(index), Cell::Int(value)];
+                for (column, &i) in batch.columns.iter_mut().zip(columns) {
+                    column.push(cells[i + usize::from(!is_family)]);
+                }
+                next = Some(index.saturating_add(1));
+                pass_on_if_full(&mut batch, &empty, sink)?;
             }
+        }
+        if let Some(error) = summary.filter(|_| next.is_none()) {
+            return Err(error);
         }
         if batch.rows() > 0 { sink(batch) } else { Ok(()) }
     }

@@ -6,10 +6,16 @@ mod games;
 mod json;
 mod latex;
 mod latex_cells;
+mod latex_reader;
 mod layout;
 mod lines;
 mod list;
 mod number;
+mod oeis;
+mod pairs;
+mod rowwise;
+mod screens;
+mod sheet;
 mod split;
 mod write;
 
@@ -20,9 +26,11 @@ pub(crate) use delimited::Delimited;
 pub(crate) use games::games;
 pub(crate) use json::Json;
 pub(crate) use latex::Latex;
+pub(crate) use lines::Lines;
 pub use lines::short_text;
-pub(crate) use lines::{Head, Lines};
 pub(crate) use list::List;
+pub(crate) use number::whole;
+pub(crate) use sheet::Sheet;
 pub(crate) use write::{Style, TextWriter};
 
 /// Rows and bytes at which a batch that is read from text ends.

@@ -25,6 +25,25 @@ pub(super) fn is_number(cell: &str) -> bool {
     parse(cell, Decimal::Point).or_else(|| parse(cell, Decimal::Comma)).is_some()
 }
 
+/// An integer as a program prints it, perhaps as a float. `1.000` is none, as it may be a thousand.
+pub(crate) fn whole(word: &str) -> Option<i64> {
+    let is_plain = word.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte));
+    match [Decimal::Point, Decimal::Comma].map(|mark| parse(word, mark)) {
+        [Some(Number::Whole(point)), comma] if is_plain => {
+            comma.is_none_or(|comma| comma == Number::Whole(point)).then_some(point)
+        }
+        _ => None,
+    }
+}
+
+/// Whether the cells are integers that rise by one.
+pub(super) fn counts(cells: &[String]) -> bool {
+    let first = cells.first().and_then(|cell| whole(cell)).unwrap_or(0);
+    (0..)
+        .zip(cells)
+        .all(|(step, cell)| whole(cell).is_some_and(|n| n.checked_sub(step) == Some(first)))
+}
+
 pub(super) fn parse(cell: &str, mark: Decimal) -> Option<Number> {
     if let Ok(whole) = cell.parse() {
         return Some(Number::Whole(whole));

@@ -57,6 +57,20 @@ impl Splitter {
         true
     }
 
+    /// Splits an aligned row at its wider gaps only, if that is what gives it `width` cells.
+    pub fn fit(&mut self, line: &str, width: usize) {
+        let cells = || line.split("  ").filter(|cell| !cell.trim().is_empty());
+        if self.delimiter == Delimiter::Spaces && self.count != width && cells().count() == width {
+            self.load(cells());
+        }
+    }
+
+    /// Takes a row that is split already.
+    pub fn load<'a>(&mut self, cells: impl Iterator<Item = &'a str>) {
+        self.start();
+        cells.for_each(|cell| self.push(cell));
+    }
+
     fn push(&mut self, cell: &str) {
         self.bytes.truncate(self.used);
         self.bytes.extend(cell.bytes());
@@ -91,10 +105,17 @@ impl Splitter {
 
     /// The cells of one line, up to the last that is not empty.
     pub fn alone(&mut self, line: &str) -> Vec<String> {
+        self.fitted(line, 0)
+    }
+
+    /// The same for a row that should have `width` cells.
+    pub fn fitted(&mut self, line: &str, width: usize) -> Vec<String> {
         self.start();
         self.feed(line);
+        self.fit(line, width);
         self.reader.reset();
-        let width = (0..self.count).rfind(|&i| !self.cell(i).is_empty()).map_or(0, |last| last + 1);
+        let is_cell = |&i: &usize| self.delimiter == Delimiter::Spaces || !self.cell(i).is_empty();
+        let width = (0..self.count).rfind(is_cell).map_or(0, |last| last + 1);
         (0..width).map(|i| self.cell(i).to_owned()).collect()
     }
 
@@ -108,6 +129,7 @@ impl Splitter {
         let cell = str::from_utf8(&self.bytes[start..self.ends[column]]);
         let cell = cell.expect("text split at ASCII delimiters").trim();
         match cell.as_bytes() {
+            b"-" if self.delimiter == Delimiter::Spaces => "",
             [b'=', b'"', .., b'"'] => &cell[2..cell.len() - 1],
             [b'\'', b'0'..=b'9' | b'.', ..] => &cell[1..],
             [b'\'', ..] if is_formula(cell) => &cell[1..],

@@ -24,20 +24,18 @@ fn every_way_of_saving_gives_the_same_table() {
     for text in saved {
         assert_eq!(csv(text).unwrap(), expected, "{text}");
     }
-    for mark in ["\u{FEFF}", ""] {
-        let units: Vec<u16> = format!("{mark}{clean}").encode_utf16().collect();
-        for order in [u16::to_le_bytes, u16::to_be_bytes] {
-            assert_eq!(
-                csv(Vec::from_iter(units.iter().copied().flat_map(order))).unwrap(),
-                expected
-            );
-        }
+    let units: Vec<u16> = format!("\u{FEFF}{clean}").encode_utf16().collect();
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes = Vec::from_iter(units.iter().copied().flat_map(order));
+        assert_eq!(csv(&bytes).unwrap(), expected);
+        assert_refused(csv(&bytes[2..]), "line 1: this is not text in UTF-8");
     }
 }
 
 #[test]
 fn users_own_columns_are_read() {
-    assert_eq!(csv(b"n;r;who\n1;0,5;Erd\xF6s\n2;2;x\n").unwrap(), "n=1|2 r=0.5|2.0 who=Erdös|x");
+    assert_eq!(csv("n;r;who\n1;0,5;Erdös\n2;2;x\n").unwrap(), "n=1|2 r=0.5|2.0 who=Erdös|x");
+    assert_refused(csv(b"n;who\n1;Erd\xF6s\n"), "line 2: 'Erd\u{FFFD}s' is not valid UTF-8");
     assert_eq!(csv("My table\na,b\n1,1.234\n").unwrap(), "a=1 b=1.234");
     assert_eq!(csv("game\nsub:1,3,4\n0.77\n").unwrap(), "game=sub:1,3,4|0.77");
     assert_eq!(csv("n,big\n1,9007199254740993.0\n").unwrap(), "n=1 big=9007199254740993");
@@ -87,6 +85,52 @@ fn a_sequence_needs_no_header() {
         assert_eq!(csv(text).unwrap(), "heap=0|1|2 grundy=0|1|12", "{text}");
     }
     assert_refused(csv("0\n1\n1,234\n2\n"), "line 3: this list has one value a line");
+}
+
+#[test]
+fn a_sequence_is_read_as_programs_and_papers_give_it() {
+    for text in [
+        "5 6 7 8\n4 3 2 1\n",
+        "My values\n5,6,7,8\n4,3,2,1\n",
+        "[5 6 7 8]\n[4. 3. 2. 1.]\n",
+        "heap: 5, 6, 7, 8\ngrundy: 4, 3, 2, 1\n",
+        "heap 5 6\ngrundy 4 3\n\nheap 7 8\ngrundy 2 1\n",
+        "See below.\n\n| heap | 5 | 6 | 7 | 8 |\n|-|--|--|--|--|\n| grundy | 4 | 3 | 2 | 1 |\n",
+        "\\begin{tabular}{c|cccc}\nheap & 5 & 6 & 7 & 8 \\\\ \\hline\ngrundy & 4 & 3 & 2 & 1\n\\end{tabular}\n",
+        "G(5) = 4, G(6) = 3,\nG(7) = 2, G(8) = 1\n",
+        "Values for n = 5 to 8\nn=5 g=4\nn=6 g=3\nn=7 g=2\nn=8 g=1\n",
+        "5 -> 4\n6 -> 3\n7 -> 2\n8 -> 1\n",
+        "5: 4 3\n7: 2 1\n0.77: period 12 from heap 71 (proved)\n",
+        "{5: 4, 6: 3, 7: 2, 8: 1}",
+        "{\"5\": 4, \"6\": 3, \"7\": 2, \"8\": 1}",
+        "[(5, 4), (6, 3), (7, 2), (8, 1)]",
+        "[[5, 4], [6, 3], [7, 2], [8, 1]]",
+        "%I A000000 #7\n%S A000000 4,3,\n%T A000000 2,1\n%N A000000 Up to 9, 10, 11.\n%O A000000 5,1\n",
+        "A000000 A game\n4, 3, 2, 1 (list; graph; refs)\nOFFSET\n5,1\nCOMMENTS\n7, 8, 9\n",
+        "[{\"number\": 1, \"data\": \"4,3,2,1\", \"offset\": \"5,1\"}]",
+    ] {
+        let found = csv(text).unwrap_or_else(|error| error.to_string());
+        assert_eq!(found, "heap=5|6|7|8 grundy=4|3|2|1", "{text}");
+    }
+    for text in ["0.0e+00\n1.0e+00\n2.0e+00\n1.2e+01\n", "g = [0, 1, 2, 12]"] {
+        let found = csv(text).unwrap();
+        assert_eq!(found, "heap=0|1|2|3 grundy=0|1|2|12", "{text}");
+    }
+    assert_eq!(csv(",0\n7,2\n8,1\n").unwrap(), "index=7|8 0=2|1");
+    assert_eq!(csv("1000000 3\n1000001 2\n").unwrap(), "heap=1000000|1000001 grundy=3|2");
+    assert_eq!(csv("game,0.70,0.6\nperiod,2,7\n").unwrap(), "game=0.70|0.6 period=2|7");
+    assert_eq!(csv("aa,bb,cc,dd\n1,2,3,4\n5,6,7,9\n").unwrap(), "aa=1|5 bb=2|6 cc=3|7 dd=4|9");
+    for (text, cause) in [
+        ("10000000000000000000 3\n10000000000000000001 2\n", "line 1: a line of a b-file"),
+        ("n 0 1 2 3\nG 0 1 2\n", "line 2: it has 3 cells"),
+        ("G(0) = 0\nG(1) = 1\nG(2) = x\nG(3) = 3\n", "line 3"),
+        ("0: 0 1\nsome words here\n2: 2 3\n", "line 2"),
+        ("0: 0 1\n3: 2 3\n", "line 2: the line starts at 3"),
+        ("%S A000001 0,1\n%S A000002 0,1\n", "line 2: this is a second entry"),
+        ("[[0, 1, 2], [1, 2, 0]]", "several lists"),
+    ] {
+        assert_refused(csv(text), cause);
+    }
 }
 
 #[test]

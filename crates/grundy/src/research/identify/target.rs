@@ -205,17 +205,9 @@ fn with_values_of(
     let given = Given::read(path, control)?;
     let in_file = |error: Error| error.within(crate::stored::shown(path));
     let says = |key: &str| given.request[key] == true;
-    let p_positions = request.p_positions || says("p_positions");
-    // A b-file lists P-positions as its terms, and a table of values has them as its zeros.
-    let rises = given.values.len() > 1 && given.values.is_sorted_by(|a, b| a < b);
-    let is_list = given.indices.is_empty()
-        || (given.request.is_null() && (rises || !given.values.contains(&0)));
+    let p_positions = request.p_positions || given.lists_p_positions();
     let (numbers, first) = match p_positions {
-        true if is_list => (given.values.clone(), None),
-        true => {
-            let zeros = given.indices.iter().zip(&given.values).filter(|(_, value)| **value == 0);
-            (zeros.map(|(&heap, _)| heap).collect(), None)
-        }
+        true => (given.p_positions(), None),
         false => {
             let advice = format!("; {} reads P-positions", argument("p_positions"));
             (given.values.clone(), given.first().map_err(|error| in_file(error.adding(advice)))?)
