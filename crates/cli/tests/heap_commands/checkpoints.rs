@@ -1,11 +1,12 @@
 use std::path::Path;
-use std::process::Stdio;
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use crate::Desk;
 
-/// Runs `job` with a checkpoint, killing it each time that it has committed, until it ends.
-fn killed_until_done(desk: &Desk, job: &str) {
+/// Runs `job` with a checkpoint, killing it each time that it has committed, until it ends. Gives
+/// the number of kills that left work for a later run to commit.
+fn killed_until_done(desk: &Desk, job: &str) -> usize {
     // The header changes with each commit.
     let header = || {
         let mut header = [0; 32];
@@ -14,36 +15,54 @@ fn killed_until_done(desk: &Desk, job: &str) {
         Some(header)
     };
     let line = format!("{job} --checkpoint saved --threads 1 -o resumed.parquet");
+    let mut left_by_kills = Vec::new();
     for _ in 0..3 {
-        let mut seen = header();
+        let (mut seen, mut is_killed) = (header(), false);
         let mut child = desk.command(&line).stdout(Stdio::null()).spawn().unwrap();
         while child.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_millis(2));
             if seen.is_none() {
-                seen = header();
+                seen = header().inspect(|_| hold_until_a_commit_is_due(&child));
             } else if header() != seen {
                 child.kill().unwrap();
+                is_killed = true;
             }
         }
+        let is_done = child.wait().unwrap().success();
+        assert!(is_done || is_killed, "{job} failed");
+        left_by_kills.extend((!is_done).then(header));
     }
     desk.ok(&line);
+    left_by_kills.iter().filter(|&&left| left != header()).count()
+}
+
+/// Pauses a run, so that even a fast machine commits long before the end.
+fn hold_until_a_commit_is_due(child: &Child) {
+    if cfg!(unix) {
+        let pause = format!("kill -s STOP {0}; sleep 0.3; kill -s CONT {0}", child.id());
+        Command::new("sh").args(["-c", &pause]).status().unwrap();
+    }
 }
 
 #[test]
 fn a_killed_run_ends_with_the_same_table() {
+    // Its period is proved at once, so each later run meets a finished checkpoint.
+    const INSTANT: &str = "values sub:1,7,30 --from 1e9 --to 1e9+9 --limit 1e9 --p-positions";
     for job in [
         "sweep sub:subsets(1..21) --of grundy",
         "sweep sub:subsets(1..22) --top 3 --per size --limit 2000",
         "values sub:subsets(1..16) --to 150 --p-positions",
         "values sub:subsets(4..7) --to 2e6 --p-positions",
         "values sub:1,7,30 --to 2e7",
-        "values sub:1,7,30 --from 1e9 --to 1e9+9 --limit 1e9 --p-positions",
+        INSTANT,
+        "values sub:30000,120000,390000,510001 --from 3e7 --to 3e7+9 --limit 3e7 --p-positions",
         "period sub:30000,120000,390000,510001 --of outcome --limit 4e8",
         "period sub:13000,52000,169000,221000,1000000 --limit 4e8",
     ] {
         let desk = Desk::new();
         desk.ok(&format!("{job} -o whole.parquet"));
-        killed_until_done(&desk, job);
+        let kills = killed_until_done(&desk, job);
+        assert!(kills > 0 || job == INSTANT, "{job} was never killed part-way");
         assert!(desk.read("whole.parquet") == desk.read("resumed.parquet"), "{job}");
     }
 }
