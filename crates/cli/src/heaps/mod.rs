@@ -74,8 +74,10 @@ struct RunArguments {
     #[arg(long, alias = "misère")]
     misere: bool,
 
-    /// Read at most N heaps for a period [default: 10^9 for finite subtraction, 10^4 for three-way
-    /// splits, else 10^5]
+    /// Read at most N heaps for a period [default: 10^9 for a finite subtraction set, 10^4 for a
+    /// code with three-way splits, 10^5 for any other set or code, 10^6 for a rule with a finite
+    /// window, 10^4 for any other rule or less if it is costly, 10^3 to 10^6 along a line, 40 for
+    /// misère values of a game that splits heaps]
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     limit: Option<u64>,
 

@@ -7,6 +7,11 @@ use crate::Control;
 /// The options that the oracle usually looks at for one game: some tens of seconds.
 pub const BUDGET: f64 = 6e9;
 
+impl crate::VerifyRequest {
+    #[doc(hidden)]
+    pub const DEFAULT_BUDGET: f64 = BUDGET;
+}
+
 /// A [`Control`] that also knows the budget which was asked for.
 pub struct Budgeted {
     control: Control,
