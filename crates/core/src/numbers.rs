@@ -47,8 +47,21 @@ pub fn prime_factors(mut number: u64) -> Vec<u64> {
     factors
 }
 
+/// About the multiplications that [`prime_factors`] takes: the fourth root of what is left when the
+/// small primes are gone.
+pub fn factoring_work(mut number: u64) -> u64 {
+    for small in 2..64 {
+        while number > 1 && number.is_multiple_of(small) {
+            number /= small;
+        }
+    }
+    number.isqrt().isqrt()
+}
+
 /// A factor of a composite number, neither 1 nor itself, by Pollard's rho method.
 fn proper_factor(number: u64) -> u64 {
+    /// The differences that share one gcd, which costs far more than their product.
+    const BATCH: usize = 32;
     let number = u128::from(number);
     let mut shift = 0;
     loop {
@@ -56,8 +69,18 @@ fn proper_factor(number: u64) -> u64 {
         let step = |x: u128| (x * x + shift) % number;
         let (mut slow, mut fast, mut factor) = (2, 2, 1);
         while factor == 1 {
-            (slow, fast) = (step(slow), step(step(fast)));
-            factor = gcd(slow.abs_diff(fast), number);
+            let (mut product, mut before) = (1, 1);
+            for _ in 0..BATCH {
+                (slow, fast) = (step(slow), step(step(fast)));
+                if product != 0 {
+                    (before, product) = (product, product * slow.abs_diff(fast) % number);
+                }
+            }
+            // A product of 0 has all the factors, and the one before it may have just some.
+            factor = match gcd(before, number) {
+                1 => gcd(product, number),
+                factor => factor,
+            };
         }
         if factor != number {
             return factor as u64;

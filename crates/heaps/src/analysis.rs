@@ -12,7 +12,7 @@ use grundy_core::{Cause, Control, Error, Game, HeapGame, Result, argument};
 use grundy_misere::quotient;
 
 use crate::checkpoint::{Journal, Request};
-use crate::route::{Defaults, default_limit};
+use crate::route::default_limit;
 use crate::run::{Part, run_bounded, run_part};
 use crate::subtraction::search::{Found, PeriodSearch, State};
 use crate::subtraction::{Mode, Stream};
@@ -31,6 +31,8 @@ pub struct Analyst<'a> {
     pub play: Play,
     /// The most heaps that a search for a period may read, if not each game's default.
     pub limit: Option<u64>,
+    /// No heap from this one on is wanted.
+    pub end: u64,
     pub level: Level,
     pub control: &'a Control,
 }
@@ -98,11 +100,16 @@ impl<'a> Analyst<'a> {
             let limit = argument("limit");
             return Err(Error::input(format!("{limit} must be from 1 to 10^18 heaps")));
         }
-        Ok(Self { play, limit, level: simd::chosen()?, control })
+        Ok(Self { play, limit, end: u64::MAX, level: simd::chosen()?, control })
+    }
+
+    /// The same, for a request that ends at the heap `last`.
+    pub fn up_to(self, last: u64) -> Self {
+        Self { end: last.saturating_add(1), ..self }
     }
 
     pub fn route<'g>(&self, game: &'g Game) -> Route<'g> {
-        Route::of(game, self.play)
+        Route::below(game, self.play, self.end)
     }
 
     /// The most heaps that a search for `game`'s period reads.
@@ -252,9 +259,13 @@ impl<'a> Analyst<'a> {
     /// How many heaps to read for the heaps `from..=to`: all up to `to`, unless even `from` lies past
     /// the limit, where only a period can reach.
     pub(crate) fn heaps_for(&self, game: &Game, from: u64, to: u64) -> u64 {
-        let Defaults { at_least, computed, .. } = self.route(game).defaults();
+        let route = self.route(game);
+        let (at_least, computed) = (route.extra_heaps(), route.defaults().computed);
+        // A default limit takes work to find, and here it would change nothing.
+        if route.is_search() || (at_least == 0 && from <= 1) {
+            return to.saturating_add(1);
+        }
         match self.limit_for(game) {
-            _ if self.route(game).is_search() => to.saturating_add(1),
             limit if from > limit && (self.limit.is_some() || from > computed) => limit,
             limit => to.saturating_add(1).max(at_least.min(limit)),
         }

@@ -12,6 +12,10 @@ use grundy_core::{Error, ErrorKind, Game, Result};
 use crate::kernel::{Context, Kernel};
 use crate::memory;
 
+/// A line of more positions than this is first judged by so many at each end.
+const LONG: u64 = 1 << 22;
+const ENDS: u64 = 1 << 14;
+
 /// Asks the game's best strategy for each position.
 pub(crate) struct Asking<'a> {
     game: &'a Game,
@@ -35,10 +39,20 @@ impl<'a> Asking<'a> {
         let (heaps, title) = (self.range.end - self.range.start, game.title());
         // Finding the reach takes long on a line whose values could never be kept.
         memory::require(heaps.into(), 0, || format!("{} heaps of {title}", grouped(heaps)))?;
-        let reach = &self.line.reach(self.range.clone(), &quiet)?;
-        let strategy = game.strategy(Question { reach, play, need }, Allowance::new(&quiet));
-        let strategy = strategy.map_err(|error| self.explained(error, "up to", self.range.end - 1));
-        Ok(strategy?.expect("a game on a line has a strategy for any reach"))
+        let strategy = |reach: &[i128]| {
+            let found = game.strategy(Question { reach, play, need }, Allowance::new(&quiet));
+            let found = found.map_err(|error| self.explained(error, "up to", self.range.end - 1));
+            Ok(found?.expect("a game on a line has a strategy for any reach"))
+        };
+        let Range { start, end } = self.range;
+        // The ends of a long line nearly always have its reach, so a refusal need not wait for all.
+        if heaps > LONG {
+            let ends = self.line.reach((start..start + ENDS).chain(end - ENDS..end), &quiet)?;
+            let found = strategy(&ends)?;
+            let reach = self.line.reach(start..end, &quiet)?;
+            return if reach == ends { Ok(found) } else { strategy(&reach) };
+        }
+        strategy(&self.line.reach(start..end, &quiet)?)
     }
 
     fn explained(&self, error: Error, word: &str, n: u64) -> Error {

@@ -6,6 +6,10 @@ use grundy_core::line::{Line, MoveTable};
 use grundy_core::sequence::Play;
 use grundy_core::{Game, HeapGame};
 
+use crate::subtraction::ranges;
+
+/// The moves that may go into a period that nobody asked for.
+const EXTRA_MOVES: u64 = 1 << 22;
 /// The default limit of the slowest games.
 const SEARCHED: u64 = 40;
 
@@ -40,6 +44,11 @@ pub enum Route<'a> {
 
 impl<'a> Route<'a> {
     pub fn of(game: &'a Game, play: Play) -> Self {
+        Self::below(game, play, u64::MAX)
+    }
+
+    /// The route of a job that needs only the first `heaps`. It asks for the moves of no other.
+    pub(crate) fn below(game: &'a Game, play: Play, heaps: u64) -> Self {
         let Some(hint) = game.take_and_break() else {
             if let Some(table) = game.move_table() {
                 return Self::Window(table);
@@ -51,7 +60,7 @@ impl<'a> Route<'a> {
             if game.heap_kernel(play).is_some() {
                 return Self::Own;
             }
-            return if play == Play::Misere && splits_early(game) {
+            return if play == Play::Misere && splits_early(game, heaps) {
                 Self::Search
             } else {
                 Self::Definition
@@ -88,6 +97,18 @@ impl<'a> Route<'a> {
         self.defaults().limit
     }
 
+    /// The heaps in which a period is sought even when fewer are asked for. They are no more than
+    /// some milliseconds' work, and none if they cannot hold a proof.
+    pub(crate) fn extra_heaps(self) -> u64 {
+        let (each, shortest) = match self {
+            Self::Subtraction(moves) => (ranges(moves).count(), moves[moves.len() - 1].into()),
+            Self::Window(table) => (table.states.len() * table.most_moves(), table.threshold()),
+            _ => (1, 0),
+        };
+        let heaps = self.defaults().at_least.min(EXTRA_MOVES / each.max(1) as u64);
+        if heaps > shortest { heaps } else { 0 }
+    }
+
     /// How many heaps are read when the user does not say.
     pub(crate) fn defaults(self) -> Defaults {
         let (limit, at_least, computed) = match self {
@@ -113,16 +134,16 @@ impl<'a> Route<'a> {
 pub(crate) struct Defaults {
     /// A search for the period reads at most this many.
     pub limit: u64,
-    /// Even when few heaps are asked for, a period is sought in this many, since it costs little.
-    pub at_least: u64,
+    /// The most [extra heaps](Route::extra_heaps).
+    at_least: u64,
     /// A heap past the limit but below this is simply computed, if no period is proved.
     pub computed: u64,
 }
 
 /// Whether one of the first moves of a small heap leaves several. Only the default limit hangs on
 /// this, since the values are found in the same way.
-fn splits_early(game: &Game) -> bool {
-    (0..64).any(|heap| {
+fn splits_early(game: &Game, heaps: u64) -> bool {
+    (0..heaps.min(64).into()).any(|heap| {
         let (mut seen, mut splits) = (0, false);
         let walk = game.options(&[heap], &mut |_, parts| {
             (seen, splits) = (seen + 1, parts.len() > 1);

@@ -50,6 +50,10 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
+    fn route(&self) -> Route<'a> {
+        Route::below(self.game, self.play, self.heaps)
+    }
+
     pub(crate) fn context(&self) -> Context<'a> {
         Context { level: self.level, control: self.control }
     }
@@ -147,7 +151,7 @@ pub(crate) fn run_part(job: &Job, part: Part, method: Method) -> Result<Run> {
 /// With a `reach`, a history takes the place of the values whenever it can.
 fn run_keeping(job: &Job, part: Part, method: Method, reach: Option<usize>) -> Result<Past> {
     job.control.begin(job.heaps, "heaps");
-    let (route, kernel) = (Route::of(job.game, job.play), kernel(job, part, method, reach)?);
+    let (route, kernel) = (job.route(), kernel(job, part, method, reach)?);
     let moves = match route {
         Route::TwoWay { code, unequal } => Some(CodeMoves::of(code, unequal)),
         _ => None,
@@ -204,7 +208,7 @@ fn kernel<'a>(
     reach: Option<usize>,
 ) -> Result<Box<dyn Kernel + 'a>> {
     let (Job { game, play, heaps, control, .. }, Part { need, first }) = (*job, part);
-    Ok(match Route::of(game, play) {
+    Ok(match job.route() {
         Route::Subtraction(_) => {
             return Err(Error::input("a finite subtraction set is not a take-and-break game"));
         }
@@ -226,9 +230,14 @@ fn kernel<'a>(
         Route::Line(line) => Box::new(Asking::new(game, line, play, need, first..first + heaps)),
         Route::Own => {
             let own = game.heap_kernel(play).expect("the route has asked for it");
+            // No proof can end the run before its last heap, so a refusal of that one comes first.
+            if heaps > 0 && own.may_leave(heaps - 1, job.level, control) {
+                game.foresee_moves(&[(heaps - 1).into()])?;
+            }
             Box::new(Own::new(own, Definition::new(game, play, control)))
         }
         Route::Search => {
+            game.foresee_moves(&[heaps.saturating_sub(1).into()])?;
             Box::new(Definition::new(game, play, control).with_theory(job.heaps, control)?)
         }
         Route::Definition => Box::new(Definition::new(game, play, control)),

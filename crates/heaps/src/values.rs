@@ -179,7 +179,8 @@ impl Job<'_> {
     pub fn member(&self, game: &Game, place: &mut Place, visit: &mut Visit) -> Result<()> {
         let (from, to) = (*self.heaps.start(), *self.heaps.end());
         // Nobody asks for a member's period, so it is sought only as a short cut.
-        let limit = Some(from.max(1)).filter(|&from| from <= self.analyst.limit_for(game));
+        let limit =
+            Some(from.max(1)).filter(|&from| from == 1 || from <= self.analyst.limit_for(game));
         let analyst = Analyst { limit: limit.or(self.analyst.limit), ..self.analyst };
         let job = Job { analyst, heaps: from..=to, ..*self };
         match analyst.route(game) {

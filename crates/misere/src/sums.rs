@@ -102,6 +102,14 @@ impl Graph for Sum {
     fn rises(from: &Key, to: &Key) -> bool {
         from.rises_to(to)
     }
+
+    fn foresee(&self, key: &Key, budget: u64) -> Result<()> {
+        let mut position = Vec::new();
+        self.games.iter().zip(key.games(self.games.len())).try_for_each(|(game, packed)| {
+            unpack(packed, &mut position);
+            game.foresee_search(&position, budget)
+        })
+    }
 }
 
 /// A misère sum of games with the memo of its search.
@@ -145,6 +153,12 @@ impl Sums {
         });
         let account = account(search.solved());
         format!("In misère play no nim-sum decides this position.{partial} {account}")
+    }
+}
+
+impl Drop for Sums {
+    fn drop(&mut self) {
+        self.state.get_mut().unwrap_or_else(PoisonError::into_inner).1.discard_if_cancelled();
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the games on two coordinates share: the size and limit of a table of their values.
 
 use grundy_core::text::grouped;
-use grundy_core::{Cause, Error, Result, memory};
+use grundy_core::{Cause, Control, Error, Result, memory};
 
 use grundy_core::game::Allowance;
 use grundy_core::search::CELLS_PER_POSITION;
@@ -22,11 +22,20 @@ pub fn allow(what: std::fmt::Arguments<'_>, cells: u128, allowance: Allowance<'_
 }
 
 /// `cells` zeros, or an error if there is no room for them.
-pub fn zeros<T: Clone + Default>(cells: u128) -> Result<Vec<T>> {
+pub fn zeros<T: Clone + Default>(cells: u128, control: &Control) -> Result<Vec<T>> {
     let mut table = Vec::new();
     memory::reserve(&mut table, cells, || format!("a table of {} cells", grouped(cells)))?;
-    table.resize(cells as usize, T::default());
+    fill(&mut table, cells as usize, T::default(), control)?;
     Ok(table)
+}
+
+/// Fills a table up to `cells`. Fresh memory takes a second or more a gigabyte.
+pub fn fill<T: Clone>(table: &mut Vec<T>, cells: usize, value: T, control: &Control) -> Result<()> {
+    while table.len() < cells {
+        control.check()?;
+        table.resize(cells.min(table.len() + (1 << 20)), value.clone());
+    }
+    Ok(())
 }
 
 /// Where row `row` starts in a table whose row n has n + 1 cells.

@@ -8,7 +8,9 @@ use grundy_core::game::{Allowance, Game, edited};
 use grundy_core::search::{Frontier, Graph, Search, remoteness_of};
 use grundy_core::sequence::Play;
 use grundy_core::text::{grouped, shortened};
-use grundy_core::{Control, Error, HeapGame, Result};
+use grundy_core::{Control, Error, HeapGame, Result, memory};
+
+use crate::plane::fill;
 
 /// The last heap, at four bytes each.
 const MAX_HEAP: u64 = 1_000_000_000;
@@ -50,16 +52,29 @@ pub fn of_heaps(
     Ok(all)
 }
 
+/// Room for the heaps up to `to`.
+fn room(to: usize) -> Result<Vec<u32>> {
+    let mut all = Vec::new();
+    memory::reserve(&mut all, to as u128 + 1, || {
+        format!("the remoteness of {} heaps", grouped(to + 1))
+    })?;
+    Ok(all)
+}
+
 /// Each P-position tells the heaps that move to it, so only the P-positions read their options.
 fn by_subtraction(game: &Game, play: Play, to: usize, control: &Control) -> Result<Vec<u32>> {
     const UNTOLD: u32 = u32::MAX;
-    let mut takes = Vec::new();
+    let (mut all, mut takes) = (room(to)?, Vec::new());
     game.options(&[to as i128], &mut |_, rest| {
+        if takes.len() == takes.capacity() {
+            let count = (2 * takes.len()).min(to) + 1;
+            memory::reserve(&mut takes, count as u128, || "the list of moves".into())?;
+        }
         takes.push(to as u32 - rest.first().map_or(0, |&heap| heap as u32));
         control.check()
     })?;
     takes.sort_unstable();
-    let mut all = vec![UNTOLD; to + 1];
+    fill(&mut all, to + 1, UNTOLD, control)?;
     for heap in 0..=to {
         if all[heap] != UNTOLD {
             continue;
@@ -86,7 +101,8 @@ fn in_order(
     search: &mut Search<Vec<i128>>,
     control: &Control,
 ) -> Result<Vec<u32>> {
-    let (mut all, mut options) = (Vec::<u32>::new(), Vec::new());
+    let (mut all, mut options) = (room(to)?, Vec::new());
+    game.foresee_moves(&[to as i128])?;
     for heap in 0..=to as i128 {
         control.reach(heap as u64);
         control.check()?;

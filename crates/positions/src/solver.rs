@@ -35,6 +35,10 @@ pub fn strategy(game: &Game, question: Question<'_>, allowance: Allowance<'_>) -
         return Ok(from_values);
     }
     allowance.control.begin(0, "positions");
+    match play {
+        Play::Normal => game.foresee_search(question.reach, allowance.budget)?,
+        Play::Misere => game.foresee_moves(question.reach)?,
+    }
     if play == Play::Misere && game.has_misere_sums() {
         return wild::strategy(game, question, allowance);
     }

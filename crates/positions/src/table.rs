@@ -28,7 +28,8 @@ const MAX_INDEXED: i128 = 1 << 25;
 /// `count`, unless it is past the limit of a table.
 pub fn allow_rows(count: Option<u128>, what: &str) -> Result<u128> {
     count.filter(|&count| count <= MAX_ROWS).ok_or_else(|| {
-        let count = count.map_or("more than 2^128".into(), grouped);
+        let vast = if what.starts_with("or more") { "2^128" } else { "2^128 or more" };
+        let count = count.map_or(vast.into(), grouped);
         Error::limit(format!(
             "the table has {count} {what}, past the limit of {}",
             grouped(MAX_ROWS)

@@ -88,6 +88,7 @@ impl Ruleset for Hinted {
     }
 
     fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
+        moves.waste(self.rule().factoring_steps(position));
         self.plain().moves(position, moves)
     }
 
@@ -150,6 +151,10 @@ impl Ruleset for Hinted {
     fn cost(&self, heaps: u64) -> Option<f64> {
         let growth = || self.growth.get_or_init(|| Growth::of(self.rule()));
         (self.coordinates() == 1).then(|| growth().cost(heaps))
+    }
+
+    fn foresee(&self, part: &[i128], budget: u64) -> Result<()> {
+        self.rule().foresee(part, budget)
     }
 
     fn label(&self, position: &[i128], _brackets: bool) -> Option<String> {

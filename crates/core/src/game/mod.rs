@@ -99,6 +99,12 @@ pub trait Ruleset: Send + Sync {
         None
     }
 
+    /// Fails if the rules show that a search of all that `part` leads to must pass `budget`.
+    #[doc(hidden)]
+    fn foresee(&self, _part: &[i128], _budget: u64) -> Result<()> {
+        Ok(())
+    }
+
     /// A kernel of its own, for a game on heaps.
     #[doc(hidden)]
     fn heap_kernel(&self, _: crate::sequence::Play) -> Option<Box<dyn HeapKernel + '_>> {
@@ -273,6 +279,23 @@ impl Game {
     /// The name in words if it has one, or else the name, cut to stand before a position.
     pub fn short_name(&self) -> String {
         shortened(&self.given_name().map_or_else(|| self.name(), str::to_owned), 48)
+    }
+
+    /// As [`Ruleset::foresee`], for the largest part of a whole position. A small budget is simply
+    /// spent.
+    pub fn foresee_search(&self, position: &[i128], budget: u64) -> Result<()> {
+        const SMALL_BUDGET: u64 = 10_000;
+        let parts = self.shape.part.and_then(|part| position.chunks_exact(part).max());
+        parts.filter(|_| budget > SMALL_BUDGET).map_or(Ok(()), |part| self.foresee(part, budget))
+    }
+
+    /// Fails if the rules show that no budget would let a search get past `position`, unless a
+    /// theorem may reach it without its moves.
+    pub fn foresee_moves(&self, position: &[i128]) -> Result<()> {
+        match self.foresee_search(position, u64::MAX) {
+            Err(_) if self.take_and_break().is_some() || self.move_table().is_some() => Ok(()),
+            foreseen => foreseen,
+        }
     }
 
     /// Visits every option of a whole position, part by part.

@@ -62,6 +62,9 @@ pub trait HeapKernel {
     /// Appends values, after any correct ones, until there are `to`. It stops short if the job is
     /// cancelled, and at a heap that it leaves to the game's moves, such as one that may fail.
     fn extend(&mut self, values: &mut Values, to: usize, level: Level, control: &Control);
+
+    /// Whether it may have to leave this heap to the game's moves, as when they are too many.
+    fn may_leave(&self, heap: u64, level: Level, control: &Control) -> bool;
 }
 
 pub type Shortcut = Box<dyn Strategy>;

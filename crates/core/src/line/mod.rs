@@ -4,7 +4,6 @@ mod table;
 
 use std::borrow::Borrow;
 use std::fmt;
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 pub use table::{MoveTable, Step};
@@ -157,7 +156,7 @@ impl Line {
     }
 
     /// The largest that each coordinate gets for n in `range`, all of which must give positions.
-    pub fn reach(&self, range: Range<u64>, control: &Control) -> Result<Vec<i128>> {
+    pub fn reach(&self, range: impl Iterator<Item = u64>, control: &Control) -> Result<Vec<i128>> {
         let (mut walker, mut reach) = (self.walker(), vec![0i128; self.at.coordinates.len()]);
         for n in range {
             control.check()?;

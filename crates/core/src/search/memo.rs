@@ -111,6 +111,7 @@ impl Memo {
 
 impl<P: Clone + Eq + std::hash::Hash> Search<P> {
     fn begin(&mut self, budget: u64, control: &Control) {
+        self.recover();
         self.set_budget(self.options.held.saturating_add(budget));
         self.set_control(control.clone());
         self.options.moves_per_position = u64::MAX;
@@ -118,6 +119,7 @@ impl<P: Clone + Eq + std::hash::Hash> Search<P> {
 
     /// The value of `start`, which does not itself count against the budget.
     fn ask<G: Graph<Position = P>>(&mut self, graph: &G, start: &P) -> Result<u32> {
+        self.recover();
         if let Some(&value) = self.memo.get(start) {
             return Ok(value);
         }

@@ -8,6 +8,8 @@ mod memo;
 mod parts;
 
 use std::hash::Hash;
+use std::mem::take;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::sequence::Play;
 use crate::text::{counted, grouped};
@@ -24,7 +26,10 @@ pub const MOVES_PER_POSITION: u64 = 16;
 /// The two-byte cells that a game's own table may have, for each position of the budget.
 pub const CELLS_PER_POSITION: u64 = 27;
 /// The steps of a rule that find no move, and take as long as one move of the search.
-const STEPS_PER_MOVE: u64 = 8;
+pub const STEPS_PER_MOVE: u64 = 8;
+/// A search for an outcome may leave a line of play early, so it is judged by what lies ahead only
+/// when it has examined this many moves for each position of its budget.
+const TRIAL_MOVES: u64 = 1;
 /// Moves between looks at the [`Control`].
 const CHECK_EVERY: u64 = 1 << 10;
 
@@ -62,6 +67,11 @@ pub trait Graph {
     /// Whether play has led to larger numbers than it started with.
     fn rises(_from: &Self::Position, _to: &Self::Position) -> bool {
         false
+    }
+
+    /// Fails if a search of all that `position` leads to is sure to pass `budget`.
+    fn foresee(&self, _position: &Self::Position, _budget: u64) -> Result<()> {
+        Ok(())
     }
 }
 
@@ -171,6 +181,8 @@ pub struct Search<P> {
     need: Need,
     /// Whether a position's number is its remoteness, and not its Grundy value.
     finds_remoteness: bool,
+    /// Whether a search for outcomes has yet to be judged against its budget.
+    is_on_trial: bool,
     memo: HashMap<P, u32>,
     frames: Vec<Frame<P>>,
     options: Frontier<P>,
@@ -202,6 +214,7 @@ impl<P: Clone + Eq + Hash> Search<P> {
             play,
             need,
             finds_remoteness: false,
+            is_on_trial: true,
             memo,
             frames,
             options,
@@ -218,11 +231,11 @@ impl<P: Clone + Eq + Hash> Search<P> {
 
     /// The positions in the memo.
     pub fn solved(&self) -> usize {
-        self.memo.len()
+        self.memo.len() - self.frames.len()
     }
 
     pub fn set_budget(&mut self, budget: u64) {
-        self.options.budget = budget;
+        (self.options.budget, self.is_on_trial) = (budget, true);
     }
 
     pub fn set_control(&mut self, control: Control) {
@@ -237,23 +250,30 @@ impl<P: Clone + Eq + Hash> Search<P> {
     /// The Grundy value of `start`; for [`Need::Outcome`], 0 for P and 1 for N.
     /// After a failure the memo keeps what was solved, and the search can be asked again.
     pub fn value<G: Graph<Position = P>>(&mut self, graph: &G, start: &P) -> Result<u32> {
+        self.recover();
         if let Some(&value) = self.memo.get(start) {
             return Ok(value);
         }
         self.options.weight = G::weight;
-        let result = self.run(graph, start.clone()).map_err(|error| self.with_rise(graph, error));
-        if result.is_err() {
-            for frame in self.frames.drain(..) {
-                self.options.held -= G::weight(&frame.position);
-                self.memo.remove(&frame.position);
-            }
-            self.options.drop_from(0);
-            while !self.options.sums.is_empty() {
-                self.options.drop_sum();
-            }
-            self.values.clear();
+        self.run(graph, start.clone()).map_err(|error| self.with_rise(graph, error))
+    }
+
+    /// Clears the stack of a question that failed. That may take seconds, so the failure itself
+    /// does not wait for it.
+    #[inline]
+    fn recover(&mut self) {
+        if self.frames.is_empty() {
+            return;
         }
-        result
+        for frame in self.frames.drain(..) {
+            self.options.held -= (self.options.weight)(&frame.position);
+            self.memo.remove(&frame.position);
+        }
+        self.options.drop_from(0);
+        while !self.options.sums.is_empty() {
+            self.options.drop_sum();
+        }
+        self.values.clear();
     }
 
     /// Adds to a refusal by the budget that the line of play has risen, if so.
@@ -339,7 +359,18 @@ impl<P: Clone + Eq + Hash> Search<P> {
         self.memo.insert(position.clone(), OPEN);
         let sums = self.options.sums.len();
         self.frames.push(Frame { position, is_part, waiting, sums, values });
-        graph.expand(&self.frames[self.frames.len() - 1].position, &mut self.options)?;
+        let position = &self.frames[self.frames.len() - 1].position;
+        let Frontier { budget, moves, .. } = self.options;
+        match self.need {
+            Need::Value if self.memo.len().is_power_of_two() => graph.foresee(position, budget)?,
+            Need::Outcome if self.is_on_trial && moves / TRIAL_MOVES > budget => {
+                graph.foresee(&self.frames[0].position, budget)?;
+                graph.foresee(position, budget)?;
+                self.is_on_trial = false;
+            }
+            _ => {}
+        }
+        graph.expand(position, &mut self.options)?;
 
         let mut unsolved = waiting;
         for at in waiting..self.options.waiting.len() {
@@ -389,6 +420,17 @@ impl<P: Clone + Eq + Hash> Search<P> {
         path.push(graph.describe(again));
         Error::input(format!("the rules have a cycle, so play need not end: {}", path.join(" → ")))
             .because(Cause::Cycle)
+    }
+}
+
+impl Search<key::Key> {
+    /// Lets another thread free the positions of a cancelled search, since long ones take a while.
+    pub fn discard_if_cancelled(&mut self) {
+        if self.options.control.cancel_flag().load(Relaxed) {
+            let held =
+                (take(&mut self.memo), take(&mut self.frames), take(&mut self.options.waiting));
+            std::thread::Builder::new().spawn(|| drop(held)).ok();
+        }
     }
 }
 

@@ -58,6 +58,12 @@ impl Graph for PartGraph {
     fn rises(from: &Key, to: &Key) -> bool {
         from.rises_to(to)
     }
+
+    fn foresee(&self, key: &Key, budget: u64) -> Result<()> {
+        let mut position = Vec::new();
+        key.games(1).for_each(|packed| unpack(packed, &mut position));
+        self.game.foresee_search(&position, budget)
+    }
 }
 
 /// A game with the memo of its search.
@@ -77,6 +83,12 @@ impl Parts {
 
     fn state(&self) -> MutexGuard<'_, (PartGraph, Search<Key>)> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Parts {
+    fn drop(&mut self) {
+        self.state().1.discard_if_cancelled();
     }
 }
 

@@ -136,6 +136,13 @@ fn divisors_and_phi_are_those_of_their_definitions() {
     for n in (0..300).chain([1021 * 1021, 1031 * 1031, 2 * 1031 * 1033]) {
         assert!(divisors(n).into_iter().eq((1..=n).filter(|d| n % d == 0)), "{n}");
     }
+    // Products of close primes, whose factors all turn up within one batch of Pollard's method.
+    let primes: Vec<u64> = (1025..1400).filter(|&n| divisors(n).len() == 2).collect();
+    for (p, q) in primes.iter().flat_map(|&p| primes.iter().map(move |&q| (p, q))) {
+        assert_eq!(totient(p * q), if p == q { p * (p - 1) } else { (p - 1) * (q - 1) });
+    }
+    let (p, q) = (4_294_967_279, 4_294_967_291);
+    assert_eq!(divisors(p * q), [1, p, q, p * q]);
     for n in 0..300 {
         assert_eq!(totient(n), (1..=n).filter(|&k| gcd(k.into(), n.into()) == 1).count() as u64);
     }

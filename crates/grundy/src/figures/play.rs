@@ -28,11 +28,11 @@ grundy_plot::choice! {
     }
 }
 
-/// Solves the request's position and gives it to `read`, with its title.
+/// Gives `read` the request's position, a function that solves it, and its title.
 fn solved<T>(
     request: &PlotRequest,
     control: &Control,
-    read: impl FnOnce(&Position, &Solver, String) -> Result<T>,
+    read: impl FnOnce(&Position, &dyn Fn() -> Result<Solver>, String) -> Result<T>,
 ) -> Result<T> {
     let numbers = request.position.iter().flat_map(|text| text.split_whitespace());
     let words: Vec<&str> = [request.source.as_str()].into_iter().chain(numbers).collect();
@@ -41,22 +41,24 @@ fn solved<T>(
         None => Position::parse_with(crate::notation::game, &words, request.counts)?,
     };
     let allowance = Allowance::new(control);
-    let solver = Solver::new(&position, Play::new(request.misere), Need::Outcome, allowance)?;
+    let solve = || Solver::new(&position, Play::new(request.misere), Need::Outcome, allowance);
     let named = |Part { game, .. }: &Part| {
         game.given_name().map_or_else(|| grundy_plot::game_title(&game.name()), str::to_owned)
     };
     let games: Vec<_> = position.parts.iter().map(named).collect();
     let convention = if request.misere { ", misère" } else { "" };
-    read(&position, &solver, format!("{}{convention}", shortened(&games.join(" + "), 100)))
+    read(&position, &solve, format!("{}{convention}", shortened(&games.join(" + "), 100)))
 }
 
 pub(super) fn board(request: &PlotRequest, control: &Control) -> Result<SolvedPosition> {
     request.takes("a position", &["position", "counts", "misere", "board"])?;
-    solved(request, control, |position, solver, title| {
+    solved(request, control, |position, solve, title| {
         let [Part { game, heaps }] = &position.parts[..] else {
             return Err(Error::input("position draws one game; graph can draw a sum"));
         };
         let board = choose_board(game, request)?;
+        board.admit(heaps.len(), heaps.iter().copied().max().unwrap_or(0))?;
+        let solver = solve()?;
         let (moves, _) = solver.winning_moves(position, 1)?;
         let mut after = moves.first().map(|step| position.after(step).parts.remove(0).heaps);
         let mut before = heaps.clone();
@@ -99,7 +101,7 @@ fn choose_board(game: &Game, request: &PlotRequest) -> Result<Arrangement> {
 /// The title, and the positions that play can reach.
 pub(super) fn graph(request: &PlotRequest, control: &Control) -> Result<(String, Vec<GraphNode>)> {
     request.takes("a graph", &["position", "counts", "misere"])?;
-    solved(request, control, |start, solver, title| {
+    solved(request, control, |start, solve, title| {
         let too_many = || {
             Error::limit(format!(
                 "play can reach more than {MOST_NODES} positions, too many to draw; start smaller"
@@ -123,8 +125,11 @@ pub(super) fn graph(request: &PlotRequest, control: &Control) -> Result<(String,
             }
             options.sort_unstable();
             options.dedup();
-            let is_p = solver.value(&position)? == 0;
-            nodes.push(GraphNode { label: label(&position, true), is_p, options });
+            nodes.push(GraphNode { label: label(&position, true), is_p: false, options });
+        }
+        let solver = solve()?;
+        for (node, position) in nodes.iter_mut().zip(&positions) {
+            node.is_p = solver.value(position)? == 0;
         }
         Ok((title, nodes))
     })

@@ -93,7 +93,7 @@ fn rows(
     let play = Play::new(request.misere);
     let numbers: Numbers = match of {
         Quantity::Grundy => {
-            let analyst = Analyst::new(play, limit, control)?;
+            let analyst = Analyst::new(play, limit, control)?.up_to(to);
             let (stretch, _) = analyst.stretch(game, Need::Value, from, to, checkpoint)?;
             Box::new(move |heaps| stretch.cells(heaps))
         }

@@ -282,6 +282,7 @@ pub fn values(
                 argument("histogram")
             )));
         }
+        let analyst = analyst.up_to(request.to);
         let job = Job { analyst, heaps, p_positions: *p_positions, histogram: request.histogram };
 
         let Some(game) = family.single() else {

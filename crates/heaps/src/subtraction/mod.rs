@@ -12,6 +12,7 @@ pub mod search;
 mod stream;
 pub mod sums;
 
+pub(crate) use counting::ranges;
 use grundy_core::sequence::Play;
 use grundy_core::simd::Level;
 pub use room::Room;

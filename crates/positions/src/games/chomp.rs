@@ -24,6 +24,8 @@ const BARS_PER_POSITION: u128 = 400;
 const WORDS_PER_POSITION: u128 = 200;
 /// and the bars times the squares that a table of values may take. Half of those are moves.
 const SQUARES_PER_POSITION: u128 = 400;
+/// The bars that differ only in this many last rows are marked without a look at the control.
+const LAST_ROWS: usize = 3;
 /// The most squares of a bar: one table entry each.
 const MAX_SQUARES: i128 = 10_000_000;
 
@@ -199,7 +201,7 @@ impl Bars {
 
     /// A bit for each bar, set if it is N.
     fn sieve(&self, play: Play, control: &Control) -> Result<Vec<u64>> {
-        let mut wins: Vec<u64> = zeros(self.count as u128 / 64 + 1)?;
+        let mut wins: Vec<u64> = zeros(self.count as u128 / 64 + 1, control)?;
         // Bar 1 is the poisoned square alone.
         wins[0] = 1 | play.terminal_value() << 1;
         let mut bar = vec![0; self.before.len()];
@@ -218,7 +220,7 @@ impl Bars {
                 self.bar(number, &mut bar);
                 let mut row = 0;
                 for run in bar.chunk_by(|a, b| a == b) {
-                    self.mark(&mut wins, number, &bar, row..row + run.len(), &mut grown);
+                    self.mark(&mut wins, number, &bar, row..row + run.len(), &mut grown, control)?;
                     row += run.len();
                 }
             }
@@ -235,7 +237,8 @@ impl Bars {
         bar: &[usize],
         run: Range<usize>,
         grown: &mut Vec<usize>,
-    ) {
+        control: &Control,
+    ) -> Result<()> {
         let base = bar[run.start];
         let above = run.start.checked_sub(1).map_or(usize::MAX, |row| bar[row]);
         grown.push(base);
@@ -254,8 +257,13 @@ impl Bars {
             } else {
                 number -= before[length] - before[base];
                 grown.pop();
+                // One bite may lead back to most of the bars.
+                if row + LAST_ROWS < run.end {
+                    control.check()?;
+                }
             }
         }
+        Ok(())
     }
 
     /// The value of each bar, which is below its number of squares.
@@ -263,7 +271,7 @@ impl Bars {
     where
         V: Copy + Default + Into<u32> + TryFrom<usize>,
     {
-        let mut values: Vec<V> = zeros(self.count as u128)?;
+        let mut values: Vec<V> = zeros(self.count as u128, control)?;
         let mut bar = vec![0; self.before.len()];
         // For each value, the last bar that had it as an option.
         let mut seen = vec![0; self.before.iter().map(Vec::len).sum()];

@@ -45,9 +45,10 @@ impl Plan {
         let Self { rows, stems, bars } = self;
         let (end, longest) = (rows.len() - 1, rows[rows.len() - 1] as usize);
         let width = longest / 64 + 1;
-        let chains = (1..end).map(|row| Chains::new(&rows[row..end], width));
+        let chains = (1..end).map(|row| Chains::new(&rows[row..end], width, control));
         let mut chains = chains.collect::<Result<Vec<_>>>()?;
-        let (mut has_one, mut lengths) = (zeros::<u64>(stems.count as u128 / 64 + 1)?, Vec::new());
+        let (mut has_one, mut lengths) =
+            (zeros::<u64>(stems.count as u128 / 64 + 1, control)?, Vec::new());
         let (mut stem, mut first) = (vec![0; end], 0);
         let (mut above, mut own) = (Vec::new(), vec![0; width]);
         control.begin(stems.count as u64, "positions");
@@ -113,9 +114,9 @@ struct Chains {
 }
 
 impl Chains {
-    fn new(rows: &[i128], width: usize) -> Result<Self> {
+    fn new(rows: &[i128], width: usize, control: &Control) -> Result<Self> {
         let below = Bars::inside(rows).expect("they are fewer than the stems");
-        let bits = zeros(below.count as u128 * width as u128)?;
+        let bits = zeros(below.count as u128 * width as u128, control)?;
         Ok(Self { below, width, bits, at: 0, lengths: vec![0; rows.len()] })
     }
 

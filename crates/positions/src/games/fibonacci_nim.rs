@@ -151,7 +151,7 @@ fn table(largest: i128, play: Play, allowance: Allowance<'_>) -> Result<Table> {
     let size = largest as usize + 1;
     let cells = triangle(size) as u128;
     plane::allow(format_args!("the values of fibonacci-nim up to {largest}"), cells, allowance)?;
-    let mut values: Vec<u16> = plane::zeros(cells)?;
+    let mut values: Vec<u16> = plane::zeros(cells, allowance.control)?;
     // For each value, the last heap that had it as an option.
     let mut seen = vec![usize::MAX; size + 2];
     for heap in 0..size {

@@ -59,7 +59,7 @@ impl Ruleset for Vector {
         let moves: Vec<[usize; 2]> = fits.map(|vector| vector.map(|c| c as usize)).collect();
         let (rows, width) = (rows as usize, width as usize);
 
-        let mut values: Vec<u16> = plane::zeros(cells)?;
+        let mut values: Vec<u16> = plane::zeros(cells, allowance.control)?;
         // For each value, the last cell that had it as an option.
         let mut seen = vec![usize::MAX; moves.len() + 2];
         for x in 0..rows {

@@ -239,7 +239,7 @@ impl Wythoff {
         plane::allow(format_args!("the values of {name} up to {largest}"), work, allowance)?;
         allowance.control.begin(triangle(size) as u64, "positions");
 
-        let mut values: Vec<u16> = plane::zeros(triangle(size) as u128)?;
+        let mut values: Vec<u16> = plane::zeros(triangle(size) as u128, allowance.control)?;
         // By symmetry, row n and column n hold the same values, and share a set.
         let (mut lines, mut diagonals) = (Sets::new(size, 2 * size), Sets::new(size, 2 * size));
         for x in 0..size {

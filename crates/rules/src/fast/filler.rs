@@ -31,6 +31,8 @@ const SHARED_WORK: usize = 4096;
 const SHARE: usize = 8;
 /// The blocks of positions with few options that a thread starts on at once.
 const SHARED_BLOCKS: usize = 32;
+/// The work of a longer table is first judged here, where its sieve and its list of moves are small.
+const EARLY_HEAPS: usize = 1 << 21;
 /// The memory that the sets of a sequence may take.
 const SEQUENCE_BYTES: usize = u32::MAX as usize;
 
@@ -134,12 +136,16 @@ impl Filler {
     pub(super) fn is_within(&mut self, most: u64, level: Level, control: &Control) -> bool {
         // The last cell has the most options, and the mean is about half as many.
         let each = most.saturating_mul(2) / self.layout.cells as u64;
-        self.prepare(self.layout.cells, control);
-        let (sieve, terminal) = (Sieve::default(), self.terminal);
-        let (layout, sieve) = (&self.layout, self.sieve.as_ref().unwrap_or(&sieve));
-        let ground = Ground { layout, sieve, slots: self.slots, terminal, level, control };
-        let left = each.checked_sub(self.takes.len() as u64);
-        left.and_then(|left| many::work(ground, &self.loops, layout.cells - 1, left)).is_some()
+        let (cells, is_heaps) = (self.layout.cells, self.layout.axes.len() == 1);
+        let early = Some(EARLY_HEAPS).filter(|&early| is_heaps && early < cells);
+        early.into_iter().chain([cells]).all(|end| {
+            self.prepare(end, control);
+            let (sieve, terminal) = (Sieve::default(), self.terminal);
+            let (layout, sieve) = (&self.layout, self.sieve.as_ref().unwrap_or(&sieve));
+            let ground = Ground { layout, sieve, slots: self.slots, terminal, level, control };
+            let left = each.checked_sub(self.takes.len() as u64);
+            left.and_then(|left| many::work(ground, &self.loops, end - 1, left)).is_some()
+        })
     }
 
     /// Appends values until there are `to`. It is `None` if it stops at a cell that it cannot do.
@@ -212,7 +218,7 @@ impl Filler {
         let end = self.layout.extents.iter().copied().fold(0, usize::max);
         let is_heaps = self.layout.axes.len() == 1;
         if let Some(sieve) = &mut self.sieve {
-            sieve.cover(if is_heaps { to } else { end });
+            sieve.cover(if is_heaps { to } else { end }, control);
         }
         if to <= self.listed_end {
             return;
@@ -321,6 +327,14 @@ impl HeapKernel for Filler {
     fn extend(&mut self, values: &mut Values, to: usize, level: Level, control: &Control) {
         // The caller sees where it stopped.
         let _ = self.fill(values, to, level, control);
+    }
+
+    fn may_leave(&self, heap: u64, level: Level, control: &Control) -> bool {
+        let (Self { layout, slots, terminal, .. }, sieve) = (self, &Sieve::default());
+        let ground = Ground { layout, sieve, slots: *slots, terminal: *terminal, level, control };
+        let (cell, mut listed) = (heap.min(layout.cells as u64 - 1) as usize, Vec::new());
+        self.listed.iter().for_each(|own| Loops::add(&mut listed, own.branch.clone()));
+        [&self.loops, &listed].iter().any(|all| many::work(ground, all, cell, u64::MAX).is_none())
     }
 }
 

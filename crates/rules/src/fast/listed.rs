@@ -7,6 +7,7 @@ use super::branch::Branch;
 use crate::analysis::endless::Endless;
 use crate::analysis::linear::{Constraint, Linear, bounded, slope};
 use crate::analysis::{Scope, Span};
+use crate::cost::least_steps;
 use crate::sets::Members;
 use crate::{Item, Node, Position, Qualifier, Target, Tree, Unary};
 
@@ -54,6 +55,7 @@ impl Listed {
         control: &Control,
         visit: &mut dyn FnMut(&[i128]),
     ) -> Option<()> {
+        (least_steps(&self.branch.qualifiers, corner) <= *steps_left as f64).then_some(())?;
         let mut far = corner.to_vec();
         far.resize(slots, 0);
         let (near, position) = (vec![0; slots], self.branch.position()?);

@@ -6,6 +6,7 @@
 use super::column::Guard;
 use super::walk::{Ground, Located, Loops, MOST_LANES, Walk};
 use crate::analysis::linear::{Linear, ends};
+use crate::cost::least_steps;
 use crate::{MAX_STEPS, Position, Qualifier, Target, Tree};
 
 /// The most columns of options that wait. With more, the position is done again from the start.
@@ -234,6 +235,11 @@ fn sums_of_parts<T: Copy + Into<u32>>(
 /// About how many options the loops try at `cell`, if that is at most `most`.
 pub fn work(ground: Ground, loops: &[Loops], cell: usize, most: u64) -> Option<u64> {
     let allowed = most.min(MAX_STEPS);
+    let position: Vec<_> = ground.layout.position(cell).into_iter().map(|at| at as i128).collect();
+    loops
+        .iter()
+        .all(|own| least_steps(&own.qualifiers, &position) <= allowed as f64)
+        .then_some(())?;
     let (mut walk, mut work) = (Walk::new(ground, cell, 1, allowed), 0);
     let mut count = |walk: &mut Walk, _: &Guard| {
         work += match walk.lanes.count {

@@ -1,7 +1,7 @@
 //! Least prime factors, for the rules that speak of primes, divisors or φ.
 
 use grundy_core::heap::InfiniteSet;
-use grundy_core::numbers;
+use grundy_core::{Control, numbers};
 
 use crate::{Item, Node, Qualifier, Set, Tree, Unary};
 
@@ -32,23 +32,27 @@ impl Sieve {
             || trees.chain(branch.target.expressions()).any(in_tree)
     }
 
-    /// Grows, by doubling, to hold the numbers below `end`.
-    pub fn cover(&mut self, end: usize) {
+    /// Grows, by doubling, to hold the numbers below `end`, unless the job is cancelled.
+    pub fn cover(&mut self, end: usize, control: &Control) {
         let end = end.min(LONGEST).next_power_of_two();
         if end <= self.least.len() {
             return;
         }
-        let mut least = vec![0; end];
+        let (mut least, mut primes) = (vec![0; end], Vec::new());
         let small: Vec<_> = (2..=end.isqrt()).filter(|&n| numbers::is_prime(n as u64)).collect();
         // A segment stays in the cache, and the least prime writes last.
         for (start, segment) in (0..).step_by(1 << 17).zip(least.chunks_mut(1 << 17)) {
+            if control.check().is_err() {
+                return;
+            }
             for &prime in small.iter().rev() {
                 let first = usize::next_multiple_of(start, prime).max(prime * prime) - start;
                 segment.iter_mut().skip(first).step_by(prime).for_each(|cell| *cell = prime as u16);
             }
+            let numbers = (start as u32..).zip(&*segment);
+            primes.extend(numbers.filter(|&(n, &least)| n >= 2 && least == 0).map(|(n, _)| n));
         }
-        self.primes = (2..end as u32).filter(|&number| least[number as usize] == 0).collect();
-        self.least = least;
+        (self.least, self.primes) = (least, primes);
     }
 
     /// The primes up to `last`, if the sieve reaches it.

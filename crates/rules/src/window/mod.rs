@@ -7,12 +7,14 @@
 //! argument.
 
 mod linear;
+mod repeated;
 mod trace;
 
 use grundy_core::line::{MoveTable, Row};
 
 use crate::Rule;
 use linear::Doubt;
+pub(crate) use repeated::Repeated;
 use trace::Tracer;
 
 /// The operations that the analysis of one row may take: about a tenth of a second.

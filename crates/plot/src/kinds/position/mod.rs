@@ -35,6 +35,18 @@ pub enum Arrangement {
     Dots { base: i8, parity: bool },
 }
 
+impl Arrangement {
+    /// Refuses a position that has too many numbers to draw, or too large a one.
+    pub fn admit(self, numbers: usize, largest: i128) -> Result<()> {
+        if numbers as i128 > MOST || (!matches!(self, Self::Dots { .. }) && largest > MOST) {
+            return Err(Error::limit(format!(
+                "a drawn position has at most {MOST} numbers, of at most {MOST} unless they are dots"
+            )));
+        }
+        Ok(())
+    }
+}
+
 /// A solved position.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SolvedPosition {
@@ -88,12 +100,7 @@ pub fn draw(solved: &SolvedPosition, settings: &PlotSettings) -> Result<Drawing>
     let unsolved = SolvedPosition { board, after: None, ..solved.clone() };
     let solved = if settings.blank { &unsolved } else { solved };
     let after = solved.end();
-    let sized = !matches!(solved.board, Arrangement::Dots { .. });
-    if solved.position.len() as i128 > MOST || (sized && solved.largest() > MOST) {
-        return Err(Error::limit(format!(
-            "a drawn position has at most {MOST} numbers, of at most {MOST} unless they are dots"
-        )));
-    }
+    solved.board.admit(solved.position.len(), solved.largest())?;
     let negative = solved.position.iter().chain(after).any(|&n| n < 0);
     if negative && !matches!(solved.board, Arrangement::Dots { base: -2, .. }) {
         return Err(Error::input("a negative pile can only be drawn as dots in base -2"));
