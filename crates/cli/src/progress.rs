@@ -2,7 +2,7 @@
 
 use std::io::{IsTerminal, stderr};
 use std::sync::{Mutex, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use grundy::{Control, Progress};
 use grundy_core::pace::Pace;
@@ -22,18 +22,20 @@ pub fn shown<T>(control: &Control, job: impl FnOnce() -> T) -> T {
     std::thread::scope(|scope| {
         let (_running, ended) = mpsc::channel::<()>();
         scope.spawn(move || {
-            let (mut wait, mut known_total, mut pace) = (DELAY, None, Pace::default());
-            while ended.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout) {
-                wait = REFRESH;
-                let progress = control.progress();
+            let (started, mut known_total, mut pace) = (Instant::now(), None, Pace::default());
+            while ended.recv_timeout(REFRESH) == Err(mpsc::RecvTimeoutError::Timeout) {
+                let Progress { done, total, unit, .. } = control.progress();
+                let left = pace.left(done, total, unit);
+                if started.elapsed() < DELAY {
+                    continue;
+                }
                 let Ok(mut bar) = BAR.lock() else { return };
-                let bar = bar.get_or_insert_with(|| ProgressBar::new(progress.total));
-                let Progress { done, total, unit, .. } = progress;
+                let bar = bar.get_or_insert_with(|| ProgressBar::new(total));
                 if known_total.replace(total) != Some(total) {
                     bar.set_style(style(total));
                     bar.set_length(total);
                 }
-                bar.set_message(format!("{unit}{}", pace.left(done, total, unit)));
+                bar.set_message(format!("{unit}{left}"));
                 bar.set_position(done);
                 bar.tick();
             }
