@@ -67,8 +67,9 @@ pub fn own_names(fields: &[Field]) -> Vec<Field> {
     rename(GAME, GAMES, true);
     OTHERS.iter().for_each(|(own, others)| _ = rename(own, others, false));
     // Beside periods, positions and counts, a short name is a family's variable.
-    let is_other = find(&names, "period outcomeperiod status h1 count outcome").is_some();
-    if !is_other && rename("grundy", VALUES, false) && !(has("x") && has("y")) {
+    let is_other = find(&names, "period outcomeperiod status h1 count").is_some()
+        || (has("outcome") && game_column(&names).is_some());
+    if !is_other && (rename("grundy", VALUES, false) || has("outcome")) && !(has("x") && has("y")) {
         rename("heap", HEAPS, false);
     }
     renamed

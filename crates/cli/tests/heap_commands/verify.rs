@@ -161,7 +161,7 @@ fn a_false_row_that_cannot_be_checked_is_no_success() {
     desk.ok("verify claims.csv --budget 1e7 --no-strict");
     desk.ok("values officers --to 99 -o values.csv");
     assert_eq!(desk.json("verify values.csv --game officers --sample 3")["checked"], 3);
-    for table in ["x,y,grundy\n1,1,\n", "h1,h2,outcome\n1,1,\n", "heap,grundy,outcome\n1,1,P\n"] {
+    for table in ["x,y,grundy\n1,1,\n", "h1,h2,outcome\n1,1,\n", "n,G(n),outcome\n1,1,P\n"] {
         desk.write("table.csv", table);
         assert_eq!(desk.run("verify table.csv --game nim").code, 1, "{table}");
     }

@@ -28,6 +28,9 @@ const MOST_MISSING: usize = 10_000;
 /// A list's game, its line, and the line's variables.
 type Key = (String, Option<String>, Vec<i64>);
 
+/// An order of the rows.
+type Precedes = fn(&[i64], &[i64]) -> bool;
+
 /// Adds the gaps to `result`, if every row of the table is a P-position.
 pub fn search(table: &dyn Source, origin: &Origin, result: &mut Verification) -> Result<()> {
     let (fields, request) = (table.fields(), origin.request);
@@ -143,8 +146,7 @@ fn missing(
     )?;
 
     let sum = |row: &[i64]| row.iter().map(|&n| i128::from(n)).sum::<i128>();
-    let before: [fn(&[i64], &[i64]) -> bool; 2] =
-        [|a, b| a < b, |a, b| a.iter().rev().lt(b.iter().rev())];
+    let before: [Precedes; 2] = [|a, b| a < b, |a, b| a.iter().rev().lt(b.iter().rev())];
     let (most, last) = (cells.chunks(size).map(sum).max(), cells[cells.len() - size..].to_vec());
     let in_order =
         before.map(|before| is_inferred && cells.chunks(size).is_sorted_by(|a, b| before(a, b)));

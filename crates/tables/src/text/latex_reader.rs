@@ -93,7 +93,8 @@ fn panels(path: &Path, lines: &[Line]) -> Result<Vec<Panel>> {
 fn stacked(path: &Path, panel: Panel) -> Result<Panel> {
     let (line, names) = &panel[0];
     let width = 1 + names[1..].iter().take_while(|name| **name != names[0]).count();
-    let is_uneven = |cells: &[String]| cells.len() > names.len() || cells.len() % width > 0;
+    let is_uneven =
+        |cells: &[String]| cells.len() > names.len() || !cells.len().is_multiple_of(width);
     if let Some((line, cells)) = panel.iter().find(|(_, cells)| is_uneven(cells)) {
         let count = cells.len();
         return Err(fault(

@@ -123,9 +123,14 @@ impl Layout {
             }
         }
         let numbered = || delimiters.iter().find_map(|&delimiter| Self::numbered(delimiter, head));
+        let is_matrix = |found: &Self| found.delimiter != Spaces && has_number(&found.names);
         match candidates.into_iter().min_by_key(|found| found.0) {
             // It may be the title of a matrix.
-            Some(((Reverse(0), true, ..), ..)) if let Some(matrix) = numbered() => Some(matrix),
+            Some(((Reverse(0), _, Reverse(1), ..), ..))
+                if let Some(matrix) = numbered().filter(is_matrix) =>
+            {
+                Some(matrix)
+            }
             Some((_, delimiter, names, at)) => Some(Self::new(delimiter, names, head, at)),
             None => numbered(),
         }

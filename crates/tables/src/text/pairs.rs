@@ -47,6 +47,10 @@ impl Pairs {
         let (form, before) = lines().take(10).find_map(|(_, line)| {
             let found = numbers(uncommented(line));
             let &[.., (before, _), (between, _)] = &found[..] else { return None };
+            let is_bare = between.trim_matches([' ', '\t', ',']).is_empty();
+            if is_bare && !before.trim_end().ends_with(['(', '[']) {
+                return None;
+            }
             let form = Self::new(before, between);
             let pairs = lines().filter_map(|(_, line)| form.read(uncommented(line)).ok()).flatten();
             let indices: Vec<_> = pairs.map(|[index, _]| index).take(4).collect();

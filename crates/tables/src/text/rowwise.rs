@@ -89,7 +89,9 @@ pub(super) fn height(strips: &[Strip]) -> Option<usize> {
     if first.label.is_empty() {
         let heaps: Vec<_> =
             strips.iter().step_by(2).flat_map(|strip| &strip.cells).cloned().collect();
-        let is_pair = |pair: &[Strip]| matches!(pair, [a, b] if a.cells.len() == b.cells.len());
+        // A line that is one cell off is a fault of the table, which is then named.
+        let is_pair =
+            |pair: &[Strip]| matches!(pair, [a, b] if a.cells.len().abs_diff(b.cells.len()) < 2);
         // Nim's values go on counting on the next line.
         let goes_on = || counts(&[&first.cells[..], &others[0].cells].concat());
         let is_table = is_bare && is_long && counts(&heaps) && strips.chunks(2).all(is_pair);
@@ -111,7 +113,9 @@ pub(super) fn height(strips: &[Strip]) -> Option<usize> {
 }
 
 pub(super) fn is_table(head: &[Line]) -> bool {
-    height(&strips(head)).is_some()
+    // A bare list may be one vast line.
+    let is_list = matches!(head, [(_, line)] if !line.contains(char::is_alphabetic));
+    !is_list && height(&strips(head)).is_some()
 }
 
 pub(super) fn read(path: &Path, lines: &[Line]) -> Result<Sheet> {

@@ -122,6 +122,7 @@ fn a_sequence_is_read_as_programs_and_papers_give_it() {
     assert_eq!(csv("aa,bb,cc,dd\n1,2,3,4\n5,6,7,9\n").unwrap(), "aa=1|5 bb=2|6 cc=3|7 dd=4|9");
     for (text, cause) in [
         ("10000000000000000000 3\n10000000000000000001 2\n", "line 1: a line of a b-file"),
+        ("0 1 2 3 4 5 6 7 8\n0 1 2 3 1 4 3 2\n", "line 2: it has 8 cells"),
         ("n 0 1 2 3\nG 0 1 2\n", "line 2: it has 3 cells"),
         ("G(0) = 0\nG(1) = 1\nG(2) = x\nG(3) = 3\n", "line 3"),
         ("0: 0 1\nsome words here\n2: 2 3\n", "line 2"),
@@ -176,6 +177,7 @@ fn a_header_may_hold_numbers_but_a_row_is_never_taken_for_one() {
     let folder = Folder::new();
     for (text, columns) in [
         ("k,2\n1,2\n3,45\n", "k=1|3 2=2|45"),
+        ("My matrix,,\nk,2,3\n1,2,4\nTotal,2,4\n", "k=1 2=2 3=4"),
         ("k;period;2024\n1;2;3\n", "k=1 period=2 2024=3"),
         ("game,0,1\nnim,0,1\n", "game=nim 0=0 1=1"),
         ("heap,+0,+1\n0,0,1\n2,2,\n", "heap=0|2 +0=0|2 +1=1|-"),
