@@ -6,6 +6,7 @@ use super::{Game, Visit, edited};
 use crate::search::{DEFAULT_BUDGET, Need};
 use crate::sequence::{Play, Values};
 use crate::simd::Level;
+use crate::words::MEX_ACCOUNT;
 use crate::{Control, Result};
 
 /// What a job may use.
@@ -146,7 +147,9 @@ pub trait Strategy: Send + Sync {
     }
 
     /// Why the position has its value, in paragraphs.
-    fn explain(&self, position: &[i128], allowance: Allowance<'_>) -> Result<Vec<String>>;
+    fn explain(&self, _position: &[i128], _: Allowance<'_>) -> Result<Vec<String>> {
+        Ok(vec![MEX_ACCOUNT.into()])
+    }
 
     /// How to win when this is the whole game, in paragraphs that follow [`Strategy::explain`].
     fn advise(&self, _position: &[i128], _: Allowance) -> Result<Vec<String>> {

@@ -12,7 +12,7 @@ use super::walk::{Cells, Ground, Located, Loops, Walk};
 use crate::Binary;
 
 /// The most options. With no more, the mex is a bit of a word, and the top bit is spare.
-const MOST_OPTIONS: usize = 62;
+pub const MOST_OPTIONS: usize = 62;
 /// The most steps of loops that are tried before the options count as many.
 const MOST_STEPS: u64 = 256;
 /// Stands for the value, or the cell, of an option that a lane does not have.

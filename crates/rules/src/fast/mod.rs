@@ -5,6 +5,7 @@
 //! evaluator and the general search, so their errors are the only ones.
 
 mod branch;
+mod capped;
 mod codes;
 mod column;
 mod cone;
@@ -14,6 +15,7 @@ mod layout;
 mod listed;
 mod many;
 mod marking;
+mod plane;
 mod sets;
 mod sieve;
 mod stretch;
@@ -27,15 +29,17 @@ use grundy_core::search::{CELLS_PER_POSITION, Need};
 use grundy_core::sequence::{Play, Values};
 use grundy_core::simd::{self, Level};
 use grundy_core::text::grouped;
-use grundy_core::words::{MEX_ACCOUNT, tuple};
+use grundy_core::words::tuple;
 use grundy_core::{Cause, Error, Result, each_width, memory};
 
 use self::branch::Branch;
+use self::capped::Capped;
 pub use self::codes::take_and_break;
 use self::cone::Cone;
 pub use self::filler::Filler;
 use self::layout::{LONGEST_AXIS, Layout};
 use self::marking::Marking;
+use self::plane::Plane;
 use crate::Rule;
 
 /// The most branches that an option is unrolled into, in search of structure.
@@ -55,6 +59,8 @@ pub enum Path {
     Ray,
     Sliding,
     Box,
+    Plane,
+    Capped,
     Marking,
     Few,
     Many,
@@ -105,9 +111,9 @@ pub fn table(
         |axis| reach.iter().skip(axis).step_by(rule.coordinates).fold(0, |a, &b| b.max(a));
     let reach: Vec<i128> = (0..rule.coordinates).map(farthest).collect();
     let branches: Vec<_> = Branch::all_of(rule).collect();
-    let marking = Marking::of(&branches).filter(|_| need == Need::Outcome && is_one_part);
+    let (marking, marks) = (Marking::of(&branches), need == Need::Outcome && is_one_part);
     let (limits, level) = (Limits::new(allowance.budget), simd::chosen()?);
-    let job = Job { branches, slots: rule.slots(), marking, play, limits, level, allowance };
+    let job = Job { branches, slots: rule.slots(), marking, marks, play, limits, level, allowance };
     let table = job.run(&reach);
     allowance.control.check()?;
     // A search for a misère outcome may end early, and a sum need not reach the whole box.
@@ -123,6 +129,8 @@ struct Job<'a> {
     branches: Vec<Branch>,
     slots: usize,
     marking: Option<Marking>,
+    /// Whether the P-positions are enough.
+    marks: bool,
     play: Play,
     limits: Limits,
     level: Level,
@@ -132,12 +140,20 @@ struct Job<'a> {
 impl Job<'_> {
     fn run(&self, reach: &[i128]) -> Option<(Shortcut, BTreeSet<Path>)> {
         let Self { slots, play, limits, level, allowance: Allowance { control, .. }, .. } = *self;
+        if let Some(capped) = Capped::of(&self.branches).and_then(|own| own.fill(reach[0], play, limits, control)) {
+            return Some((Box::new(capped), [Path::Capped].into()));
+        }
         let layout = Layout::new(&self.branches, slots, reach)?;
-        if let Some(marking) = &self.marking
+        if let Some(marking) = self.marking.as_ref().filter(|_| self.marks)
             && let Some(marked) = marking.run(&layout, slots, play, limits, level, control)
         {
             let listed = (!marking.listed.is_empty()).then_some(Path::Listed);
             return Some((Box::new(marked), listed.into_iter().chain([Path::Marking]).collect()));
+        }
+        if let Some(plane) = self.cones_alone().and_then(|own| Plane::of(&own.cones, &layout.extents))
+            && let Some(values) = plane.fill(&layout.extents, play, limits, control)
+        {
+            return Some((Box::new(values), [Path::Plane].into()));
         }
         let (cells, mut filler, mut values) =
             (layout.cells, self.filler(layout)?, Values::default());
@@ -150,6 +166,10 @@ impl Job<'_> {
             control.reach(values.len() as u64);
         }
         Some((Box::new(Tabulated { layout: filler.layout, values, play }), filler.paths))
+    }
+
+    fn cones_alone(&self) -> Option<&Marking> {
+        self.marking.as_ref().filter(|marking| marking.listed.is_empty())
     }
 
     /// What fills a table of values, if that is within the limits.
@@ -172,8 +192,7 @@ impl Job<'_> {
         let fits = |bound: i128| {
             let reach: Vec<_> = reach.iter().map(|&far| far.min(bound)).collect();
             Layout::new(&self.branches, self.slots, &reach).is_some_and(|layout| {
-                let cones_alone = self.marking.as_ref().filter(|marking| marking.listed.is_empty());
-                cones_alone.is_some_and(|marking| marking.cost(&layout, self.limits).is_some())
+                self.cones_alone().filter(|_| self.marks).is_some_and(|marking| marking.cost(&layout, self.limits).is_some())
                     || self.filler(layout).is_some()
             })
         };
@@ -215,10 +234,6 @@ impl Strategy for Tabulated {
 
     fn is_additive(&self) -> bool {
         self.play == Play::Normal && self.layout.axes.len() == 1
-    }
-
-    fn explain(&self, _position: &[i128], _: Allowance<'_>) -> Result<Vec<String>> {
-        Ok(vec![MEX_ACCOUNT.into()])
     }
 }
 
