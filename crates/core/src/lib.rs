@@ -1,5 +1,5 @@
-//! What a game is, its notation, the plain mex oracle and the general search, with the small types
-//! that the other crates share.
+//! What a game is, its notation, and the plain mex oracle, with the small types that
+//! the other crates share.
 //!
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
@@ -21,7 +21,6 @@ pub mod numbers;
 pub mod oracle;
 pub mod pace;
 pub mod period;
-pub mod search;
 pub mod sequence;
 pub mod simd;
 pub mod table;

@@ -2,7 +2,8 @@
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
-use crate::{Error, Result};
+use crate::text::grouped;
+use crate::{Control, Error, Result};
 
 /// Less than this is granted without asking the system, so that small jobs start cheaply.
 const ALWAYS_GRANTED: u64 = 32 << 20;
@@ -28,6 +29,23 @@ pub fn reserve<T>(items: &mut Vec<T>, count: u128, what: impl FnOnce() -> String
     let more = usize::try_from(count).unwrap_or(usize::MAX).saturating_sub(items.len());
     let reserved = items.try_reserve_exact(more);
     reserved.map_err(|_| Error::limit(format!("the system refused {} of memory", size(bytes))))
+}
+
+/// `cells` zeros, or an error if there is no room for them.
+pub fn zeros<T: Clone + Default>(cells: u128, control: &Control) -> Result<Vec<T>> {
+    let mut table = Vec::new();
+    reserve(&mut table, cells, || format!("a table of {} cells", grouped(cells)))?;
+    fill(&mut table, cells as usize, T::default(), control)?;
+    Ok(table)
+}
+
+/// Fills a table up to `cells`. Fresh memory takes a second or more a gigabyte.
+pub fn fill<T: Clone>(table: &mut Vec<T>, cells: usize, value: T, control: &Control) -> Result<()> {
+    while table.len() < cells {
+        control.check()?;
+        table.resize(cells.min(table.len() + (1 << 20)), value.clone());
+    }
+    Ok(())
 }
 
 /// Bytes, such as `1.5 GB`.

@@ -88,7 +88,8 @@ fn family_by(
 pub(crate) fn any_family(text: &str, lets: &[String], filter: Option<&str>) -> Result<Family> {
     match game(text) {
         Ok(game) if is_rule(text) => {
-            let (text, given_name) = (game.name(), game.given_name().map(str::to_owned));
+            let (text, given_name) =
+                (game.name(), game.presentation().given_name().map(str::to_owned));
             Ok(Family::of_same(game, lets, filter)?.of_rule(text, given_name))
         }
         // One game's notation is lenient, and would read wythoff:k2 as wythoff:2.

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::path::Path;
 
+use grundy_core::game::Need;
 use grundy_core::period::{Theorem, Verdict};
-use grundy_core::search::Need;
 use grundy_core::sequence::{Play, Sequence, Values};
 use grundy_core::simd::{self, Level};
 use grundy_core::text::grouped;
@@ -292,7 +292,7 @@ impl<'a> Analyst<'a> {
         let (Sequence { values, period }, verdict) =
             self.reach(game, Need::Value, from, to, checkpoint)?;
         let run = Run { values, verdict };
-        let is_sparse = game.take_and_break().is_some_and(HeapGame::takes_and_breaks)
+        let is_sparse = game.heap_game().is_some_and(HeapGame::takes_and_breaks)
             && !self.route(game).is_search();
         let statistics = is_sparse.then(|| statistics(game, &run));
         Ok((

@@ -1,11 +1,12 @@
 //! The values of any game on heaps, from its moves alone.
 
-use grundy_core::game::{Allowance, Shortcut, enough, stopped};
-use grundy_core::search::Need;
+use grundy_core::game::Need;
+use grundy_core::game::{Allowance, Question, Shortcut, Structure, enough, stopped};
 use grundy_core::sequence::{Play, Values};
 use grundy_core::text::grouped;
 use grundy_core::{Cause, Control, Error, Game, Result};
 use grundy_misere::genus::Genera;
+use grundy_search::GameSearch;
 
 use crate::kernel::{Context, Kernel};
 
@@ -16,7 +17,7 @@ const SEARCHED: u64 = 48;
 
 /// Takes the mex of the earlier values. A heap goes to the general search if a move does not lower
 /// it or, in misère play, splits it.
-pub(crate) struct Definition<'a> {
+pub(crate) struct ByDefinition<'a> {
     game: &'a Game,
     play: Play,
     search: Shortcut,
@@ -29,15 +30,27 @@ pub(crate) struct Definition<'a> {
     steps: u32,
 }
 
-impl<'a> Definition<'a> {
-    pub fn new(game: &'a Game, play: Play, control: &Control) -> Self {
-        let quiet = control.quiet();
-        let memo = game.memo(play, control);
+impl<'a> ByDefinition<'a> {
+    pub fn new(game: &'a Game, play: Play, control: &Control) -> Result<Self> {
+        let (quiet, need) = (control.quiet(), Need::Value);
+        let memo = match game.structure() {
+            Structure::Remembered(own) => {
+                own.strategy(Question { reach: &[], play, need }, Allowance::new(control))?
+            }
+            _ => None,
+        };
         let is_memo = memo.is_some();
-        let search = memo.unwrap_or_else(|| {
-            grundy_misere::searched(game, play, Need::Value, Allowance::new(&quiet))
-        });
-        Self { game, play, search, is_memo, genera: Genera::default(), seen: Vec::new(), steps: 0 }
+        let search = memo
+            .unwrap_or_else(|| Box::new(GameSearch::new(game, play, need, Allowance::new(&quiet))));
+        Ok(Self {
+            game,
+            play,
+            search,
+            is_memo,
+            genera: Genera::default(),
+            seen: Vec::new(),
+            steps: 0,
+        })
     }
 
     /// Lets misère theory settle what it can of the first `heaps`, if a search of them may fail.
@@ -93,7 +106,7 @@ impl<'a> Definition<'a> {
     }
 }
 
-impl Kernel for Definition<'_> {
+impl Kernel for ByDefinition<'_> {
     fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {
         for heap in values.len()..to {
             context.control.check()?;

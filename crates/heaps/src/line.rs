@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use grundy_core::game::Need;
 use grundy_core::game::{Allowance, Question, Shortcut};
 use grundy_core::line::{Line, RowValues};
-use grundy_core::search::Need;
 use grundy_core::sequence::{Play, Values};
 use grundy_core::text::grouped;
 use grundy_core::{Error, ErrorKind, Game, Result};
@@ -40,9 +40,12 @@ impl<'a> Asking<'a> {
         // Finding the reach takes long on a line whose values could never be kept.
         memory::require(heaps.into(), 0, || format!("{} heaps of {title}", grouped(heaps)))?;
         let strategy = |reach: &[i128]| {
-            let found = game.strategy(Question { reach, play, need }, Allowance::new(&quiet));
-            let found = found.map_err(|error| self.explained(error, "up to", self.range.end - 1));
-            Ok(found?.expect("a game on a line has a strategy for any reach"))
+            let found = (self.line.solver)(
+                self.line.game(),
+                Question { reach, play, need },
+                Allowance::new(&quiet),
+            );
+            found.map_err(|error| self.explained(error, "up to", self.range.end - 1))
         };
         let Range { start, end } = self.range;
         // The ends of a long line nearly always have its reach, so a refusal need not wait for all.

@@ -4,7 +4,7 @@ use grundy_core::Result;
 use grundy_core::game::HeapKernel;
 use grundy_core::sequence::Values;
 
-use crate::definition::Definition;
+use crate::definition::ByDefinition;
 use crate::kernel::{Context, Kernel};
 
 /// A kernel that does this many heaps between stops is worth trying again at once.
@@ -12,14 +12,14 @@ const GOOD_RUN: usize = 16;
 
 pub(crate) struct Own<'a> {
     kernel: Box<dyn HeapKernel + 'a>,
-    definition: Definition<'a>,
+    definition: ByDefinition<'a>,
     /// The heaps that the definition takes the next time. It doubles while the kernel gets little
     /// done between stops, so that trying the kernel again costs little.
     turn: usize,
 }
 
 impl<'a> Own<'a> {
-    pub fn new(kernel: Box<dyn HeapKernel + 'a>, definition: Definition<'a>) -> Self {
+    pub fn new(kernel: Box<dyn HeapKernel + 'a>, definition: ByDefinition<'a>) -> Self {
         Self { kernel, definition, turn: 1 }
     }
 }

@@ -1,6 +1,6 @@
 //! Which method serves which game. This is the one place that decides it.
 
-use grundy_core::game::{enough, stopped};
+use grundy_core::game::{Structure, enough, stopped};
 use grundy_core::heap::{Code, InfiniteSet};
 use grundy_core::line::{Line, MoveTable};
 use grundy_core::sequence::Play;
@@ -49,23 +49,28 @@ impl<'a> Route<'a> {
 
     /// The route of a job that needs only the first `heaps`. It asks for the moves of no other.
     pub(crate) fn below(game: &'a Game, play: Play, heaps: u64) -> Self {
-        let Some(hint) = game.take_and_break() else {
-            if let Some(table) = game.move_table() {
-                return Self::Window(table);
+        match game.structure() {
+            Structure::Heaps(game) => Self::of_heap_game(game, play),
+            Structure::Rule(rule) if let Some(game) = rule.heap_game() => {
+                Self::of_heap_game(game, play)
             }
-            if let Some(line) = game.line() {
-                let walks = line.row().and_then(|row| line.game().row_values(row, play)).is_some();
-                return if walks { Self::Row(line) } else { Self::Line(line) };
-            }
-            if game.heap_kernel(play).is_some() {
-                return Self::Own;
-            }
-            return if play == Play::Misere && splits_early(game, heaps) {
-                Self::Search
-            } else {
-                Self::Definition
-            };
-        };
+            Structure::Rule(rule) if let Some(table) = rule.heap_table() => Self::Window(table),
+            Structure::Rule(rule) if rule.heap_kernel(play).is_some() => Self::Own,
+            Structure::Line(line) if let Some(table) = line.move_table() => Self::Window(table),
+            Structure::Line(line) if line.row_values(play).is_some() => Self::Row(line),
+            Structure::Line(line) => Self::Line(line),
+            Structure::Unknown
+            | Structure::Remembered(_)
+            | Structure::Nim(_)
+            | Structure::Solved(_)
+            | Structure::Rule(_) => match play == Play::Misere && splits_early(game, heaps) {
+                true => Self::Search,
+                false => Self::Definition,
+            },
+        }
+    }
+
+    fn of_heap_game(hint: &'a HeapGame, play: Play) -> Self {
         let two_way = |code: &Code| code.most_parts() == 2 && code.repeating().is_empty();
         match hint {
             _ if play == Play::Misere && hint.most_parts() > 1 => Self::Search,
@@ -160,10 +165,12 @@ pub fn default_limit(game: &Game, play: Play) -> u64 {
     const MOST_COST: f64 = 2e9;
     const FEWER: [u64; 6] = [5_000, 2_000, 1_000, 500, 200, 100];
     let usual = Route::of(game, play).default_limit();
-    if game.take_and_break().is_some() || game.move_table().is_some() {
+    if game.heap_game().is_some() || game.move_table().is_some() {
         return usual;
     }
     let moved = game.line().map_or(game, Line::game);
-    let is_cheap = |&heaps: &u64| moved.cost(heaps).is_none_or(|cost| cost <= MOST_COST);
+    let is_cheap = |&heaps: &u64| {
+        moved.rule().and_then(|rule| rule.cost(heaps)).is_none_or(|cost| cost <= MOST_COST)
+    };
     [usual].into_iter().chain(FEWER).find(is_cheap).unwrap_or(SEARCHED).min(usual)
 }

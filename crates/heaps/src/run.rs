@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use grundy_core::game::Need;
 use grundy_core::period::Verdict;
-use grundy_core::search::Need;
 use grundy_core::sequence::{Play, Values};
 use grundy_core::simd::Level;
 use grundy_core::text::grouped;
@@ -16,7 +16,7 @@ use crate::codes::moves::CodeMoves;
 use crate::codes::planner::Planner;
 use crate::codes::sets::Sets;
 use crate::codes::sparse::Window;
-use crate::definition::Definition;
+use crate::definition::ByDefinition;
 use crate::kernel::{Context, Kernel, Method};
 use crate::line::{Asking, Walking};
 use crate::long::{self, History};
@@ -224,23 +224,26 @@ fn kernel<'a>(
         Route::Sets(code) => Box::new(Sets::new(code.clone(), false, play)),
         Route::Window(table) => window::kernel(table, play, need),
         Route::Row(line) => {
-            let values = line.row().and_then(|row| line.game().row_values(row, play));
+            let values = line.row_values(play);
             Box::new(Walking::new(values.expect("the route has asked for them")))
         }
         Route::Line(line) => Box::new(Asking::new(game, line, play, need, first..first + heaps)),
         Route::Own => {
-            let own = game.heap_kernel(play).expect("the route has asked for it");
+            let own = game
+                .rule()
+                .and_then(|rule| rule.heap_kernel(play))
+                .expect("the route has asked for it");
             // No proof can end the run before its last heap, so a refusal of that one comes first.
             if heaps > 0 && own.may_leave(heaps - 1, job.level, control) {
                 game.foresee_moves(&[(heaps - 1).into()])?;
             }
-            Box::new(Own::new(own, Definition::new(game, play, control)))
+            Box::new(Own::new(own, ByDefinition::new(game, play, control)?))
         }
         Route::Search => {
             game.foresee_moves(&[heaps.saturating_sub(1).into()])?;
-            Box::new(Definition::new(game, play, control).with_theory(job.heaps, control)?)
+            Box::new(ByDefinition::new(game, play, control)?.with_theory(job.heaps, control)?)
         }
-        Route::Definition => Box::new(Definition::new(game, play, control)),
+        Route::Definition => Box::new(ByDefinition::new(game, play, control)?),
     })
 }
 
@@ -297,7 +300,7 @@ impl Runner<'_> {
             let known = self.values.len();
             // At this pace a search gives notice of any proof that comes before the next search.
             next = known + known / 3;
-            let prospect = match self.job.game.take_and_break() {
+            let prospect = match self.job.game.heap_game() {
                 Some(game) => search(game, self.job.play, &self.values),
                 None => self.kernel.prospect(&mut self.values, self.job.context())?,
             };

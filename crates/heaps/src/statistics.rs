@@ -52,7 +52,7 @@ impl Statistics {
 
 /// The figures of a run, over all its values.
 pub fn statistics(game: &Game, run: &Run) -> Statistics {
-    each_width!(&run.values, values => figures(game.take_and_break(), values)).under(run.verdict)
+    each_width!(&run.values, values => figures(game.heap_game(), values)).under(run.verdict)
 }
 
 /// How many heaps have each value, from 0 to the largest.

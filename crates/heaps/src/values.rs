@@ -3,8 +3,8 @@
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
+use grundy_core::game::Need;
 use grundy_core::period::{Period, Verdict};
-use grundy_core::search::Need;
 use grundy_core::text::shortened;
 use grundy_core::{Error, Game, Result, argument};
 use serde::{Deserialize, Serialize};

@@ -30,7 +30,7 @@ pub fn refuse(game: &Game, heaps: &[i128], known: u64, budget: u64) -> Result<()
 /// Roughly the positions on one line of play, or the options of one heap if its moves have no bound.
 fn line_of_play(game: &Game, heaps: &[i128]) -> f64 {
     let has_move = |&heap: &i128| stopped(game.options(&[heap], &mut |_, _| enough())) == Ok(true);
-    let largest = game.take_and_break().and_then(|_| heaps.iter().copied().max()).filter(has_move);
+    let largest = game.heap_game().and_then(|_| heaps.iter().copied().max()).filter(has_move);
     let most_taken = Theorem::of(game).map_or(1, Theorem::most_taken).max(1);
     largest.map_or(1.0, |heap| heap as f64 / most_taken as f64)
 }
@@ -38,7 +38,7 @@ fn line_of_play(game: &Game, heaps: &[i128]) -> f64 {
 /// Roughly the sums that splitting can make of some heaps, if `spared` counters stay together. It is
 /// 1 if the game has no code that splits.
 fn splits(game: &Game, heaps: &[i128], spared: u64) -> f64 {
-    let Some(hint) = game.take_and_break() else { return 1.0 };
+    let Some(hint) = game.heap_game() else { return 1.0 };
     let Some(take) = (0..64).find(|&take| hint.digit(take) >= 4) else { return 1.0 };
     // A three-way split sets aside a lone counter too.
     let lost = (take + u64::from(hint.digit(take) & 4 == 0)) as usize;

@@ -10,8 +10,6 @@ mod marks;
 mod method;
 pub mod monoid;
 pub mod quotient;
-mod sums;
 pub mod tame;
 
 pub use method::{Method, choose, search_sum, tame_quotient};
-pub use sums::{Sums, searched};

@@ -1,10 +1,10 @@
 //! The choice between a quotient and a search, for the misère sums of one game on heaps.
 
+use grundy_core::game::Need;
 use grundy_core::game::{Allowance, Question, enough};
-use grundy_core::search::Need;
 use grundy_core::{Cause, ErrorKind, Game, Result};
+use grundy_search::{GameSearch, Settled};
 
-use crate::Sums;
 use crate::hopeless;
 use crate::quotient::{Quotient, Task, Theorem};
 
@@ -15,14 +15,14 @@ const TRIAL: u64 = 100;
 pub enum Method {
     /// It reaches every heap of the question, and has values if they are needed.
     Quotient(Quotient),
-    Search(Box<Sums>),
+    Search(Box<GameSearch>),
 }
 
 /// A quotient if one is within the budget, and else a search that stops at a partial one.
 pub fn choose(game: &Game, question: Question<'_>, allowance: Allowance<'_>) -> Result<Method> {
     let Question { reach, need, .. } = question;
     let (Allowance { budget, control, .. }, largest) = (allowance, largest(reach));
-    let mut search = Box::new(Sums::new(vec![game.clone()], need, allowance));
+    let mut search = Box::new(GameSearch::of_misere_sum(vec![game.clone()], need, allowance));
     let Some(whole) = task(game, largest, allowance) else { return Ok(Method::Search(search)) };
     let mut partial: Option<Quotient> = None;
     for share in [budget / TRIAL, budget / TRIAL.isqrt(), budget] {
@@ -33,9 +33,9 @@ pub fn choose(game: &Game, question: Question<'_>, allowance: Allowance<'_>) -> 
             return Ok(Method::Quotient(found));
         }
         control.begin(0, "positions");
-        search.prepare(partial.clone(), share);
+        search.prepare(settled(partial.clone()), share);
         if share == budget / TRIAL && attempt(search.sum_value(&[reach]))?.is_some() {
-            search.prepare(partial, budget);
+            search.prepare(settled(partial), budget);
             return Ok(Method::Search(search));
         }
         // A heap that ten times the steps do not pass most likely makes the quotient infinite.
@@ -48,7 +48,7 @@ pub fn choose(game: &Game, question: Question<'_>, allowance: Allowance<'_>) -> 
         let last = partial.as_ref().map_or(0, Quotient::last_heap);
         error.within(format!("the misère quotient of {} ends at heap {last}", game.title()))
     })?;
-    search.prepare(partial, budget);
+    search.prepare(settled(partial), budget);
     Ok(Method::Search(search))
 }
 
@@ -58,11 +58,11 @@ pub fn search_sum(
     start: &[&[i128]],
     need: Need,
     allowance: Allowance<'_>,
-) -> Result<Box<Sums>> {
+) -> Result<Box<GameSearch>> {
     let budget = allowance.budget;
     let hope = |(game, heaps): (&Game, &&[i128])| hopeless::refuse(game, heaps, 0, budget);
     let hope = games.iter().zip(start).try_for_each(hope);
-    let mut search = Box::new(Sums::new(games, need, allowance));
+    let mut search = Box::new(GameSearch::of_misere_sum(games, need, allowance));
     if let Err(error) = hope {
         search.prepare(None, budget / TRIAL);
         attempt(search.sum_value(start))?.ok_or_else(|| {
@@ -84,6 +84,21 @@ pub fn tame_quotient(
         Err(error) if error.cause() == Some(Cause::Enough) => Ok(None),
         found => Ok(attempt(found)?.filter(|quotient| quotient.reaches(largest(reach)))),
     }
+}
+
+impl Settled for Quotient {
+    fn last_heap(&self) -> u64 {
+        self.last_heap()
+    }
+
+    fn is_p(&self, position: &[i128]) -> Option<bool> {
+        let heaps = || position.iter().map(|&heap| heap as u64);
+        heaps().all(|heap| self.reaches(heap)).then(|| self.monoid.is_p(self.sum(heaps())))
+    }
+}
+
+fn settled(partial: Option<Quotient>) -> Option<Box<dyn Settled>> {
+    partial.map(|quotient| Box::new(quotient) as _)
 }
 
 fn largest(heaps: &[i128]) -> u64 {

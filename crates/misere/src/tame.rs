@@ -54,7 +54,7 @@ impl Sum for Tame {
 /// That holds for every subtraction game. By Ferguson's pairing a heap of value 0 that has a move
 /// has one to value 1, so every heap with a move has one to 0 or 1, as the misère mex rule asks.
 pub fn is_subtraction(game: &Game) -> bool {
-    game.take_and_break().is_some_and(|hint| match hint {
+    game.heap_game().is_some_and(|hint| match hint {
         HeapGame::Subtraction(_) | HeapGame::Infinite(_) | HeapGame::AllBut(_) => true,
         HeapGame::Code(_) | HeapGame::Named(_) => hint.code().is_some_and(|code| {
             code.digits().iter().chain(code.repeating()).all(|digit| matches!(digit, 0 | 3))

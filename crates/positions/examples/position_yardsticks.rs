@@ -5,12 +5,12 @@
 //! - `misere GAME HEAP` prints the positions that the search solves for that heap's misère value.
 
 use grundy_core::game::Allowance;
-use grundy_core::search::Need;
+use grundy_core::game::Need;
 use grundy_core::sequence::Play;
 use grundy_core::{Control, Error, Result};
-use grundy_misere::Sums;
 use grundy_positions::catalogue::game;
 use grundy_positions::grid::Grid;
+use grundy_search::GameSearch;
 
 /// The mex over each cell's row, column and diagonal, with no allocation or clearing.
 fn plain_wythoff(size: usize) -> Vec<u16> {
@@ -56,7 +56,7 @@ fn main() -> Result<()> {
             checksum(number, |x, y| grid.get(x, y).ok().flatten().unwrap_or(u64::MAX))
         }
         ["misere", name, _] => {
-            let search = Sums::new(vec![game(name)?], Need::Value, allowance);
+            let search = GameSearch::of_misere_sum(vec![game(name)?], Need::Value, allowance);
             search.sum_value(&[&[number.into()]])?;
             search.solved() as u64
         }

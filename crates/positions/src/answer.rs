@@ -8,8 +8,8 @@ use grundy_core::{Error, Result};
 
 use crate::position::{Move, Position};
 use crate::solver::Solver;
-use grundy_core::game::Allowance;
-use grundy_core::search::Need;
+use grundy_core::game::Need;
+use grundy_core::game::{Allowance, OutcomeClass};
 use grundy_core::words::{columns, layout};
 
 /// The most winning moves that may be asked for.
@@ -22,12 +22,18 @@ const ANSWERED: usize = 40;
 pub struct Answer {
     pub position: Position,
     pub play: Play,
-    /// Whether the player to move wins.
-    pub won: bool,
+    pub outcome: OutcomeClass,
     pub grundy: Option<u128>,
     pub moves: Vec<Move>,
     pub more_moves: bool,
     pub explanation: Option<String>,
+}
+
+impl Answer {
+    /// Whether the player to move wins.
+    pub fn is_won(&self) -> bool {
+        self.outcome == OutcomeClass::N
+    }
 }
 
 /// Solves a position, with at most `most` of its winning moves.
@@ -39,7 +45,7 @@ pub fn solve(
     allowance: Allowance<'_>,
 ) -> Result<Answer> {
     let solver = Solver::new(position, play, Need::Outcome, allowance)?;
-    let won = solver.value(position)? != 0;
+    let outcome = if solver.is_p(position)? { OutcomeClass::P } else { OutcomeClass::N };
     let (moves, more_moves) = solver.winning_moves(position, most.min(MAX_MOVES))?;
     if more_moves && most > MAX_MOVES {
         let limit = grouped(MAX_MOVES);
@@ -50,7 +56,7 @@ pub fn solve(
     let grundy = solver.grundy(position, allowance)?;
     let explanation = explain.then(|| explanation(&solver, position, allowance)).transpose()?;
     let position = position.clone();
-    Ok(Answer { position, play, won, grundy, moves, more_moves, explanation })
+    Ok(Answer { position, play, outcome, grundy, moves, more_moves, explanation })
 }
 
 fn explanation(solver: &Solver, position: &Position, allowance: Allowance<'_>) -> Result<String> {
@@ -62,7 +68,7 @@ fn explanation(solver: &Solver, position: &Position, allowance: Allowance<'_>) -
         });
     }
     let mut text = solver.explain(position, allowance)?;
-    if solver.value(position)? == 0 && !more {
+    if solver.is_p(position)? && !more {
         let rows = options.iter().map(|step| reply(solver, position, step));
         text.push("The answer to every move:".into());
         text.push(columns(&rows.collect::<Result<Vec<_>>>()?, "<"));
@@ -98,7 +104,7 @@ fn move_row(position: &Position, step: &Move, play: Play) -> [String; 3] {
     }
     let after = position.after(step);
     let remark = match &after.parts[..] {
-        [part] => game.remark(&part.heaps, play),
+        [part] => game.presentation().remark(&part.heaps, play),
         _ => None,
     };
     [phrase, format!("to {}", after.brief()), remark.unwrap_or_default().into()]
@@ -112,7 +118,7 @@ impl fmt::Display for Answer {
             write!(f, ", {}", counted(numbers, "number"))?;
         }
         f.write_str(if self.play == Play::Misere { ", misère\n" } else { "\n" })?;
-        f.write_str(if self.won {
+        f.write_str(if self.is_won() {
             "N: the first player wins."
         } else {
             "P: the second player wins."
@@ -126,7 +132,7 @@ impl fmt::Display for Answer {
             let row = |step| move_row(&self.position, step, self.play).to_vec();
             let rows: Vec<_> = self.moves.iter().map(row).collect();
             write!(f, "\n{count}{more}:\n{}", columns(&rows, "<"))?;
-        } else if self.won && !self.more_moves {
+        } else if self.is_won() && !self.more_moves {
             f.write_str(" The game is over.")?;
         }
         self.explanation.iter().try_for_each(|text| write!(f, "\n\n{text}"))

@@ -56,7 +56,7 @@ macro_rules! plain {
             examples: &[$name],
             position: $position,
             make: |rest| match rest {
-                "" => Ok(Game::new($game)),
+                "" => Ok(Game::of($game)),
                 _ => Err(Error::input(format!(
                     "{} has no parameter, but '{rest:.40}' follows it",
                     $name
@@ -72,7 +72,7 @@ const NAMED: [Named; 12] = [
         aliases: &["moores", "mooresnim", "moorenim"],
         examples: &["moore:2"],
         position: "heaps",
-        make: |rest| Ok(Game::new(Moore { k: parameter("moore", rest)? as usize })),
+        make: |rest| Ok(Game::of(Moore { k: parameter("moore", rest)? as usize })),
     },
     plain!("nimble", Nimble, "coins' squares", []),
     plain!("welter", Welter, "coins' squares", ["welters", "sato"]),
@@ -85,7 +85,7 @@ const NAMED: [Named; 12] = [
         position: "two heaps",
         make: |rest| {
             let k = if rest.is_empty() { 1 } else { parameter("wythoff", rest)? };
-            Ok(Game::new(Wythoff { k }))
+            Ok(Game::of(Wythoff { k }))
         },
     },
     plain!("euclid", Euclid, "two heaps", ["euclids"]),
@@ -136,7 +136,7 @@ fn vector(text: &str) -> Result<Game> {
     moves.dedup();
     match moves.len() {
         0 => Err(bad("no vector is given".into())),
-        1..=MAX_VECTORS => Ok(Game::new(Vector { moves })),
+        1..=MAX_VECTORS => Ok(Game::of(Vector { moves, rule: Default::default() })),
         _ => Err(Error::limit(format!("a game has at most {} vectors", grouped(MAX_VECTORS)))),
     }
 }
@@ -268,7 +268,7 @@ pub fn entries() -> Vec<Entry> {
     entries.extend(on_heaps);
     for named in &NAMED {
         entries.extend(named.examples.iter().filter_map(|&name| {
-            let rules = game(name).ok()?.summary().trim_end_matches('.').into();
+            let rules = game(name).ok()?.presentation().summary().trim_end_matches('.').into();
             Some(Entry { name, position: named.position, rules, rule: None })
         }));
     }

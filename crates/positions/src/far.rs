@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use grundy_core::game::{Allowance, Game, Question, Shortcut, Strategy, shortcut};
+use grundy_core::game::{Allowance, Analysed, Game, Question, Shortcut, Strategy, shortcut};
 use grundy_core::line::{At, Row};
 use grundy_core::period::Period;
 use grundy_core::sequence::{Play, Sequence};
@@ -11,11 +11,10 @@ use grundy_core::{Cause, Control, Error, Result};
 use grundy_heaps::analysis::Analyst;
 use hashbrown::HashMap;
 
-use crate::line::along;
-
 /// The strategy from periods, if the position is far and `finite-window` proves that of its row.
 pub fn strategy(
     game: &Game,
+    rule: &dyn Analysed,
     Question { reach, play, .. }: Question<'_>,
     allowance: Allowance<'_>,
 ) -> Result<Option<Shortcut>> {
@@ -24,12 +23,12 @@ pub fn strategy(
         return Ok(None);
     };
     let adds = play == Play::Normal || reach.len() == size;
-    if farthest <= allowance.budget.into() || !adds || game.take_and_break().is_some() {
+    if farthest <= allowance.budget.into() || !adds {
         return Ok(None);
     }
     let (axis, mut start) = (at % size, reach[at - at % size..][..size].to_vec());
     start[axis] = 0;
-    if game.row_table(&Row { start: start.clone(), axis }).is_none() {
+    if rule.row_table(&Row { start: start.clone(), axis }).is_none() {
         return Ok(None);
     }
     let (limit, control) = (allowance.limit, allowance.control.quiet());
@@ -57,7 +56,11 @@ impl Rows {
     fn sequence(&self, start: &[i128]) -> Result<Sequence> {
         let mut at: Vec<String> = start.iter().map(i128::to_string).collect();
         at[self.axis] = "n".into();
-        let row = along(self.game.clone(), &At::parse(&at.join(", "), &[])?, &[])?;
+        let row = self.game.clone().along(
+            &At::parse(&at.join(", "), &[])?,
+            &[],
+            crate::solver::strategy,
+        )?;
         Analyst::new(self.play, self.limit, &self.control)?.sequence(&row, self.farthest)
     }
 }

@@ -9,8 +9,8 @@ use grundy_core::{Error, Result};
 
 use crate::solver::strategy;
 use crate::table::allow_search;
+use grundy_core::game::Need;
 use grundy_core::game::{Allowance, Game, Order, Question, Shape, Shortcut};
-use grundy_core::search::Need;
 
 /// The largest side of a grid.
 pub const MAX_SIZE: u64 = 16_384;

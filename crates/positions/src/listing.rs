@@ -1,7 +1,7 @@
 //! A table's rows with what a request adds to them: a winning move, or a conjecture to refute.
 
+use grundy_core::game::Need;
 use grundy_core::game::{Allowance, Game, Question, Shortcut, Strategy, edited, enough, stopped};
-use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Batches, Cell, Column, Field, Kind};
 use grundy_core::words::numbers_in_full;
@@ -39,7 +39,8 @@ impl Contents<'_> {
         let read = |conjecture: Conjecture| {
             let columns: Vec<_> =
                 bounds.fields(false).into_iter().map(|field| field.name).collect();
-            let own = Some(game.coordinate_names()).filter(|names| names.len() == bounds.heaps);
+            let own = Some(game.presentation().coordinate_names())
+                .filter(|names| names.len() == bounds.heaps);
             conjecture.read(
                 &columns,
                 "grundy",
@@ -134,8 +135,8 @@ impl Listing {
             let mut after = None;
             if value != 0 {
                 rows.position(row, &mut position);
-                stopped(self.table.strategy().moves_to(
-                    &self.game,
+                stopped(self.game.moves_to(
+                    self.table.strategy(),
                     &position,
                     0,
                     &mut |at, with| {
@@ -145,7 +146,10 @@ impl Listing {
                 ))?;
             }
             let text = |after: Vec<i128>| {
-                self.game.label(&after, true).unwrap_or_else(|| numbers_in_full(&after))
+                self.game
+                    .presentation()
+                    .label(&after, true)
+                    .unwrap_or_else(|| numbers_in_full(&after))
             };
             column.push(after.map(text).as_deref().map_or(Cell::Null, Cell::Text));
         }

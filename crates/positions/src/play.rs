@@ -6,8 +6,8 @@ use grundy_core::{Error, Result};
 
 use crate::position::{Move, Part, Position, numbers};
 use crate::solver::Solver;
+use grundy_core::game::Need;
 use grundy_core::game::{Allowance, MAX_PILE, Shape, edited, enough, stopped};
-use grundy_core::search::Need;
 use grundy_core::words::tuple;
 
 /// A position that changes move by move, with a perfect player's advice.
@@ -19,7 +19,7 @@ pub struct Board {
 impl Board {
     pub fn new(position: Position, play: Play, allowance: Allowance<'_>) -> Result<Self> {
         let solver = Solver::new(&position, play, Need::Outcome, allowance)?;
-        solver.value(&position)?;
+        solver.is_p(&position)?;
         Ok(Self { position, solver })
     }
 
@@ -118,7 +118,7 @@ impl Board {
             let rest: Vec<&str> = typed.split_whitespace().filter(|word| !is_word(word)).collect();
             let said = bounded(&rest.join(" "))?;
             return Ok(parts()
-                .filter_map(|(at, p)| Some((at, p.game.spoken(&p.heaps, &said)?)))
+                .filter_map(|(at, p)| Some((at, p.game.presentation().spoken(&p.heaps, &said)?)))
                 .collect());
         }
 

@@ -94,20 +94,25 @@ fn unbracketed(mut item: &str) -> &str {
 }
 
 fn stacks_coins(game: &Game) -> bool {
-    game.picture() == Picture::Strip { stacks: true }
+    game.presentation().picture() == Picture::Strip { stacks: true }
 }
 
 impl Part {
     pub fn new(game: Game, heaps: Vec<i128>) -> Result<Self> {
         game.shape().check(&heaps).map_err(|error| {
-            let correction = game.correction(&heaps).unwrap_or_default();
+            let correction = game.presentation().correction(&heaps).unwrap_or_default();
             error.within(shortened(&game.name(), 40)).adding(correction)
         })?;
         Ok(Self { game, heaps })
     }
 
     fn brief(&self) -> String {
-        self.game.label(&self.heaps, true).unwrap_or_else(|| tuple(&self.heaps))
+        let shape = Shape { part: None, ..self.game.shape() };
+        let lists = shape.parts(&self.heaps).map(|at| tuple(&self.heaps[at]));
+        self.game
+            .presentation()
+            .label(&self.heaps, true)
+            .unwrap_or_else(|| lists.collect::<Vec<_>>().join(" + "))
     }
 
     /// Nimble with `counts[i]` coins on square i + 1.
@@ -153,7 +158,7 @@ impl Position {
                 Err(_) => error,
             })?;
             let text = rest.join(" ");
-            let bar = rectangle(&text).filter(|_| game.picture() == Picture::Bar);
+            let bar = rectangle(&text).filter(|_| game.presentation().picture() == Picture::Bar);
             let heaps = bar.unwrap_or_else(|| numbers(&text)).map_err(|error| {
                 match rest.iter().find(|word| is_game(word)) {
                     Some(other) => Error::input(format!(
@@ -211,7 +216,7 @@ impl Position {
     /// A move in a few words.
     pub fn phrase(&self, step: &Move) -> String {
         let Part { game, heaps } = &self.parts[step.part];
-        game.phrase(heaps, step.at.clone(), &step.with)
+        game.presentation().phrase(heaps, step.at.clone(), &step.with)
     }
 
     /// Moves to the first `most` distinct options, and whether there are more.
@@ -223,7 +228,7 @@ impl Position {
 
     /// Pictures of the games that are small enough to draw.
     pub fn boards(&self) -> Vec<String> {
-        self.parts.iter().filter_map(|part| part.game.board(&part.heaps)).collect()
+        self.parts.iter().filter_map(|part| part.game.presentation().board(&part.heaps)).collect()
     }
 
     /// The first `most` distinct positions among the moves that `walk` visits in each game, and

@@ -4,13 +4,12 @@
 
 use std::ops::RangeInclusive;
 
-use grundy_core::game::{Allowance, Game, edited};
-use grundy_core::search::{Frontier, Graph, Search, remoteness_of};
+use grundy_core::game::{Allowance, Game, Strategy};
 use grundy_core::sequence::Play;
-use grundy_core::text::{grouped, shortened};
+use grundy_core::text::grouped;
 use grundy_core::{Control, Error, HeapGame, Result, memory};
 
-use crate::plane::fill;
+use grundy_search::{GameSearch, refuse_split, remoteness_of};
 
 /// The last heap, at four bytes each.
 const MAX_HEAP: u64 = 1_000_000_000;
@@ -26,26 +25,25 @@ pub fn of_heaps(
     if to > MAX_HEAP {
         return Err(Error::limit(format!("remoteness reaches heap {}", grouped(MAX_HEAP))));
     }
-    let mut search = Search::of_remoteness(play, allowance.budget, control.quiet());
+    let (moved, quiet) = (game.line().map_or(game, |line| line.game()), control.quiet());
+    let search = GameSearch::of_remoteness(moved, play, Allowance { control: &quiet, ..allowance });
     control.begin(to + 1, "heaps");
     if let Some(line) = game.line() {
-        let (mut walker, graph) = (line.walker(), Unsplit(line.game()));
+        let mut walker = line.walker();
         let solve = |n| {
             control.reach(n);
             control.check()?;
-            let mut position = walker.position(n)?.to_vec();
-            graph.0.reduce(&mut position);
             search.renew();
-            search.value(&graph, &position)
+            Ok(search.value(walker.position(n)?)? as u32)
         };
         return (from..=to).map(solve).collect();
     }
-    let mut all = match game.take_and_break() {
+    let mut all = match game.heap_game() {
         Some(HeapGame::Subtraction(_) | HeapGame::Infinite(_) | HeapGame::AllBut(_)) => {
             by_subtraction(game, play, to as usize, control)?
         }
         Some(HeapGame::Code(_) | HeapGame::Named(_)) | None => {
-            in_order(game, play, to as usize, &mut search, control)?
+            in_order(game, play, to as usize, &search, control)?
         }
     };
     all.drain(..from as usize);
@@ -74,7 +72,7 @@ fn by_subtraction(game: &Game, play: Play, to: usize, control: &Control) -> Resu
         control.check()
     })?;
     takes.sort_unstable();
-    fill(&mut all, to + 1, UNTOLD, control)?;
+    memory::fill(&mut all, to + 1, UNTOLD, control)?;
     for heap in 0..=to {
         if all[heap] != UNTOLD {
             continue;
@@ -98,7 +96,7 @@ fn in_order(
     game: &Game,
     play: Play,
     to: usize,
-    search: &mut Search<Vec<i128>>,
+    search: &GameSearch,
     control: &Control,
 ) -> Result<Vec<u32>> {
     let (mut all, mut options) = (room(to)?, Vec::new());
@@ -116,7 +114,7 @@ fn in_order(
                     [smaller] if smaller < heap => all[smaller as usize],
                     ref other => {
                         search.renew();
-                        search.value(&Unsplit(game), &other.to_vec())?
+                        search.value(other)? as u32
                     }
                 },
             });
@@ -130,33 +128,5 @@ fn in_order(
 /// `option` in the form that the search remembers, unless the move to it splits `position`.
 fn unsplit(game: &Game, position: &[i128], mut option: Vec<i128>) -> Result<Vec<i128>> {
     game.reduce(&mut option);
-    if option.len() <= position.len() || game.shape().part.is_none() {
-        return Ok(option);
-    }
-    Err(Error::input(format!(
-        "remoteness is for a game that never splits, but {} has the move {} → {}",
-        shortened(&game.name(), 60),
-        game.describe(position),
-        game.describe(&option)
-    )))
-}
-
-struct Unsplit<'a>(&'a Game);
-
-impl Graph for Unsplit<'_> {
-    type Position = Vec<i128>;
-
-    fn expand(&self, position: &Vec<i128>, options: &mut Frontier<Vec<i128>>) -> Result<()> {
-        self.0.options(position, &mut |at, with| {
-            options.push(unsplit(self.0, position, edited(position, at, with))?)
-        })
-    }
-
-    fn describe(&self, position: &Vec<i128>) -> String {
-        self.0.describe(position)
-    }
-
-    fn weight(position: &Vec<i128>) -> u64 {
-        2 + position.len() as u64 / 2
-    }
+    refuse_split(game, position, &option).map(|()| option)
 }

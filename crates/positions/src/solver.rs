@@ -8,31 +8,45 @@ use crate::games::nim::{Bouton, Tally};
 use crate::games::tame::TameHeaps;
 use crate::games::{heap, wild};
 use crate::position::{Move, Part, Position};
-use grundy_core::game::{Allowance, Game, Picture, Question, Shortcut, edited, enough};
-use grundy_core::search::Need;
+use grundy_core::game::Need;
+use grundy_core::game::{
+    Allowance, Game, Picture, Question, Shortcut, Structure, Visit, enough, stopped,
+};
 use grundy_core::words::nim_sum;
-use grundy_misere::{Sums, search_sum, searched};
+use grundy_misere::search_sum;
+use grundy_search::GameSearch;
 
 /// A Grundy value that the outcome does not need may take this fraction of the budget, so that it
 /// does not hold up the answer.
 pub(crate) const SPARE: u64 = 50;
 
-/// The fastest strategy that the game's hints allow, or else the search.
+/// A game of a sum with at most this many options has each of them tried, to spare a search the
+/// exact value of another.
+const TRIED: u32 = 1000;
+
+/// The fastest strategy that the game's structure allows, or else the search.
 pub fn strategy(game: &Game, question: Question<'_>, allowance: Allowance<'_>) -> Result<Shortcut> {
     let Question { play, need, .. } = question;
-    if let Some(from_periods) = far::strategy(game, question, allowance)? {
-        return Ok(from_periods);
-    }
-    if let Some(own) = game.strategy(question, allowance)? {
-        return Ok(own);
-    }
-    if let Some(bouton) = Bouton::of(game, play) {
-        return Ok(Box::new(bouton));
-    }
-    if let Some(game) = game.take_and_break()
-        && let Some(from_values) = heap::strategy(game, question, allowance)?
-    {
-        return Ok(from_values);
+    let shortcut: Option<Shortcut> = match game.structure() {
+        Structure::Line(line) => return strategy(line.game(), question, allowance),
+        Structure::Nim(disguise) => Some(Box::new(Bouton { disguise, play })),
+        Structure::Heaps(_) if let Some(bouton) = Bouton::of(game, play) => Some(Box::new(bouton)),
+        Structure::Heaps(heaps) => heap::strategy(heaps, question, allowance)?,
+        // The engines of sets and codes reach further than a table, by their periods.
+        Structure::Rule(rule) if let Some(heaps) = rule.heap_game() => {
+            heap::strategy(heaps, question, allowance)?
+        }
+        Structure::Rule(rule) => match far::strategy(game, rule, question, allowance)? {
+            None => rule.table(question, allowance)?,
+            from_periods => from_periods,
+        },
+        Structure::Solved(theory) | Structure::Remembered(theory) => {
+            theory.strategy(question, allowance)?
+        }
+        Structure::Unknown => None,
+    };
+    if let Some(shortcut) = shortcut {
+        return Ok(shortcut);
     }
     allowance.control.begin(0, "positions");
     match play {
@@ -42,7 +56,7 @@ pub fn strategy(game: &Game, question: Question<'_>, allowance: Allowance<'_>) -
     if play == Play::Misere && game.has_misere_sums() {
         return wild::strategy(game, question, allowance);
     }
-    Ok(searched(game, play, need, allowance))
+    Ok(Box::new(GameSearch::new(game, play, need, allowance)))
 }
 
 enum Method {
@@ -53,7 +67,7 @@ enum Method {
     /// A misère sum of one game on heaps with itself, as one position of all the heaps.
     Joined(Shortcut),
     /// Any other misère sum.
-    Search(Box<Sums>),
+    Search(Box<GameSearch>),
 }
 
 /// Answers for one position, and for all that play can reach from it.
@@ -85,6 +99,17 @@ impl Solver {
         Ok(Self { play, method })
     }
 
+    /// Whether it is a P-position. If a game of a sum is searched, the others give the value that
+    /// would make it one, and the search only has to say whether it has that value.
+    pub fn is_p(&self, position: &Position) -> Result<bool> {
+        let Method::Adding(strategies) = &self.method else {
+            return Ok(self.value(position)? == 0);
+        };
+        let asked = searched(strategies).unwrap_or(0);
+        strategies[asked]
+            .has_value(&position.parts[asked].heaps, others(strategies, position, asked)?)
+    }
+
     /// A number that is 0 just for a P-position.
     pub fn value(&self, position: &Position) -> Result<u128> {
         match &self.method {
@@ -102,13 +127,17 @@ impl Solver {
         let (Method::Adding(strategies), Play::Normal) = (&self.method, self.play) else {
             return Ok(None);
         };
-        let value = self.value(position)?;
-        if value == 0 || strategies.iter().all(|strategy| strategy.has_values()) {
-            return Ok(Some(value));
+        if self.is_p(position)? {
+            return Ok(Some(0));
         }
-        let allowance = Allowance { budget: allowance.budget / SPARE, ..allowance };
-        match Self::new(position, self.play, Need::Value, allowance).and_then(|s| s.value(position))
-        {
+        let spare = Allowance { budget: allowance.budget / SPARE, ..allowance };
+        let value = match strategies.iter().all(|strategy| strategy.has_values()) {
+            true => self.value(position),
+            false => {
+                Self::new(position, self.play, Need::Value, spare).and_then(|s| s.value(position))
+            }
+        };
+        match value {
             Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
             value => value.map(Some),
         }
@@ -116,37 +145,40 @@ impl Solver {
 
     /// The first `most` moves to distinct P-positions, and whether there are more.
     pub fn winning_moves(&self, position: &Position, most: usize) -> Result<(Vec<Move>, bool)> {
-        let sum = self.value(position)?;
-        if sum == 0 {
+        if self.is_p(position)? {
             return Ok((Vec::new(), false));
         }
         position.gather(most, |index, visit| {
             let Part { game, heaps } = &position.parts[index];
+            let each = |visit: &mut Visit| {
+                game.options(heaps, &mut |at, with| {
+                    let step = Move { part: index, at: at.clone(), with: with.to_vec() };
+                    if self.is_p(&position.after(&step))? { visit(at, with) } else { Ok(()) }
+                })
+            };
             match &self.method {
-                Method::Adding(strategies) => {
-                    let target = strategies[index].value(heaps)? ^ sum;
-                    strategies[index].moves_to(game, heaps, target, visit)
+                Method::Adding(all)
+                    if searched(all).is_some_and(|at| at != index)
+                        && has_few_options(game, heaps)? =>
+                {
+                    each(visit)
                 }
-                Method::Tame(games) => {
-                    games[index].moves(game, tally(games, position), heaps, 0, visit)
+                Method::Adding(all) => {
+                    game.moves_to(&*all[index], heaps, others(all, position, index)?, visit)
                 }
+                Method::Tame(games) => games[index].moves(tally(games, position), heaps, 0, visit),
                 Method::Joined(strategy) => {
                     // Of equal heaps only the first is moved in, so this part goes first.
                     let mut lists = position.lists();
                     lists.swap(0, index);
                     let mut is_past = false;
-                    let walk = strategy.moves_to(game, &lists.concat(), 0, &mut |at, with| {
+                    let walk = game.moves_to(&**strategy, &lists.concat(), 0, &mut |at, with| {
                         is_past = at.start >= heaps.len();
                         if is_past { enough() } else { visit(at, with) }
                     });
                     if is_past { Ok(()) } else { walk }
                 }
-                Method::Search(search) => game.options(heaps, &mut |at, with| {
-                    let option = edited(heaps, at.clone(), with);
-                    let mut lists = position.lists();
-                    lists[index] = &option;
-                    if search.sum_value(&lists)? == 0 { visit(at, with) } else { Ok(()) }
-                }),
+                Method::Search(_) => each(visit),
             }
         })
     }
@@ -157,7 +189,7 @@ impl Solver {
         match &self.method {
             Method::Adding(strategies) => {
                 for (strategy, Part { game, heaps }) in strategies.iter().zip(&position.parts) {
-                    let mut rules = game.summary();
+                    let mut rules = game.presentation().summary();
                     if strategies.len() > 1 {
                         let (name, value) = (game.short_name(), strategy.value(heaps)?);
                         rules = format!("The {name} part has value {value}. {rules}");
@@ -167,10 +199,10 @@ impl Solver {
                     text.push(rules);
                     // These boards say more than their numbers do.
                     if matches!(
-                        game.picture(),
+                        game.presentation().picture(),
                         Picture::Strip { .. } | Picture::Steps | Picture::Bar
                     ) {
-                        text.extend(game.board(heaps));
+                        text.extend(game.presentation().board(heaps));
                     }
                     text.extend(strategy.explain(heaps, allowance)?);
                 }
@@ -205,6 +237,23 @@ impl Solver {
 fn values(strategies: &[Shortcut], position: &Position) -> Result<Vec<u128>> {
     let parts = strategies.iter().zip(&position.parts);
     parts.map(|(strategy, part)| strategy.value(&part.heaps)).collect()
+}
+
+/// The nim-sum of all the games of a sum but one.
+fn others(strategies: &[Shortcut], position: &Position, but: usize) -> Result<u128> {
+    let mut parts = strategies.iter().zip(&position.parts).enumerate().filter(|(at, _)| *at != but);
+    parts.try_fold(0, |sum, (_, (strategy, part))| Ok(sum ^ strategy.value(&part.heaps)?))
+}
+
+/// The last game of a sum whose values are found only when they are asked for.
+fn searched(strategies: &[Shortcut]) -> Option<usize> {
+    strategies.iter().rposition(|strategy| !strategy.is_parallel())
+}
+
+fn has_few_options(game: &Game, heaps: &[i128]) -> Result<bool> {
+    let mut numbers = 0..TRIED;
+    let walk = game.options(heaps, &mut |_, _| numbers.next().map_or_else(enough, |_| Ok(())));
+    stopped(walk).map(|has_more| !has_more)
 }
 
 /// Whether all the parts are the same game on heaps.

@@ -15,8 +15,8 @@ use rayon::prelude::*;
 pub use crate::bounds::{Bounds, cell};
 use crate::count;
 use crate::solver::strategy;
+use grundy_core::game::Need;
 use grundy_core::game::{Allowance, Completion, Game, Order, Question, Shortcut, Strategy};
-use grundy_core::search::Need;
 
 /// The most rows of a table, and the most positions that are tried to find them.
 pub const MAX_ROWS: u128 = 10_000_000_000;
@@ -139,6 +139,7 @@ pub(crate) struct Progress {
 pub struct Table {
     pub bounds: Bounds,
     all: bool,
+    need: Need,
     play: Play,
     is_nim: bool,
     strategy: Shortcut,
@@ -252,7 +253,7 @@ impl Table {
         let strategy = strategy(game, Question { reach: &bounds.reach(), play, need }, allowance)?;
         let is_nim = game.disguise().is_some_and(|disguise| disguise.base == 2);
         let control = allowance.control.clone();
-        Ok(Self { bounds, all, play, is_nim, strategy, finder: Finder::Walk, control })
+        Ok(Self { bounds, all, need, play, is_nim, strategy, finder: Finder::Walk, control })
     }
 
     /// The number of P-positions, where there is a faster way than to walk them.
@@ -361,6 +362,9 @@ impl Table {
                     rows.nim_run(&position[..last], run as i64, self.bounds.max as i64);
                 }
                 Finder::Walk if !self.bounds.admits(&position) => {}
+                Finder::Walk if !self.all && self.need == Need::Outcome => {
+                    rows.offer(&position, (!self.strategy.has_value(&position, 0)?).into())?;
+                }
                 Finder::Walk => {
                     let value = self.strategy.value(&position)?;
                     rows.offer(&position, if has_values { value } else { value.min(1) })?;

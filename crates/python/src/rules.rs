@@ -8,13 +8,13 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use grundy_core::game::{
-    Allowance, Game, Moves, Order, Ruleset, Shape, Shortcut, Strategy, Visit, edited,
-};
+use grundy_core::game::*;
 use grundy_core::sequence::Play;
 use grundy_core::text::grouped;
 use grundy_core::words::changes;
-use grundy_core::{Control, Result, search};
+use grundy_core::{Control, Result};
+use grundy_search::GameSearch;
+use grundy_search::key::Key;
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
@@ -41,7 +41,8 @@ pub struct Memo {
     sum: Py<PyAny>,
     objects: Py<PyList>,
     places: Py<PyDict>,
-    values: Mutex<search::Memo>,
+    /// In normal and in misère play.
+    values: [Arc<grundy_search::Memo<Key>>; 2],
     /// Of the parts that have stood in a sum, which a misère search meets again and again.
     options: Mutex<HashMap<i128, Arc<Options>>>,
 }
@@ -193,7 +194,7 @@ impl Running {
 }
 
 fn game(own: Own, numbers: Numbers) -> grundy::Game {
-    grundy::Game::new(Function { own: Arc::new(own), numbers })
+    grundy::Game(Game::of(Function { own: Arc::new(own), numbers }))
 }
 
 impl Own {
@@ -259,7 +260,7 @@ impl Function {
     }
 }
 
-impl Ruleset for Function {
+impl Definition for Function {
     fn name(&self) -> String {
         self.own.name.clone()
     }
@@ -286,6 +287,10 @@ impl Ruleset for Function {
         Ok(())
     }
 
+    fn structure(&self) -> Structure<'_> {
+        Structure::Remembered(self)
+    }
+
     fn shape(&self) -> Shape {
         let order = if self.own.ordered { Order::Tuple } else { Order::Multiset };
         match self.numbers {
@@ -295,18 +300,6 @@ impl Ruleset for Function {
             }
             Numbers::Coordinates | Numbers::Parts => Shape::PILES,
         }
-    }
-
-    fn memo(&self, play: Play, control: &Control) -> Option<Shortcut> {
-        let Own { memo, budget, .. } = &*self.own;
-        // A table counts the positions that it has asked for, and one position counts its search.
-        let shown = if self.numbers == Numbers::Parts { control.clone() } else { control.quiet() };
-        if control.progress().unit.is_empty() {
-            control.begin(0, "positions");
-        }
-        locked(&memo.get().values).begin(*budget, &shown);
-        let game = Game::new(Self { numbers: Numbers::Parts, ..self.clone() });
-        Some(Box::new(Solved { function: self.clone(), game, play, control: control.clone() }))
     }
 
     /// If the function fails here, it fails again when the search comes to the part.
@@ -320,10 +313,41 @@ impl Ruleset for Function {
     }
 
     fn reduce(&self, parts: &mut Vec<i128>) {
-        if parts.len() > 1 || self.own.memo.get().on_heaps {
+        if parts.len() > 1 || (self.own.memo.get().on_heaps && parts[..] == [0]) {
             parts.retain(|&part| !self.is_idle(part));
             parts.sort_unstable();
         }
+    }
+}
+
+impl Theory for Function {
+    fn strategy(
+        &self,
+        Question { play, .. }: Question,
+        Allowance { control, .. }: Allowance,
+    ) -> Result<Option<Shortcut>> {
+        let Own { memo, budget, .. } = &*self.own;
+        // A table counts the positions that it has asked for, and one position counts its search.
+        let shown = if self.numbers == Numbers::Parts { control.clone() } else { control.quiet() };
+        if control.progress().unit.is_empty() {
+            control.begin(0, "positions");
+        }
+        let game = Game::of(Self { numbers: Numbers::Parts, ..self.clone() });
+        let search = GameSearch::new(
+            &game,
+            play,
+            Need::Value,
+            Allowance { budget: *budget, ..Allowance::new(&shown) },
+        );
+        let search =
+            search.remembering(memo.get().values[usize::from(play == Play::Misere)].clone());
+        shortcut(Solved { function: self.clone(), game, search, play, control: control.clone() })
+    }
+}
+
+impl Presentation for Function {
+    fn summary(&self) -> String {
+        format!("The game is {}.", self.name())
     }
 
     fn describe(&self, position: &[i128]) -> String {
@@ -349,15 +373,14 @@ struct Solved {
     function: Function,
     /// The same function, on parts.
     game: Game,
+    search: GameSearch,
     play: Play,
     control: Control,
 }
 
 impl Strategy for Solved {
     fn value(&self, position: &[i128]) -> Result<u128> {
-        let parts = self.function.parts(position)?;
-        let value =
-            locked(&self.function.own.memo.get().values).value(&self.game, self.play, &parts);
+        let value = self.search.value(&self.function.parts(position)?);
         self.control.advance(1);
         value
     }
@@ -365,7 +388,7 @@ impl Strategy for Solved {
     /// Where the order of a tuple does not matter, its other orders are left out.
     fn moves_to(
         &self,
-        game: &Game,
+        all: &AllMoves,
         position: &[i128],
         target: u128,
         visit: &mut Visit<'_>,
@@ -380,7 +403,7 @@ impl Strategy for Solved {
             items.sort_unstable();
             Ok(seen.insert(items))
         };
-        game.options(position, &mut |at, with| {
+        all(&mut |at, with| {
             let is_alone = !ordered && position.len() == 1 && with.len() == 1;
             if self.value(&edited(position, at.clone(), with))? == target
                 && (!is_alone || in_python(|py| is_new(py, with[0]))?)
@@ -401,7 +424,8 @@ impl Strategy for Solved {
         self.game.options(position, &mut |at, with| {
             let option = edited(position, at, with);
             if seen.insert(option.clone()) && seen.len() <= EXPLAINED {
-                let (label, value) = (self.game.label(&option, true), self.value(&option)?);
+                let (label, value) =
+                    (self.game.presentation().label(&option, true), self.value(&option)?);
                 let outcome = if value == 0 { 'P' } else { 'N' };
                 text += &format!("\n  {} is {outcome}", label.unwrap_or_default());
                 text.extend(adds.then(|| format!(", with value {value}")));

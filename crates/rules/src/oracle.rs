@@ -2,9 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use grundy_core::game::{Game, Moves, Ruleset, Shape};
-use grundy_core::line::{MoveTable, Row};
-use grundy_core::{Error, HeapGame, Result};
+use grundy_core::game::{Definition, Game, Moves, Presentation, Shape, Structure};
+use grundy_core::{Error, Result};
 
 use crate::Rule;
 
@@ -13,19 +12,24 @@ const BUDGET: u64 = 1_000_000_000;
 
 impl Rule {
     /// The game whose every move comes from the plain evaluator, until that has spent its budget.
-    /// It keeps only the hints that say which theorem could prove a period.
+    /// Its structure still says which theorem could prove a period.
     pub fn oracle_game(self) -> Game {
-        Game::new(Oracle { hinted: self.clone().game(), rule: self, spent: AtomicU64::new(0) })
+        Game::of(Literal { typed: Some(self.clone().game()), rule: self, spent: AtomicU64::new(0) })
+    }
+
+    /// The same with no structure at all.
+    pub fn plain_game(self) -> Game {
+        Game::of(Literal { typed: None, rule: self, spent: AtomicU64::new(0) })
     }
 }
 
-struct Oracle {
+struct Literal {
     rule: Rule,
-    hinted: Game,
+    typed: Option<Game>,
     spent: AtomicU64,
 }
 
-impl Ruleset for Oracle {
+impl Definition for Literal {
     fn name(&self) -> String {
         self.rule.text.clone()
     }
@@ -39,27 +43,17 @@ impl Ruleset for Oracle {
         walk
     }
 
-    fn coordinates(&self) -> usize {
-        self.rule.coordinates
-    }
-
     fn shape(&self) -> Shape {
         self.rule.shape()
     }
 
-    fn cost(&self, heaps: u64) -> Option<f64> {
-        self.hinted.cost(heaps)
+    fn structure(&self) -> Structure<'_> {
+        self.typed.as_ref().map_or(Structure::Unknown, Game::structure)
     }
+}
 
-    fn take_and_break(&self) -> Option<&HeapGame> {
-        self.hinted.take_and_break()
-    }
-
-    fn move_table(&self) -> Option<&MoveTable> {
-        self.hinted.move_table()
-    }
-
-    fn row_table(&self, row: &Row) -> Option<MoveTable> {
-        self.hinted.row_table(row)
+impl Presentation for Literal {
+    fn summary(&self) -> String {
+        self.name()
     }
 }

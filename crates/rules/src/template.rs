@@ -8,11 +8,9 @@ use std::fmt::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
+use grundy_core::Result;
 use grundy_core::expr::{Token, Tokens};
-use grundy_core::line::{MoveTable, Row};
-use grundy_core::{Game, Result};
 
-use crate::ruleset::Hinted;
 use crate::{MAX_BYTES, Rule};
 
 /// The most digits of a variable's value.
@@ -36,14 +34,16 @@ impl Template {
         Ok(Arc::new(Self { rule, mentions }))
     }
 
-    /// The game whose variables have these values.
-    pub fn game(self: &Arc<Self>, values: &[i64]) -> Result<Game> {
-        // Only a longer text, or the brackets of a negative value, can make a member fail to parse.
+    pub(crate) fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The member whose variables have these values, if it is sure to parse. Only a longer text, or
+    /// the brackets of a negative value, can make one fail.
+    pub(crate) fn member(self: &Arc<Self>, values: &[i64]) -> Option<Member> {
         let is_short = self.rule.text.len() + DIGITS * self.mentions.len() <= MAX_BYTES;
-        if !is_short || values.iter().any(|&value| value < 0) {
-            return Ok(self.rule.bind(values)?.game());
-        }
-        Ok(Game::new(Hinted::of_member(Member { template: self.clone(), values: values.to_vec() })))
+        (is_short && values.iter().all(|&value| value >= 0))
+            .then(|| Member { template: self.clone(), values: values.to_vec() })
     }
 }
 
@@ -70,8 +70,8 @@ impl Member {
         name + &text[end..]
     }
 
-    pub fn move_table(&self, row: &Row) -> Option<MoveTable> {
-        self.template.rule.move_table(&self.values, row)
+    pub fn values(&self) -> &[i64] {
+        &self.values
     }
 
     pub fn rule(&self) -> Rule {

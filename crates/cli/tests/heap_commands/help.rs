@@ -1,7 +1,7 @@
 //! The numbers that `--help` states are those that the commands use.
 
 use grundy::{Game, VerifyRequest};
-use grundy_core::search;
+use grundy_core::game;
 use grundy_core::sequence::Play;
 use grundy_core::text::integer;
 use grundy_heaps::default_limit;
@@ -19,7 +19,7 @@ fn stated(command: &str, flag: &str) -> String {
 
 #[test]
 fn the_stated_budgets_are_the_constants() {
-    let searches = ["solve", "table", "grid", "play"].map(|name| (name, search::DEFAULT_BUDGET));
+    let searches = ["solve", "table", "grid", "play"].map(|name| (name, game::DEFAULT_BUDGET));
     for (command, budget) in searches.into_iter().chain([
         ("quotient", quotient::DEFAULT_BUDGET),
         ("sweep", quotient::FAMILY_BUDGET),

@@ -55,7 +55,7 @@ impl ListBuilder {
     /// Adds any other game, such as a typed rule's, which `read` makes again from its name.
     pub fn push_rule(&mut self, game: &Game, read: ReadRule) -> Result<()> {
         self.read_rule = Some(read);
-        self.push_line(game, game.take_and_break().is_some_and(HeapGame::takes_and_breaks))
+        self.push_line(game, game.heap_game().is_some_and(HeapGame::takes_and_breaks))
     }
 
     fn push_line(&mut self, game: impl Display, takes_and_breaks: bool) -> Result<()> {

@@ -105,7 +105,7 @@ impl Members {
 
     /// As [`push`](Self::push), which a run uses either always or never.
     pub(super) fn push_game(&mut self, game: Option<Game>, cells: &[i64]) {
-        self.cover(game.as_ref().map(|game| game.take_and_break().map_or(1, weight)), cells);
+        self.cover(game.as_ref().map(|game| game.heap_game().map_or(1, weight)), cells);
         match &mut self.games {
             Games::Any(games) => games.extend(game),
             empty => *empty = Games::Any(Vec::from_iter(game)),
@@ -177,7 +177,7 @@ impl Members {
         match &self.games {
             Games::Small(sets) => Some(sets[index]),
             Games::Notation(games) => SmallSet::of(&games[index]),
-            Games::Any(games) => SmallSet::of(games[index].take_and_break()?),
+            Games::Any(games) => SmallSet::of(games[index].heap_game()?),
         }
     }
 
@@ -187,7 +187,7 @@ impl Members {
         let game = match &self.games {
             Games::Small(_) => return None,
             Games::Notation(games) => &games[index],
-            Games::Any(games) => games[index].take_and_break()?,
+            Games::Any(games) => games[index].heap_game()?,
         };
         if let HeapGame::Subtraction(moves) = game { Some(moves) } else { None }
     }

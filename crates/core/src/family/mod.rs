@@ -281,7 +281,7 @@ impl Family {
 
     /// Whether some member is a code or another game that splits heaps.
     pub fn takes_and_breaks(&self) -> bool {
-        let does = |game: &Game| game.take_and_break().is_some_and(HeapGame::takes_and_breaks);
+        let does = |game: &Game| game.heap_game().is_some_and(HeapGame::takes_and_breaks);
         match &self.form {
             _ if self.at().is_some_and(|at| !at.is_heap()) => false,
             Form::One(game) | Form::Same(game, _) => does(game),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Shape;
+use super::{GAP, Shape};
 use crate::words::tuple;
 use crate::{Cause, Error, ErrorKind, Result};
 
@@ -35,6 +35,15 @@ impl Moves<'_> {
             return Err(self.refusal(option));
         }
         (self.visit)(self.at.clone(), option)
+    }
+
+    /// Allows the move to a sum of lists, in a game whose parts have any length.
+    #[doc(hidden)]
+    pub fn sum(&mut self, parts: &[&[i128]]) -> Result<()> {
+        if parts.iter().copied().flatten().any(|&number| number < 0) {
+            return Ok(());
+        }
+        (self.visit)(self.at.clone(), &parts.join(&GAP))
     }
 
     /// Allows the move that puts `with` in place of the coordinates `at`.

@@ -1,252 +1,155 @@
-//! What a game is: its moves, and any hints that pick a faster way to its values.
+//! What a game is: its moves, one [`Structure`] and one [`Presentation`].
 
 mod edit;
+mod methods;
+mod presentation;
+mod ruleset;
 mod shape;
 mod strategy;
 
 use std::fmt;
-use std::ops::{Deref, Range};
+use std::ops::Range;
 use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use edit::*;
+pub use methods::*;
+pub use presentation::*;
+pub use ruleset::Ruleset;
 pub use shape::*;
 pub use strategy::*;
 
-use crate::line::{Line, MoveTable, Row, RowValues, title};
-use crate::sequence::Play;
+use crate::line::{At, MoveTable, Row, title};
 use crate::text::shortened;
-use crate::words::{changes, tuple};
-use crate::{Control, Error, HeapGame, Result};
+use crate::{Error, HeapGame, Result};
 
-/// The rules of an impartial game, whose positions are lists of whole numbers.
-///
-/// A name and the moves are all that it needs for values, conjectured periods, tables, sums, play
-/// and figures.
-pub trait Ruleset: Send + Sync {
+/// A game as the engines see it. A program's own game comes in as a [`Ruleset`].
+pub trait Definition: Presentation + Send + Sync {
     /// The game's name in tables, titles and messages.
     fn name(&self) -> String;
 
-    /// Gives each option of `position` to `moves`. Play must always end; a cycle is an error.
-    fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()>;
+    fn shape(&self) -> Shape;
 
-    /// The numbers in a position. With one, the game is played on any number of heaps, and
-    /// [`Ruleset::moves`] is asked for one heap at a time.
-    fn coordinates(&self) -> usize {
-        1
-    }
+    /// Gives each option of one part of a position to `moves`.
+    fn moves(&self, part: &[i128], moves: &mut Moves<'_>) -> Result<()>;
 
-    /// The rules in a sentence.
-    fn summary(&self) -> String {
-        format!("The game is {}.", self.name())
-    }
-
-    // The rest are hints, and are internal. No result depends on one.
-
-    /// If it has parts, [`Ruleset::moves`] is asked for one part at a time.
-    #[doc(hidden)]
-    fn shape(&self) -> Shape {
-        Shape::of_parts(self.coordinates())
-    }
-
-    /// Whether the name is notation that fixes the moves, so that a checkpoint can go by it.
-    #[doc(hidden)]
-    fn is_notation(&self) -> bool {
-        false
-    }
-
-    /// A name in words, such as "Mock Turtles", for titles.
-    #[doc(hidden)]
-    fn given_name(&self) -> Option<&str> {
-        None
-    }
-
-    /// The same moves as a subtraction set or a code, for the kernels and theorems of those.
-    #[doc(hidden)]
-    fn take_and_break(&self) -> Option<&HeapGame> {
-        None
-    }
-
-    /// The line whose positions stand for the heaps 0, 1, 2, …, if the game is looked at along
-    /// one. Such a game has a [strategy](Ruleset::strategy) for every question.
-    #[doc(hidden)]
-    fn line(&self) -> Option<&Line> {
-        None
-    }
-
-    /// The moves of its single heaps or along its line, if a finite table holds them for every n.
-    /// A period is proved from it, so in doubt there is none. It is asked for often.
-    #[doc(hidden)]
-    fn move_table(&self) -> Option<&MoveTable> {
-        None
-    }
-
-    /// Makes such a table for a row of positions.
-    #[doc(hidden)]
-    fn row_table(&self, _row: &Row) -> Option<MoveTable> {
-        None
-    }
-
-    /// The values along a row, if they need less than a table that holds the whole row.
-    #[doc(hidden)]
-    fn row_values(&self, _row: &Row, _play: Play) -> Option<RowValues> {
-        None
-    }
-
-    /// Roughly what the moves of all heaps below this one cost, in options of a subtraction game.
-    #[doc(hidden)]
-    fn cost(&self, _heaps: u64) -> Option<f64> {
-        None
-    }
-
-    /// Fails if the rules show that a search of all that `part` leads to must pass `budget`.
-    #[doc(hidden)]
-    fn foresee(&self, _part: &[i128], _budget: u64) -> Result<()> {
-        Ok(())
-    }
-
-    /// A kernel of its own, for a game on heaps.
-    #[doc(hidden)]
-    fn heap_kernel(&self, _: crate::sequence::Play) -> Option<Box<dyn HeapKernel + '_>> {
-        None
-    }
-
-    /// What its rule calls the coordinates, if it is a typed rule.
-    #[doc(hidden)]
-    fn coordinate_names(&self) -> &[String] {
-        &[]
-    }
-
-    /// How the game is Nim, if it is.
-    #[doc(hidden)]
-    fn disguise(&self) -> Option<Disguise> {
-        None
-    }
-
-    /// A shortcut for the question, or `None` to leave it to general code.
-    #[doc(hidden)]
-    fn strategy(
-        &self,
-        question: Question<'_>,
-        allowance: Allowance<'_>,
-    ) -> Result<Option<Shortcut>> {
-        Ok(self.memo(question.play, allowance.control))
-    }
-
-    /// The Grundy value of any position, from a search that the game keeps between jobs.
-    #[doc(hidden)]
-    fn memo(&self, _: crate::sequence::Play, _: &Control) -> Option<Shortcut> {
-        None
-    }
+    fn structure(&self) -> Structure<'_>;
 
     /// Whether `to` is an option of `from`, if that is known without a walk over the options.
     /// Both have the game's shape, and are sorted if order does not matter.
-    #[doc(hidden)]
     fn allows(&self, _from: &[i128], _to: &[i128]) -> Option<bool> {
         None
     }
 
     /// Whether a coordinate can be left out of any position without changing the game.
-    #[doc(hidden)]
     fn is_idle(&self, _coordinate: i128) -> bool {
         false
     }
 
-    /// Puts a position in the form that the search remembers, which plays the same in any sum.
-    #[doc(hidden)]
+    /// Puts a part, or a sum of parts of one length, in the form
+    /// that the search remembers, which plays the same in any sum.
     fn reduce(&self, position: &mut Vec<i128>) {
         position.retain(|&coordinate| !self.is_idle(coordinate));
         self.shape().sort(position);
     }
-
-    /// A position in a message.
-    #[doc(hidden)]
-    fn describe(&self, position: &[i128]) -> String {
-        if let [heap] = position { heap.to_string() } else { tuple(position) }
-    }
-
-    /// A position in an answer or, without `brackets`, in a figure, if its numbers are only codes
-    /// or belong to several parts.
-    #[doc(hidden)]
-    fn label(&self, _position: &[i128], _brackets: bool) -> Option<String> {
-        None
-    }
-
-    /// What to add to the refusal of these numbers as a position.
-    #[doc(hidden)]
-    fn correction(&self, _numbers: &[i128]) -> Option<String> {
-        None
-    }
-
-    /// A move in a few words.
-    #[doc(hidden)]
-    fn phrase(&self, from: &[i128], at: Range<usize>, with: &[i128]) -> String {
-        changes(&from[at], with)
-    }
-
-    /// The position that a player means by a move in words with these numbers, legal or not:
-    /// "take 2", or "take 2 from 7".
-    #[doc(hidden)]
-    fn spoken(&self, from: &[i128], numbers: &[i128]) -> Option<Vec<i128>> {
-        let mut heaps = distinct(from).filter(|&(_, heap)| heap != 0);
-        let (at, heap) = match numbers {
-            [_] => heaps.next().filter(|_| heaps.next().is_none())?,
-            [_, source] => heaps.find(|(_, heap)| heap == source)?,
-            _ => return None,
-        };
-        Some(edited(from, at..at + 1, &[heap - numbers[0]]))
-    }
-
-    /// A few words on a P-position that is easy to play, such as "pairs up".
-    #[doc(hidden)]
-    fn remark(&self, _position: &[i128], _play: Play) -> Option<&'static str> {
-        None
-    }
-
-    /// A picture of the position in lines of text, if it is small enough.
-    #[doc(hidden)]
-    fn board(&self, _position: &[i128]) -> Option<String> {
-        None
-    }
-
-    /// How a figure shows a position.
-    #[doc(hidden)]
-    fn picture(&self) -> Picture {
-        Picture::Heaps
-    }
 }
 
-/// What a position looks like on the table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Picture {
-    Heaps,
-    /// Rows of strokes for this many of the first coordinates.
-    Lines(usize),
-    /// Signed piles, as dots in base −2.
-    Dots,
-    /// Coins on a strip, which may share a square or not.
-    Strip {
-        stacks: bool,
-    },
-    Steps,
-    Bar,
+/// What is known of a game besides its moves. It picks a faster method or a theorem, and never
+/// changes a value.
+#[derive(Clone, Copy)]
+pub enum Structure<'a> {
+    /// Nothing: the moves are a program's.
+    Unknown,
+    /// The same, and the program keeps the memo of their search from job to job.
+    Remembered(&'a dyn Theory),
+    /// A subtraction set or a code.
+    Heaps(&'a HeapGame),
+    /// Nim under other names.
+    Nim(Disguise),
+    /// A game of the catalogue with a theory of its own.
+    Solved(&'a dyn Theory),
+    /// A typed rule, or a game that has the same moves as one.
+    Rule(&'a dyn Analysed),
+    /// Another game, whose positions on a line stand for the heaps 0, 1, 2, ….
+    Line(&'a Line),
 }
 
 /// A game, cheap to clone. It displays as its name.
 #[derive(Clone)]
 pub struct Game {
-    rules: Arc<dyn Ruleset>,
+    definition: Arc<dyn Definition>,
     shape: Shape,
+    pub(crate) line: Option<Arc<Line>>,
+}
+
+/// One game on one line.
+pub struct Line {
+    pub(crate) game: Game,
+    pub(crate) at: At,
+    /// A place for n, and the values of the family's variables.
+    pub(crate) variables: Vec<i64>,
+    pub(crate) row: Option<Row>,
+    pub(crate) table: OnceLock<Option<MoveTable>>,
+    pub solver: fn(&Game, Question<'_>, Allowance<'_>) -> Result<Shortcut>,
 }
 
 impl Game {
-    pub fn new(rules: impl Ruleset + 'static) -> Self {
-        Self { shape: rules.shape(), rules: Arc::new(rules) }
+    pub fn of(definition: impl Definition + 'static) -> Self {
+        Self { shape: definition.shape(), definition: Arc::new(definition), line: None }
+    }
+
+    pub fn name(&self) -> String {
+        self.definition.name()
     }
 
     #[inline]
     pub fn shape(&self) -> Shape {
         self.shape
+    }
+
+    pub fn structure(&self) -> Structure<'_> {
+        self.line().map_or_else(|| self.definition.structure(), Structure::Line)
+    }
+
+    pub fn presentation(&self) -> &dyn Presentation {
+        &*self.definition
+    }
+
+    pub fn line(&self) -> Option<&Line> {
+        self.line.as_deref()
+    }
+
+    /// Whether the name is notation that fixes the moves, so that a checkpoint can go by it.
+    pub fn is_notation(&self) -> bool {
+        !matches!(self.definition.structure(), Structure::Unknown | Structure::Remembered(_))
+    }
+
+    /// The subtraction set or the code that has the same moves.
+    pub fn heap_game(&self) -> Option<&HeapGame> {
+        match self.structure() {
+            Structure::Heaps(game) => Some(game),
+            Structure::Rule(rule) => rule.heap_game(),
+            _ => None,
+        }
+    }
+
+    /// How the game is Nim, if that is what it was given as.
+    pub fn disguise(&self) -> Option<Disguise> {
+        match self.structure() {
+            Structure::Heaps(game) => (*game == HeapGame::NIM).then_some(Disguise::NIM),
+            Structure::Nim(disguise) => Some(disguise),
+            _ => None,
+        }
+    }
+
+    /// What its text shows, if it is a rule.
+    pub fn rule(&self) -> Option<&dyn Analysed> {
+        if let Structure::Rule(rule) = self.structure() { Some(rule) } else { None }
+    }
+
+    /// The moves of its single heaps or along its line, if a finite table holds them for every n.
+    pub fn move_table(&self) -> Option<&MoveTable> {
+        self.line().map_or_else(|| self.rule()?.heap_table(), Line::move_table)
     }
 
     /// Whether it is played on heaps that add, so that it has a sequence of values.
@@ -278,22 +181,23 @@ impl Game {
 
     /// The name in words if it has one, or else the name, cut to stand before a position.
     pub fn short_name(&self) -> String {
-        shortened(&self.given_name().map_or_else(|| self.name(), str::to_owned), 48)
+        shortened(&self.presentation().given_name().map_or_else(|| self.name(), str::to_owned), 48)
     }
 
-    /// As [`Ruleset::foresee`], for the largest part of a whole position. A small budget is simply
+    /// As [`Analysed::foresee`], for the largest part of a whole position. A small budget is simply
     /// spent.
     pub fn foresee_search(&self, position: &[i128], budget: u64) -> Result<()> {
         const SMALL_BUDGET: u64 = 10_000;
-        let parts = self.shape.part.and_then(|part| position.chunks_exact(part).max());
-        parts.filter(|_| budget > SMALL_BUDGET).map_or(Ok(()), |part| self.foresee(part, budget))
+        let largest = self.shape.parts(position).map(|at| &position[at]).max();
+        let asked = self.rule().zip(largest).filter(|_| budget > SMALL_BUDGET);
+        asked.map_or(Ok(()), |(rule, part)| rule.foresee(part, budget))
     }
 
     /// Fails if the rules show that no budget would let a search get past `position`, unless a
     /// theorem may reach it without its moves.
     pub fn foresee_moves(&self, position: &[i128]) -> Result<()> {
         match self.foresee_search(position, u64::MAX) {
-            Err(_) if self.take_and_break().is_some() || self.move_table().is_some() => Ok(()),
+            Err(_) if self.heap_game().is_some() || self.move_table().is_some() => Ok(()),
             foreseen => foreseen,
         }
     }
@@ -310,24 +214,49 @@ impl Game {
         let (shape, mut wasted) = (&self.shape, 0);
         let mut walk = |at: Range<usize>| {
             let (part, mut moves) = (&position[at.clone()], Moves { shape, at, visit, wasted });
-            self.rules.moves(part, &mut moves).map(|()| wasted = moves.wasted)
+            self.definition.moves(part, &mut moves).map(|()| wasted = moves.wasted)
         };
         match shape.part {
-            Some(part) if part == position.len() => walk(0..part),
+            Some(width) if width == position.len() => walk(0..width),
             _ if shape.cancels => shape.heads(position).try_for_each(walk),
             Some(1) => distinct(position).try_for_each(|(at, _)| walk(at..at + 1)),
-            Some(part) => (0..position.len()).step_by(part).try_for_each(|at| walk(at..at + part)),
-            None => walk(0..position.len()),
+            _ => shape.parts(position).try_for_each(walk),
         }?;
         Ok(wasted)
     }
-}
 
-impl Deref for Game {
-    type Target = dyn Ruleset;
+    /// Visits the options that `strategy` gives the value `target`.
+    pub fn moves_to(
+        &self,
+        strategy: &dyn Strategy,
+        position: &[i128],
+        target: u128,
+        visit: &mut Visit<'_>,
+    ) -> Result<()> {
+        strategy.moves_to(&|visit| self.options(position, visit), position, target, visit)
+    }
 
-    fn deref(&self) -> &Self::Target {
-        &*self.rules
+    /// As [`Definition::allows`].
+    pub fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
+        self.definition.allows(from, to)
+    }
+
+    /// As [`Definition::is_idle`].
+    pub fn is_idle(&self, coordinate: i128) -> bool {
+        self.definition.is_idle(coordinate)
+    }
+
+    /// Puts any position in the form that the search remembers, which plays the same in any sum.
+    #[inline]
+    pub fn reduce(&self, position: &mut Vec<i128>) {
+        if !self.shape.has_gaps {
+            return self.definition.reduce(position);
+        }
+        let mut parts: Vec<Vec<i128>> = position.split(|&n| n == GAP).map(Vec::from).collect();
+        parts.iter_mut().for_each(|part| self.definition.reduce(part));
+        parts.retain(|part| !part.is_empty());
+        parts.sort_unstable();
+        *position = parts.join(&GAP);
     }
 }
 

@@ -9,6 +9,8 @@ use crate::{Error, Result};
 pub const MAX_HEAP: i128 = u64::MAX as i128;
 /// The largest coordinate of a game whose moves can lead from 64 bits to more.
 pub const MAX_PILE: i128 = 1 << 100;
+/// Stands between two parts whose length is not fixed.
+pub const GAP: i128 = -1;
 /// The most coordinates of one game's position.
 pub const MAX_COORDINATES: usize = 10_000_000;
 
@@ -31,8 +33,11 @@ pub struct Shape {
     pub order: Order,
     /// The number of coordinates, if it is fixed.
     pub coordinates: Option<usize>,
-    /// If a position is a sum of independent parts, the coordinates of each.
+    /// The coordinates of each independent part of a position, if all parts have as many.
     pub part: Option<usize>,
+    /// If not, whether a position may still be a sum: of lists of any length, with a [`GAP`]
+    /// between two. The empty list then has no move.
+    pub has_gaps: bool,
     /// Whether the parts are coins that show heads, so that two equal ones cancel.
     pub cancels: bool,
     /// The least and the largest coordinate.
@@ -48,6 +53,7 @@ impl Shape {
         order: Order::Multiset,
         coordinates: None,
         part: None,
+        has_gaps: false,
         cancels: false,
         least: 0,
         most: MAX_HEAP,
@@ -56,6 +62,9 @@ impl Shape {
 
     /// Any number of heaps, each a game of its own.
     pub const HEAPS: Self = Self { part: Some(1), ..Self::LINKED };
+
+    /// Any number of lists, each of any length and a game of its own.
+    pub const LISTS: Self = Self { order: Order::Tuple, has_gaps: true, ..Self::LINKED };
 
     /// Two numbers, in either order.
     pub const PAIR: Self = Self { coordinates: Some(2), ..Self::LINKED };
@@ -72,6 +81,25 @@ impl Shape {
             return Self::HEAPS;
         }
         Self { order: Order::Tuple, coordinates: Some(count), part: Some(count), ..Self::LINKED }
+    }
+
+    /// Whether a position may have several independent parts.
+    pub fn has_sums(self) -> bool {
+        self.part.is_some() || self.has_gaps
+    }
+
+    /// The place of each of those parts.
+    #[inline]
+    pub fn parts(self, position: &[i128]) -> impl Iterator<Item = Range<usize>> {
+        let mut next = (self.part.is_none() || !position.is_empty()).then_some(0);
+        std::iter::from_fn(move || {
+            let (start, all) = (next?, position.len());
+            let gap = || position[start..].iter().position(|&number| number == GAP);
+            let length = self.part.or_else(|| self.has_gaps.then(gap)?);
+            let end = length.map_or(all, |length| all.min(start + length));
+            next = (end < all).then_some(end + usize::from(self.has_gaps));
+            Some(start..end)
+        })
     }
 
     pub fn is_unordered(self) -> bool {

@@ -2,12 +2,44 @@
 
 use num_bigint::BigInt;
 
-use super::{Game, Visit, edited};
-use crate::search::{DEFAULT_BUDGET, Need};
+use super::{Visit, edited};
 use crate::sequence::{Play, Values};
 use crate::simd::Level;
 use crate::words::MEX_ACCOUNT;
 use crate::{Control, Result};
+
+/// The positions that a search may hold, unless the user says otherwise.
+pub const DEFAULT_BUDGET: u64 = 10_000_000;
+/// The moves that a search may examine, for each position of its budget. More reaches further in
+/// games with many options, and is slower to give up.
+pub const MOVES_PER_POSITION: u64 = 16;
+/// The two-byte cells that a game's own table may have, for each position of the budget.
+pub const CELLS_PER_POSITION: u64 = 27;
+/// The steps of a rule that find no move, and take as long as one move of the search.
+pub const STEPS_PER_MOVE: u64 = 8;
+
+/// What a question needs to know of a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    /// Only whether its value is zero. The first winning move settles that.
+    Outcome,
+    /// Its Grundy value.
+    Value,
+}
+
+/// Who wins a position, in any kind of game. Only one whose play can go round has the last two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum OutcomeClass {
+    /// The previous player wins.
+    P,
+    /// The next player wins.
+    N,
+    /// Neither player can force an end.
+    Draw,
+    /// It depends on positions that were not looked at.
+    Unknown,
+}
 
 /// What a job may use.
 #[derive(Clone, Copy)]
@@ -70,7 +102,7 @@ pub trait HeapKernel {
 
 pub type Shortcut = Box<dyn Strategy>;
 
-/// Wraps a strategy as [`Ruleset::strategy`](super::Ruleset::strategy) returns it.
+/// Wraps a strategy as [`Theory::strategy`](super::Theory::strategy) returns it.
 pub fn shortcut(strategy: impl Strategy + 'static) -> Result<Option<Shortcut>> {
     Ok(Some(Box::new(strategy)))
 }
@@ -84,10 +116,19 @@ pub enum Completion {
     Unknown,
 }
 
+/// Visits all the options of one position.
+pub type AllMoves<'a> = dyn Fn(&mut Visit<'_>) -> Result<()> + 'a;
+
 /// Values and good moves of one game under one convention.
 pub trait Strategy: Send + Sync {
     /// The position's Grundy value if [`Strategy::has_values`]; else a number that is 0 just for P.
     fn value(&self, position: &[i128]) -> Result<u128>;
+
+    /// Whether [`Strategy::value`] is this number, which may take less work to find out.
+    #[inline]
+    fn has_value(&self, position: &[i128], value: u128) -> Result<bool> {
+        Ok(self.value(position)? == value)
+    }
 
     fn has_values(&self) -> bool {
         true
@@ -97,13 +138,13 @@ pub trait Strategy: Send + Sync {
     /// never the position's own value. One position may come twice.
     fn moves_to(
         &self,
-        game: &Game,
+        all: &AllMoves,
         position: &[i128],
         target: u128,
         visit: &mut Visit,
     ) -> Result<()> {
-        game.options(position, &mut |at, with| {
-            if self.value(&edited(position, at.clone(), with))? == target {
+        all(&mut |at, with| {
+            if self.has_value(&edited(position, at.clone(), with), target)? {
                 visit(at, with)?;
             }
             Ok(())

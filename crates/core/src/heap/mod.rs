@@ -1,7 +1,7 @@
 //! Take-and-break games: a move takes counters from one heap, and leaves the rest in up to three.
 
+mod game;
 mod named;
-mod ruleset;
 
 use std::borrow::Cow;
 use std::fmt;

@@ -1,104 +1,44 @@
 //! A line of positions, one for each n, along which any game has a sequence of values.
 
+mod at;
 mod table;
 
-use std::borrow::Borrow;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+pub use at::{At, Row, RowValues, title};
+use at::{is_n, position_text, reads_n};
 pub use table::{MoveTable, Step};
 
-use crate::expr::Expr;
-use crate::text::{counted, grouped, shortened};
+pub use crate::game::Line;
+use crate::game::{Allowance, Question, Shortcut, Structure};
+use crate::sequence::Play;
+use crate::text::{counted, grouped};
 use crate::words::tuple;
 use crate::{Control, Error, Game, Result, argument};
 
-/// The coordinates of a position, as expressions in n and a family's variables.
-#[derive(Clone, Debug)]
-pub struct At {
-    /// Variable 0 is n, and the family's follow.
-    coordinates: Arc<[Expr]>,
-}
-
-impl At {
-    /// Reads `2*n`, `(5, n)` or `r, n`.
-    pub fn parse(text: &str, variables: &[&str]) -> Result<Self> {
-        let read = || {
-            if variables.contains(&"n") {
-                return Err(Error::input("n counts the positions, so no variable may be called n"));
-            }
-            let names = [&["n"], variables].concat();
-            let coordinates = Expr::list(text, &names)?;
-            if !coordinates.iter().any(reads_n) {
-                return Err(Error::input("expected n in the position, as in (5, n)")
-                    .at(text, 0..text.len()));
-            }
-            Ok(Self { coordinates: coordinates.into() })
-        };
-        read().map_err(|error| error.within(argument("at")))
+impl Game {
+    /// The same game, with the positions on a line for heaps. `values` are those of the variables
+    /// with which `at` was read.
+    pub fn along(
+        self,
+        at: &At,
+        values: &[i64],
+        solver: fn(&Game, Question<'_>, Allowance<'_>) -> Result<Shortcut>,
+    ) -> Result<Self> {
+        let mut along = self.clone();
+        along.line = Some(Arc::new(Line::new(self, at, values, solver)?));
+        Ok(along)
     }
-
-    /// Whether the position is the heap n, as it is for a game on heaps when nothing is said.
-    pub fn is_heap(&self) -> bool {
-        matches!(&self.coordinates[..], [only] if is_n(only))
-    }
-
-    /// Its part of a checkpoint's key, which does not depend on spacing.
-    pub fn flag(&self) -> String {
-        format!(" --at {}", self.to_string().split_whitespace().collect::<String>())
-    }
-}
-
-fn reads_n(expr: &Expr) -> bool {
-    expr.variables().any(|variable| variable == 0)
-}
-
-fn is_n(expr: &Expr) -> bool {
-    expr.text().trim_matches(|c: char| c.is_whitespace() || "()".contains(c)) == "n"
-}
-
-impl fmt::Display for At {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&position_text(&self.coordinates.iter().map(Expr::text).collect::<Vec<_>>()))
-    }
-}
-
-fn position_text(coordinates: &[impl Borrow<str>]) -> String {
-    let list = coordinates.join(", ");
-    if coordinates.len() == 1 { list } else { format!("({list})") }
-}
-
-/// A game's name within `width` characters, and the line along which it is looked at.
-pub fn title(name: &str, width: usize, at: Option<&str>) -> String {
-    let at = at.map_or(String::new(), |at| format!(" at {}", shortened(at, width)));
-    shortened(name, width) + &at
-}
-
-/// A line on which n is one coordinate and the others are constants.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Row {
-    /// The position at n = 0.
-    pub start: Vec<i128>,
-    /// Which coordinate is n.
-    pub axis: usize,
-}
-
-/// The values along a [`Row`], from n = 0 and without end.
-pub type RowValues = Box<dyn FnMut() -> u64>;
-
-/// One game on one line.
-pub struct Line {
-    game: Game,
-    at: At,
-    /// A place for n, and the values of the family's variables.
-    variables: Vec<i64>,
-    row: Option<Row>,
-    table: OnceLock<Option<MoveTable>>,
 }
 
 impl Line {
-    /// `values` are those of the variables with which `at` was read.
-    pub fn new(game: Game, at: &At, values: &[i64]) -> Result<Self> {
+    fn new(
+        game: Game,
+        at: &At,
+        values: &[i64],
+        solver: fn(&Game, Question<'_>, Allowance<'_>) -> Result<Shortcut>,
+    ) -> Result<Self> {
         let given = at.coordinates.len();
         if let Some(wanted) = game.shape().coordinates.filter(|&wanted| wanted != given) {
             return Err(Error::input(format!(
@@ -109,7 +49,8 @@ impl Line {
             )));
         }
         let variables = [&[0], values].concat();
-        let mut line = Self { game, at: at.clone(), variables, row: None, table: OnceLock::new() };
+        let mut line =
+            Self { game, at: at.clone(), variables, row: None, table: OnceLock::new(), solver };
         line.row = line.as_row();
         Ok(line)
     }
@@ -147,7 +88,13 @@ impl Line {
 
     /// The moves along the line, if it is a row and the game can show that they repeat.
     pub fn move_table(&self) -> Option<&MoveTable> {
-        self.table.get_or_init(|| self.game.row_table(self.row()?)).as_ref()
+        self.table.get_or_init(|| self.game.rule()?.row_table(self.row()?)).as_ref()
+    }
+
+    /// Its values, if it is a row that the game can work along by itself.
+    pub fn row_values(&self, play: Play) -> Option<RowValues> {
+        let Structure::Solved(theory) = self.game.structure() else { return None };
+        theory.row_values(self.row()?, play)
     }
 
     pub fn walker(&self) -> Walker<'_> {

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use grundy_core::game::Need;
 use grundy_core::game::{Allowance, Game, Order, Picture};
-use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_core::text::shortened;
 use grundy_plot::graph::{GraphNode, MOST_NODES};
@@ -43,7 +43,9 @@ fn solved<T>(
     let allowance = Allowance::new(control);
     let solve = || Solver::new(&position, Play::new(request.misere), Need::Outcome, allowance);
     let named = |Part { game, .. }: &Part| {
-        game.given_name().map_or_else(|| grundy_plot::game_title(&game.name()), str::to_owned)
+        game.presentation()
+            .given_name()
+            .map_or_else(|| grundy_plot::game_title(&game.name()), str::to_owned)
     };
     let games: Vec<_> = position.parts.iter().map(named).collect();
     let convention = if request.misere { ", misère" } else { "" };
@@ -64,7 +66,7 @@ pub(super) fn board(request: &PlotRequest, control: &Control) -> Result<SolvedPo
         let mut before = heaps.clone();
         // Each part of a sum gets a column, which is empty before the move or after it.
         if let (Some(Move { at, with, .. }), Some(after)) = (moves.first(), &mut after)
-            && (board, game.picture()) == (Arrangement::Heaps, Picture::Heaps)
+            && (board, game.presentation().picture()) == (Arrangement::Heaps, Picture::Heaps)
         {
             let (width, end) = (at.len().max(with.len()), at.start + with.len());
             before.splice(at.end..at.end, vec![0; width - at.len()]);
@@ -76,7 +78,7 @@ pub(super) fn board(request: &PlotRequest, control: &Control) -> Result<SolvedPo
 }
 
 fn choose_board(game: &Game, request: &PlotRequest) -> Result<Arrangement> {
-    let picture = game.picture();
+    let picture = game.presentation().picture();
     // Only in Nim, and in normal play, do the columns' parities decide.
     let parity = game.disguise().is_some() && !request.misere;
     let dots = Arrangement::Dots { base: if picture == Picture::Dots { -2 } else { 2 }, parity };
@@ -140,9 +142,13 @@ pub(super) fn graph(request: &PlotRequest, control: &Control) -> Result<(String,
 fn label(position: &Position, shown: bool) -> String {
     let part = |Part { game, heaps }: &Part| {
         let (shape, mut heaps) = (game.shape(), heaps.clone());
-        if game.label(&heaps, false).is_some() {
+        if game.presentation().label(&heaps, false).is_some() {
             game.reduce(&mut heaps);
-            return game.label(&heaps, false).filter(|_| shown).unwrap_or(format!("{heaps:?}"));
+            return game
+                .presentation()
+                .label(&heaps, false)
+                .filter(|_| shown)
+                .unwrap_or(format!("{heaps:?}"));
         }
         if shape.is_unordered() {
             heaps.sort_unstable();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use grundy_core::game::Allowance;
-use grundy_core::search::Need;
+use grundy_core::game::Need;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Batches, Field};
 use grundy_core::{Game, argument, setting};
@@ -51,7 +51,7 @@ pub(super) fn values(
             // A b-file of chosen heaps numbers them from 1.
             let bfile = (request.p_positions || check.is_some()).then_some((None, 0));
             let mut delivery = Delivery::open_as(output, &fields, bfile)?;
-            delivery.name(game.given_name());
+            delivery.name(game.presentation().given_name());
             let claim = job.conjecture(check, &[]);
             deliver(rows(request, game, claim, job.checkpoint, job.control)?, &mut delivery)?;
             (delivery, game.to_string())
@@ -75,7 +75,7 @@ pub(super) fn values(
 /// The heap is also called n, or what its rule calls it. On a line, a rule's names are those of
 /// the position there.
 fn read(conjecture: Conjecture, game: &Game, of: Quantity) -> Result<Check> {
-    let own = game.line().map_or(game, |line| line.game()).coordinate_names();
+    let own = game.line().map_or(game, |line| line.game()).presentation().coordinate_names();
     let first = usize::from(game.line().is_some());
     let names = (first..).zip(own.iter().map(String::as_str)).chain([(0, "n")]);
     conjecture.read(&["heap"], of.name(), names)
@@ -137,7 +137,7 @@ fn rows(
 /// The coordinates of the positions at these places on the game's line, if `check` reads any.
 fn along_line(game: &Game, check: &Check, places: Range<u64>) -> Result<Vec<Vec<i64>>> {
     let Some(line) = game.line() else { return Ok(Vec::new()) };
-    let count = line.game().coordinate_names().len();
+    let count = line.game().presentation().coordinate_names().len();
     if !(1..=count).any(|at| check.reads(Meaning::Coordinate(at))) {
         return Ok(Vec::new());
     }

@@ -75,7 +75,7 @@ pub(crate) fn along(game: Game, at: &At, values: &[i64]) -> Result<Game> {
     if at.is_heap() && game.is_on_heaps() {
         return on_heaps(game);
     }
-    grundy_positions::line::along(game, at, values)
+    game.along(at, values, grundy_positions::solver::strategy)
 }
 
 /// The line along which `game` is looked at, as a request gives it.

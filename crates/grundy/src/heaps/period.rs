@@ -318,7 +318,7 @@ pub fn period(
         let analyst = Analyst::new(Play::new(request.misere), request.limit, control)?;
         let fields = fields(game.line().is_some());
         let mut delivery = Delivery::open(output, &fields)?;
-        delivery.name(game.given_name());
+        delivery.name(game.presentation().given_name());
 
         let by_quotient = match of_outcomes && checkpoint.is_none() {
             true => analyst.outcomes_by_quotient(&game)?,

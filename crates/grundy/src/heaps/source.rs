@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use grundy_core::Game;
-use grundy_core::search::Need;
+use grundy_core::game::Need;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Field, Metadata, Sink, Source};
 use grundy_heaps::analysis::Analyst;
@@ -54,7 +54,10 @@ impl ValuesSource {
         learnt: Learnt,
     ) -> Self {
         let metadata = metadata("values", request, &ValuesSummary::new(game, learnt));
-        let metadata = Metadata { given_name: game.given_name().map(str::to_owned), ..metadata };
+        let metadata = Metadata {
+            given_name: game.presentation().given_name().map(str::to_owned),
+            ..metadata
+        };
         let fields = [Field::int("heap"), Field::int("grundy")];
         Self { sequence, heaps: request.from..=request.to, fields, metadata }
     }

@@ -315,7 +315,7 @@ pub fn values(
         let open = |fields: &[Field]| Delivery::open_as(output, fields, Some(bfile));
         let mut rows =
             WithGenus::open(request, &family, names.map(Field::int).into(), control, open)?;
-        rows.delivery.name(game.given_name());
+        rows.delivery.name(game.presentation().given_name());
         let mut counts = Histogram::default();
         let learnt = job.game(game, checkpoint, &mut |piece| match request.histogram {
             true => counts.add(&piece),

@@ -217,7 +217,7 @@ pub fn grid(
         let (delivery, game, games) = match single {
             Some(game) => {
                 let mut delivery = Delivery::open_as(output, &fields, bfile)?;
-                delivery.name(game.given_name());
+                delivery.name(game.presentation().given_name());
                 match check {
                     Some(_) => deliver(list(game, &[], control)?, &mut delivery)?,
                     None => {
@@ -266,7 +266,7 @@ fn wanted_rows(
 }
 
 fn read(conjecture: Conjecture, game: &Game) -> Result<Check> {
-    let own = Some(game.coordinate_names()).filter(|names| names.len() == 2);
+    let own = Some(game.presentation().coordinate_names()).filter(|names| names.len() == 2);
     conjecture.read(
         &["x", "y"],
         "grundy",

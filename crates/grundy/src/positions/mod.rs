@@ -16,7 +16,7 @@ pub(crate) use grid::antidiagonal;
 pub use grid::{GridOrder, GridRequest, GridSummary, grid};
 use grundy_core::argument;
 use grundy_core::game::Allowance;
-use grundy_core::search::DEFAULT_BUDGET;
+use grundy_core::game::DEFAULT_BUDGET;
 pub use own::{Rules, Search};
 pub use play::Match;
 pub use position::Position;

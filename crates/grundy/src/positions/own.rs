@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::hash::Hash;
 
+use grundy_core::game::DEFAULT_BUDGET;
 use grundy_core::game::{Order, Shape};
-use grundy_core::search::{self, DEFAULT_BUDGET, Frontier, Graph, Need};
 use grundy_core::sequence::Play;
 use grundy_positions::table::{self, allow_rows};
+use grundy_search::{self as search, EXACT, Frontier, Graph, Score};
 
 use super::{Outcome, TableRequest, TableSummary};
 use crate::delivery::Delivery;
@@ -79,7 +80,7 @@ impl<R: Rules> Search<R> {
     /// A search with a budget of ten million positions.
     pub fn new(rules: R) -> Self {
         let control = Control::new();
-        let memo = |play| search::Search::new(play, Need::Value, DEFAULT_BUDGET, control.clone());
+        let memo = |play| search::Search::new(Score::Grundy(play), DEFAULT_BUDGET, control.clone());
         Self { rules: Adapter(rules), memos: [Play::Normal, Play::Misere].map(memo), control }
     }
 
@@ -101,9 +102,9 @@ impl<R: Rules> Search<R> {
 
     /// The Grundy value. A misère value says who wins, but does not add in a sum.
     pub fn grundy(&mut self, position: &R::Position, misere: bool) -> Result<u64> {
-        let memo = &mut self.memos[usize::from(misere)];
+        let memo = &self.memos[usize::from(misere)];
         memo.renew();
-        memo.value(&self.rules, position).map(u64::from)
+        memo.value(&self.rules, position, EXACT).map(u64::from)
     }
 
     /// Who wins.

@@ -31,7 +31,7 @@ impl Match {
 
     /// The rules of each game, in a sentence or two.
     pub fn rules(&self) -> Vec<String> {
-        self.board.position.parts.iter().map(|part| part.game.summary()).collect()
+        self.board.position.parts.iter().map(|part| part.game.presentation().summary()).collect()
     }
 
     /// The smallest legal move, as [`Match::enter`] reads it; `None` once the game is over.
@@ -87,7 +87,11 @@ impl fmt::Display for Match {
                 }
                 None => write!(f, "{name} {}", list(heaps))?,
             }
-            part.game.board(&part.heaps).iter().try_for_each(|board| write!(f, "\n{board}"))?;
+            part.game
+                .presentation()
+                .board(&part.heaps)
+                .iter()
+                .try_for_each(|board| write!(f, "\n{board}"))?;
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use grundy_core::game::OutcomeClass;
 use grundy_core::sequence::Play;
 use grundy_positions::answer::{self, Answer};
 use serde::ser::SerializeMap;
@@ -64,7 +65,12 @@ pub struct Solution(pub(crate) Answer);
 impl Solution {
     /// Who wins.
     pub fn outcome(&self) -> Outcome {
-        Outcome::new(self.0.won)
+        Outcome::new(self.0.is_won())
+    }
+
+    /// The same in a type that has room for draws.
+    pub fn outcome_class(&self) -> OutcomeClass {
+        self.0.outcome
     }
 
     /// The Grundy value. There is none in misère play, where values do not add, nor for a large

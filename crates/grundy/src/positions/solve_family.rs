@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use grundy_core::expr::Expr;
 use grundy_core::family::{Family, Function, variable_names};
-use grundy_core::search::Need;
+use grundy_core::game::Need;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Column, Field, Kind};
 use grundy_core::text::{counted, shortened};
@@ -217,7 +217,7 @@ pub fn solve_family(
             with_allowance(*budget, *limit, control, |allowance| {
                 let position = template.position(Some(game), values)?;
                 let solver = Solver::new(&position, play, Need::Outcome, allowance)?;
-                let outcome = if solver.value(&position)? == 0 { "P" } else { "N" };
+                let outcome = if solver.is_p(&position)? { "P" } else { "N" };
                 let grundy = solver.grundy(&position, allowance)?.map(cell).transpose()?;
                 let mut columns = [Kind::Text, Kind::Int].map(Column::new);
                 columns[0].push(Cell::Text(outcome));

@@ -336,7 +336,7 @@ pub fn table(
             );
         };
         let mut delivery = Delivery::open(output, &fields)?;
-        delivery.name(game.given_name());
+        delivery.name(game.presentation().given_name());
         match request.count || check.is_some() {
             true => deliver(list(game, &[], control)?, &mut delivery)?,
             false => wanted_rows(request.listing(game, None, control)?, &mut delivery)

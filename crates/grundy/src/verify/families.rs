@@ -1,6 +1,6 @@
 //! Checks the tables that have a row a game: those of `solve`, and of `table` with a count.
 
-use grundy_core::search::Need;
+use grundy_core::game::Need;
 use grundy_core::sequence::Play;
 use grundy_core::table::Field;
 use serde::Deserialize;

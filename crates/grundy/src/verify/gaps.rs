@@ -6,8 +6,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use grundy_core::game::Need;
 use grundy_core::game::{Order, Shape, enough, stopped};
-use grundy_core::search::Need;
 use grundy_core::table::Source;
 use grundy_core::text::shortened;
 use grundy_core::words::tuple;

@@ -1,7 +1,7 @@
 //! Checks the columns `genus` and `tame` of `values`.
 
 use grundy_core::Game;
-use grundy_core::search::Need;
+use grundy_core::game::Need;
 use grundy_core::sequence::Play;
 
 use super::budget::Budgeted;

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use grundy_core::game::Need;
 use grundy_core::game::{edited, enough, stopped};
 use grundy_core::oracle::mex;
-use grundy_core::search::Need;
-use grundy_core::search::key::{Key, pack, unpack};
 use grundy_core::{Cause, Game};
+use grundy_search::key::{Key, pack, unpack};
 
 use super::budget::Budgeted;
 use super::plain::too_costly;

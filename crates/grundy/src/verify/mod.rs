@@ -21,9 +21,9 @@ mod window;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use grundy_core::game::Need;
 use grundy_core::game::{enough, stopped};
 use grundy_core::line::At;
-use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Field, Source};
 use grundy_core::text::{counted, grouped};

@@ -2,8 +2,8 @@
 
 use std::sync::atomic::Ordering;
 
+use grundy_core::game::Need;
 use grundy_core::period::{Period, Theorem, Verdict};
-use grundy_core::search::Need;
 use grundy_core::sequence::Values;
 use grundy_core::text::shortened;
 use grundy_core::{Game, HeapGame};
@@ -108,7 +108,7 @@ fn check_row(row: Row, game: Game, origin: &Origin) -> Result<()> {
         return check_least(&outcomes(plain.first(heaps, BUDGET)?), period, "outcome ");
     }
     // Outcomes repeat once a window of them does or, in other games, once the values do.
-    let heaps = match plain.game.take_and_break() {
+    let heaps = match plain.game.heap_game() {
         Some(HeapGame::Subtraction(moves)) => u64::from(moves[moves.len() - 1]),
         _ => {
             if values_period.is_none() {
@@ -190,7 +190,7 @@ fn check_unproved(
     let values = plain.first(limit, UNPROVED_BUDGET)?.to_vec();
     grundy.map(|period| check_holds(&values, period, "")).transpose()?;
     outcome.map(|period| check_holds(&outcomes(&values), period, "outcome ")).transpose()?;
-    if let Some(HeapGame::Subtraction(moves)) = plain.game.take_and_break() {
+    if let Some(HeapGame::Subtraction(moves)) = plain.game.heap_game() {
         let of_outcomes = row.text("of").or(origin.request["of"].as_str()) == Some("outcome");
         let values = if of_outcomes { outcomes(&values) } else { values };
         let mut windows = values.windows(moves[moves.len() - 1] as usize).rev();
@@ -225,7 +225,7 @@ fn check_statistics(row: Row, plain: &Plain, heaps: u64) -> Result<()> {
 
 /// `size` and `largest`, or the variables of a template.
 fn check_family_columns(row: Row, game: &Game, origin: &Origin) -> Result<()> {
-    if let Some(HeapGame::Subtraction(set) | HeapGame::AllBut(set)) = game.take_and_break() {
+    if let Some(HeapGame::Subtraction(set) | HeapGame::AllBut(set)) = game.heap_game() {
         compare(row, "size", set.len() as u64)?;
         compare(row, "largest", set[set.len() - 1].into())?;
     }

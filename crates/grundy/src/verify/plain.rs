@@ -1,13 +1,14 @@
 //! The oracle's values of one game, as far as a budget allows.
 
+use grundy_core::game::Need;
 use grundy_core::game::{Allowance, Strategy};
 use grundy_core::line::Line;
 use grundy_core::period::Period;
-use grundy_core::search::{Need, Parts};
 use grundy_core::sequence::Play;
 use grundy_core::{Game, HeapGame, oracle};
 use grundy_heaps::Route;
 use grundy_heaps::analysis::Analyst;
+use grundy_search::GameSearch;
 
 use super::budget::{BUDGET, Budgeted};
 use super::misere::PlainSums;
@@ -32,7 +33,7 @@ pub struct Plain<'a> {
 
 /// The search of a position's options, and of theirs.
 pub enum PlainSearch<'a> {
-    Normal(Box<Parts>),
+    Normal(Box<GameSearch>),
     Misere(Box<PlainSums<'a>>),
 }
 
@@ -42,7 +43,7 @@ impl<'a> PlainSearch<'a> {
             Play::Normal => {
                 let mut allowance = Allowance::new(control);
                 allowance.budget = control.allows(allowance.budget as f64) as u64;
-                Self::Normal(Box::new(Parts::new(game, need, allowance)))
+                Self::Normal(Box::new(GameSearch::new(game, play, need, allowance)))
             }
             Play::Misere => Self::Misere(Box::new(PlainSums::new(game, need, control))),
         }
@@ -64,8 +65,7 @@ impl<'a> Plain<'a> {
     pub fn new(game: Game, play: Play, control: &'a Budgeted) -> Self {
         let moved = game.line().map_or(&game, Line::game);
         let search = PlainSearch::new(moved, play, Need::Value, control);
-        let adds =
-            game.line().is_some() && moved.take_and_break().is_some() && play == Play::Normal;
+        let adds = game.line().is_some() && moved.heap_game().is_some() && play == Play::Normal;
         let heaps = adds.then(|| Box::new(Reach::new(moved.clone(), play, control)));
         Self { game, play, values: Vec::new(), search, heaps, spent: false, control }
     }
@@ -95,11 +95,11 @@ impl<'a> Plain<'a> {
         if let Route::Window(table) = Route::of(&self.game, self.play) {
             return n * window::cost(table);
         }
-        if let Some(cost) = self.game.cost(heaps) {
+        if let Some(cost) = self.game.rule().and_then(|rule| rule.cost(heaps)) {
             return cost;
         }
         // With no hint, take it that a heap has about as many options as in Nim.
-        n * match self.game.take_and_break().unwrap_or(&HeapGame::NIM) {
+        n * match self.game.heap_game().unwrap_or(&HeapGame::NIM) {
             HeapGame::Subtraction(moves) => moves.len() as f64,
             HeapGame::Infinite(grundy_core::heap::InfiniteSet::Primes) => n * n.sqrt() / 16.0,
             HeapGame::Infinite(set) => set.members(heaps).count() as f64,
@@ -155,7 +155,7 @@ impl<'a> Plain<'a> {
             self.first(heaps.max(preperiod + p), BUDGET)?;
             return Ok(Some(heaps));
         }
-        let Some(game) = self.game.take_and_break().cloned() else { return Ok(None) };
+        let Some(game) = self.game.heap_game().cloned() else { return Ok(None) };
         let reach = match &game {
             HeapGame::Subtraction(set) | HeapGame::AllBut(set) => u64::from(set[set.len() - 1]),
             HeapGame::Code(code) => code.digits().len() as u64,
@@ -231,7 +231,7 @@ impl<'a> Reach<'a> {
     /// the oracle proves it.
     fn proved_period(&mut self, heap: u64) -> Result<Option<Period>> {
         let Plain { game, play, control, .. } = &self.plain;
-        let has_theorem = || game.take_and_break().is_some() || self.plain.has_window();
+        let has_theorem = || game.heap_game().is_some() || self.plain.has_window();
         let is_due = || heap / 2 >= self.searched || !self.plain.affords(heap + 1, BUDGET);
         if self.period.is_none() && self.searched < u64::MAX && has_theorem() && is_due() {
             let most = self.plain.most_heaps();

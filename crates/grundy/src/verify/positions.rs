@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use grundy_core::Game;
+use grundy_core::game::Need;
 use grundy_core::game::{edited, enough, stopped};
-use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_positions::position::numbers;
 
@@ -24,7 +24,7 @@ impl<'a> Oracle<'a> {
     pub fn new(name: &str, origin: &'a Origin, need: Need) -> Result<Self> {
         let game = crate::notation::stored_game(name)?;
         // In normal play heaps add by the Sprague–Grundy theorem; anything else is searched.
-        let adds = game.take_and_break().is_some() && origin.play == Play::Normal;
+        let adds = game.heap_game().is_some() && origin.play == Play::Normal;
         let heaps = adds.then(|| Reach::new(game.clone(), origin.play, origin.control));
         let search = PlainSearch::new(&game, origin.play, need, origin.control);
         Ok(Self { game, heaps, search, spent: false })

@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use grundy_core::game::Need;
 use grundy_core::period::Period;
-use grundy_core::search::Need;
 use grundy_core::table::Source;
 use grundy_core::text::shortened;
 use grundy_core::words::tuple;
@@ -119,7 +119,7 @@ impl Checked {
             _ => return wrong(format!("the status '{status:.20}' does not fit the period")),
         };
         // From heap `settled` on, the moves are alike at heaps a multiple of `modulus` apart.
-        let (taken, parts, settled, modulus) = match (game.take_and_break(), game.move_table()) {
+        let (taken, parts, settled, modulus) = match (game.heap_game(), game.move_table()) {
             (Some(HeapGame::Subtraction(moves)), _) => (moves[moves.len() - 1] as usize, 1, 0, 1),
             (Some(HeapGame::Code(code)), _) if code.repeating().is_empty() => {
                 (code.digits().len() - 1, code.most_parts().max(1) as usize, 0, 1)

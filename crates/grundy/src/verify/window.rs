@@ -3,11 +3,11 @@
 //! The table of moves gives the states and the m, T and q of the theorem. At every position that
 //! the proof reads, its moves are first held against those that the game lists.
 
+use grundy_core::game::Need;
 use grundy_core::game::edited;
 use grundy_core::line::{Line, MoveTable};
 use grundy_core::oracle::mex;
 use grundy_core::period::Period;
-use grundy_core::search::Need;
 
 use super::budget::BUDGET;
 use super::plain::{Plain, too_costly};

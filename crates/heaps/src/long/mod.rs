@@ -75,7 +75,7 @@ pub(crate) fn unsettled(job: &Job, history: &History, error: Error) -> Error {
 /// It lasts once a whole round of it was proved by pairs of a heap of the prefix and one of the
 /// cycle: the same pairs serve in every later round.
 fn proof(job: &Job, history: &History, cycle: Period) -> Option<Verdict> {
-    let (theorem, heaps) = proof_length(job.game.take_and_break()?, job.play, cycle, 0, |_| 0)?;
+    let (theorem, heaps) = proof_length(job.game.heap_game()?, job.play, cycle, 0, |_| 0)?;
     let lasts = history.since.max(cycle.preperiod + history.reach as u64) + cycle.period;
     let is_proved = heaps <= job.heaps && history.end >= heaps.min(lasts);
     is_proved.then_some(Verdict::Proved { period: cycle, theorem, heaps })
@@ -96,7 +96,7 @@ pub(crate) fn statistics(job: &Job, history: &History, verdict: Verdict) -> Resu
         max_grundy_heap: Some(history.nth(1, |_, value| value == largest, context)?),
         ..Statistics::default()
     };
-    if let Some((mask, rare)) = sparse_space(job.game.take_and_break(), &census, heaps) {
+    if let Some((mask, rare)) = sparse_space(job.game.heap_game(), &census, heaps) {
         let kept = history.census(history.end, context)?.rare(mask);
         // A rare heap past the history lies in the period, and that is all that matters of it.
         let last = match rare {

@@ -6,8 +6,8 @@
 
 use std::ops::Range;
 
+use grundy_core::game::Need;
 use grundy_core::line::{MoveTable, Step};
-use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_core::text::grouped;
 use grundy_core::{Result, memory};

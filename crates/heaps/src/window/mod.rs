@@ -7,9 +7,9 @@
 
 mod columns;
 
+use grundy_core::game::Need;
 use grundy_core::line::MoveTable;
 use grundy_core::period::{Period, Theorem, Verdict};
-use grundy_core::search::Need;
 use grundy_core::sequence::{Play, Values};
 use grundy_core::{Result, each_width};
 

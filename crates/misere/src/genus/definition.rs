@@ -1,9 +1,9 @@
 //! The genus by its definition. A sum of tame heaps needs no search, so only wild sums are held.
 
-use grundy_core::search::MOVES_PER_POSITION;
-use grundy_core::search::key::{Key, pack, unpack};
+use grundy_core::game::MOVES_PER_POSITION;
 use grundy_core::text::grouped;
 use grundy_core::{Cause, Control, Error, Game, Result};
+use grundy_search::key::{Key, unpack};
 use hashbrown::{HashMap, HashSet};
 
 use super::Genus;
@@ -43,12 +43,6 @@ pub struct GenusSearch<'a> {
     moves: u64,
     moves_in_sums: u64,
     seen: Marks,
-}
-
-fn key(position: &[i128]) -> Key {
-    let mut bytes = Vec::new();
-    position.iter().for_each(|&heap| pack(heap, &mut bytes));
-    Key::new(&bytes)
 }
 
 /// The mex of at most `count` values.
@@ -94,7 +88,7 @@ impl<'a> GenusSearch<'a> {
     /// Solves a heap. After a failure the search can be asked again.
     pub fn heap(&mut self, heap: u64) -> Result<Found> {
         for next in self.first.len() as u64..=heap {
-            let start = key(&[next.into()]);
+            let start = Key::of(&[next.into()]);
             self.solve(start.clone())
                 .inspect_err(|_| self.memo.retain(|_, place| *place != OPEN))?;
             let place = self.memo.remove(&start).expect("it is solved");
@@ -120,7 +114,8 @@ impl<'a> GenusSearch<'a> {
                 match self.look_up(&mut option) {
                     Ok(found) => _ = options.insert(found),
                     Err(unsolved) if self.memo.contains_key(&unsolved) => {
-                        let cause = format!("{} comes again", game.describe(&option));
+                        let cause =
+                            format!("{} comes again", game.presentation().describe(&option));
                         return Err(Error::input(cause)
                             .within("the rules have a cycle, so play need not end")
                             .because(Cause::Cycle));
@@ -148,7 +143,7 @@ impl<'a> GenusSearch<'a> {
         let single = |heap: i128| match usize::try_from(heap).ok().and_then(|at| self.first.get(at))
         {
             Some(&found) => Ok(found),
-            None => stored(key(&[heap])),
+            None => stored(Key::of(&[heap])),
         };
         let mut sum = Some(Tame::default());
         for &heap in position.iter() {
@@ -161,7 +156,7 @@ impl<'a> GenusSearch<'a> {
             return Ok(Found::Tame(tame));
         }
         self.game.reduce(position);
-        if let [heap] = position[..] { single(heap) } else { stored(key(position)) }
+        if let [heap] = position[..] { single(heap) } else { stored(Key::of(position)) }
     }
 
     /// The result for a position with these options.

@@ -4,9 +4,8 @@ mod definition;
 
 use std::fmt;
 
-use grundy_core::game::{enough, stopped};
+use grundy_core::game::{self, enough, stopped};
 use grundy_core::period::Period;
-use grundy_core::search;
 use grundy_core::sequence::Play;
 use grundy_core::text::grouped;
 use grundy_core::words::joined;
@@ -89,7 +88,7 @@ impl Genera {
         let mut search = GenusSearch::new(game, control);
         let mut genera = Self::cheaply(&mut search, to)?;
         if !genera.reaches(to) {
-            genera.search(&mut search, to, search::DEFAULT_BUDGET)?;
+            genera.search(&mut search, to, game::DEFAULT_BUDGET)?;
         }
         genera.stopped.take().map_or(Ok(genera), Err)
     }
@@ -120,7 +119,7 @@ impl Genera {
                 genera.heaps.iter().take_while(|&&kind| genera.kinds[kind as usize].1).count();
             let hope = match search.is_far {
                 true => Err(too_far()),
-                false => hopeless::refuse(game, &[to.into()], tame as u64, search::DEFAULT_BUDGET),
+                false => hopeless::refuse(game, &[to.into()], tame as u64, game::DEFAULT_BUDGET),
             };
             hope.map_err(|error| {
                 error.within(format!("heap {} of {} is out of reach", grouped(to), game.title()))

@@ -9,8 +9,8 @@ mod solver;
 mod steady;
 mod tower;
 
+use grundy_core::game::Need;
 use grundy_core::period::{Period, Status};
-use grundy_core::search::Need;
 use grundy_core::{Cause, Control, Error, Game, Result};
 
 use crate::monoid::{IDENTITY, Monoid};

@@ -20,7 +20,7 @@ impl Quotient {
         control: &Control,
         visit: &mut dyn FnMut(&[i128]) -> Result<()>,
     ) -> Result<()> {
-        let Some((period, hint)) = self.period.zip(game.take_and_break()) else {
+        let Some((period, hint)) = self.period.zip(game.heap_game()) else {
             let mut offer = |parts: &[i128]| {
                 control.check()?;
                 if passes(parts) { visit(parts) } else { Ok(()) }

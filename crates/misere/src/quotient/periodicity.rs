@@ -27,7 +27,7 @@ pub struct Theorem {
 impl Theorem {
     /// The theorem for a finite code, a finite subtraction set or a rule with a table of moves.
     pub fn of(game: &Game) -> Option<Self> {
-        let Some(hint) = game.take_and_break() else {
+        let Some(hint) = game.heap_game() else {
             let table = game.move_table().filter(|_| game.line().is_none())?;
             let (most_taken, threshold, modulus) =
                 (table.depth(), table.threshold(), table.modulus);

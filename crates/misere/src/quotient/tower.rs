@@ -16,7 +16,7 @@
 
 use std::ops::Range;
 
-use grundy_core::search::Need;
+use grundy_core::game::Need;
 use grundy_core::text::grouped;
 use grundy_core::{Cause, Error, Result};
 use serde::{Deserialize, Serialize};

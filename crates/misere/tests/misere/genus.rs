@@ -1,10 +1,10 @@
 use grundy_core::game::Allowance;
-use grundy_core::search::Need;
+use grundy_core::game::Need;
 use grundy_core::sequence::Play;
 use grundy_core::{Cause, Game, oracle};
-use grundy_misere::Sums;
 use grundy_misere::genus::{Genera, Genus};
 use grundy_misere::tame::{Tame, is_subtraction};
+use grundy_search::GameSearch;
 
 use crate::{CONTROL, Rule, game, pins, random_codes};
 
@@ -32,7 +32,11 @@ fn the_exponent_is_the_misere_values_beside_heaps_of_two() {
     });
     for game in random_codes(40).chain([Game::new(rising)]) {
         let (found, nim) = (genera(&game, 13), crate::game("nim"));
-        let search = Sums::new(vec![game.clone(), nim], Need::Value, Allowance::new(&CONTROL));
+        let search = GameSearch::of_misere_sum(
+            vec![game.clone(), nim],
+            Need::Value,
+            Allowance::new(&CONTROL),
+        );
         for heap in 0..=13 {
             let text = found.get(heap).0.to_string();
             let exponent = text.split_once('^').unwrap().1;
@@ -54,8 +58,7 @@ fn a_heap_of_a_subtraction_game_has_the_genus_of_its_nim_heap() {
     for name in ["sub:1..4", "sub:2,5,7", "sub:4,9,12", "sub:squares", "allbut:1,2", "0.0(30)"] {
         let (game, found) = (game(name), genera(&game(name), 90));
         assert!(is_subtraction(&game));
-        for (heap, value) in
-            (0..).zip(oracle::values(game.take_and_break().unwrap(), Play::Normal, 91))
+        for (heap, value) in (0..).zip(oracle::values(game.heap_game().unwrap(), Play::Normal, 91))
         {
             assert_eq!(*found.get(heap), (Tame::nim_heap(value.into()).into(), true), "{name}");
         }

@@ -1,9 +1,10 @@
+use grundy_core::game::Need;
 use grundy_core::game::{Allowance, Question, Strategy};
-use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_core::{Cause, Game};
 use grundy_misere::quotient::{DEFAULT_BUDGET, Quotient, Task};
-use grundy_misere::{Method, Sums, choose};
+use grundy_misere::{Method, choose};
+use grundy_search::GameSearch;
 
 use crate::{CONTROL, Rule, game, pins, random_codes};
 
@@ -11,8 +12,8 @@ fn quotient(game: &Game, to: Option<u64>, budget: u64) -> Quotient {
     Task { game, to, budget, control: &CONTROL }.run().unwrap()
 }
 
-fn search(game: &Game, need: Need) -> Sums {
-    Sums::new(vec![game.clone()], need, Allowance::new(&CONTROL))
+fn search(game: &Game, need: Need) -> GameSearch {
+    GameSearch::of_misere_sum(vec![game.clone()], need, Allowance::new(&CONTROL))
 }
 
 /// Every sum of at most `counters` counters, in heaps up to `largest`.

@@ -13,9 +13,9 @@ use grundy_core::text::{counted, grouped};
 use grundy_core::{Cause, Control, Error, Result};
 
 use super::chomp_rows::Plan;
-use crate::plane::zeros;
+use grundy_core::game::Need;
 use grundy_core::game::*;
-use grundy_core::search::Need;
+use grundy_core::memory::zeros;
 use grundy_core::words::BOARD;
 
 /// For each position of the search's budget: the bars that the sieve may hold, at a bit each,
@@ -31,26 +31,13 @@ const MAX_SQUARES: i128 = 10_000_000;
 
 pub struct Chomp;
 
-impl Ruleset for Chomp {
+impl Definition for Chomp {
     fn name(&self) -> String {
         "chomp".into()
     }
 
-    fn is_notation(&self) -> bool {
-        true
-    }
-
     fn shape(&self) -> Shape {
         Shape { order: Order::Partition, noun: "row", ..Shape::LINKED }
-    }
-
-    fn picture(&self) -> Picture {
-        Picture::Bar
-    }
-
-    fn summary(&self) -> String {
-        "Eat a square with all those below it and to its right, but never the poisoned corner."
-            .into()
     }
 
     fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
@@ -65,6 +52,10 @@ impl Ruleset for Chomp {
         Ok(())
     }
 
+    fn structure(&self) -> Structure<'_> {
+        Structure::Solved(self)
+    }
+
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let at = |row: usize| to.get(row).copied().unwrap_or(0);
         let Some(first) = (0..from.len()).find(|&row| at(row) != from[row]) else {
@@ -77,7 +68,9 @@ impl Ruleset for Chomp {
     fn is_idle(&self, row: i128) -> bool {
         row == 0
     }
+}
 
+impl Theory for Chomp {
     fn strategy(&self, question: Question, allowance: Allowance) -> Result<Option<Shortcut>> {
         let squares: i128 = question.reach.iter().sum();
         let budget = u128::from(allowance.budget);
@@ -116,6 +109,17 @@ impl Ruleset for Chomp {
             Need::Value => Store::Words(bars.values(question.play, allowance.control)?),
         };
         shortcut(Table { bars, store })
+    }
+}
+
+impl Presentation for Chomp {
+    fn picture(&self) -> Picture {
+        Picture::Bar
+    }
+
+    fn summary(&self) -> String {
+        "Eat a square with all those below it and to its right, but never the poisoned corner."
+            .into()
     }
 
     fn phrase(&self, _from: &[i128], at: Range<usize>, with: &[i128]) -> String {

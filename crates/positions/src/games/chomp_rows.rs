@@ -13,7 +13,7 @@ use grundy_core::sequence::Play;
 use grundy_core::{Control, Result, memory};
 
 use super::chomp::{Bars, explained};
-use crate::plane::zeros;
+use grundy_core::memory::zeros;
 
 /// With fewer bars a stem, the sieve of all bars is faster.
 const FEWEST_BARS_A_STEM: usize = 16;

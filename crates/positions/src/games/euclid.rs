@@ -16,21 +16,13 @@ fn ordered(position: &[i128]) -> (usize, i128, i128) {
     (at, position[1 - at], position[at])
 }
 
-impl Ruleset for Euclid {
+impl Definition for Euclid {
     fn name(&self) -> String {
         "euclid".into()
     }
 
-    fn is_notation(&self) -> bool {
-        true
-    }
-
     fn shape(&self) -> Shape {
         Shape { least: 1, noun: "number", ..Shape::PAIR }
-    }
-
-    fn summary(&self) -> String {
-        "Take a multiple of the smaller of two numbers from the larger; both stay positive.".into()
     }
 
     fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
@@ -39,15 +31,27 @@ impl Ruleset for Euclid {
             .try_for_each(|times| moves.edit(at..at + 1, &[large - times * small]))
     }
 
+    fn structure(&self) -> Structure<'_> {
+        Structure::Solved(self)
+    }
+
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let (_, small, large) = ordered(from);
         let allowed = single_change(from, to)
             .is_some_and(|(old, new)| old == large && new < old && (old - new) % small == 0);
         Some(allowed)
     }
+}
 
+impl Theory for Euclid {
     fn strategy(&self, question: Question, _: Allowance) -> Result<Option<Shortcut>> {
         if question.play == Play::Normal { shortcut(Ratio) } else { Ok(None) }
+    }
+}
+
+impl Presentation for Euclid {
+    fn summary(&self) -> String {
+        "Take a multiple of the smaller of two numbers from the larger; both stay positive.".into()
     }
 }
 
@@ -59,7 +63,13 @@ impl Strategy for Ratio {
         Ok((a * a).abs_diff(b * b) / (a * b))
     }
 
-    fn moves_to(&self, _: &Game, position: &[i128], target: u128, visit: &mut Visit) -> Result<()> {
+    fn moves_to(
+        &self,
+        _: &AllMoves,
+        position: &[i128],
+        target: u128,
+        visit: &mut Visit,
+    ) -> Result<()> {
         let (at, small, large) = ordered(position);
         // An option that holds the smaller number q ≥ 1 times has the value q − 1 or q.
         for times in [target + 1, target, 0].into_iter().filter(|&q| q < (large / small) as u128) {

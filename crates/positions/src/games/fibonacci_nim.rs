@@ -6,30 +6,61 @@
 
 use std::ops::Range;
 
+use grundy_core::Result;
 use grundy_core::heap::InfiniteSet;
 use grundy_core::sequence::Play;
-use grundy_core::{Error, Result};
 
-use crate::plane::{self, triangle};
+use super::tabulated::tabulated;
+use grundy_core::game::Need;
 use grundy_core::game::*;
-use grundy_core::search::Need;
-use grundy_core::words::{MEX_ACCOUNT, joined, tallies};
+use grundy_core::words::{joined, tallies};
 
 pub struct FibonacciNim;
 
-impl Ruleset for FibonacciNim {
+impl Definition for FibonacciNim {
     fn name(&self) -> String {
         "fibonacci-nim".into()
-    }
-
-    fn is_notation(&self) -> bool {
-        true
     }
 
     fn shape(&self) -> Shape {
         Shape { order: Order::Tuple, noun: "number", ..Shape::PAIR }
     }
 
+    fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
+        let (heap, most) = (position[0], position[1]);
+        (1..=heap.min(most)).try_for_each(|take| moves.edit(0..2, &[heap - take, 2 * take]))
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        Structure::Solved(self)
+    }
+
+    fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
+        let take = from[0] - to[0];
+        Some((1..=from[1]).contains(&take) && to[1] == 2 * take)
+    }
+}
+
+impl Theory for FibonacciNim {
+    fn strategy(&self, question: Question, allowance: Allowance) -> Result<Option<Shortcut>> {
+        if question.need == Need::Value {
+            let (rule, heaps) =
+                ("(n, m) -> (n - t, 2*t) for t in 1..m", question.reach[0] as u128 + 1);
+            let what = format_args!("the values of fibonacci-nim up to {}", heaps - 1);
+            return tabulated(
+                what,
+                heaps.saturating_mul(heaps + 1) / 2,
+                || rule.into(),
+                question,
+                allowance,
+            );
+        }
+        let fibonacci = InfiniteSet::Fibonacci.members(u64::MAX).map(i128::from).collect();
+        shortcut(Zeckendorf { fibonacci, play: question.play })
+    }
+}
+
+impl Presentation for FibonacciNim {
     fn picture(&self) -> Picture {
         Picture::Lines(1)
     }
@@ -46,24 +77,6 @@ impl Ruleset for FibonacciNim {
         "Take from one heap, at most twice what was taken last. A position is the heap and that \
          most."
             .into()
-    }
-
-    fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
-        let (heap, most) = (position[0], position[1]);
-        (1..=heap.min(most)).try_for_each(|take| moves.edit(0..2, &[heap - take, 2 * take]))
-    }
-
-    fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
-        let take = from[0] - to[0];
-        Some((1..=from[1]).contains(&take) && to[1] == 2 * take)
-    }
-
-    fn strategy(&self, question: Question, allowance: Allowance) -> Result<Option<Shortcut>> {
-        if question.need == Need::Value {
-            return shortcut(table(question.reach[0], question.play, allowance)?);
-        }
-        let fibonacci = InfiniteSet::Fibonacci.members(u64::MAX).map(i128::from).collect();
-        shortcut(Zeckendorf { fibonacci, play: question.play })
     }
 
     fn phrase(&self, from: &[i128], _at: Range<usize>, with: &[i128]) -> String {
@@ -112,7 +125,7 @@ impl Strategy for Zeckendorf {
         false
     }
 
-    fn moves_to(&self, _: &Game, position: &[i128], _: u128, visit: &mut Visit) -> Result<()> {
+    fn moves_to(&self, _: &AllMoves, position: &[i128], _: u128, visit: &mut Visit) -> Result<()> {
         // What is taken is under half the least term that stays, so it is a tail of the sum.
         let mut take = 0;
         for term in self.terms(position[0]).collect::<Vec<_>>().into_iter().rev() {
@@ -138,46 +151,5 @@ impl Strategy for Zeckendorf {
              may be taken.",
             joined(&terms, " + ")
         )])
-    }
-}
-
-/// For each heap, the values with a most of 0 up to the heap.
-struct Table(Vec<u16>);
-
-fn table(largest: i128, play: Play, allowance: Allowance<'_>) -> Result<Table> {
-    if largest >= u16::MAX.into() {
-        return Err(Error::limit("the table of fibonacci-nim's values stops at a heap of 65,534"));
-    }
-    let size = largest as usize + 1;
-    let cells = triangle(size) as u128;
-    plane::allow(format_args!("the values of fibonacci-nim up to {largest}"), cells, allowance)?;
-    let mut values: Vec<u16> = plane::zeros(cells, allowance.control)?;
-    // For each value, the last heap that had it as an option.
-    let mut seen = vec![usize::MAX; size + 2];
-    for heap in 0..size {
-        allowance.control.check()?;
-        allowance.control.advance(heap as u64 + 1);
-        values[triangle(heap)] = play.terminal_value() as u16;
-        // Raising the most by one adds one option, so the mex only grows.
-        let mut mex = 0;
-        for take in 1..=heap {
-            let left = heap - take;
-            seen[usize::from(values[triangle(left) + left.min(2 * take)])] = heap;
-            while seen[mex] == heap {
-                mex += 1;
-            }
-            values[triangle(heap) + take] = mex as u16;
-        }
-    }
-    Ok(Table(values))
-}
-
-impl Strategy for Table {
-    fn value(&self, position: &[i128]) -> Result<u128> {
-        Ok(self.0[triangle(position[0] as usize) + position[0].min(position[1]) as usize].into())
-    }
-
-    fn explain(&self, _position: &[i128], _: Allowance) -> Result<Vec<String>> {
-        Ok(vec![MEX_ACCOUNT.into()])
     }
 }

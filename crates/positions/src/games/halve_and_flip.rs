@@ -16,29 +16,21 @@ fn explosions(pile: i128) -> impl Iterator<Item = i128> {
     std::iter::successors(Some(pile), |&pile| (pile != 0).then(|| explode(pile))).skip(1)
 }
 
-impl Ruleset for HalveAndFlip {
+impl Definition for HalveAndFlip {
     fn name(&self) -> String {
         "halve-and-flip".into()
-    }
-
-    fn is_notation(&self) -> bool {
-        true
     }
 
     fn shape(&self) -> Shape {
         Shape::PILES
     }
 
-    fn picture(&self) -> Picture {
-        Picture::Dots
-    }
-
-    fn summary(&self) -> String {
-        "Explode one pile of dots or antidots once or more: each time, n becomes −⌊n/2⌋.".into()
-    }
-
     fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
         explosions(position[0]).try_for_each(|left| moves.edit(0..1, &[left]))
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        Structure::Solved(self)
     }
 
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
@@ -50,9 +42,21 @@ impl Ruleset for HalveAndFlip {
     fn is_idle(&self, pile: i128) -> bool {
         pile == 0
     }
+}
 
+impl Theory for HalveAndFlip {
     fn strategy(&self, question: Question, _: Allowance) -> Result<Option<Shortcut>> {
         shortcut(Lengths(question.play))
+    }
+}
+
+impl Presentation for HalveAndFlip {
+    fn picture(&self) -> Picture {
+        Picture::Dots
+    }
+
+    fn summary(&self) -> String {
+        "Explode one pile of dots or antidots once or more: each time, n becomes −⌊n/2⌋.".into()
     }
 
     fn board(&self, position: &[i128]) -> Option<String> {
@@ -71,7 +75,13 @@ impl Strategy for Lengths {
         Ok(tally(position).value(self.0))
     }
 
-    fn moves_to(&self, _: &Game, position: &[i128], target: u128, visit: &mut Visit) -> Result<()> {
+    fn moves_to(
+        &self,
+        _: &AllMoves,
+        position: &[i128],
+        target: u128,
+        visit: &mut Visit,
+    ) -> Result<()> {
         let all = tally(position);
         for (at, pile) in distinct(position) {
             let digits = u128::from(length(pile));

@@ -41,7 +41,7 @@ impl Strategy for FromValues {
 
     fn moves_to(
         &self,
-        _: &Game,
+        _: &AllMoves,
         position: &[i128],
         target: u128,
         visit: &mut Visit<'_>,

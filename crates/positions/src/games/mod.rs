@@ -14,6 +14,7 @@ pub mod nimble;
 pub mod silver_dollar;
 pub mod splits;
 pub mod staircase;
+mod tabulated;
 pub mod tame;
 pub mod vector;
 pub mod welter;

@@ -9,8 +9,8 @@ use grundy_core::sequence::Play;
 use grundy_core::{Control, Result};
 
 use super::nim::Bouton;
+use grundy_core::game::Need;
 use grundy_core::game::*;
-use grundy_core::search::Need;
 use grundy_core::words::{Dots, tallies};
 
 pub struct Moore {
@@ -18,21 +18,13 @@ pub struct Moore {
     pub k: usize,
 }
 
-impl Ruleset for Moore {
+impl Definition for Moore {
     fn name(&self) -> String {
         format!("moore:{}", self.k)
     }
 
-    fn is_notation(&self) -> bool {
-        true
-    }
-
     fn shape(&self) -> Shape {
         Shape::LINKED
-    }
-
-    fn summary(&self) -> String {
-        format!("Take any numbers from at most {} of the heaps at once.", self.k)
     }
 
     fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
@@ -66,6 +58,10 @@ impl Ruleset for Moore {
         }
     }
 
+    fn structure(&self) -> Structure<'_> {
+        Structure::Solved(self)
+    }
+
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let (gone, new) = difference(from, to);
         let allowed = (1..=self.k).contains(&gone.len())
@@ -77,7 +73,9 @@ impl Ruleset for Moore {
     fn is_idle(&self, heap: i128) -> bool {
         heap == 0
     }
+}
 
+impl Theory for Moore {
     fn strategy(&self, question: Question, allowance: Allowance) -> Result<Option<Shortcut>> {
         match (question.play, question.need) {
             (play, _) if self.k == 1 => shortcut(Bouton { disguise: Disguise::NIM, play }),
@@ -86,6 +84,12 @@ impl Ruleset for Moore {
             }
             _ => Ok(None),
         }
+    }
+}
+
+impl Presentation for Moore {
+    fn summary(&self) -> String {
+        format!("Take any numbers from at most {} of the heaps at once.", self.k)
     }
 
     fn board(&self, position: &[i128]) -> Option<String> {
@@ -184,7 +188,7 @@ impl Strategy for Columns {
         false
     }
 
-    fn moves_to(&self, _: &Game, position: &[i128], _: u128, visit: &mut Visit) -> Result<()> {
+    fn moves_to(&self, _: &AllMoves, position: &[i128], _: u128, visit: &mut Visit) -> Result<()> {
         self.settle(&mut position.to_vec(), &mut Vec::new(), width(position), visit)
     }
 

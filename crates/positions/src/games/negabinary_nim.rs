@@ -8,26 +8,13 @@ use grundy_core::words::Dots;
 
 pub struct NegabinaryNim;
 
-impl Ruleset for NegabinaryNim {
+impl Definition for NegabinaryNim {
     fn name(&self) -> String {
         "negabinary-nim".into()
     }
 
-    fn is_notation(&self) -> bool {
-        true
-    }
-
     fn shape(&self) -> Shape {
         Shape::PILES
-    }
-
-    fn picture(&self) -> Picture {
-        Picture::Dots
-    }
-
-    fn summary(&self) -> String {
-        "Lay out a pile in base −2, delete one dot, and set the boxes to its right as you like."
-            .into()
     }
 
     fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
@@ -41,6 +28,10 @@ impl Ruleset for NegabinaryNim {
         Ok(())
     }
 
+    fn structure(&self) -> Structure<'_> {
+        Structure::Nim(Disguise { noun: "pile", base: -2, code, number, ..Disguise::NIM })
+    }
+
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         Some(single_change(from, to).is_some_and(|(old, new)| code(new) < code(old)))
     }
@@ -48,9 +39,16 @@ impl Ruleset for NegabinaryNim {
     fn is_idle(&self, pile: i128) -> bool {
         pile == 0
     }
+}
 
-    fn disguise(&self) -> Option<Disguise> {
-        Some(Disguise { noun: "pile", base: -2, code, number, ..Disguise::NIM })
+impl Presentation for NegabinaryNim {
+    fn picture(&self) -> Picture {
+        Picture::Dots
+    }
+
+    fn summary(&self) -> String {
+        "Lay out a pile in base −2, delete one dot, and set the boxes to its right as you like."
+            .into()
     }
 
     fn board(&self, position: &[i128]) -> Option<String> {

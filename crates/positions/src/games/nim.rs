@@ -117,7 +117,13 @@ impl Strategy for Bouton {
         Ok(self.tally(Tally::default(), position).value(self.play))
     }
 
-    fn moves_to(&self, _: &Game, position: &[i128], target: u128, visit: &mut Visit) -> Result<()> {
+    fn moves_to(
+        &self,
+        _: &AllMoves,
+        position: &[i128],
+        target: u128,
+        visit: &mut Visit,
+    ) -> Result<()> {
         self.moves(self.tally(Tally::default(), position), position, target, visit)
     }
 

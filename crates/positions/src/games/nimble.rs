@@ -18,29 +18,21 @@ fn unpaired(coins: &[i128]) -> Vec<i128> {
     stacks.filter(|stack| stack[0] > 0 && stack.len() % 2 == 1).map(|stack| stack[0]).collect()
 }
 
-impl Ruleset for Nimble {
+impl Definition for Nimble {
     fn name(&self) -> String {
         "nimble".into()
-    }
-
-    fn is_notation(&self) -> bool {
-        true
     }
 
     fn shape(&self) -> Shape {
         Shape { noun: "square", ..Shape::HEAPS }
     }
 
-    fn picture(&self) -> Picture {
-        Picture::Strip { stacks: true }
-    }
-
-    fn summary(&self) -> String {
-        "Move one coin any distance left, over or onto others, or off the strip (to 0).".into()
-    }
-
     fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
         (0..position[0]).rev().try_for_each(|left| moves.to(&[left]))
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        Structure::Nim(Disguise { noun: "square", advise: advise_pairing, ..Disguise::NIM })
     }
 
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
@@ -50,9 +42,15 @@ impl Ruleset for Nimble {
     fn is_idle(&self, square: i128) -> bool {
         square == 0
     }
+}
 
-    fn disguise(&self) -> Option<Disguise> {
-        Some(Disguise { noun: "square", advise: advise_pairing, ..Disguise::NIM })
+impl Presentation for Nimble {
+    fn picture(&self) -> Picture {
+        Picture::Strip { stacks: true }
+    }
+
+    fn summary(&self) -> String {
+        "Move one coin any distance left, over or onto others, or off the strip (to 0).".into()
     }
 
     fn phrase(&self, from: &[i128], at: Range<usize>, with: &[i128]) -> String {

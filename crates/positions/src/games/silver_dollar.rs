@@ -27,25 +27,13 @@ fn gaps(coins: &[i128]) -> impl Iterator<Item = u128> {
     (0..coins.len()).rev().step_by(2).map(|rank| room(coins, rank) as u128)
 }
 
-impl Ruleset for SilverDollar {
+impl Definition for SilverDollar {
     fn name(&self) -> String {
         "silver-dollar".into()
     }
 
-    fn is_notation(&self) -> bool {
-        true
-    }
-
     fn shape(&self) -> Shape {
         Shape::COINS
-    }
-
-    fn picture(&self) -> Picture {
-        Picture::Strip { stacks: false }
-    }
-
-    fn summary(&self) -> String {
-        "Slide one coin left, neither onto nor over another; squares count from 0.".into()
     }
 
     fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
@@ -56,14 +44,30 @@ impl Ruleset for SilverDollar {
         })
     }
 
+    fn structure(&self) -> Structure<'_> {
+        Structure::Solved(self)
+    }
+
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let allowed = single_change(from, to)
             .is_some_and(|(old, new)| new < old && !from.iter().any(|c| (new..old).contains(c)));
         Some(allowed)
     }
+}
 
+impl Theory for SilverDollar {
     fn strategy(&self, question: Question, _: Allowance) -> Result<Option<Shortcut>> {
         if question.play == Play::Normal { shortcut(Gaps) } else { Ok(None) }
+    }
+}
+
+impl Presentation for SilverDollar {
+    fn picture(&self) -> Picture {
+        Picture::Strip { stacks: false }
+    }
+
+    fn summary(&self) -> String {
+        "Slide one coin left, neither onto nor over another; squares count from 0.".into()
     }
 
     fn board(&self, position: &[i128]) -> Option<String> {
@@ -78,7 +82,13 @@ impl Strategy for Gaps {
         Ok(gaps(&sorted(position)).fold(0, |sum, gap| sum ^ gap))
     }
 
-    fn moves_to(&self, _: &Game, position: &[i128], target: u128, visit: &mut Visit) -> Result<()> {
+    fn moves_to(
+        &self,
+        _: &AllMoves,
+        position: &[i128],
+        target: u128,
+        visit: &mut Visit,
+    ) -> Result<()> {
         let coins = sorted(position);
         let change = (self.value(&coins)? ^ target) as i128;
         for (at, &square) in position.iter().enumerate() {

@@ -20,25 +20,13 @@ fn lower(position: &[i128], at: usize, coins: i128, visit: &mut Visit) -> Result
     }
 }
 
-impl Ruleset for Staircase {
+impl Definition for Staircase {
     fn name(&self) -> String {
         "staircase".into()
     }
 
-    fn is_notation(&self) -> bool {
-        true
-    }
-
     fn shape(&self) -> Shape {
         Shape { order: Order::Tuple, most: MAX_PILE, noun: "step", ..Shape::LINKED }
-    }
-
-    fn picture(&self) -> Picture {
-        Picture::Steps
-    }
-
-    fn summary(&self) -> String {
-        "Move any number of coins from one step to the step below, or off the lowest.".into()
     }
 
     fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
@@ -47,6 +35,10 @@ impl Ruleset for Staircase {
                 lower(position, at, coins, &mut |at, with| moves.edit(at, with))
             })
         })
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        Structure::Solved(self)
     }
 
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
@@ -59,9 +51,21 @@ impl Ruleset for Staircase {
             };
         Some(allowed)
     }
+}
 
+impl Theory for Staircase {
     fn strategy(&self, question: Question, _: Allowance) -> Result<Option<Shortcut>> {
         if question.play == Play::Normal { shortcut(OddSteps) } else { Ok(None) }
+    }
+}
+
+impl Presentation for Staircase {
+    fn picture(&self) -> Picture {
+        Picture::Steps
+    }
+
+    fn summary(&self) -> String {
+        "Move any number of coins from one step to the step below, or off the lowest.".into()
     }
 
     fn phrase(&self, from: &[i128], at: Range<usize>, with: &[i128]) -> String {
@@ -98,7 +102,13 @@ impl Strategy for OddSteps {
         Ok(sum(position) as u128)
     }
 
-    fn moves_to(&self, _: &Game, position: &[i128], target: u128, visit: &mut Visit) -> Result<()> {
+    fn moves_to(
+        &self,
+        _: &AllMoves,
+        position: &[i128],
+        target: u128,
+        visit: &mut Visit,
+    ) -> Result<()> {
         let change = sum(position) ^ target as i128;
         for at in (0..position.len()).step_by(2) {
             let gain = (position[at] ^ change) - position[at];

@@ -19,13 +19,13 @@ pub enum TameHeaps {
     Nim(Bouton),
     /// Each heap is the Nim heap of its value in normal play.
     Subtraction(FromValues),
-    Quotient(Quotient, Control),
+    Quotient(Quotient, Game, Control),
 }
 
 impl TameHeaps {
     /// The heaps of a subtraction game.
     pub fn subtraction(game: &Game, reach: &[i128], allowance: Allowance) -> Result<Option<Self>> {
-        let Some(game) = game.take_and_break().filter(|_| is_subtraction(game)) else {
+        let Some(game) = game.heap_game().filter(|_| is_subtraction(game)) else {
             return Ok(None);
         };
         let (play, largest) = (Play::Normal, reach.iter().copied().max().unwrap_or(0) as u64);
@@ -42,7 +42,8 @@ impl TameHeaps {
             return Ok(Some(heaps));
         }
         let quotient = grundy_misere::tame_quotient(game, reach, allowance)?;
-        Ok(quotient.map(|quotient| Self::Quotient(quotient, allowance.control.clone())))
+        Ok(quotient
+            .map(|quotient| Self::Quotient(quotient, game.clone(), allowance.control.clone())))
     }
 
     #[inline]
@@ -50,7 +51,7 @@ impl TameHeaps {
         match self {
             Self::Nim(bouton) => Tame::nim_heap((bouton.disguise.code)(heap)),
             Self::Subtraction(normal) => Tame::nim_heap(normal.values.get(heap as u64)),
-            Self::Quotient(quotient, _) => quotient.tame(heap as u64).expect("its heaps are tame"),
+            Self::Quotient(quotient, ..) => quotient.tame(heap as u64).expect("its heaps are tame"),
         }
     }
 
@@ -63,7 +64,6 @@ impl TameHeaps {
     /// Visits the moves in `position` that give the value `target` to the heaps of `all`.
     pub fn moves(
         &self,
-        game: &Game,
         all: Tally,
         position: &[i128],
         target: u128,
@@ -82,7 +82,7 @@ impl TameHeaps {
                     visit(at..at + 1, &with[..count])
                 })
             }),
-            Self::Quotient(quotient, control) => each(&mut |at, heap, others| {
+            Self::Quotient(quotient, game, control) => each(&mut |at, heap, others| {
                 let hits = |parts: &[i128]| self.tally(others, parts).value(Play::Misere) == target;
                 quotient.options(game, heap, &hits, control, &mut |with| visit(at..at + 1, with))
             }),
@@ -136,12 +136,12 @@ impl Strategy for TameHeaps {
 
     fn moves_to(
         &self,
-        game: &Game,
+        _: &AllMoves,
         position: &[i128],
         target: u128,
         visit: &mut Visit,
     ) -> Result<()> {
-        self.moves(game, self.tally(Tally::default(), position), position, target, visit)
+        self.moves(self.tally(Tally::default(), position), position, target, visit)
     }
 
     fn count(
@@ -155,7 +155,7 @@ impl Strategy for TameHeaps {
             Self::Subtraction(normal) => {
                 Some(count::misere::nim_heaps(normal, heaps, each, control))
             }
-            Self::Quotient(quotient, _) => {
+            Self::Quotient(quotient, ..) => {
                 count::misere::in_quotient(quotient, heaps, each, control).transpose()
             }
         }

@@ -12,25 +12,13 @@ use grundy_core::words::{nim_sum, strip};
 
 pub struct Welter;
 
-impl Ruleset for Welter {
+impl Definition for Welter {
     fn name(&self) -> String {
         "welter".into()
     }
 
-    fn is_notation(&self) -> bool {
-        true
-    }
-
     fn shape(&self) -> Shape {
         Shape::COINS
-    }
-
-    fn picture(&self) -> Picture {
-        Picture::Strip { stacks: false }
-    }
-
-    fn summary(&self) -> String {
-        "Move one coin left to any empty square; squares count from 0.".into()
     }
 
     fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
@@ -46,12 +34,28 @@ impl Ruleset for Welter {
         })
     }
 
+    fn structure(&self) -> Structure<'_> {
+        Structure::Solved(self)
+    }
+
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         Some(single_change(from, to).is_some_and(|(old, new)| new < old))
     }
+}
 
+impl Theory for Welter {
     fn strategy(&self, question: Question, _: Allowance) -> Result<Option<Shortcut>> {
         if question.play == Play::Normal { shortcut(Function) } else { Ok(None) }
+    }
+}
+
+impl Presentation for Welter {
+    fn picture(&self) -> Picture {
+        Picture::Strip { stacks: false }
+    }
+
+    fn summary(&self) -> String {
+        "Move one coin left to any empty square; squares count from 0.".into()
     }
 
     fn board(&self, position: &[i128]) -> Option<String> {
@@ -111,7 +115,13 @@ impl Strategy for Function {
         Ok(value(&by_low_bits(position)))
     }
 
-    fn moves_to(&self, _: &Game, position: &[i128], target: u128, visit: &mut Visit) -> Result<()> {
+    fn moves_to(
+        &self,
+        _: &AllMoves,
+        position: &[i128],
+        target: u128,
+        visit: &mut Visit,
+    ) -> Result<()> {
         let coins = by_low_bits(position);
         let change = value(&coins) ^ target;
         for (at, &square) in position.iter().enumerate() {

@@ -1,8 +1,8 @@
 //! Misère sums of wild heaps: by their product in the quotient, or else by search.
 
+use grundy_core::game::Need;
 use grundy_core::game::*;
 use grundy_core::period::Period;
-use grundy_core::search::Need;
 use grundy_core::text::grouped;
 use grundy_core::words::{SHOWN, columns, joined};
 use grundy_core::{Control, Result};
@@ -25,14 +25,17 @@ pub fn strategy(game: &Game, question: Question, allowance: Allowance) -> Result
     let control = allowance.control.clone();
     Ok(match grundy_misere::choose(game, question, allowance)? {
         Method::Quotient(quotient) if quotient.is_tame() => {
-            Box::new(TameHeaps::Quotient(quotient, control))
+            Box::new(TameHeaps::Quotient(quotient, game.clone(), control))
         }
-        Method::Quotient(quotient) => Box::new(Products { quotient, need: question.need, control }),
+        Method::Quotient(quotient) => {
+            Box::new(Products { game: game.clone(), quotient, need: question.need, control })
+        }
         Method::Search(search) => search,
     })
 }
 
 struct Products {
+    game: Game,
     quotient: Quotient,
     need: Need,
     control: Control,
@@ -57,12 +60,12 @@ impl Strategy for Products {
 
     fn moves_to(
         &self,
-        game: &Game,
+        _: &AllMoves,
         position: &[i128],
         target: u128,
         visit: &mut Visit,
     ) -> Result<()> {
-        let Self { quotient, control, .. } = self;
+        let Self { game, quotient, control, .. } = self;
         let with = |sum, &heap: &i128| quotient.monoid.product(sum, quotient.element(heap as u64));
         // The products of the heaps before each place, and of those from it on.
         let (mut before, mut after) = (vec![IDENTITY], vec![IDENTITY]);

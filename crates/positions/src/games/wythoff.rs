@@ -2,25 +2,19 @@
 //! less than k.
 //!
 //! The P-positions are (⌊nα⌋, ⌊nα⌋ + kn) with α = (2 − k + √(k² + 4))/2, found here with integer
-//! square roots. Other values have no known formula. Their table keeps a bitset of the values met
-//! in each row and along each diagonal, so that a mex reads 64 values a step, and starts past the
-//! words that one of the sets has filled.
+//! square roots. Other values have no known formula, and come from the game's typed rule.
 
+use grundy_core::Result;
 use grundy_core::sequence::Play;
-use grundy_core::text::counted;
-use grundy_core::{Error, Result};
 use num_bigint::BigUint;
 
+use super::tabulated::tabulated;
 use super::wythoff_row::Rows;
-use crate::plane::{self, triangle};
+use grundy_core::game::Need;
 use grundy_core::game::*;
 use grundy_core::line::{Row, RowValues};
-use grundy_core::search::Need;
-use grundy_core::words::MEX_ACCOUNT;
 use grundy_core::words::tallies;
 
-/// The largest coordinate of a table: a value is at most the sum of the two, and has 16 bits.
-const LARGEST: i128 = 32_767;
 /// The most cells in the last k columns, which a walk along a row keeps and reads.
 const MOST_RECENT: i128 = 1 << 15;
 
@@ -30,7 +24,7 @@ pub struct Wythoff {
     pub k: u32,
 }
 
-impl Ruleset for Wythoff {
+impl Definition for Wythoff {
     fn name(&self) -> String {
         match self.k {
             1 => "wythoff".into(),
@@ -38,22 +32,8 @@ impl Ruleset for Wythoff {
         }
     }
 
-    fn is_notation(&self) -> bool {
-        true
-    }
-
     fn shape(&self) -> Shape {
         Shape::PAIR
-    }
-
-    fn summary(&self) -> String {
-        match self.k {
-            1 => "Take any number from one of two heaps, or the same number from both.".into(),
-            k => format!(
-                "Take any number from one of two heaps, or from both in amounts that differ by \
-                 less than {k}."
-            ),
-        }
     }
 
     fn moves(&self, position: &[i128], moves: &mut Moves) -> Result<()> {
@@ -66,19 +46,32 @@ impl Ruleset for Wythoff {
         })
     }
 
+    fn structure(&self) -> Structure<'_> {
+        Structure::Solved(self)
+    }
+
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let allowed = [(to[0], to[1]), (to[1], to[0])]
             .iter()
             .any(|&(x, y)| self.takes(from[0] - x, from[1] - y));
         Some(allowed)
     }
+}
 
+impl Theory for Wythoff {
     fn strategy(&self, question: Question, allowance: Allowance) -> Result<Option<Shortcut>> {
         let Question { reach, play, need } = question;
         if need == Need::Outcome && (play == Play::Normal || self.k == 1) {
             return shortcut(Pairs { game: *self, play });
         }
-        shortcut(self.table(reach[0].max(reach[1]), play, allowance)?)
+        let largest = reach[0].max(reach[1]);
+        // Each further direction costs a cell a little more.
+        let (side, directions) = (largest as u128 + 1, u128::from(self.k).min(largest as u128 + 1));
+        let cells = side.saturating_mul(side).saturating_mul(1 + directions / 16);
+        let (name, question) =
+            (self.name(), Question { reach: &[largest; 2], play, need: Need::Value });
+        let what = format_args!("the values of {name} up to {largest}");
+        tabulated(what, cells, || self.rule(largest), question, allowance)
     }
 
     fn row_values(&self, row: &Row, play: Play) -> Option<RowValues> {
@@ -88,6 +81,18 @@ impl Ruleset for Wythoff {
         }
         let mut rows = Rows::new(self.k as usize, last as usize, play);
         Some(Box::new(move || rows.next_value()))
+    }
+}
+
+impl Presentation for Wythoff {
+    fn summary(&self) -> String {
+        match self.k {
+            1 => "Take any number from one of two heaps, or the same number from both.".into(),
+            k => format!(
+                "Take any number from one of two heaps, or from both in amounts that differ by \
+                 less than {k}."
+            ),
+        }
     }
 
     fn board(&self, position: &[i128]) -> Option<String> {
@@ -144,7 +149,7 @@ impl Strategy for Pairs {
         false
     }
 
-    fn moves_to(&self, _: &Game, position: &[i128], _: u128, visit: &mut Visit) -> Result<()> {
+    fn moves_to(&self, _: &AllMoves, position: &[i128], _: u128, visit: &mut Visit) -> Result<()> {
         let (x, y, k) = (position[0], position[1], i128::from(self.game.k));
         let mut offer = |new_x: i128, new_y: i128| match self.game.takes(x - new_x, y - new_y) {
             true => visit(0..2, &[new_x, new_y]),
@@ -186,101 +191,19 @@ impl Strategy for Pairs {
     }
 }
 
-/// The values for y ≤ x, row by row.
-struct Table(Vec<u16>);
-
-/// Sets of values, each with the count of its leading words that are full.
-struct Sets {
-    words: usize,
-    bits: Vec<u64>,
-    full: Vec<usize>,
-}
-
-impl Sets {
-    fn new(sets: usize, values: usize) -> Self {
-        // An odd number of cache lines a set, so that the sets do not all contend for the same few.
-        let words = ((values / 512 + 1) | 1) * 8;
-        Self { words, bits: vec![0; sets * words], full: vec![0; sets] }
-    }
-
-    #[inline]
-    fn get(&self, set: usize) -> &[u64] {
-        &self.bits[set * self.words..][..self.words]
-    }
-
-    #[inline]
-    fn insert(&mut self, set: usize, value: u16) {
-        let bits = &mut self.bits[set * self.words..][..self.words];
-        let word = usize::from(value / 64);
-        bits[word] |= 1 << (value % 64);
-        if bits[word] == u64::MAX {
-            self.full[set] += bits[self.full[set]..].iter().take_while(|&&w| w == u64::MAX).count();
-        }
-    }
-}
-
 impl Wythoff {
     /// Whether a move may take these amounts.
     fn takes(self, a: i128, b: i128) -> bool {
         a >= 0 && b >= 0 && a + b > 0 && (a == 0 || b == 0 || (a - b).abs() < self.k.into())
     }
 
-    fn table(self, largest: i128, play: Play, allowance: Allowance<'_>) -> Result<Table> {
-        let name = self.name();
-        if largest > LARGEST {
-            return Err(Error::limit(format!(
-                "the values of {name} have no known formula, and their table stops at {}",
-                counted(LARGEST, "counter")
-            )));
-        }
-        let size = largest as usize + 1;
-        // The bitsets take about as much room again as the triangle of values.
-        let work = (size * size) as u128 * (1 + (self.k as usize).min(size) as u128 / 16);
-        plane::allow(format_args!("the values of {name} up to {largest}"), work, allowance)?;
-        allowance.control.begin(triangle(size) as u64, "positions");
-
-        let mut values: Vec<u16> = plane::zeros(triangle(size) as u128, allowance.control)?;
-        // By symmetry, row n and column n hold the same values, and share a set.
-        let (mut lines, mut diagonals) = (Sets::new(size, 2 * size), Sets::new(size, 2 * size));
-        for x in 0..size {
-            allowance.control.check()?;
-            for y in 0..=x {
-                // With k > 1, a diagonal's set takes in the cells beside it that the move reaches.
-                for skew in (1..x.min(self.k as usize)).take_while(|_| y > 0) {
-                    let at = |a: usize, b: usize| values[triangle(a.max(b)) + a.min(b)];
-                    diagonals.insert(x - y, at(x - 1 - skew, y - 1));
-                    if skew < y {
-                        diagonals.insert(x - y, at(x - 1, y - 1 - skew));
-                    }
-                }
-                let first = lines.full[x].max(lines.full[y]).max(diagonals.full[x - y]);
-                let (row, column) = (&lines.get(x)[first..], &lines.get(y)[first..]);
-                let seen = row.iter().zip(column).zip(&diagonals.get(x - y)[first..]);
-                let mut seen = seen.map(|((a, b), c)| a | b | c).zip(first..);
-                let (bits, word) = seen.find(|&(bits, _)| bits != u64::MAX).unwrap_or_default();
-                let value = match x {
-                    0 => play.terminal_value() as u16,
-                    _ => (64 * word) as u16 + bits.trailing_ones() as u16,
-                };
-                values[triangle(x) + y] = value;
-                lines.insert(x, value);
-                lines.insert(y, value);
-                diagonals.insert(x - y, value);
-            }
-            allowance.control.advance(x as u64 + 1);
-        }
-        Ok(Table(values))
-    }
-}
-
-impl Strategy for Table {
-    #[inline]
-    fn value(&self, position: &[i128]) -> Result<u128> {
-        let (x, y) = (position[0] as usize, position[1] as usize);
-        Ok(self.0[triangle(x.max(y)) + x.min(y)].into())
-    }
-
-    fn explain(&self, _position: &[i128], _: Allowance) -> Result<Vec<String>> {
-        Ok(vec![MEX_ACCOUNT.into()])
+    /// The typed rule with the same moves among the numbers up to `largest`.
+    fn rule(self, largest: i128) -> String {
+        let skews = 1..largest.min(self.k.into());
+        let skewed = skews.map(|by| format!(", (x - t - {by}, y - t), (x - t, y - t - {by})"));
+        format!(
+            "(x, y) -> (x - t, y), (x, y - t), (x - t, y - t){} for t in 1..",
+            skewed.collect::<String>()
+        )
     }
 }

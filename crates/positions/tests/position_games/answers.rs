@@ -25,15 +25,15 @@ fn winning_moves_come_in_the_order_of_the_heaps() {
 fn misere_sums_do_not_go_by_nim_sum() {
     let lines =
         ["nim 1 1", "nim 1 1 1", "sub:1..3 5 5", "sub:1..3 6 6", "nim 10^18 + nimble 10^18"];
-    assert_eq!(lines.map(|line| solve(line, Misere).won), [true, false, true, false, false]);
+    assert_eq!(lines.map(|line| solve(line, Misere).is_won()), [true, false, true, false, false]);
 }
 
 #[test]
 fn wythoff_is_exact_where_floating_point_is_not() {
-    assert!(!solve("wythoff 165580140 267914295", Normal).won);
-    assert!(solve("wythoff 165580141 267914296", Normal).won);
+    assert!(!solve("wythoff 165580140 267914295", Normal).is_won());
+    assert!(solve("wythoff 165580141 267914296", Normal).is_won());
     // n = 10^18, and φ = 1.618033988749894848 2…
-    assert!(!solve("wythoff 1618033988749894848 2618033988749894848", Normal).won);
+    assert!(!solve("wythoff 1618033988749894848 2618033988749894848", Normal).is_won());
 }
 
 #[test]

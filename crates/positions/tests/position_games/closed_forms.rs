@@ -1,7 +1,7 @@
 //! Each game's strategy against plain search, and its two statements of the rules against each other.
 
+use grundy_core::game::Need;
 use grundy_core::game::{Completion, Game, MAX_HEAP, Question};
-use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_positions::answer::solve;
 use grundy_positions::catalogue::game;
@@ -92,7 +92,7 @@ fn huge_winning_moves_are_legal_and_win() {
             let position = single(&game, &heaps);
             let solver = Solver::new(&position, Play::Normal, Need::Outcome, allowance).unwrap();
             let answer = solve(&position, Play::Normal, 5, true, allowance).unwrap();
-            assert_eq!(answer.won, !answer.moves.is_empty(), "{answer}");
+            assert_eq!(answer.is_won(), !answer.moves.is_empty(), "{answer}");
             for after in answer.moves.iter().map(|step| position.after(step)) {
                 assert!(
                     game.allows(&normal(&game, &heaps), &normal(&game, &after.parts[0].heaps))
@@ -112,7 +112,7 @@ fn the_perfect_player_never_loses_a_won_game() {
         let all = small_positions(&game, length, max);
         for play in PLAYS.repeat(10) {
             let start = single(&game, random.choice(&all).unwrap());
-            let mut perfect = solve(&start, play, 0, false, allowance()).unwrap().won;
+            let mut perfect = solve(&start, play, 0, false, allowance()).unwrap().is_won();
             let mut board = Board::new(start, play, allowance()).unwrap();
             while board.first_move().unwrap().is_some() {
                 let step = match perfect {
@@ -153,7 +153,16 @@ fn chomp_with_long_rows_agrees_with_its_values() {
     let mut reaches = vec![vec![200, 200], vec![140, 135, 130, 0], vec![90, 90, 90]];
     reaches.push(vec![random.i128(72..80), 72, 70, 66]);
     for (reach, play) in reaches.iter().zip(PLAYS.into_iter().cycle()) {
-        let solved = |need| chomp.strategy(Question { reach, play, need }, allowance()).unwrap();
+        let solved = |need| {
+            Some(
+                grundy_positions::solver::strategy(
+                    &chomp,
+                    Question { reach, play, need },
+                    allowance(),
+                )
+                .unwrap(),
+            )
+        };
         let (outcomes, values) = (solved(Need::Outcome).unwrap(), solved(Need::Value).unwrap());
         let rows = reach.iter().filter(|&&row| row > 0).count();
         assert_ne!(outcomes.completion(&reach[..rows - 1]), Completion::Unknown);

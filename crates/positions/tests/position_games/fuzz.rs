@@ -3,12 +3,12 @@
 
 use fastrand::Rng;
 use grundy_core::expr::Expr;
+use grundy_core::game::Need;
+use grundy_core::game::Strategy;
 use grundy_core::game::{Allowance, Game, Moves, Question, Ruleset};
-use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_core::{Control, Error, ErrorKind, Result};
 use grundy_heaps::analysis::Analyst;
-use grundy_misere::searched;
 use grundy_positions::solver::strategy;
 use grundy_rules::{NAMED_RULES, Rule};
 
@@ -155,12 +155,19 @@ fn agrees(rule: Rule, start: &[i128], play: Play, need: Need) -> bool {
     let case = format!("{} at {start:?}, {play:?}, {need:?}", rule.text);
     let control = Control::new();
     let allowance = Allowance { budget: 2_000, ..Allowance::new(&control) };
-    let plain = searched(&Game::new(Small(rule.clone())), play, Need::Value, allowance);
+    let plain = grundy_search::GameSearch::new(
+        &Game::new(Small(rule.clone())),
+        play,
+        Need::Value,
+        allowance,
+    );
     let expected = plain.value(start);
     let (game, question) = (rule.clone().game(), Question { reach: start, play, need });
     if expected.as_ref().is_err_and(|error| error.kind() == ErrorKind::Limit) {
         // Even where play is too long to follow, no table may leave out an option.
-        if let Ok(Some(table)) = game.strategy(question, Allowance { budget: 50, ..allowance }) {
+        if let Ok(Some(table)) =
+            game.rule().unwrap().table(question, Allowance { budget: 50, ..allowance })
+        {
             let options = options(&rule, start).unwrap_or_default();
             assert!(options.iter().all(|option| table.value(option).is_ok()), "{case}");
         }

@@ -1,16 +1,17 @@
 //! The values along lines of positions, against the search.
 
 use grundy_core::Game;
+use grundy_core::game::Need;
+use grundy_core::game::Strategy;
 use grundy_core::line::At;
-use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_heaps::analysis::Analyst;
-use grundy_positions::{catalogue, line};
+use grundy_positions::catalogue;
 
 use crate::plain::{PLAYS, allowance};
 
 pub fn along(game: &str, at: &str) -> Game {
-    line::along(catalogue::game(game).unwrap(), &At::parse(at, &[]).unwrap(), &[]).unwrap()
+    on_line(catalogue::game(game).unwrap(), &At::parse(at, &[]).unwrap(), &[]).unwrap()
 }
 
 pub fn analyst(play: Play, limit: u64) -> Analyst<'static> {
@@ -18,9 +19,13 @@ pub fn analyst(play: Play, limit: u64) -> Analyst<'static> {
 }
 
 /// The values for n in `from..=to`, from the game's moves alone.
+pub fn on_line(game: Game, at: &At, values: &[i64]) -> grundy_core::Result<Game> {
+    game.along(at, values, grundy_positions::solver::strategy)
+}
+
 pub fn searched(game: &Game, play: Play, from: u64, to: u64) -> Vec<i64> {
     let line = game.line().unwrap();
-    let search = grundy_misere::searched(line.game(), play, Need::Value, allowance());
+    let search = grundy_search::GameSearch::new(line.game(), play, Need::Value, allowance());
     let mut walker = line.walker();
     (from..=to).map(|n| search.value(walker.position(n).unwrap()).unwrap() as i64).collect()
 }

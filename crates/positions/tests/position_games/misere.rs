@@ -11,12 +11,14 @@ use crate::plain::{Plain, allowance, moves, position, single, solve};
 
 #[test]
 fn huge_heaps_are_answered() {
-    assert!(!solve("sub:1..4 10^18 131 76 6", Misere).won);
+    assert!(!solve("sub:1..4 10^18 131 76 6", Misere).is_won());
     let kayles = solve("kayles 10^18", Misere);
-    assert!(kayles.won && kayles.explanation.as_ref().unwrap().contains("P-portion"));
+    assert!(kayles.is_won() && kayles.explanation.as_ref().unwrap().contains("P-portion"));
     let game = game("kayles").unwrap();
     for heaps in &moves(&kayles)[..3] {
-        assert!(!answer::solve(&single(&game, heaps), Misere, 1, false, allowance()).unwrap().won);
+        assert!(
+            !answer::solve(&single(&game, heaps), Misere, 1, false, allowance()).unwrap().is_won()
+        );
     }
     let mixed = solve("sub:1..4 10^18+2 + nim 3 + 0.52 10^18+1", Misere);
     assert!(mixed.explanation.unwrap().contains("Misère Nim's rule"));
@@ -45,7 +47,7 @@ fn a_period_skips_no_winning_move() {
             let mut winning = Vec::new();
             let each = game.options(&heaps, &mut |at, with| {
                 let option = grundy_core::game::edited(&heaps, at, with);
-                winning.extend((!ask(&option, 0).won).then_some(option));
+                winning.extend((!ask(&option, 0).is_won()).then_some(option));
                 Ok(())
             });
             each.unwrap();
@@ -73,7 +75,7 @@ fn a_hopeless_sum_of_different_games_is_refused() {
 
 #[test]
 fn a_game_plus_itself_is_one_position() {
-    let outcome = |text| solve(text, Misere).won;
+    let outcome = |text| solve(text, Misere).is_won();
     assert_eq!(outcome("kayles 10^18 + kayles 5 9"), outcome("kayles 10^18 5 9"));
     for text in ["kayles 5 2 + kayles 5", "kayles 6 + kayles 6 1 + kayles 7", "0.123 8 + 0.123 9 8"]
     {

@@ -19,7 +19,7 @@ fn random_sequence(random: &mut fastrand::Rng, saltus: u64) -> Sequence {
 
 fn strategy(game: &Game, sequence: &Sequence, largest: i128) -> FromValues {
     let values = HeapValues::new(sequence.clone(), largest as u64, allowance().control);
-    FromValues { game: game.take_and_break().unwrap().clone(), play: Play::Normal, values }
+    FromValues { game: game.heap_game().unwrap().clone(), play: Play::Normal, values }
 }
 
 const NAMES: [&str; 7] = ["0.77", "4.04", "0.f6", "0.08", "8.9", "allbut:2,5", "laskers-nim"];
@@ -37,7 +37,7 @@ fn options_of_each_value_are_all_found_once() {
         let some: Vec<u128> = (0..4).map(|_| random.choice(&all).unwrap().0).collect();
         for target in (0..8).chain(some) {
             let mut found = Vec::new();
-            stopped(strategy.moves_to(&game, &heap, target, &mut |_, with| {
+            stopped(game.moves_to(&strategy, &heap, target, &mut |_, with| {
                 found.push(with.to_vec());
                 Ok(())
             }))
@@ -62,7 +62,7 @@ fn a_huge_heap_is_not_walked() {
         let strategy = strategy(&game, &sequence, heap[0]);
         let target = if random.bool() { random.u128(..8) } else { random.u128(..1 << 58) };
         let most = seen + 100;
-        stopped(strategy.moves_to(&game, &heap, target, &mut |_, with| {
+        stopped(game.moves_to(&strategy, &heap, target, &mut |_, with| {
             assert!(
                 game.allows(&heap, with) == Some(true) && strategy.value(with).unwrap() == target
             );

@@ -144,7 +144,7 @@ impl Plain {
         };
         let lists = normal(&answer.position);
         let value = self.value(&lists);
-        assert_eq!(answer.won, value != 0, "{answer}");
+        assert_eq!(answer.is_won(), value != 0, "{answer}");
         assert_eq!(answer.grundy, (self.play == Play::Normal).then_some(value.into()), "{answer}");
         let mut winning = self.options(&lists);
         winning.retain(|option| self.value(option) == 0);

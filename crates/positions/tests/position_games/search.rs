@@ -1,71 +1,15 @@
-//! The search itself: depth, cycles, the budget and cancelling.
+//! Positions that only a search can solve.
 
-use grundy_core::search::{DEFAULT_BUDGET, Frontier, Graph, Need, Search};
+use grundy_core::game::{Allowance, Definition, GAP, Moves, Need, Presentation, Shape, Structure};
 use grundy_core::sequence::Play;
-use grundy_core::{Control, ErrorKind, Result};
+use grundy_core::{Cause, Control, Game, Result};
 use grundy_heaps::analysis::Analyst;
+use grundy_positions::answer::solve;
 use grundy_positions::catalogue::game;
+use grundy_positions::position::{Part, Position};
+use grundy_positions::solver::Solver;
 
 use crate::plain::Plain;
-
-struct Rule<F>(F);
-
-impl<F: Fn(u32) -> Vec<u32>> Graph for Rule<F> {
-    type Position = u32;
-
-    fn expand(&self, &heap: &u32, options: &mut Frontier<u32>) -> Result<()> {
-        self.0(heap).into_iter().try_for_each(|option| options.push(option))
-    }
-
-    fn describe(&self, heap: &u32) -> String {
-        heap.to_string()
-    }
-}
-
-fn search(budget: u64) -> Search<u32> {
-    Search::new(Play::Normal, Need::Value, budget, Control::new())
-}
-
-#[test]
-fn a_game_may_be_a_million_moves_deep() {
-    let one = Rule(|heap: u32| heap.checked_sub(1).into_iter().collect());
-    assert_eq!(search(DEFAULT_BUDGET).value(&one, &1_000_001), Ok(1));
-}
-
-#[test]
-fn the_order_of_the_options_does_not_fill_the_stack() {
-    assert_eq!(search(200_000).value(&Rule(|heap| (0..heap).collect()), &2000), Ok(2000));
-    assert_eq!(search(200_000).value(&Rule(|heap| (0..heap).rev().collect()), &2000), Ok(2000));
-}
-
-#[test]
-fn a_cycle_is_shown_and_the_search_goes_on() {
-    let rule = Rule(|heap| match heap {
-        0 => vec![],
-        3 => vec![2, 5],
-        100 => vec![200],
-        _ => vec![heap - 1],
-    });
-    let mut search = search(DEFAULT_BUDGET);
-    for _ in 0..2 {
-        assert!(search.value(&rule, &7).unwrap_err().to_string().ends_with(": 5 → 4 → 3 → 5"));
-        assert_eq!(search.value(&rule, &1), Ok(1));
-    }
-    assert!(search.value(&rule, &200).unwrap_err().to_string().contains("191 → (81 more) → 109"));
-}
-
-#[test]
-fn the_budget_and_cancelling_end_an_endless_game() {
-    let (endless, control) = (Rule(|heap| vec![heap + 1]), Control::new());
-    let mut search = search(1000);
-    let error = search.value(&endless, &0).unwrap_err();
-    assert!(error.kind() == ErrorKind::Limit && error.to_string().contains("1,000 positions"));
-    assert_eq!(search.solved(), 0);
-    control.cancel();
-    search.set_budget(DEFAULT_BUDGET);
-    search.set_control(control);
-    assert_eq!(search.value(&endless, &0).unwrap_err().kind(), ErrorKind::Interrupted);
-}
 
 #[test]
 fn misere_values_of_games_that_split() {
@@ -92,4 +36,73 @@ fn long_positions_are_searched_too() {
     let answer = crate::plain::solve(&format!("sub:1,2 {heaps} + halve-and-flip -9"), Play::Misere);
     let games: Vec<_> = answer.position.parts.iter().map(|part| part.game.clone()).collect();
     Plain::new(&games, Play::Misere).confirm(&answer);
+}
+
+/// A row of pins of any heights. A move knocks down one or two neighbours, which cuts the row.
+struct Pins;
+
+impl Definition for Pins {
+    fn name(&self) -> String {
+        "pins".into()
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::LISTS
+    }
+
+    fn moves(&self, row: &[i128], moves: &mut Moves<'_>) -> Result<()> {
+        let cuts = (0..row.len()).flat_map(|at| [at..at + 1, at..at + 2]);
+        cuts.filter(|cut| cut.end <= row.len())
+            .try_for_each(|cut| moves.sum(&[&row[..cut.start], &row[cut.end..]]))
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        Structure::Unknown
+    }
+}
+
+impl Presentation for Pins {
+    fn summary(&self) -> String {
+        self.name()
+    }
+}
+
+#[test]
+fn a_part_may_have_any_length() {
+    let control = Control::new();
+    for (pins, play) in (0..11).flat_map(|pins| [(pins, Play::Normal), (pins, Play::Misere)]) {
+        let row =
+            Position { parts: vec![Part::new(Game::of(Pins), (1..=pins).collect()).unwrap()] };
+        let kayles = Position::new("kayles", vec![pins]).unwrap();
+        let [own, known] = [&row, &kayles]
+            .map(|start| solve(start, play, 99, false, Allowance::new(&control)).unwrap());
+        assert_eq!((own.outcome, own.grundy), (known.outcome, known.grundy), "{pins} {play:?}");
+        for after in own.moves.iter().map(|step| row.after(step)) {
+            let rows = after.parts[0].heaps.split(|&pin| pin == GAP);
+            let lengths =
+                Position::new("kayles", rows.map(|row| row.len() as i128).collect()).unwrap();
+            let solver =
+                Solver::new(&lengths, play, Need::Outcome, Allowance::new(&control)).unwrap();
+            assert!(solver.is_p(&lengths).unwrap() && after.brief().contains(") + ("), "{after}");
+        }
+        assert_eq!(own.moves.is_empty(), known.moves.is_empty());
+    }
+}
+
+#[test]
+fn the_outcome_of_a_sum_needs_no_exact_value() {
+    // The first two options show that the value is above 1, and the third is past the budget.
+    let rule = "n -> 2*n + 1, 1, 0 if 2 < n < 10^18; n -> 0 if n == 1; n -> n - 2 if n > 10^18";
+    let far = "(n, k) -> (k + n, n), (1, 0), (0, 0) if 2 < n < 10^18; (n, k) -> (0, 0) if n == 1";
+    let (control, nim) = (Control::new(), Part::new(game("nim").unwrap(), vec![1]).unwrap());
+    let allowance = Allowance { budget: 30, ..Allowance::new(&control) };
+    for (rule, heaps) in [(rule, vec![3]), (far, vec![3, 1])] {
+        let searched = Part::new(grundy_rules::Rule::parse(rule, &[]).unwrap().plain_game(), heaps);
+        let sum = Position { parts: vec![searched.unwrap(), nim.clone()] };
+        let solver = Solver::new(&sum, Play::Normal, Need::Value, allowance).unwrap();
+        assert_eq!(solver.value(&sum).unwrap_err().cause(), Some(Cause::Budget));
+        let answer = solve(&sum, Play::Normal, 9, false, allowance).unwrap();
+        let after: Vec<_> = answer.moves.iter().map(|step| (step.part, step.with[0])).collect();
+        assert_eq!((after, answer.grundy), (vec![(0, 1)], None));
+    }
 }

@@ -7,7 +7,6 @@ use grundy_core::Game;
 use grundy_core::line::{At, MoveTable};
 use grundy_core::period::{Period, Theorem, Verdict};
 use grundy_core::sequence::Play;
-use grundy_positions::line;
 use grundy_rules::{Rule, Template};
 
 use crate::lines::{along, analyst, searched};
@@ -183,7 +182,7 @@ fn a_member_of_a_family_is_the_game_of_its_name() {
     for values in [[1, 3], [12, 100], [3, -2]] {
         let member = template.game(&values).unwrap();
         assert_eq!(member.name(), rule.bind(&values).unwrap().text);
-        let game = line::along(member, &At::parse("(n, 1)", &[]).unwrap(), &[]).unwrap();
+        let game = crate::lines::on_line(member, &At::parse("(n, 1)", &[]).unwrap(), &[]).unwrap();
         assert_eq!(game.move_table().is_some(), values[1] > 0);
         game.move_table().into_iter().for_each(|table| check_moves(&game, table, 0..300));
     }

@@ -41,7 +41,8 @@ pub struct Capped {
 impl Capped {
     pub fn of(branches: &[Branch]) -> Option<Self> {
         let [branch] = branches else { return None };
-        let ([Qualifier::For { slot, items }], [heap, memory]) = (&branch.qualifiers[..], &branch.position()?[..])
+        let ([Qualifier::For { slot, items }], [heap, memory]) =
+            (&branch.qualifiers[..], &branch.position()?[..])
         else {
             return None;
         };
@@ -53,10 +54,17 @@ impl Capped {
         Some(Self { cap: Rising::of(cap, 1)?, next_cap: Rising::of(next_cap, *slot)? })
     }
 
-    pub fn fill(self, largest: i128, play: Play, limits: Limits, control: &Control) -> Option<CappedValues> {
+    pub fn fill(
+        self,
+        largest: i128,
+        play: Play,
+        limits: Limits,
+        control: &Control,
+    ) -> Option<CappedValues> {
         // A value is at most its heap, and is kept in 16 bits.
         let heaps = usize::from(u16::try_from(largest + 1).ok()?);
-        let (cells, mut values) = (Some(row(heaps)).filter(|&all| all <= limits.cells)?, Vec::new());
+        let (cells, mut values) =
+            (Some(row(heaps)).filter(|&all| all <= limits.cells)?, Vec::new());
         memory::reserve(&mut values, cells as u128, String::new).ok()?;
         control.begin(cells as u64, "positions");
         let cap = |take| self.next_cap.at(take).min(heaps as i128) as usize;

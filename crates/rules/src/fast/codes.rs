@@ -30,7 +30,7 @@ const EQUAL: u8 = 1 << 4;
 const TAKE: usize = usize::MAX - 4;
 const PARTS: usize = TAKE + 1;
 
-pub fn take_and_break(rule: &Rule) -> Option<HeapGame> {
+pub fn heap_game(rule: &Rule) -> Option<HeapGame> {
     if rule.coordinates != 1 {
         return None;
     }

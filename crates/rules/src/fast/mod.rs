@@ -25,7 +25,7 @@ mod walk;
 use std::collections::BTreeSet;
 
 use grundy_core::game::{Allowance, Question, Shortcut, Strategy};
-use grundy_core::search::{CELLS_PER_POSITION, Need};
+use grundy_core::game::{CELLS_PER_POSITION, Need};
 use grundy_core::sequence::{Play, Values};
 use grundy_core::simd::{self, Level};
 use grundy_core::text::grouped;
@@ -34,7 +34,7 @@ use grundy_core::{Cause, Error, Result, each_width, memory};
 
 use self::branch::Branch;
 use self::capped::Capped;
-pub use self::codes::take_and_break;
+pub use self::codes::heap_game;
 use self::cone::Cone;
 pub use self::filler::Filler;
 use self::layout::{LONGEST_AXIS, Layout};
@@ -140,7 +140,9 @@ struct Job<'a> {
 impl Job<'_> {
     fn run(&self, reach: &[i128]) -> Option<(Shortcut, BTreeSet<Path>)> {
         let Self { slots, play, limits, level, allowance: Allowance { control, .. }, .. } = *self;
-        if let Some(capped) = Capped::of(&self.branches).and_then(|own| own.fill(reach[0], play, limits, control)) {
+        if let Some(capped) =
+            Capped::of(&self.branches).and_then(|own| own.fill(reach[0], play, limits, control))
+        {
             return Some((Box::new(capped), [Path::Capped].into()));
         }
         let layout = Layout::new(&self.branches, slots, reach)?;
@@ -150,7 +152,8 @@ impl Job<'_> {
             let listed = (!marking.listed.is_empty()).then_some(Path::Listed);
             return Some((Box::new(marked), listed.into_iter().chain([Path::Marking]).collect()));
         }
-        if let Some(plane) = self.cones_alone().and_then(|own| Plane::of(&own.cones, &layout.extents))
+        if let Some(plane) =
+            self.cones_alone().and_then(|own| Plane::of(&own.cones, &layout.extents))
             && let Some(values) = plane.fill(&layout.extents, play, limits, control)
         {
             return Some((Box::new(values), [Path::Plane].into()));
@@ -192,7 +195,9 @@ impl Job<'_> {
         let fits = |bound: i128| {
             let reach: Vec<_> = reach.iter().map(|&far| far.min(bound)).collect();
             Layout::new(&self.branches, self.slots, &reach).is_some_and(|layout| {
-                self.cones_alone().filter(|_| self.marks).is_some_and(|marking| marking.cost(&layout, self.limits).is_some())
+                self.cones_alone()
+                    .filter(|_| self.marks)
+                    .is_some_and(|marking| marking.cost(&layout, self.limits).is_some())
                     || self.filler(layout).is_some()
             })
         };

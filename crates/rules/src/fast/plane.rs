@@ -86,16 +86,24 @@ impl Plane {
                 count - b * height - a
             });
             let multiple = gcd(a as u128, b as u128) as usize;
-            let (offsets, least) = (offsets.iter().copied().collect(), [a / multiple, b / multiple]);
+            let (offsets, least) =
+                (offsets.iter().copied().collect(), [a / multiple, b / multiple]);
             all.push(Lines { offsets, least, multiple, is_mirrored, origin });
         }
         (all, count)
     }
 
-    pub fn fill(&self, extents: &[usize], play: Play, limits: Limits, control: &Control) -> Option<PlaneValues> {
+    pub fn fill(
+        &self,
+        extents: &[usize],
+        play: Play,
+        limits: Limits,
+        control: &Control,
+    ) -> Option<PlaneValues> {
         let (side, cells) = (extents[0].max(extents[1]), extents[0].checked_mul(extents[1])?);
         let reads = self.0.values().map(|offsets| offsets.len() as u64).sum::<u64>();
-        (cells <= limits.cells && (cells as u64).checked_mul(reads)? <= limits.work).then_some(())?;
+        (cells <= limits.cells && (cells as u64).checked_mul(reads)? <= limits.work)
+            .then_some(())?;
         let is_half = side * (side + 1) / 2 <= cells && self.is_symmetric();
         let extents = if is_half { [side; 2] } else { [extents[0], extents[1]] };
         let mut table = PlaneValues { extents, is_half, values: Values::default() };
@@ -124,11 +132,17 @@ impl Plane {
                     control.reach(stamp as u64);
                     control.check().ok()?;
                 }
-                let back = |&[a, b]: &Pair| Some(table.at([x.checked_sub(a)?, y.checked_sub(b)?]) as usize);
+                let back = |&[a, b]: &Pair| {
+                    Some(table.at([x.checked_sub(a)?, y.checked_sub(b)?]) as usize)
+                };
                 steps.iter().filter_map(back).for_each(|value| stepped[value] = stamp);
                 for (lines, set) in lines.iter().zip(&mut own) {
                     *set = lines.set([x, y]);
-                    lines.offsets.iter().filter_map(back).for_each(|value| sets.insert(*set, value));
+                    lines
+                        .offsets
+                        .iter()
+                        .filter_map(back)
+                        .for_each(|value| sets.insert(*set, value));
                 }
                 let value = match y < first_move {
                     true => play.terminal_value() as usize,

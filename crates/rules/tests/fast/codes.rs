@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use grundy_core::HeapGame;
 use grundy_rules::Rule;
-use grundy_rules::fast::take_and_break;
+use grundy_rules::fast::heap_game;
 
 use crate::random::clauses;
 use crate::{rule, seeds};
@@ -56,7 +56,7 @@ fn known_games_are_recognised_however_they_are_written() {
         ("n -> [a, b, n - 1 - a - b] for a in 0..n for b in a..n", "0.f"),
         ("n -> [a, b] for a in 0..n for b in 0..n - 1 - a", "0.(7)"),
     ] {
-        let game = take_and_break(&rule(text)).unwrap_or_else(|| panic!("{text}"));
+        let game = heap_game(&rule(text)).unwrap_or_else(|| panic!("{text}"));
         assert_eq!(game.to_string(), name, "{text}");
         assert_same_moves(&rule(text), &game, 40);
     }
@@ -85,7 +85,7 @@ fn near_misses_are_not() {
         "n -> [a, a] for a in 0..(n - 1)/2",
         "n -> [] if n == 0; n -> n - 1",
     ] {
-        assert_eq!(take_and_break(&rule(text)), None, "{text}");
+        assert_eq!(heap_game(&rule(text)), None, "{text}");
     }
 }
 
@@ -104,7 +104,7 @@ fn whatever_is_recognised_has_the_same_moves() {
     let mut recognised = 0;
     for mut rng in seeds(600) {
         let rule = rule(&clauses(&mut rng, &templates, 2));
-        if let Some(game) = take_and_break(&rule) {
+        if let Some(game) = heap_game(&rule) {
             assert_same_moves(&rule, &game, 24);
             recognised += 1;
         }

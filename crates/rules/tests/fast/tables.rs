@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use grundy_core::game::Need;
 use grundy_core::game::{Allowance, Question};
-use grundy_core::search::Need;
 use grundy_core::sequence::Play;
 use grundy_core::{Cause, Control};
 use grundy_rules::Rule;
 use grundy_rules::fast::{Path, table};
 
-use crate::random::clauses;
+use crate::random::{chosen, clauses};
 use crate::{Oracle, PLAYS, Tally, rule, seeds};
 
 const WYTHOFF: &str = "(x, y) -> (x - t, y), (x, y - t), (x - t, y - t) for t in 1..";
@@ -66,22 +66,22 @@ fn each_shape_takes_its_path() {
     let either = "(x, y) -> (x - k, y - l) for k in 0..x for l in 0..y \
                   if k + l > 0 and (k == 0 or l == 0 or k == l)";
     for (text, reach, for_values, for_outcomes) in [
-        (WYTHOFF, &[20, 140][..], &[Ray][..], &[Marking][..]),
-        ("(x, y) -> (x - t, y - 2*t), (x - 2*t, y) for t in 2..", &[12, 130], &[Ray], &[Marking]),
+        (WYTHOFF, &[20, 140][..], &[Plane][..], &[Marking][..]),
+        ("(x, y) -> (x - t, y - 2*t), (x - 2*t, y) for t in 2..", &[12, 130], &[Plane], &[Marking]),
         (queens, &[14, 20], &[Ray], &[Marking]),
         (circle, &[6, 5, 7], &[Box], &[Marking]),
         (corner, &[6, 5, 2], &[Box], &[Marking]),
-        (near, &[14, 17], &[Ray], &[Marking]),
-        (either, &[14, 17], &[Ray], &[Marking]),
-        ("(x, y) -> (x - t, y), (x, y - t) for t in 1..max(x, y)", &[9, 20], &[Ray], &[Marking]),
-        ("(x, y) -> (x - t, y - t) for t in 0.. if t > 2", &[19, 20], &[Ray], &[Marking]),
+        (near, &[14, 17], &[Plane], &[Marking]),
+        (either, &[14, 17], &[Plane], &[Marking]),
+        ("(x, y) -> (x - t, y), (x, y - t) for t in 1..max(x, y)", &[9, 20], &[Plane], &[Marking]),
+        ("(x, y) -> (x - t, y - t) for t in 0.. if t > 2", &[19, 20], &[Plane], &[Marking]),
         (
             "(x, y) -> (x - t, y), (x, y - t) for t in 1.. if t % 3 != 0",
             &[9, 20],
-            &[Ray],
+            &[Plane],
             &[Marking],
         ),
-        ("(x, y) -> (x - k, y - l) for k in 1.. for l in k..k + 2", &[9, 20], &[Ray], &[Marking]),
+        ("(x, y) -> (x - k, y - l) for k in 1.. for l in k..k + 2", &[9, 20], &[Plane], &[Marking]),
         (
             "(x, y) -> (x - k, y - l) for k in 1.. for l in k..2*k + 1",
             &[14, 20],
@@ -108,7 +108,11 @@ fn each_shape_takes_its_path() {
             &[Sliding],
         ),
         ("(n, last) -> (n - t, t) for t in 1..4 if t != last", &[500, 0], &[Few], &[Few]),
-        ("(n, m) -> (n - t, 2*t) for t in 1..m", &[30, 29], &[Ray], &[Ray]),
+        ("(n, m) -> (n - t, 2*t) for t in 1..m", &[30, 29], &[Capped], &[Capped]),
+        ("(n, m) -> (n - t, t + 1) for t in 1..3*m + 2", &[30, 4], &[Capped], &[Capped]),
+        ("(n, m) -> (n - t, 2*t) for t in 2..m", &[30, 29], &[Ray], &[Ray]),
+        (WYTHOFF, &[40, 33], &[Plane], &[Marking]),
+        (near, &[20, 20], &[Plane], &[Marking]),
         ("n -> n - t*(t + 1)/2 for t in 1..", &[300], &[Listed, Few], &[Listed, Marking]),
     ] {
         for play in PLAYS {
@@ -156,7 +160,7 @@ fn random_rules_on_two_coordinates_equal_the_oracle() {
     ];
     let tally = tally(&templates, &[&[9, 11], &[16, 5], &[2, 70], &[0, 131], &[30, 0]], 400);
     use Path::*;
-    tally.assert_each(&[Listed, Ray, Sliding, Box, Marking, Few, Many], 10);
+    tally.assert_each(&[Listed, Plane, Ray, Sliding, Box, Marking, Few, Many], 10);
 }
 
 #[test]
@@ -168,7 +172,7 @@ fn random_bands_equal_the_oracle() {
          {||| and k != l| and l % 3 == 1| and 7 / (l - 9) < 9}",
     ];
     tally(&templates, &[&[7, 9], &[11, 4], &[12, 13]], 200)
-        .assert_each(&[Path::Ray, Path::Marking, Path::Many], 10);
+        .assert_each(&[Path::Plane, Path::Ray, Path::Marking, Path::Many], 10);
 }
 
 #[test]
@@ -230,4 +234,27 @@ fn a_table_past_the_budget_is_refused_with_a_bound_that_fits() {
             error.to_string().rsplit(' ').next().unwrap().replace(',', "").parse().unwrap();
         assert!(ask(bound).unwrap().is_some() && ask(2 * bound).is_err(), "{error}");
     }
+}
+
+#[test]
+fn random_planes_with_and_without_symmetry_equal_the_oracle() {
+    let mut tally = Tally::default();
+    for mut rng in seeds(200) {
+        let (is_symmetric, mut options) = (rng.bool(), Vec::new());
+        for _ in 0..rng.usize(1..4) {
+            let [a, b] = ["{t|t|2*t|3*t|(t + 1)|0|2}", "{t|t|2*t|4*t|(t + 3)|1|30}"]
+                .map(|own| chosen(&mut rng, own));
+            options.push(format!("(x - {a}, y - {b})"));
+            options.extend(is_symmetric.then(|| format!("(x - {b}, y - {a})")));
+        }
+        let clause = |option: &String| {
+            format!("(x, y) -> {option}{}", if option.contains('t') { " for t in 1.." } else { "" })
+        };
+        let text = options.iter().map(clause).collect::<Vec<_>>().join("; ");
+        let rule = rule(&text);
+        let mut oracle = Oracle::new(&rule, Play::new(rng.bool()));
+        let reach = [rng.i128(12..24), rng.i128(12..24)];
+        compare(&rule, &reach, Need::Value, &mut oracle).inspect(|paths| tally.add(paths));
+    }
+    tally.assert_each(&[Path::Plane], 120);
 }

@@ -249,7 +249,7 @@ fn delivered(
     let paper = paper.as_deref().map(AtomicFile::create).transpose()?;
     let fields = [Field::int("heap"), Field::text("element"), Field::int("order")];
     let mut delivery = Delivery::open_as(output, &fields, Some((Some(0), 2)))?;
-    delivery.name(game.given_name());
+    delivery.name(game.presentation().given_name());
 
     let task = Task { game, to, budget, control };
     let quotient = match &request.checkpoint {

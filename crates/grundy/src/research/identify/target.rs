@@ -179,7 +179,12 @@ impl Target {
             let further =
                 if is_search { (heaps + SEARCH_STEP).min(searched) } else { 4 * heaps + 1 };
             let further = further.min(needed(&shifts));
-            if further <= heaps || game.cost(further as u64).is_some_and(|cost| cost > MAX_COST) {
+            if further <= heaps
+                || game
+                    .rule()
+                    .and_then(|rule| rule.cost(further as u64))
+                    .is_some_and(|cost| cost > MAX_COST)
+            {
                 is_cut_search = is_search;
                 // A shift that has met no value is no match.
                 shifts.retain(|&shift| shift + MAX_SHIFT < heaps);

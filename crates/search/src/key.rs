@@ -30,6 +30,25 @@ impl Key {
         Self::Short(short)
     }
 
+    /// The key of one game's list.
+    #[inline]
+    pub fn of(list: &[i128]) -> Self {
+        // Up to here a number has four bytes, which are put together in a register.
+        const SMALL: i128 = 1 << 26;
+        if list.len() > 3 || list.iter().any(|number| !(0..SMALL).contains(number)) {
+            let mut bytes = Vec::with_capacity(2 * INLINE);
+            list.iter().for_each(|&coordinate| pack(coordinate, &mut bytes));
+            return Self::new(&bytes);
+        }
+        let packed = list.iter().rev().fold(0, |later: u128, &number| {
+            let code = 2 * number as u32 + 1;
+            let more = code.ilog2() / 7;
+            let digits = (0..4).fold(0, |all, at| all | (code >> (7 * at) & 0x7f) << (8 * at));
+            later << (8 * more + 8) | u128::from(digits | 0x80_8080 & ((1 << (8 * more)) - 1))
+        });
+        Self::Short(*packed.to_le_bytes().first_chunk().expect("a key is shorter"))
+    }
+
     #[inline]
     pub fn bytes(&self) -> &[u8] {
         match self {

@@ -1,16 +1,16 @@
-//! A take-and-break game as a [`Ruleset`].
+//! A take-and-break game as a [`Game`].
 
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 use super::{HeapGame, InfiniteSet};
-use crate::game::{Disguise, Moves, Picture, Ruleset, difference};
+use crate::game::{Definition, Moves, Picture, Presentation, Shape, Structure, difference};
 use crate::words::{joined, series, tallies};
 use crate::{Game, Result};
 
 impl From<HeapGame> for Game {
     fn from(game: HeapGame) -> Self {
-        Self::new(Heaps { game, short: OnceLock::new() })
+        Self::of(Heaps { game, short: OnceLock::new() })
     }
 }
 
@@ -58,9 +58,13 @@ impl HeapGame {
     }
 }
 
-impl Ruleset for Heaps {
+impl Definition for Heaps {
     fn name(&self) -> String {
         self.game.to_string()
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::HEAPS
     }
 
     fn moves(&self, position: &[i128], moves: &mut Moves<'_>) -> Result<()> {
@@ -71,20 +75,8 @@ impl Ruleset for Heaps {
         walk.break_value().map_or(Ok(()), Err)
     }
 
-    fn summary(&self) -> String {
-        summary(&self.game)
-    }
-
-    fn is_notation(&self) -> bool {
-        true
-    }
-
-    fn take_and_break(&self) -> Option<&HeapGame> {
-        Some(&self.game)
-    }
-
-    fn disguise(&self) -> Option<Disguise> {
-        (self.game == HeapGame::NIM).then_some(Disguise::NIM)
+    fn structure(&self) -> Structure<'_> {
+        Structure::Heaps(&self.game)
     }
 
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
@@ -111,6 +103,12 @@ impl Ruleset for Heaps {
         });
         position.extend(odd.then_some(i128::from(stars.trailing_zeros())));
         position.sort_unstable();
+    }
+}
+
+impl Presentation for Heaps {
+    fn summary(&self) -> String {
+        summary(&self.game)
     }
 
     fn board(&self, position: &[i128]) -> Option<String> {

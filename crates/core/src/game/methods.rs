@@ -1,0 +1,46 @@
+//! The ways to values that a game's [`Structure`](super::Structure) can offer.
+
+use super::{Allowance, HeapKernel, Question, Shortcut};
+use crate::line::{MoveTable, Row, RowValues};
+use crate::sequence::Play;
+use crate::{HeapGame, Result};
+
+/// What is known of one game in particular.
+pub trait Theory {
+    /// A shortcut for the question, or `None` to leave it to the search.
+    fn strategy(
+        &self,
+        question: Question<'_>,
+        allowance: Allowance<'_>,
+    ) -> Result<Option<Shortcut>>;
+
+    /// The values along a row, if they need less than a table that holds the whole row.
+    fn row_values(&self, _row: &Row, _play: Play) -> Option<RowValues> {
+        None
+    }
+}
+
+/// What the text of a typed rule shows.
+pub trait Analysed {
+    /// The same moves as a subtraction set or a code, for the kernels and theorems of those.
+    fn heap_game(&self) -> Option<&HeapGame>;
+
+    /// The moves along a row, if a finite table holds them for every n. A period is proved from
+    /// it, so in doubt there is none.
+    fn row_table(&self, row: &Row) -> Option<MoveTable>;
+
+    /// That table for the heaps of a rule on one coordinate. It is asked for often.
+    fn heap_table(&self) -> Option<&MoveTable>;
+
+    /// A kernel for those heaps.
+    fn heap_kernel(&self, play: Play) -> Option<Box<dyn HeapKernel + '_>>;
+
+    /// A table of values or outcomes that answers the question.
+    fn table(&self, question: Question<'_>, allowance: Allowance<'_>) -> Result<Option<Shortcut>>;
+
+    /// Roughly what the moves of all heaps below this one cost, in options of a subtraction game.
+    fn cost(&self, heaps: u64) -> Option<f64>;
+
+    /// Fails if a search of all that `part` leads to must pass `budget`.
+    fn foresee(&self, part: &[i128], budget: u64) -> Result<()>;
+}

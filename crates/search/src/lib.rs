@@ -1,0 +1,19 @@
+//! Exact memoised search of any game, given a function from a position to its options.
+//!
+//! [`Search`] is generic in the position, which a [`Graph`] describes. [`GameSearch`] is that search
+//! on the lists of numbers of a [`Game`](grundy_core::Game), or of a misère sum of several.
+//!
+//! This crate is internal: only the `grundy` library keeps its interface from release to release.
+
+mod frontier;
+mod games;
+pub mod key;
+mod memo;
+mod search;
+mod walk;
+
+pub use frontier::{Frontier, Graph};
+pub use games::{GameSearch, Settled, refuse_split};
+pub use memo::Memo;
+pub use search::Search;
+pub use walk::{EXACT, Score, remoteness_of};
