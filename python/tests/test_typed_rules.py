@@ -22,7 +22,8 @@ def test_a_rule_on_heaps_stands_wherever_a_game_does(turtles):
     assert values["grundy"].to_list() == [1, 2, 4, 7, 8, 11, 13]
     assert grundy.verify(values).checked == 7
     assert grundy.period(turtles, limit=50).status == "open"
-    assert grundy.sweep(games=[turtles, "kayles"], limit=50)["game"].to_list() == [TURTLES, "0.77"]
+    name = f"{TURTLES}; coins" if turtles == "mock-turtles" else TURTLES
+    assert grundy.sweep(games=[turtles, "kayles"], limit=50)["game"].to_list() == [name, "0.77"]
     assert grundy.solve(turtles, [3, 5, 7]).grundy == 4 ^ 8 ^ 13
     assert (1, 2, 3, 4) in grundy.table(turtles, heaps=4, max=4).rows()
     assert grundy.grid(turtles, 4)["grundy"][-2] == 4 ^ 2

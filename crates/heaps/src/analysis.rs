@@ -189,7 +189,7 @@ impl<'a> Analyst<'a> {
     /// The misère outcomes of a finite code that splits heaps, as 0 for P and 1 for N, if its
     /// quotient proves their period.
     pub fn outcomes_by_quotient(&self, game: &Game) -> Result<Option<Run>> {
-        if !self.route(game).is_search() || quotient::Theorem::of(game).is_none() {
+        if !self.route(game).is_search() || quotient::Periodicity::of(game).is_none() {
             return Ok(None);
         }
         let (to, budget) = (self.limit.map(|limit| limit - 1), quotient::DEFAULT_BUDGET);

@@ -6,10 +6,10 @@
 
 pub mod genus;
 mod hopeless;
-mod marks;
 mod method;
 pub mod monoid;
 pub mod quotient;
+mod stamps;
 pub mod tame;
 
-pub use method::{Method, choose, search_sum, tame_quotient};
+pub use method::{MisereMethod, choose, search_sum, tame_quotient};

@@ -3,40 +3,46 @@
 use grundy_core::game::Need;
 use grundy_core::game::{Allowance, Question, enough};
 use grundy_core::{Cause, ErrorKind, Game, Result};
-use grundy_search::{GameSearch, Settled};
+use grundy_search::{GameSearch, KnownOutcomes};
 
 use crate::hopeless;
-use crate::quotient::{Quotient, Task, Theorem};
+use crate::quotient::{Periodicity, Quotient, Task};
 
 /// A quotient and a search are first tried with this fraction of the budget each, so that neither
 /// holds up an answer that the other has at once.
 const TRIAL: u64 = 100;
 
-pub enum Method {
+pub enum MisereMethod {
     /// It reaches every heap of the question, and has values if they are needed.
     Quotient(Quotient),
     Search(Box<GameSearch>),
 }
 
 /// A quotient if one is within the budget, and else a search that stops at a partial one.
-pub fn choose(game: &Game, question: Question<'_>, allowance: Allowance<'_>) -> Result<Method> {
+pub fn choose(
+    game: &Game,
+    question: Question<'_>,
+    allowance: Allowance<'_>,
+) -> Result<MisereMethod> {
     let Question { reach, need, .. } = question;
     let (Allowance { budget, control, .. }, largest) = (allowance, largest(reach));
     let mut search = Box::new(GameSearch::of_misere_sum(vec![game.clone()], need, allowance));
-    let Some(whole) = task(game, largest, allowance) else { return Ok(Method::Search(search)) };
+    let Some(whole) = task(game, largest, allowance) else {
+        return Ok(MisereMethod::Search(search));
+    };
     let mut partial: Option<Quotient> = None;
     for share in [budget / TRIAL, budget / TRIAL.isqrt(), budget] {
         let task = Task { budget: share, ..whole };
         let before = partial.as_ref().map(Quotient::last_heap);
         partial = attempt(if need == Need::Value { task.with_values(false) } else { task.run() })?;
         if let Some(found) = partial.take_if(|quotient| quotient.reaches(largest)) {
-            return Ok(Method::Quotient(found));
+            return Ok(MisereMethod::Quotient(found));
         }
         control.begin(0, "positions");
         search.prepare(settled(partial.clone()), share);
         if share == budget / TRIAL && attempt(search.sum_value(&[reach]))?.is_some() {
             search.prepare(settled(partial), budget);
-            return Ok(Method::Search(search));
+            return Ok(MisereMethod::Search(search));
         }
         // A heap that ten times the steps do not pass most likely makes the quotient infinite.
         if partial.as_ref().map(Quotient::last_heap) == before {
@@ -49,7 +55,7 @@ pub fn choose(game: &Game, question: Question<'_>, allowance: Allowance<'_>) -> 
         error.within(format!("the misère quotient of {} ends at heap {last}", game.title()))
     })?;
     search.prepare(settled(partial), budget);
-    Ok(Method::Search(search))
+    Ok(MisereMethod::Search(search))
 }
 
 /// The search of a sum of different games, with a list of numbers for each, unless it is hopeless.
@@ -86,7 +92,7 @@ pub fn tame_quotient(
     }
 }
 
-impl Settled for Quotient {
+impl KnownOutcomes for Quotient {
     fn last_heap(&self) -> u64 {
         self.last_heap()
     }
@@ -97,7 +103,7 @@ impl Settled for Quotient {
     }
 }
 
-fn settled(partial: Option<Quotient>) -> Option<Box<dyn Settled>> {
+fn settled(partial: Option<Quotient>) -> Option<Box<dyn KnownOutcomes>> {
     partial.map(|quotient| Box::new(quotient) as _)
 }
 
@@ -110,7 +116,7 @@ fn largest(heaps: &[i128]) -> u64 {
 fn task<'a>(game: &'a Game, heap: u64, allowance: Allowance<'a>) -> Option<Task<'a>> {
     let Allowance { budget, limit, control } = allowance;
     let to = Some(limit.map_or(heap, |limit| heap.min(limit.saturating_sub(1))));
-    let has_hope = game.has_misere_sums() && (heap <= budget || Theorem::of(game).is_some());
+    let has_hope = game.has_misere_sums() && (heap <= budget || Periodicity::of(game).is_some());
     has_hope.then_some(Task { game, to, budget, control })
 }
 

@@ -18,7 +18,7 @@ pub struct Monoid {
 }
 
 /// A monoid as some other part numbers it, with a list of elements that generate it.
-pub(crate) struct Source<'a> {
+pub(crate) struct RawMonoid<'a> {
     /// The numbers are all below this.
     pub room: usize,
     pub identity: u32,
@@ -38,7 +38,7 @@ struct Orbit {
 }
 
 impl Orbit {
-    fn of(source: &Source, generators: impl Iterator<Item = usize>) -> Self {
+    fn of(source: &RawMonoid, generators: impl Iterator<Item = usize>) -> Self {
         let mut places = vec![None; source.room];
         places[source.identity as usize] = Some(IDENTITY);
         let (elements, spellings) = (vec![source.identity], vec![(IDENTITY, 0)]);
@@ -47,7 +47,7 @@ impl Orbit {
         orbit
     }
 
-    fn extend(&mut self, source: &Source, generator: usize) {
+    fn extend(&mut self, source: &RawMonoid, generator: usize) {
         let mut next = 0;
         while let Some(&element) = self.elements.get(next) {
             let product = (source.times)(element, generator);
@@ -61,7 +61,7 @@ impl Orbit {
         self.letters += 1;
     }
 
-    fn place(&self, source: &Source, generator: usize) -> Option<u32> {
+    fn place(&self, source: &RawMonoid, generator: usize) -> Option<u32> {
         self.places[(source.times)(source.identity, generator) as usize]
     }
 }
@@ -69,7 +69,7 @@ impl Orbit {
 impl Monoid {
     /// The monoid on the earliest of the source's generators, none of which the others generate.
     /// The list gives the element of each of the source's generators.
-    pub(crate) fn new(source: &Source) -> (Self, Vec<u32>) {
+    pub(crate) fn new(source: &RawMonoid) -> (Self, Vec<u32>) {
         let (mut orbit, mut kept) = (Orbit::of(source, 0..0), Vec::new());
         for generator in 0..source.generators {
             if orbit.place(source, generator).is_none() {

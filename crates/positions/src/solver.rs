@@ -4,7 +4,7 @@ use grundy_core::sequence::Play;
 use grundy_core::{ErrorKind, Result};
 
 use crate::far;
-use crate::games::nim::{Bouton, Tally};
+use crate::games::nim::{Bouton, NimTally};
 use crate::games::tame::TameHeaps;
 use crate::games::{heap, wild};
 use crate::position::{Move, Part, Position};
@@ -59,7 +59,7 @@ pub fn strategy(game: &Game, question: Question<'_>, allowance: Allowance<'_>) -
     Ok(Box::new(GameSearch::new(game, play, need, allowance)))
 }
 
-enum Method {
+enum SumMethod {
     /// One game, or a sum in normal play: values add.
     Adding(Vec<Shortcut>),
     /// A misère sum of games whose heaps are all tame.
@@ -73,7 +73,7 @@ enum Method {
 /// Answers for one position, and for all that play can reach from it.
 pub struct Solver {
     pub play: Play,
-    method: Method,
+    method: SumMethod,
 }
 
 impl Solver {
@@ -85,16 +85,16 @@ impl Solver {
             let own = |part: &Part| {
                 strategy(&part.game, Question { reach: &part.heaps, play, need }, allowance)
             };
-            Method::Adding(parts.iter().map(own).collect::<Result<_>>()?)
+            SumMethod::Adding(parts.iter().map(own).collect::<Result<_>>()?)
         } else if let Some(games) = tame_games(parts, allowance)? {
-            Method::Tame(games)
+            SumMethod::Tame(games)
         } else if is_one_game(parts) {
             let reach = &start.lists().concat();
-            Method::Joined(strategy(&parts[0].game, Question { reach, play, need }, allowance)?)
+            SumMethod::Joined(strategy(&parts[0].game, Question { reach, play, need }, allowance)?)
         } else {
             let games = parts.iter().map(|part| part.game.clone()).collect();
             allowance.control.begin(0, "positions");
-            Method::Search(search_sum(games, &start.lists(), need, allowance)?)
+            SumMethod::Search(search_sum(games, &start.lists(), need, allowance)?)
         };
         Ok(Self { play, method })
     }
@@ -102,7 +102,7 @@ impl Solver {
     /// Whether it is a P-position. If a game of a sum is searched, the others give the value that
     /// would make it one, and the search only has to say whether it has that value.
     pub fn is_p(&self, position: &Position) -> Result<bool> {
-        let Method::Adding(strategies) = &self.method else {
+        let SumMethod::Adding(strategies) = &self.method else {
             return Ok(self.value(position)? == 0);
         };
         let asked = searched(strategies).unwrap_or(0);
@@ -113,18 +113,18 @@ impl Solver {
     /// A number that is 0 just for a P-position.
     pub fn value(&self, position: &Position) -> Result<u128> {
         match &self.method {
-            Method::Adding(strategies) => {
+            SumMethod::Adding(strategies) => {
                 Ok(values(strategies, position)?.iter().fold(0, |sum, value| sum ^ value))
             }
-            Method::Tame(games) => Ok(tally(games, position).value(self.play)),
-            Method::Joined(strategy) => strategy.value(&position.lists().concat()),
-            Method::Search(search) => search.sum_value(&position.lists()),
+            SumMethod::Tame(games) => Ok(tally(games, position).value(self.play)),
+            SumMethod::Joined(strategy) => strategy.value(&position.lists().concat()),
+            SumMethod::Search(search) => search.sum_value(&position.lists()),
         }
     }
 
     /// The Grundy value in normal play, unless no formula gives it and a table would take long.
     pub fn grundy(&self, position: &Position, allowance: Allowance<'_>) -> Result<Option<u128>> {
-        let (Method::Adding(strategies), Play::Normal) = (&self.method, self.play) else {
+        let (SumMethod::Adding(strategies), Play::Normal) = (&self.method, self.play) else {
             return Ok(None);
         };
         if self.is_p(position)? {
@@ -157,17 +157,19 @@ impl Solver {
                 })
             };
             match &self.method {
-                Method::Adding(all)
+                SumMethod::Adding(all)
                     if searched(all).is_some_and(|at| at != index)
                         && has_few_options(game, heaps)? =>
                 {
                     each(visit)
                 }
-                Method::Adding(all) => {
+                SumMethod::Adding(all) => {
                     game.moves_to(&*all[index], heaps, others(all, position, index)?, visit)
                 }
-                Method::Tame(games) => games[index].moves(tally(games, position), heaps, 0, visit),
-                Method::Joined(strategy) => {
+                SumMethod::Tame(games) => {
+                    games[index].moves(tally(games, position), heaps, 0, visit)
+                }
+                SumMethod::Joined(strategy) => {
                     // Of equal heaps only the first is moved in, so this part goes first.
                     let mut lists = position.lists();
                     lists.swap(0, index);
@@ -178,7 +180,7 @@ impl Solver {
                     });
                     if is_past { Ok(()) } else { walk }
                 }
-                Method::Search(_) => each(visit),
+                SumMethod::Search(_) => each(visit),
             }
         })
     }
@@ -187,7 +189,7 @@ impl Solver {
     pub fn explain(&self, position: &Position, allowance: Allowance<'_>) -> Result<Vec<String>> {
         let mut text = Vec::new();
         match &self.method {
-            Method::Adding(strategies) => {
+            SumMethod::Adding(strategies) => {
                 for (strategy, Part { game, heaps }) in strategies.iter().zip(&position.parts) {
                     let mut rules = game.presentation().summary();
                     if strategies.len() > 1 {
@@ -218,17 +220,19 @@ impl Solver {
                 }
                 text.push(total);
             }
-            Method::Tame(games) if games.iter().all(|game| matches!(game, TameHeaps::Nim(_))) => {
+            SumMethod::Tame(games)
+                if games.iter().all(|game| matches!(game, TameHeaps::Nim(_))) =>
+            {
                 text.push("Each of these games is Nim, so their sum is too.".into());
                 text.push(Bouton::misere_rule(tally(games, position), "heap"));
             }
-            Method::Tame(games) => {
+            SumMethod::Tame(games) => {
                 text = TameHeaps::explain_sum(games.iter().zip(position.lists()))
             }
-            Method::Joined(strategy) => {
+            SumMethod::Joined(strategy) => {
                 text = strategy.explain(&position.lists().concat(), allowance)?;
             }
-            Method::Search(search) => text.push(search.account()),
+            SumMethod::Search(search) => text.push(search.account()),
         }
         Ok(text)
     }
@@ -268,7 +272,7 @@ fn tame_games(parts: &[Part], allowance: Allowance) -> Result<Option<Vec<TameHea
     parts.iter().map(|part| TameHeaps::of(&part.game, &part.heaps, allowance)).collect()
 }
 
-fn tally(games: &[TameHeaps], position: &Position) -> Tally {
+fn tally(games: &[TameHeaps], position: &Position) -> NimTally {
     let parts = games.iter().zip(&position.parts);
-    parts.fold(Tally::default(), |all, (game, part)| game.tally(all, &part.heaps))
+    parts.fold(NimTally::default(), |all, (game, part)| game.tally(all, &part.heaps))
 }

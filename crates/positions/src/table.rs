@@ -127,7 +127,7 @@ enum Finder {
 }
 
 /// How far a walk has come.
-pub(crate) struct Progress {
+pub(crate) struct Odometer {
     next: Vec<i128>,
     done: u128,
     total: u128,
@@ -305,7 +305,7 @@ impl Table {
     }
 
     /// The start of a walk over the table.
-    pub(crate) fn start(&self) -> Progress {
+    pub(crate) fn start(&self) -> Odometer {
         let total = self.bounds.prefixes(self.walked()).unwrap_or(0);
         let most_a_step = match &self.finder {
             Finder::Index(index) => index.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).max(),
@@ -319,14 +319,14 @@ impl Table {
         }
         let mut next = vec![0; self.walked()];
         self.bounds.restart(&mut next, 0);
-        Progress { next, done: 0, total, stretch }
+        Odometer { next, done: 0, total, stretch }
     }
 
     /// What `finish` makes of each of the next few stretches, if any are left. Their rows have the
     /// first `kept` coordinates.
     pub(crate) fn wave<T: Send>(
         &self,
-        Progress { next, done, total, stretch }: &mut Progress,
+        Odometer { next, done, total, stretch }: &mut Odometer,
         kept: usize,
         finish: &(dyn Fn(Rows) -> Result<T> + Sync),
     ) -> Option<Result<Vec<T>>> {

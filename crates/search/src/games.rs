@@ -11,14 +11,14 @@ use grundy_core::sequence::Play;
 use grundy_core::text::{counted, grouped, shortened};
 use grundy_core::{Error, Game, Result};
 
+use crate::descent::{EXACT, Score};
 use crate::frontier::{Frontier, Graph};
 use crate::key::{Key, pack, unpack};
 use crate::memo::Memo;
 use crate::search::Search;
-use crate::walk::{EXACT, Score};
 
 /// The misère outcomes that theory gives a lone game, at which its search can stop.
-pub trait Settled: Send + Sync {
+pub trait KnownOutcomes: Send + Sync {
     /// It settles every sum of the heaps up to this.
     fn last_heap(&self) -> u64;
 
@@ -31,7 +31,7 @@ pub struct GameSearch {
     games: Vec<Game>,
     score: Score,
     need: Need,
-    settled: Option<Box<dyn Settled>>,
+    settled: Option<Box<dyn KnownOutcomes>>,
     search: Search<Key>,
 }
 
@@ -70,7 +70,7 @@ impl GameSearch {
     }
 
     /// Gives it a new budget and, if outcomes are enough, lets it stop at what is `settled`.
-    pub fn prepare(&mut self, settled: Option<Box<dyn Settled>>, budget: u64) {
+    pub fn prepare(&mut self, settled: Option<Box<dyn KnownOutcomes>>, budget: u64) {
         self.settled = settled.filter(|_| self.need == Need::Outcome);
         self.search.set_budget(budget);
         self.renew();

@@ -5,15 +5,15 @@
 //!
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
+mod descent;
 mod frontier;
 mod games;
 pub mod key;
 mod memo;
 mod search;
-mod walk;
 
+pub use descent::{EXACT, Score, remoteness_of};
 pub use frontier::{Frontier, Graph};
-pub use games::{GameSearch, Settled, refuse_split};
+pub use games::{GameSearch, KnownOutcomes, refuse_split};
 pub use memo::Memo;
 pub use search::Search;
-pub use walk::{EXACT, Score, remoteness_of};

@@ -6,11 +6,11 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use hashbrown::HashMap;
 
-/// A position's value or, with [`Known::AT_LEAST`], only a bound below it.
+/// A position's value or, with [`KnownValue::AT_LEAST`], only a bound below it.
 #[derive(Clone, Copy)]
-pub(crate) struct Known(u32);
+pub(crate) struct KnownValue(u32);
 
-impl Known {
+impl KnownValue {
     const AT_LEAST: u32 = 1 << 31;
 
     pub fn exactly(value: u32) -> Self {
@@ -37,7 +37,7 @@ impl Known {
 
 /// It is locked only to read or write it, and never while a game lists its moves.
 pub struct Memo<P> {
-    known: RwLock<HashMap<P, Known>>,
+    known: RwLock<HashMap<P, KnownValue>>,
     /// The weight of its positions.
     held: AtomicU64,
 }
@@ -50,12 +50,12 @@ impl<P> Default for Memo<P> {
 
 impl<P: Eq + Hash> Memo<P> {
     #[inline]
-    pub(crate) fn read(&self) -> RwLockReadGuard<'_, HashMap<P, Known>> {
+    pub(crate) fn read(&self) -> RwLockReadGuard<'_, HashMap<P, KnownValue>> {
         self.known.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Gives the weight of all its positions, with this one.
-    pub(crate) fn insert(&self, position: P, weight: u64, known: Known) -> u64 {
+    pub(crate) fn insert(&self, position: P, weight: u64, known: KnownValue) -> u64 {
         let mut all = self.known.write().unwrap_or_else(PoisonError::into_inner);
         let is_new = all.insert(position, known).is_none();
         let held = self.held() + if is_new { weight } else { 0 };

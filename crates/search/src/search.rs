@@ -7,9 +7,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use grundy_core::game::MOVES_PER_POSITION;
 use grundy_core::{Control, Result};
 
+use crate::descent::{Descent, Score};
 use crate::frontier::{Budget, Graph};
-use crate::memo::{Known, Memo};
-use crate::walk::{Score, Walk};
+use crate::memo::{KnownValue, Memo};
 
 /// The search of one game. Each question has a walk of its own, and they share what they find.
 pub struct Search<P> {
@@ -20,7 +20,7 @@ pub struct Search<P> {
     moves: AtomicU64,
     asked: AtomicU64,
     /// Walks that have ended, kept for their memory.
-    idle: Mutex<Vec<Walk<P>>>,
+    idle: Mutex<Vec<Descent<P>>>,
 }
 
 impl<P: Clone + Eq + Hash> Search<P> {
@@ -63,7 +63,7 @@ impl<P: Clone + Eq + Hash> Search<P> {
     /// After a failure the memo keeps what was solved, and the search can be asked again.
     #[inline]
     pub fn value<G: Graph<Position = P>>(&self, graph: &G, start: &P, bound: u32) -> Result<u32> {
-        let known = Known::up_to(self.memo.read().get(start), bound);
+        let known = KnownValue::up_to(self.memo.read().get(start), bound);
         known.or_else(|least| self.walk(graph, start, (least, bound)))
     }
 
@@ -74,7 +74,7 @@ impl<P: Clone + Eq + Hash> Search<P> {
         levels: (u32, u32),
     ) -> Result<u32> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut walk = idle().pop().unwrap_or_else(|| Walk::new(self.budget.clone()));
+        let mut walk = idle().pop().unwrap_or_else(|| Descent::new(self.budget.clone()));
         let (before, options) = (self.moves.load(Relaxed), &mut walk.options);
         let is_counted = self.budget.moves.is_some();
         options.weight = if is_counted { G::weight } else { |_| 1 };

@@ -10,11 +10,11 @@ use crate::{Game, Result};
 
 impl From<HeapGame> for Game {
     fn from(game: HeapGame) -> Self {
-        Self::of(Heaps { game, short: OnceLock::new() })
+        Self::of(TakeAndBreak { game, short: OnceLock::new() })
     }
 }
 
-struct Heaps {
+struct TakeAndBreak {
     game: HeapGame,
     short: OnceLock<ShortHeaps>,
 }
@@ -28,7 +28,7 @@ struct ShortHeaps {
     stars: u64,
 }
 
-impl Heaps {
+impl TakeAndBreak {
     #[inline]
     fn short(&self) -> ShortHeaps {
         *self.short.get_or_init(|| {
@@ -58,7 +58,7 @@ impl HeapGame {
     }
 }
 
-impl Definition for Heaps {
+impl Definition for TakeAndBreak {
     fn name(&self) -> String {
         self.game.to_string()
     }
@@ -106,7 +106,7 @@ impl Definition for Heaps {
     }
 }
 
-impl Presentation for Heaps {
+impl Presentation for TakeAndBreak {
     fn summary(&self) -> String {
         summary(&self.game)
     }

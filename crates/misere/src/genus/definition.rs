@@ -6,9 +6,9 @@ use grundy_core::{Cause, Control, Error, Game, Result};
 use grundy_search::key::{Key, unpack};
 use hashbrown::{HashMap, HashSet};
 
-use super::Genus;
-use crate::marks::Marks;
+use super::symbol::Genus;
 use crate::quotient::DEFAULT_BUDGET;
+use crate::stamps::Stamps;
 use crate::tame::Tame;
 
 /// Moves between looks at the [`Control`].
@@ -17,7 +17,7 @@ const CHECK_EVERY: u64 = 1 << 10;
 const MOVES_FOR_A_PERIOD: u64 = DEFAULT_BUDGET * MOVES_PER_POSITION;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Found {
+pub enum Kind {
     Tame(Tame),
     /// With the number of its genus.
     Wild(u32),
@@ -34,19 +34,19 @@ pub struct GenusSearch<'a> {
     /// Whether the last heap is out of reach without a period.
     pub is_far: bool,
     /// The first heaps. All other positions are in the memo, as places in `results`.
-    first: Vec<Found>,
+    first: Vec<Kind>,
     memo: HashMap<Key, u32>,
-    results: Vec<Found>,
-    places: HashMap<Found, u32>,
+    results: Vec<Kind>,
+    places: HashMap<Kind, u32>,
     genera: Vec<Genus>,
     numbers: HashMap<Genus, u32>,
     moves: u64,
     moves_in_sums: u64,
-    seen: Marks,
+    seen: Stamps,
 }
 
 /// The mex of at most `count` values.
-fn mex(values: impl Iterator<Item = u128>, count: usize, seen: &mut Marks) -> u128 {
+fn mex(values: impl Iterator<Item = u128>, count: usize, seen: &mut Stamps) -> u128 {
     seen.clear(count + 1);
     values.filter(|&value| value < count as u128).for_each(|value| _ = seen.insert(value as u32));
     seen.mex() as u128
@@ -78,15 +78,15 @@ impl<'a> GenusSearch<'a> {
         self.genera.is_empty()
     }
 
-    pub fn genus(&self, found: Found) -> Genus {
+    pub fn genus(&self, found: Kind) -> Genus {
         match found {
-            Found::Tame(tame) => tame.into(),
-            Found::Wild(number) => self.genera[number as usize].clone(),
+            Kind::Tame(tame) => tame.into(),
+            Kind::Wild(number) => self.genera[number as usize].clone(),
         }
     }
 
     /// Solves a heap. After a failure the search can be asked again.
-    pub fn heap(&mut self, heap: u64) -> Result<Found> {
+    pub fn heap(&mut self, heap: u64) -> Result<Kind> {
         for next in self.first.len() as u64..=heap {
             let start = Key::of(&[next.into()]);
             self.solve(start.clone())
@@ -135,7 +135,7 @@ impl<'a> GenusSearch<'a> {
     }
 
     /// What is known of a position, or else the position that must be solved first.
-    fn look_up(&self, position: &mut Vec<i128>) -> Result<Found, Key> {
+    fn look_up(&self, position: &mut Vec<i128>) -> Result<Kind, Key> {
         let stored = |key: Key| match self.memo.get(&key) {
             None | Some(&OPEN) => Err(key),
             Some(&place) => Ok(self.results[place as usize]),
@@ -148,27 +148,27 @@ impl<'a> GenusSearch<'a> {
         let mut sum = Some(Tame::default());
         for &heap in position.iter() {
             sum = match single(heap)? {
-                Found::Tame(tame) => sum.map(|sum| sum + tame),
-                Found::Wild(_) => None,
+                Kind::Tame(tame) => sum.map(|sum| sum + tame),
+                Kind::Wild(_) => None,
             };
         }
         if let Some(tame) = sum {
-            return Ok(Found::Tame(tame));
+            return Ok(Kind::Tame(tame));
         }
         self.game.reduce(position);
         if let [heap] = position[..] { single(heap) } else { stored(Key::of(position)) }
     }
 
     /// The result for a position with these options.
-    fn mex(&mut self, options: &HashSet<Found>) -> Found {
-        let term = |option: &Found, twos: usize| match *option {
-            Found::Tame(tame) if twos == 0 => tame.misere_value(),
-            Found::Tame(tame) => tame.value ^ (twos as u128 % 2 * 2),
-            Found::Wild(number) => self.genera[number as usize].term(twos),
+    fn mex(&mut self, options: &HashSet<Kind>) -> Kind {
+        let term = |option: &Kind, twos: usize| match *option {
+            Kind::Tame(tame) if twos == 0 => tame.misere_value(),
+            Kind::Tame(tame) => tame.value ^ (twos as u128 % 2 * 2),
+            Kind::Wild(number) => self.genera[number as usize].term(twos),
         };
-        let length = |option: &Found| match *option {
-            Found::Tame(_) => None,
-            Found::Wild(number) => Some(self.genera[number as usize].terms.len()),
+        let length = |option: &Kind| match *option {
+            Kind::Tame(_) => None,
+            Kind::Wild(number) => Some(self.genera[number as usize].terms.len()),
         };
         let longest = options.iter().filter_map(length).max();
         let mut terms: Vec<u128> = Vec::from_iter(options.is_empty().then_some(1));
@@ -180,17 +180,17 @@ impl<'a> GenusSearch<'a> {
             let all = options.iter().map(|option| term(option, terms.len())).chain(own);
             terms.push(mex(all, options.len() + 2, &mut self.seen));
         }
-        let value = |option: &Found| match *option {
-            Found::Tame(tame) => tame.value,
-            Found::Wild(number) => self.genera[number as usize].value,
+        let value = |option: &Kind| match *option {
+            Kind::Tame(tame) => tame.value,
+            Kind::Wild(number) => self.genera[number as usize].value,
         };
         let genus =
             Genus::new(mex(options.iter().map(value), options.len(), &mut self.seen), terms);
         if let Some(tame) = genus.as_tame().filter(|_| longest.is_none()) {
-            return Found::Tame(tame);
+            return Kind::Tame(tame);
         }
         let next = self.genera.len() as u32;
-        Found::Wild(*self.numbers.entry(genus).or_insert_with_key(|genus| {
+        Kind::Wild(*self.numbers.entry(genus).or_insert_with_key(|genus| {
             self.genera.push(genus.clone());
             next
         }))
@@ -203,7 +203,7 @@ impl<'a> GenusSearch<'a> {
             return Ok(());
         }
         if self.is_far && self.moves > MOVES_FOR_A_PERIOD {
-            return Err(super::too_far());
+            return Err(too_far());
         }
         if (self.memo.len() + waiting) as u64 > self.budget
             || self.moves_in_sums > self.budget.saturating_mul(MOVES_PER_POSITION)
@@ -216,4 +216,8 @@ impl<'a> GenusSearch<'a> {
         }
         self.control.check()
     }
+}
+
+pub fn too_far() -> Error {
+    Error::limit("no period of its misère values is proved").because(Cause::NoPeriod)
 }

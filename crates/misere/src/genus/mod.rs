@@ -1,21 +1,19 @@
 //! Conway's genus of each heap, and whether the heap is tame.
 
 mod definition;
-
-use std::fmt;
+mod symbol;
 
 use grundy_core::game::{self, enough, stopped};
 use grundy_core::period::Period;
 use grundy_core::sequence::Play;
 use grundy_core::text::grouped;
-use grundy_core::words::joined;
-use grundy_core::{Cause, Control, Error, ErrorKind, Game, Result, oracle};
+use grundy_core::{Control, Error, ErrorKind, Game, Result, oracle};
 use hashbrown::HashMap;
 
 use crate::hopeless;
-use crate::quotient::{DEFAULT_BUDGET, Quotient, Task, Theorem, place};
-use crate::tame::Tame;
-use definition::{Found, GenusSearch};
+use crate::quotient::{DEFAULT_BUDGET, Periodicity, Quotient, Task, place};
+use definition::{GenusSearch, Kind, too_far};
+pub use symbol::Genus;
 
 /// The sums that the search may hold before a quotient is tried in its place.
 const FIRST_SEARCH: u64 = 20_000;
@@ -23,51 +21,6 @@ const FIRST_SEARCH: u64 = 20_000;
 const QUOTIENT_BUDGET: u64 = DEFAULT_BUDGET / 4;
 /// The most heaps that are listed. A later one needs a period.
 const MAX_LISTED: u64 = 1 << 25;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Genus {
-    /// The Grundy value in normal play.
-    pub value: u128,
-    /// The misère values beside 0, 1, 2, … Nim heaps of 2. The last two repeat for ever.
-    terms: Vec<u128>,
-}
-
-impl Genus {
-    /// From two or more terms whose last two repeat.
-    fn new(value: u128, mut terms: Vec<u128>) -> Self {
-        while matches!(terms[..], [.., earlier, _, last] if earlier == last) {
-            terms.pop();
-        }
-        Self { value, terms }
-    }
-
-    fn term(&self, twos: usize) -> u128 {
-        let cycle = self.terms.len() - 2;
-        self.terms[if twos < cycle { twos } else { cycle + (twos - cycle) % 2 }]
-    }
-
-    pub fn misere_value(&self) -> u128 {
-        self.terms[0]
-    }
-
-    /// The tame game with this genus, if there is one.
-    fn as_tame(&self) -> Option<Tame> {
-        Tame::with_values(self.value, self.misere_value()).filter(|&tame| *self == tame.into())
-    }
-}
-
-impl From<Tame> for Genus {
-    fn from(tame: Tame) -> Self {
-        Self::new(tame.value, vec![tame.misere_value(), tame.value ^ 2, tame.value])
-    }
-}
-
-impl fmt::Display for Genus {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let comma = if self.terms.iter().any(|&term| term > 9) { "," } else { "" };
-        write!(f, "{}^{}", self.value, joined(&self.terms, comma))
-    }
-}
 
 /// The genus of each heap from 0 on, as far as it was found.
 #[derive(Default)]
@@ -148,7 +101,7 @@ impl Genera {
     /// Adds heaps by search. Their genera prove a period as a quotient's elements do, if they fix
     /// the genus of every option: when all heaps are tame, or no move splits one.
     fn search(&mut self, search: &mut GenusSearch, to: u64, budget: u64) -> Result<()> {
-        let (theorem, mut next_proof) = (Theorem::of(search.game), 0);
+        let (theorem, mut next_proof) = (Periodicity::of(search.game), 0);
         (search.budget, self.stopped) = (budget, None);
         search.control.begin(to.saturating_add(1), "heaps");
         while !self.reaches(to) {
@@ -156,7 +109,7 @@ impl Genera {
             search.control.reach(heap);
             let found = if heap < MAX_LISTED { search.heap(heap) } else { Err(too_far()) };
             match found {
-                Ok(found) => self.push(search.genus(found), matches!(found, Found::Tame(_))),
+                Ok(found) => self.push(search.genus(found), matches!(found, Kind::Tame(_))),
                 Err(error) if error.kind() != ErrorKind::Limit => return Err(error),
                 Err(error) => {
                     let (game, last) = (search.game.title(), grouped(heap.saturating_sub(1)));
@@ -202,7 +155,7 @@ impl Genera {
             numbers.push(*seen.entry((sums[0], value, is_tame)).or_insert(next));
             if heap == next_proof && quotient.period.is_some() {
                 next_proof *= 2;
-                genera.period = Theorem::of(game).and_then(|theorem| theorem.prove(&numbers));
+                genera.period = Periodicity::of(game).and_then(|theorem| theorem.prove(&numbers));
                 if genera.period.is_some() {
                     break;
                 }
@@ -210,8 +163,4 @@ impl Genera {
         }
         Ok(genera)
     }
-}
-
-fn too_far() -> Error {
-    Error::limit("no period of its misère values is proved").because(Cause::NoPeriod)
 }

@@ -6,7 +6,7 @@ use grundy_core::Result;
 use hashbrown::DefaultHashBuilder;
 use serde::{Deserialize, Serialize};
 
-use super::meter::Meter;
+use super::spending::Spending;
 
 /// Pairs of the first this many slices have a place in a table. More are quicker to look up, but
 /// few pairs of a large level are ever examined.
@@ -40,7 +40,7 @@ impl Meetings {
         (bits & 1 == 1).then_some(bits & 2 != 0)
     }
 
-    pub fn insert(&mut self, a: u32, b: u32, meet: bool, meter: &mut Meter) -> Result<()> {
+    pub fn insert(&mut self, a: u32, b: u32, meet: bool, meter: &mut Spending) -> Result<()> {
         let (low, high) = (a.min(b), a.max(b));
         let word = if high < TABULATED {
             let (at, length) = (word(low, high), self.table.len());

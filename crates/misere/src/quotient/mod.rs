@@ -1,11 +1,11 @@
 //! Misère quotients: the monoid of all sums of a game's heaps, up to what outcomes can tell apart.
 
 mod meetings;
-mod meter;
 mod options;
 mod periodicity;
 mod slices;
 mod solver;
+mod spending;
 mod steady;
 mod tower;
 
@@ -15,10 +15,10 @@ use grundy_core::{Cause, Control, Error, Game, Result};
 
 use crate::monoid::{IDENTITY, Monoid};
 use crate::tame::Tame;
-use meter::Meter;
-pub use periodicity::Theorem;
-use solver::Heaps;
+pub use periodicity::Periodicity;
+use solver::HeapMoves;
 pub use solver::State;
+use spending::Spending;
 
 /// The steps that a quotient may take, unless the user says otherwise.
 pub const DEFAULT_BUDGET: u64 = 10_000_000;
@@ -139,16 +139,16 @@ impl Task<'_> {
     }
 
     fn last_heap(self) -> u64 {
-        let has_theorem = Theorem::of(self.game).is_some();
+        let has_theorem = Periodicity::of(self.game).is_some();
         self.to.unwrap_or(if has_theorem { u64::MAX } else { DEFAULT_LAST_HEAP })
     }
 
     fn solve(self, nim_heaps: usize, mut state: State, save: &mut Save<'_>) -> Result<Quotient> {
         let Self { game, budget, control, .. } = self;
         game.refuse_coins("misère quotient")?;
-        let (theorem, last) = (Theorem::of(game), self.last_heap());
+        let (theorem, last) = (Periodicity::of(game), self.last_heap());
         let prove = |state: &State| theorem?.prove(state.numbers().get(nim_heaps..)?);
-        let mut meter = Meter::new(state.spent, budget, control);
+        let mut meter = Spending::new(state.spent, budget, control);
         control.begin(last.checked_add(1).unwrap_or(0), "heaps");
         let (mut stopped, mut next_proof) = (None, 0);
         while let count = state.orders.len().saturating_sub(nim_heaps) as u64
@@ -161,7 +161,7 @@ impl Task<'_> {
                 }
                 next_proof = count + count / 16;
             }
-            let heaps = Heaps { game, nim_heaps };
+            let heaps = HeapMoves { game, nim_heaps };
             // Heap 0 is free, so that any budget gives a quotient.
             let bytes = if count == 0 { 0 } else { HEAP_BYTES };
             match meter.hold(bytes).and_then(|()| state.push(heaps, &mut meter)) {

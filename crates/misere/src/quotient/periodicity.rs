@@ -17,14 +17,14 @@ use super::slices::common_period;
 const LATEST_THRESHOLD: u64 = 1 << 22;
 
 #[derive(Clone, Copy)]
-pub struct Theorem {
+pub struct Periodicity {
     most_taken: u64,
     most_parts: u64,
     threshold: u64,
     modulus: usize,
 }
 
-impl Theorem {
+impl Periodicity {
     /// The theorem for a finite code, a finite subtraction set or a rule with a table of moves.
     pub fn of(game: &Game) -> Option<Self> {
         let Some(hint) = game.heap_game() else {

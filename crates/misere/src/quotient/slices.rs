@@ -66,13 +66,13 @@ pub fn common_period(a: usize, b: usize) -> usize {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Span {
+struct SliceEntry {
     start: usize,
     length: u32,
     preperiod: u32,
 }
 
-impl Span {
+impl SliceEntry {
     #[inline]
     fn within(self, children: &[u32]) -> Slice<'_> {
         let children = &children[self.start..][..self.length as usize];
@@ -82,7 +82,7 @@ impl Span {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Slices {
-    spans: Vec<Span>,
+    spans: Vec<SliceEntry>,
     children: Vec<u32>,
     #[serde(skip)]
     index: HashTable<u32>,
@@ -115,7 +115,7 @@ impl Slices {
             return number;
         }
         let (length, preperiod) = (slice.children.len() as u32, slice.preperiod as u32);
-        spans.push(Span { start: children.len(), length, preperiod });
+        spans.push(SliceEntry { start: children.len(), length, preperiod });
         children.extend(slice.children);
         spans.len() as u32 - 1
     }

@@ -9,11 +9,11 @@ use grundy_core::text::grouped;
 use grundy_core::{Error, Game, Result};
 use serde::{Deserialize, Serialize};
 
-use super::meter::{Meter, Spent};
+use super::spending::{Spending, Spent};
 use super::steady::{self, Steady};
 use super::tower::{Levels, Tower};
-use crate::marks::Marks;
-use crate::monoid::{IDENTITY, Monoid, Source};
+use crate::monoid::{IDENTITY, Monoid, RawMonoid};
+use crate::stamps::Stamps;
 use crate::tame::Tame;
 
 /// The tower hands over once the order has stood for this many heaps, and those have cost about as
@@ -24,19 +24,19 @@ const OPTION_TICKS: usize = 8;
 
 /// The heaps of a game, after some Nim heaps that take part in its sums.
 #[derive(Clone, Copy)]
-pub struct Heaps<'a> {
+pub struct HeapMoves<'a> {
     pub game: &'a Game,
     pub nim_heaps: usize,
 }
 
-impl Heaps<'_> {
+impl HeapMoves<'_> {
     /// Visits the options of the heap at `place`, each as the sum of its parts' `summands`.
     #[inline]
     fn options<T: Copy, S>(
         self,
         place: usize,
         summands: &[T],
-        meter: &mut Meter,
+        meter: &mut Spending,
         (zero, add): (impl Fn() -> S, impl Fn(S, T) -> S),
         mut visit: impl FnMut(S),
     ) -> Result<()> {
@@ -63,7 +63,7 @@ impl Heaps<'_> {
 }
 
 #[derive(Serialize, Deserialize)]
-enum Stage {
+enum Phase {
     Tame,
     Tower,
     /// The quotient, with the element of each heap so far.
@@ -84,9 +84,9 @@ pub struct State {
     /// The level of each heap that the tower has taken, or 0 if it has no move; and the highest.
     levels: Vec<u32>,
     top: usize,
-    stage: Stage,
+    stage: Phase,
     #[serde(skip)]
-    marks: [Marks; 2],
+    marks: [Stamps; 2],
 }
 
 /// The sum of two tame games, as [`State::tame`] numbers them.
@@ -110,7 +110,7 @@ impl State {
             tower: Tower::new(need),
             levels,
             top,
-            stage: Stage::Tame,
+            stage: Phase::Tame,
             marks,
         }
     }
@@ -131,11 +131,11 @@ impl State {
     }
 
     /// Adds the next heap. After a failure, only the quotient of the earlier ones can be read.
-    pub(super) fn push(&mut self, heaps: Heaps, meter: &mut Meter) -> Result<()> {
+    pub(super) fn push(&mut self, heaps: HeapMoves, meter: &mut Spending) -> Result<()> {
         let order = match self.stage {
-            Stage::Tame => self.push_tame(heaps, meter)?,
-            Stage::Tower => self.try_steady(heaps, meter)?,
-            Stage::Steady(..) => self.push_steady(heaps, meter)?,
+            Phase::Tame => self.push_tame(heaps, meter)?,
+            Phase::Tower => self.try_steady(heaps, meter)?,
+            Phase::Steady(..) => self.push_steady(heaps, meter)?,
         };
         let order = order.map_or_else(|| self.push_tower(heaps, meter), Ok)?;
         if self.orders.last() != Some(&(order as u32)) {
@@ -145,7 +145,7 @@ impl State {
         Ok(())
     }
 
-    fn push_tame(&mut self, heaps: Heaps, meter: &mut Meter) -> Result<Option<usize>> {
+    fn push_tame(&mut self, heaps: HeapMoves, meter: &mut Spending) -> Result<Option<usize>> {
         let order = self.orders.last().map_or(1, |&order| order as usize);
         let ([normal, misere], mut has_move) = (&mut self.marks, false);
         normal.clear(order + 1);
@@ -165,7 +165,7 @@ impl State {
     }
 
     /// Gives the tower the next heap, after any that it has not seen.
-    fn push_tower(&mut self, heaps: Heaps, meter: &mut Meter) -> Result<usize> {
+    fn push_tower(&mut self, heaps: HeapMoves, meter: &mut Spending) -> Result<usize> {
         let mut top = self.top;
         for place in self.levels.len()..=self.orders.len() {
             let mut options = Vec::new();
@@ -181,11 +181,11 @@ impl State {
             self.levels.push(level as u32);
             top = top.max(level);
         }
-        (self.top, self.stage) = (top, Stage::Tower);
+        (self.top, self.stage) = (top, Phase::Tower);
         Ok(self.tower.count(top))
     }
 
-    fn try_steady(&mut self, heaps: Heaps, meter: &mut Meter) -> Result<Option<usize>> {
+    fn try_steady(&mut self, heaps: HeapMoves, meter: &mut Spending) -> Result<Option<usize>> {
         let (count, order) = (self.orders.len(), self.orders[self.orders.len() - 1]);
         let grown = self.orders.partition_point(|&earlier| earlier < order);
         let cost = u64::from(order).pow(2).saturating_mul(count as u64);
@@ -200,12 +200,12 @@ impl State {
             let found = steady.push(&options, Some(elements[place]), meter)?;
             assert!(found.is_some(), "the tower's quotient passes the second check");
         }
-        self.stage = Stage::Steady(monoid, elements, Box::new(steady));
+        self.stage = Phase::Steady(monoid, elements, Box::new(steady));
         self.push_steady(heaps, meter)
     }
 
-    fn push_steady(&mut self, heaps: Heaps, meter: &mut Meter) -> Result<Option<usize>> {
-        let Stage::Steady(monoid, elements, steady) = &mut self.stage else { return Ok(None) };
+    fn push_steady(&mut self, heaps: HeapMoves, meter: &mut Spending) -> Result<Option<usize>> {
+        let Phase::Steady(monoid, elements, steady) = &mut self.stage else { return Ok(None) };
         let options = options(steady, heaps, elements, &mut self.marks[0], meter)?;
         let found = steady.push(&options, None, meter)?;
         elements.extend(found);
@@ -216,9 +216,9 @@ impl State {
     pub(super) fn numbers(&self) -> Vec<u32> {
         let root = self.tower.root(self.top);
         match &self.stage {
-            Stage::Tame => self.tame.clone(),
-            Stage::Tower => (0..self.orders.len()).map(|place| self.plus(root, place)).collect(),
-            Stage::Steady(_, elements, _) => elements.clone(),
+            Phase::Tame => self.tame.clone(),
+            Phase::Tower => (0..self.orders.len()).map(|place| self.plus(root, place)).collect(),
+            Phase::Steady(_, elements, _) => elements.clone(),
         }
     }
 
@@ -234,21 +234,21 @@ impl State {
     pub(super) fn quotient(&self) -> (Monoid, Vec<u32>) {
         let generators = self.orders.len();
         match &self.stage {
-            Stage::Tame => Monoid::new(&Source {
+            Phase::Tame => Monoid::new(&RawMonoid {
                 room: 2 * self.orders[generators - 1] as usize,
                 identity: 0,
                 generators,
                 times: &|number, place| tame_sum(number, self.tame[place]),
                 value: &|number| tame_game(number).misere_value() as u32,
             }),
-            Stage::Tower => Monoid::new(&Source {
+            Phase::Tower => Monoid::new(&RawMonoid {
                 room: self.tower.count(self.top),
                 identity: self.tower.root(self.top),
                 generators,
                 times: &|slice, place| self.plus(slice, place),
                 value: &|slice| self.tower.value(self.top, slice),
             }),
-            Stage::Steady(monoid, elements, _) => (monoid.clone(), elements.clone()),
+            Phase::Steady(monoid, elements, _) => (monoid.clone(), elements.clone()),
         }
     }
 }
@@ -256,10 +256,10 @@ impl State {
 /// The distinct elements of the options of the heap after those with `elements`.
 fn options(
     steady: &Steady,
-    heaps: Heaps,
+    heaps: HeapMoves,
     elements: &[u32],
-    seen: &mut Marks,
-    meter: &mut Meter,
+    seen: &mut Stamps,
+    meter: &mut Spending,
 ) -> Result<Vec<u32>> {
     let mut options = Vec::new();
     seen.clear(steady::MAX_ORDER);

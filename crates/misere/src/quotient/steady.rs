@@ -12,7 +12,7 @@
 use grundy_core::Result;
 use serde::{Deserialize, Serialize};
 
-use super::meter::Meter;
+use super::spending::Spending;
 use crate::monoid::{IDENTITY, Monoid};
 
 /// The largest order for which a table of all products is kept.
@@ -20,9 +20,9 @@ pub const MAX_ORDER: usize = 4096;
 
 /// A set of elements.
 #[derive(Clone, Serialize, Deserialize)]
-struct Set(Vec<u64>);
+struct ElementSet(Vec<u64>);
 
-impl Set {
+impl ElementSet {
     fn new(order: usize) -> Self {
         Self(vec![0; order.div_ceil(64)])
     }
@@ -49,22 +49,22 @@ pub struct Steady {
     order: usize,
     products: Vec<u16>,
     /// For each x, the z with xz in P.
-    partners: Vec<Set>,
+    partners: Vec<ElementSet>,
     /// For each x, the z for which (x, z) is unanswered; and the same pairs in a list.
-    unanswered: Vec<Set>,
+    unanswered: Vec<ElementSet>,
     pairs: Vec<(u16, u16)>,
     /// For each x, where the heaps that pretend to be x win. One that wins in more places is
     /// left out, since it leaves nothing more unanswered.
-    wins: Vec<Vec<Set>>,
+    wins: Vec<Vec<ElementSet>>,
 }
 
 impl Steady {
-    pub fn new(monoid: &Monoid, meter: &mut Meter) -> Result<Self> {
+    pub fn new(monoid: &Monoid, meter: &mut Spending) -> Result<Self> {
         let order = monoid.order();
         meter.work(3 * order * order)?;
         let rows = (0..order as u32).flat_map(|x| monoid.multiples(x));
         let products: Vec<u16> = rows.map(|product| product as u16).collect();
-        let (mut partners, mut pairs) = (vec![Set::new(order); order], Vec::new());
+        let (mut partners, mut pairs) = (vec![ElementSet::new(order); order], Vec::new());
         let mut unanswered = partners.clone();
         for (x, row) in products.chunks(order).enumerate() {
             (0..order).filter(|&z| monoid.is_p(row[z].into())).for_each(|z| partners[x].insert(z));
@@ -87,12 +87,12 @@ impl Steady {
         &mut self,
         options: &[u32],
         known: Option<u32>,
-        meter: &mut Meter,
+        meter: &mut Spending,
     ) -> Result<Option<u32>> {
         if options.is_empty() {
             return Ok(Some(IDENTITY));
         }
-        let mut wins = Set::new(self.order);
+        let mut wins = ElementSet::new(self.order);
         meter.work((options.len() + self.order) * wins.0.len())?;
         for &option in options {
             let partners = &self.partners[option as usize].0;
@@ -116,7 +116,7 @@ impl Steady {
     }
 
     /// The second check, for sums with copies of a new heap.
-    fn answers_all(&mut self, heap: u32, wins: &Set, meter: &mut Meter) -> Result<bool> {
+    fn answers_all(&mut self, heap: u32, wins: &ElementSet, meter: &mut Spending) -> Result<bool> {
         let mut factors = vec![Vec::new(); self.order];
         (0..self.order as u32).for_each(|x| factors[self.product(heap, x) as usize].push(x));
         let mut next = 0;

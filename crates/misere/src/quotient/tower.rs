@@ -22,9 +22,9 @@ use grundy_core::{Cause, Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::meetings::Meetings;
-use super::meter::Meter;
 use super::slices::{Slice, Slices, common_period};
-use crate::marks::Marks;
+use super::spending::Spending;
+use crate::stamps::Stamps;
 
 /// The most levels. The mex rule recurses through them, within the stack of any thread.
 const MAX_LEVELS: usize = 2000;
@@ -34,7 +34,7 @@ pub type Levels = Vec<u32>;
 
 /// A result of the mex rule.
 #[derive(Clone, Serialize, Deserialize)]
-struct Known {
+struct MexResult {
     slice: u32,
     /// A part of [`Level::reasons`].
     reason: Range<usize>,
@@ -52,13 +52,13 @@ struct Level {
     /// For each slice of the level below, what it becomes beside each of `options`, once needed.
     beside_options: Vec<Vec<u32>>,
     /// The results that need no option, and then those whose reason ends with slice 0, 1, ….
-    known: Vec<Vec<Known>>,
+    known: Vec<Vec<MexResult>>,
     reasons: Vec<u32>,
     meetings: Meetings,
     #[serde(skip)]
-    present: Marks,
+    present: Stamps,
     #[serde(skip)]
-    refuted: Marks,
+    refuted: Stamps,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -99,7 +99,7 @@ impl Tower {
 
     /// Adds a heap that has options, and returns its level. After a failure the levels below are
     /// still right, but the tower cannot grow.
-    pub fn push(&mut self, options: Vec<Levels>, meter: &mut Meter) -> Result<usize> {
+    pub fn push(&mut self, options: Vec<Levels>, meter: &mut Spending) -> Result<usize> {
         let level = self.levels.len();
         if let Some(same) = self.levels.iter().position(|old| old.options == options) {
             return Ok(same);
@@ -126,12 +126,12 @@ impl Tower {
     }
 
     /// The slice of a game whose options have these slices, which are distinct.
-    fn mex(&mut self, level: usize, options: &[u32], meter: &mut Meter) -> Result<Known> {
+    fn mex(&mut self, level: usize, options: &[u32], meter: &mut Spending) -> Result<MexResult> {
         if level == 0 {
             let most = if self.has_values { u32::MAX } else { 1 };
             let value = (0..most).find(|value| !options.contains(value)).unwrap_or(most);
             self.levels[0].admit_values(value);
-            return Ok(Known { slice: value, reason: 0..value as usize });
+            return Ok(MexResult { slice: value, reason: 0..value as usize });
         }
         if let Some(known) = self.recall(level, options, meter)? {
             return Ok(known);
@@ -145,7 +145,7 @@ impl Tower {
         let preperiod = loop {
             let copies = children.len();
             let (below, own) = self.options_below(level, options, &children, meter)?;
-            let Known { slice, reason } = self.mex(level - 1, &below, meter)?;
+            let MexResult { slice, reason } = self.mex(level - 1, &below, meter)?;
             let Level { reasons, present, slices, .. } = &mut self.levels[level - 1];
             present.clear(slices.count());
             below[..own].iter().for_each(|&option| _ = present.insert(option));
@@ -169,7 +169,7 @@ impl Tower {
         level: usize,
         options: &[u32],
         children: &[u32],
-        meter: &mut Meter,
+        meter: &mut Spending,
     ) -> Result<(Vec<u32>, usize)> {
         let mut all = match children.last() {
             Some(&last) => self.beside_options(level, last, meter)?,
@@ -187,7 +187,12 @@ impl Tower {
     }
 
     /// What a slice of the level below becomes beside each option of this level's heap.
-    fn beside_options(&mut self, level: usize, slice: u32, meter: &mut Meter) -> Result<Vec<u32>> {
+    fn beside_options(
+        &mut self,
+        level: usize,
+        slice: u32,
+        meter: &mut Spending,
+    ) -> Result<Vec<u32>> {
         let (count, at) = (self.count(level - 1), slice as usize);
         self.levels[level].beside_options.resize(count, Vec::new());
         if self.levels[level].beside_options[at].is_empty() {
@@ -210,8 +215,8 @@ impl Tower {
         &mut self,
         level: usize,
         options: &[u32],
-        meter: &mut Meter,
-    ) -> Result<Option<Known>> {
+        meter: &mut Spending,
+    ) -> Result<Option<MexResult>> {
         let Level { present, refuted, slices, .. } = &mut self.levels[level];
         present.clear(slices.count());
         refuted.clear(slices.count());
@@ -238,7 +243,7 @@ impl Tower {
 
     /// Whether two slices share a sum.
     #[inline]
-    fn meet(&mut self, level: usize, a: u32, b: u32, meter: &mut Meter) -> Result<bool> {
+    fn meet(&mut self, level: usize, a: u32, b: u32, meter: &mut Spending) -> Result<bool> {
         if level == 0 {
             return Ok(a == b && (self.has_values || a == 0));
         }
@@ -250,7 +255,13 @@ impl Tower {
     }
 
     #[inline(never)]
-    fn children_meet(&mut self, level: usize, a: u32, b: u32, meter: &mut Meter) -> Result<bool> {
+    fn children_meet(
+        &mut self,
+        level: usize,
+        a: u32,
+        b: u32,
+        meter: &mut Spending,
+    ) -> Result<bool> {
         let [first, second] = [a, b].map(|slice| self.levels[level].slices.get(slice));
         let end =
             first.preperiod.max(second.preperiod) + common_period(first.period(), second.period());
@@ -270,7 +281,7 @@ impl Tower {
         level: usize,
         slice: u32,
         others: &[u32],
-        meter: &mut Meter,
+        meter: &mut Spending,
     ) -> Result<bool> {
         for &other in others {
             if self.meet(level, slice, other, meter)? {
@@ -281,7 +292,7 @@ impl Tower {
     }
 
     /// Numbers a slice, and with it all that it becomes when heaps are added.
-    fn admit(&mut self, level: usize, slice: Slice, meter: &mut Meter) -> Result<u32> {
+    fn admit(&mut self, level: usize, slice: Slice, meter: &mut Spending) -> Result<u32> {
         let [.., below, here] = &mut self.levels[..=level] else { unreachable!("not the ground") };
         let number = here.slices.number(slice);
         let mut children = Vec::new();
@@ -323,8 +334,8 @@ impl Level {
         slice: u32,
         options: &[u32],
         needs: &[(usize, u32)],
-        meter: &mut Meter,
-    ) -> Result<Known> {
+        meter: &mut Spending,
+    ) -> Result<MexResult> {
         meter.work(60 + 2 * needs.len() * options.len())?;
         let supplies =
             |option: u32, (copies, child)| self.slices.get(option).child(copies) == child;
@@ -348,7 +359,7 @@ impl Level {
         meter.hold(40 + 4 * reason.len())?;
         let start = self.reasons.len();
         self.reasons.extend(&reason);
-        let known = Known { slice, reason: start..self.reasons.len() };
+        let known = MexResult { slice, reason: start..self.reasons.len() };
         self.known[reason.first().map_or(0, |&newest| newest as usize + 1)].push(known.clone());
         Ok(known)
     }

@@ -3,7 +3,7 @@ use grundy_core::game::{Allowance, Question, Strategy};
 use grundy_core::sequence::Play;
 use grundy_core::{Cause, Game};
 use grundy_misere::quotient::{DEFAULT_BUDGET, Quotient, Task};
-use grundy_misere::{Method, choose};
+use grundy_misere::{MisereMethod, choose};
 use grundy_search::GameSearch;
 
 use crate::{CONTROL, Rule, game, pins, random_codes};
@@ -64,13 +64,17 @@ fn each_method_agrees_with_the_search() {
         let (method, search) = (choose(&game, question, allowance).unwrap(), search(&game, need));
         for heaps in sums(16, 16) {
             let value = match &method {
-                Method::Quotient(found) => found.monoid.value(element(found, &heaps)).into(),
-                Method::Search(partial) => partial.value(&heaps).unwrap(),
+                MisereMethod::Quotient(found) => found.monoid.value(element(found, &heaps)).into(),
+                MisereMethod::Search(partial) => partial.value(&heaps).unwrap(),
             };
             let value = if need == Need::Outcome { value.min(1) } else { value };
             assert_eq!(value, search.value(&heaps).unwrap(), "{game} {heaps:?}");
         }
-        *if matches!(method, Method::Search(_)) { &mut by_search } else { &mut by_quotient } += 1;
+        *if matches!(method, MisereMethod::Search(_)) {
+            &mut by_search
+        } else {
+            &mut by_quotient
+        } += 1;
     }
     assert!(by_quotient > 5 && by_search > 5, "{by_quotient} {by_search}");
 }

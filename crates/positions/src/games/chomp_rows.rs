@@ -12,7 +12,7 @@ use grundy_core::game::{Allowance, Completion, Strategy};
 use grundy_core::sequence::Play;
 use grundy_core::{Control, Result, memory};
 
-use super::chomp::{Bars, explained};
+use super::chomp_bars::{BarNumbers, explained};
 use grundy_core::memory::zeros;
 
 /// With fewer bars a stem, the sieve of all bars is faster.
@@ -22,7 +22,7 @@ const FEWEST_BARS_A_STEM: usize = 16;
 pub struct Plan {
     /// The longest that each row can be, without the empty ones.
     rows: Vec<i128>,
-    stems: Bars,
+    stems: BarNumbers,
     bars: usize,
 }
 
@@ -31,7 +31,7 @@ impl Plan {
     pub fn new(reach: &[i128], bars: usize) -> Option<Self> {
         let rows: Vec<_> = reach.iter().copied().filter(|&length| length > 0).collect();
         let (&last, stem) = rows.split_last().filter(|(_, stem)| !stem.is_empty())?;
-        let stems = Bars::inside(stem)?;
+        let stems = BarNumbers::inside(stem)?;
         let suits = last <= u16::MAX.into() && bars / stems.count >= FEWEST_BARS_A_STEM;
         suits.then_some(Self { rows, stems, bars })
     }
@@ -104,7 +104,7 @@ impl Plan {
 /// The chains of one row: one for each way to fill the stem's rows below it. A *round* visits them
 /// in order, for one length of the row.
 struct Chains {
-    below: Bars,
+    below: BarNumbers,
     /// The words of a chain.
     width: usize,
     bits: Vec<u64>,
@@ -115,7 +115,7 @@ struct Chains {
 
 impl Chains {
     fn new(rows: &[i128], width: usize, control: &Control) -> Result<Self> {
-        let below = Bars::inside(rows).expect("they are fewer than the stems");
+        let below = BarNumbers::inside(rows).expect("they are fewer than the stems");
         let bits = zeros(below.count as u128 * width as u128, control)?;
         Ok(Self { below, width, bits, at: 0, lengths: vec![0; rows.len()] })
     }
@@ -179,7 +179,7 @@ fn add(chain: &mut [u64], last: usize, and_longer: bool) {
 
 /// The last row of each P-position, by its stem.
 pub struct LastRows {
-    stems: Bars,
+    stems: BarNumbers,
     /// The rows of a stem.
     rows: usize,
     /// A bit for each stem, set if it has a P-position, and the bits set before each word.

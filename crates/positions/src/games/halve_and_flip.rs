@@ -4,7 +4,7 @@
 use grundy_core::Result;
 use grundy_core::sequence::Play;
 
-use super::nim::{Bouton, Tally};
+use super::nim::{Bouton, NimTally};
 use crate::negabinary::{code, explode, length};
 use grundy_core::game::*;
 use grundy_core::words::{SHOWN, columns, nim_sum, tallies};
@@ -46,7 +46,7 @@ impl Definition for HalveAndFlip {
 
 impl Theory for HalveAndFlip {
     fn strategy(&self, question: Question, _: Allowance) -> Result<Option<Shortcut>> {
-        shortcut(Lengths(question.play))
+        shortcut(ChainLengths(question.play))
     }
 }
 
@@ -64,13 +64,13 @@ impl Presentation for HalveAndFlip {
     }
 }
 
-struct Lengths(Play);
+struct ChainLengths(Play);
 
-fn tally(position: &[i128]) -> Tally {
-    position.iter().fold(Tally::default(), |tally, &pile| tally.with(length(pile).into()))
+fn tally(position: &[i128]) -> NimTally {
+    position.iter().fold(NimTally::default(), |tally, &pile| tally.with(length(pile).into()))
 }
 
-impl Strategy for Lengths {
+impl Strategy for ChainLengths {
     fn value(&self, position: &[i128]) -> Result<u128> {
         Ok(tally(position).value(self.0))
     }

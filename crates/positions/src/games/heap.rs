@@ -5,7 +5,7 @@ use grundy_core::sequence::Play;
 use grundy_core::{HeapGame, Result};
 
 use super::heap_words;
-use super::splits::HeapValues;
+use super::splits::{FromValues, HeapValues};
 
 /// The strategy from a take-and-break game's sequence, unless misère play makes sums of heaps.
 pub fn strategy(
@@ -20,13 +20,6 @@ pub fn strategy(
     }
     let values = HeapValues::compute(game, play, largest, allowance)?;
     shortcut(FromValues { game: game.clone(), play, values })
-}
-
-/// The nim-sum of the heaps' values; in misère play, the value of the one heap that is not empty.
-pub struct FromValues {
-    pub game: HeapGame,
-    pub play: Play,
-    pub values: HeapValues,
 }
 
 impl Strategy for FromValues {

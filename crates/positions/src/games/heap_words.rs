@@ -7,7 +7,7 @@ use grundy_core::sequence::Play;
 use grundy_core::{ErrorKind, HeapGame, Result};
 use grundy_heaps::outcome_period;
 
-use super::heap::FromValues;
+use super::splits::FromValues;
 use super::splits::HeapValues;
 use grundy_core::game::{Allowance, distinct};
 use grundy_core::words::{SHOWN, columns, joined, nim_sum, series};

@@ -1,6 +1,7 @@
 //! The games, one a file: each has its moves and any shortcut, which tests hold against the search.
 
 pub mod chomp;
+mod chomp_bars;
 mod chomp_rows;
 pub mod euclid;
 pub mod fibonacci_nim;

@@ -80,7 +80,7 @@ impl Theory for Moore {
         match (question.play, question.need) {
             (play, _) if self.k == 1 => shortcut(Bouton { disguise: Disguise::NIM, play }),
             (Play::Normal, Need::Outcome) => {
-                shortcut(Columns { k: self.k, control: allowance.control.clone() })
+                shortcut(ColumnSums { k: self.k, control: allowance.control.clone() })
             }
             _ => Ok(None),
         }
@@ -97,7 +97,7 @@ impl Presentation for Moore {
     }
 }
 
-struct Columns {
+struct ColumnSums {
     k: usize,
     control: Control,
 }
@@ -138,7 +138,7 @@ fn choose(
     }
 }
 
-impl Columns {
+impl ColumnSums {
     /// Settles the columns below `places`. In `heaps`, the `free` ones have no dots there yet.
     fn settle(
         &self,
@@ -178,7 +178,7 @@ impl Columns {
     }
 }
 
-impl Strategy for Columns {
+impl Strategy for ColumnSums {
     fn value(&self, position: &[i128]) -> Result<u128> {
         let uneven = |place| !dots(position, place).is_multiple_of(self.k + 1);
         Ok((0..width(position)).any(uneven).into())

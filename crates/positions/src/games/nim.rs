@@ -14,13 +14,13 @@ pub struct Bouton {
 
 /// What Bouton's rule needs to know of some heaps.
 #[derive(Clone, Copy, Default)]
-pub struct Tally {
+pub struct NimTally {
     sum: u128,
     /// The heaps above 1, or those of a tame game that are firm.
     large: usize,
 }
 
-impl Tally {
+impl NimTally {
     pub fn with(self, heap: u128) -> Self {
         self.with_tame(Tame::nim_heap(heap))
     }
@@ -57,14 +57,14 @@ impl Bouton {
     }
 
     /// Adds `position` to a tally of other heaps.
-    pub fn tally(&self, others: Tally, position: &[i128]) -> Tally {
+    pub fn tally(&self, others: NimTally, position: &[i128]) -> NimTally {
         position.iter().fold(others, |tally, &heap| tally.with((self.disguise.code)(heap)))
     }
 
     /// Visits the moves in `position` that give the value `target` to the heaps of `all`.
     pub fn moves(
         &self,
-        all: Tally,
+        all: NimTally,
         position: &[i128],
         target: u128,
         visit: &mut Visit,
@@ -90,7 +90,7 @@ impl Bouton {
     }
 
     /// The misère rule, and what it says of these heaps.
-    pub fn misere_rule(all: Tally, noun: &str) -> String {
+    pub fn misere_rule(all: NimTally, noun: &str) -> String {
         let (subject, large, ones, settle) = match noun {
             "square" => {
                 ("coin", "beyond square 1", "coins on square 1", "move it to square 1 or off")
@@ -114,7 +114,7 @@ impl Bouton {
 impl Strategy for Bouton {
     #[inline]
     fn value(&self, position: &[i128]) -> Result<u128> {
-        Ok(self.tally(Tally::default(), position).value(self.play))
+        Ok(self.tally(NimTally::default(), position).value(self.play))
     }
 
     fn moves_to(
@@ -124,11 +124,11 @@ impl Strategy for Bouton {
         target: u128,
         visit: &mut Visit,
     ) -> Result<()> {
-        self.moves(self.tally(Tally::default(), position), position, target, visit)
+        self.moves(self.tally(NimTally::default(), position), position, target, visit)
     }
 
     fn completion(&self, others: &[i128]) -> Completion {
-        let heap = self.tally(Tally::default(), others).completion(0, self.play);
+        let heap = self.tally(NimTally::default(), others).completion(0, self.play);
         Completion::AtMost(Some((self.disguise.number)(heap)))
     }
 
@@ -138,7 +138,7 @@ impl Strategy for Bouton {
 
     fn explain(&self, position: &[i128], _: Allowance) -> Result<Vec<String>> {
         let Disguise { noun, base, code, .. } = self.disguise;
-        let all = self.tally(Tally::default(), position);
+        let all = self.tally(NimTally::default(), position);
         let mut text = Vec::new();
         if self.play == Play::Misere {
             text.push(Self::misere_rule(all, noun));
@@ -171,7 +171,7 @@ impl Strategy for Bouton {
     }
 
     fn advise(&self, position: &[i128], _: Allowance) -> Result<Vec<String>> {
-        let all = self.tally(Tally::default(), position);
+        let all = self.tally(NimTally::default(), position);
         if (self.play == Play::Misere && all.large < 2) || self.widest(position) == 0 {
             return Ok(Vec::new());
         }

@@ -33,6 +33,13 @@ pub struct HeapValues {
     control: Control,
 }
 
+/// The nim-sum of the heaps' values; in misère play, the value of the one heap that is not empty.
+pub struct FromValues {
+    pub game: HeapGame,
+    pub play: Play,
+    pub values: HeapValues,
+}
+
 impl HeapValues {
     /// `sequence` must reach the `largest` heap.
     pub fn new(sequence: Sequence, largest: u64, control: &Control) -> Self {

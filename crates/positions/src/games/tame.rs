@@ -9,8 +9,8 @@ use grundy_misere::quotient::Quotient;
 use grundy_misere::tame::{Tame, is_subtraction};
 use num_bigint::BigInt;
 
-use super::heap::FromValues;
-use super::nim::{Bouton, Tally};
+use super::nim::{Bouton, NimTally};
+use super::splits::FromValues;
 use super::splits::HeapValues;
 use crate::count;
 
@@ -57,19 +57,19 @@ impl TameHeaps {
 
     /// Adds `position` to a tally of other heaps.
     #[inline]
-    pub fn tally(&self, others: Tally, position: &[i128]) -> Tally {
+    pub fn tally(&self, others: NimTally, position: &[i128]) -> NimTally {
         position.iter().fold(others, |tally, &heap| tally.with_tame(self.heap(heap)))
     }
 
     /// Visits the moves in `position` that give the value `target` to the heaps of `all`.
     pub fn moves(
         &self,
-        all: Tally,
+        all: NimTally,
         position: &[i128],
         target: u128,
         visit: &mut Visit,
     ) -> Result<()> {
-        let each = |walk: &mut dyn FnMut(usize, u64, Tally) -> Result<()>| {
+        let each = |walk: &mut dyn FnMut(usize, u64, NimTally) -> Result<()>| {
             distinct(position)
                 .try_for_each(|(at, heap)| walk(at, heap as u64, all.without_tame(self.heap(heap))))
         };
@@ -131,7 +131,7 @@ impl TameHeaps {
 impl Strategy for TameHeaps {
     #[inline]
     fn value(&self, position: &[i128]) -> Result<u128> {
-        Ok(self.tally(Tally::default(), position).value(Play::Misere))
+        Ok(self.tally(NimTally::default(), position).value(Play::Misere))
     }
 
     fn moves_to(
@@ -141,7 +141,7 @@ impl Strategy for TameHeaps {
         target: u128,
         visit: &mut Visit,
     ) -> Result<()> {
-        self.moves(self.tally(Tally::default(), position), position, target, visit)
+        self.moves(self.tally(NimTally::default(), position), position, target, visit)
     }
 
     fn count(

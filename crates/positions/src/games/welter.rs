@@ -45,7 +45,7 @@ impl Definition for Welter {
 
 impl Theory for Welter {
     fn strategy(&self, question: Question, _: Allowance) -> Result<Option<Shortcut>> {
-        if question.play == Play::Normal { shortcut(Function) } else { Ok(None) }
+        if question.play == Play::Normal { shortcut(WelterFunction) } else { Ok(None) }
     }
 }
 
@@ -108,9 +108,9 @@ fn landing(coins: &[u128], lifted: Option<u128>, change: u128) -> u128 {
     square
 }
 
-struct Function;
+struct WelterFunction;
 
-impl Strategy for Function {
+impl Strategy for WelterFunction {
     fn value(&self, position: &[i128]) -> Result<u128> {
         Ok(value(&by_low_bits(position)))
     }

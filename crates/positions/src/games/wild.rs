@@ -6,7 +6,7 @@ use grundy_core::period::Period;
 use grundy_core::text::grouped;
 use grundy_core::words::{SHOWN, columns, joined};
 use grundy_core::{Control, Result};
-use grundy_misere::Method;
+use grundy_misere::MisereMethod;
 use grundy_misere::monoid::IDENTITY;
 use grundy_misere::quotient::Quotient;
 use num_bigint::BigInt;
@@ -24,13 +24,13 @@ pub fn strategy(game: &Game, question: Question, allowance: Allowance) -> Result
     }
     let control = allowance.control.clone();
     Ok(match grundy_misere::choose(game, question, allowance)? {
-        Method::Quotient(quotient) if quotient.is_tame() => {
+        MisereMethod::Quotient(quotient) if quotient.is_tame() => {
             Box::new(TameHeaps::Quotient(quotient, game.clone(), control))
         }
-        Method::Quotient(quotient) => {
+        MisereMethod::Quotient(quotient) => {
             Box::new(Products { game: game.clone(), quotient, need: question.need, control })
         }
-        Method::Search(search) => search,
+        MisereMethod::Search(search) => search,
     })
 }
 

@@ -9,7 +9,7 @@ use grundy_core::sequence::Play;
 use num_bigint::BigUint;
 
 use super::tabulated::tabulated;
-use super::wythoff_row::Rows;
+use super::wythoff_row::WythoffRows;
 use grundy_core::game::Need;
 use grundy_core::game::*;
 use grundy_core::line::{Row, RowValues};
@@ -62,7 +62,7 @@ impl Theory for Wythoff {
     fn strategy(&self, question: Question, allowance: Allowance) -> Result<Option<Shortcut>> {
         let Question { reach, play, need } = question;
         if need == Need::Outcome && (play == Play::Normal || self.k == 1) {
-            return shortcut(Pairs { game: *self, play });
+            return shortcut(BeattyPairs { game: *self, play });
         }
         let largest = reach[0].max(reach[1]);
         // Each further direction costs a cell a little more.
@@ -79,7 +79,7 @@ impl Theory for Wythoff {
         if (last + 1) * i128::from(self.k) > MOST_RECENT {
             return None;
         }
-        let mut rows = Rows::new(self.k as usize, last as usize, play);
+        let mut rows = WythoffRows::new(self.k as usize, last as usize, play);
         Some(Box::new(move || rows.next_value()))
     }
 }
@@ -102,12 +102,12 @@ impl Presentation for Wythoff {
 
 /// The P-positions, by their formula. Misère play has one for k = 1 only, where (0, 1) and (2, 2)
 /// stand in for (0, 0) and (1, 2).
-struct Pairs {
+struct BeattyPairs {
     game: Wythoff,
     play: Play,
 }
 
-impl Pairs {
+impl BeattyPairs {
     /// ⌊n√(k² + 4)⌋, for n up to 2⁶⁵.
     fn root(&self, n: i128) -> i128 {
         let (n, square) = (n as u128, u128::from(self.game.k).pow(2) + 4);
@@ -140,7 +140,7 @@ impl Pairs {
     }
 }
 
-impl Strategy for Pairs {
+impl Strategy for BeattyPairs {
     fn value(&self, position: &[i128]) -> Result<u128> {
         Ok((self.partner(position[0]) != position[1]).into())
     }

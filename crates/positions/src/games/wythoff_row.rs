@@ -10,12 +10,12 @@ use grundy_core::sequence::Play;
 
 /// A set of values that does not record those before its first word.
 #[derive(Clone, Default)]
-struct Set {
+struct SlidingSet {
     first: usize,
     words: Vec<u64>,
 }
 
-impl Set {
+impl SlidingSet {
     fn restart(&mut self, first: usize) {
         self.first = first;
         self.words.clear();
@@ -44,24 +44,24 @@ impl Set {
     }
 }
 
-pub struct Rows {
+pub struct WythoffRows {
     k: usize,
     play: Play,
     /// The values met in each row.
-    rows: Vec<Set>,
+    rows: Vec<SlidingSet>,
     /// For each row, the values that a move in both heaps reaches from its latest cell.
-    diagonals: VecDeque<Set>,
-    column: Set,
+    diagonals: VecDeque<SlidingSet>,
+    column: SlidingSet,
     /// The values of the last k columns, the latest first.
     recent: VecDeque<Vec<usize>>,
     /// Room for the next column.
     spare: Vec<usize>,
 }
 
-impl Rows {
+impl WythoffRows {
     /// The rows 0 to `last` of k-Wythoff.
     pub fn new(k: usize, last: usize, play: Play) -> Self {
-        let rows = vec![Set::default(); last + 1];
+        let rows = vec![SlidingSet::default(); last + 1];
         let (column, recent, spare) = Default::default();
         Self { k, play, diagonals: rows.clone().into(), rows, column, recent, spare }
     }

@@ -39,7 +39,7 @@ use self::cone::Cone;
 pub use self::filler::Filler;
 use self::layout::{LONGEST_AXIS, Layout};
 use self::marking::Marking;
-use self::plane::Plane;
+use self::plane::RayPlane;
 use crate::Rule;
 
 /// The most branches that an option is unrolled into, in search of structure.
@@ -153,7 +153,7 @@ impl Job<'_> {
             return Some((Box::new(marked), listed.into_iter().chain([Path::Marking]).collect()));
         }
         if let Some(plane) =
-            self.cones_alone().and_then(|own| Plane::of(&own.cones, &layout.extents))
+            self.cones_alone().and_then(|own| RayPlane::of(&own.cones, &layout.extents))
             && let Some(values) = plane.fill(&layout.extents, play, limits, control)
         {
             return Some((Box::new(values), [Path::Plane].into()));

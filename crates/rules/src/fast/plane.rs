@@ -19,10 +19,10 @@ use super::{Limits, outside};
 type Pair = [usize; 2];
 
 /// The offsets of the rays in each direction. Single steps have the direction (0, 0).
-pub struct Plane(BTreeMap<Pair, BTreeSet<Pair>>);
+pub struct RayPlane(BTreeMap<Pair, BTreeSet<Pair>>);
 
 /// The lines of one direction.
-struct Lines {
+struct Direction {
     offsets: Vec<Pair>,
     /// The direction is `multiple` times `least`, after the coordinates are swapped if `is_mirrored`.
     least: Pair,
@@ -32,7 +32,7 @@ struct Lines {
     origin: usize,
 }
 
-impl Lines {
+impl Direction {
     #[inline]
     fn set(&self, [x, y]: Pair) -> usize {
         let ([a, b], [x, y]) = (self.least, if self.is_mirrored { [y, x] } else { [x, y] });
@@ -44,7 +44,7 @@ impl Lines {
     }
 }
 
-impl Plane {
+impl RayPlane {
     /// The plane of the positions below `extents`, unless a move raises a coordinate, is in a box,
     /// or is one of a few steps, which columns do faster.
     pub fn of(cones: &[Cone], extents: &[usize]) -> Option<Self> {
@@ -76,7 +76,7 @@ impl Plane {
     }
 
     /// The lines of each direction, and the number of their sets.
-    fn lines(&self, [height, width]: Pair, is_half: bool) -> (Vec<Lines>, usize) {
+    fn lines(&self, [height, width]: Pair, is_half: bool) -> (Vec<Direction>, usize) {
         let (mut all, mut origins, mut count) = (Vec::new(), BTreeMap::new(), 0);
         for (&[a, b], offsets) in self.0.iter().filter(|(ray, _)| **ray != [0, 0]) {
             let is_mirrored = is_half && a < b;
@@ -88,7 +88,7 @@ impl Plane {
             let multiple = gcd(a as u128, b as u128) as usize;
             let (offsets, least) =
                 (offsets.iter().copied().collect(), [a / multiple, b / multiple]);
-            all.push(Lines { offsets, least, multiple, is_mirrored, origin });
+            all.push(Direction { offsets, least, multiple, is_mirrored, origin });
         }
         (all, count)
     }

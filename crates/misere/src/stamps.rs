@@ -1,13 +1,13 @@
 //! A set of small numbers that is emptied in one step.
 
 #[derive(Default)]
-pub struct Marks {
+pub struct Stamps {
     /// For each number, the last round in which it was marked.
     rounds: Vec<u64>,
     round: u64,
 }
 
-impl Marks {
+impl Stamps {
     /// Empties the set, and makes room for the numbers below `room`.
     pub fn clear(&mut self, room: usize) {
         self.round += 1;

@@ -12,7 +12,7 @@ use grundy_core::{Cause, Error, Result};
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use crate::frontier::{Budget, Frontier, Graph};
-use crate::memo::{Known, Memo};
+use crate::memo::{KnownValue, Memo};
 
 /// The bound of a question that wants the value whatever it is.
 pub const EXACT: u32 = u32::MAX;
@@ -28,7 +28,7 @@ pub enum Score {
 }
 
 /// A position on the stack, with where its share of each other stack starts.
-struct Frame<P> {
+struct OpenPosition<P> {
     position: P,
     /// With the bound [`EXACT`], the level is that too, which no value equals.
     level: u32,
@@ -40,8 +40,8 @@ struct Frame<P> {
     values: usize,
 }
 
-pub(crate) struct Walk<P> {
-    frames: Vec<Frame<P>>,
+pub(crate) struct Descent<P> {
+    frames: Vec<OpenPosition<P>>,
     /// The places of the frames, by their positions. To meet one of those again is a cycle.
     open: HashTable<u32>,
     hasher: DefaultHashBuilder,
@@ -56,7 +56,7 @@ pub(crate) struct Walk<P> {
     is_on_trial: bool,
 }
 
-impl<P: Clone + Eq + Hash> Walk<P> {
+impl<P: Clone + Eq + Hash> Descent<P> {
     pub fn new(budget: Budget) -> Self {
         let (frames, open, hasher, values, seen, shuffle, entered) = Default::default();
         Self {
@@ -97,7 +97,8 @@ impl<P: Clone + Eq + Hash> Walk<P> {
     ) -> Result<u32> {
         loop {
             let top = self.frames.len() - 1;
-            let Frame { level, bound, is_part, waiting, sums, values, .. } = self.frames[top];
+            let OpenPosition { level, bound, is_part, waiting, sums, values, .. } =
+                self.frames[top];
             if let Some((next, levels, is_part)) = self.next_unsolved(memo) {
                 self.enter(graph, memo, next, levels, is_part)?;
                 continue;
@@ -121,7 +122,8 @@ impl<P: Clone + Eq + Hash> Walk<P> {
             let place =
                 self.open.find_entry(self.hasher.hash_one(&position), |&at| at as usize == top);
             place.into_iter().for_each(|place| _ = place.remove());
-            let known = if is_hit { Known::at_least(value) } else { Known::exactly(value) };
+            let known =
+                if is_hit { KnownValue::at_least(value) } else { KnownValue::exactly(value) };
             let weight = (self.options.weight)(&position);
             self.options.stacked -= weight;
             self.options.solved = memo.insert(position, weight, known);
@@ -143,7 +145,7 @@ impl<P: Clone + Eq + Hash> Walk<P> {
     /// with its first and last level, and with whether it is a part of a sum.
     #[inline]
     fn next_unsolved(&mut self, memo: &Memo<P>) -> Option<(P, (u32, u32), bool)> {
-        let Frame { level, waiting, sums, .. } = self.frames[self.frames.len() - 1];
+        let OpenPosition { level, waiting, sums, .. } = self.frames[self.frames.len() - 1];
         if self.is_hit() || (self.options.waiting.len(), self.options.sums.len()) == (waiting, sums)
         {
             return None;
@@ -153,7 +155,7 @@ impl<P: Clone + Eq + Hash> Walk<P> {
             && let Some(option) = self.next_option(waiting, level)
         {
             self.options.stacked -= (self.options.weight)(&option);
-            match Known::up_to(known.get(&option), level) {
+            match KnownValue::up_to(known.get(&option), level) {
                 Ok(value) => self.values.push(value),
                 Err(least) => return Some((option, (least, level), false)),
             }
@@ -163,7 +165,7 @@ impl<P: Clone + Eq + Hash> Walk<P> {
             for (part, number) in parts.iter().zip(1..) {
                 let bound =
                     if level == EXACT || number < parts.len() { EXACT } else { level ^ sum };
-                match Known::up_to(known.get(part), bound) {
+                match KnownValue::up_to(known.get(part), bound) {
                     Ok(value) => sum ^= value,
                     Err(least) => return Some((part.clone(), (least, bound), true)),
                 }
@@ -209,7 +211,7 @@ impl<P: Clone + Eq + Hash> Walk<P> {
         let Budget { positions, moves, .. } = options.budget;
         self.entered += 1;
         options.stacked += (options.weight)(&position);
-        frames.push(Frame { position, level, bound, is_part, waiting, sums, values });
+        frames.push(OpenPosition { position, level, bound, is_part, waiting, sums, values });
         let position = &frames[frames.len() - 1].position;
         if bound == EXACT && moves.is_some() && self.entered.is_power_of_two() {
             graph.foresee(position, positions)?;
@@ -223,11 +225,11 @@ impl<P: Clone + Eq + Hash> Walk<P> {
 
     /// Lists the top frame's options, and takes those that the memo has.
     fn expand<G: Graph<Position = P>>(&mut self, graph: &G, memo: &Memo<P>) -> Result<()> {
-        let Frame { ref position, level, waiting, .. } = self.frames[self.frames.len() - 1];
+        let OpenPosition { ref position, level, waiting, .. } = self.frames[self.frames.len() - 1];
         graph.expand(position, &mut self.options)?;
         let (known, mut unsolved) = (memo.read(), waiting);
         for at in waiting..self.options.waiting.len() {
-            match Known::up_to(known.get(&self.options.waiting[at]), level) {
+            match KnownValue::up_to(known.get(&self.options.waiting[at]), level) {
                 Ok(value) => {
                     self.values.push(value);
                     if value == level {
@@ -247,7 +249,7 @@ impl<P: Clone + Eq + Hash> Walk<P> {
     /// Adds to a refusal by the budget that the line of play has risen, if so.
     fn with_rise<G: Graph<Position = P>>(&self, graph: &G, error: Error) -> Error {
         match &self.frames[..] {
-            [Frame { position: first, .. }, .., Frame { position: last, .. }]
+            [OpenPosition { position: first, .. }, .., OpenPosition { position: last, .. }]
                 if error.cause() == Some(Cause::Budget) && G::rises(first, last) =>
             {
                 error.within(format_args!(
@@ -263,7 +265,7 @@ impl<P: Clone + Eq + Hash> Walk<P> {
 }
 
 /// The error for some frames, of which the last has a move to the first.
-fn cycle<G: Graph>(graph: &G, frames: &[Frame<G::Position>]) -> Error {
+fn cycle<G: Graph>(graph: &G, frames: &[OpenPosition<G::Position>]) -> Error {
     /// Positions shown at each end of a long cycle.
     const ENDS: usize = 10;
     let mut path: Vec<String> = Vec::new();

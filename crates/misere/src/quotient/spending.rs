@@ -25,7 +25,7 @@ impl Spent {
     }
 }
 
-pub struct Meter<'a> {
+pub struct Spending<'a> {
     pub spent: Spent,
     budget: u64,
     most: Spent,
@@ -33,7 +33,7 @@ pub struct Meter<'a> {
     control: &'a Control,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> Spending<'a> {
     pub fn new(spent: Spent, budget: u64, control: &'a Control) -> Self {
         let ticks = budget.saturating_mul(TICKS_PER_STEP);
         let most = Spent { ticks, bytes: budget.saturating_mul(BYTES_PER_STEP) };
