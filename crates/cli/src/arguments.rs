@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use grundy::{Output, Result, TableOptions};
-use grundy_core::text::integer;
+use grundy_core::expr::integer;
 
 use crate::console::Console;
 use crate::figures::FigureArguments;

@@ -1,9 +1,6 @@
-//! Small helpers for messages and for numbers as people type them.
+//! Small helpers for messages.
 
 use std::fmt::Display;
-
-use crate::expr::{Scope, Tokens};
-use crate::{Error, Result};
 
 /// White space, or a mark with no width that travels with copied text.
 pub fn is_blank(c: char) -> bool {
@@ -43,33 +40,6 @@ pub fn grouped(number: impl Display) -> String {
         out.push(digit);
     }
     out
-}
-
-/// One whole number, typed as `1000000`, `1_000_000`, `1,000,000`, `1e6`, `2.5e6`, `10^6`,
-/// `10**6` or `2^64-1`.
-pub fn integer(typed: &str) -> Result<i128> {
-    let text = typed.trim_matches(is_blank);
-    let groups: Vec<&str> = text.split([',', ' ', '\u{a0}', '\u{202f}', '\'']).collect();
-    let digits = |group: &str| group.bytes().all(|b| b.is_ascii_digit());
-    let first = groups[0].trim_start_matches(['-', '+']);
-    let in_thousands = (1..=3).contains(&first.len())
-        && digits(first)
-        && !first.starts_with('0')
-        && groups[1..].iter().all(|group| group.len() == 3 && digits(group));
-    let plain = if in_thousands { groups.concat() } else { text.to_owned() };
-    if let Ok(value) = plain.parse() {
-        return Ok(value);
-    }
-    // `7/2` would round, and `1-20` was most likely meant as a range.
-    let is_range =
-        plain.split_once('-').is_some_and(|(a, b)| !a.is_empty() && digits(a) && digits(b));
-    if plain.contains(['/', ',']) || is_range || !plain.contains(|c: char| c.is_ascii_digit()) {
-        return Err(Error::input(format!("'{text:.40}' is not a whole number")));
-    }
-    let mut tokens = Tokens::new(&plain, 0)?;
-    let expr = Scope::new(&plain, &[]).arithmetic(&mut tokens, false)?;
-    tokens.finish()?;
-    expr.eval(&[], &mut Vec::new())
 }
 
 /// "1 game" or "65,535 games".

@@ -10,7 +10,7 @@ use grundy_tables::Writer;
 
 fn main() -> Result<()> {
     let words: Vec<String> = std::env::args().collect();
-    let max = grundy_core::text::integer(&words[1])? as i64;
+    let max = grundy_core::expr::integer(&words[1])? as i64;
     let triples = (0..=max).flat_map(|a| (a..=max).map(move |b| [a, b, a ^ b]));
     let rows: Vec<[i64; 3]> = triples.filter(|&[_, b, c]| b <= c && c <= max).collect();
     let batch = |rows: &[[i64; 3]]| {

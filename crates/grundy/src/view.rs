@@ -29,8 +29,7 @@ pub(crate) struct View<'a> {
 
 struct Derived {
     expr: Expr,
-    /// The same, if the column is real.
-    real: Option<Tree>,
+    is_real: bool,
     /// An expression of integers in the table's own columns.
     expanded: String,
 }
@@ -162,10 +161,10 @@ impl<'a> View<'a> {
                      of its own",
                 ));
             }
-            (Kind::Float, Derived { real: Some(expr.tree()?), expanded: String::new(), expr })
+            (Kind::Float, Derived { is_real: true, expanded: String::new(), expr })
         } else {
             let expr = expr.without_fractions()?;
-            (Kind::Int, Derived { real: None, expanded: self.expanded(&expr)?, expr })
+            (Kind::Int, Derived { is_real: false, expanded: self.expanded(&expr)?, expr })
         };
         self.derived.push(derived);
         self.fields.push(Field { name: name.into(), kind });
@@ -243,13 +242,12 @@ struct Slots {
     /// Those of the slots that hold a real number.
     reals: Vec<Option<f64>>,
     is_null: Vec<bool>,
-    stack: Vec<i128>,
 }
 
 impl Slots {
     fn new(count: usize) -> Self {
         let (values, reals, is_null) = (vec![0; count], vec![None; count], vec![false; count]);
-        Self { values, reals, is_null, stack: vec![] }
+        Self { values, reals, is_null }
     }
 
     fn reads_null(&self, expr: &Expr) -> bool {
@@ -257,8 +255,8 @@ impl Slots {
     }
 
     /// The value of `expr`, or `None` if it reads a null.
-    fn eval(&mut self, expr: &Expr) -> Result<Option<i128>> {
-        (!self.reads_null(expr)).then(|| expr.eval(&self.values, &mut self.stack)).transpose()
+    fn eval(&self, expr: &Expr) -> Result<Option<i128>> {
+        (!self.reads_null(expr)).then(|| expr.eval(&self.values)).transpose()
     }
 
     fn set(&mut self, slot: usize, cell: Cell) {
@@ -278,17 +276,17 @@ impl Slots {
     }
 
     fn derive(&mut self, derived: &[(usize, &Derived)]) -> Result<()> {
-        for &(slot, Derived { expr, real, .. }) in derived {
-            let cell = match real {
+        for &(slot, Derived { expr, is_real, .. }) in derived {
+            let cell = match is_real {
                 _ if self.reads_null(expr) => Cell::Null,
-                Some(tree) => Cell::Float(self.real(tree).ok_or_else(|| {
+                true => Cell::Float(self.real(&expr.tree).ok_or_else(|| {
                     expr.error(
                         "there is no real value: division by zero, overflow, or a fraction where \
                          an integer is needed",
                     )
                 })?),
-                None => {
-                    let value = expr.eval(&self.values, &mut self.stack)?.try_into();
+                false => {
+                    let value = expr.eval(&self.values)?.try_into();
                     Cell::Int(value.map_err(|_| expr.error("the value does not fit in 64 bits"))?)
                 }
             };

@@ -3,7 +3,7 @@
 //! A formula is an expression in x, or a condition that fixes y, as `fit` gives for `--check`. On
 //! whole numbers it means what it does there. Besides, it may have decimals and fractions.
 
-use grundy_core::expr::Number::{self, Real, Whole};
+use grundy_core::expr::Number::{self, Whole};
 use grundy_core::expr::{Binary, Expr, Node, Token, Tokens, Tree, Unary};
 use grundy_core::{Error, Result, argument};
 
@@ -38,7 +38,7 @@ pub fn check(typed: &str) -> Result<()> {
             names.extend((next != Token::Sign("(") || name.len() == 1).then_some(name));
         }
     }
-    Expr::with_decimals(typed, &names).and_then(|expr| expr.tree()).map(drop).map_err(within_curve)
+    Expr::with_decimals(typed, &names).and_then(|expr| expr.short().map(drop)).map_err(within_curve)
 }
 
 impl Curve {
@@ -53,12 +53,12 @@ impl Curve {
             .filter(|&i| !names[i].is_empty() && !names[..i].contains(&names[i]))
             .map(|i| (i % 2, names[i]))
             .unzip();
-        let tree = Expr::with_decimals(typed, &names).and_then(|expr| expr.tree());
-        let tree = tree.map_err(within_curve)?;
+        let expr = Expr::with_decimals(typed, &names).map_err(within_curve)?;
+        let tree = expr.short().map_err(within_curve)?;
         let trace = |places: &[f64], floors: bool| -> Result<Vec<Point>> {
             let point = |&place: &f64| {
                 let formula = Formula { axes: &axes, x: Number::at(place, x.origin), floors };
-                let value = formula.solve(&tree)?.map_or(f64::NAN, |value| value.place(y.origin));
+                let value = formula.solve(tree)?.map_or(f64::NAN, |value| value.place(y.origin));
                 Ok((place, if value.is_finite() { value } else { f64::NAN }))
             };
             places.iter().map(point).collect()
@@ -74,7 +74,7 @@ impl Curve {
             let same = |(a, b): (Point, Point)| a.1.to_bits() == b.1.to_bits();
             floors = !trace(&wholes, true)?.into_iter().zip(trace(&wholes, false)?).all(same);
             // Only plain arithmetic means something between whole numbers.
-            if floors || !is_smooth(&tree) {
+            if floors || !is_smooth(tree) {
                 places.clear();
             }
             places.extend(wholes);
@@ -159,55 +159,34 @@ impl Formula<'_> {
         let holds = |tree: &Tree| self.value(tree, Whole(0)).real() != 0.0;
         match &tree.node {
             _ if is_free(tree) => Ok(None),
-            Node::Or(a, b) | Node::Or(b, a) if is_free(a) => {
-                if holds(a) {
-                    Ok(None)
-                } else {
-                    self.fix(b)
-                }
-            }
-            Node::Or(a, b) => self.fix(a)?.map_or_else(|| self.fix(b), |y| Ok(Some(y))),
-            Node::And(a, b) | Node::And(b, a) if is_free(a) => {
-                if holds(a) {
-                    self.fix(b)
-                } else {
-                    Ok(None)
-                }
-            }
+            Node::Or(all) if all.iter().any(|each| is_free(each) && holds(each)) => Ok(None),
+            Node::Or(all) => all.iter().find_map(|each| self.fix(each).transpose()).transpose(),
+            Node::And(all) if all.iter().any(|each| is_free(each) && !holds(each)) => Ok(None),
+            Node::And(all) => match Vec::from_iter(all.iter().filter(|each| !is_free(each)))[..] {
+                [only] => self.fix(only),
+                _ => Err(no_y()),
+            },
             Node::When(test, a, b) if is_free(test) => self.fix(if holds(test) { a } else { b }),
             Node::Compare(_, a, b) if self.is_linear(a) && self.is_linear(b) => {
-                let minus = |a: Number, b| a.apply(Binary::Subtract, b, false);
                 let gap = minus(self.value(b, Whole(0)), self.value(a, Whole(0)));
-                let slope = minus(self.slope(a), self.slope(b));
-                Ok(Some(gap.apply(Binary::Divide, slope, false)))
+                Ok(Some(gap.apply(Binary::Divide, minus(self.slope(a), self.slope(b)), false)))
             }
             _ => Err(no_y()),
         }
     }
 
     fn is_linear(&self, tree: &Tree) -> bool {
-        match &tree.node {
-            Node::Binary(Binary::Add | Binary::Subtract, a, b) => {
-                self.is_linear(a) && self.is_linear(b)
-            }
-            Node::Binary(Binary::Multiply, a, b) | Node::Binary(Binary::Multiply, b, a)
-                if !self.reads(a, Y) =>
-            {
-                self.is_linear(b)
-            }
-            node => matches!(node, Node::Variable(_)) || !self.reads(tree, Y),
-        }
+        tree.is_linear(&|slot| self.axes[slot] == Y, false)
     }
 
-    /// What a linear expression gains with each unit of y.
+    /// What a linear expression gains with each unit of y. Terms without y cost no precision.
     fn slope(&self, tree: &Tree) -> Number {
         match &tree.node {
             _ if !self.reads(tree, Y) => Whole(0),
-            Node::Binary(Binary::Multiply, ..) | Node::Variable(_) => self
-                .value(tree, Whole(1))
-                .apply(Binary::Subtract, self.value(tree, Whole(0)), false),
-            Node::Binary(op, a, b) => self.slope(a).apply(*op, self.slope(b), false),
-            _ => Real(f64::NAN),
+            Node::Binary(op @ (Binary::Add | Binary::Subtract), a, b) => {
+                self.slope(a).apply(*op, self.slope(b), false)
+            }
+            _ => minus(self.value(tree, Whole(1)), self.value(tree, Whole(0))),
         }
     }
 
@@ -216,6 +195,10 @@ impl Formula<'_> {
         let floors = |quotient: &Tree| self.floors && self.reads(quotient, X);
         tree.real(&|slot| [self.x, y][self.axes[slot]], &floors)
     }
+}
+
+fn minus(a: Number, b: Number) -> Number {
+    a.apply(Binary::Subtract, b, false)
 }
 
 fn no_y() -> Error {

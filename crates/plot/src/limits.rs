@@ -1,7 +1,7 @@
 //! The ends that an author gives an axis.
 
-use grundy_core::expr::Number;
-use grundy_core::text::{integer, shortened};
+use grundy_core::expr::{Number, integer};
+use grundy_core::text::shortened;
 use grundy_core::{Error, Result, argument};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

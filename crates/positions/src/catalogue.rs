@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use grundy_core::expr::{Expr, Scope, Token, Tokens};
+use grundy_core::expr::{Expr, Scope, Token, Tokens, integer};
 use grundy_core::family::Function;
 use grundy_core::notation::{NAMED_GAMES, heap_game, is_rule_file, squashed};
-use grundy_core::text::{grouped, integer, is_blank, nearest};
+use grundy_core::text::{grouped, is_blank, nearest};
 use grundy_core::{Error, Result};
 use grundy_rules::{NAMED_RULES, NamedRule, Rule};
 
@@ -174,9 +174,9 @@ pub fn template(text: &str, variables: &[&str]) -> Option<Result<Function>> {
         }
     };
     Some(Ok(Arc::new(move |values| {
-        let (mut typed, stack) = (String::new(), &mut Vec::new());
+        let mut typed = String::new();
         for list in &lists {
-            let numbers = list.iter().map(|expr| Ok(expr.eval(values, stack)?.to_string()));
+            let numbers = list.iter().map(|expr| Ok(expr.eval(values)?.to_string()));
             typed += &format!("({})", numbers.collect::<Result<Vec<_>>>()?.join(" "));
         }
         make(&typed)

@@ -1,8 +1,10 @@
 //! A conjecture about a game's positions, tested on columns of them.
 
-use grundy_core::expr::{Expr, Input};
+use grundy_core::expr::Expr;
+use grundy_core::simd::{self, Level};
 use grundy_core::words::tuple;
-use grundy_core::{Error, Result, argument};
+use grundy_core::{Result, argument};
+use grundy_rules::fast::{Input, false_rows};
 
 /// What a name in a conjecture stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,7 +50,7 @@ impl Conjecture<'_> {
         let (names, meanings): (Vec<&str>, Vec<Meaning>) = all.into_iter().unzip();
         let parse = if self.text.trim() == "is_p" { Expr::parse } else { Expr::condition };
         let expr = parse(self.text, &names).map_err(|error| error.within(argument("check")))?;
-        Ok(Check { expr, meanings, shown: coordinates.len() })
+        Ok(Check { expr, meanings, shown: coordinates.len(), level: simd::chosen()? })
     }
 }
 
@@ -57,6 +59,7 @@ pub struct Check {
     meanings: Vec<Meaning>,
     /// The coordinates by which a message names a position.
     shown: usize,
+    level: Level,
 }
 
 impl Check {
@@ -81,7 +84,7 @@ impl Check {
             Meaning::Constant(value) => Input::Constant(value),
         };
         let inputs: Vec<Input> = self.meanings.iter().map(input).collect();
-        self.expr.false_rows(&inputs, values.len()).map_err(|(row, error): (usize, Error)| {
+        false_rows(&self.expr, &inputs, values.len(), self.level).map_err(|(row, error)| {
             let position = coordinates[..self.shown].iter().map(|cells| cells[row].into());
             let position = tuple(&position.collect::<Vec<i128>>());
             error.within(format!("{}: at {position}", argument("check")))

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
+use grundy_core::expr::integer;
 use grundy_core::notation::is_rule_file;
-use grundy_core::text::{counted, integer, is_blank, shortened};
+use grundy_core::text::{counted, is_blank, shortened};
 use grundy_core::{Error, Result};
 use grundy_rules::is_rule;
 

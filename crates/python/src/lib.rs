@@ -53,7 +53,7 @@ mod _native {
     /// A whole number as people type it, such as `1e6`.
     #[pyfunction]
     fn integer(typed: &str) -> PyResult<i128> {
-        grundy_core::text::integer(typed).map_err(exception)
+        grundy_core::expr::integer(typed).map_err(exception)
     }
 
     /// One bound such as `1,500`, or one for each heap such as `3,5,7`.

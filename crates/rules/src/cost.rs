@@ -9,7 +9,7 @@ use grundy_core::words::tuple;
 use grundy_core::{Cause, Error, ErrorKind, Result};
 
 use crate::window::Repeated;
-use crate::{Binary, Clause, Item, MAX_STEPS, Node, Qualifier, Rule, Tree};
+use crate::{Clause, Item, MAX_STEPS, Qualifier, Rule, Tree};
 
 /// The steps are counted at these heaps, but not after one that takes [`COSTLY`] many.
 const TRIED: [i128; 4] = [6, 12, 24, 48];
@@ -136,7 +136,8 @@ fn described(position: &[i128]) -> String {
 /// other way than by a linear bound, since the middle then says nothing about the rest.
 pub(crate) fn least_steps(qualifiers: &[Qualifier], position: &[i128]) -> f64 {
     let (mut slots, mut steps) = (position.to_vec(), 1.0);
-    let varies = |tree: &Tree| tree.find_variable(&|slot| slot >= position.len()).is_some();
+    let is_looped = |slot| slot >= position.len();
+    let varies = |tree: &Tree| tree.find_variable(&is_looped).is_some();
     for qualifier in qualifiers {
         let (slot, first, last) = match qualifier {
             Qualifier::If(test) if !varies(test) && test.eval(&slots).is_ok_and(|is| is != 0) => {
@@ -147,7 +148,7 @@ pub(crate) fn least_steps(qualifiers: &[Qualifier], position: &[i128]) -> f64 {
             }
             _ => break,
         };
-        let value = |end: &Tree| end.eval(&slots).ok().filter(|_| is_linear(end, &varies));
+        let value = |end: &Tree| end.eval(&slots).ok().filter(|_| end.is_linear(&is_looped, true));
         let Some((low, high)) = value(first).zip(value(last)).filter(|(low, high)| low <= high)
         else {
             break;
@@ -158,17 +159,4 @@ pub(crate) fn least_steps(qualifiers: &[Qualifier], position: &[i128]) -> f64 {
         slots[slot] = low.midpoint(high);
     }
     steps
-}
-
-/// Whether `tree` is linear in whatever `varies`, but for rounding.
-fn is_linear(tree: &Tree, varies: &impl Fn(&Tree) -> bool) -> bool {
-    match &tree.node {
-        Node::Variable(_) => true,
-        Node::Binary(Binary::Add | Binary::Subtract, a, b) => {
-            is_linear(a, varies) && is_linear(b, varies)
-        }
-        Node::Binary(Binary::Multiply | Binary::Divide, a, b) if !varies(b) => is_linear(a, varies),
-        Node::Binary(Binary::Multiply, a, b) if !varies(a) => is_linear(b, varies),
-        _ => !varies(tree),
-    }
 }

@@ -7,7 +7,7 @@ use grundy_core::notation::unquoted;
 use grundy_core::text::{grouped, is_blank};
 use grundy_core::{Error, Result};
 
-use crate::{Clause, Item, Line, Qualifier, Rule, Tree, canonical, named, parse};
+use crate::{Clause, Item, Line, Qualifier, Rule, canonical, named, parse};
 
 /// The longest text of a rule, in bytes.
 pub const MAX_BYTES: usize = 1 << 20;
@@ -65,13 +65,11 @@ impl Rule {
     /// Refuses a range whose ends are numbers in the wrong order. That is for a rule that someone
     /// has typed: a member of a family, and so the text in a table, may have such an empty range.
     pub fn as_typed(self) -> Result<Self> {
-        let constant =
-            |tree: &Tree| tree.find_variable(&|_| true).is_none().then(|| tree.eval(&[]).ok())?;
         for Clause { options, qualifiers, line, .. } in &self.clauses {
             let own = options.iter().flat_map(|option| option.written().1);
             for item in qualifiers.iter().chain(own).flat_map(Qualifier::items) {
                 if let Item::Range(first, last) = item
-                    && let (Some(first), Some(last)) = (constant(first), constant(last))
+                    && let (Some(first), Some(last)) = (first.constant(), last.constant())
                     && first > last
                 {
                     let message =

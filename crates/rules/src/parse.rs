@@ -251,7 +251,9 @@ impl Parser<'_, '_> {
     }
 
     fn expression(&mut self) -> Result<Tree> {
-        self.scope.expression(self.tokens)?.tree()
+        let expr = self.scope.expression(self.tokens)?;
+        expr.short()?;
+        Ok(expr.tree)
     }
 
     fn qualifiers(&mut self) -> Result<Qualifiers> {

@@ -82,11 +82,11 @@ impl<'a> Dullness<'a> {
 impl Check<'_> {
     fn bar(&self, size: usize, largest: usize) -> u64 {
         *self.bars[CELLS * largest + size].get_or_init(|| {
-            let (mut cells, mut stack) = (self.cells.clone(), Vec::new());
+            let mut cells = self.cells.clone();
             (cells[SIZE], cells[LARGEST]) = (size as i64, largest as i64);
             let fails = |&cell: &i64| {
                 cells[self.column] = cell;
-                !self.expr.eval(&cells, &mut stack).is_ok_and(|truth| truth != 0)
+                !self.expr.eval(&cells).is_ok_and(|truth| truth != 0)
             };
             (self.least..TRIED).find(fails).unwrap_or(TRIED) as u64
         })

@@ -178,7 +178,7 @@ pub fn check_statuses(condition: &Expr, is_status: &dyn Fn(usize) -> bool) -> Re
         (is_test && tree.children().all(is_one))
             || (!is_one(tree) && tree.children().all(|child| compares(child, is_status)))
     }
-    if condition.variables().any(is_status) && !compares(&condition.tree()?, is_status) {
+    if condition.variables().any(is_status) && !compares(&condition.tree, is_status) {
         return Err(Error::input(
             "the status is not a number; compare it by == or != with its name, as in \
              status == proved",
@@ -188,13 +188,14 @@ pub fn check_statuses(condition: &Expr, is_status: &dyn Fn(usize) -> bool) -> Re
 }
 
 /// The truth of `tree`, if it does not hang on a variable that `is_unknown`.
-fn settled(tree: &Tree, cells: &[i128], is_unknown: &dyn Fn(usize) -> bool) -> Option<bool> {
+fn settled(tree: &Tree, cells: &[i64], is_unknown: &dyn Fn(usize) -> bool) -> Option<bool> {
     let truth = |tree| settled(tree, cells, is_unknown);
     match &tree.node {
         Node::Not(a) => truth(a).map(|truth| !truth),
-        Node::And(a, b) | Node::Or(a, b) => {
-            let (decisive, both) = (matches!(tree.node, Node::Or(..)), [truth(a), truth(b)]);
-            if both.contains(&Some(decisive)) { Some(decisive) } else { both[0].and(both[1]) }
+        Node::And(all) | Node::Or(all) => {
+            let decisive = matches!(tree.node, Node::Or(_));
+            let each: Vec<_> = all.iter().map(truth).collect();
+            if each.contains(&Some(decisive)) { Some(decisive) } else { each.into_iter().min()? }
         }
         Node::When(test, a, b) => truth(if truth(test)? { a } else { b }),
         _ if tree.find_variable(is_unknown).is_some() => None,
@@ -211,19 +212,18 @@ fn sift(
     name: &dyn Fn(u64) -> String,
 ) -> Result<(Vec<usize>, Vec<usize>)> {
     let used: Vec<usize> = check.variables().filter(|&slot| slot < columns.len()).collect();
-    let (mut cells, mut stack) = (vec![0; columns.len()], Vec::new());
+    let mut cells = vec![0; columns.len()];
     cells.extend(0..STATUSES.len() as i64);
     // A check that reads the status may settle an unproved game by it and the variables alone.
     let status = layout.status.filter(|status| used.contains(status));
-    let by_status = status.map(|status| check.tree().map(|tree| (status, tree))).transpose()?;
     let (mut counterexamples, mut undecided) = (Vec::new(), Vec::new());
     for (row, &slot) in slots.iter().enumerate() {
         used.iter().for_each(|&column| cells[column] = columns[column][row]);
         if !is_proved(row) || used.iter().any(|&column| cells[column] == NULL) {
-            let truth = by_status.as_ref().and_then(|(status, tree)| {
+            let truth = status.and_then(|status| {
                 let is_result = |slot| (status + 1..columns.len()).contains(&slot);
                 let is_unknown = |slot| is_result(slot) && (!is_proved(row) || cells[slot] == NULL);
-                settled(tree, &Vec::from_iter(cells.iter().map(|&cell| cell.into())), &is_unknown)
+                settled(&check.tree, &cells, &is_unknown)
             });
             match truth {
                 Some(true) => {}
@@ -232,7 +232,7 @@ fn sift(
             }
             continue;
         }
-        let holds = check.eval(&cells, &mut stack).map_err(|error| {
+        let holds = check.eval(&cells).map_err(|error| {
             error.within(format!("{}: for {}", argument("check"), shortened(&name(slot), 60)))
         })?;
         if holds == 0 {

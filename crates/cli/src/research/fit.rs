@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use grundy::{FitForm, FitRequest, Result};
-use grundy_core::text::integer;
+use grundy_core::expr::integer;
 
 use crate::console::{self, Console};
 use crate::exit;

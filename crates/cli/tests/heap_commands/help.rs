@@ -1,9 +1,9 @@
 //! The numbers that `--help` states are those that the commands use.
 
 use grundy::{Game, VerifyRequest};
+use grundy_core::expr::integer;
 use grundy_core::game;
 use grundy_core::sequence::Play;
-use grundy_core::text::integer;
 use grundy_heaps::default_limit;
 use grundy_misere::quotient;
 

@@ -24,7 +24,7 @@ pub enum Binary {
 }
 
 impl Binary {
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, a: i128, b: i128) -> Result<i128, &'static str> {
         let rounds_up = |remainder: i128| remainder != 0 && (remainder < 0) != (b < 0);
         match self {
@@ -87,6 +87,31 @@ impl Unary {
             Self::Phi => u64::try_from(a)
                 .map(|a| totient(a).into())
                 .map_err(|_| "phi takes numbers from 0 to 2^64 - 1"),
+        }
+    }
+}
+
+/// How a comparison wants its first number to stand to its second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Relation {
+    Less,
+    AtMost,
+    Equal,
+    Unequal,
+    AtLeast,
+    Greater,
+}
+
+impl Relation {
+    #[inline]
+    pub fn holds(self, a: i128, b: i128) -> bool {
+        match self {
+            Self::Less => a < b,
+            Self::AtMost => a <= b,
+            Self::Equal => a == b,
+            Self::Unequal => a != b,
+            Self::AtLeast => a >= b,
+            Self::Greater => a > b,
         }
     }
 }

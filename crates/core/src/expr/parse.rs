@@ -1,14 +1,103 @@
-//! From tokens to an expression's operations, by recursive descent of bounded depth.
+//! From tokens to an expression's tree, by recursive descent of bounded depth.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Binary, Expr, FUNCTIONS, MORE_FUNCTIONS, Op, Orders, Token, Tokens, Unary};
-use crate::Result;
-use crate::text::suggestion;
+use super::expression::TOO_LONG;
+use super::tree::{MAX_HEIGHT, MAX_NODES};
+use super::{Binary, Expr, Node, Relation, Token, Tokens, Tree, Unary};
+use crate::text::{is_blank, suggestion};
+use crate::{Error, Result};
+
+/// The functions whose names no variable may take.
+pub const FUNCTIONS: [&str; 4] = ["gcd", "lcm", "min", "max"];
+/// The other functions. A variable of the same name hides one.
+pub const MORE_FUNCTIONS: [&str; 8] =
+    ["abs", "isqrt", "xor", "popcount", "bit_length", "is_prime", "phi", "when"];
+
+const QUOTES: [char; 6] = ['\'', '"', '‘', '’', '“', '”'];
 
 /// How deep brackets, signs and powers may nest.
 const MAX_DEPTH: usize = 64;
+
+impl Expr {
+    /// Parses all of `text`, in which `names[i]` is variable i.
+    pub fn parse(text: &str, names: &[&str]) -> Result<Self> {
+        Self::of_rest(Tokens::new(text, 0)?, names)
+    }
+
+    /// The same for [`Tree::real`], so that `text` may have decimal fractions.
+    pub fn with_decimals(text: &str, names: &[&str]) -> Result<Self> {
+        Self::of_rest(Tokens::with_decimals(text)?, names)
+    }
+
+    /// Parses all the `tokens` that are left.
+    pub fn of_rest(mut tokens: Tokens, names: &[&str]) -> Result<Self> {
+        let expr = Scope::new(tokens.source, names).expression(&mut tokens)?;
+        tokens.finish()?;
+        Ok(expr)
+    }
+
+    /// Parses all of `text` as expressions between commas, with or without brackets around them.
+    pub fn list(text: &str, names: &[&str]) -> Result<Vec<Self>> {
+        let (scope, mut tokens) = (Scope::new(text, names), Tokens::new(text, 0)?);
+        tokens.unwrap_brackets();
+        let mut list = vec![scope.expression(&mut tokens)?];
+        while tokens.accept(",") {
+            list.push(scope.expression(&mut tokens)?);
+        }
+        tokens.finish()?;
+        Ok(list)
+    }
+
+    /// Parses `text` as something that is true or false, such as a comparison. A name may stand in
+    /// quotes, as in `status == 'open'`. A fraction is refused, since it would be rounded.
+    pub fn condition(text: &str, names: &[&str]) -> Result<Self> {
+        let text = &text.replace(QUOTES, " ");
+        if let Some(span) = Tokens::with_decimals(text)?.decimal {
+            let message = "a condition is in whole numbers, so it takes no decimal point; write \
+                           x > 1.5 as 2*x > 3, and 2.5e4 as 25e3";
+            return Err(Error::input(message).at(text, span));
+        }
+        Self::stored_condition(text, names)?.without_fractions()
+    }
+
+    /// A condition that a table has from the release which wrote it, and so may round a fraction.
+    pub fn stored_condition(text: &str, names: &[&str]) -> Result<Self> {
+        let expr = Self::parse(&text.replace(QUOTES, " "), names)?;
+        match expr.tree.node {
+            Node::Compare(..) | Node::Not(_) | Node::And(_) | Node::Or(_) => Ok(expr),
+            Node::Unary(Unary::IsPrime, _) | Node::When(..) => Ok(expr),
+            _ => Err(expr.error("expected a condition, such as x == 1 or x % 2 != 0")),
+        }
+    }
+}
+
+/// One whole number, typed as `1000000`, `1_000_000`, `1,000,000`, `1e6`, `2.5e6`, `10^6`,
+/// `10**6` or `2^64-1`.
+pub fn integer(typed: &str) -> Result<i128> {
+    let text = typed.trim_matches(is_blank);
+    let groups: Vec<&str> = text.split([',', ' ', '\u{a0}', '\u{202f}', '\'']).collect();
+    let digits = |group: &str| group.bytes().all(|b| b.is_ascii_digit());
+    let first = groups[0].trim_start_matches(['-', '+']);
+    let in_thousands = (1..=3).contains(&first.len())
+        && digits(first)
+        && !first.starts_with('0')
+        && groups[1..].iter().all(|group| group.len() == 3 && digits(group));
+    let plain = if in_thousands { groups.concat() } else { text.to_owned() };
+    if let Ok(value) = plain.parse() {
+        return Ok(value);
+    }
+    // `7/2` would round, and `1-20` was most likely meant as a range.
+    let is_range =
+        plain.split_once('-').is_some_and(|(a, b)| !a.is_empty() && digits(a) && digits(b));
+    if plain.contains(['/', ',']) || is_range || !plain.contains(|c: char| c.is_ascii_digit()) {
+        return Err(Error::input(format!("'{text:.40}' is not a whole number")));
+    }
+    let mut tokens = Tokens::new(&plain, 0)?;
+    let expr = Scope::new(&plain, &[]).arithmetic(&mut tokens, false)?;
+    tokens.finish()?;
+    expr.eval(&[])
+}
 
 /// The names that the expressions in one text may use.
 pub struct Scope<'a> {
@@ -47,228 +136,247 @@ impl<'a> Scope<'a> {
         self.parse(tokens, |parser| parser.sum(dash_ends))
     }
 
-    fn parse(&self, tokens: &mut Tokens, rule: impl Fn(&mut Parser) -> Result<()>) -> Result<Expr> {
+    fn parse(&self, tokens: &mut Tokens, rule: impl Fn(&mut Descent) -> Parsed) -> Result<Expr> {
         let start = tokens.span().start;
-        let mut parser = Parser { scope: self, tokens, ops: Vec::new(), depth: 0 };
-        rule(&mut parser)?;
-        let span = start..parser.tokens.taken_to();
-        Ok(Expr { ops: parser.ops, source: self.source.clone(), span })
+        let mut parser = Descent { scope: self, tokens, mentions: Vec::new(), depth: 0, copied: 0 };
+        let (tree, span) = (rule(&mut parser)?, start..parser.tokens.taken_to());
+        Ok(Expr { tree, mentions: parser.mentions, source: self.source.clone(), span })
     }
 }
 
-struct Parser<'p, 't> {
+type Parsed = Result<Tree>;
+
+struct Descent<'p, 't> {
     scope: &'p Scope<'p>,
     tokens: &'p mut Tokens<'t>,
-    ops: Vec<(Op, Range<usize>)>,
+    mentions: Vec<usize>,
     depth: usize,
+    /// The nodes that stand twice, as `b` does in `a < b < c`.
+    copied: usize,
 }
 
-impl Parser<'_, '_> {
-    /// Adds an operation that stands for the text from `start` to here.
-    fn emit(&mut self, op: Op, start: usize) {
-        self.ops.push((op, start..self.tokens.taken_to()));
+impl Descent<'_, '_> {
+    /// A tree that stands for the text from `start` to here.
+    fn tree(&self, node: Node, start: usize) -> Tree {
+        Tree { node, span: start..self.tokens.taken_to() }
+    }
+
+    fn binary(&self, op: Binary, a: Tree, b: Tree, start: usize) -> Tree {
+        let node = match (op, &a.node, &b.node) {
+            (Binary::Subtract, Node::Number(0), Node::Number(b @ 1..)) => Node::Number(-b),
+            _ => Node::Binary(op, Box::new(a), Box::new(b)),
+        };
+        self.tree(node, start)
     }
 
     fn start(&self) -> usize {
         self.tokens.span().start
     }
 
-    /// Points the jumps at `places` to the next operation.
-    fn land(&mut self, places: &[usize]) {
-        let here = self.ops.len();
-        for &place in places {
-            if let Op::Link(_, end) | Op::Decide(_, end) | Op::Branch(end) | Op::Jump(end) =
-                &mut self.ops[place].0
-            {
-                *end = here;
-            }
-        }
-    }
-
-    fn nested(&mut self, rule: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    fn nested(&mut self, rule: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
         if self.depth == MAX_DEPTH {
             let message = format!("the expression is nested more than {MAX_DEPTH} deep");
             return Err(self.tokens.error(message, self.tokens.span()));
         }
         self.depth += 1;
-        rule(self)?;
-        self.depth -= 1;
-        Ok(())
+        rule(self).inspect(|_| self.depth -= 1)
     }
 
-    /// A chain of `or` (if `is_or`) or of `and`.
-    fn logic(&mut self, is_or: bool) -> Result<()> {
-        let (start, mut jumps) = (self.start(), Vec::new());
+    /// A list of `or` (if `is_or`) or of `and`.
+    fn logic(&mut self, is_or: bool) -> Parsed {
+        let (start, mut all) = (self.start(), Vec::new());
         loop {
-            if is_or {
-                self.logic(false)?
-            } else {
-                self.negation()?
+            let operand = if is_or { self.logic(false)? } else { self.negation()? };
+            let is_last = !self.tokens.accept(if is_or { "or" } else { "and" });
+            if is_last && all.is_empty() {
+                return Ok(operand);
             }
-            if !self.tokens.accept(if is_or { "or" } else { "and" }) {
-                break;
+            all.push(operand);
+            if is_last {
+                return Ok(self.tree(if is_or { Node::Or(all) } else { Node::And(all) }, start));
             }
-            jumps.push(self.ops.len());
-            self.emit(Op::Decide(is_or, 0), start);
         }
-        if !jumps.is_empty() {
-            self.land(&jumps);
-            self.emit(Op::Truth(true), start);
-        }
-        Ok(())
     }
 
-    fn negation(&mut self) -> Result<()> {
+    fn negation(&mut self) -> Parsed {
         let start = self.start();
         if !self.tokens.accept("not") {
             return self.comparison();
         }
-        self.nested(Self::negation)?;
-        self.emit(Op::Truth(false), start);
-        Ok(())
+        let negated = self.nested(Self::negation)?;
+        Ok(self.tree(Node::Not(Box::new(negated)), start))
     }
 
-    fn orders(&self) -> Option<Orders> {
-        match self.tokens.peek() {
-            Token::Sign(sign @ ("<" | "<=" | "=" | ">=" | ">")) => {
-                Some(['<', '=', '>'].map(|order| sign.contains(order)))
-            }
-            Token::Sign("!=") => Some([true, false, true]),
-            _ => None,
-        }
+    /// Takes the sign of a comparison, if one comes next.
+    fn relation(&mut self) -> Option<Relation> {
+        let relation = match self.tokens.peek() {
+            Token::Sign("<") => Relation::Less,
+            Token::Sign("<=") => Relation::AtMost,
+            Token::Sign("=") => Relation::Equal,
+            Token::Sign("!=") => Relation::Unequal,
+            Token::Sign(">=") => Relation::AtLeast,
+            Token::Sign(">") => Relation::Greater,
+            _ => return None,
+        };
+        self.tokens.take();
+        Some(relation)
     }
 
-    fn comparison(&mut self) -> Result<()> {
-        let (start, mut jumps) = (self.start(), Vec::new());
-        self.sum(false)?;
-        while let Some(orders) = self.orders() {
-            self.tokens.take();
-            self.sum(false)?;
-            if self.orders().is_some() {
-                jumps.push(self.ops.len());
-                self.emit(Op::Link(orders, 0), start);
-            } else {
-                self.emit(Op::Compare(orders), start);
-            }
-        }
-        self.land(&jumps);
-        Ok(())
-    }
-
-    fn sum(&mut self, dash_ends: bool) -> Result<()> {
-        let start = self.start();
-        self.product()?;
+    fn comparison(&mut self) -> Parsed {
+        let (start, mut a, mut links) = (self.start(), self.sum(false)?, Vec::new());
+        let Some(mut relation) = self.relation() else { return Ok(a) };
         loop {
-            let op = match self.tokens.peek() {
+            let b = self.sum(false)?;
+            let span = start..self.tokens.taken_to();
+            let next = self.relation().map(|next| (next, b.clone()));
+            links.push(Tree { node: Node::Compare(relation, Box::new(a), Box::new(b)), span });
+            let Some(next) = next else { break };
+            (relation, a) = next;
+            // Chains within chains would double at each depth.
+            self.copied += a.size();
+            if self.copied > MAX_NODES + 2 * self.tokens.source.len() {
+                return Err(self.tokens.error(TOO_LONG, start..self.tokens.taken_to()));
+            }
+        }
+        Ok(if links.len() > 1 { self.tree(Node::And(links), start) } else { links.remove(0) })
+    }
+
+    /// Operations from left to right, for as long as `next` reads one with its second operand.
+    #[inline(always)]
+    fn run(
+        &mut self,
+        start: usize,
+        mut tree: Tree,
+        mut next: impl FnMut(&mut Self, &Tree) -> Result<Option<(Binary, Tree)>>,
+    ) -> Parsed {
+        let mut height = None;
+        while let Some((op, operand)) = next(self, &tree)? {
+            let below = height.unwrap_or_else(|| tree.height());
+            height = Some(below.max(operand.height()) + 1);
+            tree = match tree.node {
+                Node::Run(mut steps) => {
+                    steps.push((op, operand));
+                    self.tree(Node::Run(steps), start)
+                }
+                _ if below <= MAX_HEIGHT => self.binary(op, tree, operand, start),
+                _ => self.tree(Node::Run(vec![(Binary::Add, tree), (op, operand)]), start),
+            };
+        }
+        Ok(tree)
+    }
+
+    fn sum(&mut self, dash_ends: bool) -> Parsed {
+        // A list of games has millions of these.
+        if let (Token::Number(_), Token::Sign(",")) = (self.tokens.peek(), self.tokens.ahead(1)) {
+            return self.atom();
+        }
+        let (start, first) = (self.start(), self.product()?);
+        self.run(start, first, |parser, _| {
+            let op = match parser.tokens.peek() {
                 Token::Sign("+") => Binary::Add,
                 Token::Sign("-") if !dash_ends => Binary::Subtract,
-                _ => return Ok(()),
+                _ => return Ok(None),
             };
-            self.tokens.take();
-            self.product()?;
-            self.emit(Op::Binary(op), start);
-        }
+            parser.tokens.take();
+            Ok(Some((op, parser.product()?)))
+        })
     }
 
-    fn product(&mut self) -> Result<()> {
-        let start = self.start();
+    fn product(&mut self) -> Parsed {
+        let (start, first) = (self.start(), self.signed()?);
         // `4s` is 4*s, but readers disagree on `1/4s` and `2^4s`, so those need their `*`.
         let mut may_imply = true;
-        self.signed()?;
-        loop {
-            let op = match self.tokens.peek() {
+        self.run(start, first, |parser, before| {
+            let op = match parser.tokens.peek() {
                 Token::Sign("*") => Binary::Multiply,
                 Token::Sign("/") => Binary::Divide,
                 Token::Sign("%") => Binary::Remainder,
-                Token::Name(_) | Token::Sign("(") if self.tokens.touches() => {
-                    let after_power = self.ops.last().is_some_and(|(op, span)| {
-                        *op == Op::Binary(Binary::Power) && span.end == self.tokens.taken_to()
-                    });
+                Token::Name(_) | Token::Sign("(") if parser.tokens.touches() => {
+                    let after_power = matches!(before.node, Node::Binary(Binary::Power, ..))
+                        && before.span.end == parser.tokens.taken_to();
                     if !may_imply || after_power {
-                        return Err(self.tokens.unexpected("'*' or brackets"));
+                        return Err(parser.tokens.unexpected("'*' or brackets"));
                     }
-                    self.signed()?;
-                    self.emit(Op::Binary(Binary::Multiply), start);
-                    continue;
+                    return Ok(Some((Binary::Multiply, parser.signed()?)));
                 }
-                _ => return Ok(()),
+                _ => return Ok(None),
             };
             may_imply = op == Binary::Multiply;
-            self.tokens.take();
-            self.signed()?;
-            self.emit(Op::Binary(op), start);
-        }
+            parser.tokens.take();
+            Ok(Some((op, parser.signed()?)))
+        })
     }
 
-    fn signed(&mut self) -> Result<()> {
+    fn signed(&mut self) -> Parsed {
         let start = self.start();
         if self.tokens.accept("+") {
             return self.nested(Self::signed);
         }
-        if self.tokens.accept("-") {
-            self.emit(Op::Number(0), start);
-            self.nested(Self::signed)?;
-            self.emit(Op::Binary(Binary::Subtract), start);
-            return Ok(());
+        let (op, a) = match self.tokens.accept("-") {
+            true => (Binary::Subtract, self.tree(Node::Number(0), start)),
+            false => (Binary::Power, self.atom()?),
+        };
+        if op == Binary::Power && !self.tokens.accept("^") {
+            return Ok(a);
         }
-        self.atom()?;
-        if self.tokens.accept("^") {
-            self.nested(Self::signed)?;
-            self.emit(Op::Binary(Binary::Power), start);
-        }
-        Ok(())
+        let b = self.nested(Self::signed)?;
+        Ok(self.binary(op, a, b, start))
     }
 
-    fn atom(&mut self) -> Result<()> {
-        let span = self.tokens.span();
-        let op = match self.tokens.peek() {
-            Token::Number(value) => Op::Number(value),
+    fn atom(&mut self) -> Parsed {
+        let start = self.start();
+        let node = match self.tokens.peek() {
+            Token::Number(value) => Node::Number(value),
             Token::Sign("(") => {
                 self.tokens.take();
-                self.nested(|parser| parser.logic(true))?;
-                return self.tokens.expect(")");
+                return self.argument(")");
             }
             Token::Name(name) => {
-                if let Some(function) = FUNCTIONS.iter().position(|f| f.eq_ignore_ascii_case(name))
-                {
-                    return self
-                        .call([Binary::Gcd, Binary::Lcm, Binary::Min, Binary::Max][function]);
+                let is = |function: &str| function.eq_ignore_ascii_case(name);
+                if let Some(at) = FUNCTIONS.into_iter().position(is) {
+                    return self.call([Binary::Gcd, Binary::Lcm, Binary::Min, Binary::Max][at]);
                 }
-                let Scope { names, advise, .. } = self.scope;
-                if !names.contains(&name) && self.tokens.ahead(1) == Token::Sign("(") {
-                    let is = |function: &str| function.eq_ignore_ascii_case(name);
-                    match Unary::ALL.into_iter().find(|unary| is(unary.name())) {
-                        Some(unary) => return self.call_on_one(unary),
-                        None if is("xor") => return self.call(Binary::Xor),
-                        None if is("when") => return self.when(),
-                        None => {}
-                    }
-                }
-                Op::Variable(names.iter().position(|known| *known == name).ok_or_else(|| {
-                    let is_call = self.tokens.ahead(1) == Token::Sign("(");
-                    let hint = match name {
-                        "floor" | "int" if is_call => "; / already rounds down".to_owned(),
-                        "ceil" if is_call => "; write a/b rounded up as (a + b - 1)/b".to_owned(),
-                        "sqrt" if is_call => "; isqrt is the square root, rounded down".to_owned(),
-                        "pow" if is_call => "; write a power as a^b".to_owned(),
-                        "range" if is_call => "; write 1..3 for 1, 2 and 3".to_owned(),
-                        _ => advise(name, names),
-                    };
-                    let message = format!("unknown name '{name:.40}'{hint}");
-                    self.tokens.error(message, span.clone())
-                })?)
+                let Some(slot) = self.scope.names.iter().position(|known| *known == name) else {
+                    return self.other_name(name);
+                };
+                self.mentions.push(slot);
+                Node::Variable(slot)
             }
             _ => return Err(self.tokens.unexpected("a number")),
         };
         self.tokens.take();
-        self.emit(op, span.start);
-        Ok(())
+        Ok(self.tree(node, start))
     }
 
-    /// An argument of a function, and the sign that must follow it.
-    fn argument(&mut self, then: &'static str) -> Result<()> {
-        self.nested(|parser| parser.logic(true))?;
-        self.tokens.expect(then)
+    /// A name that is no variable's, and so must be one of [`MORE_FUNCTIONS`].
+    fn other_name(&mut self, name: &str) -> Parsed {
+        let is_call = self.tokens.ahead(1) == Token::Sign("(");
+        let is = |function: &str| is_call && function.eq_ignore_ascii_case(name);
+        if let Some(function) = Unary::ALL.into_iter().find(|unary| is(unary.name())) {
+            let (start, a) = (self.open_call()?, self.argument(")")?);
+            return Ok(self.tree(Node::Unary(function, Box::new(a)), start));
+        }
+        let hint = match name {
+            _ if is("xor") => return self.call(Binary::Xor),
+            _ if is("when") => {
+                let (start, test) = (self.open_call()?, self.argument(",")?.into());
+                let node = Node::When(test, self.argument(",")?.into(), self.argument(")")?.into());
+                return Ok(self.tree(node, start));
+            }
+            "floor" | "int" if is_call => "; / already rounds down",
+            "ceil" if is_call => "; write a/b rounded up as (a + b - 1)/b",
+            "sqrt" if is_call => "; isqrt is the square root, rounded down",
+            "pow" if is_call => "; write a power as a^b",
+            "range" if is_call => "; write 1..3 for 1, 2 and 3",
+            _ => &(self.scope.advise)(name, self.scope.names),
+        };
+        Err(self.tokens.error(format!("unknown name '{name:.40}'{hint}"), self.tokens.span()))
+    }
+
+    /// An expression in brackets, and the sign that must follow it.
+    fn argument(&mut self, then: &'static str) -> Parsed {
+        let argument = self.nested(|parser| parser.logic(true))?;
+        self.tokens.expect(then).map(|()| argument)
     }
 
     /// Takes a function's name and its opening bracket, and returns where they start.
@@ -278,39 +386,14 @@ impl Parser<'_, '_> {
         self.tokens.expect("(").map(|()| start)
     }
 
-    fn call_on_one(&mut self, function: Unary) -> Result<()> {
-        let start = self.open_call()?;
-        self.argument(")")?;
-        self.emit(Op::Unary(function), start);
-        Ok(())
-    }
-
-    /// `when(condition, a, b)`, which evaluates only the one that it chooses.
-    fn when(&mut self) -> Result<()> {
-        let start = self.open_call()?;
-        self.argument(",")?;
-        let branch = self.ops.len();
-        self.emit(Op::Branch(0), start);
-        self.argument(",")?;
-        let jump = self.ops.len();
-        self.emit(Op::Jump(0), start);
-        self.land(&[branch]);
-        self.argument(")")?;
-        self.land(&[jump]);
-        self.emit(Op::Chosen, start);
-        Ok(())
-    }
-
     /// A function of two or more arguments.
-    fn call(&mut self, function: Binary) -> Result<()> {
-        let start = self.open_call()?;
-        self.argument(",")?;
-        loop {
-            self.nested(|parser| parser.logic(true))?;
-            self.emit(Op::Binary(function), start);
-            if !self.tokens.accept(",") {
-                return self.tokens.expect(")");
+    fn call(&mut self, function: Binary) -> Parsed {
+        let (start, first, mut is_second) = (self.open_call()?, self.argument(",")?, true);
+        self.run(start, first, |parser, _| {
+            if !std::mem::take(&mut is_second) && !parser.tokens.accept(",") {
+                return parser.tokens.expect(")").map(|()| None);
             }
-        }
+            Ok(Some((function, parser.nested(|parser| parser.logic(true))?)))
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! Real arithmetic, for derived columns and curves. A number is exact while it is whole.
 
-use super::{Binary, Node, Tree, Unary};
+use super::{Arithmetic, Binary, Relation, Tree, Unary};
 
 /// From here on, a float does not tell neighbouring integers apart.
 const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
@@ -9,6 +9,12 @@ const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 pub enum Number {
     Whole(i128),
     Real(f64),
+}
+
+impl From<i128> for Number {
+    fn from(whole: i128) -> Self {
+        Self::Whole(whole)
+    }
 }
 
 impl Number {
@@ -63,32 +69,36 @@ impl Tree {
         variable: &dyn Fn(usize) -> Number,
         floors: &dyn Fn(&Self) -> bool,
     ) -> Number {
-        use Number::{Real, Whole};
-        let value = |tree: &Self| tree.real(variable, floors);
-        let choose = |test: &Self, then: &dyn Fn(bool) -> Number| match value(test).real() {
-            test if test.is_nan() => Real(test),
-            test => then(test != 0.0),
-        };
-        let truth = |tree: &Self| choose(tree, &|holds| Whole(holds.into()));
-        match &self.node {
-            Node::Number(number) => Whole(*number),
-            Node::Variable(slot) => variable(*slot),
-            Node::Unary(op, a) => match value(a) {
-                Whole(whole) => op.apply(whole).map_or(Real(f64::NAN), Whole),
-                Real(real) => Real(if *op == Unary::Abs { real.abs() } else { f64::NAN }),
-            },
-            Node::Binary(op, a, b) => {
-                value(a).apply(*op, value(b), *op == Binary::Divide && floors(self))
-            }
-            Node::Compare(relation, a, b) => {
-                let order =
-                    value(a).apply(Binary::Subtract, value(b), false).real().partial_cmp(&0.0);
-                order.map_or(Real(f64::NAN), |order| Whole(relation.holds(order as i128, 0).into()))
-            }
-            Node::Not(a) => choose(a, &|holds| Whole((!holds).into())),
-            Node::And(a, b) => choose(a, &|holds| if holds { truth(b) } else { Whole(0) }),
-            Node::Or(a, b) => choose(a, &|holds| if holds { Whole(1) } else { truth(b) }),
-            Node::When(test, a, b) => choose(test, &|holds| value(if holds { a } else { b })),
+        Reals { variable, floors }.value(self).unwrap_or(Number::Real(f64::NAN))
+    }
+}
+
+struct Reals<'a> {
+    variable: &'a dyn Fn(usize) -> Number,
+    floors: &'a dyn Fn(&Tree) -> bool,
+}
+
+impl Arithmetic for Reals<'_> {
+    type Value = Number;
+    type Stop = ();
+
+    fn variable(&self, slot: usize) -> Number {
+        (self.variable)(slot)
+    }
+
+    fn unary(&mut self, op: Unary, a: Number, _: &Tree) -> Result<Number, ()> {
+        match a {
+            Number::Whole(whole) => op.apply(whole).map(Number::Whole).map_err(drop),
+            Number::Real(real) => (op == Unary::Abs).then_some(Number::Real(real.abs())).ok_or(()),
         }
+    }
+
+    fn binary(&mut self, op: Binary, a: Number, b: Number, at: &Tree) -> Result<Number, ()> {
+        Ok(a.apply(op, b, op == Binary::Divide && (self.floors)(at)))
+    }
+
+    fn holds(&mut self, relation: Relation, a: Number, b: Number) -> Result<bool, ()> {
+        let order = a.apply(Binary::Subtract, b, false).real().partial_cmp(&0.0).ok_or(())?;
+        Ok(relation.holds(order as i128, 0))
     }
 }

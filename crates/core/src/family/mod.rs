@@ -73,9 +73,7 @@ pub fn heap_template(text: &str, variables: &[&str]) -> Result<Function> {
         let game = Game::from(notation::heap_game(text)?);
         return Ok(Arc::new(move |_| Ok(game.clone())));
     };
-    Ok(Arc::new(move |values| {
-        Ok(set.kind.game(set.set(values, &mut Vec::new(), &mut Vec::new())?).into())
-    }))
+    Ok(Arc::new(move |values| Ok(set.kind.game(set.set(values, &mut Vec::new())?).into())))
 }
 
 /// Looks at a game along a line, given the values of the line's variables.
@@ -130,8 +128,8 @@ impl Family {
         if let Form::Template(set, ranges) = &family.form {
             let step = (slots * (set.items.len() as u64 + 1)).div_ceil(VALIDATED);
             let mut runs = Vec::new();
-            ranges.sample(step, |values, stack| {
-                family.member(values, stack, |stack| set.runs(values, stack, &mut runs)).map(drop)
+            ranges.sample(step, |values| {
+                family.member(values, || set.runs(values, &mut runs)).map(drop)
             })?;
         }
         Ok(family)
@@ -182,8 +180,8 @@ impl Family {
         let mut family =
             Self::new(Form::Function(function, ranges, Vec::new()), slots, lets, filter)?;
         if let Form::Function(function, ranges, _) = &family.form {
-            ranges.sample(slots.div_ceil(SAMPLED), |values, stack| {
-                games.extend(family.member(values, stack, |_| function(values))?);
+            ranges.sample(slots.div_ceil(SAMPLED), |values| {
+                games.extend(family.member(values, || function(values))?);
                 Ok(())
             })?;
         }
@@ -358,8 +356,8 @@ impl Family {
         let goes_on = |members: &Members| members.end < slots.end && !members.is_full();
         match &self.form {
             Form::One(game) => members.push_game(Some(game.clone()), &[]),
-            Form::Same(game, ranges) => ranges.walk(slots.start, |values, stack| {
-                members.push_game(self.member(values, stack, |_| Ok(game.clone()))?, values);
+            Form::Same(game, ranges) => ranges.walk(slots.start, |values| {
+                members.push_game(self.member(values, || Ok(game.clone()))?, values);
                 Ok(goes_on(&members))
             })?,
             Form::Codes(codes) => {
@@ -368,24 +366,23 @@ impl Family {
                 }
             }
             Form::Subsets(subsets) if subsets::are_small(subsets) => {
-                let keeps = |cells: &[i64]| self.member(cells, &mut Vec::new(), |_| Ok(()));
+                let keeps = |cells: &[i64]| self.member(cells, || Ok(()));
                 return subsets::small_members(subsets, slots, |cells| Ok(keeps(cells)?.is_some()));
             }
             Form::Subsets(subsets) => {
-                let (mut places, mut stack) = (subsets::unrank(subsets, slots.start), Vec::new());
+                let mut places = subsets::unrank(subsets, slots.start);
                 while goes_on(&members) {
                     let cells = [places.len() as i64, subsets.ground[places[0]].into()];
                     let set = || places.iter().rev().map(|&place| subsets.ground[place]).collect();
-                    let game = self.member(&cells, &mut stack, |_| Ok(subsets.kind.game(set())))?;
+                    let game = self.member(&cells, || Ok(subsets.kind.game(set())))?;
                     members.push(game, &cells);
                     subsets::advance(subsets, &mut places);
                 }
             }
             Form::Template(set, ranges) => {
                 let mut runs = Vec::new();
-                ranges.walk(slots.start, |values, stack| {
-                    let moves =
-                        self.member(values, stack, |stack| set.set(values, stack, &mut runs))?;
+                ranges.walk(slots.start, |values| {
+                    let moves = self.member(values, || set.set(values, &mut runs))?;
                     members.push(moves.map(|moves| set.kind.game(moves)), values);
                     Ok(goes_on(&members))
                 })?;
@@ -395,8 +392,8 @@ impl Family {
                 let games = &games[slots.start as usize..slots.end as usize];
                 games.iter().for_each(|game| members.push_game(Some(game.clone()), &[]));
             }
-            Form::Function(function, ranges, _) => ranges.walk(slots.start, |values, stack| {
-                members.push_game(self.member(values, stack, |_| function(values))?, values);
+            Form::Function(function, ranges, _) => ranges.walk(slots.start, |values| {
+                members.push_game(self.member(values, || function(values))?, values);
                 Ok(goes_on(&members))
             })?,
         }
@@ -428,19 +425,14 @@ impl Family {
     /// What `make` gives, if `--where` keeps the member with these cells in the family's columns.
     /// An error names the cells.
     #[inline]
-    fn member<T>(
-        &self,
-        cells: &[i64],
-        stack: &mut Vec<i128>,
-        make: impl FnOnce(&mut Vec<i128>) -> Result<T>,
-    ) -> Result<Option<T>> {
+    fn member<T>(&self, cells: &[i64], make: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
         let with = |error| with_values(self.columns.iter().map(String::as_str), cells, error);
         if let Some(filter) = &self.filter
-            && filter.eval(cells, stack).map_err(|e| with(e).within(argument("where")))? == 0
+            && filter.eval(cells).map_err(|e| with(e).within(argument("where")))? == 0
         {
             return Ok(None);
         }
-        make(stack).map(Some).map_err(with)
+        make().map(Some).map_err(with)
     }
 }
 

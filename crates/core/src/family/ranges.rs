@@ -68,7 +68,7 @@ fn variable(clause: &str, earlier: &[&str]) -> Result<Variable> {
     // A range that depends on a variable may be empty for some of its values; a fixed one may not.
     for item in &items {
         if item.expressions().all(|end| end.variables().next().is_none()) {
-            item.range(&[], &mut Vec::new())?;
+            item.range(&[])?;
         }
     }
     Ok(Variable { name: name.to_owned(), items })
@@ -80,19 +80,18 @@ struct Cursor<'a> {
     values: Vec<i64>,
     /// For each variable, its current item and that item's last value.
     ends: Vec<(usize, i64)>,
-    stack: Vec<i128>,
 }
 
 impl<'a> Cursor<'a> {
     fn new(variables: &'a [Variable]) -> Self {
-        Self { variables, values: Vec::new(), ends: Vec::new(), stack: Vec::new() }
+        Self { variables, values: Vec::new(), ends: Vec::new() }
     }
 
     /// Gives the next variable the first value of its first non-empty item from `from` on.
     fn open(&mut self, from: usize) -> Result<bool> {
         let variable = &self.variables[self.values.len()];
         for (index, item) in variable.items.iter().enumerate().skip(from) {
-            let ends = item.ends(&self.values, &mut self.stack).and_then(|(first, last)| {
+            let ends = item.ends(&self.values).and_then(|(first, last)| {
                 // The least 64-bit number marks a null in a sweep's cells.
                 let fit = |end: i128| i64::try_from(end).ok().filter(|&end| end > i64::MIN);
                 let overflow = || item.error("overflow: a variable must fit in 64 bits".into());
@@ -228,15 +227,11 @@ impl Ranges {
         Ok(cursor)
     }
 
-    /// Visits the first combination of every `step`, and the last of all. `visit` also gets scratch space.
-    pub fn sample(
-        &self,
-        step: u64,
-        mut visit: impl FnMut(&[i64], &mut Vec<i128>) -> Result<()>,
-    ) -> Result<()> {
+    /// Visits the first combination of every `step`, and the last of all.
+    pub fn sample(&self, step: u64, mut visit: impl FnMut(&[i64]) -> Result<()>) -> Result<()> {
         let (mut cursor, mut left) = (self.seek(0)?, self.slots - 1);
         loop {
-            visit(&cursor.values, &mut cursor.stack)?;
+            visit(&cursor.values)?;
             if left == 0 {
                 return Ok(());
             }
@@ -247,13 +242,9 @@ impl Ranges {
 
     /// Visits the combinations from `slot` on, while `visit` asks for the next.
     #[inline]
-    pub fn walk(
-        &self,
-        slot: u64,
-        mut visit: impl FnMut(&[i64], &mut Vec<i128>) -> Result<bool>,
-    ) -> Result<()> {
+    pub fn walk(&self, slot: u64, mut visit: impl FnMut(&[i64]) -> Result<bool>) -> Result<()> {
         let mut cursor = self.seek(slot)?;
-        while visit(&cursor.values, &mut cursor.stack)? {
+        while visit(&cursor.values)? {
             cursor.skip(1)?;
         }
         Ok(())

@@ -76,7 +76,7 @@ impl Line {
     /// The position with the values of its variables, such as `(5, n)` for `(r, n)`.
     pub fn text(&self) -> String {
         let shown = self.at.coordinates.iter().map(|expr| {
-            let value = (!reads_n(expr)).then(|| expr.eval(&self.variables, &mut Vec::new()).ok());
+            let value = (!reads_n(expr)).then(|| expr.eval(&self.variables).ok());
             value.flatten().map_or(expr.text().to_owned(), |value| value.to_string())
         });
         position_text(&shown.collect::<Vec<_>>())
@@ -98,8 +98,7 @@ impl Line {
     }
 
     pub fn walker(&self) -> Walker<'_> {
-        let (position, stack) = Default::default();
-        Walker { line: self, variables: self.variables.clone(), position, stack }
+        Walker { line: self, variables: self.variables.clone(), position: Vec::new() }
     }
 
     /// The largest that each coordinate gets for n in `range`, all of which must give positions.
@@ -128,7 +127,6 @@ pub struct Walker<'a> {
     line: &'a Line,
     variables: Vec<i64>,
     position: Vec<i128>,
-    stack: Vec<i128>,
 }
 
 impl Walker<'_> {
@@ -139,7 +137,7 @@ impl Walker<'_> {
         self.variables[0] = n as i64;
         self.position.clear();
         for expr in at.coordinates.iter() {
-            let coordinate = expr.eval(&self.variables, &mut self.stack);
+            let coordinate = expr.eval(&self.variables);
             self.position.push(coordinate.map_err(|error| error.within(place()))?);
         }
         game.shape().check(&self.position).map_err(|error| {

@@ -62,15 +62,15 @@ pub struct Subsets {
 impl Item {
     /// The two ends, which a template may leave reversed.
     #[inline]
-    pub fn ends(&self, variables: &[i64], stack: &mut Vec<i128>) -> Result<(i128, i128)> {
-        let first = self.first.eval(variables, stack)?;
-        Ok((first, self.last.as_ref().map_or(Ok(first), |last| last.eval(variables, stack))?))
+    pub fn ends(&self, variables: &[i64]) -> Result<(i128, i128)> {
+        let first = self.first.eval(variables)?;
+        Ok((first, self.last.as_ref().map_or(Ok(first), |last| last.eval(variables))?))
     }
 
     /// The two ends, refused if reversed.
     #[inline]
-    pub fn range(&self, variables: &[i64], stack: &mut Vec<i128>) -> Result<(i128, i128)> {
-        match self.ends(variables, stack)? {
+    pub fn range(&self, variables: &[i64]) -> Result<(i128, i128)> {
+        match self.ends(variables)? {
             (first, last) if first <= last => Ok((first, last)),
             (first, last) => Err(self.error(format!("the range {first}..{last} is reversed"))),
         }
@@ -91,15 +91,10 @@ impl Item {
 
 impl SetPattern {
     /// Fills `runs` with the set as disjoint increasing ranges, and returns its size.
-    pub fn runs(
-        &self,
-        variables: &[i64],
-        stack: &mut Vec<i128>,
-        runs: &mut Vec<(u32, u32)>,
-    ) -> Result<usize> {
+    pub fn runs(&self, variables: &[i64], runs: &mut Vec<(u32, u32)>) -> Result<usize> {
         runs.clear();
         for item in &self.items {
-            let (first, last) = item.range(variables, stack)?;
+            let (first, last) = item.range(variables)?;
             if first < 1 {
                 return Err(item.first.error(format!("a move must be at least 1, not {first}")));
             }
@@ -128,20 +123,15 @@ impl SetPattern {
         Ok(size)
     }
 
-    /// The set in increasing order. `stack` and `runs` are scratch space.
-    pub fn set(
-        &self,
-        variables: &[i64],
-        stack: &mut Vec<i128>,
-        runs: &mut Vec<(u32, u32)>,
-    ) -> Result<Vec<u32>> {
-        let mut set = Vec::with_capacity(self.runs(variables, stack, runs)?);
+    /// The set in increasing order. `runs` is scratch space.
+    pub fn set(&self, variables: &[i64], runs: &mut Vec<(u32, u32)>) -> Result<Vec<u32>> {
+        let mut set = Vec::with_capacity(self.runs(variables, runs)?);
         runs.iter().for_each(|&(first, last)| set.extend(first..last + 1));
         Ok(set)
     }
 
     fn constant(&self) -> Result<Vec<u32>> {
-        self.set(&[], &mut Vec::new(), &mut Vec::new())
+        self.set(&[], &mut Vec::new())
     }
 }
 
@@ -229,7 +219,7 @@ fn named_set(kind: SetKind, name: &str, tokens: &mut Tokens) -> Result<Option<Pa
             tokens.expect("(")?;
             let base = scope.arithmetic(tokens, false)?;
             tokens.expect(")")?;
-            let value = u64::try_from(base.eval(&[], &mut Vec::new())?).ok().filter(|&b| b >= 2);
+            let value = u64::try_from(base.eval(&[])?).ok().filter(|&b| b >= 2);
             InfiniteSet::Powers(
                 value.ok_or_else(|| base.error("the base must be from 2 to 2^64 - 1"))?,
             )
@@ -251,7 +241,7 @@ fn subsets(kind: SetKind, scope: &Scope, tokens: &mut Tokens) -> Result<Subsets>
         tokens.take();
         tokens.expect("=")?;
         let size = item(scope, tokens, true)?;
-        let (least, most) = size.range(&[], &mut Vec::new())?;
+        let (least, most) = size.range(&[])?;
         if least < 1 || least > ground.len() as i128 {
             return Err(size.error(format!("the size must be from 1 to {}", ground.len())));
         }
@@ -283,7 +273,7 @@ pub fn items(scope: &Scope, tokens: &mut Tokens, dash_ranges: bool) -> Result<Ve
         {
             return Err(item.first.error("a comma parts two numbers; write thousands without one"));
         }
-        if dash_ranges && item.expressions().any(Expr::rounds) {
+        if dash_ranges && item.expressions().any(|end| end.tree.rounds()) {
             return Err(item.error("this is not a whole number".into()));
         }
         items.push(item);

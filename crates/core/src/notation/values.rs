@@ -1,6 +1,7 @@
 //! Sequences of values, as people paste them and as papers print them.
 
-use crate::text::{integer, is_blank};
+use crate::expr::integer;
+use crate::text::is_blank;
 use crate::{Error, Result};
 
 /// A period in brackets is written out to at least this many values,

@@ -1,12 +1,11 @@
 use grundy_core::Result;
-use grundy_core::expr::{Expr, Number};
+use grundy_core::expr::{Expr, Number, integer};
 use grundy_core::numbers::{divisors, gcd, totient};
-use grundy_core::text::integer;
 
 use crate::refused;
 
 fn value(text: &str) -> Result<i128> {
-    Expr::parse(text, &["s", "zero"])?.eval(&[3, 0], &mut Vec::new())
+    Expr::parse(text, &["s", "zero"])?.eval(&[3, 0])
 }
 
 #[test]
@@ -58,14 +57,14 @@ fn a_condition_has_no_fraction() {
         refused(Expr::condition(text, &["s"]), "no decimal point");
     }
     for text in ["s == 6/2", "3*s/2 == 4", "s/3/2 == 0", "s < 25e3", "(s + 3)/2 == 3"] {
-        assert_eq!(Expr::condition(text, &["s"]).unwrap().eval(&[3], &mut Vec::new()), Ok(1));
+        assert_eq!(Expr::condition(text, &["s"]).unwrap().eval(&[3]), Ok(1));
     }
 }
 
 #[test]
 fn real_expressions_do_not_round() {
     let real = |text: &str| {
-        let tree = Expr::with_decimals(text, &["s"]).unwrap().tree().unwrap();
+        let tree = Expr::with_decimals(text, &["s"]).unwrap().tree;
         tree.real(&|_| Number::Whole(3), &|_| false).real()
     };
     for (text, expected) in [
@@ -121,14 +120,14 @@ fn the_other_functions_are_exact() {
         ("when(1 < s < 3 or zero, 1, when(not zero and s, 2, 3))", 2),
     ] {
         assert_eq!(value(text).unwrap(), expected, "{text}");
-        let tree = Expr::parse(text, &["s", "zero"]).unwrap().tree().unwrap();
-        assert_eq!(tree.eval(&[3, 0]), Ok(expected), "{text}");
+        let tree = Expr::parse(text, &["s", "zero"]).unwrap().tree;
+        assert_eq!(tree.eval(&[3i128, 0]), Ok(expected), "{text}");
     }
     refused(value("phi(-1)"), "from 0 to 2^64 - 1");
     refused(value("is_prime(2^64)"), "below 2^64");
     assert!(Expr::condition("is_prime(s)", &["s"]).is_ok());
     let hidden = Expr::parse("phi(phi + 1)", &["phi"]).unwrap();
-    assert_eq!(hidden.eval(&[3], &mut Vec::new()).unwrap(), 12);
+    assert_eq!(hidden.eval(&[3]).unwrap(), 12);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use grundy_core::text::integer;
+use grundy_core::expr::integer;
 use grundy_positions::negabinary;
 use serde::Serialize;
 

@@ -114,7 +114,7 @@ impl Template {
                 (Some(member), _) => member.clone(),
                 (None, function) => function.as_ref().expect("an own game is the member")(values)?,
             };
-            let heaps = numbers.iter().map(|number| number.eval(values, &mut Vec::new()));
+            let heaps = numbers.iter().map(|number| number.eval(values));
             Part::new(game, heaps.collect::<Result<_>>()?)
         };
         Ok(Position { parts: self.terms.iter().map(part).collect::<Result<_>>()? })

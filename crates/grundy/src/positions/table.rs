@@ -3,11 +3,12 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use grundy_core::expr::integer;
 use grundy_core::family::Family;
 use grundy_core::game::{Allowance, Game};
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Column, Field, Kind, drain};
-use grundy_core::text::{counted, integer, shortened};
+use grundy_core::text::{counted, shortened};
 use grundy_core::words::tuple;
 use grundy_core::{argument, setting};
 use grundy_positions::check::Conjecture;

@@ -7,9 +7,11 @@ use grundy_core::game::Need;
 use grundy_core::game::Strategy;
 use grundy_core::game::{Allowance, Game, Moves, Question, Ruleset};
 use grundy_core::sequence::Play;
+use grundy_core::simd;
 use grundy_core::{Control, Error, ErrorKind, Result};
 use grundy_heaps::analysis::Analyst;
 use grundy_positions::solver::strategy;
+use grundy_rules::fast::{Input, false_rows};
 use grundy_rules::{NAMED_RULES, Rule};
 
 /// The seeds of a test's cases. `GRUNDY_TEST_ROUNDS` multiplies their number, for a longer hunt.
@@ -222,16 +224,21 @@ fn damaged_rules_are_refused_or_agree() {
 }
 
 #[test]
-fn an_expression_and_its_tree_agree() {
+fn the_fast_and_the_plain_evaluator_agree() {
     for mut rng in seeds(5_000) {
         let text = expression(&mut rng, &["a", "b"], 5);
+        let (rows, most) = (rng.usize(1..20), [9, 1 << 20, 1 << 40][rng.usize(..3)]);
+        let [a, b] = [9, most].map(|most| Vec::from_iter((0..rows).map(|_| rng.i64(-3..most))));
         let Ok(expr) = Expr::parse(&text, &["a", "b"]) else { continue };
-        let values = [rng.i64(-3..9), rng.i64(-3..9)];
-        let from_tree = expr.tree().unwrap().eval(&values.map(i128::from));
-        assert_eq!(
-            from_tree.ok(),
-            expr.eval(&values, &mut Vec::new()).ok(),
-            "{text} at {values:?}"
-        );
+        // It is false wherever the expression has the value of the first row.
+        let first = expr.eval(&[a[0], b[0]]).unwrap_or(0);
+        let Ok(expr) = Expr::parse(&format!("({text}) != {first}"), &["a", "b"]) else { continue };
+        let value = |row: usize| expr.eval(&[a[row], b[row]]).map_err(|error| (row, error));
+        let plain = (0..rows).map(value).collect::<Result<Vec<_>, _>>();
+        let plain = plain.map(|values| (0..rows).filter(|&row| values[row] == 0).collect());
+        for (_, level) in simd::available() {
+            let fast = false_rows(&expr, &[Input::Column(&a), Input::Column(&b)], rows, level);
+            assert_eq!(fast, plain, "{text} at {a:?} and {b:?}");
+        }
     }
 }

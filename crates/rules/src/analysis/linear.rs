@@ -175,9 +175,10 @@ pub fn choices(condition: &Tree) -> Option<Choices> {
 fn choices_for(condition: &Tree, truth: bool) -> Option<Choices> {
     let (relation, a, b) = match &condition.node {
         Node::Not(a) => return choices_for(a, !truth),
-        Node::And(a, b) | Node::Or(a, b) => {
+        Node::And(all) | Node::Or(all) => {
             let is_both = matches!(condition.node, Node::And(..)) == truth;
-            return joined(is_both, choices_for(a, truth)?, choices_for(b, truth)?);
+            let each = all.iter().map(|each| choices_for(each, truth));
+            return each.reduce(|a, b| joined(is_both, a?, b?))?;
         }
         Node::Compare(relation, a, b) => (*relation, &**a, &**b),
         _ => (Relation::Unequal, condition, &number(0)),

@@ -1,5 +1,7 @@
 //! Bounds on a clause's variables, which its loops and conditions narrow.
 
+use std::iter::zip;
+
 use super::linear::{Linear, ends};
 use super::{Span, number};
 use crate::{Binary, Item, Node, Position, Qualifier, Tree, Unary};
@@ -95,19 +97,15 @@ impl Scope {
     fn assume(&mut self, condition: &Tree, truth: bool) -> Option<()> {
         match &condition.node {
             Node::Not(a) => self.assume(a, !truth),
-            Node::And(a, b) | Node::Or(a, b) => {
-                if matches!(condition.node, Node::And(..)) == truth {
-                    return self.assume(a, truth).and_then(|()| self.assume(b, truth));
+            Node::And(all) | Node::Or(all) => {
+                if matches!(condition.node, Node::And(_)) == truth {
+                    return all.iter().try_for_each(|each| self.assume(each, truth));
                 }
-                let mut other = self.clone();
-                match (self.assume(a, truth), other.assume(b, truth)) {
-                    (first, None) => return first,
-                    (None, Some(())) => *self = other,
-                    (Some(()), Some(())) => {
-                        let both = self.spans.iter_mut().zip(other.spans);
-                        both.for_each(|(own, other)| *own = own.hull(other));
-                    }
-                }
+                let possible = all.iter().filter_map(|each| {
+                    let mut own = self.clone();
+                    own.assume(each, truth).map(|()| own.spans)
+                });
+                self.spans = possible.reduce(|a, b| zip(a, b).map(|(a, b)| a.hull(b)).collect())?;
                 Some(())
             }
             Node::Compare(relation, a, b) => {
@@ -183,10 +181,15 @@ impl Scope {
             Node::Binary(op, a, b) => Span::binary(*op, of(a), of(b)),
             Node::Compare(relation, a, b) => of(a).minus(of(b)).compared(*relation),
             Node::Not(a) => Span::of_truth(of(a).truth().map(|truth| !truth)),
-            Node::And(a, b) | Node::Or(a, b) => {
-                let decides = Some(matches!(tree.node, Node::Or(..)));
-                let (a, b) = (of(a).truth(), of(b).truth());
-                Span::of_truth(if a == decides || b == decides { decides } else { a.and(b) })
+            Node::Run(steps) => {
+                steps.iter().fold(Span::ZERO, |a, (op, b)| Span::binary(*op, a, of(b)))
+            }
+            Node::And(all) | Node::Or(all) => {
+                let decides = Some(matches!(tree.node, Node::Or(_)));
+                let both = |a: Option<bool>, b| {
+                    if a == decides || b == decides { decides } else { a.and(b) }
+                };
+                Span::of_truth(all.iter().map(|each| of(each).truth()).reduce(both).flatten())
             }
             Node::When(test, a, b) => match (of(test).truth(), of(a), of(b)) {
                 (Some(true), chosen, _) | (Some(false), _, chosen) => chosen,
@@ -197,15 +200,18 @@ impl Scope {
 
     fn trend(&self, tree: &Tree, slot: usize) -> Trend {
         let (mut operands, mut count) = ([Trend { span: Span::ZERO, gain: Span::ZERO }; 3], 0);
+        let mut is_steady = true;
         let span = self.span_from(tree, |child| {
-            (operands[count], count) = (self.trend(child, slot), count + 1);
-            operands[count - 1].span
+            let trend = self.trend(child, slot);
+            (operands[count % 3], count) = (trend, count + 1);
+            is_steady &= trend.gain == Span::ZERO;
+            trend.span
         });
         let [a, b, c] = operands;
         let gain = match tree.node {
             _ if span.is_point() => Span::ZERO,
             Node::Variable(own) => i128::from(own == slot).into(),
-            _ if operands.iter().all(|own| own.gain == Span::ZERO) => Span::ZERO,
+            _ if is_steady => Span::ZERO,
             Node::Binary(op, ..) => Trend::gain(op, a, b, span),
             Node::When(..) if let Some(truth) = a.span.truth() => if truth { b } else { c }.gain,
             _ => Span::ANY,

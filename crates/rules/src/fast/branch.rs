@@ -80,7 +80,7 @@ fn rewritten(
 fn simplified(qualifiers: &[Qualifier], setting: Setting) -> Vec<Qualifier> {
     fn add_condition(condition: Tree, to: &mut Vec<Qualifier>) {
         match condition.node {
-            Node::And(a, b) => [a, b].into_iter().for_each(|each| add_condition(*each, to)),
+            Node::And(all) => all.into_iter().for_each(|each| add_condition(each, to)),
             Node::Number(truth) if truth != 0 => {}
             _ => to.push(Qualifier::If(condition)),
         }
@@ -116,13 +116,14 @@ fn folded(tree: &Tree, setting: Setting) -> Tree {
         (Node::Binary(op, a, b), _) => Node::Binary(*op, fold(a), fold(b)),
         (Node::Compare(relation, a, b), _) => Node::Compare(*relation, fold(a), fold(b)),
         (Node::Not(a), _) => Node::Not(fold(a)),
-        (Node::And(a, b), _) => Node::And(fold(a), fold(b)),
-        (Node::Or(a, b), _) => Node::Or(fold(a), fold(b)),
+        (Node::And(all), _) => Node::And(all.iter().map(|each| *fold(each)).collect()),
+        (Node::Or(all), _) => Node::Or(all.iter().map(|each| *fold(each)).collect()),
+        (Node::Run(all), _) => Node::Run(all.iter().map(|(op, b)| (*op, *fold(b))).collect()),
         (Node::When(test, a, b), _) => Node::When(fold(test), fold(a), fold(b)),
     };
     let tree = Tree { node, span: tree.span.clone() };
     let is_constant = tree.children().all(|child| matches!(child.node, Node::Number(_)));
-    is_constant.then(|| tree.eval(&[]).ok()).flatten().map_or(tree, number)
+    is_constant.then(|| tree.constant()).flatten().map_or(tree, number)
 }
 
 /// The tree with 0 for a variable.

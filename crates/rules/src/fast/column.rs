@@ -6,6 +6,8 @@
 //! `None`, and the caller leaves the position to the plain evaluator.
 
 use std::borrow::Cow;
+use std::iter::zip;
+use std::ops::Deref;
 
 use fearless_simd::dispatch;
 use grundy_core::simd::Level;
@@ -53,13 +55,14 @@ impl Column {
         Self::Ramp { first, step: 0 }
     }
 
-    pub fn of(numbers: Vec<i64>) -> Self {
+    pub fn of(numbers: impl Deref<Target = [i64]> + Into<Vec<i64>>) -> Self {
+        let high_bits = |bits, &number: &i64| bits | number.wrapping_sub(i32::MIN.into()) >> 32;
         match numbers[..] {
             [only] => Self::same(only),
-            _ if numbers.iter().all(|&number| i32::try_from(number).is_ok()) => {
+            _ if numbers.iter().fold(0, high_bits) == 0 => {
                 Self::Narrow(numbers.iter().map(|&number| number as i32).collect())
             }
-            _ => Self::Wide(numbers),
+            _ => Self::Wide(numbers.into()),
         }
     }
 
@@ -119,6 +122,16 @@ impl Lanes {
         }
     }
 
+    fn wide(self, column: &Column) -> Cow<'_, [i64]> {
+        match *column {
+            Column::Ramp { first, step } => {
+                (0..self.count as i64).map(|lane| first + step * lane).collect()
+            }
+            Column::Narrow(ref numbers) => numbers.iter().map(|&number| number.into()).collect(),
+            Column::Wide(ref numbers) => numbers.into(),
+        }
+    }
+
     /// `operation` on each guarded lane, and 0 in the others.
     pub fn each(self, guard: &Guard, operation: impl Fn(usize) -> Option<i64>) -> Option<Column> {
         let mut numbers = vec![0; self.count];
@@ -155,7 +168,15 @@ impl Lanes {
             };
             is_exact.then_some(Column::Narrow(out))
         };
-        narrowly().or_else(|| self.each(guard, |lane| exactly(op, a.at(lane), b.at(lane))))
+        narrowly().or_else(|| {
+            let (a, b) = (self.wide(a), self.wide(b));
+            match op {
+                Binary::Add => self.each(guard, |lane| a[lane].checked_add(b[lane])),
+                Binary::Subtract => self.each(guard, |lane| a[lane].checked_sub(b[lane])),
+                Binary::Xor => Some(Column::of(Vec::from_iter(zip(&*a, &*b).map(|(a, b)| a ^ b)))),
+                _ => self.each(guard, |lane| exactly(op, a[lane], b[lane])),
+            }
+        })
     }
 
     /// The result, if it is a ramp again.
@@ -196,11 +217,13 @@ impl Lanes {
                 return Column::same(holds(0));
             }
         }
-        let (Some(a), Some(b)) = (self.narrow(a), self.narrow(b)) else {
-            return Column::of((0..self.count).map(holds).collect());
-        };
         let mut out = vec![0; self.count];
-        dispatch!(self.level, _ => compared(relation, &a, &b, &mut out));
+        match self.narrow(a).and_then(|a| Some((a, self.narrow(b)?))) {
+            Some((a, b)) => dispatch!(self.level, _ => compared(relation, &a, &b, &mut out)),
+            None => {
+                dispatch!(self.level, _ => compared(relation, &self.wide(a), &self.wide(b), &mut out))
+            }
+        }
         Column::Narrow(out)
     }
 
@@ -243,7 +266,7 @@ impl Lanes {
         };
         let (Some(narrow_a), Some(narrow_b)) = (self.narrow(&a), self.narrow(&b)) else {
             let chosen = |lane| if guard.has(lane) { a.at(lane) } else { b.at(lane) };
-            return Column::of((0..self.count).map(chosen).collect());
+            return Column::of((0..self.count).map(chosen).collect::<Vec<_>>());
         };
         let mut out = lanes.clone();
         dispatch!(self.level, _ => chosen(&mut out, &narrow_a, &narrow_b));
@@ -281,7 +304,7 @@ fn gcd(a: u64, b: u64) -> u64 {
 
 /// Fills `out` from pairs, and says whether no lane was negative in the second result, its fault.
 #[inline(always)]
-fn pairwise(a: &[i32], b: &[i32], out: &mut [i32], op: impl Fn(i32, i32) -> (i32, i32)) -> bool {
+fn pairwise<T: Copy>(a: &[T], b: &[T], out: &mut [i32], op: impl Fn(T, T) -> (i32, i32)) -> bool {
     let mut faults = 0;
     for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {
         let (result, fault) = op(a, b);
@@ -352,7 +375,7 @@ fn by_power_of_two(op: Binary, a: &[i32], power: i32, out: &mut [i32]) -> bool {
 }
 
 #[inline(always)]
-fn compared(relation: Relation, a: &[i32], b: &[i32], out: &mut [i32]) {
+fn compared<T: Copy + Ord>(relation: Relation, a: &[T], b: &[T], out: &mut [i32]) {
     let truth = |holds: bool| (i32::from(holds), 0);
     match relation {
         Relation::Less => pairwise(a, b, out, |a, b| truth(a < b)),

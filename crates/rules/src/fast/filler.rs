@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::branch::Branch;
 use super::cone::{Cone, Place, Shadows};
+use super::evaluate::MOST_LANES;
 use super::few::Few;
 use super::layout::Layout;
 use super::listed::Listed;
@@ -17,7 +18,7 @@ use super::many::{self, Marks, Task};
 use super::sets::{BLOCK, Sets};
 use super::sieve::Sieve;
 use super::stretch::{Lines, Stretch};
-use super::walk::{Ground, Loops, MOST_LANES, Walk};
+use super::walk::{Ground, Loops, Walk};
 use super::{MOST_BRANCHES, Path};
 use crate::{MAX_STEPS, Rule};
 

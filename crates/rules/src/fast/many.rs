@@ -4,7 +4,8 @@
 //! yet waits, and is marked when its position's turn comes.
 
 use super::column::Guard;
-use super::walk::{Ground, Located, Loops, MOST_LANES, Walk};
+use super::evaluate::MOST_LANES;
+use super::walk::{Ground, Located, Loops, Walk};
 use crate::analysis::linear::{Linear, ends};
 use crate::cost::least_steps;
 use crate::{MAX_STEPS, Position, Qualifier, Target, Tree};

@@ -3,7 +3,7 @@
 use grundy_core::heap::InfiniteSet;
 use grundy_core::{Control, numbers};
 
-use crate::{Item, Node, Qualifier, Set, Tree, Unary};
+use crate::{Item, Node, Qualifier, Set, Unary};
 
 use super::branch::Branch;
 
@@ -19,17 +19,14 @@ pub struct Sieve {
 
 impl Sieve {
     pub fn is_wanted(branch: &Branch) -> bool {
-        fn in_tree(tree: &Tree) -> bool {
-            matches!(tree.node, Node::Unary(Unary::IsPrime | Unary::Phi, _))
-                || tree.children().any(in_tree)
-        }
+        let is_sieved = |node: &Node| matches!(node, Node::Unary(Unary::IsPrime | Unary::Phi, _));
         let qualifiers = branch.qualifiers.iter().chain(branch.target.written().1);
         let factors = |item: &Item| {
             matches!(item, Item::Set(Set::Named(InfiniteSet::Primes, _)) | Item::Divisors(_))
         };
         let trees = branch.qualifiers.iter().flat_map(Qualifier::expressions);
         qualifiers.flat_map(Qualifier::items).any(factors)
-            || trees.chain(branch.target.expressions()).any(in_tree)
+            || trees.chain(branch.target.expressions()).any(|tree| tree.find(&is_sieved).is_some())
     }
 
     /// Grows, by doubling, to hold the numbers below `end`, unless the job is cancelled.

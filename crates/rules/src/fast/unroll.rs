@@ -44,12 +44,11 @@ impl Branch {
                     return Some(vec![self.replaced(at, &[], None)]);
                 }
                 // Each of `k == 0 or l == 0 or k == l` is a line of its own.
-                let Node::Or(a, b) = &condition.node else { return None };
+                let Node::Or(all) = &condition.node else { return None };
                 let is_equation =
                     |own: &Tree| matches!(own.node, Node::Compare(Relation::Equal, ..));
-                (is_equation(a) || is_equation(b)).then_some(())?;
                 let copy = |own: &Tree| self.replaced(at, &[Qualifier::If(own.clone())], None);
-                return Some(vec![copy(a), copy(b)]);
+                return all.iter().any(is_equation).then(|| all.iter().map(copy).collect());
             }
         };
         if items.len() > 1 {

@@ -3,22 +3,23 @@
 //! The lanes are either many positions, or many numbers of one loop at a single position: that loop
 //! is *spread*. Every other loop runs in step on all lanes, under a guard where their ranges differ.
 
+use std::borrow::Cow;
+
 use grundy_core::Control;
 use grundy_core::heap::InfiniteSet;
 use grundy_core::simd::Level;
 
 use super::branch::Branch;
 use super::column::{Column, Guard, Lanes};
+use super::evaluate::{Evaluator, MOST_LANES};
 use super::layout::Layout;
 use super::sieve::Sieve;
 use crate::analysis::endless::Endless;
 use crate::analysis::linear::{Linear, ends};
 use crate::analysis::{Scope, Span};
 use crate::sets::Members;
-use crate::{Binary, Item, Node, Position, Qualifier, Relation, Target, Tree};
+use crate::{Binary, Item, Position, Qualifier, Relation, Target, Tree};
 
-/// The most lanes. More spread the cost of each operation, but leave the first cache.
-pub const MOST_LANES: usize = 1024;
 /// A loop that is never longer than this is not worth spreading.
 const SHORT_LOOP: i128 = 8;
 
@@ -137,44 +138,9 @@ impl<'a> Walk<'a> {
 
     #[inline]
     pub fn eval(&self, tree: &Tree, guard: &Guard) -> Option<Column> {
-        match tree.node {
-            Node::Number(number) => number.try_into().ok().map(Column::same),
-            Node::Variable(slot) => Some(self.slots[slot].clone()),
-            _ => self.operate(tree, guard),
-        }
-    }
-
-    fn operate(&self, tree: &Tree, guard: &Guard) -> Option<Column> {
-        let (lanes, zero) = (self.lanes, Column::same(0));
-        let eval = |tree| self.eval(tree, guard);
-        let under = |tree, guard: &Guard| match guard {
-            Guard::Nothing => Some(Column::same(0)),
-            _ => self.eval(tree, guard),
-        };
-        Some(match &tree.node {
-            Node::Number(_) | Node::Variable(_) => eval(tree)?,
-            Node::Unary(op, a) => {
-                let (a, sieve) = (eval(a)?, self.ground.sieve);
-                match a.as_same() {
-                    Some(a) => Column::same(sieve.apply(*op, a)?),
-                    None => lanes.each(guard, |lane| sieve.apply(*op, a.at(lane)))?,
-                }
-            }
-            Node::Binary(op, a, b) => lanes.binary(*op, &eval(a)?, &eval(b)?, guard)?,
-            Node::Compare(relation, a, b) => lanes.compare(*relation, &eval(a)?, &eval(b)?),
-            Node::Not(a) => lanes.compare(Relation::Equal, &eval(a)?, &zero),
-            Node::And(a, b) | Node::Or(a, b) => {
-                let is_and = matches!(tree.node, Node::And(..));
-                let open = lanes.keep(guard, &eval(a)?, is_and);
-                let second = lanes.compare(Relation::Unequal, &under(b, &open)?, &zero);
-                lanes.choose(&open, second, Column::same((!is_and).into()))
-            }
-            Node::When(test, a, b) => {
-                let test = eval(test)?;
-                let [yes, no] = [true, false].map(|wanted| lanes.keep(guard, &test, wanted));
-                lanes.choose(&yes, under(a, &yes)?, under(b, &no)?)
-            }
-        })
+        Evaluator { lanes: self.lanes, slots: &self.slots, sieve: self.ground.sieve }
+            .eval(tree, guard)
+            .map(Cow::into_owned)
     }
 
     /// The guarded lanes in which a condition holds.
@@ -332,7 +298,8 @@ impl<'a> Walk<'a> {
         self.spend(numbers.len() as u64)?;
         if self.spread == Some(slot) {
             return numbers.chunks(MOST_LANES).try_for_each(|some| {
-                let numbers = Column::of(some.iter().map(|&number| number.into()).collect());
+                let numbers =
+                    Column::of(some.iter().map(|&number| number.into()).collect::<Vec<_>>());
                 self.in_lanes(slot, numbers, some.len(), body)
             });
         }

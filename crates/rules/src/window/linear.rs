@@ -1,12 +1,13 @@
-//! Evaluates an expression for a whole class of positions at once.
+//! The arithmetic in which the plain evaluator works out an expression for a whole class of positions at once.
 //!
 //! The class has n = n₀ + kq for k = 0, 1, 2, …. Every value is exact, and linear in k. An
 //! operation whose result would stop being so at some k cuts the class short before that k; at the
 //! worst only k = 0 is left, where the arithmetic is the plain evaluator's.
 
+use grundy_core::expr::Arithmetic;
 use grundy_core::numbers::gcd;
 
-use crate::{Binary, Node, Relation, Tree, Unary};
+use crate::{Binary, Relation, Tree, Unary};
 
 /// Bounds that keep a value within 128 bits for all k and j below 2^64.
 const MOST_AT: u128 = 1 << 125;
@@ -125,88 +126,13 @@ impl Class {
         self.is_negative(a.minus(b)?)
     }
 
-    fn differ(&mut self, a: Linear, b: Linear) -> Known<bool> {
-        Ok(self.is_less(a, b)? || self.is_less(b, a)?)
-    }
-
     pub fn is_true(&mut self, tree: &Tree, slots: &[Linear]) -> Known<bool> {
-        let value = self.value(tree, slots)?;
-        self.differ(value, 0.into())
+        Along { class: self, slots }.is_true(tree)
     }
 
-    /// Follows [`Tree::eval`], and evaluates just what that would. An error there is a doubt here.
+    /// An error of the exact arithmetic is a doubt here.
     pub fn value(&mut self, tree: &Tree, slots: &[Linear]) -> Known<Linear> {
-        self.spend(1)?;
-        let truth = |holds: bool| Linear::from(i128::from(holds));
-        Ok(match &tree.node {
-            Node::Number(number) => (*number).into(),
-            Node::Variable(slot) => slots[*slot],
-            Node::Unary(op, a) => {
-                let a = self.value(a, slots)?;
-                self.unary(*op, a)?
-            }
-            Node::Binary(op, a, b) => {
-                let (a, b) = (self.value(a, slots)?, self.value(b, slots)?);
-                self.binary(*op, a, b)?
-            }
-            Node::Compare(relation, a, b) => {
-                let (a, b) = (self.value(a, slots)?, self.value(b, slots)?);
-                truth(match relation {
-                    Relation::Less => self.is_less(a, b)?,
-                    Relation::AtMost => !self.is_less(b, a)?,
-                    Relation::Equal => !self.differ(a, b)?,
-                    Relation::Unequal => self.differ(a, b)?,
-                    Relation::AtLeast => !self.is_less(a, b)?,
-                    Relation::Greater => self.is_less(b, a)?,
-                })
-            }
-            Node::Not(a) => truth(!self.is_true(a, slots)?),
-            Node::And(a, b) => truth(self.is_true(a, slots)? && self.is_true(b, slots)?),
-            Node::Or(a, b) => truth(self.is_true(a, slots)? || self.is_true(b, slots)?),
-            Node::When(test, a, b) => {
-                let chosen = if self.is_true(test, slots)? { a } else { b };
-                self.value(chosen, slots)?
-            }
-        })
-    }
-
-    fn unary(&mut self, op: Unary, a: Linear) -> Known<Linear> {
-        match op {
-            Unary::Abs => return if self.is_negative(a)? { a.times(-1) } else { Ok(a) },
-            Unary::IsPrime | Unary::Phi => self.spend_on_factors(a.at)?,
-            Unary::Isqrt | Unary::Popcount | Unary::BitLength => {}
-        }
-        op.apply(self.constant(a)?).map(Linear::from).map_err(|_| Doubt::Other)
-    }
-
-    pub fn binary(&mut self, op: Binary, a: Linear, b: Linear) -> Known<Linear> {
-        let plain = |a, b| op.apply(a, b).map(Linear::from).map_err(|_| Doubt::Other);
-        if a.is_constant() && b.is_constant() {
-            return plain(a.at, b.at);
-        }
-        match op {
-            Binary::Add => a.plus(b),
-            Binary::Subtract => a.minus(b),
-            Binary::Multiply if b.is_constant() => a.times(b.at),
-            Binary::Multiply => b.times(self.constant(a)?),
-            Binary::Min => Ok(if self.is_less(b, a)? { b } else { a }),
-            Binary::Max => Ok(if self.is_less(a, b)? { b } else { a }),
-            Binary::Divide => {
-                let divisor = self.constant(b)?;
-                let Linear { at, slope, drift } = self.in_multiples(a, divisor)?;
-                let at = Some(plain(at, divisor)?.at);
-                Linear::checked(at, slope.checked_div(divisor), drift.checked_div(divisor))
-            }
-            Binary::Gcd if a.is_constant() => self.binary(op, b, a),
-            // Neither changes when a multiple of the second number is added to the first.
-            Binary::Remainder | Binary::Gcd => {
-                let divisor = self.constant(b)?;
-                plain(self.in_multiples(a, divisor)?.at, divisor)
-            }
-            Binary::Power | Binary::Lcm | Binary::Xor => {
-                plain(self.constant(a)?, self.constant(b)?)
-            }
-        }
+        Along { class: self, slots }.value(tree)
     }
 
     /// The same value, in a form whose slope and drift are multiples of `divisor`.
@@ -222,5 +148,74 @@ impl Class {
             return Err(Doubt::Modulus(divisor / gcd(divisor, value.slope.unsigned_abs())));
         }
         self.constant(value).map(Linear::from)
+    }
+}
+
+/// The arithmetic of a class, with the values of the variables.
+struct Along<'a> {
+    class: &'a mut Class,
+    slots: &'a [Linear],
+}
+
+impl Arithmetic for Along<'_> {
+    type Value = Linear;
+    type Stop = Doubt;
+
+    fn visit(&mut self) -> Known<()> {
+        self.class.spend(1)
+    }
+
+    fn variable(&self, slot: usize) -> Linear {
+        self.slots[slot]
+    }
+
+    fn unary(&mut self, op: Unary, a: Linear, _: &Tree) -> Known<Linear> {
+        match op {
+            Unary::Abs => return if self.class.is_negative(a)? { a.times(-1) } else { Ok(a) },
+            Unary::IsPrime | Unary::Phi => self.class.spend_on_factors(a.at)?,
+            Unary::Isqrt | Unary::Popcount | Unary::BitLength => {}
+        }
+        op.apply(self.class.constant(a)?).map(Linear::from).map_err(|_| Doubt::Other)
+    }
+
+    fn binary(&mut self, op: Binary, a: Linear, b: Linear, at: &Tree) -> Known<Linear> {
+        let plain = |a, b| op.apply(a, b).map(Linear::from).map_err(|_| Doubt::Other);
+        if a.is_constant() && b.is_constant() {
+            return plain(a.at, b.at);
+        }
+        match op {
+            Binary::Add => a.plus(b),
+            Binary::Subtract => a.minus(b),
+            Binary::Multiply if b.is_constant() => a.times(b.at),
+            Binary::Multiply => b.times(self.class.constant(a)?),
+            Binary::Min => Ok(if self.class.is_less(b, a)? { b } else { a }),
+            Binary::Max => Ok(if self.class.is_less(a, b)? { b } else { a }),
+            Binary::Divide => {
+                let divisor = self.class.constant(b)?;
+                let Linear { at, slope, drift } = self.class.in_multiples(a, divisor)?;
+                let at = Some(plain(at, divisor)?.at);
+                Linear::checked(at, slope.checked_div(divisor), drift.checked_div(divisor))
+            }
+            Binary::Gcd if a.is_constant() => self.binary(op, b, a, at),
+            // Neither changes when a multiple of the second number is added to the first.
+            Binary::Remainder | Binary::Gcd => {
+                let divisor = self.class.constant(b)?;
+                plain(self.class.in_multiples(a, divisor)?.at, divisor)
+            }
+            Binary::Power | Binary::Lcm | Binary::Xor => {
+                plain(self.class.constant(a)?, self.class.constant(b)?)
+            }
+        }
+    }
+
+    fn holds(&mut self, relation: Relation, a: Linear, b: Linear) -> Known<bool> {
+        Ok(match relation {
+            Relation::Less => self.class.is_less(a, b)?,
+            Relation::AtMost => !self.class.is_less(b, a)?,
+            Relation::Equal => !self.holds(Relation::Unequal, a, b)?,
+            Relation::Unequal => self.class.is_less(a, b)? || self.class.is_less(b, a)?,
+            Relation::AtLeast => !self.class.is_less(a, b)?,
+            Relation::Greater => self.class.is_less(b, a)?,
+        })
     }
 }

@@ -44,7 +44,10 @@ fn set(tree: &Tree, names: &[&str]) -> (String, Binding) {
     use Binding::{And, Atom, Comparison, Or, Power, Product, Remainder, Sum};
     let part = |tree: &Tree, least| within(tree, names, least);
     let infix = |sign: &str, [left, right]: [Binding; 2], binding| {
-        let sides = tree.children().zip([left, right]).map(|(side, least)| part(side, least));
+        let sides = tree
+            .children()
+            .enumerate()
+            .map(|(at, side)| part(side, if at == 0 { left } else { right }));
         (sides.collect::<Vec<_>>().join(sign), binding)
     };
     let call = |function: &str| {
@@ -93,5 +96,6 @@ fn set(tree: &Tree, names: &[&str]) -> (String, Binding) {
         Node::And(..) => infix(" \\text{ and } ", [And, And], And),
         Node::Or(..) => infix(" \\text{ or } ", [Or, Or], Or),
         Node::When(..) => call("when"),
+        Node::Run(_) => unreachable!("a short tree has no run"),
     }
 }

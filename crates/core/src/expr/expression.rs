@@ -1,0 +1,75 @@
+//! An expression with its text, at which its errors point.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::tree::{MAX_HEIGHT, MAX_NODES};
+use super::{Binary, Node, Tree};
+use crate::{Error, Result};
+
+pub(super) const TOO_LONG: &str = "the expression is too long";
+
+/// A parsed expression over numbered variables.
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub tree: Tree,
+    /// The slot of each mention of a variable.
+    pub(super) mentions: Vec<usize>,
+    pub(super) source: Arc<str>,
+    pub(super) span: Range<usize>,
+}
+
+impl Expr {
+    /// The value, given the variables'.
+    #[inline]
+    pub fn eval(&self, variables: &[i64]) -> Result<i128> {
+        let value = self.tree.eval(variables);
+        value.map_err(|fault| Error::input(fault.cause).at(&self.source, fault.span))
+    }
+
+    /// The tree, if it is small enough for an analysis that visits its parts many times.
+    pub fn short(&self) -> Result<&Tree> {
+        let is_short = self.tree.height() <= MAX_HEIGHT && self.tree.size() <= MAX_NODES;
+        if is_short { Ok(&self.tree) } else { Err(self.error(TOO_LONG)) }
+    }
+
+    /// Fails if it has a quotient of two literals that leaves a remainder, such as `3/2`.
+    pub fn without_fractions(self) -> Result<Self> {
+        let fraction = |node: &Node| {
+            let Node::Binary(Binary::Divide, a, b) = node else { return None };
+            let (&Node::Number(a), &Node::Number(b)) = (&a.node, &b.node) else { return None };
+            Binary::Divide.apply(a, b).ok().filter(|_| a % b != 0).map(|whole| (a, b, whole))
+        };
+        let found = self.tree.find(&|node| fraction(node).is_some());
+        let Some((Tree { span, .. }, (a, b, whole))) =
+            found.and_then(|tree| Some((tree, fraction(&tree.node)?)))
+        else {
+            return Ok(self);
+        };
+        let message = format!(
+            "/ rounds down, so {a}/{b} would be {whole}; write {whole}, or multiply through by {}",
+            b.abs()
+        );
+        Err(Error::input(message).at(&self.source, span.clone()))
+    }
+
+    /// The variables that the expression reads.
+    pub fn variables(&self) -> impl Iterator<Item = usize> + '_ {
+        self.mentions.iter().copied()
+    }
+
+    /// The expression as it was typed.
+    pub fn text(&self) -> &str {
+        &self.source[self.span.clone()]
+    }
+
+    /// An error that points at the expression.
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        self.error_through(self, message)
+    }
+
+    /// An error that points at everything from this expression to `last`.
+    pub(crate) fn error_through(&self, last: &Self, message: impl Into<String>) -> Error {
+        Error::input(message).at(&self.source, self.span.start..last.span.end)
+    }
+}
