@@ -285,7 +285,9 @@ impl Layout {
                 continue;
             }
             // Such as a row of units that has only dashes.
-            if splitter.count > 1 && (0..splitter.count).all(|i| splitter.cell(i) == "-") {
+            if splitter.count > 1
+                && (0..splitter.count).all(|i| matches!(splitter.cell(i), "-" | ""))
+            {
                 continue;
             }
             if self.delimiter == Markdown && lines.peek()?.is_some_and(is_rule) {

@@ -138,6 +138,7 @@ fn a_sequence_is_read_as_programs_and_papers_give_it() {
 fn other_kinds_of_table_are_read() {
     for text in [
         "# n,y\n1,5\n2,7\n",
+        "n,y\n-,\n1,5\n2,7\n",
         "Found so far\n n   y\n 1   5\n 2   7\n",
         "| n | y |\n|---|--:|\n| 1 | **5** |\n| 2 | `7` |",
         "# Title\n\nIn 2 rows, or more.\n\nn | y\n:-- | ---\n1 | 5\n2 | 7\n\nThat is all.\n",
