@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use crate::period::Period;
-use crate::{Error, Result};
+use crate::text::grouped;
+use crate::{Error, Result, memory};
 
 /// Who wins when no move is left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,6 +76,21 @@ impl Values {
         each_width!(self, values => values.truncate(heaps));
     }
 
+    /// The bytes that each value takes.
+    pub fn width(&self) -> usize {
+        match self {
+            Self::U8(_) => 1,
+            Self::U16(_) => 2,
+            Self::U32(_) => 4,
+        }
+    }
+
+    /// Makes room for `heaps` values in all, so that the vector does not double instead.
+    pub fn reserve(&mut self, heaps: usize) -> Result<()> {
+        let what = || format!("{} values", grouped(heaps));
+        each_width!(self, values => memory::reserve(values, heaps as u128, what))
+    }
+
     /// Widens the storage, if need be, so that it can hold `value`.
     pub fn widen_for(&mut self, value: u32) {
         match self {
@@ -100,6 +116,13 @@ impl Values {
             Self::U16(values) => values.push(value as u16),
             Self::U32(values) => values.push(value),
         }
+    }
+
+    /// The same for a value that may be too large.
+    #[inline]
+    pub fn try_push(&mut self, value: u128) -> Result<()> {
+        self.push(value.try_into().map_err(|_| Error::limit("a value is past 2^32"))?);
+        Ok(())
     }
 }
 

@@ -4,8 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use grundy_core::sequence::Play;
-use grundy_heaps::analysis::Analyst;
 use grundy_positions::position::{self, Part};
+use grundy_sequencer::Analyst;
 
 use crate::heaps::on_heaps;
 use crate::threads::on_pool;
@@ -115,6 +115,12 @@ impl Game {
     pub fn values_with(&self, to: u64, settings: &Settings) -> Result<Sequence> {
         let known = self.analyse(settings, |analyst, game| analyst.sequence(game, to))?;
         Ok(Sequence { known, to })
+    }
+
+    /// Whether its misère values take a search of all sums, as when it splits heaps.
+    #[doc(hidden)]
+    pub fn needs_misere_search(&self) -> bool {
+        grundy_sequencer::route(&self.0, Play::Misere, u64::MAX).is_search
     }
 
     fn analyse<T: Send>(

@@ -10,7 +10,8 @@ use std::collections::BinaryHeap;
 use grundy_core::Result;
 use grundy_core::sequence::{Play, Values};
 
-use crate::kernel::{Context, Kernel};
+use crate::job::Context;
+use crate::kernel::Kernel;
 use crate::theorems::least_move;
 
 /// Steps between two looks at the job's control.

@@ -1,41 +1,32 @@
 //! What every method of computing values does.
 
+use grundy_core::Result;
+use grundy_core::mask::Mask;
+use grundy_core::period::Verdict;
 use grundy_core::sequence::Values;
-use grundy_core::simd::Level;
-use grundy_core::{Control, Result};
 
-use crate::codes::mask::Mask;
-use crate::proof::Prospect;
+use crate::job::{Analysis, Context, Job};
 
-/// How to compute a game that splits heaps in two. No result depends on it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Method {
-    /// Whichever is fastest for the values so far.
-    #[default]
-    Fastest,
-    /// Every split of every heap.
-    Sets,
-    /// The dense method, as soon as it applies: with or without the splits of rare heaps first, and
-    /// by marks or by the vector sieve.
-    Dense { by_mask: bool, by_marks: bool },
-    /// The sparse-space method, as soon as it applies, however many heaps are rare.
-    Sparse,
-    /// The same with little memory, so that short runs do what otherwise only long ones do.
-    ShortWindow,
-}
-
-/// What every kernel needs to know of its job.
-#[derive(Clone, Copy)]
-pub(crate) struct Context<'a> {
-    pub level: Level,
-    pub control: &'a Control,
+/// What the values so far say.
+#[derive(Clone, Copy, Debug)]
+pub enum Prospect {
+    /// The shortest proof, which they hold.
+    Found(Verdict),
+    /// No proof, but there will be one at this many heaps if the present pattern lasts.
+    Due(u64),
+    Nothing,
 }
 
 /// A method of computing a game's values.
-pub(crate) trait Kernel {
+pub trait Kernel {
     /// Appends values until there are at least `to`. A kernel can take over from any correct
     /// values, and leaves only correct ones, even when it fails.
     fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()>;
+
+    /// The period, if the kernel finds it by itself and keeps no values for that.
+    fn search(&self, _job: &Job, _with_outcomes: bool) -> Result<Option<Analysis>> {
+        Ok(None)
+    }
 
     /// Looks for a proof that needs more than the values, in what the kernel keeps beside them.
     fn prospect(&mut self, _values: &mut Values, _context: Context) -> Result<Prospect> {

@@ -1,6 +1,6 @@
 //! Sequences of Grundy values, their periods, and the theorems that prove them.
 //!
-//! [`analysis`] answers for any game on heaps, by the [`Route`] that its hints allow.
+//! A [`Route`] is a [`Kernel`] for one game, and does any [`Job`] with it.
 //! docs/algorithms.md and docs/take-and-break.md explain the methods and the theorems.
 //!
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
@@ -8,17 +8,14 @@
 #![forbid(unsafe_code)]
 
 mod all_but;
-pub mod analysis;
 mod bits;
 pub mod checkpoint;
 mod codes;
-mod definition;
+mod heap_game;
 mod infinite;
+mod job;
 mod kernel;
-mod line;
 mod long;
-mod memory;
-mod own;
 mod pattern;
 mod proof;
 mod repeat;
@@ -27,13 +24,12 @@ mod run;
 mod statistics;
 pub mod subtraction;
 mod theorems;
-pub mod values;
 mod window;
 
-pub use infinite::{p_positions, p_positions_with};
-pub use kernel::Method;
+pub use infinite::p_positions;
+pub use job::{Analysis, Context, Job, Method, Run, check_limit};
+pub use kernel::{Kernel, Prospect};
 pub use pattern::{FEWEST_VALUES, conjecture, outcome_period, outcome_verdict};
-pub use route::{Route, default_limit};
-pub use run::{Job, Kept, Run, run, run_bounded, run_with};
+pub use route::{Route, SEARCHED};
 pub use statistics::{Statistics, histogram, split_parity, statistics};
 pub use theorems::check_proof;

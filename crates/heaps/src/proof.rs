@@ -2,27 +2,19 @@
 
 use grundy_core::period::{Period, Verdict};
 use grundy_core::sequence::{Play, Values};
+use grundy_core::simd::Level;
 use grundy_core::{HeapGame, each_width};
 
+use crate::kernel::Prospect;
 use crate::repeat::{Cell, repeat};
 use crate::theorems::{last_place, proof_length};
 
-/// What the values so far say.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Prospect {
-    /// The shortest proof, which they hold.
-    Found(Verdict),
-    /// No proof, but there will be one at this many heaps if the present pattern lasts.
-    Due(u64),
-    Nothing,
-}
-
 /// Finds the shortest proof whenever the values hold it.
-pub(crate) fn search(game: &HeapGame, play: Play, values: &Values) -> Prospect {
-    each_width!(values, values => search_in(game, play, values))
+pub(crate) fn search(game: &HeapGame, play: Play, values: &Values, level: Level) -> Prospect {
+    each_width!(values, values => search_in(game, play, values, level))
 }
 
-fn search_in<T: Cell>(game: &HeapGame, play: Play, values: &[T]) -> Prospect {
+fn search_in<T: Cell>(game: &HeapGame, play: Play, values: &[T], level: Level) -> Prospect {
     let known = values.len();
     let mut due = None;
     // Each candidate holds from its preperiod to the last value, so only the length is in doubt.
@@ -32,7 +24,7 @@ fn search_in<T: Cell>(game: &HeapGame, play: Play, values: &[T]) -> Prospect {
         due = Some(due.map_or(heaps, |due: u64| due.min(heaps)));
         (heaps <= known as u64).then_some(Verdict::Proved { period, theorem, heaps })
     };
-    let candidate = |window, longest, saltus| repeat(values, window, longest, saltus);
+    let candidate = |window, longest, saltus| repeat(values, window, longest, saltus, level);
     let found = match game {
         HeapGame::Named(named) => named.closed_form(play).and_then(judge),
         HeapGame::AllBut(barred) => {

@@ -3,9 +3,8 @@
 use grundy_core::heap::Code;
 use grundy_core::period::Verdict;
 use grundy_core::sequence::Values;
-use grundy_core::{Game, HeapGame, each_width};
+use grundy_core::{HeapGame, each_width};
 
-use crate::Run;
 use crate::codes::mask::{Census, Mask, PART};
 use crate::codes::moves::CodeMoves;
 
@@ -32,6 +31,10 @@ pub struct Statistics {
 }
 
 impl Statistics {
+    pub(crate) fn with_largest(value: u64, heap: u64) -> Self {
+        Self { max_grundy: Some(value), max_grundy_heap: Some(heap), ..Self::default() }
+    }
+
     pub(crate) fn with_space(self, mask: Mask, rare: u64, last: Option<u64>) -> Self {
         let (rare_mask, rare_parity) = (Some(mask.bits as u64), Some(mask.parity.is_some()));
         Self { rare_mask, rare_parity, rare_heaps: Some(rare), last_rare_heap: last, ..self }
@@ -50,9 +53,9 @@ impl Statistics {
     }
 }
 
-/// The figures of a run, over all its values.
-pub fn statistics(game: &Game, run: &Run) -> Statistics {
-    each_width!(&run.values, values => figures(game.heap_game(), values)).under(run.verdict)
+/// The figures over all the `values` of a game, which has a mask only if it is a code.
+pub fn statistics(game: Option<&HeapGame>, values: &Values, verdict: Verdict) -> Statistics {
+    each_width!(values, values => figures(game, values)).under(verdict)
 }
 
 /// How many heaps have each value, from 0 to the largest.
@@ -68,11 +71,7 @@ fn figures<T: Copy + Ord + Sync + Into<u64>>(game: Option<&HeapGame>, values: &[
     let Some(largest) = values.iter().copied().reduce(T::max) else { return Statistics::default() };
     let skipped = 64 * values.chunks(64).take_while(|part| !part.contains(&largest)).count();
     let first = skipped + values[skipped..].iter().take_while(|&&value| value != largest).count();
-    let figures = Statistics {
-        max_grundy: Some(largest.into()),
-        max_grundy_heap: Some(first as u64),
-        ..Statistics::default()
-    };
+    let figures = Statistics::with_largest(largest.into(), first as u64);
     let parts = two_way(game).map_or(Vec::new(), |_| Census::parts(values, 0));
     let space = sparse_space(game, &Census::sum(&parts), values.len() as u64);
     let Some((mask, rare)) = space else { return figures };

@@ -8,7 +8,7 @@ use grundy_core::period::Period;
 use grundy_core::sequence::{Play, Sequence};
 use grundy_core::text::grouped;
 use grundy_core::{Cause, Control, Error, Result};
-use grundy_heaps::analysis::Analyst;
+use grundy_heaps::Route;
 use hashbrown::HashMap;
 
 /// The strategy from periods, if the position is far and `finite-window` proves that of its row.
@@ -26,66 +26,71 @@ pub fn strategy(
     if farthest <= allowance.budget.into() || !adds {
         return Ok(None);
     }
-    let (axis, mut start) = (at % size, reach[at - at % size..][..size].to_vec());
-    start[axis] = 0;
-    if rule.row_table(&Row { start: start.clone(), axis }).is_none() {
+    let mut start = reach[at - at % size..][..size].to_vec();
+    start[at % size] = 0;
+    if rule.row_table(&Row { start, axis: at % size }).is_none() {
         return Ok(None);
     }
-    let (limit, control) = (allowance.limit, allowance.control.quiet());
-    let rows = Rows { game: game.clone(), play, axis, farthest: farthest as u64, limit, control };
-    let sequence = match rows.sequence(&start) {
-        Err(error) if error.cause() == Some(Cause::NoPeriod) => return Ok(None),
-        sequence => sequence?,
-    };
-    let Some(period) = sequence.period else { return Ok(None) };
-    let known = Mutex::new(HashMap::from_iter([(start, sequence)]));
-    shortcut(FromPeriods { rows, size, period, known })
+    let (axis, limit, control) = (at % size, allowance.limit, allowance.control.quiet());
+    let (game, farthest, known) = (game.clone(), farthest as u64, Mutex::default());
+    let rows = FarRows { game, play, axis, farthest, limit, control, known };
+    let period = rows.read(&reach[at - axis..][..size], |row| row.period).and_then(|period| {
+        reach.chunks(size).try_for_each(|part| rows.read(part, |_| ())).map(|()| period)
+    });
+    match period {
+        Ok(Some(period)) => shortcut(FromPeriods { rows, size, period }),
+        Err(error) if error.cause() != Some(Cause::NoPeriod) => Err(error),
+        _ => Ok(None),
+    }
 }
 
 /// The rows along one axis.
-struct Rows {
+struct FarRows {
     game: Game,
     play: Play,
     axis: usize,
     farthest: u64,
     limit: Option<u64>,
     control: Control,
+    /// Those so far, by their first positions.
+    known: Mutex<HashMap<Vec<i128>, Sequence>>,
 }
 
-impl Rows {
-    fn sequence(&self, start: &[i128]) -> Result<Sequence> {
+impl FarRows {
+    /// Looks at the sequence of the row through `part`.
+    fn read<T>(&self, part: &[i128], look: impl FnOnce(&Sequence) -> T) -> Result<T> {
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut start = part.to_vec();
+        start[self.axis] = 0;
+        if let Some(sequence) = known.get(&start) {
+            return Ok(look(sequence));
+        }
         let mut at: Vec<String> = start.iter().map(i128::to_string).collect();
         at[self.axis] = "n".into();
-        let row = self.game.clone().along(
-            &At::parse(&at.join(", "), &[])?,
-            &[],
-            crate::solver::strategy,
-        )?;
-        Analyst::new(self.play, self.limit, &self.control)?.sequence(&row, self.farthest)
+        let row = self.game.clone().along(&At::parse(&at.join(", "), &[])?, &[])?;
+        let route = Route::of_table(&row, row.move_table().ok_or_else(no_period)?, self.play);
+        let sequence = route.sequence(self.limit, self.farthest, &self.control)?;
+        Ok(look(known.entry(start).or_insert(sequence)))
     }
 }
 
+fn no_period() -> Error {
+    Error::limit("no period reaches this far").because(Cause::NoPeriod)
+}
+
 struct FromPeriods {
-    rows: Rows,
+    rows: FarRows,
     /// The numbers in a part.
     size: usize,
     /// Of the row that was asked about.
     period: Period,
-    /// The rows so far, by their first positions.
-    known: Mutex<HashMap<Vec<i128>, Sequence>>,
 }
 
 impl Strategy for FromPeriods {
     fn value(&self, position: &[i128]) -> Result<u128> {
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         position.chunks(self.size).try_fold(0, |sum, part| {
-            let mut start = part.to_vec();
-            let n = std::mem::take(&mut start[self.rows.axis]) as u64;
-            if !known.contains_key(&start) {
-                known.insert(start.clone(), self.rows.sequence(&start)?);
-            }
-            let value = known[&start].get(n);
-            Ok(sum ^ u128::from(value.ok_or_else(|| Error::limit("no period reaches this far"))?))
+            let value = self.rows.read(part, |row| row.get(part[self.rows.axis] as u64))?;
+            Ok(sum ^ u128::from(value.ok_or_else(no_period)?))
         })
     }
 

@@ -9,8 +9,6 @@ use grundy::{
     Position, Report, Result, Rows, SolveFamilyRequest, SolveRequest, SweepRequest, TableRequest,
     ValuesRequest,
 };
-use grundy_core::sequence::Play;
-use grundy_heaps::Route;
 use pyo3::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -172,7 +170,7 @@ fn period(request: &str, running: &Running) -> Result<PeriodRequest> {
     let mut request: PeriodRequest = parsed(request)?;
     request.own = running.game(Numbers::along(&request.at))?;
     // Misère values of heaps that split tell only who wins.
-    let splits = |game: &grundy::Game| Route::of(&game.0, Play::Misere).is_search();
+    let splits = grundy::Game::needs_misere_search;
     if request.misere && request.at.is_none() && request.own.as_ref().is_some_and(splits) {
         request.of = Some(Of::Outcome);
     }

@@ -9,7 +9,7 @@ use grundy_core::family::{Family, Members, key};
 use grundy_core::table::{Batch, Texts, drain};
 use grundy_core::text::shortened;
 use grundy_core::{Control, Result};
-use grundy_heaps::analysis::allow_checkpoint;
+use grundy_heaps::checkpoint::allow_checkpoint;
 use grundy_heaps::checkpoint::{Journal, Request};
 
 use crate::bars::{Bars, Dullness};

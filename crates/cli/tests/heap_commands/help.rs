@@ -4,8 +4,8 @@ use grundy::{Game, VerifyRequest};
 use grundy_core::expr::integer;
 use grundy_core::game;
 use grundy_core::sequence::Play;
-use grundy_heaps::default_limit;
 use grundy_misere::quotient;
+use grundy_sequencer::route;
 
 use crate::Desk;
 
@@ -32,7 +32,8 @@ fn the_stated_budgets_are_the_constants() {
 
 #[test]
 fn the_stated_limits_are_those_of_the_routes() {
-    let limit = |game: &str, play| default_limit(&game.parse::<Game>().unwrap().0, play);
+    let limit =
+        |game: &str, play| route(&game.parse::<Game>().unwrap().0, play, u64::MAX).default_limit();
     let power = |game| {
         let limit = limit(game, Play::Normal);
         assert_eq!(10u64.pow(limit.ilog10()), limit, "{game}");

@@ -90,7 +90,6 @@ pub struct Line {
     pub(crate) variables: Vec<i64>,
     pub(crate) row: Option<Row>,
     pub(crate) table: OnceLock<Option<MoveTable>>,
-    pub solver: fn(&Game, Question<'_>, Allowance<'_>) -> Result<Shortcut>,
 }
 
 impl Game {

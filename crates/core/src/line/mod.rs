@@ -11,7 +11,7 @@ use at::{is_n, position_text, reads_n};
 pub use table::{MoveTable, Step};
 
 pub use crate::game::Line;
-use crate::game::{Allowance, Question, Shortcut, Structure};
+use crate::game::Structure;
 use crate::sequence::Play;
 use crate::text::{counted, grouped};
 use crate::words::tuple;
@@ -20,41 +20,26 @@ use crate::{Control, Error, Game, Result, argument};
 impl Game {
     /// The same game, with the positions on a line for heaps. `values` are those of the variables
     /// with which `at` was read.
-    pub fn along(
-        self,
-        at: &At,
-        values: &[i64],
-        solver: fn(&Game, Question<'_>, Allowance<'_>) -> Result<Shortcut>,
-    ) -> Result<Self> {
-        let mut along = self.clone();
-        along.line = Some(Arc::new(Line::new(self, at, values, solver)?));
+    pub fn along(self, at: &At, values: &[i64]) -> Result<Self> {
+        let given = at.coordinates.len();
+        if let Some(wanted) = self.shape().coordinates.filter(|&wanted| wanted != given) {
+            return Err(Error::input(format!(
+                "{} gives {}, but a position of {} has {wanted}",
+                argument("at"),
+                counted(given, "number"),
+                self.title()
+            )));
+        }
+        let (game, variables) = (self.clone(), [&[0], values].concat());
+        let mut line = Line { game, at: at.clone(), variables, row: None, table: OnceLock::new() };
+        line.row = line.as_row();
+        let mut along = self;
+        along.line = Some(Arc::new(line));
         Ok(along)
     }
 }
 
 impl Line {
-    fn new(
-        game: Game,
-        at: &At,
-        values: &[i64],
-        solver: fn(&Game, Question<'_>, Allowance<'_>) -> Result<Shortcut>,
-    ) -> Result<Self> {
-        let given = at.coordinates.len();
-        if let Some(wanted) = game.shape().coordinates.filter(|&wanted| wanted != given) {
-            return Err(Error::input(format!(
-                "{} gives {}, but a position of {} has {wanted}",
-                argument("at"),
-                counted(given, "number"),
-                game.title()
-            )));
-        }
-        let variables = [&[0], values].concat();
-        let mut line =
-            Self { game, at: at.clone(), variables, row: None, table: OnceLock::new(), solver };
-        line.row = line.as_row();
-        Ok(line)
-    }
-
     fn as_row(&self) -> Option<Row> {
         let coordinates = &self.at.coordinates;
         let axis = coordinates.iter().position(is_n)?;
@@ -82,19 +67,15 @@ impl Line {
         position_text(&shown.collect::<Vec<_>>())
     }
 
-    pub fn row(&self) -> Option<&Row> {
-        self.row.as_ref()
-    }
-
     /// The moves along the line, if it is a row and the game can show that they repeat.
     pub fn move_table(&self) -> Option<&MoveTable> {
-        self.table.get_or_init(|| self.game.rule()?.row_table(self.row()?)).as_ref()
+        self.table.get_or_init(|| self.game.rule()?.row_table(self.row.as_ref()?)).as_ref()
     }
 
     /// Its values, if it is a row that the game can work along by itself.
     pub fn row_values(&self, play: Play) -> Option<RowValues> {
         let Structure::Solved(theory) = self.game.structure() else { return None };
-        theory.row_values(self.row()?, play)
+        theory.row_values(self.row.as_ref()?, play)
     }
 
     pub fn walker(&self) -> Walker<'_> {

@@ -6,9 +6,9 @@ use grundy_core::argument;
 use grundy_core::family::Family;
 use grundy_core::sequence::Play;
 use grundy_core::table::Source;
-use grundy_heaps::analysis::Analyst;
-use grundy_heaps::{Route, default_limit};
 use grundy_plot::{Computed, PlotSettings, UsualHeaps};
+use grundy_sequencer::Analyst;
+use grundy_sequencer::route;
 use serde_json::json;
 
 use super::view::HeapRange;
@@ -198,13 +198,12 @@ fn values<T>(
         found => Some(found?.summary),
     };
     // Misère play of a game that splits is a search, which only reaches small heaps. So may a line.
-    let is_slow = matches!(Route::of(&game, play), Route::Search | Route::Line(_));
-    let most = if is_slow { limit } else { u64::MAX };
+    let [usual, played] = [Play::Normal, play].map(|play| route(&game, play, u64::MAX));
+    let most = if played.is_search || played.is_line { limit } else { u64::MAX };
     let shown = |heaps: Option<u64>| Some(heaps?.min(USUAL_MOST_HEAPS));
     let period = found.as_ref().and_then(|found| shown(found.preperiod).zip(shown(found.period)));
-    let heaps = usual_heaps(period, default_limit(&game, Play::Normal), settings)
-        .min(most)
-        .min(USUAL_MOST_HEAPS);
+    let heaps =
+        usual_heaps(period, usual.default_limit(), settings).min(most).min(USUAL_MOST_HEAPS);
     let to = request.to.unwrap_or(from.saturating_add(heaps - 1));
     let mut table = values_source(&game, play, from..=to, request.limit, control)?;
     // A proof stands; else the search that saw more heaps has the last word.
@@ -223,7 +222,7 @@ fn values<T>(
         && to < start + period - 1
     {
         let analyst = Analyst::new(play, None, control)?;
-        let (sequence, _) = analyst.values(&game, start, start + period - 1, None)?;
+        let sequence = analyst.values(&game, start, start + period - 1)?;
         own["first_period"] = sequence.cells(start..start + period)?.into();
     }
     draw(&table)

@@ -19,7 +19,10 @@ impl Theory for HeapTheory {
         let gap = values.iter().rposition(|value| value.is_nan()).map_or(0, |heap| heap + 1);
         let least = values[gap..].iter().copied().reduce(f64::min)?;
         let raised = values[gap..].iter().map(|value| u32::try_from((value - least) as u64).ok());
-        let found = grundy_heaps::conjecture(&raised.collect::<Option<_>>()?)?;
+        let found = grundy_heaps::conjecture(
+            &raised.collect::<Option<_>>()?,
+            grundy_core::simd::chosen().ok()?,
+        )?;
         let preperiod = found.preperiod + gap as u64;
         (2 * preperiod <= values.len() as u64).then_some(Period { preperiod, ..found })
     }

@@ -9,11 +9,11 @@ use grundy_core::game::Need;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Batches, Field};
 use grundy_core::{Game, argument, setting};
-use grundy_heaps::analysis::Analyst;
-use grundy_heaps::values::PIECE;
 use grundy_positions::check::{Check, Conjecture, Meaning, picked};
 use grundy_positions::remoteness;
 use grundy_positions::table::cell;
+use grundy_sequencer::Analyst;
+use grundy_sequencer::values::PIECE;
 
 use super::{Quantity, ValuesRequest, ValuesSummary};
 use crate::delivery::Delivery;

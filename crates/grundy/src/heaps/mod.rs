@@ -75,7 +75,7 @@ pub(crate) fn along(game: Game, at: &At, values: &[i64]) -> Result<Game> {
     if at.is_heap() && game.is_on_heaps() {
         return on_heaps(game);
     }
-    game.along(at, values, grundy_positions::solver::strategy)
+    game.along(at, values)
 }
 
 /// The line along which `game` is looked at, as a request gives it.

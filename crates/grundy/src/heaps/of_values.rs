@@ -108,7 +108,7 @@ impl BareSequence {
         }
         let from_first =
             |found: Period| Period { preperiod: self.first + found.preperiod, ..found };
-        let found = grundy_heaps::conjecture(&values).map(from_first);
+        let found = grundy_heaps::conjecture(&values, grundy_core::simd::chosen()?).map(from_first);
         Ok(found.map_or(Verdict::Open, Verdict::Conjectured))
     }
 

@@ -11,8 +11,8 @@ use grundy_core::table::{Batch, Field, Frame};
 use grundy_core::text::{counted, grouped};
 use grundy_core::{Game, argument, setting};
 use grundy_heaps::Run;
-use grundy_heaps::analysis::Analyst;
-use grundy_heaps::analysis::Learnt;
+use grundy_sequencer::Analyst;
+use grundy_sequencer::Learnt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -324,7 +324,7 @@ pub fn period(
             true => analyst.outcomes_by_quotient(&game)?,
             false => None,
         };
-        let has_own = of_outcomes && analyst.route(&game).has_own_outcomes();
+        let has_own = of_outcomes && analyst.route(&game).has_own_outcomes;
         let needs_values = figure.is_some() && !has_own;
         let (verdict, statistics, run) = if let Some(outcomes) = &by_quotient {
             (outcomes.verdict, None, None)
@@ -350,8 +350,7 @@ pub fn period(
             figure.draw(&p_positions(&game, outcomes, learnt), control)?;
         }
         if let Some(figure) = figure {
-            let sequence =
-                run.map(|run| Sequence { values: run.values, period: run.verdict.proved() });
+            let sequence = run.map(Sequence::from);
             figure.draw(&drawn(&game, &analyst, sequence, learnt)?, control)?;
         }
         Ok(report)
@@ -393,7 +392,7 @@ fn drawn(
     };
     let sequence = match sequence {
         Some(known) if known.period.is_some() || known.values.len() as u64 >= wanted => known,
-        _ => analyst.values(game, 0, wanted - 1, None)?.0,
+        _ => analyst.values(game, 0, wanted - 1)?,
     };
     let request = ValuesRequest {
         misere: analyst.play == Play::Misere,

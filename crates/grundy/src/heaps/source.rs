@@ -6,8 +6,8 @@ use grundy_core::Game;
 use grundy_core::game::Need;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Field, Metadata, Sink, Source};
-use grundy_heaps::analysis::Analyst;
-use grundy_heaps::analysis::{Learnt, Stretch};
+use grundy_sequencer::Analyst;
+use grundy_sequencer::{Learnt, Stretch};
 
 use super::{ValuesRequest, ValuesSummary, at_of};
 use crate::delivery::metadata;

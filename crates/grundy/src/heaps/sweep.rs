@@ -7,8 +7,8 @@ use grundy_core::argument::{Spelling, field};
 use grundy_core::sequence::Play;
 use grundy_core::text::{counted, grouped, shortened};
 use grundy_core::{Cause, argument, setting};
-use grundy_heaps::analysis::Analyst;
 use grundy_misere::quotient::FAMILY_BUDGET;
+use grundy_sequencer::Analyst;
 use grundy_sweep::{Choice, Layout, Measure, Periods, Quotients, Selection, Sweep};
 use serde::{Deserialize, Serialize};
 

@@ -11,10 +11,11 @@ use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Column, Field};
 use grundy_core::text::grouped;
 use grundy_core::{Game, argument, setting};
-use grundy_heaps::analysis::Analyst;
-use grundy_heaps::analysis::Learnt;
-use grundy_heaps::values::{Job, MAX_VALUES, PIECE, Piece, too_many_values};
+use grundy_heaps::checkpoint::Piece;
 use grundy_positions::table::cell;
+use grundy_sequencer::Analyst;
+use grundy_sequencer::Learnt;
+use grundy_sequencer::values::{MAX_VALUES, PIECE, ValuesJob, too_many_values};
 use grundy_sweep::{Destination, Layout};
 use serde::{Deserialize, Serialize};
 
@@ -283,7 +284,8 @@ pub fn values(
             )));
         }
         let analyst = analyst.up_to(request.to);
-        let job = Job { analyst, heaps, p_positions: *p_positions, histogram: request.histogram };
+        let job =
+            ValuesJob { analyst, heaps, p_positions: *p_positions, histogram: request.histogram };
 
         let Some(game) = family.single() else {
             let fields = Layout::new(&family, &job).fields();

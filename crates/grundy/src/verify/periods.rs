@@ -7,8 +7,7 @@ use grundy_core::period::{Period, Theorem, Verdict};
 use grundy_core::sequence::Values;
 use grundy_core::text::shortened;
 use grundy_core::{Game, HeapGame};
-use grundy_heaps::Run;
-use grundy_heaps::analysis::Analyst;
+use grundy_sequencer::Analyst;
 use rayon::prelude::*;
 
 use super::budget::BUDGET;
@@ -216,7 +215,7 @@ fn check_statistics(row: Row, plain: &Plain, heaps: u64) -> Result<()> {
         return Ok(());
     }
     let values: Values = values.iter().map(|&value| value as u32).collect();
-    let found = grundy_heaps::statistics(&plain.game, &Run { values, verdict: Verdict::Open });
+    let found = grundy_heaps::statistics(plain.game.heap_game(), &values, Verdict::Open);
     compare(row, "rare_mask", found.rare_mask.unwrap_or(0))?;
     compare(row, "rare_parity", found.rare_parity.unwrap_or(false).into())?;
     compare(row, "rare_heaps", found.rare_heaps.unwrap_or(0))?;

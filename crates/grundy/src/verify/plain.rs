@@ -6,9 +6,9 @@ use grundy_core::line::Line;
 use grundy_core::period::Period;
 use grundy_core::sequence::Play;
 use grundy_core::{Game, HeapGame, oracle};
-use grundy_heaps::Route;
-use grundy_heaps::analysis::Analyst;
 use grundy_search::GameSearch;
+use grundy_sequencer::Analyst;
+use grundy_sequencer::route;
 
 use super::budget::{BUDGET, Budgeted};
 use super::misere::PlainSums;
@@ -72,7 +72,7 @@ impl<'a> Plain<'a> {
 
     /// Whether the game's theorem is `finite-window`.
     pub fn has_window(&self) -> bool {
-        matches!(Route::of(&self.game, self.play), Route::Window(_))
+        self.game.heap_game().is_none() && self.game.move_table().is_some()
     }
 
     /// The value at one n of a line.
@@ -92,7 +92,7 @@ impl<'a> Plain<'a> {
     /// Roughly the options of all heaps below `heaps`.
     fn cost(&self, heaps: u64) -> f64 {
         let n = heaps as f64;
-        if let Route::Window(table) = Route::of(&self.game, self.play) {
+        if let Some(table) = self.game.move_table().filter(|_| self.has_window()) {
             return n * window::cost(table);
         }
         if let Some(cost) = self.game.rule().and_then(|rule| rule.cost(heaps)) {
@@ -123,7 +123,7 @@ impl<'a> Plain<'a> {
 
     /// About the most heaps that the budget allows.
     pub fn most_heaps(&self) -> u64 {
-        let most = if Route::of(&self.game, self.play).is_search() { 6 } else { 26 };
+        let most = if route(&self.game, self.play, u64::MAX).is_search { 6 } else { 26 };
         (0..most).map(|bits| 1 << bits).rfind(|&heaps| self.affords(heaps, BUDGET)).unwrap_or(1)
     }
 

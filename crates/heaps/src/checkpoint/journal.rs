@@ -3,13 +3,14 @@
 use std::marker::PhantomData;
 use std::path::Path;
 
-use grundy_core::Result;
 use grundy_core::family::key::{Standing, standing};
+use grundy_core::sequence::Play;
 use grundy_core::text::shortened;
+use grundy_core::{Error, Game, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Contents, FIRST_VERSION, Log};
+use super::log::{Contents, FIRST_VERSION, Log};
 
 /// What a checkpoint belongs to.
 #[derive(Serialize, Deserialize)]
@@ -18,6 +19,27 @@ pub struct Request {
     pub key: String,
     /// For a message.
     pub description: String,
+}
+
+/// A checkpoint knows a game by its name, so the name must fix the moves.
+pub fn allow_checkpoint(game: &Game) -> Result<()> {
+    if game.is_notation() {
+        return Ok(());
+    }
+    Err(Error::input(format!(
+        "{} keeps no checkpoint, since one could not tell if its rules have changed",
+        game.title()
+    )))
+}
+
+/// A part of a checkpoint's key.
+pub fn misere_flag(play: Play) -> &'static str {
+    if play == Play::Misere { " --misere" } else { "" }
+}
+
+/// Another.
+pub fn limit_flag(limit: Option<u64>) -> String {
+    limit.map_or(String::new(), |limit| format!(" --limit {limit}"))
 }
 
 /// An open checkpoint whose records are of type `R`.
@@ -81,5 +103,10 @@ impl<R: Serialize + DeserializeOwned> Journal<R> {
     pub fn commit(&mut self, record: &R) -> Result<()> {
         self.append(record)?;
         self.0.commit()
+    }
+
+    /// Commits a record, if that is due or must be `now`.
+    pub fn save(&mut self, now: bool, record: impl FnOnce() -> R) -> Result<()> {
+        if now || self.is_due() { self.commit(&record()) } else { Ok(()) }
     }
 }

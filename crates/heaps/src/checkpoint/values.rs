@@ -6,15 +6,12 @@ use std::path::Path;
 use grundy_core::family::key::{self, Standing};
 use grundy_core::sequence::{Play, Values};
 use grundy_core::text::shortened;
-use grundy_core::{Control, Result, each_width};
+use grundy_core::{Control, Result, each_width, memory};
 
-use super::{Contents, FIRST_VERSION, Log, number};
+use super::log::{Contents, FIRST_VERSION, Log, WITH_HISTORY, number};
 use crate::codes::moves::CodeMoves;
 use crate::long::History;
-use crate::memory;
 
-/// The format version in which a history follows the title.
-pub(super) const WITH_HISTORY: u32 = 2;
 /// The most values in a record.
 const RECORD_VALUES: usize = 1 << 22;
 
@@ -64,7 +61,7 @@ impl Checkpoint {
         }
         let most = log.length.min(limit);
         memory::require(most.into(), 0, || format!("the checkpoint {}", path.display()))?;
-        memory::reserve(values, most as usize)?;
+        values.reserve(most as usize)?;
         while (values.len() as u64) < limit
             && let Some(width) = records.next(&mut bytes)?
         {
@@ -114,7 +111,7 @@ impl Checkpoint {
         if values.len() <= self.heaps || values.len() as u64 <= self.progress.0 {
             return Ok(());
         }
-        let width = memory::width(values) as usize;
+        let width = values.width();
         each_width!(values, values => for part in values[self.heaps..].chunks(RECORD_VALUES) {
             let bytes: Vec<u8> = part.iter().flat_map(|value| value.to_le_bytes()).collect();
             self.log.append(width, &bytes)?;

@@ -1,5 +1,6 @@
 //! A take-and-break game's moves, sorted by what they leave.
 
+use grundy_core::HeapGame;
 use grundy_core::heap::Code;
 
 /// The counters that each kind of move takes, increasing.
@@ -17,6 +18,10 @@ pub(crate) struct CodeMoves {
     pub unequal: bool,
 }
 
+pub(crate) fn is_two_way(code: &Code) -> bool {
+    code.most_parts() == 2 && code.repeating().is_empty()
+}
+
 impl CodeMoves {
     /// The moves of `digits`, of which the first stands at place `first`.
     pub fn new(digits: &[u8], first: usize, unequal: bool) -> Self {
@@ -29,6 +34,13 @@ impl CodeMoves {
     /// The moves before any brackets.
     pub fn of(code: &Code, unequal: bool) -> Self {
         Self::new(code.digits(), 0, unequal)
+    }
+
+    /// Those of a finite code that splits heaps in two, which may have a sparse space.
+    pub fn of_two_way(game: &HeapGame) -> Option<Self> {
+        game.code()
+            .filter(|code| is_two_way(code))
+            .map(|code| Self::of(code, game.splits_unequally()))
     }
 
     /// The most that the smaller heap can hold when `total` counters are split in two.

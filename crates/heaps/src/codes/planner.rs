@@ -9,7 +9,8 @@ use crate::codes::mask::{Census, Mask};
 use crate::codes::moves::CodeMoves;
 use crate::codes::sets::Sets;
 use crate::codes::sparse::{self, Sparse, SparsePlan};
-use crate::kernel::{Context, Kernel, Method};
+use crate::job::{Context, Job, Method};
+use crate::kernel::Kernel;
 
 /// Most games are proved before this heap, sooner than a faster method would pay for its start.
 const PLAIN_UNTIL: usize = 1024;
@@ -46,12 +47,12 @@ enum Choice {
 }
 
 impl Planner {
-    pub fn new(code: Code, unequal: bool, method: Method, limit: u64, is_long: bool) -> Self {
-        let moves = CodeMoves::of(&code, unequal);
+    pub fn new(code: Code, unequal: bool, job: &Job, is_long: bool) -> Self {
+        let (moves, method) = (CodeMoves::of(&code, unequal), job.method);
         let plain = if method == Method::Fastest { PLAIN_UNTIL } else { FORCED_FROM };
         Self {
             method,
-            limit: usize::try_from(limit).unwrap_or(usize::MAX),
+            limit: usize::try_from(job.heaps).unwrap_or(usize::MAX),
             is_long,
             census: Census::default(),
             counted: 0,

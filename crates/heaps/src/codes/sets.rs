@@ -19,7 +19,8 @@ use rayon::prelude::*;
 use crate::bits::{fold, insert, word};
 use crate::codes::moves::CodeMoves;
 use crate::codes::triples::Triples;
-use crate::kernel::{Context, Kernel};
+use crate::job::Context;
+use crate::kernel::Kernel;
 
 /// Heaps between two looks at the job's control, if heaps are cheap.
 const STRIDE: usize = 1 << 10;

@@ -8,7 +8,8 @@ use grundy_core::sequence::{Play, Values};
 use grundy_core::{Result, each_width};
 use rayon::prelude::*;
 
-use crate::kernel::{Context, Kernel};
+use crate::job::Context;
+use crate::kernel::Kernel;
 
 /// Heaps in a block. More gives threads more to share, but leaves more moves to one thread.
 const BLOCK: usize = 2048;
@@ -19,7 +20,7 @@ const FETCHED: usize = 32;
 /// A block with fewer long moves is not worth sharing.
 const SHARED_MOVES: usize = 128;
 
-pub(super) struct EveryMove {
+pub(crate) struct EveryMove {
     set: InfiniteSet,
     play: Play,
     /// The largest value of the heaps below `scanned`.

@@ -9,7 +9,8 @@ use grundy_core::Result;
 use grundy_core::sequence::{Play, Values};
 
 use crate::bits::{insert, ones};
-use crate::kernel::{Context, Kernel};
+use crate::job::Context;
+use crate::kernel::Kernel;
 
 /// Heaps in a segment; a multiple of 128.
 pub(super) const SEGMENT: usize = 1 << 15;
@@ -121,7 +122,7 @@ pub(super) fn or_shifted(target: &mut [u64], source: &[u64], bit: usize) {
     }
 }
 
-pub(super) struct Primes {
+pub(crate) struct Primes {
     play: Play,
     primes: OddPrimes,
     /// For each value, its even and its odd heaps below `next`.

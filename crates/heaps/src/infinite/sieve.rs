@@ -11,13 +11,12 @@ use std::path::Path;
 use grundy_core::heap::InfiniteSet;
 use grundy_core::sequence::{Play, Values};
 use grundy_core::text::grouped;
-use grundy_core::{Control, Error, HeapGame, Result};
+use grundy_core::{Control, Error, HeapGame, Result, memory};
 use rayon::prelude::*;
 
 use super::primes::{self, Class, OddPrimes, or_shifted};
 use crate::bits::{insert, ones};
 use crate::checkpoint::{Checkpoint, title};
-use crate::memory;
 
 /// The last heap that the sieve accepts.
 const LAST_HEAP: u64 = 100_000_000_000;
@@ -31,17 +30,6 @@ const BATCH: usize = 1 << 12;
 
 /// Visits the P-positions among the heaps `0..=to`, in increasing batches.
 pub fn p_positions(
-    set: InfiniteSet,
-    play: Play,
-    to: u64,
-    control: &Control,
-    visit: &mut dyn FnMut(&[u64]) -> Result<()>,
-) -> Result<()> {
-    p_positions_with(set, play, to, None, control, visit)
-}
-
-/// The same as [`p_positions`], going on from a checkpoint if there is one.
-pub fn p_positions_with(
     set: InfiniteSet,
     play: Play,
     to: u64,
@@ -73,15 +61,11 @@ pub fn p_positions_with(
         sums.map(|heap| heap as usize).take_while(|&heap| heap < end)
     };
     let mut last = gaps.iter().sum::<u64>();
-    let mut batch = Vec::new();
-    for heap in known() {
-        batch.push(heap as u64);
-        if batch.len() == BATCH {
-            control.check()?;
-            visit(&std::mem::take(&mut batch))?;
-        }
-    }
-    if !batch.is_empty() {
+    let mut replayed = known().map(|heap| heap as u64);
+    while let batch = Vec::from_iter(replayed.by_ref().take(BATCH))
+        && !batch.is_empty()
+    {
+        control.check()?;
         visit(&batch)?;
     }
     if last > to {
@@ -106,27 +90,21 @@ pub fn p_positions_with(
     };
     let moves = || set.members(to).map(|take| take as usize).collect::<Vec<_>>();
     match set {
-        InfiniteSet::Squares => by_pairs(&moves(), known(), heaps, emit),
-        InfiniteSet::Primes => by_primes(known(), heaps, emit),
-        _ => by_bitmaps(&moves(), known(), heaps, emit),
+        InfiniteSet::Squares => by_pairs(&moves(), &mut known(), heaps, emit),
+        InfiniteSet::Primes => by_primes(&mut known(), heaps, emit),
+        _ => by_bitmaps(&moves(), &mut known(), heaps, emit),
     }
 }
 
 /// The P-positions below the heaps that are to be sieved.
-trait Known: Iterator<Item = usize> {}
-impl<I: Iterator<Item = usize>> Known for I {}
+type Earlier<'a> = &'a mut dyn Iterator<Item = usize>;
 
 /// Takes the next P-positions, and the heap below which all are now found.
 type Emit<'a> = dyn FnMut(&[u64], usize) -> Result<()> + 'a;
 
 /// For many moves and few P-positions: mark each sum of the two. Each move remembers which
 /// P-position it has come to, and threads share the moves.
-fn by_pairs(
-    moves: &[usize],
-    known: impl Known,
-    heaps: Range<usize>,
-    emit: &mut Emit,
-) -> Result<()> {
+fn by_pairs(moves: &[usize], known: Earlier, heaps: Range<usize>, emit: &mut Emit) -> Result<()> {
     let segment = PAIRS_SEGMENT.min(heaps.end);
     let mut found: Vec<u64> = known.map(|heap| heap as u64).collect();
     let threads = if heaps.len() > segment { rayon::current_num_threads() } else { 1 };
@@ -176,12 +154,7 @@ fn by_pairs(
 }
 
 /// For few moves and many P-positions: OR in the bitmap of the P-positions, shifted by each move.
-fn by_bitmaps(
-    moves: &[usize],
-    known: impl Known,
-    heaps: Range<usize>,
-    emit: &mut Emit,
-) -> Result<()> {
+fn by_bitmaps(moves: &[usize], known: Earlier, heaps: Range<usize>, emit: &mut Emit) -> Result<()> {
     const SEGMENT: usize = BITMAP_SEGMENT;
     // The bitmap has an empty segment before heap 0, and one after the last.
     let mut bitmap = vec![0u64; (heaps.end + 3 * SEGMENT) / 64];
@@ -222,7 +195,7 @@ fn by_bitmaps(
 }
 
 /// For the primes: the method that gives their values, for the value 0 alone.
-fn by_primes(known: impl Known, heaps: Range<usize>, emit: &mut Emit) -> Result<()> {
+fn by_primes(known: Earlier, heaps: Range<usize>, emit: &mut Emit) -> Result<()> {
     let (mut odd_primes, mut classes) = (OddPrimes::default(), <[Class; 2]>::default());
     let (mut known, mut found) = (known.peekable(), Vec::new());
     for start in

@@ -10,14 +10,13 @@ use std::ops::Range;
 
 use grundy_core::sequence::Values;
 use grundy_core::text::grouped;
-use grundy_core::{Result, each_width};
+use grundy_core::{Result, each_width, memory};
 use serde::{Deserialize, Serialize};
 
 use crate::codes::mask::{Census, Mask};
 use crate::codes::moves::CodeMoves;
 use crate::codes::sparse::{Replay, SparsePlan, Spliced, Window, append};
-use crate::kernel::Context;
-use crate::memory;
+use crate::job::Context;
 
 /// A history starts once there are this many heaps for each of its reach.
 const HEAPS_PER_REACH: u64 = 8;
@@ -288,7 +287,7 @@ impl History {
     pub fn values(&self, limit: u64, context: Context) -> Result<Values> {
         let (heaps, mut values) = (limit.min(self.end), Values::default());
         values.widen_for(self.census.counts.len() as u32 - 1);
-        memory::reserve(&mut values, heaps as usize)?;
+        values.reserve(heaps as usize)?;
         for piece in self.pieces(0..heaps, context) {
             append(&mut values, &piece?.1);
             context.control.reach(values.len() as u64);

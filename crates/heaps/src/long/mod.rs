@@ -9,34 +9,40 @@ use grundy_core::text::grouped;
 use grundy_core::{Error, ErrorKind, Result};
 pub(crate) use history::History;
 
-use crate::Job;
 use crate::checkpoint::Checkpoint;
 use crate::codes::mask::Census;
 use crate::codes::sparse::Window;
-use crate::kernel::{Context, Method};
+use crate::job::{Context, Job, Method};
+use crate::route::Route;
 use crate::statistics::{Statistics, sparse_space};
 use crate::theorems::proof_length;
 
 /// A reach that fails grows by this factor.
 const GROWTH: usize = 4;
 
-/// The reach of a run's first window.
-pub(crate) fn least_reach(method: Method) -> usize {
-    if method == Method::ShortWindow { 64 } else { 1 << 21 }
+/// The reach of a job's first window, unless it keeps its values.
+pub(crate) fn least_reach(job: &Job) -> Option<usize> {
+    (!job.keeps_values).then_some(if job.method == Method::ShortWindow { 64 } else { 1 << 21 })
+}
+
+/// Whether a job may go on for so long that it should not keep its values.
+pub(crate) fn may_forget(job: &Job) -> bool {
+    least_reach(job).is_some_and(|reach| History::pays(reach, job.heaps))
 }
 
 /// Goes on to the job's verdict, or to `None` if that takes all the values after all.
 pub(crate) fn run(
+    route: &Route,
     job: &Job,
     history: &mut History,
     mut window: Option<Window>,
     checkpoint: &mut Option<Checkpoint>,
 ) -> Result<Option<Verdict>> {
-    let context = job.context();
+    let context = job.context;
     while history.serves(job.heaps) {
         context.control.reach(job.heaps.min(history.end));
         let cycle = history.cycle(context)?;
-        if let Some(proof) = cycle.and_then(|cycle| proof(job, history, cycle)) {
+        if let Some(proof) = cycle.and_then(|cycle| proof(route, job, history, cycle)) {
             return Ok(Some(proof));
         }
         if history.end >= job.heaps {
@@ -44,7 +50,8 @@ pub(crate) fn run(
         }
         let open = match &mut window {
             Some(open) => open,
-            None => window.insert(history.window(context).map_err(|e| unsettled(job, history, e))?),
+            None => window
+                .insert(history.window(context).map_err(|e| unsettled(route, job, history, e))?),
         };
         let sufficed = open.advance(job.heaps, context);
         history.record(&open.spliced.values, open.spliced.gap);
@@ -59,14 +66,14 @@ pub(crate) fn run(
 }
 
 /// Says why a run wanted the memory that it was refused.
-pub(crate) fn unsettled(job: &Job, history: &History, error: Error) -> Error {
+pub(crate) fn unsettled(route: &Route, job: &Job, history: &History, error: Error) -> Error {
     if error.kind() != ErrorKind::Limit || history.end >= job.heaps {
         return error;
     }
     error.within(format!(
         "heap {} of {} may be rare, and only more of the values before it can tell",
         grouped(history.end),
-        job.game.title()
+        route.game.title()
     ))
 }
 
@@ -74,16 +81,21 @@ pub(crate) fn unsettled(job: &Job, history: &History, error: Error) -> Error {
 ///
 /// It lasts once a whole round of it was proved by pairs of a heap of the prefix and one of the
 /// cycle: the same pairs serve in every later round.
-fn proof(job: &Job, history: &History, cycle: Period) -> Option<Verdict> {
-    let (theorem, heaps) = proof_length(job.game.heap_game()?, job.play, cycle, 0, |_| 0)?;
+fn proof(route: &Route, job: &Job, history: &History, cycle: Period) -> Option<Verdict> {
+    let (theorem, heaps) = proof_length(route.heap_game?, route.play, cycle, 0, |_| 0)?;
     let lasts = history.since.max(cycle.preperiod + history.reach as u64) + cycle.period;
     let is_proved = heaps <= job.heaps && history.end >= heaps.min(lasts);
     is_proved.then_some(Verdict::Proved { period: cycle, theorem, heaps })
 }
 
 /// The figures that [`crate::statistics`] would find in all the values.
-pub(crate) fn statistics(job: &Job, history: &History, verdict: Verdict) -> Result<Statistics> {
-    let context = job.context();
+pub(crate) fn statistics(
+    route: &Route,
+    job: &Job,
+    history: &History,
+    verdict: Verdict,
+) -> Result<Statistics> {
+    let context = job.context;
     let (heaps, census) = match verdict {
         Verdict::Proved { period, heaps, .. } => {
             (heaps, continued(history, period, heaps, context)?)
@@ -91,12 +103,9 @@ pub(crate) fn statistics(job: &Job, history: &History, verdict: Verdict) -> Resu
         _ => (job.heaps, history.census(job.heaps, context)?),
     };
     let largest = census.classes().map(|(value, ..)| value).max().unwrap_or(0);
-    let mut figures = Statistics {
-        max_grundy: Some(largest as u64),
-        max_grundy_heap: Some(history.nth(1, |_, value| value == largest, context)?),
-        ..Statistics::default()
-    };
-    if let Some((mask, rare)) = sparse_space(job.game.heap_game(), &census, heaps) {
+    let first = history.nth(1, |_, value| value == largest, context)?;
+    let mut figures = Statistics::with_largest(largest as u64, first);
+    if let Some((mask, rare)) = sparse_space(route.heap_game, &census, heaps) {
         let kept = history.census(history.end, context)?.rare(mask);
         // A rare heap past the history lies in the period, and that is all that matters of it.
         let last = match rare {

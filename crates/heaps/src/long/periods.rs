@@ -6,8 +6,8 @@ use grundy_core::Result;
 use grundy_core::period::{Period, Verdict};
 
 use super::history::{History, Piece};
-use crate::kernel::Context;
-use crate::pattern::is_conjecture;
+use crate::job::Context;
+use crate::pattern::{is_conjecture, least_divisor, outcome_verdict};
 use crate::repeat::window::{Toward, Window};
 
 /// The most outcomes that are searched for, to show that the last of them repeat under no shift.
@@ -27,13 +27,19 @@ impl History {
 
     /// The least period and preperiod of `of` each value, which repeats under `known`.
     fn least_period(&self, known: Period, of: fn(u16) -> u16, context: Context) -> Result<Period> {
-        let Period { preperiod: start, mut period, .. } = known;
-        for prime in prime_factors(period) {
-            let (shift, heaps) = (period / prime, start..start + period - period / prime);
-            if self.exceptions(heaps, shift, of, context).next().transpose()?.is_none() {
-                period = shift;
+        let (start, mut failure) = (known.preperiod, Ok(()));
+        let mut period = known.period;
+        least_divisor(period, |shift| {
+            let exception =
+                self.exceptions(start..start + period - shift, shift, of, context).next();
+            match &exception {
+                None => period = shift,
+                Some(Err(error)) => failure = Err(error.clone()),
+                Some(Ok(_)) => {}
             }
-        }
+            exception.is_none()
+        });
+        failure?;
         let mut end = start;
         for (from, _) in self.marks().rev().filter(|&(heap, _)| heap < start) {
             let mut exceptions = self.exceptions(from..end, period, of, context);
@@ -96,14 +102,8 @@ impl History {
         Ok(saltuses.is_empty().then_some(Verdict::Open))
     }
 
-    /// The verdict on the outcomes of the first `limit` heaps, given that on their values; or
-    /// `None` if only all the values can tell.
-    pub fn outcomes(
-        &self,
-        values: Verdict,
-        limit: u64,
-        context: Context,
-    ) -> Result<Option<Verdict>> {
+    /// The verdict on the outcomes of the first `limit` heaps, given that on their values.
+    pub fn outcomes(&self, values: Verdict, limit: u64, context: Context) -> Result<Verdict> {
         let is_lost = |_, value| value == 0;
         let known = values.period();
         let heaps = known.map_or(limit, |known| known.preperiod + known.period);
@@ -117,11 +117,10 @@ impl History {
             _ => all_won,
         };
         Ok(match values {
-            Verdict::Proved { theorem, heaps, .. } => {
-                Some(Verdict::Proved { period, theorem, heaps })
-            }
-            _ if is_conjecture(period, limit) => Some(Verdict::Conjectured(period)),
-            _ => (!self.last_outcomes_came_before(limit, context)?).then_some(Verdict::Open),
+            Verdict::Proved { theorem, heaps, .. } => Verdict::Proved { period, theorem, heaps },
+            _ if is_conjecture(period, limit) => Verdict::Conjectured(period),
+            _ if !self.last_outcomes_came_before(limit, context)? => Verdict::Open,
+            _ => outcome_verdict(&self.values(limit, context)?, values, context.level),
         })
     }
 
@@ -143,19 +142,4 @@ impl History {
         }
         Ok(false)
     }
-}
-
-/// Each as often as it divides `number`.
-fn prime_factors(mut number: u64) -> Vec<u64> {
-    let (mut factors, mut factor) = (Vec::new(), 2);
-    while factor * factor <= number {
-        if number.is_multiple_of(factor) {
-            factors.push(factor);
-            number /= factor;
-        } else {
-            factor += 1;
-        }
-    }
-    factors.extend((number > 1).then_some(number));
-    factors
 }

@@ -10,12 +10,22 @@ use window::{Toward, Window};
 
 /// A stored value, of any width.
 pub(crate) trait Cell: Pod + Ord + From<bool> + Into<u64> {
+    /// The top bit.
+    const TOP: usize;
+
+    fn of(number: usize) -> Self;
     fn minus(self, other: Self) -> Self;
 }
 
 macro_rules! cells {
     ($($width:ty),*) => {$(
         impl Cell for $width {
+            const TOP: usize = 1 << (Self::BITS - 1);
+
+            fn of(number: usize) -> Self {
+                number as Self
+            }
+
             #[inline(always)]
             fn minus(self, other: Self) -> Self {
                 self.wrapping_sub(other)
@@ -32,6 +42,7 @@ pub(crate) fn repeat<T: Cell>(
     window: usize,
     longest: usize,
     saltus: bool,
+    level: Level,
 ) -> Option<Period> {
     let heaps = values.len();
     let longest = longest.min(heaps.checked_sub(window).filter(|_| window > 0)?);
@@ -51,7 +62,7 @@ pub(crate) fn repeat<T: Cell>(
             (shift + 1..=longest).find(|shift| values[heaps - 1 - shift] <= values[heaps - 1])?;
         if wanted.length > 0 {
             let end = (longest - shift + 1) * width;
-            shift = longest - wanted.find(Level::new(), bytes, end, Toward::Start)? / width;
+            shift = longest - wanted.find(level, bytes, end, Toward::Start)? / width;
         }
         let (start, saltus) = holds_from(values, shift);
         if start + shift + window <= heaps {

@@ -5,6 +5,7 @@
 //! three moves, [`sums`] is quicker.
 
 mod counting;
+mod kernel;
 pub mod lanes;
 mod one_hot;
 mod room;
@@ -12,17 +13,7 @@ pub mod search;
 mod stream;
 pub mod sums;
 
-pub(crate) use counting::ranges;
-use grundy_core::sequence::Play;
-use grundy_core::simd::Level;
+pub use kernel::DEFAULT_LIMIT;
+pub(crate) use kernel::route;
 pub use room::Room;
-pub use stream::{Snapshot, Stream};
-
-/// Which sequence of a game is computed, and with which instructions.
-#[derive(Clone, Copy, Debug)]
-pub struct Mode {
-    pub play: Play,
-    /// Outcomes alone: every value above 1 is cut down to 1.
-    pub outcomes: bool,
-    pub level: Level,
-}
+pub use stream::{Mode, Snapshot, Stream};

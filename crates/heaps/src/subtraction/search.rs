@@ -13,8 +13,8 @@ use grundy_core::period::{Period, Theorem, Verdict};
 use grundy_core::{Control, Result};
 use serde::{Deserialize, Serialize};
 
-use super::stream::Encoding;
-use super::{Mode, Snapshot, Stream};
+use super::stream::{Encoding, Mode, Snapshot, Stream};
+use crate::pattern::least_divisor;
 use crate::repeat::window::{Toward, Window, common_suffix};
 
 /// A short run starts with this many windows, and doubles each time. A later start wastes
@@ -50,7 +50,7 @@ pub enum State {
 pub type Keeper<'a> = dyn FnMut(&dyn Fn() -> State, bool) -> Result<()> + 'a;
 
 /// The verdict on a proved `period` of a game whose largest move is `reach`.
-pub fn verdict(preperiod: u64, period: u64, reach: u64, limit: u64) -> Verdict {
+fn verdict(preperiod: u64, period: u64, reach: u64, limit: u64) -> Verdict {
     let (heaps, theorem) = (preperiod + period + reach, Theorem::Subtraction);
     let period = Period { preperiod, period, saltus: 0 };
     if heaps <= limit { Verdict::Proved { period, theorem, heaps } } else { Verdict::Open }
@@ -62,27 +62,6 @@ fn agreement(behind: &Stream, ahead: &Stream, heaps: Range<u64>, period: u64, ma
     let later = ahead.cells(heaps.start + period..heaps.end + period);
     let same = common_suffix(behind.cells(heaps.clone()), later, mask);
     heaps.end - (same >> behind.encoding().width().ilog2()) as u64
-}
-
-/// The least period, from a multiple of it: each prime factor goes for as long as the window
-/// still `repeats`.
-#[inline]
-pub(super) fn least_period(multiple: u32, repeats: impl Fn(u32) -> bool) -> u32 {
-    let (mut least, mut rest, mut prime) = (multiple, multiple, 2);
-    while rest > 1 {
-        if prime * prime > rest {
-            prime = rest;
-        }
-        if rest % prime != 0 {
-            prime += 1 + prime % 2;
-            continue;
-        }
-        rest /= prime;
-        if repeats(least / prime) {
-            least /= prime;
-        }
-    }
-    least
 }
 
 /// A search for one game's period from at most `limit` heaps.
@@ -113,7 +92,7 @@ impl PeriodSearch<'_> {
         // An outcome is a cell's first bit, and the outcomes' period divides that of the values.
         let mask = FIRST_BITS[width.ilog2() as usize];
         let agreement = |from, to, period| agreement(&stream, &stream, from..to, period, mask);
-        let least = least_period(period as u32, |period| {
+        let least = least_divisor(period as u32, |period| {
             agreement(preperiod, preperiod + stream.reach(), period.into()) == preperiod
         });
         let (preperiod, period) = (agreement(0, preperiod, least.into()), least.into());
@@ -146,10 +125,7 @@ impl PeriodSearch<'_> {
         if heaps == self.limit {
             return Ok((self.found(Verdict::Open, stream.first_heaps()), false));
         }
-        let mark = stream.snapshot(heaps);
-        stream.release();
-        let state = State::Seeking { head: mark.clone(), mark };
-        Ok((self.resume(Some(state), &mut |_, _| Ok(()))?, false))
+        Ok((self.seek_from(stream, heaps, &mut |_, _| Ok(()))?, false))
     }
 
     /// The preperiod and period, if the window at `last` has come before.
@@ -176,35 +152,29 @@ impl PeriodSearch<'_> {
 
     /// Goes on from `state`, or from the start.
     pub fn resume(&self, state: Option<State>, keeper: &mut Keeper) -> Result<Found> {
-        let first = || {
-            let mut stream = Stream::new(self.moves, self.mode);
-            let reach = stream.reach();
-            stream.skip_to(reach, self.control, |_, _| Ok(()))?;
-            Ok(State::Seeking { mark: stream.snapshot(reach), head: stream.snapshot(reach) })
-        };
-        let mut state = state.map_or_else(first, Ok)?;
-        loop {
-            let step = match state {
-                State::Seeking { mark, head } => self.seek(mark, head, keeper)?,
-                State::Parting { period, ahead } => self.part(period, ahead, keeper)?,
-                State::Comparing { period, preperiod, behind, ahead } => {
-                    return self.compare(period, preperiod, behind, ahead, keeper);
-                }
-            };
-            match step {
-                Ok(next) => state = next,
-                Err(open) => return Ok(open),
+        match state {
+            Some(State::Seeking { mark, head }) => self.seek(mark, head, keeper),
+            Some(State::Parting { period, ahead }) => self.part(period, ahead, keeper),
+            Some(State::Comparing { period, preperiod, behind, ahead }) => {
+                self.compare(period, preperiod, [behind, ahead], keeper)
+            }
+            None => {
+                let mut stream = Stream::new(self.moves, self.mode);
+                let reach = stream.reach();
+                stream.skip_to(reach, self.control, |_, _| Ok(()))?;
+                self.seek_from(&mut stream, reach, keeper)
             }
         }
     }
 
-    /// The next state, or the end of an open search.
-    fn seek(
-        &self,
-        mut mark: Snapshot,
-        head: Snapshot,
-        keeper: &mut Keeper,
-    ) -> Result<Result<State, Found>> {
+    /// Starts a long search at `heap`, whose window `stream` holds.
+    fn seek_from(&self, stream: &mut Stream, heap: u64, keeper: &mut Keeper) -> Result<Found> {
+        let mark = stream.snapshot(heap);
+        stream.release();
+        self.seek(mark.clone(), mark, keeper)
+    }
+
+    fn seek(&self, mut mark: Snapshot, head: Snapshot, keeper: &mut Keeper) -> Result<Found> {
         let (mut stream, mut heaps) = (Stream::resume(self.moves, self.mode, &head), head.heap);
         drop(head);
         let reach = stream.reach();
@@ -222,7 +192,7 @@ impl PeriodSearch<'_> {
             self.control.check()?;
             if heaps >= goal {
                 if is_final {
-                    return Ok(Err(self.found(Verdict::Open, stream.first_heaps())));
+                    return Ok(self.found(Verdict::Open, stream.first_heaps()));
                 }
                 mark = stream.snapshot(heaps);
                 window = (stream.encoding(), stream.encoded(&mark.window));
@@ -239,23 +209,20 @@ impl PeriodSearch<'_> {
             {
                 let ahead =
                     Snapshot { first_heaps: stream.first_heaps().to_vec(), ..Snapshot::default() };
-                return Ok(Ok(State::Parting { period: start + reach - mark.heap, ahead }));
+                let period = start + reach - mark.heap;
+                drop((stream, mark, window));
+                return self.part(period, ahead, keeper);
             }
             heaps = next;
             self.control.reach(heaps);
         }
     }
 
-    fn part(
-        &self,
-        period: u64,
-        ahead: Snapshot,
-        keeper: &mut Keeper,
-    ) -> Result<Result<State, Found>> {
+    fn part(&self, period: u64, ahead: Snapshot, keeper: &mut Keeper) -> Result<Found> {
         let mut stream = Stream::resume(self.moves, self.mode, &ahead);
         if period + stream.reach() > self.limit {
             keeper(&|| State::Parting { period, ahead: ahead.clone() }, true)?;
-            return Ok(Err(self.found(Verdict::Open, stream.first_heaps())));
+            return Ok(self.found(Verdict::Open, stream.first_heaps()));
         }
         self.control.begin(period, "heaps, for the preperiod");
         stream.skip_to(period, self.control, |stream, heap| {
@@ -264,20 +231,20 @@ impl PeriodSearch<'_> {
         })?;
         // With all the values known from the start, the two streams have one encoding.
         let behind = Snapshot { first_heaps: ahead.first_heaps, ..Snapshot::default() };
-        Ok(Ok(State::Comparing { period, preperiod: 0, behind, ahead: stream.snapshot(period) }))
+        let both = [behind, stream.snapshot(period)];
+        drop((stream, ahead.window));
+        self.compare(period, 0, both, keeper)
     }
 
     fn compare(
         &self,
         period: u64,
         mut preperiod: u64,
-        behind: Snapshot,
-        ahead: Snapshot,
+        both: [Snapshot; 2],
         keeper: &mut Keeper,
     ) -> Result<Found> {
-        let mut heaps = behind.heap;
-        let [mut behind, mut ahead] =
-            [behind, ahead].map(|at| Stream::resume(self.moves, self.mode, &at));
+        let mut heaps = both[0].heap;
+        let [mut behind, mut ahead] = both.map(|at| Stream::resume(self.moves, self.mode, &at));
         let reach = behind.reach();
         self.control.begin(0, "heaps of the preperiod");
         loop {

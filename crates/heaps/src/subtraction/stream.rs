@@ -3,10 +3,11 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use grundy_core::sequence::Play;
+use grundy_core::simd::Level;
 use grundy_core::{Control, Result};
 use serde::{Deserialize, Serialize};
 
-use super::Mode;
 use super::counting::{self, Counting};
 use super::one_hot::{BLOCK_BYTES, LOOK_BACK, OneHot};
 use super::room::returnable;
@@ -32,10 +33,13 @@ thread_local! {
     static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
 }
 
-#[derive(Clone, Debug)]
-enum Kernel<'a> {
-    OneHot(OneHot<'a>),
-    Counting(Counting),
+/// Which sequence of a game is computed, and with which instructions.
+#[derive(Clone, Copy, Debug)]
+pub struct Mode {
+    pub play: Play,
+    /// Outcomes alone: every value above 1 is cut down to 1.
+    pub outcomes: bool,
+    pub level: Level,
 }
 
 /// How values are stored in cells.
@@ -86,7 +90,8 @@ pub struct Stream<'a> {
     moves: &'a [u32],
     mode: Mode,
     encoding: Encoding,
-    kernel: Kernel<'a>,
+    /// The counts, unless the cells are one-hot.
+    counting: Option<Counting>,
     /// The cells of the heaps `start..end`, then slack. Those before heap 0 are empty.
     cells: Vec<u8>,
     start: i64,
@@ -133,21 +138,10 @@ impl<'a> Stream<'a> {
         }
         cells[..padding].fill(0);
         encode(encoding, mode, values, &mut cells[padding..length]);
-        let outcomes = mode.outcomes;
-        let kernel = match encoding {
-            Encoding::OneHot(width) => Kernel::OneHot(OneHot { moves, width, outcomes }),
-            Encoding::Counted => Kernel::Counting(Counting::new(moves, outcomes, &cells[..length])),
-        };
-        Self {
-            moves,
-            mode,
-            encoding,
-            kernel,
-            cells,
-            start: end as i64 - held as i64,
-            end,
-            first_heaps,
-        }
+        let counting = (encoding == Encoding::Counted)
+            .then(|| Counting::new(moves, mode.outcomes, &cells[..length]));
+        let start = end as i64 - held as i64;
+        Self { moves, mode, encoding, counting, cells, start, end, first_heaps }
     }
 
     /// Frees the cells of a stream that will not be used again.
@@ -199,11 +193,11 @@ impl<'a> Stream<'a> {
             if self.cells.len() < to + SLACK {
                 self.cells.resize(to + SLACK, 0);
             }
-            let largest = match &mut self.kernel {
-                Kernel::OneHot(kernel) => {
-                    (kernel.fill(self.mode.level, &mut self.cells[..to], from) | 1).ilog2()
-                }
-                Kernel::Counting(kernel) => kernel.fill(&mut self.cells[..to], from),
+            let (cells, Mode { outcomes, level, .. }) = (&mut self.cells[..to], self.mode);
+            let one_hot = OneHot { moves: self.moves, width, outcomes };
+            let largest = match &mut self.counting {
+                None => (one_hot.fill(level, cells, from) | 1).ilog2(),
+                Some(counting) => counting.fill(cells, from),
             } as usize;
             let new = self.end..self.end + ((to - from) / width) as u64;
             self.end = new.end;
@@ -297,6 +291,13 @@ impl<'a> Stream<'a> {
     /// The values of heaps that are computed and not forgotten.
     pub fn values(&self, heaps: Range<u64>) -> impl Iterator<Item = u32> + '_ {
         heaps.map(|heap| self.value(heap))
+    }
+
+    /// Goes on through `heaps`, forgets those before their window, and gives their values.
+    pub fn read(&mut self, heaps: Range<u64>) -> impl Iterator<Item = u32> + '_ {
+        self.forget_before(heaps.start);
+        self.extend(heaps.end);
+        self.values(heaps)
     }
 
     fn collected(&self, heaps: Range<u64>) -> Vec<u32> {

@@ -8,9 +8,9 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64};
 
-use super::Mode;
 use super::one_hot::{BLOCK_BYTES, LOOK_BACK, OneHot};
-use super::search::least_period;
+use super::stream::Mode;
+use crate::pattern::least_divisor;
 
 /// Beside the heaps of a larger move, a search costs little.
 const LARGEST_MOVE: usize = 1 << 12;
@@ -82,9 +82,9 @@ impl Sums {
 
         let window = preperiod..preperiod + reach;
         let repeats = |period, mask| agreement(cells, window.clone(), period, mask) == preperiod;
-        let outcomes = least_period(multiple, |period| repeats(period, OUTCOME));
+        let outcomes = least_divisor(multiple, |period| repeats(period, OUTCOME));
         // The values' period is a multiple of the outcomes'.
-        let times = least_period(multiple / outcomes, |times| repeats(times * outcomes, VALUE));
+        let times = least_divisor(multiple / outcomes, |times| repeats(times * outcomes, VALUE));
         let earlier = agreement(cells, 0..preperiod, outcomes, OUTCOME);
         Some(Guessed {
             values: (preperiod as u64, (times * outcomes).into()),

@@ -17,30 +17,6 @@ use crate::repeat::Cell;
 /// About the most cells in a block. More would leave the cache between one state and the next.
 const BLOCK_CELLS: usize = 1 << 15;
 
-/// A cell that holds a value or, with its top bit set, a digit of a tag.
-pub trait Narrow: Cell + 'static {
-    /// The top bit.
-    const TOP: usize;
-
-    fn of(number: usize) -> Self;
-}
-
-impl Narrow for u8 {
-    const TOP: usize = 1 << 7;
-
-    fn of(number: usize) -> Self {
-        number as u8
-    }
-}
-
-impl Narrow for u16 {
-    const TOP: usize = 1 << 15;
-
-    fn of(number: usize) -> Self {
-        number as u16
-    }
-}
-
 /// The present stage of a state and a residue.
 struct Cursor {
     /// The places of this stage and of its later ones in the table.
@@ -51,6 +27,7 @@ struct Cursor {
     steps: Range<usize>,
 }
 
+/// A cell holds a value or, with its top bit set, a digit of a tag.
 pub struct Columns<'a, T> {
     table: &'a MoveTable,
     need: Need,
@@ -71,7 +48,7 @@ pub struct Columns<'a, T> {
     marks: Marks,
 }
 
-impl<'a, T: Narrow> Columns<'a, T> {
+impl<'a, T: Cell> Columns<'a, T> {
     pub fn new(table: &'a MoveTable, play: Play, need: Need) -> Self {
         let states = table.states.len();
         let digits = match (table.modulus, states) {
@@ -232,7 +209,7 @@ struct Stretch<'a, T> {
     step: usize,
 }
 
-impl<T: Narrow> Stretch<'_, T> {
+impl<T: Cell> Stretch<'_, T> {
     #[inline(always)]
     fn fill(&mut self, distances: &[usize], mut value: impl FnMut(Options<T>) -> T) {
         let mut place = self.places.start;
@@ -265,7 +242,7 @@ struct Options<'a, T> {
     distances: &'a [usize],
 }
 
-impl<T: Narrow> Options<'_, T> {
+impl<T: Cell> Options<'_, T> {
     #[inline(always)]
     fn values(self) -> impl Iterator<Item = u64> {
         let Self { earlier, distances } = self;
@@ -282,7 +259,7 @@ struct Marks {
 }
 
 impl Marks {
-    fn mex<T: Narrow>(&mut self, options: Options<T>) -> usize {
+    fn mex<T: Cell>(&mut self, options: Options<T>) -> usize {
         self.turn += 1;
         self.seen.resize(MoveTable::MOST_MOVES + 1, 0);
         options.values().for_each(|value| self.seen[value as usize] = self.turn);

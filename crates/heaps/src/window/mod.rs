@@ -11,24 +11,39 @@ use grundy_core::game::Need;
 use grundy_core::line::MoveTable;
 use grundy_core::period::{Period, Theorem, Verdict};
 use grundy_core::sequence::{Play, Values};
-use grundy_core::{Result, each_width};
+use grundy_core::simd::Level;
+use grundy_core::{Game, Result, each_width};
 
-use crate::kernel::{Context, Kernel};
+use crate::job::{Context, Job};
+use crate::kernel::{Kernel, Prospect};
 use crate::pattern::least_period;
-use crate::proof::Prospect;
-use crate::repeat::repeat;
-use columns::{Columns, Narrow};
+use crate::repeat::{Cell, repeat};
+use crate::route::{Route, extra_heaps};
+use columns::Columns;
 
 /// A proof is sought in at most this many cells. Past them, old columns are forgotten.
 const MOST_CELLS: usize = 1 << 28;
 /// Moves between looks at the control.
 const CHECK_EVERY: usize = 1 << 22;
 
-pub(crate) fn kernel<'a>(table: &'a MoveTable, play: Play, need: Need) -> Box<dyn Kernel + 'a> {
-    if need == Need::Outcome || table.most_moves() < u8::TOP {
-        Box::new(Windows::<u8>::new(table, play, need))
-    } else {
-        Box::new(Windows::<u16>::new(table, play, need))
+impl<'a> Route<'a> {
+    /// The route of a `game` whose heaps, or whose line, have this table of moves.
+    pub fn of_table(game: &'a Game, table: &'a MoveTable, play: Play) -> Self {
+        let moves = table.most_moves();
+        let route = Self::new(game, play, move |&Job { need, .. }| {
+            Ok(match need == Need::Outcome || moves < u8::TOP {
+                true => Box::new(Windows::<u8>::new(table, play, need)),
+                false => Box::new(Windows::<u16>::new(table, play, need)),
+            })
+        });
+        let extra_heaps = extra_heaps(4096, table.states.len() * moves, table.threshold());
+        Self {
+            limit: 1_000_000,
+            extra_heaps,
+            computed: 100_000_000,
+            has_own_outcomes: true,
+            ..route
+        }
     }
 }
 
@@ -45,7 +60,7 @@ struct Windows<'a, T> {
     found: Option<(Period, u64)>,
 }
 
-impl<'a, T: Narrow> Windows<'a, T> {
+impl<'a, T: Cell> Windows<'a, T> {
     fn new(table: &'a MoveTable, play: Play, need: Need) -> Self {
         let size = |n: u64| usize::try_from(n).unwrap_or(usize::MAX);
         let columns = Columns::new(table, play, need);
@@ -55,9 +70,26 @@ impl<'a, T: Narrow> Windows<'a, T> {
         Self { columns, depth, threshold, most, slice, found: None }
     }
 
+    /// Looks for the last window of the first `known` columns among the earlier ones.
+    fn look(&mut self, known: usize, level: Level) {
+        // The first window that fixes all after it ends just before the threshold.
+        let (first, stride) = (self.threshold - self.depth, self.columns.stride());
+        if self.found.is_some() || known <= self.threshold || known > self.most {
+            return;
+        }
+        let cells = self.columns.cells(first..known);
+        self.found = repeat(cells, self.depth * stride, usize::MAX, false, level).map(|cells| {
+            let preperiod = first as u64 + cells.preperiod.div_ceil(stride as u64);
+            let period = cells.period / stride as u64;
+            (Period { preperiod, period, saltus: 0 }, preperiod + period + self.depth as u64)
+        });
+    }
+}
+
+impl<T: Cell> Kernel for Windows<'_, T> {
     /// Computes the columns below `to`, and gives the row's own value in each to `values` if that
     /// lacks it. So after a checkpoint, which holds only those values, the columns catch up.
-    fn advance(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {
+    fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {
         while let from = self.columns.len()
             && from < to
         {
@@ -73,36 +105,15 @@ impl<'a, T: Narrow> Windows<'a, T> {
                 _ => own.for_each(|value| values.push(value)),
             }
             if end == self.most {
-                self.search(end);
+                self.look(end, context.level);
             }
         }
         Ok(())
     }
 
-    /// Looks for the last window of the first `known` columns among the earlier ones.
-    fn search(&mut self, known: usize) {
-        // The first window that fixes all after it ends just before the threshold.
-        let (first, stride) = (self.threshold - self.depth, self.columns.stride());
-        if self.found.is_some() || known <= self.threshold || known > self.most {
-            return;
-        }
-        let cells = self.columns.cells(first..known);
-        self.found = repeat(cells, self.depth * stride, usize::MAX, false).map(|cells| {
-            let preperiod = first as u64 + cells.preperiod.div_ceil(stride as u64);
-            let period = cells.period / stride as u64;
-            (Period { preperiod, period, saltus: 0 }, preperiod + period + self.depth as u64)
-        });
-    }
-}
-
-impl<T: Narrow> Kernel for Windows<'_, T> {
-    fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {
-        self.advance(values, to, context)
-    }
-
     fn prospect(&mut self, values: &mut Values, context: Context) -> Result<Prospect> {
-        self.advance(values, values.len(), context)?;
-        self.search(values.len());
+        self.extend(values, values.len(), context)?;
+        self.look(values.len(), context.level);
         let Some((period, heaps)) = self.found else { return Ok(Prospect::Nothing) };
         let period = each_width!(values, values => least_period(period, |n| values[n as usize]));
         Ok(Prospect::Found(Verdict::Proved { period, theorem: Theorem::FiniteWindow, heaps }))

@@ -4,13 +4,14 @@ use std::fs;
 use std::path::Path;
 
 use fastrand::Rng;
+use grundy_core::game::Need;
 use grundy_core::period::Verdict;
 use grundy_core::sequence::Play;
-use grundy_core::{Control, ErrorKind, HeapGame, oracle, simd};
-use grundy_heaps::{Job, Method, Run, Statistics, outcome_verdict, run_bounded};
+use grundy_core::{Control, ErrorKind, HeapGame, Result, oracle, simd};
+use grundy_heaps::{Analysis, Context, Job, Method, Route, Run, Statistics};
 
 use crate::methods::{pool, random_code};
-use crate::{game, job, run, statistics};
+use crate::{game, job, outcome_verdict, run, run_job, statistics};
 
 type Answer = (Verdict, Statistics, Verdict);
 
@@ -18,18 +19,23 @@ fn whole(game: &HeapGame, run: &Run) -> Answer {
     (run.verdict, statistics(game, run), outcome_verdict(run))
 }
 
+fn analyse(game: &HeapGame, job: &Job, method: Method) -> Result<Analysis> {
+    let job = Job { method, keeps_values: false, ..*job };
+    Route::of_heap_game(&game.clone().into(), game, Play::Normal).analyse(&job, true)
+}
+
 /// The answer from a tiny window, and whether the run ended without its values.
-fn bounded(job: &Job) -> (Answer, bool) {
-    let kept = run_bounded(job, Method::ShortWindow).unwrap();
-    let answer = (kept.verdict(), kept.statistics(job).unwrap(), kept.outcomes(job).unwrap());
-    (answer, kept.into_run().is_none())
+fn bounded(game: &HeapGame, job: &Job) -> (Answer, bool) {
+    let analyse = |need| analyse(game, &Job { need, ..*job }, Method::ShortWindow).unwrap();
+    let Analysis { verdict, statistics, outcomes, run } = analyse(Need::Value);
+    let outcomes = if verdict == Verdict::Open { analyse(Need::Outcome).verdict } else { outcomes };
+    ((verdict, statistics, outcomes), run.is_none())
 }
 
 #[track_caller]
 fn assert_agrees(game: &HeapGame, heaps: u64, checkpoint: Option<&Path>) -> bool {
     let control = Control::new();
-    let (answer, is_long) =
-        bounded(&Job { checkpoint, ..job(game, Play::Normal, heaps, &control) });
+    let (answer, is_long) = bounded(game, &Job { checkpoint, ..job(heaps, &control) });
     assert_eq!(answer, whole(game, &run(game, Play::Normal, heaps)), "{game} {heaps}");
     is_long
 }
@@ -41,8 +47,8 @@ fn a_tiny_window_gives_the_oracles_figures_on_every_instruction_set() {
         let values = oracle::values(&game, Play::Normal, heaps).into_iter().map(|v| v as u32);
         let expected = whole(&game, &Run { values: values.collect(), verdict: Verdict::Open });
         for (set, level) in simd::available() {
-            let job = Job { level, ..job(&game, Play::Normal, heaps as u64, &control) };
-            let (answer, is_long) = bounded(&job);
+            let job = Job::new(heaps as u64, Context { level, control: &control });
+            let (answer, is_long) = bounded(&game, &job);
             assert_eq!(answer, expected, "{name} {set}");
             assert!(is_long || name != "0.356");
         }
@@ -108,8 +114,8 @@ fn runs_that_keep_their_values_share_a_checkpoint_with_those_that_do_not() {
     let (folder, game, control) = (tempfile::tempdir().unwrap(), game("0.106"), Control::new());
     let path = folder.path().join("run");
     for (kept, forgotten) in [(40_000, 60_000), (50_000, 55_000), (70_000, 65_000), (9, 90_000)] {
-        let job = Job { checkpoint: Some(&path), ..job(&game, Play::Normal, kept, &control) };
-        let resumed = grundy_heaps::run(&job).unwrap();
+        let job = Job { checkpoint: Some(&path), ..job(kept, &control) };
+        let resumed = run_job(&game, Play::Normal, &job).unwrap();
         assert!(resumed.values.iter().eq(run(&game, Play::Normal, kept).values.iter()));
         assert_agrees(&game, forgotten, Some(&path));
     }
@@ -121,9 +127,9 @@ fn an_interrupted_history_goes_on() {
     let (folder, game) = (tempfile::tempdir().unwrap(), game("0.106"));
     let path = folder.path().join("run");
     let control = Control::new();
-    let job = Job { checkpoint: Some(&path), ..job(&game, Play::Normal, 1 << 50, &control) };
+    let job = Job { checkpoint: Some(&path), ..job(1 << 50, &control) };
     let stopped = std::thread::scope(|scope| {
-        let run = scope.spawn(|| run_bounded(&job, Method::ShortWindow).map(drop));
+        let run = scope.spawn(|| analyse(&game, &job, Method::ShortWindow).map(drop));
         while control.progress().done < 100_000 && !run.is_finished() {
             std::thread::yield_now();
         }
@@ -152,8 +158,8 @@ fn a_history_of_format_2_goes_on_unless_it_is_damaged() {
         let mut flipped = bytes.to_vec();
         flipped[at] ^= 1;
         fs::write(&path, &flipped).unwrap();
-        let job = Job { checkpoint: Some(&path), ..job(&game, Play::Normal, 9000, &control) };
-        let error = run_bounded(&job, Method::Fastest).map(drop).unwrap_err();
+        let job = Job { checkpoint: Some(&path), ..job(9000, &control) };
+        let error = analyse(&game, &job, Method::Fastest).map(drop).unwrap_err();
         assert!(error.to_string().contains("is damaged"), "{error}");
         assert_eq!(fs::read(&path).unwrap(), flipped);
     }

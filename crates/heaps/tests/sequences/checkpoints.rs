@@ -6,13 +6,13 @@ use std::path::Path;
 use grundy_core::heap::InfiniteSet;
 use grundy_core::sequence::Play;
 use grundy_core::{Control, ErrorKind, Result};
-use grundy_heaps::{Job, Run, p_positions_with};
+use grundy_heaps::{Job, Run, p_positions};
 
-use crate::{game, job, run};
+use crate::{game, job, run, run_job};
 
 fn resume(name: &str, heaps: u64, path: &Path) -> Result<Run> {
     let (game, control) = (game(name), Control::new());
-    grundy_heaps::run(&Job { checkpoint: Some(path), ..job(&game, Play::Normal, heaps, &control) })
+    run_job(&game, Play::Normal, &Job { checkpoint: Some(path), ..job(heaps, &control) })
 }
 
 #[track_caller]
@@ -59,8 +59,7 @@ fn the_sieve_goes_on_to_a_higher_limit_and_back() {
                         found.extend_from_slice(batch);
                         Ok(())
                     };
-                    p_positions_with(set, play, to, checkpoint, &Control::new(), &mut visit)
-                        .unwrap();
+                    p_positions(set, play, to, checkpoint, &Control::new(), &mut visit).unwrap();
                     found
                 });
                 assert!(resumed == fresh, "{set:?} {play:?} {to}");
@@ -75,10 +74,9 @@ fn an_interrupted_run_keeps_only_proved_values() {
     let (path, officers) = (folder.path().join("run"), game("0.6"));
     for heaps in [5000, 15_000, 19_000, 100_000] {
         let control = Control::new();
-        let job =
-            Job { checkpoint: Some(&path), ..job(&officers, Play::Normal, 1 << 26, &control) };
+        let job = Job { checkpoint: Some(&path), ..job(1 << 26, &control) };
         let stopped = std::thread::scope(|scope| {
-            let run = scope.spawn(|| grundy_heaps::run(&job));
+            let run = scope.spawn(|| run_job(&officers, Play::Normal, &job));
             while control.progress().done < heaps && !run.is_finished() {
                 std::thread::yield_now();
             }

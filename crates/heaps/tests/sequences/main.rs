@@ -6,27 +6,34 @@ mod methods;
 mod proofs;
 mod published;
 
-use grundy_core::period::Period;
+use grundy_core::period::{Period, Verdict};
 use grundy_core::sequence::Play;
 use grundy_core::simd::Level;
-use grundy_core::{Control, HeapGame, notation};
-use grundy_heaps::{Job, Run, Statistics};
+use grundy_core::{Control, HeapGame, Result, notation};
+use grundy_heaps::{Context, Job, Route, Run, Statistics};
 
 fn game(name: &str) -> HeapGame {
     notation::heap_game(name).unwrap()
 }
 
-fn job<'a>(game: &HeapGame, play: Play, heaps: u64, control: &'a Control) -> Job<'a> {
-    let game = Box::leak(Box::new(game.clone().into()));
-    Job { game, play, heaps, checkpoint: None, level: Level::new(), control }
+fn job(heaps: u64, control: &Control) -> Job<'_> {
+    Job::new(heaps, Context { level: Level::new(), control })
+}
+
+fn run_job(game: &HeapGame, play: Play, job: &Job) -> Result<Run> {
+    Route::of_heap_game(&game.clone().into(), game, play).run(job)
 }
 
 fn run(game: &HeapGame, play: Play, heaps: u64) -> Run {
-    grundy_heaps::run(&job(game, play, heaps, &Control::new())).unwrap()
+    run_job(game, play, &job(heaps, &Control::new())).unwrap()
 }
 
 fn statistics(game: &HeapGame, run: &Run) -> Statistics {
-    grundy_heaps::statistics(&game.clone().into(), run)
+    grundy_heaps::statistics(Some(game), &run.values, run.verdict)
+}
+
+fn outcome_verdict(run: &Run) -> Verdict {
+    grundy_heaps::outcome_verdict(&run.values, run.verdict, Level::new())
 }
 
 fn period(preperiod: u64, period: u64, saltus: u64) -> Period {

@@ -4,10 +4,10 @@ use fastrand::Rng;
 use grundy_core::heap::{Code, InfiniteSet};
 use grundy_core::sequence::Play;
 use grundy_core::{Control, ErrorKind, HeapGame, oracle, simd};
-use grundy_heaps::{Job, Method, p_positions, run_with};
+use grundy_heaps::{Context, Job, Method, Run, p_positions};
 use rayon::prelude::*;
 
-use crate::{assert_values, game, job, run, statistics};
+use crate::{assert_values, game, job, run, run_job, statistics};
 
 const METHODS: [Method; 8] = [
     Method::Fastest,
@@ -40,10 +40,15 @@ fn check(game: &HeapGame, play: Play, heaps: usize, methods: &[Method]) {
     for (name, level) in simd::available() {
         for &method in methods {
             let control = Control::new();
-            let run = run_with(&Job { level, ..job(game, play, heaps as u64, &control) }, method);
+            let job = Job::new(heaps as u64, Context { level, control: &control });
+            let run = run_job(game, play, &Job { method, ..job });
             assert_values(&run.unwrap(), &expected, (game.to_string(), play, name, method));
         }
     }
+}
+
+fn run_by(method: Method, game: &HeapGame, heaps: u64) -> Run {
+    run_job(game, Play::Normal, &Job { method, ..job(heaps, &Control::new()) }).unwrap()
 }
 
 pub fn random_code(rng: &mut Rng, below: u8, places: usize, repeating: usize) -> HeapGame {
@@ -150,9 +155,8 @@ fn long_runs_agree_with_marking_every_split() {
         (&many_values, 14_000),
     ];
     for (name, heaps) in games {
-        let (game, control) = (game(name), Control::new());
-        let job = job(&game, Play::Normal, heaps, &control);
-        let plain = run_with(&job, Method::Sets).unwrap();
+        let game = game(name);
+        let plain = run_by(Method::Sets, &game, heaps);
         let cases = [
             (Method::Fastest, 1),
             (Method::Fastest, 3),
@@ -164,7 +168,7 @@ fn long_runs_agree_with_marking_every_split() {
         for (method, threads) in
             cases.into_iter().chain(sparse).take(if heaps > 14_000 { 7 } else { 5 })
         {
-            let run = pool(threads).install(|| run_with(&job, method).unwrap());
+            let run = pool(threads).install(|| run_by(method, &game, heaps));
             assert_eq!(run.verdict, plain.verdict, "{name} {method:?}");
             assert!(run.values.iter().eq(plain.values.iter()), "{name} {method:?}");
         }
@@ -177,9 +181,7 @@ fn every_code_of_three_digits_inside_a_parallel_sweep() {
     let games: Vec<HeapGame> = codes.map(|name| game(&name)).collect();
     pool(4).install(|| {
         games.par_iter().for_each(|game| {
-            let control = Control::new();
-            let job = job(game, Play::Normal, 3500, &control);
-            let [fast, plain] = [Method::Fastest, Method::Sets].map(|m| run_with(&job, m).unwrap());
+            let [fast, plain] = [Method::Fastest, Method::Sets].map(|m| run_by(m, game, 3500));
             assert_eq!(fast.verdict, plain.verdict, "{game}");
             assert!(fast.values.iter().eq(plain.values.iter()), "{game}");
         });
@@ -198,9 +200,7 @@ fn random_long_runs_agree_with_the_dense_method() {
     let sparse: Vec<_> = games.iter().filter(is_sparse).collect();
     assert!(sparse.len() >= 10);
     for game in sparse {
-        let control = Control::new();
-        let job = job(game, Play::Normal, 50_000, &control);
-        let [fast, dense] = [Method::Fastest, DENSE[0]].map(|m| run_with(&job, m).unwrap());
+        let [fast, dense] = [Method::Fastest, DENSE[0]].map(|m| run_by(m, game, 50_000));
         assert_eq!(fast.verdict, dense.verdict, "{game}");
         assert!(fast.values.iter().eq(dense.values.iter()), "{game}");
     }
@@ -218,7 +218,7 @@ fn sieved(set: InfiniteSet, play: Play, to: u64) -> Vec<u64> {
         found.extend_from_slice(batch);
         Ok(())
     };
-    p_positions(set, play, to, &Control::new(), &mut visit).unwrap();
+    p_positions(set, play, to, None, &Control::new(), &mut visit).unwrap();
     found
 }
 
@@ -257,7 +257,7 @@ fn the_sieve_by_pairs_over_several_segments() {
 fn a_run_that_cannot_fit_is_refused_unless_a_proof_comes_early() {
     let control = Control::new();
     for name in ["0.6", "sub:squares", "0.(3)", "allbut:10000000", "0.f6"] {
-        let error = grundy_heaps::run(&job(&game(name), Play::Normal, u64::MAX, &control));
+        let error = run_job(&game(name), Play::Normal, &job(u64::MAX, &control));
         let error = error.unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Limit);
         assert!(error.to_string().contains("EB of memory"), "{error}");
@@ -265,14 +265,6 @@ fn a_run_that_cannot_fit_is_refused_unless_a_proof_comes_early() {
     for name in ["kayles", "0.16", "nim", "allbut:4,9,26,30"] {
         assert!(run(&game(name), Play::Normal, u64::MAX).verdict.proved().is_some());
     }
-    let error = p_positions(SETS[0], Play::Normal, u64::MAX, &control, &mut |_| Ok(()));
+    let error = p_positions(SETS[0], Play::Normal, u64::MAX, None, &control, &mut |_| Ok(()));
     assert_eq!(error.unwrap_err().kind(), ErrorKind::Limit);
-}
-
-#[test]
-fn misere_values_of_a_game_that_splits_are_refused() {
-    let (control, path) = (Control::new(), std::path::Path::new("never written"));
-    let analyst = grundy_heaps::analysis::Analyst::new(Play::Misere, Some(9), &control).unwrap();
-    let refused = analyst.grundy(&game("0.77").into(), Some(path)).map(drop);
-    assert_eq!(refused.unwrap_err().kind(), ErrorKind::Input);
 }

@@ -3,10 +3,18 @@
 use fastrand::Rng;
 use grundy_core::period::{Period, Theorem, Verdict};
 use grundy_core::sequence::{Play, Values};
-use grundy_core::{HeapGame, oracle};
-use grundy_heaps::{check_proof, conjecture, outcome_verdict};
+use grundy_core::{HeapGame, oracle, simd};
+use grundy_heaps::check_proof;
 
-use crate::{follows, game, period, run};
+use crate::{follows, game, outcome_verdict, period, run};
+
+/// The conjecture, which is the same on every instruction set.
+fn conjecture(values: &Values) -> Option<Period> {
+    let mut all = simd::available().into_iter().map(|set| grundy_heaps::conjecture(values, set.1));
+    let first = all.next().unwrap();
+    assert!(all.all(|other| other == first));
+    first
+}
 
 /// Each period that holds at the end of `values`, with its least preperiod.
 fn periods(values: &[u64]) -> impl Iterator<Item = Period> {

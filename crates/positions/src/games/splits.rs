@@ -12,7 +12,7 @@ use grundy_core::period::Period;
 use grundy_core::sequence::{Play, Sequence};
 use grundy_core::threads::on_pool;
 use grundy_core::{Control, HeapGame, Result};
-use grundy_heaps::analysis::Analyst;
+use grundy_heaps::Route;
 
 use grundy_core::game::Allowance;
 
@@ -52,8 +52,8 @@ impl HeapValues {
         largest: u64,
         allowance: Allowance<'_>,
     ) -> Result<Self> {
-        let (game, Allowance { limit, control, .. }) = (game.clone().into(), allowance);
-        let compute = || Analyst::new(play, limit, control)?.sequence(&game, largest);
+        let (whole, Allowance { limit, control, .. }) = (game.clone().into(), allowance);
+        let compute = || Route::of_heap_game(&whole, game, play).sequence(limit, largest, control);
         Ok(Self::new(on_pool(control, compute)?, largest, control))
     }
 

@@ -9,10 +9,10 @@ use grundy_core::game::{Allowance, Game, Moves, Question, Ruleset};
 use grundy_core::sequence::Play;
 use grundy_core::simd;
 use grundy_core::{Control, Error, ErrorKind, Result};
-use grundy_heaps::analysis::Analyst;
 use grundy_positions::solver::strategy;
 use grundy_rules::fast::{Input, false_rows};
 use grundy_rules::{NAMED_RULES, Rule};
+use grundy_sequencer::Analyst;
 
 /// The seeds of a test's cases. `GRUNDY_TEST_ROUNDS` multiplies their number, for a longer hunt.
 fn seeds(count: u64) -> impl Iterator<Item = Rng> {

@@ -5,8 +5,8 @@ use grundy_core::game::Need;
 use grundy_core::game::Strategy;
 use grundy_core::line::At;
 use grundy_core::sequence::Play;
-use grundy_heaps::analysis::Analyst;
 use grundy_positions::catalogue;
+use grundy_sequencer::Analyst;
 
 use crate::plain::{PLAYS, allowance};
 
@@ -20,7 +20,7 @@ pub fn analyst(play: Play, limit: u64) -> Analyst<'static> {
 
 /// The values for n in `from..=to`, from the game's moves alone.
 pub fn on_line(game: Game, at: &At, values: &[i64]) -> grundy_core::Result<Game> {
-    game.along(at, values, grundy_positions::solver::strategy)
+    game.along(at, values)
 }
 
 pub fn searched(game: &Game, play: Play, from: u64, to: u64) -> Vec<i64> {

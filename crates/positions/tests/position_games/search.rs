@@ -3,11 +3,11 @@
 use grundy_core::game::{Allowance, Definition, GAP, Moves, Need, Presentation, Shape, Structure};
 use grundy_core::sequence::Play;
 use grundy_core::{Cause, Control, Game, Result};
-use grundy_heaps::analysis::Analyst;
 use grundy_positions::answer::solve;
 use grundy_positions::catalogue::game;
 use grundy_positions::position::{Part, Position};
 use grundy_positions::solver::Solver;
+use grundy_sequencer::Analyst;
 
 use crate::plain::Plain;
 

@@ -32,11 +32,11 @@ fn check_moves(game: &Game, table: &MoveTable, heaps: impl Iterator<Item = u64>)
 /// Holds the proved periods against the search, far past their proofs. Tells if any was checked.
 fn check_periods(game: &Game, play: Play, most: u64) -> bool {
     let analyst = analyst(play, most);
-    let (values, outcomes) = analyst.both(game).unwrap();
+    let values = analyst.both(game).unwrap();
     let Verdict::Proved { heaps, theorem, .. } = values.verdict else { return false };
     let plain = searched(game, play, 0, 3 * heaps + 100);
     let wins: Vec<i64> = plain.iter().map(|&value| value.min(1)).collect();
-    for (verdict, plain) in [(values.verdict, &plain), (outcomes, &wins)] {
+    for (verdict, plain) in [(values.verdict, &plain), (values.outcomes, &wins)] {
         let Period { preperiod, period, saltus } = verdict.proved().unwrap();
         let holds = |from: u64, shift: u64| {
             (from as usize..plain.len() - shift as usize)

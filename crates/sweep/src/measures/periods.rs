@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 use grundy_core::family::{Family, Games, Members, RESULT_COLUMNS, STATISTIC_COLUMNS, SmallSet};
 use grundy_core::period::Verdict;
 use grundy_core::{Control, ErrorKind, Game, Result, setting};
-use grundy_heaps::Route;
-use grundy_heaps::analysis::{Analysis, Analyst, misere_flag};
-use grundy_heaps::subtraction::Room;
+use grundy_heaps::Analysis;
+use grundy_heaps::checkpoint::{limit_flag, misere_flag};
 use grundy_heaps::subtraction::lanes::{self, Kept, Sets, Settled};
 use grundy_heaps::subtraction::sums::{Guessed, Sums};
+use grundy_heaps::subtraction::{DEFAULT_LIMIT, Mode, Room};
+use grundy_sequencer::Analyst;
 use serde::{Deserialize, Serialize};
 
 use crate::bars::Bars;
@@ -107,7 +108,7 @@ impl Measure for Periods<'_> {
     }
 
     fn command(&self) -> (&str, String) {
-        let limit = self.analyst.limit.map_or(String::new(), |limit| format!(" --limit {limit}"));
+        let limit = limit_flag(self.analyst.limit);
         ("sweep", format!("--of {}{limit}{}", self.of.name(), misere_flag(self.analyst.play)))
     }
 
@@ -131,8 +132,8 @@ impl Measure for Periods<'_> {
         control: &Control,
     ) -> Result<Option<Sifted>> {
         // A proof for the values bounds that for the outcomes.
-        let mode = self.analyst.mode(self.of == Of::Outcome);
-        let limit = self.analyst.limit_on(Route::Subtraction(&[]));
+        let mode = mode(&self.analyst, self.of == Of::Outcome);
+        let limit = self.analyst.limit.unwrap_or(DEFAULT_LIMIT);
         let bar = |least, most| bars.between(least, most).min(limit);
         let pays = |set: SmallSet| bar(set, set) >= LOWEST_BAR * u64::from(set.largest());
         let (mut members, games) = if let Some(ground) = family.ground() {
@@ -176,6 +177,10 @@ impl Periods<'_> {
     }
 }
 
+fn mode(analyst: &Analyst, outcomes: bool) -> Mode {
+    Mode { play: analyst.play, outcomes, level: analyst.level }
+}
+
 /// The first `width` result columns of `members`.
 fn results(
     members: &mut Members,
@@ -214,7 +219,8 @@ fn results(
         let row = match moves.and_then(|moves| guessed_row(&mut sums, moves, of, analyst)) {
             Some(row) => row,
             None => {
-                let game = members.game(index);
+                let (game, _room) =
+                    (members.game(index), members.moves(index).and_then(Room::for_moves));
                 row(&game, of, analyst).map_err(|error| match error.kind() {
                     ErrorKind::Interrupted => error,
                     _ => members.blame(index)(error.within(game.title())),
@@ -239,10 +245,10 @@ fn in_lanes(
         results.fill(vec![NULL; sets.len()]);
         return (results, (0..sets.len()).collect());
     }
-    let limit = analyst.limit_on(Route::Subtraction(&[]));
+    let limit = analyst.limit.unwrap_or(DEFAULT_LIMIT);
     let mut unsettled = Vec::new();
     let mut settle = |outcomes: bool| {
-        let settled = lanes::settle(sets, analyst.mode(outcomes));
+        let settled = lanes::settle(sets, mode(analyst, outcomes));
         let fails = |&i: &usize| {
             let Settled { preperiod, period, .. } = settled[i];
             period == 0 || u64::from(preperiod + period) + u64::from(sets[i].largest()) > limit
@@ -280,9 +286,9 @@ fn guessed_row(
     of: Of,
     analyst: &Analyst,
 ) -> Option<[i64; MOST_RESULTS]> {
-    let limit = analyst.limit_on(Route::Subtraction(moves));
+    let limit = analyst.limit.unwrap_or(DEFAULT_LIMIT);
     let Guessed { values, outcomes, largest } =
-        sums.settle(moves, analyst.mode(of == Of::Outcome), limit)?;
+        sums.settle(moves, mode(analyst, of == Of::Outcome), limit)?;
     let mut row = [NULL; MOST_RESULTS];
     row[STATUS] = PROVED;
     if of != Of::Outcome {
@@ -297,18 +303,15 @@ fn guessed_row(
 
 /// One game's results.
 fn row(game: &Game, of: Of, analyst: &Analyst) -> Result<[i64; MOST_RESULTS]> {
-    let _room = if let Route::Subtraction(moves) = analyst.route(game) {
-        Room::for_moves(moves)
-    } else {
-        None
-    };
     let mut row = [NULL; MOST_RESULTS];
     let cell = |value: Option<u64>| value.map_or(NULL, |value| value as i64);
     let (analysis, outcomes) = match of {
         Of::Grundy => (Some(analyst.grundy(game, None)?), Verdict::Open),
         Of::Outcome => (None, analyst.outcomes(game, None, None)?),
         Of::Quotient => unreachable!("quotients are a measure of their own"),
-        Of::Both => analyst.both(game).map(|(analysis, outcomes)| (Some(analysis), outcomes))?,
+        Of::Both => {
+            analyst.both(game).map(|both @ Analysis { outcomes, .. }| (Some(both), outcomes))?
+        }
     };
     let status = analysis.as_ref().map_or(outcomes, |analysis| analysis.verdict).status();
     row[STATUS] = status_cell(status);

@@ -6,14 +6,14 @@ use std::time::Instant;
 
 use grundy_core::family::{Family, Members, key};
 use grundy_core::{Control, Result};
-use grundy_heaps::analysis::Analyst;
-use grundy_heaps::checkpoint::key_of;
-use grundy_heaps::values::{Job, PIECE, Piece, Place};
+use grundy_heaps::checkpoint::{Piece, Place, key_of};
+use grundy_sequencer::Analyst;
+use grundy_sequencer::values::{PIECE, ValuesJob};
 
 use crate::pipeline::PATIENCE;
 use crate::{Destination, Layout, Measure, Measured, Selection, Sweep};
 
-impl Measure for Job<'_> {
+impl Measure for ValuesJob<'_> {
     fn columns(&self) -> Vec<&str> {
         vec!["heap", "grundy"]
     }
@@ -47,13 +47,13 @@ impl Measure for Job<'_> {
     }
 }
 
-fn under<'a>(job: &Job<'a>, control: &'a Control) -> Job<'a> {
-    Job { analyst: Analyst { control, ..job.analyst }, heaps: job.heaps.clone(), ..*job }
+fn under<'a>(job: &ValuesJob<'a>, control: &'a Control) -> ValuesJob<'a> {
+    ValuesJob { analyst: Analyst { control, ..job.analyst }, heaps: job.heaps.clone(), ..*job }
 }
 
 /// Does `job` for each game in `slots` of a family, which the user wrote as `typed`. Tells if it has any.
 pub fn family(
-    job: &Job,
+    job: &ValuesJob,
     family: &Family,
     typed: &str,
     slots: Range<u64>,
@@ -77,7 +77,7 @@ pub fn family(
 /// A long game's rows need not fit in memory, so such games come one at a time, and a checkpoint
 /// can stop within one. Writing their rows is what takes the time.
 fn piece_by_piece(
-    job: &Job,
+    job: &ValuesJob,
     sweep: &Sweep,
     checkpoint: Option<&Path>,
     table: &mut dyn Destination,

@@ -11,7 +11,7 @@ use grundy_core::durable::AtomicFile;
 use grundy_core::table::{Batch, Field, Texts};
 use grundy_core::text::{counted, grouped, shortened};
 use grundy_core::{Game, argument};
-use grundy_heaps::analysis::allow_checkpoint;
+use grundy_heaps::checkpoint::allow_checkpoint;
 use grundy_heaps::checkpoint::{Journal, Request};
 use grundy_misere::quotient::{DEFAULT_BUDGET, Quotient, State, Task};
 use grundy_tables::Format;

@@ -7,7 +7,7 @@ use std::path::Path;
 use grundy_core::sequence::Play;
 use grundy_core::text::grouped;
 use grundy_core::{argument, oracle};
-use grundy_heaps::analysis::Analyst;
+use grundy_sequencer::Analyst;
 
 use super::candidates::Candidate;
 use super::{IdentifyRequest, VALUES};
@@ -175,7 +175,7 @@ impl Target {
         let (mut heaps, mut is_cut_search) = (values.len(), false);
         while heaps < needed(&shifts) {
             let analyst = Analyst::new(self.play, None, control)?;
-            let is_search = analyst.route(game).is_search();
+            let is_search = analyst.route(game).is_search;
             let further =
                 if is_search { (heaps + SEARCH_STEP).min(searched) } else { 4 * heaps + 1 };
             let further = further.min(needed(&shifts));

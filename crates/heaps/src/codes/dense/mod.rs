@@ -16,9 +16,9 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use fearless_simd::{Level, Simd, dispatch};
-use grundy_core::Result;
 use grundy_core::sequence::Values;
 use grundy_core::text::grouped;
+use grundy_core::{Result, memory};
 use rayon::prelude::*;
 
 use self::heaps::{Heaps, LANES, Marks};
@@ -26,8 +26,7 @@ use self::sieve::{GROUP, SEGMENT, SIFTED, Sieve, WINDOW, WORDS, Window};
 use crate::bits::mex;
 use crate::codes::mask::{Census, Mask};
 use crate::codes::moves::CodeMoves;
-use crate::kernel::Context;
-use crate::memory;
+use crate::job::Context;
 
 /// Every value must be below this, so that the next one fits two bytes.
 pub(crate) const CEILING: usize = 1 << 15;

@@ -7,7 +7,8 @@ use grundy_core::{Control, simd};
 
 use super::*;
 use crate::codes::planner::Planner;
-use crate::kernel::{Kernel, Method};
+use crate::job::{Job, Method};
+use crate::kernel::Kernel;
 
 /// Small heaps with every value below `top` but a few large ones, and then heaps of value 0.
 fn made_up(rng: &mut Rng, top: u32) -> Vec<u32> {
@@ -66,10 +67,9 @@ fn another_method_takes_over_from_one_that_the_values_outgrow() {
             expected.push(plain_mex(&expected, &CodeMoves::of(&code, false)));
         }
         assert_eq!(expected[values.len()], top);
-        let mut planner = Planner::new(code.clone(), false, method, to as u64, false);
-        planner
-            .extend(&mut values, to, Context { level: Level::new(), control: &control })
-            .unwrap();
+        let context = Context { level: Level::new(), control: &control };
+        let job = Job { method, ..Job::new(to as u64, context) };
+        Planner::new(code.clone(), false, &job, false).extend(&mut values, to, context).unwrap();
         assert!(values.iter().eq(expected.into_iter().map(u64::from)), "{method:?}");
     }
 }

@@ -32,8 +32,8 @@ use rayon::prelude::*;
 use super::chain::Chain;
 use super::far::{BLOCK, BlockOptions, NO_RANK, Planes, Tier, VECTOR};
 use super::near::{Near, NearMove};
+use super::plan::SparsePlan;
 use super::ranks::Ranks;
-use super::{SparsePlan, append};
 use crate::codes::moves::CodeMoves;
 
 /// Heaps in a step. More gives threads more to share, but leaves more rare heaps to one thread.
@@ -337,6 +337,15 @@ fn add_beyond_window<T: Copy + Into<u64>>(
                 plane[rank / 8 % 2][lane] |= 1 << (rank % 8);
             }
         }
+    }
+}
+
+pub(crate) fn append(values: &mut Values, guesses: &[u16]) {
+    values.widen_for(guesses.iter().fold(0, |bits, guess| bits | guess).into());
+    match values {
+        Values::U8(values) => values.extend(guesses.iter().map(|&guess| guess as u8)),
+        Values::U16(values) => values.extend_from_slice(guesses),
+        Values::U32(values) => values.extend(guesses.iter().map(|&guess| u32::from(guess))),
     }
 }
 

@@ -11,6 +11,7 @@ mod chain;
 mod far;
 mod guess;
 mod near;
+mod plan;
 mod prove;
 mod ranks;
 mod splits;
@@ -25,11 +26,14 @@ use grundy_core::{Result, each_width};
 use self::bitmaps::STRIP;
 use self::far::BLOCK;
 use self::guess::Guesser;
+pub(crate) use self::guess::append;
+use self::plan::MOST_PLANES;
+pub(crate) use self::plan::SparsePlan;
 use self::prove::Prover;
 pub(crate) use self::window::{Replay, Spliced, Window};
-use crate::codes::mask::{Census, Mask};
+use crate::codes::mask::Mask;
 use crate::codes::moves::CodeMoves;
-use crate::kernel::Context;
+use crate::job::Context;
 use crate::repeat::repeat;
 
 /// Guesses are proved in chunks of this fraction of the gap between rare heaps, or less if it is long.
@@ -39,36 +43,10 @@ const CHUNK_HEAPS: usize = 1 << 17;
 const CHUNK_CYCLES: usize = 50_000_000;
 /// A chunk of fewer cycles is not worth waking another thread for.
 const SHARED_CYCLES: usize = 400_000;
-/// The most that a move may take: the tables of near options grow with it.
-const LONGEST_MOVE: usize = 1024;
-/// The proof's bitmaps have bits for so many planes. Past that the dense method is faster anyway.
-const MOST_PLANES: usize = 128;
 /// Late rare heaps read all over the planes. Each time those outgrow a cache of this size, a guess
 /// costs as much again, up to a bound. Measured on 0.005, 0.007 and 0.064.
 const CACHE_BYTES: usize = 1 << 21;
 const MOST_MISSES: usize = 5;
-
-/// How to tell rare from common, and how far the common values reach.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct SparsePlan {
-    mask: Mask,
-    /// The ranks of common values are below 16 times this.
-    planes: usize,
-    /// Whether the guess keeps so few heaps in its planes that most partners lie beyond them.
-    short_window: bool,
-}
-
-impl SparsePlan {
-    /// The plan for a mask, if the method can work with it.
-    pub fn new(census: &Census, mask: Mask, moves: &CodeMoves, short_window: bool) -> Option<Self> {
-        if mask.bits == 0 || moves.last > LONGEST_MOVE {
-            return None;
-        }
-        let common = census.classes().filter(|&(value, odd, _)| !mask.is_rare(odd, value));
-        let top = common.map(|(value, ..)| mask.rank(value)).max()?;
-        (top < 16 * MOST_PLANES).then_some(Self { mask, planes: top / 16 + 1, short_window })
-    }
-}
 
 /// The rough cost of a heap in processor cycles, if one heap in `gap` is rare.
 pub(crate) fn cost(plan: SparsePlan, moves: &CodeMoves, heaps: usize, rare: u64, gap: f64) -> f64 {
@@ -217,7 +195,7 @@ impl Sparse {
             if failure.is_none() && !self.has_gap && pending.end >= self.next_look {
                 // A look costs about half a cycle a heap, so dearer heaps deserve more looks.
                 self.next_look = pending.end + BLOCK.max(pending.end / cost.isqrt());
-                self.period = self.lasting_period(space.1, values);
+                self.period = self.lasting_period(space.1, values, level);
             }
             failure
         };
@@ -242,20 +220,11 @@ impl Sparse {
     /// Each of the last p heaps got its value from fixed heaps, paired with heaps at most `depth`
     /// below it. If the last `depth` values repeat those p earlier, the same pairs give the next
     /// heap the value of the one p below it, and so on for ever.
-    fn lasting_period(&self, last_rare: usize, values: &Values) -> Option<usize> {
+    fn lasting_period(&self, last_rare: usize, values: &Values, level: Level) -> Option<usize> {
         let depth = self.prover.farthest.max(last_rare + self.moves.last + 1);
         let first = self.since.max(last_rare + depth + 1);
         let longest = values.len().checked_sub(first)?;
-        let found = each_width!(values, all => repeat(all, depth, longest, false));
+        let found = each_width!(values, all => repeat(all, depth, longest, false, level));
         found.map(|found| found.period as usize)
-    }
-}
-
-pub(crate) fn append(values: &mut Values, guesses: &[u16]) {
-    values.widen_for(guesses.iter().fold(0, |bits, guess| bits | guess).into());
-    match values {
-        Values::U8(values) => values.extend(guesses.iter().map(|&guess| guess as u8)),
-        Values::U16(values) => values.extend_from_slice(guesses),
-        Values::U32(values) => values.extend(guesses.iter().map(|&guess| u32::from(guess))),
     }
 }

@@ -1,7 +1,7 @@
 //! Between values and their ranks. The words are those of [`super::guess`].
 
 use super::far::{NO_RANK, VECTOR};
-use super::{MOST_PLANES, SparsePlan};
+use super::plan::{MOST_PLANES, SparsePlan};
 
 /// The common values that have a plane, and their ranks. Whether a value is common can depend on
 /// the heap's parity, so each entry is indexed by that.

@@ -11,7 +11,7 @@ use super::far::BLOCK;
 use super::guess::Guesser;
 use super::{Sparse, SparsePlan, append};
 use crate::codes::moves::CodeMoves;
-use crate::kernel::Context;
+use crate::job::Context;
 
 /// The processor cycles that a window spends before it reports.
 const STRIDE_CYCLES: u64 = 1_000_000_000;

@@ -15,7 +15,7 @@ use fearless_simd::prelude::*;
 use grundy_core::family::SmallSet;
 use grundy_core::{Control, Result};
 
-use super::Mode;
+use super::stream::Mode;
 use group::{BLOCK, Group, Moves};
 use row::{Row, apart, lanes};
 

@@ -2,22 +2,40 @@
 
 use std::ops::Range;
 
-use grundy_core::game::Need;
-use grundy_core::game::{Allowance, Question, Shortcut};
+use grundy_core::game::{Allowance, Need, Question, Shortcut};
 use grundy_core::line::{Line, RowValues};
 use grundy_core::sequence::{Play, Values};
 use grundy_core::text::grouped;
-use grundy_core::{Error, ErrorKind, Game, Result};
-
-use crate::kernel::{Context, Kernel};
-use crate::memory;
+use grundy_core::{Error, ErrorKind, Game, Result, memory};
+use grundy_heaps::{Context, Job, Kernel, Route};
+use grundy_positions::solver;
 
 /// A line of more positions than this is first judged by so many at each end.
 const LONG: u64 = 1 << 22;
 const ENDS: u64 = 1 << 14;
 
+/// The route of a row that the game works along by itself.
+pub fn of_row<'a>(game: &'a Game, line: &'a Line, play: Play) -> Route<'a> {
+    let route = Route::new(game, play, move |_| {
+        let next = line.row_values(play).expect("the route has asked for them");
+        Ok(Box::new(Walking { next, taken: 0 }))
+    });
+    Route { limit: 100_000, computed: 100_000_000, ..route }
+}
+
+/// The route of any other line.
+pub fn of_positions<'a>(game: &'a Game, line: &'a Line, play: Play) -> Route<'a> {
+    let route = Route::new(game, play, move |&Job { need, first, heaps, .. }| {
+        Ok(Box::new(Asking { game, line, play, need, range: first..first + heaps, strategy: None }))
+    });
+    // A position with two coordinates that grow may need the square of this.
+    let limit = if line.game().is_on_heaps() { 10_000 } else { 1_000 };
+    let rule = line.game().rule();
+    Route { limit, rule, computed: u64::MAX, has_own_outcomes: true, is_line: true, ..route }
+}
+
 /// Asks the game's best strategy for each position.
-pub(crate) struct Asking<'a> {
+struct Asking<'a> {
     game: &'a Game,
     line: &'a Line,
     play: Play,
@@ -28,11 +46,7 @@ pub(crate) struct Asking<'a> {
     strategy: Option<Shortcut>,
 }
 
-impl<'a> Asking<'a> {
-    pub fn new(game: &'a Game, line: &'a Line, play: Play, need: Need, range: Range<u64>) -> Self {
-        Self { game, line, play, need, range, strategy: None }
-    }
-
+impl Asking<'_> {
     fn prepared(&self, context: Context) -> Result<Shortcut> {
         let Self { game, play, need, .. } = *self;
         let quiet = context.control.quiet();
@@ -40,11 +54,8 @@ impl<'a> Asking<'a> {
         // Finding the reach takes long on a line whose values could never be kept.
         memory::require(heaps.into(), 0, || format!("{} heaps of {title}", grouped(heaps)))?;
         let strategy = |reach: &[i128]| {
-            let found = (self.line.solver)(
-                self.line.game(),
-                Question { reach, play, need },
-                Allowance::new(&quiet),
-            );
+            let question = Question { reach, play, need };
+            let found = solver::strategy(self.line.game(), question, Allowance::new(&quiet));
             found.map_err(|error| self.explained(error, "up to", self.range.end - 1))
         };
         let Range { start, end } = self.range;
@@ -74,7 +85,7 @@ impl Kernel for Asking<'_> {
         for n in self.range.start + values.len() as u64..self.range.start + to as u64 {
             context.control.check()?;
             let value = strategy.value(walker.position(n)?);
-            let pushed = value.and_then(|value| push(values, value.min(most)));
+            let pushed = value.and_then(|value| values.try_push(value.min(most)));
             pushed.map_err(|error| self.explained(error, "with", n))?;
         }
         self.strategy = Some(strategy);
@@ -83,15 +94,9 @@ impl Kernel for Asking<'_> {
 }
 
 /// Takes the values from a game that works along a row by itself.
-pub(crate) struct Walking {
+struct Walking {
     next: RowValues,
     taken: usize,
-}
-
-impl Walking {
-    pub fn new(next: RowValues) -> Self {
-        Self { next, taken: 0 }
-    }
 }
 
 impl Kernel for Walking {
@@ -102,14 +107,9 @@ impl Kernel for Walking {
             self.taken += 1;
             // A checkpoint holds the row's values, but not those of the rows beside it.
             if self.taken > values.len() {
-                push(values, value.into())?;
+                values.try_push(value.into())?;
             }
         }
         Ok(())
     }
-}
-
-fn push(values: &mut Values, value: u128) -> Result<()> {
-    values.push(value.try_into().map_err(|_| Error::limit("a value is past 2^32"))?);
-    Ok(())
 }

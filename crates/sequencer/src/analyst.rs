@@ -1,0 +1,186 @@
+//! One heap game's period or sequence, by whichever route suits it.
+
+use std::ops::Range;
+use std::path::Path;
+
+use grundy_core::game::Need;
+use grundy_core::period::{Theorem, Verdict};
+use grundy_core::sequence::{Play, Sequence};
+use grundy_core::simd::{self, Level};
+use grundy_core::{Control, Game, HeapGame, Result};
+use grundy_heaps::{Analysis, Context, Job, Route, Run, Statistics};
+use grundy_heaps::{check_limit, outcome_period, outcome_verdict, statistics};
+use grundy_misere::quotient;
+
+use crate::route::route;
+
+/// A range of heaps that ends below this is computed if no period is proved, wherever it starts.
+const MAX_COMPUTED: u64 = 10_000_000_000;
+
+/// How games are played and computed.
+#[derive(Clone, Copy)]
+pub struct Analyst<'a> {
+    pub play: Play,
+    /// The most heaps that a search for a period may read, if not each game's default.
+    pub limit: Option<u64>,
+    /// No heap from this one on is wanted.
+    pub end: u64,
+    pub level: Level,
+    pub control: &'a Control,
+}
+
+/// What was learnt of a game on the way.
+#[derive(Clone, Copy, Debug)]
+pub struct Learnt {
+    pub verdict: Verdict,
+    /// Whether `verdict` is about outcomes.
+    pub of_outcomes: bool,
+    pub statistics: Option<Statistics>,
+}
+
+/// A sequence that need not start at heap 0.
+pub struct Stretch {
+    first: u64,
+    sequence: Sequence,
+}
+
+impl From<Sequence> for Stretch {
+    fn from(sequence: Sequence) -> Self {
+        Self { first: 0, sequence }
+    }
+}
+
+impl Stretch {
+    /// The values of `heaps`, which it must reach, as a table's cells.
+    pub fn cells(&self, heaps: Range<u64>) -> Result<Vec<i64>> {
+        self.sequence.cells(heaps.start - self.first..heaps.end - self.first)
+    }
+}
+
+impl<'a> Analyst<'a> {
+    pub fn new(play: Play, limit: Option<u64>, control: &'a Control) -> Result<Self> {
+        check_limit(limit)?;
+        Ok(Self { play, limit, end: u64::MAX, level: simd::chosen()?, control })
+    }
+
+    /// The same, for a request that ends at the heap `last`.
+    pub fn up_to(self, last: u64) -> Self {
+        Self { end: last.saturating_add(1), ..self }
+    }
+
+    pub fn route<'g>(&self, game: &'g Game) -> Route<'g> {
+        route(game, self.play, self.end)
+    }
+
+    /// The most heaps that a search for `game`'s period reads.
+    pub fn limit_for(&self, game: &Game) -> u64 {
+        self.limit_on(&self.route(game))
+    }
+
+    pub(crate) fn limit_on(&self, route: &Route) -> u64 {
+        self.limit.unwrap_or_else(|| route.default_limit())
+    }
+
+    pub(crate) fn job(&self, heaps: u64, need: Need, checkpoint: Option<&'a Path>) -> Job<'a> {
+        let context = Context { level: self.level, control: self.control };
+        Job { need, checkpoint, keeps_values: false, ..Job::new(heaps, context) }
+    }
+
+    /// The period of the Grundy values.
+    pub fn grundy(&self, game: &Game, checkpoint: Option<&Path>) -> Result<Analysis> {
+        let route = self.route(game);
+        route.analyse(&self.job(self.limit_on(&route), Need::Value, checkpoint), false)
+    }
+
+    /// The same with the values, unless the game's kernel needs none for it.
+    pub fn grundy_with_values(&self, game: &Game, checkpoint: Option<&Path>) -> Result<Analysis> {
+        let route = self.route(game);
+        let job = self.job(self.limit_on(&route), Need::Value, checkpoint);
+        route.analyse(&Job { keeps_values: true, ..job }, false)
+    }
+
+    /// The period of the Grundy values and, unless that is open, of the outcomes.
+    pub fn both(&self, game: &Game) -> Result<Analysis> {
+        let route = self.route(game);
+        route.analyse(&self.job(self.limit_on(&route), Need::Value, None), true)
+    }
+
+    /// The period of the outcomes. It may be read off `run`, if the caller has one.
+    pub fn outcomes(
+        &self,
+        game: &Game,
+        run: Option<&Run>,
+        checkpoint: Option<&Path>,
+    ) -> Result<Verdict> {
+        let route = self.route(game);
+        if let Some(run) = run.filter(|_| !route.has_own_outcomes) {
+            return Ok(outcome_verdict(&run.values, run.verdict, self.level));
+        }
+        let job = self.job(self.limit_on(&route), Need::Outcome, checkpoint);
+        Ok(route.analyse(&job, false)?.verdict)
+    }
+
+    /// The misère outcomes of a finite code that splits heaps, as 0 for P and 1 for N, if its
+    /// quotient proves their period.
+    pub fn outcomes_by_quotient(&self, game: &Game) -> Result<Option<Run>> {
+        if !self.route(game).is_search || quotient::Periodicity::of(game).is_none() {
+            return Ok(None);
+        }
+        let (to, budget) = (self.limit.map(|limit| limit - 1), quotient::DEFAULT_BUDGET);
+        let found = quotient::Task { game, to, budget, control: self.control }.run()?;
+        Ok(found.period.map(|period| {
+            let heaps = found.last_heap() + 1;
+            let wins = |heap| u32::from(!found.monoid.is_p(found.element(heap)));
+            let values = (0..heaps).map(wins).collect();
+            let period = outcome_period(&values, period);
+            Run { values, verdict: Verdict::Proved { period, theorem: Theorem::Quotient, heaps } }
+        }))
+    }
+
+    /// How many heaps to read for `from..=to`. A near range is computed as one from heap 0 would be.
+    pub(crate) fn heaps_for(&self, route: &Route, from: u64, to: u64) -> u64 {
+        let is_near = self.limit.is_none() && to < MAX_COMPUTED;
+        route.heaps_for(self.limit, if is_near { 0 } else { from }, to)
+    }
+
+    /// A game's values up to `largest_heap`, or a proved period that gives them.
+    pub fn sequence(&self, game: &Game, largest_heap: u64) -> Result<Sequence> {
+        self.values(game, largest_heap, largest_heap)
+    }
+
+    /// A sequence that reaches the heaps `from..=to`.
+    pub fn values(&self, game: &Game, from: u64, to: u64) -> Result<Sequence> {
+        let route = self.route(game);
+        let job = self.job(route.heaps_for(self.limit, from, to), Need::Value, None);
+        route.reach(&job, to).map(Sequence::from)
+    }
+
+    /// The heaps `from..=to` with as little work as `need` allows, and what was learnt on the way.
+    pub fn stretch(
+        &self,
+        game: &Game,
+        need: Need,
+        from: u64,
+        to: u64,
+        checkpoint: Option<&Path>,
+    ) -> Result<(Stretch, Learnt)> {
+        let route = self.route(game);
+        let first = if route.is_line { from } else { 0 };
+        let run = match first {
+            0 => route.reach(&self.job(self.heaps_for(&route, from, to), need, checkpoint), to)?,
+            // The line may have no position before `from`, and the values from there show no
+            // least preperiod.
+            _ => {
+                let job = Job { first, ..self.job(to - from + 1, need, checkpoint) };
+                Run { verdict: Verdict::Open, ..route.run(&job)? }
+            }
+        };
+        let is_sparse = route.heap_game.is_some_and(HeapGame::takes_and_breaks) && !route.is_search;
+        let learnt = Learnt {
+            verdict: run.verdict,
+            of_outcomes: need == Need::Outcome && route.has_own_outcomes,
+            statistics: is_sparse.then(|| statistics(route.heap_game, &run.values, run.verdict)),
+        };
+        Ok((Stretch { first, sequence: run.into() }, learnt))
+    }
+}

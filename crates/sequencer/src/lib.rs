@@ -1,0 +1,12 @@
+//! The sequence of any game on heaps or along a line, by the [`route`] that its structure allows.
+//!
+//! This crate is internal: only the `grundy` library keeps its interface from release to release.
+
+mod analyst;
+mod definition;
+mod line;
+mod route;
+pub mod values;
+
+pub use analyst::{Analyst, Learnt, Stretch};
+pub use route::route;
