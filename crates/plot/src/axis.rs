@@ -3,9 +3,9 @@
 use grundy_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::chart::RATIO;
-use crate::limits::Limits;
+use crate::limits::AxisEnds;
 use crate::series::Series;
+use crate::settings::RATIO;
 use crate::{Font, PlotSettings, Scale, words};
 
 /// How a tick's number is written.
@@ -23,6 +23,13 @@ pub enum Labels {
         step: i64,
     },
     None,
+}
+
+impl Labels {
+    pub fn of(series: &Series) -> Self {
+        let shown = |names: &[String]| names.iter().map(|name| words::name(name)).collect();
+        series.names().map_or(Self::Numbers, |names| Self::Names(shown(names)))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -84,7 +91,7 @@ impl Axis {
             Self { zero: series.lo == 0.0, ..axis }
         } else {
             let axis = Self::linear(label, series.lo, series.hi, series.whole);
-            Self { labels: series.labels(), ..axis }
+            Self { labels: Labels::of(series), ..axis }
         };
         Ok(Self { column: series.name.clone(), origin: series.origin, ..axis })
     }
@@ -102,7 +109,7 @@ impl Axis {
     }
 
     /// The axis with the ends that the author gave.
-    pub fn limited(self, limits: Limits) -> Result<Self> {
+    pub fn limited(self, limits: AxisEnds) -> Result<Self> {
         if !limits.are_given() {
             return Ok(self);
         }

@@ -3,7 +3,7 @@
 //! A variable is one of Unicode's italic letters, and is set as the plain letter of a slanted face.
 
 use std::fmt::Write;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use grundy_core::typeset::{formulas, is_variable, upright};
 use rustybuzz::ttf_parser::{GlyphId, OutlineBuilder};
@@ -47,19 +47,7 @@ const PLAIN: Face = Face { serif: false, italic: false };
 /// shares one plan.
 type Loaded = (rustybuzz::Face<'static>, ShapePlan);
 
-fn load<const SERIF: bool, const ITALIC: bool>() -> Loaded {
-    let bytes = Face { serif: SERIF, italic: ITALIC }.bytes();
-    let face = rustybuzz::Face::from_slice(bytes, 0).expect("the built-in font is whole");
-    let plan = ShapePlan::new(&face, Direction::LeftToRight, Some(script::LATIN), None, &[]);
-    (face, plan)
-}
-
-static FACES: [LazyLock<Loaded>; 4] = [
-    LazyLock::new(load::<false, false>),
-    LazyLock::new(load::<false, true>),
-    LazyLock::new(load::<true, false>),
-    LazyLock::new(load::<true, true>),
-];
+static FACES: [OnceLock<Loaded>; 4] = [const { OnceLock::new() }; 4];
 
 impl Face {
     pub fn number(self) -> usize {
@@ -75,13 +63,22 @@ impl Face {
         }
     }
 
+    fn loaded(self) -> &'static Loaded {
+        FACES[self.number()].get_or_init(|| {
+            let face = rustybuzz::Face::from_slice(self.bytes(), 0).expect("the font is whole");
+            let plan =
+                ShapePlan::new(&face, Direction::LeftToRight, Some(script::LATIN), None, &[]);
+            (face, plan)
+        })
+    }
+
     fn has(self, c: char) -> bool {
-        !c.is_control() && FACES[self.number()].0.glyph_index(upright(c)).is_some()
+        !c.is_control() && self.loaded().0.glyph_index(upright(c)).is_some()
     }
 
     /// The glyphs of `text`, each with its offsets right and up, and their width, in [`UNITS`].
     pub fn glyphs(self, text: &str) -> (Vec<(u16, i32, i32)>, i32) {
-        let (face, latin) = &*FACES[self.number()];
+        let (face, latin) = self.loaded();
         let mut buffer = UnicodeBuffer::new();
         buffer.push_str(text);
         let shaped = if text.is_ascii() {
@@ -102,8 +99,8 @@ impl Face {
 
     /// A glyph's outline as SVG path data, in [`UNITS`] with y upwards.
     pub fn outline(self, glyph: u16) -> String {
-        let mut path = Path(String::new());
-        FACES[self.number()].0.outline_glyph(GlyphId(glyph), &mut path);
+        let mut path = Outline(String::new());
+        self.loaded().0.outline_glyph(GlyphId(glyph), &mut path);
         path.0
     }
 }
@@ -180,9 +177,9 @@ impl Font {
     }
 }
 
-struct Path(String);
+struct Outline(String);
 
-impl OutlineBuilder for Path {
+impl OutlineBuilder for Outline {
     fn move_to(&mut self, x: f32, y: f32) {
         write!(self.0, "M{x} {y}").ok();
     }

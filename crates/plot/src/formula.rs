@@ -1,4 +1,4 @@
-//! The curve of a formula, over a plot.
+//! The formula of a curve.
 //!
 //! A formula is an expression in x, or a condition that fixes y, as `fit` gives for `--check`. On
 //! whole numbers it means what it does there. Besides, it may have decimals and fractions.
@@ -7,25 +7,11 @@ use grundy_core::expr::Number::{self, Whole};
 use grundy_core::expr::{Binary, Expr, Node, Token, Tokens, Tree, Unary};
 use grundy_core::{Error, Result, argument};
 
-use crate::axis::{Axis, Labels};
-use crate::drawing::Point;
-use crate::notation;
-
-/// The most places at which a formula is evaluated.
-const SAMPLES: u32 = 600;
-/// A longer formula is not written out in the legend.
-const LONGEST_SHOWN: usize = 70;
 /// The variables alternate between the two axes.
 const X: usize = 0;
 const Y: usize = 1;
 
-pub struct Curve {
-    /// NaN where it has no value.
-    pub points: Vec<Point>,
-    pub legend: String,
-}
-
-fn within_curve(error: Error) -> Error {
+pub fn within_curve(error: Error) -> Error {
     error.within(argument("curve").to_string())
 }
 
@@ -41,85 +27,7 @@ pub fn check(typed: &str) -> Result<()> {
     Expr::with_decimals(typed, &names).and_then(|expr| expr.short().map(drop)).map_err(within_curve)
 }
 
-impl Curve {
-    pub fn new(typed: &str, x: &Axis, y: &Axis) -> Result<Self> {
-        if [x, y].iter().any(|axis| matches!(axis.labels, Labels::Names(_))) {
-            return Err(Error::input(format!("{} needs numbers on both axes", argument("curve"))));
-        }
-        let of_heaps = if x.column == "heap" { "n" } else { "" };
-        let names = [x.column.as_str(), &y.column, "x", "y", of_heaps];
-        // A column's own name comes first, even if it is the other axis's letter.
-        let (axes, names): (Vec<usize>, Vec<&str>) = (0..names.len())
-            .filter(|&i| !names[i].is_empty() && !names[..i].contains(&names[i]))
-            .map(|i| (i % 2, names[i]))
-            .unzip();
-        let expr = Expr::with_decimals(typed, &names).map_err(within_curve)?;
-        let tree = expr.short().map_err(within_curve)?;
-        let trace = |places: &[f64], floors: bool| -> Result<Vec<Point>> {
-            let point = |&place: &f64| {
-                let formula = Formula { axes: &axes, x: Number::at(place, x.origin), floors };
-                let value = formula.solve(tree)?.map_or(f64::NAN, |value| value.place(y.origin));
-                Ok((place, if value.is_finite() { value } else { f64::NAN }))
-            };
-            places.iter().map(point).collect()
-        };
-
-        let even = (0..=SAMPLES).map(|i| x.spread(f64::from(i) / f64::from(SAMPLES)));
-        let mut places: Vec<f64> = even.collect();
-        let mut floors = false;
-        if x.whole {
-            let mut wholes: Vec<f64> = places.iter().map(|place| place.round() + 0.0).collect();
-            wholes.retain(|&place| (x.lo..=x.hi).contains(&place));
-            wholes.dedup();
-            let same = |(a, b): (Point, Point)| a.1.to_bits() == b.1.to_bits();
-            floors = !trace(&wholes, true)?.into_iter().zip(trace(&wholes, false)?).all(same);
-            // Only plain arithmetic means something between whole numbers.
-            if floors || !is_smooth(tree) {
-                places.clear();
-            }
-            places.extend(wholes);
-            places.sort_by(f64::total_cmp);
-            places.dedup();
-        }
-        let mut points = trace(&places, floors)?;
-        if points.iter().all(|point| point.1.is_nan()) {
-            return Err(within_curve(Error::input("the formula has no value along this axis")));
-        }
-        // A formula for one residue class has lone points, which the line must join.
-        let is_lone =
-            |three: &[Point]| three.iter().map(|at| at.1.is_nan()).eq([true, false, true]);
-        if x.whole && points.windows(3).any(is_lone) {
-            points.retain(|at| !at.1.is_nan());
-        }
-
-        // `fit` writes its condition as "not (…) or".
-        let (condition, claim) = (typed.strip_prefix("not ("))
-            .and_then(|rest| rest.split_once(") or "))
-            .filter(|(condition, _)| check(condition).is_ok())
-            .map_or((None, typed), |(condition, claim)| (Some(condition), claim));
-        let mut legend = notation::formula(claim, floors);
-        // The axis says what the formula gives.
-        if let Some((_, right)) = legend
-            .split_once(" = ")
-            .filter(|(left, right)| *left == y.column && y.column.len() > 1 && !right.contains('='))
-        {
-            legend = right.to_owned();
-        }
-        legend.extend(condition.map(|text| format!(" where {}", notation::formula(text, floors))));
-        if legend.chars().count() > LONGEST_SHOWN {
-            legend = "formula".into();
-        }
-        let (least, most) = points.iter().fold((f64::MAX, f64::MIN), |(least, most), point| {
-            (least.min(point.1), most.max(point.1))
-        });
-        if most < y.least() || least > y.hi {
-            legend += " (outside the axes)";
-        }
-        Ok(Self { points, legend })
-    }
-}
-
-fn is_smooth(tree: &Tree) -> bool {
+pub fn is_smooth(tree: &Tree) -> bool {
     use Binary::{Gcd, Lcm, Power, Remainder, Xor};
     let own = match &tree.node {
         Node::Unary(op, _) => *op == Unary::Abs,
@@ -132,20 +40,20 @@ fn is_smooth(tree: &Tree) -> bool {
 }
 
 /// A formula at one place.
-struct Formula<'a> {
+pub struct AtPlace<'a> {
     /// The axis of each variable.
-    axes: &'a [usize],
-    x: Number,
-    floors: bool,
+    pub axes: &'a [usize],
+    pub x: Number,
+    pub floors: bool,
 }
 
-impl Formula<'_> {
+impl AtPlace<'_> {
     fn reads(&self, tree: &Tree, axis: usize) -> bool {
         tree.find_variable(&|slot| self.axes[slot] == axis).is_some()
     }
 
     /// The y that the formula gives here, if any.
-    fn solve(&self, tree: &Tree) -> Result<Option<Number>> {
+    pub fn solve(&self, tree: &Tree) -> Result<Option<Number>> {
         match tree.node {
             _ if self.reads(tree, Y) => self.fix(tree),
             Node::Compare(..) | Node::And(..) | Node::Or(..) | Node::Not(_) => Err(no_y()),

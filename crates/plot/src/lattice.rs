@@ -4,15 +4,15 @@ use grundy_core::Result;
 
 use crate::axis::{Axis, Labels};
 use crate::bins::Bins;
-use crate::chart::{Chart, ChartPlan, RATIO};
-use crate::drawing::{Align, BLACK, Drawing, Geometry, Image, Rect, Rgb, Symbol, Text, WHITE};
-use crate::layers::{Form, Item, Layer};
-use crate::limits::Limits;
-use crate::page::LegendKey;
+use crate::chart::{Chart, ChartPlan};
+use crate::drawing::Drawing;
+use crate::geometry::{Align, Geometry, Image, Rect, Symbol, Text};
+use crate::layers::{Datum, Layer, LegendKey, Look};
+use crate::limits::AxisEnds;
 use crate::series::Series;
-use crate::settings::{PlotSettings, too_small};
+use crate::settings::{PlotSettings, RATIO, too_small};
 use crate::shades::Shades;
-use crate::theme::{GUIDE, Palette, ink_on};
+use crate::theme::{BLACK, GUIDE, Palette, Rgb, WHITE, ink_on};
 use crate::words;
 
 /// Cells at least this large, in points, are vector boxes, if they are not too many.
@@ -65,13 +65,13 @@ impl Lattice {
     /// The axis of a column of whole numbers or of text.
     pub fn axis(series: &Series) -> Result<Axis> {
         series.need_whole()?;
-        let (label, labels) = (series.label(), series.labels());
+        let (label, labels) = (series.label(), Labels::of(series));
         let (column, origin) = (series.name.clone(), series.origin);
         Ok(Axis { label, labels, column, origin, ..Self::span(series.lo, series.hi) })
     }
 
     /// The whole numbers of `axis` within the author's limits.
-    fn limited(axis: Axis, limits: Limits) -> Result<Axis> {
+    fn limited(axis: Axis, limits: AxisEnds) -> Result<Axis> {
         let axis = axis.limited(limits)?;
         if !axis.whole || axis.lo.abs().max(axis.hi.abs()) >= words::EXACT / 4.0 {
             return Err(limits.error("needs a whole number between its ends, and none past 10^15"));
@@ -147,6 +147,10 @@ impl Lattice {
         !self.xs.are_single() || !self.ys.are_single()
     }
 
+    fn is_square(&self) -> bool {
+        self.square && is_nearly_square(self.xs.count() as f64, self.ys.count() as f64)
+    }
+
     fn has(&self, flag: Flag) -> bool {
         self.flags.contains(&flag)
     }
@@ -154,7 +158,7 @@ impl Lattice {
     /// A plot's size: cells of a sensible shape, and of whole pixels if they are tiny.
     fn fit(&self, settings: &PlotSettings, width: f64, height: Option<f64>) -> (f64, f64) {
         let (columns, rows) = (self.xs.count() as f64, self.ys.count() as f64);
-        let square = self.square && is_nearly_square(columns, rows);
+        let square = self.is_square();
         let tall = square || self.y.downwards;
         let room = height.unwrap_or(if tall { 0.95 } else { RATIO } * width);
         let mut cell = (width / columns, room / rows);
@@ -246,9 +250,7 @@ impl Lattice {
         }
         let plan = ChartPlan { title, x, y, keys, shades: shades.as_ref() };
         let mut chart = Chart::fitted(settings, plan, &|w, h| self.fit(settings, w, h))?;
-        if self.square && is_nearly_square(self.xs.count() as f64, self.ys.count() as f64) {
-            chart.note_square();
-        }
+        chart.panel.square = self.is_square();
         let items = (0..self.values.len()).map(|cell| self.item(cell, shades.as_ref()));
         if boxes || table {
             self.draw_boxes(&mut chart, items.collect(), numbers, open)?;
@@ -268,18 +270,18 @@ impl Lattice {
     }
 
     /// A cell with the colour of its value, or white if it has none.
-    fn item(&self, cell: usize, shades: Option<&Shades>) -> Item {
+    fn item(&self, cell: usize, shades: Option<&Shades>) -> Datum {
         let (columns, value) = (self.xs.count(), self.values[cell]);
         let at = (self.xs.middle(cell % columns, &self.x), self.ys.middle(cell / columns, &self.y));
         let colour = shades.filter(|_| !value.is_nan()).map_or(WHITE, |s| s.colour(value));
-        Item { at, value, colour }
+        Datum { at, value, colour }
     }
 
     /// `open` is the colour of an open cell.
     fn draw_boxes(
         &self,
         chart: &mut Chart,
-        items: Vec<Item>,
+        items: Vec<Datum>,
         series: Option<&Series>,
         open: Rgb,
     ) -> Result<()> {
@@ -303,7 +305,7 @@ impl Lattice {
         let mut numbers = Vec::new();
         for (i, (item, &flag)) in items.into_iter().zip(&self.flags).enumerate() {
             let rect = self.rect(i, area).grown(-gap);
-            let inked = |colour| Item { colour, ..item };
+            let inked = |colour| Datum { colour, ..item };
             let (role, ground) = match flag {
                 Flag::PPosition => ("p-position", Some(palette.accent)),
                 Flag::Exception if table => ("exception", Some(palette.tint)),
@@ -328,20 +330,20 @@ impl Lattice {
             } else if flag == Flag::Exception {
                 let (rect, outline) = (rect.grown(-0.25), 0.5);
                 chart.drawing.add("outline", palette.accent, Geometry::Frame(rect, outline));
-                let form = Form::Boxes { rects: vec![rect], outline };
-                chart.note("outline", form, inked(palette.accent));
+                let form = Look::Boxes { rects: vec![rect], outline };
+                chart.panel.note("outline", form, inked(palette.accent));
             }
         }
         for (text, at, item) in numbers {
             chart.drawing.text("number", item.colour, Text::new(&text, at, size, Align::Middle));
-            chart.note("number", Form::Texts { texts: vec![(text, at)], size }, item);
+            chart.panel.note("number", Look::Texts { texts: vec![(text, at)], size }, item);
         }
         Ok(())
     }
 
     /// Each pixel is the mean of the cells that it covers, by area, so that no beat appears
     /// between cells and pixels.
-    fn draw_image(&self, chart: &mut Chart, mut items: Vec<Item>, underlined: bool) {
+    fn draw_image(&self, chart: &mut Chart, mut items: Vec<Datum>, underlined: bool) {
         let plain = |cell: usize| {
             self.flags[cell] == Flag::Plain || (underlined && self.flags[cell] == Flag::Exception)
         };
@@ -367,21 +369,21 @@ impl Lattice {
             }
         }
         // What is painted over the cells.
-        let mut over: Vec<(&'static str, Rect, Item)> = Vec::new();
+        let mut over: Vec<(&'static str, Rect, Datum)> = Vec::new();
         if underlined && self.has(Flag::Exception) {
             // The marks have a lane of their own under each row, and so hide no value.
             for first in (0..items.len()).step_by(columns) {
                 let cell = self.rect(first, chart.area);
                 let top = cell.bottom - 3.0 * underline(cell).height();
                 let gutter = Rect { top, right: chart.area.right, ..cell };
-                over.push(("gutter", gutter, Item::new(items[first].at, WHITE)));
+                over.push(("gutter", gutter, Datum::new(items[first].at, WHITE)));
             }
             for cell in (0..items.len()).filter(|&cell| self.flags[cell] == Flag::Exception) {
                 let line = underline(self.rect(cell, chart.area));
                 let ((x, y), height) = (line.centre(), line.height());
                 let width = line.width().max(SMALLEST_FLAG / 2.0);
                 let mark = Rect::around((x, y - 1.5 * height), width, height);
-                over.push(("exception", mark, Item { colour: accent, ..items[cell] }));
+                over.push(("exception", mark, Datum { colour: accent, ..items[cell] }));
             }
         }
         over.iter().for_each(|&(_, rect, item)| image.fill(rect, item.colour));
@@ -398,9 +400,9 @@ impl Lattice {
             over.push((self.flags[cell].role(), rect, items[cell]));
         }
         chart.drawing.add("cells", WHITE, Geometry::Image(image));
-        chart.note_layer(Layer { role: "cell", form: Form::Cells { columns }, items });
+        chart.panel.layers.push(Layer { role: "cell", form: Look::Cells { columns }, items });
         for (role, rect, item) in over {
-            chart.note(role, Form::Boxes { rects: vec![rect], outline: 0.0 }, item);
+            chart.panel.note(role, Look::Boxes { rects: vec![rect], outline: 0.0 }, item);
         }
     }
 }

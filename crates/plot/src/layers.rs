@@ -3,33 +3,30 @@
 //! A [`Chart`](crate::chart::Chart) notes each mark of its data here as it draws it. So another
 //! program can draw the same figure, from rows that are reduced already.
 
-use grundy_core::table::{Batch, Cell, Field, Frame, Kind};
+use grundy_core::table::{Cell, Column, Field, Frame, Kind};
 use serde::{Deserialize, Serialize};
 
 use crate::axis::{Axis, Labels, PlacedAxis};
-use crate::drawing::{Drawing, Point, Rect, Rgb, Role, Symbol, role};
-use crate::page::LegendKey;
+use crate::geometry::{Point, Rect, Role, Symbol, role};
+use crate::theme::Rgb;
 use crate::words;
-
-/// Layers that only make others easier to read.
-const ORNAMENTS: [&str; 6] = ["halo", "gutter", "stem", "cross", "outline", "lane"];
 
 /// One thing in a layer. NaN is no number, and an infinite y is the lane above all values.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Item {
+pub struct Datum {
     pub at: Point,
     /// What its colour stands for.
     pub value: f64,
     pub colour: Rgb,
 }
 
-impl Item {
+impl Datum {
     pub fn new(at: Point, colour: Rgb) -> Self {
         Self { at, value: f64::NAN, colour }
     }
 }
 
-impl PartialEq for Item {
+impl PartialEq for Datum {
     fn eq(&self, other: &Self) -> bool {
         let bits = |item: &Self| [item.at.0, item.at.1, item.value].map(f64::to_bits);
         bits(self) == bits(other) && self.colour == other.colour
@@ -38,7 +35,7 @@ impl PartialEq for Item {
 
 /// How the items of a layer are drawn. Sizes are in points.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Form {
+pub enum Look {
     Points {
         symbol: Symbol,
         radius: f64,
@@ -67,8 +64,41 @@ pub enum Form {
 pub struct Layer {
     #[serde(deserialize_with = "role")]
     pub role: Role,
-    pub form: Form,
-    pub items: Vec<Item>,
+    pub form: Look,
+    pub items: Vec<Datum>,
+}
+
+/// One entry of a legend: symbols drawn over one another, or none for a plain note.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LegendKey {
+    pub symbols: Vec<(Symbol, Rgb)>,
+    pub text: String,
+}
+
+impl LegendKey {
+    pub fn new(symbol: Symbol, colour: Rgb, text: impl Into<String>) -> Self {
+        Self { symbols: vec![(symbol, colour)], text: text.into() }
+    }
+
+    pub fn note(text: impl Into<String>) -> Self {
+        Self { symbols: Vec::new(), text: text.into() }
+    }
+
+    /// A note of `count` things that the figure does not show, and why; none if there are none.
+    pub fn left_out(count: u64, thing: &str, why: &str) -> Option<Self> {
+        (count > 0)
+            .then(|| Self::note(format!("not shown: {} {why}", words::counted(count, thing))))
+    }
+
+    pub fn under(mut self, symbol: Symbol, colour: Rgb) -> Self {
+        self.symbols.push((symbol, colour));
+        self
+    }
+
+    /// From the start of the entry to its text.
+    pub fn indent(&self, size: f64) -> f64 {
+        if self.symbols.is_empty() { 0.0 } else { 1.3 * size }
+    }
 }
 
 /// What explains a plot, or a page of several.
@@ -97,13 +127,13 @@ pub struct Panel {
 
 impl Panel {
     /// Adds to the layer of `role`. `form` has what goes with this one item.
-    pub fn note(&mut self, role: Role, form: Form, item: Item) {
+    pub fn note(&mut self, role: Role, form: Look, item: Datum) {
         let Some(layer) = self.layers.iter_mut().rfind(|layer| layer.role == role) else {
             return self.layers.push(Layer { role, form, items: vec![item] });
         };
         match (&mut layer.form, form) {
-            (Form::Boxes { rects, .. }, Form::Boxes { rects: more, .. }) => rects.extend(more),
-            (Form::Texts { texts, .. }, Form::Texts { texts: more, .. }) => texts.extend(more),
+            (Look::Boxes { rects, .. }, Look::Boxes { rects: more, .. }) => rects.extend(more),
+            (Look::Texts { texts, .. }, Look::Texts { texts: more, .. }) => texts.extend(more),
             (kept, form) if *kept == form => {}
             (_, form) => return self.layers.push(Layer { role, form, items: vec![item] }),
         }
@@ -113,91 +143,70 @@ impl Panel {
     /// A layer's rows. For `drawing` they keep the lane's infinite y, and have colours as numbers.
     pub fn frame(&self, layer: &Layer, drawing: bool) -> Frame {
         let (x, y, items) = (&self.x, &self.y, &layer.items);
-        let mut table = Columns { frame: Frame::default(), drawing };
-        table.numbers("x", items.iter().map(|item| x.axis.datum(item.at.0)));
-        table.numbers("y", items.iter().map(|item| y.axis.datum(item.at.1)));
+        let mut frame = Frame::default();
+        let mut add = |name: &str, (kind, column)| {
+            frame.fields.push(Field { name: name.into(), kind });
+            frame.rows.columns.push(column);
+        };
+        add("x", numbers(items.iter().map(|item| x.axis.datum(item.at.0)), drawing));
+        add("y", numbers(items.iter().map(|item| y.axis.datum(item.at.1)), drawing));
         for (i, (name, axis)) in [("x_name", &x.axis), ("y_name", &y.axis)].into_iter().enumerate()
         {
             if let Labels::Names(names) = &axis.labels {
                 let places = items.iter().map(|item| [item.at.0, item.at.1][i]);
                 let found = |place: f64| names.get(place as usize).filter(|_| place >= 0.0);
-                table.texts(name, places.map(|place| found(place).map(|name| words::plain(name))));
+                add(name, texts(places.map(|place| found(place).map(|name| words::plain(name)))));
             }
         }
         if items.iter().any(|item| !item.value.is_nan()) {
-            table.numbers("value", items.iter().map(|item| item.value));
+            add("value", numbers(items.iter().map(|item| item.value), drawing));
         }
         match &layer.form {
-            Form::Boxes { rects, .. } => {
+            Look::Boxes { rects, .. } => {
                 let sides = || rects.iter();
-                table.numbers("left", sides().map(|rect| x.datum_at(rect.left)));
-                table.numbers("right", sides().map(|rect| x.datum_at(rect.right)));
-                table.numbers("bottom", sides().map(|rect| y.datum_at(rect.bottom)));
-                table.numbers("top", sides().map(|rect| y.datum_at(rect.top)));
+                add("left", numbers(sides().map(|rect| x.datum_at(rect.left)), drawing));
+                add("right", numbers(sides().map(|rect| x.datum_at(rect.right)), drawing));
+                add("bottom", numbers(sides().map(|rect| y.datum_at(rect.bottom)), drawing));
+                add("top", numbers(sides().map(|rect| y.datum_at(rect.top)), drawing));
             }
-            Form::Texts { texts, .. } => {
-                table.texts("text", texts.iter().map(|(text, _)| Some(words::plain(text))));
+            Look::Texts { texts: all, .. } => {
+                add("text", texts(all.iter().map(|(text, _)| Some(words::plain(text)))));
             }
             _ => {}
         }
         let number = |[r, g, b]: Rgb| u32::from_be_bytes([0, r, g, b]);
         match drawing {
-            true => table.numbers("color", items.iter().map(|item| number(item.colour).into())),
-            false => table.texts("color", items.iter().map(|item| Some(hex(item.colour)))),
+            true => {
+                add("color", numbers(items.iter().map(|item| number(item.colour).into()), drawing))
+            }
+            false => add("color", texts(items.iter().map(|item| Some(hex(item.colour))))),
         }
-        table.frame
+        frame
     }
 }
 
-struct Columns {
-    frame: Frame,
-    drawing: bool,
-}
-
-impl Columns {
-    fn add(&mut self, name: &str, kind: Kind) -> &mut grundy_core::table::Column {
-        let field = Field { name: name.into(), kind };
-        self.frame.rows.columns.append(&mut Batch::new(std::slice::from_ref(&field)).columns);
-        self.frame.fields.push(field);
-        self.frame.rows.columns.last_mut().expect("a column was added")
-    }
-
-    /// Integers, if all are whole.
-    fn numbers(&mut self, name: &str, numbers: impl Iterator<Item = f64> + Clone) {
-        let drawing = self.drawing;
-        let is_whole = |n: f64| !n.is_finite() || (n.fract() == 0.0 && n.abs() < words::EXACT);
-        let whole = !drawing && numbers.clone().all(is_whole);
-        let column = self.add(name, if whole { Kind::Int } else { Kind::Float });
-        numbers.for_each(|number| {
-            column.push(match number {
-                _ if !drawing && !number.is_finite() => Cell::Null,
-                _ if whole => Cell::Int(number as i64),
-                _ => Cell::Float(number),
-            });
+/// Integers, if all are whole and they are not for `drawing`.
+fn numbers(numbers: impl Iterator<Item = f64>, drawing: bool) -> (Kind, Column) {
+    let numbers = Vec::from_iter(numbers);
+    let is_whole = |n: &f64| !n.is_finite() || (n.fract() == 0.0 && n.abs() < words::EXACT);
+    let kind = if !drawing && numbers.iter().all(is_whole) { Kind::Int } else { Kind::Float };
+    let mut column = Column::new(kind);
+    for number in numbers {
+        column.push(match kind {
+            _ if !drawing && !number.is_finite() => Cell::Null,
+            Kind::Int => Cell::Int(number as i64),
+            _ => Cell::Float(number),
         });
     }
+    (kind, column)
+}
 
-    fn texts(&mut self, name: &str, texts: impl Iterator<Item = Option<String>>) {
-        let column = self.add(name, Kind::Text);
-        texts.for_each(|text| column.push(text.as_deref().map_or(Cell::Null, Cell::Text)));
-    }
+fn texts(texts: impl Iterator<Item = Option<String>>) -> (Kind, Column) {
+    let mut column = Column::new(Kind::Text);
+    texts.for_each(|text| column.push(text.as_deref().map_or(Cell::Null, Cell::Text)));
+    (Kind::Text, column)
 }
 
 pub fn hex([r, g, b]: Rgb) -> String {
     format!("#{r:02x}{g:02x}{b:02x}")
-}
-
-impl Drawing {
-    /// The layers that hold data, by name. In a figure of several plots, the name starts with the
-    /// plot's number.
-    pub fn data(&self) -> Vec<(String, Frame)> {
-        let mut tables = Vec::new();
-        for (number, panel) in (1..).zip(&self.panels) {
-            for layer in panel.layers.iter().filter(|layer| !ORNAMENTS.contains(&layer.role)) {
-                let place = if self.panels.len() > 1 { format!("{number}/") } else { "".into() };
-                tables.push((format!("{place}{}", layer.role), panel.frame(layer, false)));
-            }
-        }
-        tables
-    }
 }

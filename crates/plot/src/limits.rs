@@ -5,14 +5,14 @@ use grundy_core::text::shortened;
 use grundy_core::{Error, Result, argument};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Limits {
+pub struct AxisEnds {
     /// The argument that gives them.
     pub name: &'static str,
     pub lo: Option<Number>,
     pub hi: Option<Number>,
 }
 
-impl Limits {
+impl AxisEnds {
     /// Reads `0..100`, `0.5..1e6`, `10^3..` or `..100`.
     pub fn parse(name: &'static str, typed: Option<&str>) -> Result<Self> {
         let Some(typed) = typed else { return Ok(Self { name, lo: None, hi: None }) };

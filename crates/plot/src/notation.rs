@@ -1,9 +1,8 @@
 //! Games and formulas as the literature writes them, such as 𝑆 = {𝑠, 4𝑠, 12𝑠 + 1}.
 
 use grundy_core::expr::{Token, Tokens};
+use grundy_core::text::elided;
 use grundy_core::typeset::{italic, lowered, raised};
-
-use crate::words::shortened;
 
 /// A run of this many moves is written with dots.
 const LONG_RUN: usize = 5;
@@ -43,8 +42,7 @@ fn without_decimals(text: &str) -> String {
 }
 
 fn tokens(text: &str) -> Option<Vec<Token<'_>>> {
-    let mut tokens = Tokens::of_rule(text).ok()?;
-    Some(std::iter::from_fn(|| Some(tokens.take()).filter(|token| *token != Token::End)).collect())
+    Some(Tokens::of_rule(text).ok()?.rest().iter().map(|(token, _)| *token).collect())
 }
 
 /// An expression or a typed rule. With `floors`, each division is shown to round down.
@@ -81,13 +79,7 @@ fn written(mut tokens: &[Token], floors: bool, depth: u32) -> String {
             Token::Sign(open @ ("(" | "{" | "[")) => {
                 let inside;
                 (inside, tokens) = bracketed(tokens);
-                let close = if open == "(" {
-                    ')'
-                } else if open == "{" {
-                    '}'
-                } else {
-                    ']'
-                };
+                let close = Tokens::closing(open).unwrap_or_default();
                 format!("{open}{}{close}", written(inside, floors, depth + 1))
             }
             Token::Sign(sign) => {
@@ -278,9 +270,9 @@ pub fn game_title(notation: &str) -> String {
             let name = head.replace('-', " ").replace("nim", "Nim");
             if parameters.is_empty() { name } else { format!("{name} ({parameters})") }
         }
-        _ => return shortened(&game(notation), 120),
+        _ => return elided(&game(notation), 120, 40),
     };
     let mut chars = title.chars();
     let first = chars.next().map(|c| c.to_ascii_uppercase());
-    shortened(&first.into_iter().chain(chars).collect::<String>(), 80)
+    elided(&first.into_iter().chain(chars).collect::<String>(), 80, 26)
 }

@@ -1,47 +1,14 @@
 //! The top of every figure: its title and its legend.
 
-use serde::{Deserialize, Serialize};
-
-use crate::drawing::{Align, BLACK, Drawing, Rgb, Symbol, Text};
+use crate::PlotSettings;
+use crate::drawing::Drawing;
 use crate::font::LEADING;
-use crate::layers::Caption;
-use crate::{PlotSettings, words};
+use crate::geometry::{Align, Symbol, Text};
+use crate::layers::{Caption, LegendKey};
+use crate::theme::BLACK;
 
 /// Free points at the page's edges.
 pub const MARGIN: f64 = 2.5;
-
-/// One entry of a legend: symbols drawn over one another, or none for a plain note.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct LegendKey {
-    pub symbols: Vec<(Symbol, Rgb)>,
-    pub text: String,
-}
-
-impl LegendKey {
-    pub fn new(symbol: Symbol, colour: Rgb, text: impl Into<String>) -> Self {
-        Self { symbols: vec![(symbol, colour)], text: text.into() }
-    }
-
-    pub fn note(text: impl Into<String>) -> Self {
-        Self { symbols: Vec::new(), text: text.into() }
-    }
-
-    /// A note of `count` things that the figure does not show, and why; none if there are none.
-    pub fn left_out(count: u64, thing: &str, why: &str) -> Option<Self> {
-        (count > 0)
-            .then(|| Self::note(format!("not shown: {} {why}", words::counted(count, thing))))
-    }
-
-    pub fn under(mut self, symbol: Symbol, colour: Rgb) -> Self {
-        self.symbols.push((symbol, colour));
-        self
-    }
-
-    /// From the start of the entry to its text.
-    fn indent(&self, size: f64) -> f64 {
-        if self.symbols.is_empty() { 0.0 } else { 1.3 * size }
-    }
-}
 
 /// A title and a legend, broken into lines. They stand above the plot, so they hide nothing.
 pub struct Header {

@@ -17,7 +17,7 @@ pub fn ordered(pdf: &[u8]) -> Option<Vec<u8>> {
     ends.sort_unstable();
     ends.push(table);
 
-    let mut numbers = Numbers { new: vec![0; starts.len()], old: Vec::new() };
+    let mut numbers = Renumbering { new: vec![0; starts.len()], old: Vec::new() };
     let trailer = numbers.rewrite(trailer)?;
     let mut out = pdf.get(..*ends.iter().find(|&&start| start > 0)?)?.to_vec();
     let (mut entries, mut written) = (String::from("0000000000 65535 f\r\n"), 0);
@@ -40,14 +40,14 @@ pub fn ordered(pdf: &[u8]) -> Option<Vec<u8>> {
     Some(out)
 }
 
-struct Numbers {
+struct Renumbering {
     /// For each old number, or 0 until its object is reached.
     new: Vec<usize>,
     /// In the order that they were reached.
     old: Vec<usize>,
 }
 
-impl Numbers {
+impl Renumbering {
     /// `text` with each run of named references sorted, and every reference renumbered.
     fn rewrite(&mut self, text: &str) -> Option<String> {
         let is_reference = |line: &str| line.trim_start().starts_with('/') && line.contains(" 0 R");

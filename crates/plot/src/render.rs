@@ -13,8 +13,9 @@ use plotters::prelude::{
 };
 use resvg::{tiny_skia, usvg};
 
-use crate::drawing::{Drawing, Geometry, Image, Mark, Point, Rect, Text};
+use crate::drawing::Drawing;
 use crate::font::{self, Face};
+use crate::geometry::{Geometry, Image, Mark, Point, Rect, Text};
 use crate::pdf_order;
 
 /// plotters has whole coordinates only, so it draws in hundredths of a point.

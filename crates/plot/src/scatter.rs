@@ -5,11 +5,11 @@ use grundy_core::Result;
 use crate::PlotSettings;
 use crate::axis::{Axis, Labels};
 use crate::bins::Bins;
-use crate::chart::{Chart, RATIO};
-use crate::drawing::{Geometry, Image, Point, Rect, Role, Symbol};
-use crate::layers::{Form, Item, Layer};
-use crate::page::LegendKey;
+use crate::chart::Chart;
+use crate::geometry::{Geometry, Image, Point, Rect, Role, Symbol};
+use crate::layers::{Datum, Layer, LegendKey, Look};
 use crate::rows::PackedRows;
+use crate::settings::RATIO;
 use crate::shades::{FIRM, Shades};
 
 /// More points than this are binned. More dots stay exact under zoom, but make large files.
@@ -196,13 +196,13 @@ impl Scatter {
                 same
             });
             for &[x, y, tint] in dots.iter() {
-                let item = Item { at: (x, y), value: tint, colour: colour(tint).unwrap_or(plain) };
+                let item = Datum { at: (x, y), value: tint, colour: colour(tint).unwrap_or(plain) };
                 chart.point("point", Symbol::Dot, radius, item);
             }
             return;
         }
         let rows: Vec<_> = (0..self.ys.count()).map(|i| self.ys.place(i, &chart.y)).collect();
-        let mut bins: Vec<(usize, Rect, Item)> = Vec::new();
+        let mut bins: Vec<(usize, Rect, Datum)> = Vec::new();
         for (i, column) in self.columns().enumerate() {
             let (x, width) = self.xs.place(i, &chart.x);
             let width = if self.wide { (0.62 * width).min(11.0) } else { width.clamp(BIN, 2.6) };
@@ -219,10 +219,10 @@ impl Scatter {
                 let colour = colour(value).unwrap_or(plain);
                 // A reader is given the true count, which the colour only scales.
                 let value = self.tints.get(bin).copied().unwrap_or(f64::from(count) / total);
-                bins.push((bin, rect, Item { at, value, colour }));
+                bins.push((bin, rect, Datum { at, value, colour }));
             }
             if let [(_, low, _), .., (_, high, _)] | [(_, low @ high, _)] = &bins[first..] {
-                chart.keep_clear(Rect { top: high.top, ..*low });
+                chart.taken.push(Rect { top: high.top, ..*low });
             }
         }
         if self.wide {
@@ -239,9 +239,9 @@ impl Scatter {
         let mut image = Image::clear(chart.area, chart.settings.pixel());
         bins.iter().for_each(|&(_, rect, item)| image.fill(rect, item.colour));
         let (rects, items) = bins.iter().map(|&(_, rect, item)| (rect, item)).unzip();
-        chart.note_layer(Layer {
+        chart.panel.layers.push(Layer {
             role: "density",
-            form: Form::Boxes { rects, outline: 0.0 },
+            form: Look::Boxes { rects, outline: 0.0 },
             items,
         });
         chart.drawing.add("density", plain, Geometry::Image(image));
@@ -309,7 +309,7 @@ impl Markers {
 
     pub fn draw(&self, chart: &mut Chart, role: Role, symbol: Symbol, radius: f64) {
         let accent = chart.settings.palette.accent;
-        self.points().for_each(|at| chart.point(role, symbol, radius, Item::new(at, accent)));
+        self.points().for_each(|at| chart.point(role, symbol, radius, Datum::new(at, accent)));
     }
 }
 

@@ -5,10 +5,10 @@ use grundy_core::typeset::{Setter, typeset};
 use serde_json::{Value, json};
 
 use crate::axis::{Axis, Labels};
-use crate::drawing::{Drawing, Point, Rect};
+use crate::drawing::Drawing;
 use crate::font;
-use crate::layers::{Caption, Form, Item, Layer, Panel, hex};
-use crate::page::LegendKey;
+use crate::geometry::{Point, Rect};
+use crate::layers::{Caption, Datum, Layer, LegendKey, Look, Panel, hex};
 
 impl Drawing {
     /// The page and its panels, and the rows of their layers in order. The text is for LaTeX if
@@ -92,15 +92,15 @@ impl Scene<'_> {
 
     fn layer(&self, Panel { x, y, .. }: &Panel, layer: &Layer) -> Value {
         let mut about = match &layer.form {
-            Form::Points { symbol, radius } => {
+            Look::Points { symbol, radius } => {
                 json!({ "form": "points", "symbol": symbol, "radius": radius })
             }
-            Form::Line { width } => json!({ "form": "line", "width": width }),
-            Form::Boxes { outline, .. } => json!({ "form": "boxes", "outline": outline }),
-            Form::Cells { columns } => json!({ "form": "cells", "columns": columns }),
-            Form::Texts { texts, size } => {
+            Look::Line { width } => json!({ "form": "line", "width": width }),
+            Look::Boxes { outline, .. } => json!({ "form": "boxes", "outline": outline }),
+            Look::Cells { columns } => json!({ "form": "cells", "columns": columns }),
+            Look::Texts { texts, size } => {
                 // Each with its distance in points from its item, right and up.
-                let text = |((text, at), item): (&(String, Point), &Item)| {
+                let text = |((text, at), item): (&(String, Point), &Datum)| {
                     json!([self.text(text), at.0 - x.at(item.at.0), y.at(item.at.1) - at.1])
                 };
                 let texts = Vec::from_iter(texts.iter().zip(&layer.items).map(text));

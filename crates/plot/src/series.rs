@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use grundy_core::table::{Column, Data, Kind, Texts};
 use grundy_core::{Error, Result};
 
-use crate::axis::Labels;
 use crate::packed::PackedCells;
 use crate::words;
 
@@ -28,7 +27,7 @@ pub struct Series {
     /// What was subtracted from every cell.
     pub origin: i64,
     ints: Option<(i64, i64)>,
-    names: Option<Names>,
+    names: Option<Codebook>,
 }
 
 impl Series {
@@ -42,7 +41,7 @@ impl Series {
             whole: true,
             origin: 0,
             ints: None,
-            names: (kind == Kind::Text).then(Names::default),
+            names: (kind == Kind::Text).then(Codebook::default),
         }
     }
 
@@ -81,11 +80,6 @@ impl Series {
         }
     }
 
-    pub fn labels(&self) -> Labels {
-        let shown = |names: &[String]| names.iter().map(|name| words::name(name)).collect();
-        self.names().map_or(Labels::Numbers, |names| Labels::Names(shown(names)))
-    }
-
     /// A cell as the table has it.
     pub fn text(&self, value: f64) -> String {
         match self.names().and_then(|names| names.get(value as usize)) {
@@ -109,6 +103,10 @@ impl Series {
                 example.map_or(String::new(), |text| format!(", such as '{}'", words::name(text)))
             ))),
         }
+    }
+
+    pub fn need_some_numbers(&self) -> Result<()> {
+        self.need_cells().and_then(|()| self.need_numbers())
     }
 
     pub fn need_cells(&self) -> Result<()> {
@@ -202,7 +200,7 @@ fn is_number(text: &str) -> bool {
 
 /// Numbers for the cells of a text column.
 #[derive(Clone, Debug, Default)]
-struct Names {
+struct Codebook {
     list: Vec<String>,
     codes: HashMap<String, i64>,
     bytes: usize,
@@ -210,7 +208,7 @@ struct Names {
     last: Option<(String, i64)>,
 }
 
-impl Names {
+impl Codebook {
     fn is_whole(&self) -> bool {
         self.count as usize == self.list.len()
     }

@@ -5,9 +5,11 @@ use grundy_core::{Error, Result, argument};
 use serde::{Deserialize, Serialize};
 
 use crate::font::{self, Font};
-use crate::limits::Limits;
+use crate::limits::AxisEnds;
 use crate::theme::{Palette, Theme};
 
+/// A plot's height as a part of its width, unless its data have a shape.
+pub const RATIO: f64 = 0.62;
 const MM: f64 = 72.0 / 25.4;
 
 /// The named widths, in millimetres. The first, which fits LaTeX's `article`, is the default.
@@ -152,8 +154,8 @@ pub struct PlotSettings {
     pub x_scale: Option<Scale>,
     pub y_scale: Option<Scale>,
     pub colour_scale: Option<Scale>,
-    pub x_limits: Limits,
-    pub y_limits: Limits,
+    pub x_limits: AxisEnds,
+    pub y_limits: AxisEnds,
     /// Heaps in a row of `wrap`.
     pub width: Option<u64>,
     /// The longest candidate of `periodicity`.
@@ -182,8 +184,8 @@ impl PlotSettings {
             x_scale: scale(&given.xscale)?,
             y_scale: scale(&given.yscale)?,
             colour_scale: scale(&given.scale)?,
-            x_limits: Limits::parse("xlim", given.xlim.as_deref())?,
-            y_limits: Limits::parse("ylim", given.ylim.as_deref())?,
+            x_limits: AxisEnds::parse("xlim", given.xlim.as_deref())?,
+            y_limits: AxisEnds::parse("ylim", given.ylim.as_deref())?,
             blank: false,
             area: None,
             width: None,

@@ -5,10 +5,12 @@ use std::collections::HashMap;
 use grundy_core::Result;
 
 use crate::axis::{Axis, PlacedAxis};
-use crate::drawing::{Drawing, Geometry, Rect, Rgb, Symbol};
-use crate::page::LegendKey;
+use crate::drawing::Drawing;
+use crate::geometry::{Geometry, Rect, Symbol};
+use crate::layers::LegendKey;
 use crate::rows::PackedRows;
 use crate::series::Series;
+use crate::theme::Rgb;
 use crate::{PlotSettings, Scale};
 
 /// Where the ramp starts for cells that touch, and for specks that must show on white.

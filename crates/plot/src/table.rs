@@ -11,47 +11,23 @@ use grundy_core::unproved::{Unproved, status_column};
 use grundy_core::{Control, Error, ErrorKind, Result, argument, setting};
 use serde_json::Value;
 
+use crate::claim::StatedPeriod;
 use crate::rows::PackedRows;
 use crate::series::Series;
-use crate::{Theory, notation, words};
+use crate::{FigureTheory, PlotSettings, notation, words};
 
+/// The columns in which `values` gives a heap's number.
+pub const NUMBERS: &[&str] = &["grundy", "remoteness"];
 /// How many heaps are searched for a pattern when a table does not state its period.
 const SEARCHED: usize = 1 << 17;
 /// How many settings of a sweep's first variables are remembered, to see if they fix the next.
 const REMEMBERED: usize = 1 << 16;
 
-/// A period that the metadata states.
-#[derive(Clone, Copy, Debug)]
-pub struct Claim {
-    pub period: Period,
-    pub proved: bool,
-    /// It is the period of the outcomes, and the values may not follow it.
-    pub of_outcomes: bool,
-    /// The figure shows outcomes alone, whose own period may be shorter than that of the values.
-    pub over_outcomes: bool,
-}
-
-impl Claim {
-    /// Such as "period 12 (proved)".
-    pub fn words(&self) -> String {
-        let Period { period, saltus, .. } = self.period;
-        let of = match (self.of_outcomes, self.over_outcomes) {
-            (true, _) => "outcome ",
-            (false, true) => "Grundy ",
-            (false, false) => "",
-        };
-        let saltus =
-            if saltus > 0 { format!(", saltus {}", words::whole(saltus)) } else { "".into() };
-        let status = if self.proved { "proved" } else { "conjectured, not proved" };
-        format!("{of}period {}{saltus} ({status})", words::whole(period))
-    }
-}
-
 /// A source, and the job that reads it.
 #[derive(Clone, Copy)]
 pub struct FigureTable<'a> {
     pub source: &'a dyn Source,
-    pub theory: &'a dyn Theory,
+    pub theory: &'a dyn FigureTheory,
     pub control: &'a Control,
 }
 
@@ -69,6 +45,37 @@ impl<'a> FigureTable<'a> {
             }
         }
         PackedRows::read(self.source, columns, self.control)
+    }
+
+    /// The heaps and values of a table that must hold one game.
+    pub fn one_sequence(&self, settings: &PlotSettings) -> Result<PackedRows<'a, 2>> {
+        let heap = self.column(&settings.given.x, &["heap", "h1"], "x")?;
+        let value = self.column(&settings.given.y, NUMBERS, "y")?;
+        let rows = self.read([Some(heap), Some(value)])?;
+        rows.series.iter().try_for_each(Series::need_some_numbers)?;
+        let heaps = &rows.series[0];
+        heaps.need_whole()?;
+        self.need_one_game(heaps)?;
+        if heaps.present as f64 > heaps.hi - heaps.lo + 1.0 {
+            let name = &heaps.name;
+            return Err(Error::input(format!(
+                "this figure needs each '{name}' once, and some repeat"
+            )));
+        }
+        Ok(rows)
+    }
+
+    /// Fails if the table has the heaps of several games, which would be drawn as one.
+    pub fn need_one_game(&self, heaps: &Series) -> Result<()> {
+        let games = self.find("game").filter(|_| heaps.name == "heap");
+        let games = games.map(|game| self.read([Some(game)])).transpose()?;
+        if games.is_some_and(|games| games.series[0].hi > 0.0) {
+            return Err(Error::input(
+                "this figure shows one game, and the table holds several; keep the rows of one, or \
+                 draw them all as strips",
+            ));
+        }
+        Ok(())
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {
@@ -155,8 +162,8 @@ impl<'a> FigureTable<'a> {
         if self.asked("misere") { format!("{name}, misère") } else { name }
     }
 
-    /// The period of the one game that the table holds, if `x` and `y` are its heaps and values.
-    pub fn claim(&self, x: &Series, y: &Series) -> Option<Claim> {
+    /// The period of the one game that the table holds.
+    pub fn stated_period(&self) -> Option<StatedPeriod> {
         let number = |key| self.part("summary", key)?.as_u64();
         let proved = match self.part("summary", "status")?.as_str()? {
             "proved" => true,
@@ -168,18 +175,26 @@ impl<'a> FigureTable<'a> {
             period: number("period").filter(|&period| period > 0)?,
             saltus: number("saltus").unwrap_or(0),
         };
-        let claim =
-            Claim { period, proved, of_outcomes: self.is_of_outcomes(), over_outcomes: false };
-        are_heaps_and_values(x, y).then_some(claim)
+        Some(StatedPeriod {
+            period,
+            proved,
+            of_outcomes: self.is_of_outcomes(),
+            over_outcomes: false,
+        })
+    }
+
+    /// The same, if `x` and `y` are its heaps and values.
+    pub fn claim(&self, x: &Series, y: &Series) -> Option<StatedPeriod> {
+        self.stated_period().filter(|_| are_heaps_and_values(x, y))
     }
 
     /// The period to state in a figure of the values or, if `outcomes`, of the outcomes alone.
-    pub fn claim_for(&self, x: &Series, y: &Series, outcomes: bool) -> Option<Claim> {
+    pub fn claim_for(&self, x: &Series, y: &Series, outcomes: bool) -> Option<StatedPeriod> {
         let claim = self.claim(x, y).filter(|claim| outcomes || !claim.of_outcomes)?;
-        Some(Claim { over_outcomes: outcomes, ..claim })
+        Some(StatedPeriod { over_outcomes: outcomes, ..claim })
     }
 
-    /// The pattern in the last of `rows`, which start with heaps and values. It is no [`Claim`].
+    /// The pattern in the last of `rows`, which start with heaps and values. It is no [`StatedPeriod`].
     pub fn apparent_period<const N: usize>(&self, rows: &PackedRows<N>) -> Result<Option<Period>> {
         let [heaps, values] = [&rows.series[0], &rows.series[1]];
         if heaps.need_whole().is_err() || !values.whole || heaps.exact(heaps.lo) < 0 {

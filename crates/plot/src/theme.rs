@@ -2,7 +2,11 @@
 
 use plotters::prelude::{ColorMap, DerivedColorMap, RGBColor};
 
-use crate::drawing::{BLACK, Rgb, WHITE};
+/// Red, green and blue.
+pub type Rgb = [u8; 3];
+
+pub const WHITE: Rgb = [255; 3];
+pub const BLACK: Rgb = [0; 3];
 
 crate::choice! {
     /// The colours of a figure.

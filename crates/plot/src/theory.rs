@@ -5,7 +5,7 @@ use grundy_core::{Control, Result};
 
 /// The mathematics behind the figures, which the caller supplies. `values` are those of
 /// consecutive heaps, with NaN for a heap that the table lacks.
-pub trait Theory: Sync {
+pub trait FigureTheory: Sync {
     /// The period that whole `values` suggest, with its preperiod counted from the first of them.
     /// It is a pattern, never a proof.
     fn apparent_period(&self, values: &[f64]) -> Option<Period>;

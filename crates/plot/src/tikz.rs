@@ -7,7 +7,9 @@ use std::fmt::Write;
 use grundy_core::Result;
 use grundy_core::typeset::{Setter, typeset};
 
-use crate::drawing::{Align, Drawing, Geometry, Mark, Point, Rect, Rgb, Text};
+use crate::drawing::Drawing;
+use crate::geometry::{Align, Geometry, Mark, Point, Rect, Text};
+use crate::theme::Rgb;
 
 /// The most shapes and text nodes of a picture, past which its longest runs go in images: TeX takes
 /// a millisecond for each, and its memory holds only some tens of thousands.
@@ -26,7 +28,7 @@ pub struct Tikz {
 }
 
 /// Marks that follow one another.
-struct Run<'a> {
+struct MarkRun<'a> {
     marks: &'a [Mark],
     /// Whether its shapes go in an image, and whether its text does.
     is_painted: [bool; 2],
@@ -54,7 +56,7 @@ impl Drawing {
             .ok();
             images.push((name, png));
         };
-        for Run { marks, is_painted } in self.runs() {
+        for MarkRun { marks, is_painted } in self.runs() {
             let (painted, written): (Vec<Mark>, Vec<Mark>) =
                 marks.iter().cloned().partition(|mark| is_painted[usize::from(!mark.is_shape())]);
             if !painted.is_empty() {
@@ -90,17 +92,18 @@ impl Drawing {
     }
 
     /// The marks in runs. Shapes go in images before any text does, which is LaTeX's to set.
-    fn runs(&self) -> Vec<Run<'_>> {
+    fn runs(&self) -> Vec<MarkRun<'_>> {
         // Legends, frames, titles and the labels of axes never go in an image.
         let is_data = |mark: &Mark| match mark.is_shape() {
             true => !matches!(mark.role, "key" | "frame"),
             false => matches!(mark.role, "number" | "node"),
         };
         let runs = self.marks.chunk_by(|a, b| is_data(a) && is_data(b));
-        let mut runs = Vec::from_iter(runs.map(|marks| Run { marks, is_painted: [false; 2] }));
+        let mut runs = Vec::from_iter(runs.map(|marks| MarkRun { marks, is_painted: [false; 2] }));
         let mut left = self.marks.len();
         for (part, is_shape) in [true, false].into_iter().enumerate() {
-            let count = |run: &Run| run.marks.iter().filter(|m| m.is_shape() == is_shape).count();
+            let count =
+                |run: &MarkRun| run.marks.iter().filter(|m| m.is_shape() == is_shape).count();
             let mut longest = Vec::from_iter(runs.iter_mut().map(|run| (count(run), run)));
             longest.sort_by_key(|(count, _)| Reverse(*count));
             for (count, run) in longest {

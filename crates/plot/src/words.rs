@@ -1,5 +1,6 @@
 //! Numbers and names as a figure prints them.
 
+pub use grundy_core::text::counted;
 use grundy_core::text::{elided, grouped};
 use grundy_core::typeset::{raised, upright};
 
@@ -54,11 +55,6 @@ pub fn power(base: u32, exponent: impl ToString) -> String {
 /// `text` with plain letters for its variables.
 pub fn plain(text: &str) -> String {
     text.chars().map(upright).collect()
-}
-
-/// "1 game" or "65,535 games".
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", whole(count), if count == 1 { "" } else { "s" })
 }
 
 /// A column's name without the capitals that a spreadsheet may have given one of ours.

@@ -134,6 +134,11 @@ impl<'a> Tokens<'a> {
         self.tokens.get(self.next + count).map_or(Token::End, |(token, _)| *token)
     }
 
+    /// The tokens that are left, with their bytes.
+    pub fn rest(&self) -> &[(Token<'a>, Range<usize>)] {
+        &self.tokens[self.next..self.tokens.len() - 1]
+    }
+
     /// The bytes of the next token.
     pub fn span(&self) -> Range<usize> {
         self.tokens[self.next].1.clone()
@@ -170,14 +175,15 @@ impl<'a> Tokens<'a> {
         if self.peek() == Token::End { Ok(()) } else { Err(self.unexpected("nothing more")) }
     }
 
+    /// The bracket that closes `open`, if that is one.
+    pub fn closing(open: &str) -> Option<&'static str> {
+        ["()", "{}", "[]"].into_iter().find(|pair| pair[..1] == *open).map(|pair| &pair[1..])
+    }
+
     /// Drops a pair of brackets that encloses all the remaining tokens.
     pub fn unwrap_brackets(&mut self) {
-        let close = match self.peek() {
-            Token::Sign("(") => ")",
-            Token::Sign("{") => "}",
-            Token::Sign("[") => "]",
-            _ => return,
-        };
+        let Token::Sign(sign) = self.peek() else { return };
+        let Some(close) = Self::closing(sign) else { return };
         let (open, mut depth) = (self.peek(), 0);
         let partner = self.tokens[self.next..].iter().position(|(token, _)| {
             depth += i64::from(*token == open) - i64::from(*token == Token::Sign(close));

@@ -146,3 +146,33 @@ fn divisors_and_phi_are_those_of_their_definitions() {
         assert_eq!(totient(n), (1..=n).filter(|&k| gcd(k.into(), n.into()) == 1).count() as u64);
     }
 }
+
+#[test]
+fn a_fingerprint_is_the_text_that_checkpoints_hold() {
+    let key = |text: &str| Expr::parse(text, &["s"]).unwrap().fingerprint();
+    let [s, less] = ["Variable(0)", "[true, false, false]"];
+    let minus_two = "Number(0), Number(2), Binary(Subtract)";
+    assert_eq!(key("-2 * abs(s)"), format!("[{minus_two}, {s}, Unary(abs), Binary(Multiply)]"));
+    assert_eq!(key("s < s < s"), format!("[{s}, {s}, Link({less}, 5), {s}, Compare({less})]"));
+    assert_eq!(
+        key("s or s or not s"),
+        format!("[{s}, Decide(true, 6), {s}, Decide(true, 6), {s}, Truth(false), Truth(true)]")
+    );
+    assert_eq!(
+        key("(s and s) and s"),
+        format!("[{s}, Decide(false, 3), {s}, Truth(true), Decide(false, 6), {s}, Truth(true)]")
+    );
+    assert_eq!(key("when(s, s, s)"), format!("[{s}, Branch(4), {s}, Jump(5), {s}, Chosen]"));
+    let sum = format!("[{s}{}]", ", Variable(0), Binary(Add)".repeat(1000));
+    assert_eq!(key(&("s+".repeat(1000) + "s")), sum);
+}
+
+#[test]
+fn the_highest_tree_fits_the_stack() {
+    let (terms, ors) = ("*1/1".repeat(150) + &"+0".repeat(300), "0 or ".repeat(300));
+    let wrap = |inner: String, _| format!("{ors}1 and 0 < max({inner}, 1)^1{terms}");
+    let expr = Expr::parse(&(0..60).fold("s".into(), wrap), &["s"]).unwrap();
+    assert_eq!(expr.clone().eval(&[3]), Ok(1));
+    assert!(expr.fingerprint().ends_with("Truth(true)]"));
+    refused(expr.short(), "too long");
+}

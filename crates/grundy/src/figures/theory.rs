@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use grundy_core::notation::heap_game;
 use grundy_core::period::Period;
-use grundy_plot::Theory;
+use grundy_plot::FigureTheory;
 use rayon::prelude::*;
 
 use crate::{Control, Result};
@@ -13,7 +13,7 @@ use crate::{Control, Result};
 #[doc(hidden)]
 pub struct HeapTheory;
 
-impl Theory for HeapTheory {
+impl FigureTheory for HeapTheory {
     fn apparent_period(&self, values: &[f64]) -> Option<Period> {
         // No pattern crosses a missing heap, and none depends on where the values start.
         let gap = values.iter().rposition(|value| value.is_nan()).map_or(0, |heap| heap + 1);

@@ -3,7 +3,7 @@
 use grundy::{Control, Figure, FigureOptions, PlotRequest, Rows};
 use grundy_core::table::Cell;
 use grundy_core::typeset::{Setter, typeset, upright};
-use grundy_plot::drawing::Geometry;
+use grundy_plot::geometry::Geometry;
 use grundy_plot::{Drawing, FigureKind, PlotSettings, game_title};
 use serde_json::{Value, json};
 

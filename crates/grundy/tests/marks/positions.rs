@@ -1,5 +1,5 @@
 use grundy_plot::Drawing;
-use grundy_plot::drawing::Geometry;
+use grundy_plot::geometry::Geometry;
 use grundy_plot::graph::{self, GraphNode};
 use grundy_plot::position::{self, Arrangement, SolvedPosition};
 

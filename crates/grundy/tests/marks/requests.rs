@@ -1,6 +1,6 @@
 use grundy::{BoardStyle, Control, FigureKind, HeapTheory, PlotRequest, Scale, Theme};
 use grundy_core::period::Period;
-use grundy_plot::Theory;
+use grundy_plot::FigureTheory;
 
 fn svg(request: &PlotRequest) -> grundy::Result<String> {
     grundy::plot(request, &Control::new())?.svg()

@@ -6,7 +6,7 @@ use grundy_core::table::{
     Batch, Cell, Column, Data, Field, Frame, Kind as CellKind, Source, Texts,
 };
 use grundy_core::{Control, oracle};
-use grundy_plot::drawing::{Geometry, Image, Mark, Point, Rect, Text};
+use grundy_plot::geometry::{Geometry, Image, Mark, Point, Rect, Text};
 use grundy_plot::{Drawing, FigureKind, FigureTable, PlotSettings};
 use serde_json::{Value, json};
 

@@ -1,5 +1,5 @@
 use grundy_core::table::Frame;
-use grundy_plot::drawing::Geometry;
+use grundy_plot::geometry::Geometry;
 use grundy_plot::{FigureKind, Palette, Scale};
 use serde_json::json;
 
@@ -122,7 +122,7 @@ fn a_heatmap_is_darker_where_periods_are_longer_and_sets_open_rows_apart() {
             assert_eq!(number.text, (10.0 * a + b).round().to_string());
         }
         let light =
-            |mark: &grundy_plot::drawing::Mark| mark.colour.map(u32::from).iter().sum::<u32>();
+            |mark: &grundy_plot::geometry::Mark| mark.colour.map(u32::from).iter().sum::<u32>();
         let first_row: Vec<_> = drawing.marks_of("cell").take(5).map(light).collect();
         assert!(first_row.is_sorted_by(|a, b| a > b), "{first_row:?}");
         assert!(drawing.marks_of("bar").all(|step| step.colour != palette.accent));

@@ -2,8 +2,9 @@
 
 use super::Chart;
 use crate::axis::{Axis, PlacedAxis};
-use crate::drawing::{Align, BLACK, Geometry, Point, Rect, Rgb, Role, Symbol, Text};
-use crate::layers::{Form, Item, Layer};
+use crate::geometry::{Align, Geometry, Point, Rect, Role, Symbol, Text};
+use crate::layers::{Datum, Look};
+use crate::theme::{BLACK, Rgb};
 
 const GAP: Point = (f64::NAN, f64::NAN);
 
@@ -13,35 +14,21 @@ impl Chart<'_> {
         self.x.axis.shows(x) && self.y.axis.shows(y)
     }
 
-    /// Notes something that is drawn in another way, as in an image.
-    pub fn note(&mut self, role: Role, form: Form, item: Item) {
-        self.panel.note(role, form, item);
-    }
-
-    pub fn note_layer(&mut self, layer: Layer) {
-        self.panel.layers.push(layer);
-    }
-
-    /// Says that a unit has one length on both axes.
-    pub fn note_square(&mut self) {
-        self.panel.square = true;
-    }
-
     /// A symbol that labels keep clear of.
-    pub fn point(&mut self, role: Role, symbol: Symbol, radius: f64, item: Item) {
+    pub fn point(&mut self, role: Role, symbol: Symbol, radius: f64, item: Datum) {
         if self.shows(item.at) {
             let at = self.at(item.at);
             self.drawing.symbol(role, item.colour, symbol, at, radius);
-            self.keep_clear(Rect::around(at, 2.0 * radius, 2.0 * radius));
-            self.note(role, Form::Points { symbol, radius }, item);
+            self.taken.push(Rect::around(at, 2.0 * radius, 2.0 * radius));
+            self.panel.note(role, Look::Points { symbol, radius }, item);
         }
     }
 
     /// A filled rectangle of the page.
-    pub fn block(&mut self, role: Role, rect: Rect, item: Item) {
+    pub fn block(&mut self, role: Role, rect: Rect, item: Datum) {
         if let Some(rect) = rect.within(&self.area) {
             self.drawing.add(role, item.colour, Geometry::Box(rect));
-            self.note(role, Form::Boxes { rects: vec![rect], outline: 0.0 }, item);
+            self.panel.note(role, Look::Boxes { rects: vec![rect], outline: 0.0 }, item);
         }
     }
 
@@ -70,7 +57,7 @@ impl Chart<'_> {
         }
         let goes_on = self.panel.layers.iter().any(|layer| layer.role == role);
         for at in goes_on.then_some(GAP).into_iter().chain(points) {
-            self.note(role, Form::Line { width }, Item::new(at, colour));
+            self.panel.note(role, Look::Line { width }, Datum::new(at, colour));
         }
     }
 
@@ -79,11 +66,6 @@ impl Chart<'_> {
         if let Some(points) = self.curve.take() {
             self.line("curve", BLACK, &points, 0.7);
         }
-    }
-
-    /// Keeps labels off `rect`.
-    pub fn keep_clear(&mut self, rect: Rect) {
-        self.taken.push(rect);
     }
 
     /// Keeps labels off a path.
@@ -124,8 +106,12 @@ impl Chart<'_> {
         let value = |on: &PlacedAxis, place| {
             if on.axis.whole { on.value_at(place).round() } else { on.value_at(place) }
         };
-        let item = Item::new((value(&self.x, x), value(&self.y, y)), BLACK);
-        self.note(role, Form::Texts { texts: vec![(text.styled.clone(), text.at)], size }, item);
+        let item = Datum::new((value(&self.x, x), value(&self.y, y)), BLACK);
+        self.panel.note(
+            role,
+            Look::Texts { texts: vec![(text.styled.clone(), text.at)], size },
+            item,
+        );
         self.frame.text(role, BLACK, text);
         true
     }

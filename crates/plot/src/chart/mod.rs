@@ -7,14 +7,15 @@ mod marks;
 use grundy_core::Result;
 
 use crate::axis::{Axis, Labels, PlacedAxis, Tick};
-use crate::drawing::{Align, BLACK, Drawing, Geometry, Point, Rect, Symbol, Text, WHITE};
+use crate::curve::Curve;
+use crate::drawing::Drawing;
 use crate::font::LEADING;
-use crate::formula::Curve;
-use crate::layers::{Caption, Panel};
-use crate::page::{Header, LegendKey, MARGIN};
-use crate::settings::{PlotSettings, too_small};
+use crate::geometry::{Align, Geometry, Point, Rect, Symbol, Text};
+use crate::layers::{Caption, LegendKey, Panel};
+use crate::page::{Header, MARGIN};
+use crate::settings::{PlotSettings, RATIO, too_small};
 use crate::shades::Shades;
-use crate::theme::GUIDE;
+use crate::theme::{BLACK, GUIDE, WHITE};
 
 const RULE: f64 = 0.5;
 const TICK: f64 = 2.6;
@@ -22,9 +23,6 @@ const TICK: f64 = 2.6;
 const TICK_ROOM: f64 = TICK + 2.0;
 const BAR_GAP: f64 = 7.0;
 const BAR_WIDTH: f64 = 7.0;
-
-/// A plot's height as a part of its width, unless its data have a shape.
-pub const RATIO: f64 = 0.62;
 
 /// Gives a plot's width and height from the width, and perhaps the height, that it may have.
 pub type Fit<'a> = &'a dyn Fn(f64, Option<f64>) -> (f64, f64);
@@ -49,8 +47,9 @@ pub struct Chart<'a> {
     /// The marks that go on top of the data.
     frame: Drawing,
     /// Places that a label must keep clear of.
-    taken: Vec<Rect>,
-    panel: Panel,
+    pub taken: Vec<Rect>,
+    /// What is drawn, in the coordinates of the data.
+    pub panel: Panel,
     /// The author's formula, until it is drawn.
     curve: Option<Vec<Point>>,
 }

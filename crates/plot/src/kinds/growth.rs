@@ -1,7 +1,7 @@
 //! A column of a sweep against a variable, with the records labelled.
 
 use super::prelude::*;
-use crate::layers::Form;
+use crate::layers::Look;
 
 pub const KIND: Declaration = Declaration {
     name: "growth",
@@ -85,11 +85,11 @@ pub(super) fn draw_points(
     scatter.colour_by_count(&format!("{things}s"), settings);
 
     let accent = settings.palette.accent;
-    let records = with_records.then(|| Records::of(&scatter, across, &x, settings)).flatten();
+    let records = with_records.then(|| RecordPeaks::of(&scatter, across, &x, settings)).flatten();
     let unproved = table.unproved_elsewhere(lane.count + open.count + conjectured.count);
     let all_proved = lane.count + open.count + conjectured.count + unproved == 0;
     let mut keys = Vec::new();
-    if let Some(records @ Records { best, .. }) = &records {
+    if let Some(records @ RecordPeaks { best, .. }) = &records {
         let of = if all_proved { "" } else { " proved" };
         let holder = table.game_in(best.row)?.map_or(String::new(), |game| format!(", for {game}"));
         keys = records.keys(&format!("the highest{of} is {}{holder}", values.text(best.y)), across);
@@ -140,14 +140,14 @@ fn draw_lane(chart: &mut Chart, lane: &Markers, radius: f64) {
     for (x, _) in lane.points() {
         let (at, accent) = ((chart.x.at(x), area.centre().1), chart.settings.palette.accent);
         chart.drawing.symbol("open", accent, Symbol::Cross, at, radius);
-        let form = Form::Points { symbol: Symbol::Cross, radius };
-        chart.note("open", form, Item::new((x, f64::INFINITY), accent));
+        let form = Look::Points { symbol: Symbol::Cross, radius };
+        chart.panel.note("open", form, Datum::new((x, f64::INFINITY), accent));
     }
-    chart.keep_clear(area);
+    chart.taken.push(area);
 }
 
 /// The points that are higher than all to their left, and how they are shown.
-struct Records {
+struct RecordPeaks {
     best: Peak,
     /// Those between the limits of x.
     records: Vec<Peak>,
@@ -161,7 +161,7 @@ struct Records {
     colour: Rgb,
 }
 
-impl Records {
+impl RecordPeaks {
     fn of(scatter: &Scatter, across: &Series, x: &Axis, settings: &PlotSettings) -> Option<Self> {
         let (mut records, mut peaks) = (scatter.records(), scatter.peaks());
         let best = *records.last()?;
@@ -215,12 +215,12 @@ impl Records {
         };
         for record in records.iter().filter(|_| !self.all_rise) {
             if filled {
-                chart.point("halo", Symbol::Diamond, radius + 0.4, Item::new(record.at(), WHITE));
+                chart.point("halo", Symbol::Diamond, radius + 0.4, Datum::new(record.at(), WHITE));
             }
-            chart.point("record", self.symbol, radius, Item::new(record.at(), self.colour));
+            chart.point("record", self.symbol, radius, Datum::new(record.at(), self.colour));
         }
         for peak in self.others() {
-            chart.point("peak", Symbol::Ring, radius, Item::new(peak.at(), self.colour));
+            chart.point("peak", Symbol::Ring, radius, Datum::new(peak.at(), self.colour));
         }
         // A label must be nearer to its own point than to the next, and well apart from other labels.
         let places: Vec<_> = points.iter().map(|&at| chart.x.at(at.0)).collect();

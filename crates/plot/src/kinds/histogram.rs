@@ -98,7 +98,7 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
         let mut left = x - if count.contains(&0) { width / 2.0 } else { width };
         for class in (0..2).filter(|&class| count[class] > 0) {
             let at = (bins.middle(bin, &chart.x.axis), count[class] as f64);
-            let item = Item::new(at, colours[class]);
+            let item = Datum::new(at, colours[class]);
             let role = if mask.is_some() { roles[class] } else { "count" };
             if dots {
                 chart.point(role, symbols[class], 1.2, item);

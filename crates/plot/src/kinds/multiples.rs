@@ -5,8 +5,8 @@ use std::iter::repeat_n;
 
 use grundy_core::table::{Batch, Cell, Field, Metadata, Sink, Source};
 
-use super::grid::{fill, shading};
 use super::prelude::*;
+use super::values::{fill, shading};
 use crate::axis::PlacedAxis;
 use crate::declaration::FromTable;
 use crate::layers::Panel;
@@ -85,29 +85,30 @@ impl Panels {
     ) -> Result<Drawing> {
         let shades = shading(rows, settings)?.1;
         let bar = shades.as_ref().and_then(Shades::bar).map(|bar| Bar::new(bar, settings));
-        let sheet = Sheet::new(self, NARROWEST.0, bar.as_ref().map_or(0.0, Bar::width), settings);
+        let gallery =
+            Gallery::new(self, NARROWEST.0, bar.as_ref().map_or(0.0, Bar::width), settings);
         let lattices = |panel: &PlotSettings| {
             let blank = || Lattice::new(x.clone(), y.clone(), true, panel);
-            Vec::from_iter(std::iter::repeat_with(blank).take(sheet.count))
+            Vec::from_iter(std::iter::repeat_with(blank).take(gallery.count))
         };
         let mut keys = shades.as_ref().map_or(Vec::new(), |shades| shades.keys(settings));
         keys.push(LegendKey::new(Symbol::Square, settings.palette.accent, "P-position"));
         // A further line of legend may lower the panels a little, but merges no cells.
-        let mut lattices = lattices(&sheet.panel(&sheet.header(table, &keys)));
+        let mut lattices = lattices(&gallery.panel(&gallery.header(table, &keys)));
         keys.extend(lattices[0].is_merged().then(|| {
             LegendKey::note("a cell covers several positions, and shows any P-position among them")
         }));
-        let header = sheet.header(table, &keys);
+        let header = gallery.header(table, &keys);
 
         let mut games = self.rows();
         fill(rows, &mut lattices, || games.next(), settings)?;
         let numbers = shades.is_some().then_some(&rows.series[2]);
-        let panel = PlotSettings { has_legend: false, ..sheet.panel(&header) };
+        let panel = PlotSettings { has_legend: false, ..gallery.panel(&header) };
         let draw = |(lattice, title): (&Lattice, &String)| {
             lattice.draw(title.clone(), numbers, Vec::new(), &panel)
         };
         let panels = lattices.iter().zip(&self.titles).map(draw).collect::<Result<_>>()?;
-        let mut drawing = sheet.joined(&header, panels)?;
+        let mut drawing = gallery.joined(&header, panels)?;
         let frame = drawing.marks.iter().find_map(|mark| match mark.geometry {
             Geometry::Frame(rect, _) if mark.role == "frame" => Some(rect),
             _ => None,
@@ -125,16 +126,16 @@ impl Panels {
         draw: FromTable<Drawing>,
         settings: &PlotSettings,
     ) -> Result<Drawing> {
-        let sheet = Sheet::new(self, NARROWEST.1, 0.0, settings);
-        let header = sheet.header(table, &[]);
-        let mut panel = sheet.panel(&header);
+        let gallery = Gallery::new(self, NARROWEST.1, 0.0, settings);
+        let header = gallery.header(table, &[]);
+        let mut panel = gallery.panel(&header);
         let one = |(game, title): (usize, &String)| {
             panel.given.title = Some(title.clone());
             let source = &OneGame { table: table.source, panels: self, game };
             draw(FigureTable { source, ..table }, &panel)
         };
-        let panels = self.titles[..sheet.count].iter().enumerate().map(one);
-        sheet.joined(&header, panels.collect::<Result<_>>()?)
+        let panels = self.titles[..gallery.count].iter().enumerate().map(one);
+        gallery.joined(&header, panels.collect::<Result<_>>()?)
     }
 }
 
@@ -168,7 +169,7 @@ impl Source for OneGame<'_> {
 }
 
 /// Where the panels stand.
-struct Sheet<'a> {
+struct Gallery<'a> {
     settings: &'a PlotSettings,
     /// The panels that are shown, and the games that are not.
     count: usize,
@@ -177,7 +178,7 @@ struct Sheet<'a> {
     width: f64,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> Gallery<'a> {
     /// `beside` is kept free at the right.
     fn new(panels: &Panels, narrowest: f64, beside: f64, settings: &'a PlotSettings) -> Self {
         let room = settings.size.width - beside;

@@ -1,7 +1,6 @@
 //! The sequence of one heap's P-positions: how many lie at or below each heap.
 
 use super::prelude::*;
-use super::sequence::{mark_period, period_keys};
 
 /// Up to this many P-positions, each is a dot on a staircase.
 const MOST_STEPS: u64 = 200;
@@ -40,10 +39,10 @@ pub fn draw(table: FigureTable, rows: &PackedRows<3>, settings: &PlotSettings) -
     };
     let y = y.limited(settings.y_limits)?;
     let claim = table.claim_for(heaps, values, true);
-    let keys = claim.map_or(Vec::new(), |claim| period_keys(claim, settings));
+    let keys = claim.map_or(Vec::new(), |claim| claim.keys(settings));
     let plan = ChartPlan { title: table.title(), x, y: y.padded(4.0, 6.0), keys, shades: None };
     let mut chart = Chart::new(settings, plan)?;
-    claim.into_iter().for_each(|claim| mark_period(&mut chart, claim, heaps));
+    claim.into_iter().for_each(|claim| claim.mark(&mut chart, heaps));
     chart.guides();
     let mut path = staircase(&points);
     path.push((heaps.hi.min(chart.x.axis.hi), total as f64));
@@ -51,7 +50,7 @@ pub fn draw(table: FigureTable, rows: &PackedRows<3>, settings: &PlotSettings) -
     let shown = total - before;
     for &at in points.iter().filter(|_| shown <= MOST_STEPS) {
         let radius = if shown <= 50 { 1.8 } else { 1.1 };
-        chart.point("p-position", Symbol::Dot, radius, Item::new(at, settings.palette.accent));
+        chart.point("p-position", Symbol::Dot, radius, Datum::new(at, settings.palette.accent));
     }
     Ok(chart.finish())
 }

@@ -26,7 +26,7 @@ fn heaps(period: Option<(u64, u64)>, quick: u64, settings: &PlotSettings) -> u64
 }
 
 fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
-    let rows = super::one_sequence(table, settings)?;
+    let rows = table.one_sequence(settings)?;
     let [heaps, values] = &rows.series;
     let outcomes = table.lists_p_positions(&rows);
     let claim = table.claim_for(heaps, values, outcomes);
@@ -96,7 +96,7 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     chart.guides();
     scatter.draw(&mut chart);
     let points: Vec<_> = dips.iter().map(|&period| (period as f64, shares[period - 1])).collect();
-    points.iter().for_each(|&at| chart.point("dip", Symbol::Diamond, 2.0, Item::new(at, accent)));
+    points.iter().for_each(|&at| chart.point("dip", Symbol::Diamond, 2.0, Datum::new(at, accent)));
     for at in points {
         chart.label("dip-label", &words::number(at.0), chart.at(at), 1.0, f64::MAX);
     }

@@ -1,9 +1,6 @@
 //! The order of a misère quotient against the heap, with each rise labelled.
 
-use grundy_core::period::Period;
-
 use super::prelude::*;
-use super::sequence::{mark_period, period_keys};
 
 pub const KIND: Declaration = Declaration {
     name: "quotient",
@@ -21,11 +18,8 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let y = table.column(&settings.given.y, &["order"], "y")?;
     let rows = table.read([Some(x), Some(y)])?;
     let [heaps, orders] = &rows.series;
-    for series in [heaps, orders] {
-        series.need_cells()?;
-        series.need_numbers()?;
-    }
-    super::need_one_game(table, heaps)?;
+    rows.series.iter().try_for_each(Series::need_some_numbers)?;
+    table.need_one_game(heaps)?;
     let mut rises = Vec::new();
     rows.each(|[heap, order]| {
         rises.extend((!heap.is_nan() && !order.is_nan()).then_some((heap, order)));
@@ -36,8 +30,8 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     rises.dedup_by_key(|&mut (_, order)| order);
 
     let is_whole = heaps.name == "heap" && orders.name == "order";
-    let claim = proved_period(table).filter(|_| is_whole);
-    let mut keys = claim.map_or(Vec::new(), |claim| period_keys(claim, settings));
+    let claim = table.stated_period().filter(|claim| claim.proved && is_whole);
+    let mut keys = claim.map_or(Vec::new(), |claim| claim.keys(settings));
     let x = Axis::across(heaps, false, settings)?.padded(8.0, 8.0);
     let mut y = Axis::up(orders, orders.hi >= 100.0 * orders.least_positive, settings)?;
     if is_whole {
@@ -47,7 +41,7 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let y = y.raised(2.0 * settings.font_size, settings).padded(5.0, 0.0);
     let plan = ChartPlan { title: table.title(), x, y, keys, shades: None };
     let mut chart = Chart::new(settings, plan)?;
-    claim.into_iter().for_each(|claim| mark_period(&mut chart, claim, heaps));
+    claim.into_iter().for_each(|claim| claim.mark(&mut chart, heaps));
 
     let places: Vec<_> = rises.iter().map(|&rise| chart.at(rise)).collect();
     let colour = settings.palette.data;
@@ -59,7 +53,7 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
             continue;
         }
         let (at, text) = (places[rise], orders.text(rises[rise].1));
-        chart.point("rise", Symbol::Dot, 1.5, Item::new(rises[rise], colour));
+        chart.point("rise", Symbol::Dot, 1.5, Datum::new(rises[rise], colour));
         let before = places[..rise].last().filter(|before| before.1 - at.1 < settings.small());
         let slack = match before.filter(|_| rise + 1 < rises.len()) {
             Some(before) => 0.4 * (at.0 - before.0),
@@ -68,15 +62,6 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
         chart.label("rise-label", &text, at, -1.0, slack);
     }
     Ok(chart.finish())
-}
-
-/// The period of the heaps' elements.
-fn proved_period(table: FigureTable) -> Option<Claim> {
-    let number = |key| table.part("summary", key)?.as_u64();
-    let (preperiod, period) = (number("preperiod")?, number("period").filter(|&p| p > 0)?);
-    let period = Period { preperiod, period, saltus: 0 };
-    let proved = table.part("summary", "status")? == "proved";
-    proved.then_some(Claim { period, proved, of_outcomes: false, over_outcomes: false })
 }
 
 /// How far a partial quotient holds.

@@ -37,19 +37,17 @@ pub fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let x = table.column(&given.x, &["heap", "h1"], "x")?;
     let zeros_only =
         given.y.is_none() && table.find("grundy").is_none() && table.heaps().len() == 1;
-    let y = if zeros_only { None } else { Some(table.column(&given.y, super::NUMBERS, "y")?) };
+    let y = if zeros_only { None } else { Some(table.column(&given.y, NUMBERS, "y")?) };
     let rows = table.read([Some(x), y, table.chosen(&given.color)?])?;
     let [heaps, values, _] = &rows.series;
-    heaps.need_cells()?;
-    heaps.need_numbers()?;
+    heaps.need_some_numbers()?;
     if rows.series[2].name != "game" {
-        super::need_one_game(table, heaps)?;
+        table.need_one_game(heaps)?;
     }
     if zeros_only || settings.p_positions || table.lists_p_positions(&rows) {
         return super::p_positions::draw(table, &rows, settings);
     }
-    values.need_cells()?;
-    values.need_numbers()?;
+    values.need_some_numbers()?;
     draw_values(table, &rows, false, settings)
 }
 
@@ -119,7 +117,7 @@ fn draw_values(
     {
         records.clear();
     }
-    let mut keys = claim.map_or(Vec::new(), |claim| period_keys(claim, settings));
+    let mut keys = claim.map_or(Vec::new(), |claim| claim.keys(settings));
     // A filled sign would hide the colour that the author chose.
     let (diamond, reach) = match settings.given.color {
         Some(_) => (Symbol::Lozenge, 1.5),
@@ -135,7 +133,7 @@ fn draw_values(
 
     let plan = ChartPlan { title: table.title(), x, y, keys, shades: scatter.shades.as_ref() };
     let mut chart = Chart::new(settings, plan)?;
-    claim.into_iter().for_each(|claim| mark_period(&mut chart, claim, heaps));
+    claim.into_iter().for_each(|claim| claim.mark(&mut chart, heaps));
     stems.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
     for (heap, value) in stems {
         let foot = chart.y.axis.least().max(0.0).min(value);
@@ -159,42 +157,7 @@ fn draw_values(
         chart.label("record-label", &text, chart.at(best.at()), -1.0, f64::MAX);
     }
     for at in points {
-        chart.point("record", Symbol::Ring, 1.3 * radius + 1.0, Item::new(at, BLACK));
+        chart.point("record", Symbol::Ring, 1.3 * radius + 1.0, Datum::new(at, BLACK));
     }
     Ok(chart.finish())
-}
-
-/// The legend of [`mark_period`].
-pub(super) fn period_keys(claim: Claim, settings: &PlotSettings) -> Vec<LegendKey> {
-    let preperiod = format!("preperiod {}", words::whole(claim.period.preperiod));
-    let preperiod = match claim.period.preperiod {
-        0 => LegendKey::note(preperiod),
-        _ => LegendKey::new(Symbol::Square, SHADE, preperiod),
-    };
-    vec![preperiod, LegendKey::new(Symbol::Square, settings.palette.tint, claim.words())]
-}
-
-/// Shades the preperiod and the first whole period in view.
-pub(super) fn mark_period(chart: &mut Chart, claim: Claim, heaps: &Series) {
-    let (area, tint) = (chart.area, chart.settings.palette.tint);
-    let (preperiod, period) = (i128::from(claim.period.preperiod), i128::from(claim.period.period));
-    let edge = |heap: i128| {
-        let place = chart.x.at((heap - i128::from(heaps.origin)) as f64 - 0.5);
-        place.clamp(area.left, area.right)
-    };
-    let first = i128::from(heaps.exact(heaps.lo.max(chart.x.axis.least().ceil())));
-    let start = preperiod + ((first - preperiod).max(0) + period - 1) / period * period;
-    let (left, right) = (edge(start), edge(start + period));
-    // A band stands for its first heap, and its value is its length.
-    let band = |first: i128, length: i128, colour| {
-        let at = ((first - i128::from(heaps.origin)) as f64, f64::NAN);
-        Item { at, value: length as f64, colour }
-    };
-    if preperiod > first.max(0) {
-        chart.block("preperiod", Rect { right: left, ..area }, band(0, preperiod, SHADE));
-    }
-    if left < area.right {
-        let right = right.max(left + 0.6).min(area.right);
-        chart.block("period", Rect { left, right, ..area }, band(start, period, tint));
-    }
 }

@@ -1,7 +1,7 @@
 //! A family's values or P-positions, a row a game.
 
-use super::grid::draw_values;
 use super::prelude::*;
+use super::values::draw_values;
 
 pub const KIND: Declaration = Declaration {
     name: "strips",
@@ -14,7 +14,7 @@ pub const KIND: Declaration = Declaration {
 fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let heap = table.column(&settings.given.x, &["heap"], "x")?;
     let game = table.chosen(&settings.given.y)?.or(table.find("game"));
-    let value = table.column(&settings.given.color, super::NUMBERS, "color")?;
+    let value = table.column(&settings.given.color, NUMBERS, "color")?;
     let rows = table.read([Some(heap), game, Some(value)])?;
     let games = match game {
         Some(_) => Lattice::axis(&rows.series[1])?,

@@ -4,6 +4,7 @@ use grundy_core::period::Period;
 use grundy_core::table::{Batch, Cell, Field, Frame, Metadata};
 
 use super::prelude::*;
+use crate::claim::StatedPeriod;
 use crate::lattice::SMALLEST_NUMBER;
 use crate::outcomes::Outcomes;
 
@@ -45,7 +46,7 @@ impl<'a> Wrapped<'a> {
         most_lines: u64,
         settings: &PlotSettings,
     ) -> Result<Self> {
-        let mut rows = super::one_sequence(table, settings)?;
+        let mut rows = table.one_sequence(settings)?;
         let of_outcomes = table.lists_p_positions(&rows);
         let claim = table.claim_for(&rows.series[0], &rows.series[1], of_outcomes);
         if of_outcomes {
@@ -54,7 +55,7 @@ impl<'a> Wrapped<'a> {
         }
         let [heaps, values] = &rows.series;
         let (period, note) = match claim {
-            Some(claim @ Claim { period, .. }) => (
+            Some(claim @ StatedPeriod { period, .. }) => (
                 // Outcomes gain nothing from one period to the next.
                 Some(if values.is_text() { Period { saltus: 0, ..period } } else { period }),
                 format!("preperiod {}, {}", words::whole(period.preperiod), claim.words()),

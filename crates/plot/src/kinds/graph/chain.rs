@@ -3,11 +3,10 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::{GraphNode, Placement};
-use crate::drawing::{Point, Rect};
+use crate::geometry::{Point, Rect};
 
 /// Nodes one after another, along a line or an arc.
-pub struct Chain {
+pub struct NodeChain {
     /// Each node's place in the order.
     places: Vec<usize>,
     pitch: f64,
@@ -19,7 +18,7 @@ pub struct Chain {
     longest: f64,
 }
 
-impl Chain {
+impl NodeChain {
     /// The point that lies `height` above the place `place`.
     fn at(&self, place: f64, height: f64) -> Point {
         let along = (place - (self.places.len() - 1) as f64 / 2.0) * self.pitch;
@@ -28,6 +27,10 @@ impl Chain {
             let (sin, cos) = (along / radius).sin_cos();
             (x + (radius + height) * sin, y + radius - (radius + height) * cos)
         })
+    }
+
+    pub fn centres(&self) -> Vec<Point> {
+        self.places.iter().map(|&place| self.at(place as f64, 0.0)).collect()
     }
 
     /// The arc of a move, above the chain if `side` is 1 and below if it is −1. A longer move is
@@ -48,21 +51,17 @@ impl Chain {
 
 /// Lays the nodes out in `order`, in a row or, if it is `bent`, in a ring.
 pub fn lay_out(
-    nodes: &[GraphNode],
     order: Vec<usize>,
+    moves: impl Iterator<Item = (usize, usize)>,
     radii: Point,
-    width: f64,
-    height: Option<f64>,
+    room: Rect,
     bent: bool,
-) -> Option<Placement> {
-    let mut places = vec![0; nodes.len()];
+) -> Option<NodeChain> {
+    let mut places = vec![0; order.len()];
     order.iter().enumerate().for_each(|(place, &node)| places[node] = place);
-    let span = |(from, node): (usize, &GraphNode)| {
-        node.options.iter().map(|&to| places[to].abs_diff(places[from])).max()
-    };
-    let longest = nodes.iter().enumerate().filter_map(span).max().unwrap_or(0).max(1) as f64;
-    let (count, least) = (nodes.len() as f64, 2.1 * radii.0);
-    let room = Rect::between((0.0, 0.0), (width, height.unwrap_or(width)));
+    let longest =
+        moves.map(|(from, to)| places[to].abs_diff(places[from])).fold(1, usize::max) as f64;
+    let (count, width, least) = (order.len() as f64, room.width(), 2.1 * radii.0);
     let (x, y) = room.centre();
     let (pitch, ring, tallest) = if bent {
         let reach = x.min(y) - radii.0 - 1.0;
@@ -75,12 +74,12 @@ pub fn lay_out(
         (pitch, None, (0.6 * longest * pitch).min(0.3 * width).min(y - 1.1 * radii.1))
     };
     let middle = (x, y - ring.unwrap_or(0.0));
-    let chain = Chain { places, pitch, middle, ring, tallest, longest };
-    let centres = chain.places.iter().map(|&place| chain.at(place as f64, 0.0)).collect();
-    (pitch >= least && tallest > 4.0).then_some(Placement {
-        centres,
-        radii,
-        room,
-        chain: Some(chain),
+    (pitch >= least && tallest > 4.0).then_some(NodeChain {
+        places,
+        pitch,
+        middle,
+        ring,
+        tallest,
+        longest,
     })
 }

@@ -10,7 +10,7 @@ use std::f64::consts::TAU;
 
 use super::prelude::*;
 use crate::Font;
-use chain::Chain;
+use chain::NodeChain;
 
 pub const KIND: Declaration = Declaration {
     name: "graph",
@@ -41,7 +41,7 @@ struct Placement {
     radii: Point,
     /// Where a move may pass.
     room: Rect,
-    chain: Option<Chain>,
+    chain: Option<NodeChain>,
 }
 
 impl Placement {
@@ -86,6 +86,11 @@ impl Placement {
         }
         path
     }
+}
+
+/// Each move, as the places of its two nodes.
+fn moves(nodes: &[GraphNode]) -> impl Iterator<Item = (usize, usize)> {
+    nodes.iter().zip(0..).flat_map(|(node, from)| node.options.iter().map(move |&to| (from, to)))
 }
 
 /// The nodes by layer, from the start of play to its end.
@@ -143,8 +148,14 @@ fn lay_out(
     if way != Way::Layers {
         let is_chain = deep >= 4.0 && (wide == 1.0 || (wide == 2.0 && deep > 8.0));
         let radii = ((0.5 * label + 0.25 * size).max(radii.1), radii.1);
-        return chain::lay_out(nodes, layers.concat(), radii, width, height, way == Way::Ring)
-            .filter(|_| is_chain);
+        let room = Rect::between((0.0, 0.0), (width, height.unwrap_or(width)));
+        let chain = chain::lay_out(layers.concat(), moves(nodes), radii, room, way == Way::Ring)?;
+        return is_chain.then(|| Placement {
+            centres: chain.centres(),
+            radii,
+            room,
+            chain: Some(chain),
+        });
     }
     [true, false].into_iter().find_map(|sideways| {
         let tall = if sideways { (wide + 0.6) * 5.2 * size } else { deep * 4.6 * size };
@@ -175,7 +186,7 @@ pub fn draw(title: &str, nodes: &[GraphNode], settings: &PlotSettings) -> Result
     if nodes.len() > MOST_NODES {
         return Err(Error::limit(format!("a drawn graph has at most {MOST_NODES} positions")));
     }
-    if nodes.is_empty() || nodes.iter().flat_map(|node| &node.options).any(|&i| i >= nodes.len()) {
+    if nodes.is_empty() || moves(nodes).any(|(_, to)| to >= nodes.len()) {
         return Err(Error::input("a graph needs a node for its start and for every option"));
     }
     let accent = settings.palette.accent;
@@ -197,13 +208,11 @@ pub fn draw(title: &str, nodes: &[GraphNode], settings: &PlotSettings) -> Result
         });
     let (size, layout) = found.ok_or_else(too_small)?;
 
-    let mut moves = Vec::new();
-    for (from, node) in nodes.iter().enumerate() {
-        for &to in &node.options {
-            let wins = is_p(&nodes[to]);
-            moves.push((wins, layout.route(from, to, if wins { 1.0 } else { -1.0 })));
-        }
-    }
+    let route = |(from, to): (usize, usize)| {
+        let wins = is_p(&nodes[to]);
+        (wins, layout.route(from, to, if wins { 1.0 } else { -1.0 }))
+    };
+    let mut moves = Vec::from_iter(moves(nodes).map(route));
     moves.sort_by_key(|&(wins, _)| wins);
     let rims = layout.centres.iter().flat_map(|c| [c.1 - layout.radii.1, c.1 + layout.radii.1]);
     let heights = moves.iter().flat_map(|(_, path)| path.iter().map(|point| point.1)).chain(rims);

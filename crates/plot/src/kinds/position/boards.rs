@@ -1,7 +1,7 @@
 //! Each way to lay out a position and its move.
 
-use super::sheet::Sheet;
-use super::{SolvedPosition, code};
+use super::sheet::Tabletop;
+use super::solved::{SolvedPosition, code};
 use crate::kinds::prelude::*;
 
 /// "7", or "7 → 2" if the move changes it.
@@ -12,13 +12,13 @@ fn change(before: i128, after: i128) -> String {
     }
 }
 
-pub fn heaps(solved: &SolvedPosition, settings: &PlotSettings) -> Result<Sheet> {
+pub fn heaps(solved: &SolvedPosition, settings: &PlotSettings) -> Result<Tabletop> {
     const STEP: f64 = 0.56;
     let floor = STEP * solved.largest() as f64 + 0.1;
     // A tall heap makes the units small, but its number must stay legible.
     let (pitch, foot) = (1.6 + floor / 7.0, 0.9 + floor / 16.0);
     let width = pitch * solved.position.len() as f64;
-    let mut sheet = Sheet::new(solved, settings, (width, floor + foot), 0.0, Symbol::Cross)?;
+    let mut sheet = Tabletop::new(solved, settings, (width, floor + foot), 0.0, Symbol::Cross)?;
     sheet.size = settings.small().min(0.8 * foot * sheet.unit);
     sheet.drawing.line("floor", BLACK, sheet.at((0.0, floor)), sheet.at((width, floor)), 0.5);
     let mut labels = Vec::new();
@@ -34,13 +34,13 @@ pub fn heaps(solved: &SolvedPosition, settings: &PlotSettings) -> Result<Sheet> 
     Ok(sheet)
 }
 
-pub fn lines(solved: &SolvedPosition, rows: usize, settings: &PlotSettings) -> Result<Sheet> {
+pub fn lines(solved: &SolvedPosition, rows: usize, settings: &PlotSettings) -> Result<Tabletop> {
     const STEP: f64 = 0.5;
     let [rows, after] = [&solved.position, solved.end()].map(|all| &all[..rows.min(all.len())]);
     let units = (STEP * (solved.largest() + 1) as f64, 1.2 * rows.len() as f64);
     let left =
         settings.font.widest(rows.iter().map(|&row| words::whole(row)), settings.small()) + 4.0;
-    let mut sheet = Sheet::new(solved, settings, units, left, Symbol::Dash)?;
+    let mut sheet = Tabletop::new(solved, settings, units, left, Symbol::Dash)?;
     let Palette { data, accent, .. } = *settings.palette;
     let moved = rows.iter().zip(after).position(|(before, after)| before != after);
     for (i, &row) in rows.iter().enumerate() {
@@ -74,7 +74,7 @@ pub fn lines(solved: &SolvedPosition, rows: usize, settings: &PlotSettings) -> R
     Ok(sheet)
 }
 
-pub fn strip(solved: &SolvedPosition, open: bool, settings: &PlotSettings) -> Result<Sheet> {
+pub fn strip(solved: &SolvedPosition, open: bool, settings: &PlotSettings) -> Result<Tabletop> {
     const STEP: f64 = 0.62;
     let coins = |position: &[i128], square: i128| position.iter().filter(|&&c| c == square).count();
     let squares = 0..=solved.largest().max(2) + 1;
@@ -83,7 +83,7 @@ pub fn strip(solved: &SolvedPosition, open: bool, settings: &PlotSettings) -> Re
     let length = *squares.end() as f64 + 1.0;
     let above = if solved.after.is_some() { 0.7 + length / 25.0 } else { 0.1 };
     let mut sheet =
-        Sheet::new(solved, settings, (length, above + depth + 0.85), 0.0, Symbol::Dash)?;
+        Tabletop::new(solved, settings, (length, above + depth + 0.85), 0.0, Symbol::Dash)?;
     let Palette { data, accent, .. } = *settings.palette;
     let (mut labels, mut from, mut to) = (Vec::new(), None, None);
     for square in squares {
@@ -117,9 +117,9 @@ pub fn strip(solved: &SolvedPosition, open: bool, settings: &PlotSettings) -> Re
     Ok(sheet)
 }
 
-pub fn bar(solved: &SolvedPosition, settings: &PlotSettings) -> Result<Sheet> {
+pub fn bar(solved: &SolvedPosition, settings: &PlotSettings) -> Result<Tabletop> {
     let units = (solved.largest().max(1) as f64, solved.position.len() as f64);
-    let mut sheet = Sheet::new(solved, settings, units, 0.0, Symbol::Cross)?;
+    let mut sheet = Tabletop::new(solved, settings, units, 0.0, Symbol::Cross)?;
     for (i, &row) in solved.position.iter().enumerate() {
         for square in 0..row {
             let (x, y) = (square as f64, i as f64);
@@ -141,13 +141,13 @@ pub fn dots(
     base: i8,
     parity: bool,
     settings: &PlotSettings,
-) -> Result<Sheet> {
+) -> Result<Tabletop> {
     let codes: Vec<_> = solved.pairs().map(|(a, b)| (code(a, base), code(b, base))).collect();
     let boxes = codes.iter().fold(1, |all, (a, b)| all | a | b).ilog2() + 1;
     let labels: Vec<_> = solved.pairs().map(|(before, after)| change(before, after)).collect();
     let left = settings.font.widest(&labels, settings.small()) + 4.0;
     let units = (boxes as f64, 0.8 + 1.15 * codes.len() as f64 + if parity { 0.7 } else { 0.0 });
-    let mut sheet = Sheet::new(solved, settings, units, left, Symbol::Cross)?;
+    let mut sheet = Tabletop::new(solved, settings, units, left, Symbol::Cross)?;
     let has = |code: &u128, place: u32| code >> place & 1 == 1;
     let (mut heads, mut feet) = (Vec::new(), Vec::new());
     for place in 0..boxes {

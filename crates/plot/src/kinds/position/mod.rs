@@ -2,11 +2,11 @@
 
 mod boards;
 mod sheet;
-
-use grundy_core::negabinary;
+mod solved;
 
 use super::prelude::*;
 use boards::{bar, dots, heaps, lines, strip};
+pub use solved::{Arrangement, SolvedPosition};
 
 pub const KIND: Declaration = Declaration {
     name: "position",
@@ -15,79 +15,6 @@ pub const KIND: Declaration = Declaration {
     input: Input::Position(draw),
     tabulate: None,
 };
-
-/// The most counters, lines, squares or boxes in one direction.
-const MOST: i128 = 100;
-
-/// How a position's numbers are laid out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arrangement {
-    /// Columns of counters.
-    Heaps,
-    /// Rows of lines, of which a move crosses some out and so may split the row. Numbers after
-    /// the first `rows` are not heaps, and are not drawn.
-    Lines { rows: usize },
-    /// The squares of coins on a strip. If `open`, square 0 is off the strip.
-    Strip { open: bool },
-    /// The rows of a bar of chocolate.
-    Bar,
-    /// Each number's code in base 2 or −2, as dots in boxes. `parity` marks the odd columns.
-    Dots { base: i8, parity: bool },
-}
-
-impl Arrangement {
-    /// Refuses a position that has too many numbers to draw, or too large a one.
-    pub fn admit(self, numbers: usize, largest: i128) -> Result<()> {
-        if numbers as i128 > MOST || (!matches!(self, Self::Dots { .. }) && largest > MOST) {
-            return Err(Error::limit(format!(
-                "a drawn position has at most {MOST} numbers, of at most {MOST} unless they are dots"
-            )));
-        }
-        Ok(())
-    }
-}
-
-/// A solved position.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SolvedPosition {
-    pub title: String,
-    pub board: Arrangement,
-    pub position: Vec<i128>,
-    /// Whether the next player wins.
-    pub wins: bool,
-    /// The position after a winning move. A split heap's parts take its place.
-    pub after: Option<Vec<i128>>,
-}
-
-impl SolvedPosition {
-    /// The position after the move, or itself if there is none.
-    fn end(&self) -> &[i128] {
-        self.after.as_deref().unwrap_or(&self.position)
-    }
-
-    /// Each number, before the move and after it.
-    fn pairs(&self) -> impl Iterator<Item = (i128, i128)> {
-        self.position.iter().copied().zip(self.end().iter().copied())
-    }
-
-    fn largest(&self) -> i128 {
-        self.position.iter().chain(self.end()).copied().max().unwrap_or(0)
-    }
-
-    /// Whether the move puts a counter where there was none.
-    fn adds(&self) -> bool {
-        self.pairs().any(|(before, after)| match self.board {
-            Arrangement::Heaps => after > before,
-            Arrangement::Dots { base, .. } => code(after, base) & !code(before, base) != 0,
-            _ => false,
-        })
-    }
-}
-
-/// The digits of `number` in base 2 or −2, as bits.
-fn code(number: i128, base: i8) -> u128 {
-    if base < 0 { negabinary::code(number) } else { number as u128 }
-}
 
 pub fn draw(solved: &SolvedPosition, settings: &PlotSettings) -> Result<Drawing> {
     if solved.position.is_empty() {

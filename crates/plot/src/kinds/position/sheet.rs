@@ -1,10 +1,10 @@
 //! The page of a position, and the things that lie on it.
 
-use super::SolvedPosition;
+use super::solved::SolvedPosition;
 use crate::kinds::prelude::*;
 
 /// A page whose picture is measured in units, such as one square of a strip.
-pub struct Sheet {
+pub struct Tabletop {
     pub drawing: Drawing,
     palette: &'static Palette,
     corner: Point,
@@ -12,7 +12,7 @@ pub struct Sheet {
     pub size: f64,
 }
 
-impl Sheet {
+impl Tabletop {
     /// A page for a picture of `units` across and down, beside labels `left` points wide.
     pub fn new(
         solved: &SolvedPosition,
