@@ -4,7 +4,7 @@ use grundy_core::expr::Expr;
 use grundy_core::simd::{self, Level};
 use grundy_core::words::tuple;
 use grundy_core::{Result, argument};
-use grundy_rules::fast::{Input, false_rows};
+use grundy_rules::fast::{Feed, false_rows};
 
 /// What a name in a conjecture stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,13 +77,13 @@ impl Check {
     ) -> Result<Vec<usize>> {
         let input = |meaning: &Meaning| match *meaning {
             Meaning::Coordinate(at) => {
-                coordinates.get(at).map_or(Input::Constant(0), |cells| Input::Column(cells))
+                coordinates.get(at).map_or(Feed::Constant(0), |cells| Feed::Column(cells))
             }
-            Meaning::Value => Input::Column(values),
-            Meaning::IsP => Input::IsZero(zeros),
-            Meaning::Constant(value) => Input::Constant(value),
+            Meaning::Value => Feed::Column(values),
+            Meaning::IsP => Feed::IsZero(zeros),
+            Meaning::Constant(value) => Feed::Constant(value),
         };
-        let inputs: Vec<Input> = self.meanings.iter().map(input).collect();
+        let inputs: Vec<Feed> = self.meanings.iter().map(input).collect();
         false_rows(&self.expr, &inputs, values.len(), self.level).map_err(|(row, error)| {
             let position = coordinates[..self.shown].iter().map(|cells| cells[row].into());
             let position = tuple(&position.collect::<Vec<i128>>());

@@ -9,7 +9,7 @@ use grundy_core::words::tuple;
 use grundy_core::{Cause, Error, ErrorKind, Result};
 
 use crate::window::Repeated;
-use crate::{Clause, Item, MAX_STEPS, Qualifier, Rule, Tree};
+use crate::{Clause, ForItem, MAX_STEPS, Qualifier, Rule, Tree};
 
 /// The steps are counted at these heaps, but not after one that takes [`COSTLY`] many.
 const TRIED: [i128; 4] = [6, 12, 24, 48];
@@ -55,7 +55,7 @@ impl Rule {
         let large = position.iter().max().filter(|&&largest| largest > QUICKLY_FACTORED);
         let qualifiers = self.clauses.iter().flat_map(|clause| &clause.qualifiers);
         let mut items = qualifiers.flat_map(Qualifier::items);
-        let factored = large.filter(|_| items.any(|item| matches!(item, Item::Divisors(_))));
+        let factored = large.filter(|_| items.any(|item| matches!(item, ForItem::Divisors(_))));
         factored.map_or(0, |&number| factoring_work(number as u64))
     }
 
@@ -143,7 +143,7 @@ pub(crate) fn least_steps(qualifiers: &[Qualifier], position: &[i128]) -> f64 {
             Qualifier::If(test) if !varies(test) && test.eval(&slots).is_ok_and(|is| is != 0) => {
                 continue;
             }
-            Qualifier::For { slot, items } if let [Item::Range(first, last)] = &items[..] => {
+            Qualifier::For { slot, items } if let [ForItem::Range(first, last)] = &items[..] => {
                 (*slot, first, last)
             }
             _ => break,

@@ -7,7 +7,7 @@ use grundy_core::notation::unquoted;
 use grundy_core::text::{grouped, is_blank};
 use grundy_core::{Error, Result};
 
-use crate::{Clause, Item, Line, Qualifier, Rule, canonical, named, parse};
+use crate::{Clause, ForItem, Qualifier, Rule, RuleLine, canonical, named, parse};
 
 /// The longest text of a rule, in bytes.
 pub const MAX_BYTES: usize = 1 << 20;
@@ -68,7 +68,7 @@ impl Rule {
         for Clause { options, qualifiers, line, .. } in &self.clauses {
             let own = options.iter().flat_map(|option| option.written().1);
             for item in qualifiers.iter().chain(own).flat_map(Qualifier::items) {
-                if let Item::Range(first, last) = item
+                if let ForItem::Range(first, last) = item
                     && let (Some(first), Some(last)) = (first.constant(), last.constant())
                     && first > last
                 {
@@ -90,17 +90,17 @@ impl Rule {
 }
 
 /// The name, if there is one, and the lines that hold clauses, without their comments.
-fn lines(text: &str, file: Option<&str>) -> Result<(Option<String>, Vec<Line>)> {
+fn lines(text: &str, file: Option<&str>) -> Result<(Option<String>, Vec<RuleLine>)> {
     let text = text.replace("\r\n", "\n");
     let has_several = text.contains(['\n', '\r']);
-    let (mut title, mut lines) = (None, Vec::<Line>::new());
+    let (mut title, mut lines) = (None, Vec::<RuleLine>::new());
     for (typed, number) in text.split(['\n', '\r']).zip(1..) {
         let text = typed.split('#').next().unwrap_or_default().trim_matches(is_blank);
         let place = match file {
             Some(file) => Some(format!("{file}, line {number}")),
             None => has_several.then(|| format!("line {number}")),
         };
-        let line = Line { text: text.to_owned(), place };
+        let line = RuleLine { text: text.to_owned(), place };
         if let Some(name) = name(text) {
             if title.replace(name).is_some() {
                 return Err(line.placed(Error::input("the rule has a name already")));

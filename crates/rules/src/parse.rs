@@ -8,8 +8,10 @@ use grundy_core::text::{counted, suggestion};
 use grundy_core::{Result, setting};
 
 use crate::canonical::is_function;
-use crate::sets::NAMED_SETS;
-use crate::{Clause, Item, Line, MAX_COORDINATES, Node, Position, Qualifier, Set, Target, Tree};
+use crate::syntax::NAMED_SETS;
+use crate::{
+    Clause, ForItem, MAX_COORDINATES, NamedSet, Node, Position, Qualifier, RuleLine, Target, Tree,
+};
 
 /// The most qualifiers in a row, and the most `for` variables of a clause.
 const MAX_QUALIFIERS: usize = 64;
@@ -17,7 +19,7 @@ const MAX_QUALIFIERS: usize = 64;
 /// The clauses of a line. `coordinates` is set by the rule's first head, and binds the others.
 /// `coins` is set by the clause of that name.
 pub(crate) fn clauses(
-    line: &Arc<Line>,
+    line: &Arc<RuleLine>,
     variables: &[&str],
     coordinates: &mut Option<usize>,
     coins: &mut bool,
@@ -291,32 +293,32 @@ impl Parser<'_, '_> {
         Ok(Qualifier::For { slot, items })
     }
 
-    fn item(&mut self) -> Result<Item> {
+    fn item(&mut self) -> Result<ForItem> {
         let span = self.tokens.span();
         match self.tokens.peek() {
             // A variable hides the set of its name.
             Token::Name(name) if self.names.contains(&name) => {}
             Token::Name(name) if let Some(set) = NAMED_SETS.iter().find(|set| set.0 == name) => {
                 self.tokens.take();
-                return Ok(Item::Set(Set::Named(set.1, span)));
+                return Ok(ForItem::Set(NamedSet::Named(set.1, span)));
             }
             Token::Name("powers") => {
-                return self.argument().map(|base| Item::Set(Set::Powers(base)));
+                return self.argument().map(|base| ForItem::Set(NamedSet::Powers(base)));
             }
             Token::Name(name) if name.eq_ignore_ascii_case("divisors") => {
-                return self.argument().map(Item::Divisors);
+                return self.argument().map(ForItem::Divisors);
             }
             _ => {}
         }
         let first = self.expression()?;
         if !self.tokens.accept("..") {
-            return Ok(Item::One(first));
+            return Ok(ForItem::One(first));
         }
         Ok(match self.tokens.peek() {
             Token::End | Token::Sign("," | ";" | "for" | "if" | ")" | "]" | "}") => {
-                Item::From(first)
+                ForItem::From(first)
             }
-            _ => Item::Range(first, self.expression()?),
+            _ => ForItem::Range(first, self.expression()?),
         })
     }
 
@@ -342,7 +344,7 @@ impl Parser<'_, '_> {
                     return Err(self.tokens.error(taken(self.names[*slot]), span.clone()));
                 }
                 Qualifier::For { slot, items } => {
-                    let mut trees = items.iter().flat_map(Item::expressions);
+                    let mut trees = items.iter().flat_map(ForItem::expressions);
                     trees.try_for_each(|tree| self.check_reads(tree, known))?;
                     known[*slot] = true;
                 }

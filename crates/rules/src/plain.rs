@@ -9,10 +9,9 @@ use grundy_core::numbers::divisors;
 use grundy_core::text::grouped;
 use grundy_core::{Control, Error, Result, game};
 
-use crate::analysis::endless::Endless;
-use crate::analysis::{Scope, Span};
-use crate::sets::Members;
-use crate::{Clause, Item, Position, Qualifier, Rule, Target, Tree};
+use crate::analysis::endless::{Endless, OpenRange};
+use crate::analysis::{Span, SpanScope};
+use crate::{Clause, ForItem, Position, Qualifier, Rule, Target, Tree};
 
 /// The most numbers that the `for`s of a rule may run through at one position.
 pub const MAX_STEPS: u64 = 100_000_000;
@@ -59,7 +58,7 @@ impl Rule {
         let mut walk = Walk { clause, position, slots, steps_left, taken, parts, seen, visit };
         let result = self.clauses.iter().try_for_each(|clause| {
             walk.clause = clause;
-            walk.each(&clause.qualifiers, Goal::Options(&clause.options))
+            walk.each(&clause.qualifiers, WalkGoal::Options(&clause.options))
         });
         (1 + MAX_STEPS - walk.steps_left, result)
     }
@@ -82,7 +81,7 @@ struct Walk<'a> {
 
 /// What is made each time that some qualifiers are met.
 #[derive(Clone, Copy)]
-enum Goal<'g> {
+enum WalkGoal<'g> {
     Options(&'g [Target]),
     /// Those of a clause's options for which an endless range has not ended yet.
     Remaining(&'g [&'g Target]),
@@ -94,14 +93,14 @@ enum Goal<'g> {
 #[derive(Clone, Copy)]
 struct Loop<'g> {
     slot: usize,
-    item: &'g Item,
+    item: &'g ForItem,
     inner: &'g [Qualifier],
-    goal: Goal<'g>,
+    goal: WalkGoal<'g>,
 }
 
 impl Walk<'_> {
     #[inline]
-    fn each(&mut self, mut qualifiers: &[Qualifier], goal: Goal) -> Result<()> {
+    fn each(&mut self, mut qualifiers: &[Qualifier], goal: WalkGoal) -> Result<()> {
         while let [Qualifier::If(condition), inner @ ..] = qualifiers {
             if self.value(condition)? == 0 {
                 return Ok(());
@@ -112,27 +111,27 @@ impl Walk<'_> {
             ([Qualifier::For { slot, items }, inner @ ..], _) => {
                 items.iter().try_for_each(|item| self.run(Loop { slot: *slot, item, inner, goal }))
             }
-            (_, Goal::Options(all)) => all.iter().try_for_each(|option| self.offer(option)),
-            (_, Goal::Remaining(all)) => all.iter().try_for_each(|option| self.offer(option)),
-            (_, Goal::Part(part)) if self.parts.len() >= game::MAX_COORDINATES => {
+            (_, WalkGoal::Options(all)) => all.iter().try_for_each(|option| self.offer(option)),
+            (_, WalkGoal::Remaining(all)) => all.iter().try_for_each(|option| self.offer(option)),
+            (_, WalkGoal::Part(part)) if self.parts.len() >= game::MAX_COORDINATES => {
                 let most = grouped(game::MAX_COORDINATES);
                 let error = Error::limit(format!("a sum has at most {most} numbers"));
                 Err(self.located(error, part[0].span.clone()))
             }
-            (_, Goal::Part(part)) => self.add_part(part),
+            (_, WalkGoal::Part(part)) => self.add_part(part),
         }
     }
 
     fn run(&mut self, body: Loop) -> Result<()> {
         let (first, last) = match body.item {
-            Item::One(number) => self.value(number).map(|number| (number, number))?,
-            Item::Range(first, last) => (self.value(first)?, self.value(last)?),
-            Item::From(first) => return self.endless(Members::From(self.value(first)?), body),
-            Item::Set(set) => {
+            ForItem::One(number) => self.value(number).map(|number| (number, number))?,
+            ForItem::Range(first, last) => (self.value(first)?, self.value(last)?),
+            ForItem::From(first) => return self.endless(OpenRange::From(self.value(first)?), body),
+            ForItem::Set(set) => {
                 let members = set.members(|base| self.value(base).ok());
-                return self.endless(Members::Of(self.named_set(members, body.item)?), body);
+                return self.endless(OpenRange::Of(self.named_set(members, body.item)?), body);
             }
-            Item::Divisors(number) => {
+            ForItem::Divisors(number) => {
                 let number = u64::try_from(self.value(number)?.unsigned_abs()).map_err(|_| {
                     self.located(
                         Error::input("divisors takes numbers below 2^64"),
@@ -146,7 +145,7 @@ impl Walk<'_> {
                     .try_for_each(|divisor| self.take(divisor.into(), body));
             }
         };
-        self.spend(Members::From(first).cost(last), body)?;
+        self.spend(OpenRange::From(first).cost(last), body)?;
         (first..=last).try_for_each(|number| self.take(number, body))
     }
 
@@ -160,26 +159,26 @@ impl Walk<'_> {
         self.each(body.inner, body.goal)
     }
 
-    fn named_set(&self, set: Option<InfiniteSet>, item: &Item) -> Result<InfiniteSet> {
+    fn named_set(&self, set: Option<InfiniteSet>, item: &ForItem) -> Result<InfiniteSet> {
         item.expressions().try_for_each(|base| self.value(base).map(drop))?;
         let error = || Error::input("powers takes a base from 2 to 2^64 - 1");
         set.ok_or_else(|| self.located(error(), item.span()))
     }
 
     /// What is known inside a loop: the numbers of all variables but those that come after it.
-    fn scope(&self, body: Loop) -> Scope {
-        Scope::inside(self.slots.iter().copied().map(Span::from), body.inner)
+    fn scope(&self, body: Loop) -> SpanScope {
+        SpanScope::inside(self.slots.iter().copied().map(Span::from), body.inner)
     }
 
     /// Runs an endless range as far as each option needs.
-    fn endless<'g>(&mut self, members: Members, body: Loop<'g>) -> Result<()> {
+    fn endless<'g>(&mut self, members: OpenRange, body: Loop<'g>) -> Result<()> {
         let scope = self.scope(body);
         let endless = |target| Endless { slot: body.slot, inner: body.inner, target };
-        let last = |target| Some(members.last(endless(target).end(&scope, members.first())?));
+        let last = |target| endless(target).last(&scope, members);
         let mut remaining: Vec<&Target> = match body.goal {
-            Goal::Options(all) => all.iter().collect(),
-            Goal::Remaining(all) => all.to_vec(),
-            Goal::Part(_) => {
+            WalkGoal::Options(all) => all.iter().collect(),
+            WalkGoal::Remaining(all) => all.to_vec(),
+            WalkGoal::Part(_) => {
                 let last = last(None).ok_or_else(|| self.no_end(body.item))?;
                 self.spend(members.cost(last), body)?;
                 return members.up_to(last).try_for_each(|number| self.take(number, body));
@@ -199,11 +198,11 @@ impl Walk<'_> {
                     lasts.retain(|&last| last >= number);
                     nearest = lasts.iter().copied().min().unwrap_or(farthest);
                 }
-                self.take(number, Loop { goal: Goal::Remaining(&remaining), ..body })?;
+                self.take(number, Loop { goal: WalkGoal::Remaining(&remaining), ..body })?;
             }
         }
         unended.into_iter().try_for_each(|target| {
-            let body = Loop { goal: Goal::Remaining(&[target]), ..body };
+            let body = Loop { goal: WalkGoal::Remaining(&[target]), ..body };
             self.exhaust(members, &scope, endless(Some(target)), body)
         })
     }
@@ -211,8 +210,8 @@ impl Walk<'_> {
     /// Runs a range whose text shows no end, until every option that its rest could make has been found.
     fn exhaust(
         &mut self,
-        members: Members,
-        scope: &Scope,
+        members: OpenRange,
+        scope: &SpanScope,
         rest: Endless,
         body: Loop,
     ) -> Result<()> {
@@ -250,10 +249,10 @@ impl Walk<'_> {
     }
 
     #[cold]
-    fn no_end(&self, item: &Item) -> Error {
+    fn no_end(&self, item: &ForItem) -> Error {
         let largest = &self.clause.names[0];
         let bound = match item {
-            Item::From(first) => {
+            ForItem::From(first) => {
                 format!("{}..{largest}", &self.clause.line.text[first.span.clone()])
             }
             _ => format!("a condition, such as if t <= {largest}"),
@@ -278,7 +277,7 @@ impl Walk<'_> {
             true => format!("this range has {} numbers", grouped(steps)),
             false => "its ranges together have more".to_owned(),
         };
-        if matches!(body.item, Item::Range(..))
+        if matches!(body.item, ForItem::Range(..))
             && self.position.iter().all(|&c| c < MAX_STEPS.into())
         {
             message += "; a range with no end, such as 1.., stops where its moves do";
@@ -291,7 +290,7 @@ impl Walk<'_> {
         let mut scope = self.scope(body);
         scope.spans[body.slot] = Span::ANY;
         let length = |qualifier: &Qualifier| match qualifier {
-            Qualifier::For { items, .. } if let [Item::Range(first, last)] = &items[..] => {
+            Qualifier::For { items, .. } if let [ForItem::Range(first, last)] = &items[..] => {
                 u128::try_from(scope.gap(last, first).least).ok().map(|gap| gap + 1)
             }
             _ => None,
@@ -318,7 +317,7 @@ impl Walk<'_> {
 
     #[inline(never)]
     fn add_parts(&mut self, part: &Position, qualifiers: &[Qualifier]) -> Result<()> {
-        self.each(qualifiers, Goal::Part(part))
+        self.each(qualifiers, WalkGoal::Part(part))
     }
 
     #[inline]

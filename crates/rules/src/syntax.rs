@@ -9,8 +9,7 @@ use std::sync::Arc;
 
 use grundy_core::Error;
 pub use grundy_core::expr::{Binary, Node, Relation, Tree, Unary};
-
-use crate::Set;
+use grundy_core::heap::InfiniteSet;
 
 /// The most coordinates of a position.
 pub const MAX_COORDINATES: usize = 8;
@@ -42,7 +41,7 @@ pub struct Clause {
     /// They nest from left to right, and apply to every option.
     pub qualifiers: Vec<Qualifier>,
     /// The text that the clause's spans point into.
-    pub line: Arc<Line>,
+    pub line: Arc<RuleLine>,
 }
 
 /// An expression for each coordinate.
@@ -62,14 +61,14 @@ pub enum Target {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Qualifier {
     /// The slot takes each number of each item in turn. An item is evaluated when it is reached.
-    For { slot: usize, items: Vec<Item> },
+    For { slot: usize, items: Vec<ForItem> },
     /// Holds unless the value is 0.
     If(Tree),
 }
 
 /// Numbers for a `for`, least first.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Item {
+pub enum ForItem {
     One(Tree),
     /// `a..b`, with both ends. It may be empty.
     Range(Tree, Tree),
@@ -78,18 +77,52 @@ pub enum Item {
     /// The positive divisors of the absolute value, and none of 0.
     Divisors(Tree),
     /// `primes` or another named set, which has no last member.
-    Set(Set),
+    Set(NamedSet),
+}
+
+/// The sets whose names take no number.
+pub(crate) const NAMED_SETS: [(&str, InfiniteSet); 5] = [
+    ("primes", InfiniteSet::Primes),
+    ("squares", InfiniteSet::Squares),
+    ("cubes", InfiniteSet::Cubes),
+    ("fibonacci", InfiniteSet::Fibonacci),
+    ("factorials", InfiniteSet::Factorials),
+];
+
+/// One of the sets of `sub:`, as a rule names it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NamedSet {
+    /// With the span of the word.
+    Named(InfiniteSet, Range<usize>),
+    /// `powers(k)`.
+    Powers(Tree),
+}
+
+impl NamedSet {
+    pub fn first(&self) -> i128 {
+        if matches!(self, Self::Named(InfiniteSet::Primes, _)) { 2 } else { 1 }
+    }
+
+    /// The set, unless it has a base whose `value` is none that `sub:powers(k)` takes.
+    pub fn members(&self, value: impl FnOnce(&Tree) -> Option<i128>) -> Option<InfiniteSet> {
+        match self {
+            Self::Named(set, _) => Some(*set),
+            Self::Powers(base) => {
+                u64::try_from(value(base)?).ok().filter(|&base| base > 1).map(InfiniteSet::Powers)
+            }
+        }
+    }
 }
 
 /// A line of a rule as it was typed.
 #[derive(Debug)]
-pub struct Line {
+pub struct RuleLine {
     pub text: String,
     /// Such as "turtles.game, line 3", unless the rule is one line of text.
     pub place: Option<String>,
 }
 
-impl Line {
+impl RuleLine {
     /// Says which line `error` is about.
     pub(crate) fn placed(&self, error: Error) -> Error {
         match &self.place {
@@ -147,17 +180,17 @@ impl Qualifier {
         if let Self::For { slot, .. } = self { Some(*slot) } else { None }
     }
 
-    pub fn items(&self) -> &[Item] {
+    pub fn items(&self) -> &[ForItem] {
         if let Self::For { items, .. } = self { items } else { &[] }
     }
 
     pub fn expressions(&self) -> impl Iterator<Item = &Tree> {
         let condition = if let Self::If(condition) = self { Some(condition) } else { None };
-        condition.into_iter().chain(self.items().iter().flat_map(Item::expressions))
+        condition.into_iter().chain(self.items().iter().flat_map(ForItem::expressions))
     }
 }
 
-impl Item {
+impl ForItem {
     pub fn is_endless(&self) -> bool {
         matches!(self, Self::From(_) | Self::Set(_))
     }
@@ -167,9 +200,9 @@ impl Item {
             Self::One(tree)
             | Self::From(tree)
             | Self::Divisors(tree)
-            | Self::Set(Set::Powers(tree)) => (Some(tree), None),
+            | Self::Set(NamedSet::Powers(tree)) => (Some(tree), None),
             Self::Range(first, last) => (Some(first), Some(last)),
-            Self::Set(Set::Named(..)) => (None, None),
+            Self::Set(NamedSet::Named(..)) => (None, None),
         };
         first.into_iter().chain(last)
     }
@@ -180,9 +213,9 @@ impl Item {
             Self::One(tree)
             | Self::From(tree)
             | Self::Divisors(tree)
-            | Self::Set(Set::Powers(tree)) => tree.span.clone(),
+            | Self::Set(NamedSet::Powers(tree)) => tree.span.clone(),
             Self::Range(first, last) => first.span.start..last.span.end,
-            Self::Set(Set::Named(_, span)) => span.clone(),
+            Self::Set(NamedSet::Named(_, span)) => span.clone(),
         }
     }
 }

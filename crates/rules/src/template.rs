@@ -25,12 +25,13 @@ pub struct Template {
 
 impl Template {
     pub fn new(rule: Rule) -> Result<Arc<Self>> {
-        let (mut tokens, mut mentions) = (Tokens::of_rule(&rule.text)?, Vec::new());
-        while tokens.peek() != Token::End {
-            let (span, token) = (tokens.span(), tokens.take());
-            let variable = rule.variables.iter().position(|name| token == Token::Name(name));
-            mentions.extend(variable.map(|variable| (span, variable)));
-        }
+        let variable = |(token, span): &(Token, Range<usize>)| {
+            Some((
+                span.clone(),
+                rule.variables.iter().position(|name| *token == Token::Name(name))?,
+            ))
+        };
+        let mentions = Tokens::of_rule(&rule.text)?.rest().iter().filter_map(variable).collect();
         Ok(Arc::new(Self { rule, mentions }))
     }
 

@@ -10,7 +10,7 @@ use grundy_core::sequence::Play;
 use grundy_core::simd;
 use grundy_core::{Control, Error, ErrorKind, Result};
 use grundy_positions::solver::strategy;
-use grundy_rules::fast::{Input, false_rows};
+use grundy_rules::fast::{Feed, false_rows};
 use grundy_rules::{NAMED_RULES, Rule};
 use grundy_sequencer::Analyst;
 
@@ -226,7 +226,11 @@ fn damaged_rules_are_refused_or_agree() {
 #[test]
 fn the_fast_and_the_plain_evaluator_agree() {
     for mut rng in seeds(5_000) {
-        let text = expression(&mut rng, &["a", "b"], 5);
+        let mut text = expression(&mut rng, &["a", "b"], 5);
+        if rng.u8(..100) == 0 {
+            text =
+                format!("({text}){}", [" + a", " - b/2", " or a == b"][rng.usize(..3)].repeat(500));
+        }
         let (rows, most) = (rng.usize(1..20), [9, 1 << 20, 1 << 40][rng.usize(..3)]);
         let [a, b] = [9, most].map(|most| Vec::from_iter((0..rows).map(|_| rng.i64(-3..most))));
         let Ok(expr) = Expr::parse(&text, &["a", "b"]) else { continue };
@@ -237,7 +241,7 @@ fn the_fast_and_the_plain_evaluator_agree() {
         let plain = (0..rows).map(value).collect::<Result<Vec<_>, _>>();
         let plain = plain.map(|values| (0..rows).filter(|&row| values[row] == 0).collect());
         for (_, level) in simd::available() {
-            let fast = false_rows(&expr, &[Input::Column(&a), Input::Column(&b)], rows, level);
+            let fast = false_rows(&expr, &[Feed::Column(&a), Feed::Column(&b)], rows, level);
             assert_eq!(fast, plain, "{text} at {a:?} and {b:?}");
         }
     }

@@ -4,9 +4,12 @@
 //! show that it is *empty*, since a condition fails or the option is negative, or *steady*, since
 //! nothing changes with the variable any more. The least such T is found by bisection.
 
+use grundy_core::heap::InfiniteSet;
+use grundy_core::numbers::is_prime;
+
 use super::linear::ends;
-use super::{Scope, Span};
-use crate::{Item, Qualifier, Target};
+use super::{Span, SpanScope};
+use crate::{ForItem, Qualifier, Target};
 
 /// A range that has not ended by here is taken not to end. No job could run so far.
 const FAR: i128 = 1 << 100;
@@ -23,7 +26,7 @@ pub struct Endless<'a> {
 
 /// How an endless range ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum End {
+enum End {
     /// No member from this number on makes an option.
     Before(i128),
     /// Each member from this number on makes the same options.
@@ -31,9 +34,13 @@ pub enum End {
 }
 
 impl Endless<'_> {
-    /// The end, if the text shows one. `outer` has the bounds of the variables that have values,
-    /// and leaves the others free.
-    pub fn end(self, outer: &Scope, first: i128) -> Option<End> {
+    /// The last number that the loop has to reach, if the text shows one. `outer` has the bounds of
+    /// the variables that have values, and leaves the others free.
+    pub fn last(self, outer: &SpanScope, members: OpenRange) -> Option<i128> {
+        self.end(outer, members.first()).map(|end| members.last(end))
+    }
+
+    fn end(self, outer: &SpanScope, first: i128) -> Option<End> {
         (first > -FAR).then_some(())?;
         let mut scope = outer.clone();
         let mut probe = |from| {
@@ -64,7 +71,7 @@ impl Endless<'_> {
     }
 
     /// Bounds on the numbers of any option that the rest from `from` makes, if it may make one.
-    pub fn options(self, outer: &Scope, from: i128) -> Option<Vec<Span>> {
+    pub fn options(self, outer: &SpanScope, from: i128) -> Option<Vec<Span>> {
         let mut scope = outer.clone();
         self.enter(&mut scope, from)?;
         Some(match self.target.and_then(Target::parts) {
@@ -77,7 +84,7 @@ impl Endless<'_> {
     }
 
     /// The end, if the rest from `from` is one. If not, any bound that it gives the variable.
-    fn probe(self, scope: &mut Scope, from: i128) -> Result<End, Option<i128>> {
+    fn probe(self, scope: &mut SpanScope, from: i128) -> Result<End, Option<i128>> {
         match self.enter(scope, from) {
             None => Ok(End::Before(from)),
             Some(true) => Ok(End::SameFrom(from)),
@@ -86,7 +93,7 @@ impl Endless<'_> {
     }
 
     /// Narrows the scope to where the rest makes an option, and says whether it is steady.
-    fn enter(self, scope: &mut Scope, from: i128) -> Option<bool> {
+    fn enter(self, scope: &mut SpanScope, from: i128) -> Option<bool> {
         let (slot, all) = (self.slot, Span::at_least(from));
         (scope.spans[slot], scope.endless) = (all, Some(slot));
         let mut is_steady = true;
@@ -112,14 +119,14 @@ impl Endless<'_> {
 }
 
 /// Uses that no part of an option is negative.
-fn require(scope: &mut Scope, target: &Target) -> Option<()> {
+fn require(scope: &mut SpanScope, target: &Target) -> Option<()> {
     let Target::SumOver(part, own) = target else {
         return target.parts()?.iter().try_for_each(|part| scope.require(part));
     };
     // Of a sum over a range, the parts at its two ends are sure to be there.
     let [Qualifier::For { slot, items }] = &own[..] else { return Some(()) };
     let Some((first, Some(last))) = ends(items) else { return Some(()) };
-    if matches!(items[..], [Item::Range(..)]) && scope.gap(last, first).least < 0 {
+    if matches!(items[..], [ForItem::Range(..)]) && scope.gap(last, first).least < 0 {
         return Some(());
     }
     for end in [first, last] {
@@ -128,4 +135,60 @@ fn require(scope: &mut Scope, target: &Target) -> Option<()> {
     }
     scope.spans[*slot] = Span::ANY;
     Some(())
+}
+
+/// An endless range whose expressions have their values.
+#[derive(Clone, Copy)]
+pub enum OpenRange {
+    From(i128),
+    Of(InfiniteSet),
+}
+
+impl OpenRange {
+    pub fn first(self) -> i128 {
+        match self {
+            Self::From(first) => first,
+            Self::Of(set) => 1 + i128::from(set == InfiniteSet::Primes),
+        }
+    }
+
+    /// The last number that a loop with this end has to reach.
+    fn last(self, end: End) -> i128 {
+        match (end, self) {
+            (End::Before(end), _) => end.saturating_sub(1),
+            (End::SameFrom(from), Self::From(_)) => from,
+            // Any prime from there on will do, and Bertrand's postulate puts one below twice it.
+            (End::SameFrom(from), Self::Of(InfiniteSet::Primes)) => {
+                let mut numbers = from..from.saturating_mul(2);
+                numbers.find(|&n| u64::try_from(n).map_or(true, is_prime)).unwrap_or(from)
+            }
+            (End::SameFrom(from), Self::Of(InfiniteSet::Squares)) => {
+                ((from - 1).isqrt() + 1).pow(2)
+            }
+            (End::SameFrom(from), Self::Of(set)) => {
+                set.members(u64::MAX).map(i128::from).find(|&n| n >= from).unwrap_or(i128::MAX)
+            }
+        }
+    }
+
+    /// The numbers that are tried on the way to `last`. A named set is not listed past 64 bits.
+    pub fn cost(self, last: i128) -> u128 {
+        match (self, u64::try_from(last)) {
+            _ if last < self.first() => 0,
+            (Self::Of(InfiniteSet::Squares), Ok(last)) => last.isqrt().into(),
+            (Self::Of(set), Ok(last)) if set != InfiniteSet::Primes => {
+                set.members(last).count() as u128
+            }
+            _ => last.abs_diff(self.first()).saturating_add(1),
+        }
+    }
+
+    /// The members up to `last`, least first.
+    pub fn up_to(self, last: i128) -> impl Iterator<Item = i128> {
+        let (numbers, set) = match self {
+            Self::From(first) => (Some(first..=last), None),
+            Self::Of(set) => (None, Some(set.members(last.clamp(0, u64::MAX.into()) as u64))),
+        };
+        numbers.into_iter().flatten().chain(set.into_iter().flatten().map(i128::from))
+    }
 }

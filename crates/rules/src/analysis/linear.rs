@@ -3,7 +3,7 @@
 //! Whatever is read as linear here has small factors, so it cannot fail at any position.
 
 use super::{binary, number, variable};
-use crate::{Binary, Item, Node, Relation, Tree, Unary};
+use crate::{Binary, ForItem, Node, Relation, Tree, Unary};
 
 /// The largest factor or constant. Times a 64-bit number, many such terms fit in 128 bits.
 const LIMIT: i128 = 1 << 40;
@@ -240,11 +240,11 @@ pub fn root(tree: &Tree) -> Option<&Tree> {
 }
 
 /// The ends of a loop over one range. It has no last if it is endless.
-pub fn ends(items: &[Item]) -> Option<(&Tree, Option<&Tree>)> {
+pub fn ends(items: &[ForItem]) -> Option<(&Tree, Option<&Tree>)> {
     match items {
-        [Item::One(number)] => Some((number, Some(number))),
-        [Item::Range(first, last)] => Some((first, Some(last))),
-        [Item::From(first)] => Some((first, None)),
+        [ForItem::One(number)] => Some((number, Some(number))),
+        [ForItem::Range(first, last)] => Some((first, Some(last))),
+        [ForItem::From(first)] => Some((first, None)),
         _ => None,
     }
 }

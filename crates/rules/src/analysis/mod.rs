@@ -8,7 +8,7 @@ pub mod linear;
 mod scope;
 mod span;
 
-pub use scope::Scope;
+pub use scope::SpanScope;
 pub use span::Span;
 
 use crate::{Binary, Node, Tree};

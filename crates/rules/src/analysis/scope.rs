@@ -4,11 +4,11 @@ use std::iter::zip;
 
 use super::linear::{Linear, ends};
 use super::{Span, number};
-use crate::{Binary, Item, Node, Position, Qualifier, Tree, Unary};
+use crate::{Binary, ForItem, Node, Position, Qualifier, Tree, Unary};
 
 /// A span for each slot. A method gives `None` if it shows that no numbers within them will do.
 #[derive(Clone)]
-pub struct Scope {
+pub struct SpanScope {
     pub spans: Vec<Span>,
     /// A slot with no bound above. Plain intervals lose `t^2 - t` there, so its trend is followed.
     pub endless: Option<usize>,
@@ -21,7 +21,7 @@ struct Trend {
     gain: Span,
 }
 
-impl Scope {
+impl SpanScope {
     /// For the positions with coordinates from 0 to `corner`.
     pub fn new(corner: &[i128], slots: usize) -> Self {
         let mut spans: Vec<Span> = corner.iter().map(|&most| Span::new(0, most)).collect();
@@ -79,17 +79,17 @@ impl Scope {
         form.map_or(most, |form| most.min(self.span(&form.tree()).most))
     }
 
-    fn item(&mut self, item: &Item) -> Option<Span> {
+    fn item(&mut self, item: &ForItem) -> Option<Span> {
         match item {
-            Item::One(number) => Some(self.bounds(number)),
-            Item::Range(first, last) => {
+            ForItem::One(number) => Some(self.bounds(number)),
+            ForItem::Range(first, last) => {
                 let from = Span::at_least(self.bounds(first).least);
                 from.meet(Span::at_most(self.bounds(last).most))
             }
-            Item::From(first) => Some(Span::at_least(self.bounds(first).least)),
-            Item::Divisors(number) => Span::at_least(1)
+            ForItem::From(first) => Some(Span::at_least(self.bounds(first).least)),
+            ForItem::Divisors(number) => Span::at_least(1)
                 .meet(Span::at_most(Span::unary(Unary::Abs, self.span(number)).most)),
-            Item::Set(set) => Some(Span::at_least(set.first())),
+            ForItem::Set(set) => Some(Span::at_least(set.first())),
         }
     }
 
@@ -138,7 +138,7 @@ impl Scope {
         self.narrow(a, first).and_then(|()| self.narrow(b, second))
     }
 
-    /// As [`Scope::span`], and tighter if it only rises or only falls with the endless variable.
+    /// As [`SpanScope::span`], and tighter if it only rises or only falls with the endless variable.
     pub fn bounds(&mut self, tree: &Tree) -> Span {
         self.gap(tree, &number(0))
     }

@@ -2,7 +2,7 @@
 
 use crate::analysis::linear::Linear;
 use crate::analysis::number;
-use crate::{Binary, Item, Node, Position, Qualifier, Relation, Rule, Set, Target, Tree};
+use crate::{Binary, ForItem, NamedSet, Node, Position, Qualifier, Relation, Rule, Target, Tree};
 
 /// One option with its qualifiers. Its constants are worked out, and no condition is an `and`.
 #[derive(Clone, Debug)]
@@ -92,12 +92,14 @@ fn simplified(qualifiers: &[Qualifier], setting: Setting) -> Vec<Qualifier> {
             Qualifier::If(condition) => add_condition(fold(condition), &mut all),
             Qualifier::For { slot, items } => {
                 let items = items.iter().map(|item| match item {
-                    Item::One(number) => Item::One(fold(number)),
-                    Item::Range(first, last) => Item::Range(fold(first), fold(last)),
-                    Item::From(first) => Item::From(fold(first)),
-                    Item::Divisors(number) => Item::Divisors(fold(number)),
-                    Item::Set(Set::Powers(base)) => Item::Set(Set::Powers(fold(base))),
-                    Item::Set(Set::Named(..)) => item.clone(),
+                    ForItem::One(number) => ForItem::One(fold(number)),
+                    ForItem::Range(first, last) => ForItem::Range(fold(first), fold(last)),
+                    ForItem::From(first) => ForItem::From(fold(first)),
+                    ForItem::Divisors(number) => ForItem::Divisors(fold(number)),
+                    ForItem::Set(NamedSet::Powers(base)) => {
+                        ForItem::Set(NamedSet::Powers(fold(base)))
+                    }
+                    ForItem::Set(NamedSet::Named(..)) => item.clone(),
                 });
                 all.push(Qualifier::For { slot: *slot, items: items.collect() });
             }

@@ -8,7 +8,7 @@ use grundy_core::sequence::Play;
 use grundy_core::{Control, Result, memory};
 
 use super::branch::Branch;
-use super::{Limits, outside};
+use super::limits::{Limits, outside};
 use crate::analysis::linear::{Linear, ends};
 use crate::{Node, Qualifier};
 

@@ -12,7 +12,7 @@ use grundy_core::heap::{Code, InfiniteSet, MAX_MOVE, NAMED_CODES};
 
 use super::branch::Branch;
 use crate::analysis::linear::{Constraint, Linear, bounded, ends, only};
-use crate::{Binary, Item, Node, Qualifier, Rule, Tree, Unary};
+use crate::{Binary, ForItem, Node, Qualifier, Rule, Tree, Unary};
 
 /// The most branches that an option is unrolled into.
 const MOST_BRANCHES: usize = 4096;
@@ -242,7 +242,7 @@ fn infinite_set(branch: &Branch) -> Option<InfiniteSet> {
     let counts_up = ends(items)
         .is_some_and(|(first, last)| first.node == Node::Number(1) && last.is_none_or(is_enough));
     match (&items[..], exponent(take, *slot).filter(|_| from.node == heap)?) {
-        ([Item::Set(set)], 1) => set.members(|base| match base.node {
+        ([ForItem::Set(set)], 1) => set.members(|base| match base.node {
             Node::Number(base) => Some(base),
             _ => None,
         }),

@@ -5,11 +5,11 @@
 //! are the shadows of the position less each *offset*. With no generator that is a list of steps,
 //! with one a ray, and with more a box.
 
+use super::array::Guard;
 use super::branch::Branch;
-use super::column::Guard;
-use super::layout::Layout;
-use super::sets::Sets;
-use super::walk::Walk;
+use super::layout::CellLayout;
+use super::sets::ValueSets;
+use super::walk::LaneWalk;
 use crate::analysis::linear::{Choices, Constraint, Linear, bounded, choices, ends};
 use crate::{Qualifier, Tree};
 
@@ -169,7 +169,7 @@ pub struct Shadows {
 }
 
 impl Shadows {
-    pub fn new(cone: Cone, layout: &Layout) -> Self {
+    pub fn new(cone: Cone, layout: &CellLayout) -> Self {
         let [generators, offsets] = [cone.generators, cone.offsets].map(|all| {
             let within = all.into_iter().filter(|vector| layout.spans(vector));
             within.map(|vector| (layout.distance(&vector) as usize, vector)).map(|(d, v)| (v, d))
@@ -180,21 +180,27 @@ impl Shadows {
     }
 
     /// Takes the walk's positions in hand.
-    pub fn plan(&mut self, walk: &Walk) -> Option<()> {
+    pub fn plan(&mut self, walk: &LaneWalk) -> Option<()> {
         self.open =
             self.gates.iter().try_fold(Guard::All, |guard, gate| walk.keep(&guard, gate))?;
         Some(())
     }
 
     /// The sets whose union holds the values of a position's options.
-    pub fn options(&self, layout: &Layout, place: Place, options: &mut Vec<usize>) {
+    pub fn options(&self, layout: &CellLayout, place: CellPlace, options: &mut Vec<usize>) {
         if self.open.has(place.lane) {
             options.extend(self.behind(&self.offsets, layout, place));
         }
     }
 
     /// Makes the shadow of a position, now that its value is known.
-    pub fn record(&self, layout: &Layout, place: Place, value: usize, sets: &mut Sets) {
+    pub fn record(
+        &self,
+        layout: &CellLayout,
+        place: CellPlace,
+        value: usize,
+        sets: &mut ValueSets,
+    ) {
         let own = self.sets + place.cell % self.ring;
         sets.clear(own);
         self.behind(&self.generators, layout, place).for_each(|other| sets.include(own, other));
@@ -204,8 +210,8 @@ impl Shadows {
     fn behind(
         &self,
         vectors: &[(Vector, usize)],
-        layout: &Layout,
-        place: Place,
+        layout: &CellLayout,
+        place: CellPlace,
     ) -> impl Iterator<Item = usize> {
         let inside =
             vectors.iter().filter(move |(vector, _)| layout.holds_back(place.position, vector));
@@ -215,7 +221,7 @@ impl Shadows {
 
 /// One of the positions in hand.
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub struct CellPlace<'a> {
     pub position: &'a [usize],
     pub cell: usize,
     pub lane: usize,

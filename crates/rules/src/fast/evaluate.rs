@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
+use fearless_simd::dispatch;
 use grundy_core::Error;
 use grundy_core::expr::Expr;
 use grundy_core::simd::Level;
 
-use super::column::{Column, Guard, Lanes};
-use super::sieve::Sieve;
+use super::array::{Array, Guard, Lanes};
+use super::sieve::FactorSieve;
 use crate::{Node, Relation, Tree};
 
 /// The most lanes. More spread the cost of each operation, but leave the first cache.
@@ -15,40 +16,40 @@ pub const MOST_LANES: usize = 1024;
 
 pub struct Evaluator<'a> {
     pub lanes: Lanes,
-    pub slots: &'a [Column],
-    pub sieve: &'a Sieve,
+    pub slots: &'a [Array],
+    pub sieve: &'a FactorSieve,
 }
 
 impl Evaluator<'_> {
     /// The value in each guarded lane, unless one of them fails or leaves 64 bits.
     #[inline]
-    pub fn eval(&self, tree: &Tree, guard: &Guard) -> Option<Cow<'_, Column>> {
+    pub fn eval(&self, tree: &Tree, guard: &Guard) -> Option<Cow<'_, Array>> {
         Some(match tree.node {
-            Node::Number(number) => Cow::Owned(Column::same(number.try_into().ok()?)),
+            Node::Number(number) => Cow::Owned(Array::same(number.try_into().ok()?)),
             Node::Variable(slot) => Cow::Borrowed(&self.slots[slot]),
             _ => Cow::Owned(self.operate(tree, guard)?),
         })
     }
 
-    fn operate(&self, tree: &Tree, guard: &Guard) -> Option<Column> {
+    fn operate(&self, tree: &Tree, guard: &Guard) -> Option<Array> {
         let Self { lanes, sieve, .. } = *self;
         let eval = |tree| self.eval(tree, guard);
         let under = |tree, guard: &Guard| match guard {
-            Guard::Nothing => Some(Cow::Owned(Column::same(0))),
+            Guard::Nothing => Some(Cow::Owned(Array::same(0))),
             _ => self.eval(tree, guard),
         };
         Some(match &tree.node {
             Node::Number(_) | Node::Variable(_) => eval(tree)?.into_owned(),
             Node::Unary(op, a) => match eval(a)? {
-                a if let Some(a) = a.as_same() => Column::same(sieve.apply(*op, a)?),
+                a if let Some(a) = a.as_same() => Array::same(sieve.apply(*op, a)?),
                 a => lanes.each(guard, |lane| sieve.apply(*op, a.at(lane)))?,
             },
             Node::Binary(op, a, b) => lanes.binary(*op, &*eval(a)?, &*eval(b)?, guard)?,
             Node::Run(steps) => steps
                 .iter()
-                .try_fold(Column::same(0), |a, (op, b)| lanes.binary(*op, &a, &*eval(b)?, guard))?,
+                .try_fold(Array::same(0), |a, (op, b)| lanes.binary(*op, &a, &*eval(b)?, guard))?,
             Node::Compare(relation, a, b) => lanes.compare(*relation, &*eval(a)?, &*eval(b)?),
-            Node::Not(a) => lanes.compare(Relation::Equal, &*eval(a)?, &Column::same(0)),
+            Node::Not(a) => lanes.compare(Relation::Equal, &*eval(a)?, &Array::same(0)),
             Node::And(all) | Node::Or(all) => {
                 let is_and = matches!(tree.node, Node::And(_));
                 // The lanes that no operand has decided yet.
@@ -56,10 +57,10 @@ impl Evaluator<'_> {
                     Some(lanes.keep(&open, &*under(each, &open)?, is_and))
                 })?;
                 match open {
-                    Guard::Some(open) => Column::Narrow(
+                    Guard::Some(open) => Array::Narrow(
                         open.into_iter().map(|lane| lane ^ i32::from(!is_and)).collect(),
                     ),
-                    _ => Column::same((open.is_empty() != is_and).into()),
+                    _ => Array::same((open.is_empty() != is_and).into()),
                 }
             }
             Node::When(test, a, b) => {
@@ -73,7 +74,7 @@ impl Evaluator<'_> {
 
 /// The values of a variable in the rows of a table.
 #[derive(Clone, Copy)]
-pub enum Input<'a> {
+pub enum Feed<'a> {
     Column(&'a [i64]),
     /// 1 where the column has 0, and else 0.
     IsZero(&'a [i64]),
@@ -84,24 +85,26 @@ pub enum Input<'a> {
 /// value. A block of rows that the fast evaluator gives up goes to the plain one.
 pub fn false_rows(
     condition: &Expr,
-    inputs: &[Input],
+    inputs: &[Feed],
     rows: usize,
     level: Level,
 ) -> Result<Vec<usize>, (usize, Error)> {
-    let (mut found, sieve) = (Vec::new(), &Sieve::default());
+    let (mut found, sieve) = (Vec::new(), &FactorSieve::default());
     let is_read: Vec<bool> = (0..inputs.len()).map(|slot| condition.tree.reads(slot)).collect();
     for start in (0..rows).step_by(MOST_LANES) {
         let block = start..rows.min(start + MOST_LANES);
         let lanes = Lanes { count: block.len(), level };
-        let load = |(input, &is_read): (&Input, _)| match *input {
-            Input::Column(cells) if is_read => Column::of(&cells[block.clone()]),
-            Input::IsZero(cells) if is_read => Column::Narrow(
-                cells[block.clone()].iter().map(|&cell| (cell == 0).into()).collect(),
-            ),
-            Input::Constant(value) => Column::same(value),
-            _ => Column::same(0),
+        let load = |(input, &is_read): (&Feed, _)| match *input {
+            Feed::Column(cells) if is_read => {
+                dispatch!(level, _ => Array::of(&cells[block.clone()]))
+            }
+            Feed::IsZero(cells) if is_read => {
+                Array::Narrow(cells[block.clone()].iter().map(|&cell| (cell == 0).into()).collect())
+            }
+            Feed::Constant(value) => Array::same(value),
+            _ => Array::same(0),
         };
-        let slots: &Vec<Column> = &inputs.iter().zip(&is_read).map(load).collect();
+        let slots: &Vec<Array> = &inputs.iter().zip(&is_read).map(load).collect();
         if let Some(truths) = (Evaluator { lanes, slots, sieve }).eval(&condition.tree, &Guard::All)
         {
             let failed = lanes.keep(&Guard::All, &truths, false);

@@ -7,8 +7,8 @@
 use fearless_simd::dispatch;
 use grundy_core::simd::Level;
 
-use super::column::{Column, Guard};
-use super::walk::{Cells, Ground, Located, Loops, Walk};
+use super::array::{Array, Guard};
+use super::walk::{Ground, LaneWalk, Located, Loops, PartCells};
 use crate::Binary;
 
 /// The most options. With no more, the mex is a bit of a word, and the top bit is spare.
@@ -41,7 +41,7 @@ fn add_bits(words: &mut [u64], values: &[u32]) {
 
 /// What passes from one position to the next.
 #[derive(Clone, Copy)]
-struct Chain {
+struct Carry {
     /// The bit of the last value, and a mask that keeps it if it is an option.
     last: u64,
     kept: u64,
@@ -49,7 +49,7 @@ struct Chain {
     none: u64,
 }
 
-impl Chain {
+impl Carry {
     /// Sets each cell from `start` on to the mex of its word and of `more` bits.
     #[inline(always)]
     fn run<T: From<u8>>(
@@ -77,12 +77,12 @@ impl Few {
         start: usize,
         count: usize,
     ) -> Option<Self> {
-        let mut walk = Walk::new(ground, start, count, MOST_STEPS);
+        let mut walk = LaneWalk::new(ground, start, count, MOST_STEPS);
         let mut few = Self { options: Vec::new(), start, count, level: ground.level };
         let takes = &takes[..takes.partition_point(|&take| (take as usize) < start + count)];
         (takes.len() <= MOST_OPTIONS).then_some(())?;
         for &take in takes {
-            let (heap, take) = (&walk.slots[0], Column::same(take.into()));
+            let (heap, take) = (&walk.slots[0], Array::same(take.into()));
             let left = walk.lanes.binary(Binary::Subtract, heap, &take, &Guard::All)?;
             few.add(walk.locate_at(vec![left], &Guard::All)?)?;
         }
@@ -95,9 +95,9 @@ impl Few {
     }
 
     fn add(&mut self, option: Located) -> Option<()> {
-        let is_earlier = |part: &Cells, lane| part.at(lane) < self.start + lane;
-        let descends = |part: &Cells| {
-            let is_run = matches!(part, Cells::Run { .. });
+        let is_earlier = |part: &PartCells, lane| part.at(lane) < self.start + lane;
+        let descends = |part: &PartCells| {
+            let is_run = matches!(part, PartCells::Run { .. });
             (is_run && is_earlier(part, 0) && is_earlier(part, self.count - 1))
                 || (0..self.count).all(|lane| is_earlier(part, lane) || !option.guard.has(lane))
         };
@@ -127,7 +127,7 @@ impl Few {
         let (mut near, mut singles, mut sums) = (Vec::new(), Vec::new(), Vec::new());
         for option in &self.options {
             match (&option.parts[..], &option.guard) {
-                (&[Cells::Run { first, step: 1 }], Guard::All) => near.push(first),
+                (&[PartCells::Run { first, step: 1 }], Guard::All) => near.push(first),
                 ([part], guard) => {
                     let cell = |lane| if guard.has(lane) { part.at(lane) as u32 } else { ABSENT };
                     singles.push((0..self.count).map(cell).collect::<Vec<_>>());
@@ -141,7 +141,7 @@ impl Few {
         let last = table.last().map_or(0, |&value| bit(value.into()));
         table.resize(self.start + self.count, 0.into());
         let (table, start, words) = (&mut table[..], self.start, &words[..self.count]);
-        let chain = Chain { last, kept, none };
+        let chain = Carry { last, kept, none };
         let back = |table: &[T], lane: usize| {
             near.iter().fold(0, |word, first| word | 1 << table[first + lane].into().min(63))
         };

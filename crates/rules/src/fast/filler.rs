@@ -9,20 +9,20 @@ use grundy_core::{Control, each_width};
 use rayon::prelude::*;
 
 use super::branch::Branch;
-use super::cone::{Cone, Place, Shadows};
+use super::cone::{CellPlace, Cone, Shadows};
 use super::evaluate::MOST_LANES;
 use super::few::Few;
-use super::layout::Layout;
-use super::listed::Listed;
-use super::many::{self, Marks, Task};
-use super::sets::{BLOCK, Sets};
-use super::sieve::Sieve;
-use super::stretch::{Lines, Stretch};
-use super::walk::{Ground, Loops, Walk};
-use super::{MOST_BRANCHES, Path};
+use super::layout::CellLayout;
+use super::limits::MOST_BRANCHES;
+use super::listed::ListedMoves;
+use super::many::{self, CellTask, ValueMarks};
+use super::sets::{BLOCK, ValueSets};
+use super::sieve::FactorSieve;
+use super::stretch::{LineSets, LineStretch};
+use super::walk::{Ground, LaneWalk, Loops};
 use crate::{MAX_STEPS, Rule};
 
-/// Rows shorter than this share a block of lanes, though their columns are then no ramps.
+/// Rows shorter than this share a block of lanes, though their arrays are then no ramps.
 const SHORT_ROW: usize = 128;
 /// The longest step of a stretch of heaps. Each residue of it takes a set of all values.
 const LONGEST_STEP: usize = 32;
@@ -37,20 +37,36 @@ const EARLY_HEAPS: usize = 1 << 21;
 /// The memory that the sets of a sequence may take.
 const SEQUENCE_BYTES: usize = u32::MAX as usize;
 
+/// A way in which options are found. No result depends on it, and tests ask which were used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Path {
+    Listed,
+    Ray,
+    Sliding,
+    Box,
+    Plane,
+    Capped,
+    Marking,
+    Few,
+    Many,
+    Threads,
+}
+
 pub struct Filler {
-    pub(super) layout: Layout,
+    pub(super) layout: CellLayout,
     slots: usize,
     terminal: u32,
     loops: Vec<Loops>,
     /// The branches of a rule on heaps whose moves are listed, and those up to a heap.
-    listed: Vec<Listed>,
+    listed: Vec<ListedMoves>,
     takes: Vec<u32>,
     listed_end: usize,
-    sieve: Option<Sieve>,
+    sieve: FactorSieve,
+    wants_sieve: bool,
     running_sums: Option<Vec<u32>>,
     unions: Unions,
     /// One for each position that threads start on at once.
-    marks: Vec<Marks>,
+    marks: Vec<ValueMarks>,
     /// The same for each block of positions with few options.
     words: Vec<[u64; MOST_LANES]>,
     /// The cells whose values `capacity` takes into account.
@@ -65,9 +81,9 @@ pub struct Filler {
 /// The branches whose values are kept as sets.
 #[derive(Default)]
 struct Unions {
-    lines: Vec<Lines>,
+    lines: Vec<LineSets>,
     boxes: Vec<Shadows>,
-    sets: Sets,
+    sets: ValueSets,
     count: usize,
     /// A power of 2 above every value so far.
     capacity: usize,
@@ -81,13 +97,13 @@ impl Filler {
     /// For the heaps of a rule on one coordinate.
     pub fn of_heaps(rule: &Rule, play: Play) -> Self {
         let branches: Vec<_> = Branch::all_of(rule).collect();
-        Self::new(&branches, rule.slots(), Layout::heaps(), play, SEQUENCE_BYTES)
+        Self::new(&branches, rule.slots(), CellLayout::heaps(), play, SEQUENCE_BYTES)
     }
 
     pub(super) fn new(
         branches: &[Branch],
         slots: usize,
-        layout: Layout,
+        layout: CellLayout,
         play: Play,
         bytes: usize,
     ) -> Self {
@@ -106,7 +122,7 @@ impl Filler {
                 continue;
             }
             for other in others {
-                match Listed::of(&other).filter(|_| layout.axes.len() == 1) {
+                match ListedMoves::of(&other).filter(|_| layout.axes.len() == 1) {
                     Some(moves) => listed.push(moves),
                     None => Loops::add(&mut loops, other),
                 }
@@ -121,7 +137,8 @@ impl Filler {
             listed,
             takes: Vec::new(),
             listed_end: 0,
-            sieve: branches.iter().any(Sieve::is_wanted).then(Sieve::default),
+            sieve: FactorSieve::default(),
+            wants_sieve: branches.iter().any(FactorSieve::is_wanted),
             running_sums: branches.iter().any(|b| many::is_run(&b.target)).then(|| vec![0]),
             unions,
             marks: Vec::new(),
@@ -141,9 +158,8 @@ impl Filler {
         let early = Some(EARLY_HEAPS).filter(|&early| is_heaps && early < cells);
         early.into_iter().chain([cells]).all(|end| {
             self.prepare(end, control);
-            let (sieve, terminal) = (Sieve::default(), self.terminal);
-            let (layout, sieve) = (&self.layout, self.sieve.as_ref().unwrap_or(&sieve));
-            let ground = Ground { layout, sieve, slots: self.slots, terminal, level, control };
+            let Self { ref layout, ref sieve, slots, terminal, .. } = *self;
+            let ground = Ground { layout, sieve, slots, terminal, level, control };
             let left = each.checked_sub(self.takes.len() as u64);
             left.and_then(|left| many::work(ground, &self.loops, end - 1, left)).is_some()
         })
@@ -196,9 +212,8 @@ impl Filler {
             blocks.push((end, count));
             end += count;
         }
-        let (no_sieve, terminal) = (Sieve::default(), self.terminal);
-        let (layout, sieve) = (&self.layout, self.sieve.as_ref().unwrap_or(&no_sieve));
-        let ground = Ground { layout, sieve, slots: self.slots, terminal, level, control };
+        let Self { ref layout, ref sieve, slots, terminal, .. } = *self;
+        let ground = Ground { layout, sieve, slots, terminal, level, control };
         self.words.resize(blocks.len(), [0; MOST_LANES]);
         let started = blocks.par_iter().zip(&mut self.words).map(|(&(start, count), words)| {
             words.fill(0);
@@ -218,8 +233,8 @@ impl Filler {
     fn prepare(&mut self, to: usize, control: &Control) {
         let end = self.layout.extents.iter().copied().fold(0, usize::max);
         let is_heaps = self.layout.axes.len() == 1;
-        if let Some(sieve) = &mut self.sieve {
-            sieve.cover(if is_heaps { to } else { end }, control);
+        if self.wants_sieve {
+            self.sieve.cover(if is_heaps { to } else { end }, control);
         }
         if to <= self.listed_end {
             return;
@@ -251,8 +266,7 @@ impl Filler {
         control: &Control,
     ) -> Option<()> {
         let Self { layout, loops, takes, unions, marks, running_sums, paths, .. } = self;
-        let (start, no_sieve, terminal) = (values.len(), Sieve::default(), self.terminal);
-        let sieve = self.sieve.as_ref().unwrap_or(&no_sieve);
+        let (start, sieve, terminal) = (values.len(), &self.sieve, self.terminal);
         let ground = Ground { layout, sieve, slots: self.slots, terminal, level, control };
         let mut few = Few::new(ground, loops, takes, start, count);
         self.is_few = few.is_some() && unions.count == 0;
@@ -265,17 +279,17 @@ impl Filler {
 
         let largest = (self.seen..start).map(|cell| values.at(cell)).max().unwrap_or(0);
         unions.hold(largest as usize)?;
-        unions.plan(&Walk::new(ground, start, count, 0), start)?;
+        unions.plan(&LaneWalk::new(ground, start, count, 0), start)?;
         if let Some(sums) = running_sums {
             (sums.len() - 1..start).for_each(|heap| sums.push(sums[heap] ^ values.at(heap) as u32));
         }
         let (mut position, threads) = (layout.position(start), rayon::current_num_threads());
-        marks.resize_with(SHARE * threads, Marks::default);
+        marks.resize_with(SHARE * threads, ValueMarks::default);
         // The positions that have been started.
         let mut started = start..start;
         for (lane, cell) in (start..start + count).enumerate() {
             let running = running_sums.as_deref().unwrap_or_default();
-            let task = Task { ground, loops, takes, running_sums: running };
+            let task = CellTask { ground, loops, takes, running_sums: running };
             if started.end == cell {
                 let is_shared = few.is_none() && self.is_heavy && threads > 1;
                 started = cell..(start + count).min(cell + if is_shared { marks.len() } else { 1 });
@@ -298,7 +312,7 @@ impl Filler {
                 each_width!(&*values, table => marks.finish(task, table))?;
                 self.is_heavy = marks.work >= SHARED_WORK && running_sums.is_none();
             }
-            let place = Place { position: &position, cell, lane };
+            let place = CellPlace { position: &position, cell, lane };
             let mex = each_width!(&*values, table => unions.mex(layout, place, table, marks))?;
             let value = mex.unwrap_or(terminal as usize);
             unions.hold(value)?;
@@ -310,14 +324,14 @@ impl Filler {
             self.seen = cell + 1;
             layout.advance(&mut position, 0);
         }
-        let kind = |lines: &Lines| if lines.has_counts() { Path::Sliding } else { Path::Ray };
+        let kind = |lines: &LineSets| if lines.has_counts() { Path::Sliding } else { Path::Ray };
         paths.extend(unions.lines.iter().map(kind).chain(unions.boxes.iter().map(|_| Path::Box)));
         Some(())
     }
 }
 
 #[inline]
-fn mark_few<T: Copy + Into<u32>>(few: &Few, lane: usize, table: &[T], marks: &mut Marks) {
+fn mark_few<T: Copy + Into<u32>>(few: &Few, lane: usize, table: &[T], marks: &mut ValueMarks) {
     marks.clear();
     for option in few.options.iter().filter(|option| option.guard.has(lane)) {
         marks.mark(option.value(table, lane));
@@ -331,7 +345,7 @@ impl HeapKernel for Filler {
     }
 
     fn may_leave(&self, heap: u64, level: Level, control: &Control) -> bool {
-        let (Self { layout, slots, terminal, .. }, sieve) = (self, &Sieve::default());
+        let (Self { layout, slots, terminal, .. }, sieve) = (self, &FactorSieve::default());
         let ground = Ground { layout, sieve, slots: *slots, terminal: *terminal, level, control };
         let (cell, mut listed) = (heap.min(layout.cells as u64 - 1) as usize, Vec::new());
         self.listed.iter().for_each(|own| Loops::add(&mut listed, own.branch.clone()));
@@ -341,19 +355,19 @@ impl HeapKernel for Filler {
 
 impl Unions {
     /// Takes a branch on, if it is a box or some stretches.
-    fn adopt(&mut self, branch: &Branch, slots: usize, layout: &Layout) -> Option<()> {
+    fn adopt(&mut self, branch: &Branch, slots: usize, layout: &CellLayout) -> Option<()> {
         let is_heaps = layout.axes.len() == 1;
         // A sequence may be taken up at any heap, and shadows need every cell from the first.
         if let Some(cone) = Cone::of(branch).filter(|cone| cone.is_box() && !is_heaps) {
             self.boxes.push(Shadows::new(cone, layout));
             return Some(());
         }
-        let stretches = Stretch::all_of(branch, slots)?;
+        let stretches = LineStretch::all_of(branch, slots)?;
         let direction = &stretches[0].direction;
         let step = usize::try_from(layout.distance(direction).abs()).ok()?;
         let longest = if is_heaps { LONGEST_STEP } else { layout.cells };
         (layout.spans(direction) && (1..=longest).contains(&step)).then_some(())?;
-        stretches.into_iter().for_each(|stretch| Lines::add(&mut self.lines, stretch, step));
+        stretches.into_iter().for_each(|stretch| LineSets::add(&mut self.lines, stretch, step));
         Some(())
     }
 
@@ -385,7 +399,7 @@ impl Unions {
     }
 
     /// Takes the walk's positions in hand.
-    fn plan(&mut self, walk: &Walk, start: usize) -> Option<()> {
+    fn plan(&mut self, walk: &LaneWalk, start: usize) -> Option<()> {
         (self.count == 0 || self.bytes > 0).then_some(())?;
         self.lines.iter_mut().try_for_each(|lines| lines.plan(walk, start))?;
         self.boxes.iter_mut().try_for_each(|own| own.plan(walk))
@@ -395,10 +409,10 @@ impl Unions {
     #[inline]
     fn mex<T: Copy + Into<u32>>(
         &mut self,
-        layout: &Layout,
-        place: Place,
+        layout: &CellLayout,
+        place: CellPlace,
         table: &[T],
-        marks: &Marks,
+        marks: &ValueMarks,
     ) -> Option<Option<usize>> {
         let Self { sets, options, bytes, .. } = self;
         options.clear();

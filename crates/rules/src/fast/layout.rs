@@ -5,7 +5,7 @@
 //! settle it, and whoever fills a table checks that every option comes earlier.
 
 use super::branch::{Branch, at_zero};
-use crate::analysis::Scope;
+use crate::analysis::SpanScope;
 use crate::analysis::linear::slope;
 use crate::analysis::{binary, number, variable};
 use crate::{Binary, Position, Qualifier, Tree};
@@ -18,7 +18,7 @@ const HEAVIEST: i128 = 8;
 pub const LONGEST_AXIS: usize = u32::MAX as usize;
 
 #[derive(Clone, Debug)]
-pub struct Layout {
+pub struct CellLayout {
     /// The coordinates, from the one that changes slowest.
     pub axes: Vec<usize>,
     /// Each coordinate is below its extent.
@@ -36,7 +36,7 @@ struct Slope {
     most: usize,
 }
 
-impl Layout {
+impl CellLayout {
     /// Heaps without end.
     pub fn heaps() -> Self {
         let cells = LONGEST_AXIS;
@@ -45,7 +45,7 @@ impl Layout {
 
     /// A region with the positions up to `reach`, and all that play leads to from them.
     pub fn new(branches: &[Branch], slots: usize, reach: &[i128]) -> Option<Self> {
-        let parts = Parts { all: branches.iter().flat_map(Part::all_of).collect(), slots };
+        let parts = LeftParts { all: branches.iter().flat_map(LeftPart::all_of).collect(), slots };
         let (corner, slope) = match parts.closed_box(reach) {
             Some(corner) => (corner, None),
             None => parts.closed_slope(reach).map(|(corner, slope)| (corner, Some(slope)))?,
@@ -142,14 +142,14 @@ impl Layout {
 }
 
 /// A position that an option leaves, with the qualifiers around it.
-struct Part<'a> {
+struct LeftPart<'a> {
     qualifiers: [&'a [Qualifier]; 2],
     position: &'a Position,
     /// What each coordinate gains.
     gains: Vec<Tree>,
 }
 
-impl<'a> Part<'a> {
+impl<'a> LeftPart<'a> {
     fn all_of(branch: &'a Branch) -> Vec<Self> {
         let part = |position: &'a Position, own| {
             let gain = |(axis, tree): (usize, &Tree)| match slope(tree, axis) {
@@ -168,20 +168,20 @@ impl<'a> Part<'a> {
     }
 
     /// The most that `tree` can be where this part is made.
-    fn most(&self, scope: &Scope, tree: &Tree) -> i128 {
+    fn most(&self, scope: &SpanScope, tree: &Tree) -> i128 {
         scope.most(tree, self.qualifiers())
     }
 }
 
-struct Parts<'a> {
-    all: Vec<Part<'a>>,
+struct LeftParts<'a> {
+    all: Vec<LeftPart<'a>>,
     slots: usize,
 }
 
-impl Parts<'_> {
-    fn scoped(&self, corner: &[i128]) -> impl Iterator<Item = (&Part<'_>, Scope)> {
+impl LeftParts<'_> {
+    fn scoped(&self, corner: &[i128]) -> impl Iterator<Item = (&LeftPart<'_>, SpanScope)> {
         self.all.iter().filter_map(|part| {
-            let mut scope = Scope::new(corner, self.slots);
+            let mut scope = SpanScope::new(corner, self.slots);
             // A bound on an inner variable may in turn bound an outer one.
             for _ in 0..2 {
                 part.qualifiers().try_for_each(|qualifier| scope.enter(qualifier))?;
@@ -239,7 +239,7 @@ impl Parts<'_> {
 
     /// Next comes a coordinate that no move raises, unless it has lowered an earlier one.
     fn order(&self, corner: &[i128]) -> Vec<usize> {
-        let most_gains = |(part, scope): (&Part, Scope)| {
+        let most_gains = |(part, scope): (&LeftPart, SpanScope)| {
             part.gains.iter().map(|gain| part.most(&scope, gain)).collect::<Vec<_>>()
         };
         let mut open: Vec<Vec<i128>> = self.scoped(corner).map(most_gains).collect();

@@ -4,20 +4,18 @@ use grundy_core::Control;
 use grundy_core::numbers::divisors;
 
 use super::branch::Branch;
-use crate::analysis::endless::Endless;
+use crate::analysis::endless::{Endless, OpenRange};
 use crate::analysis::linear::{Constraint, Linear, bounded, slope};
-use crate::analysis::{Scope, Span};
+use crate::analysis::{Span, SpanScope};
 use crate::cost::least_steps;
-use crate::sets::Members;
-use crate::{Item, Node, Position, Qualifier, Target, Tree, Unary};
+use crate::{ForItem, Node, Position, Qualifier, Target, Tree, Unary};
 
 /// A branch in which only the ends of loops read the position, and grow with it.
-#[derive(Clone)]
-pub struct Listed {
+pub struct ListedMoves {
     pub branch: Branch,
 }
 
-impl Listed {
+impl ListedMoves {
     pub fn of(branch: &Branch) -> Option<Self> {
         let position = branch.position()?;
         let axes = 0..position.len();
@@ -25,8 +23,8 @@ impl Listed {
         let is_coordinate =
             |tree: &Tree| axes.clone().any(|axis| tree.node == Node::Variable(axis));
         let grows = |end: &Constraint| axes.clone().all(|axis| end.form().factor(axis) >= 0);
-        let is_plain = |slot: usize, item: &Item| match item {
-            Item::Range(first, last) if !is_fixed(last) => {
+        let is_plain = |slot: usize, item: &ForItem| match item {
+            ForItem::Range(first, last) if !is_fixed(last) => {
                 let last = match &last.node {
                     Node::Unary(Unary::Isqrt, square) if is_coordinate(square) => square,
                     _ => last,
@@ -62,18 +60,18 @@ impl Listed {
         let (taken, loops) = (corner.to_vec(), Vec::new());
         let target = &self.branch.target;
         let mut listing =
-            Listing { far, near, taken, loops, target, position, steps_left, control, visit };
+            Lister { far, near, taken, loops, target, position, steps_left, control, visit };
         listing.each(&self.branch.qualifiers)
     }
 }
 
-struct Listing<'a> {
+struct Lister<'a> {
     /// The variables, at the corner and at the position that has nothing.
     far: Vec<i128>,
     near: Vec<i128>,
     taken: Vec<i128>,
     /// The slots of the loops in hand, with their items.
-    loops: Vec<(usize, &'a Item)>,
+    loops: Vec<(usize, &'a ForItem)>,
     target: &'a Target,
     position: &'a Position,
     steps_left: &'a mut u64,
@@ -81,7 +79,7 @@ struct Listing<'a> {
     visit: &'a mut dyn FnMut(&[i128]),
 }
 
-impl<'a> Listing<'a> {
+impl<'a> Lister<'a> {
     fn each(&mut self, qualifiers: &'a [Qualifier]) -> Option<()> {
         match qualifiers {
             [] => self.offer(),
@@ -104,22 +102,23 @@ impl<'a> Listing<'a> {
     fn numbers(
         &mut self,
         slot: usize,
-        item: &Item,
+        item: &ForItem,
         inner: &[Qualifier],
     ) -> Option<Box<dyn Iterator<Item = i128>>> {
         let value = |tree: &Tree| tree.eval(&self.far).ok();
-        let ended = |members: Members| {
-            let scope = Scope::inside(self.far.iter().copied().map(Span::from), inner);
-            let end =
-                Endless { slot, inner, target: Some(self.target) }.end(&scope, members.first())?;
-            Some((members, members.last(end)))
+        let ended = |members: OpenRange| {
+            let scope = SpanScope::inside(self.far.iter().copied().map(Span::from), inner);
+            Some((
+                members,
+                Endless { slot, inner, target: Some(self.target) }.last(&scope, members)?,
+            ))
         };
         let (members, last) = match item {
-            Item::One(number) => (Members::From(value(number)?), value(number)?),
-            Item::Range(first, last) => (Members::From(value(first)?), value(last)?),
-            Item::From(first) => ended(Members::From(value(first)?))?,
-            Item::Set(set) => ended(Members::Of(set.members(value)?))?,
-            Item::Divisors(number) => {
+            ForItem::One(number) => (OpenRange::From(value(number)?), value(number)?),
+            ForItem::Range(first, last) => (OpenRange::From(value(first)?), value(last)?),
+            ForItem::From(first) => ended(OpenRange::From(value(first)?))?,
+            ForItem::Set(set) => ended(OpenRange::Of(set.members(value)?))?,
+            ForItem::Divisors(number) => {
                 let all = divisors(value(number)?.unsigned_abs().try_into().ok()?);
                 *self.steps_left = self.steps_left.checked_sub(all.len() as u64)?;
                 return Some(Box::new(all.into_iter().map(i128::from)));
@@ -143,8 +142,10 @@ impl<'a> Listing<'a> {
         let (axes, largest) = (self.taken.len(), self.taken.iter().copied().max()?);
         self.near[..axes].copy_from_slice(&self.taken);
         let is_reached = self.loops.iter().all(|&(slot, item)| match item {
-            Item::Range(_, last) => last.eval(&self.near).is_ok_and(|last| self.near[slot] <= last),
-            Item::One(_) | Item::From(_) | Item::Divisors(_) | Item::Set(_) => true,
+            ForItem::Range(_, last) => {
+                last.eval(&self.near).is_ok_and(|last| self.near[slot] <= last)
+            }
+            ForItem::One(_) | ForItem::From(_) | ForItem::Divisors(_) | ForItem::Set(_) => true,
         });
         self.near[..axes].fill(0);
         let descends = largest > 0 && self.taken.iter().all(|&taken| taken >= 0);

@@ -3,21 +3,21 @@
 //! Threads can start on several positions at once. An option that needs a value which is not known
 //! yet waits, and is marked when its position's turn comes.
 
-use super::column::Guard;
+use super::array::Guard;
 use super::evaluate::MOST_LANES;
-use super::walk::{Ground, Located, Loops, Walk};
+use super::walk::{Ground, LaneWalk, Located, Loops};
 use crate::analysis::linear::{Linear, ends};
 use crate::cost::least_steps;
 use crate::{MAX_STEPS, Position, Qualifier, Target, Tree};
 
-/// The most columns of options that wait. With more, the position is done again from the start.
+/// The most arrays of options that wait. With more, the position is done again from the start.
 const MOST_WAITING: usize = 256;
 /// An option costs about as much as this many of its lanes.
 const OVERHEAD: u64 = 64;
 
 /// What the positions of a table have in common.
 #[derive(Clone, Copy)]
-pub struct Task<'a> {
+pub struct CellTask<'a> {
     pub ground: Ground<'a>,
     pub loops: &'a [Loops],
     /// The amounts that may be taken from a heap, increasing.
@@ -28,7 +28,7 @@ pub struct Task<'a> {
 
 /// The values of one position's options.
 #[derive(Default)]
-pub struct Marks {
+pub struct ValueMarks {
     /// The latest stamp of each value. The second half is spare, and ends with a place for lanes
     /// with no option.
     stamps: Vec<u16>,
@@ -42,7 +42,7 @@ pub struct Marks {
     is_incomplete: bool,
 }
 
-impl Marks {
+impl ValueMarks {
     /// Makes room for the values below `capacity`, a power of 2.
     #[inline]
     pub fn widen(&mut self, capacity: usize) {
@@ -105,7 +105,7 @@ impl Marks {
     /// Marks the options of `cell` that the table settles so far.
     pub fn start<T: Copy + Into<u32>>(
         &mut self,
-        task: Task,
+        task: CellTask,
         table: &[T],
         cell: usize,
     ) -> Option<()> {
@@ -118,7 +118,7 @@ impl Marks {
         if task.loops.is_empty() {
             return Some(());
         }
-        let mut walk = Walk::new(task.ground, cell, 1, MAX_STEPS);
+        let mut walk = LaneWalk::new(task.ground, cell, 1, MAX_STEPS);
         let walked = task.loops.iter().try_for_each(|loops| {
             walk.spread = loops.spread;
             walk.options(loops, &mut |walk, target, guard| {
@@ -131,7 +131,7 @@ impl Marks {
     }
 
     /// Marks the others, now that the table ends just before the position.
-    pub fn finish<T: Copy + Into<u32>>(&mut self, task: Task, table: &[T]) -> Option<()> {
+    pub fn finish<T: Copy + Into<u32>>(&mut self, task: CellTask, table: &[T]) -> Option<()> {
         if self.is_incomplete {
             self.start(task, table, table.len())?;
             // Threads gain nothing here.
@@ -146,8 +146,8 @@ impl Marks {
 
     fn target<T: Copy + Into<u32>>(
         &mut self,
-        task: Task,
-        walk: &mut Walk,
+        task: CellTask,
+        walk: &mut LaneWalk,
         target: &Target,
         guard: &Guard,
         table: &[T],
@@ -172,16 +172,20 @@ impl Marks {
 }
 
 /// A sum of the heaps from `first + shift` to `last + shift`.
-struct Run<'a> {
+struct HeapRun<'a> {
     first: &'a Tree,
     last: &'a Tree,
     shift: i64,
 }
 
-fn run<'a>(part: &Position, qualifiers: &'a [Qualifier]) -> Option<Run<'a>> {
+fn run<'a>(part: &Position, qualifiers: &'a [Qualifier]) -> Option<HeapRun<'a>> {
     let ([heap], [Qualifier::For { slot, items }]) = (&part[..], qualifiers) else { return None };
     let ((first, last), heap) = (ends(items)?, Linear::of(heap)?);
-    (heap.terms == [(*slot, 1)]).then_some(Run { first, last: last?, shift: heap.constant as i64 })
+    (heap.terms == [(*slot, 1)]).then_some(HeapRun {
+        first,
+        last: last?,
+        shift: heap.constant as i64,
+    })
 }
 
 /// Whether an option is a sum of consecutive heaps.
@@ -189,7 +193,7 @@ pub fn is_run(target: &Target) -> bool {
     matches!(target, Target::SumOver(part, qualifiers) if run(part, qualifiers).is_some())
 }
 
-fn sums_of_runs(walk: &Walk, run: Run, guard: &Guard, running: &[u32]) -> Option<Vec<u32>> {
+fn sums_of_runs(walk: &LaneWalk, run: HeapRun, guard: &Guard, running: &[u32]) -> Option<Vec<u32>> {
     let (firsts, lasts) = (walk.eval(run.first, guard)?, walk.eval(run.last, guard)?);
     let mut sums = vec![u32::MAX; walk.lanes.count];
     for (lane, sum) in sums.iter_mut().enumerate().filter(|(lane, _)| guard.has(*lane)) {
@@ -207,7 +211,7 @@ fn sums_of_runs(walk: &Walk, run: Run, guard: &Guard, running: &[u32]) -> Option
 }
 
 fn sums_of_parts<T: Copy + Into<u32>>(
-    walk: &mut Walk,
+    walk: &mut LaneWalk,
     part: &Position,
     qualifiers: &[Qualifier],
     guard: &Guard,
@@ -241,8 +245,8 @@ pub fn work(ground: Ground, loops: &[Loops], cell: usize, most: u64) -> Option<u
         .iter()
         .all(|own| least_steps(&own.qualifiers, &position) <= allowed as f64)
         .then_some(())?;
-    let (mut walk, mut work) = (Walk::new(ground, cell, 1, allowed), 0);
-    let mut count = |walk: &mut Walk, _: &Guard| {
+    let (mut walk, mut work) = (LaneWalk::new(ground, cell, 1, allowed), 0);
+    let mut count = |walk: &mut LaneWalk, _: &Guard| {
         work += match walk.lanes.count {
             1 => 1,
             lanes => (lanes as u64 + OVERHEAD).min(MOST_LANES as u64),

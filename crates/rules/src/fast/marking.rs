@@ -14,9 +14,9 @@ use grundy_core::{Control, Result};
 
 use super::branch::Branch;
 use super::cone::{Cone, Vector};
-use super::layout::Layout;
-use super::listed::Listed;
-use super::{Limits, MOST_BRANCHES, outside};
+use super::layout::CellLayout;
+use super::limits::{Limits, MOST_BRANCHES, outside};
+use super::listed::ListedMoves;
 
 /// Starting on a row costs about as much as this many of its words.
 const OVERHEAD: u64 = 32;
@@ -24,20 +24,20 @@ const OVERHEAD: u64 = 32;
 /// A rule's moves, if each is in a cone or can be listed.
 pub struct Marking {
     pub cones: Vec<Cone>,
-    pub listed: Vec<Listed>,
+    pub listed: Vec<ListedMoves>,
 }
 
 /// A move from the last coordinate's point of view.
-struct Step {
+struct RowStep {
     /// What it takes from the other coordinates, and the rows that this makes.
     outer: Vector,
     back: usize,
     shift: isize,
 }
 
-impl Step {
+impl RowStep {
     /// The vectors that fit the table, unless one of them does not lead to an earlier cell.
-    fn all_of(vectors: &[Vector], layout: &Layout) -> Option<Vec<Self>> {
+    fn all_of(vectors: &[Vector], layout: &CellLayout) -> Option<Vec<Self>> {
         let step = |vector: &Vector| {
             let mut outer = vector.clone();
             let shift = std::mem::take(&mut outer[layout.last_axis()]) as isize;
@@ -54,10 +54,10 @@ impl Step {
 
 /// For the latest rows, which shadows of a cone hold a P-position.
 struct Plane {
-    generators: Vec<Step>,
+    generators: Vec<RowStep>,
     /// The generator along a row.
     along: Option<usize>,
-    offsets: Vec<Step>,
+    offsets: Vec<RowStep>,
     /// The offsets along a row, increasing.
     near: Vec<usize>,
     ring: usize,
@@ -66,7 +66,7 @@ struct Plane {
 
 /// The listed moves that take the same from all coordinates but the last.
 struct Shifts {
-    step: Step,
+    step: RowStep,
     /// What they take from the last, increasing, and as a bitset if they are many.
     all: Vec<u32>,
     bits: Vec<u64>,
@@ -81,12 +81,12 @@ impl Marking {
             for copy in branch.unrolled(MOST_BRANCHES) {
                 match cone(&copy) {
                     Some(cone) => own.push(cone),
-                    None => others.push(Listed::of(&copy)),
+                    None => others.push(ListedMoves::of(&copy)),
                 }
             }
             // A copy may read the position where the whole does not.
             let Some(others) = others.into_iter().collect::<Option<Vec<_>>>() else {
-                listed.push(Listed::of(branch)?);
+                listed.push(ListedMoves::of(branch)?);
                 continue;
             };
             listed.extend(others);
@@ -104,11 +104,11 @@ impl Marking {
     }
 
     /// The work of the cones, if it and their memory are within the limits.
-    pub fn cost(&self, layout: &Layout, limits: Limits) -> Option<u64> {
+    pub fn cost(&self, layout: &CellLayout, limits: Limits) -> Option<u64> {
         let (rows, words) = (layout.cells / layout.width(), layout.width().div_ceil(64));
         let (mut passes, mut held) = (1, 1);
         for Cone { generators, offsets, .. } in &self.cones {
-            let steps = Step::all_of(&[&generators[..], offsets].concat(), layout)?;
+            let steps = RowStep::all_of(&[&generators[..], offsets].concat(), layout)?;
             passes += 1 + steps.len() as u64;
             held += 1 + steps.iter().map(|step| step.back).max().unwrap_or(0);
         }
@@ -119,7 +119,7 @@ impl Marking {
 
     pub fn run(
         &self,
-        layout: &Layout,
+        layout: &CellLayout,
         slots: usize,
         play: Play,
         limits: Limits,
@@ -142,7 +142,7 @@ impl Marking {
             control.check().ok()?;
             control.reach((row * layout.width()) as u64);
             wins.fill(0);
-            let fits = |step: &Step| layout.holds_back(&position, &step.outer);
+            let fits = |step: &RowStep| layout.holds_back(&position, &step.outer);
             // The cells before this have no move.
             let mut first_move = layout.width();
             for plane in &mut planes {
@@ -174,7 +174,7 @@ impl Marking {
     /// The listed moves, with those along a row first.
     fn shifts(
         &self,
-        layout: &Layout,
+        layout: &CellLayout,
         slots: usize,
         limits: Limits,
         control: &Control,
@@ -193,7 +193,7 @@ impl Marking {
             let mut bits = vec![0; if 2 * all.len() > words + 16 { words } else { 0 }];
             all.iter().for_each(|&shift| insert(&mut bits, shift as usize));
             let outer = layout.position(back * layout.width()).iter().map(|&c| c as i128).collect();
-            Shifts { step: Step { outer, back, shift: 0 }, all, bits }
+            Shifts { step: RowStep { outer, back, shift: 0 }, all, bits }
         });
         Some(shifts.collect())
     }
@@ -213,10 +213,10 @@ impl Shifts {
 }
 
 impl Plane {
-    fn new(cone: &Cone, layout: &Layout, words: usize) -> Option<Self> {
+    fn new(cone: &Cone, layout: &CellLayout, words: usize) -> Option<Self> {
         let (along, generators): (Vec<_>, Vec<_>) =
-            Step::all_of(&cone.generators, layout)?.into_iter().partition(|step| step.back == 0);
-        let offsets = Step::all_of(&cone.offsets, layout)?;
+            RowStep::all_of(&cone.generators, layout)?.into_iter().partition(|step| step.back == 0);
+        let offsets = RowStep::all_of(&cone.offsets, layout)?;
         let near = offsets.iter().filter(|step| step.back == 0);
         let mut near: Vec<_> = near.map(|step| step.shift as usize).collect();
         near.sort_unstable();
@@ -232,7 +232,7 @@ impl Plane {
     fn start(
         &mut self,
         row: usize,
-        fits: &impl Fn(&Step) -> bool,
+        fits: &impl Fn(&RowStep) -> bool,
         wins: &mut [u64],
         first_move: &mut usize,
     ) {
@@ -342,7 +342,7 @@ fn put_shifted(to: &mut [u64], from: &[u64], shift: isize, kept: bool) {
 
 /// The P-positions of a region, by all coordinates but the last.
 pub struct Marked {
-    layout: Layout,
+    layout: CellLayout,
     /// What each of those coordinates adds to the number of a list.
     strides: Vec<usize>,
     /// Where each list of last coordinates starts.
@@ -352,7 +352,7 @@ pub struct Marked {
 
 impl Marked {
     /// From the P-positions by rows, which need not run along the last coordinate.
-    fn new(layout: &Layout, mut starts: Vec<u32>, mut lasts: Vec<u32>) -> Self {
+    fn new(layout: &CellLayout, mut starts: Vec<u32>, mut lasts: Vec<u32>) -> Self {
         let (others, width) = (layout.axes.len() - 1, layout.width());
         let mut strides: Vec<_> = layout.strides[..others].iter().map(|own| own / width).collect();
         if layout.last_axis() != others {

@@ -4,15 +4,16 @@
 //! descend, or a limit is reached, a function gives `None`. The position is then left to the plain
 //! evaluator and the general search, so their errors are the only ones.
 
+mod array;
 mod branch;
 mod capped;
 mod codes;
-mod column;
 mod cone;
 mod evaluate;
 mod few;
 mod filler;
 mod layout;
+mod limits;
 mod listed;
 mod many;
 mod marking;
@@ -25,8 +26,7 @@ mod walk;
 
 use std::collections::BTreeSet;
 
-use grundy_core::game::{Allowance, Question, Shortcut, Strategy};
-use grundy_core::game::{CELLS_PER_POSITION, Need};
+use grundy_core::game::{Allowance, Need, Question, Shortcut, Strategy};
 use grundy_core::sequence::{Play, Values};
 use grundy_core::simd::{self, Level};
 use grundy_core::text::grouped;
@@ -37,60 +37,17 @@ use self::branch::Branch;
 use self::capped::Capped;
 pub use self::codes::heap_game;
 use self::cone::Cone;
-pub use self::evaluate::{Input, false_rows};
-pub use self::filler::Filler;
-use self::layout::{LONGEST_AXIS, Layout};
+pub use self::evaluate::{Feed, false_rows};
+pub use self::filler::{Filler, Path};
+use self::layout::CellLayout;
+use self::limits::{Limits, MOST_BRANCHES, outside};
 use self::marking::Marking;
 use self::plane::RayPlane;
 use crate::Rule;
 
-/// The most branches that an option is unrolled into, in search of structure.
-const MOST_BRANCHES: usize = 64;
-/// The options or words of bits that a table may work through, for each position of the budget.
-const WORK_PER_POSITION: u64 = 10_000;
-/// The steps that listing the moves may take, for each position of the budget.
-const LISTED_PER_POSITION: u64 = 4;
 /// The fewest cells between reports of progress, and the most reports.
 const SLICE: usize = 1 << 10;
 const REPORTS: usize = 100;
-
-/// A way in which options are found. No result depends on it, and tests ask which were used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Path {
-    Listed,
-    Ray,
-    Sliding,
-    Box,
-    Plane,
-    Capped,
-    Marking,
-    Few,
-    Many,
-    Threads,
-}
-
-/// What the budget allows a table.
-#[derive(Clone, Copy)]
-struct Limits {
-    cells: usize,
-    /// For whatever it keeps besides its values.
-    bytes: usize,
-    work: u64,
-    listed: u64,
-}
-
-impl Limits {
-    fn new(budget: u64) -> Self {
-        let cells =
-            usize::try_from(budget.saturating_mul(CELLS_PER_POSITION)).unwrap_or(usize::MAX);
-        Self {
-            cells: cells.min(LONGEST_AXIS),
-            bytes: cells.saturating_mul(4),
-            work: budget.saturating_mul(WORK_PER_POSITION).min(u64::MAX / 4),
-            listed: budget.saturating_mul(LISTED_PER_POSITION),
-        }
-    }
-}
 
 /// Whether a position's value follows from its options' parts. In misère play values do not add.
 pub fn is_tabular(rule: &Rule, play: Play) -> bool {
@@ -115,7 +72,8 @@ pub fn table(
     let branches: Vec<_> = Branch::all_of(rule).collect();
     let (marking, marks) = (Marking::of(&branches), need == Need::Outcome && is_one_part);
     let (limits, level) = (Limits::new(allowance.budget), simd::chosen()?);
-    let job = Job { branches, slots: rule.slots(), marking, marks, play, limits, level, allowance };
+    let job =
+        TableJob { branches, slots: rule.slots(), marking, marks, play, limits, level, allowance };
     let table = job.run(&reach);
     allowance.control.check()?;
     // A search for a misère outcome may end early, and a sum need not reach the whole box.
@@ -127,7 +85,7 @@ pub fn table(
     }
 }
 
-struct Job<'a> {
+struct TableJob<'a> {
     branches: Vec<Branch>,
     slots: usize,
     marking: Option<Marking>,
@@ -139,7 +97,7 @@ struct Job<'a> {
     allowance: Allowance<'a>,
 }
 
-impl Job<'_> {
+impl TableJob<'_> {
     fn run(&self, reach: &[i128]) -> Option<(Shortcut, BTreeSet<Path>)> {
         let Self { slots, play, limits, level, allowance: Allowance { control, .. }, .. } = *self;
         if let Some(capped) =
@@ -147,7 +105,7 @@ impl Job<'_> {
         {
             return Some((Box::new(capped), [Path::Capped].into()));
         }
-        let layout = Layout::new(&self.branches, slots, reach)?;
+        let layout = CellLayout::new(&self.branches, slots, reach)?;
         if let Some(marking) = self.marking.as_ref().filter(|_| self.marks)
             && let Some(marked) = marking.run(&layout, slots, play, limits, level, control)
         {
@@ -178,7 +136,7 @@ impl Job<'_> {
     }
 
     /// What fills a table of values, if that is within the limits.
-    fn filler(&self, layout: Layout) -> Option<Filler> {
+    fn filler(&self, layout: CellLayout) -> Option<Filler> {
         (layout.cells <= self.limits.cells).then_some(())?;
         let mut filler =
             Filler::new(&self.branches, self.slots, layout, self.play, self.limits.bytes);
@@ -196,7 +154,7 @@ impl Job<'_> {
         let positions = lowered.fold(1i128, |all, axis| all.saturating_mul(reach[axis] + 1));
         let fits = |bound: i128| {
             let reach: Vec<_> = reach.iter().map(|&far| far.min(bound)).collect();
-            Layout::new(&self.branches, self.slots, &reach).is_some_and(|layout| {
+            CellLayout::new(&self.branches, self.slots, &reach).is_some_and(|layout| {
                 self.cones_alone()
                     .filter(|_| self.marks)
                     .is_some_and(|marking| marking.cost(&layout, self.limits).is_some())
@@ -225,7 +183,7 @@ impl Job<'_> {
 
 /// The values of a region.
 struct Tabulated {
-    layout: Layout,
+    layout: CellLayout,
     values: Values,
     play: Play,
 }
@@ -242,9 +200,4 @@ impl Strategy for Tabulated {
     fn is_additive(&self) -> bool {
         self.play == Play::Normal && self.layout.axes.len() == 1
     }
-}
-
-#[cold]
-fn outside(position: &[i128]) -> Error {
-    Error::limit(format!("the position {} is outside the table that was made", tuple(position)))
 }

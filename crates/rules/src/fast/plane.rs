@@ -13,8 +13,8 @@ use grundy_core::{Control, Result, each_width, memory};
 
 use super::cone::Cone;
 use super::few::MOST_OPTIONS;
-use super::sets::{BLOCK, Sets};
-use super::{Limits, outside};
+use super::limits::{Limits, outside};
+use super::sets::{BLOCK, ValueSets};
 
 type Pair = [usize; 2];
 
@@ -46,7 +46,7 @@ impl Direction {
 
 impl RayPlane {
     /// The plane of the positions below `extents`, unless a move raises a coordinate, is in a box,
-    /// or is one of a few steps, which columns do faster.
+    /// or is one of a few steps, which arrays do faster.
     pub fn of(cones: &[Cone], extents: &[usize]) -> Option<Self> {
         let extents: Pair = extents.try_into().ok()?;
         let (mut rays, far) = (BTreeMap::<_, BTreeSet<_>>::new(), extents[0].max(extents[1]));
@@ -110,7 +110,7 @@ impl RayPlane {
         let (cells, (lines, count)) = (table.row(extents[0]), self.lines(extents, is_half));
         let steps: Vec<Pair> = self.0.get(&[0, 0]).into_iter().flatten().copied().collect();
 
-        let (mut sets, mut capacity, mut own) = (Sets::default(), 0, vec![0; lines.len()]);
+        let (mut sets, mut capacity, mut own) = (ValueSets::default(), 0, vec![0; lines.len()]);
         // For each value, 1 more than the last cell from which a single step reached it.
         let mut stepped = Vec::new();
         // The least y of this row that has a move.

@@ -10,7 +10,7 @@ pub const BLOCK: usize = 512;
 const MOST_UNSUMMED: usize = 16;
 
 #[derive(Default)]
-pub struct Sets {
+pub struct ValueSets {
     /// The blocks of each set.
     width: usize,
     count: usize,
@@ -45,7 +45,7 @@ fn zeros(word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-impl Sets {
+impl ValueSets {
     /// Makes room for the values below `capacity` in each of `count` sets.
     pub fn widen(&mut self, count: usize, capacity: usize) -> Option<()> {
         let blocks = count.checked_mul(capacity / BLOCK)?;

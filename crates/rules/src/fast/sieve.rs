@@ -3,7 +3,7 @@
 use grundy_core::heap::InfiniteSet;
 use grundy_core::{Control, numbers};
 
-use crate::{Item, Node, Qualifier, Set, Unary};
+use crate::{ForItem, NamedSet, Node, Qualifier, Unary};
 
 use super::branch::Branch;
 
@@ -11,18 +11,21 @@ use super::branch::Branch;
 const LONGEST: usize = 1 << 27;
 
 #[derive(Default)]
-pub struct Sieve {
+pub struct FactorSieve {
     /// The least prime factor of each composite number, and 0 for the others.
     least: Vec<u16>,
     primes: Vec<u32>,
 }
 
-impl Sieve {
+impl FactorSieve {
     pub fn is_wanted(branch: &Branch) -> bool {
         let is_sieved = |node: &Node| matches!(node, Node::Unary(Unary::IsPrime | Unary::Phi, _));
         let qualifiers = branch.qualifiers.iter().chain(branch.target.written().1);
-        let factors = |item: &Item| {
-            matches!(item, Item::Set(Set::Named(InfiniteSet::Primes, _)) | Item::Divisors(_))
+        let factors = |item: &ForItem| {
+            matches!(
+                item,
+                ForItem::Set(NamedSet::Named(InfiniteSet::Primes, _)) | ForItem::Divisors(_)
+            )
         };
         let trees = branch.qualifiers.iter().flat_map(Qualifier::expressions);
         qualifiers.flat_map(Qualifier::items).any(factors)

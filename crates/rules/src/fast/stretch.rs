@@ -10,12 +10,12 @@ use std::ops::Range;
 
 use grundy_core::memory;
 
+use super::array::{Array, Guard};
 use super::branch::{Branch, at_zero};
-use super::column::{Column, Guard};
 use super::layout::LONGEST_AXIS;
-use super::sets::Sets;
-use super::walk::Walk;
-use crate::analysis::Scope;
+use super::sets::ValueSets;
+use super::walk::LaneWalk;
+use crate::analysis::SpanScope;
 use crate::analysis::linear::{ends, root, slope};
 use crate::analysis::{binary, number, variable};
 use crate::{Binary, Node, Qualifier, Relation, Tree, Unary};
@@ -28,7 +28,7 @@ const MANY_LINES: usize = 16;
 const MOST_PIECES: usize = 8;
 
 #[derive(Clone)]
-pub struct Stretch {
+pub struct LineStretch {
     /// The conditions before the loop.
     gates: Vec<Tree>,
     first: Tree,
@@ -47,7 +47,7 @@ enum Demand {
     Bound { factor: i128, rest: Tree },
 }
 
-impl Stretch {
+impl LineStretch {
     /// The stretches that together are a branch's options.
     pub fn all_of(branch: &Branch, slots: usize) -> Option<Vec<Self>> {
         let position = branch.position()?;
@@ -58,7 +58,7 @@ impl Stretch {
                 Qualifier::For { slot, items } => break (*slot, ends(items)?),
             }
         };
-        let mut scope = Scope::new(&vec![LONGEST_AXIS as i128; position.len()], slots);
+        let mut scope = SpanScope::new(&vec![LONGEST_AXIS as i128; position.len()], slots);
         branch.qualifiers.iter().try_for_each(|qualifier| scope.enter(qualifier))?;
         let length = binary(Binary::Subtract, variable(slot), first.clone());
         if scope.most(&length, branch.qualifiers.iter()) < SHORT {
@@ -103,12 +103,12 @@ impl Stretch {
     /// nothing if none has any.
     fn cells(
         &self,
-        walk: &Walk,
+        walk: &LaneWalk,
         start: usize,
         step: usize,
         all: &mut Vec<Range<usize>>,
     ) -> Option<()> {
-        let (lanes, zero) = (walk.lanes, Column::same(0));
+        let (lanes, zero) = (walk.lanes, Array::same(0));
         let mut guard =
             self.gates.iter().try_fold(Guard::All, |guard, gate| walk.keep(&guard, gate))?;
         if guard.is_empty() {
@@ -125,11 +125,11 @@ impl Stretch {
             return None;
         }
         let mut open = Guard::All;
-        let mut bound = |factor: i128, rest: &Column, guard: &Guard| {
-            let op = |op, a: &Column, b: &Column| lanes.binary(op, a, b, guard);
+        let mut bound = |factor: i128, rest: &Array, guard: &Guard| {
+            let op = |op, a: &Array, b: &Array| lanes.binary(op, a, b, guard);
             let share = match factor.abs() {
                 0 | 1 => rest.clone(),
-                size => op(Binary::Divide, rest, &Column::same(size as i64))?,
+                size => op(Binary::Divide, rest, &Array::same(size as i64))?,
             };
             match factor {
                 0 => open = lanes.keep_if(&open, rest, Relation::AtLeast, &zero),
@@ -160,15 +160,15 @@ impl Stretch {
             .zip(&self.direction)
             .try_for_each(|(rest, &factor)| bound(factor, rest, &guard))?;
         let last = last?;
-        let guard = lanes.keep(&guard, &lanes.choose(&open, Column::same(1), zero), true);
+        let guard = lanes.keep(&guard, &lanes.choose(&open, Array::same(1), zero), true);
         let guard = lanes.keep_if(&guard, &first, Relation::AtMost, &last);
         if guard.is_empty() {
             return Some(());
         }
-        let end = |t: &Column| {
-            let coordinate = |(base, &factor): (&Column, &i128)| {
+        let end = |t: &Array| {
+            let coordinate = |(base, &factor): (&Array, &i128)| {
                 let gain =
-                    lanes.binary(Binary::Multiply, t, &Column::same(factor as i64), &guard)?;
+                    lanes.binary(Binary::Multiply, t, &Array::same(factor as i64), &guard)?;
                 lanes.binary(Binary::Add, base, &gain, &guard)
             };
             let position =
@@ -230,33 +230,33 @@ impl Demand {
 
 /// Stretches of one step, with a set of values for each residue.
 #[derive(Default)]
-pub struct Lines {
+pub struct LineSets {
     pub step: usize,
     /// The first of those sets.
     pub sets: usize,
     /// Several share their sets if they lie on the one line of heaps.
-    members: Vec<Member>,
+    members: Vec<Slider>,
     /// If it is kept, how often each residue's windows hold each value.
     counts: Vec<u32>,
-    /// The sets of the positions in hand, as far as [`Lines::lengthen`] has come.
+    /// The sets of the positions in hand, as far as [`RuleLines::lengthen`] has come.
     reached: Vec<usize>,
     capacity: usize,
 }
 
-struct Member {
-    stretch: Stretch,
+struct Slider {
+    stretch: LineStretch,
     windows: Vec<Range<usize>>,
     /// The cells that each position in hand wants.
     wanted: Vec<Range<usize>>,
 }
 
-impl Lines {
-    pub fn add(all: &mut Vec<Self>, stretch: Stretch, step: usize) {
+impl LineSets {
+    pub fn add(all: &mut Vec<Self>, stretch: LineStretch, step: usize) {
         // A window that a gate shuts would have to be emptied, if it shared its set.
-        let shares = |stretch: &Stretch| stretch.direction.len() == 1 && !stretch.is_gated();
+        let shares = |stretch: &LineStretch| stretch.direction.len() == 1 && !stretch.is_gated();
         let joins = |lines: &&mut Self| lines.step == 1 && shares(&lines.members[0].stretch);
         let shared = all.iter_mut().find(joins).filter(|_| step == 1 && shares(&stretch));
-        let members = vec![Member { stretch, windows: Vec::new(), wanted: Vec::new() }];
+        let members = vec![Slider { stretch, windows: Vec::new(), wanted: Vec::new() }];
         match shared {
             Some(lines) => lines.members.extend(members),
             None => all.push(Self { step, members, ..Self::default() }),
@@ -285,7 +285,7 @@ impl Lines {
     }
 
     /// Takes the walk's positions in hand. The first is the cell `start`.
-    pub fn plan(&mut self, walk: &Walk, start: usize) -> Option<()> {
+    pub fn plan(&mut self, walk: &LaneWalk, start: usize) -> Option<()> {
         self.reached.clear();
         for member in &mut self.members {
             member.wanted.clear();
@@ -298,8 +298,8 @@ impl Lines {
     /// Moves the windows of the positions from `first` on, while each is the next line's and gains
     /// one known cell. They do not wait for each other, so their reads of memory overlap.
     #[inline(never)]
-    fn lengthen<T: Copy + Into<u32>>(&mut self, first: usize, table: &[T], sets: &mut Sets) {
-        let Member { windows, wanted, .. } = &mut self.members[0];
+    fn lengthen<T: Copy + Into<u32>>(&mut self, first: usize, table: &[T], sets: &mut ValueSets) {
+        let Slider { windows, wanted, .. } = &mut self.members[0];
         let (step, mut residue) = (self.step, wanted[first].start % self.step);
         self.reached.resize(first, 0);
         for wanted in wanted[first..].iter().take(step) {
@@ -324,7 +324,7 @@ impl Lines {
         &mut self,
         lane: usize,
         table: &[T],
-        sets: &mut Sets,
+        sets: &mut ValueSets,
         options: &mut Vec<usize>,
         bytes: &mut usize,
     ) -> Option<()> {
@@ -335,7 +335,7 @@ impl Lines {
             options.push(set);
             return Some(());
         }
-        let Member { windows, wanted, .. } = &mut self.members[0];
+        let Slider { windows, wanted, .. } = &mut self.members[0];
         let wanted = wanted[lane].clone();
         if self.counts.is_empty() {
             if wanted.is_empty() {
@@ -360,7 +360,7 @@ impl Lines {
             self.count_up_to(self.capacity, bytes)?;
         }
         let is_shared = self.members.len() > 1;
-        for Member { windows, wanted, .. } in &mut self.members {
+        for Slider { windows, wanted, .. } in &mut self.members {
             let wanted = wanted[lane].clone();
             if wanted.is_empty() && !is_shared {
                 continue;

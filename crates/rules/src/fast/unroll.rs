@@ -3,7 +3,7 @@
 use super::branch::Branch;
 use crate::analysis::linear::{Choices, Constraint, Linear, bounded, choices, ends, only};
 use crate::analysis::{binary, number};
-use crate::{Binary, Item, Node, Qualifier, Relation, Tree};
+use crate::{Binary, ForItem, Node, Qualifier, Relation, Tree};
 
 /// The most residues that a loop is split into.
 const MOST_RESIDUES: i128 = 12;
@@ -52,7 +52,7 @@ impl Branch {
             }
         };
         if items.len() > 1 {
-            let own = |item: &Item| [Qualifier::For { slot, items: vec![item.clone()] }];
+            let own = |item: &ForItem| [Qualifier::For { slot, items: vec![item.clone()] }];
             return Some(items.iter().map(|item| self.replaced(at, &own(item), None)).collect());
         }
         let (first, last) = ends(items)?;
@@ -67,7 +67,7 @@ impl Branch {
         let is_linear =
             |later: &&Qualifier| matches!(later, Qualifier::If(_)) && asked(later).is_some();
         let linear = after.iter().take_while(is_linear).count();
-        let range = Loop { branch: self, at, slot, first, last, linear, constraints };
+        let range = RangeLoop { branch: self, at, slot, first, last, linear, constraints };
         (range.numbers(most))
             .or_else(|| range.band(most))
             .or_else(|| range.started_later())
@@ -88,7 +88,7 @@ fn asked(qualifier: &Qualifier) -> Option<Choices> {
 }
 
 /// A loop over one range.
-struct Loop<'a> {
+struct RangeLoop<'a> {
     branch: &'a Branch,
     /// Its place among the qualifiers.
     at: usize,
@@ -101,7 +101,7 @@ struct Loop<'a> {
     constraints: Vec<Constraint>,
 }
 
-impl Loop<'_> {
+impl RangeLoop<'_> {
     /// A copy for each number of a short constant range.
     fn numbers(&self, most: usize) -> Option<Vec<Branch>> {
         let (&Node::Number(first), &Node::Number(last)) = (&self.first.node, &self.last?.node)
@@ -184,10 +184,10 @@ impl Loop<'_> {
     }
 }
 
-fn range(first: Tree, last: Option<Tree>) -> Item {
+fn range(first: Tree, last: Option<Tree>) -> ForItem {
     match last {
-        Some(last) => Item::Range(first, last),
-        None => Item::From(first),
+        Some(last) => ForItem::Range(first, last),
+        None => ForItem::From(first),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Running a branch's qualifiers on columns, and finding its options in a table.
+//! Running a branch's qualifiers on arrays, and finding its options in a table.
 //!
 //! The lanes are either many positions, or many numbers of one loop at a single position: that loop
 //! is *spread*. Every other loop runs in step on all lanes, under a guard where their ranges differ.
@@ -9,16 +9,15 @@ use grundy_core::Control;
 use grundy_core::heap::InfiniteSet;
 use grundy_core::simd::Level;
 
+use super::array::{Array, Guard, Lanes};
 use super::branch::Branch;
-use super::column::{Column, Guard, Lanes};
 use super::evaluate::{Evaluator, MOST_LANES};
-use super::layout::Layout;
-use super::sieve::Sieve;
-use crate::analysis::endless::Endless;
+use super::layout::CellLayout;
+use super::sieve::FactorSieve;
+use crate::analysis::endless::{Endless, OpenRange};
 use crate::analysis::linear::{Linear, ends};
-use crate::analysis::{Scope, Span};
-use crate::sets::Members;
-use crate::{Binary, Item, Position, Qualifier, Relation, Target, Tree};
+use crate::analysis::{Span, SpanScope};
+use crate::{Binary, ForItem, Position, Qualifier, Relation, Target, Tree};
 
 /// A loop that is never longer than this is not worth spreading.
 const SHORT_LOOP: i128 = 8;
@@ -36,12 +35,12 @@ impl Loops {
         if let Some(last) = all.last_mut().filter(|last| last.qualifiers == qualifiers) {
             return last.targets.push(target);
         }
-        let is_short = |items: &[Item]| {
+        let is_short = |items: &[ForItem]| {
             let (first, last) = ends(items)?;
             let length = Linear::of(last?)?.plus(-1, &Linear::of(first)?)?;
             Some(length.terms.is_empty() && length.constant < SHORT_LOOP)
         };
-        let is_list = |items: &[Item]| items.iter().all(|item| matches!(item, Item::One(_)));
+        let is_list = |items: &[ForItem]| items.iter().all(|item| matches!(item, ForItem::One(_)));
         let spread = qualifiers.iter().rev().find_map(|qualifier| match qualifier {
             Qualifier::For { items, .. } if is_list(items) || is_short(items) == Some(true) => None,
             Qualifier::For { slot, .. } => Some(*slot),
@@ -54,8 +53,8 @@ impl Loops {
 /// What every walk over one table shares.
 #[derive(Clone, Copy)]
 pub struct Ground<'a> {
-    pub layout: &'a Layout,
-    pub sieve: &'a Sieve,
+    pub layout: &'a CellLayout,
+    pub sieve: &'a FactorSieve,
     pub slots: usize,
     /// The value of a position with no move.
     pub terminal: u32,
@@ -65,12 +64,12 @@ pub struct Ground<'a> {
 
 /// The cell of a part in each lane. A lane outside the guard has some cell no later than the last.
 #[derive(Clone)]
-pub enum Cells {
+pub enum PartCells {
     Run { first: usize, step: isize },
     Each(Vec<u32>),
 }
 
-impl Cells {
+impl PartCells {
     #[inline]
     pub fn at(&self, lane: usize) -> usize {
         match self {
@@ -82,7 +81,7 @@ impl Cells {
 
 /// An option in each guarded lane, as the cells of its parts.
 pub struct Located {
-    pub parts: Vec<Cells>,
+    pub parts: Vec<PartCells>,
     pub guard: Guard,
     pub lanes: Lanes,
     /// All its cells are below this.
@@ -92,13 +91,13 @@ pub struct Located {
 }
 
 /// What is done each time that some qualifiers are met.
-pub type Body<'b, 'a> = dyn FnMut(&mut Walk<'a>, &Guard) -> Option<()> + 'b;
+pub type Body<'b, 'a> = dyn FnMut(&mut LaneWalk<'a>, &Guard) -> Option<()> + 'b;
 
 /// Every method gives `None` where the plain evaluator might fail, or a limit is reached.
-pub struct Walk<'a> {
+pub struct LaneWalk<'a> {
     pub ground: Ground<'a>,
     pub lanes: Lanes,
-    pub slots: Vec<Column>,
+    pub slots: Vec<Array>,
     /// The slot of the loop to spread.
     pub spread: Option<usize>,
     /// The options that the loops in hand make, or none if they make the parts of a sum.
@@ -107,7 +106,7 @@ pub struct Walk<'a> {
     pub steps_left: u64,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> LaneWalk<'a> {
     /// A walk with a lane for each of `count` cells from `first` on.
     pub fn new(ground: Ground<'a>, first: usize, count: usize, steps_left: u64) -> Self {
         let layout = ground.layout;
@@ -115,17 +114,17 @@ impl<'a> Walk<'a> {
         let mut slots = Vec::with_capacity(ground.slots);
         if position[last] + count <= layout.width() {
             let step = |axis| i64::from(axis == last && count > 1);
-            let ramp = |(axis, &at)| Column::Ramp { first: at as i64, step: step(axis) };
+            let ramp = |(axis, &at)| Array::Ramp { first: at as i64, step: step(axis) };
             slots.extend(position.iter().enumerate().map(ramp));
         } else {
-            let mut columns = vec![vec![0; count]; position.len()];
+            let mut arrays = vec![vec![0; count]; position.len()];
             for lane in 0..count {
-                columns.iter_mut().zip(&position).for_each(|(all, &at)| all[lane] = at as i64);
+                arrays.iter_mut().zip(&position).for_each(|(all, &at)| all[lane] = at as i64);
                 layout.advance(&mut position, 0);
             }
-            slots.extend(columns.into_iter().map(Column::of));
+            slots.extend(arrays.into_iter().map(Array::of));
         }
-        slots.resize(ground.slots, Column::same(0));
+        slots.resize(ground.slots, Array::same(0));
         Self {
             ground,
             lanes: Lanes { count, level: ground.level },
@@ -137,7 +136,7 @@ impl<'a> Walk<'a> {
     }
 
     #[inline]
-    pub fn eval(&self, tree: &Tree, guard: &Guard) -> Option<Column> {
+    pub fn eval(&self, tree: &Tree, guard: &Guard) -> Option<Array> {
         Evaluator { lanes: self.lanes, slots: &self.slots, sieve: self.ground.sieve }
             .eval(tree, guard)
             .map(Cow::into_owned)
@@ -155,29 +154,25 @@ impl<'a> Walk<'a> {
     fn last(
         &self,
         slot: usize,
-        members: Members,
+        members: OpenRange,
         inner: &[Qualifier],
         guard: &Guard,
     ) -> Option<i64> {
         let lane = (0..self.lanes.count).find(|&lane| guard.has(lane))?;
-        let span = |column: &Column| {
-            let (least, most) = match (column.as_same(), guard) {
+        let span = |array: &Array| {
+            let (least, most) = match (array.as_same(), guard) {
                 (Some(same), _) => (same, same),
-                (None, Guard::All) => self.lanes.span(column),
+                (None, Guard::All) => self.lanes.span(array),
                 _ => self.lanes.span(&self.lanes.choose(
                     guard,
-                    column.clone(),
-                    Column::same(column.at(lane)),
+                    array.clone(),
+                    Array::same(array.at(lane)),
                 )),
             };
             Span::new(least.into(), most.into())
         };
-        let scope = Scope::inside(self.slots.iter().map(span), inner);
-        let last = |target| {
-            Endless { slot, inner, target }
-                .end(&scope, members.first())
-                .map(|end| members.last(end))
-        };
+        let scope = SpanScope::inside(self.slots.iter().map(span), inner);
+        let last = |target| Endless { slot, inner, target }.last(&scope, members);
         match self.targets {
             [] => last(None),
             targets => {
@@ -222,8 +217,8 @@ impl<'a> Walk<'a> {
                         walk.each(rest, guard, body)
                     })?;
                 }
-                // So every column in hand has as many lanes as the walk.
-                self.slots[*slot] = Column::same(0);
+                // So every array in hand has as many lanes as the walk.
+                self.slots[*slot] = Array::same(0);
                 Some(())
             }
         }
@@ -232,32 +227,32 @@ impl<'a> Walk<'a> {
     fn item(
         &mut self,
         slot: usize,
-        item: &Item,
+        item: &ForItem,
         inner: &[Qualifier],
         guard: &Guard,
         body: &mut Body<'_, 'a>,
     ) -> Option<()> {
         let (first, last) = match item {
-            Item::One(number) => {
+            ForItem::One(number) => {
                 self.spend(1)?;
                 self.slots[slot] = self.eval(number, guard)?;
                 return body(self, guard);
             }
-            Item::Range(first, last) => (self.eval(first, guard)?, self.eval(last, guard)?),
-            Item::From(first) => {
+            ForItem::Range(first, last) => (self.eval(first, guard)?, self.eval(last, guard)?),
+            ForItem::From(first) => {
                 let first = self.eval(first, guard)?;
                 let (least, most) = self.lanes.span(&first);
                 // Where the rest is steady, each lane must reach its own first number.
-                let last = self.last(slot, Members::From(least.into()), inner, guard)?;
-                (first, Column::same(if least < most { last.max(most) } else { last }))
+                let last = self.last(slot, OpenRange::From(least.into()), inner, guard)?;
+                (first, Array::same(if least < most { last.max(most) } else { last }))
             }
-            Item::Divisors(number) => {
+            ForItem::Divisors(number) => {
                 let divisors = self.ground.sieve.divisors(self.eval(number, guard)?.as_same()?)?;
                 return self.list(slot, &divisors, guard, body);
             }
-            Item::Set(set) => {
+            ForItem::Set(set) => {
                 let set = set.members(|base| self.eval(base, guard)?.as_same().map(i128::from))?;
-                let (members, sieve) = (Members::Of(set), self.ground.sieve);
+                let (members, sieve) = (OpenRange::Of(set), self.ground.sieve);
                 let last = self.last(slot, members, inner, guard)?;
                 if let Some(primes) = sieve.primes(last).filter(|_| set == InfiniteSet::Primes) {
                     return self.list(slot, primes, guard, body);
@@ -270,16 +265,16 @@ impl<'a> Walk<'a> {
         let lanes = self.lanes;
         let gap = lanes.binary(Binary::Subtract, &last, &first, guard)?;
         let count =
-            lanes.span(&lanes.choose(guard, gap.clone(), Column::same(-1))).1.checked_add(1)?;
+            lanes.span(&lanes.choose(guard, gap.clone(), Array::same(-1))).1.checked_add(1)?;
         self.spend(count.max(0) as u64)?;
         if self.spread == Some(slot) {
             for done in (0..count).step_by(MOST_LANES) {
-                let numbers = Column::Ramp { first: first.as_same()? + done, step: 1 };
+                let numbers = Array::Ramp { first: first.as_same()? + done, step: 1 };
                 self.in_lanes(slot, numbers, MOST_LANES.min((count - done) as usize), body)?;
             }
             return Some(());
         }
-        for done in (0..count).map(Column::same) {
+        for done in (0..count).map(Array::same) {
             let guard = lanes.keep_if(guard, &done, Relation::AtMost, &gap);
             self.slots[slot] = lanes.binary(Binary::Add, &first, &done, &guard)?;
             self.ground.control.check().ok()?;
@@ -299,12 +294,12 @@ impl<'a> Walk<'a> {
         if self.spread == Some(slot) {
             return numbers.chunks(MOST_LANES).try_for_each(|some| {
                 let numbers =
-                    Column::of(some.iter().map(|&number| number.into()).collect::<Vec<_>>());
+                    Array::of(some.iter().map(|&number| number.into()).collect::<Vec<_>>());
                 self.in_lanes(slot, numbers, some.len(), body)
             });
         }
         numbers.iter().try_for_each(|&number| {
-            self.slots[slot] = Column::same(number.into());
+            self.slots[slot] = Array::same(number.into());
             body(self, guard)
         })
     }
@@ -313,7 +308,7 @@ impl<'a> Walk<'a> {
     fn in_lanes(
         &mut self,
         slot: usize,
-        numbers: Column,
+        numbers: Array,
         count: usize,
         body: &mut Body<'_, 'a>,
     ) -> Option<()> {
@@ -339,13 +334,13 @@ impl<'a> Walk<'a> {
     }
 
     /// The option whose parts have these coordinates, in a row.
-    pub fn locate_at(&self, coordinates: Vec<Column>, guard: &Guard) -> Option<Located> {
-        let (lanes, Layout { extents, strides, .. }) = (self.lanes, self.ground.layout);
+    pub fn locate_at(&self, coordinates: Vec<Array>, guard: &Guard) -> Option<Located> {
+        let (lanes, CellLayout { extents, strides, .. }) = (self.lanes, self.ground.layout);
         let (mut guard, mut is_inside) = (guard.clone(), true);
-        for (column, &extent) in coordinates.iter().zip(extents.iter().cycle()) {
-            let (least, most) = lanes.span(column);
+        for (array, &extent) in coordinates.iter().zip(extents.iter().cycle()) {
+            let (least, most) = lanes.span(array);
             if least < 0 {
-                guard = lanes.keep_if(&guard, column, Relation::AtLeast, &Column::same(0));
+                guard = lanes.keep_if(&guard, array, Relation::AtLeast, &Array::same(0));
             }
             is_inside &= most < extent as i64;
         }
@@ -356,15 +351,15 @@ impl<'a> Walk<'a> {
             return Some(located);
         }
         let mut cell = None;
-        for (column, axis) in coordinates.into_iter().zip((0..extents.len()).cycle()) {
-            let extent = Column::same(extents[axis] as i64);
-            if !is_inside && !lanes.keep_if(guard, &column, Relation::AtLeast, &extent).is_empty() {
+        for (array, axis) in coordinates.into_iter().zip((0..extents.len()).cycle()) {
+            let extent = Array::same(extents[axis] as i64);
+            if !is_inside && !lanes.keep_if(guard, &array, Relation::AtLeast, &extent).is_empty() {
                 return None;
             }
             let term = match strides[axis] {
-                1 => column,
+                1 => array,
                 stride => {
-                    lanes.binary(Binary::Multiply, &column, &Column::same(stride as i64), guard)?
+                    lanes.binary(Binary::Multiply, &array, &Array::same(stride as i64), guard)?
                 }
             };
             let sum = match cell.take() {
@@ -382,24 +377,24 @@ impl<'a> Walk<'a> {
         Some(located)
     }
 
-    /// A column of cells, and the last of them.
-    fn cells(&self, column: Column, guard: &Guard) -> (Cells, usize) {
+    /// An array of cells, and the last of them.
+    fn cells(&self, array: Array, guard: &Guard) -> (PartCells, usize) {
         let lanes = self.lanes;
         let is_guarded =
-            |lane| column.at(lane) < column.at(lanes.count - 1 - lane) || guard.has(lane);
-        if let Column::Ramp { first, step } = column
-            && let (0.., last) = lanes.span(&column)
+            |lane| array.at(lane) < array.at(lanes.count - 1 - lane) || guard.has(lane);
+        if let Array::Ramp { first, step } = array
+            && let (0.., last) = lanes.span(&array)
             && (step == 0 || (is_guarded(0) && is_guarded(lanes.count - 1)))
         {
-            return (Cells::Run { first: first as usize, step: step as isize }, last as usize);
+            return (PartCells::Run { first: first as usize, step: step as isize }, last as usize);
         }
-        let column = lanes.choose(guard, column, Column::same(0));
-        let last = lanes.span(&column).1 as usize;
-        let cells = match column {
-            Column::Narrow(cells) => cells.into_iter().map(|cell| cell as u32).collect(),
-            _ => (0..lanes.count).map(|lane| column.at(lane) as u32).collect(),
+        let array = lanes.choose(guard, array, Array::same(0));
+        let last = lanes.span(&array).1 as usize;
+        let cells = match array {
+            Array::Narrow(cells) => cells.into_iter().map(|cell| cell as u32).collect(),
+            _ => (0..lanes.count).map(|lane| array.at(lane) as u32).collect(),
         };
-        (Cells::Each(cells), last)
+        (PartCells::Each(cells), last)
     }
 }
 
@@ -410,8 +405,8 @@ impl Located {
         let (mut same, mut slice) = (self.base, None);
         for part in &self.parts {
             match *part {
-                Cells::Run { first, step: 0 } => same ^= table[first].into(),
-                Cells::Run { first, step: -1 | 1 } if slice.is_none() => {
+                PartCells::Run { first, step: 0 } => same ^= table[first].into(),
+                PartCells::Run { first, step: -1 | 1 } if slice.is_none() => {
                     slice = Some(&table[first.min(part.at(self.lanes.count - 1))..]);
                 }
                 _ => return None,
@@ -432,27 +427,27 @@ impl Located {
         let count = values.len();
         for part in &self.parts {
             match *part {
-                Cells::Run { first, step: 0 } => {
+                PartCells::Run { first, step: 0 } => {
                     let same = table[first].into();
                     values.iter_mut().for_each(|value| *value ^= same);
                 }
-                Cells::Run { first, step: 1 } => {
+                PartCells::Run { first, step: 1 } => {
                     for (value, &own) in values.iter_mut().zip(&table[first..first + count]) {
                         *value ^= own.into();
                     }
                 }
-                Cells::Run { first, step: -1 } => {
+                PartCells::Run { first, step: -1 } => {
                     let run = table[first + 1 - count..first + 1].iter().rev();
                     for (value, &own) in values.iter_mut().zip(run) {
                         *value ^= own.into();
                     }
                 }
-                Cells::Run { first, step } => {
+                PartCells::Run { first, step } => {
                     for (lane, value) in (0..).zip(values.iter_mut()) {
                         *value ^= table[first.wrapping_add_signed(step * lane)].into();
                     }
                 }
-                Cells::Each(ref cells) => {
+                PartCells::Each(ref cells) => {
                     for (value, &cell) in values.iter_mut().zip(cells) {
                         *value ^= table[cell as usize].into();
                     }

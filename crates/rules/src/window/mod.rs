@@ -6,14 +6,14 @@
 //! trace cannot follow is a doubt, and then there is no table. docs/proofs-of-rules.md has the
 //! argument.
 
-mod linear;
+mod class;
 mod repeated;
 mod trace;
 
 use grundy_core::line::{MoveTable, Row};
 
 use crate::Rule;
-use linear::Doubt;
+use class::Doubt;
 pub(crate) use repeated::Repeated;
 use trace::Tracer;
 

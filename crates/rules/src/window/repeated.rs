@@ -3,8 +3,8 @@
 //! If a move leads from p to p + d, it is followed for the whole class p + kd at once. It is tried
 //! with each loop at its first number, and with each at its last.
 
-use super::linear::{Class, Doubt, Known, Linear};
-use crate::{Clause, Item, Position, Qualifier, Rule};
+use super::class::{Affine, Doubt, Known, RowClass};
+use crate::{Clause, ForItem, Position, Qualifier, Rule};
 
 /// The operations that the analysis of one position may take.
 const BUDGET: u64 = 1 << 18;
@@ -20,13 +20,13 @@ impl Rule {
     /// Some moves from `position` that the text shows to be repeatable.
     pub(crate) fn repeated_moves(&self, position: &[i128]) -> Vec<Repeated> {
         let (mut class, mut found) =
-            (Class { last: None, must_last: false, budget: BUDGET }, vec![]);
+            (RowClass { last: None, must_last: false, budget: BUDGET }, vec![]);
         for clause in &self.clauses {
             for (option, is_last) in clause.options.iter().flat_map(|o| [(o, false), (o, true)]) {
                 let Some(parts) = option.parts() else { continue };
                 let mut follow = |step: &[i128]| {
                     let along = position.iter().zip(step);
-                    let start = along.map(|(&at, &slope)| Linear { at, slope, drift: 0 });
+                    let start = along.map(|(&at, &slope)| Affine { at, slope, drift: 0 });
                     class.last = None;
                     let left = leaves(&mut class, clause, parts, start.collect(), is_last);
                     left.ok().map(|left| (left, class.last))
@@ -50,29 +50,29 @@ impl Rule {
 
 /// The parts that an option leaves of the positions in `slots`, as far as it is a move.
 fn leaves(
-    class: &mut Class,
+    class: &mut RowClass,
     clause: &Clause,
     parts: &[Position],
-    mut slots: Vec<Linear>,
+    mut slots: Vec<Affine>,
     is_last: bool,
-) -> Known<Vec<Vec<Linear>>> {
+) -> Known<Vec<Vec<Affine>>> {
     let require = |holds: bool| holds.then_some(()).ok_or(Doubt::Other);
-    slots.resize(clause.names.len(), Linear::default());
+    slots.resize(clause.names.len(), Affine::default());
     for qualifier in &clause.qualifiers {
         match qualifier {
             Qualifier::If(condition) => require(class.is_true(condition, &slots)?)?,
             Qualifier::For { slot, items } => {
                 slots[*slot] = match &items[if is_last { items.len() - 1 } else { 0 }] {
-                    Item::One(first) | Item::From(first) => class.value(first, &slots)?,
-                    Item::Range(first, last) => {
+                    ForItem::One(first) | ForItem::From(first) => class.value(first, &slots)?,
+                    ForItem::Range(first, last) => {
                         let ends = [class.value(first, &slots)?, class.value(last, &slots)?];
                         require(!class.is_less(ends[1], ends[0])?)?;
                         ends[usize::from(is_last)]
                     }
-                    Item::Divisors(number) => {
+                    ForItem::Divisors(number) => {
                         require(class.is_true(number, &slots)?).map(|()| 1)?.into()
                     }
-                    Item::Set(set) => set.first().into(),
+                    ForItem::Set(set) => set.first().into(),
                 };
             }
         }

@@ -7,8 +7,8 @@ use grundy_core::heap::InfiniteSet;
 use grundy_core::line::{MoveTable, Row, Step};
 use grundy_core::numbers::divisors;
 
-use super::linear::{Class, Doubt, Known, Linear};
-use crate::{Clause, Item, MAX_COORDINATES, Position, Qualifier, Rule, Target};
+use super::class::{Affine, Doubt, Known, RowClass};
+use crate::{Clause, ForItem, MAX_COORDINATES, Position, Qualifier, Rule, Target};
 
 /// A range that is endless or grows with n must give no move after this many of its numbers.
 const MOST_BEFORE_REST: i128 = 1 << 12;
@@ -22,15 +22,15 @@ pub struct Tracer<'a> {
     numbers: BTreeMap<Vec<i128>, usize>,
     /// The moves of the last trace. One that takes more than n is no move at that n.
     pub steps: Vec<Step>,
-    class: Class,
-    slots: Vec<Linear>,
+    class: RowClass,
+    slots: Vec<Affine>,
     /// Whether the rest of a range is being run, in which any move is a doubt.
     in_rest: bool,
 }
 
 /// A `for` with all that it applies to.
 #[derive(Clone, Copy)]
-struct Loop<'a> {
+struct TracedLoop<'a> {
     slot: usize,
     clause: &'a Clause,
     inner: &'a [Qualifier],
@@ -39,7 +39,7 @@ struct Loop<'a> {
 impl<'a> Tracer<'a> {
     pub fn new(rule: &'a Rule, values: &[i64], row: &Row, modulus: usize, budget: u64) -> Self {
         assert_eq!(values.len(), rule.variables.len());
-        let mut slots = vec![Linear::default(); rule.slots()];
+        let mut slots = vec![Affine::default(); rule.slots()];
         for (slot, &value) in slots[rule.coordinates..].iter_mut().zip(values) {
             *slot = i128::from(value).into();
         }
@@ -50,7 +50,7 @@ impl<'a> Tracer<'a> {
             states: vec![row.start.clone()],
             numbers: BTreeMap::from([(row.start.clone(), 0)]),
             steps: Vec::new(),
-            class: Class { last: None, must_last: false, budget },
+            class: RowClass { last: None, must_last: false, budget },
             slots,
             in_rest: false,
         }
@@ -65,7 +65,7 @@ impl<'a> Tracer<'a> {
         for (slot, &coordinate) in self.slots.iter_mut().zip(&self.states[state]) {
             *slot = coordinate.into();
         }
-        self.slots[self.axis] = Linear { at: from.into(), slope: self.modulus, drift: 0 };
+        self.slots[self.axis] = Affine { at: from.into(), slope: self.modulus, drift: 0 };
         self.steps.clear();
         self.class.last = None;
         let rule = self.rule;
@@ -94,24 +94,26 @@ impl<'a> Tracer<'a> {
                 }
             }
             [Qualifier::For { slot, items }, inner @ ..] => {
-                let body = Loop { slot: *slot, clause, inner };
+                let body = TracedLoop { slot: *slot, clause, inner };
                 items.iter().try_for_each(|item| self.item(item, body))
             }
         }
     }
 
-    fn take(&mut self, number: Linear, body: Loop<'a>) -> Known<()> {
+    fn take(&mut self, number: Affine, body: TracedLoop<'a>) -> Known<()> {
         self.slots[body.slot] = number;
         self.each(body.clause, body.inner)
     }
 
-    fn item(&mut self, item: &Item, body: Loop<'a>) -> Known<()> {
+    fn item(&mut self, item: &ForItem, body: TracedLoop<'a>) -> Known<()> {
         let mut value = |tree| self.class.value(tree, &self.slots);
         let (first, last) = match item {
-            Item::One(number) => return value(number).and_then(|number| self.take(number, body)),
-            Item::Range(first, last) => (value(first)?, Some(value(last)?)),
-            Item::From(first) => (value(first)?, None),
-            Item::Set(set) => {
+            ForItem::One(number) => {
+                return value(number).and_then(|number| self.take(number, body));
+            }
+            ForItem::Range(first, last) => (value(first)?, Some(value(last)?)),
+            ForItem::From(first) => (value(first)?, None),
+            ForItem::Set(set) => {
                 let base = |base: &_| {
                     self.class
                         .value(base, &self.slots)
@@ -121,7 +123,7 @@ impl<'a> Tracer<'a> {
                 let members = set.members(base).ok_or(Doubt::Other)?;
                 return self.range(set.first().into(), None, Some(members), body);
             }
-            Item::Divisors(number) => {
+            ForItem::Divisors(number) => {
                 let number = value(number).and_then(|number| self.class.constant(number))?;
                 self.class.spend_on_factors(number)?;
                 let number = u64::try_from(number.unsigned_abs()).map_err(|_| Doubt::Other)?;
@@ -135,10 +137,10 @@ impl<'a> Tracer<'a> {
     /// A range with no `last` is endless. If it keeps to a `set`, `first` is a constant.
     fn range(
         &mut self,
-        first: Linear,
-        last: Option<Linear>,
+        first: Affine,
+        last: Option<Affine>,
         set: Option<InfiniteSet>,
-        body: Loop<'a>,
+        body: TracedLoop<'a>,
     ) -> Known<()> {
         let grows = last.is_none_or(|last| last.slope > first.slope);
         for taken in 0..i128::MAX {
@@ -163,14 +165,14 @@ impl<'a> Tracer<'a> {
     }
 
     /// Whether no number from `number` on gives a move, in the range or past its end.
-    fn rest_is_empty(&mut self, number: Linear, body: Loop<'a>) -> Known<bool> {
+    fn rest_is_empty(&mut self, number: Affine, body: TracedLoop<'a>) -> Known<bool> {
         // There is only one j, so one rest cannot lie within another.
         if self.in_rest {
             return Err(Doubt::Other);
         }
         let last = self.class.last;
         self.in_rest = true;
-        let rest = number.plus(Linear { at: 0, slope: 0, drift: 1 });
+        let rest = number.plus(Affine { at: 0, slope: 0, drift: 1 });
         let taken = rest.and_then(|rest| self.take(rest, body));
         self.in_rest = false;
         if let Err(Doubt::Other) = taken {
@@ -182,7 +184,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn option(&mut self, position: &Position) -> Known<()> {
-        let mut values = [Linear::default(); MAX_COORDINATES];
+        let mut values = [Affine::default(); MAX_COORDINATES];
         for (value, tree) in values.iter_mut().zip(position) {
             *value = self.class.value(tree, &self.slots)?;
         }

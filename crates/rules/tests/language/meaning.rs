@@ -1,4 +1,4 @@
-use grundy_rules::{Item, Node, Qualifier, Rule};
+use grundy_rules::{ForItem, Node, Qualifier, Rule};
 
 use crate::{options, rule};
 
@@ -67,7 +67,7 @@ fn slots_hold_the_coordinates_then_the_family_then_the_loops() {
     let family = Rule::parse("(x, y) -> (x - t, y) for t in k..", &["k"]).unwrap();
     assert_eq!(family.clauses[0].names, ["x", "y", "k", "t"]);
     let Qualifier::For { slot: 3, items } = &family.clauses[0].qualifiers[0] else { panic!() };
-    assert!(matches!(&items[..], [Item::From(first)] if first.node == Node::Variable(2)));
+    assert!(matches!(&items[..], [ForItem::From(first)] if first.node == Node::Variable(2)));
     let member = family.bind(&[4]).unwrap();
     assert_eq!(
         member.clauses[0].options,

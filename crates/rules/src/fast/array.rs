@@ -1,9 +1,11 @@
 //! Exact arithmetic on many numbers at once.
 //!
-//! A *column* holds an expression's value in each *lane*, and a *guard* says which lanes the plain
+//! An *array* holds an expression's value in each *lane*, and a *guard* says which lanes the plain
 //! evaluator would reach. An operation runs in 32 bits on all lanes, and notes any that fails. Only
 //! then is it done again in 64 bits on the guarded lanes. If one fails there too, the result is
 //! `None`, and the caller leaves the position to the plain evaluator.
+//!
+//! The loops wrap where nothing can overflow, since a check would keep them from being vectorised.
 
 use std::borrow::Cow;
 use std::iter::zip;
@@ -15,7 +17,7 @@ use grundy_core::simd::Level;
 use crate::{Binary, Relation};
 
 #[derive(Clone, Debug)]
-pub enum Column {
+pub enum Array {
     /// Lane i holds `first + i * step`, which fits in 64 bits.
     Ramp {
         first: i64,
@@ -48,19 +50,22 @@ impl Guard {
     }
 }
 
-impl Column {
+impl Array {
     /// The same number in every lane.
     #[inline]
     pub fn same(first: i64) -> Self {
         Self::Ramp { first, step: 0 }
     }
 
+    #[inline(always)]
     pub fn of(numbers: impl Deref<Target = [i64]> + Into<Vec<i64>>) -> Self {
         let high_bits = |bits, &number: &i64| bits | number.wrapping_sub(i32::MIN.into()) >> 32;
         match numbers[..] {
             [only] => Self::same(only),
             _ if numbers.iter().fold(0, high_bits) == 0 => {
-                Self::Narrow(numbers.iter().map(|&number| number as i32).collect())
+                let mut narrow = vec![0; numbers.len()];
+                zip(&mut narrow, &*numbers).for_each(|(to, &number)| *to = number as i32);
+                Self::Narrow(narrow)
             }
             _ => Self::Wide(numbers.into()),
         }
@@ -77,14 +82,14 @@ impl Column {
     #[inline]
     pub fn at(&self, lane: usize) -> i64 {
         match self {
-            Self::Ramp { first, step } => first + step * lane as i64,
+            Self::Ramp { first, step } => first.wrapping_add(step.wrapping_mul(lane as i64)),
             Self::Narrow(numbers) => numbers[lane].into(),
             Self::Wide(numbers) => numbers[lane],
         }
     }
 }
 
-/// How many lanes the columns in hand have, and the instructions that work on them.
+/// How many lanes the arrays in hand have, and the instructions that work on them.
 #[derive(Clone, Copy)]
 pub struct Lanes {
     pub count: usize,
@@ -94,62 +99,60 @@ pub struct Lanes {
 impl Lanes {
     /// The least and the largest number, in any lane.
     #[inline]
-    pub fn span(self, column: &Column) -> (i64, i64) {
-        match column {
-            Column::Ramp { first, .. } => {
-                let last = column.at(self.count - 1);
+    pub fn span(self, array: &Array) -> (i64, i64) {
+        match array {
+            Array::Ramp { first, .. } => {
+                let last = array.at(self.count - 1);
                 (last.min(*first), last.max(*first))
             }
-            Column::Narrow(numbers) => {
+            Array::Narrow(numbers) => {
                 let (least, most) = dispatch!(self.level, _ => extremes(numbers));
                 (least.into(), most.into())
             }
-            Column::Wide(numbers) => extremes(numbers),
+            Array::Wide(numbers) => extremes(numbers),
         }
     }
 
-    /// The column in 32 bits, if it fits.
-    pub fn narrow(self, column: &Column) -> Option<Cow<'_, [i32]>> {
-        match *column {
-            Column::Ramp { first, step } => {
-                i32::try_from(column.at(self.count - 1)).ok()?;
+    /// The array in 32 bits, if it fits.
+    pub fn narrow(self, array: &Array) -> Option<Cow<'_, [i32]>> {
+        match *array {
+            Array::Ramp { first, step } => {
+                i32::try_from(array.at(self.count - 1)).ok()?;
                 let (first, mut numbers) = (i32::try_from(first).ok()?, vec![0; self.count]);
                 dispatch!(self.level, _ => count_up(&mut numbers, first, step as i32));
                 Some(numbers.into())
             }
-            Column::Narrow(ref numbers) => Some(numbers.into()),
-            Column::Wide(_) => None,
+            Array::Narrow(ref numbers) => Some(numbers.into()),
+            Array::Wide(_) => None,
         }
     }
 
-    fn wide(self, column: &Column) -> Cow<'_, [i64]> {
-        match *column {
-            Column::Ramp { first, step } => {
-                (0..self.count as i64).map(|lane| first + step * lane).collect()
-            }
-            Column::Narrow(ref numbers) => numbers.iter().map(|&number| number.into()).collect(),
-            Column::Wide(ref numbers) => numbers.into(),
+    fn wide(self, array: &Array) -> Cow<'_, [i64]> {
+        match *array {
+            Array::Ramp { .. } => (0..self.count).map(|lane| array.at(lane)).collect(),
+            Array::Narrow(ref numbers) => numbers.iter().map(|&number| number.into()).collect(),
+            Array::Wide(ref numbers) => numbers.into(),
         }
     }
 
     /// `operation` on each guarded lane, and 0 in the others.
-    pub fn each(self, guard: &Guard, operation: impl Fn(usize) -> Option<i64>) -> Option<Column> {
+    pub fn each(self, guard: &Guard, operation: impl Fn(usize) -> Option<i64>) -> Option<Array> {
         let mut numbers = vec![0; self.count];
         for (lane, number) in numbers.iter_mut().enumerate().filter(|(lane, _)| guard.has(*lane)) {
             *number = operation(lane)?;
         }
-        Some(Column::of(numbers))
+        Some(Array::of(numbers))
     }
 
     #[inline]
-    pub fn binary(self, op: Binary, a: &Column, b: &Column, guard: &Guard) -> Option<Column> {
+    pub fn binary(self, op: Binary, a: &Array, b: &Array, guard: &Guard) -> Option<Array> {
         match (a.as_same(), b.as_same()) {
-            (Some(a), Some(b)) => exactly(op, a, b).map(Column::same),
+            (Some(a), Some(b)) => exactly(op, a, b).map(Array::same),
             _ => self.binary_by_lanes(op, a, b, guard),
         }
     }
 
-    fn binary_by_lanes(self, op: Binary, a: &Column, b: &Column, guard: &Guard) -> Option<Column> {
+    fn binary_by_lanes(self, op: Binary, a: &Array, b: &Array, guard: &Guard) -> Option<Array> {
         if let Some(ramp) = self.on_ramps(op, a, b) {
             return Some(ramp);
         }
@@ -166,14 +169,14 @@ impl Lanes {
                     dispatch!(self.level, _ => in_32_bits(op, &a, &b, &mut out))
                 }
             };
-            is_exact.then_some(Column::Narrow(out))
+            is_exact.then_some(Array::Narrow(out))
         };
         narrowly().or_else(|| {
             let (a, b) = (self.wide(a), self.wide(b));
             match op {
                 Binary::Add => self.each(guard, |lane| a[lane].checked_add(b[lane])),
                 Binary::Subtract => self.each(guard, |lane| a[lane].checked_sub(b[lane])),
-                Binary::Xor => Some(Column::of(Vec::from_iter(zip(&*a, &*b).map(|(a, b)| a ^ b)))),
+                Binary::Xor => Some(Array::of(Vec::from_iter(zip(&*a, &*b).map(|(a, b)| a ^ b)))),
                 _ => self.each(guard, |lane| exactly(op, a[lane], b[lane])),
             }
         })
@@ -181,8 +184,8 @@ impl Lanes {
 
     /// The result, if it is a ramp again.
     #[inline]
-    fn on_ramps(self, op: Binary, a: &Column, b: &Column) -> Option<Column> {
-        let (&Column::Ramp { first: a0, step: a1 }, &Column::Ramp { first: b0, step: b1 }) = (a, b)
+    fn on_ramps(self, op: Binary, a: &Array, b: &Array) -> Option<Array> {
+        let (&Array::Ramp { first: a0, step: a1 }, &Array::Ramp { first: b0, step: b1 }) = (a, b)
         else {
             return None;
         };
@@ -202,19 +205,19 @@ impl Lanes {
             _ => return None,
         };
         first.checked_add(step.checked_mul(end as i64)?)?;
-        Some(Column::Ramp { first, step })
+        Some(Array::Ramp { first, step })
     }
 
     /// 1 where the relation holds, and 0 elsewhere.
     #[inline]
-    pub fn compare(self, relation: Relation, a: &Column, b: &Column) -> Column {
+    pub fn compare(self, relation: Relation, a: &Array, b: &Array) -> Array {
         let holds = |lane| i64::from(relation.holds(a.at(lane).into(), b.at(lane).into()));
-        if let (Column::Ramp { .. }, Column::Ramp { .. }) = (a, b) {
+        if let (Array::Ramp { .. }, Array::Ramp { .. }) = (a, b) {
             let end = self.count - 1;
             let is_order = !matches!(relation, Relation::Equal | Relation::Unequal);
             let is_alike = a.at(0).cmp(&b.at(0)) == a.at(end).cmp(&b.at(end));
             if is_alike || (is_order && holds(0) == holds(end)) {
-                return Column::same(holds(0));
+                return Array::same(holds(0));
             }
         }
         let mut out = vec![0; self.count];
@@ -224,12 +227,12 @@ impl Lanes {
                 dispatch!(self.level, _ => compared(relation, &self.wide(a), &self.wide(b), &mut out))
             }
         }
-        Column::Narrow(out)
+        Array::Narrow(out)
     }
 
     /// The guarded lanes in which `test` is true or, if not `wanted`, false.
     #[inline]
-    pub fn keep(self, guard: &Guard, test: &Column, wanted: bool) -> Guard {
+    pub fn keep(self, guard: &Guard, test: &Array, wanted: bool) -> Guard {
         if let Some(test) = test.as_same() {
             return if (test != 0) == wanted { guard.clone() } else { Guard::Nothing };
         }
@@ -239,7 +242,7 @@ impl Lanes {
             Guard::Some(lanes) => lanes.clone(),
         };
         let kept = match test {
-            Column::Narrow(test) => dispatch!(self.level, _ => masked(&mut lanes, test, wanted)),
+            Array::Narrow(test) => dispatch!(self.level, _ => masked(&mut lanes, test, wanted)),
             _ => {
                 let test: Vec<i32> = (0..self.count).map(|at| (test.at(at) != 0).into()).collect();
                 masked(&mut lanes, &test, wanted)
@@ -253,12 +256,12 @@ impl Lanes {
     }
 
     /// The guarded lanes in which `a` stands in the relation to `b`.
-    pub fn keep_if(self, guard: &Guard, a: &Column, relation: Relation, b: &Column) -> Guard {
+    pub fn keep_if(self, guard: &Guard, a: &Array, relation: Relation, b: &Array) -> Guard {
         self.keep(guard, &self.compare(relation, a, b), true)
     }
 
     /// `a` in the guarded lanes, and `b` in the others.
-    pub fn choose(self, guard: &Guard, a: Column, b: Column) -> Column {
+    pub fn choose(self, guard: &Guard, a: Array, b: Array) -> Array {
         let lanes = match guard {
             Guard::Nothing => return b,
             Guard::All => return a,
@@ -266,11 +269,11 @@ impl Lanes {
         };
         let (Some(narrow_a), Some(narrow_b)) = (self.narrow(&a), self.narrow(&b)) else {
             let chosen = |lane| if guard.has(lane) { a.at(lane) } else { b.at(lane) };
-            return Column::of((0..self.count).map(chosen).collect::<Vec<_>>());
+            return Array::of((0..self.count).map(chosen).collect::<Vec<_>>());
         };
         let mut out = lanes.clone();
         dispatch!(self.level, _ => chosen(&mut out, &narrow_a, &narrow_b));
-        Column::Narrow(out)
+        Array::Narrow(out)
     }
 }
 
@@ -297,7 +300,7 @@ fn gcd(a: u64, b: u64) -> u64 {
     let (mut a, mut b) = (a >> a.trailing_zeros(), b >> b.trailing_zeros());
     while a != b {
         let gap = a.abs_diff(b);
-        (a, b) = (a.min(b), gap >> gap.trailing_zeros());
+        (a, b) = (a.min(b), gap.wrapping_shr(gap.trailing_zeros()));
     }
     a << twos
 }
@@ -346,7 +349,7 @@ fn in_32_bits(op: Binary, a: &[i32], b: &[i32], out: &mut [i32]) -> bool {
         }),
         Binary::Divide if are_small() => pairwise(a, b, out, |a, b| (small_quotient(a, b), 0)),
         Binary::Remainder if are_small() => {
-            pairwise(a, b, out, |a, b| (a - small_quotient(a, b) * b, 0))
+            pairwise(a, b, out, |a, b| (a.wrapping_sub(small_quotient(a, b).wrapping_mul(b)), 0))
         }
         Binary::Divide => pairwise(a, b, out, quotient),
         Binary::Remainder => pairwise(a, b, out, |a, b| {
@@ -369,8 +372,8 @@ fn in_32_bits(op: Binary, a: &[i32], b: &[i32], out: &mut [i32]) -> bool {
 #[inline(always)]
 fn by_power_of_two(op: Binary, a: &[i32], power: i32, out: &mut [i32]) -> bool {
     match op {
-        Binary::Divide => pairwise(a, a, out, |a, _| (a >> power.trailing_zeros(), 0)),
-        _ => pairwise(a, a, out, |a, _| (a & (power - 1), 0)),
+        Binary::Divide => pairwise(a, a, out, |a, _| (a.wrapping_shr(power.trailing_zeros()), 0)),
+        _ => pairwise(a, a, out, |a, _| (a & power.wrapping_sub(1), 0)),
     }
 }
 
@@ -409,7 +412,7 @@ fn masked(lanes: &mut [i32], test: &[i32], wanted: bool) -> i32 {
     let mut kept = 0;
     for (lane, &test) in lanes.iter_mut().zip(test) {
         *lane &= i32::from((test != 0) == wanted);
-        kept += *lane;
+        kept = lane.wrapping_add(kept);
     }
     kept
 }

@@ -26,19 +26,19 @@ pub type Known<T> = Result<T, Doubt>;
 /// `at + slope·k + drift·j`. The j ≥ 0 counts through the rest of a range that grows with n, while
 /// that rest is shown to give no move. It has no bound, so nothing can cut it short.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Linear {
+pub struct Affine {
     pub at: i128,
     pub slope: i128,
     pub drift: i128,
 }
 
-impl From<i128> for Linear {
+impl From<i128> for Affine {
     fn from(at: i128) -> Self {
         Self { at, slope: 0, drift: 0 }
     }
 }
 
-impl Linear {
+impl Affine {
     fn is_constant(self) -> bool {
         self.slope == 0 && self.drift == 0
     }
@@ -73,7 +73,7 @@ impl Linear {
 }
 
 /// A class of positions, with how much of it is left.
-pub struct Class {
+pub struct RowClass {
     /// The last k for which all that was found holds; `None` for every k.
     pub last: Option<i128>,
     /// Whether it is a doubt to cut the class short.
@@ -81,7 +81,7 @@ pub struct Class {
     pub budget: u64,
 }
 
-impl Class {
+impl RowClass {
     pub fn spend(&mut self, operations: u64) -> Known<()> {
         self.budget = self.budget.checked_sub(operations).ok_or(Doubt::Other)?;
         Ok(())
@@ -98,7 +98,7 @@ impl Class {
     }
 
     /// The value as one number, for which the class may have to be cut to one position.
-    pub fn constant(&mut self, value: Linear) -> Known<i128> {
+    pub fn constant(&mut self, value: Affine) -> Known<i128> {
         if value.drift != 0 {
             return Err(Doubt::Other);
         }
@@ -109,7 +109,7 @@ impl Class {
     }
 
     /// The answer at k = 0. The class is cut where it changes. Every comparison comes down to this.
-    pub fn is_negative(&mut self, Linear { at, slope, drift }: Linear) -> Known<bool> {
+    pub fn is_negative(&mut self, Affine { at, slope, drift }: Affine) -> Known<bool> {
         let is_negative = at < 0;
         let turns = |step: i128| if is_negative { step > 0 } else { step < 0 };
         if turns(drift) {
@@ -122,21 +122,21 @@ impl Class {
         Ok(is_negative)
     }
 
-    pub fn is_less(&mut self, a: Linear, b: Linear) -> Known<bool> {
+    pub fn is_less(&mut self, a: Affine, b: Affine) -> Known<bool> {
         self.is_negative(a.minus(b)?)
     }
 
-    pub fn is_true(&mut self, tree: &Tree, slots: &[Linear]) -> Known<bool> {
+    pub fn is_true(&mut self, tree: &Tree, slots: &[Affine]) -> Known<bool> {
         Along { class: self, slots }.is_true(tree)
     }
 
     /// An error of the exact arithmetic is a doubt here.
-    pub fn value(&mut self, tree: &Tree, slots: &[Linear]) -> Known<Linear> {
+    pub fn value(&mut self, tree: &Tree, slots: &[Affine]) -> Known<Affine> {
         Along { class: self, slots }.value(tree)
     }
 
     /// The same value, in a form whose slope and drift are multiples of `divisor`.
-    fn in_multiples(&mut self, value: Linear, divisor: i128) -> Known<Linear> {
+    fn in_multiples(&mut self, value: Affine, divisor: i128) -> Known<Affine> {
         if value.drift.checked_rem(divisor) != Some(0) {
             return Err(Doubt::Other);
         }
@@ -147,39 +147,39 @@ impl Class {
             let divisor = divisor.unsigned_abs();
             return Err(Doubt::Modulus(divisor / gcd(divisor, value.slope.unsigned_abs())));
         }
-        self.constant(value).map(Linear::from)
+        self.constant(value).map(Affine::from)
     }
 }
 
 /// The arithmetic of a class, with the values of the variables.
 struct Along<'a> {
-    class: &'a mut Class,
-    slots: &'a [Linear],
+    class: &'a mut RowClass,
+    slots: &'a [Affine],
 }
 
 impl Arithmetic for Along<'_> {
-    type Value = Linear;
+    type Value = Affine;
     type Stop = Doubt;
 
     fn visit(&mut self) -> Known<()> {
         self.class.spend(1)
     }
 
-    fn variable(&self, slot: usize) -> Linear {
+    fn variable(&self, slot: usize) -> Affine {
         self.slots[slot]
     }
 
-    fn unary(&mut self, op: Unary, a: Linear, _: &Tree) -> Known<Linear> {
+    fn unary(&mut self, op: Unary, a: Affine, _: &Tree) -> Known<Affine> {
         match op {
             Unary::Abs => return if self.class.is_negative(a)? { a.times(-1) } else { Ok(a) },
             Unary::IsPrime | Unary::Phi => self.class.spend_on_factors(a.at)?,
             Unary::Isqrt | Unary::Popcount | Unary::BitLength => {}
         }
-        op.apply(self.class.constant(a)?).map(Linear::from).map_err(|_| Doubt::Other)
+        op.apply(self.class.constant(a)?).map(Affine::from).map_err(|_| Doubt::Other)
     }
 
-    fn binary(&mut self, op: Binary, a: Linear, b: Linear, at: &Tree) -> Known<Linear> {
-        let plain = |a, b| op.apply(a, b).map(Linear::from).map_err(|_| Doubt::Other);
+    fn binary(&mut self, op: Binary, a: Affine, b: Affine, _: &Tree) -> Known<Affine> {
+        let plain = |a, b| op.apply(a, b).map(Affine::from).map_err(|_| Doubt::Other);
         if a.is_constant() && b.is_constant() {
             return plain(a.at, b.at);
         }
@@ -192,13 +192,13 @@ impl Arithmetic for Along<'_> {
             Binary::Max => Ok(if self.class.is_less(a, b)? { b } else { a }),
             Binary::Divide => {
                 let divisor = self.class.constant(b)?;
-                let Linear { at, slope, drift } = self.class.in_multiples(a, divisor)?;
+                let Affine { at, slope, drift } = self.class.in_multiples(a, divisor)?;
                 let at = Some(plain(at, divisor)?.at);
-                Linear::checked(at, slope.checked_div(divisor), drift.checked_div(divisor))
+                Affine::checked(at, slope.checked_div(divisor), drift.checked_div(divisor))
             }
-            Binary::Gcd if a.is_constant() => self.binary(op, b, a, at),
             // Neither changes when a multiple of the second number is added to the first.
             Binary::Remainder | Binary::Gcd => {
+                let (a, b) = if op == Binary::Gcd && a.is_constant() { (b, a) } else { (a, b) };
                 let divisor = self.class.constant(b)?;
                 plain(self.class.in_multiples(a, divisor)?.at, divisor)
             }
@@ -208,7 +208,7 @@ impl Arithmetic for Along<'_> {
         }
     }
 
-    fn holds(&mut self, relation: Relation, a: Linear, b: Linear) -> Known<bool> {
+    fn holds(&mut self, relation: Relation, a: Affine, b: Affine) -> Known<bool> {
         Ok(match relation {
             Relation::Less => self.class.is_less(a, b)?,
             Relation::AtMost => !self.class.is_less(b, a)?,
