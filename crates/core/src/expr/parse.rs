@@ -136,9 +136,9 @@ impl<'a> Scope<'a> {
         self.parse(tokens, |parser| parser.sum(dash_ends))
     }
 
-    fn parse(&self, tokens: &mut Tokens, rule: impl Fn(&mut Descent) -> Parsed) -> Result<Expr> {
+    fn parse(&self, tokens: &mut Tokens, rule: impl Fn(&mut Grammar) -> Parsed) -> Result<Expr> {
         let start = tokens.span().start;
-        let mut parser = Descent { scope: self, tokens, mentions: Vec::new(), depth: 0, copied: 0 };
+        let mut parser = Grammar { scope: self, tokens, mentions: Vec::new(), depth: 0, copied: 0 };
         let (tree, span) = (rule(&mut parser)?, start..parser.tokens.taken_to());
         Ok(Expr { tree, mentions: parser.mentions, source: self.source.clone(), span })
     }
@@ -146,7 +146,7 @@ impl<'a> Scope<'a> {
 
 type Parsed = Result<Tree>;
 
-struct Descent<'p, 't> {
+struct Grammar<'p, 't> {
     scope: &'p Scope<'p>,
     tokens: &'p mut Tokens<'t>,
     mentions: Vec<usize>,
@@ -155,7 +155,7 @@ struct Descent<'p, 't> {
     copied: usize,
 }
 
-impl Descent<'_, '_> {
+impl Grammar<'_, '_> {
     /// A tree that stands for the text from `start` to here.
     fn tree(&self, node: Node, start: usize) -> Tree {
         Tree { node, span: start..self.tokens.taken_to() }
