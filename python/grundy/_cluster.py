@@ -244,7 +244,8 @@ def sweep_shard(
         if games is None:
             tabulate(job, request, Files(path), running)
         else:
-            listed.write_bytes(games)
+            # Under a header they count as stored names, which the client has checked.
+            listed.write_bytes(b"game\n" + games)
             tabulate(job, request | {"games": str(listed)}, Files(path), running)
             # The shard names the client's list, not this copy of it.
             about = metadata(path) or {}

@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use grundy_core::table::{Metadata, Source};
 use grundy_core::text::counted;
 use grundy_core::unproved::{status_column, unlabelled};
-use grundy_sweep::stored_sequence;
+use grundy_sweep::{Destination, stored_sequence};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::delivery::{Delivery, bare_metadata};
+use crate::delivery::Delivery;
 use crate::heaps::records_of_a_shard;
+use crate::spool::bare_metadata;
 use crate::threads::on_pool;
 use crate::view::View;
 use crate::{Control, Error, Output, Report, Result, open_table};
@@ -86,8 +87,8 @@ pub fn convert(
             let counts = UNPROVED.map(|key| (key, metadata.summary[key].clone()));
             metadata.summary = if has_records { Value::from_iter(counts) } else { Value::Null };
         }
-        let mut delivery = Delivery::open_as(output, view.fields(), stored_sequence(&*table))?;
-        delivery.name(metadata.given_name.as_deref());
+        let (bfile, name) = (stored_sequence(&*table), metadata.given_name.as_deref());
+        let mut delivery = Delivery::open(output, view.fields(), bfile, name)?;
         control.begin(0, "rows");
         view.scan(&Vec::from_iter(0..view.fields().len()), &mut |batch| {
             control.check()?;

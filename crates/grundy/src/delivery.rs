@@ -1,20 +1,18 @@
 //! Carries a job's batches to everything that its [`Output`] names.
 
-use std::path::{Path, PathBuf};
-
 use grundy_core::argument;
 use grundy_core::claims::{Purpose, claim};
 use grundy_core::durable::{AtomicFile, folder_of};
-use grundy_core::table::{Batch, Field, Frame, Metadata, Source};
+use grundy_core::table::{Batch, Field, Frame, Metadata};
 use grundy_sweep::Destination;
-use grundy_tables::{FORMAT_VERSION, Format, Writer};
+use grundy_tables::{Format, Writer};
 use serde::Serialize;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
 use crate::figures::PendingFigure;
+use crate::spool::{Spool, Spooled, bare_metadata};
 use crate::table_file::TableFile;
-use crate::{Control, Error, Output, Report, Result, Rows, VERSION};
+use crate::{Control, Error, Output, Report, Result, Rows};
 
 /// What a table says of itself: its format, the request that reproduces it, and the summary.
 pub(crate) fn metadata(
@@ -29,11 +27,8 @@ pub(crate) fn metadata(
     Metadata { request: whole, summary: json!(summary), ..bare_metadata() }
 }
 
-/// A user's own table has no request, but it still says which format it is in.
-pub(crate) fn bare_metadata() -> Metadata {
-    let (format_version, version) = (Some(FORMAT_VERSION), Some(VERSION.to_owned()));
-    Metadata { format_version, version, ..Metadata::default() }
-}
+/// The columns that a b-file takes, if not its own choice: the index, if any, and the value.
+pub(crate) type BFile = Option<(Option<usize>, usize)>;
 
 /// The open ends of an [`Output`].
 pub(crate) struct Delivery {
@@ -50,16 +45,13 @@ pub(crate) struct Delivery {
 }
 
 impl Delivery {
-    /// Opens every output, so that a bad one is found before the work starts.
-    pub fn open(output: Output, fields: &[Field]) -> Result<Self> {
-        Self::open_as(output, fields, None)
-    }
-
-    /// As [`Delivery::open`]. A b-file takes `bfile`: the index column, if any, and the value's.
-    pub fn open_as(
+    /// Opens every output, so that a bad one is found before the work starts. `given_name` is the
+    /// game's name in words, for titles.
+    pub fn open(
         mut output: Output,
         fields: &[Field],
-        bfile: Option<(Option<usize>, usize)>,
+        bfile: BFile,
+        given_name: Option<&str>,
     ) -> Result<Self> {
         let mut names = std::collections::HashSet::new();
         if let Some(Field { name, .. }) = fields.iter().find(|field| !names.insert(&field.name)) {
@@ -88,17 +80,8 @@ impl Delivery {
         let (figure, spool) = (figure.transpose()?, spool.transpose()?);
         let json = output.json.take().map(|stream| Writer::stream(stream, Format::Json, fields));
         let (json, kept, fields) = (json.transpose()?, Batch::new(fields), fields.to_vec());
-        Ok(Self { output, fields, file, json, figure, spool, kept, count: 0, given_name: None })
-    }
-
-    /// Gives the table its game's name in words, for titles.
-    pub fn name(&mut self, given_name: Option<&str>) {
-        self.given_name = given_name.map(str::to_owned);
-    }
-
-    /// Whether anything will look at further rows. If not, [`Delivery::skip`] is enough.
-    pub fn wants_rows(&self) -> bool {
-        self.streams() || self.kept.rows() < self.output.keep
+        let given_name = given_name.map(str::to_owned);
+        Ok(Self { output, fields, file, json, figure, spool, kept, count: 0, given_name })
     }
 
     /// Whether all rows go to a file, a stream or a figure.
@@ -110,28 +93,6 @@ impl Delivery {
     /// The rows so far.
     pub fn rows(&self) -> u64 {
         self.count
-    }
-
-    /// Counts rows that nothing wants.
-    pub fn skip(&mut self, rows: u64) {
-        self.count += rows;
-    }
-
-    pub fn write(&mut self, mut batch: Batch) -> Result<()> {
-        if batch.rows() == 0 {
-            return Ok(());
-        }
-        self.count += batch.rows() as u64;
-        let room = self.output.keep - self.kept.rows();
-        self.kept.append(&batch, 0..room.min(batch.rows()));
-        if let Some(watcher) = &mut self.output.watcher {
-            let rows = Rows::new(&self.fields, batch);
-            watcher(&rows)?;
-            batch = rows.into_frame().rows;
-        }
-        self.json.iter_mut().try_for_each(|json| json.write(batch.clone()))?;
-        self.spool.iter_mut().try_for_each(|spool| spool.write(batch.clone()))?;
-        self.file.as_mut().map_or(Ok(()), |file| file.write(batch))
     }
 
     /// Ends the table, gives it its name and draws its figure.
@@ -174,64 +135,32 @@ impl Delivery {
 
 impl Destination for Delivery {
     fn wants_rows(&self) -> bool {
-        self.wants_rows()
+        self.streams() || self.kept.rows() < self.output.keep
     }
 
-    fn write(&mut self, batch: Batch) -> Result<()> {
-        self.write(batch)
+    fn write(&mut self, mut batch: Batch) -> Result<()> {
+        if batch.rows() == 0 {
+            return Ok(());
+        }
+        self.count += batch.rows() as u64;
+        let room = self.output.keep - self.kept.rows();
+        self.kept.append(&batch, 0..room.min(batch.rows()));
+        if let Some(watcher) = &mut self.output.watcher {
+            let rows = Rows::new(&self.fields, batch);
+            watcher(&rows)?;
+            batch = rows.into_frame().rows;
+        }
+        self.json.iter_mut().try_for_each(|json| json.write(batch.clone()))?;
+        self.spool.iter_mut().try_for_each(|spool| spool.write(batch.clone()))?;
+        self.file.as_mut().map_or(Ok(()), |file| file.write(batch))
     }
 
     fn skip(&mut self, rows: u64) {
-        self.skip(rows);
-    }
-}
-
-/// A temporary Parquet copy of a table, for what must see it whole.
-pub(crate) struct Spool {
-    writer: Writer,
-    folder: TempDir,
-}
-
-impl Spool {
-    pub fn create(parent: &Path, fields: &[Field]) -> Result<Self> {
-        let folder = scratch_folder(parent)?;
-        Ok(Self { writer: Writer::create(&spool_in(&folder), fields)?, folder })
-    }
-
-    pub fn write(&mut self, batch: Batch) -> Result<()> {
-        self.writer.write(batch)
-    }
-
-    pub fn finish(self, metadata: &Metadata) -> Result<Spooled> {
-        self.writer.finish(metadata)?;
-        Spooled::open(self.folder)
-    }
-}
-
-/// A job's table, kept on disk for as long as it is read.
-pub(crate) struct Spooled {
-    pub table: Box<dyn Source>,
-    _folder: TempDir,
-}
-
-impl Spooled {
-    fn open(folder: TempDir) -> Result<Self> {
-        Ok(Self { table: grundy_tables::open(&spool_in(&folder))?, _folder: folder })
+        self.count += rows;
     }
 }
 
 /// Runs `job` into a temporary Parquet file, for a figure or another reader of tables.
 pub(crate) fn spooled<S>(job: impl FnOnce(Output) -> Result<Report<S>>) -> Result<Spooled> {
-    let folder = scratch_folder(&std::env::temp_dir())?;
-    job(Output::new().file(spool_in(&folder)))?;
-    Spooled::open(folder)
-}
-
-fn scratch_folder(parent: &Path) -> Result<TempDir> {
-    let folder = tempfile::Builder::new().prefix(".grundy-").tempdir_in(parent);
-    folder.map_err(|cause| Error::io("write in", parent, cause))
-}
-
-fn spool_in(folder: &TempDir) -> PathBuf {
-    folder.path().join("rows.parquet")
+    Spooled::written(|path| job(Output::new().file(path)).map(drop))
 }

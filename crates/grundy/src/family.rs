@@ -1,11 +1,13 @@
 //! A family of games as a typed value.
 
 use std::fmt;
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-use grundy_core::family as core;
+use grundy_core::family::{self as core, Form};
 
+use crate::list::TYPED;
+use crate::own::OwnGames;
+use crate::request::FamilyOptions;
 use crate::{Control, Game, Result};
 
 /// Games in a fixed order, for [`SweepRequest::for_family`](crate::SweepRequest::for_family) and
@@ -21,30 +23,14 @@ use crate::{Control, Game, Result};
 /// assert_eq!(report.rows.integers("period").unwrap(), [9, 18, 27]);
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Family {
     pub(crate) name: String,
     pub(crate) lets: Vec<String>,
     pub(crate) filter: Option<String>,
-    pub(crate) own: Option<OwnFamily>,
+    #[doc(hidden)]
+    pub own: Option<OwnGames>,
 }
-
-/// The members of a family that has no notation.
-#[derive(Clone)]
-pub struct OwnFamily {
-    name: String,
-    members: OwnMembers,
-}
-
-#[derive(Clone)]
-enum OwnMembers {
-    One(Game),
-    List(Arc<[Game]>),
-    Function(core::Function),
-}
-
-/// Gives the game that a job works on in place of a member, or refuses that member.
-pub(crate) type Admit = fn(grundy_core::Game) -> Result<grundy_core::Game>;
 
 impl Family {
     /// The family of this notation, such as `"sub:subsets(1..16)"`, `"0.???"` or the template
@@ -55,7 +41,7 @@ impl Family {
 
     /// These games, under a name for titles and messages.
     pub fn from_games(name: impl Into<String>, games: impl IntoIterator<Item = Game>) -> Self {
-        Self::of(name.into(), OwnMembers::List(games.into_iter().collect()))
+        Self::of(name.into(), Form::Games(games.into_iter().map(|game| game.0).collect()))
     }
 
     /// The games that `game` makes of the [variables](Self::variable)' values, which it gets in
@@ -64,15 +50,17 @@ impl Family {
         name: impl Into<String>,
         game: impl Fn(&[i64]) -> Result<Game> + Send + Sync + 'static,
     ) -> Self {
-        Self::of(name.into(), OwnMembers::Function(Arc::new(move |values| Ok(game(values)?.0))))
+        Self::of(name.into(), Form::Function(Arc::new(move |values| Ok(game(values)?.0))))
     }
 
-    pub(crate) fn one(game: &Game) -> Self {
-        Self::of(game.to_string(), OwnMembers::One(game.clone()))
+    fn of(name: String, form: Form) -> Self {
+        Self { own: Some(OwnGames { name: name.clone(), form }), ..Self::new(name) }
     }
 
-    fn of(name: String, members: OwnMembers) -> Self {
-        Self { own: Some(OwnFamily { name: name.clone(), members }), ..Self::new(name) }
+    /// Its part of a request.
+    pub(crate) fn options(&self) -> FamilyOptions {
+        let Self { lets, filter, own, .. } = self.clone();
+        FamilyOptions { lets, filter, own, ..FamilyOptions::default() }
     }
 
     /// Adds a variable that runs inside the earlier ones, through `values` such as `"a+1..100"`.
@@ -92,72 +80,11 @@ impl Family {
     pub fn games(&self) -> Result<impl Iterator<Item = Result<Game>> + use<>> {
         let (lets, filter) = (&self.lets, self.filter.as_deref());
         let family = match &self.own {
-            Some(own) => own.family(lets, filter, Ok)?,
-            None => crate::notation::family(&self.name, lets, filter, Ok)?,
+            Some(own) => core::Family::new(own.form.clone(), lets, filter)?,
+            None => TYPED.family(&self.name, lets, filter)?,
         };
         let slots = 0..family.slots();
         Ok(core::Family::games(Arc::new(family), slots, &Control::new())
             .map(|member| Ok(Game(member?.1))))
     }
 }
-
-impl OwnFamily {
-    /// Whether a request's name for its games says what their moves are.
-    pub(crate) fn has_notation(own: &Option<Self>) -> bool {
-        own.as_ref()
-            .is_none_or(|own| matches!(&own.members, OwnMembers::One(game) if game.0.is_notation()))
-    }
-
-    /// Whether a request with this name still means it.
-    pub(crate) fn is_named(&self, name: &str) -> bool {
-        self.name == name
-    }
-
-    /// The family for a job that may itself read the variables, as a line does.
-    pub(crate) fn any_family(&self, lets: &[String], filter: Option<&str>) -> Result<core::Family> {
-        match &self.members {
-            OwnMembers::One(game) => core::Family::of_same(game.0.clone(), lets, filter),
-            OwnMembers::List(_) | OwnMembers::Function(_) => self.family(lets, filter, Ok),
-        }
-    }
-
-    pub(crate) fn family(
-        &self,
-        lets: &[String],
-        filter: Option<&str>,
-        admit: Admit,
-    ) -> Result<core::Family> {
-        match &self.members {
-            OwnMembers::One(game) => core::Family::of_one(admit(game.0.clone())?, lets, filter),
-            OwnMembers::List(games) => {
-                let games = games.iter().map(|game| admit(game.0.clone()));
-                core::Family::of_games(games.collect::<Result<_>>()?, lets, filter)
-            }
-            OwnMembers::Function(game) => {
-                let game = game.clone();
-                core::Family::of_function(
-                    Arc::new(move |values| admit(game(values)?)),
-                    lets,
-                    filter,
-                )
-            }
-        }
-    }
-}
-
-impl fmt::Debug for Family {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { name, lets, filter, .. } = self;
-        f.debug_tuple("Family").field(name).field(lets).field(filter).finish()
-    }
-}
-
-impl fmt::Debug for OwnFamily {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name)
-    }
-}
-
-// A request that holds a family can cross `catch_unwind`, as one that holds only its name can.
-impl UnwindSafe for OwnFamily {}
-impl RefUnwindSafe for OwnFamily {}

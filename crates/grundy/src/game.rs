@@ -4,12 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use grundy_core::sequence::Play;
-use grundy_positions::position::{self, Part};
 use grundy_sequencer::Analyst;
+use grundy_positions::on_heaps::on_heaps;
 
-use crate::heaps::on_heaps;
+use crate::list::TYPED;
 use crate::threads::on_pool;
-use crate::{Control, Error, Period, Position, Result, Ruleset, Verdict};
+use crate::{Control, Error, Period, Result, Ruleset, Verdict};
 
 /// An impartial game. It is cheap to clone, displays as its name, and parses from any notation.
 ///
@@ -82,12 +82,6 @@ impl Game {
         format!("{kind}:{{{}}}", numbers.join(", ")).parse()
     }
 
-    /// The position with these coordinates, such as heap sizes, for [`solve`](crate::solve).
-    pub fn position(&self, heaps: impl IntoIterator<Item = impl Into<i128>>) -> Result<Position> {
-        let part = Part::new(self.0.clone(), heaps.into_iter().map(Into::into).collect())?;
-        Ok(Position(position::Position { parts: vec![part] }))
-    }
-
     /// The least period of the Grundy values in normal play.
     pub fn period(&self) -> Result<Verdict> {
         self.period_with(&Settings::default())
@@ -117,12 +111,6 @@ impl Game {
         Ok(Sequence { known, to })
     }
 
-    /// Whether its misère values take a search of all sums, as when it splits heaps.
-    #[doc(hidden)]
-    pub fn needs_misere_search(&self) -> bool {
-        grundy_sequencer::route(&self.0, Play::Misere, u64::MAX).is_search
-    }
-
     fn analyse<T: Send>(
         &self,
         Settings { misere, limit, control }: &Settings,
@@ -131,28 +119,13 @@ impl Game {
         let game = on_heaps(self.0.clone())?;
         on_pool(control, || job(Analyst::new(Play::new(*misere), *limit, control)?, &game))
     }
-
-    /// The game that a request names: its `own`, unless the name was changed since.
-    pub(crate) fn requested(own: &Option<Self>, name: &str) -> Option<grundy_core::Game> {
-        own.as_ref().map(|game| game.0.clone()).filter(|game| game.name() == name)
-    }
-}
-
-/// Whether a request's name for its game says what the moves are.
-pub(crate) fn has_notation(own: &Option<Game>) -> bool {
-    own.as_ref().is_none_or(|game| game.0.is_notation())
-}
-
-/// Marks a table's request as one of own rules, which its name does not reproduce.
-pub(crate) fn mark<S: serde::Serializer>(_: &impl Sized, to: S) -> Result<S::Ok, S::Error> {
-    to.serialize_bool(true)
 }
 
 impl FromStr for Game {
     type Err = Error;
 
     fn from_str(notation: &str) -> Result<Self> {
-        crate::notation::game(notation).map(Self)
+        TYPED.game(notation).map(Self)
     }
 }
 

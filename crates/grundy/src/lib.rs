@@ -23,13 +23,17 @@ mod family;
 mod figures;
 mod game;
 mod heaps;
-mod listing;
+mod job;
+mod list;
 mod notation;
 mod output;
+mod own;
 mod positions;
 mod reading;
+mod request;
 mod research;
 mod rows;
+mod spool;
 mod stored;
 mod table_file;
 mod verify;
@@ -37,8 +41,6 @@ mod view;
 
 pub use convert::{ConvertRequest, ConvertSummary, convert};
 pub use family::Family;
-#[doc(hidden)]
-pub use family::OwnFamily;
 pub use figures::*;
 pub use game::{Game, Sequence, Settings};
 pub use grundy_core::control::Progress;
@@ -47,17 +49,19 @@ pub use grundy_core::period::{Period, Status, Theorem, Verdict};
 pub use grundy_core::table::Cell;
 use grundy_core::threads;
 pub use grundy_core::{Cause, Control, Error, ErrorKind, Result};
-#[doc(hidden)]
-pub use grundy_tables::is_decoding;
 pub use heaps::*;
-pub use notation::{family_slots, without_file};
 pub use output::{Output, Report};
 pub use positions::*;
 pub use research::*;
 pub use rows::Rows;
-pub use stored::{listed_games, open_table};
 pub use table_file::TableOptions;
 pub use verify::{Verification, VerifyRequest, verify};
+// These serve the project's own front ends, and are not part of the interface.
+#[doc(hidden)]
+pub use {
+    grundy_tables::is_decoding, list::listed_games, notation::typed_family, notation::without_file,
+    own::OwnGames, request::FamilyOptions, stored::open_table,
+};
 
 /// The program's version.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

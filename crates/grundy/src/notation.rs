@@ -1,155 +1,116 @@
-//! From what a user types to games and families. This is the one place that opens a `.game` file,
-//! so a name that comes from a table must go to [`stored_game`] or [`stored_family`].
-
-use std::path::Path;
-use std::sync::Arc;
+//! From the way in which a request names its games to the games. Below this, nothing reads that text.
 
 use grundy_core::Game;
-use grundy_core::claims::{Purpose, claim};
-use grundy_core::family::{Family, Function, heap_template, variable_names};
-use grundy_core::notation::{is_rule_file, unquoted};
-use grundy_positions::catalogue;
-use grundy_rules::{Rule, Template};
+use grundy_core::argument;
+use grundy_core::family::{Admit, Family, Form, with_variables};
+use grundy_core::line::At;
+use grundy_core::notation::is_rule_file;
+use grundy_positions::catalogue::{Resolved, Resolver};
+use grundy_positions::is_position_game;
+use grundy_positions::on_heaps::{along, as_heap_notation, on_heaps};
 
-use crate::Result;
-use crate::family::Admit;
-
-/// The rule that `text` is, names, or names the file of.
-fn rule(text: &str, variables: &[&str]) -> Option<Result<Rule>> {
-    match is_rule_file(text) {
-        true => Some(rule_in(Path::new(unquoted(text)), variables)),
-        false => Rule::find(text, variables).map(|rule| rule?.as_typed()),
-    }
-}
-
-fn rule_in(path: &Path, variables: &[&str]) -> Result<Rule> {
-    claim(path, Purpose::Rule)?;
-    let text = grundy_tables::short_text(path, grundy_rules::MAX_BYTES)?;
-    Rule::of_file(&path.display().to_string(), &text, variables)?.as_typed()
-}
-
-/// The game that a user names.
-pub(crate) fn game(text: &str) -> Result<Game> {
-    rule(text, &[]).map_or_else(|| catalogue::game(text), |rule| Ok(rule?.game()))
-}
+use crate::list::{TYPED, listed};
+use crate::own::OwnGames;
+use crate::request::FamilyOptions;
+use crate::{Control, Error, Result};
 
 /// Whether `text` is a rule or names one, right or wrong.
 pub(crate) fn is_rule(text: &str) -> bool {
-    is_rule_file(text) || grundy_rules::is_rule(text) || Rule::find(text, &[]).is_some()
+    is_rule_file(text) || grundy_rules::Rule::find(text, &[]).is_some()
 }
 
 /// The game that a table names, for the oracle: a rule's moves come from the plain evaluator.
 pub(crate) fn stored_game(text: &str) -> Result<Game> {
-    Rule::find(text, &[]).map_or_else(|| catalogue::game(text), |rule| Ok(rule?.oracle_game()))
+    let rule = Resolver::STORED.rule(text, &[])?;
+    rule.map_or_else(|| Resolver::STORED.game(text), |rule| Ok(rule.oracle_game()))
 }
 
-/// The family that a user names, with each game of a rule or on positions as `admit` gives it.
-pub(crate) fn family(
-    text: &str,
-    lets: &[String],
-    filter: Option<&str>,
-    admit: Admit,
-) -> Result<Family> {
-    family_by(rule, text, lets, filter, admit)
-}
-
-fn family_by(
-    rule: fn(&str, &[&str]) -> Option<Result<Rule>>,
-    text: &str,
-    lets: &[String],
-    filter: Option<&str>,
-    admit: Admit,
-) -> Result<Family> {
-    let Some(rule) = with_variables(lets, |variables| rule(text, variables).transpose())? else {
-        if !grundy_positions::is_position_game(text) {
-            let family = Family::parse(text, lets, filter);
-            return family.map_err(|refusal| catalogue::misspelt(text).unwrap_or(refusal));
-        }
-        if lets.is_empty() {
-            return Family::of_one(admit(catalogue::game(text)?)?, lets, filter);
-        }
-        let (game, text) = with_variables(lets, |variables| template(text, variables))?;
-        let member = move |values: &[i64]| admit(game(values)?);
-        return Ok(Family::of_function(Arc::new(member), lets, filter)?.of_rule(text, None));
+/// The game whose sequence a request asks for: its `own` or that of `text`, along `at` if given.
+pub(crate) fn sequence_game(text: &str, own: &Option<OwnGames>, at: Option<&str>) -> Result<Game> {
+    let game = match OwnGames::named(own, text) {
+        Some(Form::One(game)) => game,
+        _ => TYPED.game(if at.is_some() { text } else { as_heap_notation(text)? })?,
     };
-    let (text, given_name) = (rule.text.clone(), rule.title.clone());
-    let family = match rule.variables[..] {
-        [] => Family::of_one(admit(rule.game())?, lets, filter),
-        _ => {
-            let template = Template::new(rule)?;
-            let member = move |values: &[i64]| admit(template.game(values)?);
-            Family::of_function(Arc::new(member), lets, filter)
+    match at {
+        Some(at) => along(game, &At::parse(at, &[])?, &[]),
+        None => on_heaps(game),
+    }
+}
+
+/// The games whose sequences a request asks for: those of their heaps, or along its line.
+pub(crate) fn sequences(text: &str, options: &FamilyOptions, control: &Control) -> Result<Family> {
+    let Some(at) = &options.at else {
+        return family(
+            text,
+            options,
+            on_heaps,
+            control,
+            |variables| TYPED.resolve(as_heap_notation(text)?, variables),
+            Form::One,
+        );
+    };
+    let family = any_family(text, options, control)?;
+    let at = At::parse(at, &Vec::from_iter(family.variables().iter().map(String::as_str)))?;
+    family.along(at, along)
+}
+
+/// A request's games, whatever they are played on. The job may itself read the variables, so that
+/// its game need not.
+pub(crate) fn any_family(text: &str, options: &FamilyOptions, control: &Control) -> Result<Family> {
+    let resolve = |variables: &[&str]| {
+        // The catalogue's notation for one game is lenient, and would read wythoff:k2 as wythoff:2.
+        let may_be_one = !variables.is_empty() && !is_position_game(text);
+        match may_be_one.then(|| TYPED.resolve(text, &[])) {
+            Some(Ok(one @ Resolved { form: Form::One(_), .. })) => Ok(one),
+            _ => TYPED.resolve(text, variables),
         }
     };
-    Ok(family?.of_rule(text, given_name))
+    let one = if options.lets.is_empty() { Form::One } else { Form::Same };
+    family(text, options, Ok, control, resolve, one)
 }
 
-/// That family for a job that may itself read the variables, so that its game need not.
-pub(crate) fn any_family(text: &str, lets: &[String], filter: Option<&str>) -> Result<Family> {
-    match game(text) {
-        Ok(game) if is_rule(text) => {
-            let (text, given_name) =
-                (game.name(), game.presentation().given_name().map(str::to_owned));
-            Ok(Family::of_same(game, lets, filter)?.of_rule(text, given_name))
+/// The list, the own games or else what `resolve` reads, with each game as `admit` gives it. A lone
+/// game takes the form `one`.
+fn family(
+    text: &str,
+    FamilyOptions { lets, filter, games, own, .. }: &FamilyOptions,
+    admit: Admit,
+    control: &Control,
+    resolve: impl FnOnce(&[&str]) -> Result<Resolved>,
+    one: fn(Game) -> Form,
+) -> Result<Family> {
+    if let Some(path) = games {
+        if text.is_empty() && lets.is_empty() && filter.is_none() {
+            return listed(path, admit, control);
         }
-        // One game's notation is lenient, and would read wythoff:k2 as wythoff:2.
-        Ok(game) if !grundy_positions::is_position_game(text) => {
-            Family::of_same(game, lets, filter)
-        }
-        _ => family(text, lets, filter, Ok),
+        let [games, lets, filter] = ["games", "let", "where"].map(argument);
+        let fault = format!("{games} takes the place of a family, {lets} and {filter}");
+        return Err(Error::input(fault));
     }
+    let mut resolved = match OwnGames::named(own, text) {
+        Some(form) => form.into(),
+        None => with_variables(lets, resolve)?,
+    };
+    resolved.form = match resolved.form.admitted(admit)? {
+        Form::One(game) => one(game),
+        form => form,
+    };
+    resolved.family(lets, filter.as_deref())
 }
 
-/// The games that `text` stands for as its `variables` vary, and the same text without a file.
-pub(crate) fn template(text: &str, variables: &[&str]) -> Result<(Function, String)> {
-    if let Some(rule) = rule(text, variables).transpose()? {
-        let text = rule.text.clone();
-        return Ok((Arc::new(move |values| Ok(rule.bind(values)?.game())), text));
-    }
-    let games = catalogue::template(text, variables);
-    Ok((games.unwrap_or_else(|| heap_template(text, variables))?, unquoted(text).to_owned()))
-}
-
-/// The family that a table names.
-pub(crate) fn stored_family(text: &str, lets: &[String]) -> Result<Family> {
-    if is_rule_file(text) {
-        Err(catalogue::no_file(text))
-    } else {
-        family_by(Rule::find, text, lets, None, Ok)
-    }
-}
-
-/// The words of a position that a table names, none of which may name a file.
-pub(crate) fn without_files(words: &[String]) -> Result<&[String]> {
-    match words.iter().find(|word| word.to_lowercase().contains(".game")) {
-        Some(word) => Err(catalogue::no_file(word)),
-        None => Ok(words),
-    }
-}
-
-fn with_variables<T>(lets: &[String], read: impl FnOnce(&[&str]) -> Result<T>) -> Result<T> {
-    read(&variable_names(lets)?.iter().map(String::as_str).collect::<Vec<_>>())
-}
-
-/// The same family in a text that needs no file, for another machine. Not part of the interface.
-#[doc(hidden)]
+/// The same family in a text that needs no file, for another machine.
 pub fn without_file(text: &str, lets: &[String]) -> Result<String> {
-    if !is_rule_file(text) {
-        return Ok(text.to_owned());
-    }
-    let rule = with_variables(lets, |variables| rule_in(Path::new(unquoted(text)), variables))?;
-    Ok(rule.title.map_or(String::new(), |title| format!("name: {title}\n")) + &rule.text)
+    let read = || with_variables(lets, |variables| TYPED.rule(text, variables));
+    Ok(match is_rule_file(text).then(read).transpose()?.flatten() {
+        Some(rule) => {
+            rule.title.map_or(String::new(), |name| format!("name: {name}\n")) + &rule.text
+        }
+        None => text.to_owned(),
+    })
 }
 
-/// The rule in a file that `list` names: one beside the list, or else in the current folder.
-pub(crate) fn listed_rule(list: &Path, file: &str) -> Result<String> {
-    let file = Path::new(unquoted(file));
-    let beside = list.parent().map(|folder| folder.join(file)).filter(|path| path.exists());
-    Ok(rule_in(beside.as_deref().unwrap_or(file), &[])?.text)
-}
-
-/// How many members a family has before its condition thins them. Not part of the interface.
-#[doc(hidden)]
-pub fn family_slots(text: &str, lets: &[String], filter: Option<&str>) -> Result<u64> {
-    Ok(any_family(text, lets, filter)?.slots())
+/// The family that a notation names, apart from any line.
+pub fn typed_family(text: &str, lets: &[String], filter: Option<String>) -> Result<Family> {
+    let options = FamilyOptions { lets: lets.to_vec(), filter, ..FamilyOptions::default() };
+    any_family(text, &options, &Control::new())
 }

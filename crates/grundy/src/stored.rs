@@ -5,13 +5,11 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use grundy_core::claims::{Purpose, claim};
-use grundy_core::notation::is_rule_file;
 use grundy_core::table::{Field, Metadata, Sink, Source};
 use grundy_sweep::{merged_records, shards};
-use grundy_tables::{Dataset, GameVisitor, unfolded};
+use grundy_tables::{Dataset, unfolded};
 use tempfile::TempPath;
 
-use crate::notation::listed_rule;
 use crate::{Control, Error, Result};
 
 /// The most bytes of a table that comes through a pipe, and how many are copied at a time.
@@ -19,7 +17,6 @@ const MAX_PIPED: u64 = 1 << 30;
 const PIPED_AT_ONCE: u64 = 1 << 20;
 
 /// Opens a file, a pipe, a folder of Parquet files, or standard input for `-`.
-#[doc(hidden)]
 pub fn open_table(path: &Path, control: &Control) -> Result<Box<dyn Source>> {
     unfolded(Box::new(Opened::new(path, true, control)?), false, control)
 }
@@ -66,14 +63,14 @@ fn is_pipe(_: &Path) -> bool {
 }
 
 /// What a stream held, in a temporary file, since tables are read several times.
-struct Saved {
-    path: TempPath,
+pub(crate) struct Saved {
+    pub path: TempPath,
     name: String,
 }
 
 impl Saved {
     /// `None` unless `path` is a pipe, or `-` for standard input.
-    fn of_stream(path: &Path, control: &Control) -> Result<Option<Self>> {
+    pub fn of_stream(path: &Path, control: &Control) -> Result<Option<Self>> {
         let name = shown(path);
         let failed = |cause| Error::io("read", Path::new(&name), cause);
         let mut input: Box<dyn Read> = match path == Path::new("-") {
@@ -95,7 +92,7 @@ impl Saved {
         Ok(Some(Self { path, name }))
     }
 
-    fn renamed(&self, error: Error) -> Error {
+    pub fn renamed(&self, error: Error) -> Error {
         error.renaming(&self.path, &self.name)
     }
 }
@@ -137,26 +134,5 @@ impl Source for Opened {
         let named = copied.try_for_each(|&column| self.table.check_name(column));
         let read = named.and_then(|()| self.table.scan(columns, sink));
         read.map_err(|error| self.copy.iter().fold(error, |error, copy| copy.renamed(error)))
-    }
-}
-
-/// Visits the games of a list or a table, each with its line or row number. A `.game` file in a
-/// list comes as its rule.
-#[doc(hidden)]
-pub fn listed_games(path: &Path, control: &Control, visit: &mut GameVisitor) -> Result<()> {
-    if path.is_dir() {
-        return grundy_tables::games_of(&*open_table(path, control)?, path, visit);
-    }
-    claim(path, Purpose::Games)?;
-    let mut visit = |line, game: &str| match is_rule_file(game) {
-        true => {
-            let place = |error: Error| error.within(format!("{}, line {line}", shown(path)));
-            visit(line, &listed_rule(path, game).map_err(place)?)
-        }
-        false => visit(line, game),
-    };
-    match Saved::of_stream(path, control)? {
-        Some(copy) => grundy_tables::games(&copy.path, &mut visit).map_err(|e| copy.renamed(e)),
-        None => grundy_tables::games(path, &mut visit),
     }
 }

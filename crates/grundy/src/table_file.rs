@@ -9,7 +9,7 @@ use grundy_core::unproved::{Unproved, status_column};
 use grundy_tables::{Format, Marks, Matrix, Pivot, Print, Writer};
 use serde::Deserialize;
 
-use crate::delivery::{Spool, bare_metadata};
+use crate::spool::{Spool, bare_metadata};
 use crate::{Control, Error, ErrorKind, Result};
 
 /// How a table is laid out in its file.
@@ -53,18 +53,18 @@ impl TableOptions {
 pub(crate) struct TableFile {
     /// The places of the columns that are kept, unless all are.
     chosen: Option<Vec<usize>>,
-    stage: Stage,
+    stage: Passage,
 }
 
 #[allow(clippy::large_enum_variant, reason = "there is one for each file")]
-enum Stage {
+enum Passage {
     Streamed(Writer),
     /// A matrix needs all the rows first, and a table for print the metadata too. So does a table
     /// that leaves out its status only if every row is proved.
-    Waiting(Spool, Layout),
+    Waiting(Spool, FileLayout),
 }
 
-struct Layout {
+struct FileLayout {
     path: PathBuf,
     is_printed: bool,
     /// Whether the last column is a status that nobody asked for.
@@ -108,7 +108,7 @@ impl TableFile {
                 [index, value] => Writer::create_bfile(path, fields, Some(index), value),
                 _ => Writer::create(path, &named(chosen)),
             };
-            return Ok(Self { chosen: None, stage: Stage::Streamed(writer?) });
+            return Ok(Self { chosen: None, stage: Passage::Streamed(writer?) });
         }
         let is_printed = matches!(format, Format::Latex | Format::Markdown);
         let mut adds_status = false;
@@ -123,9 +123,9 @@ impl TableFile {
                 options.pivot.as_ref().map(|_| Pivot { rows: vec![0], column: 1, value: 2 });
             let (path, options) = (path.to_owned(), options.clone());
             let spool = Spool::create(folder_of(&path), &kept)?;
-            Stage::Waiting(spool, Layout { path, is_printed, adds_status, pivot, options })
+            Passage::Waiting(spool, FileLayout { path, is_printed, adds_status, pivot, options })
         } else {
-            Stage::Streamed(if chosen.is_some() { Writer::create(path, &kept) } else { whole() }?)
+            Passage::Streamed(if chosen.is_some() { Writer::create(path, &kept) } else { whole() }?)
         };
         Ok(Self { chosen, stage })
     }
@@ -140,21 +140,21 @@ impl TableFile {
             batch.columns = chosen.iter().map(|&place| batch.columns[place].clone()).collect();
         }
         match &mut self.stage {
-            Stage::Streamed(writer) => writer.write(batch),
-            Stage::Waiting(spool, _) => spool.write(batch),
+            Passage::Streamed(writer) => writer.write(batch),
+            Passage::Waiting(spool, _) => spool.write(batch),
         }
     }
 
     /// Ends the table, but leaves it a draft.
     pub fn seal(self, metadata: &Metadata, control: &Control) -> Result<AtomicFile> {
         match self.stage {
-            Stage::Streamed(writer) => writer.seal(metadata),
-            Stage::Waiting(spool, layout) => layout.set(&*spool.finish(metadata)?.table, control),
+            Passage::Streamed(writer) => writer.seal(metadata),
+            Passage::Waiting(spool, layout) => layout.set(&*spool.finish(metadata)?.table, control),
         }
     }
 }
 
-impl Layout {
+impl FileLayout {
     fn set(self, table: &dyn Source, control: &Control) -> Result<AtomicFile> {
         let Self { path, is_printed, adds_status, pivot, options } = self;
         let about = table.metadata().cloned().unwrap_or_default();

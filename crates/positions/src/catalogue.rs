@@ -1,13 +1,14 @@
-//! Every game by its name, in the forms that people type.
+//! Every game by its name, in the forms that people type, and the one [`Resolver`] that reads them.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use grundy_core::expr::{Expr, Scope, Token, Tokens, integer};
-use grundy_core::family::Function;
-use grundy_core::notation::{NAMED_GAMES, heap_game, is_rule_file, squashed};
+use grundy_core::family::{Family, Form, Function, with_variables};
+use grundy_core::notation::{NAMED_GAMES, is_rule_file, not_one_game, squashed, unquoted};
 use grundy_core::text::{grouped, is_blank, nearest};
 use grundy_core::{Error, Result};
-use grundy_rules::{NAMED_RULES, NamedRule, Rule};
+use grundy_rules::{NAMED_RULES, NamedRule, Rule, Template};
 
 use crate::games::chomp::Chomp;
 use crate::games::euclid::Euclid;
@@ -21,7 +22,7 @@ use crate::games::staircase::Staircase;
 use crate::games::vector::{MAX_VECTORS, Vector};
 use crate::games::welter::Welter;
 use crate::games::wythoff::Wythoff;
-use crate::position::numbers;
+use crate::numbers;
 use grundy_core::game::{Game, MAX_HEAP};
 
 /// A line of the catalogue.
@@ -160,27 +161,25 @@ pub fn is_position_game(text: &str) -> bool {
     named(split(text).0).is_some()
 }
 
-/// The games that a template such as `wythoff:k` or `vector:(a,b),(c,d)` stands for, if `text`
-/// names a game on positions. Each is read from the text with numbers in place of the expressions.
-pub fn template(text: &str, variables: &[&str]) -> Option<Result<Function>> {
-    let (name, rest) = split(text);
-    let make = named(name)?.make;
+/// The games that a template such as `wythoff:k` or `vector:(a,b),(c,d)` stands for. Each is read
+/// from the `rest` after its name, with numbers in place of the expressions.
+fn template(make: fn(&str) -> Result<Game>, rest: &str, variables: &[&str]) -> Result<Function> {
     let lists = match parameters(rest, variables) {
         Ok(lists) => lists,
         // The notation of one game allows more, as in wythoff(k=2).
         Err(error) => {
             let same = |game: Game| Arc::new(move |_: &[i64]| Ok(game.clone())) as Function;
-            return Some(make(rest).map(same).map_err(|_| error));
+            return make(rest).map(same).map_err(|_| error);
         }
     };
-    Some(Ok(Arc::new(move |values| {
+    Ok(Arc::new(move |values| {
         let mut typed = String::new();
         for list in &lists {
             let numbers = list.iter().map(|expr| Ok(expr.eval(values)?.to_string()));
             typed += &format!("({})", numbers.collect::<Result<Vec<_>>>()?.join(" "));
         }
         make(&typed)
-    })))
+    }))
 }
 
 /// What follows a game's name: one expression, or lists of them in brackets.
@@ -205,29 +204,107 @@ fn parameters(text: &str, variables: &[&str]) -> Result<Vec<Vec<Expr>>> {
     Ok(lists)
 }
 
-/// The refusal of a file's name where only notation may stand.
-pub fn no_file(text: &str) -> Error {
-    Error::input(format!("'{text:.60}' names a file, but the rule itself is needed here"))
+/// Reads a game's text: a typed rule or its file, a name of the catalogue, or the notation of heaps.
+#[derive(Clone, Copy)]
+pub struct Resolver {
+    /// For what a user types, the way to read a `.game` file.
+    pub open: Option<fn(&Path) -> Result<String>>,
 }
 
-/// The game that `text` names. It opens no file, so `text` may come from a stranger.
+/// What a text stands for.
+pub struct Resolved {
+    pub form: Form,
+    /// For a rule or a template of the catalogue, a text that fixes the games and needs no file.
+    pub rule: Option<String>,
+    pub given_name: Option<String>,
+}
+
+impl From<Form> for Resolved {
+    fn from(form: Form) -> Self {
+        Self { form, rule: None, given_name: None }
+    }
+}
+
+impl Resolved {
+    pub fn family(self, lets: &[String], filter: Option<&str>) -> Result<Family> {
+        Ok(Family::new(self.form, lets, filter)?.of_rule(self.rule, self.given_name))
+    }
+}
+
+impl Resolver {
+    /// For the text in a table, which may come from a stranger. It opens no file, and takes a range
+    /// that runs backwards as empty, since a member of a family may have one.
+    pub const STORED: Self = Self { open: None };
+
+    /// The rule that `text` is, names, or names the file of.
+    pub fn rule(self, text: &str, variables: &[&str]) -> Result<Option<Rule>> {
+        let rule = match (is_rule_file(text), self.open) {
+            (false, _) => Rule::find(text, variables).transpose()?,
+            (true, Some(open)) => {
+                let file = unquoted(text);
+                Some(Rule::of_file(file, &open(Path::new(file))?, variables)?)
+            }
+            (true, None) => {
+                let fault =
+                    format!("'{text:.60}' names a file, but the rule itself is needed here");
+                return Err(Error::input(fault));
+            }
+        };
+        if self.open.is_some() { rule.map(Rule::as_typed).transpose() } else { Ok(rule) }
+    }
+
+    /// The game or the games that `text` stands for, in which `variables` may stand for numbers.
+    pub fn resolve(self, text: &str, variables: &[&str]) -> Result<Resolved> {
+        if let Some(rule) = self.rule(text, variables)? {
+            let (text, given_name) = (rule.text.clone(), rule.title.clone());
+            let form = if rule.variables.is_empty() {
+                Form::One(rule.game())
+            } else {
+                let template = Template::new(rule)?;
+                Form::Function(Arc::new(move |values| template.game(values)))
+            };
+            return Ok(Resolved { form, rule: Some(text), given_name });
+        }
+        let (name, rest) = split(text);
+        match named(name) {
+            Some(named) if variables.is_empty() => Ok(Form::One((named.make)(rest)?).into()),
+            Some(named) => {
+                let form = Form::Function(template(named.make, rest, variables)?);
+                Ok(Resolved { form, rule: Some(unquoted(text).to_owned()), given_name: None })
+            }
+            None => Form::of_heaps(text, variables)
+                .map(Resolved::from)
+                .map_err(|refusal| misspelt(text).unwrap_or(refusal)),
+        }
+    }
+
+    /// The one game that `text` names.
+    pub fn game(self, text: &str) -> Result<Game> {
+        let Form::One(game) = self.resolve(text, &[])?.form else { return Err(not_one_game(text)) };
+        Ok(game)
+    }
+
+    /// The games that `text` stands for as its `variables` vary, and the same text without a file.
+    pub fn template(self, text: &str, variables: &[&str]) -> Result<(Function, String)> {
+        let Resolved { form, rule, .. } = self.resolve(text, variables)?;
+        let games = form.function().ok_or_else(|| not_one_game(text))?;
+        Ok((games, rule.unwrap_or_else(|| unquoted(text).to_owned())))
+    }
+
+    /// The family of `text`, with the variables of `lets`.
+    pub fn family(self, text: &str, lets: &[String], filter: Option<&str>) -> Result<Family> {
+        with_variables(lets, |variables| self.resolve(text, variables))?.family(lets, filter)
+    }
+}
+
+/// The game that a stored text names.
 pub fn game(text: &str) -> Result<Game> {
-    if let Some(rule) = Rule::find(text, &[]) {
-        return Ok(rule?.game());
-    }
-    if is_rule_file(text) {
-        return Err(no_file(text));
-    }
-    let (name, rest) = split(text);
-    if let Some(named) = named(name) {
-        return (named.make)(rest);
-    }
-    heap_game(text).map(Game::from).map_err(|refusal| misspelt(text).unwrap_or(refusal))
+    Resolver::STORED.game(text)
 }
 
 /// The refusal of `text` if it is nearest to a name that the notation of heap games, which suggests
 /// its own, does not know.
-pub fn misspelt(text: &str) -> Option<Error> {
+fn misspelt(text: &str) -> Option<Error> {
     let (name, rules) = (split(text).0.trim(), || NAMED_RULES.iter().map(|rule| rule.name));
     let names = NAMED_GAMES.iter().map(|game| game.name).chain(NAMED.iter().map(|game| game.name));
     nearest(name, names.chain(["sub", "allbut"]).chain(rules()))

@@ -15,10 +15,14 @@ pub mod games;
 pub mod grid;
 pub mod listing;
 pub mod negabinary;
+mod numbers;
+pub mod on_heaps;
 pub mod play;
 pub mod position;
 pub mod remoteness;
 pub mod solver;
 pub mod table;
+pub mod typed;
 
 pub use catalogue::is_position_game;
+pub use numbers::numbers;

@@ -4,7 +4,8 @@ use grundy_core::sequence::Play;
 use grundy_core::text::counted;
 use grundy_core::{Error, Result};
 
-use crate::position::{Move, Part, Position, numbers};
+use crate::numbers;
+use crate::position::{Move, Part, Position};
 use crate::solver::Solver;
 use grundy_core::game::Need;
 use grundy_core::game::{Allowance, MAX_PILE, Shape, edited, enough, stopped};

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use grundy::{
-    Control, DigitsRequest, Error, GridRequest, IdentifyRequest, Of, Output, PeriodRequest,
-    Position, Report, Result, Rows, SolveFamilyRequest, SolveRequest, SweepRequest, TableRequest,
-    ValuesRequest,
+    Control, DigitsRequest, Error, GridRequest, IdentifyRequest, Of, Output, OwnGames,
+    PeriodRequest, Position, Report, Result, Rows, SolveFamilyRequest, SolveRequest, SweepRequest,
+    TableRequest, ValuesRequest,
 };
 use pyo3::prelude::*;
 use serde::de::DeserializeOwned;
@@ -119,11 +119,8 @@ pub fn tabulate(
         let (rows, count, text) = match job {
             "values" => {
                 let mut request: ValuesRequest = parsed(request)?;
-                let numbers = Numbers::along(&request.at);
-                request.own = match running.games(&request.game, &request.lets, numbers)? {
-                    (Some(game), _) => ValuesRequest::for_game(&game, 0).own,
-                    (_, family) => family,
-                };
+                request.own = running
+                    .games(family(&request.game, &request.lets), Numbers::along(&request.at))?;
                 parts(grundy::values(&request, output, control)?)
             }
             "period" => {
@@ -132,29 +129,28 @@ pub fn tabulate(
             }
             "quotient" => {
                 let mut request: grundy::QuotientRequest = parsed(request)?;
-                request.own = running.game(Numbers::Heaps)?;
+                request.own = running.games(None, Numbers::Heaps)?;
                 let report = grundy::quotient(&request, output, control)?;
                 (report.rows, report.row_count, report.summary.text(keyword))
             }
             "sweep" => {
                 let mut request: SweepRequest = parsed(request)?;
-                let family = running.family(&request.family, Numbers::along(&request.at))?;
-                request.own = family.and_then(|family| SweepRequest::for_family(&family).own);
+                request.own = running.games(Some(&request.family), Numbers::along(&request.at))?;
                 let report = grundy::sweep(&request, output, control)?;
-                (report.rows, report.row_count, report.summary.text(keyword).to_string())
+                (report.rows, report.row_count, report.summary.text(keyword))
             }
             "convert" => parts(grundy::convert(&parsed(request)?, output, control)?),
             "table" => parts(grundy::table(&table(request, &running)?, output, control)?),
             "grid" => {
                 let mut request: GridRequest = parsed(request)?;
-                (request.own, request.own_family) =
-                    running.games(&request.game, &request.lets, Numbers::Coordinates)?;
+                request.own =
+                    running.games(family(&request.game, &request.lets), Numbers::Coordinates)?;
                 parts(grundy::grid(&request, output, control)?)
             }
             "solve" => {
                 let mut request: SolveFamilyRequest = parsed(request)?;
-                let name = request.words.first().map_or("", String::as_str);
-                request.own = running.games(name, &request.lets, Numbers::Coordinates)?.1;
+                let name = request.words.first().map(String::as_str);
+                request.own = running.games(name, Numbers::Coordinates)?;
                 parts(grundy::solve_family(&request, output, control)?)
             }
             _ => return Err(Error::input(format!("there is no job '{job}'"))),
@@ -166,12 +162,17 @@ pub fn tabulate(
     })
 }
 
+/// The name of a request's family, unless it has no variables and so is of one game.
+fn family<'a>(name: &'a str, lets: &[String]) -> Option<&'a str> {
+    (!lets.is_empty()).then_some(name)
+}
+
 fn period(request: &str, running: &Running) -> Result<PeriodRequest> {
     let mut request: PeriodRequest = parsed(request)?;
-    request.own = running.game(Numbers::along(&request.at))?;
+    request.own = running.games(None, Numbers::along(&request.at))?;
     // Misère values of heaps that split tell only who wins.
-    let splits = grundy::Game::needs_misere_search;
-    if request.misere && request.at.is_none() && request.own.as_ref().is_some_and(splits) {
+    if request.misere && request.at.is_none() && request.own.as_ref().is_some_and(OwnGames::splits)
+    {
         request.of = Some(Of::Outcome);
     }
     Ok(request)
@@ -179,8 +180,7 @@ fn period(request: &str, running: &Running) -> Result<PeriodRequest> {
 
 fn table(request: &str, running: &Running) -> Result<TableRequest> {
     let mut request: TableRequest = parsed(request)?;
-    (request.own, request.own_family) =
-        running.games(&request.game, &request.lets, Numbers::Coordinates)?;
+    request.own = running.games(family(&request.game, &request.lets), Numbers::Coordinates)?;
     let bounds = [&request.mins[..], &request.maxes, &[request.min, request.max]].concat();
     if !running.2.is_empty() && bounds.iter().any(|&bound| i64::try_from(bound).is_err()) {
         return Err(Error::limit("the numbers in a table of own rules are from -2^63 to 2^63 - 1"));

@@ -64,8 +64,8 @@ mod _native {
 
     /// How many members a family has before its condition thins them.
     #[pyfunction]
-    fn slots(family: &str, lets: Vec<String>, filter: Option<&str>) -> PyResult<u64> {
-        grundy::family_slots(family, &lets, filter).map_err(exception)
+    fn slots(family: &str, lets: Vec<String>, filter: Option<String>) -> PyResult<u64> {
+        Ok(grundy::typed_family(family, &lets, filter).map_err(exception)?.slots())
     }
 
     /// A game or a family in a text that needs no `.game` file.

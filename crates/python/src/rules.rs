@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use grundy::OwnGames;
 use grundy_core::game::*;
 use grundy_core::sequence::Play;
 use grundy_core::text::grouped;
@@ -154,33 +155,18 @@ impl Numbers {
 }
 
 impl Running {
-    /// The job's own rules, if it has any.
-    pub fn game(&self, numbers: Numbers) -> Result<Option<grundy::Game>> {
-        self.2.first().map(|own| Ok(game(in_python(|py| own.extract(py))?, numbers))).transpose()
-    }
-
-    /// The family of a job that has a function from its variables' values to own rules.
-    pub fn family(&self, name: &str, numbers: Numbers) -> Result<Option<grundy::Family>> {
-        let Some(member) = self.2.first() else { return Ok(None) };
-        let member = in_python(|py| Ok(member.clone_ref(py)))?;
-        Ok(Some(grundy::Family::from_fn(name, move |values| {
-            let own = in_python(|py| member.call1(py, (values,))?.extract(py))?;
-            Ok(game(own, numbers))
-        })))
-    }
-
-    /// The job's own rules: one game or, if it has variables, a family.
-    pub fn games(
-        &self,
-        name: &str,
-        lets: &[String],
-        numbers: Numbers,
-    ) -> Result<(Option<grundy::Game>, Option<grundy::OwnFamily>)> {
-        if lets.is_empty() {
-            return Ok((self.game(numbers)?, None));
-        }
-        let family = self.family(name, numbers)?;
-        Ok((None, family.and_then(|family| grundy::SweepRequest::for_family(&family).own)))
+    /// The job's own rules, if it has any: one game, or the `family` of a function from its
+    /// variables' values to rules.
+    pub fn games(&self, family: Option<&str>, numbers: Numbers) -> Result<Option<OwnGames>> {
+        let Some(rules) = self.2.first() else { return Ok(None) };
+        let Some(name) = family else {
+            return Ok(Some(OwnGames::one(game(in_python(|py| rules.extract(py))?, numbers).0)));
+        };
+        let member = in_python(|py| Ok(rules.clone_ref(py)))?;
+        let family = grundy::Family::from_fn(name, move |values| {
+            Ok(game(in_python(|py| member.call1(py, (values,))?.extract(py))?, numbers))
+        });
+        Ok(family.own)
     }
 
     /// The position that each of the job's own rules is asked about.

@@ -76,7 +76,7 @@ pub fn scan_all(py: Python<'_>, path: PathBuf, running: Running) -> PyResult<u64
 pub fn listed_games(py: Python<'_>, path: PathBuf, running: Running) -> PyResult<Vec<u8>> {
     running.wait(py, |control| {
         let mut lines = String::new();
-        let mut add = |_, game: &str| {
+        let mut add = |_, game: &str, _| {
             control.check()?;
             lines.extend([&game.replace(['\n', '\r'], " "), "\n"]);
             Ok(())

@@ -101,7 +101,7 @@ impl Selection {
     pub(crate) fn fingerprint(&self) -> String {
         let top = |Top { keep, by, per }| format!("({keep}, {by}, {})", key::optional(per));
         let top = key::optional(self.top.map(top));
-        format!("top {top} check {}", key::condition(self.check.as_ref()))
+        format!("top {top} check {}", key::condition(self.check.as_ref().map(Expr::fingerprint)))
     }
 
     /// The tally of `rows`, and those of them that go straight to the table (`None` for all).

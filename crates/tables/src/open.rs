@@ -100,8 +100,9 @@ pub fn open_with(path: &Path, control: &Control) -> Result<Box<dyn Source>> {
     })
 }
 
-/// Takes a game's line or row number, and its notation.
-pub type GameVisitor<'a> = dyn FnMut(u64, &str) -> Result<()> + Send + 'a;
+/// Takes a game's line or row number, its notation, and whether that is typed: a line of a plain
+/// list, and no cell of a `game` column.
+pub type GameVisitor<'a> = dyn FnMut(u64, &str, bool) -> Result<()> + Send + 'a;
 
 /// Visits the games of a list, or of a table's `game` column.
 pub fn games(path: &Path, visit: &mut GameVisitor) -> Result<()> {
@@ -125,7 +126,7 @@ pub fn games_of(table: &dyn Source, path: &Path, visit: &mut GameVisitor) -> Res
                 Cell::Text(game) if is_rule_file(game) => {
                     Err(Error::input(format!("{}, row {row}: {NAMES_A_FILE}", path.display())))
                 }
-                Cell::Text(game) if !game.trim().is_empty() => visit(row, game.trim()),
+                Cell::Text(game) if !game.trim().is_empty() => visit(row, game.trim(), false),
                 _ => Err(Error::input(format!("{}: row {row} has no game", path.display()))),
             }
         })

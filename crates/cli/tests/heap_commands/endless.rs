@@ -92,7 +92,7 @@ fn a_range_typed_backwards_is_an_error_but_a_member_may_have_one() {
     let rule = "n -> n - 1; n -> n - t for t in 3..1";
     desk.write("mine.game", rule);
     desk.write("list.txt", rule);
-    for games in [&format!("'{rule}'"), "mine.game"] {
+    for games in [&format!("'{rule}'"), "mine.game", "--games list.txt"] {
         desk.refused(&format!("values {games} --to 5"), "write 1..3");
     }
     desk.refused(&format!("solve '{rule}' 5"), "runs backwards");
@@ -103,6 +103,8 @@ fn a_range_typed_backwards_is_an_error_but_a_member_may_have_one() {
         desk.ok(&format!("verify {rows}"));
         assert_eq!(desk.json(&format!("sweep --games {rows}"))[0]["game"], rule);
     }
+    desk.ok("convert rows.parquet --columns game -o names.csv");
+    assert_eq!(desk.json("sweep --games names.csv")[0]["game"], rule);
 }
 
 /// `cut-ranges/jobs.txt` has the job of each checkpoint, which holds the values of the cut range.

@@ -5,9 +5,6 @@
 
 use std::fmt::Display;
 
-use crate::expr::Expr;
-use crate::notation::Item;
-
 /// `[a, b, c]`.
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
@@ -19,14 +16,9 @@ pub fn optional(item: Option<impl Display>) -> String {
     item.map_or("None".to_owned(), |item| format!("Some({item})"))
 }
 
-/// A list of numbers and ranges.
-pub(crate) fn items(items: &[Item]) -> String {
-    items.iter().map(Item::fingerprint).collect::<Vec<_>>().join(",")
-}
-
-/// The key of a condition that may be absent.
-pub fn condition(condition: Option<&Expr>) -> String {
-    optional(condition.map(|condition| format!("\"{}\"", condition.fingerprint())))
+/// The key of a condition that may be absent, from its fingerprint.
+pub fn condition(fingerprint: Option<String>) -> String {
+    optional(fingerprint.map(|fingerprint| format!("\"{fingerprint}\"")))
 }
 
 /// Follows the name of a rule with an endless range. A key without it is from a release that cut

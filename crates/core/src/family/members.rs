@@ -1,9 +1,16 @@
 //! A run of a family's members.
 
+use super::columns::with_values;
 use crate::{Error, ErrorKind, Game, HeapGame};
 
+/// The most slots in a family.
+pub const MAX_MEMBERS: u64 = 1 << 40;
 /// A run stops growing at about this many moves and digits, which bounds its memory.
 const FULL: usize = 1 << 18;
+
+pub fn too_many_members() -> Error {
+    Error::limit("the family is too large: the limit is 2^40 (about 1.1e12) games")
+}
 
 /// A subtraction set with moves up to 64: bit s − 1 stands for the move s.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +82,8 @@ pub struct Members {
     pub columns: Vec<Vec<i64>>,
     /// Their names, if they are variables.
     pub(super) variables: Vec<String>,
+    /// In a family of sums, what follows each name.
+    pub(super) addends: Vec<String>,
     /// The first slot that is not covered.
     pub end: u64,
     pub(super) weight: usize,
@@ -83,7 +92,8 @@ pub struct Members {
 impl Members {
     pub(super) fn new(columns: usize, start: u64) -> Self {
         let (games, columns) = (Games::Notation(Vec::new()), vec![Vec::new(); columns]);
-        Self { games, slots: Vec::new(), columns, variables: Vec::new(), end: start, weight: 0 }
+        let (slots, variables, addends) = Default::default();
+        Self { games, slots, columns, variables, addends, end: start, weight: 0 }
     }
 
     /// Members of a family of subsets, which lie in `slots` and cover those up to `end`.
@@ -91,12 +101,12 @@ impl Members {
         let sizes = sets.iter().map(|set| set.cells()[0]).collect();
         let largest = sets.iter().map(|set| set.cells()[1]).collect();
         let (games, columns) = (Games::Small(sets), vec![sizes, largest]);
-        Self { games, slots, columns, variables: Vec::new(), end, weight: 0 }
+        Self { games, slots, columns, ..Self::new(0, end) }
     }
 
     /// Covers the next slot, which is empty if there is no `game`.
     #[inline]
-    pub(super) fn push(&mut self, game: Option<HeapGame>, cells: &[i64]) {
+    pub fn push(&mut self, game: Option<HeapGame>, cells: &[i64]) {
         self.cover(game.as_ref().map(weight), cells);
         if let Games::Notation(games) = &mut self.games {
             games.extend(game);
@@ -104,7 +114,7 @@ impl Members {
     }
 
     /// As [`push`](Self::push), which a run uses either always or never.
-    pub(super) fn push_game(&mut self, game: Option<Game>, cells: &[i64]) {
+    pub fn push_game(&mut self, game: Option<Game>, cells: &[i64]) {
         self.cover(game.as_ref().map(|game| game.heap_game().map_or(1, weight)), cells);
         match &mut self.games {
             Games::Any(games) => games.extend(game),
@@ -140,7 +150,7 @@ impl Members {
         let values: Vec<_> = self.columns.iter().map(|cells| cells[index]).collect();
         move |error| match error.kind() {
             ErrorKind::Interrupted | ErrorKind::Io | ErrorKind::Closed => error,
-            _ => super::with_values(names.iter().map(String::as_str), &values, error),
+            _ => with_values(names.iter().map(String::as_str), &values, error),
         }
     }
 
@@ -205,7 +215,10 @@ impl Members {
                 name[..4].copy_from_slice(b"sub:");
                 out.extend_from_slice(&name[..end]);
             }
-            Games::Any(games) => out.extend_from_slice(games[index].name().as_bytes()),
+            Games::Any(games) => {
+                out.extend_from_slice(games[index].name().as_bytes());
+                out.extend(self.addends.get(index).into_iter().flat_map(|rest| rest.bytes()));
+            }
             Games::Notation(games) => match &games[index] {
                 HeapGame::Subtraction(moves) => {
                     out.extend_from_slice(b"sub");

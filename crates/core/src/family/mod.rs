@@ -4,28 +4,27 @@
 //! range of slots can be listed without the others, which is what threads, shards and checkpoints
 //! rest on.
 
+mod columns;
+mod form;
 pub mod key;
-mod list;
 mod members;
 mod ranges;
 mod subsets;
 
-use std::fmt;
 use std::ops::{Deref, Range};
-use std::sync::Arc;
 
-pub use list::ListBuilder;
+pub use columns::{RESULT_COLUMNS, STATISTIC_COLUMNS, is_column_name};
+pub use form::{Admit, Form, Function, GameList};
 pub use members::{Games, Members, SmallSet};
+pub(crate) use members::{MAX_MEMBERS, too_many_members};
 
 use crate::expr::Expr;
 use crate::line::At;
-use crate::notation::{self, CodePattern, Pattern, SetPattern, Subsets};
+use crate::notation::Item;
 use crate::{Control, Error, Game, HeapGame, Result, argument};
-use list::List;
+use columns::with_values;
 use ranges::Ranges;
 
-/// The most slots in a family.
-pub const MAX_MEMBERS: u64 = 1 << 40;
 /// About how many expressions of a template are tried before the work starts, so that bad input
 /// fails at once; and how many games of a function, which may be slow.
 const VALIDATED: u64 = 1_000_000;
@@ -33,69 +32,21 @@ const SAMPLED: u64 = 64;
 /// The slots in each run of [`Family::games`].
 const LISTED_AT_ONCE: u64 = 256;
 
-/// The columns that a sweep gives every game, after the family's own.
-pub const RESULT_COLUMNS: [&str; 7] = [
-    "status",
-    "preperiod",
-    "period",
-    "saltus",
-    "max_grundy",
-    "outcome_preperiod",
-    "outcome_period",
-];
-/// Its further columns for take-and-break games.
-pub const STATISTIC_COLUMNS: [&str; 5] =
-    ["max_grundy_heap", "rare_mask", "rare_parity", "rare_heaps", "last_rare_heap"];
-/// The other columns of `values` and `sweep`. No variable may take a column's name.
-const OTHER_COLUMNS: [&str; 5] = ["game", "heap", "grundy", "size", "largest"];
-
-/// Whether `values` or `sweep` has a column of this name, in any case.
-pub fn is_column_name(name: &str) -> bool {
-    let mut columns = RESULT_COLUMNS.iter().chain(&STATISTIC_COLUMNS).chain(&OTHER_COLUMNS);
-    columns.any(|column| column.eq_ignore_ascii_case(name))
-}
-
-pub(crate) fn too_many_members() -> Error {
-    Error::limit("the family is too large: the limit is 2^40 (about 1.1e12) games")
-}
-
-/// The names that `--let` clauses give values to.
-pub fn variable_names(lets: &[String]) -> Result<Vec<String>> {
-    Ok(ranges::variables(lets)?.into_iter().map(|variable| variable.name).collect())
-}
-
-/// Makes a game of the values of a family's variables.
-pub type Function = Arc<dyn Fn(&[i64]) -> Result<Game> + Send + Sync>;
-
-/// The games that the notation of heap games stands for: a template's, or always the same one.
-pub fn heap_template(text: &str, variables: &[&str]) -> Result<Function> {
-    let Pattern::Template(set) = notation::pattern(text, variables)? else {
-        let game = Game::from(notation::heap_game(text)?);
-        return Ok(Arc::new(move |_| Ok(game.clone())));
-    };
-    Ok(Arc::new(move |values| Ok(set.kind.game(set.set(values, &mut Vec::new())?).into())))
+/// Gives `read` the names that `--let` clauses give values to.
+pub fn with_variables<T>(lets: &[String], read: impl FnOnce(&[&str]) -> Result<T>) -> Result<T> {
+    read(&Vec::from_iter(ranges::variables(lets)?.iter().map(|variable| variable.name.as_str())))
 }
 
 /// Looks at a game along a line, given the values of the line's variables.
 pub type Along = fn(Game, &At, &[i64]) -> Result<Game>;
 
-enum Form {
-    One(Game),
-    /// One game for all values of the variables, which only its line reads.
-    Same(Game, Ranges),
-    Codes(CodePattern),
-    Subsets(Subsets),
-    Template(SetPattern, Ranges),
-    List(List),
-    /// Games that a program has made.
-    Games(Vec<Game>),
-    /// With an even sample of its games, which stands for all where to make all would cost too much.
-    Function(Function, Ranges, Vec<Game>),
-}
-
 /// A family of games, in a fixed order.
 pub struct Family {
     form: Form,
+    ranges: Ranges,
+    /// An even sample of a function's games, which stands for all where to make all would cost too
+    /// much.
+    sample: Vec<Game>,
     slots: u64,
     /// The names of the family's own columns: its variables, or `size` and `largest`.
     columns: Vec<String>,
@@ -107,52 +58,65 @@ pub struct Family {
 }
 
 impl Family {
-    /// Reads a family from its notation, its `--let` clauses and its `--where` clause.
-    pub fn parse(text: &str, lets: &[String], filter: Option<&str>) -> Result<Self> {
-        let variables = ranges::variables(lets)?;
-        let names: Vec<&str> = variables.iter().map(|v| v.name.as_str()).collect();
-        let (form, slots) = match notation::pattern(text, &names)? {
-            Pattern::Template(set) => {
-                let ranges = Ranges::new(variables)?;
-                let slots = ranges.slots();
-                (Form::Template(set, ranges), slots)
+    /// The members of `form`, with its `--let` clauses, that meet its `--where` clause.
+    pub fn new(form: Form, lets: &[String], filter: Option<&str>) -> Result<Self> {
+        let refusal = |name, needs| Err(Error::input(format!("{} needs {needs}", argument(name))));
+        let (mut ranges, mut columns) = (Ranges::default(), Vec::new());
+        let slots = match &form {
+            Form::Function(_) if lets.is_empty() => {
+                let lets = argument("let");
+                let fault = format!("a function needs variables; give them with {lets}");
+                return Err(Error::input(fault));
             }
-            Pattern::Game(game) => (Form::One(game.into()), 1),
-            Pattern::Codes(codes) => (Form::Codes(codes.clone()), codes.len()),
-            Pattern::Subsets(subsets) => {
-                let slots = subsets::count(&subsets).map_err(|e| e.at(text, 0..text.len()))?;
-                (Form::Subsets(subsets), slots)
+            Form::Same(_) | Form::Template(_) | Form::Function(_) | Form::Sum(_) => {
+                ranges = Ranges::new(ranges::variables(lets)?)?;
+                columns.extend(ranges.names());
+                ranges.slots()
             }
+            _ if !lets.is_empty() => return refusal("let", "a template, such as sub:a,b,a+b"),
+            Form::One(_) => 1,
+            Form::Codes(codes) => codes.len(),
+            Form::Subsets(subsets) => {
+                columns.extend(["size", "largest"]);
+                subsets::count(subsets)?
+            }
+            Form::List(list) => list.count,
+            Form::Games(games) => games.len() as u64,
         };
-        let family = Self::new(form, slots, lets, filter)?;
-        if let Form::Template(set, ranges) = &family.form {
-            let step = (slots * (set.items.len() as u64 + 1)).div_ceil(VALIDATED);
-            let mut runs = Vec::new();
-            ranges.sample(step, |values| {
-                family.member(values, || set.runs(values, &mut runs)).map(drop)
+        if slots == 0 {
+            return Err(Error::input("the list holds no game"));
+        }
+        if filter.is_some() && columns.is_empty() {
+            return refusal("where", "variables: a template or subsets(…)");
+        }
+        let filter = filter.map(|text| Expr::condition(text, &columns));
+        let filter = filter.transpose().map_err(|e| e.within(argument("where")))?;
+        let columns = columns.into_iter().map(str::to_owned).collect();
+        let (sample, line, rule, given_name) = Default::default();
+        let family = Self { form, ranges, sample, slots, columns, filter, line, rule, given_name };
+        Ok(Self { sample: family.sampled()?, ..family })
+    }
+
+    /// Tries some members, so that bad input fails at once, and gives those of a function.
+    fn sampled(&self) -> Result<Vec<Game>> {
+        let (mut games, mut runs) = (Vec::new(), Vec::new());
+        if let Form::Template(set) = &self.form {
+            let step = (self.slots * (set.items.len() as u64 + 1)).div_ceil(VALIDATED);
+            self.ranges.sample(step, |values| {
+                self.member(values, || set.runs(values, &mut runs)).map(drop)
+            })?;
+        } else if let Form::Function(_) | Form::Sum(_) = self.form {
+            self.ranges.sample(self.slots.div_ceil(SAMPLED), |values| {
+                let made = || self.form.addends(values).and(self.form.game(values));
+                games.extend(self.member(values, made)?);
+                Ok(())
             })?;
         }
-        Ok(family)
-    }
-
-    /// One game. Like a list, it refuses any `lets` or `filter`.
-    pub fn of_one(game: Game, lets: &[String], filter: Option<&str>) -> Result<Self> {
-        Self::new(Form::One(game), 1, lets, filter)
-    }
-
-    /// One game, once for each value of any variables in `lets`. They are for [`Family::along`].
-    pub fn of_same(game: Game, lets: &[String], filter: Option<&str>) -> Result<Self> {
-        if lets.is_empty() {
-            return Self::of_one(game, lets, filter);
-        }
-        let ranges = Ranges::new(ranges::variables(lets)?)?;
-        let slots = ranges.slots();
-        Self::new(Form::Same(game, ranges), slots, lets, filter)
+        Ok(games)
     }
 
     /// The same games, each along the line `at`, which may read the family's variables.
-    pub fn along(mut self, at: &str, along: Along) -> Result<Self> {
-        let at = At::parse(at, &self.variables().iter().map(String::as_str).collect::<Vec<_>>())?;
+    pub fn along(mut self, at: At, along: Along) -> Result<Self> {
         if let Form::One(game) = &mut self.form {
             *game = along(game.clone(), &at, &[])?;
         }
@@ -164,58 +128,9 @@ impl Family {
         self.line.as_ref().map(|(at, _)| at)
     }
 
-    pub fn of_games(games: Vec<Game>, lets: &[String], filter: Option<&str>) -> Result<Self> {
-        let slots = games.len() as u64;
-        Self::new(Form::Games(games), slots, lets, filter)
-    }
-
-    /// The games that `function` makes of the variables in `lets`.
-    pub fn of_function(function: Function, lets: &[String], filter: Option<&str>) -> Result<Self> {
-        if lets.is_empty() {
-            let lets = argument("let");
-            return Err(Error::input(format!("a function needs variables; give them with {lets}")));
-        }
-        let ranges = Ranges::new(ranges::variables(lets)?)?;
-        let (slots, mut games) = (ranges.slots(), Vec::new());
-        let mut family =
-            Self::new(Form::Function(function, ranges, Vec::new()), slots, lets, filter)?;
-        if let Form::Function(function, ranges, _) = &family.form {
-            ranges.sample(slots.div_ceil(SAMPLED), |values| {
-                games.extend(family.member(values, || function(values))?);
-                Ok(())
-            })?;
-        }
-        if let Form::Function(_, _, sample) = &mut family.form {
-            *sample = games;
-        }
-        Ok(family)
-    }
-
-    fn new(form: Form, slots: u64, lets: &[String], filter: Option<&str>) -> Result<Self> {
-        let refusal = |name, needs| Err(Error::input(format!("{} needs {needs}", argument(name))));
-        let columns = match &form {
-            Form::Same(_, ranges) | Form::Template(_, ranges) | Form::Function(_, ranges, _) => {
-                ranges.names().collect()
-            }
-            _ if !lets.is_empty() => return refusal("let", "a template, such as sub:a,b,a+b"),
-            Form::Subsets(_) => vec!["size", "largest"],
-            Form::One(_) | Form::Codes(_) | Form::List(_) | Form::Games(_) => Vec::new(),
-        };
-        if slots == 0 {
-            return Err(Error::input("the list holds no game"));
-        }
-        if filter.is_some() && columns.is_empty() {
-            return refusal("where", "variables: a template or subsets(…)");
-        }
-        let filter = filter.map(|text| Expr::condition(text, &columns));
-        let filter = filter.transpose().map_err(|e| e.within(argument("where")))?;
-        let columns = columns.into_iter().map(str::to_owned).collect();
-        Ok(Self { form, slots, columns, filter, line: None, rule: None, given_name: None })
-    }
-
-    /// Says that `text` fixes its games: the canonical form of a typed rule, or another template.
-    pub fn of_rule(self, text: String, given_name: Option<String>) -> Self {
-        Self { rule: Some(text), given_name, ..self }
+    /// Says that the text `rule` fixes its games: a typed rule's canonical form, or another template.
+    pub fn of_rule(self, rule: Option<String>, given_name: Option<String>) -> Self {
+        Self { rule, given_name, ..self }
     }
 
     /// The canonical form of its typed rule, if it has one.
@@ -282,11 +197,12 @@ impl Family {
         let does = |game: &Game| game.heap_game().is_some_and(HeapGame::takes_and_breaks);
         match &self.form {
             _ if self.at().is_some_and(|at| !at.is_heap()) => false,
-            Form::One(game) | Form::Same(game, _) => does(game),
+            Form::One(game) | Form::Same(game) => does(game),
             Form::Codes(_) => true,
             Form::Subsets(_) | Form::Template(..) => false,
             Form::List(list) => list.takes_and_breaks,
-            Form::Games(games) | Form::Function(_, _, games) => games.iter().any(does),
+            Form::Games(games) => games.iter().any(does),
+            Form::Function(_) | Form::Sum(_) => self.sample.iter().any(does),
         }
     }
 
@@ -294,9 +210,9 @@ impl Family {
     pub fn is_notation(&self) -> bool {
         match &self.form {
             Form::Codes(_) | Form::Subsets(_) | Form::Template(..) | Form::List(_) => true,
-            Form::One(game) | Form::Same(game, _) => game.is_notation() || self.rule.is_some(),
+            Form::One(game) | Form::Same(game) => game.is_notation() || self.rule.is_some(),
             Form::Games(games) => games.iter().all(|game| game.is_notation()),
-            Form::Function(..) => self.rule.is_some(),
+            Form::Function(_) | Form::Sum(_) => self.rule.is_some(),
         }
     }
 
@@ -308,29 +224,20 @@ impl Family {
             format!("list {} {names}", games.len())
         };
         let form = match &self.form {
-            Form::One(game) => key::game(&game.name()),
-            Form::Same(game, ranges) => key::game(&game.name()) + &ranges.fingerprint(),
+            Form::One(game) | Form::Same(game) => key::game(&game.name()),
             Form::Codes(codes) => codes.fingerprint(),
             Form::Subsets(subsets) => subsets::fingerprint(subsets),
-            Form::Template(set, ranges) => {
-                format!(
-                    "{} {}{}",
-                    set.kind.fingerprint(),
-                    key::items(&set.items),
-                    ranges.fingerprint()
-                )
-            }
+            Form::Template(set) => format!("{} {}", set.kind.fingerprint(), Item::key(&set.items)),
             Form::List(list) => format!("list {} {}", self.slots, list.names),
             Form::Games(games) => names(games),
-            Form::Function(_, ranges, _) if let Some(rule) = &self.rule => {
-                format!("rule {}{}", key::game(rule), ranges.fingerprint())
-            }
-            Form::Function(_, ranges, sample) => {
-                format!("function {}{}", names(sample), ranges.fingerprint())
-            }
+            Form::Function(_) | Form::Sum(_) => match &self.rule {
+                Some(rule) => format!("rule {}", key::game(rule)),
+                None => format!("function {}", names(&self.sample)),
+            },
         };
-        let at = self.at().map_or(String::new(), At::flag);
-        format!("{form}{at} where {}", key::condition(self.filter.as_ref()))
+        let (lets, at) = (self.ranges.fingerprint(), self.at().map_or(String::new(), At::flag));
+        let filter = key::condition(self.filter.as_ref().map(Expr::fingerprint));
+        format!("{form}{lets}{at} where {filter}")
     }
 
     /// The members in `slots`, or in a first part of them if all would take much memory.
@@ -356,10 +263,6 @@ impl Family {
         let goes_on = |members: &Members| members.end < slots.end && !members.is_full();
         match &self.form {
             Form::One(game) => members.push_game(Some(game.clone()), &[]),
-            Form::Same(game, ranges) => ranges.walk(slots.start, |values| {
-                members.push_game(self.member(values, || Ok(game.clone()))?, values);
-                Ok(goes_on(&members))
-            })?,
             Form::Codes(codes) => {
                 while goes_on(&members) {
                     members.push(Some(codes.member(members.end)), &[]);
@@ -379,23 +282,28 @@ impl Family {
                     subsets::advance(subsets, &mut places);
                 }
             }
-            Form::Template(set, ranges) => {
+            Form::Template(set) => {
                 let mut runs = Vec::new();
-                ranges.walk(slots.start, |values| {
+                self.ranges.walk(slots.start, |values| {
                     let moves = self.member(values, || set.set(values, &mut runs))?;
                     members.push(moves.map(|moves| set.kind.game(moves)), values);
                     Ok(goes_on(&members))
                 })?;
             }
-            Form::List(list) => list.read(slots, &mut members)?,
+            Form::List(list) => (list.read)(slots, &mut members)?,
             Form::Games(games) => {
                 let games = &games[slots.start as usize..slots.end as usize];
                 games.iter().for_each(|game| members.push_game(Some(game.clone()), &[]));
             }
-            Form::Function(function, ranges, _) => ranges.walk(slots.start, |values| {
-                members.push_game(self.member(values, || function(values))?, values);
-                Ok(goes_on(&members))
-            })?,
+            Form::Same(_) | Form::Function(_) | Form::Sum(_) => {
+                self.ranges.walk(slots.start, |values| {
+                    let made = || Ok((self.form.game(values)?, self.form.addends(values)?));
+                    let (game, addends) = self.member(values, made)?.unzip();
+                    members.push_game(game, values);
+                    members.addends.extend(addends.flatten());
+                    Ok(goes_on(&members))
+                })?
+            }
         }
         Ok(members)
     }
@@ -436,14 +344,8 @@ impl Family {
     }
 }
 
-impl fmt::Debug for Family {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl std::fmt::Debug for Family {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.fingerprint())
     }
-}
-
-/// Says for which values of the variables `error` arose.
-fn with_values<'a>(names: impl Iterator<Item = &'a str>, cells: &[i64], error: Error) -> Error {
-    let values: Vec<_> = names.zip(cells).map(|(name, cell)| format!("{name} = {cell}")).collect();
-    if values.is_empty() { error } else { error.within(format!("with {}", values.join(", "))) }
 }

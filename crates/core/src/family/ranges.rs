@@ -1,6 +1,7 @@
 //! The variables of a template or a function, which run through nested ranges.
 
-use super::{MAX_MEMBERS, is_column_name, key, too_many_members, with_values};
+use super::columns::{is_column_name, with_values};
+use super::members::{MAX_MEMBERS, too_many_members};
 use crate::expr::{FUNCTIONS, Scope, Token, Tokens};
 use crate::notation::{Item, items};
 use crate::text::{grouped, suggestion};
@@ -75,14 +76,14 @@ fn variable(clause: &str, earlier: &[&str]) -> Result<Variable> {
 }
 
 /// A place among the combinations of the variables' values.
-struct Cursor<'a> {
+struct Combination<'a> {
     variables: &'a [Variable],
     values: Vec<i64>,
     /// For each variable, its current item and that item's last value.
     ends: Vec<(usize, i64)>,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> Combination<'a> {
     fn new(variables: &'a [Variable]) -> Self {
         Self { variables, values: Vec::new(), ends: Vec::new() }
     }
@@ -163,6 +164,7 @@ struct Bookmark {
 }
 
 /// The combinations of some variables' values, a slot each.
+#[derive(Default)]
 pub struct Ranges {
     variables: Vec<Variable>,
     index: Vec<Bookmark>,
@@ -176,7 +178,7 @@ impl Ranges {
         let mut outer = 0;
         for depth in 1..=variables.len() {
             let is_last = depth == variables.len();
-            let (mut cursor, mut rows) = (Cursor::new(&variables), 0u64);
+            let (mut cursor, mut rows) = (Combination::new(&variables), 0u64);
             slots = 0;
             while cursor.next_row(depth)? {
                 if is_last && rows.is_multiple_of(INDEX_STEP) {
@@ -216,13 +218,13 @@ impl Ranges {
     }
 
     pub fn fingerprint(&self) -> String {
-        self.variables.iter().map(|v| format!(" let {}={}", v.name, key::items(&v.items))).collect()
+        self.variables.iter().map(|v| format!(" let {}={}", v.name, Item::key(&v.items))).collect()
     }
 
-    fn seek(&self, slot: u64) -> Result<Cursor<'_>> {
+    fn seek(&self, slot: u64) -> Result<Combination<'_>> {
         let mark = &self.index[self.index.partition_point(|mark| mark.slot <= slot) - 1];
         let (values, ends) = (mark.values.clone(), mark.ends.clone());
-        let mut cursor = Cursor { values, ends, ..Cursor::new(&self.variables) };
+        let mut cursor = Combination { values, ends, ..Combination::new(&self.variables) };
         cursor.skip(slot - mark.slot)?;
         Ok(cursor)
     }

@@ -7,30 +7,26 @@ pub mod values;
 
 pub(crate) use code::CodePattern;
 pub use names::{NAMED_GAMES, NamedGame, squashed};
-pub(crate) use sets::{Item, SetKind, SetPattern, Subsets, items};
+pub(crate) use sets::{Item, Pattern, SetKind, SetPattern, Subsets, items};
 
 use crate::expr::Tokens;
 use crate::text::is_blank;
 use crate::{Error, HeapGame, Result};
 
-/// What a piece of notation stands for.
-pub(crate) enum Pattern {
-    Game(HeapGame),
-    /// A code with at least one `?`.
-    Codes(CodePattern),
-    Subsets(Subsets),
-    Template(SetPattern),
-}
-
 /// The one heap game that `text` names.
 pub fn heap_game(text: &str) -> Result<HeapGame> {
     match pattern(text, &[])? {
         Pattern::Game(game) => Ok(game),
-        _ => Err(Error::input(format!(
-            "'{:.60}' is a family, but one game is needed here; sweep and values take families",
-            text.trim()
-        ))),
+        _ => Err(not_one_game(text)),
     }
+}
+
+/// The refusal of a family where one game must stand.
+pub fn not_one_game(text: &str) -> Error {
+    Error::input(format!(
+        "'{:.60}' is a family, but one game is needed here; sweep and values take families",
+        text.trim()
+    ))
 }
 
 /// Reads a game or a family. It is a template if there are `variables`.

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::Pattern;
+use super::code::CodePattern;
+use super::names::squashed;
 use crate::expr::{Expr, FUNCTIONS, Scope, Token, Tokens};
 use crate::heap::{InfiniteSet, MAX_MOVE};
 use crate::text::{grouped, suggestion};
@@ -13,6 +14,15 @@ const MAX_MOVES: usize = 1_000_000;
 
 const SET_NAMES: [&str; 7] =
     ["squares", "cubes", "primes", "fibonacci", "factorials", "powers", "subsets"];
+
+/// What a piece of notation stands for.
+pub enum Pattern {
+    Game(HeapGame),
+    /// A code with at least one `?`.
+    Codes(CodePattern),
+    Subsets(Subsets),
+    Template(SetPattern),
+}
 
 /// Whether a set lists the moves or the numbers that are not moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,8 +90,11 @@ impl Item {
         std::iter::once(&self.first).chain(&self.last)
     }
 
-    pub fn fingerprint(&self) -> String {
-        self.expressions().map(Expr::fingerprint).collect::<Vec<_>>().join("..")
+    /// A list of them in a checkpoint's key.
+    pub fn key(items: &[Self]) -> String {
+        let key =
+            |item: &Self| Vec::from_iter(item.expressions().map(Expr::fingerprint)).join("..");
+        Vec::from_iter(items.iter().map(key)).join(",")
     }
 
     pub fn error(&self, message: String) -> Error {
@@ -138,7 +151,7 @@ impl SetPattern {
 /// The kind of set that `text` is, and where its members start.
 pub(super) fn start(text: &str) -> Option<(SetKind, usize)> {
     let end = text.find(|c: char| !c.is_alphabetic() && c != '-' && c != '_').unwrap_or(text.len());
-    let kind = match super::squashed(&text[..end]).as_str() {
+    let kind = match squashed(&text[..end]).as_str() {
         "" if text.starts_with('{') => SetKind::Subtraction,
         "s" | "sub" | "subtract" | "subtraction" => SetKind::Subtraction,
         "allbut" => SetKind::AllBut,

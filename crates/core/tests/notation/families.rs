@@ -1,10 +1,11 @@
 use grundy_core::Result;
-use grundy_core::family::{Family, ListBuilder};
+use grundy_core::family::{Family, Form, with_variables};
 
 use crate::refused;
 
 fn family(text: &str, lets: &[&str], filter: Option<&str>) -> Result<Family> {
-    Family::parse(text, &lets.iter().map(|&clause| clause.to_owned()).collect::<Vec<_>>(), filter)
+    let lets: Vec<_> = lets.iter().map(|&clause| clause.to_owned()).collect();
+    Family::new(with_variables(&lets, |variables| Form::of_heaps(text, variables))?, &lets, filter)
 }
 
 /// All members with their own cells, listed in runs of `step` slots.
@@ -87,14 +88,10 @@ fn a_template_is_its_nested_loops() {
 }
 
 #[test]
-fn codes_and_lists_keep_their_order() {
+fn codes_keep_their_order() {
     assert_eq!(names(&family("4.?7", &[], None).unwrap())[..2], ["4.07", "4.17"]);
     let codes = names(&family("?.??", &[], None).unwrap());
     assert_eq!([&codes[0], &codes[8], &codes[64], &codes[127]], ["0.0", "0.1", "4.0", "4.77"]);
-    let games: Vec<String> = (1..700).map(|take| format!("sub:{take}")).collect();
-    let mut list = ListBuilder::new().unwrap();
-    games.iter().for_each(|game| list.push(game).unwrap());
-    assert_eq!(names(&list.finish().unwrap()), games);
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn solved<T>(
     let words: Vec<&str> = [request.source.as_str()].into_iter().chain(numbers).collect();
     let position = match &request.start {
         Some(start) => start.0.clone(),
-        None => Position::parse_with(crate::notation::game, &words, request.counts)?,
+        None => Position::parse(crate::list::TYPED, &words, request.counts)?,
     };
     let allowance = Allowance::new(control);
     let solve = || Solver::new(&position, Play::new(request.misere), Need::Outcome, allowance);

@@ -3,23 +3,25 @@
 use std::path::Path;
 
 use grundy_core::argument;
-use grundy_core::family::Family;
 use grundy_core::sequence::Play;
 use grundy_core::table::Source;
 use grundy_plot::{Computed, PlotSettings, UsualHeaps};
-use grundy_sequencer::Analyst;
-use grundy_sequencer::route;
+use grundy_positions::catalogue::Resolver;
+use grundy_sequencer::{Analyst, route};
 use serde_json::json;
 
 use super::view::HeapRange;
 use super::{FigureOptions, PlotRequest};
-use crate::delivery::{Spooled, spooled};
-use crate::heaps::{heap_game, sequence_game, values_source};
+use crate::delivery::spooled;
+use crate::heaps::values_source;
+use crate::list::TYPED;
+use crate::notation::sequence_game;
 use crate::reading::Reading;
+use crate::spool::Spooled;
 use crate::view::{self, View};
 use crate::{
-    Control, Error, GridRequest, Of, Output, PeriodRequest, QuotientRequest, Result, Status,
-    SweepRequest, TableRequest, ValuesRequest, notation,
+    Control, Error, FamilyOptions, GridRequest, Of, Output, PeriodRequest, QuotientRequest, Result,
+    Status, SweepRequest, TableRequest, ValuesRequest, notation,
 };
 
 /// The most heaps of one game in a figure.
@@ -101,8 +103,8 @@ fn computed<T>(
     draw: impl FnOnce(&dyn Source) -> Result<T>,
 ) -> Result<T> {
     let is_game = || match request.at {
-        Some(_) => notation::game(&request.source).is_ok(),
-        None => heap_game(&request.source).is_ok(),
+        Some(_) => TYPED.game(&request.source).is_ok(),
+        None => sequence_game(&request.source, &None, None).is_ok(),
     };
     let one_game = || request.lets.is_empty() && is_game();
     let suits = |table: &&Computed| match table {
@@ -120,9 +122,17 @@ fn computed<T>(
             return values(request, (heaps, exceptions), settings, control, draw);
         }
         Some(Computed::FamilyValues) => {
-            spooled(|out| crate::values(&strips(request)?, out, control))
+            request.takes("strips", &["at", "to", "from", "let", "where", "limit", "misere"])?;
+            let from = request.from.unwrap_or(0);
+            let to = request.to.unwrap_or(from.saturating_add(STRIP_HEAPS));
+            let strips = ValuesRequest { from, ..ValuesRequest::new(&request.source, to) };
+            spooled(|out| crate::values(&strips.with_options(options(request)), out, control))
         }
-        Some(Computed::Sweep) => spooled(|out| crate::sweep(&sweep(request)?, out, control)),
+        Some(Computed::Sweep) => {
+            request.takes("a sweep", &["at", "let", "where", "limit", "misere"])?;
+            let sweep = SweepRequest::new(&request.source).with_options(options(request));
+            spooled(|out| crate::sweep(&sweep, out, control))
+        }
         Some(Computed::Positions) => positions(request, control),
         Some(Computed::Quotient) => {
             request.takes("a quotient", &["to", "misere"])?;
@@ -142,9 +152,8 @@ fn has_positions(request: &PlotRequest) -> bool {
 }
 
 fn first_game(request: &PlotRequest) -> Result<grundy_core::Game> {
-    let family = notation::any_family(&request.source, &request.lets, request.filter.as_deref())?;
-    let first = Family::games(&family, 0..family.slots(), &Control::new()).next();
-    Ok(first.ok_or_else(crate::heaps::no_member)??.1)
+    let family = notation::any_family(&request.source, &options(request), &Control::new())?;
+    Ok(crate::job::first_game(&family, &Control::new())?.1)
 }
 
 /// Whether `source` is the path of a table. A game's name is the game, even beside a file of that name.
@@ -155,10 +164,7 @@ fn names_a_file(source: &str) -> bool {
         ["parquet", "pq", "csv", "tsv", "json", "jsonl", "ndjson", "txt", "md", "tex", "xlsx"]
             .iter()
             .any(|known| extension.eq_ignore_ascii_case(known));
-    let is_game = || {
-        grundy_positions::catalogue::game(source).is_ok()
-            || Family::parse(source, &[], None).is_ok()
-    };
+    let is_game = || Resolver::STORED.family(source, &[], None).is_ok();
     is_table
         || source == "-"
         || ((path.is_absolute() || (path.exists() && !is_game())) && !notation::is_rule(source))
@@ -172,7 +178,7 @@ fn values<T>(
     control: &Control,
     draw: impl FnOnce(&dyn Source) -> Result<T>,
 ) -> Result<T> {
-    let game = sequence_game(&request.source, None, request.at.as_deref())?;
+    let game = sequence_game(&request.source, &None, request.at.as_deref())?;
     request.takes("one game's values", &["at", "to", "from", "limit", "misere"])?;
     let from = request.from.unwrap_or(0);
     if request.to.is_some_and(|to| to.saturating_sub(from) > MOST_HEAPS) {
@@ -228,52 +234,22 @@ fn values<T>(
     draw(&table)
 }
 
-fn strips(request: &PlotRequest) -> Result<ValuesRequest> {
-    request.takes("strips", &["at", "to", "from", "let", "where", "limit", "misere"])?;
-    let from = request.from.unwrap_or(0);
-    Ok(ValuesRequest {
-        from,
-        at: request.at.clone(),
-        lets: request.lets.clone(),
-        filter: request.filter.clone(),
-        limit: request.limit,
-        misere: request.misere,
-        ..ValuesRequest::new(
-            &request.source,
-            request.to.unwrap_or(from.saturating_add(STRIP_HEAPS)),
-        )
-    })
-}
-
-fn sweep(request: &PlotRequest) -> Result<SweepRequest> {
-    request.takes("a sweep", &["at", "let", "where", "limit", "misere"])?;
-    Ok(SweepRequest {
-        at: request.at.clone(),
-        lets: request.lets.clone(),
-        filter: request.filter.clone(),
-        limit: request.limit,
-        misere: request.misere,
-        ..SweepRequest::new(&request.source)
-    })
+fn options(request: &PlotRequest) -> FamilyOptions {
+    let PlotRequest { at, lets, filter, limit, misere, .. } = request.clone();
+    FamilyOptions { at, lets, filter, limit, misere, ..FamilyOptions::default() }
 }
 
 /// A grid of values, or with `heaps` or `max` a table of P-positions.
 fn positions(request: &PlotRequest, control: &Control) -> Result<Spooled> {
-    let (game, misere) = (&request.source, request.misere);
-    let (lets, filter) = (request.lets.clone(), request.filter.clone());
+    let (game, options) = (&request.source, options(request));
     if request.heaps.or(request.max).is_none() {
         request.takes("a grid", &["size", "let", "where", "misere"])?;
-        let grid = GridRequest {
-            misere,
-            lets,
-            filter,
-            ..GridRequest::new(game, request.size.unwrap_or(GRID_SIZE))
-        };
+        let grid = GridRequest::new(game, request.size.unwrap_or(GRID_SIZE)).with_options(options);
         return spooled(|output| crate::grid(&grid, output, control));
     }
     request.takes("a table of P-positions", &["heaps", "max", "let", "where", "misere"])?;
     let fixed = first_game(request)?.shape().coordinates.map(|count| count as u64);
     let (heaps, max) = (request.heaps.or(fixed).unwrap_or(2), request.max.unwrap_or(LARGEST_HEAP));
-    let table = TableRequest { misere, lets, filter, ..TableRequest::new(game, heaps, max.into()) };
+    let table = TableRequest::new(game, heaps, max.into()).with_options(options);
     spooled(|output| crate::table(&table, output, control))
 }

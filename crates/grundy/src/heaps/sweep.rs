@@ -1,86 +1,50 @@
 //! `sweep`: the periods of a whole family.
 
 use std::fmt;
-use std::path::PathBuf;
 
 use grundy_core::argument::{Spelling, field};
 use grundy_core::sequence::Play;
 use grundy_core::text::{counted, grouped, shortened};
 use grundy_core::{Cause, argument, setting};
 use grundy_misere::quotient::FAMILY_BUDGET;
-use grundy_sequencer::Analyst;
-use grundy_sweep::{Choice, Layout, Measure, Periods, Quotients, Selection, Sweep};
-use serde::{Deserialize, Serialize};
+use grundy_sweep::{Choice, Layout, Measure, Of, Periods, Quotients, Selection};
+use serde::Serialize;
 
-use super::{Of, claim_checkpoint, family, lossy_path, typed};
-use crate::delivery::{Delivery, metadata};
-use crate::family::OwnFamily;
+use crate::job::FamilyJob;
+use crate::notation::sequences;
+use crate::request::{family_request, stored};
 use crate::threads::on_pool;
 use crate::{Control, Error, Family, Output, Report, Result, Status};
 
-/// The arguments of [`sweep`].
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct SweepRequest {
-    /// A family, or one game; empty with `games`.
-    pub family: String,
-    /// A template's variables, such as `"b=a+1..100"`, outermost first.
-    #[serde(rename = "let")]
-    pub lets: Vec<String>,
-    /// A condition that the family's members must meet.
-    #[serde(rename = "where")]
-    pub filter: Option<String>,
-    /// A file that lists the games.
-    #[serde(serialize_with = "lossy_path")]
-    pub games: Option<PathBuf>,
-    /// A line of positions, such as `"(5, n)"`, whose n stands for the heap. It may use the variables.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub at: Option<String>,
-    /// Which periods to find, by default both; or the misère quotients.
-    pub of: Option<Of>,
-    /// The most heaps to read of each game, if not its default.
-    pub limit: Option<u64>,
-    /// The steps that each game's quotient may take; by default a million.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub budget: Option<u64>,
-    /// Whether the player who moves last loses.
-    pub misere: bool,
-    /// Only this many records, and after them the first thousand games that are not proved.
-    pub top: Option<u64>,
-    /// The column in which records are largest; by default the period.
-    pub by: Option<String>,
-    /// A column for each of whose values there are `top` records.
-    pub per: Option<String>,
-    /// A conjecture over the columns. Only its counterexamples and undecided rows are given.
-    pub check: Option<String>,
-    /// Part I, from 0, of N. The parts in order are the whole.
-    pub shard: Option<(u64, u64)>,
-    /// A file from which the same request goes on.
-    #[serde(skip_serializing)]
-    pub checkpoint: Option<PathBuf>,
-    /// Metadata says only that there is one, and so that `family` is no notation.
-    #[serde(rename = "own_rules", skip_deserializing)]
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "crate::game::mark")]
-    #[doc(hidden)]
-    pub own: Option<OwnFamily>,
+family_request! {
+    /// The arguments of [`sweep`].
+    pub struct SweepRequest {
+        /// A family, or one game; empty with `games`.
+        pub family: String,
+        /// Which periods to find, by default both; or the misère quotients.
+        pub of: Option<Of>,
+        /// Only this many records, and after them the first thousand games that are not proved.
+        pub top: Option<u64>,
+        /// The column in which records are largest; by default the period.
+        pub by: Option<String>,
+        /// A column for each of whose values there are `top` records.
+        pub per: Option<String>,
+    }
+    list: games, check; line: at; search: budget;
 }
+
+/// Its keys, for [`stored`].
+const KEYS: &str = "family let where games at? of limit budget? misere top by per check shard";
 
 impl SweepRequest {
     /// As [`SweepRequest::new`], for a family that need have no notation.
     pub fn for_family(family: &Family) -> Self {
-        let Family { name, lets, filter, own } = family.clone();
-        Self { lets, filter, own, ..Self::new(name) }
+        Self::new(&family.name).with_options(family.options())
     }
 
     /// A row for each game of a family.
     pub fn new(family: impl Into<String>) -> Self {
         Self { family: family.into(), ..Self::default() }
-    }
-
-    fn games_to_sweep(&self, control: &Control) -> Result<grundy_core::family::Family> {
-        let Self { own, lets, filter, games, at, .. } = self;
-        family(&self.family, own, lets, filter.as_deref(), games.as_deref(), at.as_deref(), control)
     }
 }
 
@@ -155,8 +119,8 @@ impl SweepSummary {
 
     /// The summary as it prints, with arguments in a front end's own spelling.
     #[doc(hidden)]
-    pub fn text(&self, spelling: Spelling) -> impl fmt::Display {
-        fmt::from_fn(move |f| self.write(f, spelling))
+    pub fn text(&self, spelling: Spelling) -> String {
+        fmt::from_fn(|f| self.write(f, spelling)).to_string()
     }
 
     fn write(&self, f: &mut fmt::Formatter<'_>, spelling: Spelling) -> fmt::Result {
@@ -194,10 +158,6 @@ impl fmt::Display for SweepSummary {
     }
 }
 
-pub(crate) fn no_member() -> Error {
-    Error::input(format!("the family is empty: no game meets {}", argument("where")))
-}
-
 /// A row for each game of a family, with its status, preperiod and period.
 ///
 /// ```
@@ -217,12 +177,10 @@ pub fn sweep(
     control: &Control,
 ) -> Result<Report<SweepSummary>> {
     on_pool(control, || {
-        let SweepRequest { games, top, by, per, check, .. } = request.clone();
-        let (games, checkpoint) = (games.as_deref(), request.checkpoint.as_deref());
+        let SweepRequest { top, by, per, check, .. } = request.clone();
         let analyst = Analyst::new(Play::new(request.misere), request.limit, control)?;
-        claim_checkpoint(checkpoint)?;
-        let family = &request.games_to_sweep(control)?;
-        let (slots, of) = (family.shard(request.shard)?, request.of.unwrap_or(Of::Both));
+        let job = FamilyJob::new("sweep", &request.family, request.options(), &sequences, control)?;
+        let (family, of) = (&job.family, request.of.unwrap_or(Of::Both));
         let measure: &dyn Measure = match (of, request.budget, &request.at) {
             (Of::Quotient, _, Some(_)) => {
                 return Err(Error::input(format!(
@@ -250,19 +208,15 @@ pub fn sweep(
             return Err(records_of_a_shard());
         }
         let bfile = Some(selection.sequence(layout, family.variables().len()));
-        let mut delivery = Delivery::open_as(output, &layout.fields(), bfile)?;
-        delivery.name(family.given_name());
-        let text = family.rule().unwrap_or(&request.family);
-        let typed = &typed(text, games);
-        let sweep = Sweep { family, typed, slots, measure, layout, selection, control };
-        let account =
-            sweep.run(checkpoint, &mut delivery).map_err(|error| match error.cause() {
-                Some(Cause::NullCell) => error.within(format!(
-                    "a game stayed open or conjectured, and a higher {} may prove it",
-                    argument(if of == Of::Quotient { "budget" } else { "limit" })
-                )),
-                _ => error,
-            })?;
+        let mut delivery = job.open(output, &layout.fields(), bfile)?;
+        let account = job.sweep(measure, layout, selection, &mut delivery);
+        let account = account.map_err(|error| match error.cause() {
+            Some(Cause::NullCell) => error.within(format!(
+                "a game stayed open or conjectured, and a higher {} may prove it",
+                argument(if of == Of::Quotient { "budget" } else { "limit" })
+            )),
+            _ => error,
+        })?;
 
         let ([proved, conjectured, open], has_check) = (account.statuses, request.check.is_some());
         let summary = SweepSummary {
@@ -282,13 +236,11 @@ pub fn sweep(
             of,
             ranks: top.is_some(),
         };
-        if summary.games == 0 && request.shard.is_none() {
-            return Err(no_member());
-        }
-        let stored = SweepRequest { family: text.to_owned(), of: Some(of), ..request.clone() };
-        let mut metadata = metadata("sweep", &stored, &summary);
-        metadata.family = request.shard.map(|_| family.checksum());
-        delivery.finish_with(metadata, summary, control)
+        job.finish(
+            delivery,
+            stored(&SweepRequest { of: Some(of), ..request.clone() }, KEYS),
+            summary,
+        )
     })
 }
 

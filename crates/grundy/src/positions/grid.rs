@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::path::PathBuf;
 
 use grundy_core::Game;
 use grundy_core::sequence::Play;
@@ -10,13 +9,16 @@ use grundy_core::table::{Batch, Batches, Column, Data, Field};
 use grundy_core::text::{counted, grouped, shortened};
 use grundy_positions::check::{Check, Conjecture, picked};
 use grundy_positions::grid::Grid;
+use grundy_sweep::Destination;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use super::{own_games, with_allowance, with_remedy};
+use super::{with_allowance, with_remedy};
 use crate::delivery::Delivery;
-use crate::family::OwnFamily;
-use crate::heaps::{any_family, lossy_path};
-use crate::listing::{Job, deliver, verdict};
+use crate::job::{FamilyJob, deliver, verdict};
+use crate::notation::any_family;
+use crate::own::OwnGames;
+use crate::request::{family_request, stored};
 use crate::threads::on_pool;
 use crate::{Control, Output, Report, Result};
 
@@ -65,62 +67,26 @@ pub(crate) fn antidiagonal(index: i64) -> (i64, i64) {
     ((sum - y) as i64, y as i64)
 }
 
-/// What [`grid`] is asked.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct GridRequest {
-    /// A game or a family; empty with `games`.
-    pub game: String,
-    /// Both coordinates are below this.
-    pub size: u64,
-    /// By antidiagonals, the table has the cells with x + y below the size, and their `index`.
-    #[serde(skip_serializing_if = "GridOrder::is_rows")]
-    pub order: GridOrder,
-    /// Whether to give misère Grundy values.
-    pub misere: bool,
-    /// The positions that a search may hold; ten million if `None`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub budget: Option<u64>,
-    /// The heaps among which a period is sought, as for [`period`](crate::period).
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub limit: Option<u64>,
-    /// A conjecture over the columns, the variables and `is_p`. Of all positions, only its
-    /// counterexamples are given.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub check: Option<String>,
-    /// A template's variables, such as `"b=a+1..100"`, outermost first.
-    #[serde(rename = "let", skip_serializing_if = "Vec::is_empty")]
-    pub lets: Vec<String>,
-    /// A condition that the family's members must meet.
-    #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
-    pub filter: Option<String>,
-    /// A file that lists the games.
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "lossy_path")]
-    pub games: Option<PathBuf>,
-    /// Part I, from 0, of N parts of a family. The parts in order are the whole.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub shard: Option<(u64, u64)>,
-    /// For a family, a file from which the same request goes on.
-    #[serde(skip_serializing)]
-    pub checkpoint: Option<PathBuf>,
-    #[doc(hidden)]
-    #[serde(rename = "own_family", skip_deserializing)]
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "crate::game::mark")]
-    pub own_family: Option<OwnFamily>,
-    #[doc(hidden)]
-    #[serde(rename = "own_rules", skip_deserializing)]
-    #[serde(
-        skip_serializing_if = "crate::game::has_notation",
-        serialize_with = "crate::game::mark"
-    )]
-    pub own: Option<crate::Game>,
+family_request! {
+    /// What [`grid`] is asked.
+    pub struct GridRequest {
+        /// A game or a family; empty with `games`.
+        pub game: String,
+        /// Both coordinates are below this.
+        pub size: u64,
+        /// By antidiagonals, the table has the cells with x + y below the size, and their `index`.
+        pub order: GridOrder,
+    }
+    list: games, check; search: budget;
 }
+
+/// Its keys, for [`stored`].
+const KEYS: &str = "game size order? misere budget? limit? check? let? where? games? shard?";
 
 impl GridRequest {
     /// As [`GridRequest::new`], for a game that need have no notation.
     pub fn for_game(game: &crate::Game, size: u64) -> Self {
-        Self { own: Some(game.clone()), ..Self::new(game.to_string(), size) }
+        Self { own: Some(OwnGames::one(game.0.clone())), ..Self::new(game.to_string(), size) }
     }
 
     /// The values in normal play.
@@ -130,8 +96,7 @@ impl GridRequest {
 
     /// As [`GridRequest::new`], for a family that need have no notation.
     pub fn for_family(family: &crate::Family, size: u64) -> Self {
-        let crate::Family { name, lets, filter, own } = family.clone();
-        Self { lets, filter, own_family: own, ..Self::new(name, size) }
+        Self::new(&family.name, size).with_options(family.options())
     }
 
     fn grid(&self, game: &Game, control: &Control) -> Result<Grid> {
@@ -201,48 +166,30 @@ pub fn grid(
     control: &Control,
 ) -> Result<Report<GridSummary>> {
     on_pool(control, || {
-        let GridRequest { game: text, size, misere, check, lets, filter, .. } = request;
-        let (games, checkpoint) = (request.games.as_deref(), request.checkpoint.as_deref());
-        let own = own_games(&request.own, &request.own_family);
-        let family = &any_family(text, &own, lets, filter.as_deref(), games, control)?;
-        let job =
-            Job { command: "grid", family, text, games, shard: request.shard, checkpoint, control };
-        let (single, (first, values)) = (job.single()?, job.first()?);
-        job.conjecture(check, &values).map(|claim| read(claim, &first)).transpose()?;
+        let GridRequest { size, misere, order, ref check, .. } = *request;
+        let job = FamilyJob::new("grid", &request.game, request.options(), &any_family, control)?;
+        let (single, (first, values)) = (job.single(false)?, job.first()?);
+        job.conjecture(&values).map(|claim| read(claim, &first)).transpose()?;
         let list = |game: &Game, values: &[i64], control: &Control| {
-            request.rows(game, job.conjecture(check, values), control)
+            request.rows(game, job.conjecture(values), control)
         };
-        let (order, fields) = (request.order, request.order.fields());
-        let bfile = (!order.is_rows()).then_some((Some(3), 2));
-        let (delivery, game, games) = match single {
-            Some(game) => {
-                let mut delivery = Delivery::open_as(output, &fields, bfile)?;
-                delivery.name(game.presentation().given_name());
-                match check {
-                    Some(_) => deliver(list(game, &[], control)?, &mut delivery)?,
-                    None => {
-                        wanted_rows(&request.grid(game, control)?, order, &mut delivery, control)
-                            .map_err(with_remedy)?
-                    }
-                }
-                (delivery, game.name(), None)
+        let (fields, is_listed) = (order.fields(), !order.is_rows());
+        let (delivery, games) = if let Some(game) = single {
+            let mut delivery = job.open(output, &fields, is_listed.then_some((Some(3), 2)))?;
+            match check {
+                Some(_) => deliver(list(game, &[], control)?, &mut delivery)?,
+                None => wanted_rows(&request.grid(game, control)?, order, &mut delivery, control)
+                    .map_err(with_remedy)?,
             }
-            None => {
-                let (delivery, games) = job.sweep(output, &fields, request, &list)?;
-                (delivery, job.stored(), Some(games))
-            }
+            (delivery, None)
+        } else {
+            let flags = json!({"size": size, "order": is_listed.then_some("antidiagonals")});
+            let (delivery, games) = job.list(output, &fields, flags, &list)?;
+            (delivery, Some(games))
         };
-        let counterexamples = check.as_ref().map(|_| delivery.rows());
-        let typed = single.map_or_else(|| job.typed(), |game| game.name());
-        let summary = GridSummary {
-            game: typed,
-            size: *size,
-            misere: *misere,
-            games,
-            counterexamples,
-            order,
-        };
-        job.finish(delivery, &GridRequest { game, ..request.clone() }, summary)
+        let (game, counterexamples) = (job.typed(), check.as_ref().map(|_| delivery.rows()));
+        let summary = GridSummary { game, size, misere, games, counterexamples, order };
+        job.finish(delivery, stored(request, KEYS), summary)
     })
 }
 

@@ -21,17 +21,10 @@ pub use own::{Rules, Search};
 pub use play::Match;
 pub use position::Position;
 pub use solve::{Outcome, Solution, SolveRequest, solve};
-pub(crate) use solve_family::Template;
 pub use solve_family::{SolveFamilyRequest, SolveFamilySummary, solve_family};
 pub use table::{Count, TableRequest, TableSummary, bounds, table, table_count, table_count_exact};
 
-use crate::family::OwnFamily;
 use crate::{Cause, Control, Error, Result};
-
-/// The games of a request's own, if it has one game or a family.
-fn own_games(game: &Option<crate::Game>, family: &Option<OwnFamily>) -> Option<OwnFamily> {
-    game.as_ref().map_or_else(|| family.clone(), |game| crate::Family::one(game).own)
-}
 
 /// Runs `job` with a search `budget`, and heap values within `limit`.
 fn with_allowance<T>(

@@ -8,6 +8,7 @@ use grundy_core::game::{Order, Shape};
 use grundy_core::sequence::Play;
 use grundy_positions::table::{self, allow_rows};
 use grundy_search::{self as search, EXACT, Frontier, Graph, Score};
+use grundy_sweep::Destination;
 
 use super::{Outcome, TableRequest, TableSummary};
 use crate::delivery::Delivery;
@@ -151,7 +152,7 @@ impl<R: Rules> Search<R> {
         let total = allow_rows(bounds.prefixes(bounds.heaps), "positions to try")?;
         request.budget.into_iter().for_each(|budget| self.set_budget(budget));
 
-        let mut delivery = Delivery::open(output, &bounds.fields(request.all))?;
+        let mut delivery = Delivery::open(output, &bounds.fields(request.all), None, None)?;
         let (mut heaps, mut count) = (vec![0; bounds.heaps], 0);
         bounds.restart(&mut heaps, 0);
         for batch in 0..total.div_ceil(BATCH) {
@@ -169,6 +170,6 @@ impl<R: Rules> Search<R> {
         }
         let request = &TableRequest { heaps: Some(bounds.heaps as u64), ..request.clone() };
         let summary = TableSummary::new(request, request.game.clone(), count, None, None);
-        delivery.finish("table", request, summary, &self.control)
+        delivery.finish("table", &request.stored(), summary, &self.control)
     }
 }

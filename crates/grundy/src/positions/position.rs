@@ -5,7 +5,8 @@ use std::fmt;
 use grundy_positions::position::{self as inner, Part};
 use serde::{Serialize, Serializer};
 
-use crate::{Result, notation};
+use crate::list::TYPED;
+use crate::{Game, Result};
 
 /// A position of a game, or of a sum of games. It serialises as a list of integers, or for a sum
 /// as a list of those.
@@ -20,10 +21,18 @@ use crate::{Result, notation};
 #[derive(Clone, Debug)]
 pub struct Position(pub(crate) inner::Position);
 
+impl Game {
+    /// The position with these coordinates, such as heap sizes, for [`solve`](crate::solve).
+    pub fn position(&self, heaps: impl IntoIterator<Item = impl Into<i128>>) -> Result<Position> {
+        let part = Part::new(self.0.clone(), heaps.into_iter().map(Into::into).collect())?;
+        Ok(Position(inner::Position { parts: vec![part] }))
+    }
+}
+
 impl Position {
     /// The position of `game` with these coordinates, such as heap sizes.
     pub fn new(game: &str, heaps: impl IntoIterator<Item = impl Into<i128>>) -> Result<Self> {
-        game.parse::<crate::Game>()?.position(heaps)
+        game.parse::<Game>()?.position(heaps)
     }
 
     /// The position of Nimble with `counts[i]` coins on square i + 1.
@@ -32,7 +41,7 @@ impl Position {
         counts: impl IntoIterator<Item = impl Into<i128>>,
     ) -> Result<Self> {
         let counts: Vec<i128> = counts.into_iter().map(Into::into).collect();
-        let parts = vec![Part::from_counts(notation::game(game)?, &counts)?];
+        let parts = vec![Part::from_counts(TYPED.game(game)?, &counts)?];
         Ok(Self(inner::Position { parts }))
     }
 
@@ -40,7 +49,7 @@ impl Position {
     /// With `counts`, Nimble's numbers are coins per square.
     pub fn parse(words: &[impl AsRef<str>], counts: bool) -> Result<Self> {
         let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
-        inner::Position::parse_with(notation::game, &words, counts).map(Self)
+        inner::Position::parse(TYPED, &words, counts).map(Self)
     }
 
     /// The sum of the two: a move is made in one or the other.

@@ -1,10 +1,8 @@
 //! Tables of P-positions.
 
 use std::fmt;
-use std::path::PathBuf;
 
 use grundy_core::expr::integer;
-use grundy_core::family::Family;
 use grundy_core::game::{Allowance, Game};
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Column, Field, Kind, drain};
@@ -13,100 +11,60 @@ use grundy_core::words::tuple;
 use grundy_core::{argument, setting};
 use grundy_positions::check::Conjecture;
 use grundy_positions::listing::{Contents, Listing};
-use grundy_positions::position::numbers;
+use grundy_positions::numbers;
 use grundy_positions::table::{Bounds, Table, cell};
+use grundy_sweep::Destination;
 use num_bigint::BigInt;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
 
-use super::{own_games, with_allowance, with_remedy};
+use super::{with_allowance, with_remedy};
 use crate::delivery::Delivery;
-use crate::family::OwnFamily;
-use crate::heaps::{any_family, lossy_path};
-use crate::listing::{Job, deliver, is_false, one_batch, verdict};
+use crate::job::{FamilyJob, deliver, one_batch, verdict};
+use crate::notation::any_family;
+use crate::own::OwnGames;
+use crate::request::{family_request, stored};
 use crate::threads::on_pool;
 use crate::{Cell, Control, Error, ErrorKind, Output, Report, Result};
 
-/// What [`table`] and [`table_count`] are asked.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct TableRequest {
-    /// A game or a family; empty with `games`.
-    pub game: String,
-    /// The coordinates of a position. It needs none if the game or the bounds fix their number.
-    pub heaps: Option<u64>,
-    /// The least coordinate.
-    pub min: i128,
-    /// The largest coordinate.
-    pub max: i128,
-    /// Whether the last move loses.
-    pub misere: bool,
-    /// Whether to list every position, with its outcome and value.
-    pub all: bool,
-    /// The positions that a search may hold; ten million if `None`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub budget: Option<u64>,
-    /// The heaps among which a period is sought, as for [`period`](crate::period).
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub limit: Option<u64>,
-    /// In place of `min`, the least of each coordinate. Order then matters.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub mins: Vec<i128>,
-    /// In place of `max`, the largest of each coordinate. Order then matters.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub maxes: Vec<i128>,
-    /// `min` and `max` as they were typed, since `100,200` may have been meant as two bounds.
-    #[doc(hidden)]
-    #[serde(skip_serializing)]
-    pub typed_min: String,
-    #[doc(hidden)]
-    #[serde(skip_serializing)]
-    pub typed_max: String,
-    /// Whether to keep only the positions with h1 ≤ … ≤ hK, where order matters.
-    #[serde(skip_serializing_if = "is_false")]
-    pub sorted: bool,
-    /// Whether to list every position with the column `move`: where one winning move leads.
-    #[serde(skip_serializing_if = "is_false")]
-    pub strategy: bool,
-    /// Whether [`table`] gives each game's number of rows, in the column `count`, and not the rows.
-    #[serde(skip_serializing_if = "is_false")]
-    pub count: bool,
-    /// A conjecture over the columns, the variables and `is_p`. Of all positions, only its
-    /// counterexamples are given.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub check: Option<String>,
-    /// A template's variables, such as `"b=a+1..100"`, outermost first.
-    #[serde(rename = "let", skip_serializing_if = "Vec::is_empty")]
-    pub lets: Vec<String>,
-    /// A condition that the family's members must meet.
-    #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
-    pub filter: Option<String>,
-    /// A file that lists the games.
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "lossy_path")]
-    pub games: Option<PathBuf>,
-    /// Part I, from 0, of N parts of a family. The parts in order are the whole.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub shard: Option<(u64, u64)>,
-    /// For a family, a file from which the same request goes on.
-    #[serde(skip_serializing)]
-    pub checkpoint: Option<PathBuf>,
-    #[doc(hidden)]
-    #[serde(rename = "own_family", skip_deserializing)]
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "crate::game::mark")]
-    pub own_family: Option<OwnFamily>,
-    #[doc(hidden)]
-    #[serde(rename = "own_rules", skip_deserializing)]
-    #[serde(
-        skip_serializing_if = "crate::game::has_notation",
-        serialize_with = "crate::game::mark"
-    )]
-    pub own: Option<crate::Game>,
+family_request! {
+    /// What [`table`] and [`table_count`] are asked.
+    pub struct TableRequest {
+        /// A game or a family; empty with `games`.
+        pub game: String,
+        /// The coordinates of a position. It needs none if the game or the bounds fix their number.
+        pub heaps: Option<u64>,
+        /// The least coordinate.
+        pub min: i128,
+        /// The largest coordinate.
+        pub max: i128,
+        /// Whether to list every position, with its outcome and value.
+        pub all: bool,
+        /// In place of `min`, the least of each coordinate. Order then matters.
+        pub mins: Vec<i128>,
+        /// In place of `max`, the largest of each coordinate. Order then matters.
+        pub maxes: Vec<i128>,
+        /// `min` and `max` as they were typed, since `100,200` may have been meant as two bounds.
+        #[doc(hidden)]
+        #[serde(skip_serializing)]
+        pub typed_min: String,
+        #[doc(hidden)]
+        #[serde(skip_serializing)]
+        pub typed_max: String,
+        /// Whether to keep only the positions with h1 ≤ … ≤ hK, where order matters.
+        pub sorted: bool,
+        /// Whether to list every position with the column `move`: where one winning move leads.
+        pub strategy: bool,
+        /// Whether [`table`] gives each game's number of rows, in the column `count`, and not the rows.
+        pub count: bool,
+    }
+    list: games, check; search: budget;
 }
 
 impl TableRequest {
     /// As [`TableRequest::new`], for a game that need have no notation.
     pub fn for_game(game: &crate::Game, heaps: u64, max: i128) -> Self {
-        Self { own: Some(game.clone()), ..Self::new(game.to_string(), heaps, max) }
+        Self { own: Some(OwnGames::one(game.0.clone())), ..Self::new(game.to_string(), heaps, max) }
     }
 
     /// The P-positions of `heaps` coordinates from 0 to `max`.
@@ -116,8 +74,7 @@ impl TableRequest {
 
     /// As [`TableRequest::new`], for a family that need have no notation.
     pub fn for_family(family: &crate::Family, heaps: u64, max: i128) -> Self {
-        let crate::Family { name, lets, filter, own } = family.clone();
-        Self { lets, filter, own_family: own, ..Self::new(name, heaps, max) }
+        Self::new(&family.name, heaps, max).with_options(family.options())
     }
 
     /// The P-positions whose coordinates run from 0 to these bounds, one for each.
@@ -129,25 +86,25 @@ impl TableRequest {
     #[doc(hidden)]
     pub fn is_of_family(&self) -> bool {
         let is_listed = self.games.is_some() || !self.lets.is_empty();
-        is_listed || self.family(&Control::new()).is_ok_and(|family| family.single().is_none())
+        let family = || any_family(&self.game, &self.options(), &Control::new());
+        is_listed || family().is_ok_and(|family| family.single().is_none())
     }
 
-    fn family(&self, control: &Control) -> Result<Family> {
-        let (own, filter) = (own_games(&self.own, &self.own_family), self.filter.as_deref());
-        any_family(&self.game, &own, &self.lets, filter, self.games.as_deref(), control)
+    pub(super) fn stored(&self) -> Map<String, Value> {
+        let keys = "game heaps min max misere all budget? limit? mins? maxes? sorted? strategy? \
+                    count? check? let? where? games? shard?";
+        stored(self, keys)
     }
 
-    fn job<'a>(&'a self, family: &'a Family, control: &'a Control) -> Job<'a> {
-        let (games, checkpoint) = (self.games.as_deref(), self.checkpoint.as_deref());
-        Job {
-            command: "table",
-            family,
-            text: &self.game,
-            games,
-            shard: self.shard,
-            checkpoint,
-            control,
-        }
+    /// Its own part of a checkpoint's key.
+    fn flags(&self) -> Value {
+        let Self { heaps, min, max, all, sorted, strategy, count, .. } = self;
+        let [mins, maxes] =
+            [&self.mins, &self.maxes].map(|ends| (!ends.is_empty()).then_some(ends));
+        json!({
+            "heaps": heaps, "min": min, "max": max, "mins": mins, "maxes": maxes,
+            "all": all, "sorted": sorted, "strategy": strategy, "count": count,
+        })
     }
 
     /// The least and the largest coordinate, each as one bound for all or as one for each.
@@ -302,12 +259,11 @@ pub fn table(
     control: &Control,
 ) -> Result<Report<TableSummary>> {
     on_pool(control, || {
-        let family = request.family(control)?;
-        let job = request.job(&family, control);
-        let (single, (first, values)) = (job.single()?, job.first()?);
+        let job = FamilyJob::new("table", &request.game, request.options(), &any_family, control)?;
+        let (single, (first, values)) = (job.single(false)?, job.first()?);
         let (bounds, check) = (request.bounds_of(&first)?, &request.check);
         let request = &TableRequest { heaps: Some(bounds.heaps as u64), ..request.clone() };
-        let contents = request.contents(job.conjecture(check, &values));
+        let contents = request.contents(job.conjecture(&values));
         let fields = match request.count {
             true => vec![count_field(request, &bounds)?],
             false => bounds.allow_columns().map(|()| contents.fields(&bounds))?,
@@ -315,7 +271,7 @@ pub fn table(
         contents.check(&first, &bounds)?;
         let list = |game: &Game, values: &[i64], control: &Control| {
             if !request.count {
-                let listing = request.listing(game, job.conjecture(check, values), control)?;
+                let listing = request.listing(game, job.conjecture(values), control)?;
                 return Ok(Box::new(listing.batches().map(|made| made.map_err(with_remedy))) as _);
             }
             let (count, mut column) =
@@ -326,26 +282,20 @@ pub fn table(
             }
             Ok(one_batch(Batch { columns: vec![column] }))
         };
-        let Some(game) = single else {
-            let (delivery, games) = job.sweep(output, &fields, request, &list)?;
-            let summary =
-                TableSummary::new(request, job.typed(), delivery.rows(), Some(games), None);
-            return job.finish(
-                delivery,
-                &TableRequest { game: job.stored(), ..request.clone() },
-                summary,
-            );
+        let (delivery, games, positions) = if let Some(game) = single {
+            let mut delivery = job.open(output, &fields, None)?;
+            match request.count || check.is_some() {
+                true => deliver(list(game, &[], control)?, &mut delivery)?,
+                false => wanted_rows(request.listing(game, None, control)?, &mut delivery)
+                    .map_err(with_remedy)?,
+            }
+            (delivery, None, bounds.positions())
+        } else {
+            let (delivery, games) = job.list(output, &fields, request.flags(), &list)?;
+            (delivery, Some(games), None)
         };
-        let mut delivery = Delivery::open(output, &fields)?;
-        delivery.name(game.presentation().given_name());
-        match request.count || check.is_some() {
-            true => deliver(list(game, &[], control)?, &mut delivery)?,
-            false => wanted_rows(request.listing(game, None, control)?, &mut delivery)
-                .map_err(with_remedy)?,
-        }
-        let summary =
-            TableSummary::new(request, game.name(), delivery.rows(), None, bounds.positions());
-        job.finish(delivery, &TableRequest { game: game.name(), ..request.clone() }, summary)
+        let summary = TableSummary::new(request, job.typed(), delivery.rows(), games, positions);
+        job.finish(delivery, request.stored(), summary)
     })
 }
 
@@ -414,14 +364,13 @@ pub fn table_count(request: &TableRequest, control: &Control) -> Result<u128> {
 /// ```
 pub fn table_count_exact(request: &TableRequest, control: &Control) -> Result<Count> {
     on_pool(control, || {
-        let family = request.family(control)?;
-        let job = request.job(&family, control);
-        let Some(game) = job.single()? else {
+        let job = FamilyJob::new("table", &request.game, request.options(), &any_family, control)?;
+        let Some(game) = job.single(false)? else {
             let count = argument("count");
             return Err(Error::input(format!(
                 "a family has a count a game; table gives them with {count}"
             )));
         };
-        request.counted(game, job.conjecture(&request.check, &[]), control).map(Count)
+        request.counted(game, job.conjecture(&[]), control).map(Count)
     })
 }

@@ -3,14 +3,14 @@
 use grundy_core::game::Need;
 use grundy_core::sequence::Play;
 use grundy_core::table::Field;
+use grundy_positions::catalogue::Resolver;
+use grundy_positions::typed::PositionTemplate;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::plain::too_costly;
 use super::positions::{Oracle, check_outcome};
 use super::{Checker, Origin, Row, compare};
-use crate::notation::without_files;
-use crate::positions::Template;
 use crate::{Error, Result, TableRequest};
 
 /// The most positions of one game that are counted again.
@@ -21,7 +21,7 @@ pub fn solutions<'a>(origin: &'a Origin, fields: &'a [Field]) -> Result<Checker<
     let words = Vec::<String>::deserialize(&origin.request["words"]).unwrap_or_default();
     let names = fields.iter().skip(1).map(|field| field.name.as_str());
     let names: Vec<_> = names.take_while(|&name| name != "outcome").collect();
-    let template = Template::parse(without_files(&words)?, &names)?;
+    let template = PositionTemplate::parse(Resolver::STORED, &words, &names)?;
     let check = move |&row: &Row| {
         let parts = template.position(None, &row.integers(&names)?)?.parts;
         // Misère values do not add.

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use grundy_core::family::Function;
 use grundy_core::notation::is_rule_file;
 use grundy_core::table::{Batch, Cell, Column, Field, Kind, Metadata, Sink, Source, find_field};
+use grundy_positions::catalogue::Resolver;
 use grundy_tables::{ACROSS, CELLS};
 
 use super::{Row, is_checked, words};
 use crate::Result;
-use crate::notation::{stored_game, template};
+use crate::notation::stored_game;
 
 pub struct Members<'a> {
     table: &'a dyn Source,
@@ -41,7 +42,7 @@ impl<'a> Members<'a> {
             }
             Err(_)
                 if !variables.is_empty()
-                    && let Ok((game, _)) = template(text, &variables) =>
+                    && let Ok((game, _)) = Resolver::STORED.template(text, &variables) =>
             {
                 // The heads of such a matrix can only be heaps.
                 if let Some((heads, cells)) = find(ACROSS).zip(find(CELLS)) {
@@ -55,8 +56,14 @@ impl<'a> Members<'a> {
                 if !has_header {
                     fields[1].name = CELLS.into();
                 }
-                let with =
-                    |&word| Some((word, template(text, &[&variables[..], &[word]].concat()).ok()?));
+                let with = |&word| {
+                    Some((
+                        word,
+                        Resolver::STORED
+                            .template(text, &[&variables[..], &[word]].concat())
+                            .ok()?,
+                    ))
+                };
                 let (word, (game, _)) = words.iter().find_map(with)?;
                 fields[heads].name = word.into();
                 variables.push(word);

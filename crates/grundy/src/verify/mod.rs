@@ -28,10 +28,10 @@ use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Field, Source};
 use grundy_core::text::{counted, grouped};
 use grundy_core::{Game, argument};
+use grundy_positions::on_heaps::{along, on_heaps};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::heaps::{along, sequence_game};
 use crate::notation::{stored_game, without_file};
 use crate::reading::{Reading, first_integers, has_request};
 use crate::threads::on_pool;
@@ -179,7 +179,8 @@ fn coordinates(fields: &[Field]) -> Vec<String> {
 
 /// The game that a table names, along `at` if given.
 fn stored_sequence(name: &str, at: Option<&str>) -> Result<Game> {
-    sequence_game(name, Some(stored_game(name)?), at)
+    let Some(at) = at else { return on_heaps(stored_game(name)?) };
+    along(stored_game(name)?, &At::parse(at, &[])?, &[])
 }
 
 /// One row, with its cells by name.

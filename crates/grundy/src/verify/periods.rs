@@ -7,13 +7,15 @@ use grundy_core::period::{Period, Theorem, Verdict};
 use grundy_core::sequence::Values;
 use grundy_core::text::shortened;
 use grundy_core::{Game, HeapGame};
+use grundy_heaps::Run;
 use grundy_sequencer::Analyst;
+use grundy_positions::catalogue::Resolver;
 use rayon::prelude::*;
 
 use super::budget::BUDGET;
 use super::plain::{Plain, holds, too_costly};
 use super::{Checker, Origin, Row, compare, quotients, window};
-use crate::notation::{stored_family, stored_game};
+use crate::notation::stored_game;
 use crate::{Error, Result};
 
 /// An unproved row runs to the whole limit and claims little, so it gets a smaller budget.
@@ -237,7 +239,7 @@ fn check_family_columns(row: Row, game: &Game, origin: &Origin) -> Result<()> {
         && origin.request["own_rules"] != true
         // The variables of a line need not be the game's.
         && (origin.at.is_none() || stored_game(template).is_err())
-        && stored_family(template, lets)?.members(0..1)?.game(0).to_string() != game.name()
+        && Resolver::STORED.family(template, lets, None)?.members(0..1)?.game(0).to_string() != game.name()
     {
         return wrong(format!("it is not the member of {template:.60} with {}", lets.join(", ")));
     }

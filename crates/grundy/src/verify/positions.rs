@@ -6,7 +6,7 @@ use grundy_core::Game;
 use grundy_core::game::Need;
 use grundy_core::game::{edited, enough, stopped};
 use grundy_core::sequence::Play;
-use grundy_positions::position::numbers;
+use grundy_positions::numbers;
 
 use super::plain::{PlainSearch, Reach, too_costly};
 use super::{Checker, Origin, Row, compare};

@@ -109,3 +109,22 @@ fn a_bad_family_is_named() {
     refusal(Family::from_games("one", ["nim".parse().unwrap()]).filter("k > 1"), "needs variables");
     refusal(Family::from_games("one", ["wythoff".parse().unwrap()]), "not played on heaps");
 }
+
+#[test]
+fn a_long_list_keeps_its_order_in_any_shard() {
+    let folder = tempfile::tempdir().unwrap();
+    let names: Vec<String> = (1..700).map(|take| format!("sub:{take}")).collect();
+    let mut request = ValuesRequest::new("", 0);
+    request.games = Some(folder.path().join("list.txt"));
+    std::fs::write(request.games.as_ref().unwrap(), names.join("\n")).unwrap();
+    for parts in [1, 7, 100] {
+        let mut listed = Vec::new();
+        for part in 0..parts {
+            request.shard = Some((part, parts));
+            let control = Control::new().with_threads(1);
+            let rows = grundy::values(&request, Output::memory(), &control).unwrap().rows;
+            listed.extend(games(&rows).into_iter().map(str::to_owned));
+        }
+        assert_eq!(listed, names);
+    }
+}

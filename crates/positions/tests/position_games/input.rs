@@ -1,6 +1,7 @@
 //! Games, positions and moves as people type them.
 
 use grundy_core::sequence::Play;
+use grundy_positions::catalogue::Resolver;
 use grundy_positions::catalogue::{entries, game, is_position_game};
 use grundy_positions::play::Board;
 use grundy_positions::position::Position;
@@ -40,15 +41,23 @@ fn a_position_has_many_spellings() {
         &["nim 3 5 7"],
     ];
     for words in spellings {
-        assert_eq!(Position::parse(words, false).unwrap().to_string(), "nim (3, 5, 7)");
+        assert_eq!(
+            Position::parse(Resolver::STORED, words, false).unwrap().to_string(),
+            "nim (3, 5, 7)"
+        );
     }
     for line in ["sub:1, 3, 4 20", "S(1, 3, 4) 20", "sub: { 1 3 4 } 20"] {
         assert_eq!(position(line).to_string(), "sub:1,3,4 (20)");
     }
     for line in ["nim 7-5-1", "nim 3+5", "nim 1,500 2,300"] {
-        assert!(Position::parse(&[line], false).unwrap_err().to_string().contains("ambiguous"));
+        assert!(
+            Position::parse(Resolver::STORED, &[line], false)
+                .unwrap_err()
+                .to_string()
+                .contains("ambiguous")
+        );
     }
-    let coins = Position::parse(&["nimble", "0,2,1,0,1"], true).unwrap();
+    let coins = Position::parse(Resolver::STORED, &["nimble", "0,2,1,0,1"], true).unwrap();
     assert_eq!(coins.to_string(), "nimble (2, 2, 3, 5)");
     assert_eq!(
         position("halve-and-flip (−3) + nim ()").to_string(),
@@ -84,7 +93,7 @@ fn bad_positions_name_the_cause() {
         ("vector:(1,2,3) 1 2", "2 numbers"),
     ] {
         let words: Vec<&str> = line.split(' ').collect();
-        let error = Position::parse(&words, false).unwrap_err().to_string();
+        let error = Position::parse(Resolver::STORED, &words, false).unwrap_err().to_string();
         assert!(error.contains(cause), "{line}: {error}");
     }
 }

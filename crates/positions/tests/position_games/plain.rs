@@ -8,6 +8,7 @@ use grundy_core::game::{Allowance, Game, Order, edited, stopped};
 use grundy_core::oracle;
 use grundy_core::sequence::Play;
 use grundy_positions::answer::{self, Answer};
+use grundy_positions::catalogue::Resolver;
 use grundy_positions::position::{Part, Position};
 
 pub const PLAYS: [Play; 2] = [Play::Normal, Play::Misere];
@@ -52,7 +53,7 @@ pub fn allowance() -> Allowance<'static> {
 }
 
 pub fn position(line: &str) -> Position {
-    Position::parse(&line.split(' ').collect::<Vec<_>>(), false).unwrap()
+    Position::parse(Resolver::STORED, &line.split(' ').collect::<Vec<_>>(), false).unwrap()
 }
 
 pub fn single(game: &Game, heaps: &[i128]) -> Position {

@@ -73,14 +73,13 @@ fn a_part_may_have_any_length() {
     for (pins, play) in (0..11).flat_map(|pins| [(pins, Play::Normal), (pins, Play::Misere)]) {
         let row =
             Position { parts: vec![Part::new(Game::of(Pins), (1..=pins).collect()).unwrap()] };
-        let kayles = Position::new("kayles", vec![pins]).unwrap();
+        let kayles = row_of_kayles(vec![pins]).unwrap();
         let [own, known] = [&row, &kayles]
             .map(|start| solve(start, play, 99, false, Allowance::new(&control)).unwrap());
         assert_eq!((own.outcome, own.grundy), (known.outcome, known.grundy), "{pins} {play:?}");
         for after in own.moves.iter().map(|step| row.after(step)) {
             let rows = after.parts[0].heaps.split(|&pin| pin == GAP);
-            let lengths =
-                Position::new("kayles", rows.map(|row| row.len() as i128).collect()).unwrap();
+            let lengths = row_of_kayles(rows.map(|row| row.len() as i128).collect()).unwrap();
             let solver =
                 Solver::new(&lengths, play, Need::Outcome, Allowance::new(&control)).unwrap();
             assert!(solver.is_p(&lengths).unwrap() && after.brief().contains(") + ("), "{after}");
@@ -105,4 +104,8 @@ fn the_outcome_of_a_sum_needs_no_exact_value() {
         let after: Vec<_> = answer.moves.iter().map(|step| (step.part, step.with[0])).collect();
         assert_eq!((after, answer.grundy), (vec![(0, 1)], None));
     }
+}
+
+fn row_of_kayles(heaps: Vec<i128>) -> grundy_core::Result<Position> {
+    Ok(Position { parts: vec![grundy_positions::position::Part::new(game("kayles")?, heaps)?] })
 }

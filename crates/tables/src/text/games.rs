@@ -15,15 +15,22 @@ use crate::{NAMES_A_FILE, is_game_column};
 /// The screen leaves out the middle of some names that are longer than this.
 const SHOWN_WHOLE: usize = 45;
 
-pub(crate) fn games(path: &Path, visit: &mut dyn FnMut(u64, &str) -> Result<()>) -> Result<()> {
+pub(crate) fn games(
+    path: &Path,
+    visit: &mut dyn FnMut(u64, &str, bool) -> Result<()>,
+) -> Result<()> {
     let mut lines = Lines::open(path)?;
     let head = lines.head()?;
-    let titles = match Layout::find(&head).and_then(|layout| Some((layout.game?, layout))) {
+    let column = Layout::find(&head).and_then(|layout| Some((layout.game?, layout)));
+    let is_typed = column.is_none();
+    let titles = match column {
         Some((column, layout))
             if layout.names.len() > 1 || layout.delimiter == Delimiter::Markdown =>
         {
             layout.enter(&mut lines)?;
-            return column_of_games(&mut lines, &layout, column, visit);
+            return column_of_games(&mut lines, &layout, column, &mut |at, game| {
+                visit(at, game, false)
+            });
         }
         // A game above the header is no title, as when two lists were joined.
         Some((_, layout)) => {
@@ -37,7 +44,7 @@ pub(crate) fn games(path: &Path, visit: &mut dyn FnMut(u64, &str) -> Result<()>)
         }
     };
     lines.advance_past(titles)?;
-    list_of_games(&mut lines, visit)
+    list_of_games(&mut lines, &mut |line, game| visit(line, game, is_typed))
 }
 
 fn column_of_games(

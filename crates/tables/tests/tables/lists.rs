@@ -4,7 +4,7 @@ use super::*;
 
 fn games_at(path: &Path) -> Result<String> {
     let mut found = Vec::new();
-    grundy_tables::games(path, &mut |line, game| {
+    grundy_tables::games(path, &mut |line, game, _| {
         found.push(format!("{line}:{game}"));
         Ok(())
     })?;

@@ -2,7 +2,7 @@
 
 use grundy_core::text::shortened;
 
-use super::QuotientAnswer;
+use super::answer::QuotientAnswer;
 
 /// The most rows of a `tabular`, which cannot cross a page.
 const TABULAR_ROWS: usize = 30;

@@ -40,7 +40,7 @@ pub(super) fn all() -> Result<Vec<Candidate>> {
         all.push(Candidate { game: game.into(), name: Some(entry.name), reach: 0 });
     }
     for rule in NAMED_RULES {
-        let game = crate::notation::game(rule.name)?;
+        let game = grundy_positions::catalogue::game(rule.name)?;
         if game.is_on_heaps() {
             all.push(Candidate { game, name: Some(rule.name), reach: 0 });
         }

@@ -12,12 +12,10 @@ use grundy_core::{Game, argument, setting};
 use grundy_positions::check::{Check, Conjecture, Meaning, picked};
 use grundy_positions::remoteness;
 use grundy_positions::table::cell;
-use grundy_sequencer::Analyst;
-use grundy_sequencer::values::PIECE;
+use serde_json::json;
 
-use super::{Quantity, ValuesRequest, ValuesSummary};
-use crate::delivery::Delivery;
-use crate::listing::{Job, deliver, only_for_families};
+use super::request::{Quantity, ValuesRequest, ValuesSummary};
+use crate::job::{FamilyJob, deliver, only_for_families};
 use crate::{Control, Error, Output, Report, Result};
 
 /// The numbers of some heaps, in the second column.
@@ -25,7 +23,7 @@ type Numbers = Box<dyn Fn(Range<u64>) -> Result<Vec<i64>> + Send>;
 
 pub(super) fn values(
     request: &ValuesRequest,
-    job: &Job,
+    job: &FamilyJob,
     output: Output,
 ) -> Result<Report<ValuesSummary>> {
     let ValuesRequest { check, of, .. } = request;
@@ -42,34 +40,33 @@ pub(super) fn values(
         }));
     }
     let (fields, (first, values)) = (["heap", of.name()].map(Field::int), job.first()?);
-    job.conjecture(check, &values).map(|claim| read(claim, &first, *of)).transpose()?;
-    let (delivery, game) = match job.family.single() {
-        Some(_) if job.checkpoint.is_some() && *of == Quantity::Remoteness => {
+    job.conjecture(&values).map(|claim| read(claim, &first, *of)).transpose()?;
+    let delivery = match (job.family.single(), request.checkpoint.as_deref()) {
+        (Some(_), Some(_)) if *of == Quantity::Remoteness => {
             return Err(only_for_families("checkpoint").within(setting("of", of.name())));
         }
-        Some(game) => {
+        (Some(game), checkpoint) => {
             // A b-file of chosen heaps numbers them from 1.
             let bfile = (request.p_positions || check.is_some()).then_some((None, 0));
-            let mut delivery = Delivery::open_as(output, &fields, bfile)?;
-            delivery.name(game.presentation().given_name());
-            let claim = job.conjecture(check, &[]);
-            deliver(rows(request, game, claim, job.checkpoint, job.control)?, &mut delivery)?;
-            (delivery, game.to_string())
+            let mut delivery = job.open(output, &fields, bfile)?;
+            deliver(
+                rows(request, game, job.conjecture(&[]), checkpoint, job.control)?,
+                &mut delivery,
+            )?;
+            delivery
         }
-        None => {
+        (None, _) => {
+            let ValuesRequest { from, to, p_positions, .. } = request;
+            let of = (*of != Quantity::Grundy).then(|| of.name());
+            let flags = json!({"from": from, "to": to, "p_positions": p_positions, "of": of});
             let list = |game: &Game, values: &[i64], control: &Control| {
-                rows(request, game, job.conjecture(check, values), None, control)
+                rows(request, game, job.conjecture(values), None, control)
             };
-            (job.sweep(output, &fields, request, &list)?.0, job.stored())
+            job.list(output, &fields, flags, &list)?.0
         }
     };
-    let summary = ValuesSummary {
-        game: super::typed(&game, job.games),
-        at: job.family.at().map(ToString::to_string),
-        counterexamples: check.as_ref().map(|_| delivery.rows()),
-        ..ValuesSummary::default()
-    };
-    job.finish(delivery, &ValuesRequest { game, ..request.clone() }, summary)
+    let summary = ValuesSummary::of_job(job, check.as_ref().map(|_| delivery.rows()));
+    job.finish(delivery, request.stored(), summary)
 }
 
 /// The heap is also called n, or what its rule calls it. On a line, a rule's names are those of

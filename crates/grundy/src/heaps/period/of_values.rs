@@ -1,16 +1,13 @@
 //! `period` of a bare sequence, which can only be conjectured.
 
-use std::fmt;
 use std::path::Path;
 
-use grundy_core::argument;
 use grundy_core::notation::values::{Allowed, terms};
 use grundy_core::period::{Period, Verdict};
 use grundy_core::sequence::Values;
 use grundy_core::table::{Batch, Field, Frame, Metadata};
-use grundy_core::text::{counted, grouped};
+use grundy_core::text::grouped;
 
-use super::{PeriodAnswer, PeriodRequest};
 use crate::research::{Given, MAX_ROWS, names_a_file};
 use crate::{Control, Error, Result};
 
@@ -29,18 +26,8 @@ pub(super) struct BareSequence {
 }
 
 impl BareSequence {
-    /// The values that `text` is, or names the file of.
-    pub fn read(text: &str, request: &PeriodRequest, control: &Control) -> Result<Self> {
-        let for_games = [
-            ("a game".to_owned(), !request.game.is_empty()),
-            (argument("at").to_string(), request.at.is_some()),
-            (argument("limit").to_string(), request.limit.is_some()),
-            (argument("misere").to_string(), request.misere),
-            (argument("checkpoint").to_string(), request.checkpoint.is_some()),
-        ];
-        if let Some((what, _)) = for_games.iter().find(|(_, given)| *given) {
-            return Err(Error::input(format!("{what} cannot go with {}", argument("of_values"))));
-        }
+    /// The values or the `p_positions` that `text` is, or names the file of.
+    pub fn read(text: &str, p_positions: bool, control: &Control) -> Result<Self> {
         let given = match names_a_file(text) {
             true => Given::read(Path::new(text), control)?,
             false => {
@@ -58,7 +45,7 @@ impl BareSequence {
         if given.values.is_empty() {
             return Err(Error::input("there are no values; give some, or a file of them"));
         }
-        if request.p_positions || given.lists_p_positions() {
+        if p_positions || given.lists_p_positions() {
             return Self::of_p_positions(&given.p_positions()).map_err(in_file);
         }
         let first = given.first().map_err(in_file)?.unwrap_or(0).try_into();
@@ -112,12 +99,11 @@ impl BareSequence {
         Ok(found.map_or(Verdict::Open, Verdict::Conjectured))
     }
 
-    /// The values as a table that says what is known of their period, for a figure.
-    pub fn table(self, answer: &PeriodAnswer) -> Frame {
+    /// The values as a table whose `summary` says what is known of their period, for a figure.
+    pub fn table(self, summary: serde_json::Value) -> Frame {
         let rows = (self.first as i64..=i64::MAX).zip(self.values);
         let shown = rows.filter(|&(_, value)| value == 0 || !self.are_outcomes);
         let (heaps, values): (Vec<i64>, Vec<i64>) = shown.unzip();
-        let summary = serde_json::json!(answer);
         let request = self.are_outcomes.then(|| serde_json::json!({"p_positions": true}));
         Frame {
             fields: ["heap", "grundy"].map(Field::int).into(),
@@ -128,26 +114,5 @@ impl BareSequence {
                 ..Default::default()
             }),
         }
-    }
-}
-
-/// What follows the period in words.
-pub(super) fn write_basis(answer: &PeriodAnswer, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    match answer.period {
-        Some(_) => write!(
-            f,
-            "not proved: a pattern in {}, which may break",
-            counted(answer.heaps, "value")
-        ),
-        None => write!(
-            f,
-            "no pattern fills the later half of the {} and comes three times; it takes {} or more",
-            counted(answer.heaps, "value"),
-            grouped(grundy_heaps::FEWEST_VALUES)
-        ),
-    }?;
-    match answer.may_be_p_positions {
-        true => write!(f, "\nIf the terms are P-positions, {} says so.", argument("p_positions")),
-        false => Ok(()),
     }
 }

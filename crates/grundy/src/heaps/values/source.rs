@@ -9,7 +9,7 @@ use grundy_core::table::{Batch, Field, Metadata, Sink, Source};
 use grundy_sequencer::Analyst;
 use grundy_sequencer::{Learnt, Stretch};
 
-use super::{ValuesRequest, ValuesSummary, at_of};
+use super::request::{ValuesRequest, ValuesSummary};
 use crate::delivery::metadata;
 use crate::{Control, Result};
 
@@ -30,36 +30,28 @@ pub(crate) fn values_source(
     limit: Option<u64>,
     control: &Control,
 ) -> Result<ValuesSource> {
-    let (from, to) = heaps.into_inner();
-    let misere = play == Play::Misere;
-    let request = ValuesRequest {
-        from,
-        misere,
-        limit,
-        at: at_of(game),
-        ..ValuesRequest::new(game.to_string(), to)
-    };
-    request.heaps()?;
+    let (from, to) = heaps.clone().into_inner();
+    ValuesRequest { from, ..ValuesRequest::new("", to) }.heaps()?;
     let (sequence, learnt) =
         Analyst::new(play, limit, control)?.stretch(game, Need::Value, from, to, None)?;
-    Ok(ValuesSource::new(game, &request, sequence, learnt))
+    Ok(ValuesSource::new(game, play, heaps, sequence, learnt))
 }
 
 impl ValuesSource {
-    /// `sequence` must reach the heaps of `request`.
-    pub(super) fn new(
+    /// `sequence` must reach the `heaps`.
+    pub fn new(
         game: &Game,
-        request: &ValuesRequest,
+        play: Play,
+        heaps: RangeInclusive<u64>,
         sequence: Stretch,
         learnt: Learnt,
     ) -> Self {
-        let metadata = metadata("values", request, &ValuesSummary::new(game, learnt));
-        let metadata = Metadata {
-            given_name: game.presentation().given_name().map(str::to_owned),
-            ..metadata
-        };
-        let fields = [Field::int("heap"), Field::int("grundy")];
-        Self { sequence, heaps: request.from..=request.to, fields, metadata }
+        let mut request = ValuesRequest::new(game.name(), *heaps.end());
+        (request.from, request.misere) = (*heaps.start(), play == Play::Misere);
+        request.at = game.line().map(|line| line.at().to_string());
+        let mut metadata = metadata("values", &request.stored(), &ValuesSummary::new(game, learnt));
+        metadata.given_name = game.presentation().given_name().map(str::to_owned);
+        Self { sequence, heaps, fields: ["heap", "grundy"].map(Field::int), metadata }
     }
 }
 

@@ -1,7 +1,5 @@
 //! The columns `genus` and `tame`, added to the rows of `values` on their way out.
 
-use std::collections::VecDeque;
-
 use grundy_core::family::Family;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Field, Texts};
@@ -10,12 +8,10 @@ use grundy_misere::genus::{Genera, Genus};
 use grundy_misere::tame::{Tame, is_subtraction};
 use grundy_sweep::Destination;
 
-use super::ValuesRequest;
-use crate::delivery::Delivery;
-use crate::{Cell, Control, Error, Result};
-
-/// The slots of a family that are listed at a time.
-const LISTED: u64 = 256;
+use super::request::ValuesRequest;
+use crate::delivery::{BFile, Delivery};
+use crate::job::FamilyJob;
+use crate::{Cell, Control, Error, Output, Result};
 
 /// A delivery of values, which gains the two columns if they are asked for.
 pub(super) struct WithGenus<'a> {
@@ -27,10 +23,10 @@ impl<'a> WithGenus<'a> {
     /// `fields` end with `heap` and `grundy`, and in a family start with `game`.
     pub fn open(
         request: &ValuesRequest,
-        family: &'a Family,
+        job: &'a FamilyJob,
+        output: Output,
         mut fields: Vec<Field>,
-        control: &Control,
-        open: impl FnOnce(&[Field]) -> Result<Delivery>,
+        bfile: BFile,
     ) -> Result<Self> {
         let ValuesRequest { genus, histogram, to, .. } = *request;
         if genus && (histogram || request.at.is_some()) {
@@ -41,11 +37,11 @@ impl<'a> WithGenus<'a> {
             )));
         }
         fields.extend([Field::text("genus"), Field::int("tame")].into_iter().filter(|_| genus));
-        let (play, control, coming) =
-            (Play::new(request.misere), control.quiet(), Default::default());
+        let (family, play, control) = (&job.family, Play::new(request.misere), job.control.quiet());
+        let coming = Box::new(Family::games(family, 0..family.slots(), &control));
         let columns =
             genus.then_some(GenusColumns { family, play, to, control, coming, current: None });
-        Ok(Self { delivery: open(&fields)?, columns })
+        Ok(Self { delivery: job.open(output, &fields, bfile)?, columns })
     }
 }
 
@@ -69,8 +65,8 @@ struct GenusColumns<'a> {
     play: Play,
     to: u64,
     control: Control,
-    /// The games still to come, up to this slot.
-    coming: (VecDeque<Game>, u64),
+    /// The games still to come.
+    coming: Box<dyn Iterator<Item = Result<(u64, Game)>> + Send + 'a>,
     /// The game of the last row, and its genera unless its values give them.
     current: Option<(String, Option<Genera>)>,
 }
@@ -113,21 +109,8 @@ impl GenusColumns<'_> {
     }
 
     fn member(&mut self, name: &str) -> Result<Game> {
-        let (games, next) = &mut self.coming;
-        loop {
-            match games.pop_front() {
-                Some(game) if game.name() == name => return Ok(game),
-                Some(_) => {}
-                None if *next == self.family.slots() => {
-                    return Err(Error::input(format!("the family no longer has {name:.60}")));
-                }
-                None => {
-                    let members =
-                        self.family.members(*next..self.family.slots().min(*next + LISTED))?;
-                    games.extend((0..members.len()).map(|index| members.game(index)));
-                    *next = members.end;
-                }
-            }
-        }
+        let found =
+            self.coming.find(|next| !next.as_ref().is_ok_and(|(_, game)| game.name() != name));
+        Ok(found.ok_or_else(|| Error::input(format!("the family no longer has {name:.60}")))??.1)
     }
 }

@@ -1,0 +1,214 @@
+//! The one runner of the jobs on a game or a family: `sweep`, `values`, `table`, `grid` and `solve`.
+//! A family's rows come from a sweep, with its shards and its checkpoint.
+
+use std::path::Path;
+
+use grundy_core::claims::{Purpose, claim};
+use grundy_core::family::Family;
+use grundy_core::table::{Batch, Batches, Field, drain};
+use grundy_core::text::{counted, grouped};
+use grundy_core::{Game, argument};
+use grundy_positions::check::Conjecture;
+use grundy_sweep::{Account, Destination, Layout, List, Listed, Measure, Selection, Sweep};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use crate::delivery::{BFile, Delivery, metadata};
+use crate::request::FamilyOptions;
+use crate::{Control, Error, Output, Report, Result};
+
+/// Finds the games of a notation and the options.
+pub(crate) type Resolve<'a> = &'a dyn Fn(&str, &FamilyOptions, &Control) -> Result<Family>;
+
+/// The games that a request names, and how they run.
+pub(crate) struct FamilyJob<'a> {
+    command: &'static str,
+    /// Their notation, in a form that needs no `.game` file.
+    pub text: String,
+    pub family: Family,
+    pub options: FamilyOptions,
+    pub control: &'a Control,
+}
+
+impl<'a> FamilyJob<'a> {
+    pub fn new(
+        command: &'static str,
+        text: &str,
+        options: FamilyOptions,
+        resolve: Resolve,
+        control: &'a Control,
+    ) -> Result<Self> {
+        claim_checkpoint(options.checkpoint.as_deref())?;
+        let family = resolve(text, &options, control)?;
+        let text = family.rule().unwrap_or(text).to_owned();
+        Ok(Self { command, text, family, options, control })
+    }
+
+    /// The game, if just one is named. It has no shards, and a checkpoint only if it `resumes`.
+    pub fn single(&self, resumes: bool) -> Result<Option<&Game>> {
+        let FamilyOptions { shard, checkpoint, .. } = &self.options;
+        match self.family.single() {
+            Some(_) if shard.is_some() => Err(only_for_families("shard")),
+            Some(_) if checkpoint.is_some() && !resumes => Err(only_for_families("checkpoint")),
+            game => Ok(game),
+        }
+    }
+
+    /// The family's first game, with the values of its variables.
+    pub fn first(&self) -> Result<(Game, Vec<i64>)> {
+        let (slot, game) = first_game(&self.family, self.control)?;
+        let member = self.family.members(slot..slot + 1)?;
+        Ok((game, member.columns.iter().map(|cells| cells[0]).collect()))
+    }
+
+    /// The request's `check`, for the member with these `values`.
+    pub fn conjecture<'c>(&'c self, values: &'c [i64]) -> Option<Conjecture<'c>> {
+        let variables = self.family.columns();
+        self.options.check.as_deref().map(|text| Conjecture { text, variables, values })
+    }
+
+    /// The games in the stored request: one game's canonical name, or the family's notation.
+    pub fn name(&self) -> String {
+        self.family.single().map_or_else(|| self.text.clone(), Game::name)
+    }
+
+    /// The games in a summary or a message.
+    pub fn typed(&self) -> String {
+        let list = self.options.games.as_ref().map(|path| format!("--games {}", path.display()));
+        list.unwrap_or_else(|| self.name())
+    }
+
+    /// Opens the outputs, under the game's name in words if it has one.
+    pub fn open(&self, output: Output, fields: &[Field], bfile: BFile) -> Result<Delivery> {
+        let own = self.family.single().and_then(|game| game.presentation().given_name());
+        Delivery::open(output, fields, bfile, self.family.given_name().or(own))
+    }
+
+    /// Delivers the rows of `measure` for the games of the shard.
+    pub fn sweep(
+        &self,
+        measure: &dyn Measure,
+        layout: &Layout,
+        selection: &Selection,
+        delivery: &mut Delivery,
+    ) -> Result<Account> {
+        let (Self { family, options, control, .. }, typed) = (self, &self.typed());
+        let slots = family.shard(options.shard)?;
+        let sweep = Sweep { family, typed, slots, measure, layout, selection, control };
+        let account = sweep.run(options.checkpoint.as_deref(), delivery)?;
+        self.expect_games(account.statuses != [0; 3]).map(|()| account)
+    }
+
+    /// A shard may be empty, but a family may not.
+    pub fn expect_games(&self, has_any: bool) -> Result<()> {
+        if has_any || self.options.shard.is_some() { Ok(()) } else { Err(no_member()) }
+    }
+
+    /// Delivers the rows that `list` gives each game, and counts the games. Those have the columns
+    /// `fields`, and depend on nothing but the game, its variables, the options and `flags`.
+    pub fn list(
+        &self,
+        output: Output,
+        fields: &[Field],
+        flags: Value,
+        list: &List,
+    ) -> Result<(Delivery, u64)> {
+        let Self { command, family, .. } = self;
+        let columns = || fields.iter().map(|field| field.name.as_str()).chain(["is_p"]);
+        let is_taken = |name: &&String| columns().any(|column| column.eq_ignore_ascii_case(name));
+        if let Some(name) = family.columns().iter().find(is_taken) {
+            let error = Error::input(format!("the variable '{name}' is the name of a column"));
+            return Err(error.within(argument("let")));
+        }
+        let has_variables = !family.variables().is_empty();
+        let measure = &Listed { command, flags: self.key(flags), has_variables, fields, list };
+        let layout = &Layout::new(family, measure);
+        // A b-file of a row a game has the last column against a lone variable.
+        let is_one_each = ["count", "outcome"].contains(&fields[0].name.as_str());
+        let lone = (family.variables().len() == 1).then_some(1);
+        let bfile = is_one_each.then_some((lone, layout.names.len()));
+        let mut delivery = self.open(output, &layout.fields(), bfile)?;
+        let account = self.sweep(measure, layout, &Selection::default(), &mut delivery)?;
+        Ok((delivery, account.statuses.iter().sum()))
+    }
+
+    /// What a listing depends on besides its games, for its checkpoint. The names here and in the
+    /// job's `flags` are part of the stored format. Those that are null or false are left out, and so
+    /// is the budget, since a higher one must be able to go on from where a lower one gave up.
+    fn key(&self, mut flags: Value) -> String {
+        let FamilyOptions { check, limit, misere, .. } = &self.options;
+        (flags["check"], flags["limit"], flags["misere"]) =
+            (json!(check), json!(limit), json!(misere));
+        flags["own_family"] = self.marks_own_family().into();
+        flags.sort_all_objects();
+        let flags = flags.as_object().into_iter().flatten();
+        let given = flags.filter(|(_, value)| !value.is_null() && **value != false);
+        Vec::from_iter(given.map(|(name, value)| format!("--{name} {value}"))).join(" ")
+    }
+
+    /// These two commands store a program's family under a key of its own.
+    fn marks_own_family(&self) -> bool {
+        matches!(self.command, "table" | "grid") && self.options.has_own_family()
+    }
+
+    /// Ends the table, whose `request` is as [`stored`](crate::request::stored) gives it.
+    pub fn finish<S: Serialize>(
+        &self,
+        delivery: Delivery,
+        mut request: Map<String, Value>,
+        summary: S,
+    ) -> Result<Report<S>> {
+        request.entry("game").and_modify(|game| *game = self.name().into());
+        request.entry("family").and_modify(|family| *family = self.text.clone().into());
+        if self.marks_own_family() {
+            request.shift_remove("own_rules");
+            request.insert("own_family".into(), true.into());
+        }
+        let mut metadata = metadata(self.command, &request, &summary);
+        metadata.family = self.options.shard.map(|_| self.family.checksum());
+        delivery.finish_with(metadata, summary, self.control)
+    }
+}
+
+/// A family's first game, with its slot.
+pub(crate) fn first_game(family: &Family, control: &Control) -> Result<(u64, Game)> {
+    Family::games(family, 0..family.slots(), control).next().ok_or_else(no_member)?
+}
+
+fn no_member() -> Error {
+    Error::input(format!("the family is empty: no game meets {}", argument("where")))
+}
+
+/// Keeps the outputs off a checkpoint, also one that the job turns out not to need.
+pub(crate) fn claim_checkpoint(path: Option<&Path>) -> Result<()> {
+    path.map_or(Ok(()), |path| claim(path, Purpose::Checkpoint))
+}
+
+pub(crate) fn only_for_families(name: &str) -> Error {
+    Error::input(format!(
+        "{} is for a family, such as one with {}",
+        argument(name),
+        argument("let")
+    ))
+}
+
+/// Writes all of one game's rows.
+pub(crate) fn deliver(batches: Batches, delivery: &mut Delivery) -> Result<()> {
+    drain(batches, &mut |batch| delivery.write(batch))
+}
+
+/// Rows that are already made.
+pub(crate) fn one_batch(batch: Batch) -> Batches<'static> {
+    Box::new(std::iter::once(Ok(vec![batch])))
+}
+
+/// The line that ends the summary of a check, among so many `positions` if that is known.
+pub(crate) fn verdict(counterexamples: u64, positions: Option<u128>) -> String {
+    let among =
+        positions.map_or(String::new(), |all| format!(" among {}", counted(all, "position")));
+    match counterexamples {
+        0 => format!("No counterexample{among}."),
+        1 => format!("The check fails: 1 counterexample{among}."),
+        count => format!("The check fails: {} counterexamples{among}.", grouped(count)),
+    }
+}

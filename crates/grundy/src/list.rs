@@ -1,0 +1,105 @@
+//! The files that name games: a `.game` file, and a list, which is kept on disk so that its length
+//! costs no memory.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use grundy_core::HeapGame;
+use grundy_core::claims::{Purpose, claim};
+use grundy_core::family::{Admit, Family, Form, GameList, Members, key};
+use grundy_core::game::Structure;
+use grundy_core::notation::{heap_game, is_rule_file, unquoted};
+use grundy_positions::catalogue::Resolver;
+use grundy_tables::GameVisitor;
+
+use crate::stored::{Saved, open_table, shown};
+use crate::{Control, Error, Result};
+
+/// Lines between two entries of a list's index.
+const INDEX_STEP: u64 = 256;
+
+/// Reads what a user types. A text that comes from a table goes to [`Resolver::STORED`].
+pub(crate) const TYPED: Resolver = Resolver { open: Some(rule_text) };
+
+fn rule_text(path: &Path) -> Result<String> {
+    claim(path, Purpose::Rule)?;
+    grundy_tables::short_text(path, grundy_rules::MAX_BYTES)
+}
+
+/// Visits the games of a list or a table, each with its line or row number. A `.game` file in a
+/// list comes as its rule. It is sought beside the list, and then in the current folder.
+pub fn listed_games(path: &Path, control: &Control, visit: &mut GameVisitor) -> Result<()> {
+    if path.is_dir() {
+        return grundy_tables::games_of(&*open_table(path, control)?, path, visit);
+    }
+    claim(path, Purpose::Games)?;
+    let mut visit = |line, game: &str, is_typed| {
+        if !is_rule_file(game) {
+            return visit(line, game, is_typed);
+        }
+        let beside = path.with_file_name(unquoted(game));
+        let file = beside.to_str().filter(|_| beside.exists()).unwrap_or(game);
+        let rule = TYPED.game(file).map_err(|e| e.within(format!("{}, line {line}", shown(path))));
+        visit(line, &rule?.name(), is_typed)
+    };
+    match Saved::of_stream(path, control)? {
+        Some(copy) => grundy_tables::games(&copy.path, &mut visit).map_err(|e| copy.renamed(e)),
+        None => grundy_tables::games(path, &mut visit),
+    }
+}
+
+fn failed(cause: io::Error) -> Error {
+    Error::io("keep the list of games in", &std::env::temp_dir(), cause)
+}
+
+/// The family of the games at `path`, each as `admit` gives it.
+pub(crate) fn listed(path: &Path, admit: Admit, control: &Control) -> Result<Family> {
+    // It has one canonical name a line.
+    let mut file = BufWriter::new(tempfile::tempfile().map_err(failed)?);
+    let (mut index, mut names, mut count, mut bytes) = (Vec::new(), key::Names::default(), 0u64, 0);
+    let (mut takes_and_breaks, mut are_heap_games) = (false, true);
+    listed_games(path, control, &mut |line, text, is_typed| {
+        control.check()?;
+        let game = if is_typed { TYPED } else { Resolver::STORED }.game(text).and_then(admit);
+        let game = game.map_err(|error| error.within(format!("{}, line {line}", shown(path))))?;
+        takes_and_breaks |= game.heap_game().is_some_and(HeapGame::takes_and_breaks);
+        are_heap_games &= matches!(game.structure(), Structure::Heaps(_));
+        index.extend(count.is_multiple_of(INDEX_STEP).then_some(bytes));
+        let name = game.name();
+        names.push(&name);
+        (count, bytes) = (count + 1, bytes + name.len() as u64 + 1);
+        writeln!(file, "{name}").map_err(failed)
+    })?;
+    let file = Mutex::new(file.into_inner().map_err(|cause| failed(cause.into_error()))?);
+    let read = move |slots: Range<u64>, members: &mut Members| {
+        let lines =
+            lines(&file.lock().expect("no reader panics"), &index, slots).map_err(failed)?;
+        for name in lines.lines() {
+            match are_heap_games {
+                true => members.push(Some(heap_game(name)?), &[]),
+                false => members.push_game(Some(Resolver::STORED.game(name)?), &[]),
+            }
+        }
+        Ok(())
+    };
+    let list = GameList { count, names, takes_and_breaks, read: Arc::new(read) };
+    Family::new(Form::List(list), &[], None).map_err(|error| error.within(shown(path)))
+}
+
+/// The lines of `slots`, or of the first megabyte of them.
+fn lines(mut file: &File, index: &[u64], slots: Range<u64>) -> io::Result<String> {
+    file.seek(SeekFrom::Start(index[(slots.start / INDEX_STEP) as usize]))?;
+    let (mut reader, mut lines) = (BufReader::new(file), String::new());
+    for _ in 0..slots.start % INDEX_STEP {
+        reader.skip_until(b'\n')?;
+    }
+    for _ in slots {
+        if lines.len() >= 1 << 20 || reader.read_line(&mut lines)? == 0 {
+            break;
+        }
+    }
+    Ok(lines)
+}

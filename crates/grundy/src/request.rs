@@ -1,0 +1,115 @@
+//! What the requests for a family share. Each such option is declared here, once.
+
+use std::path::{Path, PathBuf};
+
+use grundy_core::family::Form;
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value, json};
+
+/// Declares a request that has its own fields, and those that every family takes. The words after
+/// it name the further options that it takes, in the order in which they stand here.
+macro_rules! family_request {
+    (
+        $(#[$about:meta])* pub struct $name:ident { $($own:tt)* }
+        $(list: $games:ident, $check:ident;)? $(line: $at:ident;)? $(search: $budget:ident;)?
+    ) => {
+        $crate::request::declare! { $(#[$about])* $name { $($own)* }
+            /// A template's variables, such as `"b=a+1..100"`, outermost first.
+            #[serde(rename = "let")]
+            lets: Vec<String>,
+            /// A condition that the family's members must meet.
+            #[serde(rename = "where")]
+            filter: Option<String>,
+            $(
+                /// A file that lists the games, in place of a notation.
+                #[serde(serialize_with = "crate::request::lossy_path")]
+                $games: Option<std::path::PathBuf>,
+                /// A conjecture over the columns and the variables, and over `is_p` where a row is a
+                /// position. Only its counterexamples are given, and a sweep's undecided rows.
+                $check: Option<String>,
+            )?
+            $(
+                /// A line of positions, such as `"(5, n)"`, whose n stands for the heap. It may use
+                /// the variables.
+                $at: Option<String>,
+            )?
+            $(
+                /// The positions that each game's search may hold, by default ten million; in a
+                /// sweep, the steps that each quotient may take, by default a million.
+                $budget: Option<u64>,
+            )?
+            /// Whether the player who moves last loses.
+            misere: bool,
+            /// The most heaps of each game among which a period is sought, if not its default.
+            limit: Option<u64>,
+            /// Part I, from 0, of N parts of a family. The parts in order are the whole.
+            shard: Option<(u64, u64)>,
+            /// A file from which the same request goes on.
+            #[serde(skip_serializing)]
+            checkpoint: Option<std::path::PathBuf>,
+            #[doc(hidden)]
+            #[serde(rename = "own_rules", skip_deserializing)]
+            #[serde(skip_serializing_if = "crate::own::OwnGames::has_notation")]
+            own: Option<$crate::own::OwnGames>,
+        }
+    };
+}
+
+macro_rules! declare {
+    (
+        $(#[$about:meta])* $name:ident { $($own:tt)* }
+        $($(#[$doc:meta])* $option:ident: $type:ty,)*
+    ) => {
+        $(#[$about])*
+        #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        #[non_exhaustive]
+        pub struct $name { $($own)* $($(#[$doc])* pub $option: $type,)* }
+
+        impl $name {
+            /// The options that it shares with other requests.
+            #[allow(clippy::needless_update, dead_code, reason = "one of them has every option")]
+            pub(crate) fn options(&self) -> $crate::request::FamilyOptions {
+                $crate::request::FamilyOptions { $($option: self.$option.clone(),)* ..Default::default() }
+            }
+
+            /// The request with those options, for a front end.
+            #[doc(hidden)]
+            #[allow(clippy::needless_update, reason = "one of them has no other field")]
+            pub fn with_options(self, options: $crate::request::FamilyOptions) -> Self {
+                Self { $($option: options.$option,)* ..self }
+            }
+        }
+    };
+}
+
+pub(crate) use {declare, family_request};
+
+family_request! {
+    /// Which games a request means besides their notation, and how they run.
+    pub struct FamilyOptions {}
+    list: games, check; line: at; search: budget;
+}
+
+impl FamilyOptions {
+    /// Whether they are a program's family, and not just one game of its own.
+    pub(crate) fn has_own_family(&self) -> bool {
+        self.own.as_ref().is_some_and(|own| !matches!(own.form, Form::One(_)))
+    }
+}
+
+/// `request` as a table stores it. The words of `keys` are part of the format: they give the order,
+/// and one that ends in `?` is left out if it has its default. So is any other key, which goes last.
+pub(crate) fn stored<R: Serialize + Default>(request: &R, keys: &str) -> Map<String, Value> {
+    let (given, default) = (json!(request), json!(R::default()));
+    let others = given.as_object().into_iter().flat_map(Map::keys).map(|key| (key.as_str(), false));
+    let listed =
+        keys.split_whitespace().map(|key| (key.trim_end_matches('?'), !key.ends_with('?')));
+    let kept = listed.chain(others).filter(|&(key, always)| always || given[key] != default[key]);
+    kept.map(|(key, _)| (key.to_owned(), given[key].clone())).collect()
+}
+
+/// Writes a path into metadata even if it is not UTF-8.
+pub(crate) fn lossy_path<S: Serializer>(path: &Option<PathBuf>, to: S) -> Result<S::Ok, S::Error> {
+    path.as_deref().map(Path::to_string_lossy).serialize(to)
+}
