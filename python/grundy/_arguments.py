@@ -104,6 +104,13 @@ def notation(game: object) -> str:
     raise TypeError(f"a game is given as text{hint}")
 
 
+def refuse(context: str, **arguments: object) -> None:
+    """Refuses those of `arguments` that were given, since they mean nothing in this context."""
+    for name, value in arguments.items():
+        if value is not None and value is not False:
+            raise ValueError(f"{name}= cannot be used {context}")
+
+
 def choice(name: str, value: str, choices: tuple[str, ...]) -> str:
     chosen = str(value).strip().lower()
     if chosen not in choices:

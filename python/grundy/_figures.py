@@ -7,7 +7,7 @@ import os
 from contextlib import ExitStack
 from math import inf
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, overload
+from typing import TYPE_CHECKING, Any, cast, overload
 
 from . import _native
 from ._answers import Fit
@@ -15,17 +15,16 @@ from ._arguments import (
     Line,
     Number,
     PathLike,
-    Variables,
     clauses,
     flag,
     integer,
     line,
     notation,
-    optional_count,
     optional_path,
     path_of,
     words,
 )
+from ._keywords import Labels, Limits, Look, Marks, Plot, Scope, converted, takes
 from ._own import lent, position_rules
 from ._progress import Progress, Running
 from ._rules import Game, Options, Rules
@@ -35,8 +34,6 @@ if TYPE_CHECKING:
     import polars as pl
     from matplotlib.axes import Axes
     from typing_extensions import Unpack
-
-Limits: TypeAlias = "str | tuple[float | None, float | None]"
 
 # Jupyter shows a figure half as large again as in print: pixels of its page to the point.
 SCREEN_SCALE = 2
@@ -101,112 +98,22 @@ class Figure:
         return self.png(), {"width": round(SCREEN_SCALE * self.size[0])}
 
 
-class _Keywords(TypedDict, total=False):
-    """Those of `plot`, for type checkers, which learn that `ax=` makes it return the Axes."""
-
-    out: PathLike | None
-    at: Line | None
-    to: Number | None
-    start: Number | None
-    let: Variables | None
-    where: str | None
-    with_: Variables | None
-    limit: Number | None
-    misere: bool
-    p_positions: bool
-    width: Number | None
-    periods: Number | None
-    size: Number | None
-    heaps: Number | None
-    max: Number | None
-    counts: bool
-    board: str | None
-    blank: bool
-    x: str | None
-    y: str | None
-    color: str | None
-    xscale: str | None
-    yscale: str | None
-    scale: str | None
-    xlim: Limits | None
-    ylim: Limits | None
-    curve: str | Fit | None
-    no_legend: bool
-    no_records: bool
-    math: bool
-    title: str | None
-    xlabel: str | None
-    ylabel: str | None
-    color_label: str | None
-    figsize: str | tuple[float, float] | None
-    dpi: Number | None
-    font_size: float | None
-    font: str | None
-    theme: str | None
-    threads: Number | None
-    progress: Progress
-
-
 @overload
 def plot(
-    kind: str,
-    source: Game | Source,
-    position: Any = None,
-    *,
-    ax: None = None,
-    **more: Unpack[_Keywords],
+    kind: str, source: Game | Source, position: Any = None, *, ax: None = None, **more: Unpack[Plot]
 ) -> Figure: ...
 @overload
 def plot(
-    kind: str, source: Game | Source, position: Any = None, *, ax: Axes, **more: Unpack[_Keywords]
+    kind: str, source: Game | Source, position: Any = None, *, ax: Axes, **more: Unpack[Plot]
 ) -> Axes: ...
+@takes(Plot)
 def plot(
     kind: str,
     source: Game | Source,
     position: Any = None,
     *,
     ax: Axes | None = None,
-    out: PathLike | None = None,
-    at: Line | None = None,
-    to: Number | None = None,
-    start: Number | None = None,
-    let: Variables | None = None,
-    where: str | None = None,
-    with_: Variables | None = None,
-    limit: Number | None = None,
-    misere: bool = False,
-    p_positions: bool = False,
-    width: Number | None = None,
-    periods: Number | None = None,
-    size: Number | None = None,
-    heaps: Number | None = None,
-    max: Number | None = None,
-    counts: bool = False,
-    board: str | None = None,
-    blank: bool = False,
-    x: str | None = None,
-    y: str | None = None,
-    color: str | None = None,
-    xscale: str | None = None,
-    yscale: str | None = None,
-    scale: str | None = None,
-    xlim: Limits | None = None,
-    ylim: Limits | None = None,
-    curve: str | Fit | None = None,
-    no_legend: bool = False,
-    no_records: bool = False,
-    math: bool = False,
-    title: str | None = None,
-    xlabel: str | None = None,
-    ylabel: str | None = None,
-    color_label: str | None = None,
-    figsize: str | tuple[float, float] | None = None,
-    dpi: Number | None = None,
-    font_size: float | None = None,
-    font: str | None = None,
-    theme: str | None = None,
-    threads: Number | None = None,
-    progress: Progress = None,
+    **more: Unpack[Plot],
 ) -> Figure | Axes:
     """Draws a figure of a game, a family, a table or own rules.
 
@@ -243,50 +150,22 @@ def plot(
         font: "sans" or "serif".
         theme: "color" or "gray".
     """
-    if isinstance(figsize, tuple | list):
-        figsize = "x".join(map(str, figsize)) + "in"
-    texts = {
-        "x": x,
-        "y": y,
-        "color": color,
-        "xscale": xscale,
-        "yscale": yscale,
-        "scale": scale,
-        "title": title,
-        "xlabel": xlabel,
-        "ylabel": ylabel,
-        "color_label": color_label,
-        "figsize": figsize,
-        "font": font,
-        "theme": theme,
-    }
-    look = {
-        **{name: _text(name, text) for name, text in texts.items()},
-        "xlim": _limits("xlim", xlim),
-        "ylim": _limits("ylim", ylim),
-        "curve": _formula(curve),
-        "no_legend": flag(no_legend),
-        "no_records": flag(no_records),
-        "math": flag(math),
-        "dpi": optional_count("dpi", dpi),
-        "font_size": None if font_size is None else float(font_size),
-    }
-    request: dict[str, Any] = {
-        "kind": kind,
-        "out": optional_path(out),
-        "options": look,
-        "where": where,
-        "with": clauses(with_),
-        "p_positions": flag(p_positions),
-        "width": optional_count("width", width),
-        "periods": optional_count("periods", periods),
-        "blank": flag(blank),
-    }
+    out, at, progress = more.get("out"), more.get("at"), more.get("progress")
+    look = converted(Look, more)
+    if isinstance(look["figsize"], tuple | list):
+        look["figsize"] = "x".join(map(str, look["figsize"])) + "in"
+    for name in [*Labels.__annotations__, "figsize"]:
+        _text(name, look[name])
+    look |= {name: _limits(name, look[name]) for name in ("xlim", "ylim")}
+    look["curve"] = _formula(look["curve"])
+    look["font_size"] = None if look["font_size"] is None else float(look["font_size"])
+    request = {"kind": kind, "out": optional_path(out), "options": look, **converted(Marks, more)}
+    request["with"] = clauses(more.get("with_"))
     if ax is not None:
         from . import _matplotlib
 
         _matplotlib.prepare(ax, request)
-    scope = {"to": to, "from": start, "limit": limit, "size": size, "heaps": heaps, "max": max}
+    misere = flag(more.get("misere"))
     own = []
     with ExitStack() as stack:
         if callable(source):
@@ -297,9 +176,9 @@ def plot(
                     raise ValueError("give the position at which the graph starts")
                 rules = position_rules(source, position)
                 own.append(stack.enter_context(lent(rules, misere, None, position)))
-                request["misere"] = flag(misere)
+                request["misere"] = misere
             else:
-                table = _own_table(kind, source, at, scope, flag(misere), progress)
+                table = _own_table(kind, source, at, more, misere, progress)
                 request["source"] = stack.enter_context(as_file(table))
         else:
             if isinstance(source, str | float):
@@ -307,16 +186,12 @@ def plot(
             else:
                 # A path is never taken for a game, whatever its name.
                 request["source"] = os.path.abspath(stack.enter_context(as_file(source)))
-            request |= {name: optional_count(name, value) for name, value in scope.items()}
-            request |= {
-                **line(at),
-                "let": clauses(let),
-                "misere": flag(misere),
-                "position": None if position is None else " ".join(words(position)),
-                "counts": flag(counts),
-                "board": board,
-            }
-        drawing = Running(threads, progress, own).call(_native.plot, json.dumps(request))
+            request |= converted(Scope, more) | line(at) | {"let": clauses(more.get("let"))}
+            request["from"] = request.pop("start")
+            request["position"] = None if position is None else " ".join(words(position))
+        drawing = Running(more.get("threads"), progress, own).call(
+            _native.plot, json.dumps(request)
+        )
     return Figure(drawing) if ax is None else _matplotlib.draw(drawing, ax, look)
 
 
@@ -356,16 +231,14 @@ def _formula(curve: str | Fit | None) -> str | None:
 
 
 def _own_table(
-    kind: str,
-    game: Rules | Options,
-    at: Line | None,
-    scope: dict[str, Number | None],
-    misere: bool,
-    progress: Progress,
+    kind: str, game: Rules | Options, at: Line | None, more: Plot, misere: bool, progress: Progress
 ) -> Source:
     from . import grid, table, values
     from ._quotient import orders
 
+    scope = {
+        name: cast("Number", more.get(name)) for name in ("to", "start", "size", "heaps", "max")
+    }
     given = {name: integer(name, value) for name, value in scope.items() if value is not None}
     sources = SOURCES.get(kind, [])
     if at is None and "positions" in sources and ("values" not in sources or type(game) is Rules):
@@ -382,6 +255,6 @@ def _own_table(
         raise ValueError(
             f"own rules have no figure '{kind}'; they have {', '.join(most)} and {last}"
         )
-    first = given.get("from", 0)
+    first = given.get("start", 0)
     to = given.get("to", first + OWN_HEAPS)
     return values(game, to, at=at, start=first, misere=misere, progress=progress)

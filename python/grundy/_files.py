@@ -3,19 +3,9 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypedDict
 
 from ._arguments import PathLike, flag, optional_path
-
-
-class Layout(TypedDict, total=False):
-    """The keywords of `convert` that every function with a table in `out=` takes."""
-
-    columns: str | Sequence[str] | None
-    pivot: str | Sequence[str] | None
-    tabular: bool
-    long: bool
-    math: bool
+from ._keywords import Layout
 
 
 @dataclass(frozen=True)
@@ -23,10 +13,6 @@ class Files:
     out: PathLike | None = None
     plot: PathLike | None = None
     layout: Layout = field(default_factory=Layout)
-
-    def __post_init__(self) -> None:
-        for name in self.layout.keys() - Layout.__annotations__.keys():
-            raise TypeError(f"got an unexpected keyword argument '{name}'")
 
     def native(self, room: int) -> tuple[str | None, str, str | None, int]:
         """As the engine takes them, with the bytes that a table in memory may have."""

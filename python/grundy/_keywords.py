@@ -1,32 +1,98 @@
-"""The keywords of the functions that make tables, for type checkers, which also learn from the
-overloads that `out=` turns a DataFrame into a Stored."""
+"""The keywords that several functions share, each declared once."""
 
-from ._arguments import Bounds, GameList, Line, Number, PathLike, Variables
-from ._files import Layout
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
+from typing import Any, TypeAlias, TypedDict, TypeVar, cast
+
+from ._answers import Fit
+from ._arguments import Bounds, GameList, Line, Number, PathLike, Variables, flag, optional_count
 from ._progress import Progress
 
+F = TypeVar("F", bound=Callable[..., Any])
+Limits: TypeAlias = str | tuple[float | None, float | None]
 
-class Common(Layout, total=False):
-    misere: bool
-    limit: Number | None
-    plot: PathLike | None
+
+def takes(keywords: type) -> Callable[[F], F]:
+    """Lets a function's last parameter take just these keywords, and shows them in `help`."""
+
+    def decorate(function: F) -> F:
+        signature = inspect.signature(function)
+        parameters = dict([*signature.parameters.items()][:-1])
+        for name, kind in keywords.__annotations__.items():
+            only, default = inspect.Parameter.KEYWORD_ONLY, False if kind is bool else None
+            parameters[name] = inspect.Parameter(name, only, default=default)
+
+        @wraps(function)
+        def checked(*arguments: Any, **given: Any) -> Any:
+            for name in given.keys() - parameters.keys():
+                raise TypeError(f"got an unexpected keyword argument '{name}'")
+            return function(*arguments, **given)
+
+        vars(checked)["__signature__"] = signature.replace(parameters=[*parameters.values()])
+        return cast(F, checked)
+
+    return decorate
+
+
+def converted(keywords: type, given: Mapping[str, Any]) -> dict[str, Any]:
+    """All of these keywords, with the switches and the numbers as the engine takes them."""
+    request = {name: given.get(name) for name in keywords.__annotations__}
+    for name, kind in keywords.__annotations__.items():
+        if kind is bool:
+            request[name] = flag(request[name])
+        elif kind == Number | None:
+            request[name] = optional_count(name, request[name])
+    return request
+
+
+class Layout(TypedDict, total=False):
+    """The keywords of `convert` that every function with a table in `out=` takes."""
+
+    columns: str | Sequence[str] | None
+    pivot: str | Sequence[str] | None
+    tabular: bool
+    long: bool
+    math: bool
+
+
+class Runs(TypedDict, total=False):
     threads: Number | None
     progress: Progress
 
 
-class Family(Common, total=False):
-    let: Variables | None
-    where: str | None
-    games: GameList | None
-    check: str | None
+class Job(Layout, Runs, total=False):
     budget: Number | None
-    shard: tuple[int, int] | str | None
     checkpoint: PathLike | None
+    plot: PathLike | None
+
+
+class Play(TypedDict, total=False):
+    """These go to the engine as they are, for any game or family."""
+
+    misere: bool
+    limit: Number | None
+
+
+class OneGame(Job, Play, total=False):
+    at: Line | None
+
+
+class Family(Job, Play, total=False):
+    where: str | None
+    shard: tuple[int, int] | str | None
     client: object
     shards: Number | None
 
 
-class Values(Family, total=False):
+class Listed(Family, total=False):
+    let: Variables | None
+    games: GameList | None
+    check: str | None
+
+
+# Type checkers need each function's own keywords too, to learn that `out=` gives a Stored.
+class Values(Listed, total=False):
     at: Line | None
     of: str
     start: Number
@@ -35,7 +101,7 @@ class Values(Family, total=False):
     genus: bool
 
 
-class Sweep(Family, total=False):
+class Sweep(Listed, total=False):
     at: Line | None
     of: str
     top: Number | None
@@ -43,29 +109,68 @@ class Sweep(Family, total=False):
     per: str | None
 
 
-class Grid(Family, total=False):
+class Grid(Listed, total=False):
     order: str
 
 
-class Table(Family, total=False):
+class Table(Listed, total=False):
     min: Bounds
     all: bool
     sorted: bool
     strategy: bool
 
 
-class Solve(Layout, total=False):
-    misere: bool
-    limit: Number | None
-    budget: Number | None
-    threads: Number | None
-    progress: Progress
+class Labels(TypedDict, total=False):
+    x: str | None
+    y: str | None
+    color: str | None
+    xscale: str | None
+    yscale: str | None
+    scale: str | None
+    title: str | None
+    xlabel: str | None
+    ylabel: str | None
+    color_label: str | None
+    font: str | None
+    theme: str | None
 
 
-class SolveFamily(Solve, total=False):
+class Look(Labels, total=False):
+    xlim: Limits | None
+    ylim: Limits | None
+    curve: str | Fit | None
+    no_legend: bool
+    no_records: bool
+    math: bool
+    figsize: str | tuple[float, float] | None
+    dpi: Number | None
+    font_size: float | None
+
+
+class Marks(TypedDict, total=False):
+    """What a figure shows of its table."""
+
     where: str | None
-    shard: tuple[int, int] | str | None
-    checkpoint: PathLike | None
-    client: object
-    shards: Number | None
-    plot: PathLike | None
+    p_positions: bool
+    width: Number | None
+    periods: Number | None
+    blank: bool
+
+
+class Scope(Play, total=False):
+    """What is computed for a figure."""
+
+    to: Number | None
+    start: Number | None
+    size: Number | None
+    heaps: Number | None
+    max: Number | None
+    counts: bool
+    board: str | None
+
+
+class Plot(Scope, Marks, Look, Runs, total=False):
+    out: PathLike | None
+    at: Line | None
+    let: Variables | None
+    with_: Variables | None

@@ -4,38 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import ExitStack
+from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from . import _arguments
 from ._answers import Digits, Solution, answer_of, ask
-from ._arguments import (
-    Bounds,
-    GameList,
-    Number,
-    PathLike,
-    Variables,
-    bounds,
-    flag,
-    integer,
-    notation,
-    optional_count,
-    words,
-)
-from ._delivery import refuse
-from ._families import Parts, playing
-from ._files import Files, Layout
+from ._arguments import Bounds, Number, PathLike, Variables, bounds, flag, integer, notation, words
+from ._call import PARTS, Call
+from ._keywords import Family, Grid, Listed, Table, takes
 from ._own import lent, position_rules
-from ._progress import Progress, Running
+from ._progress import Running
 from ._rules import Game, Games
 from ._tables import Stored, check_room
 
 if TYPE_CHECKING:
     import polars as pl
     from typing_extensions import Unpack
-
-    from . import _keywords
 
 
 @overload
@@ -47,7 +33,7 @@ def solve(
     counts: bool = False,
     moves: Number = 100,
     let: None = None,
-    **keywords: Unpack[_keywords.Solve],
+    **keywords: Unpack[Family],
 ) -> Solution: ...
 @overload
 def solve(
@@ -56,7 +42,7 @@ def solve(
     *,
     let: Variables,
     out: None = None,
-    **keywords: Unpack[_keywords.SolveFamily],
+    **keywords: Unpack[Family],
 ) -> pl.DataFrame: ...
 @overload
 def solve(
@@ -65,29 +51,19 @@ def solve(
     *,
     let: Variables,
     out: PathLike,
-    **keywords: Unpack[_keywords.SolveFamily],
+    **keywords: Unpack[Family],
 ) -> Stored: ...
+@takes(Family)
 def solve(
     game: Games | list[tuple[Game, Any]],
     position: Any = None,
     *,
-    misere: bool = False,
     explain: bool = False,
     counts: bool = False,
     moves: Number = 100,
-    limit: Number | None = None,
-    budget: Number | None = None,
     let: Variables | None = None,
-    where: str | None = None,
-    shard: tuple[int, int] | str | None = None,
-    checkpoint: PathLike | None = None,
-    client: object = None,
-    shards: Number | None = None,
     out: PathLike | None = None,
-    plot: PathLike | None = None,
-    threads: Number | None = None,
-    progress: Progress = None,
-    **layout: Unpack[Layout],
+    **shared: Unpack[Family],
 ) -> Solution | pl.DataFrame | Stored:
     """Who wins a position, and by which moves.
 
@@ -110,31 +86,21 @@ def solve(
         budget: The positions that a search may hold.
         let, where: Variables that the games and their numbers may use; see `sweep`. The answer is
             then a table with a row a member: `game`, the variables, `outcome` and `grundy`.
-        shard, checkpoint, client, shards: For a family, as in `sweep`.
-        out, plot: Files for a family's table and its figure.
-        **layout: The columns and the layout of `out`, as in `convert`.
+        **shared: The keywords of `sweep` for the parts of a family, `out` and `plot`.
     """
-    files = Files(out, plot, layout)
+    call = Call(out, {**shared, "let": let})
     is_sum = isinstance(game, list | tuple) and position is None
     pairs: list[tuple[Any, Any]] = list(game) if is_sum else [(game, position)]  # type: ignore[arg-type]
-    parts = Parts(shard, checkpoint, client, shards)
-    asked: dict[str, Any] = {
-        "misere": flag(misere),
-        "limit": optional_count("limit", limit),
-        "budget": optional_count("budget", budget),
-    }
     if let is not None:
-        refuse("with let=", explain=explain, counts=counts)
+        _arguments.refuse("with let=", explain=explain, counts=counts)
         first, typed = pairs[0][0], [word for pair in pairs for word in ["+", *_term(*pair)]]
         if len(pairs) > 1 and any(callable(name) for name, _ in pairs):
             raise ValueError("let= takes no sum with own rules")
         rules_of = partial(position_rules, position=0 if isinstance(position, str | int) else ())
-        here = Running(threads, progress)
-        with playing(first, let, where, None, rules_of, misere, budget, here) as (named, running):
-            asked |= {"words": [named["game"], *typed[2:]], "let": named["let"], "where": where}
-            return parts.tabulate("solve", asked, files, running)
-    parts.refuse("without let=")
-    refuse("without let=", where=where, out=out, plot=plot, **layout)
+        with call.playing(first, rules_of) as named:
+            request = {"words": [named["game"], *typed[2:]], "let": named["let"]}
+            return call.tabulate("solve", request | call.search() | {"where": call["where"]})
+    call.refuse("without let=", *PARTS, "where", "out", "plot", *call.files.layout)
     # The engine reads a term of words as a command line, and takes own rules for one of none.
     terms = [
         [] if callable(name) else [notation(name), *([] if heaps is None else words(heaps))]
@@ -143,14 +109,11 @@ def solve(
     if all(terms):
         terms = [[word for term in terms for word in ["+", *term]][1:]]
     else:
-        refuse("with own rules", counts=counts, limit=None if any(terms) else limit)
-    request = {
-        "terms": terms,
-        "counts": flag(counts),
-        "explain": flag(explain),
-        "moves": _arguments.count("moves", moves),
-        **asked,
-    }
+        _arguments.refuse(
+            "with own rules", counts=counts, limit=None if any(terms) else call["limit"]
+        )
+    request = {"terms": terms, "counts": flag(counts), "explain": flag(explain), **call.search()}
+    request["moves"] = _arguments.count("moves", moves)
     with ExitStack() as stack:
         own = {}
         for at, (name, start) in enumerate(pairs):
@@ -158,8 +121,8 @@ def solve(
                 if start is None:
                     raise ValueError("give a position to solve")
                 rules = position_rules(name, start)
-                own[at] = stack.enter_context(lent(rules, misere, budget, start))
-        data, text = ask("solve", request, Running(threads, progress, [*own.values()]))
+                own[at] = stack.enter_context(lent(rules, request["misere"], call["budget"], start))
+        data, text = ask("solve", request, replace(call.running, own=[*own.values()]))
 
     def decoded(numbers: Any) -> Any:
         if len(pairs) == 1:
@@ -189,7 +152,7 @@ def table(
     *,
     count: Literal[False] = False,
     out: None = None,
-    **keywords: Unpack[_keywords.Table],
+    **keywords: Unpack[Table],
 ) -> pl.DataFrame: ...
 @overload
 def table(
@@ -199,7 +162,7 @@ def table(
     *,
     count: Literal[False] = False,
     out: PathLike,
-    **keywords: Unpack[_keywords.Table],
+    **keywords: Unpack[Table],
 ) -> Stored: ...
 @overload
 def table(
@@ -209,34 +172,21 @@ def table(
     *,
     count: Literal[True],
     out: PathLike | None = None,
-    **keywords: Unpack[_keywords.Table],
+    **keywords: Unpack[Table],
 ) -> Any: ...
+@takes(Listed)
 def table(
     game: Games | None = None,
     heaps: Number | None = None,
     max: Bounds | None = None,
     *,
     min: Bounds = 0,
-    misere: bool = False,
     all: bool = False,
     strategy: bool = False,
     sorted: bool = False,
     count: bool = False,
-    check: str | None = None,
-    let: Variables | None = None,
-    where: str | None = None,
-    games: GameList | None = None,
-    limit: Number | None = None,
-    budget: Number | None = None,
-    shard: tuple[int, int] | str | None = None,
-    checkpoint: PathLike | None = None,
-    client: object = None,
-    shards: Number | None = None,
     out: PathLike | None = None,
-    plot: PathLike | None = None,
-    threads: Number | None = None,
-    progress: Progress = None,
-    **layout: Unpack[Layout],
+    **shared: Unpack[Listed],
 ) -> pl.DataFrame | Stored | int:
     """The P-positions with coordinates from `min` to `max`, in the columns `h1`, `h2`, ….
 
@@ -256,43 +206,37 @@ def table(
         count: Only the number of rows, as an int; for a family, a table with the column `count`.
         check: A conjecture over the columns, the variables and `is_p`. Only its counterexamples
             are given.
-        let, where, games: A template's variables and condition, or a list of games; see `sweep`.
-            The table then starts with `game` and the variables.
         limit: The most heaps to search for the period that gives a far heap's value.
         budget: The positions that a search may hold.
-        shard, checkpoint, client, shards: For a family, as in `sweep`.
-        out: A file to stream the table to, in the format that its extension names.
-        plot: A file for the table's natural figure: .svg, .pdf or .png.
-        **layout: The columns and the layout of `out`, as in `convert`.
+        **shared: The keywords of `sweep` for a family, its parts, `out` and `plot`. A family's
+            table starts with `game` and the variables.
     """
-    files = Files(out, plot, layout)
+    call = Call(out, shared)
     if max is None:
         raise ValueError("give the largest heap with max=")
     request = {
-        "heaps": optional_count("heaps", heaps),
+        "heaps": _arguments.optional_count("heaps", heaps),
         **bounds("min", min, "mins"),
         **bounds("max", max, "maxes"),
-        "misere": flag(misere),
         "all": flag(all),
         "strategy": flag(strategy),
         "sorted": flag(sorted),
         "count": flag(count),
-        "check": check,
-        "limit": optional_count("limit", limit),
-        "budget": optional_count("budget", budget),
+        "check": call["check"],
+        **call.search(),
     }
     if callable(game):
-        refuse("with own rules", limit=limit)
+        call.refuse("with own rules", "limit")
         if heaps is None and not {"mins", "maxes"} & request.keys():
             raise ValueError("give the number of coordinates with heaps=")
-    parts, here = Parts(shard, checkpoint, client, shards), Running(threads, progress)
-    with playing(game, let, where, games, position_rules, misere, budget, here) as (named, running):
+    here = call.running
+    with call.playing(game, position_rules) as named:
         request |= named
         if not count or ask("is_family", request, here)[0]:
-            return parts.tabulate("table", request, files, running)
-        refuse("with one game's count=", out=out, plot=plot, **vars(parts), **layout)
+            return call.tabulate("table", request)
+        call.refuse("with one game's count=", "out", "plot", *PARTS, *call.files.layout)
         # `int` alone refuses more than 4,300 digits.
-        return int(Decimal(ask("count", request, running)[0]))
+        return int(Decimal(ask("count", request, call.running)[0]))
 
 
 @overload
@@ -301,7 +245,7 @@ def grid(
     size: Number | None = None,
     *,
     out: None = None,
-    **keywords: Unpack[_keywords.Grid],
+    **keywords: Unpack[Grid],
 ) -> pl.DataFrame: ...
 @overload
 def grid(
@@ -309,29 +253,16 @@ def grid(
     size: Number | None = None,
     *,
     out: PathLike,
-    **keywords: Unpack[_keywords.Grid],
+    **keywords: Unpack[Grid],
 ) -> Stored: ...
+@takes(Listed)
 def grid(
     game: Games | None = None,
     size: Number | None = None,
     *,
     order: str = "rows",
-    misere: bool = False,
-    check: str | None = None,
-    let: Variables | None = None,
-    where: str | None = None,
-    games: GameList | None = None,
-    limit: Number | None = None,
-    budget: Number | None = None,
-    shard: tuple[int, int] | str | None = None,
-    checkpoint: PathLike | None = None,
-    client: object = None,
-    shards: Number | None = None,
     out: PathLike | None = None,
-    plot: PathLike | None = None,
-    threads: Number | None = None,
-    progress: Progress = None,
-    **layout: Unpack[Layout],
+    **shared: Unpack[Listed],
 ) -> pl.DataFrame | Stored:
     """The values of the positions 0 ≤ x, y < size, in the columns `x`, `y` and `grundy`.
 
@@ -344,34 +275,23 @@ def grid(
         misere: Misère Grundy values.
         check: A conjecture over the columns, the variables and `is_p`. Only its counterexamples
             are given.
-        let, where, games: A template's variables and condition, or a list of games; see `sweep`.
-            The table then starts with `game` and the variables.
         limit: The most heaps to search for the period that gives a far heap's value.
         budget: The positions that a search may hold.
-        shard, checkpoint, client, shards: For a family, as in `sweep`.
-        out: A file to stream the table to, in the format that its extension names.
-        plot: A file for a figure of the grid: .svg, .pdf or .png.
-        **layout: The columns and the layout of `out`, as in `convert`.
+        **shared: The keywords of `sweep` for a family, its parts, `out` and `plot`. A family's
+            table starts with `game` and the variables.
     """
-    files = Files(out, plot, layout)
+    call = Call(out, shared)
     if size is None:
         raise ValueError("give the side of the grid with size=")
     if callable(game):
-        refuse("with own rules", limit=limit)
+        call.refuse("with own rules", "limit")
     side = _arguments.count("size", size)
-    if out is None and check is None:
+    if out is None and call["check"] is None:
         check_room(side * side, 3)
-    request = {
-        "size": side,
-        "order": _arguments.choice("order", order, ("rows", "antidiagonals")),
-        "check": check,
-        "misere": flag(misere),
-        "limit": optional_count("limit", limit),
-        "budget": optional_count("budget", budget),
-    }
-    parts, here = Parts(shard, checkpoint, client, shards), Running(threads, progress)
-    with playing(game, let, where, games, position_rules, misere, budget, here) as (named, running):
-        return parts.tabulate("grid", request | named, files, running)
+    order = _arguments.choice("order", order, ("rows", "antidiagonals"))
+    request = {"size": side, "order": order, "check": call["check"], **call.search()}
+    with call.playing(game, position_rules) as named:
+        return call.tabulate("grid", request | named)
 
 
 def digits(

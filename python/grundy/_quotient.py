@@ -2,38 +2,24 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from . import _native
-from ._answers import Quotient, answer_of
-from ._arguments import Number, PathLike, notation, optional_count, optional_path
-from ._delivery import refuse
-from ._files import Files, Layout
-from ._own import heap_rules, lent
-from ._progress import Progress, Running
+from ._answers import Quotient
+from ._arguments import Number, PathLike, optional_count
+from ._call import Call
+from ._keywords import Job, takes
+from ._own import heap_rules
+from ._progress import Progress
 from ._rules import Game
-from ._tables import room, tabulate
+from ._tables import Source, tabulate
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._tables import Source
 
-
+@takes(Job)
 def quotient(
-    game: Game,
-    to: Number | None = None,
-    *,
-    budget: Number | None = None,
-    checkpoint: PathLike | None = None,
-    out: PathLike | None = None,
-    plot: PathLike | None = None,
-    threads: Number | None = None,
-    progress: Progress = None,
-    **layout: Unpack[Layout],
+    game: Game, to: Number | None = None, *, out: PathLike | None = None, **shared: Unpack[Job]
 ) -> Quotient:
     """A heap game's misère quotient: the monoid, its P-portion and the element of each heap.
 
@@ -51,36 +37,21 @@ def quotient(
         out: A file for a table of `heap`, `element` and `order`; or a .tex file for the quotient as
             the literature prints it.
         plot: A file for a figure of the order against the heap.
-        **layout: The columns and the layout of `out`, as in `convert`.
+        **shared: Also the columns and the layout of `out`, as in `convert`.
     """
-    files = Files(out, plot, layout)
-    if callable(game):
-        refuse("with own rules", checkpoint=checkpoint)
-    output = files.native(room())
-    with _prepared(game, threads, progress) as (name, running):
-        request = {
-            "game": name,
-            "to": optional_count("to", to),
-            "budget": optional_count("budget", budget),
-            "checkpoint": optional_path(checkpoint),
-        }
-        _, _, about, text = running.call(_native.tabulate, "quotient", json.dumps(request), output)
-    return answer_of(Quotient, json.loads(about)["summary"], text)
+    request = {
+        "to": optional_count("to", to),
+        "budget": optional_count("budget", shared.get("budget")),
+    }
+    # The budget is the quotient's, and not that of a search of own rules.
+    call = Call(out, {**shared, "misere": True, "budget": None})
+    with call.playing(game, heap_rules) as named:
+        return call.answer(Quotient, "quotient", {"game": named["game"], **request})
 
 
 def orders(game: Game, to: int | None, progress: Progress) -> Source:
     """The table of `quotient`, for a figure."""
-    with _prepared(game, None, progress) as (name, running):
-        request = {"game": name, "to": optional_count("to", to)}
-        return tabulate("quotient", request, Files(), running)
-
-
-@contextmanager
-def _prepared(
-    game: Game, threads: Number | None, progress: Progress
-) -> Iterator[tuple[str, Running]]:
-    if callable(game):
-        with lent(heap_rules(game), True, None) as own:
-            yield own.name, Running(None, progress, [own])
-    else:
-        yield notation(game), Running(threads, progress)
+    call = Call(None, {"misere": True, "progress": progress})
+    with call.playing(game, heap_rules) as named:
+        request = {"game": named["game"], "to": optional_count("to", to)}
+        return tabulate("quotient", request, call.files, call.running)

@@ -6,67 +6,36 @@ import warnings
 from functools import partial
 from typing import TYPE_CHECKING, Any, overload
 
-from . import _arguments
-from ._arguments import (
-    GameList,
-    Line,
-    Number,
-    PathLike,
-    Variables,
-    choice,
-    count,
-    flag,
-    line,
-    optional_count,
-)
-from ._delivery import refuse
+from ._arguments import Line, Number, PathLike, choice, count, line, optional_count
+from ._call import Call
 from ._errors import UnprovedWarning
-from ._families import Parts
-from ._files import Files, Layout
-from ._own import DEFAULT_LIMIT, members, sequence_rules
-from ._progress import Progress, Running
-from ._rules import Games, Rules
+from ._keywords import Listed, Sweep, takes
+from ._own import DEFAULT_LIMIT, sequence_rules
+from ._rules import Games
 from ._tables import Stored, metadata
 
 if TYPE_CHECKING:
     import polars as pl
     from typing_extensions import Unpack
 
-    from . import _keywords
-
 
 @overload
 def sweep(
-    family: Games | None = None, *, out: None = None, **keywords: Unpack[_keywords.Sweep]
+    family: Games | None = None, *, out: None = None, **keywords: Unpack[Sweep]
 ) -> pl.DataFrame: ...
 @overload
-def sweep(
-    family: Games | None = None, *, out: PathLike, **keywords: Unpack[_keywords.Sweep]
-) -> Stored: ...
+def sweep(family: Games | None = None, *, out: PathLike, **keywords: Unpack[Sweep]) -> Stored: ...
+@takes(Listed)
 def sweep(
     family: Games | None = None,
     *,
-    let: Variables | None = None,
-    where: str | None = None,
-    games: GameList | None = None,
     at: Line | None = None,
     of: str = "both",
-    limit: Number | None = None,
-    misere: bool = False,
-    budget: Number | None = None,
     top: Number | None = None,
     by: str | None = None,
     per: str | None = None,
-    check: str | None = None,
-    shard: tuple[int, int] | str | None = None,
-    checkpoint: PathLike | None = None,
-    client: object = None,
-    shards: Number | None = None,
     out: PathLike | None = None,
-    plot: PathLike | None = None,
-    threads: Number | None = None,
-    progress: Progress = None,
-    **layout: Unpack[Layout],
+    **shared: Unpack[Listed],
 ) -> pl.DataFrame | Stored:
     """A row for each game of a family, with its `status`, `preperiod` and `period`.
 
@@ -100,37 +69,21 @@ def sweep(
         shards: With `client`, the number of shards.
         out: A file to stream the table to, in the format that its extension names.
         plot: A file for a figure of the periods: .svg, .pdf or .png.
-        **layout: The columns and the layout of `out`, as in `convert`.
+        **shared: Also the columns and the layout of `out`, as in `convert`.
     """
-    files = Files(out, plot, layout)
-    running = Running(threads, progress)
     of = choice("of", of, ("grundy", "outcome", "both", "quotient"))
-    steps: dict[str, int] = {}
-    if of == "quotient" and budget is not None:
-        steps, budget = {"budget": count("budget", budget)}, None
-    if callable(family):
-        refuse("with own rules", games=games)
-        lets = _arguments.clauses(let)
-        member = members(family, lets, partial(sequence_rules, at=at), misere, budget)
-        family, running = Rules(family).name, Running(None, progress, [member])
-        limit = DEFAULT_LIMIT if limit is None and at is None and of != "quotient" else limit
-    else:
-        refuse('without own rules or of="quotient"', budget=budget)
-    with _arguments.family(family, let, where, games, "family") as request:
-        request |= {
-            **line(at),
-            **steps,
-            "of": of,
-            "limit": optional_count("limit", limit),
-            "misere": flag(misere),
-            "top": optional_count("top", top),
-            "by": by,
-            "per": per,
-            "check": check,
-        }
-        parts = Parts(shard, checkpoint, client, shards)
-        result = parts.tabulate("sweep", request, files, running)
-    if top is not None or check is not None:
+    request = {"of": of, "top": optional_count("top", top), "by": by, "per": per, **line(at)}
+    if of == "quotient" and (steps := shared.pop("budget", None)) is not None:
+        request["budget"] = count("budget", steps)
+    call = Call(out, shared)
+    request |= call.play | {"check": call["check"]}
+    if not callable(family):
+        call.refuse('without own rules or of="quotient"', "budget")
+    elif request["limit"] is None and at is None and of != "quotient":
+        request["limit"] = DEFAULT_LIMIT
+    with call.playing(family, partial(sequence_rules, at=at), "family") as named:
+        result = call.tabulate("sweep", named | request)
+    if top is not None or call["check"] is not None:
         about = {"summary": result.summary} if isinstance(result, Stored) else metadata(result)
         _warn((about or {})["summary"], of)
     return result
@@ -144,4 +97,4 @@ def _warn(summary: dict[str, Any], of: str) -> None:
         state = "undecided" if has_check else "unproved, and may hold a record"
         cure = "budget= sets each game's budget" if of == "quotient" else "limit= raises the limit"
         message = f"{games} {state} (the first is {summary['unproved'][0]:.60}); {cure}"
-        warnings.warn(message, UnprovedWarning, stacklevel=3)
+        warnings.warn(message, UnprovedWarning, stacklevel=4)

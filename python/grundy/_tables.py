@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias, cast
 from . import _native
 from ._answers import Answer
 from ._arguments import PathLike, Variables, clauses, path_of, scratch_file
-from ._files import Files, Layout
+from ._files import Files
+from ._keywords import Layout, takes
 from ._progress import Running
 
 if TYPE_CHECKING:
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
 Source: TypeAlias = "PathLike | pl.DataFrame | pl.LazyFrame"
 Metadata: TypeAlias = dict[str, Any]
 
-FORMAT_VERSION = 1
 # Assumed where the system does not tell.
 USUAL_MEMORY = 8 << 30
 
@@ -151,6 +151,7 @@ def write(table: Source, out: PathLike, **layout: Unpack[Layout]) -> Stored:
     return convert(table, out, **layout)
 
 
+@takes(Layout)
 def convert(
     table: Source,
     out: PathLike,

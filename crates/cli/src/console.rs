@@ -6,13 +6,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use grundy::{Control, Error, ErrorKind, Report, Result};
-use grundy_core::text::counted;
+use grundy::{Control, Error, ErrorKind, Result};
 use serde::Serialize;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use crate::arguments::OutputArguments;
 use crate::progress;
 
 pub struct Console {
@@ -51,37 +49,9 @@ impl Console {
         result
     }
 
-    /// Prints a result: as JSON with `--json`, else for people.
-    pub fn show(&self, result: &(impl Serialize + Display)) -> Result<()> {
-        if self.json { print_json(result) } else { print(result) }
-    }
-
-    /// Prints the end of a job whose output came from [`OutputArguments::output`]: its first rows
-    /// or where they went, and `summary`. With `--json`, standard output has the rows already,
-    /// unless they went to a file; then it gets the report's summary.
-    pub fn report<S: Serialize>(
-        &self,
-        report: &Report<S>,
-        arguments: &OutputArguments,
-        summary: impl Display,
-    ) -> Result<()> {
-        if self.json {
-            return if arguments.out.is_some() { print_json(&report.summary) } else { Ok(()) };
-        }
-        let mut lines = Vec::new();
-        if !report.rows.is_empty() {
-            let more = report.row_count - report.rows.len() as u64;
-            let hint = if arguments.out.is_some() { "" } else { "; -o FILE writes them all" };
-            let rest = format!("… and {}{hint}\n", counted(more, "more row"));
-            lines.push(format!("{}\n{}", report.rows, if more > 0 { &rest } else { "" }));
-        }
-        lines.push(summary.to_string());
-        if let Some(path) = &arguments.out {
-            lines.push(format!("Wrote {} to {}", counted(report.row_count, "row"), path.display()));
-        }
-        lines.extend(arguments.plot.iter().map(|path| format!("Drew {}", path.display())));
-        lines.retain(|line| !line.is_empty());
-        if lines.is_empty() { Ok(()) } else { print(lines.join("\n").trim_end()) }
+    /// Prints a result: as JSON with `--json`, else as its `text` for people.
+    pub fn show(&self, result: &impl Serialize, text: impl Display) -> Result<()> {
+        even_if_closed(if self.json { print_json(result) } else { print(text) })
     }
 }
 
@@ -90,7 +60,7 @@ pub fn even_if_closed(printed: Result<()>) -> Result<()> {
     printed.or_else(|error| if error.kind() == ErrorKind::Closed { Ok(()) } else { Err(error) })
 }
 
-fn stdout_failed(cause: io::Error) -> Error {
+pub fn stdout_failed(cause: io::Error) -> Error {
     Error::io("write to", Path::new("standard output"), cause)
 }
 
@@ -102,7 +72,7 @@ pub fn print(text: impl Display) -> Result<()> {
     })
 }
 
-pub fn print_json(value: &impl Serialize) -> Result<()> {
+fn print_json(value: &impl Serialize) -> Result<()> {
     print(serde_json::to_string(value).map_err(|cause| stdout_failed(cause.into()))?)
 }
 

@@ -4,12 +4,27 @@
 
 mod arguments;
 mod console;
-mod convert;
-mod figures;
-mod heaps;
-mod positions;
+mod look;
+mod output;
+mod position;
 mod progress;
-mod research;
+
+mod commands {
+    pub mod convert;
+    pub mod digits;
+    pub mod fit;
+    pub mod grid;
+    pub mod identify;
+    pub mod period;
+    pub mod play;
+    pub mod plot;
+    pub mod quotient;
+    pub mod solve;
+    pub mod sweep;
+    pub mod table;
+    pub mod values;
+    pub mod verify;
+}
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -17,6 +32,7 @@ use std::io::Write;
 use clap::{CommandFactory, Parser, Subcommand};
 use grundy::{ErrorKind, Result};
 
+use commands::*;
 use console::Console;
 
 /// The exit codes.
@@ -31,8 +47,12 @@ mod exit {
     pub const INTERRUPTED: u8 = 130;
 
     /// That of a job with these counterexamples, if it had a check.
-    pub fn of_check(counterexamples: Option<u64>) -> u8 {
-        if let Some(1..) = counterexamples { REFUTED } else { DONE }
+    pub fn of_check(counterexamples: Option<u64>, is_undecided: bool) -> u8 {
+        match counterexamples {
+            Some(1..) => REFUTED,
+            _ if is_undecided => UNDECIDED,
+            _ => DONE,
+        }
     }
 }
 
@@ -61,15 +81,22 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    #[command(flatten)]
-    Heaps(heaps::Command),
-    #[command(flatten)]
-    Positions(positions::Command),
-    /// Draw a figure for a paper, from a game or a stored table
-    Plot(Box<figures::plot::Arguments>),
-    Identify(research::identify::Arguments),
-    Fit(research::fit::Arguments),
-    Convert(Box<convert::Arguments>),
+    Values(values::ValuesCommand),
+    Period(period::PeriodCommand),
+    Quotient(quotient::QuotientCommand),
+    Sweep(sweep::SweepCommand),
+    Verify(verify::VerifyCommand),
+    Solve(solve::SolveCommand),
+    Table(table::TableCommand),
+    Grid(grid::GridCommand),
+    Play(play::PlayCommand),
+    Digits(digits::DigitsCommand),
+    /// List the games, with their rules
+    Games,
+    Plot(plot::PlotCommand),
+    Identify(identify::IdentifyCommand),
+    Fit(fit::FitCommand),
+    Convert(convert::ConvertCommand),
     /// Print a completion script for a shell
     Completions {
         /// The shell that will read it
@@ -80,12 +107,21 @@ enum Command {
 impl Command {
     fn run(self, console: &Console) -> Result<u8> {
         match self {
-            Self::Heaps(command) => command.run(console),
-            Self::Positions(command) => command.run(console),
-            Self::Plot(arguments) => figures::plot::run(*arguments, console),
-            Self::Identify(arguments) => arguments.run(console),
-            Self::Fit(arguments) => arguments.run(console),
-            Self::Convert(arguments) => arguments.run(console),
+            Self::Values(command) => command.run(console),
+            Self::Period(command) => command.run(console),
+            Self::Quotient(command) => command.run(console),
+            Self::Sweep(command) => command.run(console),
+            Self::Verify(command) => command.run(console),
+            Self::Solve(command) => command.run(console),
+            Self::Table(command) => command.run(console),
+            Self::Grid(command) => command.run(console),
+            Self::Play(command) => command.run(console),
+            Self::Digits(command) => command.run(console),
+            Self::Games => console.show(&grundy::games(), grundy::games()).map(|()| exit::DONE),
+            Self::Plot(command) => command.run(console),
+            Self::Identify(command) => command.run(console),
+            Self::Fit(command) => command.run(console),
+            Self::Convert(command) => command.run(console),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "grundy", &mut script);
@@ -109,7 +145,7 @@ pub fn hide_decoder_panics() {
 
 /// Runs the command line `args`, the program's name first, and gives its exit code.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = match Cli::try_parse_from(args.into_iter().map(positions::unflagged)) {
+    let cli = match Cli::try_parse_from(args.into_iter().map(position::unflagged)) {
         Ok(cli) => cli,
         Err(usage) => {
             usage.print().ok();

@@ -146,9 +146,13 @@ impl Destination for Delivery {
         let room = self.output.keep - self.kept.rows();
         self.kept.append(&batch, 0..room.min(batch.rows()));
         if let Some(watcher) = &mut self.output.watcher {
-            let rows = Rows::new(&self.fields, batch);
+            let rows = Rows::from_frame(Frame {
+                fields: self.fields.clone(),
+                rows: batch,
+                metadata: None,
+            });
             watcher(&rows)?;
-            batch = rows.into_frame().rows;
+            batch = rows.frame.rows;
         }
         self.json.iter_mut().try_for_each(|json| json.write(batch.clone()))?;
         self.spool.iter_mut().try_for_each(|spool| spool.write(batch.clone()))?;

@@ -4,8 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use grundy_core::sequence::Play;
-use grundy_sequencer::Analyst;
 use grundy_positions::on_heaps::on_heaps;
+use grundy_sequencer::Analyst;
 
 use crate::list::TYPED;
 use crate::threads::on_pool;

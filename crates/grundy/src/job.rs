@@ -5,6 +5,7 @@ use std::path::Path;
 
 use grundy_core::claims::{Purpose, claim};
 use grundy_core::family::Family;
+use grundy_core::game::{enough, stopped};
 use grundy_core::table::{Batch, Batches, Field, drain};
 use grundy_core::text::{counted, grouped};
 use grundy_core::{Game, argument};
@@ -192,9 +193,15 @@ pub(crate) fn only_for_families(name: &str) -> Error {
     ))
 }
 
-/// Writes all of one game's rows.
-pub(crate) fn deliver(batches: Batches, delivery: &mut Delivery) -> Result<()> {
-    drain(batches, &mut |batch| delivery.write(batch))
+/// Writes one game's rows. If their `total` is known, the rest are not made once nothing wants them.
+pub(crate) fn deliver(batches: Batches, total: Option<u64>, delivery: &mut Delivery) -> Result<()> {
+    let walk = drain(batches, &mut |batch| {
+        delivery.write(batch)?;
+        let Some(total) = total.filter(|_| !delivery.wants_rows()) else { return Ok(()) };
+        delivery.skip(total - delivery.rows());
+        enough()
+    });
+    stopped(walk).map(drop)
 }
 
 /// Rows that are already made.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use grundy_core::table::{Batch, Field, Frame, Kind};
+use grundy_core::table::{Frame, Kind};
 use grundy_core::text::shortened;
 
 use crate::Cell;
@@ -13,14 +13,10 @@ const WIDEST_CELL: usize = 60;
 /// Rows of a table, in memory. They print as aligned columns, without those that are all null.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rows {
-    frame: Frame,
+    pub(crate) frame: Frame,
 }
 
 impl Rows {
-    pub(crate) fn new(fields: &[Field], rows: Batch) -> Self {
-        Self { frame: Frame { fields: fields.to_vec(), rows, metadata: None } }
-    }
-
     /// The columns' names, in order.
     pub fn columns(&self) -> impl Iterator<Item = &str> {
         self.frame.fields.iter().map(|field| field.name.as_str())
@@ -52,11 +48,6 @@ impl Rows {
     #[doc(hidden)]
     pub fn frame(&self) -> &Frame {
         &self.frame
-    }
-
-    #[doc(hidden)]
-    pub fn into_frame(self) -> Frame {
-        self.frame
     }
 
     #[doc(hidden)]

@@ -10,14 +10,14 @@ use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
 /// Rows that `polars.DataFrame` can take.
-#[pyclass(frozen, module = "grundy._native")]
-pub struct Table {
+#[pyclass(frozen, module = "grundy._native", name = "Table")]
+pub struct ArrowTable {
     row: ArrowDataType,
     batches: Vec<Box<dyn Array>>,
 }
 
 #[pymethods]
-impl Table {
+impl ArrowTable {
     #[pyo3(signature = (requested_schema = None))]
     fn __arrow_c_stream__<'py>(
         &self,
@@ -53,7 +53,7 @@ impl Gatherer {
         Ok(())
     }
 
-    pub fn finish(mut self, fields: &[Field]) -> Table {
+    pub fn finish(mut self, fields: &[Field]) -> ArrowTable {
         let empty: Vec<_> = Batch::new(fields).columns.iter().map(array).collect();
         let columns = fields.iter().zip(&empty).map(|(field, array)| {
             ArrowField::new(field.name.as_str().into(), array.dtype().clone(), true)
@@ -65,7 +65,7 @@ impl Gatherer {
         let batches = self.batches.into_iter();
         let batches = batches
             .map(|arrays| StructArray::new(row.clone(), arrays[0].len(), arrays, None).boxed());
-        Table { batches: batches.collect(), row }
+        ArrowTable { batches: batches.collect(), row }
     }
 }
 

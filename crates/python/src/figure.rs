@@ -5,16 +5,16 @@ use std::path::PathBuf;
 use grundy_core::table::Frame;
 use pyo3::prelude::*;
 
-use crate::arrow::{Gatherer, Table};
+use crate::arrow::{ArrowTable, Gatherer};
 use crate::jobs::parsed;
 use crate::waiting::{Running, exception};
 
 /// A finished figure.
-#[pyclass(frozen, module = "grundy._native")]
-pub struct Figure(grundy::Figure);
+#[pyclass(frozen, module = "grundy._native", name = "Figure")]
+pub struct NativeFigure(grundy::Figure);
 
 #[pymethods]
-impl Figure {
+impl NativeFigure {
     /// The figure that `packed` gave these bytes.
     #[new]
     fn new(bytes: &[u8]) -> PyResult<Self> {
@@ -45,19 +45,19 @@ impl Figure {
         self.0.size()
     }
 
-    fn data(&self) -> PyResult<Vec<(String, Table)>> {
+    fn data(&self) -> PyResult<Vec<(String, ArrowTable)>> {
         let layers = self.0.data().into_iter();
         layers.map(|(name, rows)| Ok((name, table(rows.frame())?))).collect()
     }
 
     /// The panels as JSON, and the rows of all their layers.
-    fn scene(&self, latex: bool) -> PyResult<(String, Vec<Table>)> {
+    fn scene(&self, latex: bool) -> PyResult<(String, Vec<ArrowTable>)> {
         let (panels, layers) = self.0.scene(latex);
         Ok((panels.to_string(), layers.iter().map(table).collect::<PyResult<_>>()?))
     }
 }
 
-fn table(frame: &Frame) -> PyResult<Table> {
+fn table(frame: &Frame) -> PyResult<ArrowTable> {
     let mut gatherer = Gatherer::default();
     gatherer.add(&frame.rows, u64::MAX).map_err(exception)?;
     Ok(gatherer.finish(&frame.fields))
@@ -77,10 +77,10 @@ pub fn figure_sources() -> Vec<(&'static str, Vec<&'static str>)> {
 
 /// Draws what `request` names, or else the position of the job's own rules.
 #[pyfunction]
-pub fn plot(py: Python<'_>, request: &str, running: Running) -> PyResult<Figure> {
+pub fn plot(py: Python<'_>, request: &str, running: Running) -> PyResult<NativeFigure> {
     running.wait(py, |control| {
         let mut request: grundy::PlotRequest = parsed(request)?;
         request.start = running.positions().next().transpose()?;
-        grundy::plot(&request, control).map(Figure)
+        grundy::plot(&request, control).map(NativeFigure)
     })
 }

@@ -13,8 +13,8 @@ use pyo3::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::arrow::{Gatherer, Table};
-use crate::rules::Numbers;
+use crate::arrow::{ArrowTable, Gatherer};
+use crate::rules::NumberKind;
 use crate::waiting::{Running, keyword};
 
 pub fn parsed<T: DeserializeOwned>(request: &str) -> Result<T> {
@@ -101,7 +101,7 @@ pub fn tabulate(
     request: &str,
     output: (Option<PathBuf>, &str, Option<PathBuf>, u64),
     running: Running,
-) -> PyResult<(Table, u64, String, String)> {
+) -> PyResult<(ArrowTable, u64, String, String)> {
     let (out, layout, plot, room) = output;
     running.wait(py, |control| {
         let gathered = Arc::new(Mutex::new(Gatherer::default()));
@@ -120,44 +120,49 @@ pub fn tabulate(
             "values" => {
                 let mut request: ValuesRequest = parsed(request)?;
                 request.own = running
-                    .games(family(&request.game, &request.lets), Numbers::along(&request.at))?;
-                parts(grundy::values(&request, output, control)?)
+                    .games(family(&request.game, &request.lets), NumberKind::along(&request.at))?;
+                parts(grundy::values(&request, output, control)?, ToString::to_string)
             }
             "period" => {
-                let report = grundy::period(&period(request, &running)?, output, control)?;
-                (report.rows, report.row_count, report.summary.text(keyword))
+                parts(grundy::period(&period(request, &running)?, output, control)?, |summary| {
+                    summary.text(keyword)
+                })
             }
             "quotient" => {
                 let mut request: grundy::QuotientRequest = parsed(request)?;
-                request.own = running.games(None, Numbers::Heaps)?;
-                let report = grundy::quotient(&request, output, control)?;
-                (report.rows, report.row_count, report.summary.text(keyword))
+                request.own = running.games(None, NumberKind::Heaps)?;
+                parts(grundy::quotient(&request, output, control)?, |summary| summary.text(keyword))
             }
             "sweep" => {
                 let mut request: SweepRequest = parsed(request)?;
-                request.own = running.games(Some(&request.family), Numbers::along(&request.at))?;
-                let report = grundy::sweep(&request, output, control)?;
-                (report.rows, report.row_count, report.summary.text(keyword))
+                request.own =
+                    running.games(Some(&request.family), NumberKind::along(&request.at))?;
+                parts(grundy::sweep(&request, output, control)?, |summary| summary.text(keyword))
             }
-            "convert" => parts(grundy::convert(&parsed(request)?, output, control)?),
-            "table" => parts(grundy::table(&table(request, &running)?, output, control)?),
+            "convert" => {
+                parts(grundy::convert(&parsed(request)?, output, control)?, ToString::to_string)
+            }
+            "table" => parts(
+                grundy::table(&table(request, &running)?, output, control)?,
+                ToString::to_string,
+            ),
             "grid" => {
                 let mut request: GridRequest = parsed(request)?;
                 request.own =
-                    running.games(family(&request.game, &request.lets), Numbers::Coordinates)?;
-                parts(grundy::grid(&request, output, control)?)
+                    running.games(family(&request.game, &request.lets), NumberKind::Coordinates)?;
+                parts(grundy::grid(&request, output, control)?, ToString::to_string)
             }
             "solve" => {
                 let mut request: SolveFamilyRequest = parsed(request)?;
                 let name = request.words.first().map(String::as_str);
-                request.own = running.games(name, Numbers::Coordinates)?;
-                parts(grundy::solve_family(&request, output, control)?)
+                request.own = running.games(name, NumberKind::Coordinates)?;
+                parts(grundy::solve_family(&request, output, control)?, ToString::to_string)
             }
             _ => return Err(Error::input(format!("there is no job '{job}'"))),
         };
-        let frame = rows.into_frame();
+        let frame = rows.frame();
         let gatherer = std::mem::take(&mut *gathered.lock().expect("a panic ends the job"));
-        let metadata = frame.metadata.unwrap_or_default().json().to_string();
+        let metadata = frame.metadata.clone().unwrap_or_default().json().to_string();
         Ok((gatherer.finish(&frame.fields), count, metadata, text))
     })
 }
@@ -169,7 +174,7 @@ fn family<'a>(name: &'a str, lets: &[String]) -> Option<&'a str> {
 
 fn period(request: &str, running: &Running) -> Result<PeriodRequest> {
     let mut request: PeriodRequest = parsed(request)?;
-    request.own = running.games(None, Numbers::along(&request.at))?;
+    request.own = running.games(None, NumberKind::along(&request.at))?;
     // Misère values of heaps that split tell only who wins.
     if request.misere && request.at.is_none() && request.own.as_ref().is_some_and(OwnGames::splits)
     {
@@ -180,7 +185,7 @@ fn period(request: &str, running: &Running) -> Result<PeriodRequest> {
 
 fn table(request: &str, running: &Running) -> Result<TableRequest> {
     let mut request: TableRequest = parsed(request)?;
-    request.own = running.games(family(&request.game, &request.lets), Numbers::Coordinates)?;
+    request.own = running.games(family(&request.game, &request.lets), NumberKind::Coordinates)?;
     let bounds = [&request.mins[..], &request.maxes, &[request.min, request.max]].concat();
     if !running.2.is_empty() && bounds.iter().any(|&bound| i64::try_from(bound).is_err()) {
         return Err(Error::limit("the numbers in a table of own rules are from -2^63 to 2^63 - 1"));
@@ -188,6 +193,6 @@ fn table(request: &str, running: &Running) -> Result<TableRequest> {
     Ok(request)
 }
 
-fn parts(report: Report<impl Display>) -> (Rows, u64, String) {
-    (report.rows, report.row_count, report.summary.to_string())
+fn parts<S>(report: Report<S>, text: fn(&S) -> String) -> (Rows, u64, String) {
+    (report.rows, report.row_count, text(&report.summary))
 }

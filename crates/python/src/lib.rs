@@ -20,12 +20,12 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        arrow::Table,
-        figure::{Figure, check_figure_path, figure_sources, plot},
+        arrow::ArrowTable,
+        figure::{NativeFigure, check_figure_path, figure_sources, plot},
         jobs::{answer, tabulate},
-        rules::Memo,
+        rules::OwnMemo,
         stored::{check_writable, listed_games, metadata, read, scan_all, store},
-        waiting::Pace,
+        waiting::NativePace,
     };
 
     #[pymodule_export]

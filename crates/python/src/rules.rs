@@ -35,8 +35,8 @@ const CHECK_EVERY: u64 = 1 << 16;
 type Options = Vec<i128>;
 
 /// What is known of one function's game.
-#[pyclass(frozen, module = "grundy._native")]
-pub struct Memo {
+#[pyclass(frozen, module = "grundy._native", name = "Memo")]
+pub struct OwnMemo {
     on_heaps: bool,
     /// The class of an option that is a sum.
     sum: Py<PyAny>,
@@ -53,7 +53,7 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 #[pymethods]
-impl Memo {
+impl OwnMemo {
     #[new]
     fn new(py: Python<'_>, on_heaps: bool, sum: Py<PyAny>) -> Self {
         let (objects, places) = (PyList::empty(py).unbind(), PyDict::new(py).unbind());
@@ -88,7 +88,7 @@ impl Memo {
     }
 }
 
-impl Memo {
+impl OwnMemo {
     #[inline]
     fn push(&self, option: &Bound<'_, PyAny>, options: &mut Options) -> PyResult<()> {
         let is_sum = match self.on_heaps {
@@ -127,19 +127,19 @@ fn hashable<'a, 'py>(
 
 /// A function in one call: the attributes of `Own` in python/grundy/_own.py.
 #[derive(FromPyObject)]
-struct Own {
+struct OwnRules {
     name: String,
     options: Py<PyAny>,
     ordered: bool,
     budget: u64,
-    memo: Py<Memo>,
+    memo: Py<OwnMemo>,
     label: Py<PyAny>,
     start: Vec<i128>,
 }
 
 /// What the numbers of a request are.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Numbers {
+pub enum NumberKind {
     /// The heaps of a sequence, from 0. Their options may still be negative.
     Heaps,
     Parts,
@@ -147,7 +147,7 @@ pub enum Numbers {
     Coordinates,
 }
 
-impl Numbers {
+impl NumberKind {
     /// Those of a sequence, along the line `at` if there is one.
     pub fn along(at: &Option<String>) -> Self {
         if at.is_some() { Self::Coordinates } else { Self::Heaps }
@@ -157,7 +157,7 @@ impl Numbers {
 impl Running {
     /// The job's own rules, if it has any: one game, or the `family` of a function from its
     /// variables' values to rules.
-    pub fn games(&self, family: Option<&str>, numbers: Numbers) -> Result<Option<OwnGames>> {
+    pub fn games(&self, family: Option<&str>, numbers: NumberKind) -> Result<Option<OwnGames>> {
         let Some(rules) = self.2.first() else { return Ok(None) };
         let Some(name) = family else {
             return Ok(Some(OwnGames::one(game(in_python(|py| rules.extract(py))?, numbers).0)));
@@ -172,18 +172,18 @@ impl Running {
     /// The position that each of the job's own rules is asked about.
     pub fn positions(&self) -> impl Iterator<Item = Result<grundy::Position>> {
         self.2.iter().map(|own| {
-            let mut own: Own = in_python(|py| own.extract(py))?;
+            let mut own: OwnRules = in_python(|py| own.extract(py))?;
             let start = std::mem::take(&mut own.start);
-            game(own, Numbers::Parts).position(start)
+            game(own, NumberKind::Parts).position(start)
         })
     }
 }
 
-fn game(own: Own, numbers: Numbers) -> grundy::Game {
-    grundy::Game(Game::of(Function { own: Arc::new(own), numbers }))
+fn game(own: OwnRules, numbers: NumberKind) -> grundy::Game {
+    grundy::Game(Game::of(OwnGame { own: Arc::new(own), numbers }))
 }
 
-impl Own {
+impl OwnRules {
     /// Calls the function.
     fn listed(&self, py: Python<'_>, number: i128) -> PyResult<Options> {
         let (Self { name, budget, .. }, memo) = (self, self.memo.get());
@@ -225,14 +225,14 @@ impl Own {
 }
 
 #[derive(Clone)]
-struct Function {
-    own: Arc<Own>,
-    numbers: Numbers,
+struct OwnGame {
+    own: Arc<OwnRules>,
+    numbers: NumberKind,
 }
 
-impl Function {
+impl OwnGame {
     fn is_on_tuples(&self) -> bool {
-        self.numbers == Numbers::Coordinates && !self.own.memo.get().on_heaps
+        self.numbers == NumberKind::Coordinates && !self.own.memo.get().on_heaps
     }
 
     fn parts<'a>(&self, position: &'a [i128]) -> Result<Cow<'a, [i128]>> {
@@ -246,7 +246,7 @@ impl Function {
     }
 }
 
-impl Definition for Function {
+impl Definition for OwnGame {
     fn name(&self) -> String {
         self.own.name.clone()
     }
@@ -280,11 +280,11 @@ impl Definition for Function {
     fn shape(&self) -> Shape {
         let order = if self.own.ordered { Order::Tuple } else { Order::Multiset };
         match self.numbers {
-            Numbers::Heaps => Shape::HEAPS,
-            Numbers::Coordinates if self.is_on_tuples() => {
+            NumberKind::Heaps => Shape::HEAPS,
+            NumberKind::Coordinates if self.is_on_tuples() => {
                 Shape { order, part: None, ..Shape::PILES }
             }
-            Numbers::Coordinates | Numbers::Parts => Shape::PILES,
+            NumberKind::Coordinates | NumberKind::Parts => Shape::PILES,
         }
     }
 
@@ -306,19 +306,20 @@ impl Definition for Function {
     }
 }
 
-impl Theory for Function {
+impl Theory for OwnGame {
     fn strategy(
         &self,
         Question { play, .. }: Question,
         Allowance { control, .. }: Allowance,
     ) -> Result<Option<Shortcut>> {
-        let Own { memo, budget, .. } = &*self.own;
+        let OwnRules { memo, budget, .. } = &*self.own;
         // A table counts the positions that it has asked for, and one position counts its search.
-        let shown = if self.numbers == Numbers::Parts { control.clone() } else { control.quiet() };
+        let shown =
+            if self.numbers == NumberKind::Parts { control.clone() } else { control.quiet() };
         if control.progress().unit.is_empty() {
             control.begin(0, "positions");
         }
-        let game = Game::of(Self { numbers: Numbers::Parts, ..self.clone() });
+        let game = Game::of(Self { numbers: NumberKind::Parts, ..self.clone() });
         let search = GameSearch::new(
             &game,
             play,
@@ -331,7 +332,7 @@ impl Theory for Function {
     }
 }
 
-impl Presentation for Function {
+impl Presentation for OwnGame {
     fn summary(&self) -> String {
         format!("The game is {}.", self.name())
     }
@@ -356,7 +357,7 @@ impl Presentation for Function {
 
 /// Answers from the function's memo.
 struct Solved {
-    function: Function,
+    function: OwnGame,
     /// The same function, on parts.
     game: Game,
     search: GameSearch,
@@ -379,7 +380,7 @@ impl Strategy for Solved {
         target: u128,
         visit: &mut Visit<'_>,
     ) -> Result<()> {
-        let Own { memo, ordered, .. } = &*self.function.own;
+        let OwnRules { memo, ordered, .. } = &*self.function.own;
         let mut seen = HashSet::new();
         let mut is_new = |py: Python<'_>, part| {
             let part = memo.get().part(py, part)?;

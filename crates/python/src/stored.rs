@@ -2,27 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use grundy::{Control, Error, Result};
+use grundy::{Control, Result};
 use grundy_core::durable::AtomicFile;
 use grundy_core::table::{Sink, Source};
+use grundy_core::threads::on_pool;
 use pyo3::prelude::*;
 
-use crate::arrow::{Gatherer, Table};
+use crate::arrow::{ArrowTable, Gatherer};
 use crate::waiting::{Running, exception};
-
-/// Runs `job` on a pool of its own: rayon's global pool would not survive a fork.
-fn on_pool<T: Send>(job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    let pool = rayon::ThreadPoolBuilder::new().build();
-    let pool = pool.map_err(|cause| Error::limit(format!("cannot start the threads: {cause}")))?;
-    pool.install(job)
-}
 
 fn with_table<T: Send>(
     path: &Path,
     control: &Control,
     job: impl FnOnce(&dyn Source) -> Result<T> + Send,
 ) -> Result<T> {
-    on_pool(|| job(&*grundy::open_table(path, control)?))
+    on_pool(control, || job(&*grundy::open_table(path, control)?))
 }
 
 /// Gives `sink` every column, and counts the rows.
@@ -53,7 +47,7 @@ pub fn read(
     path: PathBuf,
     room: u64,
     running: Running,
-) -> PyResult<(Table, String)> {
+) -> PyResult<(ArrowTable, String)> {
     running.wait(py, |control| {
         with_table(&path, control, |table| {
             let mut gatherer = Gatherer::default();
@@ -81,7 +75,7 @@ pub fn listed_games(py: Python<'_>, path: PathBuf, running: Running) -> PyResult
             lines.extend([&game.replace(['\n', '\r'], " "), "\n"]);
             Ok(())
         };
-        on_pool(|| grundy::listed_games(&path, control, &mut add))?;
+        on_pool(control, || grundy::listed_games(&path, control, &mut add))?;
         Ok(lines.into_bytes())
     })
 }

@@ -61,12 +61,12 @@ impl Running {
 }
 
 /// Watches a job's count, to say how long it has left.
-#[pyclass(module = "grundy._native")]
+#[pyclass(module = "grundy._native", name = "Pace")]
 #[derive(Default)]
-pub struct Pace(grundy_core::pace::Pace);
+pub struct NativePace(grundy_core::pace::Pace);
 
 #[pymethods]
-impl Pace {
+impl NativePace {
     #[new]
     fn new() -> Self {
         Self::default()

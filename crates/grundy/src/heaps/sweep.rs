@@ -7,6 +7,7 @@ use grundy_core::sequence::Play;
 use grundy_core::text::{counted, grouped, shortened};
 use grundy_core::{Cause, argument, setting};
 use grundy_misere::quotient::FAMILY_BUDGET;
+use grundy_sequencer::Analyst;
 use grundy_sweep::{Choice, Layout, Measure, Of, Periods, Quotients, Selection};
 use serde::Serialize;
 

@@ -9,12 +9,10 @@ use grundy_core::table::{Batch, Batches, Column, Data, Field};
 use grundy_core::text::{counted, grouped, shortened};
 use grundy_positions::check::{Check, Conjecture, picked};
 use grundy_positions::grid::Grid;
-use grundy_sweep::Destination;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{with_allowance, with_remedy};
-use crate::delivery::Delivery;
 use crate::job::{FamilyJob, deliver, verdict};
 use crate::notation::any_family;
 use crate::own::OwnGames;
@@ -44,15 +42,16 @@ impl GridOrder {
     }
 
     /// The number of cells in the first `lines` rows or antidiagonals.
-    fn cells(self, grid: &Grid, lines: u64) -> u64 {
-        if self.is_rows() { lines * grid.size } else { lines * (lines + 1) / 2 }
+    fn cells(self, size: u64, lines: u64) -> u64 {
+        if self.is_rows() { lines * size } else { lines * (lines + 1) / 2 }
     }
 
     fn batch(self, grid: &Grid, lines: Range<u64>) -> Result<Batch> {
         if self.is_rows() {
             return grid.batch(lines);
         }
-        let indices = self.cells(grid, lines.start) as i64..self.cells(grid, lines.end) as i64;
+        let indices =
+            self.cells(grid.size, lines.start) as i64..self.cells(grid.size, lines.end) as i64;
         let mut batch = grid.antidiagonals(lines)?;
         batch.columns.push(Vec::from_iter(indices).into());
         Ok(batch)
@@ -99,12 +98,6 @@ impl GridRequest {
         Self::new(&family.name, size).with_options(family.options())
     }
 
-    fn grid(&self, game: &Game, control: &Control) -> Result<Grid> {
-        with_allowance(self.budget, self.limit, control, |allowance| {
-            Grid::new(game, self.size, Play::new(self.misere), allowance)
-        })
-    }
-
     fn rows(
         &self,
         game: &Game,
@@ -112,14 +105,16 @@ impl GridRequest {
         control: &Control,
     ) -> Result<Batches<'static>> {
         let check = claim.map(|claim| read(claim, game)).transpose()?;
-        let (grid, control) = (self.grid(game, control)?, control.clone());
-        let order = self.order;
-        control.begin(order.cells(&grid, grid.size), "rows");
+        let grid = with_allowance(self.budget, self.limit, control, |allowance| {
+            Grid::new(game, self.size, Play::new(self.misere), allowance)
+        })?;
+        let (order, control) = (self.order, control.clone());
+        control.begin(order.cells(grid.size, grid.size), "rows");
         let stretches: Vec<_> = grid.stretches().collect();
         Ok(Box::new(stretches.into_iter().map(move |lines| {
-            control.reach(order.cells(&grid, lines.start));
             control.check()?;
-            let batch = order.batch(&grid, lines).map_err(with_remedy)?;
+            let batch = order.batch(&grid, lines.clone()).map_err(with_remedy)?;
+            control.reach(order.cells(grid.size, lines.end));
             Ok(vec![if let Some(check) = &check { refuting(check, batch)? } else { batch }])
         })))
     }
@@ -176,11 +171,8 @@ pub fn grid(
         let (fields, is_listed) = (order.fields(), !order.is_rows());
         let (delivery, games) = if let Some(game) = single {
             let mut delivery = job.open(output, &fields, is_listed.then_some((Some(3), 2)))?;
-            match check {
-                Some(_) => deliver(list(game, &[], control)?, &mut delivery)?,
-                None => wanted_rows(&request.grid(game, control)?, order, &mut delivery, control)
-                    .map_err(with_remedy)?,
-            }
+            let batches = list(game, &[], control)?;
+            deliver(batches, check.is_none().then(|| order.cells(size, size)), &mut delivery)?;
             (delivery, None)
         } else {
             let flags = json!({"size": size, "order": is_listed.then_some("antidiagonals")});
@@ -191,25 +183,6 @@ pub fn grid(
         let summary = GridSummary { game, size, misere, games, counterexamples, order };
         job.finish(delivery, stored(request, KEYS), summary)
     })
-}
-
-/// Delivers rows for as long as anything wants them.
-fn wanted_rows(
-    grid: &Grid,
-    order: GridOrder,
-    delivery: &mut Delivery,
-    control: &Control,
-) -> Result<()> {
-    control.begin(order.cells(grid, grid.size), "rows");
-    for lines in grid.stretches() {
-        control.check()?;
-        match delivery.wants_rows() {
-            true => delivery.write(order.batch(grid, lines.clone())?)?,
-            false => delivery.skip(order.cells(grid, lines.end) - order.cells(grid, lines.start)),
-        }
-        control.reach(order.cells(grid, lines.end));
-    }
-    Ok(())
 }
 
 fn read(conjecture: Conjecture, game: &Game) -> Result<Check> {

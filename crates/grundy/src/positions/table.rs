@@ -5,7 +5,7 @@ use std::fmt;
 use grundy_core::expr::integer;
 use grundy_core::game::{Allowance, Game};
 use grundy_core::sequence::Play;
-use grundy_core::table::{Batch, Column, Field, Kind, drain};
+use grundy_core::table::{Batch, Column, Field, Kind};
 use grundy_core::text::{counted, shortened};
 use grundy_core::words::tuple;
 use grundy_core::{argument, setting};
@@ -13,19 +13,17 @@ use grundy_positions::check::Conjecture;
 use grundy_positions::listing::{Contents, Listing};
 use grundy_positions::numbers;
 use grundy_positions::table::{Bounds, Table, cell};
-use grundy_sweep::Destination;
 use num_bigint::BigInt;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::{with_allowance, with_remedy};
-use crate::delivery::Delivery;
 use crate::job::{FamilyJob, deliver, one_batch, verdict};
 use crate::notation::any_family;
 use crate::own::OwnGames;
 use crate::request::{family_request, stored};
 use crate::threads::on_pool;
-use crate::{Cell, Control, Error, ErrorKind, Output, Report, Result};
+use crate::{Cell, Control, Error, Output, Report, Result};
 
 family_request! {
     /// What [`table`] and [`table_count`] are asked.
@@ -284,10 +282,12 @@ pub fn table(
         };
         let (delivery, games, positions) = if let Some(game) = single {
             let mut delivery = job.open(output, &fields, None)?;
-            match request.count || check.is_some() {
-                true => deliver(list(game, &[], control)?, &mut delivery)?,
-                false => wanted_rows(request.listing(game, None, control)?, &mut delivery)
-                    .map_err(with_remedy)?,
+            if request.count || check.is_some() {
+                deliver(list(game, &[], control)?, None, &mut delivery)?;
+            } else {
+                let listing = request.listing(game, None, control)?;
+                let total = if delivery.streams() { None } else { listing.table.quick_count() };
+                deliver(listing.batches(), total, &mut delivery).map_err(with_remedy)?;
             }
             (delivery, None, bounds.positions())
         } else {
@@ -312,22 +312,6 @@ fn count_field(request: &TableRequest, bounds: &Bounds) -> Result<Field> {
     }
     let fits = bounds.prefixes(bounds.heaps).is_some_and(|all| i64::try_from(all).is_ok());
     Ok(if fits { Field::int("count") } else { Field::text("count") })
-}
-
-/// Delivers rows until nothing wants more, if the rest can be counted without them.
-fn wanted_rows(listing: Listing, delivery: &mut Delivery) -> Result<()> {
-    let known = if delivery.streams() { None } else { listing.table.quick_count() };
-    let mut enough = false;
-    let walk = drain(listing.batches(), &mut |batch| {
-        delivery.write(batch)?;
-        enough = known.is_some() && !delivery.wants_rows();
-        if enough { Err(Error::new(ErrorKind::Closed, "no more rows")) } else { Ok(()) }
-    });
-    match known {
-        Some(count) if enough => delivery.skip(count - delivery.rows()),
-        _ => walk?,
-    }
-    Ok(())
 }
 
 /// A number of positions, of any size. It displays as its digits.

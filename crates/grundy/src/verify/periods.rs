@@ -7,9 +7,8 @@ use grundy_core::period::{Period, Theorem, Verdict};
 use grundy_core::sequence::Values;
 use grundy_core::text::shortened;
 use grundy_core::{Game, HeapGame};
-use grundy_heaps::Run;
-use grundy_sequencer::Analyst;
 use grundy_positions::catalogue::Resolver;
+use grundy_sequencer::Analyst;
 use rayon::prelude::*;
 
 use super::budget::BUDGET;

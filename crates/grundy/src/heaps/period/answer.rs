@@ -125,15 +125,7 @@ impl PeriodAnswer {
         }
         batch
     }
-}
 
-impl fmt::Display for PeriodAnswer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text(field))
-    }
-}
-
-impl PeriodAnswer {
     /// The answer in words, with a front end's own spelling of arguments.
     #[doc(hidden)]
     pub fn text(&self, spelling: Spelling) -> String {
@@ -194,6 +186,12 @@ impl PeriodAnswer {
             }
         }
         Ok(())
+    }
+}
+
+impl fmt::Display for PeriodAnswer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text(field))
     }
 }
 

@@ -190,8 +190,7 @@ pub fn period(
             figure.draw(&p_positions(&game, outcomes, learnt), control)?;
         }
         if let Some(figure) = figure {
-            let sequence =
-                run.map(Sequence::from);
+            let sequence = run.map(Sequence::from);
             figure.draw(&drawn(&game, &analyst, sequence, learnt)?, control)?;
         }
         Ok(report)

@@ -12,6 +12,8 @@ use grundy_core::{Game, argument, setting};
 use grundy_positions::check::{Check, Conjecture, Meaning, picked};
 use grundy_positions::remoteness;
 use grundy_positions::table::cell;
+use grundy_sequencer::Analyst;
+use grundy_sequencer::values::PIECE;
 use serde_json::json;
 
 use super::request::{Quantity, ValuesRequest, ValuesSummary};
@@ -49,10 +51,8 @@ pub(super) fn values(
             // A b-file of chosen heaps numbers them from 1.
             let bfile = (request.p_positions || check.is_some()).then_some((None, 0));
             let mut delivery = job.open(output, &fields, bfile)?;
-            deliver(
-                rows(request, game, job.conjecture(&[]), checkpoint, job.control)?,
-                &mut delivery,
-            )?;
+            let batches = rows(request, game, job.conjecture(&[]), checkpoint, job.control)?;
+            deliver(batches, None, &mut delivery)?;
             delivery
         }
         (None, _) => {

@@ -10,7 +10,7 @@ use grundy_core::argument;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Column, Field};
 use grundy_sequencer::Analyst;
-use grundy_sequencer::values::{ValuesJob, MAX_VALUES, PIECE, too_many_values};
+use grundy_sequencer::values::{MAX_VALUES, PIECE, ValuesJob, too_many_values};
 use grundy_sweep::{Destination, Layout};
 pub use request::{Quantity, ValuesRequest, ValuesSummary};
 pub(crate) use source::{ValuesSource, values_source};

@@ -4,10 +4,12 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::Path;
 
 use clap::Args;
-use grundy::{Error, Match, Result};
+use grundy::{Error, Match, Result, SolveRequest};
 
-use super::{MAX_INPUT, PositionArguments, SearchArguments};
-use crate::console::{Console, print};
+use crate::arguments::{SearchArguments, filled};
+use crate::console::{Console, print, stdout_failed};
+use crate::exit;
+use crate::position::{MAX_INPUT, PositionArguments};
 
 /// Play against the perfect player
 #[derive(Args)]
@@ -15,7 +17,7 @@ use crate::console::{Console, print};
   grundy play nim 3 5 7
   grundy play linear-nim 10 --misere
   grundy play chomp 5 5 5 --second")]
-pub struct Arguments {
+pub struct PlayCommand {
     #[command(flatten)]
     position: PositionArguments,
 
@@ -27,14 +29,14 @@ pub struct Arguments {
     search: SearchArguments,
 }
 
-impl Arguments {
-    pub fn run(self, console: &Console) -> Result<()> {
+impl PlayCommand {
+    pub fn run(self, console: &Console) -> Result<u8> {
         if console.json {
             return Err(Error::input("play is a dialogue and has no JSON; solve has"));
         }
-        let (start, misere) = (self.search.request(self.position.read(false)?), self.search.misere);
+        let start = filled!(SolveRequest::new(self.position.read(false)?), self.search => misere budget limit);
         let mut game = console.work(|control| Match::new(&start, control))?;
-        let ending = if misere { "loses" } else { "wins" };
+        let ending = if start.misere { "loses" } else { "wins" };
         print(format!("{}\nThe last move {ending}.", game.rules().join("\n")))?;
         if let Some(example) = game.any_move()? {
             print(instructions(&example))?;
@@ -48,12 +50,16 @@ impl Arguments {
                 let reply = console.work(|_| game.reply())?;
                 print(format!("My move: {}", reply.unwrap_or_default()))?;
             } else if !ask(&mut game, &example, console)? {
-                return print("The game is left unfinished.");
+                return print("The game is left unfinished.").map(|()| exit::DONE);
             }
             yours = !yours;
         }
         let stuck = if yours { "You have" } else { "I have" };
-        print(format!("{stuck} no move. {}", if yours == misere { "You win!" } else { "I win." }))
+        print(format!(
+            "{stuck} no move. {}",
+            if yours == start.misere { "You win!" } else { "I win." }
+        ))?;
+        Ok(exit::DONE)
     }
 }
 
@@ -87,8 +93,7 @@ fn ask(game: &mut Match, example: &str, console: &Console) -> Result<bool> {
 /// The player's next line; `None` at the end of the input.
 fn prompt() -> Result<Option<String>> {
     let mut out = io::stdout();
-    let asked = write!(out, "Your move: ").and_then(|()| out.flush());
-    asked.map_err(|cause| Error::io("write to", Path::new("standard output"), cause))?;
+    write!(out, "Your move: ").and_then(|()| out.flush()).map_err(stdout_failed)?;
     let mut line = Vec::new();
     let read = io::stdin().lock().take(MAX_INPUT).read_until(b'\n', &mut line);
     let ended = read.map_err(|cause| Error::io("read", Path::new("standard input"), cause))? == 0;

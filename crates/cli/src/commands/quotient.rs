@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 use grundy::{QuotientRequest, Result};
 
-use crate::arguments::{OutputArguments, count};
-use crate::console::{Console, flag, print_json};
+use crate::arguments::{count, filled};
+use crate::console::{Console, flag};
 use crate::exit;
+use crate::output::OutputArguments;
 
 /// Find a heap game's misère quotient, and prove it for all heaps
 #[derive(Args)]
@@ -17,7 +18,7 @@ use crate::exit;
   grundy quotient 0.07 --to 33 --plot orders.pdf
 
 A run that spends its budget gives the last partial quotient, and exits with 0.")]
-pub struct Arguments {
+pub struct QuotientCommand {
     /// A heap game, such as 0.77 or sub:1..4, or a rule on one coordinate
     #[arg(value_name = "GAME", required = true)]
     words: Vec<String>,
@@ -42,16 +43,13 @@ pub struct Arguments {
     output: OutputArguments,
 }
 
-impl Arguments {
+impl QuotientCommand {
     pub fn run(self, console: &Console) -> Result<u8> {
-        let mut request = QuotientRequest::new(self.words.join(" "));
-        (request.to, request.budget, request.checkpoint) = (self.to, self.budget, self.checkpoint);
-        let output = self.output.files();
-        let report = console.work(|control| grundy::quotient(&request, output, control))?;
-        match console.json {
-            true => print_json(&report.summary)?,
-            false => console.report(&report, &self.output, report.summary.text(flag))?,
-        }
+        let request =
+            filled!(QuotientRequest::new(self.words.join(" ")), self => to budget checkpoint);
+        let report =
+            console.work(|control| grundy::quotient(&request, self.output.files(), control))?;
+        console.show(&report.summary, self.output.text(&report, report.summary.text(flag)))?;
         Ok(exit::DONE)
     }
 }

@@ -1,18 +1,9 @@
-//! The `plot` command, and the flags that set the look of a figure.
-
-/// Copies the fields that the flags and the library name alike.
-macro_rules! copy_fields {
-    ($flags:ident => $request:ident: $($field:ident)*) => {
-        $($request.$field.clone_from(&$flags.$field);)*
-    };
-}
-
-pub mod plot;
+//! The flags that set the look of a figure.
 
 use clap::Args;
 use grundy::FigureOptions;
 
-use crate::arguments::count;
+use crate::arguments::{count, filled};
 
 /// The flags that `plot` and `--plot` share.
 #[derive(Args)]
@@ -100,15 +91,12 @@ pub struct FigureArguments {
 
     /// Text between dollar signs is mathematics in .tikz and .tex
     #[arg(long)]
-    math: bool,
+    pub math: bool,
 }
 
 impl FigureArguments {
     pub fn options(&self) -> FigureOptions {
-        let mut options = FigureOptions::default();
-        copy_fields!(self => options: figsize dpi font_size theme x y color xscale yscale scale);
-        copy_fields!(self => options: title xlabel ylabel color_label font math);
-        copy_fields!(self => options: xlim ylim curve no_legend no_records);
-        options
+        filled!(FigureOptions::default(), self => figsize dpi font_size font theme title xlabel ylabel
+            color_label x y color xscale yscale scale xlim ylim curve no_legend no_records math)
     }
 }

@@ -13,7 +13,7 @@ use crate::exit;
   grundy identify '0(1101122122)'
   grundy identify b002186.txt
   grundy identify --p-positions 0 2 5 7 10 12 15 17 20 22 34")]
-pub struct Arguments {
+pub struct IdentifyCommand {
     /// The values of consecutive heaps, from one of the heaps 0 to 4; or a file; - is standard input
     #[arg(value_name = "VALUES|FILE", required = true, allow_negative_numbers = true)]
     values: Vec<String>,
@@ -27,15 +27,11 @@ pub struct Arguments {
     misere: bool,
 }
 
-impl Arguments {
+impl IdentifyCommand {
     pub fn run(self, console: &Console) -> Result<u8> {
         let request =
             IdentifyRequest::typed(&self.values.join(" "), self.p_positions, self.misere)?;
         let answer = console.work(|control| grundy::identify(&request, control))?;
-        match console.json {
-            true => console::print_json(&answer)?,
-            false => console::print(answer.text(console::flag))?,
-        }
-        Ok(exit::DONE)
+        console.show(&answer, answer.text(console::flag)).map(|()| exit::DONE)
     }
 }

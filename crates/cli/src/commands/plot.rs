@@ -6,10 +6,10 @@ use clap::Args;
 use grundy::{FigureKind, PlotRequest, Result};
 use serde_json::json;
 
-use super::FigureArguments;
-use crate::arguments::count;
-use crate::console::{self, Console};
+use crate::arguments::{count, filled};
+use crate::console::Console;
 use crate::exit;
+use crate::look::FigureArguments;
 
 const EXAMPLES: &str = "Examples:
   grundy plot sequence kayles -o kayles.pdf --figsize one-column
@@ -30,9 +30,10 @@ fn help(name: &str, text: &str) -> String {
     format!("For {}: {text}", FigureKind::listed(|kind| kind.takes.contains(&name)))
 }
 
+/// Draw a figure for a paper, from a game or a stored table
 #[derive(Args)]
 #[command(after_help = after_help())]
-pub struct Arguments {
+pub struct PlotCommand {
     /// One of the kinds below
     kind: String,
 
@@ -118,18 +119,14 @@ pub struct Arguments {
     figure: FigureArguments,
 }
 
-pub fn run(arguments: Arguments, console: &Console) -> Result<u8> {
-    let mut request = PlotRequest::new(arguments.kind, arguments.source);
-    request.out = Some(arguments.out.clone());
-    request.options = arguments.figure.options();
-    copy_fields!(arguments => request: at to from lets filter limit misere p_positions width periods);
-    copy_fields!(arguments => request: with size heaps max counts board blank);
-    request.position = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));
-    console.work(|control| grundy::plot(&request, control))?;
-    let path = arguments.out.display();
-    match console.json {
-        true => console::print_json(&json!({ "out": path.to_string() }))?,
-        false => console::print(format!("Wrote {path}"))?,
+impl PlotCommand {
+    pub fn run(self, console: &Console) -> Result<u8> {
+        let mut request = filled!(PlotRequest::new(&self.kind, &self.source), self => at to from lets
+            filter with limit misere p_positions width periods size heaps max counts board blank);
+        let path = self.out.display().to_string();
+        (request.out, request.options) = (Some(self.out), self.figure.options());
+        request.position = (!self.position.is_empty()).then(|| self.position.join(" "));
+        console.work(|control| grundy::plot(&request, control))?;
+        console.show(&json!({ "out": path }), format!("Wrote {path}")).map(|()| exit::DONE)
     }
-    Ok(exit::DONE)
 }

@@ -7,10 +7,10 @@ use clap::Args;
 use grundy::{Cell, Quantity, Result, Rows, ValuesRequest};
 use grundy_core::text::shortened;
 
-use super::{FamilyArguments, RunArguments};
-use crate::arguments::{OutputArguments, count, shard};
-use crate::console::{Console, even_if_closed, print};
+use crate::arguments::{GamesArguments, RunArguments, count, filled, word};
+use crate::console::{Console, print};
 use crate::exit;
+use crate::output::OutputArguments;
 
 /// Values on a line of the screen, and P-positions.
 const VALUES_A_LINE: usize = 20;
@@ -33,9 +33,9 @@ const REFUTING_PREVIEW: usize = 20;
   grundy values sub:1..k --let k=1..10 --to 100 -o values.parquet
 
 Exit code: 1 if --check finds a counterexample.")]
-pub struct Arguments {
+pub struct ValuesCommand {
     #[command(flatten)]
-    family: FamilyArguments,
+    games: GamesArguments,
 
     /// The last heap
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
@@ -58,16 +58,8 @@ pub struct Arguments {
     genus: bool,
 
     /// Give the Grundy values, or how many moves each heap lasts [default: grundy]
-    #[arg(long, value_name = "grundy|remoteness", value_parser = quantity)]
+    #[arg(long, value_name = "grundy|remoteness", value_parser = word::<Quantity>("grundy or remoteness"))]
     of: Option<Quantity>,
-
-    /// Give only the counterexamples to a conjecture over the columns, the variables and is_p
-    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
-    check: Option<String>,
-
-    /// Give part I (from 0) of N of a family; the parts in order are the whole
-    #[arg(long, value_name = "I/N", value_parser = shard, allow_hyphen_values = true)]
-    shard: Option<(u64, u64)>,
 
     #[command(flatten)]
     run: RunArguments,
@@ -76,39 +68,23 @@ pub struct Arguments {
     output: OutputArguments,
 }
 
-fn quantity(typed: &str) -> Result<Quantity, String> {
-    let word = serde_json::Value::from(typed.trim().to_lowercase());
-    serde_json::from_value(word).map_err(|_| "it must be grundy or remoteness".into())
-}
-
-impl Arguments {
+impl ValuesCommand {
     pub fn run(self, console: &Console) -> Result<u8> {
-        let mut request = ValuesRequest::new(self.family.notation(), self.to);
-        FamilyArguments { lets: request.lets, filter: request.filter, games: request.games, .. } =
-            self.family;
-        RunArguments {
-            at: request.at,
-            misere: request.misere,
-            limit: request.limit,
-            checkpoint: request.checkpoint,
-        } = self.run;
-        (request.from, request.p_positions, request.histogram) =
-            (self.from, self.p_positions, self.histogram);
-        request.genus = self.genus;
-        (request.of, request.check, request.shard) =
-            (self.of.unwrap_or_default(), self.check, self.shard);
-        if request.check.is_some() {
-            let output = self.output.output(console, REFUTING_PREVIEW);
-            let report = console.work(|control| grundy::values(&request, output, control))?;
-            even_if_closed(console.report(&report, &self.output, &report.summary))?;
-            return Ok(exit::of_check(report.summary.counterexamples));
-        }
-
-        let is_table = self.histogram || self.genus;
-        let lines = Arc::new(Mutex::new(Lines::new(&request)));
-        let listed =
-            !console.json && !is_table && self.output.out.is_none() && self.output.plot.is_none();
-        let mut output = self.output.output(console, if is_table { PREVIEW } else { 0 });
+        let request = ValuesRequest::new(self.games.notation(), self.to);
+        let mut request = filled!(request.with_options(self.games.options()),
+            self => from p_positions histogram genus, self.run => at misere limit);
+        request.of = self.of.unwrap_or_default();
+        let preview = match request.check {
+            Some(_) => REFUTING_PREVIEW,
+            None if self.histogram || self.genus => PREVIEW,
+            None => 0,
+        };
+        let lines = Arc::new(Mutex::new(ValueLines::new(&request)));
+        let listed = !console.json
+            && preview == 0
+            && self.output.out.is_none()
+            && self.output.plot.is_none();
+        let mut output = self.output.output(console, preview);
         if listed {
             let lines = lines.clone();
             output = output.watch(move |rows| lines.lock().expect("no watcher panics").add(rows));
@@ -120,13 +96,13 @@ impl Arguments {
         if listed && report.row_count == 0 && request.shard.is_none() {
             print("No heap in this range is a P-position.")?;
         }
-        console.report(&report, &self.output, &report.summary)?;
-        Ok(exit::DONE)
+        self.output.report(console, &report, &report.summary)?;
+        Ok(exit::of_check(report.summary.counterexamples, false))
     }
 }
 
 /// Lays values out for the screen, each line after the heap of its first.
-struct Lines {
+struct ValueLines {
     p_positions: bool,
     /// The column that is shown.
     column: &'static str,
@@ -140,7 +116,7 @@ struct Lines {
     text: String,
 }
 
-impl Lines {
+impl ValueLines {
     fn new(request: &ValuesRequest) -> Self {
         let (p_positions, label) = (request.p_positions, request.to.to_string().len());
         let (game, text) = (String::new(), String::new());

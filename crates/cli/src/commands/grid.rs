@@ -4,11 +4,10 @@ use clap::Args;
 use grundy::{Cell, GridOrder, GridRequest, Result, Rows};
 use grundy_core::text::{counted, shortened};
 
-use super::{SearchArguments, ShardArguments};
-use crate::arguments::{OutputArguments, count};
-use crate::console::{Console, even_if_closed, print};
+use crate::arguments::{GamesArguments, ORDERS, SearchArguments, count, filled, word};
+use crate::console::{Console, print};
 use crate::exit;
-use crate::heaps::FamilyArguments;
+use crate::output::OutputArguments;
 
 /// The side of the corner that is shown without `-o`.
 const CORNER: usize = 20;
@@ -29,46 +28,31 @@ const LISTED_SHOWN: usize = 55;
   grundy grid nim --size 1000 --check 'grundy == xor(x, y)'
 
 A heap game is played on two heaps. Exit code: 1 if --check finds a counterexample.")]
-pub struct Arguments {
+pub struct GridCommand {
     #[command(flatten)]
-    family: FamilyArguments,
+    games: GamesArguments,
 
     /// Both coordinates run from 0 to N − 1
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     size: u64,
 
     /// By antidiagonals, list the cells with x + y < N as the OEIS does: (0,0), (1,0), (0,1), …
-    #[arg(long, value_name = "rows|antidiagonals", value_parser = order, default_value = "rows")]
+    #[arg(long, value_name = "rows|antidiagonals", default_value = "rows")]
+    #[arg(value_parser = word::<GridOrder>(ORDERS))]
     order: GridOrder,
-
-    /// Give only the counterexamples to a conjecture over the columns, the variables and is_p
-    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
-    check: Option<String>,
 
     #[command(flatten)]
     search: SearchArguments,
 
     #[command(flatten)]
-    shards: ShardArguments,
-
-    #[command(flatten)]
     output: OutputArguments,
 }
 
-pub fn order(typed: &str) -> Result<GridOrder, String> {
-    let word = serde_json::Value::from(typed.trim().to_lowercase());
-    serde_json::from_value(word).map_err(|_| "it must be rows or antidiagonals".into())
-}
-
-impl Arguments {
+impl GridCommand {
     pub fn run(self, console: &Console) -> Result<u8> {
-        let mut request = GridRequest::new(self.family.notation(), self.size);
-        FamilyArguments { lets: request.lets, filter: request.filter, games: request.games, .. } =
-            self.family;
-        ShardArguments { shard: request.shard, checkpoint: request.checkpoint } = self.shards;
-        SearchArguments { misere: request.misere, budget: request.budget, limit: request.limit } =
-            self.search;
-        (request.check, request.order) = (self.check, self.order);
+        let request = GridRequest::new(self.games.notation(), self.size);
+        let request = filled!(request.with_options(self.games.options()),
+            self => order, self.search => misere budget limit);
         let is_listed = request.order != GridOrder::Rows;
         let size = usize::try_from(self.size).unwrap_or(usize::MAX);
         let cells = size.saturating_mul(size);
@@ -81,8 +65,8 @@ impl Arguments {
         let output = self.output.output(console, kept);
         let report = console.work(|control| grundy::grid(&request, output, control))?;
         if report.rows.is_empty() || request.check.is_some() || is_listed {
-            even_if_closed(console.report(&report, &self.output, &report.summary))?;
-            return Ok(exit::of_check(report.summary.counterexamples));
+            self.output.report(console, &report, &report.summary)?;
+            return Ok(exit::of_check(report.summary.counterexamples, false));
         }
         let mut text = String::new();
         for first in (0..report.rows.len()).step_by(cells) {

@@ -3,10 +3,10 @@
 use clap::Args;
 use grundy::{Of, Result, SweepRequest};
 
-use super::{FamilyArguments, RunArguments};
-use crate::arguments::{OutputArguments, count, shard};
-use crate::console::{Console, even_if_closed, flag, warn};
+use crate::arguments::{GamesArguments, RunArguments, SEQUENCES, count, filled, word};
+use crate::console::{Console, flag, warn};
 use crate::exit;
+use crate::output::OutputArguments;
 
 /// The rows shown without `-o`: of a whole family, and of those chosen by `--top` or `--check`.
 const PREVIEW: usize = 20;
@@ -23,12 +23,12 @@ const MOST_SHOWN: u64 = 10_000;
   grundy sweep '0.??' --of quotient
 
 Exit codes: 1 if --check finds a counterexample; 3 if it finds none but some games are undecided.")]
-pub struct Arguments {
+pub struct SweepCommand {
     #[command(flatten)]
-    family: FamilyArguments,
+    games: GamesArguments,
 
     /// The sequences whose periods are sought, or the misère quotients [default: both]
-    #[arg(long, value_name = "grundy|outcome|both|quotient", value_parser = super::of)]
+    #[arg(long, value_name = "grundy|outcome|both|quotient", value_parser = word::<Of>(SEQUENCES))]
     of: Option<Of>,
 
     /// Give each game's quotient at most N steps [default: 10^6]
@@ -47,14 +47,6 @@ pub struct Arguments {
     #[arg(long, value_name = "COLUMN")]
     per: Option<String>,
 
-    /// Give only the counterexamples to a conjecture over the columns, and the undecided games
-    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
-    check: Option<String>,
-
-    /// Sweep part I (from 0) of N; the parts in order are the whole
-    #[arg(long, value_name = "I/N", value_parser = shard, allow_hyphen_values = true)]
-    shard: Option<(u64, u64)>,
-
     #[command(flatten)]
     run: RunArguments,
 
@@ -62,21 +54,10 @@ pub struct Arguments {
     output: OutputArguments,
 }
 
-impl Arguments {
+impl SweepCommand {
     pub fn run(self, console: &Console) -> Result<u8> {
-        let mut request = SweepRequest::new(self.family.notation());
-        FamilyArguments { lets: request.lets, filter: request.filter, games: request.games, .. } =
-            self.family;
-        RunArguments {
-            at: request.at,
-            misere: request.misere,
-            limit: request.limit,
-            checkpoint: request.checkpoint,
-        } = self.run;
-        request.budget = self.budget;
-        (request.top, request.by, request.per) = (self.top, self.by, self.per);
-        (request.of, request.check, request.shard) = (self.of, self.check, self.shard);
-
+        let request = SweepRequest::new(self.games.notation()).with_options(self.games.options());
+        let request = filled!(request, self => of budget top by per, self.run => at misere limit);
         let preview = match (request.top, &request.check) {
             (None, None) => PREVIEW,
             (top, _) => top.unwrap_or(0).clamp(CHOSEN_PREVIEW, MOST_SHOWN) as usize,
@@ -87,11 +68,7 @@ impl Arguments {
         if let Some(warning) = summary.warning_text(flag).filter(|_| console.json) {
             warn(warning);
         }
-        even_if_closed(console.report(&report, &self.output, summary.text(flag)))?;
-        Ok(match (summary.counterexamples, summary.undecided) {
-            (Some(1..), _) => exit::REFUTED,
-            (_, Some(1..)) => exit::UNDECIDED,
-            _ => exit::DONE,
-        })
+        self.output.report(console, &report, summary.text(flag))?;
+        Ok(exit::of_check(summary.counterexamples, summary.undecided > Some(0)))
     }
 }

@@ -3,11 +3,10 @@
 use clap::Args;
 use grundy::{Error, Result, TableRequest};
 
-use super::{SearchArguments, ShardArguments};
-use crate::arguments::{OutputArguments, count};
+use crate::arguments::{GamesArguments, SearchArguments, count, filled};
 use crate::console::{Console, even_if_closed, print};
 use crate::exit;
-use crate::heaps::FamilyArguments;
+use crate::output::OutputArguments;
 
 /// The rows that are shown without `-o`.
 const PREVIEW: usize = 50;
@@ -23,9 +22,9 @@ const PREVIEW: usize = 50;
   grundy table nim --heaps 3 --max 255 --check 'is_p == (xor(h1, h2, h3) == 0)'
 
 Exit code: 1 if --check finds a counterexample.")]
-pub struct Arguments {
+pub struct TableCommand {
     #[command(flatten)]
-    family: FamilyArguments,
+    games: GamesArguments,
 
     /// Positions have K numbers; no K is needed if the game or the bounds fix it
     #[arg(long, value_name = "K", value_parser = count, allow_negative_numbers = true)]
@@ -33,12 +32,12 @@ pub struct Arguments {
 
     /// The largest number, or one for each place, such as 3,5,7 or (1,500); order then matters
     #[arg(long, value_name = "M", value_parser = bounds, allow_hyphen_values = true)]
-    max: Bounds,
+    max: TypedBounds,
 
     /// The least number, or one for each place
     #[arg(long, value_name = "L", default_value = "0")]
     #[arg(value_parser = bounds, allow_hyphen_values = true)]
-    min: Bounds,
+    min: TypedBounds,
 
     /// List every position, with its outcome and Grundy value
     #[arg(long)]
@@ -56,15 +55,8 @@ pub struct Arguments {
     #[arg(long)]
     count: bool,
 
-    /// Give only the counterexamples to a conjecture over the columns, the variables and is_p
-    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
-    check: Option<String>,
-
     #[command(flatten)]
     search: SearchArguments,
-
-    #[command(flatten)]
-    shards: ShardArguments,
 
     #[command(flatten)]
     output: OutputArguments,
@@ -72,26 +64,21 @@ pub struct Arguments {
 
 /// One bound for all places, or else one for each, and how that was typed.
 #[derive(Clone)]
-struct Bounds(i128, Vec<i128>, String);
+struct TypedBounds(i128, Vec<i128>, String);
 
-fn bounds(typed: &str) -> Result<Bounds> {
+fn bounds(typed: &str) -> Result<TypedBounds> {
     let each = grundy::bounds(typed)?;
     let (all, each) = if let [all] = each[..] { (all, Vec::new()) } else { (0, each) };
-    Ok(Bounds(all, each, typed.into()))
+    Ok(TypedBounds(all, each, typed.into()))
 }
 
-impl Arguments {
+impl TableCommand {
     pub fn run(self, console: &Console) -> Result<u8> {
-        let mut request = TableRequest::new(self.family.notation(), 0, 0);
-        FamilyArguments { lets: request.lets, filter: request.filter, games: request.games, .. } =
-            self.family;
-        ShardArguments { shard: request.shard, checkpoint: request.checkpoint } = self.shards;
-        Bounds(request.min, request.mins, request.typed_min) = self.min;
-        Bounds(request.max, request.maxes, request.typed_max) = self.max;
-        (request.heaps, request.all, request.strategy) = (self.heaps, self.all, self.strategy);
-        (request.sorted, request.count, request.check) = (self.sorted, self.count, self.check);
-        SearchArguments { misere: request.misere, budget: request.budget, limit: request.limit } =
-            self.search;
+        let request = TableRequest::new(self.games.notation(), 0, 0);
+        let mut request = filled!(request.with_options(self.games.options()),
+            self => heaps all strategy sorted count, self.search => misere budget limit);
+        TypedBounds(request.min, request.mins, request.typed_min) = self.min;
+        TypedBounds(request.max, request.maxes, request.typed_max) = self.max;
         if self.count && !request.is_of_family() {
             if self.output.out.is_some() || self.output.plot.is_some() {
                 return Err(Error::input(
@@ -106,7 +93,7 @@ impl Arguments {
         }
         let output = self.output.output(console, PREVIEW);
         let report = console.work(|control| grundy::table(&request, output, control))?;
-        even_if_closed(console.report(&report, &self.output, &report.summary))?;
-        Ok(exit::of_check(report.summary.counterexamples))
+        self.output.report(console, &report, &report.summary)?;
+        Ok(exit::of_check(report.summary.counterexamples, false))
     }
 }

@@ -1,12 +1,14 @@
 //! `grundy period`
 
+use std::path::PathBuf;
+
 use clap::Args;
 use grundy::{Of, PeriodRequest, Result};
 
-use super::RunArguments;
-use crate::arguments::OutputArguments;
-use crate::console::{Console, print_json};
+use crate::arguments::{RunArguments, SEQUENCES, filled, word};
+use crate::console::{Console, flag};
 use crate::exit;
+use crate::output::OutputArguments;
 
 /// Find a heap game's least period, and prove it
 #[derive(Args)]
@@ -17,7 +19,7 @@ use crate::exit;
   grundy period wythoff --at '(4, n)'
   grundy period '(n, last) -> (n - t, t) for t in 1..4 if t != last' --at '(n, 0)'
   grundy period --of-values b002186.txt")]
-pub struct Arguments {
+pub struct PeriodCommand {
     /// A heap game, such as sub:1,3,4, allbut:2,3, 0.77, a rule or a .game file; with --at, any game
     #[arg(value_name = "GAME", required_unless_present = "of_values")]
     words: Vec<String>,
@@ -31,35 +33,28 @@ pub struct Arguments {
     p_positions: bool,
 
     /// The sequence whose period is sought [default: grundy]
-    #[arg(long, value_name = "grundy|outcome", value_parser = super::of)]
+    #[arg(long, value_name = "grundy|outcome", value_parser = word::<Of>(SEQUENCES))]
     of: Option<Of>,
 
     #[command(flatten)]
     run: RunArguments,
 
+    /// Save progress in this file; the same command again goes on from there
+    #[arg(long, value_name = "PATH")]
+    checkpoint: Option<PathBuf>,
+
     #[command(flatten)]
     output: OutputArguments,
 }
 
-impl Arguments {
+impl PeriodCommand {
     pub fn run(self, console: &Console) -> Result<u8> {
-        let mut request = PeriodRequest::new(self.words.join(" "));
-        (request.of, request.p_positions) = (self.of, self.p_positions);
+        let mut request = filled!(PeriodRequest::new(self.words.join(" ")),
+            self => of p_positions checkpoint, self.run => at misere limit);
         request.of_values = self.of_values.map(|words| words.join(" "));
-        RunArguments {
-            at: request.at,
-            misere: request.misere,
-            limit: request.limit,
-            checkpoint: request.checkpoint,
-        } = self.run;
-        let output = self.output.files();
-        let report = console.work(|control| grundy::period(&request, output, control))?;
-        match console.json {
-            true => print_json(&report.summary)?,
-            false => {
-                console.report(&report, &self.output, report.summary.text(crate::console::flag))?
-            }
-        }
+        let report =
+            console.work(|control| grundy::period(&request, self.output.files(), control))?;
+        console.show(&report.summary, self.output.text(&report, report.summary.text(flag)))?;
         Ok(exit::DONE)
     }
 }

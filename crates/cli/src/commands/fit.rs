@@ -6,6 +6,7 @@ use clap::Args;
 use grundy::{FitForm, FitRequest, Result};
 use grundy_core::expr::integer;
 
+use crate::arguments::filled;
 use crate::console::{self, Console};
 use crate::exit;
 
@@ -16,7 +17,7 @@ use crate::exit;
   grundy fit cubic.parquet --of outcome_period --in s
   grundy fit pairs.parquet --of period --in a,b --where 'b % (2*a) != a' -o formula.tex
   grundy fit wythoff.csv --of h1 --in row --form beatty")]
-pub struct Arguments {
+pub struct FitCommand {
     /// A table: Parquet, a folder of shards, CSV, JSON, a b-file or a list; - is standard input
     file: PathBuf,
 
@@ -54,13 +55,12 @@ fn signed(typed: &str) -> Result<i64, String> {
     number.try_into().map_err(|_| "it does not fit in 64 bits".to_owned())
 }
 
-impl Arguments {
+impl FitCommand {
     pub fn run(self, console: &Console) -> Result<u8> {
-        let mut request = FitRequest::new(self.file, self.of, self.variable);
-        (request.from, request.filter, request.with) = (self.from, self.filter, self.with);
-        (request.form, request.out) = (self.form, self.out);
+        let request = FitRequest::new(self.file, self.of, self.variable);
+        let request = filled!(request, self => from filter with form out);
         let answer = console.work(|control| grundy::fit(&request, control))?.spelled(console::flag);
-        console.show(&answer)?;
+        console.show(&answer, &answer)?;
         match &request.out {
             Some(path) if answer.latex.is_none() => {
                 console::warn(format!("Nothing was written to {}", path.display()));

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use grundy::{ErrorKind, GridOrder, Result, VerifyRequest};
+use grundy::{GridOrder, Result, VerifyRequest};
 
-use crate::arguments::count;
+use crate::arguments::{ORDERS, count, filled, word};
 use crate::console::{self, Console};
 use crate::exit;
 
@@ -16,7 +16,7 @@ use crate::exit;
   grundy verify kayles.csv --game kayles
 
 Exit code: 1 if a row is wrong or missing, and else 3 if a row could not be checked.")]
-pub struct Arguments {
+pub struct VerifyCommand {
     /// A table of values, period, sweep, table or grid, or a folder of shards
     file: PathBuf,
 
@@ -53,7 +53,7 @@ pub struct Arguments {
     budget: Option<u64>,
 
     /// The terms of a b-file or a list are a grid by antidiagonals: (0,0), (1,0), (0,1), …
-    #[arg(long, value_name = "antidiagonals", value_parser = crate::positions::grid::order)]
+    #[arg(long, value_name = "antidiagonals", value_parser = word::<GridOrder>(ORDERS))]
     order: Option<GridOrder>,
 
     /// Exit with 3 if a row could not be checked [default]
@@ -65,23 +65,14 @@ pub struct Arguments {
     no_strict: bool,
 }
 
-impl Arguments {
+impl VerifyCommand {
     pub fn run(self, console: &Console) -> Result<u8> {
-        let mut request = VerifyRequest::new(self.file);
-        (request.sample, request.game, request.misere) = (self.sample, self.game, self.misere);
-        (request.at, request.limit, request.budget) = (self.at, self.limit, self.budget);
-        (request.p_positions, request.values) = (self.p_positions, self.values);
+        let mut request = filled!(VerifyRequest::new(&self.file),
+            self => sample game at misere limit p_positions values budget);
         (request.strict, request.order) = (!self.no_strict, self.order.unwrap_or_default());
         let verification = console.work(|control| grundy::verify(&request, control))?;
-        let shown = match console.json {
-            true => console::print_json(&verification),
-            false => console::print(verification.text(console::flag)),
-        };
-        match shown {
-            Err(error) if error.kind() != ErrorKind::Closed => Err(error),
-            _ if verification.mismatches > 0 => Ok(exit::REFUTED),
-            _ if request.strict && !verification.is_confirmed() => Ok(exit::UNDECIDED),
-            _ => Ok(exit::DONE),
-        }
+        console.show(&verification, verification.text(console::flag))?;
+        let is_undecided = request.strict && !verification.is_confirmed();
+        Ok(exit::of_check(Some(verification.mismatches), is_undecided))
     }
 }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 use grundy::{ConvertRequest, Result};
 
-use crate::arguments::OutputArguments;
+use crate::arguments::filled;
 use crate::console::Console;
 use crate::exit;
+use crate::output::OutputArguments;
 
 /// The rows that are shown when no file is named.
 const PREVIEW: usize = 20;
@@ -17,7 +18,7 @@ const PREVIEW: usize = 20;
 #[command(after_help = "Examples:
   grundy convert records -o records.csv
   grundy convert pairs.parquet --where 'b <= 9' --pivot a,b,period -o pairs.tex")]
-pub struct Arguments {
+pub struct ConvertCommand {
     /// A table, or a folder of shards; - is standard input
     #[arg(value_name = "TABLE")]
     file: PathBuf,
@@ -34,13 +35,12 @@ pub struct Arguments {
     output: OutputArguments,
 }
 
-impl Arguments {
+impl ConvertCommand {
     pub fn run(self, console: &Console) -> Result<u8> {
-        let mut request = ConvertRequest::new(self.file);
-        (request.filter, request.with) = (self.filter, self.with);
+        let request = filled!(ConvertRequest::new(&self.file), self => filter with);
         let output = self.output.output(console, PREVIEW);
         let report = console.work(|control| grundy::convert(&request, output, control))?;
-        console.report(&report, &self.output, &report.summary)?;
+        self.output.report(console, &report, &report.summary)?;
         Ok(exit::DONE)
     }
 }

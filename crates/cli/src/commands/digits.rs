@@ -3,7 +3,9 @@
 use clap::Args;
 use grundy::{DigitsRequest, Result};
 
+use crate::arguments::filled;
 use crate::console::Console;
+use crate::exit;
 
 /// Give a number's code in base −2 or 2, or a code's number
 #[derive(Args)]
@@ -11,7 +13,7 @@ use crate::console::Console;
   grundy digits -10 --explain
   grundy digits 10 --base 2
   grundy digits 11110 --decode")]
-pub struct Arguments {
+pub struct DigitsCommand {
     /// The number or, with --decode, the code
     #[arg(value_name = "N", allow_negative_numbers = true)]
     number: String,
@@ -29,12 +31,11 @@ pub struct Arguments {
     explain: bool,
 }
 
-impl Arguments {
-    pub fn run(self, console: &Console) -> Result<()> {
-        let mut request = DigitsRequest::new(self.number);
-        request.base = self.base;
-        request.decode = self.decode;
-        request.explain = self.explain;
-        console.show(&grundy::digits(&request)?)
+impl DigitsCommand {
+    pub fn run(self, console: &Console) -> Result<u8> {
+        let digits = grundy::digits(
+            &filled!(DigitsRequest::new(&self.number), self => base decode explain),
+        )?;
+        console.show(&digits, &digits).map(|()| exit::DONE)
     }
 }

@@ -1,0 +1,64 @@
+//! `grundy solve`
+
+use clap::{ArgGroup, Args};
+use grundy::{Result, SolveFamilyRequest, SolveRequest};
+
+use crate::arguments::{FamilyArguments, SearchArguments, count, filled};
+use crate::console::Console;
+use crate::exit;
+use crate::output::OutputArguments;
+use crate::position::PositionArguments;
+
+/// The rows of a family that are shown without `-o`.
+const PREVIEW: usize = 50;
+
+/// Say who wins a position, and how
+#[derive(Args)]
+#[command(after_help = "Examples:
+  grundy solve nim 3 5 7 --explain
+  grundy solve nimble --counts 0,2,3,0,6
+  grundy solve kayles 10^18 + sub:1..4 20
+  grundy solve sub:1..3 5 5 --misere
+  grundy solve wythoff:k 10 10+k --let k=1..20
+  grundy solve nim - < heaps.txt")]
+#[command(group = ArgGroup::new("for_family").multiple(true).requires("lets").args(["filter", "shard", "checkpoint", "out", "plot"]))]
+#[command(mut_arg("lets", |lets| lets.conflicts_with_all(["explain", "moves", "counts"])))]
+pub struct SolveCommand {
+    #[command(flatten)]
+    position: PositionArguments,
+
+    /// Say why
+    #[arg(long)]
+    explain: bool,
+
+    /// List at most N winning moves
+    #[arg(long, value_name = "N", default_value = "100")]
+    #[arg(value_parser = count, allow_negative_numbers = true)]
+    moves: u64,
+
+    #[command(flatten)]
+    family: FamilyArguments,
+
+    #[command(flatten)]
+    search: SearchArguments,
+
+    #[command(flatten)]
+    output: OutputArguments,
+}
+
+impl SolveCommand {
+    pub fn run(self, console: &Console) -> Result<u8> {
+        let options = filled!(self.family.options(), self.search => misere budget limit);
+        if options.lets.is_empty() {
+            let request = filled!(SolveRequest::new(self.position.read(true)?),
+                self => explain moves, options => misere budget limit);
+            let solution = console.work(|control| grundy::solve(&request, control))?;
+            return console.show(&solution, &solution).map(|()| exit::DONE);
+        }
+        let request =
+            filled!(SolveFamilyRequest::default().with_options(options), self.position => words);
+        let output = self.output.output(console, PREVIEW);
+        let report = console.work(|control| grundy::solve_family(&request, output, control))?;
+        self.output.report(console, &report, &report.summary).map(|()| exit::DONE)
+    }
+}

@@ -1,4 +1,0 @@
-//! Commands that start from data.
-
-pub mod fit;
-pub mod identify;
