@@ -4,6 +4,7 @@
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
 pub mod argument;
+pub mod bounds;
 pub mod claims;
 pub mod control;
 pub mod durable;
@@ -25,6 +26,7 @@ pub mod sequence;
 pub mod simd;
 pub mod table;
 pub mod text;
+pub mod theorems;
 pub mod threads;
 pub mod typeset;
 pub mod unproved;

@@ -7,6 +7,7 @@ use grundy_core::table::{Metadata, Source};
 use grundy_core::text::counted;
 use grundy_core::unproved::{status_column, unlabelled};
 use grundy_sweep::{Destination, stored_sequence};
+use grundy_tables::view::View;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -14,7 +15,6 @@ use crate::delivery::Delivery;
 use crate::heaps::records_of_a_shard;
 use crate::spool::bare_metadata;
 use crate::threads::on_pool;
-use crate::view::View;
 use crate::{Control, Error, Output, Report, Result, open_table};
 
 /// The keys of a summary that count unproved games.

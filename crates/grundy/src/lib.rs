@@ -29,7 +29,6 @@ mod notation;
 mod output;
 mod own;
 mod positions;
-mod reading;
 mod request;
 mod research;
 mod rows;
@@ -37,7 +36,6 @@ mod spool;
 mod stored;
 mod table_file;
 mod verify;
-mod view;
 
 pub use convert::{ConvertRequest, ConvertSummary, convert};
 pub use family::Family;

@@ -7,6 +7,7 @@ use std::path::Path;
 use grundy_core::claims::{Purpose, claim};
 use grundy_core::table::{Field, Metadata, Sink, Source};
 use grundy_sweep::{merged_records, shards};
+pub(crate) use grundy_tables::shown;
 use grundy_tables::{Dataset, unfolded};
 use tempfile::TempPath;
 
@@ -44,11 +45,6 @@ fn file_or_folder(path: &Path, control: &Control) -> Result<Box<dyn Source>> {
         return Ok(Box::new(records));
     }
     Ok(Box::new(folder))
-}
-
-/// What a message calls the table at `path`.
-pub(crate) fn shown(path: &Path) -> String {
-    if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
 }
 
 #[cfg(unix)]

@@ -12,7 +12,7 @@ use grundy_core::sequence::{Play, Values};
 
 use crate::job::Context;
 use crate::kernel::Kernel;
-use crate::theorems::least_move;
+use grundy_core::theorems::least_move;
 
 /// Steps between two looks at the job's control.
 const STEPS: usize = 1 << 18;

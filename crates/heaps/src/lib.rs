@@ -23,7 +23,6 @@ mod route;
 mod run;
 mod statistics;
 pub mod subtraction;
-mod theorems;
 mod window;
 
 pub use infinite::p_positions;
@@ -32,4 +31,3 @@ pub use kernel::{Kernel, Prospect};
 pub use pattern::{FEWEST_VALUES, conjecture, outcome_period, outcome_verdict};
 pub use route::{Route, SEARCHED};
 pub use statistics::{Statistics, histogram, split_parity, statistics};
-pub use theorems::check_proof;

@@ -7,7 +7,7 @@ use grundy_core::{HeapGame, each_width};
 
 use crate::kernel::Prospect;
 use crate::repeat::{Cell, repeat};
-use crate::theorems::{last_place, proof_length};
+use grundy_core::theorems::{last_place, proof_length};
 
 /// Finds the shortest proof whenever the values hold it.
 pub(crate) fn search(game: &HeapGame, play: Play, values: &Values, level: Level) -> Prospect {

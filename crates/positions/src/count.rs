@@ -31,29 +31,6 @@ const MAX_TERMS: usize = 1 << 18;
 /// For each W, the number of masks that have it.
 type Spectrum = BTreeMap<i128, u128>;
 
-/// The number of ways to choose `k` of `n`.
-pub fn binomial(n: i128, k: i128) -> BigInt {
-    let mut ways = BigInt::from(u8::from((0..=n).contains(&k)));
-    for chosen in 0..k.min(n - k) {
-        ways = ways * (n - chosen) / (chosen + 1);
-    }
-    ways
-}
-
-/// The lists that never fall and have each number within its own bounds, which never fall either.
-/// It is Kreweras's determinant, expanded by its last column.
-pub fn ascending(bounds: Vec<(i128, i128)>) -> BigInt {
-    let mut counts = vec![BigInt::from(1)];
-    for (last, (min, _)) in bounds.iter().enumerate() {
-        let term = |(at, before): (usize, &BigInt)| {
-            let length = (last - at + 1) as i128;
-            binomial(bounds[at].1 - min + 1, length) * before * (length % 2 * 2 - 1)
-        };
-        counts.push(counts.iter().enumerate().map(term).sum());
-    }
-    counts.swap_remove(bounds.len())
-}
-
 /// The P-positions of `heaps` heaps in `range`, for a game whose values add.
 pub fn additive(
     strategy: &dyn Strategy,

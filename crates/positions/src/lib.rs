@@ -6,7 +6,6 @@
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
 pub mod answer;
-mod bounds;
 pub mod catalogue;
 pub mod check;
 mod count;

@@ -8,10 +8,10 @@ use grundy_core::words::numbers_in_full;
 use grundy_core::{Control, ErrorKind, Result};
 use rayon::prelude::*;
 
-use crate::bounds::{Bounds, cell};
 use crate::check::{Check, Conjecture, Meaning, picked};
 use crate::solver::{SPARE, strategy};
 use crate::table::{Rows, Table};
+use grundy_core::bounds::{Bounds, cell};
 
 /// Which rows and columns a table has.
 #[derive(Clone, Copy)]

@@ -12,9 +12,9 @@ use grundy_core::{Cause, Control, Error, Result};
 use num_bigint::BigInt;
 use rayon::prelude::*;
 
-pub use crate::bounds::{Bounds, cell};
 use crate::count;
 use crate::solver::strategy;
+pub use grundy_core::bounds::{Bounds, cell};
 use grundy_core::game::Need;
 use grundy_core::game::{Allowance, Completion, Game, Order, Question, Shortcut, Strategy};
 

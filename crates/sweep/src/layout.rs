@@ -5,6 +5,7 @@ use grundy_core::family::Family;
 use grundy_core::period::Status;
 use grundy_core::table::{Batch, Column, Data, Field, Texts};
 use grundy_core::text::suggestion;
+pub use grundy_core::unproved::STATUSES;
 use grundy_core::{Error, Result};
 
 use crate::Measure;
@@ -12,9 +13,6 @@ use crate::Measure;
 /// The cell that stands for a null.
 pub const NULL: i64 = i64::MIN;
 
-/// The statuses, by their cells.
-pub const STATUSES: [Status; 4] =
-    [Status::Proved, Status::Conjectured, Status::Open, Status::Partial];
 pub const PROVED: i64 = 0;
 /// A tally counts a partial quotient as open too.
 pub const OPEN: i64 = 2;

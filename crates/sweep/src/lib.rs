@@ -23,7 +23,7 @@ pub use measures::{List, Listed, Of, Periods, Quotients, values};
 pub use merge::{merged_records, stored_sequence};
 pub use pipeline::PATIENCE;
 pub use run::{Account, Destination, Sweep};
-pub use select::{Choice, Selection, Top, check_statuses};
+pub use select::{Choice, Selection, Top};
 
 /// How many unproved games a summary names.
 const UNPROVED_NAMED: usize = 10;

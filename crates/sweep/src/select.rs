@@ -1,8 +1,9 @@
 //! Records and checks: which rows a sweep gives.
 
-use grundy_core::expr::{Expr, Node, Relation, Tree};
+use grundy_core::expr::{Expr, Node, Tree};
 use grundy_core::family::key;
 use grundy_core::text::shortened;
+use grundy_core::unproved::check_statuses;
 use grundy_core::{Error, Result, argument};
 use serde::Deserialize;
 
@@ -168,23 +169,6 @@ impl Selection {
 /// Whether a check's variable is the column `status`, or one of the names that it is compared with.
 fn is_status(slot: usize, layout: &Layout) -> bool {
     Some(slot) == layout.status || slot >= layout.names.len()
-}
-
-/// Fails unless the slots that hold statuses are only tested for equality, and with one another.
-pub fn check_statuses(condition: &Expr, is_status: &dyn Fn(usize) -> bool) -> Result<()> {
-    fn compares(tree: &Tree, is_status: &dyn Fn(usize) -> bool) -> bool {
-        let is_one = |tree: &Tree| matches!(tree.node, Node::Variable(slot) if is_status(slot));
-        let is_test = matches!(tree.node, Node::Compare(Relation::Equal | Relation::Unequal, ..));
-        (is_test && tree.children().all(is_one))
-            || (!is_one(tree) && tree.children().all(|child| compares(child, is_status)))
-    }
-    if condition.variables().any(is_status) && !compares(&condition.tree, is_status) {
-        return Err(Error::input(
-            "the status is not a number; compare it by == or != with its name, as in \
-             status == proved",
-        ));
-    }
-    Ok(())
 }
 
 /// The truth of `tree`, if it does not hang on a variable that `is_unknown`.

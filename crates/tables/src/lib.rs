@@ -6,33 +6,30 @@ mod format;
 mod matrix;
 mod names;
 mod open;
+mod outlet;
 mod parquet;
 mod pivot;
+mod reading;
 mod text;
+pub mod view;
 mod writer;
 
 pub use format::Format;
 pub use matrix::{ACROSS, CELLS, unfolded};
-use names::game_column;
-pub use names::{is_histogram, own_names};
-pub use open::{GameVisitor, games, games_of, open, open_with};
+pub use open::{GameVisitor, games, games_of, open, open_with, shown};
+pub use outlet::{Matrix, Print};
 pub use parquet::{Dataset, is_decoding};
 pub use pivot::{Marks, Pivot};
+pub use reading::{GridOrder, Reading, SequenceColumns, first_integers, has_request};
 pub use text::short_text;
-pub use writer::{Matrix, Print, Writer};
+pub use writer::Writer;
 
 /// The version of stored tables that this program writes, and the newest that it reads.
 pub const FORMAT_VERSION: u64 = 1;
 
-/// The column that is always text, however much `0.77` looks like a number.
-const GAME: &str = "game";
 /// A table may come from a stranger, so what it says never leads to another file.
 const NAMES_A_FILE: &str =
     "a table cannot name a .game file; give the rule itself, or list the files one a line";
-
-fn is_game_column(name: &str) -> bool {
-    name.eq_ignore_ascii_case(GAME) || matrix::corner(name).is_some_and(|names| names.down == GAME)
-}
 
 /// The integer that `number` is, if a float can tell it from its neighbours.
 fn whole(number: f64) -> Option<i64> {

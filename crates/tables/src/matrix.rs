@@ -5,8 +5,7 @@ use grundy_core::notation::heap_game;
 use grundy_core::table::{Batch, Cell, Field, Kind, Sink, Source};
 use grundy_core::{Control, Result};
 
-use crate::GAME;
-use crate::names::is_heaps_name;
+use crate::names::{Corner, GAME, corner, is_heaps_name};
 use crate::text::whole;
 
 /// The names of a matrix's heads and of its cells, if nothing says what they are.
@@ -20,22 +19,6 @@ struct Unfolded {
     /// The columns that label the rows, then the heads, the cells, and perhaps `status`.
     fields: Vec<Field>,
     keys: usize,
-}
-
-/// What the corner of a matrix says, as in `x \ y` or `period: a \ b`.
-pub(crate) struct Corner<'a> {
-    pub down: &'a str,
-    across: &'a str,
-    value: Option<&'a str>,
-}
-
-pub(crate) fn corner(name: &str) -> Option<Corner<'_>> {
-    let (down, across) = name.split_once('\\')?;
-    let (value, down) = down.split_once(": ").map_or((None, down), |(v, down)| (Some(v), down));
-    let (down, across) = (down.trim(), across.trim());
-    let is_name =
-        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-    (is_name(down) && is_name(across)).then_some(Corner { down, across, value })
 }
 
 /// `table` with a row a cell, if it has such a corner. With `unnamed`, it is enough that numbers or

@@ -4,8 +4,8 @@ use grundy_core::family::is_column_name;
 use grundy_core::notation::squashed;
 use grundy_core::table::{Field, Kind};
 
-use crate::{GAME, is_game_column};
-
+/// The column that is always text, however much `0.77` looks like a number.
+pub(crate) const GAME: &str = "game";
 /// Other names, squashed, with the likeliest first.
 const GAMES: &str = "game games code octalcode octal octalgame ruleset rule rules notation";
 const VALUES: &str = "grundy gn g grundyvalue grundyvalues grundynumber grundyn nimvalue nimvalues \
@@ -19,6 +19,26 @@ const OTHERS: [(&str, &str); 5] = [
     ("outcome_period", "outcomeperiod"),
     ("outcome_preperiod", "outcomepreperiod"),
 ];
+
+/// What the corner of a matrix says, as in `x \ y` or `period: a \ b`.
+pub(crate) struct Corner<'a> {
+    pub down: &'a str,
+    pub across: &'a str,
+    pub value: Option<&'a str>,
+}
+
+pub(crate) fn corner(name: &str) -> Option<Corner<'_>> {
+    let (down, across) = name.split_once('\\')?;
+    let (value, down) = down.split_once(": ").map_or((None, down), |(v, down)| (Some(v), down));
+    let (down, across) = (down.trim(), across.trim());
+    let is_name =
+        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    (is_name(down) && is_name(across)).then_some(Corner { down, across, value })
+}
+
+pub(crate) fn is_game_column(name: &str) -> bool {
+    name.eq_ignore_ascii_case(GAME) || corner(name).is_some_and(|names| names.down == GAME)
+}
 
 fn find(names: &[impl AsRef<str>], others: &str) -> Option<usize> {
     let letters = |name: &str| squashed(name).replace(|c: char| !c.is_alphanumeric(), "");
@@ -40,7 +60,7 @@ pub(crate) fn is_heaps_name(name: &str) -> bool {
 }
 
 /// Whether two columns are values, and how often each occurs.
-pub fn is_histogram([values, counts]: [&str; 2]) -> bool {
+pub(crate) fn is_histogram([values, counts]: [&str; 2]) -> bool {
     (is_values_name(values) || find(&[values], "value values").is_some())
         && find(&[counts], TALLIES).is_some()
 }
@@ -53,7 +73,7 @@ pub(crate) fn is_known(name: &str) -> bool {
 }
 
 /// `fields` under the names that Grundy would have given them, such as `grundy` for `G(n)`.
-pub fn own_names(fields: &[Field]) -> Vec<Field> {
+pub(crate) fn own_names(fields: &[Field]) -> Vec<Field> {
     let names: Vec<&str> = fields.iter().map(|field| field.name.as_str()).collect();
     let has = |own: &str| names.iter().any(|name| name.eq_ignore_ascii_case(own));
     let mut renamed = fields.to_vec();

@@ -8,9 +8,10 @@ use grundy_core::notation::is_rule_file;
 use grundy_core::table::{Cell, Source, find_field};
 use grundy_core::{Control, Error, ErrorKind, Result};
 
+use crate::names::{GAME, own_names};
 use crate::parquet::{Dataset, MAGIC};
-use crate::text::{self, Delimited, Json, Lines, List, Sheet};
-use crate::{Format, GAME, NAMES_A_FILE, own_names};
+use crate::text::{self, BareList, Delimited, Json, TextFile};
+use crate::{Format, NAMES_A_FILE};
 
 /// How files that are no tables begin, and what they are.
 const FOREIGN: [(&[u8], &str); 8] = [
@@ -24,7 +25,7 @@ const FOREIGN: [(&[u8], &str); 8] = [
     (b"<", "an XML or HTML document, not a table"),
 ];
 
-enum Contents {
+enum Sniffed {
     Parquet,
     Json,
     Latex,
@@ -33,14 +34,14 @@ enum Contents {
     Stream,
 }
 
-fn contents(path: &Path) -> Result<Contents> {
+fn contents(path: &Path) -> Result<Sniffed> {
     let failed = |cause| Error::io("read", path, cause);
     let about = fs::metadata(path).map_err(failed)?;
     if about.is_dir() {
-        return Ok(Contents::Parquet);
+        return Ok(Sniffed::Parquet);
     }
     if !about.is_file() {
-        return Ok(Contents::Stream);
+        return Ok(Sniffed::Stream);
     }
     let mut start = Vec::new();
     File::open(path).and_then(|file| file.take(8).read_to_end(&mut start)).map_err(failed)?;
@@ -49,18 +50,18 @@ fn contents(path: &Path) -> Result<Contents> {
         return refuse(*what);
     }
     match Format::of(path) {
-        _ if start.starts_with(MAGIC) => Ok(Contents::Parquet),
+        _ if start.starts_with(MAGIC) => Ok(Sniffed::Parquet),
         Ok(Format::Parquet) if start.is_empty() => refuse("empty, not a Parquet file"),
         Ok(Format::Parquet) => refuse("not a Parquet file, or its start is damaged"),
-        Ok(Format::Latex) => Ok(Contents::Latex),
-        Ok(Format::Json) => Ok(Contents::Json),
+        Ok(Format::Latex) => Ok(Sniffed::Latex),
+        Ok(Format::Json) => Ok(Sniffed::Json),
         _ => {
-            let head = Lines::open(path)?.head()?;
+            let head = TextFile::open(path)?.head()?;
             let is_json = head.content().next().is_some_and(|line| {
                 let start: String = line.chars().filter(|c| !c.is_whitespace()).take(2).collect();
                 ["[", "[{", "[]", "{\""].contains(&start.as_str())
             });
-            Ok(if is_json { Contents::Json } else { Contents::Lines })
+            Ok(if is_json { Sniffed::Json } else { Sniffed::Lines })
         }
     }
 }
@@ -74,26 +75,26 @@ pub fn open(path: &Path) -> Result<Box<dyn Source>> {
 pub fn open_with(path: &Path, control: &Control) -> Result<Box<dyn Source>> {
     let held = |sheet| Ok(Box::new(Delimited::of_sheet(path, sheet, control)?) as _);
     let is_json = match contents(path)? {
-        Contents::Parquet => return Ok(Box::new(Dataset::open(path, control)?)),
-        Contents::Stream => {
+        Sniffed::Parquet => return Ok(Box::new(Dataset::open(path, control)?)),
+        Sniffed::Stream => {
             let name = path.display();
             return Err(Error::input(format!("{name} is not a regular file; save it as one")));
         }
-        Contents::Latex => return held(Sheet::of_latex(path)?),
-        Contents::Json => true,
-        Contents::Lines => false,
+        Sniffed::Latex => return held(text::latex_sheet(path)?),
+        Sniffed::Json => true,
+        Sniffed::Lines => false,
     };
-    let head = match Lines::open(path)?.head() {
+    let head = match TextFile::open(path)?.head() {
         // JSON has no limit on the length of a line.
         Err(error) if is_json && error.kind() == ErrorKind::Limit => {
             return Ok(Box::new(Json::open(path, control)?));
         }
         head => head?,
     };
-    if let Some(sheet) = Sheet::find(path, &head, is_json)? {
+    if let Some(sheet) = text::sheet_in(path, &head, is_json)? {
         return held(sheet);
     }
-    Ok(match List::open(path, &head, is_json) {
+    Ok(match BareList::open(path, &head, is_json) {
         Some(list) => Box::new(list),
         None if is_json => Box::new(Json::open(path, control)?),
         None => Box::new(Delimited::open(path, &head, control)?),
@@ -107,10 +108,8 @@ pub type GameVisitor<'a> = dyn FnMut(u64, &str, bool) -> Result<()> + Send + 'a;
 /// Visits the games of a list, or of a table's `game` column.
 pub fn games(path: &Path, visit: &mut GameVisitor) -> Result<()> {
     match contents(path)? {
-        Contents::Lines | Contents::Stream => text::games(path, visit),
-        Contents::Json | Contents::Latex | Contents::Parquet => {
-            games_of(&*open(path)?, path, visit)
-        }
+        Sniffed::Lines | Sniffed::Stream => text::games(path, visit),
+        Sniffed::Json | Sniffed::Latex | Sniffed::Parquet => games_of(&*open(path)?, path, visit),
     }
 }
 
@@ -131,4 +130,9 @@ pub fn games_of(table: &dyn Source, path: &Path, visit: &mut GameVisitor) -> Res
             }
         })
     })
+}
+
+/// What a message calls the table at `path`.
+pub fn shown(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
 }

@@ -36,12 +36,12 @@ impl Marks {
 }
 
 /// The distinct cells of some columns, numbered as they come.
-struct Labels {
+struct Heads {
     numbers: HashMap<Vec<String>, usize>,
     cells: Batch,
 }
 
-impl Labels {
+impl Heads {
     fn new(fields: &[Field]) -> Self {
         Self { numbers: HashMap::new(), cells: Batch::new(fields) }
     }
@@ -83,8 +83,7 @@ impl Pivot {
         let mut read = [&self.rows[..], &[self.column, self.value]].concat();
         let named: Vec<Field> = read.iter().map(|&place| table.fields()[place].clone()).collect();
         let (keys, kind) = (self.rows.len(), named[read.len() - 1].kind);
-        let (mut rows, mut columns) =
-            (Labels::new(&named[..keys]), Labels::new(&named[keys..=keys]));
+        let (mut rows, mut columns) = (Heads::new(&named[..keys]), Heads::new(&named[keys..=keys]));
         let (mut values, mut places) = (Column::new(kind), HashMap::new());
         // A matrix that shows the status needs no marks.
         let status = status_column(table.fields()).filter(|status| !read.contains(status));

@@ -1,21 +1,21 @@
 //! One writer for every format, to a file that appears whole or to a stream.
 
-use std::collections::HashSet;
 use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use grundy_core::durable::AtomicFile;
 use grundy_core::table::{Batch, Data, Field, Kind, Metadata};
 use grundy_core::{Error, Result};
 
+use crate::Format;
+use crate::outlet::{Outlet, Print};
 use crate::parquet::ParquetWriter;
 use crate::text::{Latex, Style, TextWriter};
-use crate::{Format, Marks};
 
 /// Writes a table batch by batch. The bytes depend on the rows alone, not on how they were
 /// batched or on the number of threads. Dropping it leaves the path as it was.
 pub struct Writer {
-    output: Output,
+    output: Outlet,
     encoder: Encoder,
     kinds: Vec<Kind>,
     /// The first failure. Rows may be missing after it, so the table is never finished.
@@ -26,60 +26,6 @@ enum Encoder {
     Parquet(ParquetWriter),
     Latex(Latex),
     Text(TextWriter),
-}
-
-/// What a table in print, that is in LaTeX or Markdown, has besides its cells.
-#[derive(Default)]
-pub struct Print {
-    pub caption: Option<String>,
-    /// Rows and columns of the cells to set in bold.
-    pub bold: HashSet<(usize, usize)>,
-    /// The cells that get a question mark, which a note under the table explains.
-    pub marks: Marks,
-    /// A `tabular` at any length, which a float and a page of two columns need.
-    pub tabular: bool,
-    /// Text between dollar signs in a column's name is mathematics.
-    pub math: bool,
-    /// Values and outcomes are those of misère play.
-    pub misere: bool,
-    pub matrix: Option<Matrix>,
-}
-
-/// What the head of a matrix stands for.
-pub struct Matrix {
-    /// How many columns label the rows.
-    pub keys: usize,
-    /// The names of the columns that gave its own columns, and its cells.
-    pub across: String,
-    pub value: String,
-}
-
-impl Print {
-    /// The caption, the bold cells and the play that `metadata` states.
-    pub fn of(metadata: &Metadata) -> Self {
-        Self {
-            caption: metadata.caption.as_ref().map(|text| text.replace(char::is_control, " ")),
-            bold: metadata.bold.iter().flatten().copied().collect(),
-            misere: metadata.request["misere"] == true,
-            ..Self::default()
-        }
-    }
-
-    /// How many columns label the rows.
-    pub(crate) fn keys(&self) -> usize {
-        self.matrix.as_ref().map_or(1, |matrix| matrix.keys)
-    }
-}
-
-/// Where the bytes go.
-pub(crate) struct Output {
-    target: Target,
-    name: PathBuf,
-}
-
-enum Target {
-    File(BufWriter<AtomicFile>),
-    Stream(BufWriter<Box<dyn Write + Send>>),
 }
 
 impl Writer {
@@ -101,21 +47,15 @@ impl Writer {
 
     /// Starts a table on a stream, such as standard output.
     pub fn stream(out: Box<dyn Write + Send>, format: Format, fields: &[Field]) -> Result<Self> {
-        let (target, name) = (Target::Stream(BufWriter::new(out)), Path::new("the output"));
-        Ok(Self::new(target, name, Encoder::new(format, fields)?, fields))
+        Ok(Self::new(Encoder::new(format, fields)?, Outlet::Stream(BufWriter::new(out)), fields))
     }
 
     fn to_file(path: &Path, encoder: Encoder, fields: &[Field]) -> Result<Self> {
-        Ok(Self::new(
-            Target::File(BufWriter::new(AtomicFile::create(path)?)),
-            path,
-            encoder,
-            fields,
-        ))
+        let file = BufWriter::new(AtomicFile::create(path)?);
+        Ok(Self::new(encoder, Outlet::File(file, path.to_owned()), fields))
     }
 
-    fn new(target: Target, name: &Path, encoder: Encoder, fields: &[Field]) -> Self {
-        let output = Output { target, name: name.to_owned() };
+    fn new(encoder: Encoder, output: Outlet, fields: &[Field]) -> Self {
         let kinds = fields.iter().map(|field| field.kind).collect();
         Self { output, encoder, kinds, failure: None }
     }
@@ -144,7 +84,7 @@ impl Writer {
             Encoder::Latex(encoder) => encoder.write(&batch, &mut self.output),
             Encoder::Text(encoder) => encoder.write(&batch, &mut self.output),
         };
-        if matches!(self.output.target, Target::Stream(_)) {
+        if matches!(self.output, Outlet::Stream(_)) {
             written = written.and_then(|()| self.output.flush());
         }
         written.inspect_err(|error| self.failure = Some(error.clone()))
@@ -169,9 +109,9 @@ impl Writer {
             Encoder::Text(encoder) => encoder.finish(&mut self.output)?,
         }
         self.output.flush()?;
-        Ok(match self.output.target {
-            Target::File(file) => Some(file.into_parts().0),
-            Target::Stream(_) => None,
+        Ok(match self.output {
+            Outlet::File(file, _) => Some(file.into_parts().0),
+            Outlet::Stream(_) => None,
         })
     }
 }
@@ -195,24 +135,5 @@ impl Encoder {
             Format::BFile => Style::natural_bfile(fields)?,
         };
         Ok(Self::Text(TextWriter::new(style, fields)))
-    }
-}
-
-impl Output {
-    pub(crate) fn put(&mut self, bytes: &[u8]) -> Result<()> {
-        self.target.inner().write_all(bytes).map_err(|cause| Error::io("write", &self.name, cause))
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        self.target.inner().flush().map_err(|cause| Error::io("write", &self.name, cause))
-    }
-}
-
-impl Target {
-    fn inner(&mut self) -> &mut dyn Write {
-        match self {
-            Self::File(file) => file,
-            Self::Stream(stream) => stream,
-        }
     }
 }

@@ -240,3 +240,23 @@ fn rows_are_not_blamed_for_the_way_that_they_were_read() {
     }
     assert_eq!(desk.run("verify table.csv --game kayles --values").code, 1);
 }
+
+#[test]
+fn the_oracles_own_search_serves_every_kind_of_play() {
+    let desk = Desk::new();
+    for job in [
+        "values kayles --to 12 --genus",
+        "values sub:squares --to 60 --of remoteness --misere",
+        "values wythoff --at '(3, n)' --to 30 --of remoteness",
+        "table chomp --heaps 40 --max 2 --all",
+        "table wythoff --max 12 --misere --strategy",
+        "grid 'n -> [a, n - 1 - 2a] for a in 0..n' --size 8",
+        "sweep 0.1?? --limit 600",
+    ] {
+        desk.ok(&format!("{job} -o table.parquet"));
+        desk.ok("verify table.parquet");
+    }
+    // Each row is on its own line of Wythoff's game.
+    desk.write("rows.csv", "game,at,heap,grundy\nwythoff,\"(0, n)\",2,2\nwythoff,\"(1, n)\",2,0\n");
+    desk.ok("verify rows.csv");
+}

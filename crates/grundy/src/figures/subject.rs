@@ -8,6 +8,8 @@ use grundy_core::table::Source;
 use grundy_plot::{Computed, PlotSettings, UsualHeaps};
 use grundy_positions::catalogue::Resolver;
 use grundy_sequencer::{Analyst, route};
+use grundy_tables::Reading;
+use grundy_tables::view::{self, View};
 use serde_json::json;
 
 use super::view::HeapRange;
@@ -16,9 +18,7 @@ use crate::delivery::spooled;
 use crate::heaps::values_source;
 use crate::list::TYPED;
 use crate::notation::sequence_game;
-use crate::reading::Reading;
 use crate::spool::Spooled;
-use crate::view::{self, View};
 use crate::{
     Control, Error, FamilyOptions, GridRequest, Of, Output, PeriodRequest, QuotientRequest, Result,
     Status, SweepRequest, TableRequest, ValuesRequest, notation,

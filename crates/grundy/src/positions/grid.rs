@@ -9,7 +9,8 @@ use grundy_core::table::{Batch, Batches, Column, Data, Field};
 use grundy_core::text::{counted, grouped, shortened};
 use grundy_positions::check::{Check, Conjecture, picked};
 use grundy_positions::grid::Grid;
-use serde::{Deserialize, Serialize};
+use grundy_tables::GridOrder;
+use serde::Serialize;
 use serde_json::json;
 
 use super::{with_allowance, with_remedy};
@@ -20,50 +21,19 @@ use crate::request::{family_request, stored};
 use crate::threads::on_pool;
 use crate::{Control, Output, Report, Result};
 
-/// The order of a grid's cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum GridOrder {
-    /// With x changing slowest.
-    #[default]
-    Rows,
-    /// As the OEIS lists an array: (0, 0), (1, 0), (0, 1), (2, 0) and so on.
-    Antidiagonals,
+/// The number of cells in the first `lines` rows or antidiagonals.
+fn cells_in(order: GridOrder, size: u64, lines: u64) -> u64 {
+    if order == GridOrder::Rows { lines * size } else { lines * (lines + 1) / 2 }
 }
 
-impl GridOrder {
-    fn is_rows(&self) -> bool {
-        *self == Self::Rows
+fn batch_of(order: GridOrder, grid: &Grid, lines: Range<u64>) -> Result<Batch> {
+    if order == GridOrder::Rows {
+        return grid.batch(lines);
     }
-
-    fn fields(self) -> Vec<Field> {
-        Grid::fields().into_iter().chain((!self.is_rows()).then(|| Field::int("index"))).collect()
-    }
-
-    /// The number of cells in the first `lines` rows or antidiagonals.
-    fn cells(self, size: u64, lines: u64) -> u64 {
-        if self.is_rows() { lines * size } else { lines * (lines + 1) / 2 }
-    }
-
-    fn batch(self, grid: &Grid, lines: Range<u64>) -> Result<Batch> {
-        if self.is_rows() {
-            return grid.batch(lines);
-        }
-        let indices =
-            self.cells(grid.size, lines.start) as i64..self.cells(grid.size, lines.end) as i64;
-        let mut batch = grid.antidiagonals(lines)?;
-        batch.columns.push(Vec::from_iter(indices).into());
-        Ok(batch)
-    }
-}
-
-/// The cell with this index, from 0, in the order by antidiagonals.
-pub(crate) fn antidiagonal(index: i64) -> (i64, i64) {
-    let Ok(place) = u128::try_from(index) else { return (index, 0) };
-    let sum = ((8 * place + 1).isqrt() - 1) / 2;
-    let y = place - sum * (sum + 1) / 2;
-    ((sum - y) as i64, y as i64)
+    let [first, end] = [lines.start, lines.end].map(|at| cells_in(order, grid.size, at) as i64);
+    let mut batch = grid.antidiagonals(lines)?;
+    batch.columns.push(Vec::from_iter(first..end).into());
+    Ok(batch)
 }
 
 family_request! {
@@ -109,12 +79,12 @@ impl GridRequest {
             Grid::new(game, self.size, Play::new(self.misere), allowance)
         })?;
         let (order, control) = (self.order, control.clone());
-        control.begin(order.cells(grid.size, grid.size), "rows");
+        control.begin(cells_in(order, grid.size, grid.size), "rows");
         let stretches: Vec<_> = grid.stretches().collect();
         Ok(Box::new(stretches.into_iter().map(move |lines| {
             control.check()?;
-            let batch = order.batch(&grid, lines.clone()).map_err(with_remedy)?;
-            control.reach(order.cells(grid.size, lines.end));
+            let batch = batch_of(order, &grid, lines.clone()).map_err(with_remedy)?;
+            control.reach(cells_in(order, grid.size, lines.end));
             Ok(vec![if let Some(check) = &check { refuting(check, batch)? } else { batch }])
         })))
     }
@@ -146,7 +116,7 @@ impl fmt::Display for GridSummary {
         let (game, size) = (shortened(&self.game, 48), grouped(self.size));
         let games =
             self.games.map_or(String::new(), |games| format!(", {}", counted(games, "game")));
-        let cells = if self.order.is_rows() { "0 ≤ x, y" } else { "x + y" };
+        let cells = if self.order == GridOrder::Rows { "0 ≤ x, y" } else { "x + y" };
         write!(f, "{game}{games}: {misere}Grundy values for {cells} < {size}")?;
         self.counterexamples.iter().try_for_each(|&count| write!(f, "\n{}", verdict(count, None)))
     }
@@ -168,11 +138,12 @@ pub fn grid(
         let list = |game: &Game, values: &[i64], control: &Control| {
             request.rows(game, job.conjecture(values), control)
         };
-        let (fields, is_listed) = (order.fields(), !order.is_rows());
+        let (mut fields, is_listed) = (Grid::fields(), order != GridOrder::Rows);
+        fields.extend(is_listed.then(|| Field::int("index")));
         let (delivery, games) = if let Some(game) = single {
             let mut delivery = job.open(output, &fields, is_listed.then_some((Some(3), 2)))?;
             let batches = list(game, &[], control)?;
-            deliver(batches, check.is_none().then(|| order.cells(size, size)), &mut delivery)?;
+            deliver(batches, check.is_none().then(|| cells_in(order, size, size)), &mut delivery)?;
             (delivery, None)
         } else {
             let flags = json!({"size": size, "order": is_listed.then_some("antidiagonals")});

@@ -12,11 +12,11 @@ mod table;
 
 pub use digits::{Digits, DigitsRequest, digits};
 pub use games::{GameEntry, Games, games};
-pub(crate) use grid::antidiagonal;
-pub use grid::{GridOrder, GridRequest, GridSummary, grid};
+pub use grid::{GridRequest, GridSummary, grid};
 use grundy_core::argument;
 use grundy_core::game::Allowance;
 use grundy_core::game::DEFAULT_BUDGET;
+pub use grundy_tables::GridOrder;
 pub use own::{Rules, Search};
 pub use play::Match;
 pub use position::Position;

@@ -15,7 +15,7 @@ use crate::codes::sparse::Window;
 use crate::job::{Context, Job, Method};
 use crate::route::Route;
 use crate::statistics::{Statistics, sparse_space};
-use crate::theorems::proof_length;
+use grundy_core::theorems::proof_length;
 
 /// A reach that fails grows by this factor.
 const GROWTH: usize = 4;

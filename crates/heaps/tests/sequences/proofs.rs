@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use grundy_core::period::{Period, Theorem, Verdict};
 use grundy_core::sequence::{Play, Values};
+use grundy_core::theorems::check_proof;
 use grundy_core::{HeapGame, oracle, simd};
-use grundy_heaps::check_proof;
 
 use crate::{follows, game, outcome_verdict, period, run};
 

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use grundy_core::game::{enough, stopped};
 use grundy_core::table::{Batch, Field, Kind, Metadata, Sink, Source};
 use grundy_core::{Control, Error, Result};
 use rayon::prelude::*;
@@ -11,11 +12,12 @@ use rayon::prelude::*;
 use super::footer::ParquetFile;
 use super::pages::ColumnReader;
 use super::{GROUP_BYTES, GROUP_ROWS, convert, groups_at_once};
-use crate::{Format, is_game_column};
+use crate::Format;
+use crate::names::is_game_column;
 
 /// A folder's files stand in natural order, and it has no metadata until it is `arranged`.
 pub struct Dataset {
-    files: Vec<(ParquetFile, Option<Metadata>)>,
+    files: Vec<ParquetFile>,
     fields: Vec<Field>,
     metadata: Option<Metadata>,
 }
@@ -23,20 +25,20 @@ pub struct Dataset {
 impl Dataset {
     pub fn open(path: &Path, control: &Control) -> Result<Self> {
         let paths = if path.is_dir() { parquet_files(path)? } else { vec![path.to_owned()] };
-        let files = paths.iter().map(|path| control.check().and_then(|()| described(path)));
+        let files = paths.iter().map(|path| control.check().and_then(|()| ParquetFile::open(path)));
         let files = files.collect::<Result<Vec<_>>>()?;
-        let fields = fields_of(&files[0].0);
+        let fields = fields_of(&files[0]);
         if fields.is_empty() {
             let name = paths[0].display();
             return Err(Error::input(format!("{name} has no column of numbers or text")));
         }
-        if let Some((odd, _)) = files.iter().find(|(file, _)| fields_of(file) != fields) {
+        if let Some(odd) = files.iter().find(|file| fields_of(file) != fields) {
             let (odd, first) = (odd.path.display(), paths[0].display());
             return Err(Error::input(format!(
                 "{odd} has other columns than {first}, so they are not shards of one table"
             )));
         }
-        let metadata = files[0].1.clone().filter(|_| !path.is_dir());
+        let metadata = files[0].metadata.clone().filter(|_| !path.is_dir());
         let mut dataset = Self { files, fields, metadata };
         for column in 0..dataset.fields.len() {
             if dataset.fields[column].kind == Kind::Float && dataset.is_whole(column, control)? {
@@ -48,20 +50,16 @@ impl Dataset {
 
     /// Whether a column of floats holds only integers, as pandas leaves one that has nulls.
     fn is_whole(&self, column: usize, control: &Control) -> Result<bool> {
-        let columns = [column];
-        let mut scan = Scan::new(self, &columns);
-        while let Some(batches) = scan.step()? {
-            control.check()?;
-            if !batches.iter().all(|batch| convert::is_whole(&batch.columns[0])) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        let mut is_whole = |batch: Batch| match convert::is_whole(&batch.columns[0]) {
+            true => control.check(),
+            false => enough(),
+        };
+        Ok(!stopped(self.scan(&[column], &mut is_whole))?)
     }
 
     /// Each file, with its own metadata.
     pub fn files(&self) -> impl Iterator<Item = (&Path, Option<&Metadata>)> {
-        self.files.iter().map(|(file, metadata)| (&*file.path, metadata.as_ref()))
+        self.files.iter().map(|file| (&*file.path, file.metadata.as_ref()))
     }
 
     /// The table of the [`files`](Self::files) at the places `order`, with this `metadata`.
@@ -92,15 +90,6 @@ impl Source for Dataset {
         }
         Ok(())
     }
-}
-
-fn described(path: &Path) -> Result<(ParquetFile, Option<Metadata>)> {
-    let mut file = ParquetFile::open(path)?;
-    let metadata =
-        file.metadata.take().map(serde_json::from_value).transpose().map_err(|cause| {
-            Error::input(format!("{} has metadata that is not Grundy's: {cause}", path.display()))
-        })?;
-    Ok((file, metadata))
 }
 
 fn fields_of(file: &ParquetFile) -> Vec<Field> {
@@ -144,10 +133,10 @@ struct Scan<'a> {
     fields: Vec<&'a Field>,
     columns: &'a [usize],
     waiting: Box<dyn Iterator<Item = (&'a ParquetFile, usize)> + Send + 'a>,
-    open: VecDeque<Group<'a>>,
+    open: VecDeque<OpenGroup<'a>>,
 }
 
-struct Group<'a> {
+struct OpenGroup<'a> {
     file: &'a ParquetFile,
     readers: Vec<ColumnReader<'a>>,
     rows_left: usize,
@@ -156,7 +145,7 @@ struct Group<'a> {
 
 impl<'a> Scan<'a> {
     fn new(dataset: &'a Dataset, columns: &'a [usize]) -> Self {
-        let groups = dataset.files.iter().flat_map(|(file, _)| {
+        let groups = dataset.files.iter().flat_map(|file| {
             let groups = file.footer.row_groups.iter().enumerate();
             groups.filter(|(_, group)| group.num_rows() > 0).map(move |(group, _)| (file, group))
         });
@@ -171,7 +160,7 @@ impl<'a> Scan<'a> {
             let readers = self.columns.iter().map(|&column| ColumnReader::new(file, group, column));
             let readers = readers.collect::<Result<_>>()?;
             let rows_left = file.footer.row_groups[group].num_rows();
-            self.open.push_back(Group { file, readers, rows_left, ready: None });
+            self.open.push_back(OpenGroup { file, readers, rows_left, ready: None });
         }
         let idle = self.open.par_iter_mut().filter(|group| group.ready.is_none());
         in_order(idle.map(|group| group.decode(&self.fields)))?;
@@ -187,7 +176,7 @@ impl<'a> Scan<'a> {
     }
 }
 
-impl Group<'_> {
+impl OpenGroup<'_> {
     fn decode(&mut self, fields: &[&Field]) -> Result<()> {
         let most = self.rows_left.min(GROUP_ROWS);
         let offers = in_order(self.readers.par_iter_mut().map(|reader| {

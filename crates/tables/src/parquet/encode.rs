@@ -17,8 +17,6 @@ use polars_parquet::parquet::encoding::{bitpacked, uleb128, zigzag_leb128};
 use polars_parquet_format::thrift::protocol::TCompactOutputProtocol;
 use polars_parquet_format::{DataPageHeader, DictionaryPageHeader, Encoding, PageHeader, PageType};
 
-use super::write::first_where;
-
 /// Higher levels make sweeps hardly smaller, and slower to write.
 const ZSTD_LEVEL: i32 = 1;
 /// Bytes of text in a page: it stays in the cache while it is compressed.
@@ -267,4 +265,13 @@ pub(super) fn varint(number: usize, body: &mut Vec<u8>) {
 fn signed_varint(number: i64, body: &mut Vec<u8>) {
     let (bytes, length) = zigzag_leb128::encode(number);
     body.extend_from_slice(&bytes[..length]);
+}
+
+/// The first number in `range` that passes a test which stays passed, or else the range's end.
+pub(super) fn first_where(mut range: Range<usize>, test: impl Fn(usize) -> bool) -> usize {
+    while range.start < range.end {
+        let middle = range.start.midpoint(range.end);
+        range = if test(middle) { range.start..middle } else { middle + 1..range.end };
+    }
+    range.end
 }

@@ -7,6 +7,7 @@ use std::io::{Read, Seek, SeekFrom};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
+use grundy_core::table::Metadata;
 use grundy_core::{Error, Result};
 use polars_arrow::datatypes::{ArrowDataType, Field as ArrowField};
 use polars_buffer::Buffer;
@@ -26,7 +27,7 @@ pub(super) struct ParquetFile {
     pub footer: FileMetadata,
     /// The columns of numbers and text, each with its place among a row group's chunks.
     pub columns: Vec<(ArrowField, usize)>,
-    pub metadata: Option<Value>,
+    pub metadata: Option<Metadata>,
 }
 
 impl ParquetFile {
@@ -115,7 +116,7 @@ fn readable_columns(footer: &FileMetadata) -> Vec<(ArrowField, usize)> {
     footer.schema().columns().iter().enumerate().filter_map(column).collect()
 }
 
-fn our_metadata(path: &Path, footer: &FileMetadata) -> Result<Option<Value>> {
+fn our_metadata(path: &Path, footer: &FileMetadata) -> Result<Option<Metadata>> {
     let mut pairs = footer.key_value_metadata.iter().flatten();
     let Some(pair) = pairs.find(|pair| pair.key == METADATA_KEY) else { return Ok(None) };
     let metadata: Value = serde_json::from_str(pair.value.as_deref().unwrap_or_default())
@@ -128,7 +129,9 @@ fn our_metadata(path: &Path, footer: &FileMetadata) -> Result<Option<Value>> {
                 path.display()
             )))
         }
-        _ => Ok(Some(metadata)),
+        _ => serde_json::from_value(metadata).map(Some).map_err(|cause| {
+            Error::input(format!("{} has metadata that is not Grundy's: {cause}", path.display()))
+        }),
     }
 }
 

@@ -15,9 +15,9 @@ use polars_parquet_format::{self as thrift, FileMetaData};
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::encode::{self, IN_MEMORY};
+use super::encode::{self, IN_MEMORY, first_where};
 use super::{AUTHOR, GROUP_BYTES, GROUP_ROWS, MAGIC, METADATA_KEY, groups_at_once};
-use crate::writer::Output;
+use crate::outlet::Outlet;
 
 /// The longest text in one cell; a page's size must fit in 31 bits.
 const CELL_BYTES: usize = 1 << 30;
@@ -40,7 +40,7 @@ impl ParquetWriter {
         Self { fields: fields.to_vec(), ..Self::default() }
     }
 
-    pub(crate) fn write(&mut self, batch: &Batch, output: &mut Output) -> Result<()> {
+    pub(crate) fn write(&mut self, batch: &Batch, output: &mut Outlet) -> Result<()> {
         let mut start = 0;
         while start < batch.rows() {
             if self.groups.len() == self.full {
@@ -66,7 +66,7 @@ impl ParquetWriter {
     }
 
     /// Encodes and writes the full groups.
-    fn flush(&mut self, output: &mut Output) -> Result<()> {
+    fn flush(&mut self, output: &mut Outlet) -> Result<()> {
         if self.bytes_written == 0 {
             output.put(MAGIC)?;
             self.bytes_written = MAGIC.len();
@@ -103,7 +103,7 @@ impl ParquetWriter {
         Ok(())
     }
 
-    pub(crate) fn finish(mut self, metadata: &Value, output: &mut Output) -> Result<()> {
+    pub(crate) fn finish(mut self, metadata: &Value, output: &mut Outlet) -> Result<()> {
         self.full += usize::from(self.groups.get(self.full).is_some_and(|last| last.rows() > 0));
         self.flush(output)?;
         let footer = self.footer(metadata);
@@ -137,15 +137,6 @@ impl ParquetWriter {
         encode::varint(self.groups_written, &mut list);
         [&bytes[..list_at], &list, &self.described, &bytes[list_at + 1..]].concat()
     }
-}
-
-/// The first number in `range` that passes a test which stays passed, or else the range's end.
-pub(super) fn first_where(mut range: Range<usize>, test: impl Fn(usize) -> bool) -> usize {
-    while range.start < range.end {
-        let middle = range.start.midpoint(range.end);
-        range = if test(middle) { range.start..middle } else { middle + 1..range.end };
-    }
-    range.end
 }
 
 /// What [`Batch::bytes`] counts for `rows`.

@@ -6,37 +6,36 @@ use std::path::{Path, PathBuf};
 use grundy_core::table::{Batch, Cell, Field, Kind, Sink, Source};
 use grundy_core::{Control, Error, Result};
 
+use super::dialect::{Dialect, is_integer_column};
 use super::games::Codes;
-use super::layout::{Layout, is_integer_column};
-use super::lines::{Head, Lines, fault, intact};
-use super::number::{self, Decimal, Number};
+use super::lines::{Head, TextFile, fault, intact};
+use super::number::{self, Decimal, Numeral};
 use super::pass_on_if_full;
 use super::sheet::Sheet;
 use super::split::{Delimiter, Splitter};
-use crate::game_column;
-use crate::matrix::corner;
+use crate::names::{corner, game_column};
 
 const MARKS: [Decimal; 2] = [Decimal::Point, Decimal::Comma];
 
 pub(crate) struct Delimited {
     path: PathBuf,
-    rows: Rows,
+    rows: RowsIn,
     fields: Vec<Field>,
     /// For each field, its place in a row and its decimal mark, if that is known.
     columns: Vec<(usize, Option<Decimal>)>,
 }
 
 /// Where the cells come from.
-enum Rows {
-    Lines(Layout),
+enum RowsIn {
+    Streamed(Dialect),
     Held(Sheet),
 }
 
-impl Rows {
+impl RowsIn {
     /// The header's cells, and the place of the column of games.
     fn names(&self) -> (&[String], Option<usize>) {
         match self {
-            Self::Lines(layout) => (&layout.names, layout.game),
+            Self::Streamed(dialect) => (&dialect.names, dialect.game),
             Self::Held(sheet) => (&sheet.names, game_column(&sheet.names)),
         }
     }
@@ -44,10 +43,11 @@ impl Rows {
     /// Visits each row with the number of its line.
     fn each(&self, path: &Path, mut visit: impl FnMut(u64, &Splitter) -> Result<()>) -> Result<()> {
         match self {
-            Self::Lines(layout) => {
-                let (mut lines, mut row) = (Lines::open(path)?, Splitter::new(layout.delimiter));
-                layout.enter(&mut lines)?;
-                while let Some(line) = layout.next_row(&mut lines, &mut row)? {
+            Self::Streamed(dialect) => {
+                let (mut lines, mut row) =
+                    (TextFile::open(path)?, Splitter::new(dialect.delimiter));
+                dialect.enter(&mut lines)?;
+                while let Some(line) = dialect.next_row(&mut lines, &mut row)? {
                     visit(line, &row)?;
                 }
             }
@@ -65,7 +65,7 @@ impl Rows {
 
 /// What the cells of one column have been.
 #[derive(Clone, Default)]
-struct Census {
+struct Seen {
     is_game: bool,
     /// Whether the column is a matrix's, and whether a cell had the `?` that marks it as unproved.
     may_mark: bool,
@@ -77,7 +77,7 @@ struct Census {
     inexact: [bool; 2],
 }
 
-impl Census {
+impl Seen {
     fn count(&mut self, cell: &str) {
         if cell.parse::<i64>().is_ok() {
             self.numbers += 1;
@@ -91,7 +91,7 @@ impl Census {
             self.numbers += 1;
             for (i, reading) in readings.into_iter().enumerate() {
                 self.fails[i] |= reading.is_none();
-                self.inexact[i] |= matches!(reading, Some(Number::Inexact(_)));
+                self.inexact[i] |= matches!(reading, Some(Numeral::Inexact(_)));
             }
         }
     }
@@ -109,24 +109,24 @@ fn remaining(ruled_out: [bool; 2]) -> Option<Decimal> {
 impl Delimited {
     pub(crate) fn open(path: &Path, head: &Head, control: &Control) -> Result<Self> {
         let refuse = |fault: &str| Error::input(format!("{} {fault}", path.display()));
-        let layout = Layout::find(head).ok_or_else(|| match head.content().next() {
+        let dialect = Dialect::find(head).ok_or_else(|| match head.content().next() {
             Some(_) => refuse(
                 "has no header to name its columns; add one or, if it is a list of values, put \
                  them on one line or one on each",
             ),
             None => refuse("is empty"),
         })?;
-        Self::new(path, Rows::Lines(layout), control)
+        Self::new(path, RowsIn::Streamed(dialect), control)
     }
 
     pub(crate) fn of_sheet(path: &Path, sheet: Sheet, control: &Control) -> Result<Self> {
-        Self::new(path, Rows::Held(sheet), control)
+        Self::new(path, RowsIn::Held(sheet), control)
     }
 
-    fn new(path: &Path, rows: Rows, control: &Control) -> Result<Self> {
+    fn new(path: &Path, rows: RowsIn, control: &Control) -> Result<Self> {
         let (names, game) = rows.names();
         let may_mark = names.iter().any(|name| corner(name).is_some());
-        let census = |place| Census { is_game: game == Some(place), may_mark, ..Census::default() };
+        let census = |place| Seen { is_game: game == Some(place), may_mark, ..Seen::default() };
         let mut censuses: Vec<_> = (0..names.len()).map(census).collect();
         let (mut fields, mut columns) = (Vec::<Field>::new(), Vec::new());
         rows.each(path, |_, row| {
@@ -136,8 +136,8 @@ impl Delimited {
             control.check()
         })?;
         let has_points = match &rows {
-            Rows::Lines(layout) => layout.delimiter == Delimiter::Sign(b','),
-            Rows::Held(sheet) => sheet.has_points,
+            RowsIn::Streamed(dialect) => dialect.delimiter == Delimiter::Sign(b','),
+            RowsIn::Held(sheet) => sheet.has_points,
         };
         let named = || names.iter().zip(&censuses).enumerate();
         let numeric = || named().filter(|(_, (name, census))| !census.is_text(name));
@@ -172,15 +172,15 @@ impl Source for Delimited {
     }
 
     fn has_header(&self) -> bool {
-        !matches!(self.rows, Rows::Held(Sheet { header: None, .. }))
+        !matches!(self.rows, RowsIn::Held(Sheet { header: None, .. }))
     }
 
     fn check_name(&self, column: usize) -> Result<()> {
         let line = match &self.rows {
-            Rows::Lines(layout) => {
-                layout.header - u64::from(layout.delimiter == Delimiter::Markdown)
+            RowsIn::Streamed(dialect) => {
+                dialect.header - u64::from(dialect.delimiter == Delimiter::Markdown)
             }
-            Rows::Held(sheet) => sheet.header.unwrap_or(1),
+            RowsIn::Held(sheet) => sheet.header.unwrap_or(1),
         };
         intact(&self.fields[column].name).map(drop).map_err(|cause| fault(&self.path, line, cause))
     }
@@ -191,8 +191,8 @@ impl Source for Delimited {
         let mut batch = empty.clone();
         let games = self.rows.names().1;
         let mut codes = match &self.rows {
-            Rows::Lines(layout) => Codes::of_table(layout),
-            Rows::Held(_) => Codes::default(),
+            RowsIn::Streamed(dialect) => Codes::of_table(dialect),
+            RowsIn::Held(_) => Codes::default(),
         };
         self.rows.each(&self.path, |line, row| {
             let at_line = |cause| fault(&self.path, line, cause);
@@ -228,9 +228,9 @@ fn numeric(cell: &str, field: &Field, mark: Option<Decimal>) -> Result<Cell<'sta
         },
     };
     match (number, field.kind) {
-        (Some(Number::Whole(number)), Kind::Int) => Ok(Cell::Int(number)),
-        (Some(Number::Whole(number)), _) => Ok(Cell::Float(number as f64)),
-        (Some(Number::Inexact(number)), Kind::Float) => Ok(Cell::Float(number)),
+        (Some(Numeral::Whole(number)), Kind::Int) => Ok(Cell::Int(number)),
+        (Some(Numeral::Whole(number)), _) => Ok(Cell::Float(number as f64)),
+        (Some(Numeral::Inexact(number)), Kind::Float) => Ok(Cell::Float(number)),
         (Some(_), _) if cell.contains(['e', 'E']) => {
             fault("may have been rounded by a spreadsheet; save it with all its digits")
         }

@@ -7,10 +7,11 @@ use grundy_core::Result;
 use grundy_core::expr::Tokens;
 use grundy_core::notation::{heap_game, is_rule_file};
 
-use super::layout::{Layout, declared_delimiter};
-use super::lines::{Lines, intact, is_comment, uncommented};
+use super::dialect::{Dialect, declared_delimiter};
+use super::lines::{TextFile, intact, is_comment, uncommented};
 use super::split::{Delimiter, Splitter};
-use crate::{NAMES_A_FILE, is_game_column};
+use crate::NAMES_A_FILE;
+use crate::names::is_game_column;
 
 /// The screen leaves out the middle of some names that are longer than this.
 const SHOWN_WHOLE: usize = 45;
@@ -19,24 +20,24 @@ pub(crate) fn games(
     path: &Path,
     visit: &mut dyn FnMut(u64, &str, bool) -> Result<()>,
 ) -> Result<()> {
-    let mut lines = Lines::open(path)?;
+    let mut lines = TextFile::open(path)?;
     let head = lines.head()?;
-    let column = Layout::find(&head).and_then(|layout| Some((layout.game?, layout)));
+    let column = Dialect::find(&head).and_then(|dialect| Some((dialect.game?, dialect)));
     let is_typed = column.is_none();
     let titles = match column {
-        Some((column, layout))
-            if layout.names.len() > 1 || layout.delimiter == Delimiter::Markdown =>
+        Some((column, dialect))
+            if dialect.names.len() > 1 || dialect.delimiter == Delimiter::Markdown =>
         {
-            layout.enter(&mut lines)?;
-            return column_of_games(&mut lines, &layout, column, &mut |at, game| {
+            dialect.enter(&mut lines)?;
+            return column_of_games(&mut lines, &dialect, column, &mut |at, game| {
                 visit(at, game, false)
             });
         }
         // A game above the header is no title, as when two lists were joined.
-        Some((_, layout)) => {
-            let mut above = head.lines.iter().take_while(|(number, _)| *number < layout.header);
+        Some((_, dialect)) => {
+            let mut above = head.lines.iter().take_while(|(number, _)| *number < dialect.header);
             let game = above.find(|(_, line)| heap_game(uncommented(line).trim()).is_ok());
-            game.map_or(layout.header, |(number, _)| number - 1)
+            game.map_or(dialect.header, |(number, _)| number - 1)
         }
         None => {
             let first = head.lines.iter().find(|(_, line)| !is_comment(line));
@@ -48,14 +49,14 @@ pub(crate) fn games(
 }
 
 fn column_of_games(
-    lines: &mut Lines,
-    layout: &Layout,
+    lines: &mut TextFile,
+    dialect: &Dialect,
     column: usize,
     visit: &mut dyn FnMut(u64, &str) -> Result<()>,
 ) -> Result<()> {
-    let mut splitter = Splitter::new(layout.delimiter);
-    let mut codes = Codes::of_table(layout);
-    while let Some(line) = layout.next_row(lines, &mut splitter)? {
+    let mut splitter = Splitter::new(dialect.delimiter);
+    let mut codes = Codes::of_table(dialect);
+    while let Some(line) = dialect.next_row(lines, &mut splitter)? {
         let game = splitter.cell(column);
         if game.is_empty() {
             return Err(lines.fault(line, "the row has no game"));
@@ -68,7 +69,10 @@ fn column_of_games(
     Ok(())
 }
 
-fn list_of_games(lines: &mut Lines, visit: &mut dyn FnMut(u64, &str) -> Result<()>) -> Result<()> {
+fn list_of_games(
+    lines: &mut TextFile,
+    visit: &mut dyn FnMut(u64, &str) -> Result<()>,
+) -> Result<()> {
     let mut codes = Codes::default();
     // A line holds no newline, so this takes off quotation marks and splits nothing.
     let mut unquoter = Splitter::new(Delimiter::Sign(b'\r'));
@@ -108,8 +112,10 @@ pub(super) struct Codes {
 }
 
 impl Codes {
-    pub fn of_table(layout: &Layout) -> Self {
-        Self { decimal_commas: layout.delimiter == Delimiter::Sign(b';') && layout.names.len() > 1 }
+    pub fn of_table(dialect: &Dialect) -> Self {
+        Self {
+            decimal_commas: dialect.delimiter == Delimiter::Sign(b';') && dialect.names.len() > 1,
+        }
     }
 
     pub fn restore<'a>(&mut self, game: &'a str) -> Result<Cow<'a, str>, String> {

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use grundy_core::table::{Batch, Cell, Field, Kind, Sink, Source};
 use grundy_core::{Control, Error, Result};
-use serde_core::de::{self, Deserializer, SeqAccess, Visitor};
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-use super::lines::{Lines, decoded, intact};
+use super::lines::{TextFile, decoded, intact};
 use super::pass_on_if_full;
-use crate::{code_of_float, game_column, is_game_column, whole};
+use crate::names::{game_column, is_game_column};
+use crate::{code_of_float, whole};
 
 /// More keys than this are data, not the names of columns.
 const COLUMNS: usize = 10_000;
@@ -105,7 +106,7 @@ fn checked<'a>(path: &Path, text: &'a str) -> Result<&'a str> {
     // Any other sign may be escaped in the file.
     let is_plain = |c: char| c.is_ascii_alphanumeric() || c == char::REPLACEMENT_CHARACTER;
     let word = text.split(|c| !is_plain(c)).find(|word| intact(word).is_err()).unwrap_or(text);
-    let mut lines = Lines::open(path)?;
+    let mut lines = TextFile::open(path)?;
     while lines.advance()? && !lines.text.contains(word) {}
     Err(lines.fault(lines.number, fault))
 }

@@ -10,8 +10,8 @@ use grundy_core::Result;
 use grundy_core::table::{Batch, Cell, Field, Kind};
 use grundy_core::typeset::check_formulas;
 
-use super::latex_cells::{MARK, PARAGRAPH, Set, variable};
-use crate::writer::{Output, Print};
+use super::latex_cells::{MARK, PARAGRAPH, SetCell, variable};
+use crate::outlet::{Outlet, Print};
 
 /// The most rows of a `tabular`, which cannot cross a page, and the rows that a head is worth.
 const TABULAR_ROWS: usize = 40;
@@ -48,7 +48,7 @@ fn side(field: &Field) -> char {
 /// A column's name and cells.
 struct SetColumn {
     side: char,
-    cells: Vec<Set>,
+    cells: Vec<SetCell>,
     widest: f64,
     has_paragraph: bool,
 }
@@ -62,7 +62,7 @@ impl SetColumn {
 
 /// Columns, of which the first `keys` label the rows, and the width that they may take.
 #[derive(Clone, Copy)]
-struct Room<'a> {
+struct Fold<'a> {
     columns: &'a [SetColumn],
     keys: usize,
     line: f64,
@@ -74,7 +74,7 @@ fn width<'a>(columns: impl IntoIterator<Item = &'a SetColumn>, setting: Setting)
     columns.into_iter().map(|column| column.width(setting)).sum()
 }
 
-impl<'a> Room<'a> {
+impl<'a> Fold<'a> {
     /// The columns in panels of at most `most` besides the keys, which are in all.
     fn fold(self, setting: Setting, most: usize) -> Vec<Panel<'a>> {
         let (keys, others) = self.columns.split_at(self.keys);
@@ -117,7 +117,7 @@ impl Latex {
         Self { fields: fields.to_vec(), print, held, written: 0 }
     }
 
-    pub fn write(&mut self, batch: &Batch, output: &mut Output) -> Result<()> {
+    pub fn write(&mut self, batch: &Batch, output: &mut Outlet) -> Result<()> {
         for row in 0..batch.rows() {
             if self.held.rows() == BLOCK_ROWS || self.held.bytes() > BLOCK_BYTES {
                 self.set_block(true, output)?;
@@ -127,7 +127,7 @@ impl Latex {
         Ok(())
     }
 
-    pub fn finish(mut self, output: &mut Output) -> Result<()> {
+    pub fn finish(mut self, output: &mut Outlet) -> Result<()> {
         self.set_block(false, output)
     }
 
@@ -142,15 +142,15 @@ impl Latex {
     }
 
     /// The head of the column `place`. The corner of a matrix says what it shows.
-    fn head(&self, place: usize, tight: bool) -> Set {
+    fn head(&self, place: usize, tight: bool) -> SetCell {
         let (field, math) = (&self.fields[place], self.print.math);
-        let name = |name: &str, tight| Set::name(&self.title(name), side(field), tight, math);
+        let name = |name: &str, tight| SetCell::name(&self.title(name), side(field), tight, math);
         match &self.print.matrix {
             Some(matrix) if place + 1 == matrix.keys => {
                 let names = [&matrix.value, &field.name, &matrix.across];
-                Set::corner(names.map(|text| name(text, false)), side(field))
+                SetCell::corner(names.map(|text| name(text, false)), side(field))
             }
-            Some(matrix) if place >= matrix.keys => Set::label(&field.name, &matrix.across),
+            Some(matrix) if place >= matrix.keys => SetCell::label(&field.name, &matrix.across),
             _ => name(&field.name, tight),
         }
     }
@@ -168,7 +168,7 @@ impl Latex {
             let matrix = self.print.matrix.as_ref().filter(|_| !is_key);
             let name = matrix.map_or(&field.name, |matrix| &matrix.value);
             let cell = |row| {
-                let set = Set::cell(column.cell(row), name, tight);
+                let set = SetCell::cell(column.cell(row), name, tight);
                 let set = if is_marked(row) { set.marked() } else { set };
                 if self.print.bold.contains(&(self.written + row, i)) { set.bold() } else { set }
             };
@@ -182,7 +182,7 @@ impl Latex {
     }
 
     /// Writes the held rows, after which `more` may come.
-    fn set_block(&mut self, more: bool, output: &mut Output) -> Result<()> {
+    fn set_block(&mut self, more: bool, output: &mut Outlet) -> Result<()> {
         if self.print.math {
             self.fields.iter().try_for_each(|field| check_formulas(&field.name))?;
         }
@@ -193,7 +193,7 @@ impl Latex {
             columns = self.columns(true);
         }
         let (setting, panels) = match tight {
-            true => Room { columns: &columns, keys: self.print.keys(), line }.arrange(),
+            true => Fold { columns: &columns, keys: self.print.keys(), line }.arrange(),
             false => (PLAIN, vec![columns.iter().collect()]),
         };
         let height = panels.len() * (rows + HEAD_ROWS);

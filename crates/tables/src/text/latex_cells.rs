@@ -17,9 +17,9 @@ const FLOAT_DIGITS: i32 = 4;
 const LONGEST_SET: usize = 1000;
 
 /// A cell in LaTeX, and its width in normal type; `None` for a paragraph.
-pub(super) struct Set(pub String, pub Option<f64>);
+pub(super) struct SetCell(pub String, pub Option<f64>);
 
-impl Set {
+impl SetCell {
     fn text(text: &str, tight: bool) -> Self {
         if is_paragraph(text, tight) {
             return Self(escape::latex_paragraph(text), None);

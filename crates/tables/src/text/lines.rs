@@ -15,7 +15,7 @@ pub(super) const LINE_BYTES: usize = 16 << 20;
 /// The lines in which the header is sought, unless they pass `LINE_BYTES` together.
 const HEAD_LINES: usize = 100;
 
-pub(crate) struct Lines {
+pub(crate) struct TextFile {
     path: PathBuf,
     input: BufReader<Box<dyn Read>>,
     /// Lines that were read ahead.
@@ -58,7 +58,7 @@ pub fn short_text(path: &Path, most: usize) -> Result<String> {
     if !about.is_file() {
         return Err(Error::input(format!("{} is not a regular file", path.display())));
     }
-    let (mut lines, mut text) = (Lines::open(path)?, String::new());
+    let (mut lines, mut text) = (TextFile::open(path)?, String::new());
     while lines.advance()? {
         intact(uncommented(&lines.text)).map_err(|fault| lines.fault(lines.number, fault))?;
         text.extend([&lines.text, "\n"]);
@@ -119,7 +119,7 @@ impl Head {
     }
 }
 
-impl Lines {
+impl TextFile {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         Ok(Self {
             path: path.to_owned(),

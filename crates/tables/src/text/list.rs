@@ -10,11 +10,11 @@ use grundy_core::notation::heap_game;
 use grundy_core::notation::values::{Allowed, separate_values, terms};
 use grundy_core::table::{Batch, Cell, Field, Sink, Source};
 
+use super::dialect::{Dialect, declared_delimiter};
 use super::games::Codes;
-use super::layout::{Layout, declared_delimiter};
-use super::lines::{Head, Lines, intact, is_comment, is_prose, uncommented};
+use super::lines::{Head, TextFile, intact, is_comment, is_prose, uncommented};
 use super::number::whole;
-use super::pairs::Pairs;
+use super::pairs::PairForm;
 use super::pass_on_if_full;
 
 const CELLS: Allowed = Allowed {
@@ -25,12 +25,12 @@ const CELLS: Allowed = Allowed {
 const FEWEST_WRAPPED: usize = 8;
 
 #[derive(PartialEq, Eq)]
-enum Shape {
+enum ListForm {
     /// An index and a value on each line, with spaces or this sign between them.
     Indexed(Option<char>),
     /// An index, a colon, and the values from there on.
     Labelled,
-    Pairs(Pairs),
+    PairForm(PairForm),
     /// One value on each line.
     Column,
     /// Many values on each line.
@@ -41,16 +41,16 @@ enum Shape {
     Zeros,
 }
 
-pub(crate) struct List {
+pub(crate) struct BareList {
     path: PathBuf,
     /// A third is for a family, whose games each stand above their indented lines.
     fields: Vec<Field>,
-    shape: Shape,
+    shape: ListForm,
     /// The number of the last line before the values.
     titles: u64,
 }
 
-impl List {
+impl BareList {
     /// The list in the file that starts with `head`, if it holds one.
     pub(crate) fn open(path: &Path, head: &Head, is_json: bool) -> Option<Self> {
         let list = |shape, first: u64, is_family: bool| {
@@ -63,16 +63,17 @@ impl List {
         let is_family = content.windows(2).any(|two| is_game(&two[0].1) && is_indented(&two[1].1));
         let family = content.windows(2).take(3).find(|two| is_indented(&two[1].1));
         if let Some(&[(first, _), (_, values)]) = family.filter(|_| is_family) {
-            let shape = if labelled(values).is_some() { Shape::Labelled } else { Shape::Zeros };
+            let shape =
+                if labelled(values).is_some() { ListForm::Labelled } else { ListForm::Zeros };
             return Some(list(shape, *first, true));
         }
         let start = content.iter().position(|(_, line)| starts_with_value(line) && !is_prose(line));
         if let Some((first, _)) = start.map(|at| content[at]).filter(|at| labelled(&at.1).is_some())
         {
-            return Some(list(Shape::Labelled, *first, false));
+            return Some(list(ListForm::Labelled, *first, false));
         }
-        if let Some((pairs, first)) = Pairs::find(head, is_json) {
-            return Some(list(Shape::Pairs(pairs), first, false));
+        if let Some((pairs, first)) = PairForm::find(head, is_json) {
+            return Some(list(ListForm::PairForm(pairs), first, false));
         }
         let start = content.iter().position(|(_, line)| starts_with_value(line))?;
         if is_json && head.content().any(|line| line.contains('{')) {
@@ -85,15 +86,15 @@ impl List {
         let is_title =
             |(_, line): &&(u64, String)| line != "[" && declared_delimiter(line).is_none();
         let is_titled = content[..start].iter().any(is_title);
-        let names = || Layout::find(head).map_or(0, |layout| layout.names.len());
+        let names = || Dialect::find(head).map_or(0, |dialect| dialect.names.len());
         let is_table = match shape {
-            Shape::Indexed(None) if !is_titled => false,
-            Shape::Indexed(None) => {
+            ListForm::Indexed(None) if !is_titled => false,
+            ListForm::Indexed(None) => {
                 names() > 1
                     && !content[start - 1].1.trim_end_matches([',', ';']).contains([',', ';'])
             }
-            Shape::Indexed(Some(_)) => names() > 1,
-            Shape::Column => is_titled,
+            ListForm::Indexed(Some(_)) => names() > 1,
+            ListForm::Column => is_titled,
             _ => is_titled && (names() > 1 || lines[0].len() < 2 * FEWEST_WRAPPED),
         };
         (!is_table).then(|| list(shape, content[start].0, false))
@@ -103,27 +104,31 @@ impl List {
     fn read(&self, line: &str, next: Option<i64>) -> Result<Vec<[i64; 2]>, String> {
         let text = intact(cells(line))?;
         let (first, text) = match &self.shape {
-            Shape::Indexed(sign) => {
+            ListForm::Indexed(sign) => {
                 let fault = "a line of a b-file holds two integers, each from -2^63 to 2^63 - 1";
                 return Ok(vec![term(text, *sign).ok_or(fault)?]);
             }
-            Shape::Pairs(pairs) => return pairs.read(uncommented(line)),
-            Shape::Labelled => labelled(text).ok_or("this is no index with a colon and values")?,
+            ListForm::PairForm(pairs) => return pairs.read(uncommented(line)),
+            ListForm::Labelled => {
+                labelled(text).ok_or("this is no index with a colon and values")?
+            }
             _ => (next.unwrap_or(0), text),
         };
         let values = match self.shape {
-            Shape::OneLine => terms(&integers(text), &CELLS).map(|terms| terms.values),
+            ListForm::OneLine => terms(&integers(text), &CELLS).map(|terms| terms.values),
             _ => separate_values(&integers(text), &CELLS),
         };
         let values = values.map_err(|error| error.to_string())?;
         match (&self.shape, next) {
             // Such as 1,234, which must not pass for two values.
-            (Shape::Column, _) if values.len() > 1 => Err("this list has one value a line".into()),
-            (Shape::Labelled, Some(next)) if next != first && values.len() > 1 => Err(format!(
+            (ListForm::Column, _) if values.len() > 1 => {
+                Err("this list has one value a line".into())
+            }
+            (ListForm::Labelled, Some(next)) if next != first && values.len() > 1 => Err(format!(
                 "the line starts at {first}, but the values before it end at {}",
                 next - 1
             )),
-            (Shape::Zeros, _) => Ok(values.into_iter().map(|heap| [heap as i64, 0]).collect()),
+            (ListForm::Zeros, _) => Ok(values.into_iter().map(|heap| [heap as i64, 0]).collect()),
             _ if first.checked_add(values.len() as i64).is_none() => Err(CELLS.refusal.into()),
             _ => Ok(values.into_iter().zip(first..).map(|(value, i)| [i, value as i64]).collect()),
         }
@@ -166,22 +171,22 @@ fn starts_with_value(line: &str) -> bool {
     line.starts_with(|c: char| c.is_ascii_digit() || c == '*')
 }
 
-fn shape(lines: &[&str]) -> Option<Shape> {
+fn shape(lines: &[&str]) -> Option<ListForm> {
     let first = lines[0];
     // An index or a term may be too large, which is a fault of its line.
     let is_digits = |word: &str| word.trim_start_matches('-').bytes().all(|b| b.is_ascii_digit());
     let is_large = first.split_whitespace().map(is_digits).eq([true, true]);
     if is_large || term(first, None).is_some() {
-        return Some(Shape::Indexed(None));
+        return Some(ListForm::Indexed(None));
     }
     if lines.len() == 1 {
-        return Some(Shape::OneLine);
+        return Some(ListForm::OneLine);
     }
     let index = |line: &str, sign| term(line, Some(sign)).map(|[index, _]| i128::from(index));
     let counts =
         |&sign: &char| index(first, sign).is_some_and(|i| index(lines[1], sign) == Some(i + 1));
     if let Some(sign) = [',', ';'].into_iter().find(counts) {
-        return Some(Shape::Indexed(Some(sign)));
+        return Some(ListForm::Indexed(Some(sign)));
     }
     let count =
         |line: &str| separate_values(&integers(line), &CELLS).map(|values| values.len()).ok();
@@ -189,11 +194,11 @@ fn shape(lines: &[&str]) -> Option<Shape> {
         // A title may be a number, but then no number follows it.
         1 => {
             let singles = lines.iter().filter(|line| count(line) == Some(1)).count();
-            (2 * singles > lines.len()).then_some(Shape::Column)
+            (2 * singles > lines.len()).then_some(ListForm::Column)
         }
         // With commas and no spaces it is the row of a table, such as a grid.
         FEWEST_WRAPPED.. => {
-            (first.contains(' ') && !first.contains('\t')).then_some(Shape::Wrapped)
+            (first.contains(' ') && !first.contains('\t')).then_some(ListForm::Wrapped)
         }
         _ => None,
     }
@@ -214,19 +219,19 @@ fn term(line: &str, sign: Option<char>) -> Option<[i64; 2]> {
     Some([whole(index)?, whole(value)?])
 }
 
-impl Source for List {
+impl Source for BareList {
     fn fields(&self) -> &[Field] {
         &self.fields
     }
 
     fn has_header(&self) -> bool {
-        self.shape == Shape::Zeros
+        self.shape == ListForm::Zeros
     }
 
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
         let fields: Vec<Field> = columns.iter().map(|&i| self.fields[i].clone()).collect();
         let empty = Batch::new(&fields);
-        let (mut batch, mut lines) = (empty.clone(), Lines::open(&self.path)?);
+        let (mut batch, mut lines) = (empty.clone(), TextFile::open(&self.path)?);
         let (mut game, mut next, mut summary) = (String::new(), None, None);
         let is_family = self.fields.len() > 2;
         lines.advance_past(self.titles)?;

@@ -1,18 +1,19 @@
 //! Tables as text: CSV, JSON, Markdown, LaTeX and b-files.
 
 mod delimited;
+mod dialect;
 mod escape;
 mod games;
 mod json;
 mod latex;
 mod latex_cells;
 mod latex_reader;
-mod layout;
 mod lines;
 mod list;
 mod number;
 mod oeis;
 mod pairs;
+mod recognise;
 mod rowwise;
 mod screens;
 mod sheet;
@@ -26,11 +27,11 @@ pub(crate) use delimited::Delimited;
 pub(crate) use games::games;
 pub(crate) use json::Json;
 pub(crate) use latex::Latex;
-pub(crate) use lines::Lines;
+pub(crate) use lines::TextFile;
 pub use lines::short_text;
-pub(crate) use list::List;
+pub(crate) use list::BareList;
 pub(crate) use number::whole;
-pub(crate) use sheet::Sheet;
+pub(crate) use recognise::{latex_sheet, sheet_in};
 pub(crate) use write::{Style, TextWriter};
 
 /// Rows and bytes at which a batch that is read from text ends.

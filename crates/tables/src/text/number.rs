@@ -8,7 +8,7 @@ pub(super) enum Decimal {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Number {
+pub(super) enum Numeral {
     Whole(i64),
     /// A fraction, or a number whose last digits are not given, such as `5.4526E+09`.
     Inexact(f64),
@@ -29,8 +29,8 @@ pub(super) fn is_number(cell: &str) -> bool {
 pub(crate) fn whole(word: &str) -> Option<i64> {
     let is_plain = word.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte));
     match [Decimal::Point, Decimal::Comma].map(|mark| parse(word, mark)) {
-        [Some(Number::Whole(point)), comma] if is_plain => {
-            comma.is_none_or(|comma| comma == Number::Whole(point)).then_some(point)
+        [Some(Numeral::Whole(point)), comma] if is_plain => {
+            comma.is_none_or(|comma| comma == Numeral::Whole(point)).then_some(point)
         }
         _ => None,
     }
@@ -44,9 +44,9 @@ pub(super) fn counts(cells: &[String]) -> bool {
         .all(|(step, cell)| whole(cell).is_some_and(|n| n.checked_sub(step) == Some(first)))
 }
 
-pub(super) fn parse(cell: &str, mark: Decimal) -> Option<Number> {
+pub(super) fn parse(cell: &str, mark: Decimal) -> Option<Numeral> {
     if let Ok(whole) = cell.parse() {
-        return Some(Number::Whole(whole));
+        return Some(Numeral::Whole(whole));
     }
     let (sign, cell) = match cell.strip_prefix(['-', '−']) {
         Some(rest) => ("-", rest),
@@ -73,7 +73,7 @@ pub(super) fn parse(cell: &str, mark: Decimal) -> Option<Number> {
         format!("{sign}0{units}").parse().ok().filter(|_| is_whole)
     });
     let inexact = || format!("{sign}{digits}e{shift}").parse().ok().filter(|x: &f64| x.is_finite());
-    whole.map(Number::Whole).or_else(|| inexact().map(Number::Inexact))
+    whole.map(Numeral::Whole).or_else(|| inexact().map(Numeral::Inexact))
 }
 
 /// `units` without its separators, if they stand between thousands (or lakhs, as in 12,34,567).

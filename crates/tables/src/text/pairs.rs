@@ -1,14 +1,14 @@
 //! A program's output: an index and a value, again and again, with the same text between them, as
 //! in `sg[0] = 0, sg[1] = 1`, `n=0 g=0` or `[(0, 0), (1, 1)]`.
 
-use super::layout::Layout;
+use super::dialect::Dialect;
 use super::lines::{Head, is_comment, uncommented};
 use super::number::whole;
 use super::split::Delimiter;
 
 /// What every pair has around its index, without any spaces.
 #[derive(PartialEq, Eq)]
-pub(super) struct Pairs {
+pub(super) struct PairForm {
     /// The word before it.
     name: String,
     /// All that is between it and the value.
@@ -34,7 +34,7 @@ fn numbers(line: &str) -> Vec<(&str, &str)> {
     found
 }
 
-impl Pairs {
+impl PairForm {
     fn new(before: &str, between: &str) -> Self {
         let name = before.split(|c: char| !c.is_alphabetic()).rfind(|word| !word.is_empty());
         Self { name: name.unwrap_or("").into(), between: between.split_whitespace().collect() }
@@ -72,7 +72,7 @@ impl Pairs {
                 || (form.between.len() > 1 && squeezed.contains(&form.between))
         };
         let first = lines().find(|(_, line)| is_first(line))?.0;
-        let is_table = |table: Layout| {
+        let is_table = |table: Dialect| {
             let has_columns = table.names.len() > 1 && table.delimiter != Delimiter::Spaces;
             let parts = |sign| matches!(table.delimiter, Delimiter::Sign(own) if own == sign);
             table.header < first
@@ -80,7 +80,7 @@ impl Pairs {
                     || table.delimiter == Delimiter::Markdown
                     || (has_columns && form.between.bytes().chain([b'\t']).any(parts)))
         };
-        (is_pair && !form.between.is_empty() && !Layout::find(head).is_some_and(is_table))
+        (is_pair && !form.between.is_empty() && !Dialect::find(head).is_some_and(is_table))
             .then_some((form, first))
     }
 

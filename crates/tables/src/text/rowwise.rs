@@ -9,8 +9,7 @@ use super::lines::{fault, is_comment, is_prose, uncommented};
 use super::number::{counts, is_number};
 use super::sheet::{Line, Sheet};
 use super::split::{Delimiter, Splitter};
-use crate::game_column;
-use crate::names::{is_heaps_name, is_known};
+use crate::names::{game_column, is_heaps_name, is_known};
 
 /// Fewer numbers than this on a line are likelier a row of a table that lacks its header.
 const FEWEST: usize = 4;

@@ -10,7 +10,7 @@ use grundy_core::{Cause, Error, Result, argument, setting};
 use rayon::prelude::*;
 
 use super::escape;
-use crate::writer::{Output, Print};
+use crate::outlet::{Outlet, Print};
 
 /// Rows that one task formats, and the tasks whose text is held at once.
 const TASK_ROWS: usize = 1 << 12;
@@ -86,7 +86,7 @@ impl TextWriter {
         Self { style, fields, names, print, rows: 0, has_head: false, offset: None }
     }
 
-    pub(crate) fn write(&mut self, batch: &Batch, output: &mut Output) -> Result<()> {
+    pub(crate) fn write(&mut self, batch: &Batch, output: &mut Outlet) -> Result<()> {
         let starts: Vec<usize> = (0..batch.rows()).step_by(TASK_ROWS).collect();
         let before = self.rows;
         self.rows += batch.rows();
@@ -107,7 +107,7 @@ impl TextWriter {
         Ok(())
     }
 
-    pub(crate) fn finish(mut self, output: &mut Output) -> Result<()> {
+    pub(crate) fn finish(mut self, output: &mut Outlet) -> Result<()> {
         self.write_head(output)?;
         if let (Style::Markdown, Some(note)) = (self.style, self.print.marks.note()) {
             return output.put(format!("\n? {note}\n").as_bytes());
@@ -120,7 +120,7 @@ impl TextWriter {
     }
 
     /// Writes the head, unless that is done.
-    fn write_head(&mut self, output: &mut Output) -> Result<()> {
+    fn write_head(&mut self, output: &mut Outlet) -> Result<()> {
         let done = std::mem::replace(&mut self.has_head, true);
         if done { Ok(()) } else { output.put(self.head().as_bytes()) }
     }

@@ -7,8 +7,9 @@ use grundy_core::period::{Period, Verdict};
 use grundy_core::sequence::Values;
 use grundy_core::table::{Batch, Field, Frame, Metadata};
 use grundy_core::text::grouped;
+use grundy_research::{Given, MAX_ROWS, names_a_file};
 
-use crate::research::{Given, MAX_ROWS, names_a_file};
+use crate::stored::open_for_meaning;
 use crate::{Control, Error, Result};
 
 const VALUES: Allowed = Allowed {
@@ -29,7 +30,7 @@ impl BareSequence {
     /// The values or the `p_positions` that `text` is, or names the file of.
     pub fn read(text: &str, p_positions: bool, control: &Control) -> Result<Self> {
         let given = match names_a_file(text) {
-            true => Given::read(Path::new(text), control)?,
+            true => Given::read(Path::new(text), open_for_meaning, control)?,
             false => {
                 let terms = terms(text, &VALUES)?;
                 let values: Vec<i64> = terms.values.into_iter().map(|value| value as i64).collect();

@@ -1,0 +1,151 @@
+//! `identify`: the games whose Grundy values or P-positions start in a given way.
+
+mod candidates;
+mod request;
+mod target;
+
+use std::fmt;
+
+use grundy_core::argument::{Spelling, field, spelled};
+use grundy_core::sequence::Play;
+use grundy_core::text::{counted, grouped};
+use grundy_core::{Control, Game, Result, argument};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::given::Opener;
+use candidates::Candidate;
+pub use request::IdentifyRequest;
+use target::{Agreement, Clue};
+
+/// Misère play of a game that splits heaps takes a search. Every such game is followed this far,
+const SEARCHED_HEAPS: usize = 22;
+/// and the simplest so many that still agree are followed this far.
+const SEARCHED_FURTHER: usize = 24;
+const FURTHER_HEAPS: usize = 36;
+/// The matches that are printed for people.
+const SHOWN: usize = 12;
+
+/// The games that `identify` found.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct IdentifyAnswer {
+    /// Named games first, then the simplest; those that need a larger shift come after all others.
+    pub matches: Vec<IdentifyMatch>,
+    #[serde(skip)]
+    p_positions: bool,
+    #[serde(skip)]
+    misere: bool,
+    /// Whether the values rise as P-positions would.
+    #[serde(skip)]
+    may_be_p_positions: bool,
+}
+
+/// A game whose values start as asked.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct IdentifyMatch {
+    /// The game, in its canonical notation.
+    pub game: String,
+    /// The heap that has the first value, or what must be added to each of the P-positions.
+    pub first_heap: u64,
+    /// Its name, if it has one.
+    pub name: Option<String>,
+    /// How many heaps were compared, if all would have cost too much.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compared: Option<u64>,
+}
+
+/// `named` has the games and rules that have a name, and they come first.
+pub fn identify(
+    request: &IdentifyRequest,
+    named: Vec<(&'static str, Game)>,
+    open: Opener,
+    control: &Control,
+) -> Result<IdentifyAnswer> {
+    let target = Clue::new(request, open, control)?;
+    let candidates = candidates::all(named);
+    control.begin(candidates.len() as u64, "games");
+    let quiet = control.quiet();
+    let compare = |candidate| {
+        control.advance(1);
+        let agreement = target.compare(candidate, SEARCHED_HEAPS, &quiet);
+        agreement.map(|found| Some((candidate, found?))).transpose()
+    };
+    let mut agreeing: Vec<(&Candidate, Agreement)> =
+        candidates.par_iter().filter_map(compare).collect::<Result<_>>()?;
+
+    let cut_short = agreeing.iter_mut().filter(|(_, found)| found.is_cut_search);
+    let further: Vec<_> = cut_short.take(SEARCHED_FURTHER).collect();
+    further.into_par_iter().try_for_each(|(candidate, found)| {
+        *found = target.compare(candidate, FURTHER_HEAPS, &quiet)?.unwrap_or_default();
+        Ok::<_, grundy_core::Error>(())
+    })?;
+
+    let mut matches = Vec::new();
+    for (Candidate { game, name, .. }, Agreement { shifts, heaps, .. }) in agreeing {
+        // A periodic sequence also starts again later, which says nothing new.
+        let news = shifts.iter().enumerate().filter(|&(i, &shift)| i == 0 || shift == 1);
+        matches.extend(news.map(|(_, &shift)| IdentifyMatch {
+            game: game.to_string(),
+            first_heap: shift as u64,
+            name: name.map(str::to_owned),
+            compared: target.compared(shift, heaps),
+        }));
+    }
+    matches.sort_by_key(|found| target.is_unusual(found.first_heap));
+    let Clue { p_positions, may_be_p_positions, .. } = target;
+    Ok(IdentifyAnswer {
+        matches,
+        p_positions,
+        misere: target.play == Play::Misere,
+        may_be_p_positions,
+    })
+}
+
+impl IdentifyAnswer {
+    /// The answer in words, with a front end's own spelling of arguments.
+    #[doc(hidden)]
+    pub fn text(&self, spelling: Spelling) -> String {
+        let shown = &self.matches[..self.matches.len().min(SHOWN)];
+        let label = |found: &IdentifyMatch| match &found.name {
+            Some(name) if *name != found.game => format!("{} ({name})", found.game),
+            _ => found.game.clone(),
+        };
+        let width = shown.iter().map(|found| label(found).len()).max().unwrap_or(0);
+        let line = |found: &IdentifyMatch| {
+            let place = match (self.p_positions, found.first_heap) {
+                (true, 0) => "at these heaps".to_owned(),
+                (true, shift) => format!("at these heaps plus {shift}"),
+                (false, heap) => format!("from heap {}", grouped(heap)),
+            };
+            let part = |heaps| format!(", compared on the first {} only", counted(heaps, "heap"));
+            format!(
+                "{:width$}  {place}{}",
+                label(found),
+                found.compared.map(part).unwrap_or_default()
+            )
+        };
+        let mut lines: Vec<String> = shown.iter().map(line).collect();
+        if self.matches.is_empty() {
+            let play = if self.misere { " in misère play" } else { "" };
+            lines.push(format!("No game starts so{play}, among {}.", candidates::scope()));
+        }
+        if let more @ 1.. = self.matches.len() - shown.len() {
+            let more = counted(more as u64, "more game");
+            lines.push(format!("… and {more}; further values will tell them apart"));
+        }
+        if self.may_be_p_positions {
+            let flag = argument("p_positions");
+            lines
+                .push(format!("The numbers were read as Grundy values; {flag} reads P-positions."));
+        }
+        spelled(&lines.join("\n"), spelling)
+    }
+}
+
+impl fmt::Display for IdentifyAnswer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text(field))
+    }
+}
