@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use grundy_core::family::{self as core, Form};
+use grundy_core::family::{Form, GameFamily};
 
 use crate::list::TYPED;
 use crate::own::OwnGames;
@@ -80,11 +80,11 @@ impl Family {
     pub fn games(&self) -> Result<impl Iterator<Item = Result<Game>> + use<>> {
         let (lets, filter) = (&self.lets, self.filter.as_deref());
         let family = match &self.own {
-            Some(own) => core::Family::new(own.form.clone(), lets, filter)?,
+            Some(own) => GameFamily::new(own.form.clone(), lets, filter)?,
             None => TYPED.family(&self.name, lets, filter)?,
         };
         let slots = 0..family.slots();
-        Ok(core::Family::games(Arc::new(family), slots, &Control::new())
+        Ok(GameFamily::games(Arc::new(family), slots, &Control::new())
             .map(|member| Ok(Game(member?.1))))
     }
 }

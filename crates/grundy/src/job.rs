@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use grundy_core::claims::{Purpose, claim};
-use grundy_core::family::Family;
+use grundy_core::family::GameFamily;
 use grundy_core::game::{enough, stopped};
 use grundy_core::table::{Batch, Batches, Field, drain};
 use grundy_core::text::{counted, grouped};
@@ -19,14 +19,14 @@ use crate::request::FamilyOptions;
 use crate::{Control, Error, Output, Report, Result};
 
 /// Finds the games of a notation and the options.
-pub(crate) type Resolve<'a> = &'a dyn Fn(&str, &FamilyOptions, &Control) -> Result<Family>;
+pub(crate) type Resolve<'a> = &'a dyn Fn(&str, &FamilyOptions, &Control) -> Result<GameFamily>;
 
 /// The games that a request names, and how they run.
 pub(crate) struct FamilyJob<'a> {
     command: &'static str,
     /// Their notation, in a form that needs no `.game` file.
     pub text: String,
-    pub family: Family,
+    pub family: GameFamily,
     pub options: FamilyOptions,
     pub control: &'a Control,
 }
@@ -41,7 +41,7 @@ impl<'a> FamilyJob<'a> {
     ) -> Result<Self> {
         claim_checkpoint(options.checkpoint.as_deref())?;
         let family = resolve(text, &options, control)?;
-        let text = family.rule().unwrap_or(text).to_owned();
+        let text = family.rule.as_deref().unwrap_or(text).to_owned();
         Ok(Self { command, text, family, options, control })
     }
 
@@ -82,7 +82,7 @@ impl<'a> FamilyJob<'a> {
     /// Opens the outputs, under the game's name in words if it has one.
     pub fn open(&self, output: Output, fields: &[Field], bfile: BFile) -> Result<Delivery> {
         let own = self.family.single().and_then(|game| game.presentation().given_name());
-        Delivery::open(output, fields, bfile, self.family.given_name().or(own))
+        Delivery::open(output, fields, bfile, self.family.given_name.as_deref().or(own))
     }
 
     /// Delivers the rows of `measure` for the games of the shard.
@@ -172,8 +172,8 @@ impl<'a> FamilyJob<'a> {
 }
 
 /// A family's first game, with its slot.
-pub(crate) fn first_game(family: &Family, control: &Control) -> Result<(u64, Game)> {
-    Family::games(family, 0..family.slots(), control).next().ok_or_else(no_member)?
+pub(crate) fn first_game(family: &GameFamily, control: &Control) -> Result<(u64, Game)> {
+    GameFamily::games(family, 0..family.slots(), control).next().ok_or_else(no_member)?
 }
 
 fn no_member() -> Error {

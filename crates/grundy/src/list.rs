@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 
 use grundy_core::HeapGame;
 use grundy_core::claims::{Purpose, claim};
-use grundy_core::family::{Admit, Family, Form, GameList, Members, key};
+use grundy_core::family::{Admit, Form, GameFamily, GameList, Members, key};
 use grundy_core::game::Structure;
 use grundy_core::notation::{heap_game, is_rule_file, unquoted};
 use grundy_positions::catalogue::Resolver;
@@ -56,10 +56,11 @@ fn failed(cause: io::Error) -> Error {
 }
 
 /// The family of the games at `path`, each as `admit` gives it.
-pub(crate) fn listed(path: &Path, admit: Admit, control: &Control) -> Result<Family> {
+pub(crate) fn listed(path: &Path, admit: Admit, control: &Control) -> Result<GameFamily> {
     // It has one canonical name a line.
     let mut file = BufWriter::new(tempfile::tempfile().map_err(failed)?);
-    let (mut index, mut names, mut count, mut bytes) = (Vec::new(), key::Names::default(), 0u64, 0);
+    let (mut index, mut names, mut count, mut bytes) =
+        (Vec::new(), key::NameChecksum::default(), 0u64, 0);
     let (mut takes_and_breaks, mut are_heap_games) = (false, true);
     listed_games(path, control, &mut |line, text, is_typed| {
         control.check()?;
@@ -86,7 +87,7 @@ pub(crate) fn listed(path: &Path, admit: Admit, control: &Control) -> Result<Fam
         Ok(())
     };
     let list = GameList { count, names, takes_and_breaks, read: Arc::new(read) };
-    Family::new(Form::List(list), &[], None).map_err(|error| error.within(shown(path)))
+    GameFamily::new(Form::List(list), &[], None).map_err(|error| error.within(shown(path)))
 }
 
 /// The lines of `slots`, or of the first megabyte of them.

@@ -2,7 +2,7 @@
 
 use grundy_core::Game;
 use grundy_core::argument;
-use grundy_core::family::{Admit, Family, Form, with_variables};
+use grundy_core::family::{Admit, Form, GameFamily, with_variables};
 use grundy_core::line::At;
 use grundy_core::notation::is_rule_file;
 use grundy_positions::catalogue::{Resolved, Resolver};
@@ -38,7 +38,11 @@ pub(crate) fn sequence_game(text: &str, own: &Option<OwnGames>, at: Option<&str>
 }
 
 /// The games whose sequences a request asks for: those of their heaps, or along its line.
-pub(crate) fn sequences(text: &str, options: &FamilyOptions, control: &Control) -> Result<Family> {
+pub(crate) fn sequences(
+    text: &str,
+    options: &FamilyOptions,
+    control: &Control,
+) -> Result<GameFamily> {
     let Some(at) = &options.at else {
         return family(
             text,
@@ -56,7 +60,11 @@ pub(crate) fn sequences(text: &str, options: &FamilyOptions, control: &Control) 
 
 /// A request's games, whatever they are played on. The job may itself read the variables, so that
 /// its game need not.
-pub(crate) fn any_family(text: &str, options: &FamilyOptions, control: &Control) -> Result<Family> {
+pub(crate) fn any_family(
+    text: &str,
+    options: &FamilyOptions,
+    control: &Control,
+) -> Result<GameFamily> {
     let resolve = |variables: &[&str]| {
         // The catalogue's notation for one game is lenient, and would read wythoff:k2 as wythoff:2.
         let may_be_one = !variables.is_empty() && !is_position_game(text);
@@ -78,7 +86,7 @@ fn family(
     control: &Control,
     resolve: impl FnOnce(&[&str]) -> Result<Resolved>,
     one: fn(Game) -> Form,
-) -> Result<Family> {
+) -> Result<GameFamily> {
     if let Some(path) = games {
         if text.is_empty() && lets.is_empty() && filter.is_none() {
             return listed(path, admit, control);
@@ -110,7 +118,7 @@ pub fn without_file(text: &str, lets: &[String]) -> Result<String> {
 }
 
 /// The family that a notation names, apart from any line.
-pub fn typed_family(text: &str, lets: &[String], filter: Option<String>) -> Result<Family> {
+pub fn typed_family(text: &str, lets: &[String], filter: Option<String>) -> Result<GameFamily> {
     let options = FamilyOptions { lets: lets.to_vec(), filter, ..FamilyOptions::default() };
     any_family(text, &options, &Control::new())
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use grundy_core::expr::{Expr, Scope, Token, Tokens, integer};
-use grundy_core::family::{Family, Form, Function, with_variables};
+use grundy_core::family::{Form, Function, GameFamily, with_variables};
 use grundy_core::notation::{NAMED_GAMES, is_rule_file, not_one_game, squashed, unquoted};
 use grundy_core::text::{grouped, is_blank, nearest};
 use grundy_core::{Error, Result};
@@ -25,13 +25,15 @@ use crate::games::wythoff::Wythoff;
 use crate::numbers;
 use grundy_core::game::{Game, MAX_HEAP};
 
-/// A line of the catalogue.
-#[derive(Clone, Debug)]
-pub struct Entry {
-    /// The notation, with an example's parameters if it has any.
-    pub name: &'static str,
+/// A named game, or an example of a kind of notation.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct GameEntry {
+    /// The notation.
+    pub game: &'static str,
     /// What the numbers of a position are.
     pub position: &'static str,
+    /// The rules in a line.
     pub rules: String,
     /// The typed rule that the name stands for, if it is one.
     pub rule: Option<&'static str>,
@@ -226,8 +228,10 @@ impl From<Form> for Resolved {
 }
 
 impl Resolved {
-    pub fn family(self, lets: &[String], filter: Option<&str>) -> Result<Family> {
-        Ok(Family::new(self.form, lets, filter)?.of_rule(self.rule, self.given_name))
+    pub fn family(self, lets: &[String], filter: Option<&str>) -> Result<GameFamily> {
+        let mut family = GameFamily::new(self.form, lets, filter)?;
+        (family.rule, family.given_name) = (self.rule, self.given_name);
+        Ok(family)
     }
 }
 
@@ -292,7 +296,7 @@ impl Resolver {
     }
 
     /// The family of `text`, with the variables of `lets`.
-    pub fn family(self, text: &str, lets: &[String], filter: Option<&str>) -> Result<Family> {
+    pub fn family(self, text: &str, lets: &[String], filter: Option<&str>) -> Result<GameFamily> {
         with_variables(lets, |variables| self.resolve(text, variables))?.family(lets, filter)
     }
 }
@@ -313,7 +317,7 @@ fn misspelt(text: &str) -> Option<Error> {
 }
 
 /// Every named game, and an example of each kind of notation.
-pub fn entries() -> Vec<Entry> {
+pub fn entries() -> Vec<GameEntry> {
     const FORMS: [(&str, &str); 11] = [
         ("sub:1,3,4", "Take a listed number from one heap; sub:1..4 is a range"),
         ("sub:squares", "Take a square number from one heap"),
@@ -327,15 +331,15 @@ pub fn entries() -> Vec<Entry> {
         ("0.f6", "A hexadecimal code: a digit also adds 8 if 3 heaps may be left"),
         ("0.1(3)", "A code whose digits in brackets repeat for ever"),
     ];
-    let heaps = |name, rules| Entry { name, position: "heaps", rules, rule: None };
-    let mut entries: Vec<Entry> = Vec::new();
+    let heaps = |name, rules| GameEntry { game: name, position: "heaps", rules, rule: None };
+    let mut entries: Vec<GameEntry> = Vec::new();
     entries.extend(NAMED_GAMES.iter().map(|game| match game.notation == game.name {
         true => heaps(game.name, game.rules.into()),
         false => heaps(game.name, format!("{} ({})", game.rules, game.notation)),
     }));
     entries.extend(FORMS.iter().map(|&(name, rules)| heaps(name, rules.into())));
-    let entry = |&NamedRule { name, position, words, text, .. }: &NamedRule| Entry {
-        name,
+    let entry = |&NamedRule { name, position, words, text, .. }: &NamedRule| GameEntry {
+        game: name,
         position,
         rules: words.into(),
         rule: Some(text),
@@ -346,7 +350,7 @@ pub fn entries() -> Vec<Entry> {
     for named in &NAMED {
         entries.extend(named.examples.iter().filter_map(|&name| {
             let rules = game(name).ok()?.presentation().summary().trim_end_matches('.').into();
-            Some(Entry { name, position: named.position, rules, rule: None })
+            Some(GameEntry { game: name, position: named.position, rules, rule: None })
         }));
     }
     entries.extend(others);

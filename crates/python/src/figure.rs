@@ -22,7 +22,7 @@ impl NativeFigure {
     }
 
     fn packed(&self, py: Python<'_>) -> Vec<u8> {
-        py.detach(|| self.0.packed())
+        py.detach(|| self.0.0.packed())
     }
 
     fn svg(&self, py: Python<'_>) -> PyResult<String> {
@@ -52,7 +52,7 @@ impl NativeFigure {
 
     /// The panels as JSON, and the rows of all their layers.
     fn scene(&self, latex: bool) -> PyResult<(String, Vec<ArrowTable>)> {
-        let (panels, layers) = self.0.scene(latex);
+        let (panels, layers) = self.0.0.scene(latex);
         Ok((panels.to_string(), layers.iter().map(table).collect::<PyResult<_>>()?))
     }
 }

@@ -1,7 +1,7 @@
 //! A sweep's columns. While it runs, every column but `game` is a vector of integers: for
 //! text, its places in a list.
 
-use grundy_core::family::Family;
+use grundy_core::family::GameFamily;
 use grundy_core::period::Status;
 use grundy_core::table::{Batch, Column, Data, Field, Texts};
 use grundy_core::text::suggestion;
@@ -36,7 +36,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(family: &Family, measure: &dyn Measure) -> Self {
+    pub fn new(family: &GameFamily, measure: &dyn Measure) -> Self {
         let measured = measure.columns().into_iter().map(str::to_owned);
         let names: Vec<String> = family.columns().iter().cloned().chain(measured).collect();
         let empty = (family.columns().len()..names.len())

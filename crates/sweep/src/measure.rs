@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use grundy_core::family::{Family, Members};
+use grundy_core::family::{GameFamily, Members};
 use grundy_core::table::{Batch, Batches, Data, Texts};
 use grundy_core::{Control, Result};
 
@@ -43,7 +43,7 @@ pub trait Measure: Sync {
     /// The rows of a first part of `slots` without most of its dull games, if that is cheaper.
     fn sift(
         &self,
-        _: &Family,
+        _: &GameFamily,
         _slots: Range<u64>,
         _: &Bars,
         _: &Control,

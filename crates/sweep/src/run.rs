@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use grundy_core::family::{Family, Members, key};
+use grundy_core::family::{GameFamily, Members, key};
 use grundy_core::table::{Batch, Texts, drain};
 use grundy_core::text::shortened;
 use grundy_core::{Control, Result};
@@ -41,7 +41,7 @@ pub trait Destination: Send {
 
 /// A request for a sweep.
 pub struct Sweep<'a> {
-    pub family: &'a Family,
+    pub family: &'a GameFamily,
     /// The family as the user wrote it, for messages.
     pub typed: &'a str,
     pub slots: Range<u64>,
@@ -192,8 +192,8 @@ impl Sweep<'_> {
         if self.family.is_notation() {
             return Ok(self.family.fingerprint());
         }
-        let mut names = key::Names::default();
-        for member in Family::games(self.family, self.slots.clone(), self.control) {
+        let mut names = key::NameChecksum::default();
+        for member in GameFamily::games(self.family, self.slots.clone(), self.control) {
             let (_, game) = member?;
             allow_checkpoint(&game)?;
             names.push(&game.name());

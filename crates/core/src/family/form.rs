@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::key::Names;
+use super::key::NameChecksum;
 use super::{Members, subsets};
-use crate::notation::{self, CodePattern, Pattern, SetPattern, Subsets};
+use crate::notation::{self, CodePattern, Notation, SetPattern, Subsets};
 use crate::{Game, Result};
 
 /// Makes a game of the values of a family's variables.
@@ -38,7 +38,7 @@ type ReadRun = Arc<dyn Fn(Range<u64>, &mut Members) -> Result<()> + Send + Sync>
 #[derive(Clone)]
 pub struct GameList {
     pub count: u64,
-    pub names: Names,
+    pub names: NameChecksum,
     pub takes_and_breaks: bool,
     pub read: ReadRun,
 }
@@ -47,13 +47,13 @@ impl Form {
     /// Reads the notation of heap games. It is a template if there are `variables`.
     pub fn of_heaps(text: &str, variables: &[&str]) -> Result<Self> {
         Ok(match notation::pattern(text, variables)? {
-            Pattern::Game(game) => Self::One(game.into()),
-            Pattern::Codes(codes) => Self::Codes(codes),
-            Pattern::Subsets(sets) => {
+            Notation::Game(game) => Self::One(game.into()),
+            Notation::Codes(codes) => Self::Codes(codes),
+            Notation::Subsets(sets) => {
                 subsets::count(&sets).map_err(|error| error.at(text, 0..text.len()))?;
                 Self::Subsets(sets)
             }
-            Pattern::Template(set) => Self::Template(set),
+            Notation::Template(set) => Self::Template(set),
         })
     }
 

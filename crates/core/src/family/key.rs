@@ -43,13 +43,13 @@ fn is_endless(name: &str) -> bool {
 
 /// The names of many games, as a checksum.
 #[derive(Clone, Default)]
-pub struct Names {
+pub struct NameChecksum {
     checksum: crc32fast::Hasher,
     has_coins: bool,
     has_endless: bool,
 }
 
-impl Names {
+impl NameChecksum {
     pub fn push(&mut self, name: &str) {
         let bare = name.strip_suffix(COINS);
         self.checksum.update(bare.unwrap_or(name).as_bytes());
@@ -59,7 +59,7 @@ impl Names {
     }
 }
 
-impl Display for Names {
+impl Display for NameChecksum {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mark = |has: bool, mark| if has { mark } else { "" };
         let (coins, endless) = (mark(self.has_coins, COINS), mark(self.has_endless, ENDLESS));

@@ -66,7 +66,7 @@ impl SmallSet {
 
 /// Games in order. Millions pass a second, so those from notation have cheaper forms than a `Game`.
 #[derive(Clone, Debug)]
-pub enum Games {
+pub enum MemberGames {
     Small(Vec<SmallSet>),
     Notation(Vec<HeapGame>),
     Any(Vec<Game>),
@@ -75,7 +75,7 @@ pub enum Games {
 /// The members in a range of slots.
 #[derive(Clone, Debug)]
 pub struct Members {
-    pub games: Games,
+    pub games: MemberGames,
     /// Each member's slot.
     pub slots: Vec<u64>,
     /// The cells of the family's own columns.
@@ -91,7 +91,7 @@ pub struct Members {
 
 impl Members {
     pub(super) fn new(columns: usize, start: u64) -> Self {
-        let (games, columns) = (Games::Notation(Vec::new()), vec![Vec::new(); columns]);
+        let (games, columns) = (MemberGames::Notation(Vec::new()), vec![Vec::new(); columns]);
         let (slots, variables, addends) = Default::default();
         Self { games, slots, columns, variables, addends, end: start, weight: 0 }
     }
@@ -100,7 +100,7 @@ impl Members {
     pub fn of_subsets(sets: Vec<SmallSet>, slots: Vec<u64>, end: u64) -> Self {
         let sizes = sets.iter().map(|set| set.cells()[0]).collect();
         let largest = sets.iter().map(|set| set.cells()[1]).collect();
-        let (games, columns) = (Games::Small(sets), vec![sizes, largest]);
+        let (games, columns) = (MemberGames::Small(sets), vec![sizes, largest]);
         Self { games, slots, columns, ..Self::new(0, end) }
     }
 
@@ -108,7 +108,7 @@ impl Members {
     #[inline]
     pub fn push(&mut self, game: Option<HeapGame>, cells: &[i64]) {
         self.cover(game.as_ref().map(weight), cells);
-        if let Games::Notation(games) = &mut self.games {
+        if let MemberGames::Notation(games) = &mut self.games {
             games.extend(game);
         }
     }
@@ -117,8 +117,8 @@ impl Members {
     pub fn push_game(&mut self, game: Option<Game>, cells: &[i64]) {
         self.cover(game.as_ref().map(|game| game.heap_game().map_or(1, weight)), cells);
         match &mut self.games {
-            Games::Any(games) => games.extend(game),
-            empty => *empty = Games::Any(Vec::from_iter(game)),
+            MemberGames::Any(games) => games.extend(game),
+            empty => *empty = MemberGames::Any(Vec::from_iter(game)),
         }
     }
 
@@ -166,18 +166,18 @@ impl Members {
             self.slots.truncate(count);
             self.columns.iter_mut().for_each(|column| column.truncate(count));
             match &mut self.games {
-                Games::Small(sets) => sets.truncate(count),
-                Games::Notation(games) => games.truncate(count),
-                Games::Any(games) => games.truncate(count),
+                MemberGames::Small(sets) => sets.truncate(count),
+                MemberGames::Notation(games) => games.truncate(count),
+                MemberGames::Any(games) => games.truncate(count),
             }
         }
     }
 
     pub fn game(&self, index: usize) -> Game {
         match &self.games {
-            Games::Small(sets) => HeapGame::Subtraction(sets[index].moves().collect()).into(),
-            Games::Notation(games) => games[index].clone().into(),
-            Games::Any(games) => games[index].clone(),
+            MemberGames::Small(sets) => HeapGame::Subtraction(sets[index].moves().collect()).into(),
+            MemberGames::Notation(games) => games[index].clone().into(),
+            MemberGames::Any(games) => games[index].clone(),
         }
     }
 
@@ -185,9 +185,9 @@ impl Members {
     #[inline]
     pub fn small_set(&self, index: usize) -> Option<SmallSet> {
         match &self.games {
-            Games::Small(sets) => Some(sets[index]),
-            Games::Notation(games) => SmallSet::of(&games[index]),
-            Games::Any(games) => SmallSet::of(games[index].heap_game()?),
+            MemberGames::Small(sets) => Some(sets[index]),
+            MemberGames::Notation(games) => SmallSet::of(&games[index]),
+            MemberGames::Any(games) => SmallSet::of(games[index].heap_game()?),
         }
     }
 
@@ -195,9 +195,9 @@ impl Members {
     #[inline]
     pub fn moves(&self, index: usize) -> Option<&[u32]> {
         let game = match &self.games {
-            Games::Small(_) => return None,
-            Games::Notation(games) => &games[index],
-            Games::Any(games) => games[index].heap_game()?,
+            MemberGames::Small(_) => return None,
+            MemberGames::Notation(games) => &games[index],
+            MemberGames::Any(games) => games[index].heap_game()?,
         };
         if let HeapGame::Subtraction(moves) = game { Some(moves) } else { None }
     }
@@ -205,7 +205,7 @@ impl Members {
     /// Appends a member's name, faster than its `Display` would.
     pub fn write_name(&self, index: usize, out: &mut Vec<u8>) {
         match &self.games {
-            Games::Small(sets) => {
+            MemberGames::Small(sets) => {
                 // Each move is written as ",d" or ",dd" by one store; the first comma becomes ':'.
                 let (mut name, mut end) = ([0; 200], 3);
                 for take in sets[index].moves() {
@@ -215,11 +215,11 @@ impl Members {
                 name[..4].copy_from_slice(b"sub:");
                 out.extend_from_slice(&name[..end]);
             }
-            Games::Any(games) => {
+            MemberGames::Any(games) => {
                 out.extend_from_slice(games[index].name().as_bytes());
                 out.extend(self.addends.get(index).into_iter().flat_map(|rest| rest.bytes()));
             }
-            Games::Notation(games) => match &games[index] {
+            MemberGames::Notation(games) => match &games[index] {
                 HeapGame::Subtraction(moves) => {
                     out.extend_from_slice(b"sub");
                     for (i, &take) in moves.iter().enumerate() {

@@ -15,12 +15,12 @@ use std::ops::{Deref, Range};
 
 pub use columns::{RESULT_COLUMNS, STATISTIC_COLUMNS, is_column_name};
 pub use form::{Admit, Form, Function, GameList};
-pub use members::{Games, Members, SmallSet};
 pub(crate) use members::{MAX_MEMBERS, too_many_members};
+pub use members::{MemberGames, Members, SmallSet};
 
 use crate::expr::Expr;
 use crate::line::At;
-use crate::notation::Item;
+use crate::notation::SetItem;
 use crate::{Control, Error, Game, HeapGame, Result, argument};
 use columns::with_values;
 use ranges::Ranges;
@@ -29,7 +29,7 @@ use ranges::Ranges;
 /// fails at once; and how many games of a function, which may be slow.
 const VALIDATED: u64 = 1_000_000;
 const SAMPLED: u64 = 64;
-/// The slots in each run of [`Family::games`].
+/// The slots in each run of [`GameFamily::games`].
 const LISTED_AT_ONCE: u64 = 256;
 
 /// Gives `read` the names that `--let` clauses give values to.
@@ -41,7 +41,7 @@ pub fn with_variables<T>(lets: &[String], read: impl FnOnce(&[&str]) -> Result<T
 pub type Along = fn(Game, &At, &[i64]) -> Result<Game>;
 
 /// A family of games, in a fixed order.
-pub struct Family {
+pub struct GameFamily {
     form: Form,
     ranges: Ranges,
     /// An even sample of a function's games, which stands for all where to make all would cost too
@@ -52,12 +52,13 @@ pub struct Family {
     columns: Vec<String>,
     filter: Option<Expr>,
     line: Option<(At, Along)>,
-    /// The canonical form of the typed rule that its games come from, if they do.
-    rule: Option<String>,
-    given_name: Option<String>,
+    /// A text that fixes its games: the canonical form of a typed rule, or another template.
+    pub rule: Option<String>,
+    /// That rule's name in words.
+    pub given_name: Option<String>,
 }
 
-impl Family {
+impl GameFamily {
     /// The members of `form`, with its `--let` clauses, that meet its `--where` clause.
     pub fn new(form: Form, lets: &[String], filter: Option<&str>) -> Result<Self> {
         let refusal = |name, needs| Err(Error::input(format!("{} needs {needs}", argument(name))));
@@ -128,21 +129,6 @@ impl Family {
         self.line.as_ref().map(|(at, _)| at)
     }
 
-    /// Says that the text `rule` fixes its games: a typed rule's canonical form, or another template.
-    pub fn of_rule(self, rule: Option<String>, given_name: Option<String>) -> Self {
-        Self { rule, given_name, ..self }
-    }
-
-    /// The canonical form of its typed rule, if it has one.
-    pub fn rule(&self) -> Option<&str> {
-        self.rule.as_deref()
-    }
-
-    /// That rule's name in words.
-    pub fn given_name(&self) -> Option<&str> {
-        self.given_name.as_deref()
-    }
-
     /// How many slots there are; at least as many as members.
     pub fn slots(&self) -> u64 {
         self.slots
@@ -180,7 +166,7 @@ impl Family {
         if let Form::One(game) = &self.form { Some(game) } else { None }
     }
 
-    /// Whether its members are subsets, and listed as [`Games::Small`].
+    /// Whether its members are subsets, and listed as [`MemberGames::Small`].
     pub fn has_small_subsets(&self) -> bool {
         matches!(&self.form, Form::Subsets(sets) if self.line.is_none() && subsets::are_small(sets))
     }
@@ -219,7 +205,7 @@ impl Family {
     /// A text that tells families apart by their members and columns, for a checkpoint's [`key`].
     pub fn fingerprint(&self) -> String {
         let names = |games: &[Game]| {
-            let mut names = key::Names::default();
+            let mut names = key::NameChecksum::default();
             games.iter().for_each(|game| names.push(&game.name()));
             format!("list {} {names}", games.len())
         };
@@ -227,7 +213,9 @@ impl Family {
             Form::One(game) | Form::Same(game) => key::game(&game.name()),
             Form::Codes(codes) => codes.fingerprint(),
             Form::Subsets(subsets) => subsets::fingerprint(subsets),
-            Form::Template(set) => format!("{} {}", set.kind.fingerprint(), Item::key(&set.items)),
+            Form::Template(set) => {
+                format!("{} {}", set.kind.fingerprint(), SetItem::key(&set.items))
+            }
             Form::List(list) => format!("list {} {}", self.slots, list.names),
             Form::Games(games) => names(games),
             Form::Function(_) | Form::Sum(_) => match &self.rule {
@@ -252,7 +240,7 @@ impl Family {
                 along(members.game(index), at, &values)
                     .map_err(|error| with_values(names.iter().map(String::as_str), &values, error))
             });
-            members.games = Games::Any(games.collect::<Result<_>>()?);
+            members.games = MemberGames::Any(games.collect::<Result<_>>()?);
         }
         Ok(members)
     }
@@ -344,7 +332,7 @@ impl Family {
     }
 }
 
-impl std::fmt::Debug for Family {
+impl std::fmt::Debug for GameFamily {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.fingerprint())
     }

@@ -3,7 +3,7 @@
 use super::columns::{is_column_name, with_values};
 use super::members::{MAX_MEMBERS, too_many_members};
 use crate::expr::{FUNCTIONS, Scope, Token, Tokens};
-use crate::notation::{Item, items};
+use crate::notation::{SetItem, items};
 use crate::text::{grouped, suggestion};
 use crate::{Error, Result, argument};
 
@@ -17,7 +17,7 @@ const INDEX_STEP: u64 = 256;
 /// One `--let` clause.
 pub struct Variable {
     pub name: String,
-    items: Vec<Item>,
+    items: Vec<SetItem>,
 }
 
 /// Reads `--let` clauses, each of which may use the variables before it.
@@ -218,7 +218,10 @@ impl Ranges {
     }
 
     pub fn fingerprint(&self) -> String {
-        self.variables.iter().map(|v| format!(" let {}={}", v.name, Item::key(&v.items))).collect()
+        self.variables
+            .iter()
+            .map(|v| format!(" let {}={}", v.name, SetItem::key(&v.items)))
+            .collect()
     }
 
     fn seek(&self, slot: u64) -> Result<Combination<'_>> {

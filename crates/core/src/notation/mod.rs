@@ -7,7 +7,7 @@ pub mod values;
 
 pub(crate) use code::CodePattern;
 pub use names::{NAMED_GAMES, NamedGame, squashed};
-pub(crate) use sets::{Item, Pattern, SetKind, SetPattern, Subsets, items};
+pub(crate) use sets::{Notation, SetItem, SetKind, SetPattern, Subsets, items};
 
 use crate::expr::Tokens;
 use crate::text::is_blank;
@@ -16,7 +16,7 @@ use crate::{Error, HeapGame, Result};
 /// The one heap game that `text` names.
 pub fn heap_game(text: &str) -> Result<HeapGame> {
     match pattern(text, &[])? {
-        Pattern::Game(game) => Ok(game),
+        Notation::Game(game) => Ok(game),
         _ => Err(not_one_game(text)),
     }
 }
@@ -30,7 +30,7 @@ pub fn not_one_game(text: &str) -> Error {
 }
 
 /// Reads a game or a family. It is a template if there are `variables`.
-pub(crate) fn pattern(text: &str, variables: &[&str]) -> Result<Pattern> {
+pub(crate) fn pattern(text: &str, variables: &[&str]) -> Result<Notation> {
     let text = unquoted(text);
     if text.is_empty() {
         return Err(Error::input("no game is given; try sub:1,3,4 or kayles or 0.77"));
@@ -38,16 +38,16 @@ pub(crate) fn pattern(text: &str, variables: &[&str]) -> Result<Pattern> {
     if let Some(start) = code::start(text) {
         let code = CodePattern::parse(text, start)?;
         return Ok(if code.len() == 1 {
-            Pattern::Game(code.member(0))
+            Notation::Game(code.member(0))
         } else {
-            Pattern::Codes(code)
+            Notation::Codes(code)
         });
     }
     if let Some(notation) = names::lookup(text) {
         return pattern(notation, &[]);
     }
     if let Some(game) = names::primitive(text) {
-        return Ok(Pattern::Game(game));
+        return Ok(Notation::Game(game));
     }
     match sets::start(text) {
         Some((kind, start)) => sets::parse(kind, text, start, variables),

@@ -16,7 +16,7 @@ const SET_NAMES: [&str; 7] =
     ["squares", "cubes", "primes", "fibonacci", "factorials", "powers", "subsets"];
 
 /// What a piece of notation stands for.
-pub enum Pattern {
+pub enum Notation {
     Game(HeapGame),
     /// A code with at least one `?`.
     Codes(CodePattern),
@@ -49,7 +49,7 @@ impl SetKind {
 
 /// One entry of a list: a number, or a range with both its ends.
 #[derive(Clone, Debug)]
-pub struct Item {
+pub struct SetItem {
     pub first: Expr,
     pub last: Option<Expr>,
 }
@@ -58,7 +58,7 @@ pub struct Item {
 #[derive(Clone, Debug)]
 pub struct SetPattern {
     pub kind: SetKind,
-    pub items: Vec<Item>,
+    pub items: Vec<SetItem>,
 }
 
 /// The subsets of `ground` whose size is in `sizes`.
@@ -69,7 +69,7 @@ pub struct Subsets {
     pub sizes: RangeInclusive<usize>,
 }
 
-impl Item {
+impl SetItem {
     /// The two ends, which a template may leave reversed.
     #[inline]
     pub fn ends(&self, variables: &[i64]) -> Result<(i128, i128)> {
@@ -173,7 +173,7 @@ pub(super) fn parse(
     text: &str,
     start: usize,
     variables: &[&str],
-) -> Result<Pattern> {
+) -> Result<Notation> {
     let mut tokens = Tokens::new(text, start)?;
     tokens.unwrap_brackets();
     let mut scope = Scope::new(text, variables);
@@ -198,13 +198,13 @@ pub(super) fn parse(
     let set = SetPattern { kind, items: items(&scope, &mut tokens, variables.is_empty())? };
     tokens.finish()?;
     Ok(match variables {
-        [] => Pattern::Game(kind.game(set.constant()?)),
-        _ => Pattern::Template(set),
+        [] => Notation::Game(kind.game(set.constant()?)),
+        _ => Notation::Template(set),
     })
 }
 
 /// An infinite set or `subsets(…)`, if `name` (the next token) starts one.
-fn named_set(kind: SetKind, name: &str, tokens: &mut Tokens) -> Result<Option<Pattern>> {
+fn named_set(kind: SetKind, name: &str, tokens: &mut Tokens) -> Result<Option<Notation>> {
     let name = name.to_ascii_lowercase();
     let Some(name) =
         SET_NAMES.into_iter().find(|n| *n == name || n.strip_suffix('s') == Some(&name))
@@ -219,7 +219,7 @@ fn named_set(kind: SetKind, name: &str, tokens: &mut Tokens) -> Result<Option<Pa
         hint => hint,
     };
     let set = match name {
-        "subsets" => return subsets(kind, &scope, tokens).map(|s| Some(Pattern::Subsets(s))),
+        "subsets" => return subsets(kind, &scope, tokens).map(|s| Some(Notation::Subsets(s))),
         _ if kind == SetKind::AllBut => {
             return Err(tokens.error("an all-but set must be finite", span));
         }
@@ -238,7 +238,7 @@ fn named_set(kind: SetKind, name: &str, tokens: &mut Tokens) -> Result<Option<Pa
             )
         }
     };
-    Ok(Some(Pattern::Game(HeapGame::Infinite(set))))
+    Ok(Some(Notation::Game(HeapGame::Infinite(set))))
 }
 
 fn subsets(kind: SetKind, scope: &Scope, tokens: &mut Tokens) -> Result<Subsets> {
@@ -269,7 +269,7 @@ fn at_size(tokens: &Tokens) -> bool {
 }
 
 /// A list, parted by commas or spaces. `dash_ranges` reads `1-4` as `1..4`.
-pub fn items(scope: &Scope, tokens: &mut Tokens, dash_ranges: bool) -> Result<Vec<Item>> {
+pub fn items(scope: &Scope, tokens: &mut Tokens, dash_ranges: bool) -> Result<Vec<SetItem>> {
     let mut items = Vec::new();
     while !matches!(tokens.peek(), Token::End | Token::Sign(")" | "}")) && !at_size(tokens) {
         if tokens.peek() == Token::Sign("..") {
@@ -298,7 +298,7 @@ pub fn items(scope: &Scope, tokens: &mut Tokens, dash_ranges: bool) -> Result<Ve
     Ok(items)
 }
 
-fn item(scope: &Scope, tokens: &mut Tokens, dash_ranges: bool) -> Result<Item> {
+fn item(scope: &Scope, tokens: &mut Tokens, dash_ranges: bool) -> Result<SetItem> {
     let first = scope.arithmetic(tokens, dash_ranges)?;
     let (spaced, dash) = (!tokens.touches(), tokens.span());
     if dash_ranges && tokens.accept("-") {
@@ -307,7 +307,7 @@ fn item(scope: &Scope, tokens: &mut Tokens, dash_ranges: bool) -> Result<Item> {
             return Err(tokens.error(message, dash.start..tokens.span().end));
         }
     } else if !tokens.accept("..") {
-        return Ok(Item { first, last: None });
+        return Ok(SetItem { first, last: None });
     }
-    Ok(Item { first, last: Some(scope.arithmetic(tokens, dash_ranges)?) })
+    Ok(SetItem { first, last: Some(scope.arithmetic(tokens, dash_ranges)?) })
 }

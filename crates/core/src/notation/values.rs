@@ -11,7 +11,7 @@ const FEWEST_ROUNDS: usize = 3;
 
 /// The terms of a sequence.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Terms {
+pub struct TypedTerms {
     /// The index of the first, if the text says.
     pub first: Option<i64>,
     pub values: Vec<i128>,
@@ -19,7 +19,7 @@ pub struct Terms {
 
 /// Reads `0 1 2`, `0, 1, 2, ...`, `[0,1,2]`, `0 * *2`, a row of digits such as `01A2`, a period in
 /// brackets such as `0(12)`, or lines of an index and a value. `allowed` says which values may be.
-pub fn terms(typed: &str, allowed: &Allowed) -> Result<Terms> {
+pub fn terms(typed: &str, allowed: &Allowed) -> Result<TypedTerms> {
     if let Some(terms) = indexed(typed, allowed)? {
         return Ok(terms);
     }
@@ -63,7 +63,7 @@ pub fn terms(typed: &str, allowed: &Allowed) -> Result<Terms> {
             values.push(values[at - period]);
         }
     }
-    Ok(Terms { first: None, values })
+    Ok(TypedTerms { first: None, values })
 }
 
 /// The values that a sequence may have, and the refusal of any other.
@@ -113,7 +113,7 @@ fn period_start(text: &str) -> Option<usize> {
 }
 
 /// Lines of two words each, of which the first rises.
-fn indexed(typed: &str, allowed: &Allowed) -> Result<Option<Terms>> {
+fn indexed(typed: &str, allowed: &Allowed) -> Result<Option<TypedTerms>> {
     let mut lines = Vec::new();
     for line in typed.split(['\n', '\r']) {
         match words(line.split('#').next().unwrap_or(line))[..] {
@@ -136,7 +136,7 @@ fn indexed(typed: &str, allowed: &Allowed) -> Result<Option<Terms>> {
         ))),
         (_, None) => {
             let values = lines.iter().map(|(_, word)| value(word, typed, allowed));
-            Ok(Some(Terms { first: Some(lines[0].0), values: values.collect::<Result<_>>()? }))
+            Ok(Some(TypedTerms { first: Some(lines[0].0), values: values.collect::<Result<_>>()? }))
         }
     }
 }

@@ -1,15 +1,19 @@
 use grundy_core::Result;
-use grundy_core::family::{Family, Form, with_variables};
+use grundy_core::family::{Form, GameFamily, with_variables};
 
 use crate::refused;
 
-fn family(text: &str, lets: &[&str], filter: Option<&str>) -> Result<Family> {
+fn family(text: &str, lets: &[&str], filter: Option<&str>) -> Result<GameFamily> {
     let lets: Vec<_> = lets.iter().map(|&clause| clause.to_owned()).collect();
-    Family::new(with_variables(&lets, |variables| Form::of_heaps(text, variables))?, &lets, filter)
+    GameFamily::new(
+        with_variables(&lets, |variables| Form::of_heaps(text, variables))?,
+        &lets,
+        filter,
+    )
 }
 
 /// All members with their own cells, listed in runs of `step` slots.
-fn listed(family: &Family, step: u64) -> Vec<(String, Vec<i64>)> {
+fn listed(family: &GameFamily, step: u64) -> Vec<(String, Vec<i64>)> {
     let (mut all, mut slot) = (Vec::new(), 0);
     while slot < family.slots() {
         let members = family.members(slot..family.slots().min(slot + step)).unwrap();
@@ -25,7 +29,7 @@ fn listed(family: &Family, step: u64) -> Vec<(String, Vec<i64>)> {
     all
 }
 
-fn names(family: &Family) -> Vec<String> {
+fn names(family: &GameFamily) -> Vec<String> {
     let all = listed(family, 10_000);
     assert_eq!(all, listed(family, 1));
     assert_eq!(all, listed(family, 7));

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use grundy_core::claims::{Purpose, claim};
 use grundy_core::durable::AtomicFile;
-use grundy_core::table::{Field, Frame, Source, find_field};
+use grundy_core::table::{Field, Source, find_field};
 use grundy_plot::{Drawing, FigureTable, PlotSettings};
 
 use super::{FigureOptions, HeapTheory};
@@ -13,7 +13,7 @@ use crate::{Control, Error, Result, Rows};
 
 /// A finished figure. The same request always gives the same bytes.
 #[derive(Clone)]
-pub struct Figure(pub(super) Drawing);
+pub struct Figure(#[doc(hidden)] pub Drawing);
 
 impl Figure {
     /// The figure as SVG, which needs no font.
@@ -48,18 +48,7 @@ impl Figure {
         self.0.data().into_iter().map(|(name, frame)| (name, Rows::from_frame(frame))).collect()
     }
 
-    /// The panels and their layers, for matplotlib.
-    #[doc(hidden)]
-    pub fn scene(&self, latex: bool) -> (serde_json::Value, Vec<Frame>) {
-        self.0.scene(latex)
-    }
-
-    /// The figure as bytes, for Python's `pickle`.
-    #[doc(hidden)]
-    pub fn packed(&self) -> Vec<u8> {
-        self.0.packed()
-    }
-
+    /// The figure that was packed as these bytes, for Python's `pickle`.
     #[doc(hidden)]
     pub fn unpacked(bytes: &[u8]) -> Result<Self> {
         Drawing::unpacked(bytes).map(Self)

@@ -2,22 +2,8 @@
 
 use std::fmt;
 
-use grundy_positions::catalogue;
+pub use grundy_positions::catalogue::GameEntry;
 use serde::Serialize;
-
-/// A named game, or an example of a kind of notation.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct GameEntry {
-    /// The notation.
-    pub game: &'static str,
-    /// What the numbers of a position are.
-    pub position: &'static str,
-    /// The rules in a line.
-    pub rules: String,
-    /// The typed rule that the name stands for, if it is one.
-    pub rule: Option<&'static str>,
-}
 
 /// The catalogue. It serialises as a list.
 #[derive(Clone, Debug, Serialize)]
@@ -44,11 +30,5 @@ impl fmt::Display for Games {
 
 /// Lists the games, with each one's rules in a line.
 pub fn games() -> Games {
-    let entry = |catalogue::Entry { name, position, rules, rule }| GameEntry {
-        game: name,
-        position,
-        rules,
-        rule,
-    };
-    Games { entries: catalogue::entries().into_iter().map(entry).collect() }
+    Games { entries: grundy_positions::catalogue::entries() }
 }

@@ -25,7 +25,7 @@ fn names_have_one_canonical_form() {
         assert_eq!(game(typed).unwrap().to_string(), canonical);
     }
     assert!(is_position_game("Chomp") && !is_position_game("kayles"));
-    assert!(entries().len() > 30 && entries().iter().all(|entry| game(entry.name).is_ok()));
+    assert!(entries().len() > 30 && entries().iter().all(|entry| game(entry.game).is_ok()));
 }
 
 #[test]

@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use grundy_core::family::{Family, Games, Members, RESULT_COLUMNS, STATISTIC_COLUMNS, SmallSet};
+use grundy_core::family::{
+    GameFamily, MemberGames, Members, RESULT_COLUMNS, STATISTIC_COLUMNS, SmallSet,
+};
 use grundy_core::period::Verdict;
 use grundy_core::{Control, ErrorKind, Game, Result, setting};
 use grundy_heaps::Analysis;
@@ -126,7 +128,7 @@ impl Measure for Periods<'_> {
 
     fn sift(
         &self,
-        family: &Family,
+        family: &GameFamily,
         slots: Range<u64>,
         bars: &Bars,
         control: &Control,
@@ -149,7 +151,7 @@ impl Measure for Periods<'_> {
         } else {
             let all = family.members(slots)?;
             let sets = match &all.games {
-                Games::Small(sets) if sets.first().is_none_or(|&set| pays(set)) => sets,
+                MemberGames::Small(sets) if sets.first().is_none_or(|&set| pays(set)) => sets,
                 _ => return Ok(None),
             };
             let Kept { places: kept, end } = lanes::sift(&Sets::Listed(sets), mode, &bar, control)?;
@@ -192,8 +194,8 @@ fn results(
     let began = Instant::now();
     // First the lanes, on all small sets at once; then the rest, in order, while time lasts.
     let (mut results, unsettled) = match &members.games {
-        Games::Small(sets) => in_lanes(sets, of, width, analyst),
-        Games::Notation(_) | Games::Any(_) => {
+        MemberGames::Small(sets) => in_lanes(sets, of, width, analyst),
+        MemberGames::Notation(_) | MemberGames::Any(_) => {
             let small = (0..members.len()).filter_map(|i| Some((i, members.small_set(i)?)));
             let (places, sets): (Vec<usize>, Vec<SmallSet>) = small.unzip();
             let (found, unsettled) = in_lanes(&sets, of, width, analyst);

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::Instant;
 
-use grundy_core::family::{Family, Members, key};
+use grundy_core::family::{GameFamily, Members, key};
 use grundy_core::{Control, Result};
 use grundy_heaps::checkpoint::{Piece, Place, key_of};
 use grundy_sequencer::Analyst;
@@ -54,7 +54,7 @@ fn under<'a>(job: &ValuesJob<'a>, control: &'a Control) -> ValuesJob<'a> {
 /// Does `job` for each game in `slots` of a family, which the user wrote as `typed`. Tells if it has any.
 pub fn family(
     job: &ValuesJob,
-    family: &Family,
+    family: &GameFamily,
     typed: &str,
     slots: Range<u64>,
     checkpoint: Option<&Path>,
@@ -107,7 +107,7 @@ fn piece_by_piece(
         place.finish_before(slot, slot == end || control.check().is_err())?;
         control.check()
     };
-    for member in Family::games(*family, place.slot.max(start)..end, control) {
+    for member in GameFamily::games(*family, place.slot.max(start)..end, control) {
         let (slot, game) = member?;
         if slot != place.slot {
             finished(&mut place, slot)?;

@@ -82,43 +82,37 @@ pub(super) fn budget(given: Option<u64>, default: u64) -> Result<u64> {
 /// ```
 pub fn quotient(
     request: &QuotientRequest,
-    output: Output,
-    control: &Control,
-) -> Result<Report<QuotientAnswer>> {
-    crate::threads::on_pool(control, || delivered(request, output, control))
-}
-
-fn delivered(
-    request: &QuotientRequest,
     mut output: Output,
     control: &Control,
 ) -> Result<Report<QuotientAnswer>> {
-    let game = &sequence_game(&request.game, &request.own, None)?;
-    let _job = control.enter();
-    let (to, budget) = (request.to, budget(request.budget, DEFAULT_BUDGET)?);
-    claim_checkpoint(request.checkpoint.as_deref())?;
-    let is_table = output.table_options.first_set().is_some();
-    let paper = output.file.take_if(|path| !is_table && Format::of(path) == Ok(Format::Latex));
-    paper.iter().try_for_each(|path| claim(path, Purpose::Output))?;
-    let paper = paper.as_deref().map(AtomicFile::create).transpose()?;
-    let fields = [Field::int("heap"), Field::text("element"), Field::int("order")];
-    let name = game.presentation().given_name();
-    let mut delivery = Delivery::open(output, &fields, Some((Some(0), 2)), name)?;
+    crate::threads::on_pool(control, || {
+        let game = &sequence_game(&request.game, &request.own, None)?;
+        let (to, budget) = (request.to, budget(request.budget, DEFAULT_BUDGET)?);
+        claim_checkpoint(request.checkpoint.as_deref())?;
+        let is_table = output.table_options.first_set().is_some();
+        let paper = output.file.take_if(|path| !is_table && Format::of(path) == Ok(Format::Latex));
+        paper.iter().try_for_each(|path| claim(path, Purpose::Output))?;
+        let paper = paper.as_deref().map(AtomicFile::create).transpose()?;
+        let fields = [Field::int("heap"), Field::text("element"), Field::int("order")];
+        let name = game.presentation().given_name();
+        let mut delivery = Delivery::open(output, &fields, Some((Some(0), 2)), name)?;
 
-    let task = Task { game, to, budget, control };
-    let quotient = match &request.checkpoint {
-        Some(path) => with_checkpoint(task, path)?,
-        None => task.run()?,
-    };
-    let answer = QuotientAnswer::new(game, &quotient, to);
-    let mut elements = Texts::default();
-    answer.pretending.iter().for_each(|word| elements.push(word));
-    let heaps: Vec<i64> = (0..=answer.heaps as i64).collect();
-    let orders: Vec<i64> = (0..=answer.heaps).map(|heap| quotient.order_at(heap).into()).collect();
-    delivery.write(Batch { columns: vec![heaps.into(), elements.into(), orders.into()] })?;
-    paper.map(|file| file.commit_bytes(latex::display(&answer).as_bytes())).transpose()?;
-    let request = QuotientRequest { game: answer.game.clone(), ..request.clone() };
-    delivery.finish("quotient", &request, answer, control)
+        let task = Task { game, to, budget, control };
+        let quotient = match &request.checkpoint {
+            Some(path) => with_checkpoint(task, path)?,
+            None => task.run()?,
+        };
+        let answer = QuotientAnswer::new(game, &quotient, to);
+        let mut elements = Texts::default();
+        answer.pretending.iter().for_each(|word| elements.push(word));
+        let heaps: Vec<i64> = (0..=answer.heaps as i64).collect();
+        let orders: Vec<i64> =
+            (0..=answer.heaps).map(|heap| quotient.order_at(heap).into()).collect();
+        delivery.write(Batch { columns: vec![heaps.into(), elements.into(), orders.into()] })?;
+        paper.map(|file| file.commit_bytes(latex::display(&answer).as_bytes())).transpose()?;
+        let request = QuotientRequest { game: answer.game.clone(), ..request.clone() };
+        delivery.finish("quotient", &request, answer, control)
+    })
 }
 
 /// A record is the whole state after some heap, so one is added only when the work has grown by

@@ -1,6 +1,6 @@
 //! The columns `genus` and `tame`, added to the rows of `values` on their way out.
 
-use grundy_core::family::Family;
+use grundy_core::family::GameFamily;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Field, Texts};
 use grundy_core::{Game, argument};
@@ -38,7 +38,7 @@ impl<'a> WithGenus<'a> {
         }
         fields.extend([Field::text("genus"), Field::int("tame")].into_iter().filter(|_| genus));
         let (family, play, control) = (&job.family, Play::new(request.misere), job.control.quiet());
-        let coming = Box::new(Family::games(family, 0..family.slots(), &control));
+        let coming = Box::new(GameFamily::games(family, 0..family.slots(), &control));
         let columns =
             genus.then_some(GenusColumns { family, play, to, control, coming, current: None });
         Ok(Self { delivery: job.open(output, &fields, bfile)?, columns })
@@ -61,7 +61,7 @@ impl Destination for WithGenus<'_> {
 }
 
 struct GenusColumns<'a> {
-    family: &'a Family,
+    family: &'a GameFamily,
     play: Play,
     to: u64,
     control: Control,
