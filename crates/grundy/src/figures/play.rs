@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use grundy_core::game::Need;
-use grundy_core::game::{Allowance, Game, Order, Picture};
+use grundy_core::game::{Allowance, Game, Order, Picture, edited};
 use grundy_core::sequence::Play;
 use grundy_core::text::shortened;
 use grundy_plot::graph::{GraphNode, MOST_NODES};
@@ -68,6 +68,18 @@ pub(super) fn board(request: &PlotRequest, control: &Control) -> Result<SolvedPo
         if let (Some(Move { at, with, .. }), Some(after)) = (moves.first(), &mut after)
             && (board, game.presentation().picture()) == (Arrangement::Heaps, Picture::Heaps)
         {
+            // So is the column of a coin that is turned twice.
+            if game.shape().cancels {
+                let size = game.shape().part.unwrap_or(1);
+                let left = std::mem::replace(after, edited(heaps, at.clone(), with));
+                let mut left: Vec<_> = left.chunks(size).collect();
+                for coin in after.chunks_mut(size) {
+                    match left.iter().position(|head| *head == coin) {
+                        Some(place) => _ = left.swap_remove(place),
+                        None => coin.fill(0),
+                    }
+                }
+            }
             let (width, end) = (at.len().max(with.len()), at.start + with.len());
             before.splice(at.end..at.end, vec![0; width - at.len()]);
             after.splice(end..end, vec![0; width - with.len()]);
