@@ -79,7 +79,7 @@ pub fn last_place(code: &Code) -> u64 {
 }
 
 /// The least number that an all-but set allows.
-pub fn least_move(barred: &[u32]) -> u64 {
+fn least_move(barred: &[u32]) -> u64 {
     1 + barred.iter().zip(1..).take_while(|&(&take, k)| take == k).count() as u64
 }
 

@@ -12,11 +12,12 @@ use grundy_core::sequence::{Play, Values};
 
 use crate::job::Context;
 use crate::kernel::Kernel;
-use grundy_core::theorems::least_move;
+use crate::subtraction::counting::ranges;
 
 /// Steps between two looks at the job's control.
 const STEPS: usize = 1 << 18;
 
+#[derive(Default)]
 pub(crate) struct AllBut {
     play: Play,
     least_move: usize,
@@ -33,22 +34,11 @@ pub(crate) struct AllBut {
 
 impl AllBut {
     pub fn new(barred: &[u32], play: Play) -> Self {
-        let runs = || barred.chunk_by(|a, b| a + 1 == *b);
-        let after_runs = runs().map(|run| run[run.len() - 1] as usize + 1);
-        Self {
-            play,
-            least_move: least_move(barred) as usize,
-            allowed: (barred.first() != Some(&1))
-                .then_some(1)
-                .into_iter()
-                .chain(after_runs)
-                .collect(),
-            barred: runs().map(|run| run[0] as usize).filter(|&take| take > 1).collect(),
-            counts: Vec::new(),
-            next: 0,
-            absent: BinaryHeap::new(),
-            is_listed: Vec::new(),
-        }
+        let first = (barred.first() != Some(&1)).then_some(1);
+        let allowed: Vec<_> =
+            first.into_iter().chain(ranges(barred).map(|(_, last)| last as usize + 1)).collect();
+        let barred = ranges(barred).map(|(first, _)| first as usize).filter(|&take| take > 1);
+        Self { play, least_move: allowed[0], allowed, barred: barred.collect(), ..Self::default() }
     }
 
     /// The value of the heap `next`.

@@ -7,7 +7,7 @@ use grundy_core::{Game, HeapGame};
 use crate::all_but::AllBut;
 use crate::codes::moves::is_two_way;
 use crate::codes::planner::Planner;
-use crate::codes::sets::Sets;
+use crate::codes::sets::SplitSets;
 use crate::infinite::{EveryMove, Primes};
 use crate::long::may_forget;
 use crate::route::Route;
@@ -40,7 +40,7 @@ impl<'a> Route<'a> {
                 let code = heaps.code().expect("it is a code").clone();
                 Ok(match is_two_way(&code) {
                     true => Box::new(Planner::new(code, unequal, job, may_forget(job))),
-                    false => Box::new(Sets::new(code, unequal, play)),
+                    false => Box::new(SplitSets::new(code, unequal, play)),
                 })
             }),
         };

@@ -3,18 +3,18 @@
 use grundy_core::period::{Period, Verdict};
 use grundy_core::sequence::{Play, Values};
 use grundy_core::simd::Level;
+use grundy_core::theorems::{last_place, proof_length};
 use grundy_core::{HeapGame, each_width};
 
 use crate::kernel::Prospect;
-use crate::repeat::{Cell, repeat};
-use grundy_core::theorems::{last_place, proof_length};
+use crate::repeat::{Unsigned, repeat};
 
 /// Finds the shortest proof whenever the values hold it.
 pub(crate) fn search(game: &HeapGame, play: Play, values: &Values, level: Level) -> Prospect {
     each_width!(values, values => search_in(game, play, values, level))
 }
 
-fn search_in<T: Cell>(game: &HeapGame, play: Play, values: &[T], level: Level) -> Prospect {
+fn search_in<T: Unsigned>(game: &HeapGame, play: Play, values: &[T], level: Level) -> Prospect {
     let known = values.len();
     let mut due = None;
     // Each candidate holds from its preperiod to the last value, so only the length is in doubt.

@@ -6,7 +6,7 @@ use grundy_core::sequence::Play;
 use grundy_core::text::grouped;
 use grundy_core::{Cause, Error, Game, HeapGame, Result, argument};
 
-use crate::checkpoint::{Place, Reader};
+use crate::checkpoint::{Reader, Waypoint};
 use crate::job::Job;
 use crate::kernel::Kernel;
 
@@ -19,7 +19,7 @@ const MOST_COST: f64 = 2e9;
 const FEWER: [u64; 6] = [5_000, 2_000, 1_000, 500, 200, 100];
 
 type Build<'a> = dyn Fn(&Job) -> Result<Box<dyn Kernel + 'a>> + 'a;
-type Streaming<'a> = dyn Fn(&Job, &mut Place) -> Result<(Verdict, Reader<'a>)> + 'a;
+type Streaming<'a> = dyn Fn(&Job, &mut Waypoint) -> Result<(Verdict, Reader<'a>)> + 'a;
 
 pub struct Route<'a> {
     pub game: &'a Game,

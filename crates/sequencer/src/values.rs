@@ -9,7 +9,7 @@ use grundy_core::period::{Period, Verdict};
 use grundy_core::text::shortened;
 use grundy_core::{Error, Game, HeapGame, Result, argument};
 use grundy_heaps::checkpoint::{
-    Piece, PieceVisit, Place, Reader, Request, limit_flag, misere_flag,
+    Piece, PieceVisit, Reader, Request, Waypoint, limit_flag, misere_flag,
 };
 use grundy_heaps::{Job, Route, p_positions};
 
@@ -49,7 +49,7 @@ impl ValuesJob<'_> {
     ) -> Result<Learnt> {
         let route = self.analyst.route(game);
         if route.stream.is_none() {
-            return self.deliver(&route, checkpoint, &mut Place::default(), visit);
+            return self.deliver(&route, checkpoint, &mut Waypoint::default(), visit);
         }
         let name = game.to_string();
         let mut place = self.open(&key::game(&name), &name, checkpoint, visit)?;
@@ -75,16 +75,16 @@ impl ValuesJob<'_> {
         typed: &str,
         checkpoint: Option<&Path>,
         visit: &mut PieceVisit,
-    ) -> Result<Place> {
-        let Some(path) = checkpoint else { return Ok(Place::default()) };
+    ) -> Result<Waypoint> {
+        let Some(path) = checkpoint else { return Ok(Waypoint::default()) };
         let flags = self.flags();
         let description = format!("values {} {flags}", shortened(typed, 80));
         let request = Request { key: format!("values {key} {flags}"), description };
-        Place::open(path, &request, self.analyst.control, visit)
+        Waypoint::open(path, &request, self.analyst.control, visit)
     }
 
     /// The values of the member of a family that `place` stands at.
-    pub fn member(&self, game: &Game, place: &mut Place, visit: &mut PieceVisit) -> Result<()> {
+    pub fn member(&self, game: &Game, place: &mut Waypoint, visit: &mut PieceVisit) -> Result<()> {
         let (route, from) = (self.analyst.route(game), *self.heaps.start().max(&1));
         // Nobody asks for a member's period, so it is sought only as a short cut.
         let is_near = from == 1 || from <= self.analyst.limit_on(&route);
@@ -98,7 +98,7 @@ impl ValuesJob<'_> {
         &self,
         route: &Route,
         checkpoint: Option<&Path>,
-        place: &mut Place,
+        place: &mut Waypoint,
         visit: &mut PieceVisit,
     ) -> Result<Learnt> {
         let (from, to, control) = (*self.heaps.start(), *self.heaps.end(), self.analyst.control);
@@ -136,7 +136,7 @@ impl ValuesJob<'_> {
         &self,
         route: &Route<'r>,
         checkpoint: Option<&Path>,
-        place: &mut Place,
+        place: &mut Waypoint,
     ) -> Result<(Learnt, Reader<'r>)> {
         let (from, to, analyst) = (*self.heaps.start(), *self.heaps.end(), &self.analyst);
         let need = if self.p_positions { Need::Outcome } else { Need::Value };
@@ -183,7 +183,7 @@ impl ValuesJob<'_> {
         start: u64,
         verdict: Verdict,
         mut read: Reader,
-        place: &mut Place,
+        place: &mut Waypoint,
         visit: &mut PieceVisit,
     ) -> Result<()> {
         let (end, control) = (self.heaps.end() + 1, self.analyst.control);

@@ -3,11 +3,11 @@
 use grundy_core::table::Texts;
 use serde::{Deserialize, Serialize};
 
-use crate::measure::Unnamed;
+use crate::rows::Unnamed;
 use crate::tally::Tally;
 
 #[derive(Serialize, Deserialize)]
-pub enum Entry {
+pub enum Logged {
     Rows(Packed),
     /// The first slot that is not done, and the tally up to it.
     Reached(u64, Tally),
@@ -15,7 +15,7 @@ pub enum Entry {
     RowsWithTexts(Packed, String, Vec<usize>),
 }
 
-impl Entry {
+impl Logged {
     pub fn of_rows(rows: &Unnamed) -> Self {
         let Texts { bytes, ends } = &rows.texts;
         if ends.is_empty() {
@@ -43,7 +43,9 @@ impl Packed {
         Self { gaps: gaps.collect(), cells: cells.collect() }
     }
 
-    pub fn rows(&self) -> Unnamed {
+    /// The rows, whose `texts` have lengths in place of ends.
+    pub fn rows(&self, mut texts: Texts) -> Unnamed {
+        (1..texts.ends.len()).for_each(|at| texts.ends[at] += texts.ends[at - 1]);
         let slots = self.gaps.iter().scan(0, |slot, gap| {
             *slot += gap;
             Some(*slot)
@@ -53,11 +55,6 @@ impl Packed {
             (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64)
         };
         let columns = self.cells.iter().map(|cells| cells.iter().map(cell).collect());
-        Unnamed::new(slots.collect(), columns.collect())
-    }
-
-    pub fn rows_with(&self, bytes: String, mut ends: Vec<usize>) -> Unnamed {
-        (1..ends.len()).for_each(|at| ends[at] += ends[at - 1]);
-        Unnamed { texts: Texts { bytes, ends }, ..self.rows() }
+        Unnamed { slots: slots.collect(), columns: columns.collect(), texts }
     }
 }

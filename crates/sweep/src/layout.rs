@@ -2,24 +2,12 @@
 //! text, its places in a list.
 
 use grundy_core::family::GameFamily;
-use grundy_core::period::Status;
 use grundy_core::table::{Batch, Column, Data, Field, Texts};
 use grundy_core::text::suggestion;
-pub use grundy_core::unproved::STATUSES;
 use grundy_core::{Error, Result};
 
-use crate::Measure;
-
-/// The cell that stands for a null.
-pub const NULL: i64 = i64::MIN;
-
-pub const PROVED: i64 = 0;
-/// A tally counts a partial quotient as open too.
-pub const OPEN: i64 = 2;
-
-pub fn status_cell(status: Status) -> i64 {
-    STATUSES.iter().position(|&known| known == status).expect("every status has a cell") as i64
-}
+use crate::measure::Measure;
+use crate::rows::{NULL, STATUSES};
 
 /// The integer columns of one sweep: the family's own, then the measure's.
 #[derive(Clone, Debug)]

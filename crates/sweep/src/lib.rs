@@ -11,19 +11,18 @@ mod layout;
 mod measure;
 mod measures;
 mod merge;
+mod names;
 mod pipeline;
+mod rows;
 mod run;
 mod select;
 pub mod shards;
 mod tally;
 
-pub use layout::{Layout, NULL, STATUSES, status_cell};
-pub use measure::{Measure, Measured};
+pub use layout::Layout;
+pub use measure::Measure;
 pub use measures::{List, Listed, Of, Periods, Quotients, values};
 pub use merge::{merged_records, stored_sequence};
-pub use pipeline::PATIENCE;
+pub use rows::{Measured, NULL, STATUSES, status_cell};
 pub use run::{Account, Destination, Sweep};
 pub use select::{Choice, Selection, Top};
-
-/// How many unproved games a summary names.
-const UNPROVED_NAMED: usize = 10;

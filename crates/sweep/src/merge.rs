@@ -4,8 +4,7 @@ use grundy_core::table::{Batch, Cell, Column, Field, Frame, Metadata, Source, Te
 use grundy_core::{Control, Error, Result};
 use serde::Deserialize;
 
-use crate::layout::{NULL, STATUSES};
-use crate::measure::Unnamed;
+use crate::rows::{NULL, STATUSES, Unnamed};
 use crate::tally::Tally;
 use crate::{Choice, Layout, Of, Selection};
 

@@ -30,7 +30,7 @@ pub struct Done<T> {
     pub result: T,
 }
 
-struct State<T> {
+struct Backlog<T> {
     /// Ranges that nobody has taken, by their start.
     unclaimed: BTreeMap<u64, u64>,
     waiting: BTreeMap<u64, Result<Done<T>>>,
@@ -49,7 +49,7 @@ type Work<'a, T> = dyn Fn(Range<u64>) -> Result<Done<T>> + Sync + 'a;
 type Deliver<'a, T> = dyn FnMut(u64, T) -> Result<()> + Send + 'a;
 
 struct Pipeline<'a, T> {
-    state: Mutex<State<T>>,
+    state: Mutex<Backlog<T>>,
     work: &'a Work<'a, T>,
     deliver: Mutex<&'a mut Deliver<'a, T>>,
 }
@@ -64,7 +64,7 @@ pub fn in_order<'a, T: Send>(
     // Once glibc has freed a block this large it stops returning each chunk's columns to the
     // system, which costs a sweep a sixth of its time in page faults.
     drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
-    let state = Mutex::new(State {
+    let state = Mutex::new(Backlog {
         unclaimed: (!slots.is_empty()).then_some((slots.start, slots.end)).into_iter().collect(),
         waiting: BTreeMap::new(),
         waiting_bytes: 0,
@@ -81,11 +81,11 @@ pub fn in_order<'a, T: Send>(
 }
 
 impl<T: Send> Pipeline<'_, T> {
-    fn lock(&self) -> MutexGuard<'_, State<T>> {
+    fn lock(&self) -> MutexGuard<'_, Backlog<T>> {
         self.state.lock().expect("no task panics")
     }
 
-    fn start_tasks<'s>(&'s self, scope: &rayon::Scope<'s>, state: &mut State<T>) {
+    fn start_tasks<'s>(&'s self, scope: &rayon::Scope<'s>, state: &mut Backlog<T>) {
         while state.tasks < rayon::current_num_threads()
             && let Some((&start, &end)) = state.unclaimed.first_key_value()
             && start < state.stop

@@ -5,19 +5,22 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use grundy_core::family::{GameFamily, Members, key};
+use grundy_core::family::{GameFamily, key};
 use grundy_core::table::{Batch, Texts, drain};
 use grundy_core::text::shortened;
 use grundy_core::{Control, Result};
 use grundy_heaps::checkpoint::allow_checkpoint;
 use grundy_heaps::checkpoint::{Journal, Request};
 
-use crate::bars::{Bars, Dullness};
-use crate::checkpoint::Entry;
-use crate::measure::{Rest, Sifted, Unnamed};
+use crate::bars::Bars;
+use crate::checkpoint::Logged;
+use crate::layout::Layout;
+use crate::measure::{Measure, Sifted};
+use crate::names::GameNames;
 use crate::pipeline::{Done, in_order};
-use crate::tally::{Ranked, Tally};
-use crate::{Layout, Measure, Measured, Selection, UNPROVED_NAMED};
+use crate::rows::{Measured, Rest, Unnamed};
+use crate::select::Selection;
+use crate::tally::{Ranked, Tally, UNPROVED_NAMED};
 
 /// A batch ends at about this many bytes of names; one name may be megabytes long.
 const BYTES_AT_ONCE: usize = 1 << 22;
@@ -65,10 +68,10 @@ pub struct Account {
 }
 
 /// The outcome of a chunk.
-struct Part {
+struct Worked {
     tally: Tally,
     rows: Ready,
-    entry: Option<Entry>,
+    entry: Option<Logged>,
     rest: Option<Rest>,
 }
 
@@ -86,13 +89,13 @@ impl Sweep<'_> {
         let journal = checkpoint.map(|path| {
             Journal::open(path, &self.request()?, |entry| {
                 match entry {
-                    Entry::Rows(packed) => self.write(packed.rows(), table)?,
-                    Entry::RowsWithTexts(packed, bytes, lengths) => {
-                        self.write(packed.rows_with(bytes, lengths), table)?
+                    Logged::Rows(packed) => self.write(packed.rows(Texts::default()), table)?,
+                    Logged::RowsWithTexts(packed, bytes, lengths) => {
+                        self.write(packed.rows(Texts { bytes, ends: lengths }), table)?
                     }
                     // The first release let such a game displace a record, which is then lost.
-                    Entry::Reached(_, so_far) if so_far.ranks_unproved(self.layout) => {}
-                    Entry::Reached(slot, so_far) => (reached, tally) = (slot, so_far),
+                    Logged::Reached(_, so_far) if so_far.ranks_unproved(self.layout) => {}
+                    Logged::Reached(slot, so_far) => (reached, tally) = (slot, so_far),
                 }
                 self.control.check()
             })
@@ -103,30 +106,33 @@ impl Sweep<'_> {
 
         let (wanted, journaled) = (AtomicBool::new(table.wants_rows()), journal.is_some());
         let quiet = self.control.quiet();
-        let dullness = Dullness::of(self);
-        let bars = Mutex::new(dullness.as_ref().map(|dullness| dullness.bars(&tally)));
+        let bars = Bars::new(self.measure, self.layout, self.selection);
+        let bars = Mutex::new(bars.filter(|_| self.family.has_small_subsets()));
+        let bars = || bars.lock().expect("no task panics");
+        bars().iter_mut().for_each(|bars| bars.raise(&tally));
         let work = |slots| {
-            let bars = *bars.lock().expect("no task panics");
+            let bars = bars().clone();
             self.part(slots, bars, &quiet, wanted.load(Relaxed), journaled)
         };
         // Whether the checkpoint's entries and `tally` cover the same slots.
         let mut consistent = true;
-        let ran = in_order(reached..self.slots.end, &work, &mut |end, part: Part| {
+        let ran = in_order(reached..self.slots.end, &work, &mut |end, part: Worked| {
             // A stop among a game's further rows must not lose the games before them.
             if let (Some(journal), Some(_)) = (&mut journal, &part.rest) {
-                journal.commit(&Entry::Reached(reached, tally.clone()))?;
+                journal.commit(&Logged::Reached(reached, tally.clone()))?;
             }
             consistent = false;
             tally.add(part.tally, self.selection.keep())?;
-            *bars.lock().expect("no task panics") = dullness.as_ref().map(|dull| dull.bars(&tally));
+            bars().iter_mut().for_each(|bars| bars.raise(&tally));
             journal.as_mut().zip(part.entry).map(|(log, entry)| log.append(&entry)).transpose()?;
             let mut rows = part.rows;
             if let Some(rest) = part.rest {
                 self.deliver(std::mem::replace(&mut rows, Ready::Unwanted(0)), table)?;
-                self.deliver_rest(rest, &mut journal, table)?;
+                let Rest { slot, batches } = rest;
+                drain(batches, &mut |batch| self.write_of(slot, batch, journal.as_mut(), table))?;
             }
-            if let Some(journal) = journal.as_mut().filter(|journal| journal.is_due()) {
-                journal.commit(&Entry::Reached(end, tally.clone()))?;
+            if let Some(journal) = &mut journal {
+                journal.save(false, || Logged::Reached(end, tally.clone()))?;
             }
             (reached, consistent) = (end, true);
             self.deliver(rows, table)?;
@@ -134,7 +140,7 @@ impl Sweep<'_> {
             Ok(())
         });
         if let Some(journal) = journal.as_mut().filter(|_| consistent) {
-            let saved = journal.commit(&Entry::Reached(reached, tally.clone()));
+            let saved = journal.commit(&Logged::Reached(reached, tally.clone()));
             ran.clone().and(saved)?;
         }
         ran?;
@@ -150,24 +156,24 @@ impl Sweep<'_> {
         Ok(())
     }
 
-    fn deliver_rest(
+    /// Writes some rows of the game in `slot`, which has too many to hold.
+    pub(crate) fn write_of(
         &self,
-        Rest { slot, batches }: Rest,
-        journal: &mut Option<Journal<Entry>>,
+        slot: u64,
+        batch: Batch,
+        journal: Option<&mut Journal<Logged>>,
         table: &mut dyn Destination,
     ) -> Result<()> {
-        let member = self.family.members(slot..slot + 1)?;
-        drain(batches, &mut |batch| {
-            let (count, mut measured) = (batch.rows(), Measured::empty(batch.columns.len()));
-            if journal.is_none() && !table.wants_rows() {
-                return self.deliver(Ready::Unwanted(count), table);
-            }
-            measured.append(batch);
-            let rows =
-                Measured { counts: Some(vec![count]), ..measured }.beside(&mut member.clone());
-            journal.as_mut().map(|journal| journal.append(&Entry::of_rows(&rows))).transpose()?;
-            self.write(rows, table)
-        })
+        let count = batch.rows();
+        if journal.is_none() && !table.wants_rows() {
+            return self.deliver(Ready::Unwanted(count), table);
+        }
+        let mut measured = Measured::new(vec![Vec::new(); batch.columns.len()]);
+        measured.append(batch);
+        measured.counts = Some(vec![count]);
+        let rows = measured.beside(&mut self.family.members(slot..slot + 1)?);
+        journal.map(|journal| journal.append(&Logged::of_rows(&rows))).transpose()?;
+        self.write(rows, table)
     }
 
     /// Both texts are stored, so they name flags whichever front end asks.
@@ -208,44 +214,38 @@ impl Sweep<'_> {
         quiet: &Control,
         wanted: bool,
         journaled: bool,
-    ) -> Result<Done<Part>> {
+    ) -> Result<Done<Worked>> {
         quiet.check()?;
         let is_selected = self.selection.top.is_some() || self.selection.check.is_some();
         let bars = bars.filter(|_| is_selected || !(wanted || journaled));
         let (Sifted { mut members, mut measured, dull }, sizes) =
             self.measured(&slots, bars, quiet)?;
-        let (is_one_each, rest) = (measured.counts.is_none(), measured.rest.take());
+        let rest = measured.rest.take();
         let mut rows = measured.beside(&mut members);
         let name = |slot| members.game(members.index_of(slot)).to_string();
         let (mut tally, chosen) = self.selection.apply(self.layout, &rows, &name)?;
         tally.count(members.len() + dull);
         self.control.advance(members.end - slots.start);
 
-        if let Some(chosen) = &chosen {
-            rows = rows.only(chosen);
+        if let Some(chosen) = chosen {
+            rows = rows.only(&chosen);
         }
         let count = rows.slots.len();
-        let entry = (journaled && count > 0).then(|| Entry::of_rows(&rows));
+        let entry = (journaled && count > 0).then(|| Logged::of_rows(&rows));
         let row_bytes = 8 * (self.layout.names.len() + 6);
         let held = tally.records.len() + tally.unproved.len() + if journaled { count } else { 0 };
-        let games = match is_one_each {
-            _ if !wanted || count == 0 => None,
-            true => Some(names(&members, chosen.unwrap_or_else(|| (0..count).collect()))),
-            false => repeated_names(&members, &rows.slots),
-        };
-        let (rows, bytes) = match games {
-            Some(games) => {
-                let batch = self.layout.batch(games, rows.columns, &rows.texts);
-                let bytes = batch.bytes();
-                (Ready::Named(batch), bytes)
-            }
-            None if !wanted || count == 0 => {
-                (Ready::Unwanted(if is_selected { count } else { count + dull }), 0)
-            }
-            None => (Ready::Unnamed(rows), row_bytes * count),
+        let mut games = GameNames::default();
+        let (rows, bytes) = if !wanted || count == 0 {
+            (Ready::Unwanted(if is_selected { count } else { count + dull }), 0)
+        } else if games.add(&members, &rows.slots, 2 * BYTES_AT_ONCE) == count {
+            let batch = self.layout.batch(games.into(), rows.columns, &rows.texts);
+            let bytes = batch.bytes();
+            (Ready::Named(batch), bytes)
+        } else {
+            (Ready::Unnamed(rows), row_bytes * count)
         };
         let bytes = bytes + row_bytes * (held + 4) + if rest.is_some() { REST_BYTES } else { 0 };
-        Ok(Done { end: members.end, bytes, sizes, result: Part { tally, rows, entry, rest } })
+        Ok(Done { end: members.end, bytes, sizes, result: Worked { tally, rows, entry, rest } })
     }
 
     /// The rows of a first part of `slots`, and the size that suits the next chunk.
@@ -256,7 +256,8 @@ impl Sweep<'_> {
         quiet: &Control,
     ) -> Result<(Sifted, RangeInclusive<u64>)> {
         if let Some(bars) = bars
-            && let Some(sifted) = self.measure.sift(self.family, slots.clone(), &bars, quiet)?
+            && let Some(sifted) =
+                self.measure.sift(self.family, slots.clone(), &|a, b| bars.between(a, b), quiet)?
         {
             return Ok((sifted, if self.family.ground().is_some() { UNLISTED } else { LISTED }));
         }
@@ -287,53 +288,20 @@ impl Sweep<'_> {
     }
 
     /// Names `rows` and writes them.
-    pub(crate) fn write(&self, rows: Unnamed, table: &mut dyn Destination) -> Result<()> {
+    fn write(&self, rows: Unnamed, table: &mut dyn Destination) -> Result<()> {
         let (Unnamed { slots, columns, texts }, mut done) = (rows, 0);
         while done < slots.len() && table.wants_rows() {
-            let (from, mut games) = (done, Texts::default());
+            let (from, mut games) = (done, GameNames::default());
             while done < slots.len() && games.bytes.len() < BYTES_AT_ONCE {
                 let near = slots[done..].chunk_by(|a, b| b.wrapping_sub(*a) <= NEAR).next();
                 let near = near.unwrap_or_default();
                 let members = self.family.members(near[0]..near[near.len() - 1] + 1)?;
-                let mut name = (members.end, String::new());
-                for &slot in near.iter().take_while(|&&slot| slot < members.end) {
-                    if slot != name.0 {
-                        name = (slot, names(&members, vec![members.index_of(slot)]).bytes);
-                    }
-                    games.push(&name.1);
-                    if games.bytes.len() >= BYTES_AT_ONCE {
-                        break;
-                    }
-                }
-                done = from + games.ends.len();
+                done += games.add(&members, near, BYTES_AT_ONCE);
             }
             let cells = columns.iter().map(|cells| cells[from..done].to_vec()).collect();
-            table.write(self.layout.batch(games, cells, &texts))?;
+            table.write(self.layout.batch(games.into(), cells, &texts))?;
         }
         table.skip((slots.len() - done) as u64);
         Ok(())
     }
-}
-
-fn names(members: &Members, indices: Vec<usize>) -> Texts {
-    let mut bytes = Vec::with_capacity(40 * indices.len());
-    let ends = indices.into_iter().map(|index| {
-        members.write_name(index, &mut bytes);
-        bytes.len()
-    });
-    let ends = ends.collect();
-    Texts { bytes: String::from_utf8(bytes).expect("names are text"), ends }
-}
-
-/// The name of the game in each of `slots`, unless all together are too long for one batch.
-fn repeated_names(members: &Members, slots: &[u64]) -> Option<Texts> {
-    let mut games = Texts::default();
-    for run in slots.chunk_by(|a, b| a == b) {
-        let name = names(members, vec![members.index_of(run[0])]).bytes;
-        if games.bytes.len() + name.len() * run.len() > 2 * BYTES_AT_ONCE {
-            return None;
-        }
-        run.iter().for_each(|_| games.push(&name));
-    }
-    Some(games)
 }

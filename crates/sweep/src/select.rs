@@ -7,8 +7,8 @@ use grundy_core::unproved::check_statuses;
 use grundy_core::{Error, Result, argument};
 use serde::Deserialize;
 
-use crate::layout::{Layout, NULL, OPEN, PROVED, STATUSES};
-use crate::measure::Unnamed;
+use crate::layout::Layout;
+use crate::rows::{NULL, OPEN, PROVED, STATUSES, Unnamed};
 use crate::tally::{MAX_RECORDS, Ranked, Tally, UNPROVED_KEPT, too_many_records};
 
 /// A selection as a request words it.

@@ -6,7 +6,7 @@ use grundy_core::table::Metadata;
 use grundy_core::{Error, Result};
 use serde_json::{Map, Value};
 
-use crate::UNPROVED_NAMED;
+use crate::tally::UNPROVED_NAMED;
 
 /// The keys of a summary that count games or rows.
 const COUNTS: [&str; 7] =

@@ -7,13 +7,15 @@ use grundy_core::text::grouped;
 use grundy_core::{Error, Result, argument};
 use serde::{Deserialize, Serialize};
 
-use crate::layout::{Layout, PROVED};
-use crate::measure::Unnamed;
+use crate::layout::Layout;
+use crate::rows::{PROVED, Unnamed};
 
 /// The most records that a sweep keeps, in all groups together.
 pub const MAX_RECORDS: u64 = 1_000_000;
 /// The first this many unproved games are remembered.
 pub const UNPROVED_KEPT: usize = 1000;
+/// How many of them a summary names.
+pub const UNPROVED_NAMED: usize = 10;
 
 /// A row that is ranked: by its score, and then the earlier the better.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -3,7 +3,6 @@
 mod at;
 mod table;
 
-use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 pub use at::{At, Row, RowValues, title};
@@ -94,12 +93,6 @@ impl Line {
             }
         }
         Ok(reach)
-    }
-}
-
-impl fmt::Debug for Line {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} at {}", self.game, self.at)
     }
 }
 

@@ -10,7 +10,7 @@ use grundy_core::{Error, Game, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::log::{Contents, FIRST_VERSION, Log};
+use super::log::{FIRST_VERSION, Log, LogKind};
 
 /// What a checkpoint belongs to.
 #[derive(Serialize, Deserialize)]
@@ -52,7 +52,7 @@ fn encoded(record: &impl Serialize) -> Vec<u8> {
 /// The key of the request that the checkpoint at `path` belongs to, if there is one to read.
 pub fn key_of(path: &Path) -> Option<String> {
     path.metadata().ok().filter(|file| file.is_file() && file.len() > 0)?;
-    let (first, _) = Log::open(path, Contents::Journal, &[]).ok()?.read().ok()?;
+    let (first, _) = Log::open(path, LogKind::Journal, &[]).ok()?.read().ok()?;
     postcard::from_bytes(&first).ok().map(|request: Request| request.key)
 }
 
@@ -64,7 +64,7 @@ impl<R: Serialize + DeserializeOwned> Journal<R> {
         request: &Request,
         mut replay: impl FnMut(R) -> Result<()>,
     ) -> Result<Self> {
-        let mut log = Log::open(path, Contents::Journal, &encoded(request))?;
+        let mut log = Log::open(path, LogKind::Journal, &encoded(request))?;
         let theirs = postcard::from_bytes(&log.read()?.0);
         let theirs: Request = theirs.map_err(|_| log.refusal("is damaged"))?;
         match standing(&theirs.key, &request.key) {
@@ -95,7 +95,7 @@ impl<R: Serialize + DeserializeOwned> Journal<R> {
     }
 
     /// Whether it is time for a commit.
-    pub fn is_due(&self) -> bool {
+    pub(super) fn is_due(&self) -> bool {
         self.0.is_due()
     }
 

@@ -28,12 +28,12 @@ const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
 /// What a log holds. The two differ in what their checksums cover.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Contents {
+pub enum LogKind {
     Journal,
     Values,
 }
 
-impl Contents {
+impl LogKind {
     fn header(self, version: u32, length: u64) -> Vec<u8> {
         let (magic, checked) = match self {
             Self::Journal => (b"grundy journal\n\0", 0),
@@ -71,7 +71,7 @@ impl Contents {
 
 /// An open log, locked against other runs. A file that is refused stays as it was.
 pub struct Log {
-    contents: Contents,
+    kind: LogKind,
     pub version: u32,
     file: BufWriter<File>,
     path: PathBuf,
@@ -79,7 +79,8 @@ pub struct Log {
     /// Whether the file may still have debris, and need not stand at its end.
     is_untouched: bool,
     started: Instant,
-    next_commit: Instant,
+    /// From the start to the next commit.
+    wait: Duration,
 }
 
 /// A little-endian number.
@@ -89,10 +90,10 @@ pub fn number(bytes: &[u8]) -> u64 {
 
 impl Log {
     /// Opens the log at `path`, or starts it with the record `first`.
-    pub fn open(path: &Path, contents: Contents, first: &[u8]) -> Result<Self> {
+    pub fn open(path: &Path, kind: LogKind, first: &[u8]) -> Result<Self> {
         let failed = |cause| Error::io("use the checkpoint", path, cause);
         if !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
-            AtomicFile::create(path)?.commit_bytes(&contents.file(FIRST_VERSION, &[first]))?;
+            AtomicFile::create(path)?.commit_bytes(&kind.file(FIRST_VERSION, &[first]))?;
         }
         let file = File::options().read(true).write(true).open(path).map_err(failed)?;
         // A file system without locks, as some clusters have, is no reason to stop.
@@ -102,24 +103,14 @@ impl Log {
         }
         let mut head = Vec::new();
         (&file).take(HEADER as u64).read_to_end(&mut head).map_err(failed)?;
-        let (size, length) =
-            (file.metadata().map_err(failed)?.len(), head.get(20..28).map_or(0, number));
-        let (file, path, started) = (BufWriter::new(file), path.to_owned(), Instant::now());
-        let (next_commit, version) =
-            (started + SHORTEST_WAIT, head.get(16..20).map_or(0, number) as u32);
-        let log = Self {
-            contents,
-            version,
-            file,
-            path,
-            length,
-            is_untouched: true,
-            started,
-            next_commit,
-        };
+        let size = file.metadata().map_err(failed)?.len();
+        let [version, length] = [16..20, 20..28].map(|field| head.get(field).map_or(0, number));
+        let (file, path, version) = (BufWriter::new(file), path.to_owned(), version as u32);
+        let (started, wait) = (Instant::now(), SHORTEST_WAIT);
+        let log = Self { kind, version, file, path, length, is_untouched: true, started, wait };
 
-        let last = if contents == Contents::Values { WITH_HISTORY } else { FIRST_VERSION };
-        let (expected, known) = (contents.header(version, length), FIRST_VERSION..=last);
+        let last = if kind == LogKind::Values { WITH_HISTORY } else { FIRST_VERSION };
+        let (expected, known) = (kind.header(version, length), FIRST_VERSION..=last);
         let fault = if !head.starts_with(&expected[..16]) {
             "is not a checkpoint of this kind of request, or is damaged".into()
         } else if head.len() == HEADER && !known.contains(&version) {
@@ -142,18 +133,18 @@ impl Log {
     }
 
     /// The first record, and a reader of the others.
-    pub fn read(&self) -> Result<(Vec<u8>, Records<'_>)> {
+    pub fn read(&self) -> Result<(Vec<u8>, LogReader<'_>)> {
         let mut file = self.file.get_ref();
         file.seek(SeekFrom::Start(HEADER as u64)).map_err(|cause| self.failed("read", cause))?;
         let reader = BufReader::new(file).take(self.length.saturating_sub(HEADER as u64));
-        let (mut records, mut first) = (Records { log: self, reader }, Vec::new());
+        let (mut records, mut first) = (LogReader { log: self, reader }, Vec::new());
         records.next(&mut first)?.ok_or_else(|| self.refusal("is damaged"))?;
         Ok((first, records))
     }
 
     /// Adds a record, which counts from the next commit on.
     pub fn append(&mut self, width: usize, bytes: &[u8]) -> Result<()> {
-        let frame = self.contents.frame(width, bytes);
+        let frame = self.kind.frame(width, bytes);
         let mut write = || {
             if std::mem::take(&mut self.is_untouched) {
                 self.file.get_ref().set_len(self.length)?;
@@ -168,7 +159,7 @@ impl Log {
 
     /// Whether it is time for a commit.
     pub fn is_due(&self) -> bool {
-        Instant::now() >= self.next_commit
+        self.started.elapsed() >= self.wait
     }
 
     /// Makes the records so far last.
@@ -178,7 +169,7 @@ impl Log {
             let file = self.file.get_mut();
             synced(file.sync_data())?;
             file.rewind()?;
-            file.write_all(&self.contents.header(self.version, self.length))?;
+            file.write_all(&self.kind.header(self.version, self.length))?;
             synced(file.sync_data())?;
             file.seek(SeekFrom::End(0))
         };
@@ -189,16 +180,15 @@ impl Log {
 
     /// Puts a log of just these records in its place.
     pub fn restart(&mut self, version: u32, records: &[&[u8]]) -> Result<()> {
-        AtomicFile::create(&self.path)?.commit_bytes(&self.contents.file(version, records))?;
-        *self =
-            Self { started: self.started, ..Self::open(&self.path, self.contents, records[0])? };
+        AtomicFile::create(&self.path)?.commit_bytes(&self.kind.file(version, records))?;
+        *self = Self { started: self.started, ..Self::open(&self.path, self.kind, records[0])? };
         self.schedule();
         Ok(())
     }
 
     fn schedule(&mut self) {
-        let wait = (self.started.elapsed() / LOST_FRACTION).clamp(SHORTEST_WAIT, LONGEST_WAIT);
-        self.next_commit = Instant::now() + wait;
+        let age = self.started.elapsed();
+        self.wait = age + (age / LOST_FRACTION).clamp(SHORTEST_WAIT, LONGEST_WAIT);
     }
 
     fn failed(&self, action: &str, cause: io::Error) -> Error {
@@ -206,12 +196,12 @@ impl Log {
     }
 }
 
-pub struct Records<'a> {
+pub struct LogReader<'a> {
     log: &'a Log,
     reader: Take<BufReader<&'a File>>,
 }
 
-impl Records<'_> {
+impl LogReader<'_> {
     /// Reads the next record, if there is one, and gives its width.
     pub fn next(&mut self, bytes: &mut Vec<u8>) -> Result<Option<usize>> {
         let (log, left) = (self.log, self.reader.limit());
@@ -227,9 +217,9 @@ impl Records<'_> {
             self.reader.read_exact(bytes).map_err(|cause| log.failed("read", cause))
         };
         let mut frame = Vec::new();
-        read(if log.contents == Contents::Values { 12 } else { 8 }, &mut frame)?;
+        read(if log.kind == LogKind::Values { 12 } else { 8 }, &mut frame)?;
         read(number(&frame[..4]), bytes)?;
         let width = number(&frame[4..frame.len() - 4]) as usize;
-        if frame == log.contents.frame(width, bytes) { Ok(Some(width)) } else { Err(damaged()) }
+        if frame == log.kind.frame(width, bytes) { Ok(Some(width)) } else { Err(damaged()) }
     }
 }

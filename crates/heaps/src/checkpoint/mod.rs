@@ -7,5 +7,5 @@ mod values;
 
 pub use journal::{Journal, Request, allow_checkpoint, key_of, limit_flag, misere_flag};
 pub(crate) use place::Record;
-pub use place::{Piece, PieceVisit, Place, Reader};
+pub use place::{Piece, PieceVisit, Reader, Waypoint};
 pub(crate) use values::{Checkpoint, title};

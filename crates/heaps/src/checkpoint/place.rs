@@ -4,12 +4,13 @@ use std::ops::Range;
 use std::path::Path;
 
 use grundy_core::game::Need;
+use grundy_core::table::{Batch, Column};
 use grundy_core::{Control, Result};
 use serde::{Deserialize, Serialize};
 
 use super::journal::{Journal, Request};
 use crate::subtraction::Snapshot;
-use crate::subtraction::search::State;
+use crate::subtraction::search::SearchState;
 
 /// A run of one game's heaps.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,14 +42,13 @@ impl Piece {
     }
 
     /// Its heaps and their values.
-    pub fn columns(self, p_positions: bool) -> [Vec<i64>; 2] {
-        match p_positions {
-            true => {
-                let zeros = vec![0; self.cells.len()];
-                [self.cells, zeros]
-            }
-            false => [self.heaps.map(|heap| heap as i64).collect(), self.cells],
-        }
+    pub fn batch(self, p_positions: bool) -> Batch {
+        let zeros = p_positions.then(|| vec![0; self.cells.len()]);
+        let columns = match zeros {
+            Some(zeros) => [self.cells, zeros],
+            None => [self.heaps.map(|heap| heap as i64).collect(), self.cells],
+        };
+        Batch { columns: columns.map(Column::from).into() }
     }
 }
 
@@ -58,7 +58,7 @@ pub(crate) enum Record {
     /// All pieces before this slot are recorded.
     Finished(u64),
     /// The search for the period of the game in hand.
-    Search(State),
+    Search(SearchState),
     /// That game's stream, on its way to the first heap or past it.
     Stream(Snapshot),
 }
@@ -67,20 +67,20 @@ pub(crate) enum Record {
 pub type PieceVisit<'a> = dyn FnMut(Piece) -> Result<()> + Send + 'a;
 
 /// Gives the piece of a first part of some heaps, which follow those that it gave before.
-pub type Reader<'a> = Box<dyn FnMut(Range<u64>, &mut Place) -> Result<Piece> + 'a>;
+pub type Reader<'a> = Box<dyn FnMut(Range<u64>, &mut Waypoint) -> Result<Piece> + 'a>;
 
 /// Where a run stands, and the checkpoint that remembers it.
 #[derive(Default)]
-pub struct Place {
+pub struct Waypoint {
     journal: Option<Journal<Record>>,
     pub slot: u64,
     /// The heaps below this one of the game in `slot` are delivered.
     pub heap: u64,
-    pub(crate) search: Option<State>,
+    pub(crate) search: Option<SearchState>,
     pub(crate) stream: Option<Snapshot>,
 }
 
-impl Place {
+impl Waypoint {
     /// Opens a checkpoint, and delivers its pieces again.
     pub fn open(
         path: &Path,

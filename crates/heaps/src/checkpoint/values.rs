@@ -8,7 +8,7 @@ use grundy_core::sequence::{Play, Values};
 use grundy_core::text::shortened;
 use grundy_core::{Control, Result, each_width, memory};
 
-use super::log::{Contents, FIRST_VERSION, Log, WITH_HISTORY, number};
+use super::log::{FIRST_VERSION, Log, LogKind, WITH_HISTORY, number};
 use crate::codes::moves::CodeMoves;
 use crate::long::History;
 
@@ -44,7 +44,7 @@ impl Checkpoint {
         control: &Control,
         values: &mut Values,
     ) -> Result<Self> {
-        let mut log = Log::open(path, Contents::Values, title.as_bytes())?;
+        let mut log = Log::open(path, LogKind::Values, title.as_bytes())?;
         let theirs = String::from_utf8_lossy(&log.read()?.0).into_owned();
         match key::standing(&theirs, title) {
             Standing::Current => {}

@@ -7,7 +7,7 @@ use grundy_core::{Result, each_width};
 use crate::codes::dense::{self, Dense, DensePlan};
 use crate::codes::mask::{Census, Mask};
 use crate::codes::moves::CodeMoves;
-use crate::codes::sets::Sets;
+use crate::codes::sets::SplitSets;
 use crate::codes::sparse::{self, Sparse, SparsePlan};
 use crate::job::{Context, Job, Method};
 use crate::kernel::Kernel;
@@ -31,16 +31,16 @@ pub(crate) struct Planner {
     /// The census of the heaps below `counted`.
     census: Census,
     counted: usize,
-    choice: Choice,
+    choice: Chosen,
     /// The heap at which to choose again.
     review: usize,
-    sets: Sets,
+    sets: SplitSets,
     dense: Option<Dense>,
     sparse: Option<Sparse>,
 }
 
 #[derive(Clone, Copy)]
-enum Choice {
+enum Chosen {
     Sets,
     Dense(DensePlan),
     Sparse(SparsePlan),
@@ -56,9 +56,9 @@ impl Planner {
             is_long,
             census: Census::default(),
             counted: 0,
-            choice: Choice::Sets,
+            choice: Chosen::Sets,
             review: plain + 2 * moves.last,
-            sets: Sets::new(code, unequal, Play::Normal),
+            sets: SplitSets::new(code, unequal, Play::Normal),
             dense: None,
             sparse: None,
             moves,
@@ -66,10 +66,10 @@ impl Planner {
     }
 
     fn chosen_sparse(&self) -> Option<&Sparse> {
-        self.sparse.as_ref().filter(|_| matches!(self.choice, Choice::Sparse(_)))
+        self.sparse.as_ref().filter(|_| matches!(self.choice, Chosen::Sparse(_)))
     }
 
-    fn choose(&mut self, values: &Values) -> Choice {
+    fn choose(&mut self, values: &Values) -> Chosen {
         let heaps = values.len();
         let from = heaps - heaps / REVIEW;
         let mut recent = Census::default();
@@ -80,7 +80,7 @@ impl Planner {
         self.counted = heaps;
         let largest = self.census.counts.len() - 1;
         if largest >= dense::CEILING || self.method == Method::Sets {
-            return Choice::Sets;
+            return Chosen::Sets;
         }
         let (mask, rare) = self.census.best_mask(self.moves.split_parity());
         let gap = (heaps - from) as f64 / (recent.rare(mask) as f64 + 0.1);
@@ -91,18 +91,18 @@ impl Planner {
         // Only the sparse method can drop its values, so a long run gives up some speed for it.
         let rival = if self.is_long { dense.unmasked_cost } else { dense.cost };
         match (self.method, plan) {
-            (Method::Sparse | Method::ShortWindow, Some(plan)) => Choice::Sparse(plan),
+            (Method::Sparse | Method::ShortWindow, Some(plan)) => Chosen::Sparse(plan),
             (Method::Fastest, Some(plan))
                 if sparse::cost(plan, &self.moves, heaps, rare, gap)
                     < rival.min(0.8 * heaps as f64) =>
             {
-                Choice::Sparse(plan)
+                Chosen::Sparse(plan)
             }
-            (Method::Fastest, _) if heaps < DENSE_FROM => Choice::Sets,
+            (Method::Fastest, _) if heaps < DENSE_FROM => Chosen::Sets,
             (Method::Dense { by_mask, by_marks }, _) => {
-                Choice::Dense(DensePlan { mask: by_mask.then_some(mask), by_marks, ..dense })
+                Chosen::Dense(DensePlan { mask: by_mask.then_some(mask), by_marks, ..dense })
             }
-            _ => Choice::Dense(dense),
+            _ => Chosen::Dense(dense),
         }
     }
 }
@@ -113,20 +113,20 @@ impl Kernel for Planner {
             if values.len() >= self.review {
                 self.choice = self.choose(values);
                 self.review = values.len() + values.len() / REVIEW;
-                if let Choice::Sparse(_) = self.choice {
+                if let Chosen::Sparse(_) = self.choice {
                     // The sparse method says itself when its plan has gone stale.
                     (self.review, self.dense) = (usize::MAX, None);
                 }
             }
             let (end, moves) = (to.min(self.review), &self.moves);
             let stale = match self.choice {
-                Choice::Sets => self.sets.extend(values, end, context).map(|()| false)?,
-                Choice::Dense(plan) => {
+                Chosen::Sets => self.sets.extend(values, end, context).map(|()| false)?,
+                Chosen::Dense(plan) => {
                     let dense = self.dense.get_or_insert_with(|| Dense::new(moves.clone()));
                     dense.extend(plan, values, (end, self.limit), context)?;
                     values.at(values.len() - 1) >= dense::CEILING as u64
                 }
-                Choice::Sparse(plan) => {
+                Chosen::Sparse(plan) => {
                     let sparse =
                         self.sparse.get_or_insert_with(|| Sparse::new(moves.clone(), None));
                     sparse.extend(plan, values, (end, self.limit), context)?

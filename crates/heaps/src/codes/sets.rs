@@ -27,7 +27,7 @@ const STRIDE: usize = 1 << 10;
 /// Threads share a heap once it, times the words below the ceiling, reaches this.
 const SHARED_FROM: usize = 8192;
 
-pub(crate) struct Sets {
+pub(crate) struct SplitSets {
     code: Code,
     play: Play,
     /// The moves before the brackets, and those of the first round inside them.
@@ -54,7 +54,7 @@ struct Inherited {
     open: usize,
 }
 
-impl Sets {
+impl SplitSets {
     pub fn new(code: Code, unequal: bool, play: Play) -> Self {
         let round = CodeMoves::new(code.repeating(), code.digits().len(), unequal);
         let totals = if code.most_parts() > 1 { round.last + 1 } else { 0 };
@@ -222,7 +222,7 @@ fn leftovers(takes: &[usize], heap: usize) -> impl Iterator<Item = usize> {
     takes.iter().take_while(move |&&take| take < heap).map(move |take| heap - take)
 }
 
-impl Kernel for Sets {
+impl Kernel for SplitSets {
     fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {
         let repeats = !self.code.repeating().is_empty();
         // A finite octal code needs only the latest totals; any other replays them all.

@@ -58,7 +58,7 @@ impl OddPrimes {
 
 /// The heaps of one value and one parity, and the heaps of a segment that can move to one of them.
 #[derive(Clone)]
-pub(super) struct Class {
+pub(super) struct ValueClass {
     /// The first members, and a bit for each later one at half its heap.
     listed: Vec<usize>,
     later: Vec<u64>,
@@ -69,13 +69,13 @@ pub(super) struct Class {
     applied: usize,
 }
 
-impl Default for Class {
+impl Default for ValueClass {
     fn default() -> Self {
         Self { listed: Vec::new(), later: Vec::new(), last: None, reached: [0; WORDS], applied: 0 }
     }
 }
 
-impl Class {
+impl ValueClass {
     /// Adds a member above all the others.
     pub fn push(&mut self, heap: usize) {
         self.last = Some(heap);
@@ -126,7 +126,7 @@ pub(crate) struct Primes {
     play: Play,
     primes: OddPrimes,
     /// For each value, its even and its odd heaps below `next`.
-    classes: Vec<[Class; 2]>,
+    classes: Vec<[ValueClass; 2]>,
     next: usize,
 }
 
@@ -137,7 +137,7 @@ impl Primes {
 
     fn mex(&self, values: &Values, heap: usize) -> u32 {
         let Some(two_less) = heap.checked_sub(2) else { return self.play.terminal_value() as u32 };
-        let is_option = |(value, classes): &(usize, &[Class; 2])| {
+        let is_option = |(value, classes): &(usize, &[ValueClass; 2])| {
             values.at(two_less) == *value as u64
                 || classes[!heap & 1].is_reached_by(heap, &self.primes)
         };

@@ -14,7 +14,7 @@ use grundy_core::text::grouped;
 use grundy_core::{Control, Error, HeapGame, Result, memory};
 use rayon::prelude::*;
 
-use super::primes::{self, Class, OddPrimes, or_shifted};
+use super::primes::{self, OddPrimes, ValueClass, or_shifted};
 use crate::bits::{insert, ones};
 use crate::checkpoint::{Checkpoint, title};
 
@@ -196,7 +196,7 @@ fn by_bitmaps(moves: &[usize], known: Earlier, heaps: Range<usize>, emit: &mut E
 
 /// For the primes: the method that gives their values, for the value 0 alone.
 fn by_primes(known: Earlier, heaps: Range<usize>, emit: &mut Emit) -> Result<()> {
-    let (mut odd_primes, mut classes) = (OddPrimes::default(), <[Class; 2]>::default());
+    let (mut odd_primes, mut classes) = (OddPrimes::default(), <[ValueClass; 2]>::default());
     let (mut known, mut found) = (known.peekable(), Vec::new());
     for start in
         (heaps.start / primes::SEGMENT * primes::SEGMENT..heaps.end).step_by(primes::SEGMENT)

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::codes::mask::{Census, Mask};
 use crate::codes::moves::CodeMoves;
-use crate::codes::sparse::{Replay, SparsePlan, Spliced, Window, append};
+use crate::codes::sparse::{Replay, SparsePlan, Spliced, Window, append, copied};
 use crate::job::Context;
 
 /// A history starts once there are this many heaps for each of its reach.
@@ -34,7 +34,7 @@ const PIECE: u64 = 1 << 16;
 pub(super) type Piece = (u64, Vec<u16>);
 
 /// All of this but the last two fields is a checkpoint's record, so it is part of that format.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct History {
     mask_bits: usize,
     mask_parity: Option<usize>,
@@ -50,11 +50,11 @@ pub(crate) struct History {
     prefix: Vec<u16>,
     /// A snapshot every `spacing` heaps, with the census of the heaps below it. Every other one
     /// goes when there are too many.
-    snapshots: Vec<(Snapshot, Census)>,
+    snapshots: Vec<(Restart, Census)>,
     spacing: u64,
     most_snapshots: usize,
     /// One more, at the start of the window.
-    recent: Snapshot,
+    recent: Restart,
     /// The heaps so far, and their census.
     pub end: u64,
     census: Census,
@@ -70,12 +70,12 @@ pub(crate) struct History {
 
 /// The values just before an even heap.
 #[derive(Default, Serialize, Deserialize)]
-struct Snapshot {
+struct Restart {
     heap: u64,
     values: Vec<u16>,
 }
 
-impl Snapshot {
+impl Restart {
     fn first(&self) -> u64 {
         self.heap - self.values.len() as u64
     }
@@ -84,12 +84,6 @@ impl Snapshot {
     fn state(&self, heap: u64, depth: usize) -> &[u16] {
         &self.values[(heap - self.first()) as usize - depth..][..depth]
     }
-}
-
-/// The values of `heaps`, which are those from the place `heaps.start - gap` on.
-fn copied(values: &Values, gap: u64, heaps: Range<u64>) -> Vec<u16> {
-    let places = (heaps.start - gap) as usize..(heaps.end - gap) as usize;
-    each_width!(values, all => all[places].iter().map(|&value| u64::from(value) as u16).collect())
 }
 
 fn hash(state: &[u16]) -> u32 {
@@ -129,18 +123,14 @@ impl History {
             stride,
             reach,
             since: heaps,
-            snapshots: Vec::new(),
             spacing: reach as u64 / 4,
             most_snapshots: (SNAPSHOT_BYTES * least_reach / bytes)
                 .clamp(SNAPSHOTS.start, SNAPSHOTS.end),
-            recent: Snapshot::default(),
             end: prefix.len() as u64,
             prefix,
             census,
-            repeat: None,
-            is_least: false,
-            states: BTreeSet::new(),
             moves: moves.clone(),
+            ..Self::default()
         };
         history.take_snapshot(values, 0);
         history.record(values, 0);
@@ -233,8 +223,8 @@ impl History {
         (self.depth + self.stride) as u64
     }
 
-    fn snapshot(&self, values: &Values, gap: u64, heap: u64) -> Snapshot {
-        Snapshot { heap, values: copied(values, gap, heap - self.span()..heap) }
+    fn snapshot(&self, values: &Values, gap: u64, heap: u64) -> Restart {
+        Restart { heap, values: copied(values, gap, heap - self.span()..heap) }
     }
 
     fn take_snapshot(&mut self, values: &Values, gap: u64) {

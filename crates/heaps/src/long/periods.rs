@@ -8,7 +8,7 @@ use grundy_core::period::{Period, Verdict};
 use super::history::{History, Piece};
 use crate::job::Context;
 use crate::pattern::{is_conjecture, least_divisor, outcome_verdict};
-use crate::repeat::window::{Toward, Window};
+use crate::repeat::window::{Needle, Toward};
 
 /// The most outcomes that are searched for, to show that the last of them repeat under no shift.
 const LAST_OUTCOMES: u64 = 1 << 16;
@@ -131,7 +131,7 @@ impl History {
         let from = limit - LAST_OUTCOMES.min(limit / 3);
         let last: Vec<u8> = wins(self.read(from..limit, context)?).collect();
         let (window, mut read) =
-            (Window { bytes: &last, length: last.len(), width: 1 }, Vec::new());
+            (Needle { bytes: &last, length: last.len(), width: 1 }, Vec::new());
         for piece in self.pieces(from - limit / 3..limit - 1, context) {
             read.drain(..(read.len() + 1).saturating_sub(last.len()));
             read.extend(wins(piece?.1));

@@ -6,10 +6,10 @@ use bytemuck::{Pod, cast_slice};
 use grundy_core::period::Period;
 use grundy_core::simd::Level;
 
-use window::{Toward, Window};
+use window::{Needle, Toward};
 
 /// A stored value, of any width.
-pub(crate) trait Cell: Pod + Ord + From<bool> + Into<u64> {
+pub(crate) trait Unsigned: Pod + Ord + From<bool> + Into<u64> {
     /// The top bit.
     const TOP: usize;
 
@@ -19,7 +19,7 @@ pub(crate) trait Cell: Pod + Ord + From<bool> + Into<u64> {
 
 macro_rules! cells {
     ($($width:ty),*) => {$(
-        impl Cell for $width {
+        impl Unsigned for $width {
             const TOP: usize = 1 << (Self::BITS - 1);
 
             fn of(number: usize) -> Self {
@@ -37,7 +37,7 @@ cells!(u8, u16, u32);
 
 /// The least shift, up to `longest`, under which the last `window` values repeat earlier ones
 /// (raised by a constant, if `saltus`), with the heap from which it holds.
-pub(crate) fn repeat<T: Cell>(
+pub(crate) fn repeat<T: Unsigned>(
     values: &[T],
     window: usize,
     longest: usize,
@@ -54,7 +54,7 @@ pub(crate) fn repeat<T: Cell>(
     }
     let (bytes, width) = (cast_slice::<T, u8>(symbols), size_of::<T>());
     let wanted = &bytes[longest * width..];
-    let wanted = Window { bytes: wanted, length: wanted.len(), width };
+    let wanted = Needle { bytes: wanted, length: wanted.len(), width };
     let mut shift = 0;
     loop {
         // A saltus is never negative.
@@ -73,7 +73,7 @@ pub(crate) fn repeat<T: Cell>(
 
 /// The least heap from which each value is that of the heap `shift` later less a saltus, and that
 /// saltus, which is never negative.
-fn holds_from<T: Cell>(values: &[T], shift: usize) -> (usize, u64) {
+fn holds_from<T: Unsigned>(values: &[T], shift: usize) -> (usize, u64) {
     let (early, late) = (&values[..values.len() - shift], &values[shift..]);
     let mut start = early.len();
     let saltus = late[start - 1].minus(early[start - 1]);

@@ -27,7 +27,7 @@ pub enum Toward {
 
 /// Cells to look for.
 #[derive(Clone, Copy)]
-pub struct Window<'a> {
+pub struct Needle<'a> {
     /// `length` bytes, and any after them.
     pub bytes: &'a [u8],
     pub length: usize,
@@ -49,7 +49,7 @@ pub fn common_suffix(a: &[u8], b: &[u8], mask: u128) -> usize {
     16 * a_words.len() + rest.take_while(|((a, b), mask)| (*a ^ *b) & mask == 0).count()
 }
 
-impl Window<'_> {
+impl Needle<'_> {
     /// The first or last cell's place below `end` at which `cells` holds the window.
     pub fn find(self, level: Level, cells: &[u8], end: usize, toward: Toward) -> Option<usize> {
         assert!(end + self.length <= cells.len() + self.width);
@@ -186,7 +186,7 @@ mod tests {
             let plain: Vec<usize> = plain.collect();
             cells.resize(size + rng.usize(..=SLACK), 0);
             window.resize(length + rng.usize(..=SLACK), 0);
-            let window = Window { bytes: &window, length, width };
+            let window = Needle { bytes: &window, length, width };
             assert_eq!(window.hashing(&cells[..size]).collect::<Vec<_>>(), plain);
             for (_, level) in grundy_core::simd::available() {
                 assert_eq!(window.find(level, &cells, end, Toward::End), plain.first().copied());

@@ -7,9 +7,9 @@ use grundy_core::text::grouped;
 use grundy_core::{Error, Game, HeapGame, Result};
 
 use super::counting::ranges;
-use super::search::{Found, PeriodSearch, State};
+use super::search::{Found, PeriodSearch, SearchState};
 use super::stream::{Mode, Stream};
-use crate::checkpoint::{Journal, Piece, Place, Reader, Record, Request, misere_flag};
+use crate::checkpoint::{Journal, Piece, Reader, Record, Request, Waypoint, misere_flag};
 use crate::job::{Analysis, Context, Job, MAX_LIMIT};
 use crate::kernel::Kernel;
 use crate::route::{Route, extra_heaps};
@@ -46,7 +46,7 @@ impl<'a> Subtraction<'a> {
         PeriodSearch { moves, mode, limit: job.heaps.min(MAX_LIMIT), control: job.context.control }
     }
 
-    fn stream(self, job: &Job, place: &mut Place) -> Result<(Verdict, Reader<'a>)> {
+    fn stream(self, job: &Job, place: &mut Waypoint) -> Result<(Verdict, Reader<'a>)> {
         let (search, control) = (self.period_search(job), job.context.control.clone());
         let Found { verdict, .. } = match place.is_saved() {
             false => search.run()?,
@@ -108,7 +108,7 @@ impl Kernel for Subtraction<'_> {
                 let of = if self.mode.outcomes { "outcome" } else { "grundy" };
                 let key = format!("period {game} --of {of}{}", misere_flag(self.mode.play));
                 let (request, mut last) = (Request { description: key.clone(), key }, None);
-                let mut journal = Journal::<State>::open(path, &request, |state| {
+                let mut journal = Journal::<SearchState>::open(path, &request, |state| {
                     last = Some(state);
                     Ok(())
                 })?;

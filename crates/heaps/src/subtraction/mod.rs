@@ -4,7 +4,7 @@
 //! game, a vector of heaps at a time, and [`search`] finds its period in bounded memory. For two or
 //! three moves, [`sums`] is quicker.
 
-mod counting;
+pub(crate) mod counting;
 mod kernel;
 pub mod lanes;
 mod one_hot;
@@ -15,5 +15,5 @@ pub mod sums;
 
 pub use kernel::DEFAULT_LIMIT;
 pub(crate) use kernel::route;
-pub use room::Room;
+pub use room::WindowRoom;
 pub use stream::{Mode, Snapshot, Stream};

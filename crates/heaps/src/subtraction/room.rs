@@ -15,9 +15,9 @@ static FREED: Condvar = Condvar::new();
 
 /// A share of the budget, until it is dropped. Its holder waits for no other thread, so waiting
 /// for it cannot deadlock.
-pub struct Room(usize);
+pub struct WindowRoom(usize);
 
-impl Room {
+impl WindowRoom {
     pub fn for_moves(moves: &[u32]) -> Option<Self> {
         let width = (moves.len() / 8 + 1).next_power_of_two().min(8);
         let bytes = moves[moves.len() - 1] as usize * (BYTES_A_HEAP + BYTES_A_CELL_BYTE * width);
@@ -30,7 +30,7 @@ impl Room {
     }
 }
 
-impl Drop for Room {
+impl Drop for WindowRoom {
     fn drop(&mut self) {
         *TAKEN.lock().expect("no holder panics") -= self.0;
         FREED.notify_all();

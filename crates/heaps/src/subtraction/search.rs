@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::stream::{Encoding, Mode, Snapshot, Stream};
 use crate::pattern::least_divisor;
-use crate::repeat::window::{Toward, Window, common_suffix};
+use crate::repeat::window::{Needle, Toward, common_suffix};
 
 /// A short run starts with this many windows, and doubles each time. A later start wastes
 /// heaps on short games; an earlier one wastes searches on long ones.
@@ -37,7 +37,7 @@ pub struct Found {
 
 /// A long search, as a checkpoint holds it. It is sound under any limit.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum State {
+pub enum SearchState {
     /// No window after `mark`, up to that of `head`, equals it.
     Seeking { mark: Snapshot, head: Snapshot },
     /// The stream that is to run a period ahead is on its way there.
@@ -47,7 +47,7 @@ pub enum State {
 }
 
 /// Is offered the state at each stride, and at the end (with `true`); it saves it when it likes.
-pub type Keeper<'a> = dyn FnMut(&dyn Fn() -> State, bool) -> Result<()> + 'a;
+pub type Keeper<'a> = dyn FnMut(&dyn Fn() -> SearchState, bool) -> Result<()> + 'a;
 
 /// The verdict on a proved `period` of a game whose largest move is `reach`.
 fn verdict(preperiod: u64, period: u64, reach: u64, limit: u64) -> Verdict {
@@ -143,7 +143,7 @@ impl PeriodSearch<'_> {
         toward: Toward,
     ) -> Option<u64> {
         let width = stream.encoding().width();
-        let window = Window { bytes: window, length: stream.reach() as usize * width, width };
+        let window = Needle { bytes: window, length: stream.reach() as usize * width, width };
         let (cells, end) =
             (stream.cells_from(starts.start), (starts.end - starts.start) as usize * width);
         let found = window.find(self.mode.level, cells, end, toward);
@@ -151,11 +151,11 @@ impl PeriodSearch<'_> {
     }
 
     /// Goes on from `state`, or from the start.
-    pub fn resume(&self, state: Option<State>, keeper: &mut Keeper) -> Result<Found> {
+    pub fn resume(&self, state: Option<SearchState>, keeper: &mut Keeper) -> Result<Found> {
         match state {
-            Some(State::Seeking { mark, head }) => self.seek(mark, head, keeper),
-            Some(State::Parting { period, ahead }) => self.part(period, ahead, keeper),
-            Some(State::Comparing { period, preperiod, behind, ahead }) => {
+            Some(SearchState::Seeking { mark, head }) => self.seek(mark, head, keeper),
+            Some(SearchState::Parting { period, ahead }) => self.part(period, ahead, keeper),
+            Some(SearchState::Comparing { period, preperiod, behind, ahead }) => {
                 self.compare(period, preperiod, [behind, ahead], keeper)
             }
             None => {
@@ -187,7 +187,7 @@ impl PeriodSearch<'_> {
                 true => mark.heap + self.limit.saturating_sub(reach),
                 false => self.limit.min(2 * mark.heap),
             };
-            let save = || State::Seeking { mark: mark.clone(), head: stream.snapshot(heaps) };
+            let save = || SearchState::Seeking { mark: mark.clone(), head: stream.snapshot(heaps) };
             keeper(&save, is_final && heaps >= goal)?;
             self.control.check()?;
             if heaps >= goal {
@@ -221,13 +221,13 @@ impl PeriodSearch<'_> {
     fn part(&self, period: u64, ahead: Snapshot, keeper: &mut Keeper) -> Result<Found> {
         let mut stream = Stream::resume(self.moves, self.mode, &ahead);
         if period + stream.reach() > self.limit {
-            keeper(&|| State::Parting { period, ahead: ahead.clone() }, true)?;
+            keeper(&|| SearchState::Parting { period, ahead: ahead.clone() }, true)?;
             return Ok(self.found(Verdict::Open, stream.first_heaps()));
         }
         self.control.begin(period, "heaps, for the preperiod");
         stream.skip_to(period, self.control, |stream, heap| {
             self.control.reach(heap);
-            keeper(&|| State::Parting { period, ahead: stream.snapshot(heap) }, false)
+            keeper(&|| SearchState::Parting { period, ahead: stream.snapshot(heap) }, false)
         })?;
         // With all the values known from the start, the two streams have one encoding.
         let behind = Snapshot { first_heaps: ahead.first_heaps, ..Snapshot::default() };
@@ -252,7 +252,7 @@ impl PeriodSearch<'_> {
             let ended = verdict == Verdict::Open || heaps >= preperiod + reach;
             let save = || {
                 let (behind, ahead) = (behind.snapshot(heaps), ahead.snapshot(heaps + period));
-                State::Comparing { period, preperiod, behind, ahead }
+                SearchState::Comparing { period, preperiod, behind, ahead }
             };
             keeper(&save, ended)?;
             if ended {

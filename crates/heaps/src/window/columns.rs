@@ -12,13 +12,13 @@ use grundy_core::sequence::Play;
 use grundy_core::text::grouped;
 use grundy_core::{Result, memory};
 
-use crate::repeat::Cell;
+use crate::repeat::Unsigned;
 
 /// About the most cells in a block. More would leave the cache between one state and the next.
 const BLOCK_CELLS: usize = 1 << 15;
 
 /// The present stage of a state and a residue.
-struct Cursor {
+struct StageCursor {
     /// The places of this stage and of its later ones in the table.
     stages: Range<usize>,
     /// The first n of the next stage.
@@ -28,7 +28,7 @@ struct Cursor {
 }
 
 /// A cell holds a value or, with its top bit set, a digit of a tag.
-pub struct Columns<'a, T> {
+pub struct StateColumns<'a, T> {
     table: &'a MoveTable,
     need: Need,
     terminal: T,
@@ -44,11 +44,11 @@ pub struct Columns<'a, T> {
     /// The columns in a block.
     block: usize,
     /// By residue, and then in the order of a column.
-    cursors: Vec<Cursor>,
-    marks: Marks,
+    cursors: Vec<StageCursor>,
+    marks: MexMarks,
 }
 
-impl<'a, T: Cell> Columns<'a, T> {
+impl<'a, T: Unsigned> StateColumns<'a, T> {
     pub fn new(table: &'a MoveTable, play: Play, need: Need) -> Self {
         let states = table.states.len();
         let digits = match (table.modulus, states) {
@@ -84,7 +84,7 @@ impl<'a, T: Cell> Columns<'a, T> {
             distances,
             block,
             cursors: lists.map(|stages| cursor(table, stages)).collect(),
-            marks: Marks::default(),
+            marks: MexMarks::default(),
         }
     }
 
@@ -165,7 +165,7 @@ impl<'a, T: Cell> Columns<'a, T> {
             }
             let stop = at.until.min(end as u64) as usize;
             let cell = |n: usize| (n - self.kept.start) * stride + place;
-            let mut stretch = Stretch {
+            let mut stretch = EvenCells {
                 cells: &mut self.cells,
                 places: cell(n)..cell(stop),
                 step: table.modulus * stride,
@@ -196,20 +196,20 @@ impl<'a, T: Cell> Columns<'a, T> {
     }
 }
 
-fn cursor(table: &MoveTable, stages: Range<usize>) -> Cursor {
+fn cursor(table: &MoveTable, stages: Range<usize>) -> StageCursor {
     let list = &table.stages[stages.clone()];
     let until = list.get(1).map_or(u64::MAX, |next| next.from);
-    Cursor { stages, until, steps: list[0].steps.clone() }
+    StageCursor { stages, until, steps: list[0].steps.clone() }
 }
 
 /// Cells at even steps that have the same moves.
-struct Stretch<'a, T> {
+struct EvenCells<'a, T> {
     cells: &'a mut [T],
     places: Range<usize>,
     step: usize,
 }
 
-impl<T: Cell> Stretch<'_, T> {
+impl<T: Unsigned> EvenCells<'_, T> {
     #[inline(always)]
     fn fill(&mut self, distances: &[usize], mut value: impl FnMut(Options<T>) -> T) {
         let mut place = self.places.start;
@@ -242,7 +242,7 @@ struct Options<'a, T> {
     distances: &'a [usize],
 }
 
-impl<T: Cell> Options<'_, T> {
+impl<T: Unsigned> Options<'_, T> {
     #[inline(always)]
     fn values(self) -> impl Iterator<Item = u64> {
         let Self { earlier, distances } = self;
@@ -252,14 +252,14 @@ impl<T: Cell> Options<'_, T> {
 
 /// For the mex of many values.
 #[derive(Default)]
-struct Marks {
+struct MexMarks {
     /// For each value, the last turn that had it among its options.
     seen: Vec<u64>,
     turn: u64,
 }
 
-impl Marks {
-    fn mex<T: Cell>(&mut self, options: Options<T>) -> usize {
+impl MexMarks {
+    fn mex<T: Unsigned>(&mut self, options: Options<T>) -> usize {
         self.turn += 1;
         self.seen.resize(MoveTable::MOST_MOVES + 1, 0);
         options.values().for_each(|value| self.seen[value as usize] = self.turn);

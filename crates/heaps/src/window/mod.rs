@@ -17,9 +17,9 @@ use grundy_core::{Game, Result, each_width};
 use crate::job::{Context, Job};
 use crate::kernel::{Kernel, Prospect};
 use crate::pattern::least_period;
-use crate::repeat::{Cell, repeat};
+use crate::repeat::{Unsigned, repeat};
 use crate::route::{Route, extra_heaps};
-use columns::Columns;
+use columns::StateColumns;
 
 /// A proof is sought in at most this many cells. Past them, old columns are forgotten.
 const MOST_CELLS: usize = 1 << 28;
@@ -48,7 +48,7 @@ impl<'a> Route<'a> {
 }
 
 struct Windows<'a, T> {
-    columns: Columns<'a, T>,
+    columns: StateColumns<'a, T>,
     /// The theorem's m and T.
     depth: usize,
     threshold: usize,
@@ -60,10 +60,10 @@ struct Windows<'a, T> {
     found: Option<(Period, u64)>,
 }
 
-impl<'a, T: Cell> Windows<'a, T> {
+impl<'a, T: Unsigned> Windows<'a, T> {
     fn new(table: &'a MoveTable, play: Play, need: Need) -> Self {
         let size = |n: u64| usize::try_from(n).unwrap_or(usize::MAX);
-        let columns = Columns::new(table, play, need);
+        let columns = StateColumns::new(table, play, need);
         let most = MOST_CELLS / columns.stride();
         let slice = (CHECK_EVERY / columns.stride() / (table.most_moves() + 1)).max(1);
         let (depth, threshold) = (size(table.depth()), size(table.threshold()));
@@ -86,7 +86,7 @@ impl<'a, T: Cell> Windows<'a, T> {
     }
 }
 
-impl<T: Cell> Kernel for Windows<'_, T> {
+impl<T: Unsigned> Kernel for Windows<'_, T> {
     /// Computes the columns below `to`, and gives the row's own value in each to `values` if that
     /// lacks it. So after a checkpoint, which holds only those values, the columns catch up.
     fn extend(&mut self, values: &mut Values, to: usize, context: Context) -> Result<()> {

@@ -1,7 +1,7 @@
 use grundy_core::Control;
 use grundy_core::family::SmallSet;
 use grundy_core::sequence::Play;
-use grundy_heaps::subtraction::lanes::{Sets, Settled, settle, sift};
+use grundy_heaps::subtraction::lanes::{Settled, SmallSets, settle, sift};
 
 use crate::{KINDS, modes, plain_period, plain_values, random_set};
 
@@ -86,8 +86,8 @@ fn only_sets_with_a_short_proof_are_sifted_out() {
         let bar = |least: SmallSet, _| low + 20 * u64::from(least.0.count_ones() / 2);
         let proofs = Vec::from_iter(sets.iter().map(|&set| proof(set, kind, bar(set, set))));
         for mode in modes(kind) {
-            let unlisted = Sets::Subsets { ground, ranks: ranks.clone() };
-            for (given, first) in [(unlisted, first), (Sets::Listed(&sets), 0)] {
+            let unlisted = SmallSets::Subsets { ground, ranks: ranks.clone() };
+            for (given, first) in [(unlisted, first), (SmallSets::Listed(&sets), 0)] {
                 let kept = sift(&given, mode, &bar, &Control::new()).unwrap();
                 assert_eq!(kept.end, first + sets.len() as u64);
                 assert!(kept.places.is_sorted_by(|a, b| a < b));
@@ -106,7 +106,7 @@ fn only_sets_with_a_short_proof_are_sifted_out() {
 
 #[test]
 fn sifting_stops_once_it_has_kept_many() {
-    let sets = Sets::Subsets { ground: SmallSet((1 << 30) - 1), ranks: 5..1 << 30 };
+    let sets = SmallSets::Subsets { ground: SmallSet((1 << 30) - 1), ranks: 5..1 << 30 };
     for mode in modes(KINDS[0]) {
         let kept = sift(&sets, mode, &|_, _| 0, &Control::new()).unwrap();
         assert!(kept.end < 1 << 16);

@@ -3,12 +3,12 @@ use grundy_core::sequence::Play;
 use grundy_core::simd::Level;
 use grundy_core::{Control, Error};
 use grundy_heaps::subtraction::Mode;
-use grundy_heaps::subtraction::search::{Found, PeriodSearch, State};
+use grundy_heaps::subtraction::search::{Found, PeriodSearch, SearchState};
 
 use crate::{KINDS, modes, plain_period, plain_values, random_set};
 
 /// Runs a search that is stopped and resumed at random.
-fn interrupted(search: &PeriodSearch, rng: &mut fastrand::Rng) -> (Found, Option<State>) {
+fn interrupted(search: &PeriodSearch, rng: &mut fastrand::Rng) -> (Found, Option<SearchState>) {
     let mut saved = None;
     loop {
         let attempt = search.resume(saved.clone(), &mut |state, _| {

@@ -7,20 +7,18 @@ use grundy_core::family::{
     GameFamily, MemberGames, Members, RESULT_COLUMNS, STATISTIC_COLUMNS, SmallSet,
 };
 use grundy_core::period::Verdict;
-use grundy_core::{Control, ErrorKind, Game, Result, setting};
+use grundy_core::{Control, Game, Result, setting};
 use grundy_heaps::Analysis;
 use grundy_heaps::checkpoint::{limit_flag, misere_flag};
-use grundy_heaps::subtraction::lanes::{self, Kept, Sets, Settled};
+use grundy_heaps::subtraction::lanes::{self, Bar, Kept, Settled, SmallSets};
 use grundy_heaps::subtraction::sums::{Guessed, Sums};
-use grundy_heaps::subtraction::{DEFAULT_LIMIT, Mode, Room};
+use grundy_heaps::subtraction::{DEFAULT_LIMIT, Mode, WindowRoom};
 use grundy_sequencer::Analyst;
 use serde::{Deserialize, Serialize};
 
-use crate::bars::Bars;
-use crate::layout::{NULL, PROVED, status_cell};
-use crate::measure::Sifted;
+use crate::measure::{Measure, Sifted, of_game};
 use crate::pipeline::PATIENCE;
-use crate::{Measure, Measured};
+use crate::rows::{Measured, NULL, PROVED, status_cell};
 
 /// Places among [`RESULT_COLUMNS`].
 const STATUS: usize = 0;
@@ -130,13 +128,12 @@ impl Measure for Periods<'_> {
         &self,
         family: &GameFamily,
         slots: Range<u64>,
-        bars: &Bars,
+        bar: &Bar,
         control: &Control,
     ) -> Result<Option<Sifted>> {
         // A proof for the values bounds that for the outcomes.
-        let mode = mode(&self.analyst, self.of == Of::Outcome);
-        let limit = self.analyst.limit.unwrap_or(DEFAULT_LIMIT);
-        let bar = |least, most| bars.between(least, most).min(limit);
+        let mode = self.mode(self.of == Of::Outcome);
+        let bar = |least, most| bar(least, most).min(self.limit());
         let pays = |set: SmallSet| bar(set, set) >= LOWEST_BAR * u64::from(set.largest());
         let (mut members, games) = if let Some(ground) = family.ground() {
             let ranks = slots.start + 1..slots.end + 1;
@@ -144,7 +141,7 @@ impl Measure for Periods<'_> {
                 return Ok(None);
             }
             let Kept { places: kept, end } =
-                lanes::sift(&Sets::Subsets { ground, ranks }, mode, &bar, control)?;
+                lanes::sift(&SmallSets::Subsets { ground, ranks }, mode, &bar, control)?;
             let sets = kept.iter().map(|&rank| ground.subset(rank)).collect();
             let kept = kept.iter().map(|rank| rank - 1).collect();
             (Members::of_subsets(sets, kept, end - 1), (end - 1 - slots.start) as usize)
@@ -154,7 +151,8 @@ impl Measure for Periods<'_> {
                 MemberGames::Small(sets) if sets.first().is_none_or(|&set| pays(set)) => sets,
                 _ => return Ok(None),
             };
-            let Kept { places: kept, end } = lanes::sift(&Sets::Listed(sets), mode, &bar, control)?;
+            let Kept { places: kept, end } =
+                lanes::sift(&SmallSets::Listed(sets), mode, &bar, control)?;
             let kept = kept.iter().map(|&index| (sets[index as usize], all.slots[index as usize]));
             let (sets, kept) = kept.unzip();
             let covered = all.slots.get(end as usize).copied().unwrap_or(all.end);
@@ -167,140 +165,120 @@ impl Measure for Periods<'_> {
 }
 
 impl Periods<'_> {
+    fn mode(&self, outcomes: bool) -> Mode {
+        Mode { play: self.analyst.play, outcomes, level: self.analyst.level }
+    }
+
+    /// The limit of a finite subtraction game.
+    fn limit(&self) -> u64 {
+        self.analyst.limit.unwrap_or(DEFAULT_LIMIT)
+    }
+
     fn rows_within(
         &self,
         patience: Duration,
         members: &mut Members,
         control: &Control,
     ) -> Result<Measured> {
-        let analyst = Analyst { control, ..self.analyst };
-        let columns = results(members, self.of, self.columns().len(), patience, &analyst)?;
-        Ok(Measured::new(columns, None))
-    }
-}
-
-fn mode(analyst: &Analyst, outcomes: bool) -> Mode {
-    Mode { play: analyst.play, outcomes, level: analyst.level }
-}
-
-/// The first `width` result columns of `members`.
-fn results(
-    members: &mut Members,
-    of: Of,
-    width: usize,
-    patience: Duration,
-    analyst: &Analyst,
-) -> Result<Vec<Vec<i64>>> {
-    let began = Instant::now();
-    // First the lanes, on all small sets at once; then the rest, in order, while time lasts.
-    let (mut results, unsettled) = match &members.games {
-        MemberGames::Small(sets) => in_lanes(sets, of, width, analyst),
-        MemberGames::Notation(_) | MemberGames::Any(_) => {
-            let small = (0..members.len()).filter_map(|i| Some((i, members.small_set(i)?)));
-            let (places, sets): (Vec<usize>, Vec<SmallSet>) = small.unzip();
-            let (found, unsettled) = in_lanes(&sets, of, width, analyst);
-            let mut results = vec![vec![NULL; members.len()]; width];
-            for (column, found) in results.iter_mut().zip(found) {
-                places.iter().zip(found).for_each(|(&place, cell)| column[place] = cell);
-            }
-            unsettled.into_iter().for_each(|index| results[STATUS][places[index]] = NULL);
-            let unsettled = (0..members.len()).filter(|&i| results[STATUS][i] == NULL).collect();
-            (results, unsettled)
-        }
-    };
-    let mut sums = Sums::default();
-    for (turn, index) in unsettled.into_iter().enumerate() {
-        // Reading the clock costs a thirtieth of a short game, so those read it less often.
-        let is_slow = turn > 0 && (turn < 64 || turn % 16 == 0) && began.elapsed() > patience;
-        if is_slow {
-            members.truncate(index);
-            results.iter_mut().for_each(|column| column.truncate(index));
-            break;
-        }
-        let moves = members.moves(index).filter(|_| width < MOST_RESULTS);
-        let row = match moves.and_then(|moves| guessed_row(&mut sums, moves, of, analyst)) {
-            Some(row) => row,
-            None => {
-                let (game, _room) =
-                    (members.game(index), members.moves(index).and_then(Room::for_moves));
-                row(&game, of, analyst).map_err(|error| match error.kind() {
-                    ErrorKind::Interrupted => error,
-                    _ => members.blame(index)(error.within(game.title())),
-                })?
+        let (began, analyst) = (Instant::now(), &Analyst { control, ..self.analyst });
+        // First the lanes, on all small sets at once; then the rest, in order, while time lasts.
+        let (mut results, unsettled) = match &members.games {
+            MemberGames::Small(sets) => self.in_lanes(sets),
+            MemberGames::Notation(_) | MemberGames::Any(_) => {
+                let small = (0..members.len()).filter_map(|i| Some((i, members.small_set(i)?)));
+                let (places, sets): (Vec<usize>, Vec<SmallSet>) = small.unzip();
+                let (found, unsettled) = self.in_lanes(&sets);
+                let mut results = vec![vec![NULL; members.len()]; found.len()];
+                for (column, found) in results.iter_mut().zip(found) {
+                    places.iter().zip(found).for_each(|(&place, cell)| column[place] = cell);
+                }
+                unsettled.into_iter().for_each(|index| results[STATUS][places[index]] = NULL);
+                let unsettled =
+                    (0..members.len()).filter(|&i| results[STATUS][i] == NULL).collect();
+                (results, unsettled)
             }
         };
-        results.iter_mut().zip(row).for_each(|(column, cell)| column[index] = cell);
+        let mut sums = Sums::default();
+        for (turn, index) in unsettled.into_iter().enumerate() {
+            // Reading the clock costs a thirtieth of a short game, so those read it less often.
+            let is_slow = turn > 0 && (turn < 64 || turn % 16 == 0) && began.elapsed() > patience;
+            if is_slow {
+                members.truncate(index);
+                results.iter_mut().for_each(|column| column.truncate(index));
+                break;
+            }
+            let moves = members.moves(index);
+            let row = match moves.and_then(|moves| self.guessed_row(&mut sums, moves)) {
+                Some(row) => row,
+                None => {
+                    let (game, _room) =
+                        (members.game(index), moves.and_then(WindowRoom::for_moves));
+                    row(&game, self.of, analyst)
+                        .map_err(|e| members.blame(index)(of_game(e, &game)))?
+                }
+            };
+            results.iter_mut().zip(row).for_each(|(column, cell)| column[index] = cell);
+        }
+        Ok(Measured::new(results))
     }
-    Ok(results)
-}
 
-/// The result columns, and the rows in them that are still to be filled.
-fn in_lanes(
-    sets: &[SmallSet],
-    of: Of,
-    width: usize,
-    analyst: &Analyst,
-) -> (Vec<Vec<i64>>, Vec<usize>) {
-    let mut results = vec![Vec::new(); width];
-    // The lanes do not find the first heap of the largest value, which only mixed lists show.
-    if width == MOST_RESULTS || sets.is_empty() {
-        results.fill(vec![NULL; sets.len()]);
-        return (results, (0..sets.len()).collect());
-    }
-    let limit = analyst.limit.unwrap_or(DEFAULT_LIMIT);
-    let mut unsettled = Vec::new();
-    let mut settle = |outcomes: bool| {
-        let settled = lanes::settle(sets, mode(analyst, outcomes));
-        let fails = |&i: &usize| {
-            let Settled { preperiod, period, .. } = settled[i];
-            period == 0 || u64::from(preperiod + period) + u64::from(sets[i].largest()) > limit
+    /// The result columns, and the rows in them that are still to be filled.
+    fn in_lanes(&self, sets: &[SmallSet]) -> (Vec<Vec<i64>>, Vec<usize>) {
+        let (of, mut results) = (self.of, vec![Vec::new(); self.columns().len()]);
+        // The lanes do not find the first heap of the largest value, which only mixed lists show.
+        if self.statistics || sets.is_empty() {
+            results.fill(vec![NULL; sets.len()]);
+            return (results, (0..sets.len()).collect());
+        }
+        let (limit, mut unsettled) = (self.limit(), Vec::new());
+        let mut settle = |outcomes: bool| {
+            let settled = lanes::settle(sets, self.mode(outcomes));
+            let fails = |&i: &usize| {
+                let Settled { preperiod, period, .. } = settled[i];
+                period == 0 || u64::from(preperiod + period) + u64::from(sets[i].largest()) > limit
+            };
+            unsettled.extend((0..sets.len()).filter(fails));
+            settled
         };
-        unsettled.extend((0..sets.len()).filter(fails));
-        settled
-    };
-    results[STATUS] = vec![PROVED; sets.len()];
-    if of != Of::Outcome {
-        let settled = settle(false);
-        results[PREPERIOD] = column(&settled, |s| s.preperiod);
-        results[PERIOD] = column(&settled, |s| s.period);
-        results[SALTUS] = vec![0; sets.len()];
-        results[MAX_GRUNDY] = column(&settled, |s| s.largest);
+        results[STATUS] = vec![PROVED; sets.len()];
+        if of != Of::Outcome {
+            let settled = settle(false);
+            results[PREPERIOD] = column(&settled, |s| s.preperiod);
+            results[PERIOD] = column(&settled, |s| s.period);
+            results[SALTUS] = vec![0; sets.len()];
+            results[MAX_GRUNDY] = column(&settled, |s| s.largest);
+        }
+        if of != Of::Grundy {
+            let settled = settle(true);
+            results[OUTCOME_PREPERIOD] = column(&settled, |s| s.preperiod);
+            results[OUTCOME_PERIOD] = column(&settled, |s| s.period);
+        }
+        results.iter_mut().for_each(|column| column.resize(sets.len(), NULL));
+        unsettled.sort_unstable();
+        unsettled.dedup();
+        (results, unsettled)
     }
-    if of != Of::Grundy {
-        let settled = settle(true);
-        results[OUTCOME_PREPERIOD] = column(&settled, |s| s.preperiod);
-        results[OUTCOME_PERIOD] = column(&settled, |s| s.period);
+
+    /// One game's results but its statistics, if `sums` proves them.
+    fn guessed_row(&self, sums: &mut Sums, moves: &[u32]) -> Option<[i64; MOST_RESULTS]> {
+        let of = Some(self.of).filter(|_| !self.statistics)?;
+        let Guessed { values, outcomes, largest } =
+            sums.settle(moves, self.mode(of == Of::Outcome), self.limit())?;
+        let mut row = [NULL; MOST_RESULTS];
+        row[STATUS] = PROVED;
+        if of != Of::Outcome {
+            (row[PREPERIOD], row[PERIOD]) = (values.0 as i64, values.1 as i64);
+            (row[SALTUS], row[MAX_GRUNDY]) = (0, largest as i64);
+        }
+        if of != Of::Grundy {
+            (row[OUTCOME_PREPERIOD], row[OUTCOME_PERIOD]) = (outcomes.0 as i64, outcomes.1 as i64);
+        }
+        Some(row)
     }
-    results.iter_mut().for_each(|column| column.resize(sets.len(), NULL));
-    unsettled.sort_unstable();
-    unsettled.dedup();
-    (results, unsettled)
 }
 
 fn column(settled: &[Settled], cell: impl Fn(&Settled) -> u16) -> Vec<i64> {
     settled.iter().map(|settled| cell(settled).into()).collect()
-}
-
-/// One game's results but its statistics, if `sums` proves them.
-fn guessed_row(
-    sums: &mut Sums,
-    moves: &[u32],
-    of: Of,
-    analyst: &Analyst,
-) -> Option<[i64; MOST_RESULTS]> {
-    let limit = analyst.limit.unwrap_or(DEFAULT_LIMIT);
-    let Guessed { values, outcomes, largest } =
-        sums.settle(moves, mode(analyst, of == Of::Outcome), limit)?;
-    let mut row = [NULL; MOST_RESULTS];
-    row[STATUS] = PROVED;
-    if of != Of::Outcome {
-        (row[PREPERIOD], row[PERIOD]) = (values.0 as i64, values.1 as i64);
-        (row[SALTUS], row[MAX_GRUNDY]) = (0, largest as i64);
-    }
-    if of != Of::Grundy {
-        (row[OUTCOME_PREPERIOD], row[OUTCOME_PERIOD]) = (outcomes.0 as i64, outcomes.1 as i64);
-    }
-    Some(row)
 }
 
 /// One game's results.

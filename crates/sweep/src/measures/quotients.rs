@@ -1,14 +1,13 @@
 //! The misère quotient of each game, as far as a budget allows: a row a game.
 
-use std::time::Instant;
-
 use grundy_core::family::Members;
-use grundy_core::{Control, ErrorKind, Result};
+use grundy_core::{Control, Result};
+use grundy_heaps::checkpoint::limit_flag;
 use grundy_misere::quotient::Task;
 
-use crate::layout::{NULL, status_cell};
-use crate::pipeline::PATIENCE;
-use crate::{Measure, Measured, Of};
+use super::periods::Of;
+use crate::measure::{Measure, of_game};
+use crate::rows::{Measured, NULL, status_cell};
 
 const COLUMNS: [&str; 7] = ["status", "heaps", "order", "p_order", "preperiod", "period", "tame"];
 
@@ -30,26 +29,15 @@ impl Measure for Quotients {
     }
 
     fn command(&self) -> (&str, String) {
-        let limit = self.limit.map_or(String::new(), |limit| format!(" --limit {limit}"));
-        ("sweep", format!("--of quotient{limit} --budget {}", self.budget))
+        ("sweep", format!("--of quotient{} --budget {}", limit_flag(self.limit), self.budget))
     }
 
     fn rows(&self, members: &mut Members, control: &Control) -> Result<Measured> {
-        let (began, mut columns) = (Instant::now(), vec![Vec::new(); COLUMNS.len()]);
         let (to, budget) = (self.limit.map(|limit| limit - 1), self.budget);
-        for index in 0..members.len() {
-            if index > 0 && began.elapsed() > PATIENCE {
-                members.truncate(index);
-                break;
-            }
+        Measured::of_each(members, COLUMNS.len(), |members, index, measured| {
             let game = &members.game(index);
-            let quotient = Task { game, to, budget, control }.run().map_err(|error| {
-                if error.kind() == ErrorKind::Interrupted {
-                    error
-                } else {
-                    error.within(game.title())
-                }
-            })?;
+            let quotient =
+                Task { game, to, budget, control }.run().map_err(|e| of_game(e, game))?;
             let row = [
                 status_cell(quotient.status()),
                 quotient.last_heap() as i64,
@@ -59,8 +47,8 @@ impl Measure for Quotients {
                 quotient.period.map_or(NULL, |period| period.period as i64),
                 quotient.is_tame().into(),
             ];
-            columns.iter_mut().zip(row).for_each(|(column, cell)| column.push(cell));
-        }
-        Ok(Measured::new(columns, None))
+            measured.columns.iter_mut().zip(row).for_each(|(column, cell)| column.push(cell));
+            Ok(())
+        })
     }
 }

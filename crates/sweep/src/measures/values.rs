@@ -2,15 +2,13 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::time::Instant;
 
 use grundy_core::family::{GameFamily, Members, key};
 use grundy_core::{Control, Result};
-use grundy_heaps::checkpoint::{Piece, Place, key_of};
+use grundy_heaps::checkpoint::{Piece, Waypoint, key_of};
 use grundy_sequencer::Analyst;
 use grundy_sequencer::values::{PIECE, ValuesJob};
 
-use crate::pipeline::PATIENCE;
 use crate::{Destination, Layout, Measure, Measured, Selection, Sweep};
 
 impl Measure for ValuesJob<'_> {
@@ -27,23 +25,14 @@ impl Measure for ValuesJob<'_> {
     }
 
     fn rows(&self, members: &mut Members, control: &Control) -> Result<Measured> {
-        let (began, job) = (Instant::now(), under(self, control));
-        let (mut columns, mut counts) = (vec![Vec::new(); 2], Vec::new());
-        for index in 0..members.len() {
-            let before = columns[0].len();
-            if index > 0 && (before > PIECE as usize || began.elapsed() > PATIENCE) {
-                members.truncate(index);
-                break;
-            }
-            job.member(&members.game(index), &mut Place::default(), &mut |piece| {
-                let cells = piece.columns(self.p_positions);
-                columns.iter_mut().zip(cells).for_each(|(column, cells)| column.extend(cells));
+        let job = under(self, control);
+        Measured::of_each(members, 2, |members, index, measured| {
+            let done = job.member(&members.game(index), &mut Waypoint::default(), &mut |piece| {
+                measured.append(piece.batch(self.p_positions));
                 Ok(())
-            })
-            .map_err(|error| members.blame(index)(error))?;
-            counts.push(columns[0].len() - before);
-        }
-        Ok(Measured::new(columns, Some(counts)))
+            });
+            done.map_err(|error| members.blame(index)(error))
+        })
     }
 }
 
@@ -86,14 +75,7 @@ fn piece_by_piece(
     let Range { start, end } = sweep.slots;
     let visit = &mut |piece: Piece| {
         any = true;
-        if !table.wants_rows() {
-            table.skip(piece.cells.len() as u64);
-            return Ok(());
-        }
-        let mut member = family.members(piece.slot..piece.slot + 1)?;
-        let counts = Some(vec![piece.cells.len()]);
-        let rows = Measured::new(piece.columns(job.p_positions).into(), counts);
-        sweep.write(rows.beside(&mut member), table)
+        sweep.write_of(piece.slot, piece.batch(job.p_positions), None, table)
     };
     let mut key = checkpoint.map(|_| sweep.family_key()).transpose()?.unwrap_or_default();
     if end - start < family.slots() {
@@ -102,7 +84,7 @@ fn piece_by_piece(
     let mut place = job.open(&key, typed, checkpoint, visit)?;
     let quiet = control.quiet();
     control.begin(end - start, "games");
-    let finished = |place: &mut Place, slot: u64| {
+    let finished = |place: &mut Waypoint, slot: u64| {
         control.reach(slot - start);
         place.finish_before(slot, slot == end || control.check().is_err())?;
         control.check()

@@ -8,7 +8,7 @@ mod source;
 
 use grundy_core::argument;
 use grundy_core::sequence::Play;
-use grundy_core::table::{Batch, Column, Field};
+use grundy_core::table::Field;
 use grundy_sequencer::Analyst;
 use grundy_sequencer::values::{MAX_VALUES, PIECE, ValuesJob, too_many_values};
 use grundy_sweep::{Destination, Layout};
@@ -85,9 +85,7 @@ pub fn values(
         let mut counts = Histogram::default();
         let learnt = stream.game(game, checkpoint, &mut |piece| match histogram {
             true => counts.add(&piece),
-            false => {
-                rows.write(Batch { columns: piece.columns(p_positions).map(Column::from).into() })
-            }
+            false => rows.write(piece.batch(p_positions)),
         })?;
         if histogram {
             rows.write(counts.batch())?;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use super::mirror::Mirrored;
-use super::sieve::{Planes, WINDOW};
+use super::sieve::{BytePlanes, WINDOW};
 use crate::bits::fold;
 use crate::codes::mask::Mask;
 
@@ -20,7 +20,7 @@ pub(super) type Marks = [u8; (1 << 16) + 1088];
 
 pub(super) struct Heaps {
     values: Mirrored<u16>,
-    pub planes: Planes,
+    pub planes: BytePlanes,
     /// A power of two above every value.
     pub ceiling: usize,
     mask: Option<Mask>,

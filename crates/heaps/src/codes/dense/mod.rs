@@ -22,7 +22,7 @@ use grundy_core::{Result, memory};
 use rayon::prelude::*;
 
 use self::heaps::{Heaps, LANES, Marks};
-use self::sieve::{GROUP, SEGMENT, SIFTED, Sieve, WINDOW, WORDS, Window};
+use self::sieve::{GROUP, SEGMENT, SIFTED, Sifter, WINDOW, WORDS, Window};
 use crate::bits::mex;
 use crate::codes::mask::{Census, Mask};
 use crate::codes::moves::CodeMoves;
@@ -86,14 +86,14 @@ pub(crate) struct Dense {
     heaps: Heaps,
     by_marks: bool,
     /// The rows of the last block, task after task, whose memory the next one takes.
-    rows: Vec<Row>,
+    rows: Vec<Splits>,
     /// Those that no thread has in use.
     scratches: Mutex<Vec<Scratch>>,
 }
 
 /// What is known of the splits of one total.
 #[derive(Default)]
-struct Row {
+struct Splits {
     total: usize,
     set: Vec<u64>,
     /// The smaller heaps of the old splits, but for as many of the largest as the ceiling, which are
@@ -109,18 +109,13 @@ struct Row {
 /// Room to work in. The marks are clear between uses.
 struct Scratch {
     marks: Box<[Marks; LANES]>,
-    sieve: Sieve,
+    sieve: Sifter,
 }
 
 impl Dense {
     pub fn new(moves: CodeMoves) -> Self {
-        Self {
-            moves,
-            heaps: Heaps::new(),
-            by_marks: false,
-            rows: Vec::new(),
-            scratches: Mutex::default(),
-        }
+        let (by_marks, rows, scratches) = Default::default();
+        Self { moves, heaps: Heaps::new(), by_marks, rows, scratches }
     }
 
     /// Appends values until there are `to`, or one reaches [`CEILING`]. There must be more values
@@ -170,9 +165,9 @@ impl Dense {
         let task = task_heaps + (most - least);
         let count = length + length.div_ceil(task_heaps) * (most - least);
         let mut all = std::mem::take(&mut self.rows);
-        all.resize_with(all.len().max(count), Row::default);
+        all.resize_with(all.len().max(count), Splits::default);
         let rows = &mut all[..count];
-        let old_splits = |(index, rows): (usize, &mut [Row])| {
+        let old_splits = |(index, rows): (usize, &mut [Splits])| {
             if context.control.check().is_ok() {
                 let first = start + index * task_heaps - most;
                 dispatch!(context.level, simd => self.old_splits(simd, first, rows));
@@ -193,7 +188,7 @@ impl Dense {
         let spare = self.scratches.lock().expect("no holder panics").pop();
         spare.unwrap_or_else(|| {
             let marks = vec![[0; _]; LANES].try_into().expect("there is a table for each lane");
-            Scratch { marks, sieve: Sieve::new() }
+            Scratch { marks, sieve: Sifter::new() }
         })
     }
 
@@ -203,7 +198,7 @@ impl Dense {
 
     /// Fills the rows of the totals from `first` on, until their heaps' old splits have a mex.
     #[inline(always)]
-    fn old_splits<S: Simd>(&self, simd: S, first: usize, rows: &mut [Row]) {
+    fn old_splits<S: Simd>(&self, simd: S, first: usize, rows: &mut [Splits]) {
         let (heaps, (least, most)) = (&self.heaps, self.moves.split_range());
         let mut scratch = self.take_scratch();
         for (first, rows) in (first..).step_by(LANES).zip(rows.chunks_mut(LANES)) {
@@ -244,7 +239,7 @@ impl Dense {
     /// The least value in a window that is not among `options`, nor in the rows of the heap whose
     /// least total is the first. If that value may yet come, the rows are marked as wanted.
     #[inline(always)]
-    fn least_lacking(&self, rows: &mut [Row], window: usize, mut options: Window) -> Lack {
+    fn least_lacking(&self, rows: &mut [Splits], window: usize, mut options: Window) -> Lack {
         let most = self.moves.split_range().1;
         for take in &self.moves.splits {
             let set = rows[most - take].set.as_chunks::<WORDS>().0[window];
@@ -272,7 +267,13 @@ impl Dense {
     /// Segments come from both ends in turn: the small heaps of most games have values that the
     /// large ones lack, and the other way round.
     #[inline(always)]
-    fn see_more<S: Simd>(&self, simd: S, rows: &mut [Row], window: usize, scratch: &mut Scratch) {
+    fn see_more<S: Simd>(
+        &self,
+        simd: S,
+        rows: &mut [Splits],
+        window: usize,
+        scratch: &mut Scratch,
+    ) {
         let longest = if self.by_marks { self.heaps.ceiling.max(SEGMENT) * 4 } else { SEGMENT };
         for row in rows.iter_mut().filter(|row| row.is_wanted) {
             row.is_wanted = false;
@@ -297,7 +298,7 @@ impl Dense {
 
     /// Computes the block's values in order. It stops early at a value that raises the ceiling.
     #[inline(always)]
-    fn finish<S: Simd>(&mut self, simd: S, rows: &mut [Row], task: usize, level: Level) {
+    fn finish<S: Simd>(&mut self, simd: S, rows: &mut [Splits], task: usize, level: Level) {
         let (start, ceiling) = (self.heaps.len(), self.heaps.ceiling);
         let (least, most) = self.moves.split_range();
         let mut scratch = self.take_scratch();
@@ -323,7 +324,7 @@ impl Dense {
 
     /// The value of the next heap, whose rows these are.
     #[inline(always)]
-    fn mex(&self, rows: &mut [Row], scratch: &mut Scratch, level: Level) -> usize {
+    fn mex(&self, rows: &mut [Splits], scratch: &mut Scratch, level: Level) -> usize {
         let values = self.heaps.values();
         for window in 0..self.heaps.ceiling / WINDOW {
             let mut singles = [0; WORDS];
@@ -343,7 +344,13 @@ impl Dense {
     }
 
     #[inline(never)]
-    fn see_more_late(&self, level: Level, rows: &mut [Row], window: usize, scratch: &mut Scratch) {
+    fn see_more_late(
+        &self,
+        level: Level,
+        rows: &mut [Splits],
+        window: usize,
+        scratch: &mut Scratch,
+    ) {
         dispatch!(level, simd => self.see_more(simd, rows, window, scratch));
     }
 }

@@ -23,9 +23,9 @@ pub(super) type Window = [u64; WORDS];
 
 /// Two bytes for each value; see [`bytes_of`].
 #[derive(Default)]
-pub(super) struct Planes([Mirrored<u8>; 2]);
+pub(super) struct BytePlanes([Mirrored<u8>; 2]);
 
-impl Planes {
+impl BytePlanes {
     pub fn push(&mut self, value: u16) {
         self.0.iter_mut().zip(bytes_of(value)).for_each(|(plane, byte)| plane.push(byte));
     }
@@ -41,14 +41,14 @@ const fn bytes_of(value: u16) -> [u8; 2] {
 
 /// Room to sift a segment in.
 #[repr(C, align(64))]
-pub(super) struct Sieve {
+pub(super) struct Sifter {
     /// The first byte of each split's value.
     sums: [u8; SEGMENT],
     /// For each group, the splits that bring news. They are 0 between uses.
     news: [u64; SEGMENT / GROUP],
 }
 
-impl Sieve {
+impl Sifter {
     pub fn new() -> Self {
         Self { sums: [0; SEGMENT], news: [0; SEGMENT / GROUP] }
     }
@@ -59,7 +59,7 @@ impl Sieve {
     pub fn sift<S: Simd>(
         &mut self,
         simd: S,
-        planes: &Planes,
+        planes: &BytePlanes,
         total: usize,
         heaps: Range<usize>,
         window: usize,

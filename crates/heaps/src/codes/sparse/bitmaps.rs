@@ -26,9 +26,9 @@ const SHARE: f32 = 0.9;
 const SAMPLE: usize = 16384;
 
 /// A value for even heaps and one for odd heaps, as a word for each of their bits.
-pub(super) struct Pattern([u64; BITS]);
+pub(super) struct TwoValues([u64; BITS]);
 
-impl Pattern {
+impl TwoValues {
     pub fn new([even, odd]: [usize; 2]) -> Self {
         let lanes = |bit: usize| ((even >> bit & 1) | (odd >> bit & 1) << 1) as u64;
         Self(std::array::from_fn(|bit| lanes(bit) * 0x5555_5555_5555_5555))
@@ -115,8 +115,8 @@ impl Witnesses {
     }
 }
 
-struct Row {
-    pattern: Pattern,
+struct RankRow {
+    pattern: TwoValues,
     share: f32,
 }
 
@@ -125,7 +125,7 @@ pub(super) struct Bitmaps {
     pub mask: Mask,
     /// The largest distance of a witness, a multiple of 64.
     pub back: usize,
-    rows: Vec<Row>,
+    rows: Vec<RankRow>,
     /// For each value, and each parity of a heap that has it, that heap's row. Past the rows if none.
     row_of_value: Vec<[u16; 2]>,
     bytes: Vec<u8>,
@@ -155,8 +155,8 @@ impl Bitmaps {
                 row_of_value.resize(row_of_value.len().max(value + 1), [u16::MAX; 2]);
                 row_of_value[value][parity] = rows.len() as u16;
             }
-            rows.push(Row {
-                pattern: Pattern::new(values),
+            rows.push(RankRow {
+                pattern: TwoValues::new(values),
                 share: counts[rank] as f32 / sample as f32,
             });
             lacking -= counts[rank] as f32;

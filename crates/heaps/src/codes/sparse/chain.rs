@@ -3,15 +3,15 @@
 
 use fearless_simd::Simd;
 
-use super::far::{BLOCK, BlockOptions, Planes, Tier, VECTOR};
+use super::far::{BLOCK, BlockOptions, RankPlanes, Tier, VECTOR};
 use super::near::Near;
 use super::ranks::Ranks;
 
-pub(super) struct Chain {
+pub(super) struct GuessChain {
     /// For each split, how much more it takes than the least.
     pub extra_takes: Vec<usize>,
     /// Its own copy of the latest heaps, so that other threads can read the window while it writes.
-    pub planes: Planes,
+    pub planes: RankPlanes,
     /// The rare heaps that serve a block at once, and those that serve a vector.
     pub block: Tier,
     pub vector: Tier,
@@ -22,7 +22,7 @@ pub(super) struct Chain {
     pub waiting: Vec<u16>,
 }
 
-impl Chain {
+impl GuessChain {
     /// Adds the nearer options to the farthest, and guesses the step a vector at a time. Returns
     /// whether every guess had a plane.
     #[inline(always)]

@@ -45,7 +45,7 @@ pub(super) type BlockOptions = [[u8; BLOCK]; 2];
 
 /// The ranks of the latest heaps, plane after plane.
 #[derive(Default)]
-pub(super) struct Planes {
+pub(super) struct RankPlanes {
     bytes: Vec<u8>,
     /// The number of planes, and the length of each.
     pub count: usize,
@@ -56,7 +56,7 @@ pub(super) struct Planes {
     pub position: usize,
 }
 
-impl Planes {
+impl RankPlanes {
     pub fn new(count: usize, window: usize, spare: usize) -> Self {
         // An odd number of cache lines keeps the planes from evicting one another.
         let stride = (window + spare).next_multiple_of(128) + 64;
@@ -133,7 +133,7 @@ struct Read {
 
 impl Tier {
     /// Adds a rare heap of this rank, whose partners lie `distance` below the heaps being split.
-    pub fn add(&mut self, distance: usize, rank: usize, planes: &Planes) {
+    pub fn add(&mut self, distance: usize, rank: usize, planes: &RankPlanes) {
         let count = planes.count;
         // Reads that stay within a short stretch of every plane need no pass for each source.
         let sources = if distance * count > TILE_HEAPS { count } else { 1 };
@@ -161,7 +161,7 @@ impl Tier {
     pub fn add_options<S: Simd, const HEAPS: usize>(
         &self,
         simd: S,
-        planes: &Planes,
+        planes: &RankPlanes,
         ahead: usize,
         options: &mut [BlockOptions],
         lane: usize,

@@ -19,7 +19,7 @@
 //! | From 32 | A *vector*, 32 heaps | The same |
 //! | Less, and moves that leave one heap | One heap | A table, in [`Near`] |
 //!
-//! The last three are the [`Chain`]. While it guesses one step, the first two serve the next.
+//! The last three are the [`GuessChain`]. While it guesses one step, the first two serve the next.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -29,8 +29,8 @@ use grundy_core::each_width;
 use grundy_core::sequence::Values;
 use rayon::prelude::*;
 
-use super::chain::Chain;
-use super::far::{BLOCK, BlockOptions, NO_RANK, Planes, Tier, VECTOR};
+use super::chain::GuessChain;
+use super::far::{BLOCK, BlockOptions, NO_RANK, RankPlanes, Tier, VECTOR};
 use super::near::{Near, NearMove};
 use super::plan::SparsePlan;
 use super::ranks::Ranks;
@@ -66,9 +66,9 @@ pub(super) struct Guesser {
     /// The rare heaps above 0, increasing. The first `in_window` have their partners there.
     rare: Vec<RareHeap>,
     in_window: usize,
-    planes: Planes,
+    planes: RankPlanes,
     far: Tier,
-    chain: Chain,
+    chain: GuessChain,
 }
 
 #[derive(Clone, Copy)]
@@ -98,9 +98,9 @@ impl Guesser {
         );
         let (least, most) = moves.split_range();
         let spread = (most - least).max(moves.last);
-        let chain = Chain {
+        let chain = GuessChain {
             extra_takes: moves.splits.iter().map(|take| take - least).collect(),
-            planes: Planes::default(),
+            planes: RankPlanes::default(),
             block: Tier::default(),
             vector: Tier::default(),
             near: Near::new(plan.planes, &near_moves(plan, moves, &rare), spread),
@@ -114,7 +114,7 @@ impl Guesser {
             first_waiting: values.len(),
             rare,
             in_window: 0,
-            planes: Planes::default(),
+            planes: RankPlanes::default(),
             far: Tier::default(),
             chain,
         };
@@ -223,8 +223,8 @@ impl Guesser {
         let distances = self.rare[..kept].iter().map(|rare| rare.distance);
         let farthest = distances.filter(|&distance| distance <= longest).max().unwrap_or(0);
         let window = (farthest + farthest / 4).max(FAR).min(longest).next_multiple_of(VECTOR);
-        self.planes = Planes::new(self.plan.planes, window, SPARE_HEAPS.max(window / 2));
-        self.chain.planes = Planes::new(self.plan.planes, window.min(FAR), 2 * FAR);
+        self.planes = RankPlanes::new(self.plan.planes, window, SPARE_HEAPS.max(window / 2));
+        self.chain.planes = RankPlanes::new(self.plan.planes, window.min(FAR), 2 * FAR);
         for first in (0..window).step_by(VECTOR) {
             self.planes.push::<VECTOR>(&std::array::from_fn(|lane| {
                 // Heap 0 is no partner, and nor is anything before it.

@@ -30,7 +30,7 @@ pub(crate) use self::guess::append;
 use self::plan::MOST_PLANES;
 pub(crate) use self::plan::SparsePlan;
 use self::prove::Prover;
-pub(crate) use self::window::{Replay, Spliced, Window};
+pub(crate) use self::window::{Replay, Spliced, Window, copied};
 use crate::codes::mask::Mask;
 use crate::codes::moves::CodeMoves;
 use crate::job::Context;
@@ -77,6 +77,7 @@ fn chunk(plan: SparsePlan, cost: usize, gap: usize) -> usize {
     balanced.min(gap / CHUNK_FRACTION).max(least).min(CHUNK_HEAPS).min(CHUNK_CYCLES / cost).max(1)
 }
 
+#[derive(Default)]
 pub(crate) struct Sparse {
     moves: CodeMoves,
     guesser: Option<Guesser>,
@@ -98,17 +99,7 @@ impl Sparse {
     /// With a `reach`, it reads only that many heaps at each end of the values.
     pub fn new(moves: CodeMoves, reach: Option<usize>) -> Self {
         let prover = Prover::new(moves.clone(), reach.unwrap_or(usize::MAX));
-        Self {
-            moves,
-            guesser: None,
-            prover,
-            has_gap: reach.is_some(),
-            since: 0,
-            rare_allowed: 0,
-            next_look: 0,
-            period: None,
-            exhausted: false,
-        }
+        Self { moves, prover, has_gap: reach.is_some(), ..Self::default() }
     }
 
     pub fn steady_cost(&self) -> Option<u64> {

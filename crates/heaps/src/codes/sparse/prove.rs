@@ -11,7 +11,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use grundy_core::sequence::Values;
 use rayon::prelude::*;
 
-use super::bitmaps::{self, Bitmaps, Pattern, STRIP, Strip, Witness, Witnesses};
+use super::bitmaps::{self, Bitmaps, STRIP, Strip, TwoValues, Witness, Witnesses};
 use super::splits::{Narrow, search, search_cost};
 use crate::codes::mask::Mask;
 use crate::codes::moves::CodeMoves;
@@ -44,7 +44,8 @@ const SPARE_CYCLES: usize = 1000;
 const MOST_SPARES: usize = 256;
 
 /// What has been learned about the rare values of one rank.
-struct Wanted {
+#[derive(Default)]
+struct RareRank {
     witnesses: Witnesses,
     /// The share of the heaps that the latest witness serves.
     share: f32,
@@ -63,37 +64,20 @@ struct Wanted {
     farthest: usize,
 }
 
-impl Default for Wanted {
-    fn default() -> Self {
-        Self {
-            witnesses: Witnesses::default(),
-            share: 1.0,
-            resting: 0,
-            spares: Vec::new(),
-            search_cost: SEARCH_CYCLES,
-            strip_cost: 0,
-            witness_cost: 0,
-            listing: 0,
-            searching: 0,
-            learning: 0,
-            farthest: 0,
-        }
-    }
-}
-
+#[derive(Default)]
 pub(super) struct Prover {
     moves: CodeMoves,
     /// No move is tried whose larger heap lies farther than this below the heap.
     reach: usize,
     bitmaps: Option<Bitmaps>,
-    wanted: Vec<Wanted>,
+    wanted: Vec<RareRank>,
     /// The largest distance of any move that has served.
     pub farthest: usize,
 }
 
 impl Prover {
     pub fn new(moves: CodeMoves, reach: usize) -> Self {
-        Self { moves, reach, bitmaps: None, wanted: Vec::new(), farthest: 0 }
+        Self { moves, reach, ..Self::default() }
     }
 
     /// Forgets the values from `heap` on, which have changed.
@@ -131,7 +115,7 @@ impl Prover {
         back: usize,
         level: Level,
     ) -> Option<(usize, usize)> {
-        let sum = |cost: fn(&Wanted) -> usize| self.wanted.iter().map(cost).sum::<usize>();
+        let sum = |cost: fn(&RareRank) -> usize| self.wanted.iter().map(cost).sum::<usize>();
         let (searching, learning) = (sum(|all| all.searching), sum(|all| all.learning));
         let serves = |old: &Bitmaps| {
             let listing = if back >= 2 * old.back { sum(|all| all.listing) } else { 0 };
@@ -156,9 +140,10 @@ impl Prover {
         let ranks =
             (0..largest).rfind(|&rank| rare_values(mask, rank).iter().any(|&v| v < largest));
         let ranks = ranks.map_or(0, |last| last + 1);
-        self.wanted.resize_with(self.wanted.len().max(ranks), Wanted::default);
+        let new = || RareRank { share: 1.0, search_cost: SEARCH_CYCLES, ..RareRank::default() };
+        self.wanted.resize_with(self.wanted.len().max(ranks), new);
         let shared = ranks * heaps.len().div_ceil(STRIP) >= SHARED_STRIPS;
-        let span = Span {
+        let span = ProofSpan {
             values,
             last: AtomicUsize::new(heaps.end),
             heaps,
@@ -187,7 +172,7 @@ fn rare_values(mask: Mask, rank: usize) -> [usize; 2] {
 }
 
 /// Guessed heaps that follow proved ones, with all that the tasks of their proof share.
-struct Span<'a, T> {
+struct ProofSpan<'a, T> {
     values: &'a [T],
     heaps: Range<usize>,
     /// No heap after this one matters, since it lacks an option or ends the span.
@@ -200,12 +185,17 @@ struct Span<'a, T> {
     bitmaps: &'a Bitmaps,
 }
 
-impl<T: Narrow> Span<'_, T> {
+impl<T: Narrow> ProofSpan<'_, T> {
     /// The first heap to lack its rare value of this rank, and that value.
     #[inline(always)]
-    fn prove<S: Simd>(&self, simd: S, rank: usize, wanted: &mut Wanted) -> Option<(usize, usize)> {
+    fn prove<S: Simd>(
+        &self,
+        simd: S,
+        rank: usize,
+        wanted: &mut RareRank,
+    ) -> Option<(usize, usize)> {
         let values = rare_values(self.bitmaps.mask, rank);
-        let pattern = Pattern::new(values.map(|value| value.min(self.largest)));
+        let pattern = TwoValues::new(values.map(|value| value.min(self.largest)));
         let strips = self.slices.chunks_exact(bitmaps::bits_of(self.largest));
         for (first, slices) in (self.heaps.start / 64 * 64..).step_by(STRIP).zip(strips) {
             let mut unproved = pattern.exceeded(slices);
@@ -229,7 +219,7 @@ impl<T: Narrow> Span<'_, T> {
         simd: S,
         first: usize,
         values: [usize; 2],
-        wanted: &mut Wanted,
+        wanted: &mut RareRank,
         mut unproved: Strip,
     ) -> Option<usize> {
         let mut left = count(&unproved);
@@ -316,7 +306,13 @@ impl<T: Narrow> Span<'_, T> {
     }
 
     #[inline(always)]
-    fn has_option<S: Simd>(&self, simd: S, heap: usize, value: usize, wanted: &mut Wanted) -> bool {
+    fn has_option<S: Simd>(
+        &self,
+        simd: S,
+        heap: usize,
+        value: usize,
+        wanted: &mut RareRank,
+    ) -> bool {
         let partner = |distance: usize| self.values[heap - distance].into();
         let spare = wanted.spares.iter().position(|&(far, small)| partner(far) ^ small == value);
         let mut cost = SEARCH_CYCLES + 2 * spare.unwrap_or(wanted.spares.len());

@@ -4,6 +4,8 @@
 //! an even number of heaps is cut out between the two, no heap changes its parity, and neither the
 //! guess nor the proof can tell.
 
+use std::ops::Range;
+
 use grundy_core::sequence::Values;
 use grundy_core::{Error, Result, each_width};
 
@@ -18,6 +20,12 @@ const STRIDE_CYCLES: u64 = 1_000_000_000;
 /// The heaps that a replay guesses at a time, at most, and the cycles.
 const REPLAY_HEAPS: usize = 1 << 16;
 const REPLAY_CYCLES: usize = 100_000_000;
+
+/// The values of `heaps`, which are those from the place `heaps.start - gap` on.
+pub(crate) fn copied(values: &Values, gap: u64, heaps: Range<u64>) -> Vec<u16> {
+    let places = (heaps.start - gap) as usize..(heaps.end - gap) as usize;
+    each_width!(values, all => all[places].iter().map(|&value| u64::from(value) as u16).collect())
+}
 
 /// A prefix of the values, a gap, and the latest values.
 pub(crate) struct Spliced {
@@ -101,10 +109,7 @@ impl Replay {
         loop {
             let (known, gap) = (self.spliced.end().min(end), self.spliced.gap);
             if self.next < known {
-                let places = (self.next - gap) as usize..(known - gap) as usize;
-                each_width!(&self.spliced.values, all => {
-                    read.extend(all[places].iter().map(|&value| u64::from(value) as u16));
-                });
+                read.extend(copied(&self.spliced.values, gap, self.next..known));
                 self.next = known;
             }
             if known == end {

@@ -20,7 +20,7 @@ const STRIP: usize = 128;
 const DEPTH: usize = 7;
 
 /// The moves of a group.
-pub struct Moves<S: Simd> {
+pub struct LaneMoves<S: Simd> {
     /// The moves that every lane has, and those that any has.
     pub all: SmallSet,
     pub any: SmallSet,
@@ -28,7 +28,7 @@ pub struct Moves<S: Simd> {
     pub masks: Slices<S>,
 }
 
-/// Some of the [`Moves`], as the inner loop wants them.
+/// Some of the [`LaneMoves`], as the inner loop wants them.
 #[derive(Clone, Copy)]
 struct Stencil<'a, S: Simd> {
     /// Each bit is the place of an option in the padding.
@@ -39,7 +39,7 @@ struct Stencil<'a, S: Simd> {
 
 impl<'a, S: Simd> Stencil<'a, S> {
     #[inline(always)]
-    fn new(Moves { all, any, masks }: &'a Moves<S>) -> Self {
+    fn new(LaneMoves { all, any, masks }: &'a LaneMoves<S>) -> Self {
         Self { shared: all.0.reverse_bits(), masked: (any.0 & !all.0).reverse_bits(), masks }
     }
 
@@ -105,7 +105,7 @@ impl<'a, S: Simd> Stencil<'a, S> {
 }
 
 /// A run of heaps for each game of a group.
-pub struct Group<S: Simd> {
+pub struct LaneGroup<S: Simd> {
     simd: S,
     mode: Mode,
     /// The heaps that fix all later ones: no move is larger. It is even.
@@ -123,12 +123,12 @@ pub struct Group<S: Simd> {
     /// The rows of two values in a strip, and the heaps that have no lesser one.
     planes: Vec<[Row<S>; 2]>,
     free: Vec<[Row<S>; STEP]>,
-    /// Scratch space for [`Group::settle`].
+    /// Scratch space for [`LaneGroup::settle`].
     delayed: Vec<Row<S>>,
     differs: Vec<Row<S>>,
 }
 
-impl<S: Simd> Group<S> {
+impl<S: Simd> LaneGroup<S> {
     #[inline(always)]
     pub fn new(simd: S, mode: Mode, window: usize) -> Self {
         let none = row::empty(simd);
@@ -150,7 +150,7 @@ impl<S: Simd> Group<S> {
 
     /// Makes the next run start at heap 0.
     #[inline(always)]
-    pub fn start(&mut self, moves: &Moves<S>) {
+    pub fn start(&mut self, moves: &LaneMoves<S>) {
         let none = row::empty(self.simd);
         (self.heaps, self.depth) = (0, 1);
         self.stuck.clear();
@@ -165,7 +165,7 @@ impl<S: Simd> Group<S> {
         }
     }
 
-    /// Makes the next run go on from `heaps` rows, as [`Group::save`] left them in `saved`.
+    /// Makes the next run go on from `heaps` rows, as [`LaneGroup::save`] left them in `saved`.
     #[inline(always)]
     pub fn resume(&mut self, heaps: usize, saved: &[Row<S>]) {
         (self.heaps, self.depth) = (heaps, 1);
@@ -197,7 +197,7 @@ impl<S: Simd> Group<S> {
 
     /// Computes `heaps` more heaps, a multiple of [`BLOCK`], in the lanes of `open`.
     #[inline(always)]
-    pub fn run(&mut self, moves: &Moves<S>, open: Row<S>, heaps: usize) {
+    pub fn run(&mut self, moves: &LaneMoves<S>, open: Row<S>, heaps: usize) {
         let (none, stencil) = (row::empty(self.simd), Stencil::new(moves));
         let (known, depth) = (self.heaps, self.depth);
         self.heaps += heaps;

@@ -16,7 +16,7 @@ use grundy_core::family::SmallSet;
 use grundy_core::{Control, Result};
 
 use super::stream::Mode;
-use group::{BLOCK, Group, Moves};
+use group::{BLOCK, LaneGroup, LaneMoves};
 use row::{Row, apart, lanes};
 
 /// The most rows that a group holds.
@@ -39,7 +39,7 @@ pub struct Settled {
 
 /// Sets, each with its *place*.
 #[derive(Clone, Debug)]
-pub enum Sets<'a> {
+pub enum SmallSets<'a> {
     /// A set's place is its index.
     Listed(&'a [SmallSet]),
     /// A set's place is its rank in [`SmallSet::subset`]. They are never listed one by one.
@@ -61,21 +61,21 @@ pub struct Kept {
 /// The periods of those `sets` that are short.
 pub fn settle(sets: &[SmallSet], mode: Mode) -> Vec<Settled> {
     let mut settled = vec![Settled::default(); sets.len()];
-    let (sets, goal) = (Sets::Listed(sets), Goal::Settle(&mut settled));
+    let (sets, goal) = (SmallSets::Listed(sets), Aim::Settle(&mut settled));
     dispatch!(mode.level, simd => Rounds::new(simd, &sets, mode, goal).run(&sets));
     settled
 }
 
 /// Drops nearly all the sets whose period is proved within their `bar`. That needs neither the
 /// least period nor the preperiod, so a game takes only its last window into the next round.
-pub fn sift(sets: &Sets, mode: Mode, bar: &Bar, control: &Control) -> Result<Kept> {
-    let goal = Goal::Sift(bar, control);
+pub fn sift(sets: &SmallSets, mode: Mode, bar: &Bar, control: &Control) -> Result<Kept> {
+    let goal = Aim::Sift(bar, control);
     let mut kept = dispatch!(mode.level, simd => Rounds::new(simd, sets, mode, goal).run(sets));
     kept.places.sort_unstable();
     control.check().map(|()| kept)
 }
 
-enum Goal<'a> {
+enum Aim<'a> {
     Settle(&'a mut [Settled]),
     Sift(&'a Bar<'a>, &'a Control),
 }
@@ -97,14 +97,12 @@ struct Round {
 
 impl Round {
     /// All the rounds. Shorter ones waste tests and regrouping, and longer ones heaps.
-    fn all(goal: &Goal, outcomes: bool, window: usize) -> Vec<Self> {
+    fn all(goal: &Aim, outcomes: bool, window: usize) -> Vec<Self> {
         // The heaps and the longest period of the first rounds, in windows. Then they double.
         let first: &[(usize, usize)] = match (goal, outcomes) {
-            (Goal::Settle(_), _) => &[(4, 3), (4, 4)],
-            (Goal::Sift(..), true) => &[(5, 3), (5, 5)],
-            (Goal::Sift(..), false) => {
-                &[(4, 2), (4, 2), (4, 4), (6, 6), (8, 8), (12, 12), (16, 16)]
-            }
+            (Aim::Settle(_), _) => &[(4, 3), (4, 4)],
+            (Aim::Sift(..), true) => &[(5, 3), (5, 5)],
+            (Aim::Sift(..), false) => &[(4, 2), (4, 2), (4, 4), (6, 6), (8, 8), (12, 12), (16, 16)],
         };
         let later =
             (1..).map(|round| first[first.len() - 1].0 << round).map(|heaps| (heaps, heaps));
@@ -117,15 +115,15 @@ impl Round {
             end += heaps;
             let longest = longest * window;
             rounds.push(Self { known, heaps, end: end as u64, longest, ..Self::default() });
-            known = if let Goal::Sift(..) = goal { window } else { end };
+            known = if let Aim::Sift(..) = goal { window } else { end };
         }
         rounds
     }
 }
 
 /// The games in the lanes of a group.
-struct Games<S: Simd> {
-    moves: Moves<S>,
+struct InLanes<S: Simd> {
+    moves: LaneMoves<S>,
     /// Each lane also has the moves of `moves.all`, and its place counts from `first`.
     sets: Vec<u64>,
     places: Vec<u64>,
@@ -133,11 +131,11 @@ struct Games<S: Simd> {
     open: Row<S>,
 }
 
-impl<S: Simd> Games<S> {
+impl<S: Simd> InLanes<S> {
     #[inline(always)]
     fn new(simd: S) -> Self {
         let (none, open) = (SmallSet(0), row::empty(simd));
-        let moves = Moves { all: none, any: none, masks: [open; 64] };
+        let moves = LaneMoves { all: none, any: none, masks: [open; 64] };
         Self { moves, sets: Vec::new(), places: Vec::new(), first: 0, open }
     }
 
@@ -167,7 +165,7 @@ impl<S: Simd> Games<S> {
 
     /// Writes down what `group` has proved, and returns the lanes of `open` that are left.
     #[inline(always)]
-    fn settle(&self, group: &mut Group<S>, open: Row<S>, settled: &mut [Settled]) -> Row<S> {
+    fn settle(&self, group: &mut LaneGroup<S>, open: Row<S>, settled: &mut [Settled]) -> Row<S> {
         let mut results = [open; 64];
         let left = group.settle(open, &mut results);
         row::transpose(open.token(), &mut results);
@@ -184,8 +182,8 @@ impl<S: Simd> Games<S> {
 
 struct Rounds<'a, S: Simd> {
     simd: S,
-    goal: Goal<'a>,
-    group: Group<S>,
+    goal: Aim<'a>,
+    group: LaneGroup<S>,
     rounds: Vec<Round>,
     kept: Vec<u64>,
     /// Scratch space for a group's saved rows, and for a list of its lanes.
@@ -195,10 +193,10 @@ struct Rounds<'a, S: Simd> {
 
 impl<'a, S: Simd> Rounds<'a, S> {
     #[inline(always)]
-    fn new(simd: S, sets: &Sets, mode: Mode, goal: Goal<'a>) -> Self {
+    fn new(simd: S, sets: &SmallSets, mode: Mode, goal: Aim<'a>) -> Self {
         let any = SmallSet(match sets {
-            Sets::Listed(sets) => sets.iter().fold(0, |any, set| any | set.0),
-            Sets::Subsets { ground, ranks } => {
+            SmallSets::Listed(sets) => sets.iter().fold(0, |any, set| any | set.0),
+            SmallSets::Subsets { ground, ranks } => {
                 ground.subset(ranks.end.next_power_of_two().max(lanes::<S>() as u64) - 1).0
             }
         });
@@ -207,7 +205,7 @@ impl<'a, S: Simd> Rounds<'a, S> {
             simd,
             rounds: Round::all(&goal, mode.outcomes, window),
             goal,
-            group: Group::new(simd, mode, window),
+            group: LaneGroup::new(simd, mode, window),
             kept: Vec::new(),
             saved: Vec::new(),
             lanes: Vec::new(),
@@ -215,12 +213,12 @@ impl<'a, S: Simd> Rounds<'a, S> {
     }
 
     #[inline(always)]
-    fn run(mut self, sets: &Sets) -> Kept {
+    fn run(mut self, sets: &SmallSets) -> Kept {
         let (simd, width) = (self.simd, lanes::<S>() as u64);
-        let (mut fresh, mut queued) = (Games::new(simd), Games::new(simd));
+        let (mut fresh, mut queued) = (InLanes::new(simd), InLanes::new(simd));
         let Range { start: mut next, mut end } = match sets {
-            Sets::Listed(sets) => 0..sets.len() as u64,
-            Sets::Subsets { ground, ranks } => {
+            SmallSets::Listed(sets) => 0..sets.len() as u64,
+            SmallSets::Subsets { ground, ranks } => {
                 let least = Vec::from_iter((0..width).map(|rank| ground.subset(rank)));
                 fresh.fill(simd, &least, 0..width);
                 ranks.clone()
@@ -228,7 +226,7 @@ impl<'a, S: Simd> Rounds<'a, S> {
         };
         let least = fresh.moves.any;
         loop {
-            if let Goal::Sift(_, control) = self.goal
+            if let Aim::Sift(_, control) = self.goal
                 && (self.kept.len() >= MOST_KEPT || control.check().is_err())
             {
                 end = next;
@@ -238,10 +236,10 @@ impl<'a, S: Simd> Rounds<'a, S> {
                 let first = next - next % width;
                 let last = end.min(first + width);
                 match sets {
-                    Sets::Listed(sets) => {
+                    SmallSets::Listed(sets) => {
                         fresh.fill(simd, &sets[first as usize..last as usize], 0..last - first);
                     }
-                    Sets::Subsets { ground, .. } => {
+                    SmallSets::Subsets { ground, .. } => {
                         fresh.moves.all = ground.subset(first);
                         fresh.moves.any = SmallSet(fresh.moves.all.0 | least.0);
                         fresh.open = row::first(simd, (last - first) as usize)
@@ -265,7 +263,7 @@ impl<'a, S: Simd> Rounds<'a, S> {
 
     /// Fills a group with games that wait for `round`.
     #[inline(always)]
-    fn take(&mut self, round: usize, games: &mut Games<S>) {
+    fn take(&mut self, round: usize, games: &mut InLanes<S>) {
         let round = &mut self.rounds[round];
         let count = round.sets.len().min(lanes::<S>());
         games.fill(self.simd, &round.sets[..count], round.places.drain(..count));
@@ -285,10 +283,10 @@ impl<'a, S: Simd> Rounds<'a, S> {
 
     /// Runs a group through `round`, and has its unsettled games wait for the next.
     #[inline(always)]
-    fn play(&mut self, round: usize, games: &Games<S>) {
+    fn play(&mut self, round: usize, games: &InLanes<S>) {
         let Round { heaps, end, longest, .. } = self.rounds[round];
         let mut open = games.open;
-        if let Goal::Sift(bar, _) = self.goal
+        if let Aim::Sift(bar, _) = self.goal
             && bar(games.moves.all, games.moves.any) < end
         {
             row::list::<S>(open, &mut self.lanes);
@@ -306,8 +304,8 @@ impl<'a, S: Simd> Rounds<'a, S> {
             let (simd, group) = (self.simd, &mut self.group);
             apart!(simd, group.run(&games.moves, open, heaps));
             open = match &mut self.goal {
-                Goal::Settle(settled) => apart!(simd, games.settle(group, open, settled)),
-                Goal::Sift(..) => apart!(simd, group.unproved(open, longest)),
+                Aim::Settle(settled) => apart!(simd, games.settle(group, open, settled)),
+                Aim::Sift(..) => apart!(simd, group.unproved(open, longest)),
             };
         }
         row::list::<S>(open, &mut self.lanes);
