@@ -18,7 +18,7 @@ pub struct Keys {
 }
 
 impl Keys {
-    #[inline]
+    #[inline(always)]
     pub fn of(&mut self, position: &[i128]) -> u128 {
         let (count, width) = (position.len() as u128, BITS / position.len().max(1) as u32);
         let (mut packed, mut all) = (0, 0);

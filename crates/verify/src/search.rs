@@ -5,7 +5,7 @@ use grundy_core::game::{STEPS_PER_MOVE, Shape, enough, stopped};
 use grundy_core::oracle::mex;
 use grundy_core::sequence::Play;
 use grundy_core::{Cause, Error, ErrorKind, Game, Result, memory};
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use crate::keys::{BESIDE, Keys};
 use crate::origin::Origin;
@@ -35,25 +35,32 @@ struct Met {
     keys: Keys,
     /// A position that is still being solved has no value.
     values: HashMap<u128, Option<u32>>,
+    /// The P-positions, if outcomes are sought. They are few, so they stay in the cache.
+    lost: HashSet<u128>,
 }
 
 impl Met {
-    /// The value of `position` with these heaps `beside` it, or the key of what must be solved first.
-    #[inline]
-    fn value(&mut self, position: &mut Vec<i128>, beside: u128) -> Result<u64, u128> {
-        let mut known = |part: &[i128]| {
-            let key = self.keys.of(part) + beside;
-            self.values.get(&key).copied().flatten().map(u64::from).ok_or(key)
-        };
-        if self.adds {
-            return self
-                .shape
-                .parts(position)
-                .try_fold(0, |sum, at| Ok(sum ^ known(&position[at])?));
+    /// The key of `position`, in the form that is remembered.
+    #[inline(always)]
+    fn key(&mut self, position: &mut Vec<i128>) -> u128 {
+        if !self.ended.is_empty() {
+            position.retain(|&heap| self.ended.get(heap as usize) != Some(&true));
         }
-        position.retain(|&heap| self.ended.get(heap as usize) != Some(&true));
-        self.shape.sort(position);
-        known(position)
+        if !self.adds {
+            self.shape.sort(position);
+        }
+        self.keys.of(position)
+    }
+
+    /// The value of `position`, which has this `key`, or else the key of what must be solved first.
+    #[inline(always)]
+    fn value(&mut self, position: &[i128], key: u128) -> Result<u64, u128> {
+        let known = |key| self.values.get(&key).copied().flatten().map(u64::from).ok_or(key);
+        if !self.adds || self.shape.part == Some(position.len()) {
+            return known(key);
+        }
+        let mut parts = self.shape.parts(position);
+        parts.try_fold(0, |sum, at| Ok(sum ^ known(self.keys.of(&position[at]))?))
     }
 }
 
@@ -94,7 +101,7 @@ impl<'a> PlainSearch<'a> {
             game: game.clone(),
             play,
             sought: if adds { Sought::Value } else { sought },
-            met: Met { shape, adds, ended, keys, values: known },
+            met: Met { shape, adds, ended, keys, values: known, lost: HashSet::new() },
             path,
             unsolved,
             values,
@@ -108,9 +115,9 @@ impl<'a> PlainSearch<'a> {
 
     /// What is sought of `position`. In misère play, `twos` Nim heaps of 2 may stand beside it.
     pub fn value(&mut self, position: &[i128], twos: u8) -> Result<u64> {
+        let start = self.met.key(&mut position.to_vec()) + u128::from(twos) * BESIDE;
         loop {
-            position.clone_into(&mut self.position);
-            let key = match self.met.value(&mut self.position, u128::from(twos) * BESIDE) {
+            let key = match self.met.value(position, start) {
                 Ok(value) => return Ok(value),
                 Err(key) => key,
             };
@@ -131,8 +138,10 @@ impl<'a> PlainSearch<'a> {
         while let Some(&Entered { key, unsolved, values }) = self.path.last() {
             let is_won = self.sought == Sought::Outcome && self.values[values..].last() == Some(&0);
             if let Some(&option) = self.unsolved[unsolved..].last().filter(|_| !is_won) {
-                self.met.keys.unpack(option, &mut self.option);
-                match self.met.value(&mut self.option, option - option % BESIDE) {
+                if self.met.adds {
+                    self.met.keys.unpack(option, &mut self.option);
+                }
+                match self.met.value(&self.option, option) {
                     Ok(value) => {
                         self.values.push(value);
                         // A heap of 2 may leave a heap of 1, which turns any value v into v ⊕ 1.
@@ -156,6 +165,7 @@ impl<'a> PlainSearch<'a> {
                 Sought::Value => mex(options),
             };
             self.met.values.insert(key, Some(value as u32));
+            self.met.lost.extend((self.sought == Sought::Outcome && value == 0).then_some(key));
             self.unsolved.truncate(unsolved);
             self.values.truncate(values);
             self.path.pop();
@@ -163,7 +173,8 @@ impl<'a> PlainSearch<'a> {
         Ok(())
     }
 
-    /// Lists the options of a position, and takes the values of those that are solved.
+    /// Lists the options of a position, and takes the values of those that are solved. For an outcome
+    /// it looks only for a P-position.
     fn enter(&mut self, key: u128) -> Result<()> {
         let Self { game, sought, met, unsolved, values, position, option, options_left, .. } = self;
         if met.values.insert(key, None).is_some() {
@@ -184,22 +195,24 @@ impl<'a> PlainSearch<'a> {
         unsolved.extend(key.checked_sub(BESIDE));
         let walk = game.metered_options(position, &mut |at, with| {
             option.clear();
-            option.extend_from_slice(&position[..at.start]);
-            option.extend_from_slice(with);
-            option.extend_from_slice(&position[at.end..]);
+            for piece in [&position[..at.start], with, &position[at.end..]] {
+                piece.iter().for_each(|&number| option.push(number));
+            }
             *options_left -= 1 + option.len() as i64 / 16;
             let held = met.values.len() + met.keys.held / 2 + unsolved.len() + values.len() / 4;
             if *options_left < 0 || held > self.most_held {
                 return Err(too_costly());
             }
-            match met.value(option, beside) {
-                Ok(value) => {
-                    values.push(value);
-                    if value == 0 && *sought == Sought::Outcome {
-                        return enough();
-                    }
+            let key = met.key(option) + beside;
+            match sought {
+                Sought::Outcome if met.lost.contains(&key) => {
+                    values.push(0);
+                    return enough();
                 }
-                Err(_) => unsolved.push(met.keys.of(option) + beside),
+                Sought::Value | Sought::Remoteness if let Ok(value) = met.value(option, key) => {
+                    values.push(value);
+                }
+                _ => unsolved.push(key),
             }
             Ok(())
         });
