@@ -84,8 +84,11 @@ impl Polynomial {
 
 impl Serialize for Polynomial {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let number = |text: &String| text.parse::<i64>().map_or(Value::from(&**text), Value::from);
-        out.collect_seq(self.0.iter().map(number))
+        out.collect_seq(self.0.iter().map(|text| match text.parse::<i64>() {
+            Ok(integer) => Value::from(integer),
+            Err(_) if text.contains('/') => text.as_str().into(),
+            Err(_) => format!("{text}/1").into(),
+        }))
     }
 }
 
