@@ -98,7 +98,7 @@ impl<P> Frontier<P> {
     }
 
     /// Adds an option; fails past the budget.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, option: P) -> Result<()> {
         let weight = (self.weight)(&option);
         self.waiting.push(option);
@@ -122,7 +122,7 @@ impl<P> Frontier<P> {
         self.pay(0, steps / STEPS_PER_MOVE)
     }
 
-    #[inline]
+    #[inline(always)]
     fn pay(&mut self, held: u64, moves: u64) -> Result<()> {
         self.stacked += held;
         self.moves += moves;

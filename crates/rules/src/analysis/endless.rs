@@ -7,12 +7,15 @@
 use grundy_core::heap::InfiniteSet;
 use grundy_core::numbers::is_prime;
 
-use super::linear::ends;
+use super::linear::{ends, slope};
 use super::{Span, SpanScope};
-use crate::{ForItem, Qualifier, Target};
+use crate::{Binary, ForItem, Node, Qualifier, Target, Tree, Unary};
 
 /// A range that has not ended by here is taken not to end. No job could run so far.
 const FAR: i128 = 1 << 100;
+
+/// Running this many numbers costs about as much as the search for an end.
+const SHORT: i128 = 2048;
 
 /// A loop over an endless range, and what it is run for.
 #[derive(Clone, Copy)]
@@ -43,6 +46,9 @@ impl Endless<'_> {
     fn end(self, outer: &SpanScope, first: i128) -> Option<End> {
         (first > -FAR).then_some(())?;
         let mut scope = outer.clone();
+        if let Some(last) = self.plainly_last(&mut scope, first) {
+            return Some(End::Before(last + 1));
+        }
         let mut probe = |from| {
             scope.spans.copy_from_slice(&outer.spans);
             self.probe(&mut scope, from)
@@ -68,6 +74,22 @@ impl Endless<'_> {
             *if probe(middle).is_ok() { &mut ended } else { &mut open } = middle;
         }
         probe(ended).ok()
+    }
+
+    /// The last number before a coordinate that falls evenly turns negative, if running the loop so
+    /// far is cheaper than to seek an earlier end, and cannot fail.
+    fn plainly_last(self, scope: &mut SpanScope, first: i128) -> Option<i128> {
+        scope.spans[self.slot] = Span::ZERO;
+        let last = |tree: &Tree| {
+            let fall = -slope(tree, self.slot).filter(|&slope| slope < 0)?;
+            Some(scope.span(tree).end()?.div_euclid(fall))
+        };
+        let (target, mut inner) =
+            (self.target?, self.inner.iter().flat_map(Qualifier::expressions));
+        let last = target.parts()?.iter().flatten().filter_map(last).min()?;
+        let is_cheap =
+            self.inner.is_empty() || (last < first.checked_add(SHORT)? && inner.all(is_safe));
+        (is_cheap && last < FAR && target.expressions().all(is_safe)).then_some(last)
     }
 
     /// Bounds on the numbers of any option that the rest from `from` makes, if it may make one.
@@ -116,6 +138,19 @@ impl Endless<'_> {
         }
         Some(is_steady && scope.spans[slot] == all)
     }
+}
+
+/// Whether `tree` has a value for all numbers of an ordinary size.
+fn is_safe(tree: &Tree) -> bool {
+    let may_fail = match &tree.node {
+        Node::Binary(Binary::Divide | Binary::Remainder, _, by) => {
+            !matches!(by.node, Node::Number(1..))
+        }
+        Node::Binary(op, ..) => *op == Binary::Power,
+        Node::Unary(op, _) => matches!(op, Unary::Isqrt | Unary::Phi),
+        _ => false,
+    };
+    !may_fail && tree.children().all(is_safe)
 }
 
 /// Uses that no part of an option is negative.

@@ -409,7 +409,7 @@ fn extremes<T: Copy + Ord + Into<i64>>(numbers: &[T]) -> (T, T) {
 /// Clears the lanes that fail the test, and counts the others.
 #[inline(always)]
 fn masked(lanes: &mut [i32], test: &[i32], wanted: bool) -> i32 {
-    let mut kept = 0;
+    let mut kept = 0i32;
     for (lane, &test) in lanes.iter_mut().zip(test) {
         *lane &= i32::from((test != 0) == wanted);
         kept = lane.wrapping_add(kept);

@@ -190,11 +190,19 @@ struct Tabulated {
 
 impl Strategy for Tabulated {
     fn value(&self, position: &[i128]) -> Result<u128> {
-        let mut sum = if position.is_empty() { self.play.terminal_value() } else { 0 };
-        for part in position.chunks(self.layout.axes.len()) {
-            sum ^= self.values.at(self.layout.cell(part).ok_or_else(|| outside(part))?);
+        let value = |part| {
+            self.layout
+                .cell(part)
+                .map(|cell| self.values.at(cell).into())
+                .ok_or_else(|| outside(part))
+        };
+        match position.len() {
+            0 => Ok(self.play.terminal_value().into()),
+            length if length == self.layout.axes.len() => value(position),
+            _ => position
+                .chunks(self.layout.axes.len())
+                .try_fold(0, |sum, part| Ok(sum ^ value(part)?)),
         }
-        Ok(sum.into())
     }
 
     fn is_additive(&self) -> bool {

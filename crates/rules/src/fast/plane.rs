@@ -8,13 +8,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use grundy_core::game::Strategy;
 use grundy_core::numbers::gcd;
-use grundy_core::sequence::{Play, Values};
-use grundy_core::{Control, Result, each_width, memory};
+use grundy_core::sequence::Play;
+use grundy_core::{Control, Result, memory};
 
 use super::cone::Cone;
 use super::few::MOST_OPTIONS;
 use super::limits::{Limits, outside};
-use super::sets::{BLOCK, ValueSets};
 
 type Pair = [usize; 2];
 
@@ -24,8 +23,13 @@ pub struct RayPlane(BTreeMap<Pair, BTreeSet<Pair>>);
 /// The lines of one direction.
 struct Direction {
     offsets: Vec<Pair>,
-    /// The direction is `multiple` times `least`, after the coordinates are swapped if `is_mirrored`.
-    least: Pair,
+    /// Whether the direction is itself an offset. That one is not in `offsets`: a value joins its
+    /// own line's set as soon as it is known, while its word is still in the cache.
+    is_whole: bool,
+    /// What a step in x or in y adds to the number of a line's set. One of them is negative.
+    strides: Pair,
+    /// The direction is `multiple` times a step of `least` in x, or in y if `is_mirrored`.
+    least: usize,
     multiple: usize,
     is_mirrored: bool,
     /// The set of the line through the origin.
@@ -35,12 +39,15 @@ struct Direction {
 impl Direction {
     #[inline]
     fn set(&self, [x, y]: Pair) -> usize {
-        let ([a, b], [x, y]) = (self.least, if self.is_mirrored { [y, x] } else { [x, y] });
         let along = match self.multiple {
             1 => 0,
-            multiple => x.checked_div(a).unwrap_or(y) % multiple,
+            multiple => {
+                let [x, y] = if self.is_mirrored { [y, x] } else { [x, y] };
+                x.checked_div(self.least).unwrap_or(y) % multiple
+            }
         };
-        self.origin + along + self.multiple * b * x - self.multiple * a * y
+        let across = x.wrapping_mul(self.strides[0]).wrapping_add(y.wrapping_mul(self.strides[1]));
+        (self.origin + along).wrapping_add(across)
     }
 }
 
@@ -79,16 +86,25 @@ impl RayPlane {
     fn lines(&self, [height, width]: Pair, is_half: bool) -> (Vec<Direction>, usize) {
         let (mut all, mut origins, mut count) = (Vec::new(), BTreeMap::new(), 0);
         for (&[a, b], offsets) in self.0.iter().filter(|(ray, _)| **ray != [0, 0]) {
-            let is_mirrored = is_half && a < b;
+            let (is_mirrored, is_whole) = (is_half && a < b, offsets.contains(&[a, b]));
+            let offsets = offsets.iter().copied().filter(|&offset| offset != [a, b]).collect();
             let [a, b] = if is_mirrored { [b, a] } else { [a, b] };
             let origin = *origins.entry([a, b]).or_insert_with(|| {
                 count += a * width + b * height;
                 count - b * height - a
             });
             let multiple = gcd(a as u128, b as u128) as usize;
-            let (offsets, least) =
-                (offsets.iter().copied().collect(), [a / multiple, b / multiple]);
-            all.push(Direction { offsets, least, multiple, is_mirrored, origin });
+            let least = a / multiple;
+            let strides = if is_mirrored { [a.wrapping_neg(), b] } else { [b, a.wrapping_neg()] };
+            all.push(Direction {
+                offsets,
+                is_whole,
+                strides,
+                least,
+                multiple,
+                is_mirrored,
+                origin,
+            });
         }
         (all, count)
     }
@@ -106,36 +122,30 @@ impl RayPlane {
             .then_some(())?;
         let is_half = side * (side + 1) / 2 <= cells && self.is_symmetric();
         let extents = if is_half { [side; 2] } else { [extents[0], extents[1]] };
-        let mut table = PlaneValues { extents, is_half, values: Values::default() };
+        let mut table = PlaneValues { extents, is_half, values: Vec::new() };
         let (cells, (lines, count)) = (table.row(extents[0]), self.lines(extents, is_half));
         let steps: Vec<Pair> = self.0.get(&[0, 0]).into_iter().flatten().copied().collect();
-
-        let (mut sets, mut capacity, mut own) = (ValueSets::default(), 0, vec![0; lines.len()]);
-        // For each value, 1 more than the last cell from which a single step reached it.
-        let mut stepped = Vec::new();
-        // The least y of this row that has a move.
-        let first_move = |x| self.0.values().flatten().filter(|o| o[0] <= x).map(|o| o[1]).min();
-        let mut largest = play.terminal_value() as usize;
+        // A value is at most the number of options, and at most one more than the longest play.
+        let options = steps.len() + (reads as usize - steps.len()).saturating_mul(side);
+        let largest = u16::try_from(options.min(extents[0] + extents[1]) + 1).ok()?;
+        // The last set holds what single steps reach from the position in hand.
+        let mut sets = GrowingSets::new(count + 1, largest, limits.bytes)?;
+        memory::reserve(&mut table.values, cells as u128, String::new).ok()?;
+        let mut own = vec![count; lines.len() + usize::from(!steps.is_empty())];
         control.begin(cells as u64, "positions");
         for x in 0..extents[0] {
-            let first_move = first_move(x).unwrap_or(usize::MAX);
+            let near = self.0.values().flatten().filter(|offset| offset[0] <= x);
+            let first_move = near.map(|offset| offset[1]).min().unwrap_or(usize::MAX);
             for y in 0..if is_half { x + 1 } else { extents[1] } {
-                if largest >= capacity {
-                    capacity = (largest + largest / 4 + 1).next_multiple_of(BLOCK);
-                    (count.checked_mul(capacity / 8)? <= limits.bytes).then_some(())?;
-                    sets.widen(count, capacity)?;
-                    stepped.resize(capacity, 0);
-                }
-                let stamp = table.values.len() + 1;
-                if stamp % CHECK_EVERY == 1 {
-                    each_width!(&mut table.values, all => memory::reserve(all, cells as u128, String::new)).ok()?;
-                    control.reach(stamp as u64);
+                if y % CHECK_EVERY == 0 {
+                    control.reach(table.values.len() as u64);
                     control.check().ok()?;
                 }
-                let back = |&[a, b]: &Pair| {
-                    Some(table.at([x.checked_sub(a)?, y.checked_sub(b)?]) as usize)
-                };
-                steps.iter().filter_map(back).for_each(|value| stepped[value] = stamp);
+                let back = |&[a, b]: &Pair| Some(table.at([x.checked_sub(a)?, y.checked_sub(b)?]));
+                if !steps.is_empty() {
+                    sets.clear(count, largest.into());
+                    steps.iter().filter_map(back).for_each(|value| sets.insert(count, value));
+                }
                 for (lines, set) in lines.iter().zip(&mut own) {
                     *set = lines.set([x, y]);
                     lines
@@ -144,16 +154,78 @@ impl RayPlane {
                         .filter_map(back)
                         .for_each(|value| sets.insert(*set, value));
                 }
-                let value = match y < first_move {
-                    true => play.terminal_value() as usize,
-                    false if steps.is_empty() => sets.mex(&own, |_| false),
-                    false => sets.mex(&own, |value| stepped[value] == stamp),
+                let value = match own[..] {
+                    _ if y < first_move => play.terminal_value() as u16,
+                    [a, b] => sets.mex([a, b]),
+                    [a, b, c] => sets.mex([a, b, c]),
+                    _ => sets.mex(&own),
                 };
-                largest = largest.max(value);
-                table.values.push(value.try_into().ok()?);
+                table.values.push(value);
+                let whole = lines.iter().zip(&own).filter(|(lines, _)| lines.is_whole);
+                whole.for_each(|(_, &set)| sets.insert(set, value));
             }
         }
         Some(table)
+    }
+}
+
+/// Sets of values that are read from the first word that none of them has filled.
+struct GrowingSets {
+    words: usize,
+    bits: Vec<u64>,
+    /// How many words at the start of each set are full.
+    full: Vec<u32>,
+}
+
+impl GrowingSets {
+    /// The words that are read together.
+    const GROUP: usize = 4;
+
+    fn new(count: usize, largest: u16, most_bytes: usize) -> Option<Self> {
+        // An odd number of cache lines a set, so that the sets do not all contend for the same few.
+        let words = ((usize::from(largest) / 64 + Self::GROUP).div_ceil(8) | 1) * 8;
+        let bytes = count.checked_mul(8 * words).filter(|&bytes| bytes <= most_bytes)?;
+        memory::require(bytes as u128, 0, String::new).ok()?;
+        Some(Self { words, bits: vec![0; count * words], full: vec![0; count] })
+    }
+
+    fn clear(&mut self, set: usize, largest: usize) {
+        self.bits[set * self.words..][..=largest / 64].fill(0);
+        self.full[set] = 0;
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, set: usize, value: u16) {
+        let first = set.wrapping_mul(self.words);
+        let word = &mut self.bits[first.wrapping_add(usize::from(value / 64))];
+        *word |= 1 << (value % 64);
+        if *word == u64::MAX {
+            let later = &self.bits[first + self.full[set] as usize..];
+            self.full[set] += later.iter().take_while(|&&word| word == u64::MAX).count() as u32;
+        }
+    }
+
+    #[inline(always)]
+    fn mex(&self, sets: impl AsRef<[usize]>) -> u16 {
+        let sets = sets.as_ref();
+        let mut first = sets.iter().fold(0, |most, &set| most.max(self.full[set] as usize));
+        loop {
+            let mut union = [0; Self::GROUP];
+            for &set in sets {
+                let words =
+                    &self.bits[set.wrapping_mul(self.words).wrapping_add(first)..][..Self::GROUP];
+                union.iter_mut().zip(words).for_each(|(union, word)| *union |= word);
+            }
+            if union.iter().fold(u64::MAX, |all, word| all & word) != u64::MAX {
+                let open = union
+                    .iter()
+                    .rev()
+                    .fold(0u32, |open, &word| open << 1 | u32::from(word != u64::MAX));
+                let word = open.trailing_zeros() as usize % Self::GROUP;
+                return (64 * (first + word)) as u16 | union[word].trailing_ones() as u16;
+            }
+            first += Self::GROUP;
+        }
     }
 }
 
@@ -164,19 +236,23 @@ const CHECK_EVERY: usize = 1 << 12;
 pub struct PlaneValues {
     extents: Pair,
     is_half: bool,
-    values: Values,
+    values: Vec<u16>,
 }
 
 impl PlaneValues {
     #[inline]
     fn row(&self, x: usize) -> usize {
-        if self.is_half { x * (x + 1) / 2 } else { x * self.extents[1] }
+        if self.is_half {
+            x.wrapping_mul(x.wrapping_add(1)) / 2
+        } else {
+            x.wrapping_mul(self.extents[1])
+        }
     }
 
     #[inline]
-    fn at(&self, [x, y]: Pair) -> u64 {
+    fn at(&self, [x, y]: Pair) -> u16 {
         let [x, y] = if self.is_half && y > x { [y, x] } else { [x, y] };
-        self.values.at(self.row(x) + y)
+        self.values[self.row(x).wrapping_add(y)]
     }
 }
 
