@@ -90,7 +90,7 @@ print(os.waitstatus_to_exitcode(os.wait()[1]), "polars" in sys.modules)
         "grundy.values('nim', to=3 * 10**8)",
         "grundy.table('nim', heaps=3, max=10**4, threads=2)",
         "grundy.grid('wythoff', size=16000, out='a.parquet', threads=2)",
-        "grundy.solve('n -> n + 1', 1, budget=10**9, threads=2)",
+        "grundy.solve('n -> n + 1 if n < 9*10^8', 1, budget=10**9, threads=2)",
     ],
 )
 def test_a_limit_on_address_space_gives_an_error_and_no_abort(call):

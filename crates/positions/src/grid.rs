@@ -70,7 +70,17 @@ impl Grid {
 
     /// A row for each cell with x in `lines`.
     pub fn batch(&self, lines: Range<u64>) -> Result<Batch> {
-        self.cells(lines, |x| (0..self.size).map(move |y| (x, y)))
+        if self.shape.least > 0 || matches!(self.shape.order, Order::Set | Order::Partition) {
+            return self.cells(lines, |x| (0..self.size).map(move |y| (x, y)));
+        }
+        let rows = ((lines.end - lines.start) * self.size) as usize;
+        let [mut xs, mut ys, mut values] = [(); 3].map(|()| Vec::with_capacity(rows));
+        for x in lines {
+            xs.extend(std::iter::repeat_n(x as i64, self.size as usize));
+            ys.extend(0..self.size as i64);
+            self.strategy.row(x, self.size, &mut values)?;
+        }
+        Ok(Batch { columns: [xs, ys, values].map(Column::from).into() })
     }
 
     /// A row for each cell with x + y in `sums`, with y rising along each antidiagonal.

@@ -6,6 +6,7 @@
 
 use std::hash::{BuildHasher, Hash};
 
+use grundy_core::game::SMALL_BUDGET;
 use grundy_core::sequence::Play;
 use grundy_core::text::{counted, grouped};
 use grundy_core::{Cause, Error, Result};
@@ -213,8 +214,10 @@ impl<P: Clone + Eq + Hash> Descent<P> {
         options.stacked += (options.weight)(&position);
         frames.push(OpenPosition { position, level, bound, is_part, waiting, sums, values });
         let position = &frames[frames.len() - 1].position;
-        if bound == EXACT && moves.is_some() && self.entered.is_power_of_two() {
-            graph.foresee(position, positions)?;
+        if moves.is_some() && self.entered.is_power_of_two() {
+            // A level may end before the budget does, but no budget serves play that never ends.
+            let is_patient = bound != EXACT && positions > SMALL_BUDGET;
+            graph.foresee(position, if is_patient { u64::MAX } else { positions })?;
         } else if bound != EXACT && self.is_on_trial && options.moves > positions {
             graph.foresee(&frames[0].position, positions)?;
             graph.foresee(position, positions)?;

@@ -31,7 +31,7 @@ fn a_hopeless_job_is_refused_before_the_work() {
         ("values mock-turtles --to 1e7 --misere", "at 10000000 its ranges"),
         ("period mock-turtles --limit 1e6", "at 999999 its ranges"),
         ("values coprime-nim --to 2e8", "at n = 200000000"),
-        ("values wythoff --at '(n, n)' --to 1e8", "their table stops at"),
+        ("values wythoff --at '(n, n)' --to 1e8", "have no known formula"),
         ("plot graph chomp 17x17 -o f.svg", "more than 80 positions"),
         ("plot position divisor-nim 10^18 -o f.svg", "a drawn position has at most"),
     ] {

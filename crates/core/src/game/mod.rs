@@ -183,10 +183,8 @@ impl Game {
         shortened(&self.presentation().given_name().map_or_else(|| self.name(), str::to_owned), 48)
     }
 
-    /// As [`Analysed::foresee`], for the largest part of a whole position. A small budget is simply
-    /// spent.
+    /// As [`Analysed::foresee`], for the largest part of a whole position.
     pub fn foresee_search(&self, position: &[i128], budget: u64) -> Result<()> {
-        const SMALL_BUDGET: u64 = 10_000;
         let largest = self.shape.parts(position).map(|at| &position[at]).max();
         let asked = self.rule().zip(largest).filter(|_| budget > SMALL_BUDGET);
         asked.map_or(Ok(()), |(rule, part)| rule.foresee(part, budget))

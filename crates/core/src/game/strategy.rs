@@ -10,6 +10,8 @@ use crate::{Control, Result};
 
 /// The positions that a search may hold, unless the user says otherwise.
 pub const DEFAULT_BUDGET: u64 = 10_000_000;
+/// A budget up to this is simply spent, with no look ahead at whether it will do.
+pub const SMALL_BUDGET: u64 = 10_000;
 /// The moves that a search may examine, for each position of its budget. More reaches further in
 /// games with many options, and is slower to give up.
 pub const MOVES_PER_POSITION: u64 = 16;
@@ -128,6 +130,11 @@ pub trait Strategy: Send + Sync {
     #[inline]
     fn has_value(&self, position: &[i128], value: u128) -> Result<bool> {
         Ok(self.value(position)? == value)
+    }
+
+    /// Appends the values of (x, 0) to (x, `size` − 1), with one call through the trait object.
+    fn row(&self, x: u64, size: u64, values: &mut Vec<i64>) -> Result<()> {
+        (0..size).try_for_each(|y| self.value(&[x.into(), y.into()]).map(|v| values.push(v as i64)))
     }
 
     fn has_values(&self) -> bool {

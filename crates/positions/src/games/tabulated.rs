@@ -4,7 +4,7 @@ use std::fmt::Arguments;
 
 use grundy_core::game::{Allowance, CELLS_PER_POSITION, Question, Shortcut};
 use grundy_core::text::grouped;
-use grundy_core::{Cause, Error, Result};
+use grundy_core::{Cause, Error, Result, memory};
 use grundy_rules::{Rule, fast};
 
 /// The table of `rule`, which has about so many `cells`. Past the budget it is refused at once,
@@ -24,7 +24,9 @@ pub fn tabulated(
         return Err(error.because(Cause::Budget));
     }
     let table = fast::table(&Rule::parse(&rule(), &[])?, question, allowance)?;
-    table
-        .map(|(table, _)| Some(table))
-        .ok_or_else(|| Error::limit(format!("{needs}, which does not fit")))
+    if table.is_none() {
+        memory::require(2 * cells, 0, || format!("{needs}, which"))?;
+    }
+    let (table, _) = table.ok_or_else(|| Error::limit(format!("{needs}, which does not fit")))?;
+    Ok(Some(table))
 }

@@ -82,7 +82,7 @@ impl ValueMarks {
     #[inline]
     fn mark_all(&mut self, values: impl ExactSizeIterator<Item = u32>) {
         self.work += values.len();
-        let (last, stamp) = (self.stamps.len() - 1, self.stamp);
+        let (last, stamp) = (self.stamps.len().wrapping_sub(1), self.stamp);
         let stamps = &mut self.stamps[..=last];
         for value in values {
             stamps[value as usize & last] = stamp;

@@ -189,6 +189,7 @@ struct Tabulated {
 }
 
 impl Strategy for Tabulated {
+    #[inline]
     fn value(&self, position: &[i128]) -> Result<u128> {
         let value = |part| {
             self.layout

@@ -5,6 +5,7 @@
 //! leaves the moves as they are, only y ≤ x is computed, and a line shares its mirror image's set.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use grundy_core::game::Strategy;
 use grundy_core::numbers::gcd;
@@ -129,43 +130,78 @@ impl RayPlane {
         let options = steps.len() + (reads as usize - steps.len()).saturating_mul(side);
         let largest = u16::try_from(options.min(extents[0] + extents[1]) + 1).ok()?;
         // The last set holds what single steps reach from the position in hand.
-        let mut sets = GrowingSets::new(count + 1, largest, limits.bytes)?;
+        let sets = GrowingSets::new(count + 1, largest, limits.bytes)?;
         memory::reserve(&mut table.values, cells as u128, String::new).ok()?;
-        let mut own = vec![count; lines.len() + usize::from(!steps.is_empty())];
+        let used = lines.len() + usize::from(!steps.is_empty());
+        let mut filling = PlaneFilling { table, lines, steps, sets, stepped: count, largest, play };
         control.begin(cells as u64, "positions");
         for x in 0..extents[0] {
             let near = self.0.values().flatten().filter(|offset| offset[0] <= x);
             let first_move = near.map(|offset| offset[1]).min().unwrap_or(usize::MAX);
-            for y in 0..if is_half { x + 1 } else { extents[1] } {
-                if y % CHECK_EVERY == 0 {
-                    control.reach(table.values.len() as u64);
-                    control.check().ok()?;
+            let width = if is_half { x + 1 } else { extents[1] };
+            for start in (0..width).step_by(CHECK_EVERY) {
+                control.reach(filling.table.values.len() as u64);
+                control.check().ok()?;
+                let ys = start..width.min(start + CHECK_EVERY);
+                match (used, filling.steps.is_empty()) {
+                    (2, true) => filling.row(x, ys, first_move, [0; 2], 2),
+                    (3, true) => filling.row(x, ys, first_move, [0; 3], 3),
+                    _ => filling.row(x, ys, first_move, vec![count; used], filling.lines.len()),
                 }
-                let back = |&[a, b]: &Pair| Some(table.at([x.checked_sub(a)?, y.checked_sub(b)?]));
-                if !steps.is_empty() {
-                    sets.clear(count, largest.into());
-                    steps.iter().filter_map(back).for_each(|value| sets.insert(count, value));
-                }
-                for (lines, set) in lines.iter().zip(&mut own) {
-                    *set = lines.set([x, y]);
-                    lines
-                        .offsets
-                        .iter()
-                        .filter_map(back)
-                        .for_each(|value| sets.insert(*set, value));
-                }
-                let value = match own[..] {
-                    _ if y < first_move => play.terminal_value() as u16,
-                    [a, b] => sets.mex([a, b]),
-                    [a, b, c] => sets.mex([a, b, c]),
-                    _ => sets.mex(&own),
-                };
-                table.values.push(value);
-                let whole = lines.iter().zip(&own).filter(|(lines, _)| lines.is_whole);
-                whole.for_each(|(_, &set)| sets.insert(set, value));
             }
         }
-        Some(table)
+        Some(filling.table)
+    }
+}
+
+/// A table that is being filled.
+struct PlaneFilling {
+    table: PlaneValues,
+    lines: Vec<Direction>,
+    steps: Vec<Pair>,
+    sets: GrowingSets,
+    /// The set of the single steps.
+    stepped: usize,
+    largest: u16,
+    play: Play,
+}
+
+impl PlaneFilling {
+    /// Appends some cells of a row. `own` has room for the sets of a cell, of which so many are
+    /// those of `directions`; as an array it lets the compiler unroll the loops over them.
+    #[inline(always)]
+    fn row(
+        &mut self,
+        x: usize,
+        ys: Range<usize>,
+        first_move: usize,
+        mut own: impl AsMut<[usize]>,
+        directions: usize,
+    ) {
+        let Self { table, lines, steps, sets, stepped, largest, play } = self;
+        let (own, lines) = (own.as_mut(), &lines[..directions]);
+        lines.iter().zip(&mut *own).for_each(|(lines, set)| *set = lines.set([x, ys.start]));
+        for y in ys {
+            let back = |&[a, b]: &Pair| Some(table.at([x.checked_sub(a)?, y.checked_sub(b)?]));
+            if own.len() > directions {
+                sets.clear(*stepped, usize::from(*largest));
+                steps.iter().filter_map(back).for_each(|value| sets.insert(*stepped, value));
+            }
+            for (lines, &set) in lines.iter().zip(&*own) {
+                lines.offsets.iter().filter_map(back).for_each(|value| sets.insert(set, value));
+            }
+            let value = if y < first_move { play.terminal_value() as u16 } else { sets.mex(own) };
+            table.values.push(value);
+            for (lines, set) in lines.iter().zip(&mut *own) {
+                if lines.is_whole {
+                    sets.insert(*set, value);
+                }
+                *set = match lines.multiple {
+                    1 => set.wrapping_add(lines.strides[1]),
+                    _ => lines.set([x, y + 1]),
+                };
+            }
+        }
     }
 }
 
@@ -206,8 +242,7 @@ impl GrowingSets {
     }
 
     #[inline(always)]
-    fn mex(&self, sets: impl AsRef<[usize]>) -> u16 {
-        let sets = sets.as_ref();
+    fn mex(&self, sets: &[usize]) -> u16 {
         let mut first = sets.iter().fold(0, |most, &set| most.max(self.full[set] as usize));
         loop {
             let mut union = [0; Self::GROUP];
