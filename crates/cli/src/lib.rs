@@ -30,10 +30,9 @@ use std::ffi::OsString;
 use std::io::Write;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use grundy::{ErrorKind, Result};
-
 use commands::*;
 use console::Console;
+use grundy::{ErrorKind, Result};
 
 /// The exit codes.
 mod exit {

@@ -3,7 +3,8 @@
 //! `family_of_grids grid|count family|members THREADS` prints the sum of the last column.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::sync::atomic::AtomicI64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use grundy::{Control, GridRequest, Output, Result, TableRequest};
 

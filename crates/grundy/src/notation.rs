@@ -1,10 +1,9 @@
 //! From the way in which a request names its games to the games. Below this, nothing reads that text.
 
-use grundy_core::Game;
-use grundy_core::argument;
 use grundy_core::family::{Admit, Form, GameFamily, with_variables};
 use grundy_core::line::At;
 use grundy_core::notation::is_rule_file;
+use grundy_core::{Game, argument};
 use grundy_positions::catalogue::{Resolved, Resolver};
 use grundy_positions::is_position_game;
 use grundy_positions::on_heaps::{along, as_heap_notation, on_heaps};

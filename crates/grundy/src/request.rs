@@ -83,7 +83,8 @@ macro_rules! declare {
     };
 }
 
-pub(crate) use {declare, family_request};
+pub(crate) use declare;
+pub(crate) use family_request;
 
 family_request! {
     /// Which games a request means besides their notation, and how they run.

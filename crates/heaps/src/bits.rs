@@ -1,6 +1,7 @@
 //! Sets of values as bits, and the vector steps that several kernels share.
 
-use fearless_simd::{prelude::*, u8x32, u8x64};
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x32, u8x64};
 
 /// Adds `value` to a set, which grows as needed.
 #[inline]

@@ -1,7 +1,6 @@
 //! The choice between a quotient and a search, for the misère sums of one game on heaps.
 
-use grundy_core::game::Need;
-use grundy_core::game::{Allowance, Question, enough};
+use grundy_core::game::{Allowance, Need, Question, enough};
 use grundy_core::{Cause, ErrorKind, Game, Result};
 use grundy_search::{GameSearch, KnownOutcomes};
 

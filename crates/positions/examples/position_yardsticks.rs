@@ -4,8 +4,7 @@
 //!   loop and by the product's table.
 //! - `misere GAME HEAP` prints the positions that the search solves for that heap's misère value.
 
-use grundy_core::game::Allowance;
-use grundy_core::game::Need;
+use grundy_core::game::{Allowance, Need};
 use grundy_core::sequence::Play;
 use grundy_core::{Control, Error, Result};
 use grundy_positions::catalogue::game;

@@ -2,15 +2,14 @@
 
 use std::fmt;
 
+use grundy_core::game::{Allowance, Need, OutcomeClass};
 use grundy_core::sequence::Play;
 use grundy_core::text::{counted, grouped};
+use grundy_core::words::{columns, layout};
 use grundy_core::{Error, Result};
 
 use crate::position::{Move, Position};
 use crate::solver::Solver;
-use grundy_core::game::Need;
-use grundy_core::game::{Allowance, OutcomeClass};
-use grundy_core::words::{columns, layout};
 
 /// The most winning moves that may be asked for.
 pub const MAX_MOVES: usize = 1_000_000;

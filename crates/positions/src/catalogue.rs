@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use grundy_core::expr::{Expr, Scope, Token, Tokens, integer};
 use grundy_core::family::{Form, Function, GameFamily, with_variables};
+use grundy_core::game::{Game, MAX_HEAP};
 use grundy_core::notation::{NAMED_GAMES, is_rule_file, not_one_game, squashed, unquoted};
 use grundy_core::text::{grouped, is_blank, nearest};
 use grundy_core::{Error, Result};
@@ -23,7 +24,6 @@ use crate::games::vector::{MAX_VECTORS, Vector};
 use crate::games::welter::Welter;
 use crate::games::wythoff::Wythoff;
 use crate::numbers;
-use grundy_core::game::{Game, MAX_HEAP};
 
 /// A named game, or an example of a kind of notation.
 #[derive(Clone, Debug, serde::Serialize)]

@@ -13,12 +13,11 @@ pub mod misere;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use grundy_core::game::Strategy;
 use grundy_core::sequence::Play;
 use grundy_core::text::grouped;
 use grundy_core::{Control, Error, Result};
 use num_bigint::BigInt;
-
-use grundy_core::game::Strategy;
 
 /// The most heaps whose values are tallied one by one.
 const MAX_TALLIED: i128 = 1 << 31;

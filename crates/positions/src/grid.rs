@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use grundy_core::game::{Allowance, Game, Need, Order, Question, Shape, Shortcut};
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Column, Data, Field};
 use grundy_core::text::grouped;
@@ -9,8 +10,6 @@ use grundy_core::{Error, Result};
 
 use crate::solver::strategy;
 use crate::table::allow_search;
-use grundy_core::game::Need;
-use grundy_core::game::{Allowance, Game, Order, Question, Shape, Shortcut};
 
 /// The largest side of a grid.
 pub const MAX_SIZE: u64 = 16_384;

@@ -1,7 +1,9 @@
 //! A table's rows with what a request adds to them: a winning move, or a conjecture to refute.
 
-use grundy_core::game::Need;
-use grundy_core::game::{Allowance, Game, Question, Shortcut, Strategy, edited, enough, stopped};
+use grundy_core::bounds::{Bounds, cell};
+use grundy_core::game::{
+    Allowance, Game, Need, Question, Shortcut, Strategy, edited, enough, stopped,
+};
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Batches, Cell, Column, Field, Kind};
 use grundy_core::words::numbers_in_full;
@@ -10,8 +12,7 @@ use rayon::prelude::*;
 
 use crate::check::{Check, Conjecture, Meaning, picked};
 use crate::solver::{SPARE, strategy};
-use crate::table::{Rows, Table};
-use grundy_core::bounds::{Bounds, cell};
+use crate::table::{PositionRows, Table};
 
 /// Which rows and columns a table has.
 #[derive(Clone, Copy)]
@@ -96,15 +97,16 @@ impl Listing {
             let made = self.table.wave(&mut walk, kept, &|rows| self.sifted(rows))?;
             Some(made.and_then(|mut made| {
                 // The spare values come in one order only, so that their budget means one thing.
-                let mut values = |rows: &mut Rows| spare.as_mut().map(|spare| spare.of(rows));
+                let mut values =
+                    |rows: &mut PositionRows| spare.as_mut().map(|spare| spare.of(rows));
                 let values: Vec<_> = made.iter_mut().map(|rows| values(rows).transpose()).collect();
-                let batch = |(rows, values): (Rows, Result<_>)| self.batch(rows, values?);
+                let batch = |(rows, values): (PositionRows, Result<_>)| self.batch(rows, values?);
                 made.into_par_iter().zip(values).map(batch).collect()
             }))
         }))
     }
 
-    fn sifted(&self, mut rows: Rows) -> Result<Rows> {
+    fn sifted(&self, mut rows: PositionRows) -> Result<PositionRows> {
         if let (Some(check), Some(values)) = (&self.check, &mut rows.values) {
             let refuted = check.refuted(&rows.heaps, values, values)?;
             rows.heaps
@@ -116,7 +118,7 @@ impl Listing {
         Ok(rows)
     }
 
-    fn batch(&self, rows: Rows, values: Option<Column>) -> Result<Batch> {
+    fn batch(&self, rows: PositionRows, values: Option<Column>) -> Result<Batch> {
         let moves = self.moves.then(|| self.winning_moves(&rows)).transpose()?;
         let mut batch = rows.batch();
         if let Some(values) = values {
@@ -128,7 +130,7 @@ impl Listing {
     }
 
     /// For each row, the position after the first winning move that its strategy finds.
-    fn winning_moves(&self, rows: &Rows) -> Result<Column> {
+    fn winning_moves(&self, rows: &PositionRows) -> Result<Column> {
         let (mut column, mut position) = (Column::new(Kind::Text), Vec::new());
         for (row, &value) in rows.values.iter().flatten().enumerate() {
             self.control.check()?;
@@ -165,7 +167,7 @@ enum SpareValues {
 }
 
 impl SpareValues {
-    fn of(&mut self, rows: &Rows) -> Result<Column> {
+    fn of(&mut self, rows: &PositionRows) -> Result<Column> {
         let (mut column, mut position) = (Column::new(Kind::Int), Vec::new());
         for (row, &outcome) in rows.values.iter().flatten().enumerate() {
             rows.position(row, &mut position);

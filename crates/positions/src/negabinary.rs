@@ -1,12 +1,11 @@
 //! Codes in base −2 and base 2, and the explosions that make them. The proofs are in
 //! docs/negabinary.md.
 
-use grundy_core::text::counted;
-use grundy_core::{Error, Result};
-
 use grundy_core::game::MAX_PILE;
 pub use grundy_core::negabinary::{code, number};
+use grundy_core::text::counted;
 use grundy_core::words::{columns, layout};
+use grundy_core::{Error, Result};
 
 /// The digits of a pile's code; none for 0.
 pub fn length(pile: i128) -> u32 {

@@ -1,15 +1,14 @@
 //! A game in progress, with moves as a player types them.
 
+use grundy_core::game::{Allowance, MAX_PILE, Need, Shape, edited, enough, stopped};
 use grundy_core::sequence::Play;
 use grundy_core::text::counted;
+use grundy_core::words::tuple;
 use grundy_core::{Error, Result};
 
 use crate::numbers;
 use crate::position::{Move, Part, Position};
 use crate::solver::Solver;
-use grundy_core::game::Need;
-use grundy_core::game::{Allowance, MAX_PILE, Shape, edited, enough, stopped};
-use grundy_core::words::tuple;
 
 /// A position that changes move by move, with a perfect player's advice.
 pub struct Board {

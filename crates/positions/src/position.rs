@@ -3,13 +3,12 @@
 use std::fmt;
 use std::ops::Range;
 
-use grundy_core::text::{counted, shortened};
-use grundy_core::{Error, Result};
-
 use grundy_core::game::{
     Game, MAX_COORDINATES, Picture, Shape, Visit, difference, edited, enough, stopped,
 };
+use grundy_core::text::{counted, shortened};
 use grundy_core::words::{SHOWN, tuple};
+use grundy_core::{Error, Result};
 
 /// One game of a sum, with its coordinates.
 #[derive(Clone, Debug)]

@@ -8,7 +8,6 @@ use grundy_core::game::{Allowance, Game, Strategy};
 use grundy_core::sequence::Play;
 use grundy_core::text::grouped;
 use grundy_core::{Control, Error, HeapGame, Result, memory};
-
 use grundy_search::{GameSearch, refuse_split, remoteness_of};
 
 /// The last heap, at four bytes each.

@@ -1,20 +1,19 @@
 //! Who wins a position or a sum, and by which moves.
 
+use grundy_core::game::{
+    Allowance, Game, Need, Picture, Question, Shortcut, Structure, Visit, enough, stopped,
+};
 use grundy_core::sequence::Play;
+use grundy_core::words::nim_sum;
 use grundy_core::{ErrorKind, Result};
+use grundy_misere::search_sum;
+use grundy_search::GameSearch;
 
 use crate::far;
 use crate::games::nim::{Bouton, NimTally};
 use crate::games::tame::TameHeaps;
 use crate::games::{heap, wild};
 use crate::position::{Move, Part, Position};
-use grundy_core::game::Need;
-use grundy_core::game::{
-    Allowance, Game, Picture, Question, Shortcut, Structure, Visit, enough, stopped,
-};
-use grundy_core::words::nim_sum;
-use grundy_misere::search_sum;
-use grundy_search::GameSearch;
 
 /// A Grundy value that the outcome does not need may take this fraction of the budget, so that it
 /// does not hold up the answer.

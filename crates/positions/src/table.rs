@@ -5,6 +5,8 @@
 //! the odometer leaves that coordinate out. Stretches of the walk become batches on all threads,
 //! while the batches before them are being written.
 
+pub use grundy_core::bounds::{Bounds, cell};
+use grundy_core::game::{Allowance, Completion, Game, Need, Order, Question, Shortcut, Strategy};
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Column, Sink, Texts, drain};
 use grundy_core::text::grouped;
@@ -14,9 +16,6 @@ use rayon::prelude::*;
 
 use crate::count;
 use crate::solver::strategy;
-pub use grundy_core::bounds::{Bounds, cell};
-use grundy_core::game::Need;
-use grundy_core::game::{Allowance, Completion, Game, Order, Question, Shortcut, Strategy};
 
 /// The most rows of a table, and the most positions that are tried to find them.
 pub const MAX_ROWS: u128 = 10_000_000_000;
@@ -52,14 +51,14 @@ pub fn allow_search(
 }
 
 /// Rows on their way to a batch.
-pub struct Rows {
+pub struct PositionRows {
     pub(crate) heaps: Vec<Vec<i64>>,
     /// The values, in a table of all positions.
     pub(crate) values: Option<Vec<i64>>,
     pub count: u128,
 }
 
-impl Rows {
+impl PositionRows {
     /// With no `heaps`, rows are only counted.
     pub fn new(heaps: usize, all: bool) -> Self {
         Self { heaps: vec![Vec::new(); heaps], values: all.then(Vec::new), count: 0 }
@@ -328,7 +327,7 @@ impl Table {
         &self,
         Odometer { next, done, total, stretch }: &mut Odometer,
         kept: usize,
-        finish: &(dyn Fn(Rows) -> Result<T> + Sync),
+        finish: &(dyn Fn(PositionRows) -> Result<T> + Sync),
     ) -> Option<Result<Vec<T>>> {
         // A search solves positions in one order only, so that its budget means one thing.
         let width = if self.strategy.is_parallel() { 2 * rayon::current_num_threads() } else { 1 };
@@ -348,8 +347,8 @@ impl Table {
         (!made.is_empty()).then(|| made.into_iter().collect())
     }
 
-    fn stretch(&self, mut position: Vec<i128>, steps: u128, kept: usize) -> Result<Rows> {
-        let mut rows = Rows::new(kept, self.all);
+    fn stretch(&self, mut position: Vec<i128>, steps: u128, kept: usize) -> Result<PositionRows> {
+        let mut rows = PositionRows::new(kept, self.all);
         let (walked, last) = (position.len(), self.bounds.heaps - 1);
         position.resize(self.bounds.heaps, 0);
         let (mut steps, has_values) = (steps as i128, self.strategy.has_values());

@@ -17,7 +17,6 @@ mod _native {
     use pyo3::prelude::*;
 
     use crate::waiting::exception;
-
     #[pymodule_export]
     use crate::{
         arrow::ArrowTable,

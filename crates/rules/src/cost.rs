@@ -1,8 +1,7 @@
 //! What a rule will cost, known before the work: a guess for the heaps of a sequence, and lower
 //! bounds that refuse a hopeless job at once.
 
-use grundy_core::game::{MOVES_PER_POSITION, STEPS_PER_MOVE};
-use grundy_core::game::{enough, stopped};
+use grundy_core::game::{MOVES_PER_POSITION, STEPS_PER_MOVE, enough, stopped};
 use grundy_core::numbers::factoring_work;
 use grundy_core::text::grouped;
 use grundy_core::words::tuple;

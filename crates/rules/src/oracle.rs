@@ -1,6 +1,7 @@
 //! A rule as the game that a stored table is checked against.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use grundy_core::game::{Definition, Game, Moves, Presentation, Shape, Structure};
 use grundy_core::{Error, Result};

@@ -1,7 +1,8 @@
 //! A memo with a budget, which answers questions from any thread.
 
 use std::hash::Hash;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use grundy_core::game::MOVES_PER_POSITION;

@@ -8,8 +8,10 @@ use grundy_core::period::{Theorem, Verdict};
 use grundy_core::sequence::{Play, Sequence};
 use grundy_core::simd::{self, Level};
 use grundy_core::{Control, Game, HeapGame, Result};
-use grundy_heaps::{Analysis, Context, Job, Route, Run, Statistics};
-use grundy_heaps::{check_limit, outcome_period, outcome_verdict, statistics};
+use grundy_heaps::{
+    Analysis, Context, Job, Route, Run, Statistics, check_limit, outcome_period, outcome_verdict,
+    statistics,
+};
 use grundy_misere::quotient;
 
 use crate::route::route;

@@ -3,14 +3,14 @@
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use grundy_core::family::{GameFamily, key};
 use grundy_core::table::{Batch, Texts, drain};
 use grundy_core::text::shortened;
 use grundy_core::{Control, Result};
-use grundy_heaps::checkpoint::allow_checkpoint;
-use grundy_heaps::checkpoint::{Journal, Request};
+use grundy_heaps::checkpoint::{Journal, Request, allow_checkpoint};
 
 use crate::bars::Bars;
 use crate::checkpoint::Logged;

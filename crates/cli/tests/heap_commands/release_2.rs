@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use grundy::{Control, Output, PeriodRequest, QuotientRequest};
 use serde_json::json;

@@ -1,6 +1,7 @@
 //! Jobs that are too large are refused for what their text or size shows, and not at their budget.
 
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::sync::atomic::AtomicI64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use grundy::{Control, Game, Moves, Output, Result, Ruleset, ValuesRequest};
 use serde_json::json;

@@ -13,17 +13,17 @@ mod subsets;
 
 use std::ops::{Deref, Range};
 
+use columns::with_values;
 pub use columns::{RESULT_COLUMNS, STATISTIC_COLUMNS, is_column_name};
 pub use form::{Admit, Form, Function, GameList};
 pub(crate) use members::{MAX_MEMBERS, too_many_members};
 pub use members::{MemberGames, Members, SmallSet};
+use ranges::Ranges;
 
 use crate::expr::Expr;
 use crate::line::At;
 use crate::notation::SetItem;
 use crate::{Control, Error, Game, HeapGame, Result, argument};
-use columns::with_values;
-use ranges::Ranges;
 
 /// About how many expressions of a template are tried before the work starts, so that bad input
 /// fails at once; and how many games of a function, which may be slow.

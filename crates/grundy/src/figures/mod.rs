@@ -9,20 +9,19 @@ mod view;
 
 use std::path::Path;
 
+pub use figure::Figure;
+use figure::FigureFile;
+pub(crate) use figure::PendingFigure;
 use grundy_core::claims::{Purpose, claim};
 use grundy_core::table::{Frame, Source};
+pub use grundy_plot::{FigureKind, FigureOptions, Font, Scale, Theme};
 use grundy_plot::{FigureTable, Input};
 use grundy_tables::{Format, Writer};
-
-pub use figure::Figure;
-pub(crate) use figure::PendingFigure;
-pub use grundy_plot::{FigureKind, FigureOptions, Font, Scale, Theme};
 pub use play::BoardStyle;
 pub use request::PlotRequest;
 pub use theory::HeapTheory;
 
 use crate::{Control, Error, Result, threads};
-use figure::FigureFile;
 
 /// Draws a figure, and writes it if the request says where.
 ///

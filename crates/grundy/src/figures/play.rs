@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use grundy_core::game::Need;
-use grundy_core::game::{Allowance, Game, Order, Picture, edited};
+use grundy_core::game::{Allowance, Game, Need, Order, Picture, edited};
 use grundy_core::sequence::Play;
 use grundy_core::text::shortened;
 use grundy_plot::graph::{GraphNode, MOST_NODES};

@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 use std::hash::Hash;
 
-use grundy_core::game::DEFAULT_BUDGET;
-use grundy_core::game::{Order, Shape};
+use grundy_core::game::{DEFAULT_BUDGET, Order, Shape};
 use grundy_core::sequence::Play;
 use grundy_positions::table::{self, allow_rows};
 use grundy_search::{self as search, EXACT, Frontier, Graph, Score};
@@ -156,7 +155,7 @@ impl<R: Rules> Search<R> {
         let (mut heaps, mut count) = (vec![0; bounds.heaps], 0);
         bounds.restart(&mut heaps, 0);
         for batch in 0..total.div_ceil(BATCH) {
-            let mut rows = table::Rows::new(bounds.heaps, request.all);
+            let mut rows = table::PositionRows::new(bounds.heaps, request.all);
             for _ in 0..BATCH.min(total - batch * BATCH) {
                 self.control.check()?;
                 let narrow: Vec<i64> = heaps.iter().map(|&heap| heap as i64).collect();

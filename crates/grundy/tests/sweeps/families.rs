@@ -1,5 +1,7 @@
-use grundy::{Control, Family, Game, Moves, Output, Result, Rows, Ruleset};
-use grundy::{SweepRequest, ValuesRequest, VerifyRequest};
+use grundy::{
+    Control, Family, Game, Moves, Output, Result, Rows, Ruleset, SweepRequest, ValuesRequest,
+    VerifyRequest,
+};
 
 use crate::{assert_refused, games};
 

@@ -8,7 +8,8 @@
 //! turn, and one of them marks its two-way splits meanwhile.
 
 use std::mem::take;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use fearless_simd::{Level, dispatch};
 use grundy_core::heap::Code;

@@ -6,6 +6,7 @@ mod periods;
 
 use grundy_core::period::{Period, Verdict};
 use grundy_core::text::grouped;
+use grundy_core::theorems::proof_length;
 use grundy_core::{Error, ErrorKind, Result};
 pub(crate) use history::History;
 
@@ -15,7 +16,6 @@ use crate::codes::sparse::Window;
 use crate::job::{Context, Job, Method};
 use crate::route::Route;
 use crate::statistics::{Statistics, sparse_space};
-use grundy_core::theorems::proof_length;
 
 /// A reach that fails grows by this factor.
 const GROWTH: usize = 4;

@@ -5,7 +5,6 @@ pub mod window;
 use bytemuck::{Pod, cast_slice};
 use grundy_core::period::Period;
 use grundy_core::simd::Level;
-
 use window::{Needle, Toward};
 
 /// A stored value, of any width.

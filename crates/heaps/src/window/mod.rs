@@ -7,6 +7,7 @@
 
 mod columns;
 
+use columns::StateColumns;
 use grundy_core::game::Need;
 use grundy_core::line::MoveTable;
 use grundy_core::period::{Period, Theorem, Verdict};
@@ -19,7 +20,6 @@ use crate::kernel::{Kernel, Prospect};
 use crate::pattern::least_period;
 use crate::repeat::{Unsigned, repeat};
 use crate::route::{Route, extra_heaps};
-use columns::StateColumns;
 
 /// A proof is sought in at most this many cells. Past them, old columns are forgotten.
 const MOST_CELLS: usize = 1 << 28;

@@ -17,7 +17,7 @@ const CHECK_EVERY: u64 = 1 << 10;
 const MOVES_FOR_A_PERIOD: u64 = DEFAULT_BUDGET * MOVES_PER_POSITION;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum Tameness {
     Tame(Tame),
     /// With the number of its genus.
     Wild(u32),
@@ -34,10 +34,10 @@ pub struct GenusSearch<'a> {
     /// Whether the last heap is out of reach without a period.
     pub is_far: bool,
     /// The first heaps. All other positions are in the memo, as places in `results`.
-    first: Vec<Kind>,
+    first: Vec<Tameness>,
     memo: HashMap<Key, u32>,
-    results: Vec<Kind>,
-    places: HashMap<Kind, u32>,
+    results: Vec<Tameness>,
+    places: HashMap<Tameness, u32>,
     genera: Vec<Genus>,
     numbers: HashMap<Genus, u32>,
     moves: u64,
@@ -78,15 +78,15 @@ impl<'a> GenusSearch<'a> {
         self.genera.is_empty()
     }
 
-    pub fn genus(&self, found: Kind) -> Genus {
+    pub fn genus(&self, found: Tameness) -> Genus {
         match found {
-            Kind::Tame(tame) => tame.into(),
-            Kind::Wild(number) => self.genera[number as usize].clone(),
+            Tameness::Tame(tame) => tame.into(),
+            Tameness::Wild(number) => self.genera[number as usize].clone(),
         }
     }
 
     /// Solves a heap. After a failure the search can be asked again.
-    pub fn heap(&mut self, heap: u64) -> Result<Kind> {
+    pub fn heap(&mut self, heap: u64) -> Result<Tameness> {
         for next in self.first.len() as u64..=heap {
             let start = Key::of(&[next.into()]);
             self.solve(start.clone())
@@ -135,7 +135,7 @@ impl<'a> GenusSearch<'a> {
     }
 
     /// What is known of a position, or else the position that must be solved first.
-    fn look_up(&self, position: &mut Vec<i128>) -> Result<Kind, Key> {
+    fn look_up(&self, position: &mut Vec<i128>) -> Result<Tameness, Key> {
         let stored = |key: Key| match self.memo.get(&key) {
             None | Some(&OPEN) => Err(key),
             Some(&place) => Ok(self.results[place as usize]),
@@ -148,27 +148,27 @@ impl<'a> GenusSearch<'a> {
         let mut sum = Some(Tame::default());
         for &heap in position.iter() {
             sum = match single(heap)? {
-                Kind::Tame(tame) => sum.map(|sum| sum + tame),
-                Kind::Wild(_) => None,
+                Tameness::Tame(tame) => sum.map(|sum| sum + tame),
+                Tameness::Wild(_) => None,
             };
         }
         if let Some(tame) = sum {
-            return Ok(Kind::Tame(tame));
+            return Ok(Tameness::Tame(tame));
         }
         self.game.reduce(position);
         if let [heap] = position[..] { single(heap) } else { stored(Key::of(position)) }
     }
 
     /// The result for a position with these options.
-    fn mex(&mut self, options: &HashSet<Kind>) -> Kind {
-        let term = |option: &Kind, twos: usize| match *option {
-            Kind::Tame(tame) if twos == 0 => tame.misere_value(),
-            Kind::Tame(tame) => tame.value ^ (twos as u128 % 2 * 2),
-            Kind::Wild(number) => self.genera[number as usize].term(twos),
+    fn mex(&mut self, options: &HashSet<Tameness>) -> Tameness {
+        let term = |option: &Tameness, twos: usize| match *option {
+            Tameness::Tame(tame) if twos == 0 => tame.misere_value(),
+            Tameness::Tame(tame) => tame.value ^ (twos as u128 % 2 * 2),
+            Tameness::Wild(number) => self.genera[number as usize].term(twos),
         };
-        let length = |option: &Kind| match *option {
-            Kind::Tame(_) => None,
-            Kind::Wild(number) => Some(self.genera[number as usize].terms.len()),
+        let length = |option: &Tameness| match *option {
+            Tameness::Tame(_) => None,
+            Tameness::Wild(number) => Some(self.genera[number as usize].terms.len()),
         };
         let longest = options.iter().filter_map(length).max();
         let mut terms: Vec<u128> = Vec::from_iter(options.is_empty().then_some(1));
@@ -180,17 +180,17 @@ impl<'a> GenusSearch<'a> {
             let all = options.iter().map(|option| term(option, terms.len())).chain(own);
             terms.push(mex(all, options.len() + 2, &mut self.seen));
         }
-        let value = |option: &Kind| match *option {
-            Kind::Tame(tame) => tame.value,
-            Kind::Wild(number) => self.genera[number as usize].value,
+        let value = |option: &Tameness| match *option {
+            Tameness::Tame(tame) => tame.value,
+            Tameness::Wild(number) => self.genera[number as usize].value,
         };
         let genus =
             Genus::new(mex(options.iter().map(value), options.len(), &mut self.seen), terms);
         if let Some(tame) = genus.as_tame().filter(|_| longest.is_none()) {
-            return Kind::Tame(tame);
+            return Tameness::Tame(tame);
         }
         let next = self.genera.len() as u32;
-        Kind::Wild(*self.numbers.entry(genus).or_insert_with_key(|genus| {
+        Tameness::Wild(*self.numbers.entry(genus).or_insert_with_key(|genus| {
             self.genera.push(genus.clone());
             next
         }))

@@ -3,17 +3,17 @@
 mod definition;
 mod symbol;
 
+use definition::{GenusSearch, Tameness, too_far};
 use grundy_core::game::{self, enough, stopped};
 use grundy_core::period::Period;
 use grundy_core::sequence::Play;
 use grundy_core::text::grouped;
 use grundy_core::{Control, Error, ErrorKind, Game, Result, oracle};
 use hashbrown::HashMap;
+pub use symbol::Genus;
 
 use crate::hopeless;
 use crate::quotient::{DEFAULT_BUDGET, Periodicity, Quotient, Task, place};
-use definition::{GenusSearch, Kind, too_far};
-pub use symbol::Genus;
 
 /// The sums that the search may hold before a quotient is tried in its place.
 const FIRST_SEARCH: u64 = 20_000;
@@ -109,7 +109,7 @@ impl Genera {
             search.control.reach(heap);
             let found = if heap < MAX_LISTED { search.heap(heap) } else { Err(too_far()) };
             match found {
-                Ok(found) => self.push(search.genus(found), matches!(found, Kind::Tame(_))),
+                Ok(found) => self.push(search.genus(found), matches!(found, Tameness::Tame(_))),
                 Err(error) if error.kind() != ErrorKind::Limit => return Err(error),
                 Err(error) => {
                     let (game, last) = (search.game.title(), grouped(heap.saturating_sub(1)));

@@ -12,13 +12,13 @@ mod tower;
 use grundy_core::game::Need;
 use grundy_core::period::{Period, Status};
 use grundy_core::{Cause, Control, Error, Game, Result};
-
-use crate::monoid::{IDENTITY, Monoid};
-use crate::tame::Tame;
 pub use periodicity::Periodicity;
 use solver::HeapMoves;
 pub use solver::State;
 use spending::Spending;
+
+use crate::monoid::{IDENTITY, Monoid};
+use crate::tame::Tame;
 
 /// The steps that a quotient may take, unless the user says otherwise.
 pub const DEFAULT_BUDGET: u64 = 10_000_000;

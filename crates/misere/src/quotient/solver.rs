@@ -3,8 +3,7 @@
 //! While all heaps are tame, the quotient is that of Nim. After that the [`Tower`] finds each new
 //! quotient. When that has not grown for a while, [`Steady`] takes the heaps that fit in it.
 
-use grundy_core::game::Need;
-use grundy_core::game::{enough, stopped};
+use grundy_core::game::{Need, enough, stopped};
 use grundy_core::text::grouped;
 use grundy_core::{Error, Game, Result};
 use serde::{Deserialize, Serialize};

@@ -1,5 +1,4 @@
-use grundy_core::game::Allowance;
-use grundy_core::game::Need;
+use grundy_core::game::{Allowance, Need};
 use grundy_core::sequence::Play;
 use grundy_core::{Cause, Game, oracle};
 use grundy_misere::genus::{Genera, Genus};

@@ -1,5 +1,4 @@
-use grundy_core::game::Need;
-use grundy_core::game::{Allowance, Question, Strategy};
+use grundy_core::game::{Allowance, Need, Question, Strategy};
 use grundy_core::sequence::Play;
 use grundy_core::{Cause, Game};
 use grundy_misere::quotient::{DEFAULT_BUDGET, Quotient, Task};

@@ -4,14 +4,13 @@
 
 use std::ops::Range;
 
+use grundy_core::game::*;
 use grundy_core::text::{counted, grouped};
+use grundy_core::words::BOARD;
 use grundy_core::{Cause, Error, Result};
 
 use super::chomp_bars::{BarNumbers, explained};
 use super::chomp_rows::Plan;
-use grundy_core::game::Need;
-use grundy_core::game::*;
-use grundy_core::words::BOARD;
 
 /// For each position of the search's budget: the bars that the sieve may hold, at a bit each,
 const BARS_PER_POSITION: u128 = 400;

@@ -9,11 +9,11 @@
 //! ones too, since the bite cuts them down to it.
 
 use grundy_core::game::{Allowance, Completion, Strategy};
+use grundy_core::memory::zeros;
 use grundy_core::sequence::Play;
 use grundy_core::{Control, Result, memory};
 
 use super::chomp_bars::{BarNumbers, explained};
-use grundy_core::memory::zeros;
 
 /// With fewer bars a stem, the sieve of all bars is faster.
 const FEWEST_BARS_A_STEM: usize = 16;

@@ -4,9 +4,8 @@
 //! Euclid", 2006).
 
 use grundy_core::Result;
-use grundy_core::sequence::Play;
-
 use grundy_core::game::*;
+use grundy_core::sequence::Play;
 
 pub struct Euclid;
 

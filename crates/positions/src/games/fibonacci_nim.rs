@@ -7,13 +7,12 @@
 use std::ops::Range;
 
 use grundy_core::Result;
+use grundy_core::game::*;
 use grundy_core::heap::InfiniteSet;
 use grundy_core::sequence::Play;
+use grundy_core::words::{joined, tallies};
 
 use super::tabulated::tabulated;
-use grundy_core::game::Need;
-use grundy_core::game::*;
-use grundy_core::words::{joined, tallies};
 
 pub struct FibonacciNim;
 

@@ -2,12 +2,12 @@
 //! pile's code in base −2, so a pile is a Nim heap as large as its code is long.
 
 use grundy_core::Result;
+use grundy_core::game::*;
 use grundy_core::sequence::Play;
+use grundy_core::words::{SHOWN, columns, nim_sum, tallies};
 
 use super::nim::{Bouton, NimTally};
 use crate::negabinary::{code, explode, length};
-use grundy_core::game::*;
-use grundy_core::words::{SHOWN, columns, nim_sum, tallies};
 
 pub struct HalveAndFlip;
 

@@ -2,15 +2,14 @@
 
 use std::ops::ControlFlow;
 
+use grundy_core::game::{Allowance, distinct};
 use grundy_core::period::Period;
 use grundy_core::sequence::Play;
+use grundy_core::words::{SHOWN, columns, joined, nim_sum, series};
 use grundy_core::{ErrorKind, HeapGame, Result};
 use grundy_heaps::outcome_period;
 
-use super::splits::FromValues;
-use super::splits::HeapValues;
-use grundy_core::game::{Allowance, distinct};
-use grundy_core::words::{SHOWN, columns, joined, nim_sum, series};
+use super::splits::{FromValues, HeapValues};
 
 /// The heaps whose options are listed.
 const EXPLAINED: usize = 4;

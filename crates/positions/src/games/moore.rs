@@ -5,13 +5,12 @@
 //! lost a dot is free in all later columns, and any choice that frees at most k heaps can be
 //! finished, so the walk meets no dead end.
 
+use grundy_core::game::*;
 use grundy_core::sequence::Play;
+use grundy_core::words::{Dots, tallies};
 use grundy_core::{Control, Result};
 
 use super::nim::Bouton;
-use grundy_core::game::Need;
-use grundy_core::game::*;
-use grundy_core::words::{Dots, tallies};
 
 pub struct Moore {
     /// At least 1.

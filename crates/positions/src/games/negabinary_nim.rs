@@ -1,10 +1,10 @@
 //! Negabinary Nim: Nim on the codes of signed piles in base −2.
 
 use grundy_core::Result;
-
-use crate::negabinary::{code, number};
 use grundy_core::game::*;
 use grundy_core::words::Dots;
+
+use crate::negabinary::{code, number};
 
 pub struct NegabinaryNim;
 

@@ -1,9 +1,8 @@
 //! Bouton's strategy, for Nim and for the games that are Nim in disguise.
 
 use grundy_core::Result;
-use grundy_core::sequence::Play;
-
 use grundy_core::game::*;
+use grundy_core::sequence::Play;
 use grundy_core::words::Dots;
 use grundy_misere::tame::Tame;
 

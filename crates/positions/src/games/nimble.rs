@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use grundy_core::Result;
-use grundy_core::sequence::Play;
-
 use grundy_core::game::*;
+use grundy_core::sequence::Play;
 use grundy_core::words::strip;
 
 pub struct Nimble;

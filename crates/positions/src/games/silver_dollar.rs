@@ -2,9 +2,8 @@
 //! Pair the coins from the right; the gaps within the pairs are Nim heaps.
 
 use grundy_core::Result;
-use grundy_core::sequence::Play;
-
 use grundy_core::game::*;
+use grundy_core::sequence::Play;
 use grundy_core::words::{nim_sum, strip};
 
 pub struct SilverDollar;

@@ -8,13 +8,12 @@
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
+use grundy_core::game::Allowance;
 use grundy_core::period::Period;
 use grundy_core::sequence::{Play, Sequence};
 use grundy_core::threads::on_pool;
 use grundy_core::{Control, HeapGame, Result};
 use grundy_heaps::Route;
-
-use grundy_core::game::Allowance;
 
 /// Splits tried between looks at the [`Control`].
 const CHECK_EVERY: u64 = 1 << 16;

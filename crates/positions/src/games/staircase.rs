@@ -4,10 +4,9 @@
 use std::ops::Range;
 
 use grundy_core::Result;
+use grundy_core::game::*;
 use grundy_core::sequence::Play;
 use grundy_core::text::counted;
-
-use grundy_core::game::*;
 use grundy_core::words::{nim_sum, tallies};
 
 pub struct Staircase;

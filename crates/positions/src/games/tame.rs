@@ -10,8 +10,7 @@ use grundy_misere::tame::{Tame, is_subtraction};
 use num_bigint::BigInt;
 
 use super::nim::{Bouton, NimTally};
-use super::splits::FromValues;
-use super::splits::HeapValues;
+use super::splits::{FromValues, HeapValues};
 use crate::count;
 
 /// One game whose heaps are all tame, as far as a question reaches.

@@ -5,9 +5,8 @@
 //! reversed bits, the coins that agree so stand together, so no pair is looked at alone.
 
 use grundy_core::Result;
-use grundy_core::sequence::Play;
-
 use grundy_core::game::*;
+use grundy_core::sequence::Play;
 use grundy_core::words::{nim_sum, strip};
 
 pub struct Welter;

@@ -1,6 +1,5 @@
 //! Misère sums of wild heaps: by their product in the quotient, or else by search.
 
-use grundy_core::game::Need;
 use grundy_core::game::*;
 use grundy_core::period::Period;
 use grundy_core::text::grouped;

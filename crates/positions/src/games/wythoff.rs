@@ -5,15 +5,14 @@
 //! square roots. Other values have no known formula, and come from the game's typed rule.
 
 use grundy_core::Result;
+use grundy_core::game::*;
+use grundy_core::line::{Row, RowValues};
 use grundy_core::sequence::Play;
+use grundy_core::words::tallies;
 use num_bigint::BigUint;
 
 use super::tabulated::tabulated;
 use super::wythoff_row::WythoffRows;
-use grundy_core::game::Need;
-use grundy_core::game::*;
-use grundy_core::line::{Row, RowValues};
-use grundy_core::words::tallies;
 
 /// The most cells in the last k columns, which a walk along a row keeps and reads.
 const MOST_RECENT: i128 = 1 << 15;

@@ -1,7 +1,6 @@
 //! Each game's strategy against plain search, and its two statements of the rules against each other.
 
-use grundy_core::game::Need;
-use grundy_core::game::{Completion, Game, MAX_HEAP, Question};
+use grundy_core::game::{Completion, Game, MAX_HEAP, Need, Question};
 use grundy_core::sequence::Play;
 use grundy_positions::answer::solve;
 use grundy_positions::catalogue::game;

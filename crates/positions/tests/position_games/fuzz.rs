@@ -3,12 +3,9 @@
 
 use fastrand::Rng;
 use grundy_core::expr::Expr;
-use grundy_core::game::Need;
-use grundy_core::game::Strategy;
-use grundy_core::game::{Allowance, Game, Moves, Question, Ruleset};
+use grundy_core::game::{Allowance, Game, Moves, Need, Question, Ruleset, Strategy};
 use grundy_core::sequence::Play;
-use grundy_core::simd;
-use grundy_core::{Control, Error, ErrorKind, Result};
+use grundy_core::{Control, Error, ErrorKind, Result, simd};
 use grundy_positions::solver::strategy;
 use grundy_rules::fast::{Feed, false_rows};
 use grundy_rules::{NAMED_RULES, Rule};

@@ -1,8 +1,7 @@
 //! Games, positions and moves as people type them.
 
 use grundy_core::sequence::Play;
-use grundy_positions::catalogue::Resolver;
-use grundy_positions::catalogue::{entries, game, is_position_game};
+use grundy_positions::catalogue::{Resolver, entries, game, is_position_game};
 use grundy_positions::play::Board;
 use grundy_positions::position::Position;
 use grundy_positions::table::{Bounds, Table};

@@ -1,8 +1,7 @@
 //! The values along lines of positions, against the search.
 
 use grundy_core::Game;
-use grundy_core::game::Need;
-use grundy_core::game::Strategy;
+use grundy_core::game::{Need, Strategy};
 use grundy_core::line::At;
 use grundy_core::sequence::Play;
 use grundy_positions::catalogue;

@@ -5,8 +5,7 @@ use grundy_core::game::{Game, Strategy, enough, stopped};
 use grundy_core::period::Period;
 use grundy_core::sequence::{Play, Sequence};
 use grundy_positions::catalogue::game;
-use grundy_positions::games::splits::FromValues;
-use grundy_positions::games::splits::HeapValues;
+use grundy_positions::games::splits::{FromValues, HeapValues};
 
 use crate::plain::*;
 

@@ -3,10 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
-use grundy_core::Control;
 use grundy_core::game::{Allowance, Game, Order, edited, stopped};
-use grundy_core::oracle;
 use grundy_core::sequence::Play;
+use grundy_core::{Control, oracle};
 use grundy_positions::answer::{self, Answer};
 use grundy_positions::catalogue::Resolver;
 use grundy_positions::position::{Part, Position};

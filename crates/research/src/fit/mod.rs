@@ -13,20 +13,20 @@ mod sum;
 
 use std::path::{Path, PathBuf};
 
+use answer::Fitting;
+pub use answer::{FitAnswer, Polynomial};
+pub use formula::FitForm;
+use formula::Fitted;
 use grundy_core::claims::{Purpose, claim};
 use grundy_core::durable::AtomicFile;
 use grundy_core::table::{Source, find_field};
 use grundy_core::{Control, Error, Result, argument, setting};
 use grundy_tables::Format;
 use grundy_tables::view::{View, check_integers};
+use samples::{MAX_VARIABLES, Samples};
 use serde::{Deserialize, Serialize};
 
 use crate::given::Opener;
-use answer::Fitting;
-pub use answer::{FitAnswer, Polynomial};
-pub use formula::FitForm;
-use formula::Fitted;
-use samples::{MAX_VARIABLES, Samples};
 
 /// A request for `fit`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

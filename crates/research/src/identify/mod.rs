@@ -6,17 +6,17 @@ mod target;
 
 use std::fmt;
 
+use candidates::Candidate;
 use grundy_core::argument::{Spelling, field, spelled};
 use grundy_core::sequence::Play;
 use grundy_core::text::{counted, grouped};
 use grundy_core::{Control, Game, Result, argument};
 use rayon::prelude::*;
+pub use request::IdentifyRequest;
 use serde::Serialize;
+use target::{Agreement, Clue};
 
 use crate::given::Opener;
-use candidates::Candidate;
-pub use request::IdentifyRequest;
-use target::{Agreement, Clue};
 
 /// Misère play of a game that splits heaps takes a search. Every such game is followed this far,
 const SEARCHED_HEAPS: usize = 22;

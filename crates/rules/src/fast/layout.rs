@@ -5,9 +5,8 @@
 //! settle it, and whoever fills a table checks that every option comes earlier.
 
 use super::branch::{Branch, at_zero};
-use crate::analysis::SpanScope;
 use crate::analysis::linear::slope;
-use crate::analysis::{binary, number, variable};
+use crate::analysis::{SpanScope, binary, number, variable};
 use crate::{Binary, Position, Qualifier, Tree};
 
 /// How often a box is grown to hold its options, before a sloping region is tried.

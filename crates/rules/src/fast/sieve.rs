@@ -3,9 +3,8 @@
 use grundy_core::heap::InfiniteSet;
 use grundy_core::{Control, numbers};
 
-use crate::{ForItem, NamedSet, Node, Qualifier, Unary};
-
 use super::branch::Branch;
+use crate::{ForItem, NamedSet, Node, Qualifier, Unary};
 
 /// The longest sieve, at two bytes a number. Larger numbers are factored one by one.
 const LONGEST: usize = 1 << 27;

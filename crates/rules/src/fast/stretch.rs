@@ -15,9 +15,8 @@ use super::branch::{Branch, at_zero};
 use super::layout::LONGEST_AXIS;
 use super::sets::ValueSets;
 use super::walk::LaneWalk;
-use crate::analysis::SpanScope;
 use crate::analysis::linear::{ends, root, slope};
-use crate::analysis::{binary, number, variable};
+use crate::analysis::{SpanScope, binary, number, variable};
 use crate::{Binary, Node, Qualifier, Relation, Tree, Unary};
 
 /// A stretch that is never longer than this is faster as a loop.

@@ -10,12 +10,12 @@ mod class;
 mod repeated;
 mod trace;
 
-use grundy_core::line::{MoveTable, Row};
-
-use crate::Rule;
 use class::Doubt;
+use grundy_core::line::{MoveTable, Row};
 pub(crate) use repeated::Repeated;
 use trace::Tracer;
+
+use crate::Rule;
 
 /// The operations that the analysis of one row may take: about a tenth of a second.
 const BUDGET: u64 = 1 << 23;

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use grundy_core::game::Need;
-use grundy_core::game::{Allowance, Question};
+use grundy_core::game::{Allowance, Need, Question};
 use grundy_core::sequence::Play;
 use grundy_core::{Cause, Control};
 use grundy_rules::Rule;

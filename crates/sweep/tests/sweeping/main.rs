@@ -6,7 +6,8 @@ mod selection;
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use fastrand::Rng;
@@ -14,8 +15,9 @@ use grundy_core::family::{Form, GameFamily, Members};
 use grundy_core::period::Status;
 use grundy_core::table::{Batch, Cell};
 use grundy_core::{Control, Error, Result};
-use grundy_sweep::{Account, Choice, Destination, Layout, Measure, Measured, Selection, Sweep};
-use grundy_sweep::{NULL, status_cell};
+use grundy_sweep::{
+    Account, Choice, Destination, Layout, Measure, Measured, NULL, Selection, Sweep, status_cell,
+};
 
 /// The games of [`family`].
 const GAMES: u64 = 4095;

@@ -20,11 +20,10 @@ mod sheet;
 mod split;
 mod write;
 
-use grundy_core::Result;
-use grundy_core::table::Batch;
-
 pub(crate) use delimited::Delimited;
 pub(crate) use games::games;
+use grundy_core::Result;
+use grundy_core::table::Batch;
 pub(crate) use json::Json;
 pub(crate) use latex::Latex;
 pub(crate) use lines::TextFile;

@@ -6,6 +6,7 @@ mod of_values;
 use std::path::PathBuf;
 
 pub use answer::PeriodAnswer;
+use answer::fields;
 use grundy_core::period::Period;
 use grundy_core::sequence::{Play, Sequence};
 use grundy_core::table::{Batch, Field, Frame};
@@ -13,6 +14,7 @@ use grundy_core::{Game, argument, setting};
 use grundy_heaps::Run;
 use grundy_sequencer::{Analyst, Learnt};
 use grundy_sweep::{Destination, Of};
+use of_values::BareSequence;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -24,8 +26,6 @@ use crate::notation::sequence_game;
 use crate::own::OwnGames;
 use crate::threads::on_pool;
 use crate::{Control, Error, Output, Report, Result};
-use answer::fields;
-use of_values::BareSequence;
 
 /// The figure shows the preperiod and this many periods, within the two bounds below.
 const PERIODS_DRAWN: u64 = 3;

@@ -4,8 +4,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use grundy_core::game::Allowance;
-use grundy_core::game::Need;
+use grundy_core::game::{Allowance, Need};
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Batches, Field};
 use grundy_core::{Game, argument, setting};

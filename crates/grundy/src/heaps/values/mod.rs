@@ -6,12 +6,14 @@ mod listed;
 mod request;
 mod source;
 
+use genus::WithGenus;
 use grundy_core::argument;
 use grundy_core::sequence::Play;
 use grundy_core::table::Field;
 use grundy_sequencer::Analyst;
 use grundy_sequencer::values::{MAX_VALUES, PIECE, ValuesJob, too_many_values};
 use grundy_sweep::{Destination, Layout};
+use histogram::Histogram;
 pub use request::{Quantity, ValuesRequest, ValuesSummary};
 pub(crate) use source::{ValuesSource, values_source};
 
@@ -19,8 +21,6 @@ use crate::job::FamilyJob;
 use crate::notation::sequences;
 use crate::threads::on_pool;
 use crate::{Control, Error, Output, Report, Result};
-use genus::WithGenus;
-use histogram::Histogram;
 
 /// The most heaps of a member whose values wait in memory for their turn.
 const MAX_HELD: u64 = 1 << 24;

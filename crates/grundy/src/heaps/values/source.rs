@@ -6,8 +6,7 @@ use grundy_core::Game;
 use grundy_core::game::Need;
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Field, Metadata, Sink, Source};
-use grundy_sequencer::Analyst;
-use grundy_sequencer::{Learnt, Stretch};
+use grundy_sequencer::{Analyst, Learnt, Stretch};
 
 use super::request::{ValuesRequest, ValuesSummary};
 use crate::delivery::metadata;

@@ -6,7 +6,8 @@
 
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u8x16, u8x64, u64x4, u64x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u8x64, u64x4, u64x8};
 
 use super::mirror::Mirrored;
 use crate::bits::{load, lookup, nonzero, ones};

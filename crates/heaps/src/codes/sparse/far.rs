@@ -6,7 +6,8 @@
 //! another plane. One byte shuffle then XORs a register of ranks with the rare heap's and turns each
 //! into a bit of a set of eight. So with AVX2 a pair costs a sixteenth of a shuffle for each plane.
 
-use fearless_simd::{prelude::*, u8x16, u8x32, u8x64};
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u8x32, u8x64};
 
 use crate::bits::{load, lookup};
 

@@ -22,7 +22,8 @@
 //! The last three are the [`GuessChain`]. While it guesses one step, the first two serve the next.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use fearless_simd::{Level, dispatch};
 use grundy_core::each_width;

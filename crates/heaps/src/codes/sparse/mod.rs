@@ -17,7 +17,8 @@ mod ranks;
 mod splits;
 mod window;
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use grundy_core::sequence::Values;
 use grundy_core::simd::Level;

@@ -2,7 +2,8 @@
 
 use std::ops::{ControlFlow, Range};
 
-use fearless_simd::{prelude::*, u16x32};
+use fearless_simd::prelude::*;
+use fearless_simd::u16x32;
 
 use crate::bits::{load, nonzero, ones};
 use crate::codes::moves::CodeMoves;

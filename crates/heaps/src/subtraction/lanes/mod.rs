@@ -12,12 +12,12 @@ use std::ops::Range;
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
+use group::{BLOCK, LaneGroup, LaneMoves};
 use grundy_core::family::SmallSet;
 use grundy_core::{Control, Result};
+use row::{Row, apart, lanes};
 
 use super::stream::Mode;
-use group::{BLOCK, LaneGroup, LaneMoves};
-use row::{Row, apart, lanes};
 
 /// The most rows that a group holds.
 const MOST_HEAPS: usize = 1 << 14;

@@ -8,9 +8,10 @@ mod chain;
 
 use std::f64::consts::TAU;
 
+use chain::NodeChain;
+
 use super::prelude::*;
 use crate::Font;
-use chain::NodeChain;
 
 pub const KIND: Declaration = Declaration {
     name: "graph",

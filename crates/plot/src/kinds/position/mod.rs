@@ -4,9 +4,10 @@ mod boards;
 mod sheet;
 mod solved;
 
-use super::prelude::*;
 use boards::{bar, dots, heaps, lines, strip};
 pub use solved::{Arrangement, SolvedPosition};
+
+use super::prelude::*;
 
 pub const KIND: Declaration = Declaration {
     name: "position",
