@@ -100,12 +100,16 @@ fn written(mut tokens: &[Token], floors: bool, depth: u32) -> String {
                     !opens
                         && tokens.iter().take_while(|t| !ends(t)).any(|t| *t == Token::Sign(".."))
                 };
+                let is_open = || {
+                    matches!(tokens, [] | [Token::End | Token::Sign("for" | "if" | ";" | ","), ..])
+                };
                 in_set |= sign == "in" && is_range();
                 out += &match sign {
                     _ if is_unary => "−".into(),
                     "*" | "^" => String::new(),
                     "/" => "/".into(),
                     "," | ";" => format!("{sign} "),
+                    ".." if is_open() => ", …".into(),
                     ".." => ", …, ".into(),
                     "in" if in_set => " ∈ {".into(),
                     "not" => "not ".into(),

@@ -57,7 +57,8 @@ impl PackedCells {
         match self {
             Self::Run(first) => {
                 let base = (first - origin + start as i64) as f64;
-                out.iter_mut().zip(0i32..).for_each(|(out, i)| *out = base + f64::from(i));
+                let steps = 0..out.len() as i32;
+                out.iter_mut().zip(steps).for_each(|(out, i)| *out = base + f64::from(i));
             }
             Self::Bytes(base, cells) => widen!(base, cells, u8::MAX),
             Self::Shorts(base, cells) => widen!(base, cells, u16::MAX),

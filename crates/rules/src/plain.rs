@@ -21,6 +21,11 @@ const CHECK_EVERY: u8 = 64;
 const LONG_LOOP: u128 = 256;
 /// How far past four times the largest coordinate an endless range is searched for its options.
 const PATIENCE: i128 = 1 << 16;
+/// The same in steps, for one with loops inside it. It may first take so many more members, and
+/// each inner search for an end counts as so many steps.
+const PATIENT_STEPS: u64 = 1 << 19;
+const FEW_MEMBERS: i128 = 256;
+const STEPS_PER_END: u64 = 256;
 
 impl Rule {
     /// Visits each option of `position` in the order of the text, as the coordinates of its parts
@@ -54,8 +59,9 @@ impl Rule {
         let mut slots = position.to_vec();
         slots.resize(self.slots(), 0);
         let (clause, steps_left) = (&self.clauses[0], MAX_STEPS);
-        let (parts, seen, taken) = Default::default();
-        let mut walk = Walk { clause, position, slots, steps_left, taken, parts, seen, visit };
+        let (parts, seen, taken, ends) = Default::default();
+        let mut walk =
+            Walk { clause, position, slots, steps_left, taken, ends, parts, seen, visit };
         let result = self.clauses.iter().try_for_each(|clause| {
             walk.clause = clause;
             walk.each(&clause.qualifiers, WalkGoal::Options(&clause.options))
@@ -72,6 +78,8 @@ struct Walk<'a> {
     steps_left: u64,
     /// The numbers that loops have taken, modulo 256.
     taken: u8,
+    /// The searches for the end of a range.
+    ends: u64,
     /// The option in hand.
     parts: Vec<i128>,
     /// The options so far, once an endless range has needed to know them.
@@ -172,6 +180,7 @@ impl Walk<'_> {
 
     /// Runs an endless range as far as each option needs.
     fn endless<'g>(&mut self, members: OpenRange, body: Loop<'g>) -> Result<()> {
+        self.ends += 1;
         let scope = self.scope(body);
         let endless = |target| Endless { slot: body.slot, inner: body.inner, target };
         let last = |target| endless(target).last(&scope, members);
@@ -216,20 +225,27 @@ impl Walk<'_> {
         body: Loop,
     ) -> Result<()> {
         let largest = self.position.iter().copied().max().unwrap_or(0);
-        let last =
-            members.first().saturating_add(PATIENCE.saturating_add(largest.saturating_mul(4)));
+        let near = members.first().saturating_add(largest.saturating_mul(4));
+        let last = near.saturating_add(PATIENCE);
         let far = rest.options(scope, last).unwrap_or_default();
         if far.iter().any(|span| span.end().is_none()) {
             return Err(self.no_end(body.item));
         }
         self.seen.get_or_insert_default();
+        let mut most_effort = None;
         for (number, count) in members.up_to(last).zip(1u64..) {
             self.spend(1, body)?;
             self.take(number, body)?;
-            if (count.is_power_of_two() || count.is_multiple_of(1 << 10))
+            let effort = MAX_STEPS - self.steps_left + STEPS_PER_END * self.ends;
+            let is_last = number > near.saturating_add(FEW_MEMBERS)
+                && effort > *most_effort.get_or_insert(effort + PATIENT_STEPS);
+            if (is_last || count.is_power_of_two() || count.is_multiple_of(1 << 10))
                 && rest.options(scope, number).is_none_or(|spans| self.has_seen_all(&spans))
             {
                 return Ok(());
+            }
+            if is_last {
+                break;
             }
         }
         Err(self.no_end(body.item))

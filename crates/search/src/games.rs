@@ -152,9 +152,9 @@ impl GameSearch {
                 }
                 None => game.metered_options(position, &mut |at, with| {
                     option.clear();
-                    option.extend(&position[..at.start]);
-                    option.extend(with);
-                    option.extend(&position[at.end..]);
+                    // The lists are too short to pay for a call that copies each.
+                    let pieces = [&position[..at.start], with, &position[at.end..]];
+                    pieces.into_iter().flatten().for_each(|&number| option.push(number));
                     game.reduce(option);
                     if let Score::Remoteness(_) = self.score {
                         refuse_split(game, position, option)?;
@@ -165,9 +165,9 @@ impl GameSearch {
                         option.clear();
                     }
                     bytes.clear();
-                    bytes.extend(before);
+                    before.iter().for_each(|&byte| bytes.push(byte));
                     option.iter().for_each(|&coordinate| pack(coordinate, bytes));
-                    bytes.extend(after);
+                    after.iter().for_each(|&byte| bytes.push(byte));
                     options.push(Key::new(bytes))
                 }),
             };

@@ -1,8 +1,8 @@
 //! Finds what a list of P-positions lacks.
 //!
 //! The list's *region* is the positions that it should cover. Only a stored request states that.
-//! Otherwise it is the least box around the rows, or that part of the box which explains the list
-//! best: the positions up to its largest sum, or up to its last row if the rows are in order.
+//! Otherwise it is whichever explains the list best: the least box around the rows, as far as the
+//! last row if they are in order, or all positions up to the list's largest sum.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -114,25 +114,23 @@ fn missing(
         && (shape.order == Order::Partition || !all(cells, i64::le));
     cells.chunks_mut(size).filter(|_| is_turned).for_each(<[i64]>::reverse);
     let is_inferred = stated.is_none();
-    let bounds = stated.map_or_else(
-        || {
-            let column = |at: usize| cells.iter().skip(at).step_by(size).map(|&n| i128::from(n));
-            let mins: Vec<i128> = (0..size).filter_map(|at| column(at).min()).collect();
-            let maxes: Vec<i128> = (0..size).filter_map(|at| column(at).max()).collect();
-            let shape = Shape { order: Order::Tuple, coordinates: None, ..shape };
-            Bounds::of_each(shape, Some(size), &mins, &maxes, all(cells, i64::le))
-        },
-        Ok,
-    )?;
-
     let sum = |row: &[i64]| row.iter().map(|&n| i128::from(n)).sum::<i128>();
+    let most = cells.chunks(size).map(sum).max().unwrap_or(0);
+    let column = |at: usize| cells.iter().skip(at).step_by(size).map(|&n| i128::from(n));
+    let mins: Vec<i128> = (0..size).filter_map(|at| column(at).min()).collect();
+    let maxes: Vec<i128> = (0..size).filter_map(|at| column(at).max()).collect();
+    let (tuples, is_sorted) =
+        (Shape { order: Order::Tuple, coordinates: None, ..shape }, all(cells, i64::le));
+    let up_to = |maxes: &[i128]| Bounds::of_each(tuples, Some(size), &mins, maxes, is_sorted);
+    let bounds = stated.map_or_else(|| up_to(&maxes), Ok)?;
+
     let before: [Precedes; 2] = [|a, b| a < b, |a, b| a.iter().rev().lt(b.iter().rev())];
-    let (most, last) = (cells.chunks(size).map(sum).max(), cells[cells.len() - size..].to_vec());
+    let last = cells[cells.len() - size..].to_vec();
     let in_order =
         before.map(|before| is_inferred && cells.chunks(size).is_sorted_by(|a, b| before(a, b)));
     let is_inside = |row: &[i64]| {
         let [by_first, by_last] = [0, 1].map(|i| !in_order[i] || before[i](row, &last));
-        [!is_inferred || Some(sum(row)) <= most, by_first, by_last]
+        [!is_inferred || sum(row) <= most, by_first, by_last]
     };
 
     // One order of a position's numbers stands for all, unless the list has one in two orders.
@@ -151,7 +149,6 @@ fn missing(
     let mut rows: Vec<&[i64]> = cells.chunks(size).collect();
     rows.sort_unstable();
 
-    let (mut found, mut seen) = (<[Vec<Vec<i128>>; 3]>::default(), HashSet::new());
     let turned = |position: &[i128]| Vec::from_iter(position.iter().rev().copied());
     let mut value = |position: &[i128]| {
         let position = if is_turned { &turned(position) } else { position };
@@ -163,21 +160,36 @@ fn missing(
             None => oracle.of_position(position),
         }
     };
-    stopped(each_zero(&bounds, adds, &mut value, origin, &mut |position| {
-        let row: Vec<i64> = position.iter().map(|&n| n as i64).collect();
-        let key = if is_once { sorted(&row) } else { row.clone() };
-        if rows.binary_search(&&key[..]).is_ok() || (is_once && !seen.insert(key)) {
-            return Ok(());
-        }
-        for (found, is_inside) in found.iter_mut().zip(is_inside(&row)) {
-            let is_wanted = is_inside && found.len() < MOST_MISSING;
-            found.extend(
-                is_wanted.then(|| if is_turned { turned(position) } else { position.to_vec() }),
-            );
-        }
-        if found.iter().all(|found| found.len() == MOST_MISSING) { enough() } else { Ok(()) }
-    }))?;
-    Ok(found.into_iter().min_by_key(Vec::len).unwrap_or_default())
+    // The gaps in each of the three regions, among the positions with a sum up to `most`.
+    let mut gaps = |bounds: &Bounds, most: i128| {
+        let (mut found, mut seen) = (<[Vec<Vec<i128>>; 3]>::default(), HashSet::new());
+        let is_past =
+            |position: &[i128]| position.len() == size && position.iter().sum::<i128>() > most;
+        let mut value = |position: &[i128]| if is_past(position) { Ok(1) } else { value(position) };
+        stopped(each_zero(bounds, adds, &mut value, origin, &mut |position| {
+            let row: Vec<i64> = position.iter().map(|&n| n as i64).collect();
+            let key = if is_once { sorted(&row) } else { row.clone() };
+            if rows.binary_search(&&key[..]).is_ok() || (is_once && !seen.insert(key)) {
+                return Ok(());
+            }
+            for (found, is_inside) in found.iter_mut().zip(is_inside(&row)) {
+                let is_wanted = is_inside && found.len() < MOST_MISSING;
+                found.extend(
+                    is_wanted.then(|| if is_turned { turned(position) } else { position.to_vec() }),
+                );
+            }
+            if found.iter().all(|found| found.len() == MOST_MISSING) { enough() } else { Ok(()) }
+        }))
+        .map(|_| found)
+    };
+    let [mut by_sum, by_first, by_last] = gaps(&bounds, i128::MAX)?;
+    // A list that ends at a sum has no box around it.
+    if by_sum.len() < by_first.len().min(by_last.len()) {
+        let spare = most - mins.iter().sum::<i128>();
+        let widest = |min: &i128| (min + spare).min(i64::MAX.into());
+        [by_sum, ..] = gaps(&up_to(&Vec::from_iter(mins.iter().map(widest)))?, most)?;
+    }
+    Ok([by_first, by_last, by_sum].into_iter().min_by_key(Vec::len).unwrap_or_default())
 }
 
 /// Visits the positions of value 0 within `bounds`. Where values add, the last number is looked up

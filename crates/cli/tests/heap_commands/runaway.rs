@@ -31,6 +31,10 @@ fn a_hopeless_job_is_refused_before_the_work() {
         ("values mock-turtles --to 1e7", "at 10000000 its ranges together have more"),
         ("values mock-turtles --to 1e7 --misere", "at 10000000 its ranges"),
         ("period mock-turtles --limit 1e6", "at 999999 its ranges"),
+        (
+            "values 'n -> n - abs(t-u) for t in 1.. for u in 1.. if t != u' --to 3",
+            "give it a bound",
+        ),
         ("values coprime-nim --to 2e8", "at n = 200000000"),
         ("values wythoff --at '(n, n)' --to 1e8", "have no known formula"),
         ("plot graph chomp 17x17 -o f.svg", "more than 80 positions"),

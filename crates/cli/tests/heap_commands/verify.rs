@@ -181,6 +181,13 @@ fn a_missing_p_position_is_found_in_every_format() {
             "k!=2 or h1!=2",
             "wythoff:2: the P-position (2, 6)",
         ),
+        // It alone has the largest sum.
+        (
+            "table fibonacci-nim --max 12 --misere",
+            "--game fibonacci-nim --misere",
+            "h1!=9 or h2!=7",
+            "(9, 7)",
+        ),
         ("values sub:squares --to 40 --p-positions", "--game sub:squares", "heap!=12", "12"),
     ] {
         desk.ok(&format!("{job} -o all.parquet"));

@@ -33,11 +33,11 @@ impl Expr {
         if is_short { Ok(&self.tree) } else { Err(self.error(TOO_LONG)) }
     }
 
-    /// Fails if it has a quotient of two literals that leaves a remainder, such as `3/2`.
+    /// Fails if it has a quotient of two constants that leaves a remainder, such as `3/2`.
     pub fn without_fractions(self) -> Result<Self> {
         let fraction = |node: &Node| {
             let Node::Binary(Binary::Divide, a, b) = node else { return None };
-            let (&Node::Number(a), &Node::Number(b)) = (&a.node, &b.node) else { return None };
+            let (b, a) = (b.constant()?, a.constant()?);
             Binary::Divide.apply(a, b).ok().filter(|_| a % b != 0).map(|whole| (a, b, whole))
         };
         let found = self.tree.find(&|node| fraction(node).is_some());

@@ -49,7 +49,15 @@ fn a_fault_points_at_its_place() {
 
 #[test]
 fn a_condition_has_no_fraction() {
-    for text in ["s == 3/2", "s > -3/2", "s > (3)/(-2)*s", "s^(1/2) > 1", "when(s, 1e3/7, 0) > 1"] {
+    for text in [
+        "s == 3/2",
+        "s == 3/2^1",
+        "s < (1 + 2)/2",
+        "s > -3/2",
+        "s > (3)/(-2)*s",
+        "s^(1/2) > 1",
+        "when(s, 1e3/7, 0) > 1",
+    ] {
         refused(Expr::condition(text, &["s"]), "rounds down");
         assert!(Expr::stored_condition(text, &["s"]).is_ok(), "{text}");
     }

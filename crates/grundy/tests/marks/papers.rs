@@ -52,6 +52,7 @@ fn titles_are_in_the_notation_of_the_literature() {
         ("0.?7?", "Codes 0.𝑑₁7𝑑₃"),
         ("wythoff:2", "2-Wythoff"),
         ("moore:k", "Moore’s Nimₖ"),
+        ("n -> n - t for t in 2..", "𝑛 → 𝑛 − 𝑡 for 𝑡 ∈ {2, …}"),
         ("n -> n - t for t in 1..n/k", "𝑛 → 𝑛 − 𝑡 for 𝑡 ∈ {1, …, ⌊𝑛/𝑘⌋}"),
     ] {
         assert_eq!(game_title(typed), title);

@@ -222,6 +222,7 @@ impl State {
     }
 
     /// A slice at the top of the tower, with one more heap.
+    #[inline]
     fn plus(&self, slice: u32, place: usize) -> u32 {
         match self.levels[place] {
             0 => slice,

@@ -87,6 +87,7 @@ impl Tower {
 
     /// A slice with one more heap, whose own level is from 1 to `level`.
     #[inline]
+    #[inline]
     pub fn plus(&self, level: usize, slice: u32, heap: u32) -> u32 {
         self.levels[level].sums[slice as usize * level + heap as usize - 1]
     }
@@ -302,10 +303,12 @@ impl Tower {
             let length = here.slices.get(next as u32).children.len();
             meter.work(level * (12 + 2 * length))?;
             meter.hold(100 + 4 * (level + length))?;
-            for heap in 0..level - 1 {
+            let heaps = level - 1;
+            for heap in 0..heaps {
                 let Slice { children: old, preperiod } = here.slices.get(next as u32);
+                let sums = &below.sums[heap..];
                 children.clear();
-                children.extend(old.iter().map(|&c| below.sums[c as usize * (level - 1) + heap]));
+                children.extend(old.iter().map(|&c| sums[(c as usize).wrapping_mul(heaps)]));
                 here.sums.push(here.slices.number(Slice { children: &children, preperiod }));
             }
             let old = here.slices.get(next as u32);

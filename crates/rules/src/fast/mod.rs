@@ -206,6 +206,22 @@ impl Strategy for Tabulated {
         }
     }
 
+    fn row(&self, x: u64, size: u64, values: &mut Vec<i64>) -> Result<()> {
+        let cell = |y: u64| self.layout.cell(&[x.into(), y.into()]);
+        // The region is convex, so it holds a whole row if it holds its ends.
+        match (&self.layout.strides[..], cell(0), cell(size - 1)) {
+            (&[_, stride], Some(first), Some(last)) => each_width!(&self.values, all => {
+                values.extend(all[first..=last].iter().step_by(stride).map(|&v| i64::from(v)))
+            }),
+            _ => {
+                for y in 0..size {
+                    values.push(self.value(&[x.into(), y.into()])? as i64);
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn is_additive(&self) -> bool {
         self.play == Play::Normal && self.layout.axes.len() == 1
     }

@@ -33,7 +33,8 @@ impl Style {
         match chosen.find(|field| field.kind != Kind::Int && field.name != "count") {
             None => Ok(Self::BFile { index, value }),
             Some(Field { name, .. }) => Err(Error::input(format!(
-                "a b-file (.txt) holds integers, but the column '{name}' does not; use .csv"
+                "a b-file (.txt) holds integers, but the column '{name}' does not: it has text, \
+                 decimals or numbers past 64 bits; use .csv"
             ))),
         }
     }
