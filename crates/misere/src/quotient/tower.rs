@@ -87,7 +87,6 @@ impl Tower {
 
     /// A slice with one more heap, whose own level is from 1 to `level`.
     #[inline]
-    #[inline]
     pub fn plus(&self, level: usize, slice: u32, heap: u32) -> u32 {
         self.levels[level].sums[slice as usize * level + heap as usize - 1]
     }
