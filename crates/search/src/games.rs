@@ -164,6 +164,10 @@ impl GameSearch {
                     } else if is_p(option) == Some(false) {
                         option.clear();
                     }
+                    if self.games.len() == 1 && option.iter().all(|number| (0..64).contains(number))
+                    {
+                        return options.push(Key::of(option));
+                    }
                     bytes.clear();
                     before.iter().for_each(|&byte| bytes.push(byte));
                     option.iter().for_each(|&coordinate| pack(coordinate, bytes));

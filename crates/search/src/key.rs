@@ -35,6 +35,10 @@ impl Key {
     pub fn of(list: &[i128]) -> Self {
         // Up to here a number has four bytes, which are put together in a register.
         const SMALL: i128 = 1 << 26;
+        if list.len() <= INLINE && list.iter().all(|number| (0..64).contains(number)) {
+            let bytes = list.iter().rev().map(|&number| (number as u8) << 1 | 1);
+            return Self::of_word(bytes.fold(0, |later, byte| later << 8 | u128::from(byte)));
+        }
         if list.len() > 3 || list.iter().any(|number| !(0..SMALL).contains(number)) {
             let mut bytes = Vec::with_capacity(2 * INLINE);
             list.iter().for_each(|&coordinate| pack(coordinate, &mut bytes));
@@ -46,6 +50,11 @@ impl Key {
             let digits = (0..4).fold(0, |all, at| all | (code >> (7 * at) & 0x7f) << (8 * at));
             later << (8 * more + 8) | u128::from(digits | 0x80_8080 & ((1 << (8 * more)) - 1))
         });
+        Self::of_word(packed)
+    }
+
+    #[inline]
+    fn of_word(packed: u128) -> Self {
         Self::Short(*packed.to_le_bytes().first_chunk().expect("a key is shorter"))
     }
 
