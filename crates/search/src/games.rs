@@ -164,9 +164,10 @@ impl GameSearch {
                     } else if is_p(option) == Some(false) {
                         option.clear();
                     }
-                    if self.games.len() == 1 && option.iter().all(|number| (0..64).contains(number))
+                    if self.games.len() == 1
+                        && let Some(key) = Key::of_bytes(option)
                     {
-                        return options.push(Key::of(option));
+                        return options.push(key);
                     }
                     bytes.clear();
                     before.iter().for_each(|&byte| bytes.push(byte));

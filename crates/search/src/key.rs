@@ -35,9 +35,8 @@ impl Key {
     pub fn of(list: &[i128]) -> Self {
         // Up to here a number has four bytes, which are put together in a register.
         const SMALL: i128 = 1 << 26;
-        if list.len() <= INLINE && list.iter().all(|number| (0..64).contains(number)) {
-            let bytes = list.iter().rev().map(|&number| (number as u8) << 1 | 1);
-            return Self::of_word(bytes.fold(0, |later, byte| later << 8 | u128::from(byte)));
+        if let Some(key) = Self::of_bytes(list) {
+            return key;
         }
         if list.len() > 3 || list.iter().any(|number| !(0..SMALL).contains(number)) {
             let mut bytes = Vec::with_capacity(2 * INLINE);
@@ -51,6 +50,14 @@ impl Key {
             later << (8 * more + 8) | u128::from(digits | 0x80_8080 & ((1 << (8 * more)) - 1))
         });
         Self::of_word(packed)
+    }
+
+    /// The same, if each number takes one byte and all fit in a short key.
+    #[inline]
+    pub(crate) fn of_bytes(list: &[i128]) -> Option<Self> {
+        let fits = list.len() <= INLINE && list.iter().all(|number| (0..64).contains(number));
+        let bytes = list.iter().rev().map(|&number| (number as u8) << 1 | 1);
+        fits.then(|| Self::of_word(bytes.fold(0, |later, byte| later << 8 | u128::from(byte))))
     }
 
     #[inline]
