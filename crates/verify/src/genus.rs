@@ -17,7 +17,7 @@ pub fn checker<'a>(
 ) -> impl FnMut(TableRow, u64, &str) -> Result<()> + 'a {
     let mut sums = PlainSearch::new(&game, Play::Misere, Sought::Value, origin);
     let mut normal = Oracle::in_play(game, Play::Normal, Sought::Value, origin);
-    let mut tameness = Tameness::default();
+    let mut tameness = TameRecord::default();
     move |row, heap, stored| {
         let exponent = stored.split_once('^').map_or("", |(_, exponent)| exponent);
         let length =
@@ -40,12 +40,12 @@ pub fn checker<'a>(
 
 /// Which heaps are tame, from 0 on.
 #[derive(Default)]
-pub struct Tameness {
+pub struct TameRecord {
     /// The values of each tame heap in normal and in misère play.
     heaps: Vec<Option<(u64, u64)>>,
 }
 
-impl Tameness {
+impl TameRecord {
     /// A heap is tame if its options are, and its two values are equal or are 0 and 1. A sum of
     /// tame heaps has equal values if one of them has.
     pub fn of(&mut self, game: &Game, heap: u64, control: &Control) -> Result<bool> {

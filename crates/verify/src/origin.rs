@@ -11,6 +11,11 @@ use serde_json::Value;
 use crate::request::{BUDGET, Inquiry, Readers, Suggester, VerifyRequest};
 use crate::row::{TableRow, words};
 
+/// Whether a stored request is of a program's own games, which its text does not reproduce.
+pub fn is_of_own_games(made_by: &Value) -> bool {
+    made_by["own_rules"] == true || made_by["own_family"] == true
+}
+
 pub struct Origin<'a> {
     /// The metadata's request, or null.
     pub made_by: &'a Value,

@@ -10,7 +10,7 @@ use grundy_core::text::{counted, grouped};
 use grundy_core::{Error, Result, argument};
 use grundy_tables::{Reading, has_request, shown};
 
-use crate::origin::Origin;
+use crate::origin::{Origin, is_of_own_games};
 use crate::report::{Verification, no_limit};
 use crate::request::Inquiry;
 use crate::row::{Checker, TableRow, coordinates, has, is_checked};
@@ -89,8 +89,7 @@ pub fn verified(
     let is_read = |name: &str| has_request(table) || is_checked(name) || variables.contains(&name);
     let table = &table.renamed(|_, name| is_read(name).then(|| name.to_owned()));
     let fields = table.fields();
-    let is_own =
-        (made_by["own_rules"] == true || made_by["own_family"] == true) && request.game.is_none();
+    let is_own = is_of_own_games(made_by) && request.game.is_none();
     let own_rules = || {
         Error::input("the table is of own rules; name a game to check it against with ")
             .adding(argument("game"))

@@ -5,6 +5,7 @@ use grundy_core::{Error, ErrorKind, Result, argument, setting};
 use grundy_tables::{GridOrder, Reading, SequenceColumns, first_integers, has_request, shown};
 
 use crate::members::WithGames;
+use crate::origin::is_of_own_games;
 use crate::pass::{unplaced, verified};
 use crate::report::{P_POSITIONS, REMOTENESS, VALUES, Verification};
 use crate::request::{Inquiry, VerifyRequest};
@@ -23,8 +24,7 @@ pub fn verify(table: &dyn Source, inquiry: Inquiry) -> Result<Verification> {
     }
     let named = Reading::of(table);
     let made_by = table.metadata().map(|metadata| &metadata.request);
-    let made_by =
-        made_by.filter(|made_by| made_by["own_rules"] != true && made_by["own_family"] != true);
+    let made_by = made_by.filter(|made_by| !is_of_own_games(made_by));
     let stored =
         made_by.and_then(|made_by| made_by["family"].as_str().or(made_by["game"].as_str()));
     let text = request.game.as_deref().or(stored);

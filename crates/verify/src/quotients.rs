@@ -12,7 +12,7 @@ use grundy_core::words::tuple;
 use grundy_core::{Control, Error, Game, HeapGame, Result};
 use serde::Deserialize;
 
-use crate::genus::Tameness;
+use crate::genus::TameRecord;
 use crate::origin::Origin;
 use crate::presentation::Presented;
 use crate::request::BUDGET;
@@ -79,7 +79,7 @@ impl Checked {
         let mut search = PlainSearch::new(game, Play::Misere, Sought::Outcome, origin);
         checked.check_small_sums(&mut search, &mut Vec::new())?;
         checked.check_reduced(control)?;
-        let (mut tameness, mut is_tame) = (Tameness::default(), true);
+        let (mut tameness, mut is_tame) = (TameRecord::default(), true);
         for heap in 0..heaps as u64 {
             is_tame = is_tame && tameness.of(game, heap, control)?;
         }
