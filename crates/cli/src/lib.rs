@@ -116,7 +116,10 @@ impl Command {
             Self::Grid(command) => command.run(console),
             Self::Play(command) => command.run(console),
             Self::Digits(command) => command.run(console),
-            Self::Games => console.show(&grundy::games(), grundy::games()).map(|()| exit::DONE),
+            Self::Games => {
+                let games = grundy::games();
+                console.show(&games, &games).map(|()| exit::DONE)
+            }
             Self::Plot(command) => command.run(console),
             Self::Identify(command) => command.run(console),
             Self::Fit(command) => command.run(console),
