@@ -1,7 +1,8 @@
-"""Runs the `console` examples of the manual, and compares what they print.
+"""Runs every fenced example of the manual, and follows every link.
 
-A page's examples share a folder. A line `…` in an output stands for any lines. A block that follows
-"This is `NAME`:" is written to that file, and so is the output of `cat` on a file that is missing.
+A page's examples share a folder. A `console` block must print what it shows, where a line `…`
+stands for any lines, and any other block must succeed. A block that follows "This is `NAME`:" is
+written to that file, and so is the output of `cat` on a file that is missing.
 """
 
 import os
@@ -16,6 +17,9 @@ ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?:This is\s+`([^`]+)`:\s+)?^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 EXAMPLE = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+LINK = re.compile(r'(?:\]\(|src=")(?!https?:)([^)"#\s]*)(?:#([^)]+))?[)"]')
+# scripts/check-packages tries the installation, and scripts/test is what runs this file.
+INSTALLS = ("cargo install ", "pip install ", "scripts/test ")
 
 
 def shows(shown, printed):
@@ -27,15 +31,30 @@ def shows(shown, printed):
 
 def examples(page):
     """Each command with the output that the page shows. It writes the page's files on the way."""
-    for name, language, body in BLOCK.findall(page.read_text(encoding="utf-8")):
+    text = page.read_text(encoding="utf-8")
+    blocks = BLOCK.findall(text)
+    assert 2 * len(blocks) == len(re.findall("```|~~~", text)), "a block is not fenced plainly"
+    for name, language, body in blocks:
         if name:
+            assert any(name in later for _, _, later in blocks), f"no example reads {name}"
             Path(name).write_text(body, encoding="utf-8")
         elif language == "console":
+            assert body.startswith("$ "), body
             for command, shown in EXAMPLE.findall(body):
                 listed = re.fullmatch(r"cat (\S+)", command)
                 if listed and not Path(listed[1]).exists():
                     Path(listed[1]).write_text(shown, encoding="utf-8")
-                yield command, shown
+                yield command.replace("cargo run --release --", "grundy"), shown
+        elif language == "sh":
+            yield from ((line, "") for line in body.splitlines() if not line.startswith(INSTALLS))
+        elif language == "latex":
+            Path("paper.tex").write_text(body, encoding="utf-8")
+            if shutil.which("pdflatex"):
+                yield "pdflatex -halt-on-error paper.tex", ""
+        elif language != "python":
+            # The library's documentation tests run the Rust, and a grammar is no example.
+            others = [("rust.md", "rust"), ("reference.md", "ebnf")]
+            assert (page.name, language) in others, f"no test runs this block:\n{body}"
 
 
 def run(command, folder):
@@ -59,11 +78,7 @@ def test_a_shown_output_must_match_but_for_its_gaps():
 
 
 @pytest.mark.skipif(os.name == "nt", reason="the examples are written for a Unix shell")
-@pytest.mark.parametrize(
-    "page",
-    [page for page in PAGES if "```console" in page.read_text(encoding="utf-8")],
-    ids=lambda page: page.name,
-)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_print_what_the_page_shows(page, program):
     wrong = []
     for command, shown in examples(page):
@@ -74,13 +89,45 @@ def test_examples_print_what_the_page_shows(page, program):
     assert not wrong, "\n".join(wrong)
 
 
-@pytest.mark.skipif(os.name == "nt", reason="the examples are written for a Unix shell")
-def test_the_readmes_main_job_and_tour_run(program):
-    blocks = [body for _, _, body in BLOCK.findall(PAGES[0].read_text(encoding="utf-8"))]
-    job = blocks[0].replace("cargo run --release --", "grundy")
-    assert shows(blocks[1], run(job, program.parent).stdout)
-    tour = [line for body in blocks for line in body.splitlines() if line.startswith("grundy ")]
-    assert tour
-    for command in tour:
-        done = run(command, program.parent)
-        assert done.returncode == 0, f"$ {command}\n{done.stdout}"
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_python_examples_run(page):
+    names = {"__name__": "__main__"}
+    for _, language, body in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if language == "python":
+            exec(body, names)
+
+
+@pytest.mark.parametrize("block", ["```text\n1\n```\n", "```\n1\n```\n", " ```sh\n ls\n ```\n"])
+def test_a_block_that_nothing_runs_is_a_failure(block):
+    Path("page.md").write_text(block, encoding="utf-8")
+    with pytest.raises(AssertionError):
+        list(examples(Path("page.md")))
+
+
+def broken_links(page):
+    prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text(encoding="utf-8")))
+    for path, anchor in LINK.findall(prose):
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            yield f"{page.name}: {path}#{anchor}"
+
+
+def anchors(page):
+    """The names that GitHub gives to a page's headings."""
+    text = BLOCK.sub("", page.read_text(encoding="utf-8"))
+    headings = re.findall(r"^#+ (.*)$", text, re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_every_link_leads_somewhere():
+    Path("a.md").write_text("## Misère `x`\n[1](#misère-x) [2](a.md#y) [3](b.md)", encoding="utf-8")
+    assert list(broken_links(Path("a.md"))) == ["a.md: a.md#y", "a.md: b.md#"]
+    patterns = ["*.md", "docs/*.md", "data/*.md", "notebooks/*.md", "notebooks/*.ipynb"]
+    pages = [page for pattern in patterns for page in ROOT.glob(pattern)]
+    assert not [link for page in pages for link in broken_links(page)]
+
+
+def test_the_source_names_only_pages_that_exist():
+    sources = [*ROOT.glob("crates/**/*.rs"), *ROOT.glob("python/grundy/*.py")]
+    text = "".join(source.read_text(encoding="utf-8") for source in sources)
+    assert not [name for name in re.findall(r"docs/[\w-]+\.md", text) if not (ROOT / name).exists()]

@@ -69,5 +69,10 @@ pub use {
     request::FamilyOptions, stored::open_table,
 };
 
+/// The manual's examples run as documentation tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;
+
 /// The program's version.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,4 +1,4 @@
-//! A proof as a file, and its check. docs/theorems.md has the format.
+//! A proof as a file, and its check. docs/reference.md has the format.
 
 use std::io::Read;
 use std::path::Path;

@@ -20,13 +20,13 @@ fn an_enum_draws_what_its_name_does() {
 }
 
 #[test]
-fn every_kind_has_its_own_name_and_a_row_in_the_manual() {
-    let manual = include_str!("../../../../docs/figures.md");
+fn every_kind_has_its_own_name_and_a_section_in_the_gallery() {
+    let manual = include_str!("../../../../docs/gallery.md");
     let known = FigureKind::Auto.declaration().takes;
     for &kind in FigureKind::ALL {
         assert_eq!(kind.name().parse(), Ok(kind));
         assert_eq!(format!("{kind:?}").to_lowercase(), kind.name().replace('-', ""));
-        assert!(manual.contains(&format!("\n| `{}` |", kind.name())), "{kind:?}");
+        assert!(manual.contains(&format!("\n## {}\n", kind.name())), "{kind:?}");
         assert!(kind.declaration().takes.iter().all(|name| known.contains(name)), "{kind:?}");
     }
 }
