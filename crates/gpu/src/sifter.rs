@@ -1,4 +1,7 @@
 //! Hands sets to the kernels, and accounts for every one of them.
+//!
+//! If a queue is full, the stretch goes back to the processor whole. So it does if the device is lost,
+//! miscounts or gives no answer for ten seconds, and then the job goes on without it.
 
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;

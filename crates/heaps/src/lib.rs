@@ -1,7 +1,7 @@
 //! Sequences of Grundy values, their periods, and the theorems that prove them.
 //!
 //! A [`Route`] is a [`Kernel`] for one game, and does any [`Job`] with it.
-//! docs/algorithms.md and docs/take-and-break.md explain the methods and the theorems.
+//! docs/methods.md states the theorems, and each module explains its method.
 //!
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 

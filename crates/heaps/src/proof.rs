@@ -1,4 +1,7 @@
 //! The search for a proof among the values computed so far.
+//!
+//! A proof makes the end of the values repeat, and by Fine and Wilf's lemma under no shift less than
+//! the period. So the least shift of a repeat says at which heap the proof is due.
 
 use grundy_core::period::{Period, Verdict};
 use grundy_core::sequence::{Play, Values};

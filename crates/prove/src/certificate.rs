@@ -1,4 +1,4 @@
-//! A theorem as a certificate holds it. docs/theorems.md has the format.
+//! A theorem as a certificate holds it. docs/reference.md has the format.
 
 use grundy_core::game::Need;
 use grundy_core::text::grouped;

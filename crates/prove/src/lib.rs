@@ -1,4 +1,4 @@
-//! Theorems about all positions of a game, by finite automata. docs/theorems.md has the method.
+//! Theorems about all positions of a game, by finite automata. docs/methods.md has the method.
 //!
 //! A guess comes from a claim, from a formula or from `learn.rs`, and is never trusted. It is a
 //! theorem once `arena.rs` has found no position at which it breaks the mex rule, and `ranks.rs`

@@ -1,4 +1,7 @@
 //! Checks the outcome and the value that a row gives a position of a loopy game.
+//!
+//! The bound is raised until each cell is confirmed or refuted. An empty cell is wrong if a bound that
+//! the table must have had settles it: the stored one, or else the least that the rows so far need.
 
 use grundy_core::game::{LoopyValue, OutcomeClass};
 use grundy_core::sequence::Play;

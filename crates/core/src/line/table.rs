@@ -2,7 +2,7 @@
 //!
 //! A *state* is a choice of the coordinates other than n. Each state and residue of n has a list of
 //! *stages*, each with the moves that hold from some n up to the next stage. The last lasts for ever.
-//! docs/proofs-of-rules.md has the theorem that rests on such a table.
+//! docs/methods.md has the theorem that rests on such a table.
 
 use std::ops::Range;
 

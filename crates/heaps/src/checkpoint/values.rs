@@ -1,4 +1,10 @@
 //! A checkpoint of one game's values, in order, or of the history that stands for them.
+//!
+//! It is a log whose magic text is `grundy values` and the bytes 13, 10 and 0, and whose numbers are
+//! little-endian. The first record has width 0 and a title, such as `0.6 in normal play`. The others
+//! hold values from heap 0 on or, for the sieve, the gaps between P-positions. In version 2 the second
+//! record is a `History`, in postcard's format. A file of version 1 becomes version 2 when its run
+//! first saves a history.
 
 use std::fmt::Display;
 use std::path::Path;

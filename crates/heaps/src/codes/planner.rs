@@ -1,4 +1,7 @@
 //! Games that split heaps in two: pick the cheapest method for the values so far, again and again.
+//!
+//! The best mask comes from a Walsh–Hadamard transform of the values' histogram. Only the sparse
+//! method can drop its values, so a very long run for a period gives up some speed for it.
 
 use grundy_core::heap::Code;
 use grundy_core::sequence::{Play, Values};

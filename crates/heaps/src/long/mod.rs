@@ -1,5 +1,13 @@
 //! A sparse run in bounded memory: a window computes the new heaps, and a history stands for all
-//! the old ones. docs/take-and-break.md explains why no answer changes.
+//! the old ones.
+//!
+//! The *window* is the first and the latest values. A guess pairs a rare heap with a recent one, and
+//! the proof finds its witnesses among such pairs too. Any other value can be computed again from the
+//! history's state before it, so the statistics and the least preperiod are those of all the values.
+//!
+//! A window that cannot prove a heap is made four times as long. If it would grow to an eighth of the
+//! heaps, as it must for a new rare heap, the run computes all the values again and keeps them. If
+//! those do not fit in memory, it stops and names the heap.
 
 mod history;
 mod periods;

@@ -3,7 +3,7 @@
 //! A *column* holds the values of all states at one n, and a *window* is m columns in a row. The
 //! columns lie one after another. Each ends with a *tag*: the digits of n mod q, in cells whose top
 //! bit is set, as no value's is. So a window can match only at a whole number of columns that q
-//! divides, and the common search for repeats serves. docs/proofs-of-rules.md has the argument.
+//! divides, and the common search for repeats serves. docs/methods.md has the argument.
 
 mod columns;
 

@@ -3,6 +3,10 @@
 //! The *rest* from T is the loop with its variable anywhere from T on. Bounds over the rest may
 //! show that it is *empty*, since a condition fails or the option is negative, or *steady*, since
 //! nothing changes with the variable any more. The least such T is found by bisection.
+//!
+//! Each option of a clause has its own T, so `n - 3^k` does not overflow beside `n - k`. A range with
+//! no such T is run until every option within the bounds of its rest has been found, and is refused if
+//! those bounds are infinite or that takes too long.
 
 use grundy_core::expr::OpenRange;
 use grundy_core::heap::InfiniteSet;

@@ -3,8 +3,12 @@
 //! Nothing here guesses from examples. A *trace* runs the rule once for a whole class of positions,
 //! those of one state with n = n₀, n₀ + q, n₀ + 2q, …, and finds how far into the class its moves
 //! stay the same. The next trace starts where that one ends, until one holds for ever. Whatever a
-//! trace cannot follow is a doubt, and then there is no table. docs/proofs-of-rules.md has the
-//! argument.
+//! trace cannot follow is a doubt, and then there is no table. docs/methods.md has the argument.
+//!
+//! These are doubts too: an option that is a sum or raises n; an error at some n; a value that could
+//! pass 128 bits; moves that change past n = 2⁶²; a cycle of states at one n; and too many states,
+//! moves or operations. Every state that a move leads to is traced for all n, even those at which
+//! play cannot reach it.
 
 mod class;
 mod repeated;

@@ -1,5 +1,9 @@
 //! Finds the header of a table that a person or a spreadsheet saved, and tells its rows from the
 //! other lines. A line that may be a row is never passed over.
+//!
+//! So `#1,0.77` is a row, since it has the header's cells and no space after the `#`, while before a
+//! game `#` always makes a comment. A row of totals starts with `Total` or `Sum` and has no game. A
+//! line above the header with numbers where the rows have them is an error.
 
 use std::cmp::Reverse;
 

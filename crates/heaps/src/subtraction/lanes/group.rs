@@ -1,4 +1,13 @@
 //! The values and periods of a group of games, a game a bit.
+//!
+//! A row holds one heap of each game, and the row of P-positions is the NOT of an OR of earlier rows.
+//! Neighbours in a family share their large moves, so only the others need a mask. The heaps of value
+//! v are those with no lesser value and no option of value v; values are kept in a Gray code, so that
+//! each flips one row. For the preperiod, each game's rows are delayed by its own period, a binary
+//! digit at a time, and compared with themselves.
+//!
+//! To show that a game is dull, any proof will do. Then only the longer half of the periods is tried,
+//! since each of the others has a multiple there.
 
 use fearless_simd::prelude::*;
 use grundy_core::family::SmallSet;

@@ -2,6 +2,9 @@
 //!
 //! The largest third of the rows is held back. A formula is built on the others, from the terms of
 //! a `vocabulary`, and is offered only if it is short against them and right in all rows.
+//!
+//! If it fails on the rows held back, up to four of them join the search, at most twice. At most six
+//! of its cases may be exceptions, which no row held back meets, and those lie among small positions.
 
 mod cases;
 mod clause;
