@@ -20,6 +20,8 @@ pub(super) struct GuessChain {
     pub next: usize,
     /// The guesses that are not yet among the values.
     pub waiting: Vec<u16>,
+    /// The ranks of the block that it guessed last.
+    pub last_block: [u16; BLOCK],
 }
 
 impl GuessChain {
@@ -29,7 +31,6 @@ impl GuessChain {
     pub fn guess<S: Simd>(&mut self, simd: S, ranks: &Ranks, options: &mut [BlockOptions]) -> bool {
         let planes = &mut self.planes;
         let rank_limit = 16 * planes.count as u16;
-        planes.make_room((options.len() / planes.count + 1) * BLOCK);
         for options in options.chunks_mut(planes.count) {
             self.block.add_options::<S, BLOCK>(simd, planes, 0, options, 0);
             for lane in (0..BLOCK).step_by(VECTOR) {
@@ -37,6 +38,7 @@ impl GuessChain {
                 self.near.add_options(options, lane, &self.extra_takes);
                 let guesses = self.near.guess();
                 planes.push(&guesses);
+                self.last_block[lane..][..VECTOR].copy_from_slice(&guesses);
                 // Unlike `all`, a fold has no branch, and so compiles to vector compares.
                 let all_fit = guesses.iter().fold(true, |all, &rank| all & (rank < rank_limit));
                 let fitting = match all_fit {

@@ -91,6 +91,12 @@ impl RankPlanes {
         self.position += heaps;
     }
 
+    /// Holds just the latest window of `other`.
+    pub fn follow(&mut self, other: &Self) {
+        self.position = 0;
+        self.push_latest(other, self.window);
+    }
+
     /// Makes room for `more` heaps.
     pub fn make_room(&mut self, more: usize) {
         if self.position + more > self.stride {

@@ -13,44 +13,47 @@
 //!
 //! | Distance | Serves | By |
 //! |---|---|---|
-//! | Beyond the window | A *step*, 512 heaps | Reading the values, a pair at a time |
-//! | From 1,024 | A step, whose blocks threads share | Byte shuffles of the planes, in [`Tier`] |
+//! | Beyond the window | A *leg*, up to 32,768 heaps | Reading the values, a pair at a time |
+//! | From 32,768 | A leg | Byte shuffles of the planes, in [`Tier`] |
+//! | From 1,024 | A *step*, one block or four | The same |
 //! | From 128 | A *block*, 128 heaps | The same |
 //! | From 32 | A *vector*, 32 heaps | The same |
 //! | Less, and moves that leave one heap | One heap | A table, in [`Near`] |
 //!
-//! The last three are the [`GuessChain`]. While it guesses one step, the first two serve the next.
+//! The last three are the [`GuessChain`]. While it guesses one step, a [`Relay`] serves the next ones.
 
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fearless_simd::{Level, dispatch};
 use grundy_core::each_width;
 use grundy_core::sequence::Values;
-use rayon::prelude::*;
 
 use super::chain::GuessChain;
 use super::far::{BLOCK, BlockOptions, NO_RANK, RankPlanes, Tier, VECTOR};
 use super::near::{Near, NearMove};
 use super::plan::SparsePlan;
 use super::ranks::Ranks;
+use super::relay::{FAR, Relay};
 use crate::codes::moves::CodeMoves;
 
-/// Heaps in a step. More gives threads more to share, but leaves more rare heaps to one thread.
-const STEP: usize = 512;
-/// From this distance on, a step's partners are known before the step below it is guessed.
-const FAR: usize = 2 * STEP;
+/// From this distance on, partners are read from the one whole window, and not from a thread's own
+/// planes. So it is the longest leg.
+const DISTANT: usize = 32 * FAR;
+/// The shortest leg, unless there is less to guess.
+const LEAST_LEG: usize = 4 * FAR;
 /// A step with fewer reads of a plane for each block is not worth sharing.
 const SHARED_READS: usize = 3000;
+/// The reads that take a helper about as long as the chain takes over a block.
+const HELPER_READS: usize = 2000;
 /// The bytes that the planes may take: this many, or half a byte a heap. This bounds the window.
 const PLANE_BYTES: usize = 64 << 20;
 /// A rare heap within this distance is always in the window, if the planes may be that long.
 const STRAGGLER: usize = 32 * FAR;
 /// The rare heaps that tell how soon the next may come.
 const RECENT: usize = 8;
-/// The least room after the window. Once that is full, the window moves to the planes' start.
-const SPARE_HEAPS: usize = 8 * FAR;
 
 /// The rough cost of a guess in processor cycles.
 pub(super) fn cost(plan: SparsePlan, moves: &CodeMoves, rare: usize) -> usize {
@@ -68,8 +71,11 @@ pub(super) struct Guesser {
     rare: Vec<RareHeap>,
     in_window: usize,
     planes: RankPlanes,
+    distant: Tier,
     far: Tier,
     chain: GuessChain,
+    /// The planes of helpers that have ended.
+    spare: Mutex<Vec<RankPlanes>>,
 }
 
 #[derive(Clone, Copy)]
@@ -107,6 +113,7 @@ impl Guesser {
             near: Near::new(plan.planes, &near_moves(plan, moves, &rare), spread),
             next: values.len(),
             waiting: Vec::new(),
+            last_block: [0; BLOCK],
         };
         let mut guesser = Self {
             plan,
@@ -116,8 +123,10 @@ impl Guesser {
             rare,
             in_window: 0,
             planes: RankPlanes::default(),
+            distant: Tier::default(),
             far: Tier::default(),
             chain,
+            spare: Mutex::default(),
         };
         guesser.rebuild_window(values);
         guesser.rebuild_chain(values);
@@ -224,8 +233,9 @@ impl Guesser {
         let distances = self.rare[..kept].iter().map(|rare| rare.distance);
         let farthest = distances.filter(|&distance| distance <= longest).max().unwrap_or(0);
         let window = (farthest + farthest / 4).max(FAR).min(longest).next_multiple_of(VECTOR);
-        self.planes = RankPlanes::new(self.plan.planes, window, SPARE_HEAPS.max(window / 2));
-        self.chain.planes = RankPlanes::new(self.plan.planes, window.min(FAR), 2 * FAR);
+        // Once the room after the window is full, the window moves to the planes' start.
+        self.planes = RankPlanes::new(self.plan.planes, window, (2 * leg(window)).max(window / 2));
+        self.chain.planes = own_planes(&self.planes);
         for first in (0..window).step_by(VECTOR) {
             self.planes.push::<VECTOR>(&std::array::from_fn(|lane| {
                 // Heap 0 is no partner, and nor is anything before it.
@@ -235,7 +245,8 @@ impl Guesser {
                 }
             }));
         }
-        (self.far, self.chain.block, self.chain.vector, self.in_window) = Default::default();
+        (self.distant, self.far, self.chain.block, self.chain.vector) = Default::default();
+        (self.in_window, self.spare) = Default::default();
         self.add_to_tiers();
     }
 
@@ -246,7 +257,8 @@ impl Guesser {
             self.in_window += 1;
             let (distance, chain) = (rare.distance, &mut self.chain);
             match distance {
-                FAR.. => self.far.add(distance, rare.rank, &self.planes),
+                DISTANT.. => self.distant.add(distance, rare.rank, &self.planes),
+                FAR.. => self.far.add(distance, rare.rank, &chain.planes),
                 BLOCK.. => chain.block.add(distance, rare.rank, &chain.planes),
                 VECTOR.. => chain.vector.add(distance, rare.rank, &chain.planes),
                 _ => {}
@@ -258,8 +270,7 @@ impl Guesser {
     /// would have passed on.
     fn rebuild_chain(&mut self, values: &Values) {
         let (next, (least, most)) = (self.chain.next, self.moves.split_range());
-        self.chain.planes.position = 0;
-        self.chain.planes.push_latest(&self.planes, self.chain.planes.window);
+        self.chain.planes.follow(&self.planes);
         self.chain.near.clear();
         let mut add_option = |heap: usize, value: u64| {
             let rank = self.ranks.rank(heap, value as usize);
@@ -283,42 +294,55 @@ impl Guesser {
 
     /// Guesses `count` more heaps, a multiple of [`BLOCK`], unless it gets stuck or they are `in_vain`.
     pub fn guess(&mut self, values: &Values, count: usize, level: Level, in_vain: &AtomicBool) {
-        let count = if self.is_stuck() { 0 } else { count };
-        let Self { ranks, planes, far, chain, .. } = self;
-        let (beyond, end) = (&self.rare[self.in_window..], chain.next + count);
-        let shared = far.rare_heaps * planes.count >= SHARED_READS;
-        // For each block of a step, and then for each plane: those of the step that is guessed,
-        // and those of the step after it.
-        let (mut ready, mut coming) = (Vec::new(), Vec::new());
-        while chain.next < end && !in_vain.load(Relaxed) {
-            let (next, step) = (chain.next, ready.len() / planes.count * BLOCK);
-            coming.resize((end - next - step).min(STEP) / BLOCK * planes.count, [[0; BLOCK]; 2]);
-            planes.make_room(2 * STEP + BLOCK);
-            let fill = |block: usize, options: &mut [BlockOptions]| {
-                let ahead = step + block * BLOCK;
-                options.fill([[0; BLOCK]; 2]);
-                dispatch!(level, simd => {
-                    far.add_options::<_, BLOCK>(simd, planes, ahead, options, 0)
-                });
-                let blocks = options.chunks_mut(planes.count);
-                for (first, options) in (next + ahead..).step_by(BLOCK).zip(blocks) {
-                    each_width!(values, all => add_beyond_window(beyond, ranks, all, first, options));
-                }
-            };
-            let mut guess = || dispatch!(level, simd => chain.guess(simd, ranks, &mut ready));
-            let (all_fit, ()) = if shared {
-                let blocks = coming.par_chunks_mut(planes.count).enumerate().with_max_len(1);
-                rayon::join(guess, || blocks.for_each(|(block, options)| fill(block, options)))
-            } else {
-                (guess(), fill(0, &mut coming))
-            };
-            planes.push_latest(&chain.planes, chain.next - next);
-            if !all_fit {
-                return;
-            }
-            std::mem::swap(&mut ready, &mut coming);
+        let end = self.chain.next + count;
+        while self.chain.next < end && !self.is_stuck() && !in_vain.load(Relaxed) {
+            let heaps = leg(self.planes.window).min(end - self.chain.next);
+            self.guess_leg(values, heaps, level, in_vain);
         }
     }
+
+    fn guess_leg(&mut self, values: &Values, heaps: usize, level: Level, in_vain: &AtomicBool) {
+        let Self { ref ranks, ref planes, ref distant, ref far, ref spare, ref mut chain, .. } = *self;
+        let (beyond, start) = (&self.rare[self.in_window..], chain.next);
+        let add_distant = |ahead: usize, options: &mut [BlockOptions]| {
+            dispatch!(level, simd => distant.add_options::<_, BLOCK>(simd, planes, ahead, options, 0));
+            let blocks = options.chunks_mut(planes.count);
+            for (first, options) in (start + ahead..).step_by(BLOCK).zip(blocks) {
+                each_width!(values, all => add_beyond_window(beyond, ranks, all, first, options));
+            }
+        };
+        let reads = (far.rare_heaps + distant.rare_heaps) * planes.count;
+        let wanted = if reads < SHARED_READS { 0 } else { reads / HELPER_READS };
+        let helpers = wanted.min(rayon::current_num_threads().min(heaps.min(FAR) / BLOCK) - 1);
+        let relay = Relay::new(far, &add_distant, heaps, helpers > 0, level);
+        let help = |_: &rayon::Scope| {
+            if relay.wants_help() {
+                let spare = || spare.lock().expect("no thread panics here");
+                let own = spare().pop();
+                let mut own = own.unwrap_or_else(|| own_planes(planes));
+                own.follow(planes);
+                relay.help(&mut own);
+                spare().push(own);
+            }
+        };
+        chain.planes.make_room(heaps + BLOCK);
+        rayon::in_place_scope(|scope| {
+            (0..helpers).for_each(|_| scope.spawn(help));
+            relay.lead(chain, ranks, in_vain);
+        });
+        self.planes.make_room(heaps + BLOCK);
+        self.planes.push_latest(&self.chain.planes, self.chain.next - start);
+    }
+}
+
+/// The most heaps in a leg.
+fn leg(window: usize) -> usize {
+    window.next_multiple_of(BLOCK).clamp(LEAST_LEG, DISTANT)
+}
+
+/// Planes for one thread, with room for a leg.
+fn own_planes(whole: &RankPlanes) -> RankPlanes {
+    RankPlanes::new(whole.count, whole.window.min(DISTANT), leg(whole.window) + BLOCK)
 }
 
 /// Adds the options that partners beyond the window give to the block at the heap `first`.

@@ -14,6 +14,7 @@ mod near;
 mod plan;
 mod prove;
 mod ranks;
+mod relay;
 mod splits;
 mod window;
 
