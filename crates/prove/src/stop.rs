@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use grundy_core::{Control, Error};
+use grundy_core::{Control, Error, argument};
 
 /// The states that one step may build, unless the user says otherwise.
 pub const DEFAULT_BUDGET: u64 = 500_000;
@@ -39,12 +39,12 @@ impl Stop {
     /// Says where in `source`, which is the text of `whose`, an expression leaves the logic.
     pub fn placed(self, whose: &str, source: &str) -> Self {
         let Self::Outside { what, span } = self else { return self };
-        Self::Open(match source.get(span).filter(|part| !part.is_empty()) {
-            Some(part) => {
-                format!("{whose} has {what}, in '{part:.60}', which no automaton can read")
-            }
-            None => format!("{whose} has {what}, which no automaton can read"),
-        })
+        let part = source.get(span).filter(|part| !part.is_empty());
+        let place = part.map(|part| format!(", in '{part:.60}'")).unwrap_or_default();
+        Self::Open(format!(
+            "{whose} has {what}{place}, which no automaton can read; try {} on a table, for evidence",
+            argument("check")
+        ))
     }
 }
 

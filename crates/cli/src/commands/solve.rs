@@ -23,7 +23,7 @@ const PREVIEW: usize = 50;
   grundy solve cram 5x7
   grundy solve node-kayles edges.txt
   grundy solve nim - < heaps.txt")]
-#[command(group = ArgGroup::new("for_family").multiple(true).requires("lets").args(["filter", "shard", "out"]))]
+#[command(group = ArgGroup::new("for_family").multiple(true).requires("lets").args(["filter", "shard"]))]
 #[command(mut_arg("lets", |lets| lets.conflicts_with_all(["explain", "moves", "counts"])))]
 pub struct SolveCommand {
     #[command(flatten)]
@@ -55,6 +55,12 @@ impl SolveCommand {
                 return Err(Error::input(
                     "--plot draws the table of a family, which needs --let; to draw one position, \
                      use `grundy plot position GAME POSITION -o FIGURE`",
+                ));
+            }
+            if self.output.out.is_some() {
+                return Err(Error::input(
+                    "-o writes the table of a family, which needs --let; for one position, use \
+                     --json, or `grundy options GAME POSITION -o FILE`",
                 ));
             }
             let mut request = filled!(SolveRequest::new(self.position.read(true)?),

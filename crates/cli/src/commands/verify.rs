@@ -17,7 +17,7 @@ use crate::exit;
 
 Exit code: 1 if a row is wrong or missing, and else 3 if a row could not be checked.")]
 pub struct VerifyCommand {
-    /// A table of values, period, sweep, table or grid, a folder of shards, or a certificate of prove
+    /// A table that Grundy wrote or one like it, a folder of shards, or a certificate of prove
     file: PathBuf,
 
     /// Check only N rows, spread over the table

@@ -26,7 +26,7 @@ pub fn heap_game(text: &str) -> Result<HeapGame> {
 /// The refusal of a family where one game must stand.
 pub fn not_one_game(text: &str) -> Error {
     Error::input(format!(
-        "'{:.60}' is a family, but one game is needed here; sweep and values take families",
+        "'{:.60}' is a family, but one game is needed here; sweep, values, table, grid and prove take families",
         text.trim()
     ))
 }

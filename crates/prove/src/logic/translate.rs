@@ -141,7 +141,7 @@ impl<'a> Translator<'a> {
                 match form.as_constant().map(|own| op.apply(own)) {
                     Some(Ok(own)) => Ok(logic.term(own)),
                     Some(Err(_)) => outside("a fault in its arithmetic"),
-                    None => outside("this function of a variable"),
+                    None => outside("a function that is not linear"),
                 }
             }),
             Node::When(test, a, b) => {

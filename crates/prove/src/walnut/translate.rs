@@ -146,7 +146,7 @@ impl<'s, 'a> Translator<'s, 'a> {
                 self.terms.choose(test, [&a, &b], false)
             }
             Node::List(list) => self.of_list(list),
-            _ => unsaid("this function of a variable"),
+            _ => unsaid("a function that is not linear"),
         }
     }
 

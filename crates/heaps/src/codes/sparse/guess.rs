@@ -302,7 +302,8 @@ impl Guesser {
     }
 
     fn guess_leg(&mut self, values: &Values, heaps: usize, level: Level, in_vain: &AtomicBool) {
-        let Self { ref ranks, ref planes, ref distant, ref far, ref spare, ref mut chain, .. } = *self;
+        let Self { ref ranks, ref planes, ref distant, ref far, ref spare, ref mut chain, .. } =
+            *self;
         let (beyond, start) = (&self.rare[self.in_window..], chain.next);
         let add_distant = |ahead: usize, options: &mut [BlockOptions]| {
             dispatch!(level, simd => distant.add_options::<_, BLOCK>(simd, planes, ahead, options, 0));
