@@ -7,6 +7,12 @@ use crate::{Control, Error, Result};
 /// Less than this is granted without asking the system, so that small jobs start cheaply.
 const ALWAYS_GRANTED: u64 = 32 << 20;
 
+/// For a job that streams batches. Once glibc has freed a block this large it stops returning each
+/// batch's columns to the system, which costs a sixth of the time in page faults.
+pub fn reuse_batches() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
+}
+
 /// Fails unless `needed` bytes fit, of which the job already has `held`.
 pub fn require(needed: u128, held: u64, what: impl FnOnce() -> String) -> Result<()> {
     if needed <= u128::from(held + ALWAYS_GRANTED) {

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use grundy_core::expr::{Expr, Scope, Token, Tokens, integer};
 use grundy_core::family::{Form, Function, GameFamily, with_variables};
 use grundy_core::game::{Game, MAX_HEAP};
-use grundy_core::notation::{NAMED_GAMES, is_rule_file, not_one_game, squashed, unquoted};
+use grundy_core::notation::{
+    NAMED_GAMES, is_rule_file, not_one_game, squashed, squashes_to, unquoted,
+};
 use grundy_core::text::{grouped, is_blank, nearest};
 use grundy_core::{Error, Result, setting};
 use grundy_graphs::{GraphGame, Played};
@@ -178,7 +180,7 @@ fn split(text: &str) -> (&str, &str) {
 fn named(name: &str) -> Option<&'static Named> {
     let key = squashed(name);
     let key = key.strip_suffix("game").unwrap_or(&key);
-    NAMED.iter().find(|game| squashed(game.name) == key || game.aliases.contains(&key))
+    NAMED.iter().find(|game| squashes_to(game.name, &key) || game.aliases.contains(&key))
 }
 
 /// Whether `text` names a game that is not played heap by heap, such as `wythoff`.

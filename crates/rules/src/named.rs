@@ -1,7 +1,7 @@
 //! The games of the catalogue that are only rules.
 
 use grundy_core::expr::{Expr, Node};
-use grundy_core::notation::squashed;
+use grundy_core::notation::{squashed, squashes_to};
 use grundy_core::{Error, Result};
 
 /// A rule that has a name.
@@ -162,13 +162,14 @@ pub const NAMED_RULES: [NamedRule; 17] = [
 /// The rule that `text` names, and what follows its colon if it has a parameter.
 pub(crate) fn lookup(text: &str) -> Option<(&'static NamedRule, &str)> {
     let short = Some(text).filter(|text| text.len() < 64)?;
+    let (name, parameter) = short.split_once(':').unwrap_or((short, ""));
+    let (whole, first) = (squashed(short), squashed(name));
     NAMED_RULES.iter().find_map(|rule| {
-        let (own, (name, parameter)) = match rule.name.split_once(':') {
-            Some((own, _)) => (own, short.split_once(':').unwrap_or((short, ""))),
-            None => (rule.name, (short, "")),
+        let (own, key, parameter) = match rule.name.split_once(':') {
+            Some((own, _)) => (own, &*first, parameter),
+            None => (rule.name, &*whole, ""),
         };
-        let key = squashed(name);
-        (squashed(own) == key || rule.aliases.contains(&&*key)).then_some((rule, parameter))
+        (squashes_to(own, key) || rule.aliases.contains(&key)).then_some((rule, parameter))
     })
 }
 

@@ -12,7 +12,7 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use grundy_core::{Error, Result};
+use grundy_core::{Error, Result, memory};
 
 /// Chunks grow until they take about this long: longer wastes less on hand-overs, shorter ends
 /// more evenly.
@@ -126,9 +126,7 @@ pub fn in_order<'a, T: Send>(
     work: &'a Work<'a, T>,
     deliver: &'a mut Deliver<'a, T>,
 ) -> Result<()> {
-    // Once glibc has freed a block this large it stops returning each chunk's columns to the
-    // system, which costs a sweep a sixth of its time in page faults.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
+    memory::reuse_batches();
     let all = (slots.start, Stretch { end: slots.end, kept: None });
     let state = Mutex::new(Backlog {
         unclaimed: (!slots.is_empty()).then_some(all).into_iter().collect(),

@@ -8,7 +8,7 @@ pub mod values;
 
 pub(crate) use code::CodePattern;
 pub use graphs::{GraphName, NAMED_GRAPHS};
-pub use names::{NAMED_GAMES, NamedGame, squashed};
+pub use names::{NAMED_GAMES, NamedGame, squashed, squashes_to};
 pub(crate) use sets::{Notation, SetItem, SetKind, SetPattern, Subsets, SubsetsPattern, items};
 
 use crate::expr::Tokens;

@@ -47,8 +47,18 @@ const ALIASES: [(&str, &str); 11] = [
 
 /// A name in lower case, without its spaces, hyphens and apostrophes.
 pub fn squashed(name: &str) -> String {
-    let kept = name.chars().filter(|&c| !c.is_whitespace() && !"-_'’‘`´ʼ‐‑–".contains(c));
-    kept.flat_map(char::to_lowercase).collect()
+    letters(name).collect()
+}
+
+/// Whether `name` squashes to `key`. It stops at the first difference, since a table may have a game
+/// in each row.
+pub fn squashes_to(name: &str, key: &str) -> bool {
+    letters(name).eq(key.chars())
+}
+
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    let is_mark = |c| matches!(c, '-' | '_' | '\'' | '’' | '‘' | '`' | '´' | 'ʼ' | '‐' | '‑' | '–');
+    name.chars().filter(move |&c| !c.is_whitespace() && !is_mark(c)).flat_map(char::to_lowercase)
 }
 
 /// The general notation for a name that has one.
@@ -56,13 +66,13 @@ pub(super) fn lookup(text: &str) -> Option<&'static str> {
     let key = Some(text).filter(|text| text.len() < 64).map(squashed)?;
     let mut general = NAMED_GAMES.iter().filter(|game| game.name != game.notation);
     let alias = || ALIASES.iter().find(|(name, _)| *name == key).map(|&(_, notation)| notation);
-    general.find(|game| squashed(game.name) == key).map(|game| game.notation).or_else(alias)
+    general.find(|game| squashes_to(game.name, &key)).map(|game| game.notation).or_else(alias)
 }
 
 /// A game that has only its name.
 pub(super) fn primitive(text: &str) -> Option<HeapGame> {
     let key = squashed(text);
-    NAMED_CODES.iter().find(|named| squashed(named.name) == key).map(HeapGame::Named)
+    NAMED_CODES.iter().find(|named| squashes_to(named.name, &key)).map(HeapGame::Named)
 }
 
 pub(super) fn unknown(text: &str) -> Error {

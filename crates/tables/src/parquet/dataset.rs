@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use grundy_core::game::{enough, stopped};
 use grundy_core::table::{Batch, Field, Kind, Metadata, Sink, Source};
-use grundy_core::{Control, Error, Result};
+use grundy_core::{Control, Error, Result, memory};
 use rayon::prelude::*;
 
 use super::footer::ParquetFile;
@@ -80,6 +80,7 @@ impl Source for Dataset {
     }
 
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
+        memory::reuse_batches();
         let mut scan = Scan::new(self, columns);
         let mut next = scan.step()?;
         while let Some(batches) = next {
