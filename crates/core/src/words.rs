@@ -16,14 +16,18 @@ pub const BOARD: i128 = 36;
 pub const MEX_ACCOUNT: &str =
     "The value comes from the mex rule, applied to every smaller position.";
 
-/// The items with `between` them; the middle of a long list is left out.
+/// All the items, with `between` them.
+pub fn listed(items: impl IntoIterator<Item = impl Display>, between: &str) -> String {
+    Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(between)
+}
+
+/// The same for people: the middle of a long list is left out.
 pub fn joined<T: Display>(items: &[T], between: &str) -> String {
-    let join = |items: &[T]| items.iter().map(T::to_string).collect::<Vec<_>>().join(between);
     match items {
         [.., last] if items.len() > SHOWN => {
-            format!("{}{between}…{between}{last}", join(&items[..SHOWN / 2]))
+            format!("{}{between}…{between}{last}", listed(&items[..SHOWN / 2], between))
         }
-        _ => join(items),
+        _ => listed(items, between),
     }
 }
 
@@ -205,5 +209,5 @@ pub fn tallies(numbers: &[i128], mark: &str) -> Option<String> {
 
 /// All the numbers of a position, as in "(3, 5, 7)".
 pub fn numbers_in_full(position: &[i128]) -> String {
-    format!("({})", position.iter().map(i128::to_string).collect::<Vec<_>>().join(", "))
+    format!("({})", listed(position, ", "))
 }

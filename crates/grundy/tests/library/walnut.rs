@@ -123,3 +123,15 @@ fn no_script_is_left_without_a_proof_or_without_its_files() -> grundy::Result<()
     assert_eq!(count(), 1);
     Ok(())
 }
+
+#[test]
+fn a_script_names_each_of_many_variables() -> grundy::Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut request) = (folder.path().join("a.walnut"), request("sub:1", None));
+    request.heaps = Some(13);
+    export(&request, &path)?;
+    let script = fs::read_to_string(path).unwrap();
+    assert!(script.contains("$g_a_p1(x1,x2,x3,x4,x5,x6,x7,x8,x9,x10,x11,x12,x13)"), "{script}");
+    assert!(!script.contains('…'));
+    Ok(())
+}

@@ -114,8 +114,7 @@ impl<'a> GenusSearch<'a> {
                 match self.look_up(&mut option) {
                     Ok(found) => _ = options.insert(found),
                     Err(unsolved) if self.memo.contains_key(&unsolved) => {
-                        let cause =
-                            format!("{} comes again", game.presentation().describe(&option));
+                        let cause = format!("{} comes again", game.describe(&option));
                         return Err(Error::input(cause)
                             .within("the rules have a cycle, so play need not end")
                             .because(Cause::Cycle));

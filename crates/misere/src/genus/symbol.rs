@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use grundy_core::words::joined;
+use grundy_core::words::listed;
 
 use crate::tame::Tame;
 
@@ -47,6 +47,6 @@ impl From<Tame> for Genus {
 impl fmt::Display for Genus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let comma = if self.terms.iter().any(|&term| term > 9) { "," } else { "" };
-        write!(f, "{}^{}", self.value, joined(&self.terms, comma))
+        write!(f, "{}^{}", self.value, listed(&self.terms, comma))
     }
 }

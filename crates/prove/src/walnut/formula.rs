@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use grundy_core::expr::Relation;
-use grundy_core::words::joined;
+use grundy_core::words::listed;
 
 use crate::automaton::Track;
 use crate::logic::Form;
@@ -24,7 +24,7 @@ pub fn variable(track: Track) -> String {
 }
 
 fn variables(tracks: &[Track]) -> String {
-    joined(&Vec::from_iter(tracks.iter().map(|&track| variable(track))), ",")
+    listed(tracks.iter().map(|&track| variable(track)), ",")
 }
 
 /// Truth and falsehood never stand inside another formula, where Walnut would lose its variables.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use grundy_core::expr::Relation;
 use grundy_core::text::grouped;
-use grundy_core::words::joined;
+use grundy_core::words::listed;
 use hashbrown::HashMap;
 
 use super::formula::{Formula, Predicate, variable};
@@ -65,7 +65,7 @@ impl<'a> Script<'a> {
             true => char::from(byte).to_string(),
             false => format!("_{byte:02x}"),
         });
-        let coefficients = joined(logic.numeration.coefficients(), "x").replace('-', "m");
+        let coefficients = listed(logic.numeration.coefficients(), "x").replace('-', "m");
         let is_base = logic.numeration.is_base();
         let (text, files, statements, uses, known) = Default::default();
         let base = format!("msd_{}{coefficients}", if is_base { "" } else { "grundy" });
@@ -80,7 +80,7 @@ impl<'a> Script<'a> {
     /// Walnut orders the valid words by itself. From that order it proves the addition, by induction.
     fn custom_base(&mut self) -> Step<()> {
         let logic = self.logic;
-        let digits = format!("{{{}}}", joined(&Vec::from_iter(0..logic.numeration.radix()), ","));
+        let digits = format!("{{{}}}", listed(0..logic.numeration.radix(), ","));
         let valid = logic.valid(logic.truth(true), &[0])?;
         let addition = logic.holding(2, &Form::of(0).plus(1, &Form::of(1))?)?;
         for (automaton, end) in [(valid, ""), (addition, "_addition")] {
