@@ -192,14 +192,6 @@ impl Column {
             _ => unreachable!("a column of another kind"),
         }
     }
-
-    /// Roughly the memory that the cells take.
-    pub fn bytes(&self) -> usize {
-        match &self.data {
-            Data::Text(cells) => 8 * cells.ends.len() + cells.bytes.len(),
-            _ => 8 * self.len(),
-        }
-    }
 }
 
 impl From<Vec<i64>> for Column {
@@ -232,7 +224,26 @@ impl Batch {
 
     /// Roughly the memory that the rows take.
     pub fn bytes(&self) -> usize {
-        self.columns.iter().map(Column::bytes).sum()
+        self.bytes_of(0..self.rows())
+    }
+
+    /// The same for some of them.
+    pub fn bytes_of(&self, rows: Range<usize>) -> usize {
+        let text = |column: &Column| match &column.data {
+            Data::Text(texts) => texts.span(rows.clone()).len(),
+            _ => 0,
+        };
+        self.columns.iter().map(|column| 8 * rows.len() + text(column)).sum()
+    }
+
+    /// Only these `rows`.
+    pub fn picked(&self, rows: &[usize]) -> Self {
+        let mut kept =
+            Self { columns: self.columns.iter().map(|own| Column::new(own.kind())).collect() };
+        for run in rows.chunk_by(|row, next| row + 1 == *next) {
+            kept.append(self, run[0]..run[0] + run.len());
+        }
+        kept
     }
 
     /// Appends `rows` of a batch with the same fields.

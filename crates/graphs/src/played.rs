@@ -195,9 +195,7 @@ impl Definition for Played {
             copies.replace(part, || shape(&self.rules, &member.named.graph, left));
         }
     }
-}
 
-impl Theory for Played {
     fn strategy(&self, question: Question, allowance: Allowance) -> Result<Option<Shortcut>> {
         self.strategy_with(&SharedSolver::default(), question, allowance).map(Some)
     }

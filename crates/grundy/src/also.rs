@@ -70,7 +70,7 @@ impl NamedGames for CalledGames {
     fn open(&self, name: &str, values: &[i64], rows: &Extent) -> Result<Box<dyn GameValues>> {
         let game = match self.also.iter().find(|named| named.name == name) {
             Some(named) => named.game(values)?,
-            None => rows.game.line().map_or(rows.game, |line| line.game()).clone(),
+            None => rows.game.played().clone(),
         };
         let FamilyOptions { budget, limit, bound, misere, .. } = self.options;
         with_allowance([budget, limit, bound], rows.control, |allowance| {

@@ -107,7 +107,7 @@ impl Game {
 
     /// The Grundy values of the heaps 0 to `to`. Past the limit they need a proved period.
     pub fn values_with(&self, to: u64, settings: &Settings) -> Result<Sequence> {
-        let known = self.analyse(settings, |analyst, game| analyst.sequence(game, to))?;
+        let known = self.analyse(settings, |analyst, game| analyst.values(game, to, to))?;
         Ok(Sequence { known, to })
     }
 

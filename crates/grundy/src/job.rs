@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use grundy_core::claims::{Purpose, claim};
 use grundy_core::expr::bare;
-use grundy_core::family::GameFamily;
+use grundy_core::family::{Form, GameFamily};
 use grundy_core::game::{enough, stopped};
 use grundy_core::table::{Batch, Batches, Field, drain};
 use grundy_core::text::{counted, grouped};
@@ -21,6 +21,7 @@ use serde_json::{Map, Value, json};
 
 use crate::also::{CalledGames, NamedGame, named_games};
 use crate::delivery::{BFile, Delivery, metadata};
+use crate::own::OwnGames;
 use crate::request::FamilyOptions;
 use crate::{Control, Error, Output, Report, Result};
 
@@ -100,7 +101,7 @@ impl<'a> FamilyJob<'a> {
 
     /// The games in the stored request: one game's canonical name, or the family's notation.
     pub fn name(&self) -> String {
-        self.family.single().map_or_else(|| self.text.clone(), Game::name)
+        self.family.single().map_or_else(|| self.text.clone(), |game| game.name())
     }
 
     /// The games in a summary or a message.
@@ -115,7 +116,7 @@ impl<'a> FamilyJob<'a> {
     }
 
     fn given_name(&self) -> Option<&str> {
-        let own = self.family.single().and_then(|game| game.presentation().given_name());
+        let own = self.family.single().and_then(|game| game.given_name());
         self.family.given_name.as_deref().or(own)
     }
 
@@ -174,6 +175,23 @@ impl<'a> FamilyJob<'a> {
         Ok((delivery, account.statuses.iter().sum()))
     }
 
+    /// As [`FamilyJob::list`], or for one game its own rows, with their columns in a b-file and their
+    /// number if that is known.
+    pub fn rows(
+        &self,
+        output: Output,
+        fields: &[Field],
+        (bfile, total): (BFile, Option<u64>),
+        flags: Value,
+        list: &List,
+    ) -> Result<(Delivery, Option<u64>)> {
+        let Some(game) = self.family.single() else {
+            return self.list(output, fields, flags, list).map(|(rows, games)| (rows, Some(games)));
+        };
+        let mut delivery = self.open(output, fields, bfile)?;
+        deliver(list(game, &[], self.control)?, total, &mut delivery).map(|()| (delivery, None))
+    }
+
     /// What a listing depends on besides its games, for its checkpoint. The names here and in the
     /// job's `flags` are part of the stored format. Those that are null or false are left out, and so
     /// is the budget, since a higher one must be able to go on from where a lower one gave up.
@@ -192,7 +210,8 @@ impl<'a> FamilyJob<'a> {
 
     /// These two commands store a program's family under a key of its own.
     fn marks_own_family(&self) -> bool {
-        matches!(self.command, "table" | "grid") && self.options.has_own_family()
+        let is_family = |own: &OwnGames| !matches!(own.form, Form::One(_));
+        matches!(self.command, "table" | "grid") && self.options.own.as_ref().is_some_and(is_family)
     }
 
     /// Ends the table, whose `request` is as [`stored`](crate::request::stored) gives it.

@@ -34,11 +34,8 @@ fn rule_text(path: &Path) -> Result<String> {
 
 fn graph_text(path: &Path) -> Result<String> {
     claim(path, Purpose::Graph)?;
-    let text = |path| grundy_tables::short_text(path, grundy_graphs::read::MOST_BYTES);
-    match Saved::of_stream(path, &Control::new())? {
-        Some(copy) => text(&copy.path).map_err(|error| copy.renamed(error)),
-        None => text(path),
-    }
+    let file = Saved::new(path, &Control::new())?;
+    file.read(|path| grundy_tables::short_text(path, grundy_graphs::read::MOST_BYTES))
 }
 
 /// Visits the games of a list or a table, each with its line or row number. A `.game` file in a
@@ -56,13 +53,10 @@ pub fn listed_games(path: &Path, control: &Control, visit: &mut GameVisitor) -> 
         let file = beside.to_str().filter(|_| beside.exists()).unwrap_or(game);
         let rule =
             TYPED.game(file).map_err(|e| e.within(format!("{}, line {line}", shown(path))))?;
-        let name = rule.presentation().given_name().map(|name| format!("name: {name}\n"));
+        let name = rule.given_name().map(|name| format!("name: {name}\n"));
         visit(line, &(name.unwrap_or_default() + &rule.name()), is_typed)
     };
-    match Saved::of_stream(path, control)? {
-        Some(copy) => grundy_tables::games(&copy.path, &mut visit).map_err(|e| copy.renamed(e)),
-        None => grundy_tables::games(path, &mut visit),
-    }
+    Saved::new(path, control)?.read(|path| grundy_tables::games(path, &mut visit))
 }
 
 fn failed(cause: io::Error) -> Error {
@@ -119,7 +113,7 @@ pub(crate) fn listed(path: &Path, admit: Admit, control: &Control) -> Result<Gam
         takes_and_breaks |= game.heap_game().is_some_and(HeapGame::takes_and_breaks);
         are_heap_games &= matches!(game.structure(), Structure::Heaps(_));
         let name = game.name();
-        let given = game.presentation().given_name().filter(|_| given_names.len() < MOST_NAMED);
+        let given = game.given_name().filter(|_| given_names.len() < MOST_NAMED);
         let given = given.filter(|_| grundy_core::expr::Tokens::has_arrow(&name));
         given_names.extend(given.map(|given| (name.clone(), given.to_owned())));
         file.push(&name)

@@ -15,7 +15,7 @@ pub(crate) fn coordinates(game: &Game, fields: &[Field]) -> Vec<(String, String)
     if stored.is_empty() {
         stored.extend(["x", "y"].map(String::from).into_iter().filter(has));
     }
-    let own = game.presentation().coordinate_names();
+    let own = game.coordinate_names();
     if own.len() == stored.len() {
         stored.into_iter().zip(own.to_vec()).collect()
     } else {

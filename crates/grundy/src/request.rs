@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use grundy_core::family::Form;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
@@ -101,13 +100,6 @@ family_request! {
     list: games, check; calls: also; line: at; search: budget;
 }
 
-impl FamilyOptions {
-    /// Whether they are a program's family, and not just one game of its own.
-    pub(crate) fn has_own_family(&self) -> bool {
-        self.own.as_ref().is_some_and(|own| !matches!(own.form, Form::One(_)))
-    }
-}
-
 /// `request` as a table stores it. The words of `keys` are part of the format: they give the order,
 /// and one that ends in `?` is left out if it has its default. So is any other key, which goes last.
 pub(crate) fn stored<R: Serialize + Default>(request: &R, keys: &str) -> Map<String, Value> {
@@ -117,6 +109,15 @@ pub(crate) fn stored<R: Serialize + Default>(request: &R, keys: &str) -> Map<Str
         keys.split_whitespace().map(|key| (key.trim_end_matches('?'), !key.ends_with('?')));
     let kept = listed.chain(others).filter(|&(key, always)| always || given[key] != default[key]);
     kept.map(|(key, _)| (key.to_owned(), given[key].clone())).collect()
+}
+
+/// The first of the words `keys` whose field in `request` is not as by default.
+pub(crate) fn first_given<'k, R: Serialize + Default>(
+    request: &R,
+    keys: &'k str,
+) -> Option<&'k str> {
+    let (given, default) = (json!(request), json!(R::default()));
+    keys.split_whitespace().find(|&key| given[key] != default[key])
 }
 
 /// Writes a path into metadata even if it is not UTF-8.

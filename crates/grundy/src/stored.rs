@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use grundy_core::claims::{Purpose, claim};
 use grundy_core::table::{Field, Metadata, Sink, Source};
@@ -58,21 +58,22 @@ fn is_pipe(_: &Path) -> bool {
     false
 }
 
-/// What a stream held, in a temporary file, since tables are read several times.
+/// A user's file, or what a stream held in a temporary one, since tables are read several times.
 pub(crate) struct Saved {
-    pub path: TempPath,
+    path: PathBuf,
     name: String,
+    _copy: Option<TempPath>,
 }
 
 impl Saved {
-    /// `None` unless `path` is a pipe, or `-` for standard input.
-    pub fn of_stream(path: &Path, control: &Control) -> Result<Option<Self>> {
+    /// It is copied if `path` is a pipe, or `-` for standard input.
+    pub fn new(path: &Path, control: &Control) -> Result<Self> {
         let name = shown(path);
         let failed = |cause| Error::io("read", Path::new(&name), cause);
         let mut input: Box<dyn Read> = match path == Path::new("-") {
             true => Box::new(io::stdin().lock()),
             false if is_pipe(path) => Box::new(File::open(path).map_err(failed)?),
-            false => return Ok(None),
+            false => return Ok(Self { path: path.to_owned(), name, _copy: None }),
         };
         let (mut file, path) = tempfile::NamedTempFile::new().map_err(failed)?.into_parts();
         let mut total = 0;
@@ -85,17 +86,18 @@ impl Saved {
                 return Err(Error::limit(format!("{name} is past 1 GiB; save it as a file")));
             }
         }
-        Ok(Some(Self { path, name }))
+        Ok(Self { path: path.to_path_buf(), name, _copy: Some(path) })
     }
 
-    pub fn renamed(&self, error: Error) -> Error {
-        error.renaming(&self.path, &self.name)
+    /// What `read` makes of the file. An error calls it by the name that the user knows.
+    pub fn read<T>(&self, read: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+        read(&self.path).map_err(|error| error.renaming(&self.path, &self.name))
     }
 }
 
 struct Opened {
     table: Box<dyn Source>,
-    copy: Option<Saved>,
+    file: Saved,
     /// Whether the name of a column that is read may be copied too.
     copies_names: bool,
 }
@@ -103,12 +105,8 @@ struct Opened {
 impl Opened {
     fn new(path: &Path, copies_names: bool, control: &Control) -> Result<Self> {
         claim(path, Purpose::Table)?;
-        let copy = Saved::of_stream(path, control)?;
-        let table = match &copy {
-            Some(copy) => file_or_folder(&copy.path, control).map_err(|e| copy.renamed(e)),
-            None => file_or_folder(path, control),
-        };
-        Ok(Self { table: table?, copy, copies_names })
+        let file = Saved::new(path, control)?;
+        Ok(Self { table: file.read(|path| file_or_folder(path, control))?, file, copies_names })
     }
 }
 
@@ -128,7 +126,6 @@ impl Source for Opened {
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
         let mut copied = columns.iter().filter(|_| self.copies_names);
         let named = copied.try_for_each(|&column| self.table.check_name(column));
-        let read = named.and_then(|()| self.table.scan(columns, sink));
-        read.map_err(|error| self.copy.iter().fold(error, |error, copy| copy.renamed(error)))
+        self.file.read(|_| named.and_then(|()| self.table.scan(columns, sink)))
     }
 }

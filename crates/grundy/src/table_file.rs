@@ -10,10 +10,11 @@ use grundy_core::unproved::{Unproved, status_column};
 use grundy_tables::{
     Condensed, Format, MOST_COLUMNS, Marks, Matrix, Pivot, Print, Reading, Writer,
 };
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::answers::{Outcomes, answers, p_cells};
 use crate::naming::naming;
+use crate::request::first_given;
 use crate::spool::{Spool, bare_metadata};
 use crate::{Control, Error, ErrorKind, Result};
 
@@ -24,7 +25,7 @@ use crate::{Control, Error, ErrorKind, Result};
 /// options.pivot = Some(["a", "b", "period"].map(String::from));
 /// let output = grundy::Output::new().file("periods.tex").table_options(options);
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TableOptions {
@@ -50,19 +51,7 @@ pub struct TableOptions {
 impl TableOptions {
     /// The name of the first option that needs a file, if any is set.
     pub(crate) fn first_set(&self) -> Option<&'static str> {
-        let all = [
-            ("columns", !self.columns.is_empty()),
-            ("pivot", self.pivot.is_some()),
-            ("tabular", self.tabular),
-            ("long", self.long),
-        ];
-        all.into_iter().find_map(|(name, is_set)| is_set.then_some(name)).or(self.first_for_print())
-    }
-
-    /// The name of the first option that needs LaTeX or Markdown, if any is set.
-    fn first_for_print(&self) -> Option<&'static str> {
-        let all = [("transpose", self.transpose), ("mark_p", self.mark_p), ("blank", self.blank)];
-        all.into_iter().find_map(|(name, is_set)| is_set.then_some(name))
+        first_given(self, "columns pivot tabular long transpose mark_p blank")
     }
 
     /// Lets the options name the `coordinates` as their rule does.
@@ -130,7 +119,8 @@ impl TableFile {
         let named = |chosen: &[usize]| Vec::from_iter(chosen.iter().map(|&at| fields[at].clone()));
         let format = Format::of(path)?;
         let is_printed = matches!(format, Format::Latex | Format::Markdown);
-        if let Some(option) = options.first_for_print().filter(|_| !is_printed) {
+        if let Some(option) = first_given(options, "transpose mark_p blank").filter(|_| !is_printed)
+        {
             return Err(Error::input(format!("{} is for a .tex or .md file", argument(option))));
         }
         let cells =

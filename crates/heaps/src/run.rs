@@ -117,7 +117,7 @@ impl Route<'_> {
 
     /// What a checkpoint of the job's values says that it holds.
     fn title(&self, &Job { need, first, .. }: &Job) -> String {
-        let at = self.game.line().map_or(String::new(), |line| line.at().flag());
+        let at = self.game.line().map_or(String::new(), |line| line.at.flag());
         let from = if first > 0 { format!(" --from {first}") } else { String::new() };
         let of = if need == Need::Outcome { "the outcomes of " } else { "" };
         title(&format_args!("{of}{}{at}{from}", self.game), self.play)

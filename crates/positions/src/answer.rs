@@ -47,20 +47,9 @@ impl Answer {
     }
 }
 
-/// Solves a position, with at most `most` of its winning moves.
+/// Solves a position, with at most `most` of its winning moves. On a large graph each takes a search
+/// of its own, so only one is sought, unless `every_move` is.
 pub fn solve(
-    position: &Position,
-    play: Play,
-    most: usize,
-    explain: bool,
-    allowance: Allowance<'_>,
-) -> Result<Answer> {
-    solve_sparingly(position, play, (most, true), explain, allowance)
-}
-
-/// The same. On a large graph each winning move takes a search of its own, so only one is sought,
-/// unless `every_move` is.
-pub fn solve_sparingly(
     position: &Position,
     play: Play,
     (most, every_move): (usize, bool),
@@ -154,7 +143,7 @@ fn move_row(position: &Position, step: &Move, play: Play) -> [String; 3] {
     }
     let after = position.after(step);
     let remark = match &after.parts[..] {
-        [part] => game.presentation().remark(&part.heaps, play),
+        [part] => game.remark(&part.heaps, play),
         _ => None,
     };
     [phrase, format!("to {}", after.brief()), remark.unwrap_or_default().into()]

@@ -418,7 +418,7 @@ pub fn entries() -> Vec<GameEntry> {
     entries.extend(on_heaps);
     for named in &NAMED {
         entries.extend(named.examples.iter().filter_map(|&name| {
-            let rules = game(name).ok()?.presentation().summary().trim_end_matches('.').into();
+            let rules = game(name).ok()?.summary().trim_end_matches('.').into();
             Some(GameEntry { game: name, position: named.position, rules, rule: None })
         }));
     }

@@ -8,7 +8,7 @@ use grundy_core::game::OutcomeClass;
 use grundy_core::sequence::Sequence;
 use grundy_core::simd::{self, Level};
 use grundy_core::text::shortened;
-use grundy_core::words::tuple;
+use grundy_core::words::{listed, tuple};
 use grundy_core::{Control, Error, Game, Result, argument};
 use grundy_prove::{Claim, Role, Subject};
 use grundy_rules::fast::{Callee, Feed, false_rows};
@@ -95,6 +95,12 @@ impl Conjecture<'_> {
         self.read_as("check", coordinates, value, others)
     }
 
+    /// The same with the Grundy value, and with a rule's `own` names if it has one for each coordinate.
+    pub fn read_named(self, coordinates: &[impl AsRef<str>], own: &[String]) -> Result<Check> {
+        let own = own.iter().filter(|_| own.len() == coordinates.len());
+        self.read(coordinates, "grundy", own.map(String::as_str).enumerate())
+    }
+
     /// Reads it as a claim about all positions. `game` gives the game that a function's name stands for.
     pub fn claim(self, subject: &Subject, game: impl Fn(&str) -> Result<Game>) -> Result<Claim> {
         let (columns, own) =
@@ -105,7 +111,7 @@ impl Conjecture<'_> {
             _ => &[],
         };
         // A rule's own names come first, since they may be h0 and h1, and a formula is written in them.
-        let is_typed = subject.game.presentation().coordinate_names() == own;
+        let is_typed = subject.game.coordinate_names() == own;
         let (columns, own) = if is_typed { (own, columns) } else { (columns, own) };
         let others = own.iter().map(String::as_str).enumerate().chain(usual.iter().copied());
         let Check { expr, names, meanings, .. } =
@@ -290,8 +296,11 @@ impl Check {
         let call = |slot: usize, numbers: &[i128]| {
             let value = called.borrow_mut()[slot].as_mut().expect("it is prepared").value(numbers);
             value.map_err(|error| {
-                let numbers = Vec::from_iter(numbers.iter().map(i128::to_string)).join(", ");
-                error.within(format!("{}({})", self.names[slot], shortened(&numbers, 60)))
+                error.within(format!(
+                    "{}({})",
+                    self.names[slot],
+                    shortened(&listed(numbers, ", "), 60)
+                ))
             })
         };
         let refuted = self.refuted_rows(coordinates, values, outcomes, &call);

@@ -37,7 +37,8 @@ pub fn additive(
     range: RangeInclusive<i128>,
     control: &Control,
 ) -> Result<BigInt> {
-    let mut histogram = histogram(strategy, range.clone(), control)?;
+    let mut histogram =
+        histogram(|heap| strategy.value(&[heap]), strategy.repeats(), range.clone(), control)?;
     transform(&mut histogram, control)?;
     let mut spectrum = Spectrum::new();
     histogram.into_iter().for_each(|excess| *spectrum.entry(excess).or_default() += 1);
@@ -52,7 +53,8 @@ pub fn additive_in_order(
 ) -> Result<BigInt> {
     let mut products = vec![BigInt::from(1)];
     for &(min, max) in each {
-        let mut excesses = histogram(strategy, min..=max, control)?;
+        let mut excesses =
+            histogram(|heap| strategy.value(&[heap]), strategy.repeats(), min..=max, control)?;
         transform(&mut excesses, control)?;
         // A mask's bits above all of a heap's values make no difference to that heap.
         while products.len() < excesses.len() {
@@ -149,17 +151,9 @@ pub fn nim(
     Ok(count)
 }
 
-/// How many heaps of `range` have each value, up to a power of 2.
+/// How many heaps of `range` have each `value`, up to a power of 2. It `repeats` by this preperiod
+/// and period.
 fn histogram(
-    strategy: &dyn Strategy,
-    range: RangeInclusive<i128>,
-    control: &Control,
-) -> Result<Vec<i128>> {
-    histogram_of(|heap| strategy.value(&[heap]), strategy.repeats(), range, control)
-}
-
-/// The same for any `value`, with the preperiod and period by which it `repeats`.
-fn histogram_of(
     value: impl Fn(i128) -> Result<u128>,
     repeats: Option<(u64, u64)>,
     range: RangeInclusive<i128>,

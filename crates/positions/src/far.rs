@@ -4,7 +4,6 @@ use std::sync::{Mutex, PoisonError};
 
 use grundy_core::game::{Allowance, Analysed, Game, Question, Shortcut, Strategy, shortcut};
 use grundy_core::line::{At, Row};
-use grundy_core::period::Period;
 use grundy_core::sequence::{Play, Sequence};
 use grundy_core::text::grouped;
 use grundy_core::{Cause, Control, Error, Result};
@@ -33,12 +32,14 @@ pub fn strategy(
     }
     let (axis, limit, control) = (at % size, allowance.limit, allowance.control.quiet());
     let (game, farthest, known) = (game.clone(), farthest as u64, Mutex::default());
-    let rows = FarRows { game, play, axis, farthest, limit, control, known };
+    let rows = FarRows { game, play, axis, farthest, limit, control, known, size, period: None };
     let period = rows.read(&reach[at - axis..][..size], |row| row.period).and_then(|period| {
         reach.chunks(size).try_for_each(|part| rows.read(part, |_| ())).map(|()| period)
     });
     match period {
-        Ok(Some(period)) => shortcut(FromPeriods { rows, size, period }),
+        Ok(Some(period)) => {
+            shortcut(FarRows { period: Some((period.preperiod, period.period)), ..rows })
+        }
         Err(error) if error.cause() != Some(Cause::NoPeriod) => Err(error),
         _ => Ok(None),
     }
@@ -54,6 +55,10 @@ struct FarRows {
     control: Control,
     /// Those so far, by their first positions.
     known: Mutex<HashMap<Vec<i128>, Sequence>>,
+    /// The numbers in a part.
+    size: usize,
+    /// The preperiod and period of the row that was asked about.
+    period: Option<(u64, u64)>,
 }
 
 impl FarRows {
@@ -78,28 +83,20 @@ fn no_period() -> Error {
     Error::limit("no period reaches this far").because(Cause::NoPeriod)
 }
 
-struct FromPeriods {
-    rows: FarRows,
-    /// The numbers in a part.
-    size: usize,
-    /// Of the row that was asked about.
-    period: Period,
-}
-
-impl Strategy for FromPeriods {
+impl Strategy for FarRows {
     fn value(&self, position: &[i128]) -> Result<u128> {
         position.chunks(self.size).try_fold(0, |sum, part| {
-            let value = self.rows.read(part, |row| row.get(part[self.rows.axis] as u64))?;
+            let value = self.read(part, |row| row.get(part[self.axis] as u64))?;
             Ok(sum ^ u128::from(value.ok_or_else(no_period)?))
         })
     }
 
     fn is_additive(&self) -> bool {
-        self.size == 1 && self.rows.play == Play::Normal
+        self.size == 1 && self.play == Play::Normal
     }
 
     fn repeats(&self) -> Option<(u64, u64)> {
-        self.is_additive().then_some((self.period.preperiod, self.period.period))
+        self.period.filter(|_| self.is_additive())
     }
 
     fn is_parallel(&self) -> bool {
@@ -107,11 +104,12 @@ impl Strategy for FromPeriods {
     }
 
     fn explain(&self, _position: &[i128], _: Allowance<'_>) -> Result<Vec<String>> {
+        let (preperiod, period) = self.period.unwrap_or_default();
         Ok(vec![format!(
             "As the largest number grows, the values have period {} from {} on. The finite window \
              theorem proves it.",
-            grouped(self.period.period),
-            grouped(self.period.preperiod)
+            grouped(period),
+            grouped(preperiod)
         )])
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use grundy_core::game::{Allowance, Game, Need, Order, Shape, Shortcut};
 use grundy_core::line::{At, Reaches};
 use grundy_core::sequence::Play;
-use grundy_core::table::{Batch, Column, Data, Field};
+use grundy_core::table::{Batch, Column, Data};
 use grundy_core::text::grouped;
 use grundy_core::{Error, Result, argument};
 
@@ -92,10 +92,6 @@ impl Grid {
         Ok(Self { size, shape, plane, strategy })
     }
 
-    pub fn fields() -> Vec<Field> {
-        ["x", "y", "grundy"].map(Field::int).into()
-    }
-
     /// The value of (x, y), both below the size; `None` if that is no position.
     #[inline]
     pub fn get(&self, x: u64, y: u64) -> Result<Option<u64>> {
@@ -142,12 +138,8 @@ impl Grid {
         Ok(Batch { columns: [xs, ys, values].map(Column::from).into() })
     }
 
-    /// A row for each cell with x + y in `sums`, with y rising along each antidiagonal.
-    pub fn antidiagonals(&self, sums: Range<u64>) -> Result<Batch> {
-        self.cells(sums, |sum| (0..sum + 1).map(move |y| (sum - y, y)))
-    }
-
-    fn cells<I>(&self, lines: Range<u64>, places: impl Fn(u64) -> I) -> Result<Batch>
+    /// A row for each cell among the `places` of these lines.
+    pub fn cells<I>(&self, lines: Range<u64>, places: impl Fn(u64) -> I) -> Result<Batch>
     where
         I: Iterator<Item = (u64, u64)>,
     {

@@ -6,12 +6,12 @@ use grundy_core::game::{
 };
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Batches, Cell, Column, Field, Kind};
-use grundy_core::words::numbers_in_full;
 use grundy_core::{Control, ErrorKind, Result};
 use rayon::prelude::*;
 
 use crate::check::{Check, Conjecture, Extent, Meaning, picked};
 use crate::loopy::{self, Places, Shown};
+use crate::position::in_full;
 use crate::solver::{SPARE, strategy};
 use crate::table::{PositionRows, Table, allow_rows};
 
@@ -33,7 +33,8 @@ impl Contents<'_> {
 
     pub fn fields(self, game: &Game, bounds: &Bounds) -> Vec<Field> {
         let mut fields = bounds.fields(self.has_all() && !game.is_loopy());
-        fields.extend(loopy::fields().into_iter().filter(|_| self.has_all() && game.is_loopy()));
+        fields
+            .extend(loopy::fields(true).into_iter().filter(|_| self.has_all() && game.is_loopy()));
         fields.extend(self.moves.then(|| Field::text("move")));
         fields
     }
@@ -58,13 +59,7 @@ impl Contents<'_> {
         let read = |conjecture: Conjecture| {
             let columns: Vec<_> =
                 bounds.fields(false).into_iter().map(|field| field.name).collect();
-            let own = Some(game.presentation().coordinate_names())
-                .filter(|names| names.len() == bounds.heaps);
-            conjecture.read(
-                &columns,
-                "grundy",
-                own.into_iter().flatten().map(String::as_str).enumerate(),
-            )
+            conjecture.read_named(&columns, game.coordinate_names())
         };
         self.conjecture.map(read).transpose()
     }
@@ -113,9 +108,9 @@ impl Listing {
         let needs_values = contents.all
             || check.as_ref().map_or(contents.moves, |check| check.reads(Meaning::Value));
         let need = if needs_values { Need::Value } else { Need::Outcome };
-        let table = Table::needing(game, bounds, play, contents.has_all(), need, allowance)?;
+        let table = Table::new(game, bounds, play, contents.has_all(), need, allowance)?;
         let Allowance { budget, limit, control, .. } = allowance;
-        let spare = (check.is_some() && !table.strategy().has_values()).then(|| {
+        let spare = (check.is_some() && !table.strategy.has_values()).then(|| {
             let (game, reach, control) = (game.clone(), table.bounds.reach(), control.quiet());
             SpareValues::Unasked(Box::new(move || {
                 let allowance =
@@ -150,7 +145,7 @@ impl Listing {
     fn sifted(&self, mut rows: PositionRows) -> Result<(PositionRows, bool)> {
         if self.table.bounds.up_to != Symmetry::None {
             let (strategy, mut position, mut least) =
-                (self.table.strategy(), Vec::new(), Vec::new());
+                (&self.table.strategy, Vec::new(), Vec::new());
             for row in 0..rows.count as usize {
                 rows.position(row, &mut position);
                 let alike = |image: &[i128]| match &rows.values {
@@ -202,7 +197,7 @@ impl Listing {
             if value != 0 {
                 rows.position(row, &mut position);
                 stopped(self.game.moves_to(
-                    self.table.strategy(),
+                    &*self.table.strategy,
                     &position,
                     0,
                     &mut |at, with| {
@@ -211,12 +206,7 @@ impl Listing {
                     },
                 ))?;
             }
-            let text = |after: Vec<i128>| {
-                self.game
-                    .presentation()
-                    .label(&after, true)
-                    .unwrap_or_else(|| numbers_in_full(&after))
-            };
+            let text = |after: Vec<i128>| in_full(&self.game, &after);
             column.push(after.map(text).as_deref().map_or(Cell::Null, Cell::Text));
         }
         Ok(column)

@@ -14,8 +14,7 @@ use crate::position::Part;
 /// Whether `text` is a graph for `game`. It is so for a code only if it `is_no_list` of numbers.
 pub(crate) fn is_graph(game: &Game, text: &str, variables: &[&str], is_no_list: bool) -> bool {
     let is_code = matches!(game.heap_game(), Some(HeapGame::Code(_)));
-    let is_named =
-        GraphName::is_meant(text, variables) && game.presentation().picture() != Picture::Bar;
+    let is_named = GraphName::is_meant(text, variables) && game.picture() != Picture::Bar;
     game.is_on_graphs() || (is_no_list && (is_named || (is_code && read::is_graph(text))))
 }
 

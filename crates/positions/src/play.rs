@@ -23,7 +23,7 @@ const SEVERAL_GAMES: &str =
 /// A position that changes move by move, with a perfect player's advice.
 pub struct Board {
     pub position: Position,
-    solver: Solver,
+    pub solver: Solver,
     /// In a game with blocking, the options that the next move may not take.
     forbidden: Vec<Vec<i128>>,
     /// What each move has changed.
@@ -112,18 +112,13 @@ impl Board {
         found.map_or_else(|| self.first_move(), |step| Ok(Some(step)))
     }
 
-    pub fn outcome(&self) -> Result<OutcomeClass> {
-        self.solver.outcome(&self.position)
-    }
-
     /// The options that the opponent of the player to move may still forbid.
     pub fn blocks_left(&self) -> usize {
         self.position.parts[0].game.manner().blocked() - self.forbidden.len()
     }
 
     fn is_forbidden(&self, step: &Move) -> bool {
-        !self.forbidden.is_empty()
-            && self.forbidden.contains(&self.position.after(step).parts[0].heaps)
+        !self.forbidden.is_empty() && self.forbidden.contains(&self.position.left(step))
     }
 
     /// The first `most` moves to P-positions, which in a game with blocking a P-position may have.
@@ -148,8 +143,7 @@ impl Board {
         let mut moves = self.moves_to_p(self.position.parts[0].game.manner().blocked())?;
         moves.retain(|step| !self.is_forbidden(step));
         moves.truncate(self.blocks_left());
-        self.forbidden
-            .extend(moves.iter().map(|step| self.position.after(step).parts.remove(0).heaps));
+        self.forbidden.extend(moves.iter().map(|step| self.position.left(step)));
         Ok(moves)
     }
 
@@ -164,7 +158,7 @@ impl Board {
     }
 
     pub fn make(&mut self, step: &Move) {
-        self.change(step.part, self.position.after(step).parts.remove(step.part).heaps);
+        self.change(step.part, self.position.left(step));
     }
 
     /// Moves to a position of the same games, if it is an option.
@@ -225,10 +219,10 @@ impl Board {
                     counted(moves.len(), "numbered option")
                 ))
             })?;
-            return Ok((step.part, self.position.after(step).parts.remove(step.part).heaps));
+            return Ok((step.part, self.position.left(step)));
         }
         if let Some(step) = self.on_graph(typed)? {
-            return Ok((step.part, self.position.after(&step).parts.remove(step.part).heaps));
+            return Ok((step.part, self.position.left(&step)));
         }
         let read = self.read_numbers(typed).or_else(|error| self.as_shown(typed)?.ok_or(error))?;
         if self.forbidden.contains(&read.1) {
@@ -297,10 +291,7 @@ impl Board {
             ];
             shown.iter().any(|text| squashed(text) == squashed(typed))
         };
-        Ok(options
-            .iter()
-            .find(is_typed)
-            .map(|step| (step.part, self.position.after(step).parts.remove(step.part).heaps)))
+        Ok(options.iter().find(is_typed).map(|step| (step.part, self.position.left(step))))
     }
 
     fn read_numbers(&self, typed: &str) -> Result<(usize, Vec<i128>)> {
@@ -380,7 +371,7 @@ impl Board {
             let rest: Vec<&str> = typed.split_whitespace().filter(|word| !is_word(word)).collect();
             let said = bounded(&rest.join(" "))?;
             return Ok(parts()
-                .filter_map(|(at, p)| Some((at, p.game.presentation().spoken(&p.heaps, &said)?)))
+                .filter_map(|(at, p)| Some((at, p.game.spoken(&p.heaps, &said)?)))
                 .collect());
         }
 

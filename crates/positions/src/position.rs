@@ -7,7 +7,7 @@ use grundy_core::game::{
     Game, MAX_COORDINATES, Picture, Shape, Visit, difference, edited, enough, stopped,
 };
 use grundy_core::text::{counted, shortened};
-use grundy_core::words::{SHOWN, tuple};
+use grundy_core::words::{SHOWN, numbers_in_full, tuple};
 use grundy_core::{Error, Result};
 
 /// One game of a sum, with its coordinates.
@@ -32,29 +32,27 @@ pub struct Move {
 }
 
 pub(crate) fn stacks_coins(game: &Game) -> bool {
-    game.presentation().picture() == Picture::Strip { stacks: true }
+    game.picture() == Picture::Strip { stacks: true }
+}
+
+/// A position in a table, with no number left out.
+pub(crate) fn in_full(game: &Game, position: &[i128]) -> String {
+    game.label(position, true).unwrap_or_else(|| numbers_in_full(position))
 }
 
 impl Part {
     pub fn new(game: Game, heaps: Vec<i128>) -> Result<Self> {
         game.shape().check(&heaps).map_err(|error| {
-            let correction = game.presentation().correction(&heaps).unwrap_or_default();
+            let correction = game.correction(&heaps).unwrap_or_default();
             error.within(shortened(&game.name(), 40)).adding(correction)
         })?;
         Ok(Self { game, heaps })
     }
 
-    fn brief(&self) -> String {
-        self.written(tuple)
-    }
-
     fn written(&self, tuple: fn(&[i128]) -> String) -> String {
         let shape = Shape { part: None, ..self.game.shape() };
         let lists = shape.parts(&self.heaps).map(|at| tuple(&self.heaps[at]));
-        self.game
-            .presentation()
-            .label(&self.heaps, true)
-            .unwrap_or_else(|| lists.collect::<Vec<_>>().join(" + "))
+        self.game.label(&self.heaps, true).unwrap_or_else(|| lists.collect::<Vec<_>>().join(" + "))
     }
 
     /// Nimble with `counts[i]` coins on square i + 1.
@@ -87,15 +85,12 @@ impl Position {
 
     /// The coordinates alone, as in "(3, 5) + (20)".
     pub fn brief(&self) -> String {
-        self.parts.iter().map(Part::brief).collect::<Vec<_>>().join(" + ")
+        Vec::from_iter(self.parts.iter().map(|part| part.written(tuple))).join(" + ")
     }
 
     /// The same with no number left out.
     pub fn in_full(&self) -> String {
-        let all = |numbers: &[i128]| {
-            format!("({})", Vec::from_iter(numbers.iter().map(i128::to_string)).join(", "))
-        };
-        Vec::from_iter(self.parts.iter().map(|part| part.written(all))).join(" + ")
+        Vec::from_iter(self.parts.iter().map(|part| part.written(numbers_in_full))).join(" + ")
     }
 
     /// Whether [`Position::brief`] shows every number.
@@ -120,10 +115,15 @@ impl Position {
         after
     }
 
+    /// The numbers after a move of the game in which it is made.
+    pub fn left(&self, step: &Move) -> Vec<i128> {
+        self.after(step).parts.swap_remove(step.part).heaps
+    }
+
     /// A move in a few words.
     pub fn phrase(&self, step: &Move) -> String {
         let Part { game, heaps } = &self.parts[step.part];
-        game.presentation().phrase(heaps, step.at.clone(), &step.with)
+        game.phrase(heaps, step.at.clone(), &step.with)
     }
 
     /// Moves to the first `most` distinct options, and whether there are more.
@@ -131,11 +131,6 @@ impl Position {
         self.gather(most, |part, visit| {
             self.parts[part].game.options(&self.parts[part].heaps, visit)
         })
-    }
-
-    /// Pictures of the games that are small enough to draw.
-    pub fn boards(&self) -> Vec<String> {
-        self.parts.iter().filter_map(|part| part.game.presentation().board(&part.heaps)).collect()
     }
 
     /// The first `most` distinct positions among the moves that `walk` visits in each game, and
@@ -188,7 +183,7 @@ impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (at, part) in self.parts.iter().enumerate() {
             let plus = if at > 0 { " + " } else { "" };
-            write!(f, "{plus}{} {}", part.game.short_name(), part.brief())?;
+            write!(f, "{plus}{} {}", part.game.short_name(), part.written(tuple))?;
         }
         Ok(())
     }

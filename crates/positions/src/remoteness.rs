@@ -25,7 +25,7 @@ pub fn of_heaps(
     if to > MAX_HEAP {
         return Err(Error::limit(format!("remoteness reaches heap {}", grouped(MAX_HEAP))));
     }
-    let (moved, quiet) = (game.line().map_or(game, |line| line.game()), control.quiet());
+    let (moved, quiet) = (game.played(), control.quiet());
     let search = GameSearch::of_remoteness(moved, play, Allowance { control: &quiet, ..allowance });
     control.begin(to + 1, "heaps");
     if let Some(line) = game.line() {

@@ -39,7 +39,7 @@ pub fn strategy(game: &Game, question: Question<'_>, allowance: Allowance<'_>) -
         game.require_plain("table of Grundy values alone, so it cannot stand among these games")?;
     }
     let shortcut: Option<Shortcut> = match game.structure() {
-        Structure::Line(line) => return strategy(line.game(), question, allowance),
+        Structure::Line(line) => return strategy(&line.game, question, allowance),
         Structure::Nim(disguise) => Some(Box::new(Bouton { disguise, play })),
         Structure::Heaps(_) if let Some(bouton) = Bouton::of(game, play) => Some(Box::new(bouton)),
         Structure::Heaps(heaps) => heap::strategy(heaps, question, allowance)?,
@@ -51,11 +51,9 @@ pub fn strategy(game: &Game, question: Question<'_>, allowance: Allowance<'_>) -
             None => rule.table(question, allowance)?,
             from_periods => from_periods,
         },
-        Structure::Solved(theory) | Structure::Remembered(theory) => {
-            theory.strategy(question, allowance)?
+        Structure::Solved | Structure::Remembered | Structure::Graphs(_) | Structure::Unknown => {
+            game.strategy(question, allowance)?
         }
-        Structure::Graphs(theory) => theory.strategy(question, allowance)?,
-        Structure::Unknown => None,
     };
     if let Some(shortcut) = shortcut {
         return Ok(shortcut);
@@ -375,7 +373,7 @@ impl Solver {
         match &self.method {
             SumMethod::Adding(strategies) => {
                 for (strategy, Part { game, heaps }) in strategies.iter().zip(&position.parts) {
-                    let mut rules = game.presentation().summary();
+                    let mut rules = game.summary();
                     if strategies.len() > 1 {
                         let (name, value) = (game.short_name(), strategy.value(heaps)?);
                         rules = format!("The {name} part has value {value}. {rules}");
@@ -385,10 +383,10 @@ impl Solver {
                     text.push(rules);
                     // These boards say more than their numbers do.
                     if matches!(
-                        game.presentation().picture(),
+                        game.picture(),
                         Picture::Strip { .. } | Picture::Steps | Picture::Bar
                     ) {
-                        text.extend(game.presentation().board(heaps));
+                        text.extend(game.board(heaps));
                     }
                     text.extend(match game.manner().blocked() {
                         0 => strategy.explain(heaps, allowance)?,

@@ -10,7 +10,7 @@ use grundy_core::game::{
     Allowance, Completion, Game, Need, Order, Question, Shortcut, Strategy, Symmetry,
 };
 use grundy_core::sequence::Play;
-use grundy_core::table::{Batch, Column, Sink, Texts, drain};
+use grundy_core::table::{Batch, Column, Texts};
 use grundy_core::text::grouped;
 use grundy_core::{Cause, Control, Error, ErrorKind, Result};
 use grundy_prove::{Subject, far_count};
@@ -144,27 +144,15 @@ pub struct Table {
     need: Need,
     play: Play,
     is_nim: bool,
-    strategy: Shortcut,
+    pub(crate) strategy: Shortcut,
     finder: Finder,
     control: Control,
 }
 
 impl Table {
-    /// A table for [`Table::rows`]. One that is past the limit is refused here.
+    /// One that is past the limit is refused here. With [`Need::Outcome`], the values of `all`
+    /// positions may be any numbers that are 0 just for P.
     pub fn new(
-        game: &Game,
-        bounds: Bounds,
-        play: Play,
-        all: bool,
-        allowance: Allowance<'_>,
-    ) -> Result<Self> {
-        let need = if all { Need::Value } else { Need::Outcome };
-        Self::needing(game, bounds, play, all, need, allowance)
-    }
-
-    /// As [`Table::new`]. With [`Need::Outcome`], the values of `all` positions may be any numbers
-    /// that are 0 just for P.
-    pub(crate) fn needing(
         game: &Game,
         bounds: Bounds,
         play: Play,
@@ -213,13 +201,13 @@ impl Table {
         if (all && bounds.sieve.is_none()) || bounds.prefixes(bounds.heaps) == Some(0) {
             return Ok(bounds.ways(bounds.heaps));
         }
-        match Self::counted(game, bounds.clone(), play, all, allowance) {
+        let table = Self::unchecked(game, bounds.clone(), play, all, Need::Outcome, allowance);
+        match table
+            .and_then(|table| table.formula().unwrap_or_else(|| table.walked_count(allowance)))
+        {
             Err(error) if error.kind() == ErrorKind::Limit && !all && bounds.min >= 0 => {
-                let each = if bounds.each.is_empty() {
-                    vec![(bounds.min, bounds.max); bounds.heaps]
-                } else {
-                    bounds.each.clone()
-                };
+                let mut each = bounds.each;
+                each.resize(bounds.heaps, (bounds.min, bounds.max));
                 let budget = allowance.budget / POSITIONS_PER_STATE;
                 let count = Subject::new(game, Some(each.len() as u64), play).ok().map(|subject| {
                     far_count(&subject, &each, bounds.order, TOOLS, budget, allowance.control)
@@ -230,20 +218,10 @@ impl Table {
         }
     }
 
-    fn counted(
-        game: &Game,
-        bounds: Bounds,
-        play: Play,
-        all: bool,
-        allowance: Allowance<'_>,
-    ) -> Result<BigInt> {
-        let mut table = Self::unchecked(game, bounds, play, all, Need::Outcome, allowance)?;
-        if let Some(count) = table.formula() {
-            return count;
-        }
-        table.plan(allowance)?;
-        let (mut walk, mut count) = (table.start(), 0u128);
-        while let Some(counts) = table.wave(&mut walk, 0, &|rows| Ok(rows.count)) {
+    fn walked_count(mut self, allowance: Allowance<'_>) -> Result<BigInt> {
+        self.plan(allowance)?;
+        let (mut walk, mut count) = (self.start(), 0u128);
+        while let Some(counts) = self.wave(&mut walk, 0, &|rows| Ok(rows.count)) {
             count += counts?.iter().sum::<u128>();
         }
         Ok(count.into())
@@ -255,17 +233,6 @@ impl Table {
             true => self.bounds.positions()?.try_into().ok(),
             false => self.formula()?.ok()?.try_into().ok(),
         }
-    }
-
-    /// Gives the rows, in lexicographic order.
-    pub fn rows(&self, sink: &mut Sink<'_>) -> Result<()> {
-        let mut walk = self.start();
-        let wave = || self.wave(&mut walk, self.bounds.heaps, &|rows| Ok(rows.batch()));
-        drain(Box::new(std::iter::from_fn(wave)), sink)
-    }
-
-    pub(crate) fn strategy(&self) -> &dyn Strategy {
-        &*self.strategy
     }
 
     fn unchecked(

@@ -1,7 +1,7 @@
 //! Positions and sums as people type them, with numbers or with a family's variables.
 
 use grundy_core::expr::{Expr, integer};
-use grundy_core::family::{Form, Function};
+use grundy_core::family::Function;
 use grundy_core::game::{Game, MAX_COORDINATES, Picture};
 use grundy_core::notation::is_rule_file;
 use grundy_core::text::counted;
@@ -26,7 +26,7 @@ impl Position {
                 Err(_) => error,
             })?;
             let text = rest.join(" ");
-            let bar = rectangle(&text).filter(|_| game.presentation().picture() == Picture::Bar);
+            let bar = rectangle(&text).filter(|_| game.picture() == Picture::Bar);
             let heaps = bar.unwrap_or_else(|| numbers(&text));
             let is_no_list = heaps.is_err() && !rest.iter().any(|word| is_game(word));
             if is_graph(&game, &text, &[], is_no_list) {
@@ -61,7 +61,7 @@ impl Position {
 /// A position whose games and numbers depend on a family's variables.
 #[derive(Default)]
 pub struct PositionTemplate {
-    games: Vec<Function>,
+    pub games: Vec<Function>,
     numbers: Vec<Vec<Expr>>,
     /// The same in words that need no file.
     pub words: Vec<String>,
@@ -93,11 +93,6 @@ impl PositionTemplate {
         let position: Vec<&str> = words[1..].iter().map(String::as_str).collect();
         let numbers = vec![expressions(&position, variables)?.0];
         Ok(Self { games: Vec::new(), numbers, words: words.to_vec() })
-    }
-
-    /// The games that were parsed.
-    pub fn form(&self) -> Form {
-        Form::Sum(self.games.clone())
     }
 
     /// The position with these values. Its first game need not be made again if it is given.

@@ -4,8 +4,7 @@ use std::ops::{ControlFlow, Range};
 
 use grundy_core::expr::Relation;
 use grundy_core::game::{
-    AllMoves, Allowance, Game, MAX_PILE, Need, Order, Question, Shortcut, Strategy, Visit,
-    difference,
+    Allowance, Game, MAX_PILE, Need, Order, Question, Shortcut, Strategy, Visit, difference,
 };
 use grundy_core::sequence::Play;
 use grundy_core::{Control, Error, Result};
@@ -165,13 +164,7 @@ impl Strategy for Proved {
         self.theorem.need == Need::Value
     }
 
-    fn moves_to(
-        &self,
-        _: &AllMoves,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit,
-    ) -> Result<()> {
+    fn moves_to(&self, position: &[i128], target: u128, visit: &mut Visit) -> Result<bool> {
         let (change, width) = (self.value(position)? ^ target, self.subject.heaps);
         for (part, start) in position.chunks(width).zip((0..).step_by(width)) {
             match self.options(part, self.of_part(part)? ^ change, &mut |with| {
@@ -184,7 +177,7 @@ impl Strategy for Proved {
                 }
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     fn some_move(&self, position: &[i128]) -> Option<Option<(Range<usize>, Vec<i128>)>> {

@@ -57,7 +57,7 @@ impl Subject {
 
     /// What a formula calls the numbers.
     pub fn names(&self) -> Vec<String> {
-        let own = self.game.presentation().coordinate_names();
+        let own = self.game.coordinate_names();
         let is_free = !own.iter().any(|name| name == "grundy" || name == "is_p");
         match (self.heaps, self.game.shape().coordinates) {
             (heaps, _) if own.len() == heaps && is_free => own.to_vec(),

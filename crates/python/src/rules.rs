@@ -306,7 +306,7 @@ impl Definition for OwnGame {
     }
 
     fn structure(&self) -> Structure<'_> {
-        Structure::Remembered(self)
+        Structure::Remembered
     }
 
     fn shape(&self) -> Shape {
@@ -342,9 +342,7 @@ impl Definition for OwnGame {
             parts.sort_unstable();
         }
     }
-}
 
-impl Theory for OwnGame {
     fn strategy(
         &self,
         Question { play, .. }: Question,
@@ -411,13 +409,7 @@ impl Strategy for Solved {
     }
 
     /// Where the order of a tuple does not matter, its other orders are left out.
-    fn moves_to(
-        &self,
-        all: &AllMoves,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit<'_>,
-    ) -> Result<()> {
+    fn moves_to(&self, position: &[i128], target: u128, visit: &mut Visit<'_>) -> Result<bool> {
         let OwnRules { memo, ordered, .. } = &*self.function.own;
         let mut seen = HashSet::new();
         let mut is_new = |py: Python<'_>, part| {
@@ -428,7 +420,7 @@ impl Strategy for Solved {
             items.sort_unstable();
             Ok(seen.insert(items))
         };
-        all(&mut |at, with| {
+        Game::of(self.function.clone()).options(position, &mut |at, with| {
             let is_alone = !ordered && position.len() == 1 && with.len() == 1;
             if self.value(&edited(position, at.clone(), with))? == target
                 && (!is_alone || in_python(|py| is_new(py, with[0]))?)
@@ -436,7 +428,8 @@ impl Strategy for Solved {
                 visit(at, with)?;
             }
             Ok(())
-        })
+        })?;
+        Ok(true)
     }
 
     fn is_additive(&self) -> bool {
@@ -449,8 +442,7 @@ impl Strategy for Solved {
         self.game.options(position, &mut |at, with| {
             let option = edited(position, at, with);
             if seen.insert(option.clone()) && seen.len() <= EXPLAINED {
-                let (label, value) =
-                    (self.game.presentation().label(&option, true), self.value(&option)?);
+                let (label, value) = (self.game.label(&option, true), self.value(&option)?);
                 let outcome = if value == 0 { 'P' } else { 'N' };
                 text += &format!("\n  {} is {outcome}", label.unwrap_or_default());
                 text.extend(adds.then(|| format!(", with value {value}")));

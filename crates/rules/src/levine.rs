@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
-use grundy_core::game::{AllMoves, Allowance, Strategy, Visit, distinct};
+use grundy_core::game::{Allowance, Strategy, Visit, distinct};
 use grundy_core::text::grouped;
 use grundy_core::{Cause, Control, Error, Result};
 
@@ -215,20 +215,15 @@ impl Strategy for Levine {
         position.iter().try_fold(0, |sum, &heap| Ok(sum ^ self.of_heap(heap)? as u128))
     }
 
-    fn moves_to(
-        &self,
-        _: &AllMoves,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit,
-    ) -> Result<()> {
+    fn moves_to(&self, position: &[i128], target: u128, visit: &mut Visit) -> Result<bool> {
         let change = self.value(position)? ^ target;
         distinct(position).try_for_each(|(at, heap)| {
             let wanted = i128::try_from(self.value(&[heap])? ^ change).unwrap_or(i128::MAX);
             let option =
                 (wanted <= self.f(heap, 0)).then(|| self.option(heap, wanted)).transpose()?;
             option.flatten().map_or(Ok(()), |left| visit(at..at + 1, &[left]))
-        })
+        })?;
+        Ok(true)
     }
 
     fn explain(&self, _position: &[i128], _: Allowance<'_>) -> Result<Vec<String>> {

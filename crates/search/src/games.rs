@@ -261,8 +261,8 @@ pub fn refuse_split(game: &Game, position: &[i128], option: &[i128]) -> Result<(
     Err(Error::input(format!(
         "remoteness is for a game that never splits, but {} has the move {} → {}",
         shortened(&game.name(), 60),
-        game.presentation().describe(position),
-        game.presentation().describe(option)
+        game.describe(position),
+        game.describe(option)
     )))
 }
 
@@ -285,7 +285,7 @@ impl Graph for GameSearch {
         let mut position = Vec::new();
         let lists = self.games.iter().zip(key.games(self.games.len())).map(|(game, packed)| {
             unpack(packed, &mut position);
-            game.presentation().describe(&position)
+            game.describe(&position)
         });
         lists.collect::<Vec<_>>().join(" + ")
     }

@@ -162,11 +162,6 @@ impl<'a> Analyst<'a> {
         route.heaps_for(self.limit, if is_near { 0 } else { from }, to)
     }
 
-    /// A game's values up to `largest_heap`, or a proved period that gives them.
-    pub fn sequence(&self, game: &Game, largest_heap: u64) -> Result<Sequence> {
-        self.values(game, largest_heap, largest_heap)
-    }
-
     /// A sequence that reaches the heaps `from..=to`.
     pub fn values(&self, game: &Game, from: u64, to: u64) -> Result<Sequence> {
         let route = self.route(game);
@@ -221,7 +216,7 @@ impl<'a> Analyst<'a> {
         let mut position = |n: u64| {
             walker.as_mut().map_or(Ok(vec![n.into()]), |walker| walker.position(n).map(Vec::from))
         };
-        let (own, reach) = (game.line().map_or(game, |line| line.game()), position(to)?);
+        let (own, reach) = (game.played(), position(to)?);
         let Some(strategy) = by_theorem(
             own,
             Question { reach: &reach, play: self.play, need },

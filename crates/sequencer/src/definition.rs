@@ -1,7 +1,7 @@
 //! The values of any game on heaps, from its moves alone.
 
 use grundy_core::game::{
-    Allowance, Analysed, HeapKernel, Manner, Need, Question, Shortcut, Theory, enough, stopped,
+    Allowance, Analysed, HeapKernel, Manner, Need, Question, Shortcut, Structure, enough, stopped,
 };
 use grundy_core::sequence::{Play, Values};
 use grundy_core::text::grouped;
@@ -17,23 +17,23 @@ const WITHOUT_THEORY: u64 = 48;
 /// A rule's kernel that does this many heaps between stops is worth trying again at once.
 const GOOD_RUN: usize = 16;
 
-/// The route by the moves, or by the `memo` of their search that a program keeps.
-pub fn route<'a>(game: &'a Game, memo: Option<&'a dyn Theory>, play: Play, end: u64) -> Route<'a> {
+/// The route by the moves, or by the memo of their search that a program keeps.
+pub fn route(game: &Game, play: Play, end: u64) -> Route<'_> {
     if play == Play::Misere && splits_early(game, end) {
-        return of_sums(game, memo);
+        return of_sums(game);
     }
     Route::new(game, play, move |job| {
         game.foresee_moves(&[job.heaps.saturating_sub(1).into()])?;
-        Ok(Box::new(ByDefinition::new(game, memo, play, job)?))
+        Ok(Box::new(ByDefinition::new(game, play, job)?))
     })
 }
 
 /// The route in misère play of a game that splits heaps. Misère theory settles what it can of the
 /// heaps, if a search of them may fail.
-pub fn of_sums<'a>(game: &'a Game, memo: Option<&'a dyn Theory>) -> Route<'a> {
+pub fn of_sums(game: &Game) -> Route<'_> {
     let route = Route::new(game, Play::Misere, move |job| {
         game.foresee_moves(&[job.heaps.saturating_sub(1).into()])?;
-        let mut kernel = ByDefinition::new(game, memo, Play::Misere, job)?;
+        let mut kernel = ByDefinition::new(game, Play::Misere, job)?;
         if job.heaps > WITHOUT_THEORY && !kernel.is_memo && game.has_misere_sums() {
             let quiet = job.context.control.quiet();
             kernel.genera = Genera::without_search(game, job.heaps - 1, &quiet)?;
@@ -52,7 +52,7 @@ pub fn with_kernel<'a>(game: &'a Game, rule: &'a dyn Analysed, play: Play) -> Ro
         if job.heaps > 0 && kernel.may_leave(job.heaps - 1, level, control) {
             game.foresee_moves(&[(job.heaps - 1).into()])?;
         }
-        let definition = ByDefinition::new(game, None, play, job)?;
+        let definition = ByDefinition::new(game, play, job)?;
         Ok(Box::new(WithKernel { kernel, definition, turn: 1 }))
     });
     Route { rule: Some(rule), computed: 1_000_000_000, ..route }
@@ -107,11 +107,12 @@ struct ByDefinition<'a> {
 }
 
 impl<'a> ByDefinition<'a> {
-    fn new(game: &'a Game, memo: Option<&dyn Theory>, play: Play, job: &Job) -> Result<Self> {
+    fn new(game: &'a Game, play: Play, job: &Job) -> Result<Self> {
         let (control, need) = (job.context.control, Need::Value);
         let question = Question { reach: &[], play, need };
+        let is_remembered = matches!(game.structure(), Structure::Remembered);
         let memo =
-            memo.map_or(Ok(None), |memo| memo.strategy(question, Allowance::new(control)))?;
+            if is_remembered { game.strategy(question, Allowance::new(control))? } else { None };
         let (is_memo, quiet) = (memo.is_some(), control.quiet());
         let search = memo
             .unwrap_or_else(|| Box::new(GameSearch::new(game, play, need, Allowance::new(&quiet))));

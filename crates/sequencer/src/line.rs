@@ -32,12 +32,12 @@ pub fn of_positions<'a>(game: &'a Game, line: &'a Line, play: Play) -> Route<'a>
         Ok(Box::new(Asking { game, line, play, need, range, positions, strategy: None }))
     });
     // A position with two coordinates that grow may need the square of this.
-    let limit = match line.game().structure() {
+    let limit = match line.game.structure() {
         Structure::Graphs(graphs) => graphs.usual_limit(play),
-        _ if line.game().is_on_heaps() => 10_000,
+        _ if line.game.is_on_heaps() => 10_000,
         _ => 1_000,
     };
-    let rule = line.game().rule();
+    let rule = line.game.rule();
     Route { limit, rule, computed: u64::MAX, has_own_outcomes: true, is_line: true, ..route }
 }
 
@@ -67,7 +67,7 @@ impl Asking<'_> {
             let control = if game.is_on_graphs() { context.control } else { &quiet };
             let allowance =
                 Allowance { checkpoint: self.positions.as_deref(), ..Allowance::new(control) };
-            let found = solver::by_length(self.line.game(), reaches, play, need, allowance);
+            let found = solver::by_length(&self.line.game, reaches, play, need, allowance);
             found.map_err(|error| self.explained(error, "up to", self.range.end - 1))
         };
         let Range { start, end } = self.range;

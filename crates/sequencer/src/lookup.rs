@@ -87,12 +87,12 @@ impl Lookup {
     ) -> Self {
         let means_place = |count| !game.is_on_heaps() && game.shape().coordinates != Some(count);
         let line = rows.game.line().filter(|_| means_place(1));
-        let line = line.and_then(|line| game.clone().along(line.at(), values).ok());
+        let line = line.and_then(|line| game.clone().along(&line.at, values).ok());
         let plane = rows.plane.filter(|_| means_place(2));
         let plane = plane.filter(|plane| plane.at.fits(game.shape(), String::new).is_ok()).cloned();
         // A search has a memo of its own, and computes only what it is asked.
         let has_sequence = |game: &&Game| {
-            let is_own = matches!(game.structure(), Structure::Nim(_) | Structure::Remembered(_));
+            let is_own = matches!(game.structure(), Structure::Nim(_) | Structure::Remembered);
             let route = (!is_own && !game.is_loopy()).then(|| route(game, play, u64::MAX));
             route.is_some_and(|route| !route.is_search && !route.is_line)
         };

@@ -13,8 +13,7 @@ pub fn route(game: &Game, play: Play, bound: Option<u64>) -> Route<'_> {
         let seeds = |visit: &mut dyn FnMut(&[&[i128]]) -> Result<()>| {
             each(game, first..first + heaps, &mut |_, position| visit(&[position]))
         };
-        let (moved, quiet) =
-            (game.line().map_or(game, |line| line.game()), context.control.quiet());
+        let (moved, quiet) = (game.played(), context.control.quiet());
         let is_one_part = game.line().is_none() || !moved.is_on_heaps();
         let wanted =
             if need == Need::Outcome && is_one_part { Wanted::Outcomes } else { Wanted::Values };

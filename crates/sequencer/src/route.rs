@@ -21,24 +21,23 @@ pub fn route(game: &Game, play: Play, end: u64) -> Route<'_> {
         Structure::Rule(rule) if rule.heap_kernel(play).is_some() => {
             definition::with_kernel(game, rule, play)
         }
-        Structure::Rule(rule) => {
-            Route { rule: Some(rule), ..definition::route(game, None, play, end) }
-        }
+        Structure::Rule(rule) => Route { rule: Some(rule), ..definition::route(game, play, end) },
         Structure::Line(line) if let Some(table) = line.move_table() => {
             Route::of_table(game, table, play)
         }
         Structure::Line(line) if line.row_values(play).is_some() => line::of_row(game, line, play),
         Structure::Line(line) => line::of_positions(game, line, play),
-        Structure::Remembered(memo) => definition::route(game, Some(memo), play, end),
-        Structure::Unknown | Structure::Nim(_) | Structure::Solved(_) | Structure::Graphs(_) => {
-            definition::route(game, None, play, end)
-        }
+        Structure::Unknown
+        | Structure::Remembered
+        | Structure::Nim(_)
+        | Structure::Solved
+        | Structure::Graphs(_) => definition::route(game, play, end),
     }
 }
 
 fn of_heap_game<'a>(game: &'a Game, heaps: &'a HeapGame, play: Play) -> Route<'a> {
     if play == Play::Misere && heaps.most_parts() > 1 {
-        return Route { heap_game: Some(heaps), ..definition::of_sums(game, None) };
+        return Route { heap_game: Some(heaps), ..definition::of_sums(game) };
     }
     Route::of_heap_game(game, heaps, play)
 }

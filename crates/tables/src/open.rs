@@ -11,7 +11,7 @@ use grundy_core::{Control, Error, ErrorKind, Result};
 use crate::names::{GAME, own_names};
 use crate::parquet::{Dataset, MAGIC};
 use crate::restored::restored;
-use crate::text::{self, BareList, Delimited, Head, Json, TextFile};
+use crate::text::{self, BareList, Delimited, Head, Json, RowsIn, TextFile};
 use crate::{Caption, Format, NAMES_A_FILE};
 
 /// How files that are no tables begin, and what they are.
@@ -107,7 +107,7 @@ fn of_text(
         _ => text::sheet_in(path, head, is_json)?,
     };
     if let Some(sheet) = sheet {
-        return Ok(Box::new(Delimited::of_sheet(path, sheet, control)?));
+        return Ok(Box::new(Delimited::new(path, RowsIn::Held(sheet), control)?));
     }
     Ok(match BareList::open(path, head, is_json) {
         Some(list) => Box::new(list),

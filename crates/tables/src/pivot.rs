@@ -106,8 +106,7 @@ impl Pivot {
             Ok(())
         })?;
         let (down, mut fields) = (rows.order(), named[..keys].to_vec());
-        let mut matrix = Batch::new(&fields);
-        down.iter().for_each(|&row| matrix.append(&rows.cells, row..row + 1));
+        let mut matrix = rows.cells.picked(&down);
         for across in columns.order() {
             fields.push(Field { name: text(columns.cells.columns[0].cell(across)), kind });
             let mut column = Column::new(kind);

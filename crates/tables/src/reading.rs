@@ -65,8 +65,8 @@ pub struct Reading<'a> {
     table: &'a dyn Source,
     fields: Vec<Field>,
     cells: Vec<Derivation>,
-    /// Whether the first row is passed over.
-    skips_first: bool,
+    /// If not all rows are kept, the cells that choose them, and the least and the largest.
+    kept: Option<(Derivation, u64, u64)>,
 }
 
 /// Whether a table's metadata hold the request that made it.
@@ -96,7 +96,7 @@ impl<'a> Reading<'a> {
     pub fn unchanged(table: &'a dyn Source) -> Self {
         let fields = table.fields().to_vec();
         let cells = (0..fields.len()).map(|column| Derivation::of(Some(column))).collect();
-        Self { table, cells, fields, skips_first: false }
+        Self { table, cells, fields, kept: None }
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {
@@ -120,9 +120,15 @@ impl<'a> Reading<'a> {
 
     /// With `by` added to the columns `names`.
     pub fn shifted(&self, names: &[String], by: i64, skips_first: bool) -> Self {
-        let mut shifted = Self { skips_first, ..self.clone() };
+        let kept = skips_first.then_some((Derivation::of(None), 1, u64::MAX));
+        let mut shifted = Self { kept, ..self.clone() };
         names.iter().filter_map(|name| self.find(name)).for_each(|at| shifted.cells[at].plus += by);
         shifted
+    }
+
+    /// With the rows whose number in `column` is from `least` to `most`.
+    pub fn within(self, column: usize, least: u64, most: u64) -> Self {
+        Self { kept: Some((self.cells[column], least, most)), ..self }
     }
 
     /// The columns of a sequence, if they can be told.
@@ -216,7 +222,7 @@ impl<'a> SequenceColumns<'a> {
         };
         let columns = names.iter().copied().zip(cells.iter().copied()).chain(game);
         let (fields, cells) = columns.map(field).unzip();
-        Reading { table: self.table, fields, cells, skips_first: false }
+        Reading { table: self.table, fields, cells, kept: None }
     }
 
     /// Whether the terms may be P-positions: they rise, but for a few that may be wrong.
@@ -247,31 +253,32 @@ impl Source for Reading<'_> {
     }
 
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
-        let mut read: Vec<usize> = columns.iter().filter_map(|&at| self.cells[at].stored).collect();
+        let wanted = Vec::from_iter(columns.iter().map(|&at| self.cells[at]));
+        let all = wanted.iter().copied().chain(self.kept.map(|kept| kept.0));
+        let mut read = Vec::from_iter(all.filter_map(|cells| cells.stored));
         read.sort_unstable();
         read.dedup();
         // A batch with no column would have no rows.
         if read.is_empty() {
             read.push(0);
         }
-        let fields: Vec<Field> = columns.iter().map(|&at| self.fields[at].clone()).collect();
         let mut before = 0;
         self.table.scan(&read, &mut |batch| {
             let rows = before..before + batch.rows() as i64;
             before = rows.end;
-            let cells = |&column: &usize| {
-                let cells = self.cells[column];
+            let cells = |&cells: &Derivation| {
                 let place = cells.stored.and_then(|stored| read.binary_search(&stored).ok());
                 let counted = || Vec::from_iter(rows.clone()).into();
                 cells.mapped(place.map_or_else(counted, |place| batch.columns[place].clone()))
             };
-            let all = Batch { columns: columns.iter().map(cells).collect() };
-            if !self.skips_first || rows.start > 0 || rows.is_empty() {
-                return sink(all);
-            }
-            let mut rest = Batch::new(&fields);
-            rest.append(&all, 1..all.rows());
-            sink(rest)
+            let all = Batch { columns: wanted.iter().map(cells).collect() };
+            let Some((key, least, most)) = self.kept else { return sink(all) };
+            let key = cells(&key);
+            sink(all.picked(&Vec::from_iter((0..key.len()).filter(|&row| match key.cell(row) {
+                Cell::Int(number) => number >= 0 && (least..=most).contains(&(number as u64)),
+                Cell::Float(number) => number >= 0.0 && (least..=most).contains(&(number as u64)),
+                _ => false,
+            }))))
         })
     }
 }

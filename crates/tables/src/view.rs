@@ -18,7 +18,8 @@ pub struct View<'a> {
     /// The table's columns, and then the derived ones.
     fields: Vec<Field>,
     derived: Vec<Derived>,
-    filter: Option<Expr>,
+    /// The condition on the rows.
+    pub filter: Option<Expr>,
     /// The condition's first slot past the columns. From there on are the names of the statuses.
     first_status: usize,
     undecided: AtomicU64,
@@ -79,11 +80,6 @@ impl<'a> View<'a> {
     /// The slots of the columns that the condition reads.
     fn filter_slots(&self) -> impl Iterator<Item = usize> {
         self.filter.iter().flat_map(Expr::variables).filter(|&slot| slot < self.first_status)
-    }
-
-    /// The condition on the rows.
-    pub fn filter(&self) -> Option<&Expr> {
-        self.filter.as_ref()
     }
 
     /// The expression that defines a column, if it is derived.
@@ -251,11 +247,6 @@ impl Slots {
         expr.variables().any(|slot| self.is_null[slot])
     }
 
-    /// The value of `expr`, or `None` if it reads a null.
-    fn eval(&self, expr: &Expr) -> Result<Option<i128>> {
-        (!self.reads_null(expr)).then(|| expr.eval(&self.values)).transpose()
-    }
-
     fn set(&mut self, slot: usize, cell: Cell) {
         self.is_null[slot] = !matches!(cell, Cell::Int(_) | Cell::Float(_));
         match cell {
@@ -353,7 +344,8 @@ impl Source for View<'_> {
                     // Columns that were derived after the condition share these slots.
                     (0..STATUSES.len())
                         .for_each(|i| slots.set(self.first_status + i, Cell::Int(i as i64)));
-                    let holds = slots.eval(filter).map_err(in_row)?;
+                    let holds = (!slots.reads_null(filter)).then(|| filter.eval(&slots.values));
+                    let holds = holds.transpose().map_err(in_row)?;
                     undecided += u64::from(holds.is_none());
                     if holds.unwrap_or(0) == 0 {
                         continue;

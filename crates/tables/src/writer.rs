@@ -4,7 +4,7 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use grundy_core::durable::AtomicFile;
-use grundy_core::table::{Batch, Data, Field, Kind, Metadata};
+use grundy_core::table::{Batch, Column, Field, Kind, Metadata};
 use grundy_core::{Error, Result};
 
 use crate::Format;
@@ -72,11 +72,7 @@ impl Writer {
     /// Appends rows. Large batches are encoded in parallel, on the current rayon pool.
     pub fn write(&mut self, batch: Batch) -> Result<()> {
         self.failure.clone().map_or(Ok(()), Err)?;
-        let kinds = batch.columns.iter().map(|column| match column.data {
-            Data::Int(_) => Kind::Int,
-            Data::Float(_) => Kind::Float,
-            Data::Text(_) => Kind::Text,
-        });
+        let kinds = batch.columns.iter().map(Column::kind);
         assert!(kinds.eq(self.kinds.iter().copied()), "a batch has the table's columns");
         assert!(batch.columns.iter().all(|column| column.len() == batch.rows()));
         let mut written = match &mut self.encoder {

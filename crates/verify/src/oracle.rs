@@ -48,12 +48,11 @@ impl<'a> Oracle<'a> {
     }
 
     pub fn in_play(game: Game, play: Play, sought: Sought, origin: &'a Origin) -> Self {
-        let moved =
-            game.line().map(|line| Self::in_play(line.game().clone(), play, sought, origin));
+        let moved = game.line().map(|line| Self::in_play(line.game.clone(), play, sought, origin));
         let (search, moved) = (PlainSearch::new(&game, play, sought, origin), moved.map(Box::new));
         Self {
             loopy: game.is_loopy().then(|| {
-                LoopyRows::new(game.line().map_or(&game, |line| line.game()), play, origin)
+                LoopyRows::new(game.line().map_or(&game, |line| &line.game), play, origin)
             }),
             game,
             values: vec![],

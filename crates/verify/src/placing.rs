@@ -104,7 +104,7 @@ fn by_the_rules_names<'a>(table: &'a dyn Source, inquiry: Inquiry) -> Option<Rea
     let text = inquiry.request.game.as_deref().filter(|_| inquiry.request.at.is_none())?;
     let (game, all) =
         ((inquiry.read.template)(text, &[]).ok()?(&[]).ok()?, Reading::unchanged(table));
-    let own = game.presentation().coordinate_names();
+    let own = game.coordinate_names();
     let has = |name: &str| table.fields().iter().any(|field| field.name == name);
     let is_grid = has("x") && has("y") && own.len() == 2 && (has("grundy") || has("value"));
     let fits = own.len() > 1 && own.iter().all(|name| has(name)) && !has("h1") && !is_grid;

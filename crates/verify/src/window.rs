@@ -4,7 +4,7 @@
 //! the proof reads, its moves are first held against those that the game lists.
 
 use grundy_core::game::{Need, edited};
-use grundy_core::line::{Line, MoveTable};
+use grundy_core::line::MoveTable;
 use grundy_core::oracle::blocked_mex;
 use grundy_core::period::Period;
 use grundy_core::sequence::Play;
@@ -31,7 +31,7 @@ pub fn prove(
 ) -> Result<Option<u64>> {
     let Some(table) = game.move_table() else { return Ok(None) };
     pay(table.threshold())?;
-    let game = game.line().map_or(game, Line::game);
+    let game = game.played();
     let mut all = States { game, play, table, need, pay, values: Vec::new() };
     let (m, q) = (table.depth() as usize, table.modulus);
     // Brent's search, over the windows that end just before each n from T on.

@@ -28,7 +28,7 @@ pub fn decode(code: i64) -> impl Iterator<Item = i128> {
 
 /// As a table has it: `{1,3,4}`.
 pub fn text(code: i64) -> String {
-    format!("{{{}}}", decode(code).map(|n| n.to_string()).collect::<Vec<_>>().join(","))
+    format!("{{{}}}", crate::words::listed(decode(code), ","))
 }
 
 /// The code of such a text.

@@ -7,8 +7,7 @@ use std::fmt::Display;
 
 /// `[a, b, c]`.
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    format!("[{}]", items.join(", "))
+    format!("[{}]", crate::words::listed(items, ", "))
 }
 
 /// `Some(a)` or `None`.

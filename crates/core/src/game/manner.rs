@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::words::listed;
+
 /// How the values of a position's options make its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Manner {
@@ -96,13 +98,7 @@ impl fmt::Display for LoopyValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Finite(value) => write!(f, "{value}"),
-            Self::Infinite(options) => {
-                write!(
-                    f,
-                    "inf({})",
-                    options.iter().map(u128::to_string).collect::<Vec<_>>().join(",")
-                )
-            }
+            Self::Infinite(options) => write!(f, "inf({})", listed(options, ",")),
         }
     }
 }

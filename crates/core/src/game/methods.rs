@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use super::{Allowance, HeapKernel, Question, Shortcut};
-use crate::line::{MoveTable, Row, RowValues};
+use crate::line::{MoveTable, Row};
 use crate::sequence::Play;
 use crate::{Control, HeapGame, Result};
 
@@ -15,23 +15,8 @@ pub const BEYOND: u32 = u32::MAX;
 pub type MoveSource<'a> = dyn Fn(&mut MoveSink<'_>) -> Option<()> + 'a;
 pub type MoveSink<'a> = dyn FnMut(&[u32], &[u32]) -> Option<()> + 'a;
 
-/// What is known of one game in particular.
-pub trait Theory {
-    /// A shortcut for the question, or `None` to leave it to the search.
-    fn strategy(
-        &self,
-        question: Question<'_>,
-        allowance: Allowance<'_>,
-    ) -> Result<Option<Shortcut>>;
-
-    /// The values along a row, if they need less than a table that holds the whole row.
-    fn row_values(&self, _row: &Row, _play: Play) -> Option<RowValues> {
-        None
-    }
-}
-
 /// A game on graphs. The crate that knows graphs gets its own type back through [`Any`].
-pub trait GraphTheory: Theory + Any {
+pub trait GraphTheory: Any {
     /// How many graphs of a line are read for a period, unless the user says otherwise.
     fn usual_limit(&self, play: Play) -> u64;
 }

@@ -23,7 +23,7 @@ pub use shape::*;
 pub use strategy::*;
 pub use symmetry::Symmetry;
 
-use crate::line::{At, MoveTable, Row, title};
+use crate::line::{At, MoveTable, Row, RowValues, title};
 use crate::sequence::Play;
 use crate::text::shortened;
 use crate::{Error, HeapGame, Result};
@@ -38,7 +38,19 @@ pub trait Definition: Presentation + Send + Sync {
     /// Gives each option of one part of a position to `moves`.
     fn moves(&self, part: &[i128], moves: &mut Moves<'_>) -> Result<()>;
 
-    fn structure(&self) -> Structure<'_>;
+    fn structure(&self) -> Structure<'_> {
+        Structure::Solved
+    }
+
+    /// A shortcut for the question, or `None` to leave it to the search.
+    fn strategy(&self, _: Question<'_>, _: Allowance<'_>) -> Result<Option<Shortcut>> {
+        Ok(None)
+    }
+
+    /// The values along a row, if they need less than a table that holds the whole row.
+    fn row_values(&self, _row: &Row, _play: Play) -> Option<RowValues> {
+        None
+    }
 
     fn manner(&self) -> Manner {
         Manner::Plain
@@ -84,14 +96,14 @@ pub trait Definition: Presentation + Send + Sync {
 pub enum Structure<'a> {
     /// Nothing: the moves are a program's.
     Unknown,
-    /// The same, and the program keeps the memo of their search from job to job.
-    Remembered(&'a dyn Theory),
+    /// The same, and the program's [strategy](Definition::strategy) keeps its memo from job to job.
+    Remembered,
     /// A subtraction set or a code.
     Heaps(&'a HeapGame),
     /// Nim under other names.
     Nim(Disguise),
-    /// A game of the catalogue with a theory of its own.
-    Solved(&'a dyn Theory),
+    /// A game of the catalogue with a [strategy](Definition::strategy) of its own.
+    Solved,
     /// A typed rule, or a game that has the same moves as one.
     Rule(&'a dyn Analysed),
     /// A game whose moves remove vertices from a graph.
@@ -100,7 +112,7 @@ pub enum Structure<'a> {
     Line(&'a Line),
 }
 
-/// A game, cheap to clone. It displays as its name.
+/// A game, cheap to clone. It displays as its name, and has the methods of its [`Definition`].
 #[derive(Clone)]
 pub struct Game {
     definition: Arc<dyn Definition>,
@@ -111,8 +123,8 @@ pub struct Game {
 
 /// One game on one line.
 pub struct Line {
-    pub(crate) game: Game,
-    pub(crate) at: At,
+    pub game: Game,
+    pub at: At,
     /// A place for n, and the values of the family's variables.
     pub(crate) variables: Vec<i64>,
     pub(crate) row: Option<Row>,
@@ -123,10 +135,6 @@ impl Game {
     pub fn of(definition: impl Definition + 'static) -> Self {
         let (shape, manner) = (definition.shape(), definition.manner());
         Self { shape, manner, definition: Arc::new(definition), line: None }
-    }
-
-    pub fn name(&self) -> String {
-        self.definition.name()
     }
 
     #[inline]
@@ -143,36 +151,22 @@ impl Game {
         self.manner == Manner::Loopy
     }
 
-    /// As [`Definition::rule_text`].
-    pub fn rule_text(&self) -> Option<String> {
-        self.definition.rule_text()
-    }
-
-    /// As [`Definition::symmetry`].
-    pub fn symmetry(&self, numbers: usize) -> Symmetry {
-        self.definition.symmetry(numbers)
-    }
-
-    /// As [`Definition::largest`].
-    pub fn largest(&self, position: &[i128]) -> u128 {
-        self.definition.largest(position)
-    }
-
     pub fn structure(&self) -> Structure<'_> {
         self.line().map_or_else(|| self.definition.structure(), Structure::Line)
-    }
-
-    pub fn presentation(&self) -> &dyn Presentation {
-        &*self.definition
     }
 
     pub fn line(&self) -> Option<&Line> {
         self.line.as_deref()
     }
 
+    /// The game whose positions its heaps stand for: that of its line, or else itself.
+    pub fn played(&self) -> &Self {
+        self.line().map_or(self, |line| &line.game)
+    }
+
     /// Whether the name is notation that fixes the moves, so that a checkpoint can go by it.
     pub fn is_notation(&self) -> bool {
-        !matches!(self.definition.structure(), Structure::Unknown | Structure::Remembered(_))
+        !matches!(self.definition.structure(), Structure::Unknown | Structure::Remembered)
     }
 
     /// The subtraction set or the code that has the same moves.
@@ -257,7 +251,7 @@ impl Game {
 
     /// The name in words if it has one, or else the name, cut to stand before a position.
     pub fn short_name(&self) -> String {
-        shortened(&self.presentation().given_name().map_or_else(|| self.name(), str::to_owned), 48)
+        shortened(&self.given_name().map_or_else(|| self.name(), str::to_owned), 48)
     }
 
     /// As [`Analysed::foresee`], for the largest part of a whole position.
@@ -307,17 +301,13 @@ impl Game {
         target: u128,
         visit: &mut Visit<'_>,
     ) -> Result<()> {
-        strategy.moves_to(&|visit| self.options(position, visit), position, target, visit)
-    }
-
-    /// As [`Definition::allows`].
-    pub fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
-        self.definition.allows(from, to)
-    }
-
-    /// As [`Definition::is_idle`].
-    pub fn is_idle(&self, coordinate: i128) -> bool {
-        self.definition.is_idle(coordinate)
+        if strategy.moves_to(position, target, visit)? {
+            return Ok(());
+        }
+        self.options(position, &mut |at, with| {
+            let is_hit = strategy.has_value(&edited(position, at.clone(), with), target)?;
+            if is_hit { visit(at, with) } else { Ok(()) }
+        })
     }
 
     /// Puts any position in the form that the search remembers, which plays the same in any sum.
@@ -331,6 +321,14 @@ impl Game {
         parts.retain(|part| !part.is_empty());
         parts.sort_unstable();
         *position = parts.join(&GAP);
+    }
+}
+
+impl std::ops::Deref for Game {
+    type Target = dyn Definition;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.definition
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use num_bigint::BigInt;
 
-use super::{Visit, edited};
+use super::Visit;
 use crate::sequence::{Play, Values};
 use crate::simd::Level;
 use crate::words::MEX_ACCOUNT;
@@ -97,7 +97,7 @@ pub trait HeapKernel {
 
 pub type Shortcut = Box<dyn Strategy>;
 
-/// Wraps a strategy as [`Theory::strategy`](super::Theory::strategy) returns it.
+/// Wraps a strategy as [`Definition::strategy`](super::Definition::strategy) returns it.
 pub fn shortcut(strategy: impl Strategy + 'static) -> Result<Option<Shortcut>> {
     Ok(Some(Box::new(strategy)))
 }
@@ -110,9 +110,6 @@ pub enum Completion {
     /// Each must be tried.
     Unknown,
 }
-
-/// Visits all the options of one position.
-pub type AllMoves<'a> = dyn Fn(&mut Visit<'_>) -> Result<()> + 'a;
 
 /// Values and good moves of one game under one convention.
 pub trait Strategy: Send + Sync {
@@ -134,21 +131,11 @@ pub trait Strategy: Send + Sync {
         true
     }
 
-    /// Visits the options of value `target`, which is 0 unless [`Strategy::has_values`], and is
-    /// never the position's own value. One position may come twice.
-    fn moves_to(
-        &self,
-        all: &AllMoves,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit,
-    ) -> Result<()> {
-        all(&mut |at, with| {
-            if self.has_value(&edited(position, at.clone(), with), target)? {
-                visit(at, with)?;
-            }
-            Ok(())
-        })
+    /// Visits the options of value `target` and says so, if it needs no look at each option for
+    /// that. `target` is 0 unless [`Strategy::has_values`], and is never the position's own value.
+    /// One position may come twice.
+    fn moves_to(&self, _position: &[i128], _target: u128, _: &mut Visit) -> Result<bool> {
+        Ok(false)
     }
 
     /// One move if there is any, as the numbers that go and those that come, if it knows that

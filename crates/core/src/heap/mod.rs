@@ -12,6 +12,7 @@ pub use code::Code;
 pub use named::{NAMED_CODES, NamedCode};
 
 use crate::numbers::is_prime;
+use crate::words::listed;
 
 /// The largest move of a finite subtraction set, and the largest that an all-but set excludes.
 pub const MAX_MOVE: u32 = 10_000_000;
@@ -165,13 +166,9 @@ impl HeapGame {
 
 impl fmt::Display for HeapGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut list = |prefix: &str, moves: &[u32]| {
-            let moves: Vec<_> = moves.iter().map(u32::to_string).collect();
-            write!(f, "{prefix}:{}", moves.join(","))
-        };
         match self {
-            Self::Subtraction(moves) => list("sub", moves),
-            Self::AllBut(moves) => list("allbut", moves),
+            Self::Subtraction(moves) => write!(f, "sub:{}", listed(moves, ",")),
+            Self::AllBut(moves) => write!(f, "allbut:{}", listed(moves, ",")),
             Self::Infinite(InfiniteSet::Squares) => f.write_str("sub:squares"),
             Self::Infinite(InfiniteSet::Cubes) => f.write_str("sub:cubes"),
             Self::Infinite(InfiniteSet::Primes) => f.write_str("sub:primes"),

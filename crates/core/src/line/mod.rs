@@ -11,7 +11,6 @@ pub use table::{MoveTable, Step};
 
 use crate::expr::Expr;
 pub use crate::game::Line;
-use crate::game::Structure;
 use crate::sequence::Play;
 use crate::text::grouped;
 use crate::words::tuple;
@@ -42,14 +41,6 @@ impl Line {
         Some(Row { start, axis })
     }
 
-    pub fn game(&self) -> &Game {
-        &self.game
-    }
-
-    pub fn at(&self) -> &At {
-        &self.at
-    }
-
     /// The position with the values of its variables, such as `(5, n)` for `(r, n)`.
     pub fn text(&self) -> String {
         let show = |expr: &Expr| {
@@ -70,8 +61,7 @@ impl Line {
 
     /// Its values, if it is a row that the game can work along by itself.
     pub fn row_values(&self, play: Play) -> Option<RowValues> {
-        let Structure::Solved(theory) = self.game.structure() else { return None };
-        theory.row_values(self.row.as_ref()?, play)
+        self.game.row_values(self.row.as_ref()?, play)
     }
 
     pub fn walker(&self) -> Walker<'_> {

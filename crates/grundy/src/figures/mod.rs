@@ -6,7 +6,6 @@ mod play;
 mod request;
 mod subject;
 mod theory;
-mod view;
 
 use std::path::Path;
 

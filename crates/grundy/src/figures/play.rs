@@ -66,8 +66,7 @@ fn solved<T>(
     let allowance = Allowance { bound: request.bound, ..Allowance::new(control) };
     let solve = |need| Solver::new(&position, Play::new(request.misere), need, allowance);
     let named = |Part { game, .. }: &Part| {
-        game.presentation()
-            .given_name()
+        game.given_name()
             .map_or_else(|| grundy_plot::game_title(&game.name()), grundy_plot::name_title)
     };
     let games: Vec<_> = position.parts.iter().map(named).collect();
@@ -111,9 +110,7 @@ pub(super) fn board(request: &PlotRequest, control: &Control) -> Result<Laid> {
             [Some(&before), after.as_ref()].iter().flatten().all(|all| Some(all.len()) == width);
         let is_written = is_one && board != Arrangement::Queen;
         let mut memories = Vec::new();
-        for (place, words) in
-            game.presentation().memories().into_iter().rev().filter(|_| is_written)
-        {
+        for (place, words) in game.memories().into_iter().rev().filter(|_| is_written) {
             let before = before.remove(place);
             let after = after.as_mut().map_or(before, |after| after.remove(place));
             memories.insert(0, Memory { place, words, before, after });
@@ -122,7 +119,7 @@ pub(super) fn board(request: &PlotRequest, control: &Control) -> Result<Laid> {
         if let (Some(Move { at, with, .. }), Some(after)) = (moves.first(), &mut after)
             && matches!(board, Arrangement::Heaps | Arrangement::Circle)
             && memories.is_empty()
-            && (game.presentation().picture() == Picture::Heaps || game.rule().is_some())
+            && (game.picture() == Picture::Heaps || game.rule().is_some())
         {
             // So is the column of a coin that is turned twice.
             if game.shape().cancels {
@@ -152,7 +149,7 @@ pub(super) fn board(request: &PlotRequest, control: &Control) -> Result<Laid> {
 }
 
 fn choose_board(game: &Game, heaps: &[i128], request: &PlotRequest) -> Result<Arrangement> {
-    let picture = game.presentation().picture();
+    let picture = game.picture();
     // Only in Nim, and in normal play, do the columns' parities decide.
     let parity = game.disguise().is_some() && !request.misere;
     let dots = Arrangement::Dots { base: if picture == Picture::Dots { -2 } else { 2 }, parity };
@@ -256,13 +253,9 @@ pub(super) fn graph(request: &PlotRequest, control: &Control) -> Result<(String,
 fn label(position: &Position, shown: bool) -> String {
     let part = |Part { game, heaps }: &Part| {
         let (shape, mut heaps) = (game.shape(), heaps.clone());
-        if game.presentation().label(&heaps, false).is_some() {
+        if game.label(&heaps, false).is_some() {
             game.reduce(&mut heaps);
-            return game
-                .presentation()
-                .label(&heaps, false)
-                .filter(|_| shown)
-                .unwrap_or(format!("{heaps:?}"));
+            return game.label(&heaps, false).filter(|_| shown).unwrap_or(format!("{heaps:?}"));
         }
         if shape.is_unordered() {
             heaps.sort_unstable();

@@ -6,6 +6,7 @@ use grundy_core::argument;
 use grundy_plot::{FigureKind, FigureOptions, Input, PlotSettings};
 use serde::{Deserialize, Serialize};
 
+use crate::request::first_given;
 use crate::{Error, Result, Rows};
 
 /// What [`plot`](crate::plot) draws. The fields from `at` on are for the kinds that have a use for them.
@@ -22,6 +23,7 @@ pub struct PlotRequest {
     pub rows: Option<Rows>,
     /// Where to write the figure: `.svg`, `.pdf`, `.png` or `.tikz`. `wrap` also writes its rows as
     /// a table, such as `.tex`, `.md` or `.csv`.
+    #[serde(serialize_with = "crate::request::lossy_path")]
     pub out: Option<PathBuf>,
     /// The figure's look.
     pub options: FigureOptions,
@@ -85,30 +87,17 @@ impl PlotRequest {
 
     /// Fails if a field that says what to compute is set, though `what` has no use for it.
     pub(super) fn takes(&self, what: &str, fields: &[&str]) -> Result<()> {
-        let given = [
-            ("at", self.at.is_some()),
-            ("to", self.to.is_some()),
-            ("from", self.from.is_some()),
-            ("let", !self.lets.is_empty()),
-            ("where", self.filter.is_some()),
-            ("with", !self.with.is_empty()),
-            ("limit", self.limit.is_some()),
-            ("bound", self.bound.is_some() && !fields.contains(&"misere")),
-            ("misere", self.misere),
-            ("size", self.size.is_some()),
-            ("heaps", self.heaps.is_some()),
-            ("max", self.max.is_some()),
-            ("counts", self.counts),
-            ("board", self.board.is_some()),
-        ];
         if let Some(numbers) = self.position.as_ref().filter(|_| !fields.contains(&"position")) {
             let kinds = FigureKind::listed(|kind| !matches!(kind.input, Input::Table(..)));
             return Err(Error::input(format!(
                 "'{numbers:.40}' follows the game, but only {kinds} take numbers there"
             )));
         }
-        let unused = given.iter().find(|(field, given)| *given && !fields.contains(field));
-        let Some((field, _)) = unused else { return Ok(()) };
+        let all =
+            "at to from let where with limit bound misere size heaps max counts board".split(' ');
+        let is_taken = |key| fields.contains(&if key == "bound" { "misere" } else { key });
+        let others = Vec::from_iter(all.filter(|key| !is_taken(*key))).join(" ");
+        let Some(field) = first_given(self, &others) else { return Ok(()) };
         Err(Error::input(format!("{} has no meaning for {what}", argument(field))))
     }
 

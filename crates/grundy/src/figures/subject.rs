@@ -5,7 +5,7 @@ use std::path::Path;
 use grundy_core::argument;
 use grundy_core::line::At;
 use grundy_core::sequence::Play;
-use grundy_core::table::Source;
+use grundy_core::table::{Source, find_field};
 use grundy_plot::{Computed, PlotSettings, UsualHeaps};
 use grundy_positions::catalogue::Resolver;
 use grundy_sequencer::{Analyst, route};
@@ -13,7 +13,6 @@ use grundy_tables::Reading;
 use grundy_tables::view::{self, View};
 use serde_json::json;
 
-use super::view::HeapRange;
 use super::{FigureOptions, PlotRequest};
 use crate::delivery::spooled;
 use crate::heaps::values_source;
@@ -70,10 +69,21 @@ pub(super) fn with_table<T>(
     let view = View::new(table, &request.with, of_rows)?;
     let reading = reading(&view, request, control)?;
     let table = reading.as_ref().map_or(&view as &dyn Source, |reading| reading);
-    match (request.from, request.to) {
-        (None, None) => draw(table),
-        (from, to) => draw(&HeapRange::new(table, from.unwrap_or(0)..=to.unwrap_or(u64::MAX))?),
+    if request.from.or(request.to).is_none() {
+        return draw(table);
     }
+    let heaps = match find_field(table.fields(), "heap") {
+        // A sequence under other names has its index first.
+        Err(_) if table.fields().len() == 2 && table.metadata().is_none() => 0,
+        found => {
+            found.map_err(|e| e.within(format!("{} and {}", argument("from"), argument("to"))))?
+        }
+    };
+    draw(&Reading::unchanged(table).within(
+        heaps,
+        request.from.unwrap_or(0),
+        request.to.unwrap_or(u64::MAX),
+    ))
 }
 
 /// What a stored table's columns mean, unless the request chooses among them by their own names.

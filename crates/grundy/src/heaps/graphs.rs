@@ -12,22 +12,15 @@ use grundy_graphs::{Graph, GraphGame, Played};
 use grundy_tables::Format;
 
 use crate::list::{NameFile, TYPED};
+use crate::request::first_given;
 use crate::stored::{Saved, open_table, shown};
 use crate::{Control, Error, Of, Result, SweepRequest};
 
 /// The one game of a request that has graphs.
 pub(super) fn game(request: &SweepRequest) -> Result<Game> {
-    let others = [
-        ("let", !request.lets.is_empty()),
-        ("where", request.filter.is_some()),
-        ("games", request.games.is_some()),
-        ("at", request.at.is_some()),
-        ("of", matches!(request.of, Some(Of::Outcome | Of::Quotient))),
-        ("limit", request.limit.is_some()),
-        ("budget", request.budget.is_some()),
-        ("bound", request.bound.is_some()),
-    ];
-    if let Some((other, _)) = others.iter().find(|(_, is_given)| *is_given) {
+    let of = request.of.filter(|of| matches!(of, Of::Outcome | Of::Quotient));
+    let others = "let where games at of limit budget bound";
+    if let Some(other) = first_given(&SweepRequest { of, ..request.clone() }, others) {
         return Err(Error::input(format!(
             "{} cannot go with {}",
             argument(other),
@@ -60,10 +53,7 @@ fn each_line(
         });
     }
     claim(path, Purpose::Graph)?;
-    match Saved::of_stream(path, control)? {
-        Some(copy) => grundy_tables::each_line(&copy.path, visit).map_err(|e| copy.renamed(e)),
-        None => grundy_tables::each_line(path, visit),
-    }
+    Saved::new(path, control)?.read(|path| grundy_tables::each_line(path, visit))
 }
 
 /// The family of `game` on each graph at `path`.

@@ -10,8 +10,8 @@ use grundy_core::line::{At, title};
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Batches, Column, Data, Field};
 use grundy_core::text::{counted, grouped};
-use grundy_positions::check::{Check, Conjecture, Extent, picked};
-use grundy_positions::grid::{Grid, Plane};
+use grundy_positions::check::{Check, Extent, picked};
+use grundy_positions::grid::{Grid, MAX_SIZE, Plane};
 use grundy_positions::loopy::{self, Place, Places, Shown};
 use grundy_tables::GridOrder;
 use rayon::prelude::*;
@@ -19,7 +19,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{with_allowance, with_remedy};
-use crate::job::{FamilyJob, deliver, verdict};
+use crate::job::{FamilyJob, verdict};
 use crate::notation::any_family;
 use crate::own::OwnGames;
 use crate::request::{family_request, stored};
@@ -36,7 +36,7 @@ fn batch_of(order: GridOrder, grid: &Grid, lines: Range<u64>) -> Result<Batch> {
         return grid.batch(lines);
     }
     let [first, end] = [lines.start, lines.end].map(|at| cells_in(order, grid.size, at) as i64);
-    let mut batch = grid.antidiagonals(lines)?;
+    let mut batch = grid.cells(lines, |sum| (0..sum + 1).map(move |y| (sum - y, y)))?;
     batch.columns.push(Vec::from_iter(first..end).into());
     Ok(batch)
 }
@@ -194,11 +194,12 @@ pub fn grid(
     on_pool(control, || {
         let GridRequest { size, misere, order, ref check, .. } = *request;
         let job = FamilyJob::new("grid", &request.game, request.options(), &any_family, control)?;
-        let (single, (first, values)) = (job.single(false)?, job.first()?);
+        let (_, (first, values)) = (job.single(false)?, job.first()?);
         let variables = Vec::from_iter(job.family.columns().iter().map(String::as_str));
         let at = request.at.as_deref().map(|at| At::of_plane(at, &variables)).transpose()?;
         let check_of = |game: &Game, values: &[i64]| {
-            job.conjecture(values).map(|claim| read(claim, game, &at)).transpose()
+            let own = if at.is_none() { game.coordinate_names() } else { &[] };
+            job.conjecture(values).map(|claim| claim.read_named(&["x", "y"], own)).transpose()
         };
         check_of(&first, &values)?;
         let list = |game: &Game, values: &[i64], control: &Control| {
@@ -212,23 +213,16 @@ pub fn grid(
                 false => request.rows(game, plane, check, control),
             }
         };
-        let (mut fields, is_listed) = (Grid::fields(), order != GridOrder::Rows);
+        let (mut fields, is_listed) =
+            (Vec::from(["x", "y", "grundy"].map(Field::int)), order != GridOrder::Rows);
         if first.is_loopy() {
-            fields.splice(2.., loopy::fields());
+            fields.splice(2.., loopy::fields(true));
         }
         let bfile = is_listed.then_some((Some(fields.len()), fields.len() - 1));
         fields.extend(is_listed.then(|| Field::int("index")));
-        let (delivery, games) = if let Some(game) = single {
-            let mut delivery = job.open(output, &fields, bfile)?;
-            let batches = list(game, &[], control)?;
-            deliver(batches, check.is_none().then(|| cells_in(order, size, size)), &mut delivery)?;
-            (delivery, None)
-        } else {
-            let (order, at) = (is_listed.then_some("antidiagonals"), at.as_ref().map(At::flag));
-            let flags = json!({"size": size, "order": order, "at": at});
-            let (delivery, games) = job.list(output, &fields, flags, &list)?;
-            (delivery, Some(games))
-        };
+        let total = (check.is_none() && size <= MAX_SIZE).then(|| cells_in(order, size, size));
+        let flags = json!({"size": size, "order": is_listed.then_some("antidiagonals"), "at": at.as_ref().map(At::flag)});
+        let (delivery, games) = job.rows(output, &fields, (bfile, total), flags, &list)?;
         let (game, counterexamples) = (job.typed(), check.as_ref().map(|_| delivery.rows()));
         let at = at.as_ref().map(At::to_string);
         let summary = GridSummary {
@@ -243,16 +237,6 @@ pub fn grid(
         };
         job.finish(delivery, stored(request, KEYS), summary)
     })
-}
-
-fn read(conjecture: Conjecture, game: &Game, plane: &Option<At>) -> Result<Check> {
-    let own = Some(game.presentation().coordinate_names())
-        .filter(|names| names.len() == 2 && plane.is_none());
-    conjecture.read(
-        &["x", "y"],
-        "grundy",
-        own.into_iter().flatten().map(String::as_str).enumerate(),
-    )
 }
 
 /// The rows of a grid that are positions and refute `check`.

@@ -9,7 +9,6 @@ use grundy_core::text::{counted, grouped};
 use grundy_positions::answer::MAX_MOVES;
 use grundy_positions::loopy;
 use grundy_positions::solver::Solver;
-use grundy_positions::table::cell;
 use grundy_sweep::Destination;
 use serde::Serialize;
 use serde_json::json;
@@ -63,8 +62,7 @@ pub fn options(
     }
     let (start, play) = (&position.0, Play::new(*misere));
     let is_loopy = start.parts.iter().any(|part| part.game.is_loopy());
-    let mut fields = Vec::from_iter([Field::text("option")].into_iter().chain(loopy::fields()));
-    fields.retain(|field| is_loopy || field.name != "value");
+    let fields = [vec![Field::text("option")], loopy::fields(is_loopy)].concat();
     on_pool(control, || {
         with_allowance([*budget, *limit, *bound], control, |allowance| {
             let mut delivery = Delivery::open(output, &fields, None, None)?;
@@ -98,13 +96,7 @@ pub fn options(
                     };
                     p_positions += u64::from(outcome == OutcomeClass::P);
                     rows.columns[0].push(Cell::Text(&option.in_full()));
-                    rows.columns[1].push(outcome.letter().map_or(Cell::Null, Cell::Text));
-                    if is_loopy {
-                        let text = value.as_ref().map(LoopyValue::to_string);
-                        rows.columns[2].push(text.as_deref().map_or(Cell::Null, Cell::Text));
-                    }
-                    let grundy = value.and_then(|value| value.finite()).map(cell).transpose()?;
-                    rows.columns[fields.len() - 1].push(grundy.map_or(Cell::Null, Cell::Int));
+                    loopy::push(&mut rows.columns[1..], outcome, value.as_ref())?;
                 }
                 control.advance(moves.len() as u64);
                 delivery.write(rows)?;

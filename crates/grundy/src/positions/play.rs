@@ -3,6 +3,7 @@
 use std::fmt;
 
 use grundy_core::sequence::Play;
+use grundy_core::words::numbers_in_full;
 use grundy_graphs::Played;
 use grundy_positions::answer::MAX_MOVES;
 use grundy_positions::play::Board;
@@ -98,7 +99,7 @@ impl Match {
 
     /// The rules of each game, in a sentence or two.
     pub fn rules(&self) -> Vec<String> {
-        self.board.position.parts.iter().map(|part| part.game.presentation().summary()).collect()
+        self.board.position.parts.iter().map(|part| part.game.summary()).collect()
     }
 
     /// The smallest legal move, as [`Match::enter`] reads it; `None` once the game is over.
@@ -129,7 +130,7 @@ impl Match {
 
     /// Who wins from here with best play.
     pub fn outcome(&self) -> Result<OutcomeClass> {
-        self.board.outcome().map_err(with_remedy)
+        self.board.solver.outcome(&self.board.position).map_err(with_remedy)
     }
 
     /// In a game with `block`, the options that may still be forbidden before the next move.
@@ -165,25 +166,18 @@ impl fmt::Display for Match {
                 write!(f, "{}game {}: ", if at > 0 { "\n" } else { "" }, at + 1)?;
             }
             let (name, heaps) = (part.game.short_name(), &part.heaps);
-            let list = |numbers: &[i128]| {
-                format!("({})", numbers.iter().map(i128::to_string).collect::<Vec<_>>().join(", "))
-            };
             let parts = match part.game.shape().part.filter(|&size| size > 1) {
                 Some(size) => heaps.chunks(size).collect(),
                 None => lists(part),
             };
-            match &Vec::from_iter(parts.into_iter().map(list))[..] {
+            match &Vec::from_iter(parts.into_iter().map(numbers_in_full))[..] {
                 _ if part.game.is_on_graphs() => {
-                    write!(f, "{name} {}", part.game.presentation().describe(&Played::WHOLE))?
+                    write!(f, "{name} {}", part.game.describe(&Played::WHOLE))?
                 }
                 [only] => write!(f, "{name} {only}")?,
                 parts => write!(f, "{name} [{}]", parts.join(", "))?,
             }
-            part.game
-                .presentation()
-                .board(&part.heaps)
-                .iter()
-                .try_for_each(|board| write!(f, "\n{board}"))?;
+            part.game.board(&part.heaps).iter().try_for_each(|board| write!(f, "\n{board}"))?;
         }
         Ok(())
     }

@@ -139,9 +139,7 @@ impl Serialize for Reached<'_> {
                 Shown::Numbered(removed.iter().flat_map(|name| name.parse()).collect())
             }
             (_, Some(removed)) => Shown::Named(removed),
-            (Part { game, heaps }, _) if game.is_on_graphs() => {
-                Shown::Graph(game.presentation().describe(heaps))
-            }
+            (Part { game, heaps }, _) if game.is_on_graphs() => Shown::Graph(game.describe(heaps)),
             (part, _) if let [only] = lists(part)[..] => Shown::One(only),
             (part, _) => Shown::Several(lists(part)),
         };

@@ -197,7 +197,7 @@ pub fn solve(request: &SolveRequest, control: &Control) -> Result<Solution> {
         with_allowance([request.budget, request.limit, request.bound], control, |allowance| {
             let (most, allowance) =
                 ((most, request.every_move), Allowance { checkpoint, ..allowance });
-            answer::solve_sparingly(&request.position.0, play, most, request.explain, allowance)
+            answer::solve(&request.position.0, play, most, request.explain, allowance)
         })?;
     let what = match answer.outcome {
         OutcomeClass::Draw if !request.draws => "a draw",

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use grundy_core::family::with_variables;
+use grundy_core::family::{Form, with_variables};
 use grundy_core::game::{LoopyValue, Need};
 use grundy_core::sequence::Play;
 use grundy_core::table::Batch;
@@ -11,7 +11,6 @@ use grundy_core::{Game, argument};
 use grundy_positions::catalogue::Resolved;
 use grundy_positions::loopy;
 use grundy_positions::solver::Solver;
-use grundy_positions::table::cell;
 use grundy_positions::typed::PositionTemplate;
 use serde::Serialize;
 use serde_json::json;
@@ -22,7 +21,7 @@ use crate::list::TYPED;
 use crate::own::OwnGames;
 use crate::request::{family_request, stored};
 use crate::threads::on_pool;
-use crate::{Cell, Control, Error, Output, Report, Result};
+use crate::{Control, Error, Output, Report, Result};
 
 family_request! {
     /// What [`solve_family`] is asked.
@@ -94,32 +93,26 @@ pub fn solve_family(
             None => PositionTemplate::parse(TYPED, words, variables),
         })?;
         let resolve = |text: &str, _: &_, _: &_| {
-            let typed = || Resolved { rule: Some(text.to_owned()), ..template.form().into() };
+            let typed = || Resolved {
+                rule: Some(text.to_owned()),
+                ..Form::Sum(template.games.clone()).into()
+            };
             own.clone().map_or_else(typed, Resolved::from).family(lets, filter.as_deref())
         };
         let (words, play) = (&template.words, Play::new(request.misere));
         let job = FamilyJob::new("solve", &words.join(" "), request.options(), &resolve, control)?;
         let (first, values) = job.first()?;
         let parts = template.position(Some(first), &values).map_or(Vec::new(), |first| first.parts);
-        let mut fields = Vec::from(loopy::fields());
-        let is_loopy = parts.iter().any(|part| part.game.is_loopy());
-        fields.retain(|field| is_loopy || field.name != "value");
+        let fields = loopy::fields(parts.iter().any(|part| part.game.is_loopy()));
         let list = |game: &Game, values: &[i64], control: &Control| {
             with_allowance([*budget, *limit, *bound], control, |allowance| {
                 let position = template.position(Some(game.clone()), values)?;
                 let solver = Solver::new(&position, play, Need::Outcome, allowance)?;
-                let outcome = solver.outcome(&position)?.letter();
-                let grundy = solver.grundy(&position, allowance)?;
+                let outcome = solver.outcome(&position)?;
+                let finite = solver.grundy(&position, allowance)?.map(LoopyValue::Finite);
+                let value = solver.label(&position)?.and_then(|(label, _)| label.value).or(finite);
                 let mut row = Batch::new(&fields);
-                row.columns[0].push(outcome.map_or(Cell::Null, Cell::Text));
-                if is_loopy {
-                    let value = solver.label(&position)?.and_then(|(label, _)| label.value);
-                    let value =
-                        value.or(grundy.map(LoopyValue::Finite)).map(|value| value.to_string());
-                    row.columns[1].push(value.as_deref().map_or(Cell::Null, Cell::Text));
-                }
-                let grundy = grundy.map(cell).transpose()?;
-                row.columns[fields.len() - 1].push(grundy.map_or(Cell::Null, Cell::Int));
+                loopy::push(&mut row.columns, outcome, value.as_ref())?;
                 Ok(one_batch(row))
             })
         };

@@ -26,6 +26,7 @@ use crate::own::OwnGames;
 use crate::request::{family_request, stored};
 use crate::threads::on_pool;
 use crate::{Cell, Control, Error, Output, Report, Result};
+use grundy_core::words::listed;
 
 family_request! {
     /// What [`table`] and [`table_count`] are asked.
@@ -120,19 +121,18 @@ impl TableRequest {
     pub(crate) fn bounds(&self, shape: grundy_core::game::Shape) -> Result<Bounds> {
         let heaps = self.heaps.map(|heaps| heaps.try_into().unwrap_or(usize::MAX));
         let [mins, maxes] = self.ends();
-        let listed = [maxes.len(), mins.len()].into_iter().find(|&length| length > 1);
-        let known = heaps.or(shape.coordinates).or(listed);
+        let given = [maxes.len(), mins.len()].into_iter().find(|&length| length > 1);
+        let known = heaps.or(shape.coordinates).or(given);
         for (name, typed, read) in [("min", &self.typed_min, mins), ("max", &self.typed_max, maxes)]
         {
             if let ([one], Ok(each @ [_, _, ..])) = (read, numbers(typed).as_deref())
                 && known.is_none_or(|heaps| heaps == each.len())
             {
-                let each = Vec::from_iter(each.iter().map(i128::to_string)).join(",");
                 return Err(Error::input(format!(
                     "{} is ambiguous; write {} for one bound, or {} for a bound on each heap",
                     setting(name, typed.trim()),
                     setting(name, one),
-                    setting(name, format_args!("({each})"))
+                    setting(name, format_args!("({})", listed(each, ",")))
                 )));
             }
         }
@@ -335,20 +335,23 @@ pub fn table(
             }
             Ok(one_batch(Batch { columns: vec![column] }))
         };
-        let (delivery, games, positions) = if let Some(game) = single {
+        let is_plain = |game: &&Game| !request.count && check.is_none() && !game.is_loopy();
+        let (delivery, games) = if let Some(game) = single.filter(is_plain) {
             let mut delivery = job.open(output, &fields, None)?;
-            if request.count || check.is_some() || game.is_loopy() {
-                deliver(list(game, &[], control)?, None, &mut delivery)?;
-            } else {
-                let listing = request.listing(game, None, control)?;
-                let total = if delivery.streams() { None } else { listing.table.quick_count() };
-                deliver(listing.batches(), total, &mut delivery).map_err(with_remedy)?;
-            }
-            (delivery, None, bounds.positions())
+            let listing = request.listing(game, None, control)?;
+            let total = if delivery.streams() { None } else { listing.table.quick_count() };
+            deliver(listing.batches(), total, &mut delivery).map_err(with_remedy)?;
+            (delivery, None)
         } else {
-            let (delivery, games) = job.list(output, &fields, request.flags(), &list)?;
-            (delivery, Some(games), None)
+            job.rows(
+                output,
+                &fields,
+                (None, None),
+                single.map_or_else(|| request.flags(), |_| Value::Null),
+                &list,
+            )?
         };
+        let positions = single.and(bounds.positions());
         let summary = TableSummary::new(
             request,
             [job.typed(), job.title()],

@@ -18,7 +18,7 @@ impl ProofAnswer {
         let (theorem, subject) = self.theorem()?;
         let StoredAutomaton { states, accepting, transitions } =
             StoredAutomaton::of(&theorem.automaton)?;
-        let given = subject.game.presentation().given_name();
+        let given = subject.game.given_name();
         let mut title = given.map_or_else(|| game_title(&self.game), |name| shortened(name, 80));
         if self.names_heaps() {
             title += &format!(", {}", counted(self.heaps, "heap"));

@@ -84,8 +84,8 @@ impl ProofAnswer {
 
     /// The game, its positions and the convention.
     fn setting(&self, subject: &Subject) -> String {
-        let (presentation, shape) = (subject.game.presentation(), subject.game.shape());
-        let (summary, given) = (presentation.summary(), presentation.given_name());
+        let (shape, summary, given) =
+            (subject.game.shape(), subject.game.summary(), subject.game.given_name());
         let name = prose(&given.map_or_else(|| game_title(&self.game), str::to_owned));
         let rules = match subject.game.rule_text().filter(|_| summary.contains("->")) {
             Some(rule) => format!(

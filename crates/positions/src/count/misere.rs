@@ -8,7 +8,7 @@ use grundy_misere::monoid::IDENTITY;
 use grundy_misere::quotient::Quotient;
 use num_bigint::BigInt;
 
-use super::{Spectrum, additive, additive_in_order, balanced, histogram, histogram_of};
+use super::{Spectrum, additive, additive_in_order, balanced, histogram};
 
 /// The most products of two words that a count by a quotient may take, which is some seconds.
 const MAX_WORK: f64 = 2e10;
@@ -28,7 +28,8 @@ pub fn nim_heaps(
     };
     // With no value above 1, an odd number of 1s is P instead of an even one.
     let more_even = |&(min, max): &(i128, i128)| {
-        let histogram = histogram(normal, min..=max, control)?;
+        let histogram =
+            histogram(|heap| normal.value(&[heap]), normal.repeats(), min..=max, control)?;
         let (zeros, ones) = (histogram[0], histogram.get(1).copied().unwrap_or(0));
         balanced(&Spectrum::from([(zeros - ones, 1)]), heaps, zeros + ones, control)
     };
@@ -49,7 +50,7 @@ pub fn in_quotient(
     counts[IDENTITY as usize] = 1.into();
     for &(min, max) in each {
         let element = |heap| Ok(quotient.element(heap as u64).into());
-        let histogram = histogram_of(element, repeats, min..=max, control)?;
+        let histogram = histogram(element, repeats, min..=max, control)?;
         let classes = (0..).zip(histogram).filter(|&(_, sizes)| sizes > 0);
         let own = (1..=heaps).map(|k| (1.0 + (max - min) as f64 / k as f64).log2()).sum::<f64>();
         bits += own;

@@ -48,10 +48,6 @@ impl Definition for Chomp {
         Some("*h -> (when(j < i, h[j], min(h[j], c)) for j in places(h)) for i in places(h) for c in 0..h[i] - 1 if i + c > 0".into())
     }
 
-    fn structure(&self) -> Structure<'_> {
-        Structure::Solved(self)
-    }
-
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let at = |row: usize| to.get(row).copied().unwrap_or(0);
         let Some(first) = (0..from.len()).find(|&row| at(row) != from[row]) else {
@@ -64,9 +60,7 @@ impl Definition for Chomp {
     fn is_idle(&self, row: i128) -> bool {
         row == 0
     }
-}
 
-impl Theory for Chomp {
     fn strategy(&self, question: Question, allowance: Allowance) -> Result<Option<Shortcut>> {
         let squares: i128 = question.reach.iter().sum();
         let budget = u128::from(allowance.budget);

@@ -34,19 +34,13 @@ impl Definition for Euclid {
         Some("(x, y) -> (x - t*y, y) for t in 1..(x - 1)/y; (x, y) -> (x, y - t*x) for t in 1..(y - 1)/x".into())
     }
 
-    fn structure(&self) -> Structure<'_> {
-        Structure::Solved(self)
-    }
-
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let (_, small, large) = ordered(from);
         let allowed = single_change(from, to)
             .is_some_and(|(old, new)| old == large && new < old && (old - new) % small == 0);
         Some(allowed)
     }
-}
 
-impl Theory for Euclid {
     fn strategy(&self, question: Question, _: Allowance) -> Result<Option<Shortcut>> {
         if question.play == Play::Normal { shortcut(Ratio) } else { Ok(None) }
     }
@@ -66,13 +60,7 @@ impl Strategy for Ratio {
         Ok((a * a).abs_diff(b * b) / (a * b))
     }
 
-    fn moves_to(
-        &self,
-        _: &AllMoves,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit,
-    ) -> Result<()> {
+    fn moves_to(&self, position: &[i128], target: u128, visit: &mut Visit) -> Result<bool> {
         let (at, small, large) = ordered(position);
         // An option that holds the smaller number q ≥ 1 times has the value q − 1 or q.
         for times in [target + 1, target, 0].into_iter().filter(|&q| q < (large / small) as u128) {
@@ -81,7 +69,7 @@ impl Strategy for Ratio {
                 visit(at..at + 1, &[left])?;
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     fn explain(&self, position: &[i128], _: Allowance) -> Result<Vec<String>> {

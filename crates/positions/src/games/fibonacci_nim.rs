@@ -36,17 +36,11 @@ impl Definition for FibonacciNim {
         Some(RULE.into())
     }
 
-    fn structure(&self) -> Structure<'_> {
-        Structure::Solved(self)
-    }
-
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let take = from[0] - to[0];
         Some((1..=from[1]).contains(&take) && to[1] == 2 * take)
     }
-}
 
-impl Theory for FibonacciNim {
     fn strategy(&self, question: Question, allowance: Allowance) -> Result<Option<Shortcut>> {
         if question.need == Need::Value {
             let heaps = question.reach[0] as u128 + 1;
@@ -133,7 +127,7 @@ impl Strategy for Zeckendorf {
         false
     }
 
-    fn moves_to(&self, _: &AllMoves, position: &[i128], _: u128, visit: &mut Visit) -> Result<()> {
+    fn moves_to(&self, position: &[i128], _: u128, visit: &mut Visit) -> Result<bool> {
         // What is taken is under half the least term that stays, so it is a tail of the sum.
         let mut take = 0;
         for term in self.terms(position[0]).collect::<Vec<_>>().into_iter().rev() {
@@ -143,7 +137,7 @@ impl Strategy for Zeckendorf {
                 visit(0..2, &option)?;
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     fn explain(&self, position: &[i128], _: Allowance) -> Result<Vec<String>> {

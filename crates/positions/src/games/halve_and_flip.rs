@@ -29,10 +29,6 @@ impl Definition for HalveAndFlip {
         explosions(position[0]).try_for_each(|left| moves.edit(0..1, &[left]))
     }
 
-    fn structure(&self) -> Structure<'_> {
-        Structure::Solved(self)
-    }
-
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let allowed = single_change(from, to)
             .is_some_and(|(old, new)| explosions(old).any(|left| left == new));
@@ -42,9 +38,7 @@ impl Definition for HalveAndFlip {
     fn is_idle(&self, pile: i128) -> bool {
         pile == 0
     }
-}
 
-impl Theory for HalveAndFlip {
     fn strategy(&self, question: Question, _: Allowance) -> Result<Option<Shortcut>> {
         shortcut(ChainLengths(question.play))
     }
@@ -75,13 +69,7 @@ impl Strategy for ChainLengths {
         Ok(tally(position).value(self.0))
     }
 
-    fn moves_to(
-        &self,
-        _: &AllMoves,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit,
-    ) -> Result<()> {
+    fn moves_to(&self, position: &[i128], target: u128, visit: &mut Visit) -> Result<bool> {
         let all = tally(position);
         for (at, pile) in distinct(position) {
             let digits = u128::from(length(pile));
@@ -91,7 +79,7 @@ impl Strategy for ChainLengths {
                 visit(at..at + 1, &[left])?;
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     fn is_additive(&self) -> bool {

@@ -5,7 +5,7 @@ use grundy_core::sequence::Play;
 use grundy_core::{HeapGame, Result};
 
 use super::heap_words;
-use super::splits::{FromValues, HeapValues};
+use super::splits::HeapValues;
 
 /// The strategy from a take-and-break game's sequence, unless misère play makes sums of heaps.
 pub fn strategy(
@@ -18,35 +18,25 @@ pub fn strategy(
     if play == Play::Misere && (heaps > 1 || game.most_parts() > 1) {
         return Ok(None);
     }
-    let values = HeapValues::compute(game, play, largest, allowance)?;
-    shortcut(FromValues { game: game.clone(), play, values })
+    shortcut(HeapValues::compute(game, play, largest, allowance)?)
 }
 
-impl Strategy for FromValues {
+impl Strategy for HeapValues {
     #[inline]
     fn value(&self, position: &[i128]) -> Result<u128> {
-        let value = |heap: i128| self.values.get(heap as u64);
+        let value = |heap: i128| self.get(heap as u64);
         Ok(match self.play {
             Play::Normal => position.iter().fold(0, |sum, &heap| sum ^ value(heap)),
             Play::Misere => value(position.iter().copied().max().unwrap_or(0)),
         })
     }
 
-    fn moves_to(
-        &self,
-        _: &AllMoves,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit<'_>,
-    ) -> Result<()> {
+    fn moves_to(&self, position: &[i128], target: u128, visit: &mut Visit<'_>) -> Result<bool> {
         let change = self.value(position)? ^ target;
         distinct(position).try_for_each(|(at, heap)| {
-            let wanted = self.values.get(heap as u64) ^ change;
-            self.values.options(&self.game, heap as u64, wanted, &mut |parts| {
-                let (with, count) = HeapGame::coordinates(parts);
-                visit(at..at + 1, &with[..count])
-            })
-        })
+            self.moves((at, heap as u64), self.get(heap as u64) ^ change, visit)
+        })?;
+        Ok(true)
     }
 
     fn is_additive(&self) -> bool {
@@ -54,7 +44,7 @@ impl Strategy for FromValues {
     }
 
     fn repeats(&self) -> Option<(u64, u64)> {
-        let period = self.values.period().filter(|period| period.saltus == 0)?;
+        let period = self.period().filter(|period| period.saltus == 0)?;
         Some((period.preperiod, period.period))
     }
 

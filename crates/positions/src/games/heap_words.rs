@@ -9,7 +9,7 @@ use grundy_core::words::{SHOWN, columns, joined, nim_sum, series};
 use grundy_core::{ErrorKind, HeapGame, Result};
 use grundy_heaps::outcome_period;
 
-use super::splits::{FromValues, HeapValues};
+use super::splits::HeapValues;
 
 /// The heaps whose options are listed.
 const EXPLAINED: usize = 4;
@@ -19,15 +19,15 @@ const ROOM: usize = 56;
 const RULE_HEAPS: u64 = 1 << 16;
 
 /// Two rows for one heap: its first options, and their values with the mex.
-fn mex_rows(strategy: &FromValues, heap: u64) -> [Vec<String>; 2] {
+fn mex_rows(strategy: &HeapValues, heap: u64) -> [Vec<String>; 2] {
     let mut options = vec![format!("heap {heap}"), "options".into()];
     let mut values = vec![String::new(), "values".into()];
     let mut used = 0;
     let walk = strategy.game.options(heap, |parts| {
         let option = if parts.is_empty() { "0".into() } else { joined(parts, "+") };
         let value = match parts {
-            [] => strategy.values.get(0),
-            _ => parts.iter().fold(0, |sum, &part| sum ^ strategy.values.get(part)),
+            [] => strategy.get(0),
+            _ => parts.iter().fold(0, |sum, &part| sum ^ strategy.get(part)),
         };
         used += option.len() + 2;
         if used > ROOM && options.len() > 3 {
@@ -37,7 +37,7 @@ fn mex_rows(strategy: &FromValues, heap: u64) -> [Vec<String>; 2] {
         values.push(value.to_string());
         ControlFlow::Continue(())
     });
-    let value = strategy.values.get(heap);
+    let value = strategy.get(heap);
     if options.len() == 2 {
         options.push("none".into());
         values[1] = "value".into();
@@ -51,7 +51,7 @@ fn mex_rows(strategy: &FromValues, heap: u64) -> [Vec<String>; 2] {
     [options, values]
 }
 
-pub fn explain(strategy: &FromValues, position: &[i128]) -> Vec<String> {
+pub fn explain(strategy: &HeapValues, position: &[i128]) -> Vec<String> {
     let heaps = || position.iter().map(|&heap| heap as u64).filter(|&heap| heap > 0);
     let shown: Vec<u64> =
         distinct(position).map(|(_, heap)| heap as u64).filter(|&heap| heap > 0).collect();
@@ -62,7 +62,7 @@ pub fn explain(strategy: &FromValues, position: &[i128]) -> Vec<String> {
     if strategy.game.most_parts() > 1 {
         text[0] += " An option of several heaps has the nim-sum of their values.";
     }
-    if let Some(Period { preperiod, period, saltus }) = strategy.values.period() {
+    if let Some(Period { preperiod, period, saltus }) = strategy.period() {
         let rise =
             if saltus > 0 { format!(", rising by {saltus} each time") } else { String::new() };
         text[0] += &format!(
@@ -72,7 +72,7 @@ pub fn explain(strategy: &FromValues, position: &[i128]) -> Vec<String> {
     let rows = |&heap: &u64| columns(&mex_rows(strategy, heap), "<<>");
     text.extend(shown.iter().take(EXPLAINED).map(rows));
     if heaps().count() > 1 {
-        let values: Vec<u128> = heaps().map(|heap| strategy.values.get(heap)).collect();
+        let values: Vec<u128> = heaps().map(|heap| strategy.get(heap)).collect();
         let others = if shown.len() > EXPLAINED { "The other heaps go the same way. " } else { "" };
         text.push(format!("{others}The nim-sum of the heaps' values is {}.", nim_sum(&values)));
     }
@@ -80,15 +80,15 @@ pub fn explain(strategy: &FromValues, position: &[i128]) -> Vec<String> {
 }
 
 pub fn advise(
-    strategy: &FromValues,
+    strategy: &HeapValues,
     position: &[i128],
     allowance: Allowance<'_>,
 ) -> Result<Vec<String>> {
     let heaps: Vec<u64> = position.iter().map(|&h| h as u64).filter(|&heap| heap > 0).collect();
-    let sum = heaps.iter().fold(0, |sum, &heap| sum ^ strategy.values.get(heap));
+    let sum = heaps.iter().fold(0, |sum, &heap| sum ^ strategy.get(heap));
     Ok(match (&heaps[..], &strategy.game) {
         (&[heap], HeapGame::Subtraction(moves)) => {
-            let longer = match strategy.values.period() {
+            let longer = match strategy.period() {
                 Some(_) => None,
                 None => {
                     match HeapValues::compute(&strategy.game, strategy.play, RULE_HEAPS, allowance)
@@ -98,7 +98,7 @@ pub fn advise(
                     }
                 }
             };
-            rule(longer.as_ref().unwrap_or(&strategy.values), moves, heap).into_iter().collect()
+            rule(longer.as_ref().unwrap_or(strategy), moves, heap).into_iter().collect()
         }
         ([_, _, ..], _) if sum != 0 => {
             vec![format!("A winning move takes one heap from its value v to the value v ⊕ {sum}.")]

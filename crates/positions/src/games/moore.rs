@@ -64,10 +64,6 @@ impl Definition for Moore {
         ))
     }
 
-    fn structure(&self) -> Structure<'_> {
-        Structure::Solved(self)
-    }
-
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let (gone, new) = difference(from, to);
         let allowed = (1..=self.k).contains(&gone.len())
@@ -79,9 +75,7 @@ impl Definition for Moore {
     fn is_idle(&self, heap: i128) -> bool {
         heap == 0
     }
-}
 
-impl Theory for Moore {
     fn strategy(&self, question: Question, allowance: Allowance) -> Result<Option<Shortcut>> {
         match (question.play, question.need) {
             (play, _) if self.k == 1 => shortcut(Bouton { disguise: Disguise::NIM, play }),
@@ -194,8 +188,8 @@ impl Strategy for ColumnSums {
         false
     }
 
-    fn moves_to(&self, _: &AllMoves, position: &[i128], _: u128, visit: &mut Visit) -> Result<()> {
-        self.settle(&mut position.to_vec(), &mut Vec::new(), width(position), visit)
+    fn moves_to(&self, position: &[i128], _: u128, visit: &mut Visit) -> Result<bool> {
+        self.settle(&mut position.to_vec(), &mut Vec::new(), width(position), visit).map(|()| true)
     }
 
     fn completion(&self, others: &[i128]) -> Completion {

@@ -116,14 +116,9 @@ impl Strategy for Bouton {
         Ok(self.tally(NimTally::default(), position).value(self.play))
     }
 
-    fn moves_to(
-        &self,
-        _: &AllMoves,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit,
-    ) -> Result<()> {
+    fn moves_to(&self, position: &[i128], target: u128, visit: &mut Visit) -> Result<bool> {
         self.moves(self.tally(NimTally::default(), position), position, target, visit)
+            .map(|()| true)
     }
 
     fn completion(&self, others: &[i128]) -> Completion {

@@ -47,18 +47,12 @@ impl Definition for SilverDollar {
         Some("*h -> g for i in places(h) for g in lower(h, i) if not any(g[i] <= x < h[i] for x in h)".into())
     }
 
-    fn structure(&self) -> Structure<'_> {
-        Structure::Solved(self)
-    }
-
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let allowed = single_change(from, to)
             .is_some_and(|(old, new)| new < old && !from.iter().any(|c| (new..old).contains(c)));
         Some(allowed)
     }
-}
 
-impl Theory for SilverDollar {
     fn strategy(&self, question: Question, _: Allowance) -> Result<Option<Shortcut>> {
         if question.play == Play::Normal { shortcut(Gaps) } else { Ok(None) }
     }
@@ -85,13 +79,7 @@ impl Strategy for Gaps {
         Ok(gaps(&sorted(position)).fold(0, |sum, gap| sum ^ gap))
     }
 
-    fn moves_to(
-        &self,
-        _: &AllMoves,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit,
-    ) -> Result<()> {
+    fn moves_to(&self, position: &[i128], target: u128, visit: &mut Visit) -> Result<bool> {
         let coins = sorted(position);
         let change = (self.value(&coins)? ^ target) as i128;
         for (at, &square) in position.iter().enumerate() {
@@ -104,7 +92,7 @@ impl Strategy for Gaps {
                 visit(at..at + 1, &[square - slide])?;
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     fn completion(&self, others: &[i128]) -> Completion {

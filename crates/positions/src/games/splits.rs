@@ -8,7 +8,7 @@
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
-use grundy_core::game::Allowance;
+use grundy_core::game::{Allowance, Visit};
 use grundy_core::period::Period;
 use grundy_core::sequence::{Play, Sequence};
 use grundy_core::threads::on_pool;
@@ -23,8 +23,11 @@ const SCANNED: u64 = 8;
 /// Takes the non-empty heaps that a move leaves, smallest first.
 type Leave<'a> = dyn FnMut(&[u64]) -> Result<()> + 'a;
 
-/// The values of single heaps up to a largest one.
+/// The values of single heaps up to a largest one. That of a position is the nim-sum of its heaps';
+/// in misère play, the value of the one heap that is not empty.
 pub struct HeapValues {
+    pub game: HeapGame,
+    pub play: Play,
     pub sequence: Sequence,
     largest: u64,
     /// The members of an infinite set, up to the largest heap.
@@ -32,17 +35,10 @@ pub struct HeapValues {
     control: Control,
 }
 
-/// The nim-sum of the heaps' values; in misère play, the value of the one heap that is not empty.
-pub struct FromValues {
-    pub game: HeapGame,
-    pub play: Play,
-    pub values: HeapValues,
-}
-
 impl HeapValues {
     /// `sequence` must reach the `largest` heap.
-    pub fn new(sequence: Sequence, largest: u64, control: &Control) -> Self {
-        Self { sequence, largest, members: OnceLock::new(), control: control.clone() }
+    pub fn new(game: HeapGame, play: Play, sequence: Sequence, largest: u64, job: Control) -> Self {
+        Self { game, play, sequence, largest, members: OnceLock::new(), control: job }
     }
 
     pub fn compute(
@@ -53,7 +49,7 @@ impl HeapValues {
     ) -> Result<Self> {
         let (whole, Allowance { limit, control, .. }) = (game.clone().into(), allowance);
         let compute = || Route::of_heap_game(&whole, game, play).sequence(limit, largest, control);
-        Ok(Self::new(on_pool(control, compute)?, largest, control))
+        Ok(Self::new(game.clone(), play, on_pool(control, compute)?, largest, control.clone()))
     }
 
     pub fn period(&self) -> Option<Period> {
@@ -65,7 +61,9 @@ impl HeapValues {
     pub fn get(&self, heap: u64) -> u128 {
         let stored = |heap: u64| u128::from(self.sequence.values.at(heap as usize));
         match self.sequence.period {
-            Some(Period { preperiod, period, saltus }) if heap >= self.stored() => {
+            Some(Period { preperiod, period, saltus })
+                if heap >= self.sequence.values.len() as u64 =>
+            {
                 let past = heap - preperiod;
                 stored(preperiod + past % period) + u128::from(past / period) * u128::from(saltus)
             }
@@ -73,22 +71,14 @@ impl HeapValues {
         }
     }
 
-    fn stored(&self) -> u64 {
-        self.sequence.values.len() as u64
-    }
-
-    /// Visits the options of `heap` whose value is `target`.
-    pub fn options(
-        &self,
-        game: &HeapGame,
-        heap: u64,
-        target: u128,
-        leave: &mut Leave<'_>,
-    ) -> Result<()> {
+    /// Visits the moves of the heap at the place `at` whose value is `target`.
+    pub fn moves(&self, (at, heap): (usize, u64), target: u128, visit: &mut Visit) -> Result<()> {
         self.control.check()?;
-        let leave = &mut |parts: &[u64]| match parts {
-            [a, b] if a == b && game.splits_unequally() => Ok(()),
-            _ => leave(parts),
+        let game = &self.game;
+        let leave = &mut |parts: &[u64]| {
+            let is_barred = matches!(parts, [a, b] if a == b && game.splits_unequally());
+            let (with, count) = HeapGame::coordinates(parts);
+            if is_barred { Ok(()) } else { visit(at..at + 1, &with[..count]) }
         };
         let mut take = |take: u64, digit: u8| self.parts(heap - take, digit, target, leave);
         let takes_nearly_any = match game {

@@ -40,10 +40,6 @@ impl Definition for Staircase {
         Some("*h -> (h[j] - t*(j == i) + t*(j == i - 1) for j in places(h)) for i in places(h) for t in 1..".into())
     }
 
-    fn structure(&self) -> Structure<'_> {
-        Structure::Solved(self)
-    }
-
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let changes = from.iter().zip(to).map(|(old, new)| new - old).enumerate();
         let allowed = from.len() == to.len()
@@ -54,9 +50,7 @@ impl Definition for Staircase {
             };
         Some(allowed)
     }
-}
 
-impl Theory for Staircase {
     fn strategy(&self, question: Question, _: Allowance) -> Result<Option<Shortcut>> {
         if question.play == Play::Normal { shortcut(OddSteps) } else { Ok(None) }
     }
@@ -105,13 +99,7 @@ impl Strategy for OddSteps {
         Ok(sum(position) as u128)
     }
 
-    fn moves_to(
-        &self,
-        _: &AllMoves,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit,
-    ) -> Result<()> {
+    fn moves_to(&self, position: &[i128], target: u128, visit: &mut Visit) -> Result<bool> {
         let change = sum(position) ^ target as i128;
         for at in (0..position.len()).step_by(2) {
             let gain = (position[at] ^ change) - position[at];
@@ -121,7 +109,7 @@ impl Strategy for OddSteps {
                 lower(position, at + 1, gain, visit)?;
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     fn completion(&self, others: &[i128]) -> Completion {

@@ -3,21 +3,21 @@
 use grundy_core::game::*;
 use grundy_core::sequence::Play;
 use grundy_core::words::{SHOWN, columns, nim_sum};
-use grundy_core::{Control, HeapGame, Result};
+use grundy_core::{Control, Result};
 use grundy_misere::genus::Genus;
 use grundy_misere::quotient::Quotient;
 use grundy_misere::tame::{Tame, is_subtraction};
 use num_bigint::BigInt;
 
 use super::nim::{Bouton, NimTally};
-use super::splits::{FromValues, HeapValues};
+use super::splits::HeapValues;
 use crate::count;
 
 /// One game whose heaps are all tame, as far as a question reaches.
 pub enum TameHeaps {
     Nim(Bouton),
     /// Each heap is the Nim heap of its value in normal play.
-    Subtraction(FromValues),
+    Subtraction(HeapValues),
     Quotient(Quotient, Game, Control),
 }
 
@@ -27,9 +27,8 @@ impl TameHeaps {
         let Some(game) = game.heap_game().filter(|_| is_subtraction(game)) else {
             return Ok(None);
         };
-        let (play, largest) = (Play::Normal, reach.iter().copied().max().unwrap_or(0) as u64);
-        let values = HeapValues::compute(game, play, largest, allowance)?;
-        Ok(Some(Self::Subtraction(FromValues { game: game.clone(), play, values })))
+        let largest = reach.iter().copied().max().unwrap_or(0) as u64;
+        Ok(Some(Self::Subtraction(HeapValues::compute(game, Play::Normal, largest, allowance)?)))
     }
 
     /// The heaps of any game, if they prove to be tame.
@@ -49,7 +48,7 @@ impl TameHeaps {
     fn heap(&self, heap: i128) -> Tame {
         match self {
             Self::Nim(bouton) => Tame::nim_heap((bouton.disguise.code)(heap)),
-            Self::Subtraction(normal) => Tame::nim_heap(normal.values.get(heap as u64)),
+            Self::Subtraction(normal) => Tame::nim_heap(normal.get(heap as u64)),
             Self::Quotient(quotient, ..) => quotient.tame(heap as u64).expect("its heaps are tame"),
         }
     }
@@ -75,11 +74,7 @@ impl TameHeaps {
         match self {
             Self::Nim(bouton) => bouton.moves(all, position, target, visit),
             Self::Subtraction(normal) => each(&mut |at, heap, others| {
-                let wanted = others.completion(target, Play::Misere);
-                normal.values.options(&normal.game, heap, wanted, &mut |parts| {
-                    let (with, count) = HeapGame::coordinates(parts);
-                    visit(at..at + 1, &with[..count])
-                })
+                normal.moves((at, heap), others.completion(target, Play::Misere), visit)
             }),
             Self::Quotient(quotient, game, control) => each(&mut |at, heap, others| {
                 let hits = |parts: &[i128]| self.tally(others, parts).value(Play::Misere) == target;
@@ -133,14 +128,9 @@ impl Strategy for TameHeaps {
         Ok(self.tally(NimTally::default(), position).value(Play::Misere))
     }
 
-    fn moves_to(
-        &self,
-        _: &AllMoves,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit,
-    ) -> Result<()> {
+    fn moves_to(&self, position: &[i128], target: u128, visit: &mut Visit) -> Result<bool> {
         self.moves(self.tally(NimTally::default(), position), position, target, visit)
+            .map(|()| true)
     }
 
     fn count(

@@ -37,16 +37,10 @@ impl Definition for Welter {
         Some("*h -> g for i in places(h) for g in lower(h, i) if not g[i] in h".into())
     }
 
-    fn structure(&self) -> Structure<'_> {
-        Structure::Solved(self)
-    }
-
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         Some(single_change(from, to).is_some_and(|(old, new)| new < old))
     }
-}
 
-impl Theory for Welter {
     fn strategy(&self, question: Question, _: Allowance) -> Result<Option<Shortcut>> {
         if question.play == Play::Normal { shortcut(WelterFunction) } else { Ok(None) }
     }
@@ -118,13 +112,7 @@ impl Strategy for WelterFunction {
         Ok(value(&by_low_bits(position)))
     }
 
-    fn moves_to(
-        &self,
-        _: &AllMoves,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit,
-    ) -> Result<()> {
+    fn moves_to(&self, position: &[i128], target: u128, visit: &mut Visit) -> Result<bool> {
         let coins = by_low_bits(position);
         let change = value(&coins) ^ target;
         for (at, &square) in position.iter().enumerate() {
@@ -133,7 +121,7 @@ impl Strategy for WelterFunction {
                 visit(at..at + 1, &[to as i128])?;
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     fn completion(&self, others: &[i128]) -> Completion {

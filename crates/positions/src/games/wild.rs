@@ -57,13 +57,7 @@ impl Strategy for Products {
         self.need == Need::Value
     }
 
-    fn moves_to(
-        &self,
-        _: &AllMoves,
-        position: &[i128],
-        target: u128,
-        visit: &mut Visit,
-    ) -> Result<()> {
+    fn moves_to(&self, position: &[i128], target: u128, visit: &mut Visit) -> Result<bool> {
         let Self { game, quotient, control, .. } = self;
         let with = |sum, &heap: &i128| quotient.monoid.product(sum, quotient.element(heap as u64));
         // The products of the heaps before each place, and of those from it on.
@@ -79,7 +73,8 @@ impl Strategy for Products {
                 u128::from(quotient.monoid.value(parts.iter().fold(others, with))) == target
             };
             quotient.options(game, heap as u64, &hits, control, &mut |with| visit(at..at + 1, with))
-        })
+        })?;
+        Ok(true)
     }
 
     fn count(

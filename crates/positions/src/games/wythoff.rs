@@ -53,19 +53,13 @@ impl Definition for Wythoff {
         Some(if self.k <= 32 { self.rule(MAX_HEAP) } else { format!("{rook}; {both}") })
     }
 
-    fn structure(&self) -> Structure<'_> {
-        Structure::Solved(self)
-    }
-
     fn allows(&self, from: &[i128], to: &[i128]) -> Option<bool> {
         let allowed = [(to[0], to[1]), (to[1], to[0])]
             .iter()
             .any(|&(x, y)| self.takes(from[0] - x, from[1] - y));
         Some(allowed)
     }
-}
 
-impl Theory for Wythoff {
     fn strategy(&self, question: Question, allowance: Allowance) -> Result<Option<Shortcut>> {
         let Question { reach, play, need } = question;
         if need == Need::Outcome && (play == Play::Normal || self.k == 1) {
@@ -160,7 +154,7 @@ impl Strategy for BeattyPairs {
         false
     }
 
-    fn moves_to(&self, _: &AllMoves, position: &[i128], _: u128, visit: &mut Visit) -> Result<()> {
+    fn moves_to(&self, position: &[i128], _: u128, visit: &mut Visit) -> Result<bool> {
         let (x, y, k) = (position[0], position[1], i128::from(self.game.k));
         let mut offer = |new_x: i128, new_y: i128| match self.game.takes(x - new_x, y - new_y) {
             true => visit(0..2, &[new_x, new_y]),
@@ -173,7 +167,8 @@ impl Strategy for BeattyPairs {
         [below, below + 1].into_iter().try_for_each(|n| {
             let lower = self.lower(n.abs());
             offer(lower + k * (-n).max(0), lower + k * n.max(0))
-        })
+        })?;
+        Ok(true)
     }
 
     fn completion(&self, others: &[i128]) -> Completion {

@@ -6,5 +6,5 @@ mod sum;
 
 pub use grundy_search::loopy::{Label, Wanted};
 pub use labels::{Labels, unsettled};
-pub use rows::{LoopyValues, Place, Places, Shown, fields, rows};
+pub use rows::{LoopyValues, Place, Places, Shown, fields, push, rows};
 pub(crate) use sum::LoopySum;

@@ -6,12 +6,12 @@ use grundy_core::bounds::{Bounds, cell};
 use grundy_core::game::{Allowance, Game, LoopyValue, OutcomeClass, edited};
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Batches, Cell, Column, Field, Kind};
-use grundy_core::words::numbers_in_full;
 use grundy_core::{Control, Result};
 use grundy_search::loopy::{Label, Wanted};
 
 use super::labels::{Counter, Labels, unsettled};
 use crate::check::{Check, Meaning};
+use crate::position::in_full;
 use crate::table::allow_rows;
 
 /// The lists of the odometer in a batch.
@@ -43,9 +43,21 @@ pub enum Shown {
     Labels { check: Option<Box<Check>>, moves: bool },
 }
 
-/// The columns that follow a row's position.
-pub fn fields() -> [Field; 3] {
-    [Field::text("outcome"), Field::text("value"), Field::int("grundy")]
+/// The columns that follow a row's position. Only a loopy game has `value`.
+pub fn fields(is_loopy: bool) -> Vec<Field> {
+    let value = is_loopy.then(|| Field::text("value"));
+    [Field::text("outcome")].into_iter().chain(value).chain([Field::int("grundy")]).collect()
+}
+
+/// Adds a row to the columns of those [`fields`].
+pub fn push(row: &mut [Column], outcome: OutcomeClass, value: Option<&LoopyValue>) -> Result<()> {
+    row[0].push(outcome.letter().map_or(Cell::Null, Cell::Text));
+    if let [_, text, _] = row {
+        text.push(value.map(LoopyValue::to_string).as_deref().map_or(Cell::Null, Cell::Text));
+    }
+    let finite = value.and_then(LoopyValue::finite).map(cell).transpose()?;
+    row[row.len() - 1].push(finite.map_or(Cell::Null, Cell::Int));
+    Ok(())
 }
 
 impl Places {
@@ -154,10 +166,7 @@ impl LoopyTable {
     fn batch(&mut self, steps: u128) -> Result<Batch> {
         let Self { game, places, next, shown, labels, control } = self;
         let unsettled = |what, position: &[i128]| {
-            unsettled(
-                format_args!("{what} {}", game.presentation().describe(position)),
-                labels.bound,
-            )
+            unsettled(format_args!("{what} {}", game.describe(position)), labels.bound)
         };
         let (mut coordinates, mut found, mut moves) =
             (vec![Vec::<i64>::new(); next.len()], Vec::new(), Column::new(Kind::Text));
@@ -206,33 +215,12 @@ impl LoopyTable {
             .filter(|_| !found.is_empty())
             .map(|check| refuted(check, &coordinates, &found));
         let mut columns: Vec<Column> = coordinates.into_iter().map(Column::from).collect();
-        columns.extend(columns_of(&found)?.into_iter().chain(has_moves.then_some(moves)));
-        Ok(Batch {
-            columns: refuted.transpose()?.map(|rows| picked(&columns, &rows)).unwrap_or(columns),
-        })
+        let mut own = Batch::new(&fields(true)).columns;
+        found.iter().try_for_each(|label| push(&mut own, label.outcome, label.value.as_ref()))?;
+        columns.extend(own.into_iter().chain(has_moves.then_some(moves)));
+        let all = Batch { columns };
+        Ok(refuted.transpose()?.map(|rows| all.picked(&rows)).unwrap_or(all))
     }
-}
-
-fn columns_of(labels: &[Label]) -> Result<[Column; 3]> {
-    let mut columns = fields().map(|field| Column::new(field.kind));
-    for Label { outcome, value, .. } in labels {
-        let finite = value.as_ref().and_then(LoopyValue::finite).map(cell).transpose()?;
-        columns[0].push(outcome.letter().map_or(Cell::Null, Cell::Text));
-        columns[1].push(
-            value.as_ref().map(LoopyValue::to_string).as_deref().map_or(Cell::Null, Cell::Text),
-        );
-        columns[2].push(finite.map_or(Cell::Null, Cell::Int));
-    }
-    Ok(columns)
-}
-
-fn picked(columns: &[Column], rows: &[usize]) -> Vec<Column> {
-    let pick = |column: &Column| {
-        let mut own = Column::new(column.kind());
-        rows.iter().for_each(|&row| own.push(column.cell(row)));
-        own
-    };
-    columns.iter().map(pick).collect()
 }
 
 /// A value as a check reads it, in which an infinite one is −1.
@@ -277,7 +265,5 @@ fn quickest(game: &Game, labels: &Labels, position: &[i128]) -> Result<Option<St
         }
         Ok(())
     })?;
-    Ok(best.map(|(_, after)| {
-        game.presentation().label(&after, true).unwrap_or_else(|| numbers_in_full(&after))
-    }))
+    Ok(best.map(|(_, after)| in_full(game, &after)))
 }

@@ -154,8 +154,7 @@ impl LoopySum {
 
     /// Why the position has its outcome, in paragraphs.
     pub fn explain(&self, position: &Position) -> Result<Vec<String>> {
-        let mut text: Vec<_> =
-            position.parts.iter().map(|part| part.game.presentation().summary()).collect();
+        let mut text: Vec<_> = position.parts.iter().map(|part| part.game.summary()).collect();
         text.push(format!(
             "A position is P if all its options are N, and N if one is P. That was worked back from the \
              ends of play, among the positions with no number above {}. {}",

@@ -39,8 +39,13 @@ fn wythoff_is_exact_where_floating_point_is_not() {
 #[test]
 fn more_moves_is_exact() {
     let cut = |line: &str, most| {
-        let answer =
-            grundy_positions::answer::solve(&position(line), Normal, most, false, allowance());
+        let answer = grundy_positions::answer::solve(
+            &position(line),
+            Normal,
+            (most, true),
+            false,
+            allowance(),
+        );
         answer.map(|answer| (answer.moves.len(), answer.more_moves)).unwrap()
     };
     assert_eq!(

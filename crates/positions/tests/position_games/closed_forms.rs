@@ -27,7 +27,7 @@ fn every_small_position_agrees_with_plain_search() {
                     random.shuffle(&mut heaps);
                 }
                 let position = single(&game, &heaps);
-                plain.confirm(&solve(&position, play, 1000, true, allowance()).unwrap());
+                plain.confirm(&solve(&position, play, (1000, true), true, allowance()).unwrap());
                 let solver = Solver::new(&position, play, Need::Value, allowance()).unwrap();
                 let value = plain.value(&[normal(&game, &heaps)]);
                 assert_eq!(solver.value(&position).unwrap(), value.into(), "{position} {play:?}");
@@ -49,7 +49,7 @@ fn sums_agree_with_plain_search() {
                 let heaps = [random.choice(&all).unwrap().clone(), vec![random.i128(0..8)]];
                 let parts = games.iter().zip(heaps).map(|(g, h)| Part::new(g.clone(), h).unwrap());
                 let position = Position { parts: parts.collect() };
-                plain.confirm(&solve(&position, play, 1000, true, allowance()).unwrap());
+                plain.confirm(&solve(&position, play, (1000, true), true, allowance()).unwrap());
             }
         }
     }
@@ -90,7 +90,7 @@ fn huge_winning_moves_are_legal_and_win() {
             let heaps: Vec<i128> = (0..length).map(|_| random.i128(least..=MAX_HEAP)).collect();
             let position = single(&game, &heaps);
             let solver = Solver::new(&position, Play::Normal, Need::Outcome, allowance).unwrap();
-            let answer = solve(&position, Play::Normal, 5, true, allowance).unwrap();
+            let answer = solve(&position, Play::Normal, (5, true), true, allowance).unwrap();
             assert_eq!(answer.is_won(), !answer.moves.is_empty(), "{answer}");
             for after in answer.moves.iter().map(|step| position.after(step)) {
                 assert!(
@@ -111,7 +111,7 @@ fn the_perfect_player_never_loses_a_won_game() {
         let all = small_positions(&game, length, max);
         for play in PLAYS.repeat(10) {
             let start = single(&game, random.choice(&all).unwrap());
-            let mut perfect = solve(&start, play, 0, false, allowance()).unwrap().is_won();
+            let mut perfect = solve(&start, play, (0, true), false, allowance()).unwrap().is_won();
             let mut board = Board::new(start, play, allowance()).unwrap();
             while board.first_move().unwrap().is_some() {
                 let step = match perfect {
@@ -140,7 +140,8 @@ fn the_perfect_player_never_loses_a_won_game() {
 fn chomp_values_past_a_byte_of_squares() {
     let chomp = game("chomp").unwrap();
     let answer =
-        solve(&single(&chomp, &[300, 1, 1]), Play::Normal, 100, false, allowance()).unwrap();
+        solve(&single(&chomp, &[300, 1, 1]), Play::Normal, (100, true), false, allowance())
+            .unwrap();
     // An L is two Nim heaps.
     assert_eq!((answer.grundy, moves(&answer)), (Some(299 ^ 2), vec![vec![3, 1, 1]]));
 }

@@ -190,7 +190,8 @@ fn agrees(rule: Rule, start: &[i128], play: Play, need: Need) -> bool {
     if let [heap] = *start
         && let Ok(expected) = (0..=heap).map(|n| plain.value(&[n])).collect::<Result<Vec<_>>>()
     {
-        let found = Analyst::new(play, None, &control).unwrap().sequence(&game, heap as u64);
+        let found =
+            Analyst::new(play, None, &control).unwrap().values(&game, heap as u64, heap as u64);
         let found = found.unwrap_or_else(|error| panic!("{case}: {error}"));
         let found: Vec<u128> = (0..=heap as u64).map(|n| found.get(n).unwrap().into()).collect();
         assert_eq!(found, expected, "{case}");

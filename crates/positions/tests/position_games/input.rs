@@ -1,5 +1,6 @@
 //! Games, positions and moves as people type them.
 
+use grundy_core::game::Need;
 use grundy_core::sequence::Play;
 use grundy_positions::catalogue::{Resolver, entries, game, is_position_game};
 use grundy_positions::play::Board;
@@ -103,7 +104,7 @@ fn tables_past_the_limits_are_refused() {
         let game = game(name).unwrap();
         let bounds = Bounds::new(game.shape(), Some(heaps), 0, max);
         bounds
-            .and_then(|b| Table::new(&game, b, play, false, allowance()))
+            .and_then(|b| Table::new(&game, b, play, false, Need::Outcome, allowance()))
             .err()
             .unwrap()
             .to_string()

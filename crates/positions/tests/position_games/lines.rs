@@ -24,7 +24,7 @@ pub fn on_line(game: Game, at: &At, values: &[i64]) -> grundy_core::Result<Game>
 
 pub fn searched(game: &Game, play: Play, from: u64, to: u64) -> Vec<i64> {
     let line = game.line().unwrap();
-    let search = grundy_search::GameSearch::new(line.game(), play, Need::Value, allowance());
+    let search = grundy_search::GameSearch::new(&line.game, play, Need::Value, allowance());
     let mut walker = line.walker();
     (from..=to).map(|n| search.value(walker.position(n).unwrap()).unwrap() as i64).collect()
 }
@@ -86,7 +86,7 @@ fn a_long_row_of_wythoff_equals_its_table() {
     for (game, row) in [("wythoff", 300), ("wythoff:3", 100)] {
         let values = |n| {
             let game = along(game, &format!("({row}, {n})"));
-            analyst(Play::Normal, 1000).sequence(&game, 999).unwrap().cells(0..1000).unwrap()
+            analyst(Play::Normal, 1000).values(&game, 999, 999).unwrap().cells(0..1000).unwrap()
         };
         assert_eq!(values("n"), values("n + 0"));
     }

@@ -17,7 +17,9 @@ fn huge_heaps_are_answered() {
     let game = game("kayles").unwrap();
     for heaps in &moves(&kayles)[..3] {
         assert!(
-            !answer::solve(&single(&game, heaps), Misere, 1, false, allowance()).unwrap().is_won()
+            !answer::solve(&single(&game, heaps), Misere, (1, true), false, allowance())
+                .unwrap()
+                .is_won()
         );
     }
     let mixed = solve("sub:1..4 10^18+2 + nim 3 + 0.52 10^18+1", Misere);
@@ -41,7 +43,7 @@ fn a_period_skips_no_winning_move() {
     for name in ["0.75", "0.34", "0.52", "0.123", "0.9", "4.3"] {
         let game = game(name).unwrap();
         let ask = |heaps: &[i128], most| {
-            answer::solve(&single(&game, heaps), Misere, most, false, allowance()).unwrap()
+            answer::solve(&single(&game, heaps), Misere, (most, true), false, allowance()).unwrap()
         };
         for heaps in [[60, 5], [61, 8], [62, 3]] {
             let mut winning = Vec::new();
@@ -59,7 +61,8 @@ fn a_period_skips_no_winning_move() {
 #[test]
 fn a_hopeless_search_is_refused() {
     let allowance = Allowance { budget: 100_000, ..allowance() };
-    let error = answer::solve(&position("0.07 1000"), Misere, 1, false, allowance).unwrap_err();
+    let error =
+        answer::solve(&position("0.07 1000"), Misere, (1, true), false, allowance).unwrap_err();
     assert_eq!(error.cause(), Some(Cause::Budget));
     assert!(error.to_string().contains("ends at heap 33"), "{error}");
 }
@@ -68,7 +71,7 @@ fn a_hopeless_search_is_refused() {
 fn a_hopeless_sum_of_different_games_is_refused() {
     let allowance = Allowance { budget: 100_000, ..allowance() };
     for sum in ["kayles 1000 + nim 3", "0.123 10^18 + wythoff 1 2"] {
-        let error = answer::solve(&position(sum), Misere, 1, false, allowance).unwrap_err();
+        let error = answer::solve(&position(sum), Misere, (1, true), false, allowance).unwrap_err();
         assert!(error.to_string().contains("play reaches 10^"), "{error}");
     }
 }

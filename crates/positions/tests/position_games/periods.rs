@@ -5,7 +5,7 @@ use grundy_core::game::{Game, Strategy, enough, stopped};
 use grundy_core::period::Period;
 use grundy_core::sequence::{Play, Sequence};
 use grundy_positions::catalogue::game;
-use grundy_positions::games::splits::{FromValues, HeapValues};
+use grundy_positions::games::splits::HeapValues;
 
 use crate::plain::*;
 
@@ -16,9 +16,9 @@ fn random_sequence(random: &mut fastrand::Rng, saltus: u64) -> Sequence {
     Sequence { values: values.collect(), period: Some(Period { preperiod, period, saltus }) }
 }
 
-fn strategy(game: &Game, sequence: &Sequence, largest: i128) -> FromValues {
-    let values = HeapValues::new(sequence.clone(), largest as u64, allowance().control);
-    FromValues { game: game.heap_game().unwrap().clone(), play: Play::Normal, values }
+fn strategy(game: &Game, sequence: &Sequence, largest: i128) -> HeapValues {
+    let (game, control) = (game.heap_game().unwrap().clone(), allowance().control.clone());
+    HeapValues::new(game, Play::Normal, sequence.clone(), largest as u64, control)
 }
 
 const NAMES: [&str; 7] = ["0.77", "4.04", "0.f6", "0.08", "8.9", "allbut:2,5", "laskers-nim"];

@@ -60,7 +60,7 @@ pub fn single(game: &Game, heaps: &[i128]) -> Position {
 }
 
 pub fn solve(line: &str, play: Play) -> Answer {
-    answer::solve(&position(line), play, 100, true, allowance()).unwrap()
+    answer::solve(&position(line), play, (100, true), true, allowance()).unwrap()
 }
 
 /// The position after each winning move of a single game.

@@ -16,7 +16,7 @@ fn misere_values_of_games_that_split() {
     for name in ["kayles", "0.07", "grundys-game", "0.f", "laskers-nim", "0.0"] {
         let control = Control::new();
         let analyst = Analyst::new(Play::Misere, None, &control).unwrap();
-        let values = analyst.sequence(&game(name).unwrap(), 18).unwrap();
+        let values = analyst.values(&game(name).unwrap(), 18, 18).unwrap();
         let mut plain = Plain::new(&[game(name).unwrap()], Play::Misere);
         assert!(
             values
@@ -75,7 +75,7 @@ fn a_part_may_have_any_length() {
             Position { parts: vec![Part::new(Game::of(Pins), (1..=pins).collect()).unwrap()] };
         let kayles = row_of_kayles(vec![pins]).unwrap();
         let [own, known] = [&row, &kayles]
-            .map(|start| solve(start, play, 99, false, Allowance::new(&control)).unwrap());
+            .map(|start| solve(start, play, (99, true), false, Allowance::new(&control)).unwrap());
         assert_eq!((own.outcome, own.grundy), (known.outcome, known.grundy), "{pins} {play:?}");
         for after in own.moves.iter().map(|step| row.after(step)) {
             let rows = after.parts[0].heaps.split(|&pin| pin == GAP);
@@ -103,7 +103,7 @@ fn the_outcome_of_a_sum_needs_no_exact_value() {
         let sum = Position { parts: vec![searched.unwrap(), nim.clone()] };
         let solver = Solver::new(&sum, Play::Normal, Need::Value, allowance).unwrap();
         assert_eq!(solver.value(&sum).unwrap_err().cause(), Some(Cause::Budget));
-        let answer = solve(&sum, Play::Normal, 9, false, allowance).unwrap();
+        let answer = solve(&sum, Play::Normal, (9, true), false, allowance).unwrap();
         let after: Vec<_> = answer.moves.iter().map(|step| (step.part, step.with[0])).collect();
         assert_eq!((after, answer.grundy), (vec![(0, 1)], None));
     }

@@ -2,9 +2,10 @@
 
 use grundy_core::game::Game;
 use grundy_core::sequence::Play;
-use grundy_core::table::Cell;
+use grundy_core::table::{Cell, drain};
 use grundy_positions::catalogue::game;
 use grundy_positions::grid::Grid;
+use grundy_positions::listing::{Contents, Listing};
 use grundy_positions::table::{Bounds, Table};
 
 use crate::plain::*;
@@ -12,7 +13,8 @@ use crate::plain::*;
 /// The integer cells of each row.
 pub fn rows(game: &Game, bounds: Bounds, play: Play, all: bool) -> Vec<Vec<i128>> {
     let mut rows = Vec::new();
-    let table = Table::new(game, bounds, play, all, allowance()).unwrap();
+    let contents = Contents { all, moves: false, conjecture: None };
+    let listing = Listing::new(game, bounds, play, contents, allowance()).unwrap();
     let mut sink = |batch: grundy_core::table::Batch| {
         rows.extend((0..batch.rows()).map(|row| {
             let cells = batch.columns.iter().map(|column| column.cell(row));
@@ -21,7 +23,7 @@ pub fn rows(game: &Game, bounds: Bounds, play: Play, all: bool) -> Vec<Vec<i128>
         }));
         Ok(())
     };
-    table.rows(&mut sink).unwrap();
+    drain(listing.batches(), &mut sink).unwrap();
     rows
 }
 

@@ -141,7 +141,8 @@ impl Fitting<'_> {
     fn check(&self, formula: &Fitted) -> Result<Option<String>> {
         let names = self.names(|column| Ok(self.view.factor(column)))?;
         let Some(cases) = formula.check(&names) else { return Ok(None) };
-        let filter = self.view.filter().map(|filter| self.view.expanded(filter)).transpose()?;
+        let filter =
+            self.view.filter.as_ref().map(|filter| self.view.expanded(filter)).transpose()?;
         let unchosen = filter.map(|filter| format!("not ({filter})"));
         let early = self.from.map(|from| format!("{} < {from}", names.variables[0]));
         // A check sees every position, also where the table lists only the P-positions.
@@ -170,7 +171,7 @@ impl Fitting<'_> {
             (order, heaps) => order.condition(*heaps).map(|order| format!(" for {order}")),
         });
         words.extend(self.from.map(|from| format!(" for {} >= {from}", names.variables[0])));
-        words.extend(self.view.filter().map(|filter| format!(" where {}", filter.text())));
+        words.extend(self.view.filter.as_ref().map(|filter| format!(" where {}", filter.text())));
         words += &formula.text(&names);
         words
             .extend(self.derived().map(|(name, expr)| format!("\nHere {name} = {}.", expr.text())));
@@ -196,7 +197,7 @@ impl Fitting<'_> {
         });
         let first = &names.variables[0];
         lines.extend(self.from.map(|from| format!("\\quad \\text{{for }} {first} \\ge {from}")));
-        if let Some(filter) = self.view.filter() {
+        if let Some(filter) = self.view.filter.as_ref() {
             let condition = latex::expression(filter, &self.view.filter_names())?;
             lines.push(format!("\\quad \\text{{where }} {condition}"));
         }

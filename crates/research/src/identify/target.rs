@@ -196,7 +196,7 @@ impl Clue {
                 shifts.retain(|&shift| shift + MAX_SHIFT < heaps);
                 break;
             }
-            let sequence = analyst.sequence(game, further as u64 - 1)?;
+            let sequence = analyst.values(game, further as u64 - 1, further as u64 - 1)?;
             let agrees = |shift, heap: usize| {
                 sequence.get(heap as u64).is_some_and(|value| self.allows(shift, heap, value))
             };

@@ -5,13 +5,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use grundy_core::game::{enough, stopped};
-use grundy_core::table::{Batch, Field, Kind, Metadata, Sink, Source};
 use grundy_core::{Control, Error, Result, memory};
+use grundy_core::table::{Batch, Field, Kind, Metadata, Sink, Source, drain};
 use rayon::prelude::*;
 
 use super::footer::ParquetFile;
 use super::pages::ColumnReader;
-use super::{GROUP_BYTES, GROUP_ROWS, convert, groups_at_once};
+use super::{GROUP_BYTES, GROUP_ROWS, GROUPS_AT_ONCE, convert};
 use crate::Format;
 use crate::names::is_game_column;
 
@@ -82,14 +82,7 @@ impl Source for Dataset {
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
         memory::reuse_batches();
         let mut scan = Scan::new(self, columns);
-        let mut next = scan.step()?;
-        while let Some(batches) = next {
-            let give = || batches.into_iter().try_for_each(&mut *sink);
-            let (given, decoded) = rayon::join(give, || scan.step());
-            given?;
-            next = decoded?;
-        }
-        Ok(())
+        drain(Box::new(std::iter::from_fn(move || scan.step().transpose())), sink)
     }
 }
 
@@ -156,7 +149,7 @@ impl<'a> Scan<'a> {
 
     /// The next batches, in order.
     fn step(&mut self) -> Result<Option<Vec<Batch>>> {
-        let room = groups_at_once().saturating_sub(self.open.len());
+        let room = rayon::current_num_threads().min(GROUPS_AT_ONCE).saturating_sub(self.open.len());
         for (file, group) in self.waiting.by_ref().take(room) {
             let readers = self.columns.iter().map(|&column| ColumnReader::new(file, group, column));
             let readers = readers.collect::<Result<_>>()?;

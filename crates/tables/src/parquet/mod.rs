@@ -30,7 +30,3 @@ const GROUP_BYTES: usize = 16 << 20;
 
 /// The most row groups that are decoded side by side, each column a task.
 const GROUPS_AT_ONCE: usize = 4;
-
-fn groups_at_once() -> usize {
-    rayon::current_num_threads().min(GROUPS_AT_ONCE)
-}

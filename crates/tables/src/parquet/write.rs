@@ -4,10 +4,9 @@
 //! keep the header of every page in memory until the end.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 use std::sync::Arc;
 
-use grundy_core::table::{Batch, Column, Data, Field, Kind};
+use grundy_core::table::{Batch, Field, Kind};
 use grundy_core::{Error, Result};
 use polars_arrow::datatypes::{ArrowDataType, Field as ArrowField};
 use polars_parquet::parquet::write::{FileWriter, Version, WriteOptions};
@@ -50,11 +49,11 @@ impl ParquetWriter {
         while start < batch.rows() {
             let room = GROUP_BYTES - self.open.bytes;
             let most = batch.rows().min(start + GROUP_ROWS - self.open.rows);
-            let end = first_where(start + 1..most, |end| bytes_of(batch, start..end) >= room);
-            if bytes_of(batch, end - 1..end) > CELL_BYTES {
+            let end = first_where(start + 1..most, |end| batch.bytes_of(start..end) >= room);
+            if batch.bytes_of(end - 1..end) > CELL_BYTES {
                 return Err(Error::limit("a row of a Parquet table can hold at most 1 GiB"));
             }
-            self.open.add(&self.fields, batch, start..end, bytes_of(batch, start..end));
+            self.open.add(&self.fields, batch, start..end, batch.bytes_of(start..end));
             start = end;
             if self.open.rows == GROUP_ROWS || self.open.bytes >= GROUP_BYTES {
                 self.full.push_back(std::mem::take(&mut self.open).close(&self.fields));
@@ -136,15 +135,6 @@ impl ParquetWriter {
         encode::varint(self.groups_written, &mut list);
         [&bytes[..list_at], &list, &self.described, &bytes[list_at + 1..]].concat()
     }
-}
-
-/// What [`Batch::bytes`] counts for `rows`.
-fn bytes_of(batch: &Batch, rows: Range<usize>) -> usize {
-    let text = |column: &Column| match &column.data {
-        Data::Text(texts) => texts.span(rows.clone()).len(),
-        _ => 0,
-    };
-    batch.columns.iter().map(|column| 8 * rows.len() + text(column)).sum()
 }
 
 /// The footer of a file with no rows. Every column may hold nulls, so all shards share one schema.

@@ -26,7 +26,7 @@ pub(crate) struct Delimited {
 }
 
 /// Where the cells come from.
-enum RowsIn {
+pub(crate) enum RowsIn {
     Streamed(Dialect),
     Held(Sheet),
 }
@@ -121,11 +121,7 @@ impl Delimited {
         Self::new(path, RowsIn::Streamed(dialect), control)
     }
 
-    pub(crate) fn of_sheet(path: &Path, sheet: Sheet, control: &Control) -> Result<Self> {
-        Self::new(path, RowsIn::Held(sheet), control)
-    }
-
-    fn new(path: &Path, rows: RowsIn, control: &Control) -> Result<Self> {
+    pub(crate) fn new(path: &Path, rows: RowsIn, control: &Control) -> Result<Self> {
         let (names, game) = rows.names();
         let may_mark = names.iter().any(|name| corner(name).is_some());
         let census = |place| Seen { is_game: game == Some(place), may_mark, ..Seen::default() };
@@ -189,8 +185,7 @@ impl Source for Delimited {
 
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
         let fields: Vec<Field> = columns.iter().map(|&i| self.fields[i].clone()).collect();
-        let empty = Batch::new(&fields);
-        let mut batch = empty.clone();
+        let mut batch = Batch::new(&fields);
         let games = self.rows.names().1;
         let mut codes = match &self.rows {
             RowsIn::Streamed(dialect) => Codes::of_table(dialect),
@@ -209,7 +204,7 @@ impl Source for Delimited {
                     (cell, _) => column.push(numeric(cell, field, mark).map_err(at_line)?),
                 }
             }
-            pass_on_if_full(&mut batch, &empty, sink)
+            pass_on_if_full(&mut batch, sink)
         })?;
         if batch.rows() > 0 { sink(batch) } else { Ok(()) }
     }

@@ -41,8 +41,8 @@ pub(super) fn is_integer_column(name: &str) -> bool {
 }
 
 /// How one file sets out its header and its rows.
-pub(super) struct Dialect {
-    pub delimiter: Delimiter,
+pub(crate) struct Dialect {
+    pub(super) delimiter: Delimiter,
     /// The header's cells, some of which may be empty.
     pub names: Vec<String>,
     /// The place of the column of games.
@@ -264,7 +264,11 @@ impl Dialect {
     }
 
     /// Reads the next row into `splitter`, and gives the number of its first line.
-    pub fn next_row(&self, lines: &mut TextFile, splitter: &mut Splitter) -> Result<Option<u64>> {
+    pub(super) fn next_row(
+        &self,
+        lines: &mut TextFile,
+        splitter: &mut Splitter,
+    ) -> Result<Option<u64>> {
         let mut is_apart = false;
         while lines.advance()? {
             let (line, text) = (lines.number, &lines.text);

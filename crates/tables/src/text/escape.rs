@@ -27,10 +27,6 @@ pub(super) fn csv(text: &str, out: &mut String) {
     out.push('"');
 }
 
-pub(super) fn json(text: &str, out: &mut String) {
-    _ = write!(out, "{}", serde_json::Value::from(text));
-}
-
 pub(super) fn markdown(text: &str, out: &mut String) {
     for (at, c) in text.char_indices() {
         let is_word = |c: char| c.is_ascii_alphanumeric();

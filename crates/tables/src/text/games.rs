@@ -29,9 +29,17 @@ pub(crate) fn games(
             if dialect.names.len() > 1 || dialect.delimiter == Delimiter::Markdown =>
         {
             dialect.enter(&mut lines)?;
-            return column_of_games(&mut lines, &dialect, column, &mut |at, game| {
-                visit(at, game, false)
-            });
+            let (mut row, mut codes) =
+                (Splitter::new(dialect.delimiter), Codes::of_table(&dialect));
+            while let Some(line) = dialect.next_row(&mut lines, &mut row)? {
+                let game = match row.cell(column) {
+                    "" => Err("the row has no game".into()),
+                    game if is_rule_file(game) => Err(NAMES_A_FILE.into()),
+                    game => codes.restore(game),
+                };
+                visit(line, &game.map_err(|fault| lines.fault(line, fault))?, false)?;
+            }
+            return Ok(());
         }
         // A game above the header is no title, as when two lists were joined.
         Some((_, dialect)) => {
@@ -45,34 +53,6 @@ pub(crate) fn games(
         }
     };
     lines.advance_past(titles)?;
-    list_of_games(&mut lines, &mut |line, game| visit(line, game, is_typed))
-}
-
-fn column_of_games(
-    lines: &mut TextFile,
-    dialect: &Dialect,
-    column: usize,
-    visit: &mut dyn FnMut(u64, &str) -> Result<()>,
-) -> Result<()> {
-    let mut splitter = Splitter::new(dialect.delimiter);
-    let mut codes = Codes::of_table(dialect);
-    while let Some(line) = dialect.next_row(lines, &mut splitter)? {
-        let game = splitter.cell(column);
-        if game.is_empty() {
-            return Err(lines.fault(line, "the row has no game"));
-        }
-        if is_rule_file(game) {
-            return Err(lines.fault(line, NAMES_A_FILE));
-        }
-        visit(line, &codes.restore(game).map_err(|fault| lines.fault(line, fault))?)?;
-    }
-    Ok(())
-}
-
-fn list_of_games(
-    lines: &mut TextFile,
-    visit: &mut dyn FnMut(u64, &str) -> Result<()>,
-) -> Result<()> {
     let mut codes = Codes::default();
     // A line holds no newline, so this takes off quotation marks and splits nothing.
     let mut unquoter = Splitter::new(Delimiter::Sign(b'\r'));
@@ -98,7 +78,7 @@ fn list_of_games(
                 let fault = "the line seems to have several columns; add a header that names one of them game";
                 return Err(lines.fault(line, fault));
             }
-            visit(line, &codes.restore(game).map_err(|fault| lines.fault(line, fault))?)?;
+            visit(line, &codes.restore(game).map_err(|fault| lines.fault(line, fault))?, is_typed)?;
         }
     }
     Ok(())

@@ -80,8 +80,7 @@ impl Source for Json {
 
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
         let fields: Vec<Field> = columns.iter().map(|&i| self.fields[i].clone()).collect();
-        let empty = Batch::new(&fields);
-        let mut batch = empty.clone();
+        let mut batch = Batch::new(&fields);
         rows(&self.path, &mut |row| {
             for (column, field) in batch.columns.iter_mut().zip(&fields) {
                 let value = row.get(&field.name).unwrap_or(&Value::Null);
@@ -98,7 +97,7 @@ impl Source for Json {
                     _ => column.push(Cell::Text(&value.to_string())),
                 }
             }
-            pass_on_if_full(&mut batch, &empty, sink)
+            pass_on_if_full(&mut batch, sink)
         })?;
         if batch.rows() > 0 { sink(batch) } else { Ok(()) }
     }

@@ -246,8 +246,7 @@ impl Source for BareList {
 
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
         let fields: Vec<Field> = columns.iter().map(|&i| self.fields[i].clone()).collect();
-        let empty = Batch::new(&fields);
-        let (mut batch, mut lines) = (empty.clone(), TextFile::open(&self.path)?);
+        let (mut batch, mut lines) = (Batch::new(&fields), TextFile::open(&self.path)?);
         let (mut game, mut next, mut summary) = (String::new(), None, None);
         let (is_family, mut numbers) = (self.fields.len() > 2, Vec::new());
         let variables = self.fields.get(1..self.fields.len() - 2).unwrap_or_default();
@@ -286,7 +285,7 @@ impl Source for BareList {
                     });
                 }
                 next = Some(index.saturating_add(1));
-                pass_on_if_full(&mut batch, &empty, sink)?;
+                pass_on_if_full(&mut batch, sink)?;
             }
         }
         if let Some(error) = summary.filter(|_| next.is_none()) {

@@ -21,10 +21,10 @@ mod sheet;
 mod split;
 mod write;
 
-pub(crate) use delimited::Delimited;
+pub(crate) use delimited::{Delimited, RowsIn};
 pub(crate) use games::games;
 use grundy_core::Result;
-use grundy_core::table::Batch;
+use grundy_core::table::{Batch, Sink};
 pub(crate) use json::Json;
 pub(crate) use latex::Latex;
 pub(crate) use latex_cells::as_read_from_latex;
@@ -39,14 +39,10 @@ pub(crate) use write::{Style, TextWriter};
 const BATCH_ROWS: usize = 1 << 15;
 const BATCH_BYTES: usize = 8 << 20;
 
-/// Gives `batch` to `sink` if it is full, and leaves `empty` in its place.
-fn pass_on_if_full(
-    batch: &mut Batch,
-    empty: &Batch,
-    sink: &mut dyn FnMut(Batch) -> Result<()>,
-) -> Result<()> {
+/// Gives `batch` to `sink` if it is full, and leaves it empty.
+fn pass_on_if_full(batch: &mut Batch, sink: &mut Sink<'_>) -> Result<()> {
     if batch.rows() < BATCH_ROWS && batch.bytes() < BATCH_BYTES {
         return Ok(());
     }
-    sink(std::mem::replace(batch, empty.clone()))
+    sink(std::mem::replace(batch, batch.picked(&[])))
 }

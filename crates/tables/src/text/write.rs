@@ -53,10 +53,16 @@ impl Style {
         }
     }
 
+    fn escaped(self, text: &str) -> String {
+        let mut out = String::new();
+        self.escape(text, &mut out);
+        out
+    }
+
     fn escape(self, text: &str, out: &mut String) {
         match self {
             Self::Csv => escape::csv(text, out),
-            Self::Json => escape::json(text, out),
+            Self::Json => _ = write!(out, "{}", serde_json::Value::from(text)),
             Self::Markdown => escape::markdown(text, out),
             Self::BFile { .. } => {}
         }
@@ -79,12 +85,7 @@ pub(crate) struct TextWriter {
 
 impl TextWriter {
     pub(crate) fn new(style: Style, fields: &[Field]) -> Self {
-        let escaped = |field: &Field| {
-            let mut name = String::new();
-            style.escape(&field.name, &mut name);
-            name
-        };
-        let names = fields.iter().map(escaped).collect();
+        let names = fields.iter().map(|field| style.escaped(&field.name)).collect();
         let (count, fields, print) = (fields.len(), fields.to_vec(), Print::default());
         Self {
             style,
@@ -146,26 +147,19 @@ impl TextWriter {
     /// Writes the head, unless that is done.
     fn write_head(&mut self, output: &mut Outlet) -> Result<()> {
         let done = std::mem::replace(&mut self.has_head, true);
-        if done { Ok(()) } else { output.put(self.head().as_bytes()) }
-    }
-
-    fn head(&self) -> String {
-        match self.style {
-            Style::Csv => self.names.join(",") + "\n",
-            Style::Json => "[".to_owned(),
-            Style::Markdown => self.markdown_head(),
-            Style::BFile { .. } => String::new(),
-        }
+        let head = match self.style {
+            Style::Csv if !done => self.names.join(",") + "\n",
+            Style::Json if !done => "[".to_owned(),
+            Style::Markdown if !done => self.markdown_head(),
+            _ => return Ok(()),
+        };
+        output.put(head.as_bytes())
     }
 
     /// The caption and the header. That of a transposed table is all of it.
     fn markdown_head(&self) -> String {
         let Print { title, caption, matrix, .. } = &self.print;
-        let escaped = |text: &str| {
-            let mut out = String::new();
-            escape::markdown(text, &mut out);
-            out
-        };
+        let escaped = |text: &str| self.style.escaped(text);
         let sentence = caption.sentence(false).map(|(words, game)| words + game);
         let notes =
             caption.notes().into_iter().map(|note| format!("<!-- {} -->\n", escaped(&note)));

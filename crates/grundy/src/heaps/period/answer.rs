@@ -81,9 +81,9 @@ impl PeriodAnswer {
         let misere = analyst.play == Play::Misere;
         Self {
             game: game.to_string(),
-            at: game.line().map(|line| line.at().to_string()),
+            at: game.line().map(|line| line.at.to_string()),
             misere,
-            given_name: game.presentation().given_name().map(str::to_owned),
+            given_name: game.given_name().map(str::to_owned),
             ..of_values
         }
     }

@@ -163,7 +163,7 @@ pub fn period(
         let analyst = Analyst { bound: request.bound, ..analyst };
         let of_outcomes = of_outcomes || (request.of.is_none() && game.is_loopy());
         let fields = fields(game.line().is_some());
-        let mut delivery = Delivery::open(output, &fields, None, game.presentation().given_name())?;
+        let mut delivery = Delivery::open(output, &fields, None, game.given_name())?;
 
         let by_quotient = match of_outcomes && checkpoint.is_none() {
             true => analyst.outcomes_by_quotient(&game)?,

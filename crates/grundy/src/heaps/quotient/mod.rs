@@ -93,7 +93,7 @@ pub fn quotient(
         paper.iter().try_for_each(|path| claim(path, Purpose::Output))?;
         let paper = paper.as_deref().map(AtomicFile::create).transpose()?;
         let fields = [Field::int("heap"), Field::text("element"), Field::int("order")];
-        let name = game.presentation().given_name();
+        let name = game.given_name();
         let mut delivery = Delivery::open(output, &fields, Some((Some(0), 2)), name)?;
 
         let task = Task { game, to, budget, control };

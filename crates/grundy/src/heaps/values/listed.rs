@@ -1,5 +1,5 @@
-//! The tables of `values` that need more than a stream of values: remoteness, a check, and
-//! long members side by side.
+//! The tables of `values` that need more than a stream of values: remoteness, a check, loopy
+//! play, and long members side by side.
 
 use std::ops::Range;
 use std::path::Path;
@@ -8,15 +8,15 @@ use grundy_core::game::{Allowance, Need};
 use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Batches, Field};
 use grundy_core::{Game, argument, setting};
-use grundy_positions::check::{Check, Conjecture, Meaning, picked};
-use grundy_positions::remoteness;
+use grundy_positions::check::{Check, Conjecture, Extent, Meaning, picked};
 use grundy_positions::table::cell;
+use grundy_positions::{loopy, remoteness};
 use grundy_sequencer::Analyst;
 use grundy_sequencer::values::PIECE;
 use serde_json::json;
 
 use super::request::{Quantity, ValuesRequest, ValuesSummary};
-use crate::job::{FamilyJob, deliver, only_for_families};
+use crate::job::{FamilyJob, only_for_families};
 use crate::positions::with_remedy;
 use crate::{Control, Error, Output, Report, Result};
 
@@ -26,9 +26,18 @@ type Numbers = Box<dyn Fn(Range<u64>) -> Result<Vec<i64>> + Send>;
 pub(super) fn values(
     request: &ValuesRequest,
     job: &FamilyJob,
+    is_loopy: bool,
     output: Output,
 ) -> Result<Report<ValuesSummary>> {
-    let ValuesRequest { check, of, .. } = request;
+    let ValuesRequest { from, to, p_positions, check, of, .. } = request;
+    let of_plain_play = [
+        (request.histogram, "histogram of values"),
+        (request.genus, "genus"),
+        (*of == Quantity::Remoteness, "remoteness"),
+    ];
+    if let Some((_, what)) = of_plain_play.iter().find(|own| own.0 && is_loopy) {
+        job.first()?.0.require_plain(what)?;
+    }
     if request.genus {
         let (genus, check, of) =
             (argument("genus"), argument("check"), setting("of", "remoteness"));
@@ -41,39 +50,43 @@ pub(super) fn values(
             None => format!("{other} counts Grundy values, and not {}", setting("of", of.name())),
         }));
     }
-    let (fields, (first, values)) = (["heap", of.name()].map(Field::int), job.first()?);
-    job.conjecture(&values).map(|claim| read(claim, &first, *of)).transpose()?;
-    let delivery = match (job.family.single(), request.checkpoint.as_deref()) {
-        (Some(_), Some(_)) if *of == Quantity::Remoteness => {
-            return Err(only_for_families("checkpoint").within(setting("of", of.name())));
-        }
-        (Some(game), checkpoint) => {
-            // A b-file of chosen heaps numbers them from 1.
-            let bfile = (request.p_positions || check.is_some()).then_some((None, 0));
-            let mut delivery = job.open(output, &fields, bfile)?;
-            let batches = rows(request, game, job.conjecture(&[]), checkpoint, job.control)?;
-            deliver(batches, None, &mut delivery)?;
-            delivery
-        }
-        (None, _) => {
-            let ValuesRequest { from, to, p_positions, .. } = request;
-            let of = (*of != Quantity::Grundy).then(|| of.name());
-            let flags = json!({"from": from, "to": to, "p_positions": p_positions, "of": of});
-            let list = |game: &Game, values: &[i64], control: &Control| {
-                rows(request, game, job.conjecture(values), None, control)
-            };
-            job.list(output, &fields, flags, &list)?.0
+    let (mut fields, (first, values)) =
+        (Vec::from(["heap", of.name()].map(Field::int)), job.first()?);
+    if is_loopy && !p_positions {
+        fields.splice(1.., loopy::fields(true));
+    }
+    let check_of = |game: &Game, values: &[i64]| {
+        job.conjecture(values).map(|claim| read(claim, game, *of, is_loopy)).transpose()
+    };
+    check_of(&first, &values)?;
+    let checkpoint = job.single(!is_loopy)?.and(request.checkpoint.as_deref());
+    if checkpoint.is_some() && *of == Quantity::Remoteness {
+        return Err(only_for_families("checkpoint").within(setting("of", of.name())));
+    }
+    let list = |game: &Game, values: &[i64], control: &Control| {
+        let (least, most) = ((*from).into(), &[(*to).into()]);
+        let extent = Extent { game, plane: None, least, most, control };
+        let check = check_of(game, values)?.map(|check| check.prepared(&extent)).transpose()?;
+        match is_loopy {
+            true => super::loopy::rows(request, job, game, check, control),
+            false => rows(request, game, check, checkpoint, control),
         }
     };
+    // A b-file of chosen heaps numbers them from 1.
+    let bfile =
+        (*p_positions || check.is_some()).then_some((None, 0)).or(is_loopy.then_some((Some(0), 3)));
+    let of = (*of != Quantity::Grundy).then(|| of.name());
+    let flags = json!({"from": from, "to": to, "p_positions": p_positions, "of": of});
+    let (delivery, _) = job.rows(output, &fields, (bfile, None), flags, &list)?;
     let summary = ValuesSummary::of_job(job, check.as_ref().map(|_| delivery.rows()));
     job.finish(delivery, request.stored(), summary)
 }
 
 /// The heap is also called n, or what its rule calls it. On a line, a rule's names are those of
-/// the position there.
-fn read(conjecture: Conjecture, game: &Game, of: Quantity) -> Result<Check> {
-    let own = game.line().map_or(game, |line| line.game()).presentation().coordinate_names();
+/// the position there, which a loopy game's rows do not have.
+fn read(conjecture: Conjecture, game: &Game, of: Quantity, is_loopy: bool) -> Result<Check> {
     let first = usize::from(game.line().is_some());
+    let own = if is_loopy && first > 0 { &[] } else { game.played().coordinate_names() };
     let names = (first..).zip(own.iter().map(String::as_str)).chain([(0, "n")]);
     conjecture.read(&["heap"], of.name(), names)
 }
@@ -81,16 +94,14 @@ fn read(conjecture: Conjecture, game: &Game, of: Quantity) -> Result<Check> {
 fn rows(
     request: &ValuesRequest,
     game: &Game,
-    conjecture: Option<Conjecture>,
+    mut check: Option<Check>,
     checkpoint: Option<&Path>,
     control: &Control,
 ) -> Result<Batches<'static>> {
     let ValuesRequest { from, to, of, p_positions, limit, .. } = *request;
-    let check = conjecture.map(|conjecture| read(conjecture, game, of)).transpose()?;
-    let mut check = check.map(|check| request.prepared(check, game, control)).transpose()?;
     let play = Play::new(request.misere);
     // Along a line of a game on heaps, the calls are of its heaps and not of the line.
-    let is_same = checkpoint.is_none() && game.line().is_none_or(|line| !line.game().is_on_heaps());
+    let is_same = checkpoint.is_none() && game.line().is_none_or(|line| !line.game.is_on_heaps());
     let called = check.as_ref().and_then(Check::own_sequence);
     let numbers: Numbers = match of {
         Quantity::Grundy
@@ -143,7 +154,7 @@ fn rows(
 /// The coordinates of the positions at these places on the game's line, if `check` reads any.
 fn along_line(game: &Game, check: &Check, places: Range<u64>) -> Result<Vec<Vec<i64>>> {
     let Some(line) = game.line() else { return Ok(Vec::new()) };
-    let count = line.game().presentation().coordinate_names().len();
+    let count = line.game.coordinate_names().len();
     if !(1..=count).any(|at| check.reads(Meaning::Coordinate(at))) {
         return Ok(Vec::new());
     }

@@ -51,7 +51,7 @@ pub fn values(
         let job = FamilyJob::new("values", &request.game, request.options(), &sequences, control)?;
         let (family, single) = (&job.family, job.single(true)?);
         if job.is_loopy() {
-            return loopy::values(request, &job, output);
+            return listed::values(request, &job, true, output);
         }
         let is_plain = request.check.is_none() && request.of == Quantity::Grundy;
         // A period may give these with no walk over the heaps.
@@ -66,7 +66,7 @@ pub fn values(
         let is_long = to - from >= PIECE && to < MAX_HELD;
         let side_by_side = is_long && single.is_none() && checkpoint.is_none();
         if !is_plain || (side_by_side && !p_positions && !histogram && !genus) {
-            return listed::values(request, &job, output);
+            return listed::values(request, &job, false, output);
         }
         if histogram && (p_positions || single.is_none()) {
             let histogram = argument("histogram");

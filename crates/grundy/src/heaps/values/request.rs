@@ -7,7 +7,6 @@ use grundy_core::line::title;
 use grundy_core::period::Verdict;
 use grundy_core::text::grouped;
 use grundy_core::{Game, argument, setting};
-use grundy_positions::check::{Check, Extent};
 use grundy_sequencer::Learnt;
 use grundy_sweep::Of;
 use serde::{Deserialize, Serialize};
@@ -16,7 +15,7 @@ use serde_json::{Map, Value};
 use crate::job::{FamilyJob, verdict};
 use crate::own::OwnGames;
 use crate::request::{family_request, stored};
-use crate::{Control, Error, Family, Result, Status};
+use crate::{Error, Family, Result, Status};
 
 /// What [`values`](crate::values) gives of each heap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,12 +83,6 @@ impl ValuesRequest {
         stored(self, keys)
     }
 
-    /// `check`, ready for the heaps of one game.
-    pub(super) fn prepared(&self, check: Check, game: &Game, control: &Control) -> Result<Check> {
-        let (least, most) = (self.from.into(), &[self.to.into()]);
-        check.prepared(&Extent { game, plane: None, least, most, control })
-    }
-
     pub(super) fn heaps(&self) -> Result<RangeInclusive<u64>> {
         let Self { from, to, .. } = *self;
         if from > to {
@@ -153,7 +146,7 @@ impl ValuesSummary {
         let figures = statistics.unwrap_or_default();
         Self {
             game: game.to_string(),
-            at: game.line().map(|line| line.at().to_string()),
+            at: game.line().map(|line| line.at.to_string()),
             status: known.then(|| verdict.status()),
             of: known.then_some(if of_outcomes { Of::Outcome } else { Of::Grundy }),
             preperiod: period.map(|p| p.preperiod),
@@ -162,7 +155,7 @@ impl ValuesSummary {
             rare_mask: figures.rare_mask,
             rare_parity: figures.rare_parity,
             counterexamples: None,
-            given_name: game.presentation().given_name().map(str::to_owned),
+            given_name: game.given_name().map(str::to_owned),
         }
     }
 }

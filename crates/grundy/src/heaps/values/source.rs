@@ -47,9 +47,9 @@ impl ValuesSource {
     ) -> Self {
         let mut request = ValuesRequest::new(game.name(), *heaps.end());
         (request.from, request.misere) = (*heaps.start(), play == Play::Misere);
-        request.at = game.line().map(|line| line.at().to_string());
+        request.at = game.line().map(|line| line.at.to_string());
         let mut metadata = metadata("values", &request.stored(), &ValuesSummary::new(game, learnt));
-        metadata.given_name = game.presentation().given_name().map(str::to_owned);
+        metadata.given_name = game.given_name().map(str::to_owned);
         Self { sequence, heaps, fields: ["heap", "grundy"].map(Field::int), metadata }
     }
 }
