@@ -88,8 +88,7 @@ impl Control {
     #[doc(hidden)]
     pub fn memory(&self) -> Option<u64> {
         let Some((tasks, half)) = self.sharing.as_deref() else { return self.memory };
-        let half = || *half.get_or_init(|| Some(crate::machine::available()? / 2));
-        Some(self.memory.or_else(half)? / tasks)
+        Some(self.memory.or_else(|| *half.get_or_init(crate::machine::usual_limit))? / tasks)
     }
 
     /// Calls `pulse` at each [`Control::check`], for a job that no other thread can watch.

@@ -19,6 +19,11 @@ pub fn available() -> Option<u64> {
     [machine, addresses].into_iter().chain(groups).flatten().min()
 }
 
+/// What a job may take unless it is given a limit: half of that.
+pub fn usual_limit() -> Option<u64> {
+    Some(available()? / 2)
+}
+
 /// What `ulimit -v` sets.
 #[cfg(unix)]
 fn most_addresses() -> Option<u64> {

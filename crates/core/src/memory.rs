@@ -1,6 +1,6 @@
 //! Refusing a job that cannot fit in memory.
 
-pub use crate::machine::available;
+pub use crate::machine::{available, usual_limit};
 use crate::text::grouped;
 use crate::{Control, Error, Result};
 

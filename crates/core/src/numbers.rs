@@ -1,4 +1,4 @@
-//! Number theory that rules need.
+//! Number theory, and the bits of a word.
 
 /// Whether `number` is prime, by the Miller–Rabin bases that settle every 64-bit number.
 pub fn is_prime(number: u64) -> bool {
@@ -22,6 +22,22 @@ pub fn gcd(mut a: u128, mut b: u128) -> u128 {
         (a, b) = (b, a % b);
     }
     a
+}
+
+/// The places of a word's ones, increasing.
+#[inline(always)]
+pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        place
+    })
+}
+
+/// The same for words in a row.
+#[inline(always)]
+pub fn all_ones(words: impl IntoIterator<Item = u64>) -> impl Iterator<Item = usize> {
+    words.into_iter().enumerate().flat_map(|(at, word)| ones(word).map(move |bit| 64 * at + bit))
 }
 
 /// The primes whose product is `number`, least first. 0 and 1 have none.

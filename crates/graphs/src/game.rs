@@ -5,6 +5,7 @@ use std::fmt;
 
 use grundy_core::heap::Code;
 use grundy_core::text::grouped;
+use grundy_core::words::listed;
 use grundy_core::{Error, Result};
 
 use crate::graph::{Cell, Graph};
@@ -34,8 +35,7 @@ impl fmt::Display for GraphGame {
             Self::NodeKayles => f.write_str("node-kayles"),
             Self::ArcKayles => f.write_str("arc-kayles"),
             Self::Tiles(tiles) => {
-                let tiles: Vec<_> = tiles.iter().map(|(a, b)| format!("{a}x{b}")).collect();
-                write!(f, "tiles:{}", tiles.join(","))
+                write!(f, "tiles:{}", listed(tiles.iter().map(|(a, b)| format!("{a}x{b}")), ","))
             }
             Self::Octal(code) => code.fmt(f),
         }
@@ -75,22 +75,6 @@ impl GraphGame {
             Self::Tiles(tiles) => placements(tiles, graph)?.into_iter().map(plain).collect(),
             Self::Octal(code) => connected_sets(code, graph)?,
         })
-    }
-
-    /// The vertices that each move removes, when just `left` remain. No two are the same.
-    pub fn removals(&self, graph: &Graph, left: &[usize]) -> Result<Vec<Vec<usize>>> {
-        let mut removals = BTreeSet::new();
-        for piece in graph.pieces(left) {
-            let graph = graph.induced(&piece);
-            for Move { removes, pieces, .. } in self.moves(&graph)? {
-                let rest = (0..piece.len()).filter(|vertex| !removes.contains(vertex));
-                let count = || graph.pieces(&rest.collect::<Vec<_>>()).len().min(2);
-                if pieces == ANY_PIECES || pieces >> count() & 1 == 1 {
-                    removals.insert(removes.iter().map(|&vertex| piece[vertex]).collect());
-                }
-            }
-        }
-        Ok(removals.into_iter().collect())
     }
 }
 

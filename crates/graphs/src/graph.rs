@@ -1,5 +1,6 @@
 //! A simple graph, whose vertices count from 0.
 
+use grundy_core::numbers::all_ones;
 use grundy_core::{Error, Result};
 
 /// The most vertices of a graph.
@@ -17,21 +18,16 @@ pub struct Graph {
     cells: Option<Vec<Cell>>,
 }
 
-/// The places of the ones in a word.
-pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        place
-    })
+/// A number of vertices, unless it is past the limit.
+pub(crate) fn admit(vertices: i128) -> Result<usize> {
+    let past = || Error::limit(format!("a graph may have at most {MOST_VERTICES} vertices"));
+    usize::try_from(vertices).ok().filter(|&count| count <= MOST_VERTICES).ok_or_else(past)
 }
 
 impl Graph {
     /// A graph with no edges, or an error if it is too large.
     pub fn new(vertices: usize) -> Result<Self> {
-        if vertices > MOST_VERTICES {
-            return Err(Error::limit(format!("a graph may have at most {MOST_VERTICES} vertices")));
-        }
+        admit(vertices as i128)?;
         Ok(Self { vertices, matrix: vec![0; vertices * vertices.div_ceil(64)], cells: None })
     }
 
@@ -94,8 +90,7 @@ impl Graph {
 
     /// In rising order.
     pub fn neighbours(&self, vertex: usize) -> impl Iterator<Item = usize> {
-        let words = self.row(vertex).iter().enumerate();
-        words.flat_map(|(index, &word)| ones(word).map(move |place| 64 * index + place))
+        all_ones(self.row(vertex).iter().copied())
     }
 
     pub fn degree(&self, vertex: usize) -> usize {

@@ -4,10 +4,11 @@ use std::f64::consts::TAU;
 
 use grundy_core::expr::Expr;
 use grundy_core::notation::GraphName;
-use grundy_core::text::{counted, grouped};
+use grundy_core::text::counted;
+use grundy_core::words::listed;
 use grundy_core::{Error, Result};
 
-use crate::graph::{Cell, Graph, MOST_VERTICES};
+use crate::graph::{Cell, Graph};
 use crate::shapes;
 
 #[derive(Clone, Debug)]
@@ -28,13 +29,6 @@ pub enum Naming {
     /// As in a spreadsheet: `a1` is at the top left.
     Squares,
     Given(Vec<String>),
-}
-
-/// A number of vertices, unless it is past the limit.
-pub(crate) fn admit(vertices: i128) -> Result<usize> {
-    usize::try_from(vertices).ok().filter(|&count| count <= MOST_VERTICES).ok_or_else(|| {
-        Error::limit(format!("a graph may have at most {} vertices", grouped(MOST_VERTICES)))
-    })
 }
 
 /// a to z, and then aa.
@@ -59,7 +53,7 @@ impl NamedGraph {
         let title = name.text(&|expr: &Expr| {
             let mut numbers = Vec::new();
             match expr.extend(values, &mut numbers) {
-                Ok(()) => Vec::from_iter(numbers.iter().map(i128::to_string)).join(", "),
+                Ok(()) => listed(numbers, ", "),
                 Err(_) => expr.text().to_owned(),
             }
         });

@@ -12,8 +12,8 @@ use grundy_core::{Control, Result};
 use crate::{Graph, GraphGame, Solver};
 
 /// Gives the graph of a position and the vertices that are left of it to a visitor.
-pub(crate) type Ask<'a> = dyn FnMut(&Graph, &[usize]) -> Result<u128> + Send + 'a;
-type Place = dyn Fn(&[i128], &mut Ask) -> Result<u128> + Send + Sync;
+pub(crate) type Ask<'a> = dyn FnMut(&Graph, &[usize]) -> Result<u32> + Send + 'a;
+type Place = dyn Fn(&[i128], &mut Ask) -> Result<u32> + Send + Sync;
 
 /// The one solver of all graphs of a sum, which so have one table and one checkpoint.
 #[derive(Default)]
@@ -41,7 +41,7 @@ pub(crate) struct Searching {
     solver: Arc<Mutex<Solver>>,
     /// A sum asks again for the graphs in which no move was made. The solver would have to turn to
     /// each, and may have forgotten it.
-    answers: Mutex<HashMap<Query, u128>>,
+    answers: Mutex<HashMap<Query, u32>>,
     control: Control,
 }
 
@@ -57,41 +57,33 @@ impl Searching {
         Ok(Self { rules, place, solver, answers: Mutex::default(), control })
     }
 
-    /// The value of a position or, with a `guess`, 1 if that is right and else 0.
-    fn ask(&self, position: &[i128], guess: Option<u32>) -> Result<u128> {
+    /// As [`Solver::answer`].
+    fn ask(&self, position: &[i128], guess: Option<u32>) -> Result<u32> {
+        let Self { rules, control, .. } = self;
         let answers = || self.answers.lock().unwrap_or_else(PoisonError::into_inner);
         let known = |guess| answers().get(&(position.to_vec(), guess)).copied();
-        let by_value = |value| guess.map_or(value, |guess| (value == u128::from(guess)).into());
-        if let Some(answer) = known(None).map(by_value).or_else(|| known(guess)) {
+        if let Some(answer) = known(None).or_else(|| known(guess)) {
             return Ok(answer);
         }
-        let answer = self.search(position, guess)?;
+        let answer = on_pool(control, || {
+            let solver = &mut *self.solver.lock().unwrap_or_else(PoisonError::into_inner);
+            (self.place)(position, &mut |graph, left| {
+                solver.answer(rules, graph, left, guess, control)
+            })
+        })?;
         answers().insert((position.to_vec(), guess), answer);
         Ok(answer)
-    }
-
-    fn search(&self, position: &[i128], guess: Option<u32>) -> Result<u128> {
-        let Self { rules, control, .. } = self;
-        on_pool(control, || {
-            let mut solver = self.solver.lock().unwrap_or_else(PoisonError::into_inner);
-            let solver = &mut *solver;
-            (self.place)(position, &mut |graph, left| match guess {
-                Some(guess) => {
-                    solver.has_value_of(rules, graph, left, guess, control).map(u128::from)
-                }
-                None => solver.value_of(rules, graph, left, control).map(u128::from),
-            })
-        })
     }
 }
 
 impl Strategy for Searching {
     fn value(&self, position: &[i128]) -> Result<u128> {
-        self.ask(position, None)
+        self.ask(position, None).map(u128::from)
     }
 
     fn has_value(&self, position: &[i128], value: u128) -> Result<bool> {
-        u32::try_from(value).map_or(Ok(false), |guess| Ok(self.ask(position, Some(guess))? == 1))
+        u32::try_from(value)
+            .map_or(Ok(false), |guess| Ok(self.ask(position, Some(guess))? == guess))
     }
 
     fn is_general(&self) -> bool {

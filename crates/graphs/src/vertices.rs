@@ -1,9 +1,10 @@
 //! The plain moves of a game on one graph, on sets of vertices. The engine shares none of this.
 
 use grundy_core::Result;
+use grundy_core::numbers::all_ones;
 
 use crate::game::GraphGame;
-use crate::graph::{Graph, MOST_VERTICES, ones};
+use crate::graph::{Graph, MOST_VERTICES};
 
 /// A set of vertices, a bit each.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -33,7 +34,7 @@ impl Vertices {
 
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = usize> {
-        (0..self.0.len()).flat_map(move |at| ones(self.0[at]).map(move |place| 64 * at + place))
+        all_ones(self.0)
     }
 
     #[inline]

@@ -173,10 +173,11 @@ fn random_positions_equal_the_plain_search() {
                 let left = random_patch(rng, &graph, size);
                 let (expected, guess) = (plain(&game, &graph, &left), rng.u32(..4));
                 let case = format!("{name}: {game} on {left:?} of {graph:?}");
-                let is = solver.has_value_of(&game, &graph, &left, guess, &control).unwrap();
+                let is =
+                    solver.answer(&game, &graph, &left, Some(guess), &control).unwrap() == guess;
                 assert_eq!(is, guess == expected, "{case}");
                 assert_eq!(
-                    solver.value_of(&game, &graph, &left, &control).unwrap(),
+                    solver.answer(&game, &graph, &left, None, &control).unwrap(),
                     expected,
                     "{case}"
                 );
@@ -272,7 +273,8 @@ fn symmetric_positions_equal_the_plain_search() {
     }
     let (solver, control) = (&mut Solver::new(None), &Control::new());
     assert_eq!(value(solver, &ArcKayles, &shapes::grid(20, 20).unwrap()), 0);
-    assert!(!solver.has_value(&ArcKayles, &shapes::grid(9, 10).unwrap(), 0, control).unwrap());
+    let (board, all) = (shapes::grid(9, 10).unwrap(), Vec::from_iter(0..90));
+    assert_ne!(solver.answer(&ArcKayles, &board, &all, Some(0), control).unwrap(), 0);
 }
 
 /// The parts that a job opens, on one thread, and its value.

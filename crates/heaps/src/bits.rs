@@ -3,6 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u8x64};
 
+pub(crate) use grundy_core::numbers::ones;
+
 /// Adds `value` to a set, which grows as needed.
 #[inline]
 pub(crate) fn insert(set: &mut Vec<u64>, value: usize) {
@@ -23,16 +25,6 @@ pub(crate) fn word(set: &[u64], index: usize) -> u64 {
 pub(crate) fn mex(set: &[u64]) -> usize {
     let open = set.iter().position(|&word| word != u64::MAX);
     open.map_or(64 * set.len(), |index| 64 * index + set[index].trailing_ones() as usize)
-}
-
-/// The positions of a word's ones, increasing.
-#[inline(always)]
-pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let position = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        position
-    })
 }
 
 /// Moves marks into a set: a byte a value is quicker to write, a bit a value quicker to read.

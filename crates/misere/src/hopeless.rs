@@ -31,7 +31,7 @@ pub fn refuse(game: &Game, heaps: &[i128], known: u64, budget: u64) -> Result<()
 fn line_of_play(game: &Game, heaps: &[i128]) -> f64 {
     let has_move = |&heap: &i128| stopped(game.options(&[heap], &mut |_, _| enough())) == Ok(true);
     let largest = game.heap_game().and_then(|_| heaps.iter().copied().max()).filter(has_move);
-    let most_taken = Periodicity::of(game).map_or(1, Periodicity::most_taken).max(1);
+    let most_taken = Periodicity::of(game).map_or(1, |theorem| theorem.most_taken).max(1);
     largest.map_or(1.0, |heap| heap as f64 / most_taken as f64)
 }
 

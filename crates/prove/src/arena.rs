@@ -92,11 +92,8 @@ pub fn sum_of(values: &Automaton, parts: &[Vec<Track>], logic: &Logic) -> Step<A
     };
     for part in &parts[1..] {
         let before = sum.renamed(|track| if track == VALUE { terms[1] } else { track });
-        let next = logic
-            .exists(&logic.and(&moved(values, part, terms[2]), &nim_sum)?, |track| {
-                track == terms[2]
-            })?;
-        sum = logic.exists(&logic.and(&before, &next)?, |track| track == terms[1])?;
+        let next = logic.joined(&moved(values, part, terms[2]), &nim_sum, terms[2])?;
+        sum = logic.joined(&before, &next, terms[1])?;
     }
     Ok(sum)
 }

@@ -178,11 +178,7 @@ impl Claim {
                 .meets(&holds.renamed(|track| track + u32::from(track == VALUE)), logic.meter)?;
             return Ok((!is_open).then(|| [holds, logic.truth(false)]));
         }
-        let with = |value: i128| {
-            logic.exists(&logic.and(&holds, &logic.holding(VALUE, &value.into())?)?, |track| {
-                track == VALUE
-            })
-        };
+        let with = |value: i128| logic.joined(&holds, &logic.holding(VALUE, &value.into())?, VALUE);
         let (if_p, if_n) = (with(0)?, with(1)?);
         let neither = logic.and_not(&logic.and_not(legal, &if_p)?, &if_n)?;
         Ok((!if_p.meets(&if_n, logic.meter)?).then_some([if_p, neither]))

@@ -13,11 +13,10 @@ use crate::learn::{Sample, learn};
 use crate::logic::Logic;
 use crate::numeration::Numeration;
 use crate::numerations::Hints;
-use crate::ranks::{Rank, least};
+use crate::ranks::least_by_sum;
 use crate::stop::{Meter, Step, Stop, settled};
 use crate::subject::{Subject, each_tuple};
 use crate::theorem::{Theorem, tracks_of};
-use crate::tracks::VALUE;
 
 /// The first table has about 2 to this power of positions, and each next one 2 to this power more.
 const FIRST_BITS: usize = 12;
@@ -391,9 +390,7 @@ impl<'a> Discovery<'a> {
             for (formula, claim) in self.formulas(&examples, need)? {
                 let wrong = self.meter.share(2 * SHARE, || {
                     let [holds, _] = claim.sets(&[], logic)?;
-                    let wrong =
-                        logic.exists(&logic.and_not(&function, &holds)?, |track| track == VALUE)?;
-                    least(&wrong, &[Rank::Sum(vec![1; heaps])], heaps, logic)
+                    least_by_sum(&logic.and_not(&function, &holds)?, heaps, logic)
                 });
                 match settled(wrong)? {
                     Some(None) => return Ok(Some(formula)),

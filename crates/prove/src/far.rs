@@ -106,11 +106,7 @@ struct Proved {
 
 /// The parts of an option in a row, from the numbers of a member of `set`.
 fn option(set: &Automaton, parts: &[Vec<Track>], numbers: &[i128]) -> Vec<i128> {
-    parts
-        .iter()
-        .flatten()
-        .map(|track| numbers[set.tracks().partition_point(|own| own < track)])
-        .collect()
+    parts.iter().flatten().map(|&track| numbers[set.place(track)]).collect()
 }
 
 impl Proved {

@@ -138,6 +138,13 @@ impl Numeration {
         self.weights[..length].iter().rev().map(digit).collect()
     }
 
+    /// The digits of each number, and the most that one has.
+    pub(crate) fn spelled(&self, numbers: &[i128]) -> (Vec<Vec<u8>>, usize) {
+        let words = Vec::from_iter(numbers.iter().map(|&number| self.digits(number as u128)));
+        let length = words.iter().map(Vec::len).max().unwrap_or(0);
+        (words, length)
+    }
+
     /// The number of a word, if it is below 2^127.
     pub fn number(&self, digits: &[u8]) -> Option<i128> {
         let mut places = digits.iter().rev().enumerate().filter(|(_, digit)| **digit != 0);
@@ -235,4 +242,10 @@ impl FromStr for Numeration {
             ))),
         }
     }
+}
+
+/// The digit of a word that has so many after it. Leading zeros pad the word.
+#[inline]
+pub(crate) fn digit_at(word: &[u8], later: usize) -> usize {
+    word.len().checked_sub(later + 1).map_or(0, |at| word[at].into())
 }

@@ -134,3 +134,9 @@ pub fn least(
     }
     Ok(Some(numbers))
 }
+
+/// The same by the sum of its numbers, whatever value it has in `set`.
+pub fn least_by_sum(set: &Automaton, width: usize, logic: &Logic) -> Step<Option<Vec<i128>>> {
+    let positions = logic.exists(set, |track| track == tracks::VALUE)?;
+    least(&positions, &[Rank::Sum(vec![1; width])], width, logic)
+}

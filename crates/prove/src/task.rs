@@ -13,7 +13,7 @@ use crate::logic::Logic;
 use crate::numeration::Numeration;
 use crate::numerations::Hints;
 use crate::plain::PlainValues;
-use crate::ranks::{Rank, least};
+use crate::ranks::least_by_sum;
 use crate::stop::{Meter, Step, Stop, settled};
 use crate::subject::Subject;
 use crate::theorem::Theorem;
@@ -249,10 +249,6 @@ impl Task<'_> {
             least_by_sum(&logic.and_not(&functions[0], &holds)?, self.subject.heaps, logic)?;
         Ok(wrong.map_or(Finding::Proved(theorems), Finding::Refuted))
     }
-}
-
-fn least_by_sum(set: &Automaton, width: usize, logic: &Logic) -> Step<Option<Vec<i128>>> {
-    least(&logic.exists(set, |track| track == VALUE)?, &[Rank::Sum(vec![1; width])], width, logic)
 }
 
 /// A position at which a theorem, its lemma or its formula is wrong.

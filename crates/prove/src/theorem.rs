@@ -49,16 +49,9 @@ impl Theorem {
             .collect();
         let mut automaton = sum_of(&values, &parts, logic)?;
         if need == Need::Outcome {
-            automaton = logic
-                .exists(&logic.and(&automaton, &logic.holding(VALUE, &0.into())?)?, |track| {
-                    track == VALUE
-                })?;
+            automaton = logic.joined(&automaton, &logic.holding(VALUE, &0.into())?, VALUE)?;
         }
         Ok(Self { lemma: Some(values), ..Self::new(automaton, need, logic) })
-    }
-
-    pub fn width(&self) -> usize {
-        self.automaton.tracks().len() - usize::from(self.need == Need::Value)
     }
 
     /// Each position with its value or, for outcomes, with 0 if it is P and else 1.

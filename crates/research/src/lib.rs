@@ -6,11 +6,6 @@ mod fit;
 mod given;
 mod identify;
 
-/// Short formulas for positions and their outcomes or values, with no table or request.
-pub mod conjecture {
-    pub use crate::fit::{p_conditions, value_formulas};
-}
-
-pub use fit::{FitAnswer, FitForm, FitRequest, Polynomial, fit, latex};
+pub use fit::{FitAnswer, FitForm, FitRequest, Polynomial, fit, formulas, latex};
 pub use given::{Given, MAX_ROWS, Opener, names_a_file};
 pub use identify::{IdentifyAnswer, IdentifyMatch, IdentifyRequest, identify};

@@ -2,7 +2,8 @@
 
 use grundy_core::Control;
 use grundy_core::expr::Expr;
-use grundy_research::conjecture::{p_conditions, value_formulas};
+use grundy_core::game::Need;
+use grundy_research::formulas;
 
 const NAMES: [&str; 7] = ["a", "b", "c", "d", "e", "f", "g"];
 const WYTHOFF: &str = "min(a, b) == (abs(a - b) + isqrt(5*(a - b)^2))/2";
@@ -20,12 +21,8 @@ fn values(formula: &str, positions: &[Vec<i64>]) -> Vec<i64> {
 
 fn guess(positions: &[Vec<i64>], values: &[i64], is_condition: bool) -> Option<String> {
     let (names, control) = (&NAMES[..positions[0].len()], Control::new());
-    let is_p: Vec<bool> = values.iter().map(|&value| value == 1).collect();
-    let found = match is_condition {
-        true => p_conditions(names, positions, &is_p, &control),
-        false => value_formulas(names, positions, values, &control),
-    };
-    found.unwrap().into_iter().next()
+    let need = if is_condition { Need::Outcome } else { Need::Value };
+    formulas(names, positions, values, need, &control).unwrap().into_iter().next()
 }
 
 /// What is found on a small box must agree with the `truth` on a larger one.

@@ -34,7 +34,7 @@ impl Template {
     pub fn game(self: &Arc<Self>, values: &[i64]) -> Result<Game> {
         Ok(match self.member(values) {
             Some(member) => Game::of(Typed { member: Some(member), ..Typed::default() }),
-            None => self.rule().bind(values)?.game(),
+            None => self.rule.bind(values)?.game(),
         })
     }
 }
@@ -154,7 +154,7 @@ impl Analysed for Typed {
 
     fn row_table(&self, row: &Row) -> Option<MoveTable> {
         match &self.member {
-            Some(member) => member.template().move_table(member.values(), row),
+            Some(member) => member.template().move_table(&member.values, row),
             None => self.ending(row.start.len())?.move_table(&[], row),
         }
     }

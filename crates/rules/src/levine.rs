@@ -12,7 +12,7 @@ use grundy_core::text::grouped;
 use grundy_core::{Cause, Control, Error, Result};
 
 use crate::analysis::linear::{Linear, ends};
-use crate::analysis::{Span, SpanScope, binary, number, variable};
+use crate::analysis::{Span, SpanScope, minus, number, variable};
 use crate::fast::Branch;
 use crate::{Binary, Node, Qualifier, Relation, Rule, Tree};
 
@@ -42,7 +42,6 @@ impl Levine {
             return None;
         };
         let ((first, last), left) = (ends(items)?, Linear::of(&branch.position()?[0])?);
-        let minus = |a: &Tree, b: &Tree| binary(Binary::Subtract, a.clone(), b.clone());
         let mut gaps = vec![left.tree()];
         // The take is what the loop counts, or what it leaves out of the heap.
         let rest = minus(&variable(0), &variable(*slot));

@@ -10,7 +10,9 @@ use grundy_core::expr::{Fold, ItemMembers, ListNode, ListsOf, OpenRange, Sizes, 
 use grundy_core::heap::InfiniteSet;
 
 use crate::analysis::endless::Endless;
-use crate::analysis::{SpanScope, binary, compare, is_safe, number, variable};
+use crate::analysis::{
+    SpanScope, as_number, binary, compare, is_safe, node, number, variable, worked_out,
+};
 use crate::{
     Binary, Clause, ForItem, MAX_COORDINATES, NamedSet, Node, Position, Qualifier, Relation, Rule,
     Target, Tree, Unary,
@@ -101,22 +103,8 @@ struct Lowering<'a> {
     work: usize,
 }
 
-fn node(node: Node) -> Tree {
-    Tree { node, span: 0..0 }
-}
-
 fn written(entries: Vec<Tree>) -> Tree {
     node(Node::List(Box::new(ListNode::Written(entries))))
-}
-
-fn as_number(tree: &Tree) -> Option<i128> {
-    if let Node::Number(number) = tree.node { Some(number) } else { None }
-}
-
-/// The tree, or its value if its operands are numbers.
-fn folded(tree: Tree) -> Tree {
-    let is_constant = tree.children().all(|child| as_number(child).is_some());
-    is_constant.then(|| tree.constant()).flatten().map_or(tree, number)
 }
 
 /// Whether any of some conditions holds or, unless `is_or`, all of them. Those that come after a
@@ -186,7 +174,7 @@ impl<'a> Lowering<'a> {
             },
             Node::Run(_) => return None,
         };
-        Some(folded(Tree { node, span: tree.span.clone() }))
+        Some(worked_out(Tree { node, span: tree.span.clone() }))
     }
 
     /// A number that is read from a list.
@@ -215,8 +203,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn has(&mut self, item: &ForItem, member: &Tree) -> Option<Tree> {
-        let is = |relation, other| Some(folded(compare(relation, member.clone(), other)));
-        let unary = |op, a| folded(node(Node::Unary(op, Box::new(a))));
+        let is = |relation, other| Some(worked_out(compare(relation, member.clone(), other)));
+        let unary = |op, a| worked_out(node(Node::Unary(op, Box::new(a))));
         self.spend(member.size())?;
         match self.item(item)? {
             ForItem::One(other) => is(Relation::Equal, other),
@@ -270,7 +258,7 @@ impl<'a> Lowering<'a> {
                 let guard = Box::new(Some(joined(false, guards)).filter(|_| !is_extreme)?);
                 entry = node(Node::When(guard, entry.into(), none.clone().into()));
             }
-            result = Some(result.map_or(entry.clone(), |sum| folded(binary(op, sum, entry))));
+            result = Some(result.map_or(entry.clone(), |sum| worked_out(binary(op, sum, entry))));
         }
         result.or(Some(none)).filter(Tree::is_short)
     }

@@ -19,7 +19,7 @@ const DIGITS: usize = 19;
 
 /// A family of rules.
 pub struct Template {
-    rule: Rule,
+    pub(crate) rule: Rule,
     /// The bytes of each variable in the canonical form, and its number.
     mentions: Vec<(Range<usize>, usize)>,
     /// Whether it has no list, and is played in the plain manner.
@@ -39,10 +39,6 @@ impl Template {
         Ok(Arc::new(Self { rule, mentions, is_on_numbers }))
     }
 
-    pub(crate) fn rule(&self) -> &Rule {
-        &self.rule
-    }
-
     /// The member whose variables have these values, if it is sure to parse and to be read as the
     /// template is. A longer text or the brackets of a negative value can make one fail.
     pub(crate) fn member(self: &Arc<Self>, values: &[i64]) -> Option<Member> {
@@ -55,7 +51,7 @@ impl Template {
 /// A template with a value, not negative, for each variable.
 pub(crate) struct Member {
     template: Arc<Template>,
-    values: Vec<i64>,
+    pub values: Vec<i64>,
 }
 
 impl Member {
@@ -73,10 +69,6 @@ impl Member {
             end = span.end;
         }
         name + &text[end..]
-    }
-
-    pub fn values(&self) -> &[i64] {
-        &self.values
     }
 
     pub fn rule(&self) -> Rule {

@@ -25,11 +25,11 @@ pub struct Search<P> {
 }
 
 impl<P: Clone + Eq + Hash> Search<P> {
-    pub fn new(score: Score, budget: u64, control: Control) -> Self {
+    pub fn new(score: Score, positions: u64, control: Control) -> Self {
         let (memo, moves, asked, idle) = Default::default();
-        let mut search = Self { score, memo, budget: Budget::default(), moves, asked, idle };
-        search.set_budget(budget);
-        search.set_control(control);
+        let budget = Budget { control, ..Budget::default() };
+        let mut search = Self { score, memo, budget, moves, asked, idle };
+        search.set_budget(positions);
         search
     }
 

@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use grundy_core::numbers::ones;
 use serde::{Deserialize, Serialize};
 
 use super::matching::{Map, automorphisms, isomorphism};
@@ -24,7 +25,7 @@ const MOST_IMAGES: usize = 512;
 const WIDEST_STEP: i32 = 2;
 
 /// What the bits of a key mean. This is part of the format of checkpoints.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Host {
     /// The graph with these edges.
     Graph(Vec<(u16, u16)>),
@@ -35,26 +36,22 @@ pub enum Host {
     /// These cells of a board.
     Cells(Vec<Cell>),
     /// A tree in brackets: a vertex is a 1, then its children, then a 0, from the lowest bit on.
+    #[default]
     Tree,
 }
 
 /// How a part may move among the bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Motion {
+    #[default]
     Still,
     /// By any multiple of the period.
-    Slide {
-        period: usize,
-    },
+    Slide { period: usize },
     /// The same, round a ring of `length` periods. No edge crosses more than `span` of them.
-    Turn {
-        period: usize,
-        length: usize,
-        span: usize,
-    },
+    Turn { period: usize, length: usize, span: usize },
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Layout {
     /// The bit of each vertex.
     pub bits: Vec<usize>,
@@ -79,20 +76,7 @@ pub struct Layout {
 impl Layout {
     fn still(graph: &Graph, images: Vec<Map>) -> Self {
         let bits = images[0].clone();
-        let host = Host::of(graph, &bits);
-        let (motion, transposes, twins) = (Motion::Still, Vec::new(), Vec::new());
-        Self {
-            bits,
-            motion,
-            host,
-            images,
-            transposes,
-            columns: 0,
-            rows: Vec::new(),
-            names_trees: false,
-            twins,
-            stride: None,
-        }
+        Self { host: Host::of(graph, &bits), bits, images, ..Self::default() }
     }
 
     /// For tiles, which know the board and not only its graph.
@@ -327,8 +311,7 @@ fn recognised(graph: &Graph) -> Option<(Graph, Map)> {
     }
     // A step of d joins count - d pairs.
     for steps in 1_u32..1 << 8 {
-        let steps = crate::graph::ones(steps.into()).map(|step| step + 1);
-        let steps: Vec<_> = steps.collect();
+        let steps = Vec::from_iter(ones(steps.into()).map(|step| step + 1));
         if steps.len() * count == edges + steps.iter().sum::<usize>() {
             shapes.push(shapes::distance(count, &steps));
         }

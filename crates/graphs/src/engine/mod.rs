@@ -53,6 +53,7 @@ struct Piece {
 }
 
 /// Solves positions of games on graphs. What it learns of one serves the next.
+#[derive(Default)]
 pub struct Solver {
     room: Room,
     is_alone: bool,
@@ -68,16 +69,7 @@ impl Solver {
     /// A solver on all threads of the current pool, whose table takes at most `memory` bytes, or
     /// half of what is free.
     pub fn new(memory: Option<u64>) -> Self {
-        let (room, hosts) = (Room::new(memory), HashMap::new());
-        Self {
-            room,
-            is_alone: false,
-            level: None,
-            table: None,
-            hosts,
-            checkpoint: None,
-            last: None,
-        }
+        Self { room: Room::new(memory), ..Self::default() }
     }
 
     /// A solver on one thread, for unrelated graphs: it keeps nothing of one for the next.
@@ -98,58 +90,28 @@ impl Solver {
 
     /// The Grundy value of the whole graph.
     pub fn value(&mut self, game: &GraphGame, graph: &Graph, control: &Control) -> Result<u32> {
-        self.value_of(game, graph, &(0..graph.vertices()).collect::<Vec<_>>(), control)
+        self.answer(game, graph, &Vec::from_iter(0..graph.vertices()), None, control)
     }
 
-    /// Whether the whole graph has this value, which is often far quicker to tell.
-    pub fn has_value(
+    /// The value when just the vertices `left` remain or, with a `guess` that is wrong, any other
+    /// number. A guess is often far quicker to judge.
+    pub fn answer(
         &mut self,
-        game: &GraphGame,
-        graph: &Graph,
-        value: u32,
-        control: &Control,
-    ) -> Result<bool> {
-        self.has_value_of(game, graph, &(0..graph.vertices()).collect::<Vec<_>>(), value, control)
-    }
-
-    /// The value when just these vertices are left.
-    pub fn value_of(
-        &mut self,
-        game: &GraphGame,
-        graph: &Graph,
-        left: &[usize],
-        control: &Control,
-    ) -> Result<u32> {
-        self.answer(game, graph, left, None, control)
-    }
-
-    /// Whether that is `value`.
-    pub fn has_value_of(
-        &mut self,
-        game: &GraphGame,
-        graph: &Graph,
-        left: &[usize],
-        value: u32,
-        control: &Control,
-    ) -> Result<bool> {
-        Ok(self.answer(game, graph, left, Some(value), control)? == value)
-    }
-
-    /// The value, or with a `guess` that is wrong, any other number.
-    fn answer(
-        &mut self,
-        game: &GraphGame,
+        asked: &GraphGame,
         graph: &Graph,
         left: &[usize],
         guess: Option<u32>,
         control: &Control,
     ) -> Result<u32> {
-        let game = match game {
-            GraphGame::Tiles(tiles) if !graph.is_board() => return game.moves(graph).map(|_| 0),
+        let is_last = self.last.as_ref().is_some_and(|last| (&last.0, &last.1) == (asked, graph));
+        let game = match asked {
+            GraphGame::Tiles(_) if !is_last && !graph.is_board() => {
+                return asked.moves(graph).map(|_| 0);
+            }
             GraphGame::Tiles(tiles) if matches!(tiles[..], [(1, 2) | (2, 1)]) => {
                 &GraphGame::ArcKayles
             }
-            _ => game,
+            _ => asked,
         };
         let takes_edges = *game == GraphGame::ArcKayles;
         if graph.vertices() <= tiny::MOST_VERTICES
@@ -157,9 +119,9 @@ impl Solver {
         {
             return Ok(tiny::value(takes_edges, graph, left));
         }
-        let last = self.last.take().filter(|last| (&last.0, &last.1) == (game, graph));
+        let last = self.last.take().filter(|_| is_last);
         let mut last =
-            last.unwrap_or_else(|| (game.clone(), graph.clone(), self.pieces(game, graph)));
+            last.unwrap_or_else(|| (asked.clone(), graph.clone(), self.pieces(game, graph)));
         let widest = last.2.iter().map(|piece| piece.layout.width()).max().unwrap_or(0);
         let sum = match widest.div_ceil(64) {
             ..=1 => Self::sum::<1>,
@@ -202,9 +164,9 @@ impl Solver {
         control: &Control,
     ) -> Result<u32> {
         let threads = if self.is_alone { 1 } else { rayon::current_num_threads() };
+        self.level = Some(self.level.map_or_else(simd::chosen, Ok)?);
         let table = RwLock::new(self.room.fit(self.table.take(), W, threads)?);
-        let mut sum = 0;
-        let count = pieces.len();
+        let (mut sum, count) = (0, pieces.len());
         for (index, piece) in pieces.iter_mut().enumerate() {
             if piece.frame.is_none() {
                 piece.frame = Some(Box::new(self.frame::<W>(game, piece, &table)?));
@@ -259,8 +221,7 @@ impl Solver {
     ) -> Result<u32> {
         let frame = piece.frame.as_ref().and_then(|frame| frame.downcast_ref::<Frame<W>>());
         let frame = frame.expect("a graph has one width");
-        let level = self.level.map_or_else(simd::chosen, Ok)?;
-        let found = OnceLock::new();
+        let (level, found) = (self.level.expect("it is chosen for the sum"), OnceLock::new());
         let work = |team: &Team| {
             let mut worker = Worker::new(team, frame, set.len());
             let value = match guess {

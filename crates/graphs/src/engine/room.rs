@@ -12,6 +12,7 @@ const SMALL_TABLE: usize = 64 << 20;
 const ALWAYS_FREE: usize = 16 << 20;
 
 /// The limit holds for the old and the new table together, while one is copied to the other.
+#[derive(Default)]
 pub struct Room(OnceLock<usize>);
 
 impl Room {
@@ -25,7 +26,7 @@ impl Room {
         if self.0.get().is_none() && wanted <= ALWAYS_FREE {
             return usize::MAX;
         }
-        *self.0.get_or_init(|| memory::available().map_or(1 << 30, |free| (free / 2) as usize))
+        *self.0.get_or_init(|| memory::usual_limit().map_or(1 << 30, |bytes| bytes as usize))
     }
 
     /// A table for so many threads and keys of so many words, with the entries of `old` that fit.

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 
-use crate::graph::ones;
+use grundy_core::numbers::ones;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Set<const W: usize>(pub [u64; W]);

@@ -1,6 +1,8 @@
 //! Node and Arc Kayles on a graph so small that a list of all its subsets beats any table.
 
-use crate::graph::{Graph, ones};
+use grundy_core::numbers::ones;
+
+use crate::graph::Graph;
 
 pub const MOST_VERTICES: usize = 12;
 

@@ -3,7 +3,7 @@
 use grundy_core::Result;
 
 use super::cells::{Line, cells, is_comment, is_word};
-use crate::named::admit;
+use crate::graph::admit;
 
 /// Whether a line has marks, and nothing else but what may part them.
 pub(super) fn is_row(line: &str) -> bool {

@@ -106,3 +106,22 @@ fn unquoted(cell: &str) -> &str {
     let inner = ['"', '\''].iter().find_map(|&mark| cell.strip_prefix(mark)?.strip_suffix(mark));
     inner.map_or(cell, str::trim)
 }
+
+pub(super) struct Row<'a> {
+    pub line: Line<'a>,
+    pub cells: Vec<&'a str>,
+}
+
+/// A vertex's number, which a spreadsheet may have given decimals or an exponent. `007` is a word.
+pub(super) fn number(cell: &str) -> Option<usize> {
+    let is_padded = cell.starts_with('0') && cell[1..].starts_with(|c: char| c.is_ascii_digit());
+    let is_plain = !cell.contains(char::is_alphabetic) || cell.to_lowercase().contains("e+");
+    let value = cell.replace(',', ".").parse::<f64>().ok().filter(|_| is_plain && !is_padded)?;
+    (value.fract() == 0.0 && (0.0..1e15).contains(&value)).then_some(value as usize)
+}
+
+impl Row<'_> {
+    pub fn numbers(&self) -> Option<Vec<usize>> {
+        self.cells.iter().take(2).map(|cell| number(cell)).collect()
+    }
+}

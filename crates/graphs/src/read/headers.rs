@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use grundy_core::{Error, Result};
 
-use super::edges::{Row, number};
+use super::cells::{Row, number};
 
 /// What a header calls an end of an edge, apart from any digit. The second kind has other uses too.
 const ENDS: &str =

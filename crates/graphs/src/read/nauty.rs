@@ -5,7 +5,7 @@ use grundy_core::text::counted;
 use grundy_core::{Error, Result};
 
 use super::cells::{is_comment, is_word};
-use crate::named::admit;
+use crate::graph::admit;
 
 const ZERO: u8 = b'?';
 /// The heads of a column of graphs.

@@ -5,7 +5,6 @@ use grundy_core::sequence::Play;
 use grundy_core::{Game, argument};
 use grundy_positions::check::OWN_GAME;
 use grundy_prove::{Subject, Task, Tools};
-use grundy_research::conjecture::{p_conditions, value_formulas};
 use serde_json::{Map, Value};
 
 use super::{Described, ProofAnswer};
@@ -33,18 +32,8 @@ family_request! {
     calls: also; search: budget;
 }
 
-const TOOLS: Tools = Tools {
-    formulas: Some(|names, positions, results, need, control| match need {
-        Need::Outcome => p_conditions(
-            names,
-            positions,
-            &Vec::from_iter(results.iter().map(|&is_p| is_p == 1)),
-            control,
-        ),
-        Need::Value => value_formulas(names, positions, results, control),
-    }),
-    ..grundy_positions::solver::TOOLS
-};
+const TOOLS: Tools =
+    Tools { formulas: Some(grundy_research::formulas), ..grundy_positions::solver::TOOLS };
 
 impl ProveRequest {
     /// The P-positions of a game or a family.

@@ -6,9 +6,10 @@
 //! segment without the option, and only those few heaps try the rest.
 
 use grundy_core::Result;
+use grundy_core::numbers::all_ones;
 use grundy_core::sequence::{Play, Values};
 
-use crate::bits::{insert, ones};
+use crate::bits::insert;
 use crate::job::Context;
 use crate::kernel::Kernel;
 
@@ -104,9 +105,7 @@ impl ValueClass {
     #[inline]
     pub fn is_reached_by(&self, heap: usize, primes: &OddPrimes) -> bool {
         let bit = heap % SEGMENT / 2;
-        let later = self.later.iter().enumerate().flat_map(|(index, &word)| {
-            ones(word).map(move |bit| 2 * (64 * index + bit) + (!heap & 1))
-        });
+        let later = all_ones(self.later.iter().copied()).map(|half| 2 * half + (!heap & 1));
         let mut rest = self.listed[self.applied..].iter().copied().chain(later);
         self.reached[bit / 64] >> (bit % 64) & 1 != 0
             || rest.any(|member| primes.contains(heap - member))

@@ -18,7 +18,7 @@ const LATEST_THRESHOLD: u64 = 1 << 22;
 
 #[derive(Clone, Copy)]
 pub struct Periodicity {
-    most_taken: u64,
+    pub most_taken: u64,
     most_parts: u64,
     threshold: u64,
     modulus: usize,
@@ -50,10 +50,6 @@ impl Periodicity {
             threshold: 0,
             modulus: 1,
         })
-    }
-
-    pub fn most_taken(self) -> u64 {
-        self.most_taken
     }
 
     pub fn splits(self) -> bool {

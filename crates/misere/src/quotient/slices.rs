@@ -5,6 +5,7 @@
 
 use std::hash::BuildHasher;
 
+use grundy_core::numbers::gcd;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use serde::{Deserialize, Serialize};
 
@@ -58,11 +59,7 @@ pub fn common_period(a: usize, b: usize) -> usize {
     if a == 1 {
         return b;
     }
-    let (mut divisor, mut rest) = (a, b);
-    while rest > 0 {
-        (divisor, rest) = (rest, divisor % rest);
-    }
-    a / divisor * b
+    a / gcd(a as u128, b as u128) as usize * b
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

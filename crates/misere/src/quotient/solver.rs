@@ -61,8 +61,9 @@ impl HeapMoves<'_> {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 enum Phase {
+    #[default]
     Tame,
     Tower,
     /// The quotient, with the element of each heap so far.
@@ -70,7 +71,7 @@ enum Phase {
 }
 
 /// All that a run has found, which is also its checkpoint.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct State {
     pub(super) spent: Spent,
     /// The order of the quotient after each heap.
@@ -100,18 +101,7 @@ fn tame_game(number: u32) -> Tame {
 
 impl State {
     pub(super) fn new(need: Need) -> Self {
-        let (spent, orders, grown_at, tame, levels, top, marks) = Default::default();
-        Self {
-            spent,
-            orders,
-            grown_at,
-            tame,
-            tower: Tower::new(need),
-            levels,
-            top,
-            stage: Phase::Tame,
-            marks,
-        }
+        Self { tower: Tower::new(need), ..Self::default() }
     }
 
     /// The least budget with which a run comes this far.

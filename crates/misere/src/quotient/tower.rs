@@ -61,7 +61,7 @@ struct Level {
     refuted: Stamps,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Tower {
     /// At level 0 a slice's number is the misère value or, for outcomes, 0 for P and 1 for N.
     levels: Vec<Level>,

@@ -6,6 +6,8 @@
 
 use std::collections::VecDeque;
 
+use grundy_core::numbers::all_ones;
+
 use super::diagram::{Automaton, STATE, Track, state_of};
 use crate::stop::{Meter, Step};
 
@@ -53,16 +55,6 @@ impl Others<'_> {
         }
         Ok(())
     }
-}
-
-fn bits(states: &States) -> impl Iterator<Item = usize> {
-    let ones = |word: u64| {
-        std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)))
-            .take_while(|&word| word != 0)
-    };
-    states.iter().enumerate().flat_map(move |(at, &word)| {
-        ones(word).map(move |word| 64 * at + word.trailing_zeros() as usize)
-    })
 }
 
 fn is_within(a: &States, b: &States) -> bool {
@@ -114,7 +106,7 @@ impl Automaton {
             }
             followed += 1;
             meter.allow(followed, others.held + 4 * (followed + queue.len()) * set.len())?;
-            let members: Vec<usize> = bits(&set).collect();
+            let members: Vec<usize> = all_ones(set.iter().copied()).collect();
             if self.accepts[state] && !members.iter().any(|&bit| accepts[bit]) {
                 return Ok(false);
             }
@@ -124,9 +116,7 @@ impl Automaton {
                 }
             }
             for letter in 0..letters {
-                let to = self.after(state, |track| {
-                    digit(letter, self.tracks.partition_point(|&own| own < track), self.radix)
-                });
+                let to = self.after(state, |track| digit(letter, self.place(track), self.radix));
                 if Some(STATE | to as u32) == dead {
                     continue;
                 }

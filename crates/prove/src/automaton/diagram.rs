@@ -41,6 +41,11 @@ impl Automaton {
         &self.tracks
     }
 
+    /// Where a track stands among them.
+    pub fn place(&self, track: Track) -> usize {
+        self.tracks.partition_point(|&own| own < track)
+    }
+
     pub fn states(&self) -> usize {
         self.roots.len()
     }
@@ -48,10 +53,6 @@ impl Automaton {
     /// The states without the one from which nothing is accepted, as papers count them.
     pub fn live_states(&self) -> usize {
         self.states() - usize::from(self.sink(false).is_some())
-    }
-
-    pub fn is_accepting(&self, state: usize) -> bool {
-        self.accepts[state]
     }
 
     pub fn is_empty(&self) -> bool {

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use num_bigint::BigUint;
 
 use super::diagram::{Automaton, Link, STATE, Track, state_of};
-use crate::numeration::Numeration;
+use crate::numeration::{Numeration, digit_at};
 use crate::stop::{Meter, Step};
 
 /// The letters that lead from one state to another. A track with no digit may have any.
@@ -65,9 +65,7 @@ impl<B> Members<'_, B> {
         let Some(&track) = self.of.tracks.get(place) else {
             return self.after_state((link ^ STATE) as usize, left);
         };
-        let given = self.words[place]
-            .as_ref()
-            .map(|word| word.len().checked_sub(left + 1).map_or(0, |at| word[at].into()));
+        let given = self.words[place].as_ref().map(|word| digit_at(word, left));
         let (before, mut is_found) = (self.numbers[place], false);
         for digit in given.map_or(0..self.of.radix, |digit| digit..digit + 1) {
             let next = self.of.follow(link, track, digit);
@@ -85,23 +83,16 @@ impl<B> Members<'_, B> {
 impl Automaton {
     /// Whether it accepts these numbers, one for each track.
     pub fn holds(&self, numbers: &[i128], numeration: &Numeration) -> bool {
-        let words: Vec<Vec<u8>> =
-            numbers.iter().map(|&number| numeration.digits(number as u128)).collect();
-        let places = (1..=words.iter().map(Vec::len).max().unwrap_or(0)).rev();
-        self.accepts[places.fold(0, |state, place| {
-            self.after(state, |track| {
-                let word = &words[self.tracks.partition_point(|&own| own < track)];
-                word.len().checked_sub(place).map_or(0, |at| word[at].into())
-            })
+        let (words, length) = numeration.spelled(numbers);
+        self.accepts[(0..length).rev().fold(0, |state, place| {
+            self.after(state, |track| digit_at(&words[self.place(track)], place))
         })]
     }
 
     /// The number on the last track that completes `numbers`, if that is the only one and below 2^127.
     pub fn completion(&self, numbers: &[i128], numeration: &Numeration) -> Option<i128> {
-        let words: Vec<Vec<u8>> =
-            numbers.iter().map(|&number| numeration.digits(number as u128)).collect();
+        let (words, shortest) = numeration.spelled(numbers);
         let (weights, dead) = (numeration.weights(), self.sink(false).and_then(state_of));
-        let shortest = words.iter().map(Vec::len).max().unwrap_or(0);
         // It is seldom much longer than the others. Two ways to one state cannot both lead on.
         [weights.len().min(shortest + 8), weights.len()].into_iter().find_map(|length| {
             let mut ways = vec![(0, 0i128)];
@@ -110,13 +101,8 @@ impl Automaton {
                 for (&(state, number), last) in
                     ways.iter().flat_map(|way| (0..self.radix).map(move |last| (way, last)))
                 {
-                    let digit = |word: &Vec<u8>| {
-                        word.len().checked_sub(place + 1).map_or(0, |at| word[at].into())
-                    };
                     let to = self.after(state, |track| {
-                        words
-                            .get(self.tracks.partition_point(|&own| own < track))
-                            .map_or(last, digit)
+                        words.get(self.place(track)).map_or(last, |word| digit_at(word, place))
                     });
                     let number = (weights[place] as i128)
                         .checked_mul(last as i128)
@@ -215,16 +201,14 @@ impl Automaton {
 
     /// The number of accepted tuples whose numbers are at `most` these, one for each track.
     pub fn count(&self, most: &[i128], numeration: &Numeration, meter: &Meter) -> Step<BigUint> {
-        let words: Vec<Vec<u8>> =
-            most.iter().map(|&number| numeration.digits(number as u128)).collect();
+        let (words, length) = numeration.spelled(most);
         // By link, and by the tracks whose digits so far are those of their bounds. Valid words have
         // the order of their numbers.
         let (mut ways, dead) =
             (HashMap::<_, _>::from([((STATE, u128::MAX), BigUint::from(1u8))]), self.sink(false));
-        for left in (1..=words.iter().map(Vec::len).max().unwrap_or(0)).rev() {
+        for later in (0..length).rev() {
             for (place, (&track, word)) in self.tracks.iter().zip(&words).enumerate() {
-                let (bound, mut next) =
-                    (word.len().checked_sub(left).map_or(0, |at| word[at].into()), HashMap::new());
+                let (bound, mut next) = (digit_at(word, later), HashMap::new());
                 meter.spend(4 * self.radix * ways.len())?;
                 for ((link, tight), count) in ways {
                     let link = if place == 0 { self.roots[(link ^ STATE) as usize] } else { link };
@@ -261,7 +245,7 @@ impl Automaton {
                     let (track, links) = self.node(link);
                     for (digit, &link) in links.iter().enumerate().rev() {
                         let mut digits = digits.clone();
-                        digits[self.tracks.partition_point(|&own| own < track)] = Some(digit as u8);
+                        digits[self.place(track)] = Some(digit as u8);
                         stack.push((link, digits));
                     }
                     continue;

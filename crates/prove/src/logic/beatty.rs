@@ -29,10 +29,7 @@ impl Logic<'_> {
         let (a, scaled) = (i128::from(self.numeration.coefficients()[0]), form.times(over)?);
         let (twice, floor) = (self.spare(), self.spare());
         let function = self.beatty()?.renamed(|place| [twice, floor][place as usize]);
-        let guard = self
-            .exists(&self.and(&function, &self.holding(twice, &scaled.times(2)?)?)?, |track| {
-                track == twice
-            })?;
+        let guard = self.joined(&function, &self.holding(twice, &scaled.times(2)?)?, twice)?;
         let mut term = self.quotient(&Form::of(floor).plus(-a, &scaled)?, under)?;
         term.0.iter_mut().try_for_each(|Case { guard: own, .. }| {
             self.and(own, &guard).map(|both| *own = both)

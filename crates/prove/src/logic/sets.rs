@@ -11,7 +11,7 @@ use hashbrown::HashMap;
 use super::form::Form;
 use super::linear::constraint;
 use crate::automaton::{Automaton, Track, read};
-use crate::numeration::Numeration;
+use crate::numeration::{Numeration, digit_at};
 use crate::stop::{Meter, Step, Stop};
 use crate::tracks::SPARE;
 
@@ -133,19 +133,19 @@ impl<'a> Logic<'a> {
         })
     }
 
+    /// The tuples that some number on the track `hidden` completes in both.
+    pub fn joined(&self, a: &Automaton, b: &Automaton, hidden: Track) -> Step<Automaton> {
+        self.exists(&self.and(a, b)?, |track| track == hidden)
+    }
+
     /// The one tuple that has these numbers on these tracks, which rise.
     pub fn point(&self, tracks: &[Track], numbers: &[i128]) -> Step<Automaton> {
-        let words: Vec<Vec<u8>> =
-            numbers.iter().map(|&number| self.numeration.digits(number as u128)).collect();
-        let length = words.iter().map(Vec::len).max().unwrap_or(0);
+        let (words, length) = self.numeration.spelled(numbers);
         // The letters that are left, and whether only padding has been read. That must go on alike
         // to the end of a letter, or the letter must be the first.
         let next = |&(left, may_pad, may_be): &(usize, bool, bool), place: usize, digit: usize| {
-            let wanted = words[place].len().checked_sub(left).and_then(|at| words[place].get(at));
-            let (may_pad, may_be) = (
-                may_pad && digit == 0,
-                may_be && left > 0 && digit == wanted.map_or(0, |&own| own.into()),
-            );
+            let may_be = may_be && left > 0 && digit == digit_at(&words[place], left - 1);
+            let may_pad = may_pad && digit == 0;
             match place + 1 == tracks.len() {
                 true if may_pad => Some((left, true, true)),
                 true => may_be.then(|| (left - 1, false, true)),
@@ -246,10 +246,7 @@ impl<'a> Logic<'a> {
         if constant.abs() > SMALL_CONSTANT.max(factors.iter().map(|factor| factor.abs()).sum()) {
             let wider =
                 self.constraint(&[factors, &[constant.signum()]].concat(), 0, is_equation)?;
-            return self
-                .exists(&self.and(&wider, &self.point(&[extra], &[constant.abs()])?)?, |track| {
-                    track == extra
-                });
+            return self.joined(&wider, &self.point(&[extra], &[constant.abs()])?, extra);
         }
         let factors: Vec<i64> = factors.iter().map(|&factor| factor as i64).collect();
         let set = constraint(&factors, constant as i64, is_equation, &self.numeration, self.meter)?;

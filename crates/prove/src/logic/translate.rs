@@ -222,7 +222,7 @@ impl<'a> Translator<'a> {
             let copy = tracks::coordinate(place, 1);
             let is_argument =
                 self.logic.relate(&self.logic.term(Form::of(copy)), Relation::Equal, argument)?;
-            set = self.logic.exists(&self.logic.and(&set, &is_argument)?, |track| track == copy)?;
+            set = self.logic.joined(&set, &is_argument, copy)?;
         }
         Ok(set)
     }

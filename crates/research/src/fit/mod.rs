@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 
 use answer::Fitting;
 pub use answer::{FitAnswer, Polynomial};
-pub use conjecture::{p_conditions, value_formulas};
+pub use conjecture::formulas;
 pub use formula::FitForm;
 use formula::Fitted;
 use grundy_core::claims::{Purpose, claim};

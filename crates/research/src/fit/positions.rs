@@ -18,10 +18,6 @@ const RESULTS: [&str; 6] = ["outcome", "remoteness", "value", "index", "count", 
 /// The most positions that are filled in around a list of P-positions.
 const MAX_FILLED: usize = 300_000;
 
-fn find(fields: &[Field], name: &str) -> Option<usize> {
-    fields.iter().position(|field| field.name == name)
-}
-
 /// The columns of integers that hold no result: a family's variables, and a position's numbers.
 pub(super) fn variables(fields: &[Field]) -> Vec<usize> {
     let is_variable = |&column: &usize| {
@@ -109,7 +105,9 @@ pub(super) fn with_outcomes(
     {
         return filled(&terms.as_p_positions(), &request, control);
     }
-    let told = ["outcome", "grundy"].into_iter().find_map(|name| find(table.fields(), name));
+    let told = ["outcome", "grundy"]
+        .into_iter()
+        .find_map(|name| table.fields().iter().position(|field| field.name == name));
     match told {
         Some(told) if !lists_p_positions(&*table, told, &request, control)? => {
             let fields = [table.fields(), &[Field::int(IS_P)]].concat();
@@ -191,7 +189,7 @@ fn filled(
         |own: &[&str]| own.iter().map(|own| names.iter().position(|name| name == own)).collect();
     let lists = [Some(heaps(&names)), named(&["x", "y"]), named(&["heap"])];
     let is_list =
-        ["count", "status", "period"].iter().all(|name| find(table.fields(), name).is_none());
+        !table.fields().iter().any(|field| ["count", "status", "period"].contains(&&*field.name));
     let places = lists.into_iter().flatten().find(|places: &Vec<usize>| !places.is_empty());
     let places = places.unwrap_or_else(|| (0..names.len()).collect());
     if places.is_empty() || !is_list {

@@ -13,20 +13,38 @@ pub use span::Span;
 
 use crate::{Binary, Node, Relation, Tree, Unary};
 
+pub fn node(node: Node) -> Tree {
+    Tree { node, span: 0..0 }
+}
+
 pub fn number(number: i128) -> Tree {
-    Tree { node: Node::Number(number), span: 0..0 }
+    node(Node::Number(number))
 }
 
 pub fn variable(slot: usize) -> Tree {
-    Tree { node: Node::Variable(slot), span: 0..0 }
+    node(Node::Variable(slot))
 }
 
 pub fn binary(op: Binary, a: Tree, b: Tree) -> Tree {
-    Tree { node: Node::Binary(op, Box::new(a), Box::new(b)), span: 0..0 }
+    node(Node::Binary(op, Box::new(a), Box::new(b)))
+}
+
+pub fn minus(a: &Tree, b: &Tree) -> Tree {
+    binary(Binary::Subtract, a.clone(), b.clone())
 }
 
 pub fn compare(relation: Relation, a: Tree, b: Tree) -> Tree {
-    Tree { node: Node::Compare(relation, Box::new(a), Box::new(b)), span: 0..0 }
+    node(Node::Compare(relation, Box::new(a), Box::new(b)))
+}
+
+pub fn as_number(tree: &Tree) -> Option<i128> {
+    if let Node::Number(number) = tree.node { Some(number) } else { None }
+}
+
+/// The tree, or its value if its operands are numbers and it does not fail.
+pub fn worked_out(tree: Tree) -> Tree {
+    let is_constant = tree.children().all(|child| as_number(child).is_some());
+    is_constant.then(|| tree.constant()).flatten().map_or(tree, number)
 }
 
 /// Whether `tree` has a value for all numbers of an ordinary size.

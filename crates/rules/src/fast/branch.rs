@@ -1,7 +1,7 @@
 //! A clause taken apart, so that each piece can be recognised alone.
 
 use crate::analysis::linear::Linear;
-use crate::analysis::number;
+use crate::analysis::{number, worked_out};
 use crate::{Binary, ForItem, NamedSet, Node, Position, Qualifier, Relation, Rule, Target, Tree};
 
 /// One option with its qualifiers. Its constants are worked out, and no condition is an `and`.
@@ -131,9 +131,7 @@ fn folded(tree: &Tree, setting: Setting) -> Tree {
         (Node::Run(all), _) => Node::Run(all.iter().map(|(op, b)| (*op, *fold(b))).collect()),
         (Node::When(test, a, b), _) => Node::When(fold(test), fold(a), fold(b)),
     };
-    let tree = Tree { node, span: tree.span.clone() };
-    let is_constant = tree.children().all(|child| matches!(child.node, Node::Number(_)));
-    is_constant.then(|| tree.constant()).flatten().map_or(tree, number)
+    worked_out(Tree { node, span: tree.span.clone() })
 }
 
 /// The tree with 0 for a variable.

@@ -11,6 +11,7 @@ use grundy_core::HeapGame;
 use grundy_core::heap::{Code, InfiniteSet, MAX_MOVE, NAMED_CODES};
 
 use super::branch::Branch;
+use crate::analysis::as_number;
 use crate::analysis::linear::{Constraint, Linear, bounded, ends, only};
 use crate::{Binary, ForItem, Node, Qualifier, Rule, Tree, Unary};
 
@@ -242,10 +243,7 @@ fn infinite_set(branch: &Branch) -> Option<InfiniteSet> {
     let counts_up = ends(items)
         .is_some_and(|(first, last)| first.node == Node::Number(1) && last.is_none_or(is_enough));
     match (&items[..], exponent(take, *slot).filter(|_| from.node == heap)?) {
-        ([ForItem::Set(set)], 1) => set.members(|base| match base.node {
-            Node::Number(base) => Some(base),
-            _ => None,
-        }),
+        ([ForItem::Set(set)], 1) => set.members(as_number),
         (_, 2) if counts_up => Some(InfiniteSet::Squares),
         (_, 3) if counts_up => Some(InfiniteSet::Cubes),
         _ => None,

@@ -8,7 +8,7 @@ use super::branch::{Branch, at_zero};
 use super::layout::LONGEST_AXIS;
 use super::walk::{LaneWalk, Located};
 use crate::analysis::linear::{ends, rate, root};
-use crate::analysis::{SpanScope, binary, number};
+use crate::analysis::{SpanScope, binary, minus, number};
 use crate::{Binary, Node, Qualifier, Relation, Tree, Unary};
 
 /// Each `!=` cuts a run in two, up to this many pieces.
@@ -84,12 +84,8 @@ impl Run {
     fn once(&self, condition: &Tree, scope: &SpanScope) -> Option<Demand> {
         let Node::Compare(relation, a, b) = &condition.node else { return None };
         let gap = match relation {
-            Relation::Less | Relation::AtMost => {
-                binary(Binary::Subtract, (**b).clone(), (**a).clone())
-            }
-            Relation::Greater | Relation::AtLeast => {
-                binary(Binary::Subtract, (**a).clone(), (**b).clone())
-            }
+            Relation::Less | Relation::AtMost => minus(b, a),
+            Relation::Greater | Relation::AtLeast => minus(a, b),
             Relation::Equal | Relation::Unequal => return None,
         };
         let (gain, span) = (scope.gain(&gap, self.slot), scope.span(&gap));
@@ -300,8 +296,7 @@ impl Demand {
         }
         let Node::Compare(relation, a, b) = &condition.node else { return None };
         let above = |a: &Tree, b: &Tree, by| {
-            let gap = binary(Binary::Subtract, a.clone(), b.clone());
-            let gap = binary(Binary::Subtract, gap, number(by));
+            let gap = minus(&minus(a, b), &number(by));
             Some(Self::Bound { factor: rate(&gap, slot)?, rest: at_zero(&gap, slot) })
         };
         // The square of a number is at most `most` if the number lies within its root of 0.

@@ -1,6 +1,7 @@
 //! Many sets of values as bitsets of one width, and the mex of a union of them.
 
 use grundy_core::memory;
+use grundy_core::numbers::ones;
 
 /// The words that are read together, which fill a cache line.
 type Block = [u64; 8];
@@ -30,19 +31,10 @@ struct Summary {
 impl Summary {
     /// The bits of a word that no set has.
     fn open(&self, sets: &[usize], word: usize) -> impl Iterator<Item = usize> {
-        let union = sets.iter().fold(0, |union, set| union | self.words[set * self.width + word]);
-        zeros(union).map(move |bit| 64 * word + bit)
+        let union =
+            sets.iter().fold(0u64, |union, set| union | self.words[set * self.width + word]);
+        ones(!union).map(move |bit| 64 * word + bit)
     }
-}
-
-#[inline]
-fn zeros(word: u64) -> impl Iterator<Item = usize> {
-    let mut left = !word;
-    std::iter::from_fn(move || {
-        let bit = (left != 0).then(|| left.trailing_zeros() as usize)?;
-        left &= left - 1;
-        Some(bit)
-    })
 }
 
 impl ValueSets {
@@ -124,8 +116,8 @@ impl ValueSets {
                 .iter()
                 .enumerate()
                 .fold(0, |open, (at, &word)| open | u64::from(word != u64::MAX) << at);
-            zeros(!open).find_map(|word| {
-                let mut values = zeros(union[word]).map(|bit| BLOCK * block + 64 * word + bit);
+            ones(open).find_map(|word| {
+                let mut values = ones(!union[word]).map(|bit| BLOCK * block + 64 * word + bit);
                 values.find(|&value| !taken(value))
             })
         };

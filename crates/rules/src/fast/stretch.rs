@@ -16,8 +16,8 @@ use super::layout::{CellLayout, LONGEST_AXIS};
 use super::run::{Run, RunCells};
 use super::sets::ValueSets;
 use super::walk::LaneWalk;
-use crate::analysis::{SpanScope, binary, variable};
-use crate::{Binary, Node, Qualifier, Tree};
+use crate::analysis::{SpanScope, as_number, binary, variable};
+use crate::{Binary, Qualifier, Tree};
 
 /// A stretch that is never longer than this is faster as a loop.
 const SHORT: i128 = 12;
@@ -44,8 +44,8 @@ impl LineStretch {
         all.iter().try_for_each(|qualifier| scope.enter(qualifier))?;
         let length = binary(Binary::Subtract, variable(runs[0].slot), runs[0].first.clone());
         (scope.most(&length, all.iter()) >= SHORT).then_some(())?;
-        let step = |tree: &Tree| if let Node::Number(step) = tree.node { Some(step) } else { None };
-        let direction: Vec<i128> = runs[0].direction.iter().map(step).collect::<Option<_>>()?;
+        let direction: Vec<i128> =
+            runs[0].direction.iter().map(as_number).collect::<Option<_>>()?;
         Some(
             runs.into_iter()
                 .map(|run| Self { gates: gates.clone(), run, direction: direction.clone() })

@@ -43,7 +43,7 @@ impl Rule {
                 Err(Doubt::Modulus(factor)) => {
                     let larger = usize::try_from(factor).ok()?.checked_mul(modulus);
                     modulus = larger.filter(|&larger| larger <= MoveTable::MOST_ENTRIES)?;
-                    budget = tracer.budget();
+                    budget = tracer.class.budget;
                 }
                 Err(Doubt::Other) => return None,
             }

@@ -24,7 +24,7 @@ pub struct Tracer<'a> {
     numbers: BTreeMap<Vec<i128>, usize>,
     /// The moves of the last trace. One that takes more than n is no move at that n.
     pub steps: Vec<Step>,
-    class: RowClass,
+    pub class: RowClass,
     slots: Vec<Affine>,
     /// The option in hand, and its state.
     option: Vec<Affine>,
@@ -61,10 +61,6 @@ impl<'a> Tracer<'a> {
             state: row.start.clone(),
             in_rest: false,
         }
-    }
-
-    pub fn budget(&self) -> u64 {
-        self.class.budget
     }
 
     /// Finds the moves of `state` at n = `from` + kq, and the last k for which they hold, if any.

@@ -62,11 +62,11 @@ pub(super) fn cost(plan: SparsePlan, moves: &CodeMoves, rare: usize) -> usize {
 }
 
 pub(super) struct Guesser {
-    plan: SparsePlan,
+    pub plan: SparsePlan,
     moves: CodeMoves,
     ranks: Ranks,
     /// The heap of the first guess that is not yet among the values.
-    first_waiting: usize,
+    pub first_waiting: usize,
     /// The rare heaps above 0, increasing. The first `in_window` have their partners there.
     rare: Vec<RareHeap>,
     in_window: usize,
@@ -131,14 +131,6 @@ impl Guesser {
         guesser.rebuild_window(values);
         guesser.rebuild_chain(values);
         guesser
-    }
-
-    pub fn plan(&self) -> SparsePlan {
-        self.plan
-    }
-
-    pub fn first_waiting(&self) -> usize {
-        self.first_waiting
     }
 
     pub fn waiting(&self) -> usize {

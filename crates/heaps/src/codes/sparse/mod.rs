@@ -110,7 +110,7 @@ impl Sparse {
 
     /// The mask in use, and the last heap that is rare under it.
     pub fn space(&self) -> Option<(Mask, usize)> {
-        self.guesser.as_ref().map(|guesser| (guesser.plan().mask, guesser.last_rare()))
+        self.guesser.as_ref().map(|guesser| (guesser.plan.mask, guesser.last_rare()))
     }
 
     /// Appends values until there are `to`. Returns early, with `true`, if so many heaps were rare
@@ -129,7 +129,7 @@ impl Sparse {
             context.control.check()?;
             // A guesser may have more planes than its plan had: they are added as values grow.
             let current = |guesser: &Guesser| {
-                guesser.plan().mask == plan.mask && guesser.first_waiting() == values.len()
+                guesser.plan.mask == plan.mask && guesser.first_waiting == values.len()
             };
             let mut guesser = self.guesser.take().filter(current).unwrap_or_else(|| {
                 (self.since, self.rare_allowed) = (values.len(), 0);
@@ -162,7 +162,7 @@ impl Sparse {
         level: Level,
     ) -> bool {
         if guesser.is_stuck() && guesser.waiting() == 0 {
-            let plan = SparsePlan { planes: guesser.plan().planes + 1, ..guesser.plan() };
+            let plan = SparsePlan { planes: guesser.plan.planes + 1, ..guesser.plan };
             self.exhausted = plan.planes > MOST_PLANES;
             if self.exhausted {
                 return true;
@@ -170,7 +170,7 @@ impl Sparse {
             *guesser = Guesser::new(plan, &self.moves, values);
         }
         let (pending, cost) = (guesser.hand_over(values, to), guesser.cost());
-        let chunk = chunk(guesser.plan(), cost, guesser.gap()).min(guesser.lookahead());
+        let chunk = chunk(guesser.plan, cost, guesser.gap()).min(guesser.lookahead());
         let shared = chunk * cost >= SHARED_CYCLES && rayon::current_num_threads() > 1;
         // On one thread the two take turns, so that no guess is made after a heap that fails.
         let end = match (shared, pending.is_empty()) {
@@ -180,7 +180,7 @@ impl Sparse {
         };
         let count = chunk.min(end - values.len()).saturating_sub(guesser.waiting());
         let failed = AtomicBool::new(false);
-        let space = (guesser.plan().mask, guesser.last_rare());
+        let space = (guesser.plan.mask, guesser.last_rare());
         let mut guess = || guesser.guess(values, count.next_multiple_of(BLOCK), level, &failed);
         let mut prove = || {
             let failure = self.prover.prove(values, pending.clone(), space, level);

@@ -17,6 +17,7 @@ use std::cmp::Reverse;
 use cases::Cases;
 use clause::{Clauses, without};
 use grundy_core::expr::{Expr, Relation};
+use grundy_core::game::Need;
 use grundy_core::{Control, Error, Result};
 use terms::{Atom, Id, Row, Terms};
 
@@ -56,40 +57,21 @@ impl Reach {
     pub const FIT: Self = Self { is_wide: true, attempts: 8, beam: 12, effort: 200_000_000 };
 }
 
-/// Expressions in `names`, best first, each of which is 1 just at the P-positions among these
-/// positions, and else 0. They use nothing that an automaton cannot compute.
-pub fn p_conditions(
-    names: &[&str],
-    positions: &[Vec<i64>],
-    is_p: &[bool],
-    control: &Control,
-) -> Result<Vec<String>> {
-    formulas(names, positions, is_p.iter().map(|&is_p| is_p.into()).collect(), true, control)
-}
-
-/// Expressions in `names`, best first, each of which gives these values. They use nothing that an
-/// automaton cannot compute.
-pub fn value_formulas(
+/// Expressions in `names`, best first, each of which gives these values. For outcomes, a value is 1
+/// at a P-position and else 0. They use nothing that an automaton cannot compute.
+pub fn formulas(
     names: &[&str],
     positions: &[Vec<i64>],
     values: &[i64],
-    control: &Control,
-) -> Result<Vec<String>> {
-    formulas(names, positions, values.to_vec(), false, control)
-}
-
-fn formulas(
-    names: &[&str],
-    positions: &[Vec<i64>],
-    values: Vec<i64>,
-    is_condition: bool,
+    need: Need,
     control: &Control,
 ) -> Result<Vec<String>> {
     if positions.len() != values.len() || positions.iter().any(|at| at.len() != names.len()) {
         return Err(Error::input("each position needs a value, and a number for each name"));
     }
-    let points = Points { width: names.len(), coordinates: positions.concat(), values };
-    let found = Conjecture::search(&points, is_condition, Reach::PROOF, control)?;
+    let points =
+        Points { width: names.len(), coordinates: positions.concat(), values: values.into() };
+    let found = Conjecture::search(&points, need == Need::Outcome, Reach::PROOF, control)?;
     Ok(found.iter().map(|found| found.expression(names)).collect())
 }
 

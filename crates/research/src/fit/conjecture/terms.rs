@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use grundy_core::expr::{Binary, Relation, Unary};
 use grundy_core::numbers::gcd;
+use grundy_core::words::listed;
 
 use crate::fit::beatty::Beatty;
 use crate::fit::samples::Points;
@@ -192,12 +193,9 @@ impl<'a> Terms<'a> {
     /// A name after those of the variables stands for the Beatty sequence.
     pub fn text(&self, term: Id, names: &[&str]) -> String {
         let call = |function: &str, ids: &[Id]| {
-            let arguments: Vec<String> = ids.iter().map(|&id| self.text(id, names)).collect();
-            format!("{function}({})", arguments.join(", "))
+            format!("{function}({})", listed(ids.iter().map(|&id| self.text(id, names)), ", "))
         };
-        let infix = |sign: &str, ids: &[Id]| {
-            ids.iter().map(|&id| self.factor(id, names)).collect::<Vec<_>>().join(sign)
-        };
+        let infix = |sign, ids: &[Id]| listed(ids.iter().map(|&id| self.factor(id, names)), sign);
         match &self.all[term] {
             Term::Variable(i) => names[*i].to_owned(),
             Term::Sum(parts, constant) => self.sum_text(parts, *constant, names),
