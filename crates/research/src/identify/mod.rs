@@ -2,6 +2,7 @@
 
 mod candidates;
 mod request;
+mod shared;
 mod subtraction;
 mod target;
 
@@ -71,7 +72,7 @@ pub fn identify(
     control: &Control,
 ) -> Result<IdentifyAnswer> {
     let target = Clue::new(request, open, control)?;
-    let candidates = candidates::all(named);
+    let candidates = candidates::all(named, target.beyond(), &mut target.screen())?;
     control.begin(candidates.len() as u64, "games");
     let quiet = control.quiet();
     let compare = |candidate| {
@@ -193,5 +194,52 @@ impl IdentifyAnswer {
 impl fmt::Display for IdentifyAnswer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text(field))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use grundy_core::notation::heap_game;
+    use grundy_core::oracle;
+
+    use super::*;
+
+    #[test]
+    fn the_screen_and_the_shared_sequences_change_no_match() {
+        let control = Control::new();
+        let all = candidates::all(Vec::new(), u64::MAX, &mut |_, _| Ok(None)).unwrap();
+        let small_sets: usize = (16..40).map(|below| 1 + below + below * (below - 1) / 2).sum();
+        assert_eq!(all.len(), 65_535 + small_sets + 7 + 255 + 2 * 4096);
+        for (game, first, heaps) in [
+            ("0.137", 0, 9),
+            ("sub:2,5,7", 3, 20),
+            ("allbut:2", 1, 12),
+            ("0.f", 1, 44),
+            ("0.aa", 1, 44),
+        ] {
+            let given = &oracle::values(&heap_game(game).unwrap(), Play::Normal, heaps)[first..];
+            let open: Opener = |_, _| unreachable!("there is no file");
+            let found = identify(&IdentifyRequest::new(given), Vec::new(), open, &control).unwrap();
+            let found = found.matches.iter().filter(|found| found.smallest.is_none());
+            let mut found = Vec::from_iter(found.map(|found| found.game.clone()));
+            let has_values = |candidate: &&Candidate| {
+                let mut values = Vec::new();
+                (0..=4).any(|shift| {
+                    candidate.reach < (shift.min(1) + given.len()) as u64
+                        && (shift..).zip(given).all(|(heap, &due)| {
+                            while values.len() <= heap {
+                                let next =
+                                    oracle::next_value(&candidate.game, Play::Normal, &values);
+                                values.push(next.unwrap().unwrap());
+                            }
+                            values[heap] == due
+                        })
+                })
+            };
+            let mut due = Vec::from_iter(all.iter().filter(has_values).map(|c| c.game.to_string()));
+            [&mut found, &mut due].into_iter().for_each(|games| games.sort());
+            found.dedup();
+            assert!(!due.is_empty() && found == due, "{game}: {found:?}, {due:?}");
+        }
     }
 }

@@ -4,11 +4,12 @@
 
 use grundy_core::sequence::Play;
 use grundy_core::text::grouped;
-use grundy_core::{Control, Error, Result, oracle};
+use grundy_core::{Control, Error, Game, Result, oracle};
 use grundy_sequencer::Analyst;
 
 use super::candidates::Candidate;
 use super::request::{IdentifyRequest, with_values_of};
+use super::shared::Sequences;
 use super::subtraction::{Inferred, infer};
 use crate::given::Opener;
 
@@ -37,6 +38,7 @@ pub(super) struct Clue {
     shifts: Vec<usize>,
     /// The shift that the input states.
     stated: Option<u64>,
+    sequences: Sequences,
     pub play: Play,
     pub p_positions: bool,
     pub may_be_p_positions: bool,
@@ -118,6 +120,7 @@ impl Clue {
             is_cut,
             shifts,
             stated,
+            sequences: Sequences::default(),
             play: Play::new(request.misere),
             p_positions: *p_positions,
             may_be_p_positions: rises && !p_positions,
@@ -159,6 +162,41 @@ impl Clue {
         }
     }
 
+    /// The least move that the target is too short to show, from a `shift`.
+    fn beyond_from(&self, shift: usize) -> u64 {
+        let before = if self.stated == Some(shift as u64) { shift } else { shift.min(1) };
+        (before + self.wanted.len()) as u64
+    }
+
+    /// The same from any shift.
+    pub fn beyond(&self) -> u64 {
+        self.shifts.iter().map(|&shift| self.beyond_from(shift)).max().unwrap_or(0)
+    }
+
+    /// The oracle as a [`Screen`](super::candidates::Screen) of the first heaps.
+    pub fn screen(&self) -> impl FnMut(&Game, usize) -> Result<Option<usize>> {
+        let heaps = SCREENED_HEAPS.min(self.shifts[self.shifts.len() - 1] + self.wanted.len());
+        // After each value, a bit for each shift that has failed.
+        let (mut values, mut failed) = (Vec::new(), Vec::<u32>::new());
+        move |game, shared| {
+            values.truncate(shared);
+            failed.truncate(shared);
+            while values.len() < heaps
+                && let Some(value) = oracle::next_value(game, self.play, &values)?
+            {
+                let (heap, before) = (values.len(), failed.last().copied().unwrap_or(0));
+                let fails = |at: usize| u32::from(!self.allows(self.shifts[at], heap, value)) << at;
+                let now = (0..self.shifts.len()).fold(before, |bits, at| bits | fails(at));
+                if now.count_ones() as usize == self.shifts.len() {
+                    return Ok(Some(heap));
+                }
+                values.push(value);
+                failed.push(now);
+            }
+            Ok(None)
+        }
+    }
+
     /// How `candidate` agrees, if it does. A misère search goes no further than `searched` heaps.
     pub fn compare(
         &self,
@@ -168,10 +206,7 @@ impl Clue {
     ) -> Result<Option<Agreement>> {
         control.check()?;
         let length = self.wanted.len();
-        let shows_reach = |&shift: &usize| {
-            let before = if self.stated == Some(shift as u64) { shift } else { shift.min(1) };
-            *reach < (before + length) as u64
-        };
+        let shows_reach = |&shift: &usize| *reach < self.beyond_from(shift);
         let mut shifts: Vec<usize> = self.shifts.iter().copied().filter(shows_reach).collect();
         let needed = |shifts: &[usize]| shifts.last().map_or(0, |shift| shift + length);
 
@@ -188,7 +223,9 @@ impl Clue {
             let is_search = analyst.route(game).is_search;
             let further =
                 if is_search { (heaps + SEARCH_STEP).min(searched) } else { 4 * heaps + 1 };
-            let further = further.min(needed(&shifts));
+            // Each stage starts from heap 0, so one that ends near the last is not worth its cost.
+            let is_near = !is_search && game.rule().is_none() && 2 * further > needed(&shifts);
+            let further = if is_near { needed(&shifts) } else { further.min(needed(&shifts)) };
             let cost = game.rule().and_then(|rule| rule.cost(further as u64));
             if further <= heaps || cost.is_some_and(|cost| cost > MAX_COST) {
                 is_cut_search = is_search;
@@ -196,7 +233,7 @@ impl Clue {
                 shifts.retain(|&shift| shift + MAX_SHIFT < heaps);
                 break;
             }
-            let sequence = analyst.values(game, further as u64 - 1, further as u64 - 1)?;
+            let sequence = self.sequences.of(game, further as u64, analyst)?;
             let agrees = |shift, heap: usize| {
                 sequence.get(heap as u64).is_some_and(|value| self.allows(shift, heap, value))
             };
