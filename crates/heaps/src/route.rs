@@ -1,6 +1,6 @@
 //! A way to one game's values: its kernel, and what suits that kernel's cost.
 
-use grundy_core::game::Analysed;
+use grundy_core::game::{Analysed, Structure};
 use grundy_core::period::Verdict;
 use grundy_core::sequence::Play;
 use grundy_core::text::grouped;
@@ -30,7 +30,8 @@ pub struct Route<'a> {
     pub stream: Option<Box<Streaming<'a>>>,
     /// The set or code whose theorems and statistics apply.
     pub heap_game: Option<&'a HeapGame>,
-    /// The heaps that a search for the period reads by default, unless `rule` makes them costly.
+    /// The heaps that a search for the period reads by default, unless `rule` or a line's graphs
+    /// make them costly.
     pub limit: u64,
     pub rule: Option<&'a dyn Analysed>,
     /// The heaps in which a period is sought even when fewer are asked for.
@@ -71,6 +72,11 @@ impl<'a> Route<'a> {
 
     /// How many heaps a search for the period reads, unless the user says otherwise.
     pub fn default_limit(&self) -> u64 {
+        if let Some(Structure::Graphs(graphs)) =
+            self.game.line().map(|line| line.game.structure())
+        {
+            return graphs.usual_limit(self.play);
+        }
         let Some(rule) = self.rule else { return self.limit };
         let is_cheap = |&heaps: &u64| rule.cost(heaps).is_none_or(|cost| cost <= MOST_COST);
         [self.limit].into_iter().chain(FEWER).find(is_cheap).unwrap_or(SEARCHED).min(self.limit)

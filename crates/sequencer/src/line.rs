@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use grundy_core::game::{Allowance, Need, Shortcut, Structure};
+use grundy_core::game::{Allowance, Need, Shortcut};
 use grundy_core::line::{Line, Reaches, RowValues};
 use grundy_core::sequence::{Play, Values};
 use grundy_core::text::grouped;
@@ -32,11 +32,7 @@ pub fn of_positions<'a>(game: &'a Game, line: &'a Line, play: Play) -> Route<'a>
         Ok(Box::new(Asking { game, line, play, need, range, positions, strategy: None }))
     });
     // A position with two coordinates that grow may need the square of this.
-    let limit = match line.game.structure() {
-        Structure::Graphs(graphs) => graphs.usual_limit(play),
-        _ if line.game.is_on_heaps() => 10_000,
-        _ => 1_000,
-    };
+    let limit = if line.game.is_on_heaps() { 10_000 } else { 1_000 };
     let rule = line.game.rule();
     Route { limit, rule, computed: u64::MAX, has_own_outcomes: true, is_line: true, ..route }
 }

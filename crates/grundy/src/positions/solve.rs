@@ -12,6 +12,7 @@ use serde::{Serialize, Serializer};
 
 use super::position::Reached;
 use super::{Position, with_allowance};
+use crate::threads::on_pool;
 use crate::{Control, Error, Result};
 
 /// Who wins with best play.
@@ -193,12 +194,15 @@ pub fn solve(request: &SolveRequest, control: &Control) -> Result<Solution> {
             argument("let")
         )));
     }
-    let answer =
+    let solve = || {
         with_allowance([request.budget, request.limit, request.bound], control, |allowance| {
             let (most, allowance) =
                 ((most, request.every_move), Allowance { checkpoint, ..allowance });
             answer::solve(&request.position.0, play, most, request.explain, allowance)
-        })?;
+        })
+    };
+    // Each option of a graph is a search, and all have one pool.
+    let answer = if graphs > 0 { on_pool(control, solve) } else { solve() }?;
     let what = match answer.outcome {
         OutcomeClass::Draw if !request.draws => "a draw",
         OutcomeClass::Unknown if !request.draws => "unknown",

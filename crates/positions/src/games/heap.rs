@@ -7,6 +7,11 @@ use grundy_core::{HeapGame, Result};
 use super::heap_words;
 use super::splits::HeapValues;
 
+/// Whether the heaps up to the `largest` cost much less than a search for the period.
+fn is_near(game: &HeapGame, largest: u64) -> bool {
+    game.most_parts() > 1 && largest < 256
+}
+
 /// The strategy from a take-and-break game's sequence, unless misère play makes sums of heaps.
 pub fn strategy(
     game: &HeapGame,
@@ -18,7 +23,9 @@ pub fn strategy(
     if play == Play::Misere && (heaps > 1 || game.most_parts() > 1) {
         return Ok(None);
     }
-    shortcut(HeapValues::compute(game, play, largest, allowance)?)
+    // A period that is proved past the largest heap serves only an explanation.
+    let limit = allowance.limit.or(is_near(game, largest).then(|| largest + 1));
+    shortcut(HeapValues::compute(game, play, largest, Allowance { limit, ..allowance })?)
 }
 
 impl Strategy for HeapValues {
@@ -48,8 +55,12 @@ impl Strategy for HeapValues {
         Some((period.preperiod, period.period))
     }
 
-    fn explain(&self, position: &[i128], _allowance: Allowance<'_>) -> Result<Vec<String>> {
-        Ok(heap_words::explain(self, position))
+    fn explain(&self, position: &[i128], allowance: Allowance<'_>) -> Result<Vec<String>> {
+        if !is_near(&self.game, self.largest) {
+            return Ok(heap_words::explain(self, position));
+        }
+        let values = Self::compute(&self.game, self.play, self.largest, allowance)?;
+        Ok(heap_words::explain(&values, position))
     }
 
     fn advise(&self, position: &[i128], allowance: Allowance<'_>) -> Result<Vec<String>> {

@@ -29,7 +29,7 @@ pub struct HeapValues {
     pub game: HeapGame,
     pub play: Play,
     pub sequence: Sequence,
-    largest: u64,
+    pub largest: u64,
     /// The members of an infinite set, up to the largest heap.
     members: OnceLock<Vec<u64>>,
     control: Control,

@@ -72,7 +72,7 @@ impl Dialect {
         // On the screen, a caption stands between the table and its summary.
         let above = head.lines.iter().filter(|line| Some(line.0) < head.caption_line).count();
         let before_summary = if above > 1 { above } else { usize::MAX };
-        let mut candidates = Vec::new();
+        let (mut candidates, mut splitters) = (Vec::new(), DELIMITERS.map(Splitter::new));
         for &delimiter in &delimiters {
             let mut splitter = Splitter::new(delimiter);
             let rows: Vec<_> = head.lines.iter().map(|(_, line)| splitter.alone(line)).collect();
@@ -85,7 +85,7 @@ impl Dialect {
                 if names.is_empty() || has_number(&names) || declared_delimiter(line).is_some() {
                     continue;
                 }
-                if names.len() == 1 && splits_into_numbers(line) {
+                if names.len() == 1 && splits_into_numbers(line, &mut splitters) {
                     continue;
                 }
                 // Such as `#,game`, or the `# n,value` that NumPy writes.
@@ -364,9 +364,9 @@ fn has_number(row: &[String]) -> bool {
 }
 
 /// Whether a line is no single name, since a sign parts a number from it or it has only numbers.
-fn splits_into_numbers(line: &str) -> bool {
-    DELIMITERS.into_iter().any(|delimiter| {
-        let cells = Splitter::new(delimiter).alone(line);
+fn splits_into_numbers(line: &str, splitters: &mut [Splitter]) -> bool {
+    DELIMITERS.into_iter().zip(splitters).any(|(delimiter, splitter)| {
+        let cells = splitter.alone(line);
         match delimiter {
             Spaces => cells.iter().all(|cell| is_number(cell.trim_end_matches(':'))),
             _ => has_number(&cells),

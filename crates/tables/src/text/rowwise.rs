@@ -8,7 +8,8 @@ use grundy_core::Result;
 use super::lines::{fault, is_comment, is_prose, uncommented};
 use super::number::{counts, is_number};
 use super::sheet::{Line, Sheet};
-use super::split::{Delimiter, Splitter};
+use super::split::Delimiter::{self, Markdown, Sign, Spaces};
+use super::split::Splitter;
 use crate::names::{game_column, is_heaps_name, is_known};
 
 /// Fewer numbers than this on a line are likelier a row of a table that lacks its header.
@@ -24,8 +25,12 @@ pub(super) struct Strip {
     pub is_assigned: bool,
 }
 
+/// A line is split by the first of these that it holds.
+const DELIMITERS: [Delimiter; 5] = [Markdown, Sign(b'\t'), Sign(b';'), Sign(b','), Spaces];
+
 impl Strip {
-    fn new((number, line): &Line) -> Self {
+    /// `splitters` has one for each of the delimiters.
+    fn new((number, line): &Line, splitters: &mut [Splitter]) -> Self {
         let line = uncommented(line).trim();
         let signs: &[char] = if line.matches('|').count() == 1 { &['|'] } else { &[':', '='] };
         let assigned = line.split_once(signs).filter(|(label, rest)| {
@@ -35,15 +40,12 @@ impl Strip {
         });
         let (label, rest) = assigned.unwrap_or(("", line));
         let rest = rest.trim_matches(|c: char| c.is_whitespace() || "[]{}".contains(c));
-        let delimiter = match "|\t;,".bytes().find(|sign| rest.as_bytes().contains(sign)) {
-            Some(b'|') => Delimiter::Markdown,
-            sign => sign.map_or(Delimiter::Spaces, Delimiter::Sign),
-        };
-        let mut cells = Splitter::new(delimiter).alone(rest);
+        let at = "|\t;,".chars().take_while(|&sign| !rest.contains(sign)).count();
+        let (delimiter, mut cells) = (DELIMITERS[at], splitters[at].alone(rest));
         let words = cells.iter().take_while(|cell| !is_number(cell)).count();
         let words = match delimiter {
             _ if assigned.is_some() => 0,
-            Delimiter::Spaces if words < cells.len() => words,
+            Spaces if words < cells.len() => words,
             _ => words.min(1),
         };
         let label = label.trim().to_owned() + &cells.drain(..words).collect::<Vec<_>>().join(" ");
@@ -58,7 +60,11 @@ impl Strip {
 /// The lines of the table, without titles, rules and the sentences around it.
 fn strips(lines: &[Line]) -> Vec<Strip> {
     let is_content = |(_, line): &&Line| !is_comment(line) && line.contains(char::is_alphanumeric);
-    let all = lines.iter().filter(is_content).map(|line| (Strip::new(line), is_prose(&line.1)));
+    let mut splitters = DELIMITERS.map(Splitter::new);
+    let all = lines
+        .iter()
+        .filter(is_content)
+        .map(|line| (Strip::new(line, &mut splitters), is_prose(&line.1)));
     let is_text = |(strip, is_prose): &(Strip, bool)| {
         strip.cells.is_empty() || (*is_prose && !strip.is_numbers() && !is_known(&strip.label))
     };

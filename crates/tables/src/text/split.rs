@@ -19,7 +19,8 @@ pub(super) enum Delimiter {
 
 pub(super) struct Splitter {
     delimiter: Delimiter,
-    reader: csv_core::Reader,
+    /// It takes a while to build, so that waits for its first line.
+    reader: Option<csv_core::Reader>,
     /// A delimiter, a space and a quotation mark, as people type them.
     loose_quote: String,
     bytes: Vec<u8>,
@@ -33,11 +34,9 @@ pub(super) struct Splitter {
 impl Splitter {
     pub fn new(delimiter: Delimiter) -> Self {
         let sign = if let Delimiter::Sign(sign) = delimiter { sign } else { b',' };
-        let mut builder = ReaderBuilder::new();
-        let reader = builder.delimiter(sign).terminator(Terminator::Any(b'\n')).build();
         let loose_quote = format!("{} \"", char::from(sign));
         let (bytes, ends) = (vec![0; 256], vec![0; 16]);
-        Self { delimiter, reader, loose_quote, bytes, used: 0, ends, count: 0 }
+        Self { delimiter, reader: None, loose_quote, bytes, used: 0, ends, count: 0 }
     }
 
     pub fn start(&mut self) {
@@ -47,7 +46,7 @@ impl Splitter {
     /// Takes a line, and tells whether it ends the row.
     pub fn feed(&mut self, line: &str) -> bool {
         match self.delimiter {
-            Delimiter::Sign(_) => return self.feed_quoted(line),
+            Delimiter::Sign(sign) => return self.feed_quoted(line, sign),
             Delimiter::Spaces => {
                 let cells = line.split_whitespace().take_while(|cell| *cell != "#");
                 cells.for_each(|cell| self.push(cell));
@@ -79,7 +78,10 @@ impl Splitter {
         (self.used, self.count) = (self.bytes.len(), self.ends.len());
     }
 
-    fn feed_quoted(&mut self, line: &str) -> bool {
+    fn feed_quoted(&mut self, line: &str, sign: u8) -> bool {
+        let reader = self.reader.get_or_insert_with(|| {
+            ReaderBuilder::new().delimiter(sign).terminator(Terminator::Any(b'\n')).build()
+        });
         let mut line =
             Cow::Borrowed(if self.used == 0 { line.trim_start_matches(' ') } else { line });
         if line.contains(" \"") && !line.contains("\"\"") {
@@ -88,7 +90,7 @@ impl Splitter {
         for mut input in [line.as_bytes(), b"\n"] {
             while !input.is_empty() {
                 let (bytes, ends) = (&mut self.bytes[self.used..], &mut self.ends[self.count..]);
-                let (state, read, written, ended) = self.reader.read_record(input, bytes, ends);
+                let (state, read, written, ended) = reader.read_record(input, bytes, ends);
                 input = &input[read..];
                 self.used += written;
                 self.count += ended;
@@ -113,7 +115,7 @@ impl Splitter {
         self.start();
         self.feed(line);
         self.fit(line, width);
-        self.reader.reset();
+        self.reader.iter_mut().for_each(csv_core::Reader::reset);
         let is_cell = |&i: &usize| self.delimiter == Delimiter::Spaces || !self.cell(i).is_empty();
         let width = (0..self.count).rfind(is_cell).map_or(0, |last| last + 1);
         (0..width).map(|i| self.cell(i).to_owned()).collect()
