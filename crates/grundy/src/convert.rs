@@ -70,7 +70,8 @@ pub fn convert(
 ) -> Result<Report<ConvertSummary>> {
     on_pool(control, || {
         let table = open_table(&request.file, control)?;
-        let view = View::new(&*table, &request.with, request.filter.as_deref())?;
+        let naming = naming(&*table);
+        let view = View::new(&*table, &naming, &request.with, request.filter.as_deref())?;
         let mut metadata = table.metadata().cloned().unwrap_or_default();
         if metadata.format_version.is_none() && metadata.request.is_null() {
             let Metadata { format_version, version, .. } = bare_metadata();
@@ -92,7 +93,7 @@ pub fn convert(
             let counts = UNPROVED.map(|key| (key, metadata.summary[key].clone()));
             metadata.summary = if has_records { Value::from_iter(counts) } else { Value::Null };
         }
-        output.table_options.use_stored_names(&naming(&*table).coordinates);
+        output.table_options.use_stored_names(&naming.coordinates);
         let (bfile, name) = (stored_sequence(&*table), metadata.given_name.as_deref());
         let mut delivery = Delivery::open(output, view.fields(), bfile, name)?;
         control.begin(0, "rows");

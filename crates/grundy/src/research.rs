@@ -7,6 +7,7 @@ pub use grundy_research::{
 };
 use grundy_rules::NAMED_RULES;
 
+use crate::naming::naming;
 use crate::stored::{open_for_meaning, open_table};
 use crate::threads::on_pool;
 use crate::{Control, Result};
@@ -43,5 +44,5 @@ pub fn identify(request: &IdentifyRequest, control: &Control) -> Result<Identify
 /// # Ok::<(), grundy::Error>(())
 /// ```
 pub fn fit(request: &FitRequest, control: &Control) -> Result<FitAnswer> {
-    on_pool(control, || grundy_research::fit(request, open_table, control))
+    on_pool(control, || grundy_research::fit(request, open_table, naming, control))
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use grundy_core::expr::{Expr, FUNCTIONS, Number, Token, Tokens, Tree};
-use grundy_core::table::{Batch, Cell, Field, Kind, Metadata, Sink, Source, find_field};
+use grundy_core::table::{Batch, Cell, Field, Kind, Metadata, Naming, Sink, Source, find_field};
 use grundy_core::unproved::{STATUSES, check_statuses, status_column};
 use grundy_core::{Error, Result, argument};
 
@@ -23,6 +23,8 @@ pub struct View<'a> {
     /// The condition's first slot past the columns. From there on are the names of the statuses.
     first_status: usize,
     undecided: AtomicU64,
+    /// The stored names of coordinates, each with the rule's own.
+    coordinates: Vec<[String; 2]>,
 }
 
 struct Derived {
@@ -34,22 +36,38 @@ struct Derived {
 
 impl<'a> View<'a> {
     /// Each of `with` is `name=expression`, and may use those before it. `filter` may use all.
-    pub fn new(table: &'a dyn Source, with: &[String], filter: Option<&str>) -> Result<Self> {
+    /// Any expression may call the coordinates by their `naming`, unless one of its names is taken.
+    pub fn new(
+        table: &'a dyn Source,
+        naming: &Naming,
+        with: &[String],
+        filter: Option<&str>,
+    ) -> Result<Self> {
         let fields = table.fields().to_vec();
+        let renamed = naming.coordinates.iter().filter(|(stored, own)| stored != own);
+        let mut coordinates = Vec::from_iter(renamed.cloned().map(<[String; 2]>::from));
+        let is_taken = |[_, own]: &[String; 2]| {
+            own == ROW || find_field(&fields, own).is_ok() || mentions_derived(own, with)
+        };
+        if coordinates.iter().any(is_taken) {
+            coordinates.clear();
+        }
         let (derived, undecided) = (vec![], 0.into());
-        let mut view = Self { table, fields, derived, filter: None, first_status: 0, undecided };
+        let mut view =
+            Self { table, fields, derived, filter: None, first_status: 0, undecided, coordinates };
         for clause in with {
-            view.define(clause).map_err(|error| error.within(argument("with")))?;
+            view.define(&view.stored(clause)).map_err(|error| error.within(argument("with")))?;
         }
         view.first_status = 1 + view.fields.len();
-        let filter = filter.map(|text| view.condition(text)).transpose();
+        let filter = filter.map(|text| view.condition(&view.stored(text))).transpose();
         view.filter = filter.map_err(|error| error.within(argument("where")))?;
         Ok(view)
     }
 
     /// The place of the column `text`. An expression becomes a new column, named by its text.
     pub fn column(&mut self, text: &str) -> Result<usize> {
-        let text = text.trim();
+        let is_column = find_field(&self.fields, text).is_ok();
+        let text = &if is_column { text.trim().into() } else { self.stored(text.trim()) };
         match find_field(&self.fields, text) {
             Err(_) if text == ROW || !is_name(text) => {
                 self.derive(text, Tokens::with_decimals(text)?)?;
@@ -57,6 +75,16 @@ impl<'a> View<'a> {
             }
             found => found,
         }
+    }
+
+    /// A name or an expression, with the stored names of the coordinates.
+    fn stored(&self, text: &str) -> String {
+        renamed(text, self.coordinates.iter().map(|[stored, own]| [own, stored]))
+    }
+
+    /// The same with the rule's own names, for people.
+    pub fn shown(&self, text: &str) -> String {
+        renamed(text, self.coordinates.iter().map(<[String; 2]>::each_ref))
     }
 
     /// The names of the slots.
@@ -196,6 +224,26 @@ impl<'a> View<'a> {
         }
         (0..is_needed.len()).filter(|&slot| is_needed[slot]).collect()
     }
+}
+
+/// `text` with the second of each pair of names for the first, unless one is a loop's variable.
+fn renamed<'n>(text: &str, pairs: impl Iterator<Item = [&'n String; 2]> + Clone) -> String {
+    let Ok(tokens) = Tokens::with_decimals(text) else { return text.to_owned() };
+    let is_bound = |name: &String| {
+        let is_loop = |two: &[(Token, _)]| [two[0].0, two[1].0] == ["for", name].map(Token::Name);
+        tokens.rest().windows(2).any(is_loop)
+    };
+    let (mut new, mut copied) = (String::new(), 0);
+    for (token, span) in tokens.rest() {
+        let is_meant = |pair: &[&String; 2]| {
+            *token == Token::Name(pair[0]) && !pair.iter().copied().any(is_bound)
+        };
+        if let Some([_, name]) = pairs.clone().find(is_meant) {
+            new.extend([&text[copied..span.start], name]);
+            copied = span.end;
+        }
+    }
+    new + &text[copied..]
 }
 
 /// Fails unless `field` holds integers, which `reader` needs.

@@ -163,3 +163,29 @@ fn a_table_is_transposed_marked_or_left_blank() {
     desk.refused("table wythoff --max 9 --mark-p -o a.md", "gets them with --all");
     desk.refused("values nim --to 3000 --transpose -o a.md", "at most 2,000 rows");
 }
+
+#[test]
+fn an_expression_may_use_the_names_of_a_rule() {
+    let desk = Desk::new();
+    let rule = "'(p, q) -> (p - t, q), (p, q - 2*t) for t in 1..'";
+    desk.write("screen", desk.ok(&format!("table {rule} --max 20")));
+    desk.ok(&format!("table {rule} --max 20 -o rows.parquet"));
+    for file in ["screen", "rows.parquet"] {
+        let converted = |flags: &str| desk.json(&format!("convert {file} {flags}"));
+        let due = converted("--where 'h1 > 8' --with d=h2-2h1");
+        assert_eq!(due[1], serde_json::json!({"h1": 9, "h2": 19, "d": 1}));
+        assert_eq!(converted("--where 'p > 8' --with d=q-2p"), due);
+        assert_eq!(converted("--where 'any(q == h1 for q in 9..10)' --with d=h2-2p"), due);
+        assert_eq!(converted("--with p=h2 --where 'p == 20'")[0]["h1"], 10);
+        for names in ["--of p --in q --where 'q > 1'", "--of h1 --in h2 --where 'h2 > 1'"] {
+            let (line, start) = (format!("fit {file} {names}"), "Conjecture where q > 1");
+            let (words, found) = (desk.ok(&line), desk.json(&line));
+            assert!(words.starts_with(start) && !words.contains("h1"), "{words}");
+            assert_eq!([&found["of"], &found["variable"]], ["h1", "h2"]);
+            assert!(!found["latex"].as_str().unwrap().contains("h_"), "{found}");
+            assert!(found["check"].as_str().unwrap().contains("h2 > 1"), "{found}");
+        }
+    }
+    assert!(desk.ok("fit rows.parquet --of q --in p").contains("q is both 0 and 1 where p = 0"));
+    desk.ok("plot scatter rows.parquet --with d=q-p --where 'p > 1' --x h1 --y d -o a.svg");
+}

@@ -17,6 +17,7 @@ use super::{FigureOptions, PlotRequest};
 use crate::delivery::spooled;
 use crate::heaps::values_source;
 use crate::list::TYPED;
+use crate::naming::naming;
 use crate::notation::sequence_game;
 use crate::spool::Spooled;
 use crate::{
@@ -50,7 +51,8 @@ pub(super) fn with_table<T>(
     let filter = request.filter.clone().filter(|_| of_rows.is_none());
     let whole = PlotRequest { filter, with: Vec::new(), ..request.clone() };
     if !is_stored {
-        let draw = |table: &dyn Source| draw(&View::new(table, &request.with, of_rows)?);
+        let draw =
+            |table: &dyn Source| draw(&View::new(table, &naming(table), &request.with, of_rows)?);
         return computed(&whole, tables, settings, control, draw);
     }
     whole.takes("a stored table", &["to", "from"])?;
@@ -66,7 +68,7 @@ pub(super) fn with_table<T>(
             &*opened
         }
     };
-    let view = View::new(table, &request.with, of_rows)?;
+    let view = View::new(table, &naming(table), &request.with, of_rows)?;
     let reading = reading(&view, request, control)?;
     let table = reading.as_ref().map_or(&view as &dyn Source, |reading| reading);
     if request.from.or(request.to).is_none() {

@@ -66,6 +66,9 @@ pub struct FitAnswer {
     /// The conjecture in words, or the reason with the marks of its arguments.
     #[serde(skip)]
     words: String,
+    /// What was fitted in what, by the names that people know.
+    #[serde(skip)]
+    subject: String,
 }
 
 /// A polynomial with rational coefficients. In JSON it is the list of those, from the constant
@@ -112,8 +115,21 @@ pub(super) struct Fitting<'a> {
 }
 
 impl Fitting<'_> {
+    fn stored(&self, column: usize) -> &str {
+        &self.view.fields()[column].name
+    }
+
+    /// What people call a column.
     pub fn name(&self, column: usize) -> String {
-        self.view.fields()[column].name.clone()
+        self.view.shown(self.stored(column))
+    }
+
+    fn slots(&self, stored: Vec<&str>) -> Vec<String> {
+        stored.into_iter().map(|name| self.view.shown(name)).collect()
+    }
+
+    fn text(&self, expr: &Expr) -> String {
+        self.view.shown(expr.text())
     }
 
     pub fn variable_names(&self) -> Vec<String> {
@@ -135,7 +151,7 @@ impl Fitting<'_> {
     fn derived(&self) -> impl Iterator<Item = (String, &Expr)> {
         let used: Vec<usize> = self.view.used(&[self.variables, &[self.of]].concat()).collect();
         let defined = |column| Some((self.name(column), self.view.definition(column)?));
-        used.into_iter().filter_map(defined).filter(|(name, expr)| name != expr.text())
+        used.into_iter().filter_map(defined).filter(|(name, expr)| *name != self.text(expr))
     }
 
     fn check(&self, formula: &Fitted) -> Result<Option<String>> {
@@ -168,25 +184,31 @@ impl Fitting<'_> {
         let mut words = "Conjecture".to_owned();
         words.extend(match &self.order {
             (Order::Least(_), _) => Some(format!(" for {LEAST}")),
-            (order, heaps) => order.condition(*heaps).map(|order| format!(" for {order}")),
+            (order, heaps) => {
+                order.condition(*heaps).map(|order| format!(" for {}", self.view.shown(&order)))
+            }
         });
         words.extend(self.from.map(|from| format!(" for {} >= {from}", names.variables[0])));
-        words.extend(self.view.filter.as_ref().map(|filter| format!(" where {}", filter.text())));
+        words.extend(self.view.filter.as_ref().map(|filter| format!(" where {}", self.text(filter))));
         words += &formula.text(&names);
-        words
-            .extend(self.derived().map(|(name, expr)| format!("\nHere {name} = {}.", expr.text())));
+        words.extend(
+            self.derived().map(|(name, expr)| format!("\nHere {name} = {}.", self.text(expr))),
+        );
         Ok(words)
     }
 
     fn latex(&self, formula: &Fitted) -> Result<String> {
-        let slots = self.view.names();
+        let shown = [self.view.names(), self.view.filter_names()].map(|names| self.slots(names));
+        let [slots, filter_slots] =
+            shown.each_ref().map(|names| Vec::from_iter(names.iter().map(String::as_str)));
         let names = self.names(|column| match self.view.definition(column) {
             Some(expr) if self.is_nameless(column) => latex::factor(expr, &slots),
             _ => Ok(latex::name(&self.name(column))),
         })?;
         let mut lines = vec![formula.latex(&names)?];
         let heaps = |sign: &str| {
-            let heaps = (1..=self.order.1).map(|place| latex::name(&format!("h{place}")));
+            let heaps =
+                (1..=self.order.1).map(|place| latex::name(&self.view.shown(&format!("h{place}"))));
             format!("\\quad \\text{{for }} {}", heaps.collect::<Vec<_>>().join(sign))
         };
         lines.extend(match self.order.0 {
@@ -198,7 +220,7 @@ impl Fitting<'_> {
         let first = &names.variables[0];
         lines.extend(self.from.map(|from| format!("\\quad \\text{{for }} {first} \\ge {from}")));
         if let Some(filter) = self.view.filter.as_ref() {
-            let condition = latex::expression(filter, &self.view.filter_names())?;
+            let condition = latex::expression(filter, &filter_slots)?;
             lines.push(format!("\\quad \\text{{where }} {condition}"));
         }
         for (name, expr) in self.derived() {
@@ -217,8 +239,9 @@ impl Fitting<'_> {
             }
         };
         FitAnswer {
-            of: self.name(self.of),
-            variable: self.variable_names().join(","),
+            of: self.stored(self.of).into(),
+            variable: Vec::from_iter(self.variables.iter().map(|&at| self.stored(at))).join(","),
+            subject: format!("{} in {}", self.name(self.of), self.variable_names().join(",")),
             form: self.form,
             status: Status::Open,
             modulus: None,
@@ -300,9 +323,8 @@ impl FitAnswer {
 
 impl fmt::Display for FitAnswer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { of, variable, .. } = self;
         match &self.reason {
-            Some(reason) => write!(f, "No formula for {of} in {variable}: {reason}.")?,
+            Some(reason) => write!(f, "No formula for {}: {reason}.", self.subject)?,
             None => f.write_str(&self.words)?,
         }
         self.basis.iter().try_for_each(|basis| write!(f, "\n{basis}"))?;

@@ -23,7 +23,7 @@ pub use formula::FitForm;
 use formula::Fitted;
 use grundy_core::claims::{Purpose, claim};
 use grundy_core::durable::AtomicFile;
-use grundy_core::table::{Source, find_field, names_of};
+use grundy_core::table::{Naming, Source, find_field, names_of};
 use grundy_core::{Control, Error, Result, argument, setting};
 use grundy_tables::Format;
 use grundy_tables::view::{View, check_integers};
@@ -72,9 +72,17 @@ impl FitRequest {
     }
 }
 
-pub fn fit(request: &FitRequest, open: Opener, control: &Control) -> Result<FitAnswer> {
+/// Tells what people call a table's columns.
+type Namer = fn(&dyn Source) -> Naming;
+
+pub fn fit(
+    request: &FitRequest,
+    open: Opener,
+    naming: Namer,
+    control: &Control,
+) -> Result<FitAnswer> {
     let out = request.out.as_deref().map(latex_file).transpose()?;
-    let answer = search(request, open, control)?;
+    let answer = search(request, open, naming, control)?;
     if let Some((file, latex)) = out.zip(answer.latex.as_ref()) {
         let basis = answer.basis.as_ref().map_or(String::new(), |basis| format!("% {basis}\n"));
         let text = format!("% A conjecture, not proved. It needs amsmath.\n{basis}{latex}\n");
@@ -83,9 +91,15 @@ pub fn fit(request: &FitRequest, open: Opener, control: &Control) -> Result<FitA
     Ok(answer)
 }
 
-fn search(request: &FitRequest, open: Opener, control: &Control) -> Result<FitAnswer> {
+fn search(
+    request: &FitRequest,
+    open: Opener,
+    naming: Namer,
+    control: &Control,
+) -> Result<FitAnswer> {
     let FitRequest { mut form, from, .. } = *request;
     let (mut table, mut filled) = (open(&request.file, control)?, None);
+    let naming = naming(&*table);
     let is_p = request.of.trim() == IS_P;
     let is_stored = find_field(table.fields(), IS_P).is_ok();
     if is_p && !is_stored {
@@ -94,7 +108,7 @@ fn search(request: &FitRequest, open: Opener, control: &Control) -> Result<FitAn
     if is_p && form == FitForm::Polynomial && (!is_stored || request.variable.is_empty()) {
         form = FitForm::Cases;
     }
-    let mut view = View::new(&*table, &request.with, request.filter.as_deref())?;
+    let mut view = View::new(&*table, &naming, &request.with, request.filter.as_deref())?;
     let mut variables = match request.variable.is_empty() {
         true => own_variables(&view, request, form)?,
         false => variables(&mut view, request, form)?,
