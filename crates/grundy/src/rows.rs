@@ -75,6 +75,8 @@ impl Rows {
             let texts = (0..column.len()).map(|row| match column.cell(row) {
                 Cell::Int(value) => value.to_string(),
                 Cell::Float(value) => value.to_string(),
+                // Options of a long position may differ only at their ends.
+                Cell::Text(text) if field.name == "option" => text.to_owned(),
                 Cell::Text(text) => shortened(text, WIDEST_CELL),
                 _ => "-".to_owned(),
             });

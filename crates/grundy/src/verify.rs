@@ -80,10 +80,13 @@ pub fn verify(request: &VerifyRequest, control: &Control) -> Result<Verification
             return Ok(verification);
         }
         let table = crate::stored::open_for_meaning(&request.file, control)?;
-        if ["numeration", "states"]
-            .iter()
-            .all(|name| table.fields().iter().any(|field| field.name == *name))
-        {
+        let has = |name: &str| table.fields().iter().any(|field| field.name == name);
+        if has("option") && !has("heap") && !has("h1") {
+            return Err(Error::input(
+                "a table of options names its positions in words, which verify does not read; let table or values list them, and verify that",
+            ));
+        }
+        if has("numeration") && has("states") {
             return Err(Error::input(
                 "a table of theorems holds no proofs; let prove write a game's certificate to a .json file, and verify that",
             ));

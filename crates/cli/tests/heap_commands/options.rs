@@ -81,3 +81,26 @@ fn in_every_game_a_numbered_move_can_be_made_and_taken_back() {
     assert!(out.contains("You have not moved yet."));
     assert!(played(&desk, "nim 10^18", "options\n#1000\n").contains("#1000  "));
 }
+
+#[test]
+fn a_saved_screen_of_options_reads_back() {
+    let desk = Desk::new();
+    let long = format!("nim {}", "1 ".repeat(40));
+    let others =
+        ["nim 0", "epstein 2", "epstein 5", "'(x, y) -> (x - 1, y), (x, y - 2)' 3 4", &long];
+    for position in POSITIONS.iter().chain(&others) {
+        let screen = desk.ok(&format!("options {position}"));
+        desk.write("screen", &screen);
+        let (read, due) = (desk.json("convert screen"), desk.json(&format!("options {position}")));
+        for name in ["option", "outcome", "value", "grundy"] {
+            let first = |rows| {
+                Vec::from_iter(column(rows, name).as_array().unwrap().iter().take(50).cloned())
+            };
+            assert_eq!(first(&read), first(&due), "{screen}");
+        }
+    }
+    desk.write("screen", desk.ok("options nim 2") + &desk.ok("options nim 3"));
+    desk.refused("convert screen", "a second table");
+    desk.ok("options kayles 7 -o options.csv");
+    desk.refused("verify options.csv --game kayles", "a table of options");
+}

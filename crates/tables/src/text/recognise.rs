@@ -25,6 +25,7 @@ pub(crate) fn sheet_in(path: &Path, head: &Head, is_json: bool) -> Result<Option
         lines if oeis::is_entry(lines) => oeis::entry,
         lines if lines.iter().any(|line| screens::heads_grid(&line.1)) => screens::grid,
         lines if lines.iter().any(|line| line.1.starts_with("P-portion  ")) => screens::quotient,
+        lines if lines.iter().any(|line| screens::ends_options(&line.1)) => screens::options,
         lines if let Some(sheet) = screens::period(lines) => return Ok(Some(sheet)),
         lines if rowwise::is_table(lines) => rowwise::read,
         _ => return Ok(None),

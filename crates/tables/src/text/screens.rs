@@ -1,4 +1,4 @@
-//! What `grid`, `period` and `quotient` print.
+//! What `grid`, `period`, `quotient` and `options` print.
 
 use std::path::Path;
 
@@ -85,4 +85,39 @@ pub(super) fn period(lines: &[Line]) -> Option<Sheet> {
     let rows: Vec<_> = lines.windows(2).filter_map(row).collect();
     let names = "game at status of misere preperiod period saltus".split(' ').map(String::from);
     Some(Sheet { names: names.collect(), header: Some(rows.first()?.0), rows, has_points: true })
+}
+
+/// Whether a line is the summary of `options`, which stands below its table if it has one.
+pub(super) fn ends_options(line: &str) -> bool {
+    let words = Vec::from_iter(line.rsplit(' ').take(4));
+    matches!(words[..], ["P-position" | "P-positions", _, "with", "option," | "options,"])
+}
+
+/// Columns that are two spaces apart or more, since an option has single ones.
+pub(super) fn options(path: &Path, lines: &[Line]) -> Result<Sheet> {
+    let cells = |line: &str| {
+        let cells = line.split("  ").map(str::trim).filter(|cell| !cell.is_empty());
+        Vec::from_iter(cells.map(|cell| if cell == "-" { String::new() } else { cell.into() }))
+    };
+    let end = lines.iter().position(|(_, line)| ends_options(line)).unwrap_or(lines.len());
+    if let Some((number, _)) = lines.iter().skip(end + 1).find(|(_, line)| ends_options(line)) {
+        return Err(fault(path, *number, "a second table ends here; keep one in a file"));
+    }
+    let Some(header) = lines[..end].iter().position(|(_, line)| cells(line)[0] == "option") else {
+        let (number, summary) = &lines[end];
+        let names = ["option", "outcome", "grundy"].map(String::from).into();
+        return match summary.contains(": 0 options") {
+            true => Ok(Sheet { names, header: Some(*number), ..Sheet::default() }),
+            false => Err(fault(path, *number, "no table of options stands above this")),
+        };
+    };
+    let names = cells(&lines[header].1);
+    let rows = lines[header + 1..end].iter().filter(|(_, line)| !line.starts_with('…'));
+    let rows = Vec::from_iter(rows.map(|(number, line)| (*number, cells(line))));
+    match rows.iter().find(|(_, row)| row.len() != names.len()) {
+        Some((number, _)) => {
+            Err(fault(path, *number, format!("the rows have {} cells", names.len())))
+        }
+        None => Ok(Sheet { names, header: Some(lines[header].0), rows, has_points: true }),
+    }
 }
