@@ -149,7 +149,8 @@ def verify(
         table: A DataFrame, a stored table, or a certificate.
         sample: Check only this many rows, spread over the table.
         game, at, misere: What a table is of, if neither its metadata nor its columns say.
-        limit: That of the search which left rows unproved, if the table does not give it.
+        limit: That of the search which left rows unproved, or a loopy game's bound, if the table
+            does not give it.
         p_positions, values: What the terms of a b-file or a list are.
         budget: The options that the oracle may look at for one game, if not 6·10⁹.
         order: "antidiagonals" if those terms are a grid, as the OEIS lists it.

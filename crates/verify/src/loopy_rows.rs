@@ -3,10 +3,12 @@
 //! The bound is raised until each cell is confirmed or refuted. An empty cell is wrong if a bound that
 //! the table must have had settles it: the stored one, or else the least that the rows so far need.
 
+use std::sync::atomic::Ordering;
+
 use grundy_core::game::{LoopyValue, OutcomeClass};
 use grundy_core::sequence::Play;
 use grundy_core::table::Cell;
-use grundy_core::{ErrorKind, Game, Result};
+use grundy_core::{Error, ErrorKind, Game, Result};
 
 use crate::loopy::{Certain, PlainLabels, SPARE};
 use crate::origin::Origin;
@@ -27,7 +29,8 @@ impl<'a> LoopyRows<'a> {
         let [labels, mut near] =
             [1.0, SPARE].map(|share| PlainLabels::new(game.clone(), play, share, origin));
         near.set_bound(0);
-        let least_bound = origin.made_by["bound"].as_u64().unwrap_or(0).into();
+        let given = origin.request.limit.filter(|_| origin.made_by.is_null());
+        let least_bound = origin.made_by["bound"].as_u64().or(given).unwrap_or(0).into();
         Self { labels, near, play, least_bound, affordable: u128::MAX }
     }
 
@@ -52,7 +55,16 @@ impl<'a> LoopyRows<'a> {
         if !origin.made_by.is_null() && origin.made_by["bound"].is_null() {
             self.least_bound = self.least_bound.max(self.labels.game.largest(position)).max(16);
         }
-        self.check_empty(row, position)
+        self.check_empty(row, position)?;
+        // An empty row says that a bound leaves it open, which is checked only if that is known.
+        if cells.iter().all(Option::is_none)
+            && origin.made_by.is_null()
+            && origin.request.limit.is_none()
+        {
+            origin.without_limit.fetch_add(1, Ordering::Relaxed);
+            return Err(Error::limit("the table does not give the bound"));
+        }
+        Ok(())
     }
 
     /// Fails if a cell is empty, though the table's bound settles it.
@@ -70,8 +82,8 @@ impl<'a> LoopyRows<'a> {
                 return wrong(format!("{name} is empty, but the row's other cells give it"));
             }
         }
-        // Only a table with Grundy's own columns says by an empty cell that nothing is known.
-        if row.cell("value").is_none() || !(has_no_value || is_empty("outcome")) {
+        // An empty `grundy` may be an infinite value.
+        if !(has_no_value || is_empty("outcome")) {
             return Ok(());
         }
         let largest = self.near.game.largest(position);

@@ -8,7 +8,7 @@ use grundy_core::table::{Cell, Source};
 use crate::oracle::Oracle;
 use crate::origin::Origin;
 use crate::progress::{Moves, Progress, is_written, moves};
-use crate::row::{Checker, TableRow, in_turn, wrong};
+use crate::row::{Checker, in_turn, wrong};
 use crate::search::Sought;
 
 /// `coordinates` names the columns that hold a position, or its place in a `plane`. `lone` is the game, unless the table has a
@@ -59,7 +59,9 @@ pub fn checker<'a>(
             match (value, &mut oracle.loopy) {
                 (_, Some(loopy)) => loopy.check(row, &position)?,
                 (value, None) => {
-                    check_empty(row, origin)?;
+                    if origin.made_by["all"] == true && row.cell("grundy").is_some() {
+                        row.required("grundy")?;
+                    }
                     value.map_or(Ok(()), |value| row.compare("grundy", value))?;
                 }
             }
@@ -90,14 +92,6 @@ pub fn checker<'a>(
         };
         compared().map_err(|error| error.within(format!("{position:?}")))
     }))
-}
-
-/// Fails if a cell is empty that the stored request fills for any game whose play ends.
-fn check_empty(row: TableRow, origin: &Origin) -> Result<()> {
-    let filled =
-        [("outcome", !origin.made_by.is_null()), ("grundy", origin.made_by["all"] == true)];
-    let empty = filled.iter().find(|own| own.1 && row.cell(own.0) == Some(Cell::Null));
-    empty.map_or(Ok(()), |(name, _)| wrong(format!("{name} is empty")))
 }
 
 /// Whether `after` is a P-position one move from `position`.

@@ -130,7 +130,8 @@ impl Verification {
 
 pub fn no_limit() -> String {
     format!(
-        "the table does not say how many heaps were searched; give that with {}",
+        "the table does not say how many heaps were searched, or to what bound in a loopy game; \
+         give that with {}",
         argument("limit")
     )
 }

@@ -30,7 +30,8 @@ pub struct VerifyRequest {
     pub at: Option<String>,
     /// Whether a table without that metadata is of misère play.
     pub misere: bool,
-    /// The limit of the search that left rows unproved, if the table does not give it.
+    /// The limit of the search that left rows unproved, or the bound that left those of a loopy game
+    /// empty, if the table does not give it.
     pub limit: Option<u64>,
     /// The terms of a b-file or a list are P-positions.
     pub p_positions: bool,

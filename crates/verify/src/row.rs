@@ -174,7 +174,8 @@ impl<'a> TableRow<'a> {
         let stored = match (self.cell("outcome"), self.cell("grundy")) {
             (None, None) => "P",
             (Some(Cell::Text(stored)), _) => stored,
-            (None | Some(Cell::Null), Some(_)) => self.required("grundy").map(|_| found)?,
+            (Some(Cell::Null), _) => return Err(empty("outcome")),
+            (None, Some(_)) => self.required("grundy").map(|_| found)?,
             _ => return wrong("outcome is neither P nor N"),
         };
         if !stored.eq_ignore_ascii_case(found) {

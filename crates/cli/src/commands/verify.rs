@@ -36,7 +36,7 @@ pub struct VerifyCommand {
     #[arg(long, alias = "misère")]
     misere: bool,
 
-    /// The limit of the search that left rows unproved, if the table does not give it
+    /// The limit of the search that left rows unproved, or a loopy game's bound, if the table does not give it
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     limit: Option<u64>,
 

@@ -167,7 +167,10 @@ fn loopy_tables_verify_in_every_format() {
         for format in ["csv", "json", "md", "tex", "parquet"] {
             desk.ok(&format!("{} -o rows.{format}", job.replace("GAME", game)));
             let play = if job.ends_with("misere") { "--misere" } else { "" };
-            desk.ok(&format!("verify rows.{format} --game {game} {play}"));
+            let bound = job.split_once("--bound ").filter(|_| format != "parquet");
+            let limit = bound.and_then(|(_, rest)| rest.split(' ').next());
+            let limit = limit.map_or(String::new(), |bound| format!("--limit {bound}"));
+            desk.ok(&format!("verify rows.{format} --game {game} {play} {limit}"));
         }
     }
     desk.ok("solve epstein 2 + epstein k --let k=2..3 --bound 20 -o rows.parquet");

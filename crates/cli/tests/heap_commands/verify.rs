@@ -267,3 +267,26 @@ fn the_oracles_own_search_serves_every_kind_of_play() {
     desk.write("rows.csv", "game,at,heap,grundy\nwythoff,\"(0, n)\",2,2\nwythoff,\"(1, n)\",2,0\n");
     desk.ok("verify rows.csv");
 }
+
+#[test]
+fn a_blanked_outcome_is_never_confirmed() {
+    let desk = Desk::new();
+    let blank = |line: &str, row: &str, blanked: &str| {
+        desk.ok(&format!("{line} -o rows.csv"));
+        let text = String::from_utf8(desk.read("rows.csv")).unwrap();
+        assert!(text.contains(row), "{text}");
+        desk.write("rows.csv", text.replace(row, blanked));
+    };
+    blank("table yama-nim --max 4 --all", "\n0,2,N,", "\n0,2,,");
+    let ran = desk.run("verify rows.csv --game yama-nim");
+    assert!(ran.code == 1 && ran.out.contains("outcome is empty"), "{}", ran.out);
+    for columns in ["", "--columns heap,outcome"] {
+        blank(&format!("values epstein --to 12 {columns}"), "\n12,D", "\n12,");
+        let ran = desk.run("verify rows.csv --game epstein");
+        assert!(ran.code == 3 && ran.out.contains("Checked 12 of 13"), "{}", ran.out);
+        let ran = desk.run("verify rows.csv --game epstein --limit 4096");
+        assert!(ran.code == 1 && ran.out.contains("the oracle finds D"), "{}", ran.out);
+    }
+    desk.ok("values epstein --to 100 --bound 256 -o rows.csv");
+    desk.ok("verify rows.csv --game epstein --limit 256");
+}
