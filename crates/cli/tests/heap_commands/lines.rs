@@ -141,3 +141,17 @@ fn a_bad_line_is_refused() {
         desk.refused(line, words);
     }
 }
+
+/// The named game has a method of its own for a row.
+#[test]
+fn a_typed_rule_with_rays_goes_far_along_a_row_and_a_column() {
+    let desk = Desk::new();
+    let queen = "'(x, y) -> (x - t, y), (x, y - t), (x - t, y - t) for t in 1..'";
+    for (flags, to) in [("", 70_000), ("--misere", 5000)] {
+        desk.ok(&format!("values wythoff --at '5, n' --to {to} {flags} -o due.csv"));
+        for at in ["5, n", "n, 5"] {
+            desk.ok(&format!("values {queen} --at '{at}' --to {to} {flags} -o own.csv"));
+            assert!(desk.read("own.csv") == desk.read("due.csv"), "{at} {flags}");
+        }
+    }
+}

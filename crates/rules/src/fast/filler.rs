@@ -170,6 +170,11 @@ impl Filler {
         }
     }
 
+    /// How many sets of values it keeps.
+    pub(super) fn sets(&self) -> usize {
+        self.unions.count
+    }
+
     /// Whether the whole table takes at most about `most` options that are tried one by one.
     pub(super) fn is_within(&mut self, most: u64, level: Level, control: &Control) -> bool {
         // The last cell has the most options, and the mean is about half as many.

@@ -7,6 +7,8 @@
 //! If every coordinate may rise, the order is *skewed*: it goes by a weighted sum first, which stands
 //! in for the *pivot* coordinate. Along a row the pivot then falls, so that the sum stays.
 
+use std::cmp::Reverse;
+
 use grundy_core::game::Symmetry;
 
 use super::branch::{Branch, at_zero};
@@ -76,6 +78,19 @@ impl CellLayout {
             usize::try_from(most.saturating_add(1)).ok().filter(|&n| n <= LONGEST_AXIS)
         };
         let extents = corner.iter().map(extent).collect::<Option<Vec<_>>>()?;
+        Self::in_order(axes, extents, slope)
+    }
+
+    /// The same box with its longest coordinates changing slowest, as far as the moves allow.
+    pub fn lengthwise(&self, branches: &[Branch], slots: usize) -> Option<Self> {
+        let parts = LeftParts { all: branches.iter().flat_map(LeftPart::all_of).collect(), slots };
+        let mut preferred = self.axes.clone();
+        preferred.sort_by_key(|&axis| Reverse(self.extents[axis]));
+        let (axes, is_settled) = parts.order_among(preferred, &self.corner(), None);
+        (is_settled && self.is_box()).then(|| Self::in_order(axes, self.extents.clone(), None))?
+    }
+
+    fn in_order(axes: Vec<usize>, extents: Vec<usize>, slope: Option<Slope>) -> Option<Self> {
         let (mut strides, mut cells) = (vec![0; axes.len()], 1i64);
         for &axis in axes.iter().rev() {
             strides[axis] = cells as usize;
@@ -348,6 +363,16 @@ impl LeftParts<'_> {
 
     /// Next comes a coordinate that no move raises, unless it has lowered an earlier one.
     fn order(&self, corner: &[i128], skew: Option<(usize, &[usize])>) -> AxisOrder {
+        self.order_among((0..corner.len()).collect(), corner, skew)
+    }
+
+    /// The same where the first such coordinate of `left` is taken.
+    fn order_among(
+        &self,
+        mut left: Vec<usize>,
+        corner: &[i128],
+        skew: Option<(usize, &[usize])>,
+    ) -> AxisOrder {
         let may_keep_sum = |(part, scope): &(&LeftPart, SpanScope)| {
             skew.is_none_or(|(_, weights)| part.most(scope, &part.gain(weights)) >= 0)
         };
@@ -357,7 +382,7 @@ impl LeftParts<'_> {
         let mut open: Vec<Vec<i128>> =
             self.scoped(corner).filter(may_keep_sum).map(most_gains).collect();
         let (mut axes, mut is_settled) = (Vec::from_iter(skew.map(|(pivot, _)| pivot)), true);
-        let mut left: Vec<usize> = (0..corner.len()).filter(|axis| !axes.contains(axis)).collect();
+        left.retain(|axis| !axes.contains(axis));
         while !left.is_empty() {
             let falling = left.iter().position(|&axis| open.iter().all(|gains| gains[axis] <= 0));
             let axis = left.remove(falling.unwrap_or(0));

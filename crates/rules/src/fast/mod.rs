@@ -59,6 +59,9 @@ use crate::Rule;
 /// The fewest cells between reports of progress, and the most reports.
 const SLICE: usize = 1 << 10;
 const REPORTS: usize = 100;
+/// A table is thin from this length on, if it is also so many times longer than its sets are many.
+const THIN_LENGTH: usize = 4096;
+const LENGTH_PER_SET: usize = 64;
 
 /// Whether a position's value follows from its options' parts. In misère play values do not add.
 pub fn is_tabular(rule: &Rule, play: Play) -> bool {
@@ -135,14 +138,16 @@ impl TableJob<'_> {
             let listed = (!marking.listed.is_empty()).then_some(Path::Listed);
             return Some((Box::new(marked), listed.into_iter().chain([Path::Marking]).collect()));
         }
-        if let Some(plane) =
-            self.cones_alone().and_then(|own| RayPlane::of(&own.cones, &layout.extents))
+        let thin = self.lengthwise(&layout);
+        if thin.is_none()
+            && let Some(plane) =
+                self.cones_alone().and_then(|own| RayPlane::of(&own.cones, &layout.extents))
             && let Some(values) = plane.fill(&layout.extents, play, limits, control)
         {
             return Some((Box::new(values), [Path::Plane].into()));
         }
         let (cells, mut filler, mut values) =
-            (layout.cells, self.filler(layout)?, Values::default());
+            (layout.cells, self.filler(thin.unwrap_or(layout))?, Values::default());
         control.begin(cells as u64, "positions");
         while values.len() < cells {
             let to = values.len() + SLICE.max(cells / REPORTS);
@@ -153,6 +158,16 @@ impl TableJob<'_> {
         }
         let adds = self.rule.manner == Manner::Plain;
         Some((Box::new(Tabulated { layout: filler.layout, values, play, adds }), filler.paths))
+    }
+
+    /// The order for a thin table with rays. Only the few lines that cross one short row then need
+    /// a set at a time, where otherwise the sets take the square of its length.
+    fn lengthwise(&self, layout: &CellLayout) -> Option<CellLayout> {
+        let length = layout.extents.iter().copied().max()?;
+        (length >= THIN_LENGTH && layout.axes.len() > 1).then_some(())?;
+        let thin = layout.lengthwise(&self.branches, self.slots)?;
+        let sets = Filler::new(self.rule, &self.branches, thin.clone(), self.play, 0).sets();
+        (1..=length / LENGTH_PER_SET).contains(&sets).then_some(thin)
     }
 
     fn cones_alone(&self) -> Option<&Marking> {
