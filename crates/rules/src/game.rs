@@ -12,6 +12,7 @@ use grundy_core::{Control, HeapGame, Result};
 
 use crate::cost::Growth;
 use crate::levine::Levine;
+use crate::named::ON_PARTITIONS;
 use crate::template::Member;
 use crate::{MAX_COORDINATES, Rule, Template, fast};
 
@@ -23,6 +24,9 @@ impl Rule {
 
     pub(crate) fn shape(&self) -> Shape {
         match self.is_list {
+            true if ON_PARTITIONS.contains(&&*self.text) => {
+                Shape { order: Order::Partition, least: 1, noun: "row", ..Shape::LINKED }
+            }
             true => Shape { has_gaps: self.has_sums(), ..Shape::LISTS },
             false => Shape { cancels: self.coins, ..Shape::of_parts(self.coordinates) },
         }

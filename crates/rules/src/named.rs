@@ -20,6 +20,12 @@ pub struct NamedRule {
     pub text: &'static str,
 }
 
+/// The rules that are a game only on positive rows, longest first.
+pub(crate) const ON_PARTITIONS: [&str; 2] = [
+    "*h -> (h[i] for i in 1..len(h) - 1), (x - 1 for x in h if x > 1) if len(h) > 0",
+    "*h -> (h[j] for j in places(h) if j != i) for i in places(h); *h -> (x - (x >= c) for x in h if x > 1 or c > 1) for c in 1..max(h)",
+];
+
 pub const NAMED_RULES: [NamedRule; 17] = [
     NamedRule {
         name: "take-at-most-half",
@@ -146,16 +152,16 @@ pub const NAMED_RULES: [NamedRule; 17] = [
         aliases: &["leftcolumntoprow"],
         title: "LCTR",
         position: "the rows of a partition, longest first",
-        words: "Take the left column or the top row; the rows' order is not checked",
-        text: "*h -> (h[i] for i in 1..len(h) - 1), (x - 1 for x in h if x > 1) if len(h) > 0",
+        words: "Take the left column or the top row",
+        text: ON_PARTITIONS[0],
     },
     NamedRule {
         name: "crim",
         aliases: &[],
         title: "CRIM",
         position: "the rows of a partition, longest first",
-        words: "Take any one row or column, and close the gap; the rows' order is not checked",
-        text: "*h -> (h[j] for j in places(h) if j != i) for i in places(h); *h -> (x - (x >= c) for x in h if x > 1 or c > 1) for c in 1..max(h)",
+        words: "Take any one row or column, and close the gap",
+        text: ON_PARTITIONS[1],
     },
 ];
 

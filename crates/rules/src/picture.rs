@@ -1,17 +1,15 @@
 //! What a rule's position is a picture of. No value depends on it.
 
 use grundy_core::expr::{Binary, Node, Tree};
-use grundy_core::game::Picture;
+use grundy_core::game::{Order, Picture};
 
 use crate::Rule;
 use crate::named::NAMED_RULES;
 
 /// The rules of the catalogue whose text does not show what they are played on.
-const KNOWN: [(&str, Picture); 6] = [
+const KNOWN: [(&str, Picture); 4] = [
     ("maharaja", Picture::Queen),
     ("circular-nim:2", Picture::Circle),
-    ("lctr", Picture::Young),
-    ("crim", Picture::Young),
     ("mock-turtles", Picture::Coins { first: 1 }),
     ("ruler", Picture::Coins { first: 1 }),
 ];
@@ -28,6 +26,7 @@ impl Rule {
         };
         match KNOWN.iter().find(|(name, _)| is_named(name)) {
             Some(&(_, picture)) => picture,
+            None if self.shape().order == Order::Partition => Picture::Young,
             None if self.coins && self.coordinates <= 2 => Picture::Coins { first: 0 },
             None => Picture::Heaps,
         }

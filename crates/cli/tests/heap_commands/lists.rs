@@ -276,3 +276,21 @@ fn a_figure_tells_the_members_of_a_family_of_sets_apart() {
         assert!(String::from_utf8(desk.read("figure.svg")).unwrap().contains(label), "{job}");
     }
 }
+
+#[test]
+fn a_game_on_partitions_takes_nothing_else() {
+    let desk = Desk::new();
+    for game in ["lctr", "crim"] {
+        desk.refused(&format!("solve {game} 1 3"), "longest first");
+        desk.refused(&format!("options {game} 2 0"), "must be positive");
+        desk.refused(&format!("values {game} --at 'n, 3' --from 1 --to 5"), "longest first");
+        assert_eq!(desk.json(&format!("solve {game} '()'"))["outcome"], "P");
+        let rows = desk.json(&format!("table {game} --heaps 2 --max 3 --all"));
+        assert_eq!(column(&rows, "h1"), json!([1, 2, 2, 3, 3, 3]));
+        assert_eq!(column(&rows, "h2"), json!([1, 1, 2, 1, 2, 3]));
+        for all in ["", "--all"] {
+            desk.ok(&format!("table {game} --heaps 3 --max 6 {all} -o rows.parquet"));
+            desk.ok("verify rows.parquet");
+        }
+    }
+}

@@ -23,7 +23,7 @@ pub enum Order {
     Set,
     /// Order matters.
     Tuple,
-    /// The numbers never grow, and the first is positive.
+    /// The numbers never grow. Where they may be 0, there is a first, and it is positive.
     Partition,
 }
 
@@ -172,7 +172,7 @@ impl Shape {
                     "rows go longest first, but a row of {below} follows one of {above}"
                 ));
             }
-            if heaps.first().is_none_or(|&first| first == 0) {
+            if least == 0 && heaps.first().is_none_or(|&first| first == 0) {
                 return bad("the empty bar is no position, since the poisoned square stays".into());
             }
         }
