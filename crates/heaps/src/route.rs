@@ -72,8 +72,7 @@ impl<'a> Route<'a> {
 
     /// How many heaps a search for the period reads, unless the user says otherwise.
     pub fn default_limit(&self) -> u64 {
-        if let Some(Structure::Graphs(graphs)) =
-            self.game.line().map(|line| line.game.structure())
+        if let Some(Structure::Graphs(graphs)) = self.game.line().map(|line| line.game.structure())
         {
             return graphs.usual_limit(self.play);
         }

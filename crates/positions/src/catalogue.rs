@@ -180,7 +180,7 @@ fn split(text: &str) -> (&str, &str) {
 fn named(name: &str) -> Option<&'static Named> {
     let key = squashed(name);
     let key = key.strip_suffix("game").unwrap_or(&key);
-    NAMED.iter().find(|game| squashes_to(game.name, &key) || game.aliases.contains(&key))
+    NAMED.iter().find(|game| squashes_to(game.name, key) || game.aliases.contains(&key))
 }
 
 /// Whether `text` names a game that is not played heap by heap, such as `wythoff`.

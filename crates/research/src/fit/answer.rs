@@ -189,7 +189,9 @@ impl Fitting<'_> {
             }
         });
         words.extend(self.from.map(|from| format!(" for {} >= {from}", names.variables[0])));
-        words.extend(self.view.filter.as_ref().map(|filter| format!(" where {}", self.text(filter))));
+        words.extend(
+            self.view.filter.as_ref().map(|filter| format!(" where {}", self.text(filter))),
+        );
         words += &formula.text(&names);
         words.extend(
             self.derived().map(|(name, expr)| format!("\nHere {name} = {}.", self.text(expr))),
