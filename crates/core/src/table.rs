@@ -385,3 +385,27 @@ impl Source for Frame {
         sink(Batch { columns: columns.collect() })
     }
 }
+
+/// A table whose rows are made as they are read.
+pub struct Generated<'a> {
+    pub fields: Vec<Field>,
+    pub metadata: Option<Metadata>,
+    pub scan: Box<Scan<'a>>,
+}
+
+/// As [`Source::scan`].
+pub type Scan<'a> = dyn Fn(&[usize], &mut Sink<'_>) -> Result<()> + Sync + 'a;
+
+impl Source for Generated<'_> {
+    fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
+    fn metadata(&self) -> Option<&Metadata> {
+        self.metadata.as_ref()
+    }
+
+    fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
+        (self.scan)(columns, sink)
+    }
+}

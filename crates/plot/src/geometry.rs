@@ -28,6 +28,10 @@ pub(crate) fn role<'de, D: Deserializer<'de>>(source: D) -> Result<Role, D::Erro
 /// A place on the page: points to the right, and points down.
 pub type Point = (f64, f64);
 
+pub fn distance(a: Point, b: Point) -> f64 {
+    (a.0 - b.0).hypot(a.1 - b.1)
+}
+
 /// An upright rectangle.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rect {
@@ -45,6 +49,17 @@ impl Rect {
 
     pub fn around((x, y): Point, width: f64, height: f64) -> Self {
         Self::between((x - width / 2.0, y - height / 2.0), (x + width / 2.0, y + height / 2.0))
+    }
+
+    /// The least one that holds `points`.
+    pub fn enclosing(points: impl Iterator<Item = Point>) -> Self {
+        let none = Self { left: f64::MAX, top: f64::MAX, right: f64::MIN, bottom: f64::MIN };
+        points.fold(none, |Self { left, top, right, bottom }, (x, y)| Self {
+            left: left.min(x),
+            top: top.min(y),
+            right: right.max(x),
+            bottom: bottom.max(y),
+        })
     }
 
     pub fn width(&self) -> f64 {

@@ -144,8 +144,8 @@ impl Panel {
     pub fn frame(&self, layer: &Layer, drawing: bool) -> Frame {
         let (x, y, items) = (&self.x, &self.y, &layer.items);
         let mut frame = Frame::default();
-        let mut add = |name: &str, (kind, column)| {
-            frame.fields.push(Field { name: name.into(), kind });
+        let mut add = |name: &str, column: Column| {
+            frame.fields.push(Field { name: name.into(), kind: column.kind() });
             frame.rows.columns.push(column);
         };
         add("x", numbers(items.iter().map(|item| x.axis.datum(item.at.0)), drawing));
@@ -174,19 +174,18 @@ impl Panel {
             }
             _ => {}
         }
-        let number = |[r, g, b]: Rgb| u32::from_be_bytes([0, r, g, b]);
+        let number = |[r, g, b]: Rgb| u32::from_be_bytes([0, r, g, b]).into();
+        let colours = items.iter().map(|item| item.colour);
         match drawing {
-            true => {
-                add("color", numbers(items.iter().map(|item| number(item.colour).into()), drawing))
-            }
-            false => add("color", texts(items.iter().map(|item| Some(hex(item.colour))))),
+            true => add("color", numbers(colours.map(number), drawing)),
+            false => add("color", texts(colours.map(hex).map(Some))),
         }
         frame
     }
 }
 
 /// Integers, if all are whole and they are not for `drawing`.
-fn numbers(numbers: impl Iterator<Item = f64>, drawing: bool) -> (Kind, Column) {
+fn numbers(numbers: impl Iterator<Item = f64>, drawing: bool) -> Column {
     let numbers = Vec::from_iter(numbers);
     let is_whole = |n: &f64| !n.is_finite() || (n.fract() == 0.0 && n.abs() < words::EXACT);
     let kind = if !drawing && numbers.iter().all(is_whole) { Kind::Int } else { Kind::Float };
@@ -198,13 +197,13 @@ fn numbers(numbers: impl Iterator<Item = f64>, drawing: bool) -> (Kind, Column) 
             _ => Cell::Float(number),
         });
     }
-    (kind, column)
+    column
 }
 
-fn texts(texts: impl Iterator<Item = Option<String>>) -> (Kind, Column) {
+fn texts(texts: impl Iterator<Item = Option<String>>) -> Column {
     let mut column = Column::new(Kind::Text);
     texts.for_each(|text| column.push(text.as_deref().map_or(Cell::Null, Cell::Text)));
-    (Kind::Text, column)
+    column
 }
 
 pub fn hex([r, g, b]: Rgb) -> String {

@@ -15,7 +15,7 @@ const NAME_BYTES: usize = 8 << 20;
 const HUGE: i64 = 1_000_000_000_000;
 
 /// What one scan tells of a column. Text counts as 0, 1, 2, … in order of first appearance.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Series {
     pub name: String,
     /// Cells that are not null.
@@ -34,14 +34,12 @@ impl Series {
     pub fn new(name: &str, kind: Kind) -> Self {
         Self {
             name: name.into(),
-            present: 0,
             lo: f64::INFINITY,
             hi: f64::NEG_INFINITY,
             least_positive: f64::INFINITY,
             whole: true,
-            origin: 0,
-            ints: None,
             names: (kind == Kind::Text).then(Codebook::default),
+            ..Self::default()
         }
     }
 

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use grundy_core::family::is_column_name;
+use grundy_core::game::{enough, stopped};
 use grundy_core::mask::Mask;
 use grundy_core::period::Period;
 use grundy_core::table::{Batch, Cell, Field, Kind, Source, find_field, names_of};
 use grundy_core::unproved::{Unproved, status_column};
-use grundy_core::{Control, Error, ErrorKind, Result, argument, setting};
+use grundy_core::{Control, Error, Result, argument, setting};
 use serde_json::Value;
 
 use crate::claim::StatedPeriod;
@@ -374,13 +375,11 @@ impl<'a> FigureTable<'a> {
         columns: &[usize],
         mut found: impl FnMut(&Batch) -> bool + Send,
     ) -> Result<()> {
-        let mut done = false;
-        let outcome = self.source.scan(columns, &mut |batch| {
+        let scan = self.source.scan(columns, &mut |batch| {
             self.control.check()?;
-            done = done || found(&batch);
-            if done { Err(Error::new(ErrorKind::Interrupted, "found")) } else { Ok(()) }
+            if found(&batch) { enough() } else { Ok(()) }
         });
-        if done { Ok(()) } else { outcome }
+        stopped(scan).map(drop)
     }
 }
 

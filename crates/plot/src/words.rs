@@ -61,11 +61,8 @@ pub fn plain(text: &str) -> String {
 pub fn column(name: &str) -> String {
     let lower = name.to_lowercase();
     let ours = ["heap", "game", "outcome", "period", "preperiod"].contains(&lower.as_str());
-    if ours || in_words(&lower).is_some() || heap_number(&lower).is_some() {
-        lower
-    } else {
-        name.into()
-    }
+    let is_heap = lower.strip_prefix('h').is_some_and(|place| place.parse::<u32>().is_ok());
+    if ours || is_heap || in_words(&lower).is_some() { lower } else { name.into() }
 }
 
 /// What a column is called on an axis.
@@ -86,11 +83,6 @@ fn in_words(column: &str) -> Option<&'static str> {
         "last_rare_heap" => "last rare heap",
         _ => return None,
     })
-}
-
-/// 3 for the column `h3`.
-pub fn heap_number(column: &str) -> Option<u32> {
-    column.strip_prefix('h')?.parse().ok()
 }
 
 /// A game's own name in words, as a title.

@@ -237,7 +237,7 @@ fn values<T>(
     let to = request.to.unwrap_or(from.saturating_add(heaps - 1));
     let mut table = values_source(&game, play, from..=to, request.limit, control)?;
     // A proof stands; else the search that saw more heaps has the last word.
-    let (own, searched) = (&mut table.metadata.summary, json!(found));
+    let (own, searched) = (&mut table.metadata.get_or_insert_default().summary, json!(found));
     let proved = found.as_ref().is_some_and(|found| found.status == Status::Proved);
     if proved || found.is_some_and(|found| found.heaps > to) {
         let period = ["status", "of", "preperiod", "period", "saltus"];

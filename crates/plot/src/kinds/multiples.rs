@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::iter::repeat_n;
 
-use grundy_core::table::{Batch, Cell, Field, Metadata, Sink, Source};
+use grundy_core::table::{Cell, Generated, Sink, Source};
 
 use super::prelude::*;
 use super::values::{fill, numbers, shading};
@@ -131,40 +131,23 @@ impl Panels {
         let mut panel = gallery.panel(&header);
         let one = |(game, title): (usize, &String)| {
             panel.given.title = Some(title.clone());
-            let source = &OneGame { table: table.source, panels: self, game };
-            draw(FigureTable { source, ..table }, &panel)
+            draw(FigureTable { source: &self.one_game(table.source, game), ..table }, &panel)
         };
         let panels = self.titles[..gallery.count].iter().enumerate().map(one);
         gallery.joined(&header, panels.collect::<Result<_>>()?)
     }
-}
 
-/// The rows of one panel.
-struct OneGame<'a> {
-    table: &'a dyn Source,
-    panels: &'a Panels,
-    game: usize,
-}
-
-impl Source for OneGame<'_> {
-    fn fields(&self) -> &[Field] {
-        self.table.fields()
-    }
-
-    fn metadata(&self) -> Option<&Metadata> {
-        self.table.metadata()
-    }
-
-    fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
-        let fields: Vec<_> = columns.iter().map(|&at| self.fields()[at].clone()).collect();
-        let mut games = self.panels.rows();
-        self.table.scan(columns, &mut |batch| {
-            let mut own = Batch::new(&fields);
-            for row in (0..batch.rows()).filter(|_| games.next() == Some(self.game)) {
-                own.append(&batch, row..row + 1);
-            }
-            if own.rows() > 0 { sink(own) } else { Ok(()) }
-        })
+    /// The rows of one panel.
+    fn one_game<'a>(&'a self, table: &'a dyn Source, game: usize) -> Generated<'a> {
+        let scan = move |columns: &[usize], sink: &mut Sink<'_>| {
+            let mut games = self.rows();
+            table.scan(columns, &mut |batch| {
+                let own = Vec::from_iter((0..batch.rows()).filter(|_| games.next() == Some(game)));
+                if own.is_empty() { Ok(()) } else { sink(batch.picked(&own)) }
+            })
+        };
+        let (fields, metadata) = (table.fields().to_vec(), table.metadata().cloned());
+        Generated { fields, metadata, scan: Box::new(scan) }
     }
 }
 

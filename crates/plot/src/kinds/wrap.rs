@@ -1,12 +1,11 @@
 //! A sequence in rows one period wide, with the exceptions marked.
 
 use grundy_core::period::Period;
-use grundy_core::table::{Batch, Cell, Field, Frame, Metadata};
+use grundy_core::table::{Batch, Cell, Field, Frame, Generated, Metadata};
 
 use super::prelude::*;
 use crate::claim::StatedPeriod;
 use crate::lattice::SMALLEST_NUMBER;
-use crate::outcomes::Outcomes;
 
 pub const KIND: Declaration = Declaration {
     name: "wrap",
@@ -42,7 +41,7 @@ impl<'a> Wrapped<'a> {
     /// Wraps the values or, of a table of P-positions, the outcomes, which `outcomes` then holds.
     fn new(
         table: FigureTable<'a>,
-        outcomes: &'a mut Option<Outcomes>,
+        outcomes: &'a mut Option<Generated<'static>>,
         most_lines: u64,
         settings: &PlotSettings,
     ) -> Result<Self> {
@@ -50,7 +49,7 @@ impl<'a> Wrapped<'a> {
         let of_outcomes = table.lists_p_positions(&rows);
         let claim = table.claim_for(&rows.series[0], &rows.series[1], of_outcomes);
         if of_outcomes {
-            let source = outcomes.insert(Outcomes::of(&rows)?);
+            let source = outcomes.insert(crate::outcomes::outcomes(&rows)?);
             rows = PackedRows::read(source, [Some(0), Some(1)], table.control)?;
         }
         let [heaps, values] = &rows.series;

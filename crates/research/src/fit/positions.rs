@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use grundy_core::family::is_column_name;
-use grundy_core::table::{Batch, Cell, Column, Field, Frame, Kind, Metadata, Sink, Source};
+use grundy_core::table::{Batch, Cell, Column, Field, Frame, Generated, Kind, Sink, Source};
 use grundy_core::text::grouped;
 use grundy_core::{Control, Error, Result};
 use grundy_tables::Reading;
@@ -110,8 +110,7 @@ pub(super) fn with_outcomes(
         .find_map(|name| table.fields().iter().position(|field| field.name == name));
     match told {
         Some(told) if !lists_p_positions(&*table, told, &request, control)? => {
-            let fields = [table.fields(), &[Field::int(IS_P)]].concat();
-            Ok((Box::new(Told { table, told, fields }), None))
+            Ok((Box::new(with_is_p(table, told)), None))
         }
         _ => filled(&*table, &request, control),
     }
@@ -136,26 +135,14 @@ fn lists_p_positions(
 }
 
 /// A table whose column `told` has outcomes or values.
-struct Told {
-    table: Box<dyn Source>,
-    told: usize,
-    fields: Vec<Field>,
-}
-
-impl Source for Told {
-    fn fields(&self) -> &[Field] {
-        &self.fields
-    }
-
-    fn metadata(&self) -> Option<&Metadata> {
-        self.table.metadata()
-    }
-
-    fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
-        let is_new = |column: usize| column + 1 == self.fields.len();
-        let stored = |column: usize| if is_new(column) { self.told } else { column };
+fn with_is_p(table: Box<dyn Source>, told: usize) -> Generated<'static> {
+    let fields = [table.fields(), &[Field::int(IS_P)]].concat();
+    let metadata = table.metadata().cloned();
+    let scan = move |columns: &[usize], sink: &mut Sink<'_>| {
+        let is_new = |column: usize| column == table.fields().len();
+        let stored = |column: usize| if is_new(column) { told } else { column };
         let read = Vec::from_iter(BTreeSet::from_iter(columns.iter().map(|&at| stored(at))));
-        self.table.scan(&read, &mut |batch| {
+        table.scan(&read, &mut |batch| {
             let cells = |&column: &usize| {
                 let cells = &batch.columns[read.partition_point(|&at| at < stored(column))];
                 if !is_new(column) {
@@ -174,7 +161,8 @@ impl Source for Told {
             };
             sink(Batch { columns: columns.iter().map(cells).collect() })
         })
-    }
+    };
+    Generated { fields, metadata, scan: Box::new(scan) }
 }
 
 /// A list of P-positions, with the other positions within its bounds.

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use grundy_core::game::{enough, stopped};
-use grundy_core::{Control, Error, Result, memory};
 use grundy_core::table::{Batch, Field, Kind, Metadata, Sink, Source, drain};
+use grundy_core::{Control, Error, Result, memory};
 use rayon::prelude::*;
 
 use super::footer::ParquetFile;

@@ -9,7 +9,7 @@ pub use answer::PeriodAnswer;
 use answer::fields;
 use grundy_core::period::Period;
 use grundy_core::sequence::{Play, Sequence};
-use grundy_core::table::{Batch, Field, Frame};
+use grundy_core::table::{Batch, Field, Frame, Generated};
 use grundy_core::{Game, argument, setting};
 use grundy_heaps::Run;
 use grundy_sequencer::{Analyst, Learnt};
@@ -18,7 +18,7 @@ use of_values::BareSequence;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::values::{ValuesRequest, ValuesSource};
+use super::values::{ValuesRequest, table_of};
 use crate::delivery::{Delivery, spooled};
 use crate::figures::PendingFigure;
 use crate::job::claim_checkpoint;
@@ -230,12 +230,12 @@ fn p_positions(game: &Game, Run { values, verdict }: Run, learnt: Learnt) -> Fra
     let zeros: Vec<i64> = zeros.map(|heap| heap as i64).collect();
     let values = vec![0i64; zeros.len()];
     let mut metadata =
-        ValuesSource::new(game, Play::Misere, 0..=heaps - 1, outcomes.into(), learnt).metadata;
-    metadata.request["p_positions"] = true.into();
+        table_of(game, Play::Misere, 0..=heaps - 1, outcomes.into(), learnt).metadata;
+    metadata.get_or_insert_default().request["p_positions"] = true.into();
     Frame {
         fields: vec![Field::int("heap"), Field::int("grundy")],
         rows: Batch { columns: vec![zeros.into(), values.into()] },
-        metadata: Some(metadata),
+        metadata,
     }
 }
 
@@ -245,7 +245,7 @@ fn drawn(
     analyst: &Analyst,
     sequence: Option<Sequence>,
     learnt: Learnt,
-) -> Result<ValuesSource> {
+) -> Result<Generated<'static>> {
     let wanted = match (learnt.verdict.proved(), &sequence) {
         (Some(period), _) => heaps_drawn(period),
         (None, Some(sequence)) => sequence.values.len() as u64,
@@ -255,5 +255,5 @@ fn drawn(
         Some(known) if known.period.is_some() || known.values.len() as u64 >= wanted => known,
         _ => analyst.values(game, 0, wanted - 1)?,
     };
-    Ok(ValuesSource::new(game, analyst.play, 0..=wanted - 1, sequence.into(), learnt))
+    Ok(table_of(game, analyst.play, 0..=wanted - 1, sequence.into(), learnt))
 }

@@ -16,7 +16,7 @@ use grundy_sequencer::values::{MAX_VALUES, PIECE, ValuesJob, too_many_values};
 use grundy_sweep::{Destination, Layout};
 use histogram::Histogram;
 pub use request::{Quantity, ValuesRequest, ValuesSummary};
-pub(crate) use source::{ValuesSource, values_source};
+pub(crate) use source::{table_of, values_source};
 
 use crate::job::FamilyJob;
 use crate::notation::sequences;

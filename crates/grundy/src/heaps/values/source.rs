@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use grundy_core::Game;
 use grundy_core::game::Need;
 use grundy_core::sequence::Play;
-use grundy_core::table::{Batch, Field, Metadata, Sink, Source};
+use grundy_core::table::{Batch, Field, Generated, Sink};
 use grundy_sequencer::{Analyst, Learnt, Stretch};
 
 use super::request::{ValuesRequest, ValuesSummary};
@@ -14,13 +14,6 @@ use crate::{Control, Result};
 
 const BATCH: u64 = 1 << 16;
 
-pub(crate) struct ValuesSource {
-    sequence: Stretch,
-    heaps: RangeInclusive<u64>,
-    fields: [Field; 2],
-    pub metadata: Metadata,
-}
-
 /// The table that `values` would write for one game, at about a byte a heap of memory.
 pub(crate) fn values_source(
     game: &Game,
@@ -28,50 +21,38 @@ pub(crate) fn values_source(
     heaps: RangeInclusive<u64>,
     limit: Option<u64>,
     control: &Control,
-) -> Result<ValuesSource> {
+) -> Result<Generated<'static>> {
     let (from, to) = heaps.clone().into_inner();
     ValuesRequest { from, ..ValuesRequest::new("", to) }.heaps()?;
     let (sequence, learnt) =
         Analyst::new(play, limit, control)?.stretch(game, Need::Value, from, to, None)?;
-    Ok(ValuesSource::new(game, play, heaps, sequence, learnt))
+    Ok(table_of(game, play, heaps, sequence, learnt))
 }
 
-impl ValuesSource {
-    /// `sequence` must reach the `heaps`.
-    pub fn new(
-        game: &Game,
-        play: Play,
-        heaps: RangeInclusive<u64>,
-        sequence: Stretch,
-        learnt: Learnt,
-    ) -> Self {
-        let mut request = ValuesRequest::new(game.name(), *heaps.end());
-        (request.from, request.misere) = (*heaps.start(), play == Play::Misere);
-        request.at = game.line().map(|line| line.at.to_string());
-        let mut metadata = metadata("values", &request.stored(), &ValuesSummary::new(game, learnt));
-        metadata.given_name = game.given_name().map(str::to_owned);
-        Self { sequence, heaps, fields: ["heap", "grundy"].map(Field::int), metadata }
-    }
-}
-
-impl Source for ValuesSource {
-    fn fields(&self) -> &[Field] {
-        &self.fields
-    }
-
-    fn metadata(&self) -> Option<&Metadata> {
-        Some(&self.metadata)
-    }
-
-    fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
-        for start in self.heaps.clone().step_by(BATCH as usize) {
-            let heaps = || start..(start + BATCH).min(self.heaps.end() + 1);
+/// `sequence` must reach the `heaps`.
+pub(crate) fn table_of(
+    game: &Game,
+    play: Play,
+    heaps: RangeInclusive<u64>,
+    sequence: Stretch,
+    learnt: Learnt,
+) -> Generated<'static> {
+    let mut request = ValuesRequest::new(game.name(), *heaps.end());
+    (request.from, request.misere) = (*heaps.start(), play == Play::Misere);
+    request.at = game.line().map(|line| line.at.to_string());
+    let mut metadata = metadata("values", &request.stored(), &ValuesSummary::new(game, learnt));
+    metadata.given_name = game.given_name().map(str::to_owned);
+    let scan = move |columns: &[usize], sink: &mut Sink<'_>| {
+        for start in heaps.clone().step_by(BATCH as usize) {
+            let heaps = || start..(start + BATCH).min(heaps.end() + 1);
             let column = |&column: &usize| match column {
                 0 => Ok(heaps().map(|heap| heap as i64).collect::<Vec<_>>().into()),
-                _ => self.sequence.cells(heaps()).map(Into::into),
+                _ => sequence.cells(heaps()).map(Into::into),
             };
             sink(Batch { columns: columns.iter().map(column).collect::<Result<_>>()? })?;
         }
         Ok(())
-    }
+    };
+    let fields = ["heap", "grundy"].map(Field::int).into();
+    Generated { fields, metadata: Some(metadata), scan: Box::new(scan) }
 }

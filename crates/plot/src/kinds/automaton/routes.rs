@@ -8,7 +8,7 @@ use std::f64::consts::{PI, TAU};
 
 use super::letters::Arrow;
 use super::places::placed;
-use crate::geometry::{Point, Rect, curve};
+use crate::geometry::{Point, Rect, curve, distance};
 
 /// The side of a cell, in points.
 const CELL: f64 = 1.5;
@@ -46,10 +46,6 @@ pub struct Diagram {
     pub bounds: Rect,
     /// The cost of all its ways.
     pub clutter: f64,
-}
-
-fn distance(a: Point, b: Point) -> f64 {
-    (a.0 - b.0).hypot(a.1 - b.1)
 }
 
 fn toward((x, y): Point, angle: f64, length: f64) -> Point {
@@ -186,17 +182,17 @@ impl Diagram {
         let unit = (3.9 * radius + widest) * if seed.is_multiple_of(2) { 1.0 } else { 1.15 };
         let inner = ((room.0 - 5.5 * radius) / unit, (room.1 - 7.0 * radius) / unit);
         let centres = placed(states, &lines, inner, seed)?;
-        let area = enclosing(centres.iter().copied());
+        let area = Rect::enclosing(centres.iter().copied());
         // A crowded diagram takes any width that is left.
         let across =
             (inner.0 / area.width().max(1.0)).clamp(1.0, if states > 8 { 1.3 } else { 1.1 });
         let centres = Vec::from_iter(centres.iter().map(|&(x, y)| (x * unit * across, y * unit)));
-        let area = enclosing(centres.iter().copied());
+        let area = Rect::enclosing(centres.iter().copied());
         let height = room.1.min(area.height() + 16.0 * radius);
         let mut raster = Raster::new(Rect::around(area.centre(), room.0, height));
 
         let ready = |mut way: Way, ends: [usize; 2]| {
-            let is_inside = raster.area.encloses(&enclosing(way.corners()));
+            let is_inside = raster.area.encloses(&Rect::enclosing(way.corners()));
             for (state, &centre) in centres.iter().enumerate() {
                 let near = |way: &Way| {
                     way.path.iter().map(|&at| distance(at, centre)).fold(f64::MAX, f64::min)
@@ -246,9 +242,9 @@ impl Diagram {
         let mut ways = Vec::from_iter(
             all.into_iter().zip(chosen).map(|(mut all, at)| all.swap_remove(at).way),
         );
-        let rims = [enclosing(centres.iter().copied()).grown(radius)]
-            .map(|all| [(all.left, all.top), (all.right, all.bottom)]);
-        let bounds = enclosing(ways.iter().flat_map(Way::corners).chain(rims[0])).grown(1.0);
+        let Rect { left, top, right, bottom } = area.grown(radius);
+        let corners = ways.iter().flat_map(Way::corners).chain([(left, top), (right, bottom)]);
+        let bounds = Rect::enclosing(corners).grown(1.0);
         Some(Self { start: ways.pop()?.path, centres, ways, bounds, clutter })
     }
 }
@@ -258,14 +254,4 @@ impl Way {
         let Rect { left, top, right, bottom } = self.label;
         self.path.iter().copied().chain([(left, top), (right, bottom)])
     }
-}
-
-fn enclosing(points: impl Iterator<Item = Point>) -> Rect {
-    let none = Rect { left: f64::MAX, top: f64::MAX, right: f64::MIN, bottom: f64::MIN };
-    points.fold(none, |Rect { left, top, right, bottom }, (x, y)| Rect {
-        left: left.min(x),
-        top: top.min(y),
-        right: right.max(x),
-        bottom: bottom.max(y),
-    })
 }

@@ -1,16 +1,8 @@
 //! Each way to lay out a position and its move.
 
 use super::sheet::Tabletop;
-use super::solved::{SolvedPosition, code};
+use super::solved::{SolvedPosition, change, code};
 use crate::kinds::prelude::*;
-
-/// "7", or "7 → 2" if the move changes it.
-pub fn change(before: i128, after: i128) -> String {
-    match before == after {
-        true => words::whole(before),
-        false => format!("{} → {}", words::whole(before), words::whole(after)),
-    }
-}
 
 pub fn heaps(solved: &SolvedPosition, settings: &PlotSettings) -> Result<Tabletop> {
     const STEP: f64 = 0.56;

@@ -2,9 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use super::boards::change;
 use super::sheet::Tabletop;
-use super::solved::SolvedPosition;
+use super::solved::{SolvedPosition, change};
 use crate::kinds::prelude::*;
 
 /// A crown within a square of side 1, from its middle.

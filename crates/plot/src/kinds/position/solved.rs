@@ -65,10 +65,15 @@ pub struct Memory {
     pub after: i128,
 }
 
+/// "7", or "7 → 2" if the move changes it.
+pub(super) fn change(before: i128, after: i128) -> String {
+    let [from, to] = [before, after].map(crate::words::whole);
+    if before == after { from } else { format!("{from} → {to}") }
+}
+
 impl Memory {
     pub(super) fn text(&self) -> String {
-        let [before, after] = [self.before, self.after].map(crate::words::whole);
-        let change = if before == after { before } else { format!("{before} → {after}") };
+        let change = change(self.before, self.after);
         crate::font::printable(&(crate::words::shortened(&self.words, 40) + &change))
     }
 }

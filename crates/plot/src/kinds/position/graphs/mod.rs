@@ -3,8 +3,6 @@
 
 mod places;
 
-use places::apart;
-
 use crate::kinds::prelude::*;
 
 /// The most moves that get a copy of the graph each.
@@ -59,7 +57,10 @@ impl<'a> Plan<'a> {
             Ground::Unknown => (places::places(solved.names.len(), &solved.edges), 0.65),
         };
         let nearest = |at: usize| {
-            places[..at].iter().map(|&other| apart(places[at], other)).fold(f64::INFINITY, f64::min)
+            places[..at]
+                .iter()
+                .map(|&other| distance(places[at], other))
+                .fold(f64::INFINITY, f64::min)
         };
         let nearest = (0..places.len()).map(nearest).fold(1.0, f64::min);
         let scale = if solved.is_board() { 1.0 } else { (0.9 / nearest).clamp(1.0, 2.5) };
@@ -79,7 +80,7 @@ impl<'a> Plan<'a> {
         for GraphMove { chosen, .. } in &self.solved.moves {
             let ends = Vec::from_iter(chosen.iter().map(|&vertex| self.places[vertex]));
             let room = |spot: Point, others: &[Point]| {
-                others.iter().map(|&other| apart(spot, other)).fold(f64::INFINITY, f64::min)
+                others.iter().map(|&other| distance(spot, other)).fold(f64::INFINITY, f64::min)
             };
             let spot = match ends[..] {
                 [vertex] => vertex,
@@ -94,13 +95,7 @@ impl<'a> Plan<'a> {
                 }
                 // Only a block of squares is known by its middle.
                 _ if self.solved.is_board() => {
-                    let span =
-                        ends.iter().fold(Rect::around(ends[0], 0.0, 0.0), |span, &(x, y)| {
-                            Rect::between(
-                                (span.left.min(x), span.top.min(y)),
-                                (span.right.max(x), span.bottom.max(y)),
-                            )
-                        });
+                    let span = Rect::enclosing(ends.iter().copied());
                     let is_block = ((span.width() + 1.0) * (span.height() + 1.0)).round() as usize
                         == ends.len();
                     Some(span.centre())

@@ -4,17 +4,13 @@
 use std::collections::VecDeque;
 use std::f64::consts::TAU;
 
-use crate::geometry::Point;
+use crate::geometry::{Point, distance};
 
 /// Rounds of the descent, and the pairs that all rounds of all starts may look at. More starts find
 /// fewer crossings.
 const ROUNDS: usize = 150;
 const PAIRS: usize = 30_000_000;
 const MOST_STARTS: usize = 24;
-
-pub fn apart(a: Point, b: Point) -> f64 {
-    (a.0 - b.0).hypot(a.1 - b.1)
-}
 
 /// The length of a shortest path between each two vertices. Components lie just beyond each other.
 fn distances(count: usize, edges: &[(usize, usize)]) -> Vec<Vec<f64>> {
@@ -45,7 +41,7 @@ fn relax(places: &mut [Point], distances: &[Vec<f64>]) -> f64 {
     for (vertex, wanted) in distances.iter().enumerate() {
         let (own, mut sum, mut weights) = (places[vertex], (0.0, 0.0), 0.0);
         for (&other, &wanted) in places.iter().zip(wanted).filter(|(_, wanted)| **wanted > 0.0) {
-            let (weight, now) = (wanted.powi(-2), apart(own, other).max(1e-9));
+            let (weight, now) = (wanted.powi(-2), distance(own, other).max(1e-9));
             sum.0 += weight * (other.0 + (own.0 - other.0) * wanted / now);
             sum.1 += weight * (other.1 + (own.1 - other.1) * wanted / now);
             weights += weight;
