@@ -78,8 +78,7 @@ impl Game {
 
     /// The notation checks a set, so that its limits and messages stand in one place.
     fn of_set(kind: &str, numbers: impl IntoIterator<Item = u32>) -> Result<Self> {
-        let numbers: Vec<String> = numbers.into_iter().map(|number| number.to_string()).collect();
-        format!("{kind}:{{{}}}", numbers.join(", ")).parse()
+        format!("{kind}:{{{}}}", grundy_core::words::listed(numbers, ", ")).parse()
     }
 
     /// The least period of the Grundy values in normal play.

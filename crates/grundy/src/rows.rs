@@ -56,9 +56,7 @@ impl Rows {
     pub fn from_frame(frame: Frame) -> Self {
         Self { frame }
     }
-}
 
-impl Rows {
     /// The aligned columns, and the lines of their caption. Not part of the interface.
     #[doc(hidden)]
     pub fn shown(&self) -> (String, Vec<String>) {

@@ -177,18 +177,6 @@ impl Table {
         Ok(table)
     }
 
-    /// The number of the table's rows, if it fits in 128 bits.
-    pub fn count(
-        game: &Game,
-        bounds: Bounds,
-        play: Play,
-        all: bool,
-        allowance: Allowance<'_>,
-    ) -> Result<u128> {
-        let count = Self::exact_count(game, bounds, play, all, allowance)?;
-        count.try_into().map_err(|_| Error::limit("the count is past the limit of 2^128 - 1"))
-    }
-
     /// The number of the table's rows.
     pub fn exact_count(
         game: &Game,

@@ -16,6 +16,7 @@ pub use family::{ProveFamilySummary, prove_family};
 use grundy_core::argument;
 use grundy_core::claims::{Purpose, claim};
 use grundy_core::durable::AtomicFile;
+use grundy_core::table::Field;
 use grundy_sweep::Destination;
 pub use request::ProveRequest;
 
@@ -80,29 +81,20 @@ pub fn prove(
                 argument("let")
             )));
         };
-        let document = output
-            .file
-            .as_deref()
-            .and_then(Document::of)
-            .zip(output.file.take_if(|path| Document::of(path).is_some()));
-        if let Some(option) = output.table_options.first_set().filter(|_| document.is_some()) {
+        let kind = output.file.as_deref().and_then(Document::of);
+        let path = output.file.take_if(|_| kind.is_some());
+        if let Some(option) = output.table_options.first_set().filter(|_| kind.is_some()) {
             return Err(Error::input(format!(
                 "{} is for a table, and not a theorem",
                 argument(option)
             )));
         }
-        let document = document
-            .map(|(kind, path)| {
-                claim(&path, Purpose::Output).and_then(|()| Ok((kind, AtomicFile::create(&path)?)))
-            })
-            .transpose()?;
+        path.iter().try_for_each(|path| claim(path, Purpose::Output))?;
+        let document = kind.zip(path.as_deref().map(AtomicFile::create).transpose()?);
         let figure =
             output.figure.take().map(|path| PendingFigure::open(&path, &output.figure_options));
         let figure = figure.transpose()?;
-        let fields = [grundy_core::table::Field::text("game")]
-            .into_iter()
-            .chain(ProofAnswer::fields())
-            .collect::<Vec<_>>();
+        let fields = [&[Field::text("game")][..], &ProofAnswer::fields()].concat();
         let mut delivery = job.open(output, &fields, None)?;
         let answer = request.answer(&job, game, &[], control)?;
         if let Some((kind, file)) = document.filter(|_| answer.status == ProofStatus::Proved) {

@@ -56,3 +56,10 @@ fn only_a_proved_period_reaches_a_far_heap() {
     assert_eq!(far.cause(), Some(Cause::NoPeriod));
     assert_refused("chomp".parse::<Game>().unwrap().period(), "chomp is not played on heaps");
 }
+
+#[test]
+fn a_count_past_128_bits_is_refused() {
+    let request = grundy::TableRequest::new("nim", 5, u64::MAX.into());
+    let error = grundy::table_count(&request, &grundy::Control::new()).unwrap_err();
+    assert!(error.to_string().contains("2^128"));
+}

@@ -1,5 +1,10 @@
 //! How often a sequence differs from itself p heaps earlier, for each candidate period p.
 
+use std::collections::HashMap;
+
+use grundy_core::Control;
+use rayon::prelude::*;
+
 use super::prelude::*;
 
 pub const KIND: Declaration = Declaration {
@@ -51,13 +56,13 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let steps = !outcomes
         && match claim {
             Some(claim) if claim.proved || claim.period.saltus > 0 => claim.period.saltus > 0,
-            _ => table.theory.grows(&last),
+            _ => grows(&last),
         };
     if steps {
         (1..last.len()).rev().for_each(|i| last[i] -= last[i - 1]);
         last[0] = f64::NAN;
     }
-    let shares = table.theory.mismatches(&last, window, periods, table.control)?;
+    let shares = mismatches(&last, window, periods, table.control)?;
     if shares.iter().all(|share| share.is_nan()) {
         return Err(Error::input("the table has too few neighbouring heaps to compare"));
     }
@@ -101,6 +106,43 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
         chart.label("dip-label", &words::number(at.0), chart.at(at), 1.0, f64::MAX);
     }
     Ok(chart.finish())
+}
+
+/// Whether `values` seem to have a saltus: three quarters of the later half lie above the median of
+/// the earlier half.
+fn grows(values: &[f64]) -> bool {
+    let quartile = |values: &[f64], which: usize| {
+        let mut known: Vec<f64> = values.iter().copied().filter(|v| !v.is_nan()).collect();
+        known.sort_unstable_by(f64::total_cmp);
+        known.get(known.len() * which / 4).copied().unwrap_or(f64::NAN)
+    };
+    let (earlier, later) = values.split_at(values.len() / 2);
+    quartile(later, 1) > quartile(earlier, 2)
+}
+
+/// For each period from 1 to `most`, the part of the last `window` values that differ from the one
+/// a period earlier. Missing heaps are not compared.
+fn mismatches(values: &[f64], window: usize, most: usize, control: &Control) -> Result<Vec<f64>> {
+    // As small codes, with 0 for a missing heap, values are compared a vector at a time.
+    let mut known: HashMap<u64, u32> = HashMap::new();
+    let mut code = |value: f64| {
+        let next = known.len() as u32 + 1;
+        if value.is_nan() { 0 } else { *known.entry((value + 0.0).to_bits()).or_insert(next) }
+    };
+    let codes: Vec<u32> = values.iter().map(|&value| code(value)).collect();
+    let start = codes.len() - window;
+    control.begin(most as u64, "periods");
+    let share = |period: usize| {
+        control.check()?;
+        control.advance(1);
+        let (mut compared, mut equal) = (0u32, 0u32);
+        for (&now, &before) in codes[start..].iter().zip(&codes[start - period..]) {
+            compared += u32::from((now != 0) & (before != 0));
+            equal += u32::from((now != 0) & (now == before));
+        }
+        Ok(f64::from(compared - equal) / f64::from(compared))
+    };
+    (1..=most).into_par_iter().map(share).collect()
 }
 
 /// The best periods, without the multiples of one that is as good, and only while they stand out.

@@ -115,11 +115,6 @@ fn tables_past_the_limits_are_refused() {
     assert!(refusal("nim", 1, 1 << 63, Play::Normal).contains("2^63 - 1"));
     assert!(refusal("nim", 0, 5, Play::Normal).contains("at least 1"));
     assert!(refusal("wythoff", 3, 5, Play::Normal).contains("2 numbers"));
-
-    let nim = game("nim").unwrap();
-    let bounds = Bounds::new(nim.shape(), Some(5), 0, u64::MAX.into()).unwrap();
-    let error = Table::count(&nim, bounds, Play::Normal, false, allowance()).unwrap_err();
-    assert!(error.to_string().contains("2^128"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use grundy_core::sequence::Play::Misere;
 use grundy_core::{Cause, Game};
 use grundy_positions::answer;
 use grundy_positions::catalogue::game;
-use grundy_positions::table::{Bounds, Table};
+use grundy_positions::table::Bounds;
 
 use crate::plain::{Plain, allowance, moves, position, single, solve};
 
@@ -94,7 +94,7 @@ fn a_count_with_a_bound_for_each_heap_equals_the_rows() {
         let game = game(name).unwrap();
         let bounds =
             |max| Bounds::of_each(game.shape(), None, &[0, 2, 1], &[4, max, 9], false).unwrap();
-        let count = |max| Table::count(&game, bounds(max), Misere, false, allowance()).unwrap();
+        let count = |max| crate::tables::counted(&game, bounds(max), Misere, false);
         let rows = crate::tables::rows(&game, bounds(190), Misere, false);
         assert_eq!(count(190), rows.len() as u128, "{name}");
         assert!(count(1 << 60) > 1 << 60, "{name}");

@@ -30,7 +30,11 @@ pub fn rows(game: &Game, bounds: Bounds, play: Play, all: bool) -> Vec<Vec<i128>
 pub fn count(name: &str, heaps: usize, min: i128, max: i128, play: Play) -> u128 {
     let game = game(name).unwrap();
     let bounds = Bounds::new(game.shape(), Some(heaps), min, max).unwrap();
-    Table::count(&game, bounds, play, false, allowance()).unwrap()
+    counted(&game, bounds, play, false)
+}
+
+pub fn counted(game: &Game, bounds: Bounds, play: Play, all: bool) -> u128 {
+    Table::exact_count(game, bounds, play, all, allowance()).unwrap().try_into().unwrap()
 }
 
 #[test]
@@ -55,8 +59,7 @@ fn tables_and_counts_agree_with_plain_search() {
                     assert_eq!(rows(&game, bounds.clone(), play, true), all, "{case}");
                     assert_eq!(rows(&game, bounds.clone(), play, false), zeros, "{case}");
                     assert_eq!(count(name, heaps, min, max, play), zeros.len() as u128, "{case}");
-                    let counted = Table::count(&game, bounds, play, true, allowance()).unwrap();
-                    assert_eq!(counted, all.len() as u128, "{case}");
+                    assert_eq!(counted(&game, bounds, play, true), all.len() as u128, "{case}");
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! A quotient as the literature prints it: Q by generators and relations, P, and a table of Φ.
 
 use grundy_core::text::shortened;
+use grundy_core::words::listed;
 
 use super::answer::QuotientAnswer;
 
@@ -36,8 +37,7 @@ pub fn display(answer: &QuotientAnswer) -> String {
     lines.push("\\medskip\\noindent\\setlength{\\tabcolsep}{3pt}%".into());
 
     lines.push(format!("\\begin{{{table}}}{{r{}}}\n\\toprule", "c".repeat(length)));
-    let offsets: Vec<String> = (0..length).map(|offset| offset.to_string()).collect();
-    lines.push(format!("$\\Phi$ & {} \\\\\n\\midrule", offsets.join(" & ")));
+    lines.push(format!("$\\Phi$ & {} \\\\\n\\midrule", listed(0..length, " & ")));
     for (row, words) in words.chunks(length).enumerate() {
         let mut cells: Vec<String> = words.iter().map(|word| format!("${}$", math(word))).collect();
         cells.resize(length, String::new());
