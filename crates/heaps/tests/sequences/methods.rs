@@ -139,12 +139,13 @@ fn values_widen() {
     assert!(run.values.iter().eq(0..70_000));
 }
 
-/// Long enough for every tier of rare heaps, slides of the planes, and both threads.
+/// Long enough for every tier of rare heaps, slides of the planes, and all the helpers of a guess.
 #[test]
 fn long_runs_agree_with_marking_every_split() {
     let many_values = format!("0.{}", "7".repeat(40));
     let games = [
         ("0.6", 40_000),
+        ("0.014", 60_000),
         ("0.106", 50_000),
         ("0.376", 40_000),
         ("0.356", 20_000),
@@ -164,7 +165,7 @@ fn long_runs_agree_with_marking_every_split() {
             (DENSE[1], 3),
             (DENSE[3], 2),
         ];
-        let sparse = [(Method::Sparse, 2), (Method::ShortWindow, 2)];
+        let sparse = [(Method::Sparse, 9), (Method::ShortWindow, 2)];
         for (method, threads) in
             cases.into_iter().chain(sparse).take(if heaps > 14_000 { 7 } else { 5 })
         {
