@@ -118,6 +118,17 @@ impl Column {
         Self { data, valid: None }
     }
 
+    /// A column of nulls, and of cells of this kind.
+    pub fn of<'a>(kind: Kind, cells: impl IntoIterator<Item = Cell<'a>>) -> Self {
+        let mut column = Self::new(kind);
+        cells.into_iter().for_each(|cell| column.push(cell));
+        column
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell<'_>> {
+        (0..self.len()).map(|row| self.cell(row))
+    }
+
     pub fn kind(&self) -> Kind {
         match self.data {
             Data::Int(_) => Kind::Int,

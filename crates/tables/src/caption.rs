@@ -36,6 +36,11 @@ impl Caption {
         self.renamed.iter().find(|names| names.0 == stored).map_or(stored, |names| &names.1)
     }
 
+    /// The reverse.
+    pub(crate) fn stored<'a>(&'a self, name: &'a str) -> &'a str {
+        self.renamed.iter().find(|names| names.1 == name).map_or(name, |names| &names.0)
+    }
+
     /// The line for the reader, as words and then the game. The table may be only a part of all rows.
     pub fn sentence(&self, is_part: bool) -> Option<(String, &str)> {
         let mut items =

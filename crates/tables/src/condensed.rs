@@ -25,6 +25,7 @@ pub struct Condensed<'a> {
 }
 
 /// What one pass over the rows finds.
+#[derive(Default)]
 struct Survey<'a> {
     rows: usize,
     first: Batch,
@@ -55,33 +56,25 @@ impl<'a> Survey<'a> {
         let known = naming.names.iter().flat_map(|(rule, name)| [rule.as_str(), name]);
         let known: HashSet<&str> = known.collect();
         let (first, is_constant) = (Batch::new(fields), vec![true; fields.len()]);
-        let mut found = Self {
-            rows: 0,
-            first,
-            is_constant,
-            template,
-            games: HashSet::new(),
-            has_unproved: false,
-        };
+        let mut found = Self { first, is_constant, template, ..Self::default() };
         let status = status_column(fields);
         table.scan(&Vec::from_iter(0..fields.len()), &mut |batch| {
             let rows = 0..batch.rows();
             found.first.append(&batch, 0..usize::from(found.rows == 0).min(rows.end));
             found.rows += rows.end;
             for (at, column) in batch.columns.iter().enumerate() {
-                let is_first = |row| column.cell(row) == found.first.columns[at].cell(0);
-                found.is_constant[at] = found.is_constant[at] && rows.clone().all(is_first);
+                let is_first = |cell| cell == found.first.columns[at].cell(0);
+                found.is_constant[at] = found.is_constant[at] && column.cells().all(is_first);
             }
-            let mut statuses = status.iter().flat_map(|&at| rows.clone().map(move |row| (at, row)));
-            found.has_unproved |=
-                statuses.any(|(at, row)| unproved(batch.columns[at].cell(row)).is_some());
+            let mut statuses = status.iter().flat_map(|&at| batch.columns[at].cells());
+            found.has_unproved |= statuses.any(|cell| unproved(cell).is_some());
             let Some(games) = game.map(|at| &batch.columns[at]) else { return control.check() };
             found.template.take_if(|(rule, places)| {
                 let columns = Vec::from_iter(places.iter().map(|&at| &batch.columns[at]));
                 let own = |row| member(rule, &variables, &columns, row);
                 rows.clone().any(|row| games.cell(row) != Cell::Text(&own(row)))
             });
-            found.games.extend(rows.filter_map(|row| match games.cell(row) {
+            found.games.extend(games.cells().filter_map(|cell| match cell {
                 Cell::Text(game) => known.get(game),
                 _ => None,
             }));
@@ -199,12 +192,9 @@ impl Source for Condensed<'_> {
 
 /// A column with other texts in place of some.
 pub(crate) fn replaced<'a>(column: &Column, other: impl Fn(&str) -> Option<&'a str>) -> Column {
-    let mut new = Column::new(column.kind());
-    for row in 0..column.len() {
-        new.push(match column.cell(row) {
-            Cell::Text(text) => Cell::Text(other(text).unwrap_or(text)),
-            cell => cell,
-        });
-    }
-    new
+    let new = column.cells().map(|cell| match cell {
+        Cell::Text(text) => Cell::Text(other(text).unwrap_or(text)),
+        cell => cell,
+    });
+    Column::of(column.kind(), new)
 }

@@ -21,12 +21,12 @@ pub use caption::Caption;
 pub use condensed::Condensed;
 pub use format::Format;
 pub use matrix::{ACROSS, CELLS, unfolded};
-pub use open::{GameVisitor, games, games_of, open, open_with, shown};
+pub use open::{games, games_of, open, open_with, shown};
 pub use outlet::{Matrix, Print};
 pub use parquet::{Dataset, is_decoding};
 pub use pivot::{MOST_COLUMNS, Marks, Pivot};
 pub use reading::{GridOrder, Reading, SequenceColumns, first_integers, has_request};
-pub use text::{each_line, short_text};
+pub use text::{GameVisitor, each_line, short_text};
 pub use writer::Writer;
 
 /// The version of stored tables that this program writes, and the newest that it reads.

@@ -2,7 +2,7 @@
 
 use grundy_core::expr::Tokens;
 use grundy_core::notation::heap_game;
-use grundy_core::table::{Batch, Cell, Field, Kind, Sink, Source};
+use grundy_core::table::{Batch, Cell, Column, Field, Kind, Sink, Source};
 use grundy_core::{Control, Result};
 
 use crate::names::{Corner, GAME, corner, is_heaps_name};
@@ -55,7 +55,7 @@ pub fn unfolded(
     let (mut has_words, mut has_marks) = (false, false);
     if !texts.is_empty() {
         table.scan(&texts, &mut |batch| {
-            for cell in batch.columns.iter().flat_map(|c| (0..c.len()).map(|row| c.cell(row))) {
+            for cell in batch.columns.iter().flat_map(Column::cells) {
                 has_marks |= unmarked(cell).1;
                 has_words |= matches!(unmarked(cell).0, Cell::Text(_));
             }

@@ -11,7 +11,7 @@ use grundy_core::{Control, Error, ErrorKind, Result};
 use crate::names::{GAME, own_names};
 use crate::parquet::{Dataset, MAGIC};
 use crate::restored::restored;
-use crate::text::{self, BareList, Delimited, Head, Json, RowsIn, TextFile};
+use crate::text::{self, BareList, Delimited, GameVisitor, Json, RowsIn, TextFile};
 use crate::{Caption, Format, NAMES_A_FILE};
 
 /// How files that are no tables begin, and what they are.
@@ -92,33 +92,19 @@ pub fn open_with(path: &Path, control: &Control) -> Result<Box<dyn Source>> {
             head => head?,
         },
     };
-    restored(of_text(path, &head, format, control)?, head.caption, path, control)
-}
-
-fn of_text(
-    path: &Path,
-    head: &Head,
-    format: Sniffed,
-    control: &Control,
-) -> Result<Box<dyn Source>> {
     let is_json = format == Sniffed::Json;
     let sheet = match format {
-        Sniffed::Latex => Some(text::latex_sheet(path, head)?),
-        _ => text::sheet_in(path, head, is_json)?,
+        Sniffed::Latex => Some(text::latex_sheet(path, &head)?),
+        _ => text::sheet_in(path, &head, is_json)?,
     };
-    if let Some(sheet) = sheet {
-        return Ok(Box::new(Delimited::new(path, RowsIn::Held(sheet), control)?));
-    }
-    Ok(match BareList::open(path, head, is_json) {
-        Some(list) => Box::new(list),
+    let table: Box<dyn Source> = match sheet {
+        Some(sheet) => Box::new(Delimited::new(path, RowsIn::Held(sheet), control)?),
+        None if let Some(list) = BareList::open(path, &head, is_json) => Box::new(list),
         None if is_json => Box::new(Json::open(path, control)?),
-        None => Box::new(Delimited::open(path, head, control)?),
-    })
+        None => Box::new(Delimited::open(path, &head, control)?),
+    };
+    restored(table, head.caption, path, control)
 }
-
-/// Takes a game's line or row number, its notation, and whether that is typed: a line of a plain
-/// list, and no cell of a `game` column.
-pub type GameVisitor<'a> = dyn FnMut(u64, &str, bool) -> Result<()> + Send + 'a;
 
 /// Visits the games of a list, or of a table's `game` column.
 pub fn games(path: &Path, visit: &mut GameVisitor) -> Result<()> {

@@ -78,7 +78,7 @@ pub fn has_request(table: &dyn Source) -> bool {
 pub fn first_integers(table: &dyn Source, column: usize) -> Result<Vec<i64>> {
     let mut found = Vec::new();
     stopped(table.scan(&[column], &mut |batch| {
-        let cells = (0..batch.rows()).map(|row| batch.columns[0].cell(row));
+        let cells = batch.columns[0].cells();
         found.extend(cells.filter_map(|cell| if let Cell::Int(n) = cell { Some(n) } else { None }));
         enough()
     }))?;
@@ -229,8 +229,8 @@ impl<'a> SequenceColumns<'a> {
     pub fn may_be_p_positions(&self, control: &Control) -> Result<bool> {
         let (mut last, mut rises, mut others) = (None, 0u64, 0u64);
         self.table.scan(&[self.terms], &mut |batch| {
-            for row in 0..batch.rows() {
-                let Cell::Int(term) = batch.columns[0].cell(row) else { continue };
+            for cell in batch.columns[0].cells() {
+                let Cell::Int(term) = cell else { continue };
                 match last.replace(term) {
                     Some(before) if before < term => rises += 1,
                     Some(_) => others += 1,

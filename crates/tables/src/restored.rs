@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use grundy_core::table::{Batch, Cell, Column, Field, Kind, Metadata, Naming, Sink, Source};
+use grundy_core::table::{Batch, Cell, Column, Field, Kind, Metadata, Naming, Sink, Source, Texts};
 use grundy_core::{Control, Error, Result};
 
 use crate::caption::{Caption, member};
@@ -103,14 +103,7 @@ pub(crate) fn restored(
 impl Restored {
     /// With the stored names of the coordinates, also in the corner of a matrix.
     fn renamed(table: Box<dyn Source>, caption: &Caption) -> Self {
-        let stored = |name: &str| {
-            caption
-                .renamed
-                .iter()
-                .find(|names| names.1 == name)
-                .map_or(name, |names| &names.0)
-                .to_owned()
-        };
+        let stored = |name: &str| caption.stored(name).to_owned();
         let mut fields = table.fields().to_vec();
         for Field { name, .. } in &mut fields {
             *name = match corner(name) {
@@ -129,26 +122,26 @@ impl Restored {
     /// The column `at`, where `shown` has the table's columns `read`.
     fn column(&self, at: usize, shown: &Batch, read: &[usize]) -> Column {
         let (Field { name, kind }, rows) = (&self.fields[at], 0..shown.rows());
-        let mut column = Column::new(*kind);
         match &self.origins[at] {
             Origin::Shown(place) => {
                 let own = &shown.columns[read.partition_point(|other| other < place)];
                 let rule = |game: &str| self.rules.get(game).map(String::as_str);
-                return if name == GAME { replaced(own, rule) } else { own.clone() };
+                if name == GAME { replaced(own, rule) } else { own.clone() }
             }
             Origin::Constant(text) => {
                 let cell = |text| str::parse(text).map_or(Cell::Text(text), Cell::Int);
-                rows.for_each(|_| column.push(text.as_deref().map_or(Cell::Null, cell)));
+                Column::of(*kind, rows.map(|_| text.as_deref().map_or(Cell::Null, cell)))
             }
             Origin::Member(rule) => {
                 let places = self.variables.iter();
                 let names = Vec::from_iter(places.clone().map(|&at| self.fields[at].name.clone()));
                 let cells = Vec::from_iter(places.map(|&at| self.column(at, shown, read)));
                 let cells = Vec::from_iter(&cells);
-                rows.for_each(|row| column.push(Cell::Text(&member(rule, &names, &cells, row))));
+                let mut games = Texts::default();
+                rows.for_each(|row| games.push(&member(rule, &names, &cells, row)));
+                games.into()
             }
         }
-        column
     }
 }
 

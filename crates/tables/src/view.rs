@@ -127,12 +127,9 @@ impl<'a> View<'a> {
     /// The text of `expr`, with each derived column replaced by its definition.
     pub fn expanded(&self, expr: &Expr) -> Result<String> {
         let text = expr.text();
-        let (mut tokens, mut expanded, mut copied) = (Tokens::new(text, 0)?, String::new(), 0);
-        while tokens.peek() != Token::End {
-            let span = tokens.span();
-            if let Token::Name(name) = tokens.take()
-                && let Some(column) = self.fields.iter().position(|field| field.name == name)
-            {
+        let (mut expanded, mut copied) = (String::new(), 0);
+        for (token, span) in Tokens::new(text, 0)?.rest() {
+            if let Some(column) = self.fields.iter().position(|f| *token == Token::Name(&f.name)) {
                 expanded.extend([&text[copied..span.start], &self.factor(column)]);
                 copied = span.end;
             }
@@ -266,10 +263,9 @@ pub fn is_name(text: &str) -> bool {
 
 /// Whether the expression `text` names a column that one of `with` derives.
 pub fn mentions_derived(text: &str, with: &[String]) -> bool {
-    let Ok(mut tokens) = Tokens::new(text, 0) else { return false };
+    let Ok(tokens) = Tokens::new(text, 0) else { return false };
     let names = || with.iter().filter_map(|clause| Some(clause.split_once('=')?.0.trim()));
-    std::iter::from_fn(|| Some(tokens.take()).filter(|token| *token != Token::End))
-        .any(|token| names().any(|name| token == Token::Name(name)))
+    tokens.rest().iter().any(|(token, _)| names().any(|name| *token == Token::Name(name)))
 }
 
 fn status_code(word: &str) -> Cell<'static> {

@@ -101,7 +101,7 @@ impl Writer {
         self.failure.map_or(Ok(()), Err)?;
         match self.encoder {
             Encoder::Parquet(encoder) => encoder.finish(&metadata.json(), &mut self.output)?,
-            Encoder::Latex(encoder) => encoder.finish(&mut self.output)?,
+            Encoder::Latex(mut encoder) => encoder.set_block(false, &mut self.output)?,
             Encoder::Text(encoder) => encoder.finish(&mut self.output)?,
         }
         self.output.flush()?;

@@ -37,13 +37,11 @@ pub(super) fn rows_within(array: &dyn Array, budget: usize) -> usize {
 
 /// The cells of `array` as a column of the kind of `field`.
 pub(super) fn column(array: &dyn Array, field: &Field) -> Result<Column> {
-    let nulls = array.validity().filter(|valid| valid.unset_bits() > 0);
-    let mut valid: Option<Vec<bool>> = nulls.map(|valid| valid.iter().collect());
-    let data = match array.dtype() {
-        Type::Utf8View => Data::Text(texts(typed(array))),
+    let column = match array.dtype() {
+        Type::Utf8View => with_nulls(array, Data::Text(texts(typed(array)))),
         Type::Boolean => {
             let cells = typed::<BooleanArray>(array).iter();
-            Data::Int(cells.map(|cell| cell.unwrap_or(false).into()).collect())
+            with_nulls(array, Data::Int(cells.map(|cell| cell.unwrap_or(false).into()).collect()))
         }
         Type::Int8 => integers::<i8>(array, field)?,
         Type::Int16 => integers::<i16>(array, field)?,
@@ -55,15 +53,12 @@ pub(super) fn column(array: &dyn Array, field: &Field) -> Result<Column> {
         Type::UInt32 => integers::<u32>(array, field)?,
         Type::UInt64 => integers::<u64>(array, field)?,
         Type::UInt128 => integers::<u128>(array, field)?,
-        Type::Float16 => floats(array, &mut valid, |cell: pf16| f32::from(cell).into()),
-        Type::Float32 => floats(array, &mut valid, |cell: f32| cell.into()),
-        Type::Float64 => floats(array, &mut valid, |cell: f64| cell),
-        Type::Decimal(_, scale) => {
-            floats(array, &mut valid, |cell: i128| cell as f64 / 10f64.powi(*scale as i32))
-        }
+        Type::Float16 => floats(array, |cell: pf16| f32::from(cell).into()),
+        Type::Float32 => floats(array, |cell: f32| cell.into()),
+        Type::Float64 => floats(array, |cell: f64| cell),
+        Type::Decimal(_, scale) => floats(array, |n: i128| n as f64 / 10f64.powi(*scale as i32)),
         other => unreachable!("{other:?} has no kind"),
     };
-    let column = Column { data, valid };
     match (&column.data, field.kind) {
         (Data::Int(_), Kind::Int) | (Data::Float(_), Kind::Float) | (Data::Text(_), _) => {
             Ok(column)
@@ -75,8 +70,8 @@ pub(super) fn column(array: &dyn Array, field: &Field) -> Result<Column> {
 /// Undoes another program's guess: integers with nulls as floats, or codes as numbers.
 fn recast(numbers: &Column, stored: &Type, kind: Kind) -> Result<Column> {
     let mut column = Column::new(kind);
-    for row in 0..numbers.len() {
-        let number = match numbers.cell(row) {
+    for cell in numbers.cells() {
+        let number = match cell {
             Cell::Int(number) => number as f64,
             Cell::Float(number) => number,
             _ => {
@@ -106,6 +101,11 @@ fn typed<T: 'static>(array: &dyn Array) -> &T {
     array.as_any().downcast_ref().expect("an array is of its type")
 }
 
+fn with_nulls(array: &dyn Array, data: Data) -> Column {
+    let nulls = array.validity().filter(|valid| valid.unset_bits() > 0);
+    Column { data, valid: nulls.map(|valid| valid.iter().collect()) }
+}
+
 fn texts(array: &Utf8ViewArray) -> Texts {
     let bytes = String::with_capacity(array.total_bytes_len());
     let mut texts = Texts { bytes, ends: Vec::with_capacity(array.len()) };
@@ -116,31 +116,23 @@ fn texts(array: &Utf8ViewArray) -> Texts {
 fn integers<T: NativeType + TryInto<i64> + Display>(
     array: &dyn Array,
     field: &Field,
-) -> Result<Data> {
+) -> Result<Column> {
     let array: &PrimitiveArray<T> = typed(array);
     let narrow = |&cell: &T| cell.try_into().ok();
     if let Some(wide) = array.iter().flatten().find(|cell| narrow(cell).is_none()) {
         let name = &field.name;
         return Err(Error::limit(format!("{wide} in the column '{name}' does not fit in Int64")));
     }
-    Ok(Data::Int(match array.null_count() {
+    let cells = match array.null_count() {
         0 => array.values().iter().map(|cell| narrow(cell).unwrap_or(0)).collect(),
         _ => array.iter().map(|cell| cell.and_then(narrow).unwrap_or(0)).collect(),
-    }))
+    };
+    Ok(with_nulls(array, Data::Int(cells)))
 }
 
 /// NaN, which pandas writes for a missing number, becomes null.
-fn floats<T: NativeType>(
-    array: &dyn Array,
-    valid: &mut Option<Vec<bool>>,
-    widen: impl Fn(T) -> f64,
-) -> Data {
-    let array: &PrimitiveArray<T> = typed(array);
-    let mut column = Column::new(Kind::Float);
-    for cell in array {
-        let number = cell.map(|&cell| widen(cell)).filter(|number| !number.is_nan());
-        column.push(number.map_or(Cell::Null, Cell::Float));
-    }
-    *valid = column.valid;
-    column.data
+fn floats<T: NativeType>(array: &dyn Array, widen: impl Fn(T) -> f64) -> Column {
+    let numbers = typed::<PrimitiveArray<T>>(array).iter();
+    let numbers = numbers.map(|cell| cell.map(|&cell| widen(cell)).filter(|x| !x.is_nan()));
+    Column::of(Kind::Float, numbers.map(|number| number.map_or(Cell::Null, Cell::Float)))
 }

@@ -79,10 +79,36 @@ impl Source for Dataset {
         self.metadata.as_ref()
     }
 
+    /// A few row groups are open at a time.
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
         memory::reuse_batches();
-        let mut scan = Scan::new(self, columns);
-        drain(Box::new(std::iter::from_fn(move || scan.step().transpose())), sink)
+        let fields = Vec::from_iter(columns.iter().map(|&column| &self.fields[column]));
+        let mut waiting = self.files.iter().flat_map(|file| {
+            let groups = file.footer.row_groups.iter().enumerate();
+            groups.filter(|(_, group)| group.num_rows() > 0).map(move |(group, _)| (file, group))
+        });
+        let mut open = VecDeque::new();
+        let mut next_batches = || {
+            let room = rayon::current_num_threads().min(GROUPS_AT_ONCE).saturating_sub(open.len());
+            for (file, group) in waiting.by_ref().take(room) {
+                let readers = columns.iter().map(|&column| ColumnReader::new(file, group, column));
+                let readers = readers.collect::<Result<_>>()?;
+                let rows_left = file.footer.row_groups[group].num_rows();
+                open.push_back(OpenGroup { file, readers, rows_left, ready: None });
+            }
+            let idle = open.par_iter_mut().filter(|group| group.ready.is_none());
+            in_order(idle.map(|group| group.decode(&fields)))?;
+            let mut batches = Vec::new();
+            while let Some(group) = open.front_mut() {
+                batches.extend(group.ready.take());
+                if group.rows_left > 0 {
+                    break;
+                }
+                open.pop_front();
+            }
+            Ok((!batches.is_empty()).then_some(batches))
+        };
+        drain(Box::new(std::iter::from_fn(|| next_batches().transpose())), sink)
     }
 }
 
@@ -122,52 +148,11 @@ fn parquet_files(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(named.into_iter().map(|(_, path)| path).collect())
 }
 
-/// A pass over some columns, with a few row groups open at a time.
-struct Scan<'a> {
-    fields: Vec<&'a Field>,
-    columns: &'a [usize],
-    waiting: Box<dyn Iterator<Item = (&'a ParquetFile, usize)> + Send + 'a>,
-    open: VecDeque<OpenGroup<'a>>,
-}
-
 struct OpenGroup<'a> {
     file: &'a ParquetFile,
     readers: Vec<ColumnReader<'a>>,
     rows_left: usize,
     ready: Option<Batch>,
-}
-
-impl<'a> Scan<'a> {
-    fn new(dataset: &'a Dataset, columns: &'a [usize]) -> Self {
-        let groups = dataset.files.iter().flat_map(|file| {
-            let groups = file.footer.row_groups.iter().enumerate();
-            groups.filter(|(_, group)| group.num_rows() > 0).map(move |(group, _)| (file, group))
-        });
-        let fields = columns.iter().map(|&column| &dataset.fields[column]).collect();
-        Self { fields, columns, waiting: Box::new(groups), open: VecDeque::new() }
-    }
-
-    /// The next batches, in order.
-    fn step(&mut self) -> Result<Option<Vec<Batch>>> {
-        let room = rayon::current_num_threads().min(GROUPS_AT_ONCE).saturating_sub(self.open.len());
-        for (file, group) in self.waiting.by_ref().take(room) {
-            let readers = self.columns.iter().map(|&column| ColumnReader::new(file, group, column));
-            let readers = readers.collect::<Result<_>>()?;
-            let rows_left = file.footer.row_groups[group].num_rows();
-            self.open.push_back(OpenGroup { file, readers, rows_left, ready: None });
-        }
-        let idle = self.open.par_iter_mut().filter(|group| group.ready.is_none());
-        in_order(idle.map(|group| group.decode(&self.fields)))?;
-        let mut batches = Vec::new();
-        while let Some(group) = self.open.front_mut() {
-            batches.extend(group.ready.take());
-            if group.rows_left > 0 {
-                break;
-            }
-            self.open.pop_front();
-        }
-        Ok((!batches.is_empty()).then_some(batches))
-    }
 }
 
 impl OpenGroup<'_> {

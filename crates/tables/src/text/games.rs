@@ -16,10 +16,11 @@ use crate::names::is_game_column;
 /// The screen leaves out the middle of some names that are longer than this.
 const SHOWN_WHOLE: usize = 45;
 
-pub(crate) fn games(
-    path: &Path,
-    visit: &mut dyn FnMut(u64, &str, bool) -> Result<()>,
-) -> Result<()> {
+/// Takes a game's line or row number, its notation, and whether that is typed: a line of a plain
+/// list, and no cell of a `game` column.
+pub type GameVisitor<'a> = dyn FnMut(u64, &str, bool) -> Result<()> + Send + 'a;
+
+pub(crate) fn games(path: &Path, visit: &mut GameVisitor) -> Result<()> {
     let mut lines = TextFile::open(path)?;
     let head = lines.head()?;
     let column = Dialect::find(&head).and_then(|dialect| Some((dialect.game?, dialect)));

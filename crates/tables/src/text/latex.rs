@@ -136,10 +136,6 @@ impl Latex {
         Ok(())
     }
 
-    pub fn finish(mut self, output: &mut Outlet) -> Result<()> {
-        self.set_block(false, output)
-    }
-
     /// A column's name in print.
     fn title(&self, name: &str) -> String {
         let has_values = self.fields.iter().any(|field| Print::is_of_play(&field.name));
@@ -193,7 +189,7 @@ impl Latex {
     }
 
     /// Writes the held rows, after which `more` may come.
-    fn set_block(&mut self, more: bool, output: &mut Outlet) -> Result<()> {
+    pub fn set_block(&mut self, more: bool, output: &mut Outlet) -> Result<()> {
         if self.print.math {
             self.fields.iter().try_for_each(|field| check_formulas(&field.name))?;
         }

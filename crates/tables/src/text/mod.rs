@@ -22,13 +22,14 @@ mod split;
 mod write;
 
 pub(crate) use delimited::{Delimited, RowsIn};
+pub use games::GameVisitor;
 pub(crate) use games::games;
 use grundy_core::Result;
 use grundy_core::table::{Batch, Sink};
 pub(crate) use json::Json;
 pub(crate) use latex::Latex;
 pub(crate) use latex_cells::as_read_from_latex;
-pub(crate) use lines::{Head, TextFile};
+pub(crate) use lines::TextFile;
 pub use lines::{each_line, short_text};
 pub(crate) use list::BareList;
 pub(crate) use number::whole;
