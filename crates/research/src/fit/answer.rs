@@ -16,7 +16,7 @@ use serde_json::Value;
 
 use super::advice::tuple;
 use super::formula::{FitForm, Fitted, Symbols};
-use super::latex;
+use super::latex::{self, Binding::*};
 use super::positions::{IS_P, Order};
 use super::sum::{Script, Sum};
 
@@ -124,10 +124,6 @@ impl Fitting<'_> {
         self.view.shown(self.stored(column))
     }
 
-    fn slots(&self, stored: Vec<&str>) -> Vec<String> {
-        stored.into_iter().map(|name| self.view.shown(name)).collect()
-    }
-
     fn text(&self, expr: &Expr) -> String {
         self.view.shown(expr.text())
     }
@@ -200,11 +196,11 @@ impl Fitting<'_> {
     }
 
     fn latex(&self, formula: &Fitted) -> Result<String> {
-        let shown = [self.view.names(), self.view.filter_names()].map(|names| self.slots(names));
-        let [slots, filter_slots] =
-            shown.each_ref().map(|names| Vec::from_iter(names.iter().map(String::as_str)));
+        let shown =
+            |names: Vec<&str>| Vec::from_iter(names.iter().map(|name| self.view.shown(name)));
+        let [slots, filter_slots] = [self.view.names(), self.view.filter_names()].map(shown);
         let names = self.names(|column| match self.view.definition(column) {
-            Some(expr) if self.is_nameless(column) => latex::factor(expr, &slots),
+            Some(expr) if self.is_nameless(column) => latex::expression(expr, &slots, Atom),
             _ => Ok(latex::name(&self.name(column))),
         })?;
         let mut lines = vec![formula.latex(&names)?];
@@ -222,11 +218,11 @@ impl Fitting<'_> {
         let first = &names.variables[0];
         lines.extend(self.from.map(|from| format!("\\quad \\text{{for }} {first} \\ge {from}")));
         if let Some(filter) = self.view.filter.as_ref() {
-            let condition = latex::expression(filter, &filter_slots)?;
+            let condition = latex::expression(filter, &filter_slots, Or)?;
             lines.push(format!("\\quad \\text{{where }} {condition}"));
         }
         for (name, expr) in self.derived() {
-            let (name, value) = (latex::name(&name), latex::expression(expr, &slots)?);
+            let (name, value) = (latex::name(&name), latex::expression(expr, &slots, Or)?);
             lines.push(format!("\\quad \\text{{with }} {name} = {value}"));
         }
         Ok(format!("\\[\n{}\n\\]", lines.join("\n")))
@@ -295,7 +291,7 @@ impl Fitting<'_> {
                 }));
             }
             Fitted::Recurrence(found) => {
-                answer.recurrence = Some(found.coefficients().map(|c| c.to_string()).collect());
+                answer.recurrence = Some(found.coefficients());
             }
             Fitted::Cases(_) => {}
             Fitted::Beatty(found) => {
@@ -310,7 +306,7 @@ impl Fitting<'_> {
 impl FitAnswer {
     /// With a remark that only the positions up to `most` were filled in.
     pub(super) fn filled_up_to(mut self, most: Option<i64>) -> Self {
-        if let Some(most) = most.filter(|_| self.reason.is_none()) {
+        if let Some(most) = most {
             self.words += &format!("\nN-positions were compared only up to {most}.");
         }
         self

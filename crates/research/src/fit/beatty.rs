@@ -51,14 +51,6 @@ impl Quadratic {
         (self.p as f64 + self.q as f64 * (self.d as f64).sqrt()) / self.r as f64
     }
 
-    pub fn is_fraction(&self) -> bool {
-        self.r > 1
-    }
-
-    pub fn is_zero(&self) -> bool {
-        self.p == 0 && self.q == 0
-    }
-
     pub fn written(&self, script: Script) -> String {
         let root = match script {
             Script::Plain => format!("sqrt({})", self.d),
@@ -93,7 +85,7 @@ impl Beatty {
     /// As people write it.
     pub fn written(&self, n: &str, script: Script) -> String {
         let (alpha, beta) = (self.alpha.written(script), self.beta().written(script));
-        let is_factor = self.alpha.is_fraction() || !alpha.contains(['+', '-']);
+        let is_factor = self.alpha.r > 1 || !alpha.contains(['+', '-']);
         let alpha = if is_factor { alpha } else { format!("({alpha})") };
         let slope = if script == Script::Plain {
             format!("{n}*{alpha}")
@@ -101,7 +93,7 @@ impl Beatty {
             format!("{alpha} \\, {n}")
         };
         let line = match beta.strip_prefix('-') {
-            _ if self.beta().is_zero() => slope,
+            _ if beta == "0" => slope,
             Some(rest) => format!("{slope} - {rest}"),
             None => format!("{slope} + {beta}"),
         };

@@ -17,7 +17,7 @@ type Symbols<'a> = &'a dyn Fn(usize) -> String;
 
 /// How tightly the outermost operation of some mathematics binds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Binding {
+pub(super) enum Binding {
     Quantified,
     Or,
     And,
@@ -46,29 +46,11 @@ pub fn name(name: &str) -> String {
     }
 }
 
-/// An expression in which slot i is called `names[i]`.
-pub(super) fn expression(expr: &Expr, names: &[&str]) -> Result<String> {
-    whole(expr, names, Binding::Or)
-}
-
-/// A short expression without lists, in which slot i is set as `symbols[i]`.
-pub(super) fn with_symbols(expr: &Expr, symbols: &[String], is_factor: bool) -> String {
-    within(
-        &expr.tree,
-        &|slot| symbols[slot].clone(),
-        if is_factor { Binding::Atom } else { Binding::Or },
-    )
-}
-
-/// The same, in brackets unless it is a single thing.
-pub(super) fn factor(expr: &Expr, names: &[&str]) -> Result<String> {
-    whole(expr, names, Binding::Atom)
-}
-
-/// One that speaks of lists stands as it was typed.
-fn whole(expr: &Expr, names: &[&str], least: Binding) -> Result<String> {
+/// An expression in which slot i is called `names[i]`, in brackets unless it binds as tightly as
+/// `least`. One that speaks of lists stands as it was typed.
+pub(super) fn expression(expr: &Expr, names: &[String], least: Binding) -> Result<String> {
     if !expr.short()?.has_lists() {
-        return Ok(within(&expr.tree, &|slot| name(names[slot]), least));
+        return Ok(within(&expr.tree, &|slot| name(&names[slot]), least));
     }
     Ok(format!("({})", verbatim(expr.text())))
 }
@@ -160,7 +142,7 @@ fn quantifiers(fold: Fold, condition: &Tree, qualifiers: &[Qualifier], names: Sy
     )
 }
 
-fn within(tree: &Tree, names: Symbols, least: Binding) -> String {
+pub(super) fn within(tree: &Tree, names: Symbols, least: Binding) -> String {
     let (text, binding) = set(tree, names);
     match binding < least {
         true if text.contains("\\begin{") => format!("\\left({text}\\right)"),

@@ -82,21 +82,6 @@ pub fn fit(
     control: &Control,
 ) -> Result<FitAnswer> {
     let out = request.out.as_deref().map(latex_file).transpose()?;
-    let answer = search(request, open, naming, control)?;
-    if let Some((file, latex)) = out.zip(answer.latex.as_ref()) {
-        let basis = answer.basis.as_ref().map_or(String::new(), |basis| format!("% {basis}\n"));
-        let text = format!("% A conjecture, not proved. It needs amsmath.\n{basis}{latex}\n");
-        file.commit_bytes(text.as_bytes())?;
-    }
-    Ok(answer)
-}
-
-fn search(
-    request: &FitRequest,
-    open: Opener,
-    naming: Namer,
-    control: &Control,
-) -> Result<FitAnswer> {
     let FitRequest { mut form, from, .. } = *request;
     let (mut table, mut filled) = (open(&request.file, control)?, None);
     let naming = naming(&*table);
@@ -131,18 +116,20 @@ fn search(
     let order = order(&view, &variables, &points, form);
     let question = Fitting { view: &view, of, variables: &variables, form, from, unproved, order };
     let names = question.variable_names();
-    if let Some((point, values)) = clash {
-        let reason = advice::clash(&question.name(of), &names, &point, values);
-        return Ok(question.open(reason, skipped));
-    }
     let is_condition = is_p && points.values.iter().all(|value| (0..=1).contains(value));
-    let answer = match Fitted::search(form, &points, is_condition, control)? {
-        Some(formula) => question.conjectured(&formula, points.len(), skipped)?,
-        None => {
-            question.open(advice::reason(form, &points, is_condition, &names, control)?, skipped)
-        }
+    let answer = if let Some((point, values)) = clash {
+        question.open(advice::clash(&question.name(of), &names, &point, values), skipped)
+    } else if let Some(formula) = Fitted::search(form, &points, is_condition, control)? {
+        question.conjectured(&formula, points.len(), skipped)?.filled_up_to(filled)
+    } else {
+        question.open(advice::reason(form, &points, is_condition, &names, control)?, skipped)
     };
-    Ok(answer.filled_up_to(filled))
+    if let Some((file, latex)) = out.zip(answer.latex.as_ref()) {
+        let basis = answer.basis.as_ref().map_or(String::new(), |basis| format!("% {basis}\n"));
+        let text = format!("% A conjecture, not proved. It needs amsmath.\n{basis}{latex}\n");
+        file.commit_bytes(text.as_bytes())?;
+    }
+    Ok(answer)
 }
 
 /// Cases that were found for sorted heaps say nothing of their other orders.
@@ -169,18 +156,11 @@ fn own_variables(view: &View, request: &FitRequest, form: FitForm) -> Result<Vec
     let mut columns = positions::variables(view.fields());
     columns
         .retain(|&at| view.definition(at).is_none() && view.fields()[at].name != request.of.trim());
-    let most = conjecture::MAX_VARIABLES;
-    match columns.len() {
-        count if form == FitForm::Cases && count > most => {
-            Err(Error::limit(format!("fit takes at most {most} variables, not {count}")))
-        }
-        1.. if form == FitForm::Cases => Ok(columns),
-        _ => Err(Error::input(format!(
-            "{} must name the variables, among the columns {}",
-            argument("in"),
-            names_of(view.fields())
-        ))),
+    if form == FitForm::Cases && !columns.is_empty() {
+        return positions::admit(columns.len()).map(|()| columns);
     }
+    let (argument, all) = (argument("in"), names_of(view.fields()));
+    Err(Error::input(format!("{argument} must name the variables, among the columns {all}")))
 }
 
 /// The columns of the request's variables.

@@ -4,7 +4,7 @@ use grundy_core::Result;
 use grundy_core::expr::Expr;
 
 use super::conjecture::{Conjecture, either, placeholders};
-use super::latex::{self, PERHAPS_EQUALS};
+use super::latex::{Binding, PERHAPS_EQUALS, within};
 use super::sum::Script;
 
 fn borrowed(names: &[String]) -> Vec<&str> {
@@ -22,9 +22,8 @@ pub(super) fn check(found: &Conjecture, of: &str, variables: &[String]) -> Strin
 /// What follows the word "Conjecture" and its conditions.
 pub(super) fn text(found: &Conjecture, of: &str, variables: &[String]) -> String {
     let mut names = variables.to_vec();
-    names.extend(
-        found.beatty(&borrowed(variables)).map(|(floor, n)| floor.written(&n, Script::Plain)),
-    );
+    let floor = found.terms.beatty(&borrowed(variables));
+    names.extend(floor.map(|(floor, n)| floor.written(&n, Script::Plain)));
     let cases = found.cases(&borrowed(&names));
     match &cases[..] {
         [(only, _)] => format!(": {of} = {only}"),
@@ -51,11 +50,13 @@ pub(super) fn text(found: &Conjecture, of: &str, variables: &[String]) -> String
 pub(super) fn latex(found: &Conjecture, of: &str, variables: &[String]) -> Result<String> {
     let (names, mut symbols) = (placeholders(variables.len() + 1), variables.to_vec());
     let names = borrowed(&names);
-    if let Some((floor, n)) = found.beatty(&names) {
-        let n = latex::with_symbols(&Expr::parse(&n, &names)?, variables, true);
-        symbols.push(floor.written(&n, Script::Latex));
+    let set = |text: &str, symbols: &[String], least| -> Result<String> {
+        Ok(within(&Expr::parse(text, &names)?.tree, &|slot| symbols[slot].clone(), least))
+    };
+    if let Some((floor, n)) = found.terms.beatty(&names) {
+        symbols.push(floor.written(&set(&n, variables, Binding::Atom)?, Script::Latex));
     }
-    let set = |text: &str| Ok(latex::with_symbols(&Expr::parse(text, &names)?, &symbols, false));
+    let set = |text: &str| set(text, &symbols, Binding::Or);
     let cases = found.cases(&names);
     let lines = |clauses: &[String], between: &str| -> Result<String> {
         Ok(clauses.iter().map(|clause| set(clause)).collect::<Result<Vec<_>>>()?.join(between))

@@ -28,6 +28,12 @@ pub(super) fn variables(fields: &[Field]) -> Vec<usize> {
     (0..fields.len()).filter(is_variable).collect()
 }
 
+/// Refuses more variables than cases may have.
+pub(super) fn admit(count: usize) -> Result<()> {
+    let refusal = || format!("fit takes at most {MAX_VARIABLES} variables, not {count}");
+    if count > MAX_VARIABLES { Err(Error::limit(refusal())) } else { Ok(()) }
+}
+
 /// The places of `h1`, `h2` and so on among some names.
 pub(super) fn heaps(names: &[&str]) -> Vec<usize> {
     (1..).map_while(|i| names.iter().position(|name| *name == format!("h{i}"))).collect()
@@ -105,9 +111,8 @@ pub(super) fn with_outcomes(
     {
         return filled(&terms.as_p_positions(), &request, control);
     }
-    let told = ["outcome", "grundy"]
-        .into_iter()
-        .find_map(|name| table.fields().iter().position(|field| field.name == name));
+    let place = |name| table.fields().iter().position(|field| field.name == name);
+    let told = place("outcome").or(place("grundy"));
     match told {
         Some(told) if !lists_p_positions(&*table, told, &request, control)? => {
             Ok((Box::new(with_is_p(table, told)), None))
@@ -128,7 +133,7 @@ fn lists_p_positions(
     }
     let mut are_zeros = true;
     table.scan(&[told], &mut |batch| {
-        are_zeros &= (0..batch.rows()).all(|row| batch.columns[0].cell(row) == Cell::Int(0));
+        are_zeros &= batch.columns[0].cells().all(|cell| cell == Cell::Int(0));
         control.check()
     })?;
     Ok(are_zeros)
@@ -139,27 +144,19 @@ fn with_is_p(table: Box<dyn Source>, told: usize) -> Generated<'static> {
     let fields = [table.fields(), &[Field::int(IS_P)]].concat();
     let metadata = table.metadata().cloned();
     let scan = move |columns: &[usize], sink: &mut Sink<'_>| {
-        let is_new = |column: usize| column == table.fields().len();
-        let stored = |column: usize| if is_new(column) { told } else { column };
-        let read = Vec::from_iter(BTreeSet::from_iter(columns.iter().map(|&at| stored(at))));
-        table.scan(&read, &mut |batch| {
-            let cells = |&column: &usize| {
-                let cells = &batch.columns[read.partition_point(|&at| at < stored(column))];
-                if !is_new(column) {
-                    return cells.clone();
-                }
-                let mut is_p = Column::new(Kind::Int);
-                (0..cells.len()).for_each(|row| {
-                    is_p.push(match cells.cell(row) {
-                        Cell::Int(value) => Cell::Int((value == 0).into()),
-                        Cell::Text("P" | "p") => Cell::Int(1),
-                        Cell::Text("N" | "n" | "D" | "d") => Cell::Int(0),
-                        _ => Cell::Null,
-                    })
+        let new = table.fields().len();
+        let read = Vec::from_iter(columns.iter().map(|&at| if at == new { told } else { at }));
+        table.scan(&read, &mut |mut batch| {
+            for (column, _) in batch.columns.iter_mut().zip(columns).filter(|(_, at)| **at == new) {
+                let is_p = column.cells().map(|cell| match cell {
+                    Cell::Int(value) => Cell::Int((value == 0).into()),
+                    Cell::Text("P" | "p") => Cell::Int(1),
+                    Cell::Text("N" | "n" | "D" | "d") => Cell::Int(0),
+                    _ => Cell::Null,
                 });
-                is_p
-            };
-            sink(Batch { columns: columns.iter().map(cells).collect() })
+                *column = Column::of(Kind::Int, is_p);
+            }
+            sink(batch)
         })
     };
     Generated { fields, metadata, scan: Box::new(scan) }
@@ -185,12 +182,7 @@ fn filled(
             "is_p needs a table of positions, as table, grid and values write it",
         ));
     }
-    if names.len() > MAX_VARIABLES {
-        let count = names.len();
-        return Err(Error::limit(format!(
-            "fit takes at most {MAX_VARIABLES} variables, not {count}"
-        )));
-    }
+    admit(names.len())?;
     // A family's variables come first.
     let numbers = Vec::from_iter(places.iter().map(|&place| columns[place]));
     columns.retain(|column| !numbers.contains(column));

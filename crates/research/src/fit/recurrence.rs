@@ -28,8 +28,9 @@ pub(super) struct Recurrence {
 }
 
 impl Recurrence {
-    pub fn coefficients(&self) -> impl Iterator<Item = BigRational> {
-        self.numerators.iter().map(|top| BigRational::new(top.clone(), self.denominator.clone()))
+    pub fn coefficients(&self) -> Vec<String> {
+        let fraction = |top: &BigInt| BigRational::new(top.clone(), self.denominator.clone());
+        self.numerators.iter().map(|top| fraction(top).to_string()).collect()
     }
 
     /// Whether the last of `window` follows from those before it.
@@ -53,7 +54,7 @@ impl Recurrence {
         for base in (1..=largest).flat_map(|size| [size, -size]) {
             let mut power = 0;
             while let Some(quotient) = without_root(&rest, base) {
-                terms.push(Term { base, ..Term::power(power) });
+                terms.push(Term { base, powers: [power, 0, 0, 0] });
                 (rest, power) = (quotient, power + 1);
             }
         }

@@ -65,11 +65,6 @@ pub(super) struct Term {
 }
 
 impl Term {
-    /// A power of the first variable.
-    pub fn power(power: usize) -> Self {
-        Self { powers: [power as u32, 0, 0, 0], base: 1 }
-    }
-
     pub fn degree(&self) -> u32 {
         self.powers.iter().sum()
     }

@@ -92,16 +92,10 @@ pub fn identify(
 
     let inferred = inferred(&target, &agreeing, &quiet)?;
     let mut matches = Vec::new();
-    for (Candidate { game, name, .. }, Agreement { shifts, heaps, .. }) in agreeing {
+    for (candidate, Agreement { shifts, heaps, .. }) in agreeing {
         // A periodic sequence also starts again later, which says nothing new.
         let news = shifts.iter().enumerate().filter(|&(i, &shift)| i == 0 || shift == 1);
-        matches.extend(news.map(|(_, &shift)| IdentifyMatch {
-            game: game.to_string(),
-            first_heap: shift as u64,
-            name: name.map(str::to_owned),
-            compared: target.compared(shift, heaps),
-            smallest: None,
-        }));
+        matches.extend(news.map(|(_, &shift)| matched(&target, candidate, shift, heaps)));
     }
     matches.extend(inferred);
     matches.sort_by_key(|found| target.is_unusual(found.first_heap));
@@ -132,12 +126,15 @@ fn inferred(
         Candidate { game: HeapGame::Subtraction(set.moves).into(), name: None, reach: 0 };
     let found = target.compare(&candidate, 0, control)?;
     Ok(found.filter(|found| found.shifts.contains(&shift)).map(|found| IdentifyMatch {
-        game: candidate.game.to_string(),
-        first_heap: shift as u64,
-        name: None,
-        compared: target.compared(shift, found.heaps),
         smallest: Some(set.is_smallest),
+        ..matched(target, &candidate, shift, found.heaps)
     }))
+}
+
+fn matched(target: &Clue, candidate: &Candidate, shift: usize, heaps: usize) -> IdentifyMatch {
+    let (game, name) = (candidate.game.to_string(), candidate.name.map(str::to_owned));
+    let compared = target.compared(shift, heaps);
+    IdentifyMatch { game, first_heap: shift as u64, name, compared, smallest: None }
 }
 
 impl IdentifyAnswer {

@@ -21,7 +21,6 @@ use grundy_core::game::Need;
 use grundy_core::{Control, Error, Result};
 use terms::{Atom, Id, Row, Terms};
 
-use super::beatty::Beatty;
 use super::samples::{Points, TESTS_IN_ALL};
 
 pub(super) const MAX_VARIABLES: usize = 12;
@@ -77,7 +76,7 @@ pub fn formulas(
 
 /// A formula that holds at all of some points.
 pub(super) struct Conjecture<'a> {
-    terms: Terms<'a>,
+    pub terms: Terms<'a>,
     cases: Cases,
     /// Whether it says where the value is 1 and not 0.
     pub is_condition: bool,
@@ -160,11 +159,6 @@ impl<'a> Conjecture<'a> {
             }
         }
         Ok(true)
-    }
-
-    /// The Beatty sequence that it may have, and the text of its index.
-    pub fn beatty(&self, names: &[&str]) -> Option<(&Beatty, String)> {
-        self.terms.beatty(names)
     }
 
     /// Each piece with the clauses of which one must hold. The last has none. A name after those of
