@@ -9,7 +9,7 @@ use crate::axis::{Axis, PlacedAxis};
 /// On a log axis, numbers below this find their bin in a table and not by a search.
 const LISTED: usize = 1 << 16;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Bins {
     /// Bin i holds the values from `edges[i]` up to, but without, `edges[i + 1]`.
     edges: Vec<f64>,
@@ -50,8 +50,7 @@ impl Bins {
                 (false, false) => axis.value(step / most),
             });
         }
-        let mut bins =
-            Self { edges, whole, even: None, listed: Vec::new(), growth: growth.exp_m1() };
+        let mut bins = Self { edges, whole, growth: growth.exp_m1(), ..Self::default() };
         if whole {
             let numbers = 0..=LISTED.min(axis.hi as usize);
             bins.listed = numbers.map(|n| bins.search(n as f64) as u32).collect();
@@ -63,13 +62,7 @@ impl Bins {
     pub fn even(lo: f64, hi: f64, width: f64) -> Self {
         let edges =
             (0..=((hi - lo + 1.0) / width).ceil() as u32).map(|i| lo + f64::from(i) * width);
-        Self {
-            edges: edges.collect(),
-            whole: true,
-            even: Some(1.0 / width),
-            listed: Vec::new(),
-            growth: 0.0,
-        }
+        Self { edges: edges.collect(), whole: true, even: Some(1.0 / width), ..Self::default() }
     }
 
     pub fn count(&self) -> usize {

@@ -5,7 +5,7 @@ use grundy_core::{Error, Result, argument};
 
 use crate::axis::{Axis, Labels};
 use crate::formula::{AtPlace, check, is_smooth, within_curve};
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::notation;
 
 /// The most places at which a formula is evaluated.
@@ -87,9 +87,7 @@ impl Curve {
         if legend.chars().count() > LONGEST_SHOWN {
             legend = "formula".into();
         }
-        let (least, most) = points.iter().fold((f64::MAX, f64::MIN), |(least, most), point| {
-            (least.min(point.1), most.max(point.1))
-        });
+        let Rect { top: least, bottom: most, .. } = Rect::enclosing(points.iter().copied());
         if most < y.least() || least > y.hi {
             legend += " (outside the axes)";
         }

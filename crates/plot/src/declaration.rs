@@ -1,31 +1,27 @@
 //! What a kind of figure says of itself. The help, the checks and their messages follow from it.
 
-use grundy_core::table::Frame;
 use grundy_core::{Error, Result, argument, setting};
 
 use crate::graph::GraphNode;
 use crate::position::SolvedPosition;
-use crate::{Drawing, FigureKind, FigureTable, PlotSettings, Scale};
+use crate::{Drawing, FigureKind, FigureTable, PlotSettings};
 
 pub struct Declaration {
-    pub name: &'static str,
     /// Its line in the help.
     pub summary: &'static str,
     /// Which it takes of `y`, `color`, `width`, `periods`, `p_positions`, `blank`, `xlim`, `ylim`,
     /// `curve`, `flip_y`, and a log `xscale` or `yscale`.
     pub takes: &'static [&'static str],
     pub input: Input,
-    /// Makes the same content as a table, for `.tex` and the like.
-    pub tabulate: Option<FromTable<Frame>>,
 }
 
-pub type FromTable<T> = fn(FigureTable, &PlotSettings) -> Result<T>;
+pub type FromTable = fn(FigureTable, &PlotSettings) -> Result<Drawing>;
 
 /// What a kind draws, and how.
 #[derive(Clone, Copy)]
 pub enum Input {
     /// A stored table, or else the first of these that suits the request, or else the last.
-    Table(&'static [Computed], FromTable<Drawing>),
+    Table(&'static [Computed], FromTable),
     Position(fn(&SolvedPosition, &PlotSettings) -> Result<Drawing>),
     /// A title, and the positions that play can reach.
     Graph(fn(&str, &[GraphNode], &PlotSettings) -> Result<Drawing>),
@@ -67,45 +63,38 @@ impl Declaration {
             Input::Graph(_) => vec!["graph"],
         }
     }
+}
+
+impl FigureKind {
+    /// The first of `names` that is given, though the kind does not take it.
+    fn misplaced<'a>(self, names: &[&'a str], settings: &PlotSettings) -> Option<&'a str> {
+        let takes = self.declaration().takes;
+        names.iter().copied().find(|name| !takes.contains(name) && settings.is_given(name))
+    }
 
     /// Fails if an argument is given that belongs to other kinds.
-    pub fn check_arguments(&self, settings: &PlotSettings) -> Result<()> {
-        let given = [
-            ("width", settings.width.is_some(), format!("; {} sets the size", argument("figsize"))),
-            ("periods", settings.periods.is_some(), String::new()),
-            ("p_positions", settings.p_positions, String::new()),
-            ("blank", settings.blank, String::new()),
-            ("xlim", settings.given.xlim.is_some(), String::new()),
-            ("ylim", settings.given.ylim.is_some(), String::new()),
-            ("curve", settings.given.curve.is_some(), String::new()),
-            ("flip_y", settings.given.flip_y, String::new()),
-        ];
-        let misplaced = given.iter().find(|(name, given, _)| *given && !self.takes.contains(name));
-        let Some((name, _, hint)) = misplaced else { return settings.check() };
-        let kinds = FigureKind::listed(|kind| kind.takes.contains(name));
-        Err(Error::input(format!("{} is for {kinds}{hint}", argument(name))))
+    #[doc(hidden)]
+    pub fn check_arguments(self, settings: &PlotSettings) -> Result<()> {
+        let names = ["width", "periods", "p_positions", "blank", "xlim", "ylim", "curve", "flip_y"];
+        let Some(name) = self.misplaced(&names, settings) else { return settings.check() };
+        let kinds = Self::listed(|kind| kind.takes.contains(&name));
+        let hint = (name == "width").then(|| format!("; {} sets the size", argument("figsize")));
+        Err(Error::input(format!("{} is for {kinds}{}", argument(name), hint.unwrap_or_default())))
     }
 
     /// Draws a table. Fails if a column or a scale is chosen that the figure would not show.
-    pub fn draw(&self, table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
+    #[doc(hidden)]
+    pub fn draw(self, table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
         settings.check()?;
-        let log = |name, scale| (name, scale == Some(Scale::Log), setting(name, "log").to_string());
-        let column = |name, chosen: bool| (name, chosen, argument(name).to_string());
-        let given = [
-            column("color", settings.given.color.is_some()),
-            column("y", settings.given.y.is_some()),
-            column("xlim", settings.given.xlim.is_some()),
-            column("ylim", settings.given.ylim.is_some()),
-            column("curve", settings.given.curve.is_some()),
-            column("flip_y", settings.given.flip_y),
-            log("xscale", settings.x_scale),
-            log("yscale", settings.y_scale),
-        ];
-        let unused = given.iter().find(|(name, given, _)| *given && !self.takes.contains(name));
-        Err(Error::input(match (self.input, unused) {
-            (Input::Table(_, draw), None) => return draw(table, settings),
-            (_, Some((.., unused))) => format!("{unused} has no meaning for {}", self.name),
-            (_, None) => format!("{} does not draw a table", self.name),
-        }))
+        let names = ["color", "y", "xlim", "ylim", "curve", "flip_y", "xscale", "yscale"];
+        let unused = match (self.misplaced(&names, settings), self.declaration().input) {
+            (None, Input::Table(_, draw)) => return draw(table, settings),
+            (None, _) => {
+                return Err(Error::input(format!("{} does not draw a table", self.name())));
+            }
+            (Some(name @ ("xscale" | "yscale")), _) => setting(name, "log").to_string(),
+            (Some(name), _) => argument(name).to_string(),
+        };
+        Err(Error::input(format!("{unused} has no meaning for {}", self.name())))
     }
 }

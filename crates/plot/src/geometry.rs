@@ -32,6 +32,11 @@ pub fn distance(a: Point, b: Point) -> f64 {
     (a.0 - b.0).hypot(a.1 - b.1)
 }
 
+/// The distance to the nearest of `others`; infinite if there is none.
+pub fn clearance(at: Point, others: &[Point]) -> f64 {
+    others.iter().map(|&other| distance(at, other)).fold(f64::INFINITY, f64::min)
+}
+
 /// An upright rectangle.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rect {

@@ -47,6 +47,7 @@ impl Flag {
     }
 }
 
+#[derive(Default)]
 pub struct Lattice {
     x: Axis,
     y: Axis,
@@ -113,18 +114,7 @@ impl Lattice {
         let (xs, ys) = (Bins::even(x.lo, x.hi, per[0]), Bins::even(y.lo, y.hi, per[1]));
         let count = xs.count() * ys.count();
         let (values, flags) = (vec![f64::NAN; count], vec![Flag::Plain; count]);
-        Self {
-            x,
-            y,
-            xs,
-            ys,
-            values,
-            flags,
-            crowded: false,
-            square,
-            shades: None,
-            captions: HashMap::new(),
-        }
+        Self { x, y, xs, ys, values, flags, square, ..Self::default() }
     }
 
     #[inline]

@@ -189,15 +189,12 @@ fn numbers(numbers: impl Iterator<Item = f64>, drawing: bool) -> Column {
     let numbers = Vec::from_iter(numbers);
     let is_whole = |n: &f64| !n.is_finite() || (n.fract() == 0.0 && n.abs() < words::EXACT);
     let kind = if !drawing && numbers.iter().all(is_whole) { Kind::Int } else { Kind::Float };
-    let mut column = Column::new(kind);
-    for number in numbers {
-        column.push(match kind {
-            _ if !drawing && !number.is_finite() => Cell::Null,
-            Kind::Int => Cell::Int(number as i64),
-            _ => Cell::Float(number),
-        });
-    }
-    column
+    let cell = |number: f64| match kind {
+        _ if !drawing && !number.is_finite() => Cell::Null,
+        Kind::Int => Cell::Int(number as i64),
+        _ => Cell::Float(number),
+    };
+    Column::of(kind, numbers.into_iter().map(cell))
 }
 
 fn texts(texts: impl Iterator<Item = Option<String>>) -> Column {

@@ -46,7 +46,7 @@ pub use declaration::{Computed, Declaration, Input, UsualHeaps};
 pub use drawing::Drawing;
 pub use font::Font;
 pub use kinds::auto::{draw_result, natural};
-pub use kinds::{FigureKind, automaton, graph, position};
+pub use kinds::{FigureKind, automaton, graph, position, wrap};
 pub use notation::{formula, game_title, variable};
 pub use settings::{FigureOptions, PlotSettings, Scale, Size};
 pub use table::FigureTable;

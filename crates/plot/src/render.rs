@@ -165,38 +165,31 @@ fn fine((x, y): Point) -> (i32, i32) {
 /// The SVG elements of marks that are neither text nor images.
 fn shapes(marks: &[Mark], size: (u32, u32)) -> Result<String> {
     let mut svg = String::new();
-    {
-        let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-        let length = |points: f64| (points * FINE).round() as u32;
-        let corners = |r: &Rect| [fine((r.left, r.top)), fine((r.right, r.bottom))];
-        let path = |points: &[Point]| points.iter().copied().map(fine).collect::<Vec<_>>();
-        for Mark { colour: [r, g, b], geometry, .. } in marks {
-            let ink = RGBColor(*r, *g, *b);
-            let pen = |width: &f64| ink.stroke_width(length(*width));
-            match geometry {
-                Geometry::Box(rect) => page.draw(&Rectangle::new(corners(rect), ink.filled())),
-                Geometry::Frame(rect, width) => {
-                    // The backend ignores the width of a rectangle's outline.
-                    let [(left, top), (right, bottom)] = corners(rect);
-                    let lap = [(left, top), (right, top), (right, bottom), (left, bottom)];
-                    page.draw(&PathElement::new([&lap[..], &lap[..2]].concat(), pen(width)))
-                }
-                Geometry::Disc(at, r) => {
-                    page.draw(&Circle::new(fine(*at), length(*r), ink.filled()))
-                }
-                Geometry::Ring(at, r, width) => {
-                    page.draw(&Circle::new(fine(*at), length(*r), pen(width)))
-                }
-                Geometry::Line(points, width) => {
-                    page.draw(&PathElement::new(path(points), pen(width)))
-                }
-                Geometry::Polygon(points) => page.draw(&Polygon::new(path(points), ink.filled())),
-                Geometry::Text(_) | Geometry::Image(_) => Ok(()),
+    let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+    let length = |points: f64| (points * FINE).round() as u32;
+    let corners = |r: &Rect| [fine((r.left, r.top)), fine((r.right, r.bottom))];
+    let path = |points: &[Point]| points.iter().copied().map(fine).collect::<Vec<_>>();
+    for Mark { colour: [r, g, b], geometry, .. } in marks {
+        let ink = RGBColor(*r, *g, *b);
+        let pen = |width: &f64| ink.stroke_width(length(*width));
+        match geometry {
+            Geometry::Box(rect) => page.draw(&Rectangle::new(corners(rect), ink.filled())),
+            Geometry::Frame(rect, width) => {
+                // The backend ignores the width of a rectangle's outline.
+                let [(left, top), (right, bottom)] = corners(rect);
+                let lap = [(left, top), (right, top), (right, bottom), (left, bottom)];
+                page.draw(&PathElement::new([&lap[..], &lap[..2]].concat(), pen(width)))
             }
-            .map_err(failed)?;
+            Geometry::Disc(at, r) => page.draw(&Circle::new(fine(*at), length(*r), ink.filled())),
+            Geometry::Ring(at, r, w) => page.draw(&Circle::new(fine(*at), length(*r), pen(w))),
+            Geometry::Line(points, width) => page.draw(&PathElement::new(path(points), pen(width))),
+            Geometry::Polygon(points) => page.draw(&Polygon::new(path(points), ink.filled())),
+            Geometry::Text(_) | Geometry::Image(_) => Ok(()),
         }
-        page.present().map_err(failed)?;
+        .map_err(failed)?;
     }
+    page.present().map_err(failed)?;
+    drop(page);
     let inside = svg.split_once('\n').and_then(|(_, rest)| rest.strip_suffix("</svg>\n"));
     Ok(inside.ok_or_else(|| failed("the shapes are not an SVG"))?.replace(" opacity=\"1\"", ""))
 }

@@ -21,6 +21,7 @@ const WIDE_COLUMN: f64 = 3.5;
 /// The most isolated bins that get a dot of their own.
 const MOST_ISOLATED: usize = 600;
 
+#[derive(Default)]
 pub struct Scatter {
     xs: Bins,
     ys: Bins,
@@ -57,20 +58,8 @@ impl Scatter {
         let limited = limited(x, y);
         let dots = (points <= MOST_DOTS || limited.is_some()).then(Vec::new);
         let none = Peak { x: 0.0, y: f64::NEG_INFINITY, row: 0 };
-        Self {
-            peaks: vec![none; xs.count()],
-            beyond: [none; 2],
-            hidden: vec![0.0; xs.count()],
-            tints: Vec::new(),
-            shares: false,
-            shades: None,
-            xs,
-            ys,
-            counts,
-            dots,
-            wide,
-            limited,
-        }
+        let (peaks, beyond, hidden) = (vec![none; xs.count()], [none; 2], vec![0.0; xs.count()]);
+        Self { xs, ys, counts, dots, wide, peaks, limited, beyond, hidden, ..Self::default() }
     }
 
     /// Colours the points by the third column of `rows`, if the author chose one.
@@ -314,7 +303,7 @@ impl Markers {
 }
 
 /// The highest point of a column of bins, and the row of the table that has it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Peak {
     pub x: f64,
     pub y: f64,

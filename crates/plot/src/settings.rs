@@ -3,6 +3,7 @@
 use grundy_core::text::{grouped, suggestion};
 use grundy_core::{Error, Result, argument};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use crate::font::{self, Font};
 use crate::limits::AxisEnds;
@@ -266,6 +267,19 @@ impl PlotSettings {
             }
         }
         self.given.curve.as_deref().map_or(Ok(()), crate::formula::check)
+    }
+
+    /// Whether the author has given this argument. A scale counts only if it is log.
+    pub(crate) fn is_given(&self, name: &str) -> bool {
+        match name {
+            "width" => self.width.is_some(),
+            "periods" => self.periods.is_some(),
+            "p_positions" => self.p_positions,
+            "blank" => self.blank,
+            "xscale" => self.x_scale == Some(Scale::Log),
+            "yscale" => self.y_scale == Some(Scale::Log),
+            _ => !matches!(json!(self.given)[name], Value::Null | Value::Bool(false)),
+        }
     }
 
     /// `text` broken into lines no wider than `room`.

@@ -9,7 +9,6 @@ use crate::drawing::Drawing;
 use crate::geometry::{DRAW, Geometry, Rect, Role, Symbol, UNSETTLED};
 use crate::layers::LegendKey;
 use crate::rows::PackedRows;
-use crate::series::Series;
 use crate::theme::{Rgb, ink_on};
 use crate::{PlotSettings, Scale};
 
@@ -68,22 +67,14 @@ impl Shades {
                 *counts.entry(bits).or_default() += 1;
             }
         })?;
-        Ok(Self::classes(series, counts, settings.palette.classes))
-    }
-
-    fn classes(series: &Series, counts: HashMap<u64, u64>, palette: &[Rgb]) -> Self {
+        let palette = settings.palette.classes;
         let mut values: Vec<_> = counts.iter().map(|(&v, &n)| (f64::from_bits(v), n)).collect();
-        let named = |value: f64| series.text(value);
         values.sort_by(|a, b| b.1.cmp(&a.1).then(a.0.total_cmp(&b.0)));
         let others = (values.len() > palette.len()).then(|| palette[palette.len() - 1]);
         values.truncate(palette.len() - usize::from(others.is_some()));
-        let classes = values.iter().zip(palette).map(|(&(v, _), &colour)| (v, named(v), colour));
-        Self::Classes {
-            label: series.label(),
-            classes: classes.collect(),
-            others,
-            is_ordered: false,
-        }
+        let classes =
+            values.iter().zip(palette).map(|(&(v, _), &ink)| (v, series.text(v), ink)).collect();
+        Ok(Self::Classes { label: series.label(), classes, others, is_ordered: false })
     }
 
     /// Leaves out the least value, `zero`, which gets the colour `accent`. No category keeps a colour

@@ -34,14 +34,11 @@ use crate::{Control, Error, Result, threads};
 /// ```
 pub fn plot(request: &PlotRequest, control: &Control) -> Result<Figure> {
     let kind = request.kind.parse::<FigureKind>()?;
-    let (settings, kind) = (request.resolve(kind)?, kind.declaration());
+    let settings = request.resolve(kind)?;
     let out = request.out.as_deref();
     let as_table = out.filter(|path| Format::of(path).is_ok());
-    if as_table.is_some() && kind.tabulate.is_none() {
-        let kinds = FigureKind::listed(|kind| kind.tabulate.is_some());
-        let message = format!(
-            "only {kinds} can be written as a table; a figure is .svg, .pdf, .png or .tikz"
-        );
+    if as_table.is_some() && kind != FigureKind::Wrap {
+        let message = "only wrap can be written as a table; a figure is .svg, .pdf, .png or .tikz";
         return Err(Error::input(message));
     }
     threads::on_pool(control, || {
@@ -54,12 +51,12 @@ pub fn plot(request: &PlotRequest, control: &Control) -> Result<Figure> {
         let draw_table = |source: &dyn Source| {
             let table = FigureTable { source, theory: &HeapTheory, control };
             let drawing = kind.draw(table, &settings)?;
-            if let Some((path, tabulate)) = as_table.zip(kind.tabulate) {
-                write_table(tabulate(table, &settings)?, path)?;
+            if let Some(path) = as_table {
+                write_table(grundy_plot::wrap::tabulate(table, &settings)?, path)?;
             }
             Ok(drawing)
         };
-        let figure = Figure(match kind.input {
+        let figure = Figure(match kind.declaration().input {
             Input::Position(draw) => match play::board(request, control)? {
                 Laid::Numbers(solved) => draw(&solved, &settings)?,
                 Laid::Graph(solved) => grundy_plot::position::draw_graph(&solved, &settings)?,

@@ -110,7 +110,7 @@ impl PlotRequest {
             None => look,
         };
         let settings = PlotSettings { width, periods, p_positions, blank, ..look };
-        kind.declaration().check_arguments(&settings)?;
+        kind.check_arguments(&settings)?;
         Ok(settings)
     }
 }

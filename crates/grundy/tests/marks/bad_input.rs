@@ -85,7 +85,7 @@ fn what_cannot_be_drawn_is_named() {
 fn a_cancelled_figure_stops() {
     let control = Control::new();
     control.cancel();
-    let outcome = FigureKind::Sequence.declaration().draw(reading(&kayles(9), &control), &usual());
+    let outcome = FigureKind::Sequence.draw(reading(&kayles(9), &control), &usual());
     assert_eq!(outcome.map(drop).unwrap_err().kind(), ErrorKind::Interrupted);
 }
 

@@ -118,7 +118,7 @@ fn wrap_prints_the_table_of_kayles_with_its_exceptions() {
 fn the_wrapped_table_lists_the_same_exceptions_at_any_width() {
     for width in [12, 10] {
         let settings = with(|o| o.width = Some(width as u64));
-        let tabulate = FigureKind::Wrap.declaration().tabulate.unwrap();
+        let tabulate = grundy_plot::wrap::tabulate;
         let table = tabulate(reading(&kayles(95), &Control::new()), &settings).unwrap();
         let bold = EXCEPTIONS.map(|heap| [heap / width, heap % width + 1]);
         assert_eq!(table.metadata.unwrap().json()["bold"], json!(bold));

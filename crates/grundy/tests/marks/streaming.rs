@@ -39,8 +39,7 @@ fn a_table_is_scanned_once_unless_it_is_too_large_to_keep() {
     ]);
     let [(narrow, once), (wide, twice)] = [narrow, wide].map(|batch| {
         let source = Repeated { batch, times: 140, scans: AtomicU32::new(0) };
-        let drawing =
-            FigureKind::Histogram.declaration().draw(reading(&source, &Control::new()), &usual());
+        let drawing = FigureKind::Histogram.draw(reading(&source, &Control::new()), &usual());
         (drawing.unwrap(), source.scans.into_inner())
     });
     assert_eq!((once, twice), (1, 2));

@@ -89,7 +89,7 @@ pub fn attempt(
     table: &Frame,
     settings: &PlotSettings,
 ) -> grundy_core::Result<Drawing> {
-    kind.declaration().draw(reading(table, &Control::new()), settings)
+    kind.draw(reading(table, &Control::new()), settings)
 }
 
 pub fn reading<'a>(source: &'a dyn Source, control: &'a Control) -> FigureTable<'a> {

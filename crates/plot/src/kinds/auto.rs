@@ -4,7 +4,6 @@ use super::prelude::*;
 use super::{FigureKind, sequence};
 
 pub const KIND: Declaration = Declaration {
-    name: "auto",
     summary: "The kind that suits the source",
     takes: &[
         "flip_y",
@@ -21,11 +20,10 @@ pub const KIND: Declaration = Declaration {
         "curve",
     ],
     input: Input::Table(TABLES, |table, settings| {
-        let kind = natural(table).declaration();
+        let kind = natural(table);
         if settings.blank { kind.check_arguments(settings) } else { Ok(()) }?;
         kind.draw(table, settings)
     }),
-    tabulate: None,
 };
 
 pub(super) const TABLES: &[Computed] =
@@ -52,7 +50,7 @@ pub fn natural(table: FigureTable) -> FigureKind {
 /// its figure then says so.
 pub fn draw_result(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     if !table.is_empty()? {
-        return KIND.draw(table, settings);
+        return FigureKind::Auto.draw(table, settings);
     }
     let header =
         Header::new(settings, &table.title(), &[LegendKey::note("The result has no rows.")]);

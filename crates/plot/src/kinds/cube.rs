@@ -46,9 +46,7 @@ impl Projection {
 }
 
 pub fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
-    let given = &settings.given;
-    let flat = [("xlim", &given.xlim), ("ylim", &given.ylim), ("curve", &given.curve)];
-    if let Some((name, _)) = flat.iter().find(|(_, value)| value.is_some()) {
+    if let Some(name) = ["xlim", "ylim", "curve"].into_iter().find(|name| settings.is_given(name)) {
         let [name, x, y] = [name, "x", "y"].map(argument);
         return Err(Error::input(format!("{name} needs two axes; choose them with {x} and {y}")));
     }

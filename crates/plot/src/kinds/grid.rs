@@ -5,17 +5,14 @@ use super::prelude::*;
 use super::values::draw_values;
 
 pub const KIND: Declaration = Declaration {
-    name: "grid",
     summary: "Values or P-positions over two coordinates, or of three heaps in space",
     takes: &["y", "color", "p_positions", "xlim", "ylim", "curve", "flip_y"],
     input: Input::Table(&[Computed::Positions], draw),
-    tabulate: None,
 };
 
 fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let heaps = table.heaps();
-    let chosen =
-        settings.given.x.is_some() || settings.given.y.is_some() || settings.given.color.is_some();
+    let chosen = ["x", "y", "color"].iter().any(|name| settings.is_given(name));
     let panels = Panels::of(table)?;
     match heaps.len() {
         1 | 3 if !chosen && settings.given.flip_y => {

@@ -4,11 +4,9 @@ use super::prelude::*;
 use crate::layers::Look;
 
 pub const KIND: Declaration = Declaration {
-    name: "growth",
     summary: "A column of a sweep against a variable, with the records labelled",
     takes: &["y", "color", "xscale", "yscale", "xlim", "ylim", "curve"],
     input: Input::Table(&[Computed::Sweep], draw),
-    tabulate: None,
 };
 
 /// The height of the lane at the top that holds the open games, in points.

@@ -3,11 +3,9 @@
 use super::prelude::*;
 
 pub const KIND: Declaration = Declaration {
-    name: "heatmap",
     summary: "A column of a sweep over two variables",
     takes: &["y", "color", "xlim", "ylim", "curve", "flip_y"],
     input: Input::Table(&[Computed::Sweep], draw),
-    tabulate: None,
 };
 
 fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {

@@ -3,11 +3,9 @@
 use super::prelude::*;
 
 pub const KIND: Declaration = Declaration {
-    name: "histogram",
     summary: "How often each value occurs, rare against common",
     takes: &["xscale", "yscale", "xlim", "ylim"],
     input: Input::Table(&[Computed::Values { heaps, exceptions: false }, Computed::Sweep], draw),
-    tabulate: None,
 };
 
 /// The least width of a bar, in points, and the least room for a value that is drawn as a dot.

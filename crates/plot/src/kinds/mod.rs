@@ -18,7 +18,7 @@ mod scatter;
 mod sequence;
 mod strips;
 mod values;
-mod wrap;
+pub mod wrap;
 
 use crate::Declaration;
 
@@ -27,7 +27,7 @@ macro_rules! kinds {
         crate::choice! {
             /// A kind of figure. It can stand for its name in a request.
             FigureKind, "kind" {
-                $(#[doc = concat!("`", stringify!($file), "`")] $member = [$file::KIND.name],)*
+                $(#[doc = concat!("`", stringify!($file), "`")] $member = [stringify!($file)],)*
             }
         }
 
@@ -60,7 +60,8 @@ impl FigureKind {
     /// The kinds that pass `test`, as in "sequence, strips and grid". `auto` only stands for them.
     #[doc(hidden)]
     pub fn listed(test: impl Fn(&Declaration) -> bool) -> String {
-        let kinds = DECLARATIONS.iter().filter(|kind| kind.name != auto::KIND.name && test(kind));
-        grundy_core::words::series(&Vec::from_iter(kinds.map(|kind| kind.name)), "and")
+        let kinds =
+            Self::ALL.iter().filter(|&&kind| kind != Self::Auto && test(kind.declaration()));
+        grundy_core::words::series(&Vec::from_iter(kinds.map(|kind| kind.name())), "and")
     }
 }

@@ -123,7 +123,7 @@ impl Panels {
     pub fn draw_each(
         &self,
         table: FigureTable,
-        draw: FromTable<Drawing>,
+        draw: FromTable,
         settings: &PlotSettings,
     ) -> Result<Drawing> {
         let gallery = Gallery::new(self, NARROWEST.1, 0.0, settings);

@@ -8,11 +8,9 @@ use rayon::prelude::*;
 use super::prelude::*;
 
 pub const KIND: Declaration = Declaration {
-    name: "periodicity",
     summary: "Mismatches against each candidate period",
     takes: &["y", "xscale", "periods", "xlim", "ylim"],
     input: Input::Table(&[Computed::Values { heaps, exceptions: false }], draw),
-    tabulate: None,
 };
 
 /// The most heaps that are compared. More sharpen the dips, and time grows with them.

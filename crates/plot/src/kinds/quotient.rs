@@ -3,11 +3,9 @@
 use super::prelude::*;
 
 pub const KIND: Declaration = Declaration {
-    name: "quotient",
     summary: "The order of the misère quotient against the heap",
     takes: &["y", "xscale", "yscale", "xlim", "ylim", "curve"],
     input: Input::Table(&[Computed::Quotient], draw),
-    tabulate: None,
 };
 
 /// The most rises that get a dot and a label each.

@@ -6,11 +6,9 @@ use super::prelude::*;
 use super::{auto, growth};
 
 pub const KIND: Declaration = Declaration {
-    name: "scatter",
     summary: "Any column against any other",
     takes: &["y", "color", "xscale", "yscale", "xlim", "ylim", "curve"],
     input: Input::Table(auto::TABLES, draw),
-    tabulate: None,
 };
 
 fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {

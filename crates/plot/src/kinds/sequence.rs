@@ -3,11 +3,9 @@
 use super::prelude::*;
 
 pub const KIND: Declaration = Declaration {
-    name: "sequence",
     summary: "Value against heap, with preperiod, period, rare values and records",
     takes: &["y", "color", "xscale", "yscale", "p_positions", "xlim", "ylim", "curve"],
     input: Input::Table(&[VALUES], draw),
-    tabulate: None,
 };
 
 /// Up to this many heaps, each dot stands on a stem.

@@ -6,11 +6,9 @@ use super::prelude::*;
 use super::values::draw_values;
 
 pub const KIND: Declaration = Declaration {
-    name: "strips",
     summary: "A family's values or P-positions, a row a game",
     takes: &["y", "color", "p_positions", "xlim", "ylim"],
     input: Input::Table(&[Computed::FamilyValues], draw),
-    tabulate: None,
 };
 
 fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {

@@ -8,11 +8,9 @@ use crate::claim::StatedPeriod;
 use crate::lattice::SMALLEST_NUMBER;
 
 pub const KIND: Declaration = Declaration {
-    name: "wrap",
     summary: "The values in rows one period wide, with the exceptions marked",
     takes: &["y", "width", "xlim"],
     input: Input::Table(&[Computed::Values { heaps, exceptions: true }], draw),
-    tabulate: Some(tabulate),
 };
 
 /// Exceptions are found for periods up to this; each heap of a period takes eight bytes.
@@ -192,7 +190,7 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
 
 /// The same rows as a table. Its metadata has a `caption`, and lists the row and column of each
 /// exception under `bold`.
-fn tabulate(table: FigureTable, settings: &PlotSettings) -> Result<Frame> {
+pub fn tabulate(table: FigureTable, settings: &PlotSettings) -> Result<Frame> {
     let mut outcomes = None;
     let wrapped = &Wrapped::new(table, &mut outcomes, u64::MAX, settings)?;
     let Wrapped { width, first, lines, .. } = *wrapped;

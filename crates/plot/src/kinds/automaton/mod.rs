@@ -29,19 +29,11 @@ const TRIES: u64 = 6;
 const TALLEST: f64 = 1.6;
 
 pub fn draw(automaton: &ShownAutomaton, settings: &PlotSettings) -> Result<Drawing> {
-    let given = &settings.given;
-    let chosen = [
-        ("x", &given.x),
-        ("y", &given.y),
-        ("color", &given.color),
-        ("xlim", &given.xlim),
-        ("ylim", &given.ylim),
-        ("curve", &given.curve),
-    ];
-    if let Some((name, _)) = chosen.iter().find(|(_, value)| value.is_some()) {
+    let of_plots = ["x", "y", "color", "xlim", "ylim", "curve"];
+    if let Some(name) = of_plots.into_iter().find(|name| settings.is_given(name)) {
         return Err(Error::input(format!("{} has no meaning for an automaton", argument(name))));
     }
-    let widths = if given.figsize.is_some() { &WIDTHS[..1] } else { &WIDTHS };
+    let widths = if settings.given.figsize.is_some() { &WIDTHS[..1] } else { &WIDTHS };
     let each = widths.iter().map(|share| {
         let mut wider = settings.clone();
         wider.size.width *= share;

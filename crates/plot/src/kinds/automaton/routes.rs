@@ -8,7 +8,7 @@ use std::f64::consts::{PI, TAU};
 
 use super::letters::Arrow;
 use super::places::placed;
-use crate::geometry::{Point, Rect, curve, distance};
+use crate::geometry::{Point, Rect, clearance, curve, distance};
 
 /// The side of a cell, in points.
 const CELL: f64 = 1.5;
@@ -194,10 +194,11 @@ impl Diagram {
         let ready = |mut way: Way, ends: [usize; 2]| {
             let is_inside = raster.area.encloses(&Rect::enclosing(way.corners()));
             for (state, &centre) in centres.iter().enumerate() {
-                let near = |way: &Way| {
-                    way.path.iter().map(|&at| distance(at, centre)).fold(f64::MAX, f64::min)
+                let passing = if ends.contains(&state) {
+                    f64::MAX
+                } else {
+                    clearance(centre, &way.path) - radius
                 };
-                let passing = if ends.contains(&state) { f64::MAX } else { near(&way) - radius };
                 let room = passing.min(gap(&way.label, centre) - radius);
                 way.cost +=
                     if room < 1.5 { FAULT } else { 2.0 * (0.8 * radius - passing).max(0.0) };

@@ -16,11 +16,9 @@ use crate::geometry::{DRAW, UNSETTLED};
 use crate::theme::{UNKNOWN, ink_on};
 
 pub const KIND: Declaration = Declaration {
-    name: "graph",
     summary: "A small position's game graph",
     takes: &["blank"],
     input: Input::Graph(draw),
-    tabulate: None,
 };
 
 /// The most positions in a graph; more would not be read.

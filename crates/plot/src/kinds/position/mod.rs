@@ -14,11 +14,9 @@ pub use solved::{Arrangement, Memory, SolvedPosition};
 use super::prelude::*;
 
 pub const KIND: Declaration = Declaration {
-    name: "position",
     summary: "A position, with a winning move",
     takes: &["blank"],
     input: Input::Position(draw),
-    tabulate: None,
 };
 
 pub fn draw(solved: &SolvedPosition, settings: &PlotSettings) -> Result<Drawing> {

@@ -56,22 +56,16 @@ impl<'a> Plan<'a> {
             Ground::Places(places) => (places.clone(), 0.65),
             Ground::Unknown => (places::places(solved.names.len(), &solved.edges), 0.65),
         };
-        let nearest = |at: usize| {
-            places[..at]
-                .iter()
-                .map(|&other| distance(places[at], other))
-                .fold(f64::INFINITY, f64::min)
-        };
+        let nearest = |at: usize| clearance(places[at], &places[..at]);
         let nearest = (0..places.len()).map(nearest).fold(1.0, f64::min);
         let scale = if solved.is_board() { 1.0 } else { (0.9 / nearest).clamp(1.0, 2.5) };
-        let least = |of: fn(&Point) -> f64| places.iter().map(of).fold(f64::INFINITY, f64::min);
-        let (left, top) =
-            if solved.is_board() { (0.0, 0.0) } else { (least(|p| p.0), least(|p| p.1)) };
-        places
-            .iter_mut()
-            .for_each(|p| *p = (rim + scale * (p.0 - left), rim + scale * (p.1 - top)));
-        let most = |of: fn(&Point) -> f64| rim + places.iter().map(of).fold(0.0, f64::max);
-        Self { solved, size: (most(|p| p.0), most(|p| p.1)), places }
+        let least = Rect::enclosing(places.iter().copied());
+        let (left, top) = if solved.is_board() { (0.0, 0.0) } else { (least.left, least.top) };
+        for (x, y) in &mut places {
+            (*x, *y) = (rim + scale * (*x - left), rim + scale * (*y - top));
+        }
+        let most = Rect::enclosing(places.iter().copied());
+        Self { solved, size: (rim + most.right, rim + most.bottom), places }
     }
 
     /// Where each move's value stands, if all have room.
@@ -79,17 +73,14 @@ impl<'a> Plan<'a> {
         let mut spots: Vec<Point> = Vec::new();
         for GraphMove { chosen, .. } in &self.solved.moves {
             let ends = Vec::from_iter(chosen.iter().map(|&vertex| self.places[vertex]));
-            let room = |spot: Point, others: &[Point]| {
-                others.iter().map(|&other| distance(spot, other)).fold(f64::INFINITY, f64::min)
-            };
             let spot = match ends[..] {
                 [vertex] => vertex,
                 [a, b] if !self.solved.is_board() => {
                     let along = [0.5, 0.4, 0.6, 0.3, 0.7]
                         .map(|t| (a.0 + t * (b.0 - a.0), a.1 + t * (b.1 - a.1)));
                     let is_free = |&spot: &Point| {
-                        room(spot, &self.places) > VERTEX + BADGE
-                            && room(spot, &spots) > 2.0 * BADGE
+                        clearance(spot, &self.places) > VERTEX + BADGE
+                            && clearance(spot, &spots) > 2.0 * BADGE
                     };
                     along.into_iter().find(is_free)?
                 }
@@ -103,7 +94,7 @@ impl<'a> Plan<'a> {
                 }
                 _ => return None,
             };
-            spots.push(Some(spot).filter(|&spot| room(spot, &spots) > BADGE)?);
+            spots.push(Some(spot).filter(|&spot| clearance(spot, &spots) > BADGE)?);
         }
         Some(spots)
     }
@@ -237,12 +228,9 @@ pub fn draw_graph(solved: &SolvedGraph, settings: &PlotSettings) -> Result<Drawi
         let of = value.map_or(String::new(), |value| format!(" of value {value}"));
         keys.push(LegendKey::note(format!("{letter}-position{of}: the next player {fate}")));
         let what = if value.is_some() { "value" } else { "outcome" };
-        keys.extend(
-            solved
-                .moves
-                .first()
-                .map(|_| LegendKey::note(format!("each move has the {what} that it leaves"))),
-        );
+        if !solved.moves.is_empty() {
+            keys.push(LegendKey::note(format!("each move has the {what} that it leaves")));
+        }
         let winning = solved.moves.iter().find(|step| step.wins);
         keys.extend(winning.map(|_| LegendKey::new(Symbol::Dot, *accent, "winning move")));
     }
