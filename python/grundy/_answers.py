@@ -10,6 +10,8 @@ from . import _native
 from ._progress import Running
 
 A = TypeVar("A", bound="Answer")
+# The keys that `--json` leaves out if they have no value.
+OPTIONAL = ("at", "value", "compared", "smallest")
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -24,7 +26,12 @@ class Answer:
 
     def to_dict(self) -> dict[str, Any]:
         """The fields, under the keys of the command's `--json`."""
-        return {key: value for key, value in asdict(self).items() if not key.startswith("_")}
+        return asdict(self, dict_factory=_as_json)
+
+
+def _as_json(items: list[tuple[str, Any]]) -> dict[str, Any]:
+    given = [(key, value) for key, value in items if value is not None or key not in OPTIONAL]
+    return {key: value for key, value in given if not key.startswith("_")}
 
 
 def ask(job: str, request: object, running: Running) -> tuple[Any, str]:
@@ -62,10 +69,6 @@ class Period(Answer):
     rare_heaps: int | None = None
     last_rare_heap: int | None = None
     at: str | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        """The fields, under the keys of the command's `--json`. `at` is there if it was given."""
-        return {key: item for key, item in super().to_dict().items() if key != "at" or item}
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -110,10 +113,6 @@ class Solution(Answer):
     more_moves: bool
     explanation: str | None = None
     value: str | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        """The fields, under the keys of the command's `--json`. `value` is there if it is known."""
-        return {key: item for key, item in super().to_dict().items() if key != "value" or item}
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -165,15 +164,6 @@ class Identification(Answer):
     """The games that `identify` found: named ones first, then the simplest."""
 
     matches: list[Match]
-
-    def to_dict(self) -> dict[str, Any]:
-        """The fields, under the keys of the command's `--json`."""
-        matches = [asdict(found) for found in self.matches]
-        for found in matches:
-            for key in ("compared", "smallest"):
-                if found[key] is None:
-                    del found[key]
-        return {"matches": matches}
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

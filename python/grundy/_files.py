@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ._arguments import PathLike, flag, optional_path
-from ._keywords import Layout
+from ._arguments import PathLike, optional_path
+from ._keywords import Layout, converted
 
 
 @dataclass(frozen=True)
@@ -19,12 +19,8 @@ class Files:
         pivot = _names("pivot", self.layout.get("pivot"))
         if pivot and len(pivot) != 3:
             raise ValueError('pivot= takes three columns, such as ["a", "b", "period"]')
-        switches = [name for name, kind in Layout.__annotations__.items() if kind is bool]
-        options = {
-            "columns": _names("columns", self.layout.get("columns")),
-            "pivot": pivot or None,
-            **{name: flag(self.layout.get(name, False)) for name in switches},
-        }
+        columns = _names("columns", self.layout.get("columns"))
+        options = converted(Layout, self.layout) | {"columns": columns, "pivot": pivot or None}
         return optional_path(self.out), json.dumps(options), optional_path(self.plot)
 
 

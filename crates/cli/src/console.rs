@@ -52,7 +52,8 @@ impl Console {
 
     /// Prints a result: as JSON with `--json`, else as its `text` for people.
     pub fn show(&self, result: &impl Serialize, text: impl Display) -> Result<()> {
-        even_if_closed(if self.json { print_json(result) } else { print(text) })
+        let json = || serde_json::to_string(result).map_err(|cause| stdout_failed(cause.into()));
+        even_if_closed(if self.json { print(json()?) } else { print(text) })
     }
 }
 
@@ -71,10 +72,6 @@ pub fn print(text: impl Display) -> Result<()> {
         let mut out = BufWriter::new(io::stdout().lock());
         writeln!(out, "{text}").and_then(|()| out.flush()).map_err(stdout_failed)
     })
-}
-
-fn print_json(value: &impl Serialize) -> Result<()> {
-    print(serde_json::to_string(value).map_err(|cause| stdout_failed(cause.into()))?)
 }
 
 /// Says something on standard error that must not pass unnoticed.

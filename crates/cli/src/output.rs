@@ -12,6 +12,10 @@ use crate::arguments::filled;
 use crate::console::Console;
 use crate::look::FigureArguments;
 
+/// The positions, and the counterexamples, that are shown without `-o`.
+pub const POSITIONS_SHOWN: usize = 50;
+pub const REFUTING_SHOWN: usize = 20;
+
 fn three_names(typed: &str) -> Result<[String; 3], String> {
     let names: Vec<_> = typed.split(',').map(|name| name.trim().to_owned()).collect();
     names.try_into().map_err(|_| "it takes three columns, such as a,b,period".to_owned())
@@ -20,6 +24,10 @@ fn three_names(typed: &str) -> Result<[String; 3], String> {
 /// What the letters among [`loopy_labels`] mean.
 pub const LOOPY_KEY: &str =
     "A letter is an outcome whose value is not known; ? depends on positions past --bound.";
+
+pub fn is_letter(label: &str) -> bool {
+    label.len() == 1 && label.parse::<u8>().is_err()
+}
 
 /// Each row of a loopy game in short: its value, or else its outcome, or else `?`.
 pub fn loopy_labels(rows: &Rows) -> Option<Box<dyn Iterator<Item = String> + '_>> {

@@ -23,9 +23,13 @@ pub fn parsed<T: DeserializeOwned>(request: &str) -> Result<T> {
     serde_json::from_str(request).or_else(again).map_err(|cause| Error::input(cause.to_string()))
 }
 
+pub fn json(answer: impl Serialize) -> String {
+    serde_json::to_string(&answer).expect("results are plain data")
+}
+
 /// A result as JSON, and as the command prints it.
 fn shown(result: impl Serialize + Display) -> (String, String) {
-    (serde_json::to_string(&result).expect("results are plain data"), result.to_string())
+    (json(&result), result.to_string())
 }
 
 /// Runs a job that has one answer; gives that as JSON and as text.
@@ -39,7 +43,7 @@ pub fn answer(
     running.wait(py, |control| match job {
         "verify" => {
             let found = grundy::verify(&parsed(request)?, control)?;
-            Ok((shown(&found).0, found.text(keyword)))
+            Ok((json(&found), found.text(keyword)))
         }
         "solve" => grundy::solve(&parsed::<Solve>(request)?.request(&running)?, control).map(shown),
         "count" => {
@@ -52,7 +56,7 @@ pub fn answer(
             let (text, p_positions, misere): (String, _, _) = parsed(request)?;
             let request = IdentifyRequest::typed(&text, p_positions, misere)?;
             let answer = grundy::identify(&request, control)?;
-            Ok((shown(&answer).0, answer.text(keyword)))
+            Ok((json(&answer), answer.text(keyword)))
         }
         "fit" => Ok(shown(grundy::fit(&parsed(request)?, control)?.spelled(keyword))),
         "digits" => {
@@ -99,6 +103,17 @@ impl Solve {
     }
 }
 
+/// The files that a job writes: its table, that table's layout as JSON, and its figure.
+#[derive(FromPyObject)]
+pub struct Files(Option<PathBuf>, String, Option<PathBuf>);
+
+impl Files {
+    pub fn output(&self) -> Result<Output> {
+        let output = Output::new().table_options(parsed(&self.1)?);
+        Ok(self.2.iter().fold(self.0.iter().fold(output, Output::file), Output::plot))
+    }
+}
+
 /// Runs a job that makes a table. Its rows go to `out`, or else into
 /// memory. Gives them, their number, the metadata, and the summary as text.
 #[pyfunction]
@@ -106,34 +121,27 @@ pub fn tabulate(
     py: Python<'_>,
     job: &str,
     request: &str,
-    output: (Option<PathBuf>, &str, Option<PathBuf>),
+    output: Files,
     running: Running,
 ) -> PyResult<(ArrowTable, u64, String, String)> {
-    let (out, layout, plot) = output;
     running.wait(py, |control| {
         let gathered = Arc::new(Mutex::new(Gatherer::default()));
         let gatherer = gathered.clone();
-        let mut output = match out {
-            Some(path) => Output::new().file(path),
-            None => Output::new().watch(move |rows| {
-                gatherer.lock().expect("a panic ends the job").add(&rows.frame().rows)
-            }),
+        let gather = move |rows: &Rows| {
+            gatherer.lock().expect("a panic ends the job").add(&rows.frame().rows)
         };
-        output = output.table_options(parsed(layout)?);
-        if let Some(path) = plot {
-            output = output.plot(path);
-        }
+        let output =
+            if output.0.is_some() { output.output()? } else { output.output()?.watch(gather) };
         let (rows, count, text) = match job {
             "values" => {
                 let mut request: ValuesRequest = parsed(request)?;
                 request.own = running
                     .games(family(&request.game, &request.lets), NumberKind::along(&request.at))?;
-                parts(grundy::values(&request, output, control)?, ToString::to_string)
+                printed(grundy::values(&request, output, control)?)
             }
             "period" => {
-                parts(grundy::period(&period(request, &running)?, output, control)?, |summary| {
-                    summary.text(keyword)
-                })
+                let request = period(request, &running)?;
+                parts(grundy::period(&request, output, control)?, |summary| summary.text(keyword))
             }
             "quotient" => {
                 let mut request: grundy::QuotientRequest = parsed(request)?;
@@ -146,32 +154,24 @@ pub fn tabulate(
                     running.games(Some(&request.family), NumberKind::along(&request.at))?;
                 parts(grundy::sweep(&request, output, control)?, |summary| summary.text(keyword))
             }
-            "prove" => parts(
-                grundy::prove_family(&parsed(request)?, output, control)?,
-                ToString::to_string,
-            ),
+            "prove" => printed(grundy::prove_family(&parsed(request)?, output, control)?),
             "options" => {
                 let request = parsed::<Solve>(request)?.request(&running)?;
-                parts(grundy::options(&request, output, control)?, ToString::to_string)
+                printed(grundy::options(&request, output, control)?)
             }
-            "convert" => {
-                parts(grundy::convert(&parsed(request)?, output, control)?, ToString::to_string)
-            }
-            "table" => parts(
-                grundy::table(&table(request, &running)?, output, control)?,
-                ToString::to_string,
-            ),
+            "convert" => printed(grundy::convert(&parsed(request)?, output, control)?),
+            "table" => printed(grundy::table(&table(request, &running)?, output, control)?),
             "grid" => {
                 let mut request: GridRequest = parsed(request)?;
                 request.own =
                     running.games(family(&request.game, &request.lets), NumberKind::Coordinates)?;
-                parts(grundy::grid(&request, output, control)?, ToString::to_string)
+                printed(grundy::grid(&request, output, control)?)
             }
             "solve" => {
                 let mut request: SolveFamilyRequest = parsed(request)?;
                 let name = request.words.first().map(String::as_str);
                 request.own = running.games(name, NumberKind::Coordinates)?;
-                parts(grundy::solve_family(&request, output, control)?, ToString::to_string)
+                printed(grundy::solve_family(&request, output, control)?)
             }
             _ => return Err(Error::input(format!("there is no job '{job}'"))),
         };
@@ -206,6 +206,10 @@ fn table(request: &str, running: &Running) -> Result<TableRequest> {
         return Err(Error::limit("the numbers in a table of own rules are from -2^63 to 2^63 - 1"));
     }
     Ok(request)
+}
+
+fn printed(report: Report<impl Display>) -> (Rows, u64, String) {
+    parts(report, ToString::to_string)
 }
 
 fn parts<S>(report: Report<S>, text: fn(&S) -> String) -> (Rows, u64, String) {

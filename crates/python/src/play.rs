@@ -5,10 +5,9 @@ use std::sync::atomic::Ordering;
 
 use grundy::{Control, Error, Match, PlotRequest, Result};
 use pyo3::prelude::*;
-use serde::Serialize;
 
 use crate::figure::NativeFigure;
-use crate::jobs::{Solve, parsed};
+use crate::jobs::{Solve, json, parsed};
 use crate::waiting::Running;
 
 #[pyclass(frozen, module = "grundy._native", name = "Match")]
@@ -17,10 +16,6 @@ pub struct NativeMatch {
     game: Mutex<(Match, bool)>,
     /// Its searches poll this in every call.
     control: Control,
-}
-
-fn json(answer: impl Serialize) -> String {
-    serde_json::to_string(&answer).expect("results are plain data")
 }
 
 impl NativeMatch {

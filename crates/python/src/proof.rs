@@ -1,12 +1,10 @@
 //! Theorems.
 
-use std::path::PathBuf;
-
-use grundy::{Output, ProofAnswer};
+use grundy::ProofAnswer;
 use pyo3::prelude::*;
 
 use crate::figure::NativeFigure;
-use crate::jobs::parsed;
+use crate::jobs::{Files, json, parsed};
 use crate::waiting::{Running, exception, keyword};
 
 /// What `prove` has found for one game.
@@ -17,7 +15,7 @@ pub struct NativeProof(ProofAnswer);
 impl NativeProof {
     /// The answer as JSON and as text.
     fn shown(&self) -> (String, String) {
-        (serde_json::to_string(&self.0).expect("it is plain data"), self.0.text(keyword))
+        (json(&self.0), self.0.text(keyword))
     }
 
     fn is_p(&self, position: Vec<i128>) -> Option<bool> {
@@ -37,19 +35,15 @@ impl NativeProof {
     }
 }
 
-/// Proves a theorem of one game. The `output` is as for `tabulate`.
+/// Proves a theorem of one game.
 #[pyfunction]
 pub fn prove(
     py: Python<'_>,
     request: &str,
-    output: (Option<PathBuf>, &str, Option<PathBuf>),
+    output: Files,
     running: Running,
 ) -> PyResult<NativeProof> {
-    let (out, layout, plot) = output;
     running.wait(py, |control| {
-        let output = Output::new().table_options(parsed(layout)?);
-        let output =
-            plot.into_iter().fold(out.into_iter().fold(output, Output::file), Output::plot);
-        Ok(NativeProof(grundy::prove(&parsed(request)?, output, control)?.summary))
+        Ok(NativeProof(grundy::prove(&parsed(request)?, output.output()?, control)?.summary))
     })
 }

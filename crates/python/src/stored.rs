@@ -9,14 +9,17 @@ use grundy_core::threads::on_pool;
 use pyo3::prelude::*;
 
 use crate::arrow::{ArrowTable, Gatherer};
+use crate::jobs::json;
 use crate::waiting::{Running, exception};
 
 fn with_table<T: Send>(
+    py: Python<'_>,
     path: &Path,
-    control: &Control,
-    job: impl FnOnce(&dyn Source) -> Result<T> + Send,
-) -> Result<T> {
-    on_pool(control, || job(&*grundy::open_table(path, control)?))
+    running: Running,
+    job: impl FnOnce(&dyn Source, &Control) -> Result<T> + Send,
+) -> PyResult<T> {
+    running
+        .wait(py, |control| on_pool(control, || job(&*grundy::open_table(path, control)?, control)))
 }
 
 /// Gives `sink` every column, and counts the rows.
@@ -30,34 +33,26 @@ fn scan(table: &dyn Source, control: &Control, sink: &mut Sink<'_>) -> Result<u6
     Ok(control.progress().done)
 }
 
-fn json_of(table: &dyn Source) -> String {
-    serde_json::json!(table.metadata()).to_string()
-}
-
 /// A table's metadata as JSON.
 #[pyfunction]
 pub fn metadata(py: Python<'_>, path: PathBuf, running: Running) -> PyResult<String> {
-    running.wait(py, |control| with_table(&path, control, |table| Ok(json_of(table))))
+    with_table(py, &path, running, |table, _| Ok(json(table.metadata())))
 }
 
 /// A table's rows, and its metadata.
 #[pyfunction]
 pub fn read(py: Python<'_>, path: PathBuf, running: Running) -> PyResult<(ArrowTable, String)> {
-    running.wait(py, |control| {
-        with_table(&path, control, |table| {
-            let mut gatherer = Gatherer::default();
-            scan(table, control, &mut |batch| gatherer.add(&batch))?;
-            Ok((gatherer.finish(table.fields()), json_of(table)))
-        })
+    with_table(py, &path, running, |table, control| {
+        let mut gatherer = Gatherer::default();
+        scan(table, control, &mut |batch| gatherer.add(&batch))?;
+        Ok((gatherer.finish(table.fields()), json(table.metadata())))
     })
 }
 
 /// Reads a table to its end, which checks every checksum; gives its rows' number.
 #[pyfunction]
 pub fn scan_all(py: Python<'_>, path: PathBuf, running: Running) -> PyResult<u64> {
-    running.wait(py, |control| {
-        with_table(&path, control, |table| scan(table, control, &mut |_| Ok(())))
-    })
+    with_table(py, &path, running, |table, control| scan(table, control, &mut |_| Ok(())))
 }
 
 /// The games of any file that lists some, one a line.

@@ -9,14 +9,13 @@ use crate::arguments::{
 };
 use crate::console::{Console, print};
 use crate::exit;
-use crate::output::{LOOPY_KEY, OutputArguments, loopy_labels};
+use crate::output::{LOOPY_KEY, OutputArguments, REFUTING_SHOWN, is_letter, loopy_labels};
 
 /// The side of the corner that is shown without `-o`.
 const CORNER: usize = 20;
-/// The games of a family whose corners are shown, if their grids are small, and the counterexamples.
+/// The games of a family whose corners are shown, if their grids are small.
 const GAMES_SHOWN: usize = 6;
 const MOST_KEPT: usize = 1 << 18;
-const REFUTING_SHOWN: usize = 20;
 /// The cells that are shown by antidiagonals: the first ten of those.
 const LISTED_SHOWN: usize = 55;
 
@@ -87,9 +86,9 @@ impl GridCommand {
             }
             text += &corner(&report.rows, first, size, &axes.join("\\"));
         }
-        if loopy_labels(&report.rows).is_some_and(|mut labels| {
-            labels.any(|label| label.len() == 1 && label.parse::<u8>().is_err())
-        }) {
+        if loopy_labels(&report.rows)
+            .is_some_and(|mut labels| labels.any(|label| is_letter(&label)))
+        {
             text += &format!("{LOOPY_KEY}\n");
         }
         if size > CORNER {

@@ -6,11 +6,8 @@ use grundy::{Result, SolveRequest};
 use crate::arguments::{SearchArguments, filled};
 use crate::console::Console;
 use crate::exit;
-use crate::output::OutputArguments;
+use crate::output::{OutputArguments, POSITIONS_SHOWN};
 use crate::position::PositionArguments;
-
-/// The rows that are shown without `-o`.
-const PREVIEW: usize = 50;
 
 /// List a position's options, each with its outcome and value
 #[derive(Args)]
@@ -32,7 +29,7 @@ impl OptionsCommand {
     pub fn run(self, console: &Console) -> Result<u8> {
         let request = SolveRequest::new(self.position.read(true)?);
         let request = filled!(request, self.search => misere budget limit bound);
-        let output = self.output.output(console, PREVIEW);
+        let output = self.output.output(console, POSITIONS_SHOWN);
         let report = console.work(|control| grundy::options(&request, output, control))?;
         self.output.report(console, &report, &report.summary).map(|()| exit::DONE)
     }

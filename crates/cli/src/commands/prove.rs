@@ -77,19 +77,13 @@ impl ProveCommand {
             console.work(|control| grundy::prove(&request, self.output.files(), control))?.summary;
         let mut lines = vec![answer.text(flag)];
         let written = self.output.out.iter().map(|path| ("Wrote", path, answer.writes(path)));
-        let drawn = self
-            .output
-            .plot
-            .iter()
-            .map(|path| ("Drew", path, answer.status == ProofStatus::Proved));
+        let is = |status| answer.status == status;
+        let drawn = self.output.plot.iter().map(|path| ("Drew", path, is(ProofStatus::Proved)));
         lines.extend(written.chain(drawn).map(|(verb, path, is_done)| match is_done {
             true => format!("{verb} {}", path.display()),
             false => format!("With no theorem, nothing is written to {}", path.display()),
         }));
         console.show(&answer, lines.join("\n"))?;
-        Ok(exit::of_check(
-            Some((answer.status == ProofStatus::Refuted).into()),
-            answer.status == ProofStatus::Open,
-        ))
+        Ok(exit::of_check(Some(is(ProofStatus::Refuted).into()), is(ProofStatus::Open)))
     }
 }

@@ -6,11 +6,8 @@ use grundy::{Error, Result, SolveFamilyRequest, SolveRequest};
 use crate::arguments::{FamilyArguments, SearchArguments, count, filled};
 use crate::console::Console;
 use crate::exit;
-use crate::output::OutputArguments;
+use crate::output::{OutputArguments, POSITIONS_SHOWN};
 use crate::position::PositionArguments;
-
-/// The rows of a family that are shown without `-o`.
-const PREVIEW: usize = 50;
 
 /// Say who wins a position, and how
 #[derive(Args)]
@@ -73,7 +70,7 @@ impl SolveCommand {
         }
         let request =
             filled!(SolveFamilyRequest::default().with_options(options), self.position => words);
-        let output = self.output.output(console, PREVIEW);
+        let output = self.output.output(console, POSITIONS_SHOWN);
         let report = console.work(|control| grundy::solve_family(&request, output, control))?;
         self.output.report(console, &report, &report.summary).map(|()| exit::DONE)
     }

@@ -6,10 +6,7 @@ use grundy::{Error, Result, TableRequest};
 use crate::arguments::{AlsoArguments, GamesArguments, SearchArguments, count, filled};
 use crate::console::{Console, even_if_closed, print};
 use crate::exit;
-use crate::output::OutputArguments;
-
-/// The rows that are shown without `-o`.
-const PREVIEW: usize = 50;
+use crate::output::{OutputArguments, POSITIONS_SHOWN};
 
 /// List or count P-positions
 #[derive(Args)]
@@ -100,7 +97,7 @@ impl TableCommand {
             let is_refuted = request.check.is_some() && count.to_u128() != Some(0);
             return Ok(if is_refuted { exit::REFUTED } else { exit::DONE });
         }
-        let output = self.output.output(console, PREVIEW);
+        let output = self.output.output(console, POSITIONS_SHOWN);
         let report = console.work(|control| grundy::table(&request, output, control))?;
         self.output.report(console, &report, &report.summary)?;
         Ok(exit::of_check(report.summary.counterexamples, false))

@@ -10,15 +10,13 @@ use grundy_core::text::shortened;
 use crate::arguments::{AlsoArguments, GamesArguments, RunArguments, count, filled, word};
 use crate::console::{Console, print};
 use crate::exit;
-use crate::output::{LOOPY_KEY, OutputArguments, loopy_labels};
+use crate::output::{LOOPY_KEY, OutputArguments, REFUTING_SHOWN, is_letter, loopy_labels};
 
 /// Values on a line of the screen, and P-positions.
 const VALUES_A_LINE: usize = 20;
 const HEAPS_A_LINE: usize = 10;
 /// The rows of a histogram, or with a genus, that are shown without `-o`.
 const PREVIEW: usize = 1024;
-/// The counterexamples that are shown without `-o`.
-const REFUTING_PREVIEW: usize = 20;
 
 /// Give the Grundy values of a range of heaps, for a game or a whole family
 #[derive(Args)]
@@ -84,7 +82,7 @@ impl ValuesCommand {
             self.others => also);
         request.of = self.of.unwrap_or_default();
         let preview = match request.check {
-            Some(_) => REFUTING_PREVIEW,
+            Some(_) => REFUTING_SHOWN,
             None if self.histogram || self.genus => PREVIEW,
             None => 0,
         };
@@ -114,6 +112,7 @@ impl ValuesCommand {
 }
 
 /// Lays values out for the screen, each line after the heap of its first.
+#[derive(Default)]
 struct ValueLines {
     p_positions: bool,
     /// The words of `--at`, among which are its variables.
@@ -137,28 +136,16 @@ struct ValueLines {
 impl ValueLines {
     fn new(request: &ValuesRequest) -> Self {
         let (p_positions, label) = (request.p_positions, request.to.to_string().len());
-        let [game, line, text] = [const { String::new() }; 3];
         let is_sign = |c: char| !c.is_alphanumeric() && c != '_';
         let column = if p_positions { "heap" } else { request.of.name() };
-        Self {
-            p_positions,
-            at: request.at.iter().flat_map(|at| at.split(is_sign)).map(str::to_owned).collect(),
-            column,
-            label,
-            game,
-            width: 1,
-            line,
-            count: 0,
-            text,
-            has_letters: false,
-        }
+        let at = request.at.iter().flat_map(|at| at.split(is_sign)).map(str::to_owned).collect();
+        Self { p_positions, at, column, label, width: 1, ..Self::default() }
     }
 
     fn add(&mut self, rows: &Rows) -> Result<()> {
         if let Some(labels) = loopy_labels(rows) {
             let labels: Vec<String> = labels.collect();
-            self.has_letters |=
-                labels.iter().any(|label| label.len() == 1 && label.parse::<u8>().is_err());
+            self.has_letters |= labels.iter().any(|label| is_letter(label));
             return self.add_cells(rows, &labels, |cells| cells.iter().map(String::len).max());
         }
         let cells = rows.integers(self.column).unwrap_or_default();
@@ -193,22 +180,18 @@ impl ValueLines {
                 self.text += &format!("{game}\n");
                 (self.game, self.width) = (game, 1);
             }
-            self.extend(&heaps[done..], &cells[done..][..run.len()], widest);
+            let own = &cells[done..][..run.len()];
+            self.extend(&heaps[done..], own, widest(own));
             done += run.len();
         }
         // The table of one game has no column of games.
-        self.extend(&heaps[done..], &cells[done..], widest);
+        self.extend(&heaps[done..], &cells[done..], widest(&cells[done..]));
         self.flush()
     }
 
     /// Adds cells of the current game.
-    fn extend<T: Display>(
-        &mut self,
-        heaps: &[i64],
-        cells: &[T],
-        widest: fn(&[T]) -> Option<usize>,
-    ) {
-        self.width = self.width.max(widest(cells).unwrap_or(0));
+    fn extend(&mut self, heaps: &[i64], cells: &[impl Display], widest: Option<usize>) {
+        self.width = self.width.max(widest.unwrap_or(0));
         let label = self.label;
         for (heap, cell) in heaps.iter().zip(cells) {
             if self.count == 0 && !self.game.is_empty() {
