@@ -6,12 +6,12 @@
 use grundy_core::expr::Relation;
 use grundy_core::game::{Need, Order};
 use grundy_core::sequence::Play;
-use grundy_rules::{Clause, Position, Qualifier};
+use grundy_rules::{Clause, Position, Qualifier, Rule, Target};
 
 use crate::automaton::{Automaton, Track};
-use crate::logic::{Form, Logic, Translator};
+use crate::logic::{Form, Logic, Term, Translator};
 use crate::ranks::{Rank, least, ranks};
-use crate::stop::{Step, Stop};
+use crate::stop::{Step, Stop, open};
 use crate::subject::Subject;
 use crate::tracks::{self, COPIES, UNKNOWNS, VALUE, coordinate, is_copy};
 
@@ -48,19 +48,19 @@ pub fn moved(set: &Automaton, part: &[Track], value: Track) -> Automaton {
 /// The lists of numbers that are positions.
 pub fn legal(subject: &Subject, logic: &Logic) -> Step<Automaton> {
     let (shape, position) = (subject.game.shape(), tracks::coordinates(subject.heaps, 0));
-    let number = |place: usize| Form::of(position[place]);
     let pairs =
         (0..subject.heaps).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
-    let ordered = pairs.filter_map(|(a, b)| match shape.order {
-        Order::Set => Some(logic.compare(&number(a), Relation::Unequal, &number(b))),
-        Order::Partition if a + 1 == b => {
-            Some(logic.compare(&number(a), Relation::AtLeast, &number(b)))
-        }
-        _ => None,
+    let ordered = pairs.filter_map(|(a, b)| {
+        let relation = match shape.order {
+            Order::Set => Relation::Unequal,
+            Order::Partition if a + 1 == b => Relation::AtLeast,
+            _ => return None,
+        };
+        Some(logic.between(position[a], relation, position[b]))
     });
     let least = |place| shape.least.max((place == 0 && shape.order == Order::Partition).into());
-    let large = (0..subject.heaps)
-        .map(|place| logic.compare(&number(place), Relation::AtLeast, &least(place).into()));
+    let large =
+        (0..subject.heaps).map(|at| logic.bound(position[at], Relation::AtLeast, least(at)));
     logic.valid(logic.all(ordered.chain(large))?, &position)
 }
 
@@ -74,16 +74,10 @@ pub fn sum_of(values: &Automaton, parts: &[Vec<Track>], logic: &Logic) -> Step<A
         logic.letterwise(&terms, |digits| digits[0] == digits[1] ^ digits[2])?
     } else {
         let mut bound = 1;
-        while values.meets(
-            &logic.compare(&Form::of(VALUE), Relation::AtLeast, &bound.into())?,
-            logic.meter,
-        )? {
+        while values.meets(&logic.bound(VALUE, Relation::AtLeast, bound)?, logic.meter)? {
             bound *= 2;
             if bound > SMALL_VALUES {
-                return Err(Stop::Open(format!(
-                    "values above {} add only in base 2",
-                    SMALL_VALUES - 1
-                )));
+                return open(format!("values above {} add only in base 2", SMALL_VALUES - 1));
             }
         }
         logic.any((0..bound * bound).map(|pair| {
@@ -98,24 +92,26 @@ pub fn sum_of(values: &Automaton, parts: &[Vec<Track>], logic: &Logic) -> Step<A
     Ok(sum)
 }
 
+/// Each option of a rule, with its clause.
+pub fn options(rule: &Rule) -> impl Iterator<Item = (&Clause, &Target)> {
+    rule.clauses.iter().flat_map(|clause| clause.options.iter().map(move |own| (clause, own)))
+}
+
 impl MoveSet {
     fn of_option(clause: &Clause, parts: &[Position], width: usize, logic: &Logic) -> Step<Self> {
         let mut own = Translator::new(logic);
         (0..width).for_each(|slot| own.bind(slot, Form::of(coordinate(slot, 0))));
         // To see which coordinates stay, let each loop's variable be any integer.
-        for (slot, track) in
-            clause.qualifiers.iter().filter_map(Qualifier::slot).zip((UNKNOWNS..).step_by(2))
-        {
+        let slots = clause.qualifiers.iter().filter_map(Qualifier::slot);
+        for (slot, track) in slots.zip((UNKNOWNS..).step_by(2)) {
             own.bind(slot, Form::of(track).minus(&Form::of(track + 1))?);
         }
         let (mut changed, mut all) = (Vec::new(), Vec::new());
         for (part, copy) in parts.iter().zip(1..) {
             let mut tracks = tracks::coordinates(width, 0);
             for (track, tree) in tracks.iter_mut().zip(part) {
-                if !own
-                    .term(tree)
-                    .is_ok_and(|term| term.0.iter().all(|case| case.form == Form::of(*track)))
-                {
+                let stays = |term: Term| term.0.iter().all(|case| case.form == Form::of(*track));
+                if !own.term(tree).is_ok_and(stays) {
                     *track += copy;
                     changed.push((logic.term(Form::of(*track)), tree));
                 }
@@ -123,11 +119,9 @@ impl MoveSet {
             all.push(tracks);
         }
         let relation = own.some(&clause.qualifiers, &mut |own| {
-            logic.all(
-                changed
-                    .iter()
-                    .map(|(copy, tree)| logic.relate(copy, Relation::Equal, &own.term(tree)?)),
-            )
+            let each = changed.iter();
+            logic
+                .all(each.map(|(copy, tree)| logic.relate(copy, Relation::Equal, &own.term(tree)?)))
         })?;
         Ok(Self { relation, parts: all })
     }
@@ -148,11 +142,7 @@ impl Arena {
     pub fn new(subject: &Subject, logic: &Logic) -> Step<Self> {
         let (rule, width) = (subject.rule()?, subject.part().heaps);
         let mut moves: Vec<MoveSet> = Vec::new();
-        for (clause, option) in rule
-            .clauses
-            .iter()
-            .flat_map(|clause| clause.options.iter().map(move |own| (clause, own)))
-        {
+        for (clause, option) in options(&rule) {
             let long = || Stop::Open(format!("a move may leave more than {} parts", COPIES - 1));
             let parts = option.parts().filter(|parts| parts.len() < COPIES).ok_or_else(long)?;
             let new = MoveSet::of_option(clause, parts, width, logic)
@@ -165,37 +155,27 @@ impl Arena {
         }
         let splits = moves.iter().any(|own| own.parts.len() > 1);
         if subject.play == Play::Misere && (splits || (rule.coins && !subject.is_one_part())) {
-            return Err(Stop::Open(
-                "a move may split a position, and in misère play the values of parts do not add"
-                    .into(),
-            ));
+            return open(
+                "a move may split a position, and in misère play the values of parts do not add",
+            );
         }
         if !subject.is_one_part() {
             if splits || (moves.iter().any(|own| own.parts.is_empty()) && !subject.game.is_idle(0))
             {
-                return Err(Stop::Open("a move may change the number of heaps".into()));
+                return open("a move may change the number of heaps");
             }
-            let each =
-                (0..subject.heaps).flat_map(|place| moves.iter().map(move |own| (place, own)));
-            moves = each
-                .map(|(place, own)| own.among(place, subject.heaps, logic))
-                .collect::<Step<_>>()?;
+            let among = |place| moves.iter().map(move |own| own.among(place, subject.heaps, logic));
+            moves = (0..subject.heaps).flat_map(among).collect::<Step<_>>()?;
         }
         let (legal, width) = (legal(subject, logic)?, subject.heaps);
         let shape = subject.game.shape();
-        for own in moves
-            .iter_mut()
-            .filter(|_| shape.least > 0 || matches!(shape.order, Order::Set | Order::Partition))
-        {
+        let has_illegal = shape.least > 0 || matches!(shape.order, Order::Set | Order::Partition);
+        for own in moves.iter_mut().filter(|_| has_illegal) {
             own.relation = logic.and(&own.relation, &legal)?;
-            if !logic
-                .and_not(
-                    &own.relation,
-                    &logic.all(own.parts.iter().map(|part| Ok(moved(&legal, part, VALUE))))?,
-                )?
-                .is_empty()
-            {
-                return Err(Stop::Open("a move may lead to numbers that are no position".into()));
+            let are_legal =
+                logic.all(own.parts.iter().map(|part| Ok(moved(&legal, part, VALUE))))?;
+            if !logic.and_not(&own.relation, &are_legal)?.is_empty() {
+                return open("a move may lead to numbers that are no position");
             }
         }
         let parts = moves
@@ -224,9 +204,7 @@ impl Arena {
                 logic.holding(VALUE, &i128::from(self.play.terminal_value()).into())?
             }
             ([_, _, ..], Need::Outcome) => {
-                return Err(Stop::Open(
-                    "the outcome of a sum needs the values of its parts".into(),
-                ));
+                return open("the outcome of a sum needs the values of its parts");
             }
             (parts, _) => sum_of(guess, parts, logic)?,
         };
@@ -238,14 +216,12 @@ impl Arena {
         let [own, option, other] = [0, 1, 2].map(|copy| tracks::coordinates(self.width, copy));
         let whole = reaching.iter().zip(&self.moves).map(|(set, moves)| {
             let kept = (0..self.width).filter(|&place| moves.parts[0][place] == own[place]);
-            logic.all(
-                kept.map(|place| logic.holding(option[place], &Form::of(own[place])))
-                    .chain([Ok(set.clone())]),
-            )
+            let kept = kept.map(|place| logic.between(option[place], Relation::Equal, own[place]));
+            logic.all(kept.chain([Ok(set.clone())]))
         });
         let (whole, mut is_later) = (logic.valid(logic.any(whole)?, &option)?, logic.truth(false));
         for (&a, &b) in option.iter().zip(&other).rev() {
-            let is = |relation| logic.compare(&Form::of(a), relation, &Form::of(b));
+            let is = |relation| logic.between(a, relation, b);
             is_later =
                 logic.or(&is(Relation::Greater)?, &logic.and(&is(Relation::Equal)?, &is_later)?)?;
         }
@@ -286,7 +262,6 @@ impl Arena {
         hurries: bool,
         logic: &Logic,
     ) -> Step<Automaton> {
-        let position = |set: &Automaton| logic.exists(set, |track| track == VALUE);
         // Most wrong guesses give a position the result of an option, which takes no projection to see.
         for MoveSet { relation, parts } in
             self.moves.iter().filter(|_| hurries && self.blocked == 0)
@@ -297,18 +272,13 @@ impl Arena {
                 return Ok(self.legal.clone());
             }
         }
-        let reaching = self
-            .moves
-            .iter()
-            .map(|moves| self.reaching(moves, guess, need, logic))
-            .collect::<Step<Vec<_>>>()?;
-        let stuck = || {
-            logic.and_not(
-                &self.legal,
-                &logic.any(self.moves.iter().map(|own| logic.exists(&own.relation, is_copy)))?,
-            )
+        let reaching = self.moves.iter().map(|moves| self.reaching(moves, guess, need, logic));
+        let reaching: Vec<_> = reaching.collect::<Step<_>>()?;
+        let movable = self.moves.iter().map(|own| logic.exists(&own.relation, is_copy));
+        let stuck = match self.play {
+            Play::Misere => logic.and_not(&self.legal, &logic.any(movable)?)?,
+            Play::Normal => logic.truth(false),
         };
-        let stuck = if self.play == Play::Misere { stuck()? } else { logic.truth(false) };
         if hurries
             && need == Need::Outcome
             && self.blocked == 0
@@ -316,15 +286,11 @@ impl Arena {
             && guess.letters().is_some()
         {
             // The loop above has seen all moves but those that leave nothing.
-            let mut ending = reaching
-                .iter()
-                .zip(&self.moves)
-                .filter(|(_, own)| own.parts.is_empty())
-                .map(|(set, _)| set)
-                .chain([&stuck]);
-            let is_wrong = ending.try_fold(false, |is_wrong, set| {
-                guess.meets(set, logic.meter).map(|meets| is_wrong || meets)
-            })?;
+            let ending = reaching.iter().zip(&self.moves).filter(|(_, own)| own.parts.is_empty());
+            let mut is_wrong = false;
+            for set in ending.map(|(set, _)| set).chain([&stuck]) {
+                is_wrong |= guess.meets(set, logic.meter)?;
+            }
             let others = logic.and_not(&logic.and_not(&self.legal, guess)?, &stuck)?;
             return Ok(logic.truth(is_wrong || !others.is_covered(&reaching, logic.meter)?));
         }
@@ -351,12 +317,9 @@ impl Arena {
             return logic.differ(guess, &missing);
         }
         let lower = missing.renamed(|track| track + Track::from(track == VALUE));
-        let lower = logic
-            .and(&lower, &logic.compare(&Form::of(VALUE + 1), Relation::Less, &Form::of(VALUE))?)?;
-        let mex = logic.and_not(&missing, &logic.exists(&lower, |track| track == VALUE + 1)?)?;
-        logic.or(
-            &position(&logic.differ(guess, &mex)?)?,
-            &logic.and_not(&self.legal, &position(guess)?)?,
-        )
+        let lower = logic.and(&lower, &logic.between(VALUE + 1, Relation::Less, VALUE)?)?;
+        let mex = logic.and_not(&missing, &logic.hide(&lower, VALUE + 1)?)?;
+        let unvalued = logic.and_not(&self.legal, &logic.hide(guess, VALUE)?)?;
+        logic.or(&logic.hide(&logic.differ(guess, &mex)?, VALUE)?, &unvalued)
     }
 }

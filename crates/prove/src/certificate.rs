@@ -5,7 +5,7 @@ use grundy_core::text::grouped;
 use grundy_core::{Control, Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::automaton::{Automaton, Track, Transition, read};
+use crate::automaton::{Automaton, StoredAutomaton, Track};
 use crate::logic::Logic;
 use crate::numeration::Numeration;
 use crate::stop::{Meter, Step, settled};
@@ -15,16 +15,6 @@ use crate::theorem::{Theorem, tracks_of};
 /// The most digits of all the transitions that are written. One takes the room of a few at least.
 const MOST_DIGITS: usize = 2_000_000;
 const FEW_DIGITS: usize = 8;
-
-/// State 0 is the start, and a letter with no transition is rejected.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct StoredAutomaton {
-    pub states: usize,
-    pub accepting: Vec<usize>,
-    /// From a state, by a digit for each track, to a state. `None` stands for any digit.
-    pub transitions: Vec<(usize, Vec<Option<u8>>, usize)>,
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -41,21 +31,13 @@ impl StoredAutomaton {
         let most = MOST_DIGITS / automaton.tracks().len().max(FEW_DIGITS);
         let large =
             || Error::limit(format!("the automaton has more than {} transitions", grouped(most)));
-        let (accepts, all) = automaton.listed(most).ok_or_else(large)?;
-        let transitions =
-            all.into_iter().map(|Transition { from, digits, to }| (from, digits, to)).collect();
-        Ok(Self {
-            states: accepts.len(),
-            accepting: (0..accepts.len()).filter(|&state| accepts[state]).collect(),
-            transitions,
-        })
+        automaton.listed(most).ok_or_else(large)
     }
 
     /// It is refused unless it stands for a set of tuples of numbers.
     fn automaton(&self, tracks: &[Track], logic: &Logic) -> Step<Automaton> {
-        let (radix, bad) = (logic.numeration.radix(), |fault: &str| {
-            Err(Error::input(format!("the automaton {fault}")).into())
-        });
+        let radix = logic.numeration.radix();
+        let bad = |fault: &str| Err(Error::input(format!("the automaton {fault}")).into());
         logic.meter.allow(self.states, 0)?;
         let (mut leaving, mut accepts) = (vec![Vec::new(); self.states], vec![false; self.states]);
         for (at, (from, digits, to)) in self.transitions.iter().enumerate() {
@@ -80,37 +62,21 @@ impl StoredAutomaton {
             let fits = |&at: &usize| {
                 self.transitions[at].1[place].is_none_or(|own| usize::from(own) == digit)
             };
-            let allowed: Vec<usize> = if place == 0 { &leaving[*state] } else { allowed }
-                .iter()
-                .copied()
-                .filter(fits)
-                .collect();
+            let allowed = if place == 0 { &leaving[*state] } else { allowed };
+            let allowed: Vec<usize> = allowed.iter().copied().filter(fits).collect();
             let to = self.transitions[*allowed.first()?].2;
             let is_last = place + 1 == tracks.len();
-            is_ambiguous.set(
-                is_ambiguous.get()
-                    || (is_last && allowed.iter().any(|&at| self.transitions[at].2 != to)),
-            );
+            if is_last && allowed.iter().any(|&at| self.transitions[at].2 != to) {
+                is_ambiguous.set(true);
+            }
             Some(if is_last { (to, Vec::new()) } else { (*state, allowed) })
         };
-        let automaton = read(
-            (tracks, radix),
-            (0, Vec::new()),
-            &next,
-            &|(state, _)| accepts[*state],
-            logic.meter,
-        )?;
+        let automaton = logic.words(tracks, (0, Vec::new()), &next, &|(at, _)| accepts[*at])?;
+        let valid = logic.valid(logic.truth(true), tracks)?;
         match () {
             () if is_ambiguous.get() => bad("has two transitions for one letter"),
             () if !automaton.is_padded() => bad("changes its answer with leading zeros"),
-            () if !automaton
-                .product(
-                    &logic.valid(logic.truth(true), tracks)?,
-                    |own, valid| own && !valid,
-                    logic.meter,
-                )?
-                .is_empty() =>
-            {
+            () if !logic.and_not(&automaton, &valid)?.is_empty() => {
                 bad("accepts digits that are no number's")
             }
             () => Ok(automaton),
@@ -120,11 +86,8 @@ impl StoredAutomaton {
 
 impl StoredTheorem {
     pub fn of(theorem: &Theorem, subject: &Subject) -> Result<Self> {
-        let tracks = subject
-            .names()
-            .into_iter()
-            .chain((theorem.need == Need::Value).then(|| "grundy".into()))
-            .collect();
+        let mut tracks = subject.names();
+        tracks.extend((theorem.need == Need::Value).then(|| "grundy".into()));
         Ok(Self {
             tracks,
             automaton: StoredAutomaton::of(&theorem.automaton)?,
@@ -156,14 +119,8 @@ impl StoredTheorem {
             settled(own.automaton(&tracks_of(width, need), &logic))?
                 .ok_or_else(|| Error::limit("the automaton is past the budget"))
         };
-        let lemma = self
-            .lemma
-            .as_ref()
-            .map(|own| read(own, subject.part().heaps, Need::Value))
-            .transpose()?;
-        Ok(Theorem {
-            lemma,
-            ..Theorem::new(read(&self.automaton, subject.heaps, need)?, need, &logic)
-        })
+        let lemma = self.lemma.as_ref().map(|own| read(own, subject.part().heaps, Need::Value));
+        let (lemma, automaton) = (lemma.transpose()?, read(&self.automaton, subject.heaps, need)?);
+        Ok(Theorem { lemma, ..Theorem::new(automaton, need, &logic) })
     }
 }

@@ -133,11 +133,8 @@ impl Claim {
                 Role::IsP => {}
                 Role::Constant(number) => own.bind(slot, i128::from(number)),
                 Role::Function(_) => {
-                    let all = functions
-                        .iter()
-                        .filter(|((own, _), _)| *own == slot)
-                        .map(|(_, function)| function);
-                    own.slots.insert(slot, Binding::Function(all.collect()));
+                    let all = functions.iter().filter(|((own, _), _)| *own == slot);
+                    own.slots.insert(slot, Binding::Function(all.map(|own| &own.1).collect()));
                 }
             }
         }
@@ -170,12 +167,9 @@ impl Claim {
         let [holds, _] = self.sets(&[], logic)?;
         let holds = logic.and(&logic.valid(holds, &[VALUE])?, legal)?;
         if need == Need::Value {
-            let lower = logic.and(
-                &holds,
-                &logic.compare(&Form::of(VALUE), Relation::Less, &Form::of(VALUE + 1))?,
-            )?;
-            let is_open = lower
-                .meets(&holds.renamed(|track| track + u32::from(track == VALUE)), logic.meter)?;
+            let lower = logic.and(&holds, &logic.between(VALUE, Relation::Less, VALUE + 1)?)?;
+            let higher = holds.renamed(|track| track + u32::from(track == VALUE));
+            let is_open = lower.meets(&higher, logic.meter)?;
             return Ok((!is_open).then(|| [holds, logic.truth(false)]));
         }
         let with = |value: i128| logic.joined(&holds, &logic.holding(VALUE, &value.into())?, VALUE);

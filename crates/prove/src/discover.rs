@@ -15,7 +15,7 @@ use crate::numeration::Numeration;
 use crate::numerations::Hints;
 use crate::ranks::least_by_sum;
 use crate::stop::{Meter, Step, Stop, settled};
-use crate::subject::{Subject, each_tuple};
+use crate::subject::{Subject, each_tuple, fits};
 use crate::theorem::{Theorem, tracks_of};
 
 /// The first table has about 2 to this power of positions, and each next one 2 to this power more.
@@ -96,16 +96,12 @@ impl<'a> Discovery<'a> {
     }
 
     fn reading(&mut self, numeration: &Numeration) -> usize {
-        self.readings.iter().position(|own| own.logic.numeration == *numeration).unwrap_or_else(
-            || {
-                self.readings.push(Reading {
-                    logic: Logic::new(numeration, self.meter),
-                    arena: None,
-                    tried: Vec::new(),
-                });
-                self.readings.len() - 1
-            },
-        )
+        let known = self.readings.iter().position(|own| own.logic.numeration == *numeration);
+        known.unwrap_or_else(|| {
+            let logic = Logic::new(numeration, self.meter);
+            self.readings.push(Reading { logic, arena: None, tried: Vec::new() });
+            self.readings.len() - 1
+        })
     }
 
     pub fn arena(&mut self, numeration: &Numeration) -> Step<(&Arena, &Logic<'a>)> {
@@ -176,9 +172,7 @@ impl<'a> Discovery<'a> {
 
     fn sample(&mut self, side: i128, need: Need) -> Step<Option<Sample>> {
         let (heaps, most) = (self.subject.heaps, u128::from(self.meter.states) * READ_PER_STATE);
-        let fits = |width: usize| {
-            (side as u128).checked_pow(width as u32).is_some_and(|cells| cells <= most)
-        };
+        let fits = |width| fits(side, width, most);
         // The engines mark few kinds of rule forward, and try every move of the others.
         if need == Need::Outcome
             && heaps > 1
@@ -228,8 +222,8 @@ impl<'a> Discovery<'a> {
     pub fn find(&mut self, need: Need) -> Step<Theorem> {
         let heaps = self.subject.heaps;
         self.arena(&self.plainest(None)?)?;
-        if let Some(theorem) =
-            (heaps >= MANY_HEAPS).then(|| self.by_formula(need)).transpose()?.flatten()
+        if heaps >= MANY_HEAPS
+            && let Some(theorem) = self.by_formula(need)?
         {
             return Ok(theorem);
         }
@@ -247,34 +241,26 @@ impl<'a> Discovery<'a> {
             .step_by(MORE_BITS.div_ceil(heaps))
         {
             // No digit of the likeliest numeration goes to waste.
-            let side = numerations[0]
-                .weights()
-                .iter()
-                .rfind(|&&weight| weight <= 1 << bits)
-                .map_or(1, |&own| own as i128);
-            let Some(sample) = (side > reached).then(|| self.sample(side, need)).transpose()?
-            else {
+            let side = numerations[0].weights().iter().rfind(|&&weight| weight <= 1 << bits);
+            let side = side.map_or(1, |&own| own as i128);
+            if side <= reached {
                 continue;
-            };
-            let Some(sample) = sample else { break };
+            }
+            let Some(sample) = self.sample(side, need)? else { break };
             (reached, doubtful) = (side, Vec::new());
             let is_large = sample.points.len() > MANY_POINTS * sample.width;
-            for numeration in
-                numerations.iter().take(if is_large { FEW_NUMERATIONS } else { usize::MAX })
-            {
+            let tried = if is_large { FEW_NUMERATIONS } else { usize::MAX };
+            for (rank, numeration) in numerations.iter().enumerate().take(tried) {
                 let at = self.reading(numeration);
-                let logic = &self.readings[at].logic;
-                let is_likely = numerations
-                    .iter()
-                    .take(if heaps < 4 { 2 } else { 1 })
-                    .any(|own| own == numeration);
+                let (logic, is_likely) =
+                    (&self.readings[at].logic, rank < if heaps < 4 { 2 } else { 1 });
                 let Some(guess) = settled(learn(&sample, &tracks, is_likely, logic))?.flatten()
                 else {
                     continue;
                 };
                 let automaton = guess.automaton;
                 // On many numbers one more digit costs far more than a failed proof.
-                if !guess.is_stable && (heaps < 3 || *numeration != numerations[0]) {
+                if !guess.is_stable && (heaps < 3 || rank > 0) {
                     doubtful.push((automaton, numeration));
                 } else if let Some(theorem) =
                     attempt(self, &automaton, numeration, guess.is_stable)?
@@ -288,16 +274,15 @@ impl<'a> Discovery<'a> {
                 return Ok(theorem);
             }
         }
-        if let Some(theorem) =
-            (heaps < MANY_HEAPS).then(|| self.by_formula(need)).transpose()?.flatten()
+        if heaps < MANY_HEAPS
+            && let Some(theorem) = self.by_formula(need)?
         {
             return Ok(theorem);
         }
         let (tried, budget) = (&numerations[0], argument("budget"));
-        let others = if numerations.len() > 1 {
-            format!(" or {} other numerations", numerations.len() - 1)
-        } else {
-            String::new()
+        let others = match numerations.len() - 1 {
+            0 => String::new(),
+            more => format!(" or {more} other numerations"),
         };
         Err(Stop::Open(match is_costly {
             _ if reached == 0 => {
@@ -339,12 +324,11 @@ impl<'a> Discovery<'a> {
         else {
             return Ok(None);
         };
-        if within_budget(self.each_value(&table, side, |position, value| {
+        let read = self.each_value(&table, side, |position, value| {
             examples.add(position, value as i128, need);
             Ok(())
-        }))?
-        .is_none()
-        {
+        });
+        if within_budget(read)?.is_none() {
             return Ok(None);
         }
         for (formula, claim) in self.formulas(&examples, need)? {
@@ -369,10 +353,9 @@ impl<'a> Discovery<'a> {
     pub fn formula(&mut self, theorem: &Theorem) -> Step<Option<String>> {
         let (heaps, need, mut examples) = (self.subject.heaps, theorem.need, Examples::default());
         let add = |examples: &mut Examples, position: &[i128]| {
-            theorem
-                .value(position)
-                .into_iter()
-                .for_each(|value| examples.add(position, value, need))
+            if let Some(value) = theorem.value(position) {
+                examples.add(position, value, need);
+            }
         };
         // On many heaps one was sought before the automaton was learned.
         if !self.has_examples() || (heaps >= MANY_HEAPS && theorem.lemma.is_none()) {
@@ -415,12 +398,8 @@ pub fn discover(
     meter: &Meter,
 ) -> Step<Theorem> {
     let has_parts = subject.play == Play::Normal && !subject.is_one_part();
-    let mut own = Discovery::new(
-        &if has_parts { subject.part() } else { subject.clone() },
-        chosen,
-        tools,
-        meter,
-    );
+    let basis = if has_parts { subject.part() } else { subject.clone() };
+    let mut own = Discovery::new(&basis, chosen, tools, meter);
     if !has_parts && (need == Need::Value || !own.arena(&own.plainest(None)?)?.0.splits()) {
         return own.find(need);
     }

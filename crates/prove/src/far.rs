@@ -13,8 +13,8 @@ use num_bigint::BigInt;
 use crate::arena::{Arena, MoveSet};
 use crate::automaton::{Automaton, Track};
 use crate::discover::{Discovery, Tools, discover};
-use crate::logic::{Form, Logic};
-use crate::stop::{DEFAULT_BUDGET, Meter, Step, Stop, settled};
+use crate::logic::Logic;
+use crate::stop::{DEFAULT_BUDGET, Meter, Step, settled};
 use crate::subject::Subject;
 use crate::task::compare;
 use crate::theorem::Theorem;
@@ -39,11 +39,8 @@ pub fn far_strategy(
     let mut discovery = Discovery::new(&subject, None, tools, &meter);
     let mut find = || {
         let splits = discovery.arena(&discovery.plainest(None)?)?.0.splits();
-        let theorem = discovery.find(if splits || subject.heaps < reach.len() {
-            Need::Value
-        } else {
-            need
-        })?;
+        let is_sum = splits || subject.heaps < reach.len();
+        let theorem = discovery.find(if is_sum { Need::Value } else { need })?;
         compare(&subject, &theorem)?;
         let arena = discovery.arena(&theorem.numeration)?.0.clone();
         Ok(Box::new(Proved { theorem, arena, subject: subject.clone(), control: control.quiet() })
@@ -62,8 +59,7 @@ pub fn far_count(
     budget: u64,
     control: &Control,
 ) -> Result<Option<BigInt>> {
-    let (meter, number) =
-        (Meter::new(budget, control), |place| Form::of(tracks::coordinate(place, 0)));
+    let (meter, track) = (Meter::new(budget, control), |place| tracks::coordinate(place, 0));
     let count = || {
         let theorem = discover(subject, Need::Outcome, None, tools, &meter)?;
         compare(subject, &theorem)?;
@@ -75,7 +71,7 @@ pub fn far_count(
             Order::Partition => Some(Relation::AtLeast),
         };
         for (place, relation) in (1..each.len()).filter_map(|place| Some((place, relation?))) {
-            set = logic.and(&set, &logic.compare(&number(place - 1), relation, &number(place))?)?;
+            set = logic.and(&set, &logic.between(track(place - 1), relation, track(place))?)?;
         }
         // An automaton for a bound of many digits has states for each. So the count itself goes digit
         // by digit, as a difference over the corners of the box.
@@ -163,15 +159,9 @@ impl Strategy for Proved {
     fn moves_to(&self, position: &[i128], target: u128, visit: &mut Visit) -> Result<bool> {
         let (change, width) = (self.value(position)? ^ target, self.subject.heaps);
         for (part, start) in position.chunks(width).zip((0..).step_by(width)) {
-            match self.options(part, self.of_part(part)? ^ change, &mut |with| {
-                visit(start..start + width, with)
-            }) {
-                Ok(()) => {}
-                Err(Stop::Failed(error)) => return Err(error),
-                Err(_) => {
-                    return Err(Error::limit("the winning moves are past the budget of a proof"));
-                }
-            }
+            let wanted = self.of_part(part)? ^ change;
+            settled(self.options(part, wanted, &mut |with| visit(start..start + width, with)))?
+                .ok_or_else(|| Error::limit("the winning moves are past the budget of a proof"))?;
         }
         Ok(true)
     }
@@ -203,24 +193,17 @@ impl Strategy for Proved {
             (1, 2..) => difference(from, to),
             _ => (from.to_vec(), to.to_vec()),
         };
-        let leads = |moves: &MoveSet, to: &[i128]| {
-            let given: Vec<_> = tracks::coordinates(width, 0)
-                .into_iter()
-                .zip(&from)
-                .chain(moves.parts.iter().flatten().copied().zip(to))
-                .collect();
-            let number = |track| {
-                *given.iter().find(|own| own.0 == track).expect("each track has a number").1
-            };
-            moves.parts.len() * width == to.len()
+        let leads = |MoveSet { relation, parts }: &MoveSet| {
+            let position = tracks::coordinates(width, 0).into_iter().zip(&from);
+            let given = Vec::from_iter(position.chain(parts.concat().into_iter().zip(&to)));
+            let number =
+                |track| *given.iter().find(|own| own.0 == track).expect("it has a number").1;
+            let numbers = || Vec::from_iter(relation.tracks().iter().map(|&track| number(track)));
+            parts.len() * width == to.len()
                 && given.iter().all(|&(track, &own)| own == number(track))
-                && moves.relation.holds(
-                    &Vec::from_iter(moves.relation.tracks().iter().map(|&track| number(track))),
-                    &self.theorem.numeration,
-                )
+                && relation.holds(&numbers(), &self.theorem.numeration)
         };
-        let is_found =
-            from.len() == width && self.arena.moves.iter().any(|moves| leads(moves, &to));
+        let is_found = from.len() == width && self.arena.moves.iter().any(leads);
         // The parts of a sum may come in any order, and heaps that are empty may be left out.
         (is_found || (!self.arena.splits() && from.len() == width && to.len() == width))
             .then_some(is_found)
@@ -236,16 +219,11 @@ impl Strategy for Proved {
     fn explain(&self, _position: &[i128], _: Allowance<'_>) -> Result<Vec<String>> {
         let Theorem { automaton, numeration, formula, .. } = &self.theorem;
         let what = if self.has_values() { "values" } else { "P-positions" };
-        let how = formula.as_ref().map_or_else(
-            || {
-                format!(
-                    "an automaton of {} states, which reads the numbers {}",
-                    automaton.live_states(),
-                    numeration.words()
-                )
-            },
-            |formula| format!("the formula {formula}"),
-        );
+        let (states, words) = (automaton.live_states(), numeration.words());
+        let how = match formula {
+            Some(formula) => format!("the formula {formula}"),
+            None => format!("an automaton of {states} states, which reads the numbers {words}"),
+        };
         Ok(vec![format!(
             "The {what} are given by {how}. That is proved for all positions; prove gives the theorem."
         )])

@@ -26,7 +26,8 @@ mod theorem;
 pub mod tracks;
 mod walnut;
 
-pub use certificate::{StoredAutomaton, StoredTheorem};
+pub use automaton::StoredAutomaton;
+pub use certificate::StoredTheorem;
 pub use claim::{Claim, Role};
 pub use discover::Tools;
 pub use far::{far_count, far_strategy};

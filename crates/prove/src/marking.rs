@@ -3,30 +3,30 @@
 //! Positions are taken by rank. One that has not been marked is P, and marks all that have a move to it.
 //! That costs the moves into P-positions alone, whatever the rule's text looks like.
 
+use std::mem::replace;
 use std::ops::ControlFlow;
 
 use grundy_core::expr::Relation;
 use grundy_core::sequence::Play;
 
 use crate::arena::Arena;
-use crate::automaton::Automaton;
+use crate::automaton::{Automaton, Track};
 use crate::learn::Sample;
-use crate::logic::{Form, Logic};
+use crate::logic::Logic;
 use crate::ranks::Rank;
 use crate::stop::Step;
-use crate::subject::each_tuple;
+use crate::subject::{each_tuple, fits};
 use crate::tracks::{self, is_copy};
 
 impl Arena {
     /// The side of a cube that holds all play from the one of this `side`.
     fn room(&self, side: i128, logic: &Logic) -> Step<Option<i128>> {
-        let is = |track, relation| logic.compare(&Form::of(track), relation, &side.into());
-        let inside = logic.all(
-            tracks::coordinates(self.width, 0).into_iter().map(|track| is(track, Relation::Less)),
-        )?;
+        let is = |&track: &Track, relation| logic.bound(track, relation, side);
+        let position = tracks::coordinates(self.width, 0);
+        let inside = logic.all(position.iter().map(|track| is(track, Relation::Less)))?;
         for moves in &self.moves {
             let outside = logic
-                .any(moves.parts.iter().flatten().map(|&track| is(track, Relation::AtLeast)))?;
+                .any(moves.parts.iter().flatten().map(|track| is(track, Relation::AtLeast)))?;
             if logic.and(&moves.relation, &inside)?.meets(&outside, logic.meter)? {
                 return Ok(match self.ranks.first() {
                     Some(Rank::Sum(weights)) if !weights.contains(&0) => {
@@ -42,14 +42,12 @@ impl Arena {
     /// It is `None` if that takes more than `most` cells. No move may split a position.
     pub fn mark(&self, side: i128, most: u128, logic: &Logic) -> Step<Option<Sample>> {
         let (width, numeration) = (self.width, &logic.numeration);
-        let fits = |room: &i128| {
-            (*room as u128)
-                .checked_pow(width as u32)
-                .is_some_and(|cells| cells <= most.min(u32::MAX.into()))
-        };
+        let most = most.min(u32::MAX.into());
         let is_plain = self.moves.iter().all(|own| own.parts.len() == 1)
             && self.blocked < usize::from(u8::MAX);
-        let Some(room) = self.room(side, logic)?.filter(|room| fits(room) && is_plain) else {
+        let Some(room) =
+            self.room(side, logic)?.filter(|&room| fits(room, width, most) && is_plain)
+        else {
             return Ok(None);
         };
         let (own, length) =
@@ -68,17 +66,12 @@ impl Arena {
         let relations: Vec<Automaton> = relations.collect::<Step<_>>()?;
         let mut losing = self.legal.clone();
         if self.play == Play::Misere {
-            losing = logic.and(
-                &losing,
-                &logic.any(relations.iter().map(|own| logic.exists(own, is_copy)))?,
-            )?;
+            let movable = logic.any(relations.iter().map(|own| logic.exists(own, is_copy)))?;
+            losing = logic.and(&losing, &movable)?;
         }
         // For each cell, the P-positions among its options, and the last of them.
-        let (mut seen, mut last, mut points) = (
-            vec![0u8; order.len()],
-            vec![0; if self.blocked > 0 { order.len() } else { 0 }],
-            Vec::new(),
-        );
+        let (mut seen, mut points) = (vec![0u8; order.len()], Vec::new());
+        let mut last = vec![0; if self.blocked > 0 { order.len() } else { 0 }];
         for (turn, (_, cell)) in (1u32..).zip(order) {
             if usize::from(seen[cell as usize]) > self.blocked {
                 continue;
@@ -90,27 +83,21 @@ impl Arena {
             if !losing.holds(&position, numeration) {
                 continue;
             }
-            points.extend(
-                position
-                    .iter()
-                    .map(|&own| own as u32)
-                    .filter(|_| position.iter().all(|&own| own < side)),
-            );
+            if position.iter().all(|&own| own < side) {
+                points.extend(position.iter().map(|&own| own as u32));
+            }
             for (relation, moves) in relations.iter().zip(&self.moves) {
                 let given =
                     |track| moves.parts[0].contains(&track).then(|| position[tracks::place(track)]);
                 let mut marked = relation.states();
                 let _ = relation.each_member(&given, length, numeration, &mut |numbers| {
-                    let mut from = relation
-                        .tracks()
-                        .iter()
-                        .zip(numbers)
-                        .filter(|(track, _)| !is_copy(**track));
-                    if let Some(from) = from.try_fold(0, |cell, (_, &own)| {
+                    let numbers = relation.tracks().iter().zip(numbers);
+                    let mut from = numbers.filter(|(track, _)| !is_copy(**track));
+                    let from = from.try_fold(0, |cell, (_, &own)| {
                         (own < room).then(|| cell * room as usize + own as usize)
-                    }) && last
-                        .get_mut(from)
-                        .is_none_or(|last| std::mem::replace(last, turn) != turn)
+                    });
+                    if let Some(from) = from
+                        && last.get_mut(from).is_none_or(|last| replace(last, turn) != turn)
                     {
                         seen[from] = seen[from].saturating_add(1);
                     }

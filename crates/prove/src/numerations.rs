@@ -71,10 +71,8 @@ impl Hints {
             {
                 return;
             }
-            (Node::Binary(Binary::Xor | Binary::BitAnd | Binary::BitOr, ..), _) => {
-                self.require(Numeration::base(2))
-            }
-            (_, Some(ListNode::Fold(grundy_core::expr::Fold::Of(Binary::Xor), _))) => {
+            (Node::Binary(Binary::Xor | Binary::BitAnd | Binary::BitOr, ..), _)
+            | (_, Some(ListNode::Fold(grundy_core::expr::Fold::Of(Binary::Xor), _))) => {
                 self.require(Numeration::base(2))
             }
             (Node::Unary(Unary::Isqrt, a), _) => {

@@ -21,15 +21,14 @@ pub enum Rank {
 
 impl Rank {
     fn of(&self, position: &[Track], logic: &Logic) -> Step<Term> {
-        let mut numbers = position.iter().map(|&track| Form::of(track));
         match self {
-            Self::Sum(weights) => Ok(logic.term(
-                numbers
-                    .zip(weights)
-                    .try_fold(Form::default(), |sum, (own, &weight)| sum.plus(weight, &own))?,
-            )),
-            Self::Largest => numbers.try_fold(logic.term(0), |most, own| {
-                logic.operate(Binary::Max, &most, &logic.term(own))
+            Self::Sum(weights) => {
+                let terms = position.iter().copied().zip(weights.clone());
+                Ok(logic
+                    .term(Form { terms: terms.filter(|term| term.1 != 0).collect(), constant: 0 }))
+            }
+            Self::Largest => position.iter().try_fold(logic.term(0), |most, &track| {
+                logic.operate(Binary::Max, &most, &logic.term(Form::of(track)))
             }),
         }
     }
@@ -96,12 +95,8 @@ pub fn ranks(
         let Some((rank, kept)) = tried.next().transpose()? else {
             return Err(Stop::Open("play is not shown to end: no weighted sum of the numbers, nor the largest, falls with every move".into()));
         };
-        moves = kept
-            .into_iter()
-            .zip(moves)
-            .map(|(kept, (_, part))| (kept, part))
-            .filter(|(kept, _)| !kept.is_empty())
-            .collect();
+        moves = kept.into_iter().zip(moves).map(|(kept, (_, part))| (kept, part)).collect();
+        moves.retain(|(kept, _)| !kept.is_empty());
         found.push(rank.clone());
     }
     Ok(found)
@@ -117,15 +112,12 @@ pub fn least(
     let position = tracks::coordinates(width, 0);
     let (mut set, mut numbers) = (logic.valid(set.clone(), &position)?, Vec::new());
     for rank in ranks.iter().filter(|_| width > 1) {
-        let is_rank = logic.relate(
-            &logic.term(Form::of(tracks::LOOPS)),
-            Relation::Equal,
-            &rank.of(&position, logic)?,
-        )?;
+        let own = logic.term(Form::of(tracks::LOOPS));
+        let is_rank = logic.relate(&own, Relation::Equal, &rank.of(&position, logic)?)?;
         let Some((lowest, _)) = logic.least(&logic.and(&set, &is_rank)?, tracks::LOOPS)? else {
             return Ok(None);
         };
-        set = logic.exists(&lowest, |track| track == tracks::LOOPS)?;
+        set = logic.hide(&lowest, tracks::LOOPS)?;
     }
     for track in position {
         let Some((lowest, number)) = logic.least(&set, track)? else { return Ok(None) };
@@ -137,6 +129,6 @@ pub fn least(
 
 /// The same by the sum of its numbers, whatever value it has in `set`.
 pub fn least_by_sum(set: &Automaton, width: usize, logic: &Logic) -> Step<Option<Vec<i128>>> {
-    let positions = logic.exists(set, |track| track == tracks::VALUE)?;
+    let positions = logic.hide(set, tracks::VALUE)?;
     least(&positions, &[Rank::Sum(vec![1; width])], width, logic)
 }

@@ -29,6 +29,11 @@ pub enum Stop {
 
 pub type Step<T> = Result<T, Stop>;
 
+/// There is no proof, for this reason.
+pub fn open<T>(reason: impl Into<String>) -> Step<T> {
+    Err(Stop::Open(reason.into()))
+}
+
 impl From<Error> for Stop {
     fn from(error: Error) -> Self {
         Self::Failed(error)

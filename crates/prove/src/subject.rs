@@ -6,7 +6,9 @@ use grundy_core::text::counted;
 use grundy_core::{Error, Game, Result, argument};
 use grundy_rules::{MAX_COORDINATES, Rule};
 
+use crate::automaton::Track;
 use crate::stop::{Step, Stop};
+use crate::tracks::coordinates;
 
 /// All positions of a game that have so many numbers, in every order.
 #[derive(Clone)]
@@ -21,27 +23,22 @@ impl Subject {
     pub fn new(game: &Game, heaps: Option<u64>, play: Play) -> Result<Self> {
         let (shape, name) = (game.shape(), game.short_name());
         let heaps = heaps.map(|heaps| usize::try_from(heaps).unwrap_or(usize::MAX));
-        let heaps = match (heaps.or(shape.coordinates).or(shape.part), shape.coordinates) {
-            (None, _) => {
-                return Err(Error::input(format!(
-                    "{name} has any number of heaps; give one with {}",
-                    argument("heaps")
-                )));
-            }
-            (Some(heaps), Some(own)) if heaps != own => {
-                return Err(Error::input(format!(
-                    "a position of {name} has {}, not {heaps}",
-                    counted(own, "number")
-                )));
-            }
-            (Some(0), _) => return Err(Error::input("a theorem needs at least one heap")),
-            (Some(heaps @ ..=MAX_COORDINATES), _) => heaps,
-            _ => {
-                return Err(Error::limit(format!(
-                    "a theorem is about at most {MAX_COORDINATES} heaps"
-                )));
-            }
+        let Some(heaps) = heaps.or(shape.coordinates).or(shape.part) else {
+            let flag = argument("heaps");
+            return Err(Error::input(format!(
+                "{name} has any number of heaps; give one with {flag}"
+            )));
         };
+        if let Some(own) = shape.coordinates.filter(|&own| own != heaps) {
+            let own = counted(own, "number");
+            return Err(Error::input(format!("a position of {name} has {own}, not {heaps}")));
+        } else if heaps == 0 {
+            return Err(Error::input("a theorem needs at least one heap"));
+        } else if heaps > MAX_COORDINATES {
+            return Err(Error::limit(format!(
+                "a theorem is about at most {MAX_COORDINATES} heaps"
+            )));
+        }
         game.refuse_blocking(play, heaps / shape.part.unwrap_or(heaps))?;
         Ok(Self { game: game.clone(), heaps, play })
     }
@@ -49,6 +46,11 @@ impl Subject {
     /// The same for one independent part.
     pub fn part(&self) -> Self {
         Self { heaps: self.game.shape().part.unwrap_or(self.heaps), ..self.clone() }
+    }
+
+    /// The tracks of each independent part.
+    pub(crate) fn parts(&self) -> Vec<Vec<Track>> {
+        coordinates(self.heaps, 0).chunks(self.part().heaps).map(Vec::from).collect()
     }
 
     pub fn is_one_part(&self) -> bool {
@@ -103,12 +105,14 @@ impl Subject {
 
     /// Those with numbers below `side`, in lexicographic order.
     pub fn each_in_cube(&self, side: i128, mut visit: impl FnMut(&[i128]) -> Step<()>) -> Step<()> {
-        each_tuple(
-            self.heaps,
-            side,
-            |numbers| if self.has(numbers) { visit(numbers) } else { Ok(()) },
-        )
+        let visit = |numbers: &[i128]| if self.has(numbers) { visit(numbers) } else { Ok(()) };
+        each_tuple(self.heaps, side, visit)
     }
+}
+
+/// Whether there are at `most` so many lists of `width` numbers below `side`.
+pub fn fits(side: i128, width: usize, most: u128) -> bool {
+    (side as u128).checked_pow(width as u32).is_some_and(|cells| cells <= most)
 }
 
 /// Visits the lists of `width` numbers below `side`, in lexicographic order.

@@ -69,15 +69,10 @@ impl Task<'_> {
         let (_entered, meter) = (self.control.enter(), Meter::new(self.budget, self.control));
         let checked = || {
             let subjects = self.subjects()?;
-            let is_asked = |own: &Theorem| own.need == self.need();
-            if theorems.len() != subjects.len()
-                || !theorems
-                    .iter()
-                    .all(|own| is_asked(own) && own.numeration == theorems[0].numeration)
-            {
-                return Err(
-                    Error::input("the automata are not those that its statement needs").into()
-                );
+            let is_asked =
+                |own: &Theorem| own.need == self.need() && own.numeration == theorems[0].numeration;
+            if theorems.len() != subjects.len() || !theorems.iter().all(is_asked) {
+                Err(Error::input("the automata are not those that its statement needs"))?;
             }
             let logic = Logic::new(&theorems[0].numeration, &meter);
             for (subject, theorem) in subjects.iter().zip(theorems) {
@@ -92,11 +87,7 @@ impl Task<'_> {
 
     /// What the theorems must give.
     pub fn need(&self) -> Need {
-        if self.claim.as_ref().is_some_and(|claim| claim.need() == Need::Value) {
-            Need::Value
-        } else {
-            self.need
-        }
+        self.claim.as_ref().map(Claim::need).filter(|&own| own == Need::Value).unwrap_or(self.need)
     }
 
     /// The finding of a search, once the plain oracle has seen it.
@@ -115,10 +106,9 @@ impl Task<'_> {
             )),
         };
         if let Finding::Proved(theorems) = &finding {
-            self.subjects()?
-                .iter()
-                .zip(theorems)
-                .try_for_each(|(subject, theorem)| compare(subject, theorem))?;
+            for (subject, theorem) in self.subjects()?.iter().zip(theorems) {
+                compare(subject, theorem)?;
+            }
         }
         self.control.check().map(|()| finding)
     }
@@ -147,16 +137,12 @@ impl Task<'_> {
     fn callees(&self) -> Result<(Vec<Placed>, Vec<Subject>)> {
         let (mut callees, mut subjects) = (Vec::new(), vec![self.subject.clone()]);
         for (callee, game) in self.claim.iter().flat_map(Claim::callees) {
-            let place = subjects
-                .iter()
-                .position(|own| own.heaps == callee.1 && own.game.name() == game.name());
-            callees.push((callee, place.unwrap_or(subjects.len())));
-            subjects.extend(
-                place
-                    .is_none()
-                    .then(|| Subject::new(game, Some(callee.1 as u64), self.subject.play))
-                    .transpose()?,
-            );
+            let is_same = |own: &Subject| own.heaps == callee.1 && own.game.name() == game.name();
+            let place = subjects.iter().position(is_same).unwrap_or(subjects.len());
+            callees.push((callee, place));
+            if place == subjects.len() {
+                subjects.push(Subject::new(game, Some(callee.1 as u64), self.subject.play)?);
+            }
         }
         Ok((callees, subjects))
     }
@@ -193,10 +179,8 @@ impl Task<'_> {
             {
                 Some(Some(position)) => return Ok(Finding::Refuted(position)),
                 Some(None) => {
-                    return Ok(Finding::Proved(vec![Theorem {
-                        formula,
-                        ..Theorem::new(guess, need, &logic)
-                    }]));
+                    let theorem = Theorem { formula, ..Theorem::new(guess, need, &logic) };
+                    return Ok(Finding::Proved(vec![theorem]));
                 }
                 None => is_costly = true,
             }
@@ -236,17 +220,15 @@ impl Task<'_> {
         let called: Vec<_> =
             callees.into_iter().map(|(callee, place)| (callee, functions[place].clone())).collect();
         let [holds, faults] = claim.sets(&called, logic)?;
-        if let Some(position) =
-            least_by_sum(&logic.and(&functions[0], &faults)?, self.subject.heaps, logic)?
-        {
+        let least = |set| least_by_sum(&set, self.subject.heaps, logic);
+        if let Some(position) = least(logic.and(&functions[0], &faults)?)? {
             let fault = format!(
                 "at {}, the claim asks for the value of numbers that are no position",
                 tuple(&position)
             );
             return Err(claim.expr.error(fault).into());
         }
-        let wrong =
-            least_by_sum(&logic.and_not(&functions[0], &holds)?, self.subject.heaps, logic)?;
+        let wrong = least(logic.and_not(&functions[0], &holds)?)?;
         Ok(wrong.map_or(Finding::Proved(theorems), Finding::Refuted))
     }
 }
@@ -261,7 +243,7 @@ fn wrong_position(subject: &Subject, theorem: &Theorem, logic: &Logic) -> Step<O
         None => (subject.clone(), &theorem.automaton, theorem.need),
     };
     let arena = Arena::new(&basis, logic)?;
-    let strays = logic.exists(&logic.and_not(guess, &arena.legal)?, |track| track == VALUE)?;
+    let strays = logic.hide(&logic.and_not(guess, &arena.legal)?, VALUE)?;
     if let Some(position) =
         arena.counterexample(&logic.and(guess, &arena.legal)?, need, &strays, logic)?
     {
@@ -269,18 +251,14 @@ fn wrong_position(subject: &Subject, theorem: &Theorem, logic: &Logic) -> Step<O
     }
     let mut wrong = logic.truth(false);
     if let Some(lemma) = &theorem.lemma {
-        wrong = logic.differ(
-            &Theorem::of_parts(lemma.clone(), subject, theorem.need, logic)?.automaton,
-            &theorem.automaton,
-        )?;
+        let derived = Theorem::of_parts(lemma.clone(), subject, theorem.need, logic)?;
+        wrong = logic.differ(&derived.automaton, &theorem.automaton)?;
     }
     if let Some(formula) = &theorem.formula {
         let [holds, _] =
             Claim::of_formula(formula, &subject.names(), theorem.need)?.sets(&[], logic)?;
-        wrong = logic.or(
-            &wrong,
-            &logic.and_not(&theorem.function(&legal(subject, logic)?, logic)?, &holds)?,
-        )?;
+        let function = theorem.function(&legal(subject, logic)?, logic)?;
+        wrong = logic.or(&wrong, &logic.and_not(&function, &holds)?)?;
     }
     least_by_sum(&wrong, subject.heaps, logic)
 }

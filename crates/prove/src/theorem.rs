@@ -43,11 +43,7 @@ impl Theorem {
         need: Need,
         logic: &Logic,
     ) -> Step<Self> {
-        let parts: Vec<_> = tracks::coordinates(subject.heaps, 0)
-            .chunks(subject.part().heaps)
-            .map(Vec::from)
-            .collect();
-        let mut automaton = sum_of(&values, &parts, logic)?;
+        let mut automaton = sum_of(&values, &subject.parts(), logic)?;
         if need == Need::Outcome {
             automaton = logic.joined(&automaton, &logic.holding(VALUE, &0.into())?, VALUE)?;
         }

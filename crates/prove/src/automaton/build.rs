@@ -69,7 +69,7 @@ impl<R: Recipe> Explorer<'_, R> {
     }
 }
 
-/// The states that can be reached from `start`, numbered as they are met. It may not be minimal.
+/// The minimal automaton of the states that can be reached from `start`.
 pub(super) fn explore<R: Recipe>(
     recipe: R,
     start: R::Key,
@@ -77,17 +77,8 @@ pub(super) fn explore<R: Recipe>(
     radix: usize,
     meter: &Meter,
 ) -> Step<Automaton> {
-    let (seen, states, stack) = Default::default();
-    let mut own = Explorer {
-        recipe,
-        radix,
-        seen,
-        states,
-        nodes: Interner::new(radix + 1),
-        stack,
-        held: 0,
-        meter,
-    };
+    let (nodes, (seen, states, stack, held)) = (Interner::new(radix + 1), Default::default());
+    let mut own = Explorer { recipe, radix, seen, states, nodes, stack, held, meter };
     let (mut accepts, mut roots) = (Vec::new(), Vec::new());
     own.link(start)?;
     while let Some(state) = own.states.get(roots.len()) {
@@ -95,7 +86,7 @@ pub(super) fn explore<R: Recipe>(
         accepts.push(is_accepting);
         roots.push(own.link(top)?);
     }
-    Ok(Automaton { tracks, radix, accepts, roots, nodes: own.nodes.all })
+    Automaton { tracks, radix, accepts, roots, nodes: own.nodes.all }.minimized(meter)
 }
 
 /// The keys of [`read`]: a state, with the place of the next digit. That is past the last between letters.
@@ -118,10 +109,8 @@ impl<S: Hash + Eq + Clone> Recipe for Reading<'_, S> {
     }
 
     fn enter(&mut self, key: &Self::Key) -> (bool, Self::Key) {
-        (
-            key.as_ref().is_some_and(|(_, state)| (self.accepts)(state)),
-            key.clone().map(|(_, state)| (0, state)),
-        )
+        let Some((_, state)) = key else { return (false, None) };
+        ((self.accepts)(state), Some((0, state.clone())))
     }
 }
 
@@ -134,12 +123,6 @@ pub fn read<S: Hash + Eq + Clone>(
     accepts: &dyn Fn(&S) -> bool,
     meter: &Meter,
 ) -> Step<Automaton> {
-    explore(
-        Reading { tracks, next, accepts },
-        Some((tracks.len(), start)),
-        tracks.to_vec(),
-        radix,
-        meter,
-    )?
-    .minimized(meter)
+    let (reading, start) = (Reading { tracks, next, accepts }, Some((tracks.len(), start)));
+    explore(reading, start, tracks.to_vec(), radix, meter)
 }

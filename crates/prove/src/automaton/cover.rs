@@ -71,30 +71,20 @@ impl Automaton {
     /// lacks. It must have few [`Automaton::letters`].
     pub fn is_covered(&self, others: &[Self], meter: &Meter) -> Step<bool> {
         let (letters, dead) = (self.letters().expect("the letters are few"), self.sink(false));
-        let firsts: Vec<usize> = others
-            .iter()
-            .scan(0, |end, own| Some(std::mem::replace(end, *end + own.states())))
-            .collect();
-        let accepts: Vec<bool> =
-            others.iter().flat_map(|own| own.accepts.iter().copied()).collect();
+        let (mut firsts, mut accepts) = (Vec::new(), Vec::new());
+        for own in others {
+            firsts.push(accepts.len());
+            accepts.extend_from_slice(&own.accepts);
+        }
         let none: States = vec![0; accepts.len().div_ceil(64)].into();
         let mut start = none.clone();
         for (own, first) in others.iter().zip(&firsts) {
-            for bit in own
-                .after_zeros(&|track| self.tracks.contains(&track))
-                .into_iter()
-                .map(|state| first + state)
-            {
-                start[bit / 64] |= 1 << (bit % 64);
+            for state in own.after_zeros(&|track| self.tracks.contains(&track)) {
+                start[(first + state) / 64] |= 1 << ((first + state) % 64);
             }
         }
-        let mut others = Others {
-            all: others,
-            firsts,
-            tracks: &self.tracks,
-            next: vec![Vec::new(); accepts.len()],
-            held: 0,
-        };
+        let next = vec![Vec::new(); accepts.len()];
+        let mut others = Others { all: others, firsts, tracks: &self.tracks, next, held: 0 };
         // For each state, the least sets so far. Each waits in the queue, or has been followed.
         let (mut least, mut queue) =
             (vec![Vec::<States>::new(); self.states()], VecDeque::from([(0, start.clone())]));

@@ -16,4 +16,4 @@ mod words;
 
 pub use build::read;
 pub use diagram::{Automaton, Track};
-pub use words::Transition;
+pub use words::StoredAutomaton;

@@ -161,7 +161,7 @@ impl Automaton {
         tracks.sort_unstable();
         tracks.dedup();
         let start = product.key(STATE, STATE);
-        explore(product, start, tracks, self.radix, meter)?.minimized(meter)
+        explore(product, start, tracks, self.radix, meter)
     }
 
     /// The tuples that some numbers on the hidden tracks complete. Those may be the longer ones.
@@ -184,7 +184,7 @@ impl Automaton {
         };
         let (start, tracks) =
             (projection.gather(), self.tracks.iter().copied().filter(|&track| !is_hidden(track)));
-        explore(projection, start, tracks.collect(), self.radix, meter)?.minimized(meter)
+        explore(projection, start, tracks.collect(), self.radix, meter)
     }
 
     /// The states after any letters that have a 0 on these tracks.

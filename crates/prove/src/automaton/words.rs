@@ -4,17 +4,20 @@ use std::ops::ControlFlow;
 
 use hashbrown::HashMap;
 use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
 
 use super::diagram::{Automaton, Link, STATE, Track, state_of};
 use crate::numeration::{Numeration, digit_at};
 use crate::stop::{Meter, Step};
 
-/// The letters that lead from one state to another. A track with no digit may have any.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Transition {
-    pub from: usize,
-    pub digits: Vec<Option<u8>>,
-    pub to: usize,
+/// An automaton as files hold it. State 0 is the start, and a letter with no transition is rejected.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StoredAutomaton {
+    pub states: usize,
+    pub accepting: Vec<usize>,
+    /// From a state, by a digit for each track, to a state. `None` stands for any digit.
+    pub transitions: Vec<(usize, Vec<Option<u8>>, usize)>,
 }
 
 /// The distance of a link from which nothing is accepted.
@@ -123,12 +126,8 @@ impl Automaton {
             (Distances { states, nodes: vec![NEVER; self.nodes.len() / (self.radix + 1)] }, true);
         while std::mem::take(&mut is_changed) {
             for node in 0..own.nodes.len() {
-                own.nodes[node] = self
-                    .node(node as Link)
-                    .1
-                    .iter()
-                    .map(|&link| own.of(link))
-                    .fold(NEVER, usize::min);
+                let links = self.node(node as Link).1.iter();
+                own.nodes[node] = links.map(|&link| own.of(link)).fold(NEVER, usize::min);
             }
             for (state, &root) in self.roots.iter().enumerate().rev() {
                 if own.of(root) + 1 < own.states[state] {
@@ -142,17 +141,12 @@ impl Automaton {
     /// The digits of the least number that a track has in any accepted tuple.
     pub fn least(&self, track: Track) -> Option<Vec<u8>> {
         let (distances, mut states) = (self.distances(), self.after_zeros(&|own| own == track));
-        let length = states
-            .iter()
-            .map(|&state| distances.states[state])
-            .min()
-            .filter(|&least| least < NEVER)?;
+        let length = states.iter().map(|&state| distances.states[state]).min();
+        let length = length.filter(|&least| least < NEVER)?;
         let digit = |left: usize| {
             let after = |digit: usize| {
-                let (mut stack, mut seen) = (
-                    Vec::from_iter(states.iter().map(|&state| self.roots[state])),
-                    hashbrown::HashSet::new(),
-                );
+                let mut stack = Vec::from_iter(states.iter().map(|&state| self.roots[state]));
+                let mut seen = hashbrown::HashSet::new();
                 while let Some(link) = stack.pop() {
                     if distances.of(link) <= left && seen.insert(link) && link & STATE == 0 {
                         let (own, links) = self.node(link);
@@ -186,17 +180,9 @@ impl Automaton {
         }
         let (numbers, fruitless) =
             (vec![0; given.len()], vec![false; self.states() * (length + 1)]);
-        Members {
-            of: self,
-            words,
-            weights: numeration.weights(),
-            dead: self.sink(false),
-            numbers,
-            fruitless,
-            visit,
-        }
-        .after_state(0, length)
-        .map_continue(drop)
+        let (weights, dead) = (numeration.weights(), self.sink(false));
+        let mut members = Members { of: self, words, weights, dead, numbers, fruitless, visit };
+        members.after_state(0, length).map_continue(drop)
     }
 
     /// The number of accepted tuples whose numbers are at `most` these, one for each track.
@@ -225,16 +211,13 @@ impl Automaton {
                 ways = next;
             }
         }
-        Ok(ways
-            .into_iter()
-            .filter(|((link, _), _)| self.accepts[(link ^ STATE) as usize])
-            .map(|(_, count)| count)
-            .sum())
+        ways.retain(|(link, _), _| self.accepts[(link ^ STATE) as usize]);
+        Ok(ways.into_values().sum())
     }
 
     /// The accepting states and the transitions, without the state from which nothing is accepted. The
     /// others are numbered as a search from the start meets them. It is `None` past `most` transitions.
-    pub fn listed(&self, most: usize) -> Option<(Vec<bool>, Vec<Transition>)> {
+    pub fn listed(&self, most: usize) -> Option<StoredAutomaton> {
         let (mut order, mut numbers, mut all) =
             (vec![0], HashMap::<usize, usize>::from([(0, 0)]), Vec::new());
         let (dead, mut from) = (self.sink(false), 0);
@@ -253,11 +236,16 @@ impl Automaton {
                 if Some(link) != dead {
                     let to = *numbers.entry(state).or_insert(order.len());
                     order.extend((to == order.len()).then_some(state));
-                    all.push(Transition { from, digits, to });
+                    all.push((from, digits, to));
                 }
             }
             from += 1;
         }
-        (all.len() <= most).then(|| (order.iter().map(|&state| self.accepts[state]).collect(), all))
+        let accepting = (0..order.len()).filter(|&at| self.accepts[order[at]]).collect();
+        (all.len() <= most).then_some(StoredAutomaton {
+            states: order.len(),
+            accepting,
+            transitions: all,
+        })
     }
 }

@@ -8,7 +8,7 @@ use grundy_core::expr::Relation;
 
 use super::form::Form;
 use super::sets::Logic;
-use super::terms::{Case, Term, outside};
+use super::terms::{Term, outside};
 use crate::automaton::{Automaton, Track};
 use crate::learn::{Sample, learn};
 use crate::stop::{Step, Stop};
@@ -30,11 +30,7 @@ impl Logic<'_> {
         let (twice, floor) = (self.spare(), self.spare());
         let function = self.beatty()?.renamed(|place| [twice, floor][place as usize]);
         let guard = self.joined(&function, &self.holding(twice, &scaled.times(2)?)?, twice)?;
-        let mut term = self.quotient(&Form::of(floor).plus(-a, &scaled)?, under)?;
-        term.0.iter_mut().try_for_each(|Case { guard: own, .. }| {
-            self.and(own, &guard).map(|both| *own = both)
-        })?;
-        Ok(term)
+        self.guarded(&guard, self.quotient(&Form::of(floor).plus(-a, &scaled)?, under)?)
     }
 
     /// The pairs (n, ⌊βn⌋), on the tracks 0 and 1.
@@ -60,15 +56,10 @@ impl Logic<'_> {
         let at = |n: Track, value: Track| f.renamed(|place| [n, value][place as usize]);
         let strays = |set: &Automaton, form: Form, least: i128, most: i128| {
             let below = self.compare(&form, Relation::Less, &least.into())?;
-            Ok::<_, Stop>(
-                set.meets(&below, self.meter)?
-                    || set.meets(
-                        &self.compare(&form, Relation::Greater, &most.into())?,
-                        self.meter,
-                    )?,
-            )
+            let above = self.compare(&form, Relation::Greater, &most.into())?;
+            Ok::<_, Stop>(set.meets(&below, self.meter)? || set.meets(&above, self.meter)?)
         };
-        let is_total = self.not(&self.exists(f, |track| track == 1)?)?.is_empty();
+        let is_total = self.not(&self.hide(f, 1)?)?.is_empty();
         let sum = self.and(&at(4, 5), &self.holding(4, &Form::of(0).plus(1, &Form::of(2))?)?)?;
         let sums = self.and(&self.and(&sum, f)?, &at(2, 3))?;
         let excess = Form::of(5).minus(&Form::of(1))?.minus(&Form::of(3))?;

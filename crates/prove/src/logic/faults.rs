@@ -19,12 +19,11 @@ impl Translator<'_> {
             (Node::And(all) | Node::Or(all), _) => {
                 all.iter().rev().try_fold(logic.truth(false), |later, each| {
                     let holds = self.condition(each)?;
-                    let reached = if matches!(tree.node, Node::And(_)) {
-                        logic.and(&later, &holds)
-                    } else {
-                        logic.and_not(&later, &holds)
+                    let reached = match tree.node {
+                        Node::And(_) => logic.and(&later, &holds)?,
+                        _ => logic.and_not(&later, &holds)?,
                     };
-                    logic.or(&self.faults(each)?, &reached?)
+                    logic.or(&self.faults(each)?, &reached)
                 })
             }
             (Node::When(test, a, b), _) => {
@@ -39,23 +38,15 @@ impl Translator<'_> {
                 if let Some(ListNode::Over(each, qualifiers)) = list.list() =>
             {
                 let own = qualifiers.iter().map(Qualifier::expressions).enumerate();
-                let trees = own
-                    .flat_map(|(at, trees)| trees.map(move |tree| (at, tree)))
-                    .chain([(qualifiers.len(), each)]);
-                logic.any(
-                    trees.map(|(at, tree)| {
-                        self.some(&qualifiers[..at], &mut |own| own.faults(tree))
-                    }),
-                )
+                let trees = own.flat_map(|(at, trees)| trees.map(move |tree| (at, tree)));
+                let within = |(at, tree)| self.some(&qualifiers[..at], &mut |own| own.faults(tree));
+                logic.any(trees.chain([(qualifiers.len(), each)]).map(within))
             }
             (_, Some(ListNode::Call(slot, arguments))) => {
                 let value = logic.spare();
-                let known =
-                    logic.exists(&self.call(*slot, arguments, value)?, |track| track == value)?;
-                logic.or(
-                    &logic.not(&known)?,
-                    &logic.any(arguments.iter().map(|each| self.faults(each)))?,
-                )
+                let unknown =
+                    logic.not(&logic.hide(&self.call(*slot, arguments, value)?, value)?)?;
+                logic.or(&unknown, &logic.any(arguments.iter().map(|each| self.faults(each)))?)
             }
             _ => logic.any(tree.children().map(|each| self.faults(each))),
         }

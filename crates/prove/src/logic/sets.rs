@@ -3,6 +3,7 @@
 //! Each automaton that comes from here accepts only valid words.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::hash::Hash;
 
 use grundy_core::expr::Relation;
 use grundy_core::numbers::gcd;
@@ -54,17 +55,25 @@ impl<'a> Logic<'a> {
     }
 
     /// As [`read`], for the valid words alone.
-    pub fn read<S: std::hash::Hash + Eq + Clone>(
+    pub fn read<S: Hash + Eq + Clone>(
         &self,
         tracks: &[Track],
         start: S,
         next: &dyn Fn(&S, usize, usize) -> Option<S>,
         accepts: &dyn Fn(&S) -> bool,
     ) -> Step<Automaton> {
-        self.valid(
-            read((tracks, self.numeration.radix()), start, next, accepts, self.meter)?,
-            tracks,
-        )
+        self.valid(self.words(tracks, start, next, accepts)?, tracks)
+    }
+
+    /// As [`read`], whether they are valid or not.
+    pub(crate) fn words<S: Hash + Eq + Clone>(
+        &self,
+        tracks: &[Track],
+        start: S,
+        next: &dyn Fn(&S, usize, usize) -> Option<S>,
+        accepts: &dyn Fn(&S) -> bool,
+    ) -> Step<Automaton> {
+        read((tracks, self.numeration.radix()), start, next, accepts, self.meter)
     }
 
     /// The words of `set` that are valid on these tracks, which it gains.
@@ -72,10 +81,7 @@ impl<'a> Logic<'a> {
         for &track in tracks {
             if !self.numeration.is_base() || !set.tracks().contains(&track) {
                 let next = |&state: &usize, _, digit| self.numeration.after(state, digit);
-                set = self.and(
-                    &set,
-                    &read((&[track], self.numeration.radix()), 0, &next, &|_| true, self.meter)?,
-                )?;
+                set = self.and(&set, &self.words(&[track], 0, &next, &|_| true)?)?;
             }
         }
         Ok(set)
@@ -83,11 +89,8 @@ impl<'a> Logic<'a> {
 
     /// `a` on the tracks of `b` too.
     fn widened(&self, a: &Automaton, b: &Automaton) -> Step<Automaton> {
-        let missing = b
-            .tracks()
-            .iter()
-            .filter(|track| !self.numeration.is_base() && !a.tracks().contains(track));
-        self.valid(a.clone(), &missing.copied().collect::<Vec<_>>())
+        let is_missing = |track: &Track| !self.numeration.is_base() && !a.tracks().contains(track);
+        self.valid(a.clone(), &Vec::from_iter(b.tracks().iter().copied().filter(is_missing)))
     }
 
     pub fn and(&self, a: &Automaton, b: &Automaton) -> Step<Automaton> {
@@ -128,14 +131,17 @@ impl<'a> Logic<'a> {
     /// It hides the tracks one by one, since each result is minimised before the next.
     pub fn exists(&self, set: &Automaton, is_hidden: impl Fn(Track) -> bool) -> Step<Automaton> {
         let mut hidden = set.tracks().iter().rev().filter(|&&track| is_hidden(track));
-        hidden.try_fold(set.clone(), |set, &hidden| {
-            set.projected(&|track| track == hidden, self.meter)
-        })
+        hidden.try_fold(set.clone(), |set, &track| self.hide(&set, track))
+    }
+
+    /// The tuples that some number on the track `hidden` completes.
+    pub fn hide(&self, set: &Automaton, hidden: Track) -> Step<Automaton> {
+        set.projected(&|track| track == hidden, self.meter)
     }
 
     /// The tuples that some number on the track `hidden` completes in both.
     pub fn joined(&self, a: &Automaton, b: &Automaton, hidden: Track) -> Step<Automaton> {
-        self.exists(&self.and(a, b)?, |track| track == hidden)
+        self.hide(&self.and(a, b)?, hidden)
     }
 
     /// The one tuple that has these numbers on these tracks, which rise.
@@ -152,13 +158,7 @@ impl<'a> Logic<'a> {
                 false => (may_pad || may_be).then_some((left, may_pad, may_be)),
             }
         };
-        read(
-            (tracks, self.numeration.radix()),
-            (length, true, true),
-            &next,
-            &|state| state.0 == 0,
-            self.meter,
-        )
+        self.words(tracks, (length, true, true), &next, &|state| state.0 == 0)
     }
 
     /// The tuples in which each letter is `allowed`. That gets the digits of `tracks`, in any order.
@@ -172,16 +172,11 @@ impl<'a> Logic<'a> {
         rising.dedup();
         let next = |before: &Vec<usize>, place: usize, digit: usize| {
             let letter = [&before[..], &[digit]].concat();
-            let digits = || {
-                Vec::from_iter(
-                    tracks.iter().map(|track| letter[rising.partition_point(|own| own < track)]),
-                )
-            };
             if place + 1 < rising.len() {
-                Some(letter.clone())
-            } else {
-                allowed(&digits()).then(Vec::new)
+                return Some(letter);
             }
+            let digit = |track| letter[rising.partition_point(|own| own < track)];
+            allowed(&Vec::from_iter(tracks.iter().map(digit))).then(Vec::new)
         };
         self.read(&rising, Vec::new(), &next, &|_| true)
     }
@@ -210,6 +205,16 @@ impl<'a> Logic<'a> {
         }
     }
 
+    /// Where the number on a track stands to `number` in this relation.
+    pub fn bound(&self, track: Track, relation: Relation, number: i128) -> Step<Automaton> {
+        self.compare(&Form::of(track), relation, &number.into())
+    }
+
+    /// The same for the numbers on two tracks.
+    pub fn between(&self, a: Track, relation: Relation, b: Track) -> Step<Automaton> {
+        self.compare(&Form::of(a), relation, &Form::of(b))
+    }
+
     /// Where a track has the value of a form.
     pub fn holding(&self, track: Track, form: &Form) -> Step<Automaton> {
         self.compare(&Form::of(track), Relation::Equal, form)
@@ -226,11 +231,8 @@ impl<'a> Logic<'a> {
         if !is_equation && (is_sure || (terms.iter().all(|term| term.1 < 0) && *constant < 0)) {
             return Ok(self.truth(is_sure));
         }
-        let key = (
-            Vec::from_iter(terms.iter().map(|term| term.1 / common)),
-            constant.div_euclid(common),
-            is_equation,
-        );
+        let factors = Vec::from_iter(terms.iter().map(|term| term.1 / common));
+        let key = (factors, constant.div_euclid(common), is_equation);
         let known = self.constraints.borrow().get(&key).cloned();
         let set = known.map_or_else(|| self.constraint(&key.0, key.1, is_equation), Ok)?;
         let renamed = set.renamed(|place| terms[place as usize].0);

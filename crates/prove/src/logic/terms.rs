@@ -4,6 +4,7 @@
 //! other tracks hold. So hiding them is right under a negation too.
 
 use grundy_core::expr::{Binary, Relation};
+use grundy_core::numbers::gcd;
 
 use super::form::Form;
 use super::sets::Logic;
@@ -26,6 +27,13 @@ pub struct Case {
 #[derive(Clone, Default)]
 pub struct Term(pub Vec<Case>);
 
+impl Term {
+    /// That of just one case.
+    pub fn of(guard: Automaton, form: Form) -> Self {
+        Self(vec![Case { guard, form }])
+    }
+}
+
 /// An operation whose operands no automaton can combine. The translator knows its place.
 pub fn outside<T>(what: &'static str) -> Step<T> {
     Err(Stop::Outside { what, span: 0..0 })
@@ -33,31 +41,41 @@ pub fn outside<T>(what: &'static str) -> Step<T> {
 
 impl Logic<'_> {
     pub fn term(&self, form: impl Into<Form>) -> Term {
-        Term(vec![Case { guard: self.truth(true), form: form.into() }])
+        Term::of(self.truth(true), form.into())
     }
 
-    /// Adds a case, which holds where all the `guards` do.
-    pub fn add_case(&self, term: &mut Term, guards: &[&Automaton], form: Form) -> Step<()> {
-        let guard = guards.iter().try_fold(self.truth(true), |all, guard| self.and(&all, guard))?;
-        if guard.is_empty() {
-            return Ok(());
+    /// Adds the cases of `more` to a term, where `test` holds.
+    fn add_cases(&self, term: &mut Term, test: &Automaton, more: Term) -> Step<()> {
+        for Case { guard, form } in more.0 {
+            let guard = self.and(test, &guard)?;
+            if guard.is_empty() {
+                continue;
+            }
+            let guard = self.exists(&guard, |track| track >= SPARE && !form.reads(track))?;
+            match term.0.iter_mut().find(|case| case.form == form) {
+                Some(case) => case.guard = self.or(&case.guard, &guard)?,
+                None => term.0.push(Case { guard, form }),
+            }
+            if term.0.len() > MOST_CASES {
+                return Err(Stop::Budget);
+            }
         }
-        let guard = self.exists(&guard, |track| track >= SPARE && !form.reads(track))?;
-        match term.0.iter_mut().find(|case| case.form == form) {
-            Some(case) => case.guard = self.or(&case.guard, &guard)?,
-            None => term.0.push(Case { guard, form }),
+        Ok(())
+    }
+
+    /// The cases of a term where `test` holds, with all their spare tracks.
+    pub(super) fn guarded(&self, test: &Automaton, mut term: Term) -> Step<Term> {
+        for case in &mut term.0 {
+            case.guard = self.and(test, &case.guard)?;
         }
-        if term.0.len() > MOST_CASES { Err(Stop::Budget) } else { Ok(()) }
+        Ok(term)
     }
 
     /// The term whose cases `each` makes of each form of `term`.
     pub fn map(&self, term: &Term, mut each: impl FnMut(&Form) -> Step<Term>) -> Step<Term> {
         let mut all = Term::default();
         for Case { guard, form } in &term.0 {
-            each(form)?
-                .0
-                .into_iter()
-                .try_for_each(|case| self.add_case(&mut all, &[guard, &case.guard], case.form))?;
+            self.add_cases(&mut all, guard, each(form)?)?;
         }
         Ok(all)
     }
@@ -65,11 +83,8 @@ impl Logic<'_> {
     /// `a` where `test` holds, and `b` elsewhere.
     pub fn choose(&self, test: &Automaton, a: &Term, b: &Term) -> Step<Term> {
         let mut all = Term::default();
-        for (test, term) in [(test, a), (&self.not(test)?, b)] {
-            term.0.iter().try_for_each(|case| {
-                self.add_case(&mut all, &[test, &case.guard], case.form.clone())
-            })?;
-        }
+        self.add_cases(&mut all, test, a.clone())?;
+        self.add_cases(&mut all, &self.not(test)?, b.clone())?;
         Ok(all)
     }
 
@@ -94,9 +109,7 @@ impl Logic<'_> {
             let guard = self.compare(&own, Relation::AtLeast, &0.into())?;
             if !guard.is_empty() {
                 // The caller hides the spare tracks of `form`, once it has their guard.
-                for case in each(is_negative, &own)?.0 {
-                    all.0.push(Case { guard: self.and(&guard, &case.guard)?, form: case.form });
-                }
+                all.0.extend(self.guarded(&guard, each(is_negative, &own)?)?.0);
             }
         }
         Ok(all)
@@ -116,10 +129,7 @@ impl Logic<'_> {
         for (a, b) in a.0.iter().flat_map(|a| b.0.iter().map(move |b| (a, b))) {
             let both = self.and(&a.guard, &b.guard)?;
             if !both.is_empty() {
-                let cases = self.on_forms(op, &a.form, &b.form)?.0;
-                cases.into_iter().try_for_each(|case| {
-                    self.add_case(&mut all, &[&both, &case.guard], case.form)
-                })?;
+                self.add_cases(&mut all, &both, self.on_forms(op, &a.form, &b.form)?)?;
             }
         }
         Ok(all)
@@ -138,18 +148,14 @@ impl Logic<'_> {
             (Binary::Multiply, _, Some(factor)) => one(a.times(factor)),
             (Binary::Multiply, ..) => outside("a product of two variables"),
             (Binary::Divide | Binary::Remainder, _, Some(0)) => outside("a division by zero"),
-            (Binary::Divide, _, Some(by @ ..0)) => {
-                self.quotient(&a.times(-1)?, by.checked_neg().ok_or(Stop::Budget)?)
-            }
+            (Binary::Divide, _, Some(..0)) => self.on_forms(op, &a.times(-1)?, &b.times(-1)?),
             (Binary::Divide, _, Some(by)) => self.quotient(a, by),
             (Binary::Remainder, _, Some(by @ 1..)) => self.remainder(a, by),
-            (Binary::Remainder, _, Some(by)) => {
-                let mut cases =
-                    self.remainder(&a.times(-1)?, by.checked_neg().ok_or(Stop::Budget)?)?;
-                cases
-                    .0
-                    .iter_mut()
-                    .try_for_each(|case| case.form.times(-1).map(|form| case.form = form))?;
+            (Binary::Remainder, _, Some(_)) => {
+                let mut cases = self.on_forms(op, &a.times(-1)?, &b.times(-1)?)?;
+                for case in &mut cases.0 {
+                    case.form = case.form.times(-1)?;
+                }
                 Ok(cases)
             }
             (Binary::Divide | Binary::Remainder, ..) => outside("a division by a variable"),
@@ -157,11 +163,8 @@ impl Logic<'_> {
             (Binary::Power, _, Some(1)) => one(Ok(a.clone())),
             (Binary::Power, ..) => outside("a power with a variable"),
             (Binary::Min | Binary::Max, ..) => {
-                let is_first = self.compare(
-                    a,
-                    if op == Binary::Min { Relation::AtMost } else { Relation::AtLeast },
-                    b,
-                )?;
+                let relation = if op == Binary::Min { Relation::AtMost } else { Relation::AtLeast };
+                let is_first = self.compare(a, relation, b)?;
                 let other = Case { guard: self.not(&is_first)?, form: b.clone() };
                 Ok(Term(vec![Case { guard: is_first, form: a.clone() }, other]))
             }
@@ -172,12 +175,8 @@ impl Logic<'_> {
                     for rest in 0..by {
                         let guard =
                             self.and(&guard, &self.compare(&form, Relation::Equal, &rest.into())?)?;
-                        all.0.push(Case {
-                            guard,
-                            form: grundy_core::numbers::gcd(rest as u128, by as u128)
-                                .cast_signed()
-                                .into(),
-                        });
+                        let common = gcd(rest as u128, by as u128).cast_signed();
+                        all.0.push(Case { guard, form: common.into() });
                     }
                 }
                 Ok(all)
@@ -199,10 +198,7 @@ impl Logic<'_> {
                 &self.compare(&rest, Relation::AtLeast, &0.into())?,
                 &self.compare(&rest, Relation::Less, &by.into())?,
             )?;
-            Ok(Term(vec![Case {
-                guard,
-                form: if is_negative { quotient.inverted()? } else { quotient },
-            }]))
+            Ok(Term::of(guard, if is_negative { quotient.inverted()? } else { quotient }))
         })
     }
 
@@ -213,14 +209,13 @@ impl Logic<'_> {
         self.by_sign(form, |is_negative, form| {
             let (quotient, rest) = (self.spare(), self.spare());
             let is_rest = self.holding(rest, &form.plus(-by, &Form::of(quotient))?)?;
-            let guard =
-                self.and(&is_rest, &self.compare(&Form::of(rest), Relation::Less, &by.into())?)?;
+            let guard = self.and(&is_rest, &self.bound(rest, Relation::Less, by)?)?;
             let form = if is_negative {
                 Form::from(by - 1).minus(&Form::of(rest))?
             } else {
                 Form::of(rest)
             };
-            Ok(Term(vec![Case { guard: self.exists(&guard, |track| track == quotient)?, form }]))
+            Ok(Term::of(self.hide(&guard, quotient)?, form))
         })
     }
 
@@ -242,10 +237,8 @@ impl Logic<'_> {
                     apply(signed(own[0], a_sign), signed(own[1], b_sign)) == signed(own[2], sign)
                 })?;
                 let guard = self.and(&self.and(&digits, &a_guard)?, &b_guard)?;
-                Ok(Term(vec![Case {
-                    guard,
-                    form: if sign { Form::of(result).inverted()? } else { Form::of(result) },
-                }]))
+                let result = Form::of(result);
+                Ok(Term::of(guard, if sign { result.inverted()? } else { result }))
             })
         })
     }

@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 
 use super::form::Form;
 use super::sets::Logic;
-use super::terms::{Case, Term, outside};
+use super::terms::{Term, outside};
 use crate::automaton::{Automaton, Track};
 use crate::stop::{Step, Stop};
 use crate::tracks::{self, LOOPS, VALUE};
@@ -162,11 +162,8 @@ impl<'a> Translator<'a> {
     /// The absolute value.
     fn size(&mut self, tree: &Tree) -> Step<Term> {
         let (logic, term) = (self.logic, self.term(tree)?);
-        logic.operate(
-            Binary::Max,
-            &term,
-            &logic.map(&term, |form| Ok(logic.term(form.times(-1)?)))?,
-        )
+        let negated = logic.map(&term, |form| Ok(logic.term(form.times(-1)?)))?;
+        logic.operate(Binary::Max, &term, &negated)
     }
 
     fn constant(&mut self, tree: &Tree) -> Step<Option<i128>> {
@@ -185,15 +182,12 @@ impl<'a> Translator<'a> {
             }
             ListNode::Place(list, place) => {
                 let place = self.constant(place)?.and_then(|place| usize::try_from(place).ok());
-                self.list(list)?
-                    .into_iter()
-                    .nth(place.unwrap_or(usize::MAX))
-                    .map_or_else(|| outside("a place that varies, or is outside its list"), Ok)
+                let own = self.list(list)?.into_iter().nth(place.unwrap_or(usize::MAX));
+                own.map_or_else(|| outside("a place that varies, or is outside its list"), Ok)
             }
             ListNode::Call(slot, arguments) => {
                 let value = logic.spare();
-                let guard = self.call(*slot, arguments, value)?;
-                Ok(Term(vec![Case { guard, form: Form::of(value) }]))
+                Ok(Term::of(self.call(*slot, arguments, value)?, Form::of(value)))
             }
             _ => outside("a comparison of lists"),
         }
@@ -206,11 +200,7 @@ impl<'a> Translator<'a> {
         arguments: &[Tree],
         value: Track,
     ) -> Step<Automaton> {
-        let arguments = arguments
-            .iter()
-            .map(|argument| self.list(argument))
-            .collect::<Step<Vec<_>>>()?
-            .concat();
+        let arguments = self.lists(arguments)?;
         let all =
             if let Some(Binding::Function(all)) = self.slots.get(&slot) { &all[..] } else { &[] };
         let Some(function) = all.iter().find(|own| own.tracks().len() == arguments.len() + 1)
@@ -227,18 +217,19 @@ impl<'a> Translator<'a> {
         Ok(set)
     }
 
+    fn lists(&mut self, trees: &[Tree]) -> Step<Vec<Term>> {
+        Ok(trees.iter().map(|own| self.list(own)).collect::<Step<Vec<_>>>()?.concat())
+    }
+
     /// The numbers of a list whose length is known, or the one number.
     fn list(&mut self, tree: &Tree) -> Step<Vec<Term>> {
-        let mut all = Vec::new();
         match tree.list().filter(|_| tree.is_list()) {
-            None => all.push(self.term(tree)?),
-            Some(ListNode::Written(entries)) => {
-                entries.iter().try_for_each(|entry| self.list(entry).map(|own| all.extend(own)))?
-            }
+            None => Ok(vec![self.term(tree)?]),
+            Some(ListNode::Written(entries)) => self.lists(entries),
             Some(ListNode::Variable(set)) if let Some(code) = self.constant(set)? => {
-                all.extend(set_code::decode(code as i64).map(|member| self.logic.term(member)));
+                Ok(set_code::decode(code as i64).map(|member| self.logic.term(member)).collect())
             }
-            Some(ListNode::Reversed(list)) => all.extend(self.list(list)?.into_iter().rev()),
+            Some(ListNode::Reversed(list)) => Ok(self.list(list)?.into_iter().rev().collect()),
             _ => {
                 let mut numbers = Vec::new();
                 let mut plain = grundy_core::expr::Variables::new(Vec::new(), |_, _, _, _| None);
@@ -248,10 +239,9 @@ impl<'a> Translator<'a> {
                 {
                     return at(outside("a list that varies"), &tree.span);
                 }
-                all.extend(numbers.into_iter().map(|number| self.logic.term(number)));
+                Ok(numbers.into_iter().map(|number| self.logic.term(number)).collect())
             }
         }
-        Ok(all)
     }
 
     /// Where `member` is among the numbers of an item.
@@ -272,11 +262,10 @@ impl<'a> Translator<'a> {
             [] => return body(self),
             [Qualifier::If(condition), inner @ ..] => {
                 let met = self.condition(condition)?;
-                return if met.is_empty() {
-                    Ok(met)
-                } else {
-                    logic.and(&met, &self.some(inner, body)?)
-                };
+                if met.is_empty() {
+                    return Ok(met);
+                }
+                return logic.and(&met, &self.some(inner, body)?);
             }
             [Qualifier::For { slot, items }, inner @ ..] => (*slot, items, inner),
         };
@@ -292,10 +281,8 @@ impl<'a> Translator<'a> {
                             (self.constant(first)?, self.constant(last)?)
                             && last.checked_sub(first).is_some_and(|more| more < MOST_UNROLLED) =>
                     {
-                        logic.any(
-                            (first..=last)
-                                .map(|number| with(self, Binding::Number(logic.term(number)))),
-                        )
+                        let each = (first..=last).map(|number| Binding::Number(logic.term(number)));
+                        logic.any(each.map(|binding| with(self, binding)))
                     }
                     ForItem::From(first)
                         if let Some(first @ 0..) = self.constant(first)?
@@ -303,14 +290,9 @@ impl<'a> Translator<'a> {
                             && let Ok(least) = Binary::Power.apply(base, first) =>
                     {
                         let powers = self.on_track(&mut |own, track| {
-                            let large = logic.compare(
-                                &Form::of(track),
-                                Relation::AtLeast,
-                                &least.into(),
-                            )?;
                             logic.all([
                                 own.powers(base, track),
-                                Ok(large),
+                                logic.bound(track, Relation::AtLeast, least),
                                 with(own, Binding::Exponent(base, track)),
                             ])
                         });
@@ -332,18 +314,13 @@ impl<'a> Translator<'a> {
         self.depth += 1;
         let set = body(self, track);
         self.depth -= 1;
-        self.logic.exists(&set?, |own| own == track)
+        self.logic.hide(&set?, track)
     }
 
     fn powers(&self, base: i128, track: Track) -> Step<Automaton> {
         let numeration = &self.logic.numeration;
-        match numeration
-            .weights()
-            .iter()
-            .position(|&weight| weight as i128 == base)
-            .filter(|_| numeration.is_base())
-        {
-            Some(step @ 1..) => self.logic.weights(track, step),
+        match numeration.weights().iter().position(|&weight| weight as i128 == base) {
+            Some(step @ 1..) if numeration.is_base() => self.logic.weights(track, step),
             _ => outside("powers outside their own base"),
         }
     }
@@ -370,16 +347,10 @@ impl<'a> Translator<'a> {
                 return self.on_track(&mut |own, track| {
                     let member =
                         logic.operate(Binary::Add, &first, &logic.term(Form::of(track)))?;
-                    let mut within = logic.compare(
-                        &Form::of(track),
-                        Relation::AtLeast,
-                        &large.unwrap_or(0).into(),
-                    )?;
+                    let mut within = logic.bound(track, Relation::AtLeast, large.unwrap_or(0))?;
                     if let ForItem::Range(_, last) = item {
-                        within = logic.and(
-                            &within,
-                            &logic.relate(&member, Relation::AtMost, &own.term(last)?)?,
-                        )?;
+                        let is_low = logic.relate(&member, Relation::AtMost, &own.term(last)?)?;
+                        within = logic.and(&within, &is_low)?;
                     }
                     logic.and(&within, &body(own, member)?)
                 });

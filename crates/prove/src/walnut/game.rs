@@ -1,6 +1,6 @@
 //! The statements that make an automaton a theorem about a game: those of `arena.rs` and `ranks.rs`.
 
-use grundy_core::expr::{Binary, Node, Qualifier, Relation};
+use grundy_core::expr::{Binary, Node, Relation};
 use grundy_core::game::{Need, Order};
 use grundy_core::sequence::Play;
 use grundy_rules::{Clause, Position};
@@ -9,9 +9,8 @@ use super::formula::{Formula, Predicate};
 use super::script::Script;
 use super::terms::{Term, Terms, unsaid};
 use super::translate::{Binding, Translator};
-use crate::arena::{Arena, SMALL_VALUES};
+use crate::arena::{Arena, SMALL_VALUES, options};
 use crate::automaton::{Automaton, Track};
-use crate::logic::Form;
 use crate::ranks::Rank;
 use crate::stop::Step;
 use crate::subject::Subject;
@@ -50,18 +49,13 @@ fn option(
     let (mut translator, mut parts, mut changed) =
         (Translator::new(script), Vec::new(), Vec::new());
     translator.slots.extend(own.iter().map(|&track| Binding::Number(Term::of(track))).enumerate());
+    let is_loop = |slot| clause.qualifiers.iter().any(|own| own.slot() == Some(slot));
     for (part, copy) in option.iter().zip(1..) {
         let mut tracks = coordinates(subject.heaps, 0);
         for (slot, (&track, tree)) in own.iter().zip(part).enumerate() {
             match tree.node {
                 Node::Variable(same) if same == slot => continue,
-                Node::Variable(other)
-                    if clause
-                        .qualifiers
-                        .iter()
-                        .map(Qualifier::slot)
-                        .any(|own| own == Some(other)) =>
-                {
+                Node::Variable(other) if is_loop(other) => {
                     translator.shared.insert(other, track + copy);
                 }
                 _ => {}
@@ -91,10 +85,8 @@ fn option(
 fn moves(subject: &Subject, script: &mut Script) -> Step<Vec<(Parts, Predicate)>> {
     let (rule, mut all) = (subject.rule()?, Vec::<(Parts, Vec<Formula>)>::new());
     script.note("The moves, from the rule. An option is y, and then z and so on; a number that it does not name stays.");
-    for own in coordinates(subject.heaps, 0).chunks(subject.part().heaps) {
-        for (clause, target) in
-            rule.clauses.iter().flat_map(|own| own.options.iter().map(move |target| (own, target)))
-        {
+    for own in &subject.parts() {
+        for (clause, target) in options(&rule) {
             let Some(written) = target.parts() else { return unsaid("any number of parts") };
             let (parts, relation) = option((clause, written), own, subject, script)?;
             match all.iter_mut().find(|known| known.0 == parts) {
@@ -113,13 +105,11 @@ fn falls(ranks: &[Rank], part: &[Track], script: &mut Script) -> Step<Formula> {
     let mut terms = Terms::new(script);
     ranks.iter().rev().try_fold(Formula::truth(false), |later, rank| {
         let mut of = |numbers: &[Track]| {
-            numbers.iter().enumerate().try_fold(
-                Term::new(0),
-                |so_far, (place, &track)| match rank {
-                    Rank::Sum(weights) => so_far.plus(weights[place], &Term::of(track)),
-                    Rank::Largest => terms.operate(Binary::Max, &so_far, &Term::of(track)),
-                },
-            )
+            let mut numbers = numbers.iter().map(|&track| Term::of(track)).enumerate();
+            numbers.try_fold(Term::new(0), |so_far, (place, own)| match rank {
+                Rank::Sum(weights) => so_far.plus(weights[place], &own),
+                Rank::Largest => terms.operate(Binary::Max, &so_far, &own),
+            })
         };
         let (after, before) = (of(part)?, of(&coordinates(part.len(), 0))?);
         Ok(terms
@@ -150,7 +140,7 @@ impl<'t> Guess<'t> {
         if most >= SMALL_VALUES {
             return unsaid("a nim-sum of large values outside base 2");
         }
-        let large = logic.compare(&Form::of(VALUE), Relation::Greater, &most.into())?;
+        let large = logic.bound(VALUE, Relation::Greater, most)?;
         if self.automaton.meets(&large, logic.meter)? {
             return self.nim_sum(2 * most + 1, script);
         }
@@ -277,13 +267,12 @@ pub fn establish(subject: &Subject, theorem: &Theorem, script: &mut Script) -> S
         check(subject, &mut whole, theorem.need, script)?;
         return Ok(whole.predicate);
     };
-    let (part, mut values) = (subject.part(), Guess::new(lemma, Need::Value, script)?);
-    check(&part, &mut values, Need::Value, script)?;
+    let mut values = Guess::new(lemma, Need::Value, script)?;
+    check(&subject.part(), &mut values, Need::Value, script)?;
     script.note(
         "That was for one part. The value of a position is the nim-sum of its parts' values.",
     );
-    let parts = Vec::from_iter(coordinates(subject.heaps, 0).chunks(part.heaps).map(Vec::from));
-    let mut sum = values.of_sum(&parts, VALUE, script)?;
+    let mut sum = values.of_sum(&subject.parts(), VALUE, script)?;
     if theorem.need == Need::Outcome {
         sum = sum.and(is_zero(VALUE)).exists(|track| track == VALUE);
     }

@@ -8,9 +8,9 @@ use grundy_core::words::listed;
 use hashbrown::HashMap;
 
 use super::formula::{Formula, Predicate, variable};
-use crate::automaton::{Automaton, Track};
+use crate::automaton::{Automaton, StoredAutomaton, Track};
 use crate::logic::{Form, Logic};
-use crate::stop::{Step, Stop};
+use crate::stop::{Step, open};
 
 /// The most lines of a file, and the most bytes of a script.
 const MOST_TRANSITIONS: usize = 2_000_000;
@@ -39,21 +39,23 @@ pub fn comment(text: &str) -> String {
 
 /// An automaton in Walnut's format, with this alphabet for each track.
 fn listing(automaton: &Automaton, alphabet: &str) -> Step<String> {
-    let (accepts, transitions) = automaton.listed(MOST_TRANSITIONS).ok_or_else(|| {
-        Stop::Open(format!(
+    let Some(StoredAutomaton { states, accepting, transitions }) =
+        automaton.listed(MOST_TRANSITIONS)
+    else {
+        return open(format!(
             "an automaton has more than {} transitions",
-            grouped(MOST_TRANSITIONS as u64)
-        ))
-    })?;
+            grouped(MOST_TRANSITIONS)
+        ));
+    };
     let mut text = vec![alphabet; automaton.tracks().len()].join(" ") + "\n";
     let mut transitions = transitions.into_iter().peekable();
-    for (state, accepts) in accepts.into_iter().enumerate() {
-        text += &format!("\n{state} {}\n", u8::from(accepts));
-        while let Some(own) = transitions.next_if(|own| own.from == state) {
-            for digit in own.digits {
+    for state in 0..states {
+        text += &format!("\n{state} {}\n", u8::from(accepting.binary_search(&state).is_ok()));
+        while let Some((_, digits, to)) = transitions.next_if(|own| own.0 == state) {
+            for digit in digits {
                 text += &digit.map_or("* ".into(), |digit| format!("{digit} "));
             }
-            text += &format!("-> {}\n", own.to);
+            text += &format!("-> {to}\n");
         }
     }
     Ok(text)
@@ -111,7 +113,7 @@ impl<'a> Script<'a> {
     fn command(&mut self, verb: &str, name: &str, formula: &str) -> Step<()> {
         self.text += &format!("{verb} {name} \"?{} {formula}\";\n", self.base);
         if self.text.len() > MOST_BYTES {
-            return Err(Stop::Open(format!("the script would pass {} MB", MOST_BYTES >> 20)));
+            return open(format!("the script would pass {} MB", MOST_BYTES >> 20));
         }
         self.logic.meter.spend(formula.len())
     }
@@ -167,7 +169,7 @@ impl<'a> Script<'a> {
     pub fn sign(&mut self, form: &Form, relation: Relation, spare: Track) -> Step<Formula> {
         let size = form.constant.unsigned_abs();
         if form.terms.iter().any(|term| i32::try_from(term.1.abs()).is_err()) {
-            return Err(Stop::Open("a factor is past Walnut's 32 bits".into()));
+            return open("a factor is past Walnut's 32 bits");
         }
         if form.terms.is_empty() || i32::try_from(size).is_ok() {
             return Ok(Formula::sign(form, relation));
