@@ -26,6 +26,7 @@ pub mod period;
 pub mod sequence;
 pub mod simd;
 pub mod size;
+pub mod stamps;
 pub mod table;
 pub mod text;
 pub mod theorems;

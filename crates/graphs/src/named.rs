@@ -37,6 +37,13 @@ pub fn column_name(column: i32) -> String {
     format!("{before}{}", char::from(b'a' + (column % 26) as u8))
 }
 
+/// The rows of the rectangle that holds some `squares`, with `#` where one `is_left` and else `.`.
+pub(crate) fn drawn(squares: &[Cell], is_left: impl Fn(Cell) -> bool) -> Vec<Vec<char>> {
+    let (rows, columns) = squares.iter().fold((-1, -1), |(r, c), at| (at.0.max(r), at.1.max(c)));
+    let mark = |square| if is_left(square) { '#' } else { '.' };
+    (0..=rows).map(|row| (0..=columns).map(|column| mark((row, column))).collect()).collect()
+}
+
 impl NamedGraph {
     pub fn new(graph: Graph, title: impl Into<String>, naming: Naming) -> Self {
         Self { graph, title: title.into(), naming, is_from_file: false, rings: 0 }

@@ -3,23 +3,18 @@
 use std::ops::Range;
 
 use grundy_core::game::Presentation;
+use grundy_core::words::listed;
 
 use crate::game::GraphGame;
-use crate::named::column_name;
+use crate::named::{column_name, drawn};
 use crate::played::{Member, Played};
 use crate::vertices::Vertices;
 
 /// The widest board, and the most vertices and edges, that are shown in text.
-const WIDEST_SHOWN: i32 = 26;
+const WIDEST_SHOWN: usize = 26;
 const MOST_SHOWN: usize = 200;
 
 impl Played {
-    /// The vertices by which a player names the move that removes these: in Node Kayles, one.
-    fn chosen(&self, member: &Member, from: &[i128], removed: &[usize]) -> Vec<usize> {
-        let mut centres = self.centres(member, from, removed);
-        centres.next().map_or_else(|| removed.to_vec(), |centre| vec![centre])
-    }
-
     /// In Node Kayles, the vertices whose move removes just these.
     pub fn centres<'a>(
         &self,
@@ -84,7 +79,9 @@ impl Presentation for Played {
     fn phrase(&self, from: &[i128], at: Range<usize>, with: &[i128]) -> String {
         let Ok(member) = self.member(from) else { return String::new() };
         let mut removed = member.removed(&from[at], with);
-        let chosen = self.chosen(&member, from, &removed);
+        // In Node Kayles a player names a move by one vertex.
+        let centre = self.centres(&member, from, &removed).next();
+        let chosen = centre.map_or_else(|| removed.clone(), |centre| vec![centre]);
         removed.retain(|vertex| !chosen.contains(vertex));
         let with = if removed.is_empty() { "" } else { " with " };
         format!("remove {}{with}{}", member.named.listed(&chosen), member.named.listed(&removed))
@@ -104,20 +101,10 @@ impl Presentation for Played {
             let is_shown = !left.is_empty() && left.len() + rest.edge_count() <= MOST_SHOWN;
             return is_shown.then(|| Vec::from_iter(left.iter().enumerate().map(line)).join("\n"));
         };
-        let (rows, columns) =
-            (squares.iter().map(|at| at.0).max()?, squares.iter().map(|at| at.1).max()?);
-        let mark =
-            |square| if left.iter().any(|&vertex| squares[vertex] == square) { " #" } else { " ." };
-        let head =
-            String::from_iter((0..=columns).map(|column| format!(" {}", column_name(column))));
-        let row = |row| {
-            format!(
-                "\n{:>4}{}",
-                row + 1,
-                String::from_iter((0..=columns).map(|column| mark((row, column))))
-            )
-        };
-        (columns < WIDEST_SHOWN)
-            .then(|| format!("    {head}{}", String::from_iter((0..=rows).map(row))))
+        let rows = drawn(squares, |square| left.iter().any(|&vertex| squares[vertex] == square));
+        let columns = rows.first().filter(|row| row.len() <= WIDEST_SHOWN)?.len();
+        let head = listed((0..columns as i32).map(column_name), " ");
+        let rows = rows.iter().zip(1..).map(|(row, at)| format!("{at:>4} {}", listed(row, " ")));
+        Some(format!("     {head}\n{}", listed(rows, "\n")))
     }
 }

@@ -5,8 +5,6 @@
 //!
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
-#![forbid(unsafe_code)]
-
 mod all_but;
 mod bits;
 pub mod checkpoint;

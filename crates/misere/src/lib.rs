@@ -2,14 +2,11 @@
 //!
 //! This crate is internal: only the `grundy` library keeps its interface from release to release.
 
-#![forbid(unsafe_code)]
-
 pub mod genus;
 mod hopeless;
 mod method;
 pub mod monoid;
 pub mod quotient;
-mod stamps;
 pub mod tame;
 
 pub use method::{MisereMethod, choose, search_sum, tame_quotient};

@@ -9,6 +9,7 @@ use std::hash::{BuildHasher, Hash};
 use grundy_core::game::SMALL_BUDGET;
 use grundy_core::oracle::blocked_mex;
 use grundy_core::sequence::Play;
+use grundy_core::stamps::Stamps;
 use grundy_core::text::{counted, grouped};
 use grundy_core::{Cause, Error, Result};
 use hashbrown::{DefaultHashBuilder, HashTable};
@@ -52,7 +53,7 @@ pub(crate) struct Descent<P> {
     pub options: Frontier<P>,
     /// The values of the frames' solved options.
     values: Vec<u32>,
-    seen: Vec<bool>,
+    seen: Stamps,
     shuffle: u64,
     entered: u64,
     /// A level may end long before play does. So what lies ahead of one is judged only once, after
@@ -108,13 +109,12 @@ impl<P: Clone + Eq + Hash> Descent<P> {
                 continue;
             }
             let (options, is_hit) = (&self.values[values..], self.is_hit());
+            let wide = options.iter().map(|&value| u64::from(value));
             let value = match score {
                 Score::Remoteness(play) => remoteness_of(options, play),
-                Score::Blocked(most) => {
-                    blocked_mex(&Vec::from_iter(options.iter().map(|&v| v.into())), most) as u32
-                }
+                Score::Blocked(most) => blocked_mex(&Vec::from_iter(wide), most) as u32,
                 Score::Grundy(play) if options.is_empty() => play.terminal_value() as u32,
-                Score::Grundy(_) if bound == EXACT => mex(options, &mut self.seen),
+                Score::Grundy(_) if bound == EXACT => self.seen.mex_of(options.len(), wide) as u32,
                 Score::Grundy(_) => level + u32::from(is_hit),
             };
             self.options.drop_from(waiting);
@@ -298,13 +298,4 @@ fn cycle<G: Graph>(graph: &G, frames: &[OpenPosition<G::Position>]) -> Error {
 pub fn remoteness_of(options: &[u32], play: Play) -> u32 {
     let losing = options.iter().filter(|&&option| u64::from(option % 2) == play.terminal_value());
     losing.min().or_else(|| options.iter().max()).map_or(0, |best| best + 1)
-}
-
-fn mex(values: &[u32], seen: &mut Vec<bool>) -> u32 {
-    seen.clear();
-    seen.resize(values.len() + 1, false);
-    for &value in values {
-        seen[(value as usize).min(values.len())] = true;
-    }
-    seen[..values.len()].iter().take_while(|&&present| present).count() as u32
 }

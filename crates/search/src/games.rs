@@ -9,6 +9,7 @@ use std::sync::Arc;
 use grundy_core::game::{Allowance, Need, Strategy, Symmetry};
 use grundy_core::sequence::Play;
 use grundy_core::text::{counted, grouped, shortened};
+use grundy_core::words::listed;
 use grundy_core::{Error, Game, Result};
 
 use crate::descent::{EXACT, Score};
@@ -137,20 +138,26 @@ impl GameSearch {
         Key::of(least)
     }
 
+    /// Each game, with its list of numbers in a key.
+    fn lists(&self, key: &Key) -> impl Iterator<Item = (&Game, Vec<i128>)> {
+        self.games.iter().zip(key.games(self.games.len())).map(|(game, packed)| {
+            let mut position = Vec::new();
+            unpack(packed, &mut position);
+            (game, position)
+        })
+    }
+
     /// The largest number of a position, and the most parts that it has in one game.
     pub fn measure(&self, key: &Key) -> (u128, usize) {
-        let mut position = Vec::new();
-        self.games.iter().zip(key.games(self.games.len())).fold((0, 0), |most, (game, packed)| {
-            unpack(packed, &mut position);
+        self.lists(key).fold((0, 0), |most, (game, position)| {
             (most.0.max(game.largest(&position)), most.1.max(game.shape().parts(&position).count()))
         })
     }
 
     /// The keys of the parts of a lone game's position.
     pub fn parts(&self, key: &Key) -> Vec<Key> {
-        let mut position = Vec::new();
-        key.games(1).for_each(|packed| unpack(packed, &mut position));
-        self.games[0].shape().parts(&position).map(|at| self.key(&[&position[at]])).collect()
+        let (game, position) = self.lists(key).next().expect("there is a game");
+        game.shape().parts(&position).map(|at| self.key(&[&position[at]])).collect()
     }
 
     /// The key of a whole position.
@@ -232,12 +239,10 @@ impl GameSearch {
             let last = grouped(settled.last_heap());
             format!(" The misère quotient settles only the sums of heaps up to {last}.")
         });
-        match self.score != Score::Grundy(Play::Misere) {
-            true => searched,
-            false => {
-                format!("In misère play no nim-sum decides this position.{partial} {searched}")
-            }
+        if self.score != Score::Grundy(Play::Misere) {
+            return searched;
         }
+        format!("In misère play no nim-sum decides this position.{partial} {searched}")
     }
 }
 
@@ -282,12 +287,7 @@ impl Graph for GameSearch {
     }
 
     fn describe(&self, key: &Key) -> String {
-        let mut position = Vec::new();
-        let lists = self.games.iter().zip(key.games(self.games.len())).map(|(game, packed)| {
-            unpack(packed, &mut position);
-            game.describe(&position)
-        });
-        lists.collect::<Vec<_>>().join(" + ")
+        listed(self.lists(key).map(|(game, position)| game.describe(&position)), " + ")
     }
 
     fn loopy(&self) -> &'static str {
@@ -306,11 +306,7 @@ impl Graph for GameSearch {
     }
 
     fn foresee(&self, key: &Key, budget: u64) -> Result<()> {
-        let mut position = Vec::new();
-        self.games.iter().zip(key.games(self.games.len())).try_for_each(|(game, packed)| {
-            unpack(packed, &mut position);
-            game.foresee_search(&position, budget)
-        })
+        self.lists(key).try_for_each(|(game, position)| game.foresee_search(&position, budget))
     }
 }
 

@@ -28,9 +28,8 @@ impl KnownValue {
     pub fn up_to(known: Option<&Self>, bound: u32) -> Result<u32, u32> {
         match known {
             Some(&Self(value @ ..Self::AT_LEAST)) => Ok(value),
-            Some(&Self(bits)) => Some(bits - Self::AT_LEAST)
-                .filter(|&least| least > bound)
-                .ok_or(bits - Self::AT_LEAST),
+            Some(&Self(bits)) if bits - Self::AT_LEAST > bound => Ok(bits - Self::AT_LEAST),
+            Some(&Self(bits)) => Err(bits - Self::AT_LEAST),
             None => Err(0),
         }
     }

@@ -197,13 +197,9 @@ impl<'a> Analyst<'a> {
         if let Some(far) = self.far_values(&route, from, to)? {
             return Ok(alone(far));
         }
+        let has_hope = from > 0 && to - from < MOST_FAR && !game.is_loopy();
         match self.computed(&route, need, from, to, checkpoint) {
-            Err(error)
-                if error.kind() == ErrorKind::Limit
-                    && from > 0
-                    && to - from < MOST_FAR
-                    && !game.is_loopy() =>
-            {
+            Err(error) if error.kind() == ErrorKind::Limit && has_hope => {
                 self.by_theorem(game, need, from, to)?.map(alone).ok_or(error)
             }
             computed => computed,
@@ -217,26 +213,18 @@ impl<'a> Analyst<'a> {
             walker.as_mut().map_or(Ok(vec![n.into()]), |walker| walker.position(n).map(Vec::from))
         };
         let (own, reach) = (game.played(), position(to)?);
-        let Some(strategy) = by_theorem(
-            own,
-            Question { reach: &reach, play: self.play, need },
-            Allowance::new(self.control),
-        )?
-        else {
-            return Ok(None);
-        };
+        let question = Question { reach: &reach, play: self.play, need };
+        let strategy = by_theorem(own, question, Allowance::new(self.control))?;
+        let Some(strategy) = strategy else { return Ok(None) };
         let mut values = Vec::new();
         for n in from..=to {
             self.control.check()?;
             let position = position(n)?;
-            match (position.len() == reach.len())
-                .then(|| strategy.value(&position))
-                .transpose()?
-                .map(u64::try_from)
-            {
-                Some(Ok(value)) => values.push(value),
-                _ => return Ok(None),
+            if position.len() != reach.len() {
+                return Ok(None);
             }
+            let Ok(value) = strategy.value(&position)?.try_into() else { return Ok(None) };
+            values.push(value);
         }
         Ok(Some(values))
     }

@@ -46,27 +46,22 @@ struct Labelled<'a> {
 
 impl Kernel for Labelled<'_> {
     fn extend(&mut self, values: &mut Values, to: usize, _: Context) -> Result<()> {
-        each(
-            self.game,
-            self.first + values.len() as u64..self.first + to as u64,
-            &mut |heap, position| {
-                let (label, heap) = (self.labels.label(&[position]), || {
-                    format!("heap {} of {}", grouped(heap), self.game.title())
-                });
-                let advice = || setting("of", "outcome");
-                match (self.need, label.outcome.code(), label.value) {
-                    (Need::Outcome, Some(code), _) => values.try_push(code.into()),
-                    (Need::Value, _, Some(LoopyValue::Finite(value))) => values.try_push(value),
-                    (_, None, _) => {
-                        Err(unsettled(format_args!("the outcome of {}", heap()), self.labels.bound))
-                    }
-                    _ => Err(Error::input(format!(
-                        "{} has no value that is known to be finite; {} gives the period of P, N and D",
-                        heap(),
-                        advice()
-                    ))),
+        let heaps = self.first + values.len() as u64..self.first + to as u64;
+        each(self.game, heaps, &mut |heap, position| {
+            let label = self.labels.label(&[position]);
+            let heap = || format!("heap {} of {}", grouped(heap), self.game.title());
+            match (self.need, label.outcome.code(), label.value) {
+                (Need::Outcome, Some(code), _) => values.try_push(code.into()),
+                (Need::Value, _, Some(LoopyValue::Finite(value))) => values.try_push(value),
+                (_, None, _) => {
+                    Err(unsettled(format_args!("the outcome of {}", heap()), self.labels.bound))
                 }
-            },
-        )
+                _ => Err(Error::input(format!(
+                    "{} has no value that is known to be finite; {} gives the period of P, N and D",
+                    heap(),
+                    setting("of", "outcome")
+                ))),
+            }
+        })
     }
 }

@@ -165,14 +165,13 @@ impl ValuesJob<'_> {
     fn walked(&self, heap: u64, verdict: Verdict) -> Result<u64> {
         let end = self.heaps.end() + 1;
         let repeats = |p: &Period| self.histogram || (self.p_positions && p.period <= MAX_REPEATED);
-        let stop =
-            verdict.proved().filter(repeats).and_then(|Period { preperiod, period, .. }| {
-                let start = heap.max(preperiod + period);
-                end.checked_sub(start)
-                    .filter(|&rest| rest / period > 1)
-                    .map(|rest| start + rest % period)
-            });
-        let stop = stop.unwrap_or(end);
+        let mut stop = end;
+        if let Some(Period { preperiod, period, .. }) = verdict.proved().filter(repeats)
+            && let Some(rest) = end.checked_sub(heap.max(preperiod + period))
+            && rest / period > 1
+        {
+            stop -= rest / period * period;
+        }
         if stop.saturating_sub(heap) > MAX_VALUES { Err(too_many_values()) } else { Ok(stop) }
     }
 

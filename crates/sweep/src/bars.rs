@@ -60,7 +60,13 @@ impl BarCheck<'_> {
 impl<'a> Bars<'a> {
     /// `None` if no proof is short enough for this selection.
     pub fn new(measure: &dyn Measure, layout: &Layout, selection: &'a Selection) -> Option<Self> {
-        let least = |column: usize| measure.least_if_short(layout.names.get(column)?);
+        measure.sieve()?;
+        // The least cell of a column, if each of its cells is less than the heaps of the game's proof.
+        let least = |column: usize| match layout.names.get(column)?.trim_start_matches("outcome_") {
+            "preperiod" => Some(0),
+            "period" => Some(1),
+            _ => None,
+        };
         let (records, top) = (least(layout.main).map(|_| [[0; CELLS]; 2])?, selection.top);
         let Some(expr) = &selection.check else {
             let suits =

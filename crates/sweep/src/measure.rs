@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use grundy_core::family::{GameFamily, Members, SmallSet};
-use grundy_core::{Control, Error, ErrorKind, Game, Result};
+use grundy_core::{Control, Error, ErrorKind, Result};
 use grundy_heaps::subtraction::Mode;
 use grundy_heaps::subtraction::lanes::Bar;
 
@@ -43,11 +43,6 @@ pub trait Measure: Sync {
     /// more, as [`Measured::of_each`] does.
     fn rows(&self, members: &mut Members, control: &Control) -> Result<Measured>;
 
-    /// The least cell of `column`, if each of its cells is less than the heaps of the game's proof.
-    fn least_if_short(&self, _column: &str) -> Option<i64> {
-        None
-    }
-
     /// How it tells dull games, if it does.
     fn sieve(&self) -> Option<Sieve> {
         None
@@ -86,9 +81,9 @@ impl Sieve {
     }
 }
 
-/// Names `game` in an error of its own.
-pub(crate) fn of_game(error: Error, game: &Game) -> Error {
-    if error.kind() == ErrorKind::Interrupted { error } else { error.within(game.title()) }
+/// Names a member in an error of its own.
+pub(crate) fn blamed(error: Error, name: String) -> Error {
+    if error.kind() == ErrorKind::Interrupted { error } else { error.within(name) }
 }
 
 /// Some of the games in a run of slots, with their rows.

@@ -39,21 +39,16 @@ pub fn merged_records(
         let slots = (first as u64..games.ends.len() as u64).collect();
         let columns = batch.columns[1..].iter().map(cells).collect::<Result<_>>()?;
         let name = |slot| games.at(slot as usize).to_owned();
-        tally.add(
-            selection.apply(&layout, &Unnamed::new(slots, columns), &name)?.0,
-            selection.keep(),
-        )
+        let (later, _) = selection.apply(&layout, &Unnamed::new(slots, columns), &name)?;
+        tally.add(later, selection.keep())
     })?;
 
     let (Unnamed { slots, columns, texts }, mut chosen) =
         (tally.into_rows(&layout), Texts::default());
     slots.iter().for_each(|&slot| chosen.push(games.at(slot as usize)));
     let metadata = Some(metadata.clone().with_rows(slots.len() as u64));
-    Ok(Some(Frame {
-        fields: fields.to_vec(),
-        rows: layout.batch(chosen, columns, &texts),
-        metadata,
-    }))
+    let rows = layout.batch(chosen, columns, &texts);
+    Ok(Some(Frame { fields: fields.to_vec(), rows, metadata }))
 }
 
 /// The layout of a stored sweep, if it still has its columns.

@@ -75,6 +75,11 @@ impl Measured {
         Ok(Self { counts: Some(counts), ..measured })
     }
 
+    /// Adds a row that has its columns.
+    pub(crate) fn push(&mut self, row: &[i64]) {
+        self.columns.iter_mut().zip(row).for_each(|(column, &cell)| column.push(cell));
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.columns[0].len()
     }

@@ -24,7 +24,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
-use checkpoint::{Checkpoint, Setting};
+use checkpoint::{Checkpoint, Fact, Setting};
 use frame::{Frame, Remains};
 use grundy_core::simd::{self, Level};
 use grundy_core::{Control, Result};
@@ -34,7 +34,7 @@ use room::Room;
 use search::Worker;
 use set::Set;
 use table::{Facts, Key, MOST_HOSTS, Table};
-use team::Team;
+use team::{Shared, Team};
 
 use crate::game::GraphGame;
 use crate::graph::Graph;
@@ -164,7 +164,7 @@ impl Solver {
         control: &Control,
     ) -> Result<u32> {
         let threads = if self.is_alone { 1 } else { rayon::current_num_threads() };
-        self.level = Some(self.level.map_or_else(simd::chosen, Ok)?);
+        let level = *self.level.insert(self.level.map_or_else(simd::chosen, Ok)?);
         let table = RwLock::new(self.room.fit(self.table.take(), W, threads)?);
         let (mut sum, count) = (0, pieces.len());
         for (index, piece) in pieces.iter_mut().enumerate() {
@@ -174,7 +174,9 @@ impl Solver {
             let places = left.iter().filter_map(|vertex| piece.vertices.binary_search(vertex).ok());
             let set = Set::of(places.map(|place| piece.layout.bits[place]));
             let guess = guess.filter(|_| index + 1 == count).map(|guess| guess ^ sum);
-            sum ^= self.search::<W>(piece, &table, set, guess, threads, control)?;
+            let (room, checkpoint) = (&self.room, self.checkpoint.as_ref());
+            let shared = Shared { level, table: &table, room, checkpoint, control };
+            sum ^= self.search::<W>(piece, shared, set, guess, threads)?;
         }
         self.table = table.into_inner().ok();
         Ok(sum)
@@ -198,13 +200,11 @@ impl Solver {
         let Some(checkpoint) = &self.checkpoint else { return Ok(frame) };
         let mut checkpoint = checkpoint.lock().unwrap_or_else(PoisonError::into_inner);
         for (host, setting) in new {
-            for fact in
-                checkpoint.enter(host, &setting)?.into_iter().filter(|it| it.words.len() <= W)
-            {
-                let bits = Set::<W>(std::array::from_fn(|word| {
-                    fact.words.get(word).copied().unwrap_or(0)
-                }));
-                self.learn(table, &Key { bits, host }, Facts(fact.facts));
+            for Fact { mut words, facts, .. } in checkpoint.enter(host, &setting)? {
+                words.resize(words.len().max(W), 0);
+                if let Ok(words) = words.try_into() {
+                    self.learn::<W>(table, &Key { bits: Set(words), host }, Facts(facts));
+                }
             }
         }
         Ok(frame)
@@ -213,15 +213,14 @@ impl Solver {
     fn search<const W: usize>(
         &self,
         piece: &Piece,
-        table: &RwLock<Table>,
+        shared: Shared,
         set: Set<W>,
         guess: Option<u32>,
         threads: usize,
-        control: &Control,
     ) -> Result<u32> {
         let frame = piece.frame.as_ref().and_then(|frame| frame.downcast_ref::<Frame<W>>());
         let frame = frame.expect("a graph has one width");
-        let (level, found) = (self.level.expect("it is chosen for the sum"), OnceLock::new());
+        let found = OnceLock::new();
         let work = |team: &Team| {
             let mut worker = Worker::new(team, frame, set.len());
             let value = match guess {
@@ -234,8 +233,7 @@ impl Solver {
             team.end();
         };
         let run = |threads, allowance| {
-            let checkpoint = self.checkpoint.as_ref();
-            let team = Team::new(level, table, &self.room, checkpoint, control, threads, allowance);
+            let team = Team::new(shared, threads, allowance);
             // The entries of many short searches add up.
             team.make_room();
             match threads {
@@ -259,7 +257,7 @@ impl Solver {
         {
             let Remains { part, others, sum } = frame.split(left);
             if others.is_empty() && !part.is_empty() {
-                self.learn(table, &frame.keys.of(part), Facts::exactly(sum));
+                self.learn(shared.table, &frame.keys.of(part), Facts::exactly(sum));
             }
         }
         Ok(run(threads, u64::MAX)?.expect("such a team ends with an answer or an error"))

@@ -112,7 +112,8 @@ impl<'a, const W: usize> Worker<'a, W> {
         let Remains { part, others, mut sum } = self.frame.split(set);
         if !part.is_empty() {
             let key = self.frame.keys.of(part);
-            sum ^= self.sum(others)? ^ self.value(part, &key)?;
+            sum ^= self.sum(others)?;
+            sum ^= self.ask(part, &key, u32::MAX)?.value().expect("only the value answers that");
         }
         self.sums[slot] = (set, sum);
         Ok(sum)
@@ -125,15 +126,7 @@ impl<'a, const W: usize> Worker<'a, W> {
             return Ok(sum == value);
         }
         let (key, wanted) = (self.frame.keys.of(part), value ^ sum ^ self.sum(others)?);
-        self.is(part, &key, wanted)
-    }
-
-    fn value(&mut self, part: Set<W>, key: &Key<W>) -> Outcome<u32> {
-        Ok(self.ask(part, key, u32::MAX)?.value().expect("only the value itself answers that"))
-    }
-
-    fn is(&mut self, part: Set<W>, key: &Key<W>, value: u32) -> Outcome<bool> {
-        Ok(self.ask(part, key, value)?.answer(value) == Some(true))
+        Ok(self.ask(part, &key, wanted)?.answer(wanted) == Some(true))
     }
 
     /// Facts that say whether a part has this value. For a large value, they give the part's own.
@@ -218,7 +211,7 @@ impl<'a, const W: usize> Worker<'a, W> {
     fn open_quickly(&mut self, part: Set<W>, value: u32, facts: &mut Facts) -> Outcome<()> {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         if const { W <= 4 }
-            && let Some(avx2) = self.team.level.as_avx2()
+            && let Some(avx2) = self.team.shared.level.as_avx2()
         {
             return fearless_simd::Simd::vectorize(
                 avx2,

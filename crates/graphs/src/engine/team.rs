@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU16, AtomicU64};
-use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 
 use grundy_core::simd::Level;
 use grundy_core::{Control, Error, Result};
@@ -14,54 +14,39 @@ use super::table::{Facts, Key, Table};
 /// The counters of busy threads are found by so many bits of a key's hash.
 const BUSY_BITS: u32 = 14;
 
-pub struct Team<'a> {
+/// What is the same for all searches of one sum.
+#[derive(Clone, Copy)]
+pub struct Shared<'a> {
     pub level: Level,
+    pub table: &'a RwLock<Table>,
+    pub room: &'a Room,
+    pub checkpoint: Option<&'a Mutex<Checkpoint>>,
+    pub control: &'a Control,
+}
+
+pub struct Team<'a> {
+    pub shared: Shared<'a>,
     /// Whether it has more than one thread.
     pub is_crowd: bool,
-    table: &'a RwLock<Table>,
-    room: &'a Room,
     turn: Mutex<()>,
-    checkpoint: Option<&'a Mutex<Checkpoint>>,
-    control: &'a Control,
     busy: Vec<AtomicU16>,
     /// The parts that it may still open.
     allowance: AtomicU64,
     is_over: AtomicBool,
-    failure: Mutex<Option<Error>>,
+    failure: OnceLock<Error>,
 }
 
 impl<'a> Team<'a> {
     /// A team of so many threads, which stops after `allowance` parts.
-    pub fn new(
-        level: Level,
-        table: &'a RwLock<Table>,
-        room: &'a Room,
-        checkpoint: Option<&'a Mutex<Checkpoint>>,
-        control: &'a Control,
-        threads: usize,
-        allowance: u64,
-    ) -> Self {
+    pub fn new(shared: Shared<'a>, threads: usize, allowance: u64) -> Self {
         let is_crowd = threads > 1;
         let busy = (0..usize::from(is_crowd) << BUSY_BITS).map(|_| AtomicU16::new(0)).collect();
-        let (allowance, is_over) = (allowance.into(), false.into());
-        let (turn, failure) = Default::default();
-        Self {
-            level,
-            is_crowd,
-            table,
-            room,
-            turn,
-            checkpoint,
-            control,
-            busy,
-            allowance,
-            is_over,
-            failure,
-        }
+        let (turn, is_over, failure) = Default::default();
+        Self { shared, is_crowd, turn, busy, allowance: allowance.into(), is_over, failure }
     }
 
     pub fn table(&self) -> RwLockReadGuard<'a, Table> {
-        self.table.read().unwrap_or_else(PoisonError::into_inner)
+        self.shared.table.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// How many threads are busy with this part, or one like it in its hash. It only orders work.
@@ -75,13 +60,15 @@ impl<'a> Team<'a> {
     pub fn make_room(&self) {
         let _turn = self.turn.lock();
         if self.table().is_full_with(0) {
-            self.room.make(&mut self.table.write().unwrap_or_else(PoisonError::into_inner));
+            self.shared
+                .room
+                .make(&mut self.shared.table.write().unwrap_or_else(PoisonError::into_inner));
         }
     }
 
     #[inline(always)]
     pub fn keep<const W: usize>(&self, key: &Key<W>, facts: Facts) {
-        if let Some(checkpoint) = self.checkpoint.filter(|_| facts.work() >= WORTH_KEEPING) {
+        if let Some(checkpoint) = self.shared.checkpoint.filter(|_| facts.work() >= WORTH_KEEPING) {
             let mut checkpoint = checkpoint.lock().unwrap_or_else(PoisonError::into_inner);
             self.attend(checkpoint.keep(key.host, &key.bits.0, facts));
         }
@@ -89,8 +76,8 @@ impl<'a> Team<'a> {
 
     /// Counts parts as opened, and says whether to go on.
     pub fn goes_on(&self, opened: u64) -> bool {
-        self.control.advance(opened);
-        self.attend(self.control.check());
+        self.shared.control.advance(opened);
+        self.attend(self.shared.control.check());
         if !self.is_crowd && self.allowance.fetch_sub(opened, Relaxed) <= opened {
             self.end();
         }
@@ -99,7 +86,7 @@ impl<'a> Team<'a> {
 
     fn attend(&self, result: Result<()>) {
         if let Err(error) = result {
-            self.failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
+            self.failure.get_or_init(|| error);
             self.end();
         }
     }
@@ -109,6 +96,6 @@ impl<'a> Team<'a> {
     }
 
     pub fn result(self) -> Result<()> {
-        self.failure.into_inner().unwrap_or_else(PoisonError::into_inner).map_or(Ok(()), Err)
+        self.failure.into_inner().map_or(Ok(()), Err)
     }
 }

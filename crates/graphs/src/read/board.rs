@@ -3,7 +3,7 @@
 use grundy_core::Result;
 
 use super::cells::{Line, cells, is_comment, is_word};
-use crate::graph::admit;
+use crate::graph::{Cell, admit};
 
 /// Whether a line has marks, and nothing else but what may part them.
 pub(super) fn is_row(line: &str) -> bool {
@@ -31,7 +31,7 @@ fn is_blank(line: &str) -> bool {
 }
 
 /// The row and the column of each square, row by row.
-pub(super) fn squares(lines: &[Line]) -> Result<Vec<(usize, usize)>> {
+pub(super) fn squares(lines: &[Line]) -> Result<Vec<Cell>> {
     let is_drawn = |line: &Line| {
         let is_note =
             line.text.split([' ', ',', ';']).any(|word| is_word(word) && !word.contains('#'));
@@ -71,5 +71,8 @@ pub(super) fn squares(lines: &[Line]) -> Result<Vec<(usize, usize)>> {
     let step = if !is_table && marks.iter().all(|mark| (mark.1 - left) % 2 == 0) { 2 } else { 1 };
     marks.retain(|mark| mark.2);
     admit(marks.len() as i128).map_err(|error| error.within(rows[0].source))?;
-    Ok(marks.into_iter().map(|(row, column, _)| (row, (column - left) / step)).collect())
+    Ok(marks
+        .into_iter()
+        .map(|(row, column, _)| (row as i32, ((column - left) / step) as i32))
+        .collect())
 }

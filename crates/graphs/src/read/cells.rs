@@ -20,6 +20,11 @@ impl Line<'_> {
     pub fn fault(self, message: impl Display) -> Error {
         self.blame(Error::input(message.to_string()))
     }
+
+    /// The same, as a sentence that starts with the line itself.
+    pub fn quoted(self, rest: impl Display) -> Error {
+        self.fault(format_args!("'{:.40}' {rest}", self.text))
+    }
 }
 
 pub(super) fn is_comment(line: &str) -> bool {

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use grundy_core::Result;
+use indexmap::IndexSet;
 
 use super::cells::{Line, Row, cells, is_comment, is_failed, items, number};
 use super::headers::{without_header, without_stray_header, without_titles};
@@ -11,21 +12,16 @@ use crate::graph::admit;
 /// Vertices by their names, and edges by the places of their ends among those.
 #[derive(Default)]
 pub struct EdgeList {
-    pub names: Vec<String>,
+    pub names: IndexSet<String>,
     pub edges: Vec<(usize, usize)>,
-    places: HashMap<String, usize>,
 }
 
 impl EdgeList {
     /// The place of a vertex, which is added if it is new.
     pub fn vertex(&mut self, name: &str) -> Result<usize> {
-        if let Some(&place) = self.places.get(name) {
-            return Ok(place);
-        }
-        admit(self.names.len() as i128 + 1)?;
-        self.places.insert(name.to_owned(), self.names.len());
-        self.names.push(name.to_owned());
-        Ok(self.names.len() - 1)
+        let known = self.names.get_index_of(name);
+        let place = known.unwrap_or_else(|| self.names.insert_full(name.to_owned()).0);
+        admit(self.names.len() as i128).map(|_| place)
     }
 
     pub fn edge(&mut self, one: &str, other: &str) -> Result<()> {
@@ -67,9 +63,8 @@ pub(super) fn read(lines: &[Line]) -> Result<EdgeList> {
         order => order,
     };
     if let Some((line, order)) = order {
-        let first = usize::from(
-            !rows.iter().any(|row| row.numbers().is_some_and(|ends| ends.contains(&0))),
-        );
+        let has_zero = |row: &Row| row.numbers().is_some_and(|ends| ends.contains(&0));
+        let first = usize::from(!rows.iter().any(has_zero));
         let mut names = (first..order.saturating_add(first)).map(|name| name.to_string());
         names.try_for_each(|name| list.vertex(&name).map(drop)).map_err(|e| line.blame(e))?;
     }
@@ -84,14 +79,13 @@ pub(super) fn read(lines: &[Line]) -> Result<EdgeList> {
         {
             return Err(line.fault(format!("'{cell:.40}' is no vertex")));
         }
-        let name = |cell: &str| {
-            number(cell)
-                .filter(|_| are_numbers)
-                .map_or(cell.to_owned(), |number| number.to_string())
+        let name = |cell: &str| match number(cell) {
+            Some(number) if are_numbers => number.to_string(),
+            _ => cell.to_owned(),
         };
         match cells[..] {
             // A vertex that has an edge already needs no line of its own.
-            [lone] if !list.places.contains_key(&name(lone)) || order.is_some() => {
+            [lone] if !list.names.contains(&name(lone)) || order.is_some() => {
                 list.vertex(&name(lone)).map(drop)
             }
             [one, other, ..] if !one.is_empty() && !other.is_empty() => {
@@ -175,10 +169,9 @@ fn stated_order<'a>(rows: &mut Vec<Row<'a>>) -> Result<Option<(Line<'a>, usize)>
         return Ok(None);
     }
     if !is_sure {
-        return Err(line.fault(format!(
-            "'{:.40}' may be a header that counts, or a part of the graph; write a header as \
+        return Err(line.quoted(format!(
+            "may be a header that counts, or a part of the graph; write a header as \
              'p edge {order} {}', and move a part further down",
-            line.text,
             rest.len()
         )));
     }
@@ -193,9 +186,8 @@ fn refuse_blocks(rows: &[Row]) -> Result<()> {
         let is_dot = ["graph ", "digraph ", "strict "].iter().any(|word| text.starts_with(word));
         text.ends_with(['{', '[']) || (is_dot && text.contains('{'))
     };
-    rows.iter().find(opens).map_or(Ok(()), |Row { line, .. }| {
-        Err(line.fault(format!("'{:.40}' is no edge; keep only the edges, one a line", line.text)))
-    })
+    let fault = "is no edge; keep only the edges, one a line";
+    rows.iter().find(opens).map_or(Ok(()), |row| Err(row.line.quoted(fault)))
 }
 
 /// Fails at a vertex with a list of its neighbours, as in `1: 2 3` or `1 -> 2, 3`.
@@ -210,13 +202,9 @@ fn refuse_neighbours(rows: &[Row]) -> Result<()> {
                 && (first.split_once(':').is_some_and(is_key)
                     || ["->", "--", "→"].iter().any(|arrow| first.contains(arrow)))
     };
-    rows.iter().find(is_list).map_or(Ok(()), |Row { line, .. }| {
-        Err(line.fault(format!(
-            "'{:.40}' looks like an adjacency list; write an edge a line, as in 1,2, and put # \
-             before a title",
-            line.text
-        )))
-    })
+    let fault =
+        "looks like an adjacency list; write an edge a line, as in 1,2, and put # before a title";
+    rows.iter().find(is_list).map_or(Ok(()), |row| Err(row.line.quoted(fault)))
 }
 
 /// Fails if three columns may as well be an edge's number and its ends as its ends and its weight.

@@ -58,11 +58,10 @@ fn is_numbered_like(name: &str, names: &HashSet<&str>) -> bool {
 }
 
 fn doubt(row: &Row) -> Error {
-    row.line.fault(format!(
-        "'{:.40}' may be a header, or a part of the graph; put # before it if it is a header, and \
-         else the line from,to above it",
-        row.line.text
-    ))
+    row.line.quoted(
+        "may be a header, or a part of the graph; put # before it if it is a header, and else the \
+         line from,to above it",
+    )
 }
 
 /// Whether a row names the columns of those below it.
@@ -101,12 +100,8 @@ fn columns(header: &Row) -> Result<[usize; 2]> {
     let found = rules.iter().find_map(|rule| {
         Vec::from_iter((0..cells.len()).filter(|&at| rule(cells[at]))).try_into().ok()
     });
-    found.ok_or_else(|| {
-        header.line.fault(format!(
-            "'{:.40}' does not say which two columns hold an edge's ends; name them from and to",
-            header.line.text
-        ))
-    })
+    let fault = "does not say which two columns hold an edge's ends; name them from and to";
+    found.ok_or_else(|| header.line.quoted(fault))
 }
 
 /// Drops a header with any titles above it, and the columns that are no ends. Says if there was one.
@@ -145,13 +140,10 @@ pub(super) fn without_titles(rows: &mut Vec<Row>) {
     let is_numbered = |row: &Row| row.numbers().is_some();
     let Some(top @ 1..) = rows.iter().position(is_numbered) else { return };
     let (titles, edges) = rows.split_at(top);
+    let is_key = |cell: &str| cell.starts_with(|c: char| c.is_ascii_digit()) && cell.contains(':');
     let is_title = |row: &Row| match row.cells.len() {
         ..=2 => row.cells.iter().all(|cell| number(cell).is_none()),
-        _ if row.cells[0].starts_with(|c: char| c.is_ascii_digit())
-            && row.cells[0].contains(':') =>
-        {
-            false
-        }
+        _ if is_key(row.cells[0]) => false,
         width => width != edges[0].cells.len() || row.cells[0].is_empty(),
     };
     if edges.iter().all(is_numbered)
@@ -184,18 +176,16 @@ pub(super) fn without_stray_header(rows: &mut Vec<Row>) -> Result<()> {
         return Ok(());
     }
     let kind = |name: &str| counter(name).map(|last| last.is_ascii_digit());
-    match header[..] {
-        [one, other]
-            if follows(one, other)
-                && number(one).is_none()
-                && rows
-                    .iter()
-                    .filter(|row| row.cells != header)
-                    .all(|row| row.cells.iter().take(2).all(|name| kind(name) != kind(one))) =>
-        {
-            rows.retain(|row| row.cells != header);
-            Ok(())
-        }
-        _ => Err(doubt(first)),
+    let others = rows.iter().filter(|row| row.cells != header);
+    let is_apart =
+        |one| others.flat_map(|row| row.cells.iter().take(2)).all(|it| kind(it) != kind(one));
+    if let [one, other] = header[..]
+        && follows(one, other)
+        && number(one).is_none()
+        && is_apart(one)
+    {
+        rows.retain(|row| row.cells != header);
+        return Ok(());
     }
+    Err(doubt(first))
 }

@@ -12,11 +12,12 @@ use cells::{Line, cells, is_comment};
 use edges::EdgeList;
 use grundy_core::notation::{GraphName, unquoted};
 use grundy_core::text::shortened;
+use grundy_core::words::listed;
 use grundy_core::{Error, Result, argument};
 use nauty::{Coded, CodedLines};
 
 use crate::graph::Graph;
-use crate::named::{NamedGraph, Naming};
+use crate::named::{NamedGraph, Naming, drawn};
 
 /// The most bytes of a file that holds one graph.
 pub const MOST_BYTES: usize = 32 << 20;
@@ -113,9 +114,9 @@ impl NamedGraph {
         let mut list = EdgeList::default();
         vertices.into_iter().try_for_each(|name| list.vertex(name).map(drop))?;
         edges.into_iter().try_for_each(|(one, other)| list.edge(one, other))?;
-        let named = Self::of_list(list, "")?;
-        let title = format!("({})", named.size());
-        Ok(Self::new(named.graph, title, named.naming))
+        let mut named = Self::of_list(list, "")?;
+        named.title = format!("({})", named.size());
+        Ok(named)
     }
 
     /// The form in which Python hands a graph over.
@@ -133,7 +134,7 @@ impl NamedGraph {
         )
     }
 
-    fn of_list(EdgeList { names, edges, .. }: EdgeList, title: &str) -> Result<Self> {
+    fn of_list(EdgeList { names, edges }: EdgeList, title: &str) -> Result<Self> {
         // Numbers keep their order, which the engine's moves and the answers then have too.
         let mut order = Vec::from_iter(0..names.len());
         if names.iter().all(|name| name.parse::<i64>().is_ok()) {
@@ -152,10 +153,7 @@ impl NamedGraph {
         let lines: Vec<Line> =
             text.trim_start_matches('\u{feff}').lines().enumerate().map(line).collect();
         if board::is_board(&lines) {
-            let squares = board::squares(&lines)?
-                .into_iter()
-                .map(|(row, column)| (row as i32, column as i32));
-            return Ok(Self::new(Graph::board(squares.collect())?, source, Naming::Squares));
+            return Ok(Self::new(Graph::board(board::squares(&lines)?)?, source, Naming::Squares));
         }
         if !is_coded(&lines, source) {
             return Self::of_list(edges::read(&lines)?, source);
@@ -182,15 +180,8 @@ impl NamedGraph {
         else {
             return nauty::graph6(self.graph.vertices(), self.graph.edges());
         };
-        let (rows, columns) =
-            squares.iter().fold((0, 0), |(r, c), square| (square.0.max(r), square.1.max(c)));
-        let row = |row| {
-            String::from_iter(
-                (0..=columns)
-                    .map(|column| if squares.contains(&(row, column)) { '#' } else { '.' }),
-            )
-        };
-        Vec::from_iter((0..=rows).map(row)).join("/")
+        let rows = drawn(squares, |square| squares.contains(&square));
+        listed(rows.into_iter().map(String::from_iter), "/")
     }
 }
 

@@ -10,6 +10,7 @@ use grundy_core::game::Need;
 use grundy_core::line::{MoveTable, Step};
 use grundy_core::oracle::blocked_mex;
 use grundy_core::sequence::{Play, Values};
+use grundy_core::stamps::Stamps;
 use grundy_core::text::grouped;
 use grundy_core::{Result, memory};
 
@@ -54,7 +55,7 @@ pub struct StateColumns<'a, T> {
     forgets_from: u64,
     /// By residue, and then in the order of a column.
     cursors: Vec<StageCursor>,
-    marks: MexMarks,
+    seen: Stamps,
 }
 
 impl<'a, T: Unsigned> StateColumns<'a, T> {
@@ -97,7 +98,7 @@ impl<'a, T: Unsigned> StateColumns<'a, T> {
             block,
             forgets_from: if has_sinks { table.threshold() } else { 0 },
             cursors: lists.map(|stages| cursor(table, stages)).collect(),
-            marks: MexMarks::default(),
+            seen: Stamps::default(),
         }
     }
 
@@ -213,7 +214,8 @@ impl<'a, T: Unsigned> StateColumns<'a, T> {
                     }
                     match need == Need::Value && all.len() >= 64 {
                         true => stretch.fill(&moving, |options| {
-                            T::of(self.marks.mex(options.values().chain(fixed.iter().copied())))
+                            let values = options.values().chain(fixed.iter().copied());
+                            T::of(self.seen.mex_of(all.len(), values))
                         }),
                         false => stretch.fill_narrow(&moving, &fixed, need),
                     }
@@ -223,7 +225,8 @@ impl<'a, T: Unsigned> StateColumns<'a, T> {
                 (&[a, b, c], need) => stretch.fill_few([a, b, c], need),
                 (&[a, b, c, d], need) => stretch.fill_few([a, b, c, d], need),
                 (all, Need::Value) if all.len() >= 64 => {
-                    stretch.fill(all, |options| T::of(self.marks.mex(options.values())));
+                    stretch
+                        .fill(all, |options| T::of(self.seen.mex_of(all.len(), options.values())));
                 }
                 (all, need) => stretch.fill_narrow(all, &[], need),
             }
@@ -335,22 +338,5 @@ impl<T: Unsigned> Options<'_, T> {
     fn values(self) -> impl Iterator<Item = u64> {
         let Self { earlier, distances } = self;
         distances.iter().map(move |distance| earlier[earlier.len().wrapping_sub(*distance)].into())
-    }
-}
-
-/// For the mex of many values.
-#[derive(Default)]
-struct MexMarks {
-    /// For each value, the last turn that had it among its options.
-    seen: Vec<u64>,
-    turn: u64,
-}
-
-impl MexMarks {
-    fn mex(&mut self, values: impl Iterator<Item = u64>) -> usize {
-        self.turn += 1;
-        self.seen.resize(MoveTable::MOST_MOVES + 1, 0);
-        values.for_each(|value| self.seen[value as usize] = self.turn);
-        self.seen.iter().take_while(|&&last| last == self.turn).count()
     }
 }

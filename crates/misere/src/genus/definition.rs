@@ -1,14 +1,15 @@
 //! The genus by its definition. A sum of tame heaps needs no search, so only wild sums are held.
 
 use grundy_core::game::MOVES_PER_POSITION;
+use grundy_core::stamps::Stamps;
 use grundy_core::text::grouped;
 use grundy_core::{Cause, Control, Error, Game, Result};
 use grundy_search::key::{Key, unpack};
-use hashbrown::{HashMap, HashSet};
+use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
+use indexmap::IndexSet;
 
 use super::symbol::Genus;
 use crate::quotient::DEFAULT_BUDGET;
-use crate::stamps::Stamps;
 use crate::tame::Tame;
 
 /// Moves between looks at the [`Control`].
@@ -36,25 +37,16 @@ pub struct GenusSearch<'a> {
     /// The first heaps. All other positions are in the memo, as places in `results`.
     first: Vec<Tameness>,
     memo: HashMap<Key, u32>,
-    results: Vec<Tameness>,
-    places: HashMap<Tameness, u32>,
-    genera: Vec<Genus>,
-    numbers: HashMap<Genus, u32>,
+    results: IndexSet<Tameness, DefaultHashBuilder>,
+    genera: IndexSet<Genus, DefaultHashBuilder>,
     moves: u64,
     moves_in_sums: u64,
     seen: Stamps,
 }
 
-/// The mex of at most `count` values.
-fn mex(values: impl Iterator<Item = u128>, count: usize, seen: &mut Stamps) -> u128 {
-    seen.clear(count + 1);
-    values.filter(|&value| value < count as u128).for_each(|value| _ = seen.insert(value as u32));
-    seen.mex() as u128
-}
-
 impl<'a> GenusSearch<'a> {
     pub fn new(game: &'a Game, control: &'a Control) -> Self {
-        let (first, memo, results, places, genera, numbers, seen) = Default::default();
+        let (first, memo, results, genera, seen) = Default::default();
         let (budget, is_far, moves, moves_in_sums) = Default::default();
         Self {
             game,
@@ -64,9 +56,7 @@ impl<'a> GenusSearch<'a> {
             first,
             memo,
             results,
-            places,
             genera,
-            numbers,
             moves,
             moves_in_sums,
             seen,
@@ -124,10 +114,8 @@ impl<'a> GenusSearch<'a> {
                 self.count_move(position.len() > 1, waiting.len())
             })?;
             if waiting.len() == before {
-                let (found, next) = (self.mex(&options), self.results.len() as u32);
-                let place = *self.places.entry(found).or_insert(next);
-                self.results.extend((place == next).then_some(found));
-                self.memo.insert(top, place);
+                let found = self.mex(&options);
+                self.memo.insert(top, self.results.insert_full(found).0 as u32);
             }
         }
         Ok(())
@@ -177,22 +165,18 @@ impl<'a> GenusSearch<'a> {
             // A move in a heap of 2 leaves the sum before this one, or that beside a heap of 1.
             let own = terms.last().into_iter().flat_map(|&before| [before, before ^ 1]);
             let all = options.iter().map(|option| term(option, terms.len())).chain(own);
-            terms.push(mex(all, options.len() + 2, &mut self.seen));
+            terms.push(self.seen.mex_of(options.len() + 2, all.map(|term| term as u64)) as u128);
         }
         let value = |option: &Tameness| match *option {
             Tameness::Tame(tame) => tame.value,
             Tameness::Wild(number) => self.genera[number as usize].value,
         };
-        let genus =
-            Genus::new(mex(options.iter().map(value), options.len(), &mut self.seen), terms);
+        let values = options.iter().map(|option| value(option) as u64);
+        let genus = Genus::new(self.seen.mex_of(options.len(), values) as u128, terms);
         if let Some(tame) = genus.as_tame().filter(|_| longest.is_none()) {
             return Tameness::Tame(tame);
         }
-        let next = self.genera.len() as u32;
-        Tameness::Wild(*self.numbers.entry(genus).or_insert_with_key(|genus| {
-            self.genera.push(genus.clone());
-            next
-        }))
+        Tameness::Wild(self.genera.insert_full(genus).0 as u32)
     }
 
     fn count_move(&mut self, in_sum: bool, waiting: usize) -> Result<()> {

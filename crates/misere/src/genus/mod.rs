@@ -9,7 +9,8 @@ use grundy_core::period::Period;
 use grundy_core::sequence::Play;
 use grundy_core::text::grouped;
 use grundy_core::{Control, Error, ErrorKind, Game, Result, oracle};
-use hashbrown::HashMap;
+use hashbrown::DefaultHashBuilder;
+use indexmap::IndexSet;
 pub use symbol::Genus;
 
 use crate::hopeless;
@@ -28,8 +29,7 @@ pub struct Genera {
     /// Each heap's place in `kinds`.
     heaps: Vec<u32>,
     /// The distinct genera, each with whether its heaps are tame.
-    kinds: Vec<(Genus, bool)>,
-    places: HashMap<(Genus, bool), u32>,
+    kinds: IndexSet<(Genus, bool), DefaultHashBuilder>,
     period: Option<Period>,
     /// Why the next heap was not reached, though it was asked for.
     stopped: Option<Error>,
@@ -91,11 +91,7 @@ impl Genera {
     }
 
     fn push(&mut self, genus: Genus, is_tame: bool) {
-        let next = self.kinds.len() as u32;
-        self.heaps.push(*self.places.entry((genus, is_tame)).or_insert_with_key(|kind| {
-            self.kinds.push(kind.clone());
-            next
-        }));
+        self.heaps.push(self.kinds.insert_full((genus, is_tame)).0 as u32);
     }
 
     /// Adds heaps by search. Their genera prove a period as a quotient's elements do, if they fix
@@ -133,7 +129,7 @@ impl Genera {
         let (monoid, two) = (&quotient.monoid, quotient.two.expect("it takes part"));
         let (mut genera, mut values) = (Self::default(), Vec::new());
         // A heap's element, value and tameness together obey the periodicity theorem.
-        let (mut numbers, mut seen) = (Vec::new(), HashMap::new());
+        let (mut numbers, mut seen) = (Vec::new(), IndexSet::new());
         let mut next_proof = quotient.last_heap();
         for heap in (0..=to.min(16 * next_proof)).take_while(|&heap| quotient.reaches(heap)) {
             control.check()?;
@@ -151,8 +147,7 @@ impl Genera {
                     if all_tame { Ok(()) } else { enough() }
                 }))?;
             genera.push(genus, is_tame);
-            let next = seen.len() as u32;
-            numbers.push(*seen.entry((sums[0], value, is_tame)).or_insert(next));
+            numbers.push(seen.insert_full((sums[0], value, is_tame)).0 as u32);
             if heap == next_proof && quotient.period.is_some() {
                 next_proof *= 2;
                 genera.period = Periodicity::of(game).and_then(|theorem| theorem.prove(&numbers));

@@ -37,12 +37,7 @@ impl Periodicity {
         let most_taken = match hint {
             HeapGame::Subtraction(moves) => u64::from(*moves.last()?),
             HeapGame::Code(code) if code.repeating().is_empty() => code.digits().len() as u64 - 1,
-            HeapGame::Code(_)
-            | HeapGame::Named(_)
-            | HeapGame::Infinite(_)
-            | HeapGame::AllBut(_) => {
-                return None;
-            }
+            _ => return None,
         };
         Some(Self {
             most_taken,

@@ -4,6 +4,7 @@
 //! quotient. When that has not grown for a while, [`Steady`] takes the heaps that fit in it.
 
 use grundy_core::game::{Need, enough, stopped};
+use grundy_core::stamps::Stamps;
 use grundy_core::text::grouped;
 use grundy_core::{Error, Game, Result};
 use serde::{Deserialize, Serialize};
@@ -12,7 +13,6 @@ use super::spending::{Spending, Spent};
 use super::steady::{self, Steady};
 use super::tower::{Levels, Tower};
 use crate::monoid::{IDENTITY, Monoid, RawMonoid};
-use crate::stamps::Stamps;
 use crate::tame::Tame;
 
 /// The tower hands over once the order has stood for this many heaps, and those have cost about as
@@ -111,8 +111,7 @@ impl State {
 
     /// Each heap as a tame game, if all are.
     pub(super) fn tame(&self) -> Option<Vec<Tame>> {
-        let all = self.tame.iter().map(|&number| tame_game(number));
-        self.is_tame().then(|| all.collect())
+        self.is_tame().then(|| self.tame.iter().copied().map(tame_game).collect())
     }
 
     pub(crate) fn is_tame(&self) -> bool {

@@ -17,6 +17,7 @@
 use std::ops::Range;
 
 use grundy_core::game::Need;
+use grundy_core::stamps::Stamps;
 use grundy_core::text::grouped;
 use grundy_core::{Cause, Error, Result};
 use serde::{Deserialize, Serialize};
@@ -24,7 +25,6 @@ use serde::{Deserialize, Serialize};
 use super::meetings::Meetings;
 use super::slices::{Slice, Slices, common_period};
 use super::spending::Spending;
-use crate::stamps::Stamps;
 
 /// The most levels. The mex rule recurses through them, within the stack of any thread.
 const MAX_LEVELS: usize = 2000;
@@ -147,8 +147,7 @@ impl Tower {
             let (below, own) = self.options_below(level, options, &children, meter)?;
             let MexResult { slice, reason } = self.mex(level - 1, &below, meter)?;
             let Level { reasons, present, slices, .. } = &mut self.levels[level - 1];
-            present.clear(slices.count());
-            below[..own].iter().for_each(|&option| _ = present.insert(option));
+            present.fill(slices.count(), below[..own].iter().copied());
             let lacking = reasons[reason].iter().filter(|&&option| !present.contains(option));
             needs.extend(lacking.map(|&option| (copies, option)));
             // The sequence repeats once a child comes again where the options do.
@@ -178,8 +177,7 @@ impl Tower {
         let own = all.len();
         meter.work(40 + 2 * own + 3 * options.len() + children.len())?;
         let [.., below, here] = &mut self.levels[..=level] else { unreachable!("not the ground") };
-        below.present.clear(below.slices.count());
-        all.iter().for_each(|&option| _ = below.present.insert(option));
+        below.present.fill(below.slices.count(), all.iter().copied());
         all.reserve(options.len());
         let others = options.iter().map(|&option| here.slices.get(option).child(children.len()));
         all.extend(others.filter(|&option| below.present.insert(option)));
@@ -218,9 +216,8 @@ impl Tower {
         meter: &mut Spending,
     ) -> Result<Option<MexResult>> {
         let Level { present, refuted, slices, .. } = &mut self.levels[level];
-        present.clear(slices.count());
+        present.fill(slices.count(), options.iter().copied());
         refuted.clear(slices.count());
-        options.iter().for_each(|&option| _ = present.insert(option));
         for list in options.iter().map(|&option| option as usize + 1).chain([0]) {
             let count = self.levels[level].known[list].len();
             meter.work(2 + 3 * count)?;

@@ -107,23 +107,15 @@ impl Labelling {
             let is_end = left[own] == 0 && flags[own] & (pass.p | pass.n) == 0;
             let labels = match (flags[own] & LEAVES != 0, pass == WIDE) {
                 (true, true) => pass.n | if left[own] == 0 { pass.p } else { 0 },
-                (false, _) if is_end => {
-                    if *play == Play::Normal {
-                        pass.p
-                    } else {
-                        pass.n
-                    }
-                }
+                (false, _) if is_end && *play == Play::Normal => pass.p,
+                (false, _) if is_end => pass.n,
                 _ => 0,
             };
             let fresh = labels & !flags[own];
             flags[own] |= fresh;
-            queue.extend(
-                [pass.p, pass.n]
-                    .into_iter()
-                    .filter(|label| fresh & label != 0)
-                    .map(|label| (own as u32, label)),
-            );
+            for label in [pass.p, pass.n].into_iter().filter(|label| fresh & label != 0) {
+                queue.push_back((own as u32, label));
+            }
             while let Some((option, label)) = queue.pop_front_if(|_| !is_timed || own + 1 == count)
             {
                 for source in sources.of(option).iter().map(|&source| source as usize) {

@@ -77,12 +77,11 @@ impl SplitLabelling {
         })?;
         if !own.is_closed() {
             own.settle(&mut order, control, |own, options, old| {
-                let (all, any, answered) = options.each().map(|sum| own.wide(sum)).fold(
-                    (N, 0, true),
-                    |(all, any, answered), wide| {
-                        (all & wide, any | wide, answered && wide & (FINITE | TO_FINITE) != 0)
-                    },
-                );
+                let (mut all, mut any, mut answered) = (N, 0, true);
+                for wide in options.each().map(|sum| own.wide(sum)) {
+                    (all, any) = (all & wide, any | wide);
+                    answered &= wide & (FINITE | TO_FINITE) != 0;
+                }
                 let outcomes = (u8::from(all != 0) * P) | (u8::from(any & P != 0) * N);
                 let finite = u8::from(answered && outcomes != 0) * FINITE;
                 let wide = outcomes | finite | (u8::from(any & FINITE != 0) * TO_FINITE);
@@ -159,8 +158,8 @@ impl SplitLabelling {
     }
 
     pub fn label(&self, sum: &[u32]) -> Label {
-        if let Some(value) = self.value(sum).filter(|&value| value == 0) {
-            return LoopyValue::Finite(value.into()).into();
+        if self.value(sum) == Some(0) {
+            return LoopyValue::Finite(0).into();
         }
         let of_part = |&part: &u32| match self.part(part) {
             Known { value: Some(0), .. } => LoopyValue::Finite(0).into(),

@@ -1,19 +1,16 @@
 //! The value of one game on each graph of a list: a row a graph.
 
-use std::time::Instant;
-
 use grundy_core::family::{MemberGames, Members};
 use grundy_core::game::{Allowance, Need, Question};
 use grundy_core::sequence::Play;
 use grundy_core::text::shortened;
-use grundy_core::{Control, ErrorKind, Result};
+use grundy_core::{Control, Result};
 use grundy_graphs::read::nauty::Coded;
 use grundy_graphs::{Graph, NamedGraph, Naming, Played, Solver};
 use grundy_heaps::checkpoint::misere_flag;
 use grundy_positions::solver::strategy;
 
-use crate::measure::Measure;
-use crate::pipeline::PATIENCE;
+use crate::measure::{Measure, blamed};
 use crate::rows::Measured;
 
 /// The measure of a family of [`MemberGames::Graphs`].
@@ -48,31 +45,20 @@ impl Measure for GraphValues {
     }
 
     fn rows(&self, members: &mut Members, control: &Control) -> Result<Measured> {
-        let MemberGames::Graphs(_, graphs) = &members.games else {
-            unreachable!("a list of graphs")
-        };
-        let (began, mut solver) = (Instant::now(), Solver::alone(control.memory()));
-        let mut columns = vec![Vec::new(); 3];
-        for text in (0..members.len()).map(|index| graphs.at(index)) {
-            let graph = Graph::of_coded(Coded::new(text)?);
-            let size = [graph.vertices(), graph.edge_count()].map(|count| count as i64);
+        let mut solver = Solver::alone(control.memory());
+        Measured::of_each(members, 3, |members, index, measured| {
+            let MemberGames::Graphs(_, graphs) = &members.games else {
+                unreachable!("a list of graphs")
+            };
+            let graph = Graph::of_coded(Coded::new(graphs.at(index))?);
+            let (vertices, edges) = (graph.vertices(), graph.edge_count());
             let value = match self.play {
                 Play::Normal => solver.value(&self.game.rules, &graph, control).map(u128::from),
                 Play::Misere => self.misere_value(graph, control),
             };
-            let value = value.map_err(|error| match error.kind() {
-                ErrorKind::Interrupted => error,
-                _ => error.within(shortened(text, 60)),
-            })?;
-            columns
-                .iter_mut()
-                .zip([size[0], size[1], value as i64])
-                .for_each(|(all, cell)| all.push(cell));
-            if began.elapsed() > PATIENCE {
-                break;
-            }
-        }
-        members.truncate(columns[0].len());
-        Ok(Measured::new(columns))
+            let value = value.map_err(|error| blamed(error, shortened(graphs.at(index), 60)))?;
+            measured.push(&[vertices as i64, edges as i64, value as i64]);
+            Ok(())
+        })
     }
 }

@@ -4,7 +4,7 @@ use grundy_core::family::Members;
 use grundy_core::table::{Batches, Field, Kind};
 use grundy_core::{Control, Game, Result};
 
-use crate::measure::{Measure, of_game};
+use crate::measure::{Measure, blamed};
 use crate::rows::{Measured, Rest};
 
 /// A game's rows wait their turn past this many cells. More take more memory. Fewer leave more of a
@@ -49,7 +49,7 @@ impl Measure for Listed<'_> {
             let (listed, has_variables) =
                 ((self.list)(&game, &values, control), self.has_variables);
             let name =
-                move |error| if has_variables { blame(error) } else { of_game(error, &game) };
+                move |error| if has_variables { blame(error) } else { blamed(error, game.title()) };
             let mut batches = listed.map_err(&name)?.map(move |made| made.map_err(&name));
             while let Some(made) = batches.next() {
                 made?.into_iter().for_each(|batch| measured.append(batch));

@@ -16,7 +16,7 @@ use grundy_heaps::subtraction::{DEFAULT_LIMIT, Mode, WindowRoom};
 use grundy_sequencer::Analyst;
 use serde::{Deserialize, Serialize};
 
-use crate::measure::{Measure, Sieve, Sifted, of_game};
+use crate::measure::{Measure, Sieve, Sifted, blamed};
 use crate::pipeline::PATIENCE;
 use crate::rows::{Measured, NULL, PROVED, status_cell};
 
@@ -88,21 +88,15 @@ impl Measure for Periods<'_> {
 
     fn why_empty(&self, column: &str) -> Option<String> {
         let other = match (self.of, column.strip_prefix("outcome_")) {
-            (Of::Both | Of::Quotient, _) | (Of::Grundy, None) | (Of::Outcome, Some(_)) => {
-                return None;
-            }
-            (Of::Outcome, None) if column == "status" => return None,
             (Of::Grundy, Some(plain)) => format!("the column {plain}, or "),
             (Of::Outcome, None) if column.ends_with("period") => {
                 format!("the column outcome_{column}, or ")
             }
-            (Of::Outcome, None) => String::new(),
+            (Of::Outcome, None) if column != "status" => String::new(),
+            _ => return None,
         };
-        Some(format!(
-            "with {}; use {other}{}",
-            setting("of", self.of.name()),
-            setting("of", "both")
-        ))
+        let [own, both] = [self.of, Of::Both].map(|of| setting("of", of.name()));
+        Some(format!("with {own}; use {other}{both}"))
     }
 
     fn command(&self) -> (&str, String) {
@@ -113,14 +107,6 @@ impl Measure for Periods<'_> {
 
     fn rows(&self, members: &mut Members, control: &Control) -> Result<Measured> {
         self.rows_within(PATIENCE, members, control)
-    }
-
-    fn least_if_short(&self, column: &str) -> Option<i64> {
-        match column.trim_start_matches("outcome_") {
-            "preperiod" => Some(0),
-            "period" => Some(1),
-            _ => None,
-        }
     }
 
     fn sieve(&self) -> Option<Sieve> {
@@ -232,7 +218,7 @@ impl Periods<'_> {
                     let (game, _room) =
                         (members.game(index), moves.and_then(WindowRoom::for_moves));
                     row(&game, self.of, analyst)
-                        .map_err(|e| members.blame(index)(of_game(e, &game)))?
+                        .map_err(|e| members.blame(index)(blamed(e, game.title())))?
                 }
             };
             results.iter_mut().zip(row).for_each(|(column, cell)| column[index] = cell);

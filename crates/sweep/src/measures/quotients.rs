@@ -6,7 +6,7 @@ use grundy_heaps::checkpoint::limit_flag;
 use grundy_misere::quotient::Task;
 
 use super::periods::Of;
-use crate::measure::{Measure, of_game};
+use crate::measure::{Measure, blamed};
 use crate::rows::{Measured, NULL, status_cell};
 
 const COLUMNS: [&str; 7] = ["status", "heaps", "order", "p_order", "preperiod", "period", "tame"];
@@ -37,8 +37,8 @@ impl Measure for Quotients {
         Measured::of_each(members, COLUMNS.len(), |members, index, measured| {
             let game = &members.game(index);
             let quotient =
-                Task { game, to, budget, control }.run().map_err(|e| of_game(e, game))?;
-            let row = [
+                Task { game, to, budget, control }.run().map_err(|e| blamed(e, game.title()))?;
+            measured.push(&[
                 status_cell(quotient.status()),
                 quotient.last_heap() as i64,
                 quotient.monoid.order() as i64,
@@ -46,8 +46,7 @@ impl Measure for Quotients {
                 quotient.period.map_or(NULL, |period| period.preperiod as i64),
                 quotient.period.map_or(NULL, |period| period.period as i64),
                 quotient.is_tame().into(),
-            ];
-            measured.columns.iter_mut().zip(row).for_each(|(column, cell)| column.push(cell));
+            ]);
             Ok(())
         })
     }
