@@ -14,7 +14,7 @@ use crate::logic::Logic;
 use crate::numeration::Numeration;
 use crate::numerations::Hints;
 use crate::ranks::least_by_sum;
-use crate::stop::{Meter, Step, Stop, settled};
+use crate::stop::{Meter, Step, Stop, open, settled};
 use crate::subject::{Subject, each_tuple, fits};
 use crate::theorem::{Theorem, tracks_of};
 
@@ -89,9 +89,10 @@ impl<'a> Discovery<'a> {
     pub fn new(
         subject: &Subject,
         chosen: Option<Numeration>,
-        tools: Tools,
+        mut tools: Tools,
         meter: &'a Meter,
     ) -> Self {
+        tools.formulas = tools.formulas.filter(|_| subject.heaps <= MOST_FORMULA_HEAPS);
         Self { subject: subject.clone(), chosen, tools, meter, readings: Vec::new() }
     }
 
@@ -187,10 +188,8 @@ impl<'a> Discovery<'a> {
         }
         let is_affordable = fits(heaps)
             || (need == Need::Outcome && heaps > 1 && fits(heaps - 1) && side < 1 << 16);
-        let Some(table) = is_affordable.then(|| self.table(side, need)).transpose()?.flatten()
-        else {
-            return Ok(None);
-        };
+        let table = if is_affordable { self.table(side, need)? } else { None };
+        let Some(table) = table else { return Ok(None) };
         let (width, mut points) = (tracks_of(heaps, need).len(), Vec::new());
         let most_numbers = (self.meter.states as usize).saturating_mul(POINTS_PER_STATE * width);
         let mut add = |position: &[i128], last: Option<u32>| {
@@ -284,7 +283,7 @@ impl<'a> Discovery<'a> {
             0 => String::new(),
             more => format!(" or {more} other numerations"),
         };
-        Err(Stop::Open(match is_costly {
+        open(match is_costly {
             _ if reached == 0 => {
                 format!("even a small table of the game is past the budget; try a higher {budget}")
             }
@@ -297,7 +296,7 @@ impl<'a> Discovery<'a> {
                 argument("numeration"),
                 argument("claim")
             ),
-        }))
+        })
     }
 
     fn formulas(&self, examples: &Examples, need: Need) -> Step<Vec<(String, Claim)>> {
@@ -313,17 +312,10 @@ impl<'a> Discovery<'a> {
             .collect()
     }
 
-    fn has_examples(&self) -> bool {
-        self.tools.formulas.is_some() && self.subject.heaps <= MOST_FORMULA_HEAPS
-    }
-
     fn by_formula(&mut self, need: Need) -> Step<Option<Theorem>> {
         let (side, mut examples) = (Examples::side(self.subject.heaps), Examples::default());
-        let Some(table) =
-            self.has_examples().then(|| self.table(side, need)).transpose()?.flatten()
-        else {
-            return Ok(None);
-        };
+        let table = self.tools.formulas.map_or(Ok(None), |_| self.table(side, need))?;
+        let Some(table) = table else { return Ok(None) };
         let read = self.each_value(&table, side, |position, value| {
             examples.add(position, value as i128, need);
             Ok(())
@@ -358,7 +350,7 @@ impl<'a> Discovery<'a> {
             }
         };
         // On many heaps one was sought before the automaton was learned.
-        if !self.has_examples() || (heaps >= MANY_HEAPS && theorem.lemma.is_none()) {
+        if self.tools.formulas.is_none() || (heaps >= MANY_HEAPS && theorem.lemma.is_none()) {
             return Ok(None);
         }
         self.subject.each_in_cube(Examples::side(heaps), |position| {
@@ -412,7 +404,7 @@ fn within_budget<T>(step: Step<T>) -> Step<Option<T>> {
     match step {
         Err(Stop::Failed(error)) if error.kind() == ErrorKind::Limit => Ok(None),
         Err(Stop::Failed(error)) if error.kind() == ErrorKind::Input => {
-            Err(Stop::Open(format!("there is no table to learn from, since {error}")))
+            open(format!("there is no table to learn from, since {error}"))
         }
         Err(Stop::Budget) => Ok(None),
         step => step.map(Some),

@@ -6,6 +6,7 @@ use grundy_core::expr::Relation;
 use grundy_core::game::{
     Allowance, Game, MAX_PILE, Need, Order, Question, Shortcut, Strategy, Visit, difference,
 };
+use grundy_core::numbers::ones;
 use grundy_core::sequence::Play;
 use grundy_core::{Control, Error, Result};
 use num_bigint::BigInt;
@@ -28,12 +29,9 @@ pub fn far_strategy(
     budget: u64,
     control: &Control,
 ) -> Result<Option<Shortcut>> {
-    let Some(whole) = Subject::new(game, Some(reach.len() as u64), play)
-        .ok()
-        .or_else(|| Subject::new(game, None, play).ok().filter(|_| play == Play::Normal))
-    else {
-        return Ok(None);
-    };
+    let whole = Subject::new(game, Some(reach.len() as u64), play).ok();
+    let part = || Subject::new(game, None, play).ok().filter(|_| play == Play::Normal);
+    let Some(whole) = whole.or_else(part) else { return Ok(None) };
     let (subject, meter) =
         (if play == Play::Normal { whole.part() } else { whole }, Meter::new(budget, control));
     let mut discovery = Discovery::new(&subject, None, tools, &meter);
@@ -80,10 +78,9 @@ pub fn far_count(
         meter.spend(1usize.checked_shl(lows.len() as u32 + 10).unwrap_or(usize::MAX))?;
         for corner in 0..1usize << lows.len() {
             let mut most: Vec<i128> = each.iter().map(|own| own.1).collect();
-            lows.iter()
-                .enumerate()
-                .filter(|(bit, _)| corner >> bit & 1 == 1)
-                .for_each(|(_, &place)| most[place] = each[place].0 - 1);
+            for place in ones(corner as u64).map(|bit| lows[bit]) {
+                most[place] = each[place].0 - 1;
+            }
             let count = BigInt::from(set.count(&most, &theorem.numeration, &meter)?);
             total += if corner.count_ones() % 2 == 0 { count } else { -count };
         }

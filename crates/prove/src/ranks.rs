@@ -4,7 +4,7 @@ use grundy_core::expr::{Binary, Relation};
 
 use crate::automaton::{Automaton, Track};
 use crate::logic::{Form, Logic, Term};
-use crate::stop::{Step, Stop};
+use crate::stop::{Step, open};
 use crate::tracks;
 
 /// Up to so many coordinates, all weights up to this are tried.
@@ -93,7 +93,9 @@ pub fn ranks(
             .iter()
             .filter_map(|rank| level(rank, &moves).map(|kept| Some((rank, kept?))).transpose());
         let Some((rank, kept)) = tried.next().transpose()? else {
-            return Err(Stop::Open("play is not shown to end: no weighted sum of the numbers, nor the largest, falls with every move".into()));
+            return open(
+                "play is not shown to end: no weighted sum of the numbers, nor the largest, falls with every move",
+            );
         };
         moves = kept.into_iter().zip(moves).map(|(kept, (_, part))| (kept, part)).collect();
         moves.retain(|(kept, _)| !kept.is_empty());

@@ -41,6 +41,16 @@ impl From<Error> for Stop {
 }
 
 impl Stop {
+    /// Why there is no result, where a step that is past the budget is `too_large`.
+    pub fn reason(self, too_large: &str) -> grundy_core::Result<String> {
+        Ok(match self {
+            Self::Failed(error) => return Err(error),
+            Self::Open(reason) => reason,
+            Self::Outside { what, .. } => format!("no automaton can read {what}"),
+            Self::Budget => format!("{too_large}; try a higher {}", argument("budget")),
+        })
+    }
+
     /// Says where in `source`, which is the text of `whose`, an expression leaves the logic.
     pub fn placed(self, whose: &str, source: &str) -> Self {
         let Self::Outside { what, span } = self else { return self };

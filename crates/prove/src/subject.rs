@@ -7,7 +7,7 @@ use grundy_core::{Error, Game, Result, argument};
 use grundy_rules::{MAX_COORDINATES, Rule};
 
 use crate::automaton::Track;
-use crate::stop::{Step, Stop};
+use crate::stop::{Step, open};
 use crate::tracks::coordinates;
 
 /// All positions of a game that have so many numbers, in every order.
@@ -71,10 +71,12 @@ impl Subject {
 
     /// The game's moves as a typed rule, as it is written.
     pub fn typed(&self) -> Step<Rule> {
-        let unstated = || {
-            Stop::Open(format!("{} is no rule on whole numbers from 0 on", self.game.short_name()))
-        };
-        Ok(Rule::parse(&self.game.rule_text().ok_or_else(unstated)?, &[])?)
+        match self.game.rule_text() {
+            Some(text) => Ok(Rule::parse(&text, &[])?),
+            None => {
+                open(format!("{} is no rule on whole numbers from 0 on", self.game.short_name()))
+            }
+        }
     }
 
     /// The moves of one part, without lists. A proof shows that play ends, so it is not loopy.
@@ -85,10 +87,10 @@ impl Subject {
         }
         match rule.lowered(self.part().heaps).filter(|_| rule.has_lists()) {
             Some(lowered) => Ok(lowered),
-            None if rule.is_list => Err(Stop::Open(format!(
+            None if rule.is_list => open(format!(
                 "the rule cannot be written out on {}, as when a move changes a list's length",
                 counted(self.heaps, "number")
-            ))),
+            )),
             None => Ok(rule),
         }
     }

@@ -3,7 +3,7 @@
 use grundy_core::game::Need;
 use grundy_core::text::grouped;
 use grundy_core::words::tuple;
-use grundy_core::{Control, Error, Result, argument};
+use grundy_core::{Control, Error, Game, Result};
 
 use crate::arena::{Arena, legal};
 use crate::automaton::Automaton;
@@ -92,19 +92,8 @@ impl Task<'_> {
 
     /// The finding of a search, once the plain oracle has seen it.
     fn ended(&self, step: Step<Finding>) -> Result<Finding> {
-        let finding = match step {
-            Ok(finding) => finding,
-            Err(Stop::Failed(error)) => return Err(error),
-            Err(Stop::Open(reason)) => Finding::Open(reason),
-            Err(Stop::Outside { what, .. }) => {
-                Finding::Open(format!("no automaton can read {what}"))
-            }
-            Err(Stop::Budget) => Finding::Open(format!(
-                "the proof is past its budget of {} states; try a higher {}",
-                grouped(self.budget),
-                argument("budget")
-            )),
-        };
+        let past = format!("the proof is past its budget of {} states", grouped(self.budget));
+        let finding = step.or_else(|stop| stop.reason(&past).map(Finding::Open))?;
         if let Finding::Proved(theorems) = &finding {
             for (subject, theorem) in self.subjects()?.iter().zip(theorems) {
                 compare(subject, theorem)?;
@@ -117,12 +106,10 @@ impl Task<'_> {
         let Some(claim) = self.claim.as_ref().filter(|_| !self.subject.game.is_loopy()) else {
             return Ok(None);
         };
-        let plain = |game| PlainValues::new(game, self.subject.play, moves);
-        let others = claim
-            .roles
-            .iter()
-            .map(|role| if let Role::Function(game) = role { Some(plain(game)) } else { None });
-        let (own, others) = (plain(&self.subject.game), Vec::from_iter(others));
+        let plain = |game: &Game| PlainValues::new(game, self.subject.play, moves);
+        let of =
+            |role: &Role| if let Role::Function(game) = role { Some(plain(game)) } else { None };
+        let (own, others) = (plain(&self.subject.game), Vec::from_iter(claim.roles.iter().map(of)));
         let call = |slot: usize, position: &[i128]| {
             others[slot].as_ref().expect("it is a function").value(position).map(i128::from)
         };

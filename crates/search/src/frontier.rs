@@ -75,19 +75,17 @@ pub struct Frontier<P> {
 
 impl<P> Frontier<P> {
     pub(crate) fn new(budget: Budget) -> Self {
-        let (waiting, sums, parts, solved, stacked, moves, next_check, room, most_held) =
-            Default::default();
         Self {
-            waiting,
-            sums,
-            parts,
+            waiting: Vec::new(),
+            sums: Vec::new(),
+            parts: Vec::new(),
             weight: |_| 1,
-            solved,
-            stacked,
-            moves,
-            next_check,
-            room,
-            most_held,
+            solved: 0,
+            stacked: 0,
+            moves: 0,
+            next_check: 0,
+            room: 0,
+            most_held: 0,
             budget,
         }
     }

@@ -1,5 +1,7 @@
 //! Products and projections.
 
+use grundy_core::stamps::Stamps;
+
 use super::build::{Recipe, explore};
 use super::diagram::{Automaton, Link, STATE, Track, state_of};
 use crate::stop::{Meter, Step};
@@ -53,9 +55,9 @@ struct Projection<'a> {
     is_hidden: &'a dyn Fn(Track) -> bool,
     /// The sinks that reject and accept.
     sinks: [Option<Link>; 2],
-    /// For each node and then each state, the last turn in which it was gathered.
-    turns: Vec<u32>,
-    turn: u32,
+    /// The nodes and then the states that have been met for the key in hand.
+    met: Stamps,
+    nodes: usize,
     stack: Vec<Link>,
     gathered: Vec<Link>,
 }
@@ -63,14 +65,11 @@ struct Projection<'a> {
 impl Projection<'_> {
     /// The key of the links on the stack, with every node of a hidden track replaced by its links.
     fn gather(&mut self) -> Box<[Link]> {
-        let nodes = self.turns.len() - self.of.states();
-        self.turn += 1;
+        self.met.clear(self.nodes + self.of.states());
         self.gathered.clear();
         while let Some(link) = self.stack.pop() {
-            let place = state_of(link).map_or(link as usize, |state| nodes + state);
-            if std::mem::replace(&mut self.turns[place], self.turn) == self.turn
-                || Some(link) == self.sinks[0]
-            {
+            let place = state_of(link).map_or(link, |state| (self.nodes + state) as u32);
+            if !self.met.insert(place) || Some(link) == self.sinks[0] {
                 continue;
             }
             if Some(link) == self.sinks[1] {
@@ -169,17 +168,14 @@ impl Automaton {
         if !self.tracks.iter().any(|&track| is_hidden(track)) {
             return Ok(self.clone());
         }
-        let start = self
-            .after_zeros(&|track| !is_hidden(track))
-            .into_iter()
-            .map(|state| STATE | state as Link);
+        let start = self.after_zeros(&|track| !is_hidden(track));
         let mut projection = Projection {
             of: self,
             is_hidden,
             sinks: [self.sink(false), self.sink(true)],
-            turns: vec![0; self.nodes.len() / (self.radix + 1) + self.states()],
-            turn: 0,
-            stack: start.collect(),
+            met: Stamps::default(),
+            nodes: self.nodes.len() / (self.radix + 1),
+            stack: start.into_iter().map(|state| STATE | state as Link).collect(),
             gathered: Vec::new(),
         };
         let (start, tracks) =

@@ -11,7 +11,7 @@ use super::sets::Logic;
 use super::terms::{Term, outside};
 use crate::automaton::{Automaton, Track};
 use crate::learn::{Sample, learn};
-use crate::stop::{Step, Stop};
+use crate::stop::{Step, Stop, open};
 
 /// The sizes of the samples that are tried.
 const SAMPLES: [u128; 3] = [1 << 10, 1 << 15, 1 << 20];
@@ -49,7 +49,7 @@ impl Logic<'_> {
                 return Ok(self.beatty.get_or_init(|| guess.automaton));
             }
         }
-        Err(Stop::Open(format!("no automaton was found for a square root in {}", self.numeration)))
+        open(format!("no automaton was found for a square root in {}", self.numeration))
     }
 
     fn is_beatty(&self, f: &Automaton, a: i128, b: i128) -> Step<bool> {

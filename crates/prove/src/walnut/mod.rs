@@ -15,7 +15,7 @@ use grundy_core::expr::Relation;
 use grundy_core::game::Need;
 use grundy_core::sequence::Play;
 use grundy_core::text::counted;
-use grundy_core::{Control, Error, Result, argument};
+use grundy_core::{Control, Error, Result};
 
 use self::formula::{Formula, Predicate, variable};
 use self::game::{establish, is_zero, legal};
@@ -24,7 +24,7 @@ use self::terms::Term;
 use self::translate::{Binding, Translator};
 use crate::claim::{Claim, Role};
 use crate::logic::Logic;
-use crate::stop::{Meter, Step, Stop};
+use crate::stop::{Meter, Step};
 use crate::subject::Subject;
 use crate::theorem::Theorem;
 use crate::tracks::{VALUE, coordinate, coordinates};
@@ -54,14 +54,12 @@ impl WalnutScript {
     ) -> Result<Self> {
         let meter = Meter::new(budget, control);
         let logic = Logic::new(&theorems[0].numeration, &meter);
-        let cause = match written(name, (subjects, theorems), claim, &logic) {
-            Ok(own) => return Ok(own),
-            Err(Stop::Failed(error)) => return Err(error),
-            Err(Stop::Open(cause)) => cause,
-            Err(Stop::Outside { what, .. }) => format!("no automaton can read {what}"),
-            Err(Stop::Budget) => format!("it is too large; try a higher {}", argument("budget")),
-        };
-        Err(Error::limit(format!("the theorem is proved, but has no script for Walnut: {cause}")))
+        written(name, (subjects, theorems), claim, &logic).or_else(|stop| {
+            let cause = stop.reason("it is too large")?;
+            Err(Error::limit(format!(
+                "the theorem is proved, but has no script for Walnut: {cause}"
+            )))
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use super::formula::Formula;
 use super::script::Script;
 use crate::automaton::Track;
 use crate::logic::Form;
-use crate::stop::{Step, Stop};
+use crate::stop::{Step, open};
 use crate::tracks::LOOPS;
 
 /// Up to this, `gcd` with a constant has a case for each residue.
@@ -21,7 +21,7 @@ pub struct Term {
 }
 
 pub fn unsaid<T>(what: &str) -> Step<T> {
-    Err(Stop::Open(format!("Walnut's logic cannot say {what}")))
+    open(format!("Walnut's logic cannot say {what}"))
 }
 
 impl Term {
