@@ -34,7 +34,7 @@ use room::Room;
 use search::Worker;
 use set::Set;
 use table::{Facts, Key, MOST_HOSTS, Table};
-use team::{Shared, Team};
+use team::{Team, Workplace};
 
 use crate::game::GraphGame;
 use crate::graph::Graph;
@@ -175,8 +175,8 @@ impl Solver {
             let set = Set::of(places.map(|place| piece.layout.bits[place]));
             let guess = guess.filter(|_| index + 1 == count).map(|guess| guess ^ sum);
             let (room, checkpoint) = (&self.room, self.checkpoint.as_ref());
-            let shared = Shared { level, table: &table, room, checkpoint, control };
-            sum ^= self.search::<W>(piece, shared, set, guess, threads)?;
+            let place = Workplace { level, table: &table, room, checkpoint, control };
+            sum ^= self.search::<W>(piece, place, set, guess, threads)?;
         }
         self.table = table.into_inner().ok();
         Ok(sum)
@@ -213,7 +213,7 @@ impl Solver {
     fn search<const W: usize>(
         &self,
         piece: &Piece,
-        shared: Shared,
+        place: Workplace,
         set: Set<W>,
         guess: Option<u32>,
         threads: usize,
@@ -233,7 +233,7 @@ impl Solver {
             team.end();
         };
         let run = |threads, allowance| {
-            let team = Team::new(shared, threads, allowance);
+            let team = Team::new(place, threads, allowance);
             // The entries of many short searches add up.
             team.make_room();
             match threads {
@@ -257,7 +257,7 @@ impl Solver {
         {
             let Remains { part, others, sum } = frame.split(left);
             if others.is_empty() && !part.is_empty() {
-                self.learn(shared.table, &frame.keys.of(part), Facts::exactly(sum));
+                self.learn(place.table, &frame.keys.of(part), Facts::exactly(sum));
             }
         }
         Ok(run(threads, u64::MAX)?.expect("such a team ends with an answer or an error"))

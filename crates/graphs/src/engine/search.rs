@@ -211,7 +211,7 @@ impl<'a, const W: usize> Worker<'a, W> {
     fn open_quickly(&mut self, part: Set<W>, value: u32, facts: &mut Facts) -> Outcome<()> {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         if const { W <= 4 }
-            && let Some(avx2) = self.team.shared.level.as_avx2()
+            && let Some(avx2) = self.team.place.level.as_avx2()
         {
             return fearless_simd::Simd::vectorize(
                 avx2,

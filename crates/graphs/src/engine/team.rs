@@ -16,7 +16,7 @@ const BUSY_BITS: u32 = 14;
 
 /// What is the same for all searches of one sum.
 #[derive(Clone, Copy)]
-pub struct Shared<'a> {
+pub struct Workplace<'a> {
     pub level: Level,
     pub table: &'a RwLock<Table>,
     pub room: &'a Room,
@@ -25,7 +25,7 @@ pub struct Shared<'a> {
 }
 
 pub struct Team<'a> {
-    pub shared: Shared<'a>,
+    pub place: Workplace<'a>,
     /// Whether it has more than one thread.
     pub is_crowd: bool,
     turn: Mutex<()>,
@@ -38,15 +38,15 @@ pub struct Team<'a> {
 
 impl<'a> Team<'a> {
     /// A team of so many threads, which stops after `allowance` parts.
-    pub fn new(shared: Shared<'a>, threads: usize, allowance: u64) -> Self {
+    pub fn new(place: Workplace<'a>, threads: usize, allowance: u64) -> Self {
         let is_crowd = threads > 1;
         let busy = (0..usize::from(is_crowd) << BUSY_BITS).map(|_| AtomicU16::new(0)).collect();
         let (turn, is_over, failure) = Default::default();
-        Self { shared, is_crowd, turn, busy, allowance: allowance.into(), is_over, failure }
+        Self { place, is_crowd, turn, busy, allowance: allowance.into(), is_over, failure }
     }
 
     pub fn table(&self) -> RwLockReadGuard<'a, Table> {
-        self.shared.table.read().unwrap_or_else(PoisonError::into_inner)
+        self.place.table.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// How many threads are busy with this part, or one like it in its hash. It only orders work.
@@ -60,15 +60,14 @@ impl<'a> Team<'a> {
     pub fn make_room(&self) {
         let _turn = self.turn.lock();
         if self.table().is_full_with(0) {
-            self.shared
-                .room
-                .make(&mut self.shared.table.write().unwrap_or_else(PoisonError::into_inner));
+            let Workplace { table, room, .. } = self.place;
+            room.make(&mut table.write().unwrap_or_else(PoisonError::into_inner));
         }
     }
 
     #[inline(always)]
     pub fn keep<const W: usize>(&self, key: &Key<W>, facts: Facts) {
-        if let Some(checkpoint) = self.shared.checkpoint.filter(|_| facts.work() >= WORTH_KEEPING) {
+        if let Some(checkpoint) = self.place.checkpoint.filter(|_| facts.work() >= WORTH_KEEPING) {
             let mut checkpoint = checkpoint.lock().unwrap_or_else(PoisonError::into_inner);
             self.attend(checkpoint.keep(key.host, &key.bits.0, facts));
         }
@@ -76,8 +75,8 @@ impl<'a> Team<'a> {
 
     /// Counts parts as opened, and says whether to go on.
     pub fn goes_on(&self, opened: u64) -> bool {
-        self.shared.control.advance(opened);
-        self.attend(self.shared.control.check());
+        self.place.control.advance(opened);
+        self.attend(self.place.control.check());
         if !self.is_crowd && self.allowance.fetch_sub(opened, Relaxed) <= opened {
             self.end();
         }
