@@ -35,7 +35,7 @@ const OUTCOMES: Kernel = Kernel {
     allowance: 6,
     most_blocks: 1024,
 };
-/// Values below 16, as 98% of the sets with a largest move of 33 have.
+/// Values below 16, as 96% of the sets with a largest move of 33 have.
 const SMALL_VALUES: Kernel = Kernel {
     text: include_str!("shaders/values.wgsl"),
     is_second: false,

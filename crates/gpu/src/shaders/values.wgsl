@@ -48,17 +48,16 @@ fn advance() {
     seen[# - 1u] = seen[#] | (value & reach[# - 1u]); // each word but the first
     seen[WORDS - 1u] = select(first >> 16u, 0u, IS_SECOND) | (value & reach[WORDS - 1u]);
     trail = 2u * trail + mex;
-    if (trail == marked_trail) & (seen[0] == marked[0]) {
-        var differs = 0u;
-        differs |= seen[#] ^ marked[#]; // each word
-        repeats |= differs == 0u;
-    }
 }
 
+// It ends early at a likely repeat, and then counts too many heaps, which only keeps more games.
 fn block() {
     for (var turn = 0u; turn < TURNS; turn++) {
-        advance(); // each step
+        advance(); if trail == marked_trail { break; } // each step
     }
+    var differs = 0u;
+    differs |= seen[#] ^ marked[#]; // each word
+    repeats = differs == 0u;
     heaps += TURNS * STEPS;
     overflows = (reached >> select(16u, 31u, IS_SECOND)) != 0u;
 }
