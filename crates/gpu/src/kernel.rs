@@ -11,7 +11,7 @@ pub const RUNS_A_THREAD: u32 = 16;
 
 /// One shader. It runs games in *blocks* of steps, and its threads take them in *runs*.
 #[derive(Clone, Copy, Debug)]
-pub struct Kernel {
+pub struct Shader {
     text: &'static str,
     /// Whether its games are those that the kernel before it deferred.
     pub is_second: bool,
@@ -26,7 +26,7 @@ pub struct Kernel {
     most_blocks: u32,
 }
 
-const OUTCOMES: Kernel = Kernel {
+const OUTCOMES: Shader = Shader {
     text: include_str!("shaders/outcomes.wgsl"),
     is_second: false,
     run: 64,
@@ -36,7 +36,7 @@ const OUTCOMES: Kernel = Kernel {
     most_blocks: 1024,
 };
 /// Values below 16, as 96% of the sets with a largest move of 33 have.
-const SMALL_VALUES: Kernel = Kernel {
+const SMALL_VALUES: Shader = Shader {
     text: include_str!("shaders/values.wgsl"),
     is_second: false,
     run: 16,
@@ -46,10 +46,10 @@ const SMALL_VALUES: Kernel = Kernel {
     most_blocks: 1024,
 };
 /// Values below 31.
-const LARGE_VALUES: Kernel =
-    Kernel { is_second: true, run: 2, turns: 12, steps: 4, allowance: 48, ..SMALL_VALUES };
+const LARGE_VALUES: Shader =
+    Shader { is_second: true, run: 2, turns: 12, steps: 4, allowance: 48, ..SMALL_VALUES };
 
-impl Kernel {
+impl Shader {
     /// The kernels that run one after the other, for moves up to `window`.
     pub fn all(mode: Mode, window: u32) -> &'static [Self] {
         match (mode.outcomes, window) {

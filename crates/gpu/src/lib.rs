@@ -20,7 +20,7 @@ use grundy_core::{Error, Result, setting};
 use grundy_heaps::subtraction::Mode;
 use grundy_sweep::{Accelerator, Sifter};
 #[cfg(feature = "wgpu")]
-pub use sifter::{GpuSifter, Room};
+pub use sifter::{GpuRoom, GpuSifter};
 
 /// A hardware GPU, which is looked for only once a job proves long.
 pub fn if_it_pays() -> Option<Accelerator> {
@@ -38,7 +38,7 @@ pub fn demanded() -> Result<Accelerator> {
 
 #[cfg(feature = "wgpu")]
 fn sifter(gpu: &Gpu, mode: Mode, window: u32) -> Result<Box<dyn Sifter>> {
-    Ok(Box::new(GpuSifter::new(gpu, mode, window, Room::default())?))
+    Ok(Box::new(GpuSifter::new(gpu, mode, window, GpuRoom::default())?))
 }
 
 #[cfg(not(feature = "wgpu"))]

@@ -17,7 +17,7 @@ use grundy_sweep::Sifter;
 use wgpu::BufferUsages as Usage;
 
 use crate::adapter::Gpu;
-use crate::kernel::{Kernel, RUNS_A_THREAD, WORKGROUP};
+use crate::kernel::{RUNS_A_THREAD, Shader, WORKGROUP};
 use crate::self_test;
 
 /// Chunks grow until they take about this long, of which half is spent behind another chunk. A
@@ -34,7 +34,7 @@ const CELLS: usize = 65;
 
 /// How much a [`GpuSifter`] may hold and wait.
 #[derive(Clone, Copy, Debug)]
-pub struct Room {
+pub struct GpuRoom {
     /// The games in each queue. That of the kept games is read back after every dispatch.
     pub kept: u32,
     pub deferred: u32,
@@ -42,7 +42,7 @@ pub struct Room {
     pub patience: Duration,
 }
 
-impl Default for Room {
+impl Default for GpuRoom {
     fn default() -> Self {
         Self { kept: 1 << 18, deferred: 1 << 24, patience: Duration::from_secs(10) }
     }
@@ -51,7 +51,7 @@ impl Default for Room {
 /// The start of the shader's `Job`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Job {
+struct ShaderJob {
     first: u32,
     end: u32,
     low_bits: u32,
@@ -83,9 +83,9 @@ struct Buffers {
 /// The kernels of one job, on one GPU.
 pub struct GpuSifter {
     gpu: Gpu,
-    kernels: Vec<(Kernel, wgpu::ComputePipeline)>,
+    kernels: Vec<(Shader, wgpu::ComputePipeline)>,
     window: u32,
-    room: Room,
+    room: GpuRoom,
     spare: Mutex<Vec<Buffers>>,
     tickets: AtomicU32,
     appetite: AtomicU64,
@@ -93,8 +93,8 @@ pub struct GpuSifter {
 
 impl GpuSifter {
     /// Compiles the kernels for moves up to `window`, and tests them against the oracle.
-    pub fn new(gpu: &Gpu, mode: Mode, window: u32, room: Room) -> Result<Self> {
-        let compiled = |kernel: &Kernel| {
+    pub fn new(gpu: &Gpu, mode: Mode, window: u32, room: GpuRoom) -> Result<Self> {
+        let compiled = |kernel: &Shader| {
             let source = wgpu::ShaderSource::Wgsl(kernel.source(mode.play, window).into());
             let module = wgpu::ShaderModuleDescriptor { label: None, source };
             let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -109,9 +109,9 @@ impl GpuSifter {
         };
         let tested = Self {
             gpu: gpu.clone(),
-            kernels: Kernel::all(mode, window).iter().map(compiled).collect(),
+            kernels: Shader::all(mode, window).iter().map(compiled).collect(),
             window,
-            room: Room::default(),
+            room: GpuRoom::default(),
             spare: Mutex::default(),
             tickets: AtomicU32::new(1),
             appetite: FEWEST_GAMES.into(),
@@ -137,7 +137,7 @@ impl GpuSifter {
         let answer = size_of::<Counts>() + 4 * self.room.kept as usize;
         let deferred = if self.kernels.len() > 1 { self.room.deferred } else { 1 };
         let bound = [
-            buffer(size_of::<Job>() + 4 * CELLS * CELLS, Usage::STORAGE),
+            buffer(size_of::<ShaderJob>() + 4 * CELLS * CELLS, Usage::STORAGE),
             buffer(8 * PARTS as usize, Usage::STORAGE),
             buffer(answer, Usage::STORAGE | Usage::COPY_SRC),
             buffer(4 * deferred as usize, Usage::STORAGE),
@@ -154,7 +154,7 @@ impl GpuSifter {
     }
 
     /// Uploads the sets and their bars. A game's place is its number plus the second result.
-    fn upload(&self, buffers: &Buffers, sets: &SmallSets, bar: &Bar) -> (Job, u64) {
+    fn upload(&self, buffers: &Buffers, sets: &SmallSets, bar: &Bar) -> (ShaderJob, u64) {
         let (parts, low_bits, origin, places, largest) = match sets {
             SmallSets::Listed(sets) => {
                 let any = SmallSet(sets.iter().fold(0, |any, set| any | set.0));
@@ -180,9 +180,9 @@ impl GpuSifter {
             lowest_bar = lowest_bar.min(heap);
         }
         self.gpu.queue.write_buffer(&buffers.parts, 0, cast_slice(&parts));
-        self.gpu.queue.write_buffer(&buffers.job, size_of::<Job>() as u64, cast_slice(&bars));
+        self.gpu.queue.write_buffer(&buffers.job, size_of::<ShaderJob>() as u64, cast_slice(&bars));
         let [first, end] = [places.start, places.end].map(|place| (place - origin) as u32);
-        (Job { first, end, low_bits, lowest_bar }, origin)
+        (ShaderJob { first, end, low_bits, lowest_bar }, origin)
     }
 
     /// Runs a kernel on all the games of `job`, in as many dispatches as they need. The queues go on
@@ -191,7 +191,7 @@ impl GpuSifter {
         &self,
         turn: usize,
         buffers: &Buffers,
-        (job, before): (Job, Counts),
+        (job, before): (ShaderJob, Counts),
         control: &Control,
     ) -> Result<(Counts, Vec<u32>)> {
         let (Gpu { device, queue, .. }, (kernel, pipeline)) = (&self.gpu, &self.kernels[turn]);
@@ -241,7 +241,7 @@ impl Sifter for GpuSifter {
         let (mut counts, mut kept) = self.run(0, &buffers, (job, Counts::default()), control)?;
         let share = |length: u32, room: u32| f64::from(length) / f64::from(room);
         if counts.deferred > 0 && counts.deferred <= self.room.deferred {
-            let second = Job { first: 0, end: counts.deferred, ..job };
+            let second = ShaderJob { first: 0, end: counts.deferred, ..job };
             (counts, kept) = self.run(1, &buffers, (second, counts), control)?;
         }
         spare().push(buffers);

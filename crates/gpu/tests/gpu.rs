@@ -16,7 +16,7 @@ use grundy_core::sequence::Play;
 use grundy_core::simd::Level;
 use grundy_core::table::Batch;
 use grundy_core::{Control, ErrorKind, HeapGame, Result, oracle};
-use grundy_gpu::{Gpu, GpuSifter, Room};
+use grundy_gpu::{Gpu, GpuRoom, GpuSifter};
 use grundy_heaps::subtraction::Mode;
 use grundy_heaps::subtraction::lanes::{Bar, SmallSets};
 use grundy_sequencer::Analyst;
@@ -57,7 +57,7 @@ fn only_sets_with_a_proof_within_their_own_bar_are_dropped() {
     for (window, mode) in
         [1, 15, 33, 64].into_iter().flat_map(|m| modes().map(move |mode| (m, mode)))
     {
-        let sifter = GpuSifter::new(&gpu, mode, window, Room::default()).unwrap();
+        let sifter = GpuSifter::new(&gpu, mode, window, GpuRoom::default()).unwrap();
         let all = u64::MAX >> (64 - window);
         let mut random = |turn: u32| {
             let [a, b, c] = [(); 3].map(|()| rng.u64(..));
@@ -94,7 +94,7 @@ fn only_sets_with_a_proof_within_their_own_bar_are_dropped() {
 #[test]
 fn a_chunk_of_long_games_is_done_whole() {
     let (gpu, mode) = (gpu_or_return!(), modes().nth(1).unwrap());
-    let sifter = GpuSifter::new(&gpu, mode, 40, Room::default()).unwrap();
+    let sifter = GpuSifter::new(&gpu, mode, 40, GpuRoom::default()).unwrap();
     let is_long = |set: &SmallSet| proof(*set, mode, 1500).0.is_none();
     let long = (0xa5_c3e1_7b29..).step_by(99_991).map(SmallSet).find(is_long).unwrap();
     let sets = Vec::from_iter((0..4000).map(|i| if i % 100 == 7 { SmallSet(1) } else { long }));
@@ -166,7 +166,7 @@ impl Plan<'_> {
     }
 
     /// Checks it against the processor, with `before` called ahead of each chunk with its number.
-    fn agrees(&self, gpu: &Gpu, room: Room, before: impl Hook) -> Arc<Chunks> {
+    fn agrees(&self, gpu: &Gpu, room: GpuRoom, before: impl Hook) -> Arc<Chunks> {
         let (accelerator, chunks) = watched(gpu, room, before);
         let found = self.run(Some(&accelerator), &Control::new()).unwrap();
         let plain = Plan { checkpoint: None, ..self.clone() }.run(None, &Control::new()).unwrap();
@@ -208,7 +208,7 @@ impl<H: Hook> Sifter for Watched<H> {
     }
 }
 
-fn watched(gpu: &Gpu, room: Room, before: impl Hook) -> (Accelerator, Arc<Chunks>) {
+fn watched(gpu: &Gpu, room: GpuRoom, before: impl Hook) -> (Accelerator, Arc<Chunks>) {
     let (gpu, chunks) = (gpu.clone(), Arc::<Chunks>::default());
     let counts = chunks.clone();
     let open = move |mode, window| -> Result<Box<dyn Sifter>> {
@@ -237,7 +237,7 @@ fn the_rows_are_those_of_the_processor() {
             ..outcomes.clone()
         },
     ] {
-        let chunks = plan.agrees(&gpu, Room::default(), |_| {});
+        let chunks = plan.agrees(&gpu, GpuRoom::default(), |_| {});
         assert!(chunks.sifted.load(Relaxed) > 0, "{plan:?}");
         assert_eq!(chunks.failed.load(Relaxed), 0, "{plan:?}");
     }
@@ -248,8 +248,9 @@ fn a_full_queue_loses_no_game() {
     let gpu = gpu_or_return!();
     let dense =
         Plan { family: "sub:subsets(1..30)", slots: Some(0x3fe0_0000..0x3fff_ffff), ..RECORDS };
-    let room = Room::default();
-    for (plan, room) in [(RECORDS, Room { kept: 1, ..room }), (dense, Room { deferred: 9, ..room })]
+    let room = GpuRoom::default();
+    for (plan, room) in
+        [(RECORDS, GpuRoom { kept: 1, ..room }), (dense, GpuRoom { deferred: 9, ..room })]
     {
         let chunks = plan.agrees(&gpu, room, |_| {});
         assert!(
@@ -268,21 +269,22 @@ fn a_lost_device_loses_no_game() {
             device.destroy();
         }
     };
-    assert!(RECORDS.agrees(&gpu, Room::default(), lose).failed.load(Relaxed) > 0);
+    assert!(RECORDS.agrees(&gpu, GpuRoom::default(), lose).failed.load(Relaxed) > 0);
     // It is not taken for another job.
-    let error = RECORDS.run(Some(&watched(&gpu, Room::default(), |_| {}).0), &Control::new());
+    let error = RECORDS.run(Some(&watched(&gpu, GpuRoom::default(), |_| {}).0), &Control::new());
     assert!(error.unwrap_err().to_string().contains("failed"));
 }
 
 #[test]
 fn a_timeout_loses_no_game() {
-    let (gpu, room) = (gpu_or_return!(), Room { patience: Duration::ZERO, ..Room::default() });
+    let (gpu, room) =
+        (gpu_or_return!(), GpuRoom { patience: Duration::ZERO, ..GpuRoom::default() });
     assert!(RECORDS.agrees(&gpu, room, |_| {}).failed.load(Relaxed) > 0);
 }
 
 #[test]
 fn a_panic_in_the_driver_loses_no_game() {
-    let chunks = RECORDS.agrees(&gpu_or_return!(), Room::default(), |chunk| assert!(chunk < 1));
+    let chunks = RECORDS.agrees(&gpu_or_return!(), GpuRoom::default(), |chunk| assert!(chunk < 1));
     assert!(chunks.given.load(Relaxed) > 1);
 }
 
@@ -294,7 +296,8 @@ fn a_checkpoint_moves_between_devices() {
         let plan = Plan { family: "sub:subsets(1..23)", check, checkpoint: Some(&path), ..RECORDS };
         // The GPU starts, the processor goes on alone, and the GPU ends the job.
         for (stop, has_gpu) in [(1 << 21, true), (1 << 22, false)] {
-            let (control, accelerator) = (Control::new(), watched(&gpu, Room::default(), |_| {}));
+            let (control, accelerator) =
+                (Control::new(), watched(&gpu, GpuRoom::default(), |_| {}));
             let stopped = std::thread::scope(|threads| {
                 let run = threads.spawn(|| plan.run(has_gpu.then_some(&accelerator.0), &control));
                 while control.progress().done < stop && !run.is_finished() {
@@ -306,13 +309,13 @@ fn a_checkpoint_moves_between_devices() {
             assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Interrupted);
             assert_eq!(accelerator.1.sifted.load(Relaxed) > 0, has_gpu);
         }
-        assert!(plan.agrees(&gpu, Room::default(), |_| {}).sifted.load(Relaxed) > 0);
+        assert!(plan.agrees(&gpu, GpuRoom::default(), |_| {}).sifted.load(Relaxed) > 0);
     }
 }
 
 #[test]
 fn a_gpu_that_is_not_demanded_joins_a_long_job() {
-    let (demanded, chunks) = watched(&gpu_or_return!(), Room::default(), |_| {});
+    let (demanded, chunks) = watched(&gpu_or_return!(), GpuRoom::default(), |_| {});
     let (accelerator, control) = (Accelerator { is_demanded: false, ..demanded }, Control::new());
     let plan = Plan { family: "sub:subsets(1..44)", of: Of::Outcome, ..RECORDS };
     let stopped = std::thread::scope(|threads| {

@@ -44,7 +44,7 @@ impl fmt::Display for GraphGame {
 
 /// Vertices are in rising order.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Move {
+pub struct VertexMove {
     /// These must all be left.
     pub needs: Vec<usize>,
     /// These go, as far as they are left.
@@ -53,7 +53,7 @@ pub struct Move {
     pub pieces: u8,
 }
 
-impl Move {
+impl VertexMove {
     fn taking(vertices: Vec<usize>, pieces: u8) -> Self {
         Self { removes: vertices.clone(), needs: vertices, pieces }
     }
@@ -61,14 +61,14 @@ impl Move {
 
 impl GraphGame {
     /// Every move that play on this graph may come to.
-    pub fn moves(&self, graph: &Graph) -> Result<Vec<Move>> {
-        let plain = |vertices| Move::taking(vertices, ANY_PIECES);
+    pub fn moves(&self, graph: &Graph) -> Result<Vec<VertexMove>> {
+        let plain = |vertices| VertexMove::taking(vertices, ANY_PIECES);
         Ok(match self {
             Self::NodeKayles => (0..graph.vertices())
                 .map(|vertex| {
                     let mut removes: Vec<_> = graph.neighbours(vertex).chain([vertex]).collect();
                     removes.sort_unstable();
-                    Move { needs: vec![vertex], removes, pieces: ANY_PIECES }
+                    VertexMove { needs: vec![vertex], removes, pieces: ANY_PIECES }
                 })
                 .collect(),
             Self::ArcKayles => graph.edges().map(|(u, v)| plain(vec![u, v])).collect(),
@@ -109,14 +109,14 @@ fn placements(tiles: &[(u32, u32)], graph: &Graph) -> Result<BTreeSet<Vec<usize>
     Ok(placements)
 }
 
-fn connected_sets(code: &Code, graph: &Graph) -> Result<Vec<Move>> {
+fn connected_sets(code: &Code, graph: &Graph) -> Result<Vec<VertexMove>> {
     let last = (1..=graph.vertices()).rfind(|&size| code.digit(size as u64) != 0).unwrap_or(0);
     let mut sets: BTreeSet<Vec<usize>> = (0..graph.vertices()).map(|v| vec![v]).collect();
     let mut moves = Vec::new();
     for size in 1..=last {
         let digit = code.digit(size as u64);
         if digit != 0 {
-            moves.extend(sets.iter().map(|set| Move::taking(set.clone(), digit)));
+            moves.extend(sets.iter().map(|set| VertexMove::taking(set.clone(), digit)));
         }
         let mut larger = BTreeSet::new();
         for set in sets.iter().filter(|_| size < last) {

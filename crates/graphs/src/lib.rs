@@ -15,9 +15,9 @@ mod strategy;
 mod vertices;
 mod words;
 
-pub use engine::Solver;
+pub use engine::GraphSolver;
 pub use game::GraphGame;
 pub use graph::Graph;
-pub use named::{NamedGraph, Naming, column_name};
+pub use named::{GraphNaming, NamedGraph, column_name};
 pub use played::Played;
 pub use strategy::SharedSolver;

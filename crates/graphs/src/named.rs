@@ -16,14 +16,14 @@ pub struct NamedGraph {
     pub graph: Graph,
     /// Its notation, or its file.
     pub title: String,
-    pub naming: Naming,
+    pub naming: GraphNaming,
     pub is_from_file: bool,
     /// Its vertices lie on so many rings, one after another, if that is how it is drawn.
     rings: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Naming {
+pub enum GraphNaming {
     /// From 0.
     Numbers,
     /// As in a spreadsheet: `a1` is at the top left.
@@ -45,7 +45,7 @@ pub(crate) fn drawn(squares: &[Cell], is_left: impl Fn(Cell) -> bool) -> Vec<Vec
 }
 
 impl NamedGraph {
-    pub fn new(graph: Graph, title: impl Into<String>, naming: Naming) -> Self {
+    pub fn new(graph: Graph, title: impl Into<String>, naming: GraphNaming) -> Self {
         Self { graph, title: title.into(), naming, is_from_file: false, rings: 0 }
     }
 
@@ -73,13 +73,13 @@ impl NamedGraph {
             "petersen" => 2,
             _ => 0,
         };
-        let naming = if has_squares { Naming::Squares } else { Naming::Numbers };
+        let naming = if has_squares { GraphNaming::Squares } else { GraphNaming::Numbers };
         Ok(Self { rings, ..Self::new(graph, title, naming) })
     }
 
     pub fn vertex_name(&self, vertex: usize) -> String {
         match (&self.naming, self.squares()) {
-            (Naming::Given(names), _) => names[vertex].clone(),
+            (GraphNaming::Given(names), _) => names[vertex].clone(),
             (_, Some(squares)) => {
                 format!("{}{}", column_name(squares[vertex].1), squares[vertex].0 + 1)
             }
@@ -100,7 +100,7 @@ impl NamedGraph {
 
     /// The row and the column of each vertex, if it is shown as a board.
     pub fn squares(&self) -> Option<&[Cell]> {
-        self.graph.cells().filter(|_| self.naming == Naming::Squares)
+        self.graph.cells().filter(|_| self.naming == GraphNaming::Squares)
     }
 
     /// The usual place of each vertex in a drawing, if it has one.

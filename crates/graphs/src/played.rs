@@ -40,22 +40,22 @@ pub struct Played {
 enum Graphs {
     /// As its notation gives it, a game has no position yet.
     None,
-    One(Arc<Member>),
+    One(Arc<GraphMember>),
     /// With the values of the variables, of which n is the first, and the graph last asked for.
     Line(Arc<GraphName>, Vec<i64>, Arc<Mutex<Option<Numbered>>>),
 }
 
-type Numbered = (i128, Arc<Member>);
+type Numbered = (i128, Arc<GraphMember>);
 
-pub struct Member {
+pub struct GraphMember {
     pub named: NamedGraph,
     moves: OnceLock<Result<PlainMoves>>,
     copies: Mutex<Copies>,
 }
 
-impl From<NamedGraph> for Arc<Member> {
+impl From<NamedGraph> for Arc<GraphMember> {
     fn from(named: NamedGraph) -> Self {
-        Self::new(Member { named, moves: OnceLock::new(), copies: Mutex::default() })
+        Self::new(GraphMember { named, moves: OnceLock::new(), copies: Mutex::default() })
     }
 }
 
@@ -97,7 +97,7 @@ impl Played {
     }
 
     /// The graph of a position. Where no vertex is left, it is the game's one graph.
-    pub fn member(&self, position: &[i128]) -> Result<Arc<Member>> {
+    pub fn member(&self, position: &[i128]) -> Result<Arc<GraphMember>> {
         let n = position.iter().copied().find(|&number| number != GAP).unwrap_or(0);
         match &self.graphs {
             Graphs::None => Err(Error::input(format!(
@@ -117,7 +117,7 @@ impl Played {
         }
     }
 
-    fn plain<'m>(&self, member: &'m Member) -> Result<&'m PlainMoves> {
+    fn plain<'m>(&self, member: &'m GraphMember) -> Result<&'m PlainMoves> {
         let moves = member.moves.get_or_init(|| PlainMoves::new(&self.rules, &member.named.graph));
         moves.as_ref().map_err(Error::clone)
     }
@@ -130,7 +130,7 @@ impl Played {
     }
 }
 
-impl Member {
+impl GraphMember {
     pub(crate) fn set(&self, position: &[i128]) -> Vertices {
         if matches!(position, [n] if *n != GAP) {
             return Vertices::of(0..self.named.graph.vertices());

@@ -9,7 +9,7 @@ use grundy_core::threads::on_pool;
 use grundy_core::words::MEX_ACCOUNT;
 use grundy_core::{Control, Result};
 
-use crate::{Graph, GraphGame, Solver};
+use crate::{Graph, GraphGame, GraphSolver};
 
 /// Gives the graph of a position and the vertices that are left of it to a visitor.
 pub(crate) type Ask<'a> = dyn FnMut(&Graph, &[usize]) -> Result<u32> + Send + 'a;
@@ -17,14 +17,14 @@ type Place = dyn Fn(&[i128], &mut Ask) -> Result<u32> + Send + Sync;
 
 /// The one solver of all graphs of a sum, which so have one table and one checkpoint.
 #[derive(Default)]
-pub struct SharedSolver(OnceCell<Arc<Mutex<Solver>>>);
+pub struct SharedSolver(OnceCell<Arc<Mutex<GraphSolver>>>);
 
 impl SharedSolver {
-    fn get(&self, allowance: Allowance) -> Result<Arc<Mutex<Solver>>> {
+    fn get(&self, allowance: Allowance) -> Result<Arc<Mutex<GraphSolver>>> {
         if let Some(solver) = self.0.get() {
             return Ok(solver.clone());
         }
-        let mut solver = Solver::new(allowance.control.memory());
+        let mut solver = GraphSolver::new(allowance.control.memory());
         if let Some(path) = allowance.checkpoint {
             solver = solver.with_checkpoint(path)?;
         }
@@ -38,7 +38,7 @@ type Query = (Vec<i128>, Option<u32>);
 pub(crate) struct Searching {
     rules: GraphGame,
     place: Box<Place>,
-    solver: Arc<Mutex<Solver>>,
+    solver: Arc<Mutex<GraphSolver>>,
     /// A sum asks again for the graphs in which no move was made. The solver would have to turn to
     /// each, and may have forgotten it.
     answers: Mutex<HashMap<Query, u32>>,
@@ -57,7 +57,7 @@ impl Searching {
         Ok(Self { rules, place, solver, answers: Mutex::default(), control })
     }
 
-    /// As [`Solver::answer`].
+    /// As [`GraphSolver::answer`].
     fn ask(&self, position: &[i128], guess: Option<u32>) -> Result<u32> {
         let Self { rules, control, .. } = self;
         let answers = || self.answers.lock().unwrap_or_else(PoisonError::into_inner);

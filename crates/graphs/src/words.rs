@@ -7,7 +7,7 @@ use grundy_core::words::listed;
 
 use crate::game::GraphGame;
 use crate::named::{column_name, drawn};
-use crate::played::{Member, Played};
+use crate::played::{GraphMember, Played};
 use crate::vertices::Vertices;
 
 /// The widest board, and the most vertices and edges, that are shown in text.
@@ -18,7 +18,7 @@ impl Played {
     /// In Node Kayles, the vertices whose move removes just these.
     pub fn centres<'a>(
         &self,
-        member: &'a Member,
+        member: &'a GraphMember,
         from: &[i128],
         removed: &'a [usize],
     ) -> impl Iterator<Item = usize> + use<'a> {

@@ -8,7 +8,7 @@ use grundy_core::sequence::Play;
 use grundy_core::threads::on_pool;
 use grundy_core::{Control, ErrorKind, HeapGame, oracle, simd};
 use grundy_graphs::GraphGame::{ArcKayles, NodeKayles, Octal, Tiles};
-use grundy_graphs::{Graph, GraphGame, Solver, shapes};
+use grundy_graphs::{Graph, GraphGame, GraphSolver, shapes};
 
 type Vertices = BTreeSet<usize>;
 
@@ -88,7 +88,7 @@ fn code(digits: &[u8]) -> Code {
     Code::new([&[0], digits].concat(), Vec::new())
 }
 
-fn value(solver: &mut Solver, game: &GraphGame, graph: &Graph) -> u32 {
+fn value(solver: &mut GraphSolver, game: &GraphGame, graph: &Graph) -> u32 {
     solver.value(game, graph, &Control::new()).unwrap()
 }
 
@@ -160,7 +160,7 @@ fn random_positions_equal_the_plain_search() {
     let control = Control::new();
     for ((name, level), offset) in simd::available().into_iter().zip(0..) {
         let (rng, mut solver) =
-            (&mut Rng::with_seed(8 * seed + offset), Solver::new(None).with_level(level));
+            (&mut Rng::with_seed(8 * seed + offset), GraphSolver::new(None).with_level(level));
         for _ in 0..60 {
             let (game, size) = match rng.u8(..6) {
                 0 | 1 => (NodeKayles, 22),
@@ -188,7 +188,7 @@ fn random_positions_equal_the_plain_search() {
 
 #[test]
 fn whole_rings_and_tiny_graphs_equal_the_plain_search() {
-    let (rng, mut solver) = (&mut Rng::with_seed(1), Solver::new(None));
+    let (rng, mut solver) = (&mut Rng::with_seed(1), GraphSolver::new(None));
     let mut check = |game: &GraphGame, graph: Graph| {
         let all: Vec<_> = (0..graph.vertices()).collect();
         assert_eq!(
@@ -216,7 +216,7 @@ fn whole_rings_and_tiny_graphs_equal_the_plain_search() {
 
 #[test]
 fn a_code_on_a_path_is_the_heap_game() {
-    let (rng, mut solver) = (&mut Rng::with_seed(2), Solver::new(None));
+    let (rng, mut solver) = (&mut Rng::with_seed(2), GraphSolver::new(None));
     let mut codes: Vec<_> =
         (0..3).map(|_| code(&[rng.u8(..8), rng.u8(..8), rng.u8(1..8)])).collect();
     // Nim, whose values are too large to be ruled out one by one.
@@ -242,7 +242,7 @@ fn a_code_on_a_path_is_the_heap_game() {
 fn a_board_of_512_cells_is_solved() {
     for n in [129, 256] {
         let board = shapes::grid(2, n).unwrap();
-        assert_eq!(value(&mut Solver::new(None), &NodeKayles, &board), n as u32 % 2);
+        assert_eq!(value(&mut GraphSolver::new(None), &NodeKayles, &board), n as u32 % 2);
     }
     assert_eq!(shapes::grid(3, 171).unwrap_err().kind(), ErrorKind::Limit);
 }
@@ -266,19 +266,19 @@ fn symmetric_positions_equal_the_plain_search() {
     for (game, graph) in jobs.map(|(game, graph)| (game, graph.unwrap())) {
         let all: Vec<_> = (0..graph.vertices()).collect();
         assert_eq!(
-            value(&mut Solver::new(None), &game, &graph),
+            value(&mut GraphSolver::new(None), &game, &graph),
             plain(&game, &graph, &all),
             "{game}"
         );
     }
-    let (solver, control) = (&mut Solver::new(None), &Control::new());
+    let (solver, control) = (&mut GraphSolver::new(None), &Control::new());
     assert_eq!(value(solver, &ArcKayles, &shapes::grid(20, 20).unwrap()), 0);
     let (board, all) = (shapes::grid(9, 10).unwrap(), Vec::from_iter(0..90));
     assert_ne!(solver.answer(&ArcKayles, &board, &all, Some(0), control).unwrap(), 0);
 }
 
 /// The parts that a job opens, on one thread, and its value.
-fn work(solver: &mut Solver, game: &GraphGame, graph: &Graph) -> (u64, u32) {
+fn work(solver: &mut GraphSolver, game: &GraphGame, graph: &Graph) -> (u64, u32) {
     let control = Control::new().with_threads(1);
     let value = on_pool(&control, || solver.value(game, graph, &control)).unwrap();
     (control.progress().done, value)
@@ -298,8 +298,8 @@ fn a_graph_from_a_file_takes_about_the_work_of_a_named_one() {
         holed,
     ];
     for graph in graphs.map(Result::unwrap) {
-        let named = work(&mut Solver::new(None), &NodeKayles, &graph);
-        let unnamed = work(&mut Solver::new(None), &NodeKayles, &shuffled(rng, &graph));
+        let named = work(&mut GraphSolver::new(None), &NodeKayles, &graph);
+        let unnamed = work(&mut GraphSolver::new(None), &NodeKayles, &shuffled(rng, &graph));
         assert!(
             unnamed.1 == named.1 && unnamed.0 < 2 * named.0,
             "{unnamed:?}, {named:?}: {graph:?}"
@@ -312,8 +312,8 @@ fn members_of_a_family_share_their_work() {
     let families: [fn(usize) -> _; 3] =
         [|n| shapes::grid(3, n), |n| shapes::petersen(n, 2), |n| shapes::spider(&[2, 3, 3 * n])];
     for family in families {
-        let (mut solver, graph) = (Solver::new(None), family(19).unwrap());
-        let fresh = work(&mut Solver::new(None), &NodeKayles, &graph);
+        let (mut solver, graph) = (GraphSolver::new(None), family(19).unwrap());
+        let fresh = work(&mut GraphSolver::new(None), &NodeKayles, &graph);
         (5..19).for_each(|n| _ = work(&mut solver, &NodeKayles, &family(n).unwrap()));
         let shared = work(&mut solver, &NodeKayles, &graph);
         assert!(shared.1 == fresh.1 && 3 * shared.0 < 2 * fresh.0, "{shared:?}, {fresh:?}");
@@ -332,20 +332,23 @@ fn threads_and_a_full_table_change_no_value() {
     for (game, graph, expected) in jobs.map(|(game, graph, value)| (game, graph.unwrap(), value)) {
         for (threads, memory) in [(1, Some(100_000)), (4, Some(150_000)), (4, None)] {
             let found = on_pool(&Control::new().with_threads(threads), || {
-                Ok(value(&mut Solver::new(memory), &game, &graph))
+                Ok(value(&mut GraphSolver::new(memory), &game, &graph))
             });
             assert_eq!(found.unwrap(), expected, "{game}, {threads} threads, {memory:?}");
         }
     }
-    let refusal =
-        Solver::new(Some(100)).value(&ArcKayles, &shapes::grid(4, 4).unwrap(), &Control::new());
+    let refusal = GraphSolver::new(Some(100)).value(
+        &ArcKayles,
+        &shapes::grid(4, 4).unwrap(),
+        &Control::new(),
+    );
     assert!(refusal.unwrap_err().to_string().starts_with("the table of positions needs"));
 }
 
 /// Each piece adds only a few entries, but together they fill the first table many times.
 #[test]
 fn many_short_searches_make_room_too() {
-    let (rng, mut solver) = (&mut Rng::with_seed(4), Solver::new(None));
+    let (rng, mut solver) = (&mut Rng::with_seed(4), GraphSolver::new(None));
     for _ in 0..4 {
         let joins: Vec<_> = (0..511).map(|_| rng.u8(..)).collect();
         let graph =
@@ -357,17 +360,17 @@ fn many_short_searches_make_room_too() {
 
 #[test]
 fn twins_are_one_move_and_a_first_descent_can_be_stopped() {
-    assert_eq!(value(&mut Solver::new(None), &ArcKayles, &shapes::complete(510).unwrap()), 1);
+    assert_eq!(value(&mut GraphSolver::new(None), &ArcKayles, &shapes::complete(510).unwrap()), 1);
     let control = Control::new();
     control.cancel();
-    let stopped = Solver::new(None).value(&ArcKayles, &shapes::queens(22).unwrap(), &control);
+    let stopped = GraphSolver::new(None).value(&ArcKayles, &shapes::queens(22).unwrap(), &control);
     assert_eq!((stopped.unwrap_err().kind(), control.progress().done), (ErrorKind::Interrupted, 1));
 }
 
 #[test]
 fn a_stopped_run_goes_on_from_its_checkpoint() {
     let folder = tempfile::tempdir().unwrap();
-    let resumed = || Solver::new(None).with_checkpoint(&folder.path().join("cram")).unwrap();
+    let resumed = || GraphSolver::new(None).with_checkpoint(&folder.path().join("cram")).unwrap();
     let control = Control::new();
     std::thread::scope(|scope| {
         scope.spawn(|| {
@@ -392,7 +395,7 @@ fn a_checkpoint_of_the_first_format_opens() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("stored");
     std::fs::write(&path, include_bytes!("data/graphs-1.checkpoint")).unwrap();
-    let mut stored = Solver::new(None).with_checkpoint(&path).unwrap();
+    let mut stored = GraphSolver::new(None).with_checkpoint(&path).unwrap();
     let jobs = [
         (ArcKayles, shapes::grid(5, 6)),
         (NodeKayles, shapes::petersen(19, 2)),
@@ -401,7 +404,7 @@ fn a_checkpoint_of_the_first_format_opens() {
     ];
     for (game, graph) in jobs.map(|(game, graph)| (game, graph.unwrap())) {
         let (fresh, resumed) =
-            (work(&mut Solver::new(None), &game, &graph), work(&mut stored, &game, &graph));
+            (work(&mut GraphSolver::new(None), &game, &graph), work(&mut stored, &game, &graph));
         assert!(resumed.1 == fresh.1 && resumed.0 < fresh.0 / 2, "{game}: {resumed:?}, {fresh:?}");
     }
 }

@@ -15,14 +15,14 @@ use crate::{Error, Result};
 
 /// A game under the name by which a conjecture calls it.
 #[derive(Clone)]
-pub(crate) struct NamedGame {
+pub(crate) struct CalledGame {
     pub name: String,
     /// Its notation, in a form that needs no `.game` file.
     pub text: String,
     games: Function,
 }
 
-impl NamedGame {
+impl CalledGame {
     /// The game, where the family's variables have these `values`.
     pub fn game(&self, values: &[i64]) -> Result<Game> {
         (self.games)(values).map_err(|error| error.within(setting("also", &self.name)))
@@ -35,8 +35,8 @@ impl NamedGame {
 }
 
 /// The games of clauses such as `W=wythoff:k`, which may use the family's `variables`.
-pub(crate) fn named_games(also: &[String], variables: &[&str]) -> Result<Vec<NamedGame>> {
-    let mut all: Vec<NamedGame> = Vec::new();
+pub(crate) fn named_games(also: &[String], variables: &[&str]) -> Result<Vec<CalledGame>> {
+    let mut all: Vec<CalledGame> = Vec::new();
     for clause in also {
         let refusal = |fault: String| Err(Error::input(fault).within(argument("also")));
         let (name, text) = clause.split_once('=').unwrap_or_default();
@@ -51,14 +51,14 @@ pub(crate) fn named_games(also: &[String], variables: &[&str]) -> Result<Vec<Nam
         }
         let template = TYPED.template(text, variables);
         let (games, text) = template.map_err(|error| error.within(setting("also", name)))?;
-        all.push(NamedGame { name: name.to_owned(), text, games });
+        all.push(CalledGame { name: name.to_owned(), text, games });
     }
     Ok(all)
 }
 
 /// Those games, played as a request's options say.
 pub(crate) struct CalledGames {
-    pub also: Vec<NamedGame>,
+    pub also: Vec<CalledGame>,
     pub options: FamilyOptions,
 }
 

@@ -19,7 +19,7 @@ use grundy_sweep::{
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::also::{CalledGames, NamedGame, named_games};
+use crate::also::{CalledGame, CalledGames, named_games};
 use crate::delivery::{BFile, Delivery, metadata};
 use crate::own::OwnGames;
 use crate::request::FamilyOptions;
@@ -64,7 +64,7 @@ impl<'a> FamilyJob<'a> {
         }
         let variables = Vec::from_iter(family.columns().iter().map(String::as_str));
         let also = named_games(&options.also, &variables)?;
-        options.also = also.iter().map(NamedGame::clause).collect();
+        options.also = also.iter().map(CalledGame::clause).collect();
         let games = Arc::new(CalledGames { also, options: options.clone() });
         Ok(Self { command, text, family, options, games, control, reached: 0.into() })
     }

@@ -3,7 +3,7 @@
 use grundy_core::game::{Game, Need};
 use grundy_core::line::At;
 use grundy_graphs::read::nauty::Coded;
-use grundy_graphs::{Graph, NamedGraph, Naming};
+use grundy_graphs::{Graph, GraphNaming, NamedGraph};
 use grundy_misere::quotient::{DEFAULT_BUDGET, Task};
 use grundy_positions::catalogue::Resolver;
 use grundy_positions::on_heaps::{along, on_heaps};
@@ -41,7 +41,7 @@ const READERS: Readers = Readers {
         let graph = Graph::of_coded(Coded::new(text)?);
         let size = [graph.vertices(), graph.edge_count()].map(|count| count as u64);
         let Part { game, heaps } =
-            Part::on_graph(game, NamedGraph::new(graph, "", Naming::Numbers))?;
+            Part::on_graph(game, NamedGraph::new(graph, "", GraphNaming::Numbers))?;
         Ok((game, heaps, size))
     },
     numbers: grundy_positions::numbers,

@@ -139,7 +139,7 @@ struct Runner<'a, 'r> {
 }
 
 /// Why a runner stops adding to its values.
-enum Stop {
+enum Halt {
     Verdict(Verdict),
     Long(Box<History>, Box<Window>),
 }
@@ -178,8 +178,8 @@ impl<'a, 'r> Runner<'a, 'r> {
                 })?;
             }
             match runner.go_whole()? {
-                Stop::Long(history, window) => long = Some((*history, Some(*window))),
-                Stop::Verdict(verdict) => {
+                Halt::Long(history, window) => long = Some((*history, Some(*window))),
+                Halt::Verdict(verdict) => {
                     let mut values = runner.values;
                     if let Verdict::Proved { heaps, .. } = verdict {
                         values.truncate(heaps as usize);
@@ -204,15 +204,15 @@ impl<'a, 'r> Runner<'a, 'r> {
         verdict.and_then(|verdict| saved.transpose().map(|_| verdict))
     }
 
-    fn go_whole(&mut self) -> Result<Stop> {
+    fn go_whole(&mut self) -> Result<Halt> {
         let stop = self.search();
         // What was computed before an interruption is worth keeping too.
-        let checkpoint = self.checkpoint.as_mut().filter(|_| !matches!(stop, Ok(Stop::Long(..))));
+        let checkpoint = self.checkpoint.as_mut().filter(|_| !matches!(stop, Ok(Halt::Long(..))));
         let saved = checkpoint.map(|checkpoint| checkpoint.save(&self.values));
         stop.and_then(|stop| saved.transpose().map(|_| stop))
     }
 
-    fn search(&mut self) -> Result<Stop> {
+    fn search(&mut self) -> Result<Halt> {
         let limit = usize::try_from(self.job.heaps).unwrap_or(usize::MAX);
         let level = self.job.context.level;
         let mut next = self.kernel.first_search().max(self.values.len());
@@ -229,19 +229,19 @@ impl<'a, 'r> Runner<'a, 'r> {
                 None => self.kernel.prospect(&mut self.values, self.job.context)?,
             };
             match prospect {
-                Prospect::Found(verdict) => return Ok(Stop::Verdict(verdict)),
+                Prospect::Found(verdict) => return Ok(Halt::Verdict(verdict)),
                 Prospect::Due(heaps) => next = next.min(heaps as usize),
                 Prospect::Nothing => {}
             }
             if known == limit {
                 let period = conjecture(&self.values, level);
-                return Ok(Stop::Verdict(period.map_or(Verdict::Open, Verdict::Conjectured)));
+                return Ok(Halt::Verdict(period.map_or(Verdict::Open, Verdict::Conjectured)));
             }
         }
     }
 
     /// Computes at least `heaps` values in all, unless a history can take over before that.
-    fn advance(&mut self, heaps: usize) -> Result<Option<Stop>> {
+    fn advance(&mut self, heaps: usize) -> Result<Option<Halt>> {
         let context = self.job.context;
         while self.values.len() < heaps {
             context.control.check()?;
@@ -261,7 +261,7 @@ impl<'a, 'r> Runner<'a, 'r> {
                 && let Some((history, window)) =
                     History::start(moves, space, &self.values, *reach, self.job.heaps)
             {
-                return Ok(Some(Stop::Long(Box::new(history), Box::new(window))));
+                return Ok(Some(Halt::Long(Box::new(history), Box::new(window))));
             }
             if let Some(checkpoint) = self.checkpoint.as_mut().filter(|file| file.is_due()) {
                 checkpoint.save(&self.values)?;

@@ -10,7 +10,7 @@ use crate::{Font, PlotSettings, Scale, words};
 
 /// How a tick's number is written.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Labels {
+pub enum TickLabels {
     #[default]
     Numbers,
     /// 0.25 as 25%.
@@ -25,7 +25,7 @@ pub enum Labels {
     None,
 }
 
-impl Labels {
+impl TickLabels {
     pub fn of(series: &Series) -> Self {
         series.names().map_or(Self::Numbers, |names| Self::Names(words::names(names)))
     }
@@ -45,7 +45,7 @@ pub struct Axis {
     pub downwards: bool,
     /// Free points before `lo` and after `hi`.
     pub pad: (f64, f64),
-    pub labels: Labels,
+    pub labels: TickLabels,
     /// The column that it shows, if any, and what was subtracted from its cells.
     pub column: String,
     pub origin: i64,
@@ -77,7 +77,7 @@ impl Axis {
     pub fn of(series: &Series, scale: Option<Scale>, log: bool) -> Result<Self> {
         let label = series.label();
         if series.present == 0 {
-            return Ok(Self { labels: Labels::None, ..Self::linear(label, 0.0, 1.0, true) });
+            return Ok(Self { labels: TickLabels::None, ..Self::linear(label, 0.0, 1.0, true) });
         }
         if scale == Some(Scale::Log) && (series.lo < 0.0 || series.is_text()) {
             let what = if series.is_text() { "text" } else { "negative values" };
@@ -90,7 +90,7 @@ impl Axis {
             Self { zero: series.lo == 0.0, ..axis }
         } else {
             let axis = Self::linear(label, series.lo, series.hi, series.whole);
-            Self { labels: Labels::of(series), ..axis }
+            Self { labels: TickLabels::of(series), ..axis }
         };
         Ok(Self { column: series.name.clone(), origin: series.origin, ..axis })
     }
@@ -112,7 +112,7 @@ impl Axis {
         if !limits.are_given() {
             return Ok(self);
         }
-        if !matches!(self.labels, Labels::Numbers | Labels::Percent) {
+        if !matches!(self.labels, TickLabels::Numbers | TickLabels::Percent) {
             return Err(limits.error("needs an axis of numbers"));
         }
         let [from, to] = [limits.lo, limits.hi].map(|end| end.map(|end| end.place(self.origin)));
@@ -140,7 +140,7 @@ impl Axis {
     /// The number that a reader takes `value` for.
     pub fn datum(&self, value: f64) -> f64 {
         match self.labels {
-            Labels::Rows { first, step } => first as f64 + step as f64 * value,
+            TickLabels::Rows { first, step } => first as f64 + step as f64 * value,
             _ => value,
         }
     }
@@ -200,7 +200,7 @@ impl Axis {
     /// or across it.
     pub fn ticks(&self, length: f64, font: Font, size: f64, along: bool) -> Vec<Tick> {
         let length = (length - self.pad.0 - self.pad.1).max(1.0);
-        let listed = matches!(self.labels, Labels::Names(_) | Labels::Rows { .. });
+        let listed = matches!(self.labels, TickLabels::Names(_) | TickLabels::Rows { .. });
         let room =
             |text: &str| if along { font.width(text, size) + 0.55 * size } else { 1.12 * size };
         // The zeros' place is fixed, so a label that would touch theirs gives way alone.
@@ -223,7 +223,7 @@ impl Axis {
                 clear
             })
         };
-        if self.labels == Labels::None {
+        if self.labels == TickLabels::None {
             return Vec::new();
         }
         let most = (length / size) as usize + 2;
@@ -240,7 +240,7 @@ impl Axis {
     /// Sets of evenly spaced ticks, the densest first.
     fn linear_choices(&self, most: usize) -> Vec<Vec<Tick>> {
         let mut sets: Vec<Vec<f64>> = Vec::new();
-        if let Labels::Names(names) = &self.labels {
+        if let TickLabels::Names(names) = &self.labels {
             let least = names.len().div_ceil(most).max(1);
             let steps = (least..least + 8).chain((4..40).map(|k| least * k * k));
             let places = |step| (0..names.len()).step_by(step).map(|i| i as f64).collect();
@@ -310,11 +310,11 @@ impl Axis {
 
     fn text(&self, value: f64, round: bool) -> String {
         match &self.labels {
-            Labels::Names(names) => names.get(value as usize).cloned().unwrap_or_default(),
-            Labels::Rows { first, step } => {
+            TickLabels::Names(names) => names.get(value as usize).cloned().unwrap_or_default(),
+            TickLabels::Rows { first, step } => {
                 words::whole(i128::from(*first) + i128::from(*step) * value as i128)
             }
-            Labels::Percent => format!("{}%", words::number(100.0 * value)),
+            TickLabels::Percent => format!("{}%", words::number(100.0 * value)),
             _ if value.abs() >= words::EXACT => words::scientific(value),
             _ if round => [words::number(value), words::scientific(value)]
                 .into_iter()

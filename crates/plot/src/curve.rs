@@ -3,7 +3,7 @@
 use grundy_core::expr::{Expr, Number};
 use grundy_core::{Error, Result, argument};
 
-use crate::axis::{Axis, Labels};
+use crate::axis::{Axis, TickLabels};
 use crate::formula::{AtPlace, check, is_smooth, within_curve};
 use crate::geometry::{Point, Rect};
 use crate::notation;
@@ -21,7 +21,7 @@ pub struct Curve {
 
 impl Curve {
     pub fn new(typed: &str, x: &Axis, y: &Axis) -> Result<Self> {
-        if [x, y].iter().any(|axis| matches!(axis.labels, Labels::Names(_))) {
+        if [x, y].iter().any(|axis| matches!(axis.labels, TickLabels::Names(_))) {
             return Err(Error::input(format!("{} needs numbers on both axes", argument("curve"))));
         }
         let of_heaps = if x.column == "heap" { "n" } else { "" };

@@ -5,7 +5,7 @@ use grundy_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Geometry, Mark, Point, Rect, Role, Symbol, Text};
-use crate::layers::{Caption, Panel};
+use crate::layers::{Captioning, Panel};
 use crate::theme::Rgb;
 use crate::{Font, PlotSettings};
 
@@ -29,7 +29,7 @@ pub struct Drawing {
     /// The plots that have axes.
     pub(crate) panels: Vec<Panel>,
     /// Of the whole page, unless it is one panel.
-    pub(crate) caption: Caption,
+    pub(crate) caption: Captioning,
 }
 
 impl Drawing {
@@ -45,7 +45,7 @@ impl Drawing {
             small: settings.small(),
             math: settings.given.math,
             panels: Vec::new(),
-            caption: Caption::default(),
+            caption: Captioning::default(),
         }
     }
 

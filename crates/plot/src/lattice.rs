@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use grundy_core::Result;
 
-use crate::axis::{Axis, Labels};
+use crate::axis::{Axis, TickLabels};
 use crate::bins::Bins;
 use crate::chart::{Chart, ChartPlan};
 use crate::drawing::Drawing;
@@ -70,7 +70,7 @@ impl Lattice {
     /// The axis of a column of whole numbers or of text.
     pub fn axis(series: &Series) -> Result<Axis> {
         series.need_whole()?;
-        let (label, labels) = (series.label(), Labels::of(series));
+        let (label, labels) = (series.label(), TickLabels::of(series));
         let (column, origin) = (series.name.clone(), series.origin);
         Ok(Axis { label, labels, column, origin, ..Self::span(series.lo, series.hi) })
     }
@@ -258,7 +258,7 @@ impl Lattice {
             Axis { lo: axis.lo - 0.5, hi: axis.lo + numbers - 0.5, ..axis.clone() }
         };
         let (x, mut y) = (edges(&self.x, &self.xs), edges(&self.y, &self.ys));
-        if matches!(&y.labels, Labels::Names(names) if names.len() > 1) && y.downwards {
+        if matches!(&y.labels, TickLabels::Names(names) if names.len() > 1) && y.downwards {
             y.label.clear();
         }
         let plan = ChartPlan { title, x, y, keys, shades: shades.as_ref() };

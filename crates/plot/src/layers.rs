@@ -6,7 +6,7 @@
 use grundy_core::table::{Cell, Column, Field, Frame, Kind};
 use serde::{Deserialize, Serialize};
 
-use crate::axis::{Axis, Labels, PlacedAxis};
+use crate::axis::{Axis, PlacedAxis, TickLabels};
 use crate::geometry::{Point, Rect, Role, Symbol, role};
 use crate::theme::Rgb;
 use crate::words;
@@ -103,7 +103,7 @@ impl LegendKey {
 
 /// What explains a plot, or a page of several.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Caption {
+pub struct Captioning {
     pub title: String,
     pub keys: Vec<LegendKey>,
     /// A colour bar's axis, and its colours in equal steps along it.
@@ -113,7 +113,7 @@ pub struct Caption {
 /// A plot with two axes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Panel {
-    pub caption: Caption,
+    pub caption: Captioning,
     /// Where the corner of its own page lies on the whole one. Its other places count from there.
     pub offset: Point,
     pub area: Rect,
@@ -152,7 +152,7 @@ impl Panel {
         add("y", numbers(items.iter().map(|item| y.axis.datum(item.at.1)), drawing));
         for (i, (name, axis)) in [("x_name", &x.axis), ("y_name", &y.axis)].into_iter().enumerate()
         {
-            if let Labels::Names(names) = &axis.labels {
+            if let TickLabels::Names(names) = &axis.labels {
                 let places = items.iter().map(|item| [item.at.0, item.at.1][i]);
                 let found = |place: f64| names.get(place as usize).filter(|_| place >= 0.0);
                 add(name, texts(places.map(|place| found(place).map(|name| words::plain(name)))));

@@ -4,7 +4,7 @@ use crate::PlotSettings;
 use crate::drawing::Drawing;
 use crate::font::LEADING;
 use crate::geometry::{Align, Symbol, Text};
-use crate::layers::{Caption, LegendKey};
+use crate::layers::{Captioning, LegendKey};
 use crate::theme::BLACK;
 
 /// Free points at the page's edges.
@@ -13,7 +13,7 @@ pub const MARGIN: f64 = 2.5;
 /// A title and a legend, broken into lines. They stand above the plot, so they hide nothing.
 pub struct Header {
     /// The same, unbroken.
-    pub caption: Caption,
+    pub caption: Captioning,
     title: Vec<String>,
     /// Each line's entries, with their distances from its start.
     lines: Vec<Vec<(f64, LegendKey)>>,
@@ -28,7 +28,7 @@ impl Header {
         let (large, small) = (settings.font_size, settings.small());
         let keys = if settings.given.no_legend { &[] } else { keys };
         let title = settings.given.title.as_deref().unwrap_or(title);
-        let caption = Caption { title: title.into(), keys: keys.into(), bar: None };
+        let caption = Captioning { title: title.into(), keys: keys.into(), bar: None };
         let title = settings.lines(title, large, room);
         let mut width = settings.font.widest(&title, large);
         let mut lines: Vec<Vec<(f64, LegendKey)>> = Vec::new();

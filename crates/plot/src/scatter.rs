@@ -3,7 +3,7 @@
 use grundy_core::Result;
 
 use crate::PlotSettings;
-use crate::axis::{Axis, Labels};
+use crate::axis::{Axis, TickLabels};
 use crate::bins::Bins;
 use crate::chart::Chart;
 use crate::geometry::{Geometry, Image, Point, Rect, Role, Symbol};
@@ -157,7 +157,8 @@ impl Scatter {
         self.shares = true;
         let label = format!("share of nearby {things}");
         let axis = Axis::log(label, least.min(most / 10.0), most, false);
-        self.shades = Some(Shades::ramp(Axis { labels: Labels::Percent, ..axis }, FIRM, settings));
+        self.shades =
+            Some(Shades::ramp(Axis { labels: TickLabels::Percent, ..axis }, FIRM, settings));
     }
 
     /// Says which colour shows, if some mark stands for several points.

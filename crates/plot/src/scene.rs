@@ -4,11 +4,11 @@ use grundy_core::table::Frame;
 use grundy_core::typeset::{Setter, typeset};
 use serde_json::{Value, json};
 
-use crate::axis::{Axis, Labels};
+use crate::axis::{Axis, TickLabels};
 use crate::drawing::Drawing;
 use crate::font;
 use crate::geometry::{Point, Rect};
-use crate::layers::{Caption, Datum, Layer, LegendKey, Look, Panel, hex};
+use crate::layers::{Captioning, Datum, Layer, LegendKey, Look, Panel, hex};
 
 impl Drawing {
     /// The page and its panels, and the rows of their layers in order. The text is for LaTeX if
@@ -43,11 +43,14 @@ impl Scene<'_> {
 
     /// Its ticks are left to matplotlib, unless they are names or rows.
     fn axis(&self, axis: &Axis, ends: [f64; 2], length: f64) -> Value {
-        let ticks = (!matches!(axis.labels, Labels::Numbers | Labels::Percent)).then(|| {
-            let ticks =
-                axis.ticks(length, self.drawing.font, self.drawing.small, false).into_iter();
-            Vec::from_iter(ticks.filter_map(|(at, text)| Some((axis.datum(at), self.text(&text?)))))
-        });
+        let ticks =
+            (!matches!(axis.labels, TickLabels::Numbers | TickLabels::Percent)).then(|| {
+                let ticks =
+                    axis.ticks(length, self.drawing.font, self.drawing.small, false).into_iter();
+                Vec::from_iter(
+                    ticks.filter_map(|(at, text)| Some((axis.datum(at), self.text(&text?)))),
+                )
+            });
         json!({
             "label": self.text(&axis.label),
             "ends": ends,
@@ -55,12 +58,12 @@ impl Scene<'_> {
             "log": axis.log,
             "linear_below": axis.zero.then_some(axis.lo),
             "whole": axis.whole,
-            "percent": axis.labels == Labels::Percent,
+            "percent": axis.labels == TickLabels::Percent,
             "ticks": ticks,
         })
     }
 
-    fn caption(&self, caption: &Caption, area: Rect) -> Value {
+    fn caption(&self, caption: &Captioning, area: Rect) -> Value {
         let small = self.drawing.small;
         let key = |key: &LegendKey| {
             let symbols = key.symbols.iter().map(|&(symbol, ink)| json!([symbol, hex(ink)]));

@@ -9,7 +9,7 @@ use grundy_core::words::{columns, layout};
 use grundy_core::{Error, Result};
 use grundy_graphs::Played;
 
-use crate::position::{Move, Part, Position};
+use crate::position::{Move, Part, SumPosition};
 use crate::solver::Solver;
 
 /// The most winning moves that may be asked for.
@@ -20,7 +20,7 @@ const ANSWERED: usize = 40;
 /// Who wins a position, and how.
 #[derive(Clone, Debug)]
 pub struct Answer {
-    pub position: Position,
+    pub position: SumPosition,
     pub play: Play,
     pub outcome: OutcomeClass,
     pub grundy: Option<u128>,
@@ -50,7 +50,7 @@ impl Answer {
 /// Solves a position, with at most `most` of its winning moves. On a large graph each takes a search
 /// of its own, so only one is sought, unless `every_move` is.
 pub fn solve(
-    position: &Position,
+    position: &SumPosition,
     play: Play,
     (most, every_move): (usize, bool),
     explain: bool,
@@ -96,7 +96,11 @@ pub fn solve(
     })
 }
 
-fn explanation(solver: &Solver, position: &Position, allowance: Allowance<'_>) -> Result<String> {
+fn explanation(
+    solver: &Solver,
+    position: &SumPosition,
+    allowance: Allowance<'_>,
+) -> Result<String> {
     let (options, more) = position.few_options(if position.is_short() { ANSWERED } else { 0 })?;
     if options.is_empty() && !more {
         return Ok(match solver.play {
@@ -116,7 +120,7 @@ fn explanation(solver: &Solver, position: &Position, allowance: Allowance<'_>) -
 }
 
 /// A move from a P-position, and the answer to it that is easiest to follow up.
-fn reply(solver: &Solver, position: &Position, step: &Move) -> Result<Vec<String>> {
+fn reply(solver: &Solver, position: &SumPosition, step: &Move) -> Result<Vec<String>> {
     let option = position.after(step);
     let (replies, _) = solver.winning_moves(&option, ANSWERED)?;
     let rows = replies.iter().map(|reply| move_row(&option, reply, solver.play));
@@ -128,7 +132,7 @@ fn reply(solver: &Solver, position: &Position, step: &Move) -> Result<Vec<String
 }
 
 /// A move in words, where it leads or is made, and any remark on that position.
-fn move_row(position: &Position, step: &Move, play: Play) -> [String; 3] {
+fn move_row(position: &SumPosition, step: &Move, play: Play) -> [String; 3] {
     let phrase = position.phrase(step);
     let game = &position.parts[step.part].game;
     if !position.is_short() || game.is_on_graphs() {

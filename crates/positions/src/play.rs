@@ -9,7 +9,7 @@ use grundy_graphs::Played;
 
 use crate::loopy::unsettled;
 use crate::numbers;
-use crate::position::{Move, Part, Position};
+use crate::position::{Move, Part, SumPosition};
 use crate::solver::Solver;
 
 /// The most options that a typed move is held against.
@@ -22,7 +22,7 @@ const SEVERAL_GAMES: &str =
 
 /// A position that changes move by move, with a perfect player's advice.
 pub struct Board {
-    pub position: Position,
+    pub position: SumPosition,
     pub solver: Solver,
     /// In a game with blocking, the options that the next move may not take.
     forbidden: Vec<Vec<i128>>,
@@ -38,7 +38,7 @@ struct Before {
 }
 
 impl Board {
-    pub fn new(position: Position, play: Play, allowance: Allowance<'_>) -> Result<Self> {
+    pub fn new(position: SumPosition, play: Play, allowance: Allowance<'_>) -> Result<Self> {
         let solver = Solver::new(&position, play, Need::Outcome, allowance)?;
         if let (OutcomeClass::Unknown, Some((_, bound))) =
             (solver.outcome(&position)?, solver.label(&position)?)
@@ -162,7 +162,7 @@ impl Board {
     }
 
     /// Moves to a position of the same games, if it is an option.
-    pub fn move_to(&mut self, option: &Position) -> Result<()> {
+    pub fn move_to(&mut self, option: &SumPosition) -> Result<()> {
         let (now, lists) = (&self.position, option.lists());
         let refusal = || Error::input(format!("no move leads from {now} to {option}"));
         if option.game() != now.game() {

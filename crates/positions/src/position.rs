@@ -19,7 +19,7 @@ pub struct Part {
 
 /// A sum of one or more games: a move is made in just one of them.
 #[derive(Clone, Debug)]
-pub struct Position {
+pub struct SumPosition {
     pub parts: Vec<Part>,
 }
 
@@ -72,7 +72,7 @@ impl Part {
     }
 }
 
-impl Position {
+impl SumPosition {
     /// The games' canonical notation.
     pub fn game(&self) -> String {
         self.parts.iter().map(|part| part.game.to_string()).collect::<Vec<_>>().join(" + ")
@@ -93,13 +93,13 @@ impl Position {
         Vec::from_iter(self.parts.iter().map(|part| part.written(numbers_in_full))).join(" + ")
     }
 
-    /// Whether [`Position::brief`] shows every number.
+    /// Whether [`SumPosition::brief`] shows every number.
     pub fn is_short(&self) -> bool {
         let numbered = self.parts.iter().filter(|part| !part.game.is_on_graphs());
         numbered.map(|part| part.heaps.len()).sum::<usize>() <= SHOWN
     }
 
-    /// As [`Position::options`], with none in place of the first if they are too many to walk.
+    /// As [`SumPosition::options`], with none in place of the first if they are too many to walk.
     pub fn few_options(&self, most: usize) -> Result<(Vec<Move>, bool)> {
         match self.options(most) {
             Err(error) if error.kind() == grundy_core::ErrorKind::Limit => Ok((Vec::new(), true)),
@@ -179,7 +179,7 @@ impl Position {
     }
 }
 
-impl fmt::Display for Position {
+impl fmt::Display for SumPosition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (at, part) in self.parts.iter().enumerate() {
             let plus = if at > 0 { " + " } else { "" };

@@ -18,7 +18,7 @@ use crate::games::nim::{Bouton, NimTally};
 use crate::games::tame::TameHeaps;
 use crate::games::{heap, wild};
 use crate::loopy::{Label, LoopySum};
-use crate::position::{Move, Part, Position};
+use crate::position::{Move, Part, SumPosition};
 
 /// A Grundy value that the outcome does not need may take this fraction of the budget, so that it
 /// does not hold up the answer.
@@ -153,7 +153,12 @@ pub struct Solver {
 
 impl Solver {
     /// With [`Need::Value`], [`Solver::value`] is the Grundy value (misère or normal).
-    pub fn new(start: &Position, play: Play, need: Need, allowance: Allowance<'_>) -> Result<Self> {
+    pub fn new(
+        start: &SumPosition,
+        play: Play,
+        need: Need,
+        allowance: Allowance<'_>,
+    ) -> Result<Self> {
         let own = Self::by_engines(start, play, need, allowance);
         if need == Need::Value || start.parts.iter().any(|part| part.game.is_loopy()) {
             return own;
@@ -167,7 +172,7 @@ impl Solver {
     }
 
     fn by_theorems(
-        start: &Position,
+        start: &SumPosition,
         play: Play,
         need: Need,
         allowance: Allowance<'_>,
@@ -199,7 +204,7 @@ impl Solver {
     }
 
     fn by_engines(
-        start: &Position,
+        start: &SumPosition,
         play: Play,
         need: Need,
         allowance: Allowance<'_>,
@@ -236,12 +241,12 @@ impl Solver {
     }
 
     /// What is certain of a position, if a game of its sum is loopy, and the bound within which.
-    pub fn label(&self, position: &Position) -> Result<Option<(Label, u128)>> {
+    pub fn label(&self, position: &SumPosition) -> Result<Option<(Label, u128)>> {
         let SumMethod::Loopy(sum) = &self.method else { return Ok(None) };
         Ok(Some((sum.label(position)?, sum.bound())))
     }
 
-    pub fn outcome(&self, position: &Position) -> Result<OutcomeClass> {
+    pub fn outcome(&self, position: &SumPosition) -> Result<OutcomeClass> {
         match self.label(position)? {
             Some((label, _)) => Ok(label.outcome),
             None => Ok(if self.is_p(position)? { OutcomeClass::P } else { OutcomeClass::N }),
@@ -249,7 +254,7 @@ impl Solver {
     }
 
     /// A move that keeps a draw or else that may, if a game of the sum is loopy.
-    pub fn safe_move(&self, position: &Position) -> Result<Option<Move>> {
+    pub fn safe_move(&self, position: &SumPosition) -> Result<Option<Move>> {
         let SumMethod::Loopy(sum) = &self.method else { return Ok(None) };
         let mut moves = sum.moves_to(position, OutcomeClass::Draw)?;
         if moves.is_empty() {
@@ -260,7 +265,7 @@ impl Solver {
 
     /// Whether it is a P-position. If a game of a sum is searched, the others give the value that
     /// would make it one, and the search only has to say whether it has that value.
-    fn is_p(&self, position: &Position) -> Result<bool> {
+    fn is_p(&self, position: &SumPosition) -> Result<bool> {
         let SumMethod::Adding(strategies) = &self.method else {
             return Ok(self.value(position)? == 0);
         };
@@ -270,7 +275,7 @@ impl Solver {
     }
 
     /// A number that is 0 just for a P-position.
-    pub fn value(&self, position: &Position) -> Result<u128> {
+    pub fn value(&self, position: &SumPosition) -> Result<u128> {
         match &self.method {
             SumMethod::Loopy(sum) => Ok((sum.label(position)?.outcome != OutcomeClass::P).into()),
             SumMethod::Adding(strategies) => {
@@ -283,7 +288,7 @@ impl Solver {
     }
 
     /// The Grundy value in normal play, unless no formula gives it and a table would take long.
-    pub fn grundy(&self, position: &Position, allowance: Allowance<'_>) -> Result<Option<u128>> {
+    pub fn grundy(&self, position: &SumPosition, allowance: Allowance<'_>) -> Result<Option<u128>> {
         if let Some((label, _)) = self.label(position)? {
             return Ok(label.value.and_then(|value| value.finite()));
         }
@@ -311,16 +316,16 @@ impl Solver {
     }
 
     /// The first `most` moves to distinct P-positions, and whether there are more.
-    pub fn winning_moves(&self, position: &Position, most: usize) -> Result<(Vec<Move>, bool)> {
+    pub fn winning_moves(&self, position: &SumPosition, most: usize) -> Result<(Vec<Move>, bool)> {
         self.seek(position, most, false)
     }
 
     /// The first of them, with no search for a second.
-    pub fn winning_move(&self, position: &Position) -> Result<Option<Move>> {
+    pub fn winning_move(&self, position: &SumPosition) -> Result<Option<Move>> {
         Ok(self.seek(position, 1, true)?.0.pop())
     }
 
-    fn seek(&self, position: &Position, most: usize, is_one: bool) -> Result<(Vec<Move>, bool)> {
+    fn seek(&self, position: &SumPosition, most: usize, is_one: bool) -> Result<(Vec<Move>, bool)> {
         if self.is_p(position)? {
             return Ok((Vec::new(), false));
         }
@@ -368,7 +373,7 @@ impl Solver {
     }
 
     /// Why the position has its outcome, in paragraphs.
-    pub fn explain(&self, position: &Position, allowance: Allowance<'_>) -> Result<Vec<String>> {
+    pub fn explain(&self, position: &SumPosition, allowance: Allowance<'_>) -> Result<Vec<String>> {
         let mut text = Vec::new();
         match &self.method {
             SumMethod::Adding(strategies) => {
@@ -428,13 +433,13 @@ impl Solver {
     }
 }
 
-fn values(strategies: &[Shortcut], position: &Position) -> Result<Vec<u128>> {
+fn values(strategies: &[Shortcut], position: &SumPosition) -> Result<Vec<u128>> {
     let parts = strategies.iter().zip(&position.parts);
     parts.map(|(strategy, part)| strategy.value(&part.heaps)).collect()
 }
 
 /// The nim-sum of all the games of a sum but one.
-fn others(strategies: &[Shortcut], position: &Position, but: usize) -> Result<u128> {
+fn others(strategies: &[Shortcut], position: &SumPosition, but: usize) -> Result<u128> {
     let mut parts = strategies.iter().zip(&position.parts).enumerate().filter(|(at, _)| *at != but);
     parts.try_fold(0, |sum, (_, (strategy, part))| Ok(sum ^ strategy.value(&part.heaps)?))
 }
@@ -462,7 +467,7 @@ fn tame_games(parts: &[Part], allowance: Allowance) -> Result<Option<Vec<TameHea
     parts.iter().map(|part| TameHeaps::of(&part.game, &part.heaps, allowance)).collect()
 }
 
-fn tally(games: &[TameHeaps], position: &Position) -> NimTally {
+fn tally(games: &[TameHeaps], position: &SumPosition) -> NimTally {
     let parts = games.iter().zip(&position.parts);
     parts.fold(NimTally::default(), |all, (game, part)| game.tally(all, &part.heaps))
 }

@@ -11,9 +11,9 @@ use grundy_rules::is_rule;
 use crate::catalogue::{self, Resolver};
 use crate::numbers::numbers;
 use crate::on_graphs::{self, is_graph};
-use crate::position::{Part, Position, stacks_coins};
+use crate::position::{Part, SumPosition, stacks_coins};
 
-impl Position {
+impl SumPosition {
     /// Reads `GAME POSITION… [+ GAME POSITION…]`, as a shell splits it, or as one word unless
     /// that is a game, as `sub:1 3 4` is. With `counts`, Nimble's numbers are coins per square.
     pub fn parse(resolver: Resolver, words: &[&str], counts: bool) -> Result<Self> {
@@ -96,13 +96,13 @@ impl PositionTemplate {
     }
 
     /// The position with these values. Its first game need not be made again if it is given.
-    pub fn position(&self, mut first: Option<Game>, values: &[i64]) -> Result<Position> {
+    pub fn position(&self, mut first: Option<Game>, values: &[i64]) -> Result<SumPosition> {
         let part = |(at, numbers): (usize, &Vec<Expr>)| {
             let game = first.take().map_or_else(|| self.games[at](values), Ok)?;
             let heaps = numbers.iter().map(|number| number.eval(values));
             Part::new(game, heaps.collect::<Result<_>>()?)
         };
-        Ok(Position { parts: self.numbers.iter().enumerate().map(part).collect::<Result<_>>()? })
+        Ok(SumPosition { parts: self.numbers.iter().enumerate().map(part).collect::<Result<_>>()? })
     }
 }
 

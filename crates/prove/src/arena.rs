@@ -9,7 +9,7 @@ use grundy_core::sequence::Play;
 use grundy_rules::{Clause, Position, Qualifier, Rule, Target};
 
 use crate::automaton::{Automaton, Track};
-use crate::logic::{Form, Logic, Term, Translator};
+use crate::logic::{LinearForm, Logic, Term, Translator};
 use crate::ranks::{Rank, least, ranks};
 use crate::stop::{Step, Stop, open};
 use crate::subject::Subject;
@@ -100,20 +100,21 @@ pub fn options(rule: &Rule) -> impl Iterator<Item = (&Clause, &Target)> {
 impl MoveSet {
     fn of_option(clause: &Clause, parts: &[Position], width: usize, logic: &Logic) -> Step<Self> {
         let mut own = Translator::new(logic);
-        (0..width).for_each(|slot| own.bind(slot, Form::of(coordinate(slot, 0))));
+        (0..width).for_each(|slot| own.bind(slot, LinearForm::of(coordinate(slot, 0))));
         // To see which coordinates stay, let each loop's variable be any integer.
         let slots = clause.qualifiers.iter().filter_map(Qualifier::slot);
         for (slot, track) in slots.zip((UNKNOWNS..).step_by(2)) {
-            own.bind(slot, Form::of(track).minus(&Form::of(track + 1))?);
+            own.bind(slot, LinearForm::of(track).minus(&LinearForm::of(track + 1))?);
         }
         let (mut changed, mut all) = (Vec::new(), Vec::new());
         for (part, copy) in parts.iter().zip(1..) {
             let mut tracks = tracks::coordinates(width, 0);
             for (track, tree) in tracks.iter_mut().zip(part) {
-                let stays = |term: Term| term.0.iter().all(|case| case.form == Form::of(*track));
+                let stays =
+                    |term: Term| term.0.iter().all(|case| case.form == LinearForm::of(*track));
                 if !own.term(tree).is_ok_and(stays) {
                     *track += copy;
-                    changed.push((logic.term(Form::of(*track)), tree));
+                    changed.push((logic.term(LinearForm::of(*track)), tree));
                 }
             }
             all.push(tracks);

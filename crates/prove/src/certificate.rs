@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::automaton::{Automaton, StoredAutomaton, Track};
 use crate::logic::Logic;
 use crate::numeration::Numeration;
-use crate::stop::{Meter, Step, settled};
+use crate::stop::{Step, StepMeter, settled};
 use crate::subject::Subject;
-use crate::theorem::{Theorem, tracks_of};
+use crate::theorem::{GameTheorem, tracks_of};
 
 /// The most digits of all the transitions that are written. One takes the room of a few at least.
 const MOST_DIGITS: usize = 2_000_000;
@@ -85,7 +85,7 @@ impl StoredAutomaton {
 }
 
 impl StoredTheorem {
-    pub fn of(theorem: &Theorem, subject: &Subject) -> Result<Self> {
+    pub fn of(theorem: &GameTheorem, subject: &Subject) -> Result<Self> {
         let mut tracks = subject.names();
         tracks.extend((theorem.need == Need::Value).then(|| "grundy".into()));
         Ok(Self {
@@ -102,7 +102,7 @@ impl StoredTheorem {
         numeration: &Numeration,
         budget: u64,
         control: &Control,
-    ) -> Result<Theorem> {
+    ) -> Result<GameTheorem> {
         let need = match self.tracks.strip_prefix(&subject.names()[..]) {
             Some([]) => Need::Outcome,
             Some([last]) if last == "grundy" => Need::Value,
@@ -113,7 +113,7 @@ impl StoredTheorem {
                 )));
             }
         };
-        let meter = Meter::new(budget, control);
+        let meter = StepMeter::new(budget, control);
         let logic = Logic::new(numeration, &meter);
         let read = |own: &StoredAutomaton, width, need| {
             settled(own.automaton(&tracks_of(width, need), &logic))?
@@ -121,6 +121,6 @@ impl StoredTheorem {
         };
         let lemma = self.lemma.as_ref().map(|own| read(own, subject.part().heaps, Need::Value));
         let (lemma, automaton) = (lemma.transpose()?, read(&self.automaton, subject.heaps, need)?);
-        Ok(Theorem { lemma, ..Theorem::new(automaton, need, &logic) })
+        Ok(GameTheorem { lemma, ..GameTheorem::new(automaton, need, &logic) })
     }
 }

@@ -5,7 +5,7 @@ use grundy_core::game::Need;
 use grundy_core::{Game, Result};
 
 use crate::automaton::Automaton;
-use crate::logic::{Binding, Form, Logic, Translator};
+use crate::logic::{Binding, LinearForm, Logic, Translator};
 use crate::stop::Step;
 use crate::tracks::{VALUE, coordinate};
 
@@ -125,8 +125,8 @@ impl Claim {
         let mut own = Translator::new(logic);
         for (slot, role) in self.roles.iter().enumerate() {
             match *role {
-                Role::Coordinate(place) => own.bind(slot, Form::of(coordinate(place, 0))),
-                Role::Value => own.bind(slot, Form::of(VALUE)),
+                Role::Coordinate(place) => own.bind(slot, LinearForm::of(coordinate(place, 0))),
+                Role::Value => own.bind(slot, LinearForm::of(VALUE)),
                 Role::IsP if self.expr.tree.reads(slot) => {
                     own.bind_truth(slot, &logic.holding(VALUE, &0.into())?)?
                 }

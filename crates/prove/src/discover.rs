@@ -14,9 +14,9 @@ use crate::logic::Logic;
 use crate::numeration::Numeration;
 use crate::numerations::Hints;
 use crate::ranks::least_by_sum;
-use crate::stop::{Meter, Step, Stop, open, settled};
+use crate::stop::{Step, StepMeter, Stop, open, settled};
 use crate::subject::{Subject, each_tuple, fits};
-use crate::theorem::{Theorem, tracks_of};
+use crate::theorem::{GameTheorem, tracks_of};
 
 /// The first table has about 2 to this power of positions, and each next one 2 to this power more.
 const FIRST_BITS: usize = 12;
@@ -47,7 +47,7 @@ pub struct Tools {
 }
 
 /// A numeration in which the game is being looked at.
-pub struct Reading<'a> {
+pub struct Attempt<'a> {
     pub logic: Logic<'a>,
     arena: Option<Arena>,
     tried: Vec<Automaton>,
@@ -58,8 +58,8 @@ pub struct Discovery<'a> {
     /// The user's, or the one that the claim and the rule need.
     pub chosen: Option<Numeration>,
     pub tools: Tools,
-    pub meter: &'a Meter,
-    pub readings: Vec<Reading<'a>>,
+    pub meter: &'a StepMeter,
+    pub readings: Vec<Attempt<'a>>,
 }
 
 /// Small positions with their results, for [`Formulas`].
@@ -90,7 +90,7 @@ impl<'a> Discovery<'a> {
         subject: &Subject,
         chosen: Option<Numeration>,
         mut tools: Tools,
-        meter: &'a Meter,
+        meter: &'a StepMeter,
     ) -> Self {
         tools.formulas = tools.formulas.filter(|_| subject.heaps <= MOST_FORMULA_HEAPS);
         Self { subject: subject.clone(), chosen, tools, meter, readings: Vec::new() }
@@ -100,14 +100,14 @@ impl<'a> Discovery<'a> {
         let known = self.readings.iter().position(|own| own.logic.numeration == *numeration);
         known.unwrap_or_else(|| {
             let logic = Logic::new(numeration, self.meter);
-            self.readings.push(Reading { logic, arena: None, tried: Vec::new() });
+            self.readings.push(Attempt { logic, arena: None, tried: Vec::new() });
             self.readings.len() - 1
         })
     }
 
     pub fn arena(&mut self, numeration: &Numeration) -> Step<(&Arena, &Logic<'a>)> {
         let at = self.reading(numeration);
-        let Reading { logic, arena, .. } = &mut self.readings[at];
+        let Attempt { logic, arena, .. } = &mut self.readings[at];
         if arena.is_none() {
             *arena = Some(Arena::new(&self.subject, logic)?);
         }
@@ -127,7 +127,7 @@ impl<'a> Discovery<'a> {
         guess: &Automaton,
         numeration: &Numeration,
         need: Need,
-    ) -> Step<Option<Theorem>> {
+    ) -> Step<Option<GameTheorem>> {
         let (at, meter) = (self.reading(numeration), self.meter);
         if self.readings[at].tried.contains(guess) {
             return Ok(None);
@@ -136,7 +136,7 @@ impl<'a> Discovery<'a> {
         let (arena, logic) = self.arena(numeration)?;
         let guess = logic.and(guess, &arena.legal)?;
         let is_right = meter.share(SHARE, || arena.faults(&guess, need, true, logic))?.is_empty();
-        Ok(is_right.then(|| Theorem::new(guess, need, logic)))
+        Ok(is_right.then(|| GameTheorem::new(guess, need, logic)))
     }
 
     /// The engines' table of a cube, unless that is past their budget.
@@ -218,7 +218,7 @@ impl<'a> Discovery<'a> {
     }
 
     /// A proved automaton, from a formula or by learning.
-    pub fn find(&mut self, need: Need) -> Step<Theorem> {
+    pub fn find(&mut self, need: Need) -> Step<GameTheorem> {
         let heaps = self.subject.heaps;
         self.arena(&self.plainest(None)?)?;
         if heaps >= MANY_HEAPS
@@ -312,7 +312,7 @@ impl<'a> Discovery<'a> {
             .collect()
     }
 
-    fn by_formula(&mut self, need: Need) -> Step<Option<Theorem>> {
+    fn by_formula(&mut self, need: Need) -> Step<Option<GameTheorem>> {
         let (side, mut examples) = (Examples::side(self.subject.heaps), Examples::default());
         let table = self.tools.formulas.map_or(Ok(None), |_| self.table(side, need))?;
         let Some(table) = table else { return Ok(None) };
@@ -335,14 +335,14 @@ impl<'a> Discovery<'a> {
                 }
             });
             if let Some(theorem) = settled(proved)?.flatten() {
-                return Ok(Some(Theorem { formula: Some(formula), ..theorem }));
+                return Ok(Some(GameTheorem { formula: Some(formula), ..theorem }));
             }
         }
         Ok(None)
     }
 
     /// A formula that is proved equal to a theorem's automaton.
-    pub fn formula(&mut self, theorem: &Theorem) -> Step<Option<String>> {
+    pub fn formula(&mut self, theorem: &GameTheorem) -> Step<Option<String>> {
         let (heaps, need, mut examples) = (self.subject.heaps, theorem.need, Examples::default());
         let add = |examples: &mut Examples, position: &[i128]| {
             if let Some(value) = theorem.value(position) {
@@ -387,16 +387,16 @@ pub fn discover(
     need: Need,
     chosen: Option<Numeration>,
     tools: Tools,
-    meter: &Meter,
-) -> Step<Theorem> {
+    meter: &StepMeter,
+) -> Step<GameTheorem> {
     let has_parts = subject.play == Play::Normal && !subject.is_one_part();
     let basis = if has_parts { subject.part() } else { subject.clone() };
     let mut own = Discovery::new(&basis, chosen, tools, meter);
     if !has_parts && (need == Need::Value || !own.arena(&own.plainest(None)?)?.0.splits()) {
         return own.find(need);
     }
-    let Theorem { numeration, automaton, .. } = own.find(Need::Value)?;
-    Theorem::of_parts(automaton, subject, need, &Logic::new(&numeration, meter))
+    let GameTheorem { numeration, automaton, .. } = own.find(Need::Value)?;
+    GameTheorem::of_parts(automaton, subject, need, &Logic::new(&numeration, meter))
 }
 
 /// `None` if an engine has refused the job.

@@ -15,10 +15,10 @@ use crate::arena::{Arena, MoveSet};
 use crate::automaton::{Automaton, Track};
 use crate::discover::{Discovery, Tools, discover};
 use crate::logic::Logic;
-use crate::stop::{DEFAULT_BUDGET, Meter, Step, settled};
+use crate::stop::{DEFAULT_BUDGET, Step, StepMeter, settled};
 use crate::subject::Subject;
 use crate::task::compare;
-use crate::theorem::Theorem;
+use crate::theorem::GameTheorem;
 use crate::tracks::{self, VALUE};
 
 /// The strategy from a theorem, if one is found within this budget of states.
@@ -33,7 +33,7 @@ pub fn far_strategy(
     let part = || Subject::new(game, None, play).ok().filter(|_| play == Play::Normal);
     let Some(whole) = whole.or_else(part) else { return Ok(None) };
     let (subject, meter) =
-        (if play == Play::Normal { whole.part() } else { whole }, Meter::new(budget, control));
+        (if play == Play::Normal { whole.part() } else { whole }, StepMeter::new(budget, control));
     let mut discovery = Discovery::new(&subject, None, tools, &meter);
     let mut find = || {
         let splits = discovery.arena(&discovery.plainest(None)?)?.0.splits();
@@ -57,7 +57,7 @@ pub fn far_count(
     budget: u64,
     control: &Control,
 ) -> Result<Option<BigInt>> {
-    let (meter, track) = (Meter::new(budget, control), |place| tracks::coordinate(place, 0));
+    let (meter, track) = (StepMeter::new(budget, control), |place| tracks::coordinate(place, 0));
     let count = || {
         let theorem = discover(subject, Need::Outcome, None, tools, &meter)?;
         compare(subject, &theorem)?;
@@ -92,7 +92,7 @@ pub fn far_count(
 struct Proved {
     /// Of one part in normal play, and else of the whole position.
     subject: Subject,
-    theorem: Theorem,
+    theorem: GameTheorem,
     arena: Arena,
     control: Control,
 }
@@ -110,8 +110,8 @@ impl Proved {
         value: u128,
         visit: &mut dyn FnMut(&[i128]) -> Result<()>,
     ) -> Step<()> {
-        let (Theorem { numeration, automaton, need, .. }, meter) =
-            (&self.theorem, Meter::new(DEFAULT_BUDGET, &self.control));
+        let (GameTheorem { numeration, automaton, need, .. }, meter) =
+            (&self.theorem, StepMeter::new(DEFAULT_BUDGET, &self.control));
         let logic = Logic::new(numeration, &meter);
         let mut given = logic.point(&tracks::coordinates(part.len(), 0), part)?;
         if *need == Need::Value {
@@ -165,8 +165,10 @@ impl Strategy for Proved {
 
     fn some_move(&self, position: &[i128]) -> Option<Option<(Range<usize>, Vec<i128>)>> {
         let (numeration, width) = (&self.theorem.numeration, self.subject.heaps);
-        let (meter, length) =
-            (Meter::new(DEFAULT_BUDGET, &self.control), numeration.digits(MAX_PILE as u128).len());
+        let (meter, length) = (
+            StepMeter::new(DEFAULT_BUDGET, &self.control),
+            numeration.digits(MAX_PILE as u128).len(),
+        );
         let logic = Logic::new(numeration, &meter);
         for (part, start) in position.chunks(width).zip((0..).step_by(width)) {
             for MoveSet { relation, parts } in &self.arena.moves {
@@ -214,7 +216,7 @@ impl Strategy for Proved {
     }
 
     fn explain(&self, _position: &[i128], _: Allowance<'_>) -> Result<Vec<String>> {
-        let Theorem { automaton, numeration, formula, .. } = &self.theorem;
+        let GameTheorem { automaton, numeration, formula, .. } = &self.theorem;
         let what = if self.has_values() { "values" } else { "P-positions" };
         let (states, words) = (automaton.live_states(), numeration.words());
         let how = match formula {

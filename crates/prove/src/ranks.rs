@@ -3,7 +3,7 @@
 use grundy_core::expr::{Binary, Relation};
 
 use crate::automaton::{Automaton, Track};
-use crate::logic::{Form, Logic, Term};
+use crate::logic::{LinearForm, Logic, Term};
 use crate::stop::{Step, open};
 use crate::tracks;
 
@@ -24,11 +24,13 @@ impl Rank {
         match self {
             Self::Sum(weights) => {
                 let terms = position.iter().copied().zip(weights.clone());
-                Ok(logic
-                    .term(Form { terms: terms.filter(|term| term.1 != 0).collect(), constant: 0 }))
+                Ok(logic.term(LinearForm {
+                    terms: terms.filter(|term| term.1 != 0).collect(),
+                    constant: 0,
+                }))
             }
             Self::Largest => position.iter().try_fold(logic.term(0), |most, &track| {
-                logic.operate(Binary::Max, &most, &logic.term(Form::of(track)))
+                logic.operate(Binary::Max, &most, &logic.term(LinearForm::of(track)))
             }),
         }
     }
@@ -114,7 +116,7 @@ pub fn least(
     let position = tracks::coordinates(width, 0);
     let (mut set, mut numbers) = (logic.valid(set.clone(), &position)?, Vec::new());
     for rank in ranks.iter().filter(|_| width > 1) {
-        let own = logic.term(Form::of(tracks::LOOPS));
+        let own = logic.term(LinearForm::of(tracks::LOOPS));
         let is_rank = logic.relate(&own, Relation::Equal, &rank.of(&position, logic)?)?;
         let Some((lowest, _)) = logic.least(&logic.and(&set, &is_rank)?, tracks::LOOPS)? else {
             return Ok(None);

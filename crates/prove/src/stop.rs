@@ -64,13 +64,13 @@ impl Stop {
 }
 
 /// It counts steps and not time, so that a result depends on the request alone.
-pub struct Meter {
+pub struct StepMeter {
     pub states: u64,
     left: Cell<u64>,
     pub control: Control,
 }
 
-impl Meter {
+impl StepMeter {
     pub fn new(budget: u64, control: &Control) -> Self {
         Self {
             states: budget,

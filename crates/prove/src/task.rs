@@ -14,9 +14,9 @@ use crate::numeration::Numeration;
 use crate::numerations::Hints;
 use crate::plain::PlainValues;
 use crate::ranks::least_by_sum;
-use crate::stop::{Meter, Step, Stop, settled};
+use crate::stop::{Step, StepMeter, Stop, settled};
 use crate::subject::Subject;
-use crate::theorem::Theorem;
+use crate::theorem::GameTheorem;
 use crate::tracks::VALUE;
 
 /// The positions and the moves that the plain oracle looks at: beside every proof, and for a claim
@@ -24,7 +24,7 @@ use crate::tracks::VALUE;
 const CHECKED: (usize, u64) = (400, 20_000);
 const SEARCHED: (usize, u64) = (100_000, 3_000_000);
 
-pub struct Task<'a> {
+pub struct ProofTask<'a> {
     pub subject: Subject,
     /// What is to be described, if there is no claim.
     pub need: Need,
@@ -38,16 +38,16 @@ pub struct Task<'a> {
 #[derive(Clone, Debug)]
 pub enum Finding {
     /// The subject's theorem, and then one for each other function that the claim calls.
-    Proved(Vec<Theorem>),
+    Proved(Vec<GameTheorem>),
     /// The claim is false at this position.
     Refuted(Vec<i128>),
     Open(String),
 }
 
-/// A function with its place among the [`Task::subjects`].
+/// A function with its place among the [`ProofTask::subjects`].
 type Placed = (Callee, usize);
 
-impl Task<'_> {
+impl ProofTask<'_> {
     pub fn run(&self, tools: Tools) -> Result<Finding> {
         let _entered = self.control.enter();
         // This refuses a call with the wrong number of arguments.
@@ -55,7 +55,7 @@ impl Task<'_> {
         if let Some(position) = self.small_counterexample(CHECKED)? {
             return Ok(Finding::Refuted(position));
         }
-        let finding = self.ended(self.search(tools, &Meter::new(self.budget, self.control)))?;
+        let finding = self.ended(self.search(tools, &StepMeter::new(self.budget, self.control)))?;
         Ok(match finding {
             Finding::Open(_) => {
                 self.small_counterexample(SEARCHED)?.map_or(finding, Finding::Refuted)
@@ -65,12 +65,13 @@ impl Task<'_> {
     }
 
     /// Proves given theorems again, with no learning. They come as in [`Finding::Proved`].
-    pub fn check(&self, theorems: &[Theorem]) -> Result<Finding> {
-        let (_entered, meter) = (self.control.enter(), Meter::new(self.budget, self.control));
+    pub fn check(&self, theorems: &[GameTheorem]) -> Result<Finding> {
+        let (_entered, meter) = (self.control.enter(), StepMeter::new(self.budget, self.control));
         let checked = || {
             let subjects = self.subjects()?;
-            let is_asked =
-                |own: &Theorem| own.need == self.need() && own.numeration == theorems[0].numeration;
+            let is_asked = |own: &GameTheorem| {
+                own.need == self.need() && own.numeration == theorems[0].numeration
+            };
             if theorems.len() != subjects.len() || !theorems.iter().all(is_asked) {
                 Err(Error::input("the automata are not those that its statement needs"))?;
             }
@@ -139,7 +140,7 @@ impl Task<'_> {
         Ok(self.callees()?.1)
     }
 
-    fn search(&self, tools: Tools, meter: &Meter) -> Step<Finding> {
+    fn search(&self, tools: Tools, meter: &StepMeter) -> Step<Finding> {
         let (subject, need) = (&self.subject, self.need());
         let Some(claim) = &self.claim else {
             let mut theorem = discover(subject, need, self.numeration.clone(), tools, meter)?;
@@ -166,7 +167,7 @@ impl Task<'_> {
             {
                 Some(Some(position)) => return Ok(Finding::Refuted(position)),
                 Some(None) => {
-                    let theorem = Theorem { formula, ..Theorem::new(guess, need, &logic) };
+                    let theorem = GameTheorem { formula, ..GameTheorem::new(guess, need, &logic) };
                     return Ok(Finding::Proved(vec![theorem]));
                 }
                 None => is_costly = true,
@@ -196,7 +197,7 @@ impl Task<'_> {
     }
 
     /// The claim, from proved theorems.
-    fn decide(&self, theorems: Vec<Theorem>, logic: &Logic) -> Step<Finding> {
+    fn decide(&self, theorems: Vec<GameTheorem>, logic: &Logic) -> Step<Finding> {
         let Some(claim) = &self.claim else { return Ok(Finding::Proved(theorems)) };
         let (callees, subjects) = self.callees()?;
         let functions = subjects
@@ -221,7 +222,11 @@ impl Task<'_> {
 }
 
 /// A position at which a theorem, its lemma or its formula is wrong.
-fn wrong_position(subject: &Subject, theorem: &Theorem, logic: &Logic) -> Step<Option<Vec<i128>>> {
+fn wrong_position(
+    subject: &Subject,
+    theorem: &GameTheorem,
+    logic: &Logic,
+) -> Step<Option<Vec<i128>>> {
     let (basis, guess, need) = match &theorem.lemma {
         Some(_) if subject.play == grundy_core::sequence::Play::Misere => {
             return Err(Error::input("in misère play the values of parts do not add").into());
@@ -238,7 +243,7 @@ fn wrong_position(subject: &Subject, theorem: &Theorem, logic: &Logic) -> Step<O
     }
     let mut wrong = logic.truth(false);
     if let Some(lemma) = &theorem.lemma {
-        let derived = Theorem::of_parts(lemma.clone(), subject, theorem.need, logic)?;
+        let derived = GameTheorem::of_parts(lemma.clone(), subject, theorem.need, logic)?;
         wrong = logic.differ(&derived.automaton, &theorem.automaton)?;
     }
     if let Some(formula) = &theorem.formula {
@@ -251,7 +256,7 @@ fn wrong_position(subject: &Subject, theorem: &Theorem, logic: &Logic) -> Step<O
 }
 
 /// Holds a proved automaton against the game's own moves.
-pub(crate) fn compare(subject: &Subject, theorem: &Theorem) -> Result<()> {
+pub(crate) fn compare(subject: &Subject, theorem: &GameTheorem) -> Result<()> {
     let plain = PlainValues::new(&subject.game, subject.play, CHECKED.1);
     match plain
         .smallest(subject, CHECKED.0)

@@ -11,7 +11,7 @@ use crate::subject::Subject;
 use crate::tracks::{self, VALUE};
 
 #[derive(Clone, Debug)]
-pub struct Theorem {
+pub struct GameTheorem {
     pub numeration: Numeration,
     /// Whether the automaton accepts the P-positions, or each position with its value after it.
     pub need: Need,
@@ -30,7 +30,7 @@ pub fn tracks_of(width: usize, need: Need) -> Vec<Track> {
         .collect()
 }
 
-impl Theorem {
+impl GameTheorem {
     /// From an automaton that has no faults.
     pub(crate) fn new(automaton: Automaton, need: Need, logic: &Logic) -> Self {
         Self { numeration: logic.numeration.clone(), need, automaton, lemma: None, formula: None }

@@ -14,7 +14,7 @@ use grundy_core::text::{counted, grouped};
 use grundy_core::{Cause, Error, Result};
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use crate::frontier::{Budget, Frontier, Graph};
+use crate::frontier::{Budget, Frontier, Searchable};
 use crate::memo::{KnownValue, Memo};
 
 /// The bound of a question that wants the value whatever it is.
@@ -78,7 +78,7 @@ impl<P: Clone + Eq + Hash> Descent<P> {
     }
 
     /// Solves a position that the memo has only shown to have a value of `least` or more.
-    pub fn run<G: Graph<Position = P>>(
+    pub fn run<G: Searchable<Position = P>>(
         &mut self,
         (graph, memo, score): (&G, &Memo<P>, Score),
         start: P,
@@ -94,7 +94,7 @@ impl<P: Clone + Eq + Hash> Descent<P> {
         first.and_then(|()| self.descend(graph, memo, score)).map_err(|e| self.with_rise(graph, e))
     }
 
-    fn descend<G: Graph<Position = P>>(
+    fn descend<G: Searchable<Position = P>>(
         &mut self,
         graph: &G,
         memo: &Memo<P>,
@@ -198,7 +198,7 @@ impl<P: Clone + Eq + Hash> Descent<P> {
     }
 
     /// Puts `position` on the stack.
-    fn enter<G: Graph<Position = P>>(
+    fn enter<G: Searchable<Position = P>>(
         &mut self,
         graph: &G,
         memo: &Memo<P>,
@@ -233,7 +233,7 @@ impl<P: Clone + Eq + Hash> Descent<P> {
     }
 
     /// Lists the top frame's options, and takes those that the memo has.
-    fn expand<G: Graph<Position = P>>(&mut self, graph: &G, memo: &Memo<P>) -> Result<()> {
+    fn expand<G: Searchable<Position = P>>(&mut self, graph: &G, memo: &Memo<P>) -> Result<()> {
         let OpenPosition { ref position, level, waiting, .. } = self.frames[self.frames.len() - 1];
         graph.expand(position, &mut self.options)?;
         let (known, mut unsolved) = (memo.read(), waiting);
@@ -256,7 +256,7 @@ impl<P: Clone + Eq + Hash> Descent<P> {
     }
 
     /// Adds to a refusal by the budget that the line of play has risen, if so.
-    fn with_rise<G: Graph<Position = P>>(&self, graph: &G, error: Error) -> Error {
+    fn with_rise<G: Searchable<Position = P>>(&self, graph: &G, error: Error) -> Error {
         match &self.frames[..] {
             [OpenPosition { position: first, .. }, .., OpenPosition { position: last, .. }]
                 if error.cause() == Some(Cause::Budget) && G::rises(first, last) =>
@@ -274,7 +274,7 @@ impl<P: Clone + Eq + Hash> Descent<P> {
 }
 
 /// The error for some frames, of which the last has a move to the first.
-fn cycle<G: Graph>(graph: &G, frames: &[OpenPosition<G::Position>]) -> Error {
+fn cycle<G: Searchable>(graph: &G, frames: &[OpenPosition<G::Position>]) -> Error {
     /// Positions shown at each end of a long cycle.
     const ENDS: usize = 10;
     let mut path: Vec<String> = Vec::new();

@@ -10,7 +10,7 @@ use grundy_core::{Cause, Control, Error, Result, argument, memory};
 const CHECK_EVERY: u64 = 1 << 10;
 
 /// A game on any kind of position.
-pub trait Graph {
+pub trait Searchable {
     type Position: Clone + Eq + Hash;
 
     /// Pushes every option of `position`.

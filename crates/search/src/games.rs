@@ -13,10 +13,10 @@ use grundy_core::words::listed;
 use grundy_core::{Error, Game, Result};
 
 use crate::descent::{EXACT, Score};
-use crate::frontier::{Frontier, Graph};
+use crate::frontier::{Frontier, Searchable};
 use crate::key::{Key, pack, unpack};
 use crate::memo::Memo;
-use crate::search::Search;
+use crate::search::MemoSearch;
 
 /// The misère outcomes that theory gives a lone game, at which its search can stop.
 pub trait KnownOutcomes: Send + Sync {
@@ -35,7 +35,7 @@ pub struct GameSearch {
     /// That of the first game's parts, if they have one length.
     symmetry: Symmetry,
     settled: Option<Box<dyn KnownOutcomes>>,
-    search: Search<Key>,
+    search: MemoSearch<Key>,
 }
 
 /// A position, one of its options, and that option's bytes.
@@ -66,12 +66,12 @@ impl GameSearch {
     }
 
     fn of(games: Vec<Game>, score: Score, need: Need, allowance: Allowance<'_>) -> Self {
-        let search = Search::new(score, allowance.budget, allowance.control.clone());
+        let search = MemoSearch::new(score, allowance.budget, allowance.control.clone());
         let symmetry = games[0].shape().part.map_or(Symmetry::None, |part| games[0].symmetry(part));
         Self { games, score, need, symmetry, settled: None, search }
     }
 
-    /// As [`Search::remembering`]. The memo must be of the same moves and convention.
+    /// As [`MemoSearch::remembering`]. The memo must be of the same moves and convention.
     pub fn remembering(self, memo: Arc<Memo<Key>>) -> Self {
         Self { search: self.search.remembering(memo), ..self }
     }
@@ -83,7 +83,7 @@ impl GameSearch {
         self.renew();
     }
 
-    /// As [`Search::renew`].
+    /// As [`MemoSearch::renew`].
     pub fn renew(&self) {
         self.search.renew();
     }
@@ -271,7 +271,7 @@ pub fn refuse_split(game: &Game, position: &[i128], option: &[i128]) -> Result<(
     )))
 }
 
-impl Graph for GameSearch {
+impl Searchable for GameSearch {
     type Position = Key;
 
     fn expand(&self, key: &Key, options: &mut Frontier<Key>) -> Result<()> {

@@ -9,11 +9,11 @@ use grundy_core::game::MOVES_PER_POSITION;
 use grundy_core::{Control, Result};
 
 use crate::descent::{Descent, Score};
-use crate::frontier::{Budget, Graph};
+use crate::frontier::{Budget, Searchable};
 use crate::memo::{KnownValue, Memo};
 
 /// The search of one game. Each question has a walk of its own, and they share what they find.
-pub struct Search<P> {
+pub struct MemoSearch<P> {
     score: Score,
     memo: Arc<Memo<P>>,
     budget: Budget,
@@ -24,7 +24,7 @@ pub struct Search<P> {
     idle: Mutex<Vec<Descent<P>>>,
 }
 
-impl<P: Clone + Eq + Hash> Search<P> {
+impl<P: Clone + Eq + Hash> MemoSearch<P> {
     pub fn new(score: Score, positions: u64, control: Control) -> Self {
         let (memo, moves, asked, idle) = Default::default();
         let budget = Budget { control, ..Budget::default() };
@@ -63,12 +63,17 @@ impl<P: Clone + Eq + Hash> Search<P> {
     /// The value of `start` if it is at most `bound`, and else some number above that.
     /// After a failure the memo keeps what was solved, and the search can be asked again.
     #[inline]
-    pub fn value<G: Graph<Position = P>>(&self, graph: &G, start: &P, bound: u32) -> Result<u32> {
+    pub fn value<G: Searchable<Position = P>>(
+        &self,
+        graph: &G,
+        start: &P,
+        bound: u32,
+    ) -> Result<u32> {
         let known = KnownValue::up_to(self.memo.read().get(start), bound);
         known.or_else(|least| self.walk(graph, start, (least, bound)))
     }
 
-    fn walk<G: Graph<Position = P>>(
+    fn walk<G: Searchable<Position = P>>(
         &self,
         graph: &G,
         start: &P,

@@ -7,11 +7,11 @@ use grundy_core::oracle::mex;
 use grundy_core::sequence::Play;
 use grundy_core::{Control, ErrorKind, Result};
 use grundy_search::key::{Key, pack};
-use grundy_search::{EXACT, Frontier, Graph, Score, Search};
+use grundy_search::{EXACT, Frontier, MemoSearch, Score, Searchable};
 
 struct Rule<F>(F);
 
-impl<F: Fn(u32) -> Vec<u32>> Graph for Rule<F> {
+impl<F: Fn(u32) -> Vec<u32>> Searchable for Rule<F> {
     type Position = u32;
 
     fn expand(&self, &heap: &u32, options: &mut Frontier<u32>) -> Result<()> {
@@ -23,8 +23,8 @@ impl<F: Fn(u32) -> Vec<u32>> Graph for Rule<F> {
     }
 }
 
-fn search(budget: u64) -> Search<u32> {
-    Search::new(Score::Grundy(Play::Normal), budget, Control::new())
+fn search(budget: u64) -> MemoSearch<u32> {
+    MemoSearch::new(Score::Grundy(Play::Normal), budget, Control::new())
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn the_budget_and_cancelling_end_an_endless_game() {
 /// For each position, the parts of each of its options.
 struct Listed(Vec<Vec<Vec<usize>>>);
 
-impl Graph for Listed {
+impl Searchable for Listed {
     type Position = usize;
 
     fn expand(&self, &at: &usize, options: &mut Frontier<usize>) -> Result<()> {
@@ -109,7 +109,7 @@ fn any_bounds_from_any_threads_agree_with_the_mex() {
             let options: Vec<u64> = game.0[at].iter().map(sum).collect();
             values.push(if count == 0 { play.terminal_value() } else { mex(&options) });
         }
-        let search = Search::new(Score::Grundy(play), DEFAULT_BUDGET, Control::new());
+        let search = MemoSearch::new(Score::Grundy(play), DEFAULT_BUDGET, Control::new());
         let ask = |mut rng: fastrand::Rng| {
             for _ in 0..40 {
                 let (at, bound) = (rng.usize(..60), rng.u32(..10));

@@ -41,23 +41,23 @@ pub struct Lookup {
     control: Control,
     foreseen: Reaches,
     /// One for each length of position.
-    computed: Vec<Computed>,
+    computed: Vec<KnownValues>,
     /// The last position that was out of reach, since to find that out may take long.
     refused: Option<(Vec<i128>, Error)>,
 }
 
-struct Computed {
+struct KnownValues {
     reach: Vec<i128>,
-    method: Method,
+    method: LookupMethod,
 }
 
-enum Method {
+enum LookupMethod {
     Sequence(Arc<Sequence>),
     Strategy(Shortcut),
     Loopy(Box<LoopyValues>),
 }
 
-impl Computed {
+impl KnownValues {
     #[inline]
     fn reaches(&self, position: &[i128]) -> bool {
         let is_within = |(number, most): (&i128, &i128)| number.abs() <= most.abs();
@@ -67,9 +67,9 @@ impl Computed {
     #[inline]
     fn value(&self, position: &[i128]) -> Result<i128> {
         let value = match &self.method {
-            Method::Sequence(sequence) => sequence.get(position[0] as u64).map(i128::from),
-            Method::Strategy(strategy) => strategy.value(position)?.try_into().ok(),
-            Method::Loopy(values) => Some(values.value(position)?),
+            LookupMethod::Sequence(sequence) => sequence.get(position[0] as u64).map(i128::from),
+            LookupMethod::Strategy(strategy) => strategy.value(position)?.try_into().ok(),
+            LookupMethod::Loopy(values) => Some(values.value(position)?),
         };
         value.ok_or_else(|| Error::limit("the value does not fit in 64 bits"))
     }
@@ -141,7 +141,7 @@ impl Lookup {
     /// The value of the commonest call, with none of the steps that the others need.
     #[inline]
     fn in_sequence(&self, numbers: &[i128]) -> Option<i128> {
-        let (&[n], [Computed { method: Method::Sequence(sequence), .. }, ..]) =
+        let (&[n], [KnownValues { method: LookupMethod::Sequence(sequence), .. }, ..]) =
             (numbers, &self.computed[..])
         else {
             return None;
@@ -149,7 +149,7 @@ impl Lookup {
         sequence.get(i64::try_from(n).ok()?.try_into().ok()?).map(i128::from)
     }
 
-    fn compute(&self, mut reach: Vec<i128>) -> Result<Computed> {
+    fn compute(&self, mut reach: Vec<i128>) -> Result<KnownValues> {
         let Self { ref game, play, budget, limit, bound, ref control, .. } = *self;
         let allowance = Allowance { budget, limit, bound, checkpoint: None, control };
         if game.shape().order == Order::Partition {
@@ -157,26 +157,26 @@ impl Lookup {
         }
         let method = match (&reach[..], &self.sequenced) {
             _ if game.is_loopy() => {
-                Method::Loopy(LoopyValues::new(game, &reach, play, allowance)?.into())
+                LookupMethod::Loopy(LoopyValues::new(game, &reach, play, allowance)?.into())
             }
             (&[last], Some(game)) if let Some(far) = self.far_heaps(game, last, allowance) => {
-                Method::Strategy(far)
+                LookupMethod::Strategy(far)
             }
             (&[last], Some(game)) => {
                 let last = last as u64;
                 let first = if last < MAX_COMPUTED { 0 } else { last };
                 let analyst = Analyst::new(play, limit, control)?.up_to(last);
-                Method::Sequence(analyst.values(game, first, last)?.into())
+                LookupMethod::Sequence(analyst.values(game, first, last)?.into())
             }
             _ => {
                 let question = Question { reach: &reach, play, need: Need::Value };
-                Method::Strategy(strategy(game, question, allowance)?)
+                LookupMethod::Strategy(strategy(game, question, allowance)?)
             }
         };
-        if matches!(&method, Method::Sequence(sequence) if sequence.period.is_some()) {
+        if matches!(&method, LookupMethod::Sequence(sequence) if sequence.period.is_some()) {
             reach[0] = game.shape().most;
         }
-        Ok(Computed { reach, method })
+        Ok(KnownValues { reach, method })
     }
 
     /// The heaps one by one, if the rows are few and the rule needs no smaller heaps for them.
@@ -266,13 +266,14 @@ impl GameValues for Lookup {
     fn at_hand(&self, numbers: &[i128]) -> Option<i128> {
         let position = self.position(numbers).ok()?;
         let computed = self.computed.iter().find(|own| own.reaches(&position))?;
-        let is_search = matches!(&computed.method, Method::Strategy(own) if !own.is_parallel());
+        let is_search =
+            matches!(&computed.method, LookupMethod::Strategy(own) if !own.is_parallel());
         (!is_search).then(|| computed.value(&position).ok())?
     }
 
     fn sequence(&self) -> Option<Arc<Sequence>> {
         self.computed.iter().find_map(|own| match &own.method {
-            Method::Sequence(sequence) => Some(sequence.clone()),
+            LookupMethod::Sequence(sequence) => Some(sequence.clone()),
             _ => None,
         })
     }

@@ -19,7 +19,7 @@ pub fn route(game: &Game, play: Play, bound: Option<u64>) -> Route<'_> {
             if need == Need::Outcome && is_one_part { Wanted::Outcomes } else { Wanted::Values };
         let allowance = Allowance { bound, ..Allowance::new(&quiet) };
         let labels = Labels::new(std::slice::from_ref(moved), &seeds, play, wanted, allowance)?;
-        Ok(Box::new(Labelled { game, labels, need, first }))
+        Ok(Box::new(LabelledHeaps { game, labels, need, first }))
     });
     Route { limit: 1_000, computed: u64::MAX, has_own_outcomes: true, is_line: true, ..route }
 }
@@ -37,14 +37,14 @@ fn each(
     })
 }
 
-struct Labelled<'a> {
+struct LabelledHeaps<'a> {
     game: &'a Game,
     labels: Labels,
     need: Need,
     first: u64,
 }
 
-impl Kernel for Labelled<'_> {
+impl Kernel for LabelledHeaps<'_> {
     fn extend(&mut self, values: &mut Values, to: usize, _: Context) -> Result<()> {
         let heaps = self.first + values.len() as u64..self.first + to as u64;
         each(self.game, heaps, &mut |heap, position| {

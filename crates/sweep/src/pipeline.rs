@@ -5,7 +5,7 @@
 //! Whichever task completes the next result in order also delivers it. No task ever blocks: when too
 //! many results wait, tasks just end, and the one that clears the jam starts new ones.
 //!
-//! [Scouts](crate::scouts) run on threads of their own, and see the pipeline as a [`Frontier`].
+//! [Scouts](crate::scouts) run on threads of their own, and see the pipeline as a [`Untaken`].
 
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
@@ -39,7 +39,7 @@ pub struct Done<T> {
 }
 
 /// The slots past all that anybody has taken.
-pub trait Frontier: Sync {
+pub trait Untaken: Sync {
     /// Those slots after some time, or `None` as soon as the work is over.
     fn after(&self, time: Duration) -> Option<Range<u64>>;
     /// Takes them up to where `cut` says, as soon as it does. `None` if there are no more.
@@ -50,13 +50,13 @@ pub trait Frontier: Sync {
 
 /// Slots from some start.
 #[derive(Clone)]
-struct Stretch {
+struct SlotRun {
     end: u64,
     /// What a scout kept of some slots around them.
     kept: Option<Arc<[u64]>>,
 }
 
-impl Stretch {
+impl SlotRun {
     fn kept_from(&self, start: u64) -> Option<&[u64]> {
         let kept = self.kept.as_deref()?;
         let place = |slot| kept.partition_point(|&earlier| earlier < slot);
@@ -66,7 +66,7 @@ impl Stretch {
 
 struct Backlog<T> {
     /// Stretches that nobody has taken, by their start.
-    unclaimed: BTreeMap<u64, Stretch>,
+    unclaimed: BTreeMap<u64, SlotRun>,
     /// The slots that nobody has ever taken. They are the last of those stretches.
     frontier: Range<u64>,
     waiting: BTreeMap<u64, Result<Done<T>>>,
@@ -85,15 +85,15 @@ struct Backlog<T> {
 
 impl<T> Backlog<T> {
     /// Takes the stretch at `start` up to `cut`.
-    fn claim(&mut self, start: u64, cut: u64) -> Stretch {
+    fn claim(&mut self, start: u64, cut: u64) -> SlotRun {
         let whole = self.unclaimed.remove(&start).expect("the stretch is there");
         self.unclaimed.extend((cut < whole.end).then(|| (cut, whole.clone())));
         self.frontier.start = self.frontier.start.max(cut);
-        Stretch { end: cut, ..whole }
+        SlotRun { end: cut, ..whole }
     }
 
     /// The first unclaimed stretch, if a task may start on it.
-    fn ready(&self) -> Option<(u64, &Stretch)> {
+    fn ready(&self) -> Option<(u64, &SlotRun)> {
         let (&start, stretch) = self.unclaimed.first_key_value()?;
         let has_room = self.waiting_bytes < WAITING_BYTES || start == self.next;
         (start < self.stop && has_room).then_some((start, stretch))
@@ -106,7 +106,7 @@ impl<T> Backlog<T> {
 }
 
 type Work<'a, T> = dyn Fn(Range<u64>, Option<&[u64]>) -> Result<Done<T>> + Sync + 'a;
-type Scouting<'a> = dyn Fn(&dyn Frontier) + Sync + 'a;
+type Scouting<'a> = dyn Fn(&dyn Untaken) + Sync + 'a;
 type Deliver<'a, T> = dyn FnMut(u64, T) -> Result<()> + Send + 'a;
 
 struct Pipeline<'a, T> {
@@ -127,7 +127,7 @@ pub fn in_order<'a, T: Send>(
     deliver: &'a mut Deliver<'a, T>,
 ) -> Result<()> {
     memory::reuse_batches();
-    let all = (slots.start, Stretch { end: slots.end, kept: None });
+    let all = (slots.start, SlotRun { end: slots.end, kept: None });
     let state = Mutex::new(Backlog {
         unclaimed: (!slots.is_empty()).then_some(all).into_iter().collect(),
         frontier: slots.clone(),
@@ -170,7 +170,7 @@ impl<T> Drop for Ending<'_, '_, T> {
     }
 }
 
-impl<T: Send> Frontier for Pipeline<'_, T> {
+impl<T: Send> Untaken for Pipeline<'_, T> {
     fn after(&self, time: Duration) -> Option<Range<u64>> {
         let woken = self.changed.wait_timeout_while(self.lock(), time, |state| state.stop > 0);
         woken.expect("no task panics").0.ahead()
@@ -193,7 +193,7 @@ impl<T: Send> Frontier for Pipeline<'_, T> {
 
     fn put_back(&self, slots: Range<u64>, kept: Option<Vec<u64>>) {
         let (stretch, mut state) =
-            (Stretch { end: slots.end, kept: kept.map(Arc::from) }, self.lock());
+            (SlotRun { end: slots.end, kept: kept.map(Arc::from) }, self.lock());
         state.unclaimed.insert(slots.start, stretch);
         state.scouted -= 1;
         self.changed.notify_all();
@@ -219,7 +219,7 @@ impl<T: Send> Pipeline<'_, T> {
         }
     }
 
-    fn task<'s>(&'s self, scope: &rayon::Scope<'s>, start: u64, chunk: Stretch) {
+    fn task<'s>(&'s self, scope: &rayon::Scope<'s>, start: u64, chunk: SlotRun) {
         let began = Instant::now();
         let done = (self.work)(start..chunk.end, chunk.kept_from(start));
         let took = began.elapsed();

@@ -17,7 +17,7 @@ use crate::checkpoint::Logged;
 use crate::layout::Layout;
 use crate::measure::{Measure, Sifted};
 use crate::names::GameNames;
-use crate::pipeline::{Done, Frontier, in_order};
+use crate::pipeline::{Done, Untaken, in_order};
 use crate::rows::{Measured, Rest, Unnamed};
 use crate::scouts::{Accelerator, BarsInForce, Scouts};
 use crate::select::Selection;
@@ -127,7 +127,7 @@ impl Sweep<'_> {
         let demanded = scouts.as_ref().filter(|scouts| scouts.accelerator.is_demanded);
         let opened = demanded.map(Scouts::open).transpose()?;
         let opened = opened.as_deref();
-        let scouting = scouts.map(|scouts| move |rest: &dyn Frontier| scouts.run(rest, opened));
+        let scouting = scouts.map(|scouts| move |rest: &dyn Untaken| scouts.run(rest, opened));
         let scouting = scouting.as_ref().map(|scouting| scouting as _);
         // Whether the checkpoint's entries and `tally` cover the same slots.
         let mut consistent = true;

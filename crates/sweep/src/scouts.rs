@@ -14,7 +14,7 @@ use grundy_heaps::subtraction::lanes::{Bar, SmallSets};
 
 use crate::bars::Bars;
 use crate::measure::Sieve;
-use crate::pipeline::Frontier;
+use crate::pipeline::Untaken;
 
 /// A device that is not demanded is opened once a job has run for the first of these times, and has
 /// the second still to go. To open it takes about a second.
@@ -71,7 +71,7 @@ impl Scouts<'_> {
     }
 
     /// Scouts until the slots end or the device fails.
-    pub fn run(&self, frontier: &dyn Frontier, opened: Option<&dyn Sifter>) {
+    pub fn run(&self, frontier: &dyn Untaken, opened: Option<&dyn Sifter>) {
         let late = opened.is_none().then(|| self.open_if_long(frontier)).flatten();
         let Some(sifter) = opened.or(late.as_deref()) else { return };
         let scout = || while self.scout(frontier, sifter).is_some() {};
@@ -82,7 +82,7 @@ impl Scouts<'_> {
         });
     }
 
-    fn open_if_long(&self, frontier: &dyn Frontier) -> Option<Box<dyn Sifter>> {
+    fn open_if_long(&self, frontier: &dyn Untaken) -> Option<Box<dyn Sifter>> {
         let (began, first) = (Instant::now(), frontier.after(Duration::ZERO)?.start);
         loop {
             let rest = frontier.after(WORTH_OPENING.0)?;
@@ -95,7 +95,7 @@ impl Scouts<'_> {
     }
 
     /// Scouts one stretch, unless there is none or the device fails.
-    fn scout(&self, frontier: &dyn Frontier, sifter: &dyn Sifter) -> Option<()> {
+    fn scout(&self, frontier: &dyn Untaken, sifter: &dyn Sifter) -> Option<()> {
         let mut bars = None;
         let slots = frontier.take(&mut |rest| {
             bars = (self.bars)();

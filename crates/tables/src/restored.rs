@@ -14,7 +14,7 @@ use crate::unfolded;
 
 /// Where the cells of a column come from.
 #[derive(Clone)]
-enum Origin {
+enum CellOrigin {
     Shown(usize),
     /// The same text or number in every row, or null.
     Constant(Option<String>),
@@ -25,7 +25,7 @@ enum Origin {
 struct Restored {
     table: Box<dyn Source>,
     fields: Vec<Field>,
-    origins: Vec<Origin>,
+    origins: Vec<CellOrigin>,
     /// The places of the rule's variables.
     variables: Vec<usize>,
     /// The rules, by their names.
@@ -64,12 +64,12 @@ pub(crate) fn restored(
 
     let constant = |(name, cell): (String, String)| {
         let kind = if cell.parse::<i64>().is_ok() { Kind::Int } else { Kind::Text };
-        (Field { name, kind }, Origin::Constant(Some(cell)))
+        (Field { name, kind }, CellOrigin::Constant(Some(cell)))
     };
     let nulls = caption.order.iter().filter_map(|name| name.strip_prefix('(')?.strip_suffix(')'));
     let added = (caption.constants.into_iter().map(constant))
-        .chain(nulls.map(|name| (Field::int(name), Origin::Constant(None))))
-        .chain(game.clone().map(|game| (Field::text(GAME), Origin::Member(game))));
+        .chain(nulls.map(|name| (Field::int(name), CellOrigin::Constant(None))))
+        .chain(game.clone().map(|game| (Field::text(GAME), CellOrigin::Member(game))));
     let mut columns = Vec::from_iter(whole.fields.drain(..).zip(whole.origins.drain(..)));
     for (field, origin) in added {
         if columns.iter().any(|(known, _)| known.name == field.name) {
@@ -114,7 +114,7 @@ impl Restored {
                 None => stored(name),
             };
         }
-        let origins = (0..fields.len()).map(Origin::Shown).collect();
+        let origins = (0..fields.len()).map(CellOrigin::Shown).collect();
         let (variables, rules, metadata) = Default::default();
         Self { table, fields, origins, variables, rules, metadata }
     }
@@ -123,16 +123,16 @@ impl Restored {
     fn column(&self, at: usize, shown: &Batch, read: &[usize]) -> Column {
         let (Field { name, kind }, rows) = (&self.fields[at], 0..shown.rows());
         match &self.origins[at] {
-            Origin::Shown(place) => {
+            CellOrigin::Shown(place) => {
                 let own = &shown.columns[read.partition_point(|other| other < place)];
                 let rule = |game: &str| self.rules.get(game).map(String::as_str);
                 if name == GAME { replaced(own, rule) } else { own.clone() }
             }
-            Origin::Constant(text) => {
+            CellOrigin::Constant(text) => {
                 let cell = |text| str::parse(text).map_or(Cell::Text(text), Cell::Int);
                 Column::of(*kind, rows.map(|_| text.as_deref().map_or(Cell::Null, cell)))
             }
-            Origin::Member(rule) => {
+            CellOrigin::Member(rule) => {
                 let places = self.variables.iter();
                 let names = Vec::from_iter(places.clone().map(|&at| self.fields[at].name.clone()));
                 let cells = Vec::from_iter(places.map(|&at| self.column(at, shown, read)));
@@ -155,7 +155,7 @@ impl Source for Restored {
     }
 
     fn check_name(&self, column: usize) -> Result<()> {
-        if let Origin::Shown(place) = self.origins[column] {
+        if let CellOrigin::Shown(place) = self.origins[column] {
             self.table.check_name(place)
         } else {
             Ok(())
@@ -164,7 +164,7 @@ impl Source for Restored {
 
     fn scan(&self, columns: &[usize], sink: &mut Sink<'_>) -> Result<()> {
         let place = |&at: &usize| {
-            if let Origin::Shown(place) = self.origins[at] { Some(place) } else { None }
+            if let CellOrigin::Shown(place) = self.origins[at] { Some(place) } else { None }
         };
         // The first column gives the number of rows, if no other does.
         let mut read = Vec::from_iter(columns.iter().chain(&self.variables).filter_map(place));

@@ -25,7 +25,7 @@ pub const SPARE: f64 = 0.02;
 
 /// What the rules find of a position. With `may`, a position past the bound counts as everything.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Found {
+struct FoundOptions {
     /// Whether play from it can pass the bound, and whether it must end.
     is_open: bool,
     ends: bool,
@@ -38,7 +38,7 @@ struct Found {
     may_reach_finite: bool,
 }
 
-const BEYOND: Found = Found {
+const BEYOND: FoundOptions = FoundOptions {
     is_open: true,
     ends: false,
     is_p: false,
@@ -51,13 +51,13 @@ const BEYOND: Found = Found {
 };
 
 #[derive(Default)]
-struct Node {
+struct LoopyNode {
     /// Its options or, if it is a sum, its parts.
     links: Vec<usize>,
     is_sum: bool,
     /// Whether it is a part past the bound.
     is_beyond: bool,
-    found: Found,
+    found: FoundOptions,
 }
 
 /// What is certain of a position.
@@ -79,7 +79,7 @@ pub struct PlainLabels<'a> {
     play: Play,
     pub bound: u128,
     positions: IndexSet<Vec<i128>, DefaultHashBuilder>,
-    nodes: Vec<Node>,
+    nodes: Vec<LoopyNode>,
     /// Whether a heap of 0 has no move, and so can be left out.
     drops_zeros: bool,
     reads_left: i64,
@@ -176,7 +176,7 @@ impl<'a> PlainLabels<'a> {
                     Ok(())
                 })?;
             }
-            self.nodes.push(Node { links, is_sum, is_beyond, found: Found::default() });
+            self.nodes.push(LoopyNode { links, is_sum, is_beyond, found: FoundOptions::default() });
         }
         // Most moves lead to smaller positions.
         let mut order = Vec::from_iter(first..self.nodes.len());
@@ -187,7 +187,11 @@ impl<'a> PlainLabels<'a> {
     }
 
     /// Gives some nodes the labels that `rule` finds, until they stay as they are.
-    fn apply(&mut self, order: &mut [usize], rule: fn(&Self, &Node) -> Found) -> Result<()> {
+    fn apply(
+        &mut self,
+        order: &mut [usize],
+        rule: fn(&Self, &LoopyNode) -> FoundOptions,
+    ) -> Result<()> {
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
             for &node in &*order {
@@ -200,18 +204,18 @@ impl<'a> PlainLabels<'a> {
         Ok(())
     }
 
-    fn linked<'n>(&'n self, own: &'n Node) -> impl Iterator<Item = &'n Node> {
+    fn linked<'n>(&'n self, own: &'n LoopyNode) -> impl Iterator<Item = &'n LoopyNode> {
         own.links.iter().map(|&link| &self.nodes[link])
     }
 
     /// The parts of a sum that have no value, and the value of the others.
-    fn without_value<'n>(&'n self, sum: &'n Node) -> (Vec<&'n Node>, u64) {
+    fn without_value<'n>(&'n self, sum: &'n LoopyNode) -> (Vec<&'n LoopyNode>, u64) {
         let rest = self.linked(sum).filter_map(|part| part.found.value).fold(0, |a, b| a ^ b);
         (self.linked(sum).filter(|part| part.found.value.is_none()).collect(), rest)
     }
 
     /// The finite values of the options of a node that has none.
-    fn values(&self, own: &Node) -> Vec<u64> {
+    fn values(&self, own: &LoopyNode) -> Vec<u64> {
         if !own.is_sum {
             return self.linked(own).filter_map(|option| option.found.value).collect();
         }
@@ -220,7 +224,7 @@ impl<'a> PlainLabels<'a> {
         self.values(part).into_iter().map(|value| value ^ rest).collect()
     }
 
-    fn surely(&self, own: &Node) -> Found {
+    fn surely(&self, own: &LoopyNode) -> FoundOptions {
         if own.is_beyond {
             return BEYOND;
         }
@@ -229,7 +233,14 @@ impl<'a> PlainLabels<'a> {
         if own.is_sum {
             let value = linked().try_fold(0, |sum, part| Some(sum ^ part.value?));
             let is_n = value.map_or_else(|| self.values(own).contains(&0), |value| value > 0);
-            return Found { is_open, ends, value, is_p: value == Some(0), is_n, ..own.found };
+            return FoundOptions {
+                is_open,
+                ends,
+                value,
+                is_p: value == Some(0),
+                is_n,
+                ..own.found
+            };
         }
         let is_won_end = self.play == Play::Misere && own.links.is_empty();
         let is_p = !is_won_end && linked().all(|option| option.is_n);
@@ -237,15 +248,15 @@ impl<'a> PlainLabels<'a> {
         let value = own.found.value.or_else(|| {
             let is_worthwhile = self.play == Play::Normal && (is_p || is_n);
             let least = is_worthwhile.then(|| mex(&self.values(own)))?;
-            let answers = |option: &Node| {
+            let answers = |option: &LoopyNode| {
                 option.found.value.is_some() || self.values(option).contains(&least)
             };
             self.linked(own).all(answers).then_some(least)
         });
-        Found { is_open, ends, is_p, is_n, value, ..own.found }
+        FoundOptions { is_open, ends, is_p, is_n, value, ..own.found }
     }
 
-    fn possibly(&self, own: &Node) -> Found {
+    fn possibly(&self, own: &LoopyNode) -> FoundOptions {
         let (found, linked) = (own.found, || self.linked(own).map(|node| node.found));
         let [may_be_p, may_be_n, may_be_finite, may_reach_finite] = if own.is_beyond {
             [true; 4]
@@ -256,7 +267,7 @@ impl<'a> PlainLabels<'a> {
             let (parts, rest) = self.without_value(own);
             let infinite = Vec::from_iter(linked().filter(|part| !part.may_be_finite));
             match (&parts[..], &infinite[..]) {
-                ([Node { found: lone, .. }], _) if rest == 0 || !lone.is_open => {
+                ([LoopyNode { found: lone, .. }], _) if rest == 0 || !lone.is_open => {
                     let may_be_n = if rest == 0 { lone.may_be_n } else { found.is_n };
                     [lone.may_be_p, may_be_n, lone.may_be_finite, lone.may_reach_finite]
                 }
@@ -272,16 +283,16 @@ impl<'a> PlainLabels<'a> {
             let may_reach_finite = linked().any(|option| option.may_be_finite);
             [may_be_p, may_be_n, (may_be_p || may_be_n) && is_answered, may_reach_finite]
         };
-        Found { may_be_p, may_be_n, may_be_finite, may_reach_finite, ..found }
+        FoundOptions { may_be_p, may_be_n, may_be_finite, may_reach_finite, ..found }
     }
 
     fn of_node(&self, node: usize) -> Certain {
-        let own @ &Node { found, is_sum, .. } = &self.nodes[node];
-        let Found { is_open, ends, may_be_finite, .. } = found;
+        let own @ &LoopyNode { found, is_sum, .. } = &self.nodes[node];
+        let FoundOptions { is_open, ends, may_be_finite, .. } = found;
         let outcome = match found {
-            Found { is_p: true, .. } => OutcomeClass::P,
-            Found { is_n: true, .. } => OutcomeClass::N,
-            Found { may_be_p: false, may_be_n: false, .. } => OutcomeClass::Draw,
+            FoundOptions { is_p: true, .. } => OutcomeClass::P,
+            FoundOptions { is_n: true, .. } => OutcomeClass::N,
+            FoundOptions { may_be_p: false, may_be_n: false, .. } => OutcomeClass::Draw,
             _ => OutcomeClass::Unknown,
         };
         // An infinite value is known once those of all options are, as with two infinite parts.

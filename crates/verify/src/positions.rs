@@ -7,7 +7,7 @@ use grundy_core::table::{Cell, Source};
 
 use crate::oracle::Oracle;
 use crate::origin::Origin;
-use crate::progress::{Moves, Progress, is_written, moves};
+use crate::progress::{Moves, WinningPlay, is_written, moves};
 use crate::row::{Checker, in_turn, wrong};
 use crate::search::Sought;
 
@@ -84,7 +84,7 @@ pub fn checker<'a>(
                 none => none.insert(moves(table, &coordinates, origin)?),
             };
             let rows = all.get(name).map_or(&[][..], Vec::as_slice);
-            let progress = progress.get_or_insert_with(|| Progress::new(rows, &loopy.labels));
+            let progress = progress.get_or_insert_with(|| WinningPlay::new(rows, &loopy.labels));
             match progress.ends(&mut loopy.labels, &position)? {
                 true => Ok(()),
                 false => wrong(format!("after {text}, the table's moves can go round for ever")),

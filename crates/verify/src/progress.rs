@@ -43,14 +43,14 @@ pub fn moves(table: &dyn Source, coordinates: &[String], origin: &Origin) -> Res
 }
 
 /// The play of a winner who makes the table's move where it has one, and any good one elsewhere.
-pub struct Progress {
+pub struct WinningPlay {
     /// For a reduced position, that of its row and the sorted numbers after its move.
     moves: HashMap<Vec<i128>, [Vec<i128>; 2]>,
     /// The positions from which that play is known to end.
     ending: HashSet<Vec<i128>>,
 }
 
-impl Progress {
+impl WinningPlay {
     pub fn new(rows: &[[Vec<i128>; 2]], labels: &PlainLabels) -> Self {
         let entry = |mut row: [Vec<i128>; 2]| {
             labels.game.shape().sort(&mut row[1]);

@@ -39,7 +39,7 @@ struct Stated {
 }
 
 /// A quotient that has passed every check.
-struct Checked {
+struct CheckedQuotient {
     claim: Stated,
     monoid: Presented,
     is_p: Vec<bool>,
@@ -48,7 +48,7 @@ struct Checked {
     orders: Vec<u64>,
 }
 
-impl Checked {
+impl CheckedQuotient {
     fn suggested(game: &Game, to: Option<u64>, origin: &Origin) -> Result<Self> {
         let budget = origin.made_by["budget"].as_u64().unwrap_or(0);
         let answer = (origin.suggest.quotient)(game, to, budget, &origin.control)?;
@@ -239,14 +239,14 @@ pub fn checker<'a>(table: &dyn Source, origin: &'a Origin) -> Result<Checker<'a>
     let checked = match table.metadata().filter(|_| origin.made_by["command"] == "quotient") {
         Some(metadata) => Stated::deserialize(&metadata.summary)
             .or_else(|cause| wrong(format!("the metadata has no whole quotient: {cause}")))
-            .and_then(|claim| Checked::new(&game, claim, origin)),
+            .and_then(|claim| CheckedQuotient::new(&game, claim, origin)),
         None => {
             let mut last = 0;
             each_row(table, |row| {
                 last = row.required("heap").unwrap_or(0).max(last);
                 Ok(())
             })?;
-            Checked::suggested(&game, Some(last), origin)
+            CheckedQuotient::suggested(&game, Some(last), origin)
         }
     };
     Ok(in_turn(move |row| {
@@ -273,7 +273,7 @@ pub fn family_checker<'a>(origin: &'a Origin) -> Checker<'a> {
 
 fn check_game(row: TableRow, game: &Game, origin: &Origin) -> Result<()> {
     let to = row.natural("heaps")?.or(row.natural("to")?);
-    let Checked { claim, .. } = Checked::suggested(game, to, origin)?;
+    let CheckedQuotient { claim, .. } = CheckedQuotient::suggested(game, to, origin)?;
     let period = (row.natural("preperiod")?, row.natural("period")?);
     let has_other_period =
         row.cell("period").is_some() && period != (claim.preperiod, claim.period);
@@ -291,7 +291,7 @@ fn check_game(row: TableRow, game: &Game, origin: &Origin) -> Result<()> {
 /// The misère outcomes of single heaps, as 0 for P and 1 for N, with a period that the quotient
 /// proves. They are those of the heaps in the proof.
 pub fn proved_outcomes(game: &Game, origin: &Origin) -> Result<(Vec<u64>, Period)> {
-    let checked = Checked::suggested(game, None, origin)?;
+    let checked = CheckedQuotient::suggested(game, None, origin)?;
     let Some((preperiod, period)) = checked.claim.preperiod.zip(checked.claim.period) else {
         return wrong("no theorem proves a period of its misère outcomes");
     };

@@ -21,10 +21,10 @@ const INDEX_STEP: u64 = 256;
 pub struct Variable {
     /// As a [`Scope`] takes it, with a star before that of a set.
     pub name: String,
-    values: Values,
+    values: RangeValues,
 }
 
-enum Values {
+enum RangeValues {
     Numbers(Vec<SetItem>),
     /// A cursor counts through their ranks, and all others see each one's [`set_code`].
     Sets(Box<SubsetsPattern>),
@@ -34,14 +34,14 @@ impl Variable {
     /// The first and the last number of an item, if there is such an item.
     fn ends(&self, item: usize, earlier: &[i64]) -> Result<Option<(i64, i64)>> {
         match &self.values {
-            Values::Numbers(items) if let Some(item) = items.get(item) => {
+            RangeValues::Numbers(items) if let Some(item) = items.get(item) => {
                 let (first, last) = item.ends(earlier)?;
                 // The least 64-bit number marks a null in a sweep's cells.
                 let fit = |end: i128| i64::try_from(end).ok().filter(|&end| end > i64::MIN);
                 let overflow = || item.error("overflow: a variable must fit in 64 bits".into());
                 fit(first).zip(fit(last)).ok_or_else(overflow).map(Some)
             }
-            Values::Sets(sets) if item == 0 => {
+            RangeValues::Sets(sets) if item == 0 => {
                 Ok(Some((0, subsets::count(&sets.subsets(earlier)?)? as i64 - 1)))
             }
             _ => Ok(None),
@@ -97,7 +97,10 @@ fn variable(clause: &str, earlier: &[&str]) -> Result<Variable> {
         tokens.take();
         let sets = SubsetsPattern::parse(SetKind::Subtraction, &scope, &mut tokens, false)?;
         tokens.finish()?;
-        return Ok(Variable { name: format!("*{name}"), values: Values::Sets(Box::new(sets)) });
+        return Ok(Variable {
+            name: format!("*{name}"),
+            values: RangeValues::Sets(Box::new(sets)),
+        });
     }
     let items = items(&scope, &mut tokens, false)?;
     tokens.finish()?;
@@ -107,7 +110,7 @@ fn variable(clause: &str, earlier: &[&str]) -> Result<Variable> {
             item.range(&[])?;
         }
     }
-    Ok(Variable { name: name.to_owned(), values: Values::Numbers(items) })
+    Ok(Variable { name: name.to_owned(), values: RangeValues::Numbers(items) })
 }
 
 /// A place among the combinations of the variables' values.
@@ -128,7 +131,7 @@ impl<'a> Combination<'a> {
     fn cells(&self) -> Result<Cow<'_, [i64]>> {
         let mut cells = Cow::from(&self.values[..]);
         for (at, variable) in self.variables[..cells.len()].iter().enumerate() {
-            let Values::Sets(sets) = &variable.values else { continue };
+            let RangeValues::Sets(sets) = &variable.values else { continue };
             let sets = sets.subsets(&cells[..at])?;
             let places = subsets::unrank(&sets, cells[at] as u64);
             let code = set_code::encode(places.iter().rev().map(|&at| sets.ground[at].into()));
@@ -269,9 +272,9 @@ impl Ranges {
     }
 
     pub fn fingerprint(&self) -> String {
-        let key = |values: &Values| match values {
-            Values::Numbers(items) => SetItem::key(items),
-            Values::Sets(sets) => sets.key(),
+        let key = |values: &RangeValues| match values {
+            RangeValues::Numbers(items) => SetItem::key(items),
+            RangeValues::Sets(sets) => sets.key(),
         };
         self.variables.iter().map(|v| format!(" let {}={}", v.name, key(&v.values))).collect()
     }

@@ -26,13 +26,13 @@ pub struct Fact {
 
 /// Settings are numbered in the order of their records.
 #[derive(Serialize, Deserialize)]
-enum Record {
+enum TableRecord {
     Setting(Setting),
     Facts(Vec<Fact>),
 }
 
-pub struct Checkpoint {
-    journal: Journal<Record>,
+pub struct TableCheckpoint {
+    journal: Journal<TableRecord>,
     /// Each setting of the file, with the facts that the file held of it.
     settings: Vec<(Setting, Vec<Fact>)>,
     /// The number here of each host of the table.
@@ -40,14 +40,14 @@ pub struct Checkpoint {
     unsaved: Vec<Fact>,
 }
 
-impl Checkpoint {
+impl TableCheckpoint {
     pub fn open(path: &Path) -> Result<Self> {
         let request = Request { key: "graphs 1".into(), description: "a game on a graph".into() };
         let mut settings: Vec<(Setting, Vec<Fact>)> = Vec::new();
         let journal = Journal::open(path, &request, |record| {
             match record {
-                Record::Setting(setting) => settings.push((setting, Vec::new())),
-                Record::Facts(facts) => {
+                TableRecord::Setting(setting) => settings.push((setting, Vec::new())),
+                TableRecord::Facts(facts) => {
                     for fact in facts {
                         let damaged = || Error::input(format!("{} is damaged", path.display()));
                         settings.get_mut(fact.setting as usize).ok_or_else(damaged)?.1.push(fact);
@@ -64,7 +64,7 @@ impl Checkpoint {
         let known = self.settings.iter().position(|(known, _)| known == setting);
         let number = known.unwrap_or(self.settings.len());
         if known.is_none() {
-            self.journal.append(&Record::Setting(setting.clone()))?;
+            self.journal.append(&TableRecord::Setting(setting.clone()))?;
             self.settings.push((setting.clone(), Vec::new()));
         }
         self.numbers.truncate(host.into());
@@ -82,6 +82,7 @@ impl Checkpoint {
     /// Commits the facts, if that is due or must be `now`.
     pub fn save(&mut self, now: bool) -> Result<()> {
         let unsaved = &mut self.unsaved;
-        self.journal.save(now && !unsaved.is_empty(), || Record::Facts(std::mem::take(unsaved)))
+        self.journal
+            .save(now && !unsaved.is_empty(), || TableRecord::Facts(std::mem::take(unsaved)))
     }
 }

@@ -4,10 +4,10 @@ use std::hint::select_unpredictable;
 
 use grundy_core::Result;
 
-use super::keys::Keys;
-use super::layout::{Host, Layout};
+use super::keys::PartKeys;
+use super::layout::{BitLayout, Host};
 use super::set::Set;
-use super::table::Key;
+use super::table::PartKey;
 use crate::game::{ANY_PIECES, GraphGame};
 use crate::graph::Graph;
 
@@ -15,12 +15,12 @@ use crate::graph::Graph;
 pub const BATCH: usize = 8;
 
 #[derive(Clone, Copy)]
-pub struct Move<const W: usize> {
+pub struct BitMove<const W: usize> {
     pub removes: Set<W>,
     pub pieces: u8,
 }
 
-impl<const W: usize> Move<W> {
+impl<const W: usize> BitMove<W> {
     pub const NONE: Self = Self { removes: Set([u64::MAX; W]), pieces: 0 };
 
     /// Whether it may leave `left`, whose largest part is `part`.
@@ -44,7 +44,7 @@ enum Links<const W: usize> {
 
 /// In a long thin graph, the edges that join bits a fixed step apart. A flood runs along them by
 /// doubling, where it would otherwise take a round for each vertex.
-struct Chains<const W: usize> {
+struct Strides<const W: usize> {
     step: usize,
     /// The lower ends of those edges.
     starts: Set<W>,
@@ -52,7 +52,7 @@ struct Chains<const W: usize> {
     branches: Option<Set<W>>,
 }
 
-impl<const W: usize> Chains<W> {
+impl<const W: usize> Strides<W> {
     fn of(neighbours: &[Set<W>], links: &Links<W>) -> Option<Self> {
         let bits = || neighbours.iter().copied().zip(0..);
         let on_chain = |step: usize| {
@@ -109,9 +109,9 @@ impl<const W: usize> Remains<W> {
     pub const NOTHING: Self = Self { part: Set::EMPTY, others: Set::EMPTY, sum: 0 };
 }
 
-pub struct Frame<const W: usize> {
+pub struct BitFrame<const W: usize> {
     /// What each move needs, in the order of the lowest bit, and the move.
-    pub moves: Vec<(Set<W>, Move<W>)>,
+    pub moves: Vec<(Set<W>, BitMove<W>)>,
     /// For each move, what it needs and the lower twins of that. While one of those is left, a move
     /// on it stands for this one.
     decisive: Vec<Set<W>>,
@@ -119,24 +119,24 @@ pub struct Frame<const W: usize> {
     starts: Vec<usize>,
     links: Links<W>,
     neighbours: Vec<Set<W>>,
-    chains: Option<Chains<W>>,
+    chains: Option<Strides<W>>,
     /// The value of a part of one vertex.
     single: u32,
-    pub keys: Keys<W>,
+    pub keys: PartKeys<W>,
 }
 
-impl<const W: usize> Frame<W> {
+impl<const W: usize> BitFrame<W> {
     /// `number` gives each host its number in the table.
     pub fn new(
         game: &GraphGame,
         graph: &Graph,
-        layout: &Layout,
+        layout: &BitLayout,
         number: impl FnMut(Host) -> u16,
     ) -> Result<Self> {
         let set = |vertices: &[usize]| Set::of(vertices.iter().map(|&vertex| layout.bits[vertex]));
         let moves = game.moves(graph)?.into_iter();
-        let moves =
-            moves.map(|it| (set(&it.needs), Move { removes: set(&it.removes), pieces: it.pieces }));
+        let moves = moves
+            .map(|it| (set(&it.needs), BitMove { removes: set(&it.removes), pieces: it.pieces }));
         let mut moves: Vec<_> = moves.collect();
         moves.sort_by_key(|(needs, _)| needs.first());
         let neighbours = layout.neighbours(graph);
@@ -165,23 +165,23 @@ impl<const W: usize> Frame<W> {
             _ => Links::Edges,
         };
         let single = moves.iter().any(|(needs, it)| needs.len() == 1 && it.pieces & 1 == 1).into();
-        let chains = Chains::of(&neighbours, &links);
-        let keys = Keys::new(graph, layout, number);
+        let chains = Strides::of(&neighbours, &links);
+        let keys = PartKeys::new(graph, layout, number);
         Ok(Self { moves, decisive, starts, links, neighbours, chains, single, keys })
     }
 
-    /// Adds the moves of a part, and then [`Move::NONE`] up to whole batches.
+    /// Adds the moves of a part, and then [`BitMove::NONE`] up to whole batches.
     #[inline(always)]
-    pub fn list_moves(&self, part: Set<W>, moves: &mut Vec<Move<W>>) {
+    pub fn list_moves(&self, part: Set<W>, moves: &mut Vec<BitMove<W>>) {
         let near = self.starts[part.first()]..self.starts[part.last() + 1];
         let start = moves.len();
-        moves.resize(start + near.len() + BATCH, Move::NONE);
+        moves.resize(start + near.len() + BATCH, BitMove::NONE);
         let (room, mut count) = (&mut moves[start..], 0_usize);
         for (&(needs, it), &decisive) in self.moves[near.clone()].iter().zip(&self.decisive[near]) {
             room[count] = it;
             count = count.wrapping_add(((part & decisive) ^ needs).is_empty().into());
         }
-        room[count] = Move::NONE;
+        room[count] = BitMove::NONE;
         moves.truncate(start + count.next_multiple_of(BATCH));
     }
 
@@ -263,7 +263,7 @@ impl<const W: usize> Frame<W> {
     /// A guess at the logarithm of the work that a part takes, in which a vertex counts 16. The
     /// weights on a board were fitted to small Cram boards, and halve the work on larger ones.
     #[inline(always)]
-    pub fn cost(&self, part: Set<W>, key: &Key<W>) -> u32 {
+    pub fn cost(&self, part: Set<W>, key: &PartKey<W>) -> u32 {
         let Links::Sides(stride) = self.links else { return 16 * part.len() };
         let (west, east, north, south) = (part << 1, part >> 1, part << stride, part >> stride);
         let (level, upright) = (west & east, north & south);

@@ -2,9 +2,9 @@
 
 use std::hint::select_unpredictable;
 
-use super::layout::{Host, Layout, Motion};
+use super::layout::{BitLayout, Host, Motion};
 use super::set::Set;
-use super::table::Key;
+use super::table::PartKey;
 use super::trees::Trees;
 use crate::graph::Graph;
 
@@ -16,7 +16,7 @@ type Images<const W: usize> = [Set<W>; LANES];
 /// half of a byte.
 const CACHE_BYTES: usize = 384 << 10;
 
-pub struct Keys<const W: usize> {
+pub struct PartKeys<const W: usize> {
     motion: Motion,
     /// For each few images, for each digit of a set, the images of each value of that digit. Those
     /// of a set are their exclusive or. The transposes come last.
@@ -36,8 +36,8 @@ pub struct Keys<const W: usize> {
     trees: Option<(Trees, u16)>,
 }
 
-impl<const W: usize> Keys<W> {
-    pub fn new(graph: &Graph, layout: &Layout, mut number: impl FnMut(Host) -> u16) -> Self {
+impl<const W: usize> PartKeys<W> {
+    pub fn new(graph: &Graph, layout: &BitLayout, mut number: impl FnMut(Host) -> u16) -> Self {
         let bits = &layout.bits;
         let count = bits.iter().max().map_or(0, |last| last + 1);
         let all = layout.images.chunks(LANES).chain(layout.transposes.chunks(LANES));
@@ -111,7 +111,7 @@ impl<const W: usize> Keys<W> {
 
     /// The key of a part that is not empty.
     #[inline(always)]
-    pub fn of(&self, mut part: Set<W>) -> Key<W> {
+    pub fn of(&self, mut part: Set<W>) -> PartKey<W> {
         for prefixes in &self.twins {
             let class = prefixes[prefixes.len() - 1];
             part = (part - class) | prefixes[(part & class).len() as usize];
@@ -119,7 +119,7 @@ impl<const W: usize> Keys<W> {
         if let Some((trees, host)) = &self.trees
             && let Some(bits) = trees.brackets(part)
         {
-            return Key { bits, host: *host };
+            return PartKey { bits, host: *host };
         }
         let upright = self.upright.div_ceil(LANES);
         let mut least = Set([u64::MAX; W]);
@@ -154,11 +154,11 @@ impl<const W: usize> Keys<W> {
                     }
                 }
                 if least.last() >= (length - span) * period {
-                    return Key { bits: least, host: self.ring_host };
+                    return PartKey { bits: least, host: self.ring_host };
                 }
             }
         }
-        Key { bits: least, host: self.host }
+        PartKey { bits: least, host: self.host }
     }
 
     /// The least rotation starts at a period that is not empty, and after an empty one if it can.

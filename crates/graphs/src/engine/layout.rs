@@ -52,7 +52,7 @@ pub enum Motion {
 }
 
 #[derive(Debug, Default)]
-pub struct Layout {
+pub struct BitLayout {
     /// The bit of each vertex.
     pub bits: Vec<usize>,
     pub motion: Motion,
@@ -73,7 +73,7 @@ pub struct Layout {
     pub stride: Option<usize>,
 }
 
-impl Layout {
+impl BitLayout {
     fn still(graph: &Graph, images: Vec<Map>) -> Self {
         let bits = images[0].clone();
         Self { host: Host::of(graph, &bits), bits, images, ..Self::default() }

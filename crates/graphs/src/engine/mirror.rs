@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::frame::Frame;
-use super::layout::Layout;
+use super::frame::BitFrame;
+use super::layout::BitLayout;
 use super::matching::automorphisms;
 use super::set::Set;
 use crate::game::ANY_PIECES;
@@ -22,7 +22,7 @@ fn image<const W: usize>(mirror: &[usize], set: Set<W>) -> Set<W> {
 }
 
 impl Mirrors {
-    pub fn of<const W: usize>(graph: &Graph, layout: &Layout, frame: &Frame<W>) -> Self {
+    pub fn of<const W: usize>(graph: &Graph, layout: &BitLayout, frame: &BitFrame<W>) -> Self {
         // If a move depends on the pieces that it leaves, its image may not be legal after it.
         if frame.moves.iter().any(|(_, it)| it.pieces != ANY_PIECES) {
             return Self(Vec::new());
@@ -42,7 +42,7 @@ impl Mirrors {
     }
 
     /// Whether a set is its own image, and no move spoils its image. Its value is then 0.
-    pub fn answer<const W: usize>(&self, frame: &Frame<W>, set: Set<W>) -> bool {
+    pub fn answer<const W: usize>(&self, frame: &BitFrame<W>, set: Set<W>) -> bool {
         self.0.iter().any(|mirror| {
             let mut moves = frame.moves.iter().filter(|(needs, _)| set.holds(*needs));
             (set.is_empty() || set.has(mirror[set.first()]))

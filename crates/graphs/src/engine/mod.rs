@@ -24,16 +24,16 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
-use checkpoint::{Checkpoint, Fact, Setting};
-use frame::{Frame, Remains};
+use checkpoint::{Fact, Setting, TableCheckpoint};
+use frame::{BitFrame, Remains};
 use grundy_core::simd::{self, Level};
 use grundy_core::{Control, Result};
-use layout::Layout;
+use layout::BitLayout;
 use mirror::Mirrors;
 use room::Room;
 use search::Worker;
 use set::Set;
-use table::{Facts, Key, MOST_HOSTS, Table};
+use table::{Facts, MOST_HOSTS, PartKey, PartTable};
 use team::{Team, Workplace};
 
 use crate::game::GraphGame;
@@ -43,29 +43,29 @@ use crate::graph::Graph;
 const ALONE_FOR: u64 = 512;
 
 /// A connected piece of a graph.
-struct Piece {
+struct Component {
     vertices: Vec<usize>,
     graph: Graph,
-    layout: Layout,
-    /// Its [`Frame`], once there is one.
+    layout: BitLayout,
+    /// Its [`BitFrame`], once there is one.
     frame: Option<Box<dyn Any + Send + Sync>>,
     mirrors: OnceLock<Mirrors>,
 }
 
 /// Solves positions of games on graphs. What it learns of one serves the next.
 #[derive(Default)]
-pub struct Solver {
+pub struct GraphSolver {
     room: Room,
     is_alone: bool,
     level: Option<Level>,
-    table: Option<Table>,
+    table: Option<PartTable>,
     hosts: HashMap<Setting, u16>,
-    checkpoint: Option<Mutex<Checkpoint>>,
+    checkpoint: Option<Mutex<TableCheckpoint>>,
     /// The game and the graph of the last question.
-    last: Option<(GraphGame, Graph, Vec<Piece>)>,
+    last: Option<(GraphGame, Graph, Vec<Component>)>,
 }
 
-impl Solver {
+impl GraphSolver {
     /// A solver on all threads of the current pool, whose table takes at most `memory` bytes, or
     /// half of what is free.
     pub fn new(memory: Option<u64>) -> Self {
@@ -79,7 +79,7 @@ impl Solver {
 
     /// Goes on from the checkpoint at `path`, and adds to it.
     pub fn with_checkpoint(self, path: &Path) -> Result<Self> {
-        let checkpoint = Some(Mutex::new(Checkpoint::open(path)?));
+        let checkpoint = Some(Mutex::new(TableCheckpoint::open(path)?));
         Ok(Self { checkpoint, hosts: HashMap::new(), table: None, last: None, ..self })
     }
 
@@ -139,7 +139,7 @@ impl Solver {
     }
 
     /// The pieces of a graph, from the smallest to the largest.
-    fn pieces(&mut self, game: &GraphGame, graph: &Graph) -> Vec<Piece> {
+    fn pieces(&mut self, game: &GraphGame, graph: &Graph) -> Vec<Component> {
         let mut pieces = graph.pieces(&(0..graph.vertices()).collect::<Vec<_>>());
         pieces.sort_by_key(Vec::len);
         if self.is_alone || self.hosts.len() + 3 * pieces.len() > MOST_HOSTS {
@@ -149,8 +149,8 @@ impl Solver {
         let piece = |vertices: Vec<usize>| {
             let graph = graph.induced(&vertices);
             let is_board = matches!(game, GraphGame::Tiles(_));
-            let layout = if is_board { Layout::of_board(&graph) } else { Layout::of(&graph) };
-            Piece { vertices, graph, layout, frame: None, mirrors: OnceLock::new() }
+            let layout = if is_board { BitLayout::of_board(&graph) } else { BitLayout::of(&graph) };
+            Component { vertices, graph, layout, frame: None, mirrors: OnceLock::new() }
         };
         pieces.into_iter().map(piece).collect()
     }
@@ -158,7 +158,7 @@ impl Solver {
     fn sum<const W: usize>(
         &mut self,
         game: &GraphGame,
-        pieces: &mut [Piece],
+        pieces: &mut [Component],
         left: &[usize],
         guess: Option<u32>,
         control: &Control,
@@ -186,11 +186,11 @@ impl Solver {
     fn frame<const W: usize>(
         &mut self,
         game: &GraphGame,
-        piece: &Piece,
-        table: &RwLock<Table>,
-    ) -> Result<Frame<W>> {
+        piece: &Component,
+        table: &RwLock<PartTable>,
+    ) -> Result<BitFrame<W>> {
         let mut new = Vec::new();
-        let frame = Frame::new(game, &piece.graph, &piece.layout, |host| {
+        let frame = BitFrame::new(game, &piece.graph, &piece.layout, |host| {
             let next = self.hosts.len() as u16;
             *self.hosts.entry((game.to_string(), host)).or_insert_with_key(|setting| {
                 new.push((next, setting.clone()));
@@ -203,7 +203,7 @@ impl Solver {
             for Fact { mut words, facts, .. } in checkpoint.enter(host, &setting)? {
                 words.resize(words.len().max(W), 0);
                 if let Ok(words) = words.try_into() {
-                    self.learn::<W>(table, &Key { bits: Set(words), host }, Facts(facts));
+                    self.learn::<W>(table, &PartKey { bits: Set(words), host }, Facts(facts));
                 }
             }
         }
@@ -212,13 +212,13 @@ impl Solver {
 
     fn search<const W: usize>(
         &self,
-        piece: &Piece,
+        piece: &Component,
         place: Workplace,
         set: Set<W>,
         guess: Option<u32>,
         threads: usize,
     ) -> Result<u32> {
-        let frame = piece.frame.as_ref().and_then(|frame| frame.downcast_ref::<Frame<W>>());
+        let frame = piece.frame.as_ref().and_then(|frame| frame.downcast_ref::<BitFrame<W>>());
         let frame = frame.expect("a graph has one width");
         let found = OnceLock::new();
         let work = |team: &Team| {
@@ -264,7 +264,7 @@ impl Solver {
     }
 
     /// Adds to the table while no search runs.
-    fn learn<const W: usize>(&self, table: &RwLock<Table>, key: &Key<W>, facts: Facts) {
+    fn learn<const W: usize>(&self, table: &RwLock<PartTable>, key: &PartKey<W>, facts: Facts) {
         let mut table = table.write().unwrap_or_else(PoisonError::into_inner);
         if table.is_full_with(table.learn(key, facts).into()) {
             self.room.make(&mut table);

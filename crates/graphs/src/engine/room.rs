@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use grundy_core::{Error, Result, memory};
 
-use super::table::{Table, UNCOUNTED};
+use super::table::{PartTable, UNCOUNTED};
 
 /// A table below this size grows fourfold, and a larger one twofold.
 const SMALL_TABLE: usize = 64 << 20;
@@ -30,7 +30,7 @@ impl Room {
     }
 
     /// A table for so many threads and keys of so many words, with the entries of `old` that fit.
-    pub fn fit(&self, old: Option<Table>, words: usize, threads: usize) -> Result<Table> {
+    pub fn fit(&self, old: Option<PartTable>, words: usize, threads: usize) -> Result<PartTable> {
         // A table is full at 5/8, and the rest holds what the threads have not counted yet.
         let (fewest, entry) = (16 * UNCOUNTED * threads, 8 * (words + 1));
         let limit = self.limit(fewest * entry);
@@ -41,7 +41,7 @@ impl Room {
                 "the table of positions needs {least} of memory or more, not {limit}"
             )));
         }
-        let Some(old) = old else { return Table::new(words, fewest) };
+        let Some(old) = old else { return PartTable::new(words, fewest) };
         let capacity = old.capacity.max(fewest);
         if (old.words, old.capacity) == (words, capacity) {
             return Ok(old);
@@ -51,11 +51,11 @@ impl Room {
             return old.rebuilt(words, capacity);
         }
         drop(old);
-        Table::new(words, fewest)
+        PartTable::new(words, fewest)
     }
 
     /// Lets a full table grow, or else forget.
-    pub fn make(&self, table: &mut Table) {
+    pub fn make(&self, table: &mut PartTable) {
         let old = table.bytes();
         let next = old * if old < SMALL_TABLE { 4 } else { 2 };
         let most = self.limit(old + next).saturating_sub(old);

@@ -12,9 +12,9 @@ use std::hint::select_unpredictable;
 use std::sync::RwLockReadGuard;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::frame::{BATCH, Frame, Move, Remains};
+use super::frame::{BATCH, BitFrame, BitMove, Remains};
 use super::set::Set;
-use super::table::{Facts, Key, SMALL_VALUES, Table, UNCOUNTED};
+use super::table::{Facts, PartKey, PartTable, SMALL_VALUES, UNCOUNTED};
 use super::team::Team;
 
 /// Each thread remembers up to 2 to this power of the values of sets, as they lie.
@@ -25,28 +25,28 @@ const MOVES_A_LOOK: usize = 2048;
 const SHARED_SIZE: u32 = 18;
 
 /// Why a thread goes back up.
-pub enum Stop {
+pub enum Retreat {
     /// The question at this depth has its answer.
     Answered(usize),
     /// The job has ended.
     Over,
 }
 
-type Outcome<T> = Result<T, Stop>;
+type Outcome<T> = Result<T, Retreat>;
 
 #[derive(Clone, Copy)]
-struct Choice<const W: usize> {
+struct SearchChoice<const W: usize> {
     remains: Remains<W>,
-    key: Key<W>,
+    key: PartKey<W>,
     facts: Facts,
     /// The order in which it is tried.
     cost: u32,
 }
 
-impl<const W: usize> Choice<W> {
+impl<const W: usize> SearchChoice<W> {
     const NONE: Self = Self {
         remains: Remains::NOTHING,
-        key: Key { bits: Set::EMPTY, host: 0 },
+        key: PartKey { bits: Set::EMPTY, host: 0 },
         facts: Facts(0),
         cost: 0,
     };
@@ -54,15 +54,15 @@ impl<const W: usize> Choice<W> {
 
 pub struct Worker<'a, const W: usize> {
     team: &'a Team<'a>,
-    frame: &'a Frame<W>,
-    table: Option<RwLockReadGuard<'a, Table>>,
+    frame: &'a BitFrame<W>,
+    table: Option<RwLockReadGuard<'a, PartTable>>,
     /// The options of every part that is open, in the order of opening.
-    choices: Vec<Choice<W>>,
-    moves: Vec<Move<W>>,
+    choices: Vec<SearchChoice<W>>,
+    moves: Vec<BitMove<W>>,
     sums: Vec<(Set<W>, u32)>,
     sum_bits: u32,
     /// The large questions that are open.
-    questions: Vec<(Key<W>, u32)>,
+    questions: Vec<(PartKey<W>, u32)>,
     opened: u64,
     /// Since the last look round: the entries added, the parts opened, and their moves.
     added: usize,
@@ -80,7 +80,7 @@ fn sum_slot<const W: usize>(set: Set<W>, bits: u32) -> usize {
 }
 
 impl<'a, const W: usize> Worker<'a, W> {
-    pub fn new(team: &'a Team<'a>, frame: &'a Frame<W>, vertices: u32) -> Self {
+    pub fn new(team: &'a Team<'a>, frame: &'a BitFrame<W>, vertices: u32) -> Self {
         let sum_bits = MOST_SUM_BITS.min(vertices / 3 + 2);
         Self {
             team,
@@ -99,7 +99,7 @@ impl<'a, const W: usize> Worker<'a, W> {
     }
 
     #[inline(always)]
-    fn table(&self) -> &Table {
+    fn table(&self) -> &PartTable {
         self.table.as_ref().expect("it is only let go of to make room")
     }
 
@@ -130,7 +130,7 @@ impl<'a, const W: usize> Worker<'a, W> {
     }
 
     /// Facts that say whether a part has this value. For a large value, they give the part's own.
-    fn ask(&mut self, part: Set<W>, key: &Key<W>, value: u32) -> Outcome<Facts> {
+    fn ask(&mut self, part: Set<W>, key: &PartKey<W>, value: u32) -> Outcome<Facts> {
         loop {
             let mut facts = self.table().facts(key);
             if facts.answer(value).is_some() {
@@ -149,7 +149,7 @@ impl<'a, const W: usize> Worker<'a, W> {
                 self.team.busy(key.hash()).fetch_sub(1, Relaxed);
             }
             match settled {
-                Err(Stop::Answered(answered)) if is_shared && answered == depth => continue,
+                Err(Retreat::Answered(answered)) if is_shared && answered == depth => continue,
                 settled => settled?,
             }
             let facts = facts.costing(self.opened - opened);
@@ -173,14 +173,14 @@ impl<'a, const W: usize> Worker<'a, W> {
             self.table = Some(self.team.table());
         }
         if !self.team.goes_on(std::mem::take(&mut self.steps) as u64) {
-            return Err(Stop::Over);
+            return Err(Retreat::Over);
         }
         let is_answered =
             |(key, value): &(_, u32)| self.table().facts(key).answer(*value).is_some();
         self.questions
             .iter()
             .position(is_answered)
-            .map_or(Ok(()), |depth| Err(Stop::Answered(depth)))
+            .map_or(Ok(()), |depth| Err(Retreat::Answered(depth)))
     }
 
     /// Adds to `facts` until they answer for `value`.
@@ -227,14 +227,14 @@ impl<'a, const W: usize> Worker<'a, W> {
     #[inline(always)]
     fn open(&mut self, part: Set<W>, value: u32, facts: &mut Facts) -> Outcome<()> {
         let (frame, start) = (self.frame, self.choices.len());
-        let table: &Table = self.table.as_ref().expect("it is only let go of to make room");
+        let table: &PartTable = self.table.as_ref().expect("it is only let go of to make room");
         self.moves.clear();
         frame.list_moves(part, &mut self.moves);
         for (batch, moves) in self.moves.as_chunks::<BATCH>().0.iter().enumerate() {
             let mut sets = [part; BATCH];
             (0..BATCH).for_each(|lane| sets[lane] = part - moves[lane].removes);
             let remains = frame.split_each(&sets);
-            let mut keys = [Key { bits: Set::EMPTY, host: 0 }; BATCH];
+            let mut keys = [PartKey { bits: Set::EMPTY, host: 0 }; BATCH];
             let (mut buckets, mut touched) = ([&[][..]; BATCH], 0);
             for lane in 0..BATCH {
                 if !remains[lane].part.is_empty() {
@@ -248,7 +248,7 @@ impl<'a, const W: usize> Worker<'a, W> {
             }
             std::hint::black_box(touched);
             let mut kept = self.choices.len();
-            self.choices.resize(kept + BATCH, Choice::NONE);
+            self.choices.resize(kept + BATCH, SearchChoice::NONE);
             for lane in 0..BATCH {
                 let (mut remains, key) = (remains[lane], keys[lane]);
                 if !moves[lane].may_leave(sets[lane], remains.part) {
@@ -263,7 +263,7 @@ impl<'a, const W: usize> Worker<'a, W> {
                 let known =
                     select_unpredictable(is_summed, own.value_or_most() ^ remains.sum, u32::MAX);
                 facts.rule_out(known);
-                self.choices[kept] = Choice { remains, key, facts: own, cost: 0 };
+                self.choices[kept] = SearchChoice { remains, key, facts: own, cost: 0 };
                 kept = kept.wrapping_add((known >= SMALL_VALUES).into());
             }
             self.choices.truncate(kept);
@@ -271,7 +271,7 @@ impl<'a, const W: usize> Worker<'a, W> {
                 return Ok(());
             }
             if (batch + 1) % (MOVES_A_LOOK / BATCH) == 0 && !self.team.goes_on(0) {
-                return Err(Stop::Over);
+                return Err(Retreat::Over);
             }
         }
         for choice in &mut self.choices[start..] {
@@ -295,7 +295,7 @@ impl<'a, const W: usize> Worker<'a, W> {
         let end = self.choices.len();
         let mut put_off = Vec::new();
         for index in start..end {
-            let Choice { remains, key, .. } = &self.choices[index];
+            let SearchChoice { remains, key, .. } = &self.choices[index];
             let is_large = self.team.is_crowd && remains.part.len() >= SHARED_SIZE;
             if is_large && self.team.busy(key.hash()).load(Relaxed) > 0 {
                 put_off.push(index);
@@ -314,8 +314,9 @@ impl<'a, const W: usize> Worker<'a, W> {
     /// Whether this option has the value.
     #[inline(always)]
     fn has(&mut self, index: usize, value: u32, facts: &mut Facts) -> Outcome<bool> {
-        let Choice { remains: Remains { part, others, mut sum }, key, facts: mut own, .. } =
-            self.choices[index];
+        let SearchChoice {
+            remains: Remains { part, others, mut sum }, key, facts: mut own, ..
+        } = self.choices[index];
         if !others.is_empty() {
             sum ^= self.sum(others)?;
         }

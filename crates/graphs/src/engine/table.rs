@@ -34,7 +34,7 @@ const READY: u64 = 1 << 63;
 
 /// A part, as the table knows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Key<const W: usize> {
+pub struct PartKey<const W: usize> {
     pub bits: Set<W>,
     pub host: u16,
 }
@@ -51,7 +51,7 @@ fn first_slot(hash: u64, capacity: usize) -> usize {
     ((u128::from(hash) * capacity as u128) >> 64) as usize & !(BUCKET - 1)
 }
 
-impl<const W: usize> Key<W> {
+impl<const W: usize> PartKey<W> {
     #[inline(always)]
     pub fn hash(&self) -> u64 {
         hash(self.bits.0.into_iter(), self.host.into())
@@ -128,17 +128,17 @@ self_cell!(
 /// The count of entries, on a cache line apart from what every look-up reads.
 #[derive(Default)]
 #[repr(align(128))]
-struct Count(AtomicUsize);
+struct EntryCount(AtomicUsize);
 
-pub struct Table {
+pub struct PartTable {
     pages: Pages,
     /// The words of a key.
     pub words: usize,
     pub capacity: usize,
-    count: Count,
+    count: EntryCount,
 }
 
-impl Table {
+impl PartTable {
     pub fn new(words: usize, capacity: usize) -> Result<Self> {
         let capacity = capacity & !(BUCKET - 1);
         let bytes = capacity * (words + 1) * 8;
@@ -152,7 +152,7 @@ impl Table {
         let pages = Pages::new(MutBorrow::new(map), |map| {
             <[AtomicU64]>::mut_from_bytes(map.borrow_mut()).expect("pages are aligned")
         });
-        Ok(Self { pages, words, capacity, count: Count::default() })
+        Ok(Self { pages, words, capacity, count: EntryCount::default() })
     }
 
     pub fn bytes(&self) -> usize {
@@ -231,14 +231,14 @@ impl Table {
 
     /// The entries at which the search for a key starts.
     #[inline(always)]
-    pub fn bucket<const W: usize>(&self, key: &Key<W>) -> &[AtomicU64] {
+    pub fn bucket<const W: usize>(&self, key: &PartKey<W>) -> &[AtomicU64] {
         &self.cells()[first_slot(key.hash(), self.capacity).wrapping_mul(W + 1)..]
             [..BUCKET * (W + 1)]
     }
 
     /// The facts of a key, given its bucket.
     #[inline(always)]
-    pub fn facts_in<const W: usize>(&self, bucket: &[AtomicU64], key: &Key<W>) -> Facts {
+    pub fn facts_in<const W: usize>(&self, bucket: &[AtomicU64], key: &PartKey<W>) -> Facts {
         let mark = (READY | u64::from(key.host) << HOST) >> HOST;
         let (mut found, mut facts) = (0, 0);
         for entry in bucket[..BUCKET * (W + 1)].chunks_exact(W + 1) {
@@ -258,7 +258,7 @@ impl Table {
 
     /// The entry of a key or the empty one where it belongs, and its word of facts.
     #[inline(always)]
-    fn find<const W: usize>(&self, key: &Key<W>) -> (&[AtomicU64], u64) {
+    fn find<const W: usize>(&self, key: &PartKey<W>) -> (&[AtomicU64], u64) {
         let mark = (READY | u64::from(key.host) << HOST) >> HOST;
         let mut slot = first_slot(key.hash(), self.capacity);
         loop {
@@ -273,12 +273,12 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn facts<const W: usize>(&self, key: &Key<W>) -> Facts {
+    pub fn facts<const W: usize>(&self, key: &PartKey<W>) -> Facts {
         self.facts_in(self.bucket(key), key)
     }
 
     /// Adds to what is known, and says whether that took a new entry.
-    pub fn learn<const W: usize>(&self, key: &Key<W>, facts: Facts) -> bool {
+    pub fn learn<const W: usize>(&self, key: &PartKey<W>, facts: Facts) -> bool {
         let facts = Facts(facts.0 & ((1 << HOST) - 1));
         loop {
             let (entry, known) = self.find(key);

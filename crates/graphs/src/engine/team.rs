@@ -7,9 +7,9 @@ use std::sync::{Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 use grundy_core::simd::Level;
 use grundy_core::{Control, Error, Result};
 
-use super::checkpoint::{Checkpoint, WORTH_KEEPING};
+use super::checkpoint::{TableCheckpoint, WORTH_KEEPING};
 use super::room::Room;
-use super::table::{Facts, Key, Table};
+use super::table::{Facts, PartKey, PartTable};
 
 /// The counters of busy threads are found by so many bits of a key's hash.
 const BUSY_BITS: u32 = 14;
@@ -18,9 +18,9 @@ const BUSY_BITS: u32 = 14;
 #[derive(Clone, Copy)]
 pub struct Workplace<'a> {
     pub level: Level,
-    pub table: &'a RwLock<Table>,
+    pub table: &'a RwLock<PartTable>,
     pub room: &'a Room,
-    pub checkpoint: Option<&'a Mutex<Checkpoint>>,
+    pub checkpoint: Option<&'a Mutex<TableCheckpoint>>,
     pub control: &'a Control,
 }
 
@@ -45,7 +45,7 @@ impl<'a> Team<'a> {
         Self { place, is_crowd, turn, busy, allowance: allowance.into(), is_over, failure }
     }
 
-    pub fn table(&self) -> RwLockReadGuard<'a, Table> {
+    pub fn table(&self) -> RwLockReadGuard<'a, PartTable> {
         self.place.table.read().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -66,7 +66,7 @@ impl<'a> Team<'a> {
     }
 
     #[inline(always)]
-    pub fn keep<const W: usize>(&self, key: &Key<W>, facts: Facts) {
+    pub fn keep<const W: usize>(&self, key: &PartKey<W>, facts: Facts) {
         if let Some(checkpoint) = self.place.checkpoint.filter(|_| facts.work() >= WORTH_KEEPING) {
             let mut checkpoint = checkpoint.lock().unwrap_or_else(PoisonError::into_inner);
             self.attend(checkpoint.keep(key.host, &key.bits.0, facts));

@@ -6,7 +6,7 @@ use crate::graph::Graph;
 
 pub const MOST_VERTICES: usize = 12;
 
-struct Subsets {
+struct TinySubsets {
     takes_edges: bool,
     neighbours: [u64; MOST_VERTICES],
     /// Each value plus 1.
@@ -15,11 +15,12 @@ struct Subsets {
 
 pub fn value(takes_edges: bool, graph: &Graph, left: &[usize]) -> u32 {
     let row = |vertex| if vertex < graph.vertices() { graph.row(vertex)[0] } else { 0 };
-    let mut subsets = Subsets { takes_edges, neighbours: std::array::from_fn(row), values: [0; _] };
+    let mut subsets =
+        TinySubsets { takes_edges, neighbours: std::array::from_fn(row), values: [0; _] };
     subsets.value(left.iter().fold(0, |set, vertex| set | 1 << vertex))
 }
 
-impl Subsets {
+impl TinySubsets {
     fn value(&mut self, set: u64) -> u32 {
         if let Some(value) = self.values[set as usize].checked_sub(1) {
             return value.into();

@@ -18,13 +18,13 @@ struct Vertex {
 
 /// A subtree: a path of `stem` vertices, with `crown` on the last of them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Shape<const W: usize> {
+struct Subtree<const W: usize> {
     stem: usize,
     crown_length: usize,
     crown: [u64; W],
 }
 
-impl<const W: usize> Shape<W> {
+impl<const W: usize> Subtree<W> {
     fn length(&self) -> usize {
         2 * self.stem + self.crown_length
     }
@@ -35,7 +35,7 @@ impl<const W: usize> Shape<W> {
 }
 
 /// Each subtree that was cut off, and the one before it on the same vertex.
-struct Branches<const W: usize>(Vec<(Shape<W>, u16)>);
+struct Branches<const W: usize>(Vec<(Subtree<W>, u16)>);
 
 impl<const W: usize> Branches<W> {
     /// Makes one branch of a vertex and all that hangs on it, and gives its number.
@@ -52,7 +52,7 @@ impl<const W: usize> Branches<W> {
             children.iter().fold((0, Set::EMPTY), |(length, crown), child| {
                 (length + child.length(), crown | child.brackets() << length)
             });
-        self.0.push((Shape { stem: 1, crown_length, crown: crown.0 }, 0));
+        self.0.push((Subtree { stem: 1, crown_length, crown: crown.0 }, 0));
         self.0.len() as u16
     }
 }

@@ -2,7 +2,7 @@
 
 use grundy_core::Result;
 
-use super::cells::{Line, cells, is_comment, is_word};
+use super::cells::{FileLine, cells, is_comment, is_word};
 use crate::graph::{Cell, admit};
 
 /// Whether a line has marks, and nothing else but what may part them.
@@ -11,16 +11,16 @@ pub(super) fn is_row(line: &str) -> bool {
 }
 
 /// Whether the lines are a board, and not a list of edges with rules of `#` among its comments.
-pub(super) fn is_board(lines: &[Line]) -> bool {
-    let is_edge = |line: &&Line| {
+pub(super) fn is_board(lines: &[FileLine]) -> bool {
+    let is_edge = |line: &&FileLine| {
         !is_comment(line.text) && !line.text.trim().starts_with('.') && cells(line.text).len() > 1
     };
     let is_drawn =
-        |line: &Line| is_row(line.text) || line.text.contains("#.") && line.text.contains(".#");
+        |line: &FileLine| is_row(line.text) || line.text.contains("#.") && line.text.contains(".#");
     let Some(first) = lines.iter().position(is_drawn) else { return false };
     let edges =
-        |lines: &[Line]| lines.iter().filter(is_edge).filter(|line| !is_row(line.text)).count();
-    let is_title = |line: &Line| is_blank(line.text) || line.text.split(' ').any(is_word);
+        |lines: &[FileLine]| lines.iter().filter(is_edge).filter(|line| !is_row(line.text)).count();
+    let is_title = |line: &FileLine| is_blank(line.text) || line.text.split(' ').any(is_word);
     edges(&lines[first..]) == 0
         && (edges(&lines[..first]) <= 1
             || lines[..first].iter().all(is_title) && lines[first..].len() > 1)
@@ -31,8 +31,8 @@ fn is_blank(line: &str) -> bool {
 }
 
 /// The row and the column of each square, row by row.
-pub(super) fn squares(lines: &[Line]) -> Result<Vec<Cell>> {
-    let is_drawn = |line: &Line| {
+pub(super) fn squares(lines: &[FileLine]) -> Result<Vec<Cell>> {
+    let is_drawn = |line: &FileLine| {
         let is_note =
             line.text.split([' ', ',', ';']).any(|word| is_word(word) && !word.contains('#'));
         line.text.contains(['#', '.']) && !is_note
@@ -42,7 +42,7 @@ pub(super) fn squares(lines: &[Line]) -> Result<Vec<Cell>> {
     let is_table =
         rows.iter().any(|row| row.text.trim_matches([',', ';', '\t']).contains([',', ';', '\t']));
     let has_neighbours =
-        |row: &Line| ["##", "#.", ".#", ".."].iter().any(|two| row.text.contains(two));
+        |row: &FileLine| ["##", "#.", ".#", ".."].iter().any(|two| row.text.contains(two));
     let is_table = is_table && !rows.iter().any(has_neighbours);
     let mut marks = Vec::new();
     for (row, line) in rows.iter().enumerate() {

@@ -6,13 +6,13 @@ use grundy_core::Error;
 
 /// A line without the space at its end, and its place.
 #[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
+pub(super) struct FileLine<'a> {
     pub source: &'a str,
     pub number: usize,
     pub text: &'a str,
 }
 
-impl Line<'_> {
+impl FileLine<'_> {
     pub fn blame(self, error: Error) -> Error {
         error.within(format_args!("{}, line {}", self.source, self.number))
     }
@@ -112,8 +112,8 @@ fn unquoted(cell: &str) -> &str {
     inner.map_or(cell, str::trim)
 }
 
-pub(super) struct Row<'a> {
-    pub line: Line<'a>,
+pub(super) struct FileRow<'a> {
+    pub line: FileLine<'a>,
     pub cells: Vec<&'a str>,
 }
 
@@ -125,7 +125,7 @@ pub(super) fn number(cell: &str) -> Option<usize> {
     (value.fract() == 0.0 && (0.0..1e15).contains(&value)).then_some(value as usize)
 }
 
-impl Row<'_> {
+impl FileRow<'_> {
     pub fn numbers(&self) -> Option<Vec<usize>> {
         self.cells.iter().take(2).map(|cell| number(cell)).collect()
     }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use grundy_core::Result;
 use indexmap::IndexSet;
 
-use super::cells::{Line, Row, cells, is_comment, is_failed, items, number};
+use super::cells::{FileLine, FileRow, cells, is_comment, is_failed, items, number};
 use super::headers::{without_header, without_stray_header, without_titles};
 use crate::graph::admit;
 
@@ -31,15 +31,16 @@ impl EdgeList {
     }
 }
 
-pub(super) fn read(lines: &[Line]) -> Result<EdgeList> {
-    let is_content = |line: &&Line| !is_comment(line.text) && !line.text.starts_with("sep=");
-    let rows = lines.iter().filter(is_content).map(|&line| Row { line, cells: cells(line.text) });
-    let mut rows: Vec<Row> =
+pub(super) fn read(lines: &[FileLine]) -> Result<EdgeList> {
+    let is_content = |line: &&FileLine| !is_comment(line.text) && !line.text.starts_with("sep=");
+    let rows =
+        lines.iter().filter(is_content).map(|&line| FileRow { line, cells: cells(line.text) });
+    let mut rows: Vec<FileRow> =
         rows.filter(|row| row.cells.iter().any(|cell| !cell.is_empty())).collect();
     let listed =
-        if let [Row { line, .. }] = rows[..] { items(line.text).zip(Some(line)) } else { None };
+        if let [FileRow { line, .. }] = rows[..] { items(line.text).zip(Some(line)) } else { None };
     if let Some((items, line)) = &listed {
-        rows = items.iter().map(|item| Row { line: *line, cells: cells(item) }).collect();
+        rows = items.iter().map(|item| FileRow { line: *line, cells: cells(item) }).collect();
     }
     // A spreadsheet may have empty columns on the left.
     let indents =
@@ -63,7 +64,7 @@ pub(super) fn read(lines: &[Line]) -> Result<EdgeList> {
         order => order,
     };
     if let Some((line, order)) = order {
-        let has_zero = |row: &Row| row.numbers().is_some_and(|ends| ends.contains(&0));
+        let has_zero = |row: &FileRow| row.numbers().is_some_and(|ends| ends.contains(&0));
         let first = usize::from(!rows.iter().any(has_zero));
         let mut names = (first..order.saturating_add(first)).map(|name| name.to_string());
         names.try_for_each(|name| list.vertex(&name).map(drop)).map_err(|e| line.blame(e))?;
@@ -73,7 +74,7 @@ pub(super) fn read(lines: &[Line]) -> Result<EdgeList> {
         refuse_numbered_edges(&rows)?;
     }
     let are_numbers = rows.iter().all(|row| row.numbers().is_some());
-    for Row { line, cells } in &rows {
+    for FileRow { line, cells } in &rows {
         if let Some(cell) =
             cells.iter().take(2).find(|cell| is_failed(cell) || cell.contains(['"', '\t']))
         {
@@ -100,7 +101,7 @@ pub(super) fn read(lines: &[Line]) -> Result<EdgeList> {
     }
     match (&rows[..], lines.last()) {
         _ if order.is_some() || !list.edges.is_empty() => refuse_slips(&list, &rows).map(|()| list),
-        ([Row { line, .. }, ..], _) | (_, Some(line)) => {
+        ([FileRow { line, .. }, ..], _) | (_, Some(line)) => {
             Err(line.fault("expected an edge, as two vertices"))
         }
         _ => Ok(list),
@@ -108,7 +109,7 @@ pub(super) fn read(lines: &[Line]) -> Result<EdgeList> {
 }
 
 /// Fails if just one or two words come in two spellings. More than that is a scheme.
-fn refuse_slips(list: &EdgeList, rows: &[Row]) -> Result<()> {
+fn refuse_slips(list: &EdgeList, rows: &[FileRow]) -> Result<()> {
     let mut spellings = HashMap::new();
     let words =
         list.names.iter().filter(|name| name.chars().filter(|c| c.is_alphabetic()).count() > 2);
@@ -127,9 +128,9 @@ fn refuse_slips(list: &EdgeList, rows: &[Row]) -> Result<()> {
 }
 
 /// Reads the `p edge 5 4` of a file in the DIMACS format, and leaves the ends of each `e 1 2`.
-fn dimacs<'a>(rows: &mut Vec<Row<'a>>) -> Option<(Line<'a>, usize)> {
-    let is_note = |row: &Row| row.line.text == "c" || row.line.text.starts_with("c ");
-    let Row { line, cells } = rows.iter().find(|row| !is_note(row))?;
+fn dimacs<'a>(rows: &mut Vec<FileRow<'a>>) -> Option<(FileLine<'a>, usize)> {
+    let is_note = |row: &FileRow| row.line.text == "c" || row.line.text.starts_with("c ");
+    let FileRow { line, cells } = rows.iter().find(|row| !is_note(row))?;
     let ["p", _, order, _] = cells[..] else { return None };
     let order = (*line, number(order)?);
     rows.retain(|row| !is_note(row) && row.cells[0] != "p");
@@ -140,9 +141,9 @@ fn dimacs<'a>(rows: &mut Vec<Row<'a>>) -> Option<(Line<'a>, usize)> {
 }
 
 /// Takes off a first line that counts the vertices, and perhaps the edges, and gives that count.
-fn stated_order<'a>(rows: &mut Vec<Row<'a>>) -> Result<Option<(Line<'a>, usize)>> {
+fn stated_order<'a>(rows: &mut Vec<FileRow<'a>>) -> Result<Option<(FileLine<'a>, usize)>> {
     let [first, rest @ ..] = &rows[..] else { return Ok(None) };
-    let ends: Option<Vec<_>> = rest.iter().map(Row::numbers).collect();
+    let ends: Option<Vec<_>> = rest.iter().map(FileRow::numbers).collect();
     let counts: Option<Vec<_>> = first.cells.iter().map(|cell| number(cell)).collect();
     let Some((ends, counts)) = ends.zip(counts).filter(|_| !rest.is_empty()) else {
         return Ok(None);
@@ -180,8 +181,8 @@ fn stated_order<'a>(rows: &mut Vec<Row<'a>>) -> Result<Option<(Line<'a>, usize)>
 }
 
 /// Fails at a language such as Graphviz's, whose words and brackets would pass for vertices.
-fn refuse_blocks(rows: &[Row]) -> Result<()> {
-    let opens = |row: &&Row| {
+fn refuse_blocks(rows: &[FileRow]) -> Result<()> {
+    let opens = |row: &&FileRow| {
         let text = row.line.text.trim_start();
         let is_dot = ["graph ", "digraph ", "strict "].iter().any(|word| text.starts_with(word));
         text.ends_with(['{', '[']) || (is_dot && text.contains('{'))
@@ -191,8 +192,8 @@ fn refuse_blocks(rows: &[Row]) -> Result<()> {
 }
 
 /// Fails at a vertex with a list of its neighbours, as in `1: 2 3` or `1 -> 2, 3`.
-fn refuse_neighbours(rows: &[Row]) -> Result<()> {
-    let is_list = |row: &&Row| {
+fn refuse_neighbours(rows: &[FileRow]) -> Result<()> {
+    let is_list = |row: &&FileRow| {
         let (first, text) = (row.cells[0], row.line.text.trim_start());
         let is_key = |(key, rest): (&str, &str)| {
             rest.is_empty() || rest.starts_with([' ', '[', '{']) || number(key).is_some()
@@ -208,9 +209,10 @@ fn refuse_neighbours(rows: &[Row]) -> Result<()> {
 }
 
 /// Fails if three columns may as well be an edge's number and its ends as its ends and its weight.
-fn refuse_numbered_edges(rows: &[Row]) -> Result<()> {
-    let fits =
-        |row: &Row| row.cells.len() == 3 && row.cells[1..].iter().all(|it| number(it).is_some());
+fn refuse_numbered_edges(rows: &[FileRow]) -> Result<()> {
+    let fits = |row: &FileRow| {
+        row.cells.len() == 3 && row.cells[1..].iter().all(|it| number(it).is_some())
+    };
     if rows.len() < 2 || !rows.iter().all(fits) {
         return Ok(());
     }
@@ -229,8 +231,8 @@ fn refuse_numbered_edges(rows: &[Row]) -> Result<()> {
 }
 
 /// Fails unless whatever follows an edge's ends is its weight or its attributes.
-fn refuse_other_forms(rows: &[Row]) -> Result<()> {
-    let is_bits = |row: &Row| {
+fn refuse_other_forms(rows: &[FileRow]) -> Result<()> {
+    let is_bits = |row: &FileRow| {
         row.cells.len() == rows.len()
             && row.cells.iter().all(|cell| matches!(number(cell), Some(0 | 1)))
     };
@@ -241,9 +243,10 @@ fn refuse_other_forms(rows: &[Row]) -> Result<()> {
     let are_weighted = rows
         .iter()
         .all(|row| row.cells.len() == 1 || (row.cells.len() == 3 && is_weight(row.cells[2])));
-    let is_long = |row: &&Row| row.cells.get(2).is_some_and(|more| !more.starts_with(['{', '[']));
+    let is_long =
+        |row: &&FileRow| row.cells.get(2).is_some_and(|more| !more.starts_with(['{', '[']));
     match rows.iter().find(is_long).filter(|_| !are_weighted) {
-        Some(Row { line, cells }) => Err(line.fault(format!(
+        Some(FileRow { line, cells }) => Err(line.fault(format!(
             "an edge has two vertices, but '{:.40}' has {} cells",
             line.text,
             cells.len()

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use grundy_core::{Error, Result};
 
-use super::cells::{Row, number};
+use super::cells::{FileRow, number};
 
 /// What a header calls an end of an edge, apart from any digit. The second kind has other uses too.
 const ENDS: &str =
@@ -43,7 +43,7 @@ fn follows(name: &str, next: &str) -> bool {
 }
 
 /// The names in the rows that do not just repeat `row`.
-fn names_beside<'a>(row: &Row, rows: &[Row<'a>]) -> HashSet<&'a str> {
+fn names_beside<'a>(row: &FileRow, rows: &[FileRow<'a>]) -> HashSet<&'a str> {
     let others = rows.iter().filter(|other| other.cells != row.cells);
     others.flat_map(|other| other.cells.iter().copied()).collect()
 }
@@ -57,7 +57,7 @@ fn is_numbered_like(name: &str, names: &HashSet<&str>) -> bool {
     stem(name).is_some_and(|own| names.iter().any(|name| stem(name).as_ref() == Some(&own)))
 }
 
-fn doubt(row: &Row) -> Error {
+fn doubt(row: &FileRow) -> Error {
     row.line.quoted(
         "may be a header, or a part of the graph; put # before it if it is a header, and else the \
          line from,to above it",
@@ -65,7 +65,7 @@ fn doubt(row: &Row) -> Error {
 }
 
 /// Whether a row names the columns of those below it.
-fn is_header(rows: &[Row], at: usize) -> Result<bool> {
+fn is_header(rows: &[FileRow], at: usize) -> Result<bool> {
     let (row, below) = (&rows[at], &rows[at + 1..]);
     let names = names_beside(row, below);
     let ends = Vec::from_iter(row.cells.iter().copied().filter(|cell| is_end(cell)));
@@ -91,7 +91,7 @@ fn is_header(rows: &[Row], at: usize) -> Result<bool> {
 }
 
 /// The two columns of a wide header that hold the ends.
-fn columns(header: &Row) -> Result<[usize; 2]> {
+fn columns(header: &FileRow) -> Result<[usize; 2]> {
     let cells = &header.cells;
     let is_paired = |cell: &str| cells.iter().any(|it| follows(cell, it) || follows(it, cell));
     let is_free = |cell: &str| !cell.is_empty() && !is_among(OTHERS, cell);
@@ -105,7 +105,7 @@ fn columns(header: &Row) -> Result<[usize; 2]> {
 }
 
 /// Drops a header with any titles above it, and the columns that are no ends. Says if there was one.
-pub(super) fn without_header(rows: &mut Vec<Row>) -> Result<bool> {
+pub(super) fn without_header(rows: &mut Vec<FileRow>) -> Result<bool> {
     for at in 0..rows.len().min(5) {
         if is_header(rows, at)? {
             let header = rows[at].cells.clone();
@@ -136,12 +136,12 @@ pub(super) fn without_header(rows: &mut Vec<Row>) -> Result<bool> {
 }
 
 /// Drops words above a list of numbers, which are no vertices.
-pub(super) fn without_titles(rows: &mut Vec<Row>) {
-    let is_numbered = |row: &Row| row.numbers().is_some();
+pub(super) fn without_titles(rows: &mut Vec<FileRow>) {
+    let is_numbered = |row: &FileRow| row.numbers().is_some();
     let Some(top @ 1..) = rows.iter().position(is_numbered) else { return };
     let (titles, edges) = rows.split_at(top);
     let is_key = |cell: &str| cell.starts_with(|c: char| c.is_ascii_digit()) && cell.contains(':');
-    let is_title = |row: &Row| match row.cells.len() {
+    let is_title = |row: &FileRow| match row.cells.len() {
         ..=2 => row.cells.iter().all(|cell| number(cell).is_none()),
         _ if is_key(row.cells[0]) => false,
         width => width != edges[0].cells.len() || row.cells[0].is_empty(),
@@ -160,11 +160,12 @@ pub(super) fn without_titles(rows: &mut Vec<Row>) {
 
 /// Settles a first line that touches no other: it stays if it is named like the rest, goes if it
 /// counts two columns in a way of its own, and is else refused.
-pub(super) fn without_stray_header(rows: &mut Vec<Row>) -> Result<()> {
+pub(super) fn without_stray_header(rows: &mut Vec<FileRow>) -> Result<()> {
     let Some(first) = rows.first() else { return Ok(()) };
     let (names, header) = (names_beside(first, rows), first.cells.clone());
-    let is_edge =
-        |row: &Row| row.cells != header && row.cells.get(1).is_some_and(|&end| end != row.cells[0]);
+    let is_edge = |row: &FileRow| {
+        row.cells != header && row.cells.get(1).is_some_and(|&end| end != row.cells[0])
+    };
     let ends = &header[..header.len().min(2)];
     let is_like = |end: &&str| {
         names.contains(end)

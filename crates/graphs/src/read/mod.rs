@@ -8,7 +8,7 @@ pub mod nauty;
 
 use std::path::Path;
 
-use cells::{Line, cells, is_comment};
+use cells::{FileLine, cells, is_comment};
 use edges::EdgeList;
 use grundy_core::notation::{GraphName, unquoted};
 use grundy_core::text::shortened;
@@ -17,7 +17,7 @@ use grundy_core::{Error, Result, argument};
 use nauty::{Coded, CodedLines};
 
 use crate::graph::Graph;
-use crate::named::{NamedGraph, Naming, drawn};
+use crate::named::{GraphNaming, NamedGraph, drawn};
 
 /// The most bytes of a file that holds one graph.
 pub const MOST_BYTES: usize = 32 << 20;
@@ -44,7 +44,7 @@ fn names_a_file(text: &str) -> bool {
 }
 
 /// Whether a file is graph6 or sparse6: by its name, or since it has no edge and ends in such a word.
-fn is_coded(lines: &[Line], source: &str) -> bool {
+fn is_coded(lines: &[FileLine], source: &str) -> bool {
     let rows = lines.iter().filter(|line| !is_comment(line.text)).map(|line| cells(line.text));
     let mut rows = rows.map(|row| Vec::from_iter(row.into_iter().filter(|cell| !cell.is_empty())));
     let last = rows.rfind(|row| !row.is_empty()).unwrap_or_default();
@@ -93,7 +93,7 @@ impl NamedGraph {
             _ if is_name => Self::of_name(&GraphName::parse(word, &[])?, &[]),
             _ if cells::items(word).is_some() => Self::of_text(word, &shown(word)),
             _ if let Ok(coded) = Coded::new(word) => {
-                Ok(Self::new(Graph::of_coded(coded), shown(word), Naming::Numbers))
+                Ok(Self::new(Graph::of_coded(coded), shown(word), GraphNaming::Numbers))
             }
             _ => Err(Error::input(format!(
                 "'{word:.40}' is no graph; give one such as 3x5 or cycle(7), a file, or graph6"
@@ -143,17 +143,21 @@ impl NamedGraph {
         let mut graph = Graph::new(names.len())?;
         edges.into_iter().for_each(|(a, b)| graph.join(a, b));
         let names = order.iter().map(|&vertex| names[vertex].clone()).collect();
-        Ok(Self::new(graph.induced(&order), title, Naming::Given(names)))
+        Ok(Self::new(graph.induced(&order), title, GraphNaming::Given(names)))
     }
 
     /// The one graph of a file's `text`, in any of the formats.
     fn of_text(text: &str, source: &str) -> Result<Self> {
         let line =
-            |(at, text): (usize, _)| Line { source, number: at + 1, text: str::trim_end(text) };
-        let lines: Vec<Line> =
+            |(at, text): (usize, _)| FileLine { source, number: at + 1, text: str::trim_end(text) };
+        let lines: Vec<FileLine> =
             text.trim_start_matches('\u{feff}').lines().enumerate().map(line).collect();
         if board::is_board(&lines) {
-            return Ok(Self::new(Graph::board(board::squares(&lines)?)?, source, Naming::Squares));
+            return Ok(Self::new(
+                Graph::board(board::squares(&lines)?)?,
+                source,
+                GraphNaming::Squares,
+            ));
         }
         if !is_coded(&lines, source) {
             return Self::of_list(edges::read(&lines)?, source);
@@ -170,7 +174,7 @@ impl NamedGraph {
             }
         }
         let coded = found.ok_or_else(|| Error::input(format!("{source} holds no graph")))?;
-        Ok(Self::new(Graph::of_coded(coded), source, Naming::Numbers))
+        Ok(Self::new(Graph::of_coded(coded), source, GraphNaming::Numbers))
     }
 
     /// A word that [`NamedGraph::read`] reads as the same graph, apart from its names.

@@ -3,8 +3,8 @@
 use grundy_core::game::{Need, OutcomeClass};
 use grundy_graphs::{Played, column_name};
 use grundy_plot::game_title;
-use grundy_plot::position::{GraphMove, Ground, SolvedGraph};
-use grundy_positions::position::{Part, Position};
+use grundy_plot::position::{GraphMove, SolvedGraph, Terrain};
+use grundy_positions::position::{Part, SumPosition};
 use grundy_positions::solver::Solver;
 
 use super::PlotRequest;
@@ -16,7 +16,7 @@ const MOST_MOVES: usize = 2000;
 /// `position` with what each move leaves, if it is one graph.
 pub(super) fn solved_graph(
     request: &PlotRequest,
-    position: &Position,
+    position: &SumPosition,
     solve: &dyn Fn(Need) -> Result<Solver>,
 ) -> Result<Option<SolvedGraph>> {
     let [Part { game, heaps }] = &position.parts[..] else { return Ok(None) };
@@ -25,14 +25,14 @@ pub(super) fn solved_graph(
     let member = played.member(heaps)?;
     let (named, left) = (&member.named, member.left(heaps));
     let ground = match (named.squares(), named.places()) {
-        (Some(all), _) => Ground::Board(
+        (Some(all), _) => Terrain::Board(
             left.iter().map(|&vertex| (all[vertex].0 as usize, all[vertex].1 as usize)).collect(),
             (0..=left.iter().map(|&vertex| all[vertex].1).max().unwrap_or(0))
                 .map(column_name)
                 .collect(),
         ),
-        (_, Some(all)) => Ground::Places(left.iter().map(|&vertex| all[vertex]).collect()),
-        _ => Ground::Unknown,
+        (_, Some(all)) => Terrain::Places(left.iter().map(|&vertex| all[vertex]).collect()),
+        _ => Terrain::Unknown,
     };
     let convention = if request.misere { ", misère" } else { "" };
     let mut solved = SolvedGraph {

@@ -7,7 +7,7 @@ use grundy_core::game::{Allowance, GAP, Game, Need, Order, OutcomeClass, Picture
 use grundy_core::sequence::Play;
 use grundy_plot::graph::{GraphNode, MOST_NODES};
 use grundy_plot::position::{Arrangement, Memory, SolvedGraph, SolvedPosition};
-use grundy_positions::position::{Move, Part, Position};
+use grundy_positions::position::{Move, Part, SumPosition};
 use grundy_positions::solver::Solver;
 
 use super::PlotRequest;
@@ -52,7 +52,7 @@ fn sum_title(games: &[String]) -> String {
 fn solved<T>(
     request: &PlotRequest,
     control: &Control,
-    read: impl FnOnce(&Position, &dyn Fn(Need) -> Result<Solver>, String) -> Result<T>,
+    read: impl FnOnce(&SumPosition, &dyn Fn(Need) -> Result<Solver>, String) -> Result<T>,
 ) -> Result<T> {
     let numbers = request.position.iter().flat_map(|text| match text.contains('\n') {
         true => vec![text.as_str()],
@@ -61,7 +61,7 @@ fn solved<T>(
     let words: Vec<&str> = [request.source.as_str()].into_iter().chain(numbers).collect();
     let position = match &request.start {
         Some(start) => start.0.clone(),
-        None => Position::parse(crate::list::TYPED, &words, request.counts)?,
+        None => SumPosition::parse(crate::list::TYPED, &words, request.counts)?,
     };
     let allowance = Allowance { bound: request.bound, ..Allowance::new(control) };
     let solve = |need| Solver::new(&position, Play::new(request.misere), need, allowance);
@@ -250,7 +250,7 @@ pub(super) fn graph(request: &PlotRequest, control: &Control) -> Result<(String,
 
 /// A position's numbers, in one form for all the ways to write it. Those that are only codes give
 /// way to the game's own label if it is to be `shown`.
-fn label(position: &Position, shown: bool) -> String {
+fn label(position: &SumPosition, shown: bool) -> String {
     let part = |Part { game, heaps }: &Part| {
         let (shape, mut heaps) = (game.shape(), heaps.clone());
         if game.label(&heaps, false).is_some() {

@@ -7,7 +7,7 @@ use grundy_core::game::{DEFAULT_BUDGET, Order, Shape};
 use grundy_core::sequence::Play;
 use grundy_positions::table::{self, allow_rows};
 use grundy_search::loopy::{Explored, Label, Labelling, Numbering, Wanted};
-use grundy_search::{self as search, EXACT, Frontier, Graph, Score};
+use grundy_search::{self as search, EXACT, Frontier, Score, Searchable};
 use grundy_sweep::Destination;
 
 use super::{Outcome, TableRequest, TableSummary};
@@ -63,7 +63,7 @@ pub trait Rules {
 
 struct Adapter<R>(R);
 
-impl<R: Rules> Graph for Adapter<R> {
+impl<R: Rules> Searchable for Adapter<R> {
     type Position = R::Position;
 
     fn expand(&self, position: &R::Position, options: &mut Frontier<R::Position>) -> Result<()> {
@@ -83,7 +83,7 @@ impl<R: Rules> Graph for Adapter<R> {
 pub struct Search<R: Rules> {
     rules: Adapter<R>,
     /// For normal and for misère play.
-    memos: [search::Search<R::Position>; 2],
+    memos: [search::MemoSearch<R::Position>; 2],
     /// The same for a loopy game: all that the last new position led to.
     labelled: [Option<(Numbering<R::Position>, Labelling)>; 2],
     budget: u64,
@@ -94,7 +94,8 @@ impl<R: Rules> Search<R> {
     /// A search with a budget of ten million positions.
     pub fn new(rules: R) -> Self {
         let control = Control::new();
-        let memo = |play| search::Search::new(Score::Grundy(play), DEFAULT_BUDGET, control.clone());
+        let memo =
+            |play| search::MemoSearch::new(Score::Grundy(play), DEFAULT_BUDGET, control.clone());
         let memos = [Play::Normal, Play::Misere].map(memo);
         Self {
             rules: Adapter(rules),

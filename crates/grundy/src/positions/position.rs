@@ -21,13 +21,13 @@ use crate::{Game, Result};
 /// # Ok::<(), grundy::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Position(pub(crate) inner::Position);
+pub struct Position(pub(crate) inner::SumPosition);
 
 impl Game {
     /// The position with these coordinates, such as heap sizes, for [`solve`](crate::solve).
     pub fn position(&self, heaps: impl IntoIterator<Item = impl Into<i128>>) -> Result<Position> {
         let part = Part::new(self.0.clone(), heaps.into_iter().map(Into::into).collect())?;
-        Ok(Position(inner::Position { parts: vec![part] }))
+        Ok(Position(inner::SumPosition { parts: vec![part] }))
     }
 
     /// The game or octal code on a graph: one with a name such as `"5x7"` or `"petersen(5, 2)"`, a
@@ -41,7 +41,9 @@ impl Game {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn on_graph(&self, graph: &str) -> Result<Position> {
-        Ok(Position(inner::Position { parts: vec![Part::on_typed_graph(TYPED, &self.0, graph)?] }))
+        Ok(Position(inner::SumPosition {
+            parts: vec![Part::on_typed_graph(TYPED, &self.0, graph)?],
+        }))
     }
 
     /// The same on the graph that has these edges. Moves show the vertices as they display.
@@ -51,7 +53,7 @@ impl Game {
     ) -> Result<Position> {
         let edges = Vec::from_iter(edges.into_iter().map(|(a, b)| (a.to_string(), b.to_string())));
         let graph = NamedGraph::of_edges([], edges.iter().map(|(a, b)| (&**a, &**b)))?;
-        Ok(Position(inner::Position { parts: vec![Part::on_graph(&self.0, graph)?] }))
+        Ok(Position(inner::SumPosition { parts: vec![Part::on_graph(&self.0, graph)?] }))
     }
 }
 
@@ -68,14 +70,14 @@ impl Position {
     ) -> Result<Self> {
         let counts: Vec<i128> = counts.into_iter().map(Into::into).collect();
         let parts = vec![Part::from_counts(TYPED.game(game)?, &counts)?];
-        Ok(Self(inner::Position { parts }))
+        Ok(Self(inner::SumPosition { parts }))
     }
 
     /// Reads the words of a command line, `GAME POSITION… [+ GAME POSITION…]`.
     /// With `counts`, Nimble's numbers are coins per square.
     pub fn parse(words: &[impl AsRef<str>], counts: bool) -> Result<Self> {
         let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
-        inner::Position::parse(TYPED, &words, counts).map(Self)
+        inner::SumPosition::parse(TYPED, &words, counts).map(Self)
     }
 
     /// The sum of the two: a move is made in one or the other.
@@ -116,7 +118,7 @@ impl Serialize for Position {
 /// A position after a move. It serialises as the position does, but a graph as the vertices that went.
 pub(super) struct Reached<'a> {
     pub position: &'a Position,
-    pub from: Option<&'a inner::Position>,
+    pub from: Option<&'a inner::SumPosition>,
 }
 
 impl Serialize for Reached<'_> {

@@ -9,7 +9,7 @@ use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Field};
 use grundy_core::text::counted;
 use grundy_core::words::{numbers_in_full, series};
-use grundy_prove::{Claim, Finding, Subject, Task, Theorem};
+use grundy_prove::{Claim, Finding, GameTheorem, ProofTask, Subject};
 use serde::{Deserialize, Serialize};
 
 use crate::{Cell, Error, Result};
@@ -80,7 +80,7 @@ pub(super) struct Proof {
     /// The game's own, and then those of the other functions that the claim calls.
     pub subjects: Vec<Subject>,
     /// One for each, if the claim is proved.
-    pub theorems: Vec<Theorem>,
+    pub theorems: Vec<GameTheorem>,
     pub claim: Option<Claim>,
     /// The clauses that name other games.
     pub also: Vec<String>,
@@ -90,7 +90,7 @@ pub(super) struct Proof {
 
 impl ProofAnswer {
     pub(super) fn new(
-        task: &Task,
+        task: &ProofTask,
         finding: Finding,
         claim: Option<String>,
         also: Vec<String>,
@@ -126,7 +126,7 @@ impl ProofAnswer {
     }
 
     /// The proved theorem with its subject, or an error that says that there is none.
-    pub(super) fn theorem(&self) -> Result<(&Theorem, &Subject)> {
+    pub(super) fn theorem(&self) -> Result<(&GameTheorem, &Subject)> {
         let none =
             || Error::input(format!("there is no theorem, since the answer is {}", self.status));
         Ok((self.proof.theorems.first().ok_or_else(none)?, &self.proof.subjects[0]))

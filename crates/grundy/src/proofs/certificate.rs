@@ -5,7 +5,7 @@ use std::path::Path;
 
 use grundy_core::claims::{Purpose, claim};
 use grundy_core::notation::is_rule_file;
-use grundy_prove::{Finding, StoredTheorem, Theorem};
+use grundy_prove::{Finding, GameTheorem, StoredTheorem};
 use serde::{Deserialize, Serialize};
 
 use super::{Described, ProofAnswer, ProveRequest};
@@ -144,7 +144,7 @@ pub(crate) fn verify_certificate(
             .iter()
             .zip(subjects.iter().cycle())
             .map(|(own, subject)| own.theorem(subject, &numeration, task.budget, control));
-        let mut all: Vec<Theorem> = each.collect::<Result<_>>()?;
+        let mut all: Vec<GameTheorem> = each.collect::<Result<_>>()?;
         all.iter_mut().take(1).for_each(|first| first.formula = formula.clone());
         match task.check(&all)? {
             Finding::Refuted(position) => {

@@ -4,7 +4,7 @@ use grundy_core::game::Need;
 use grundy_core::sequence::Play;
 use grundy_core::{Game, argument};
 use grundy_positions::check::OWN_GAME;
-use grundy_prove::{Subject, Task, Tools};
+use grundy_prove::{ProofTask, Subject, Tools};
 use serde_json::{Map, Value};
 
 use super::{Described, ProofAnswer};
@@ -75,7 +75,7 @@ impl ProveRequest {
         game: &Game,
         values: &[i64],
         control: &'a Control,
-    ) -> Result<Task<'a>> {
+    ) -> Result<ProofTask<'a>> {
         let subject = Subject::new(game, self.heaps, Play::new(self.misere))?;
         let numeration = self
             .numeration
@@ -90,7 +90,7 @@ impl ProveRequest {
                 Some(other) => other.game(values),
                 None => Ok(game.clone()),
             };
-        Ok(Task {
+        Ok(ProofTask {
             claim: job
                 .conjecture(values)
                 .map(|conjecture| conjecture.claim(&subject, game_of))

@@ -6,12 +6,12 @@ mod marks;
 
 use grundy_core::Result;
 
-use crate::axis::{Axis, Labels, PlacedAxis, Tick};
+use crate::axis::{Axis, PlacedAxis, Tick, TickLabels};
 use crate::curve::Curve;
 use crate::drawing::Drawing;
 use crate::font::LEADING;
 use crate::geometry::{Align, Geometry, Point, Rect, Symbol, Text};
-use crate::layers::{Caption, LegendKey, Panel};
+use crate::layers::{Captioning, LegendKey, Panel};
 use crate::page::{Header, MARGIN};
 use crate::settings::{PlotSettings, RATIO, too_small};
 use crate::shades::Shades;
@@ -71,7 +71,7 @@ impl Side {
         let size = settings.small();
         let mut ticks = axis.ticks(length, settings.font, size, !upright);
         let mut across = upright;
-        if let (Labels::Names(names), false) = (&axis.labels, upright) {
+        if let (TickLabels::Names(names), false) = (&axis.labels, upright) {
             let turned = axis.ticks(length, settings.font, size, false);
             if ticks.len() < names.len() && (turned.len() == names.len() || ticks.len() < 4) {
                 (ticks, across) = (turned, true);
@@ -169,7 +169,7 @@ impl<'a> Chart<'a> {
         let x = PlacedAxis::new(plan.x, area.left, area.right);
         let y = PlacedAxis::new(plan.y, area.bottom, area.top);
         let panel = Panel {
-            caption: Caption {
+            caption: Captioning {
                 bar: bar.clone().zip(plan.shades.map(Shades::steps)),
                 ..header.caption.clone()
             },

@@ -14,12 +14,12 @@ const MOST_HEAP: i64 = 1_000_000_000_000;
 const MOST_VECTOR_CUBES: usize = 1500;
 
 /// A parallel projection of the space of three heaps, measured in cubes.
-struct Projection {
+struct CubeView {
     origin: Point,
     scale: f64,
 }
 
-impl Projection {
+impl CubeView {
     fn at(&self, [a, b, c]: [f64; 3]) -> Point {
         let right = b * TURN.cos() - a * TURN.sin();
         let down = (a * TURN.cos() + b * TURN.sin()) * TILT.sin() - c * TILT.cos();
@@ -115,13 +115,13 @@ pub fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
         .map(|c| view.at(c.map(|i| f64::from(i) * side as f64)));
     let bounds = Rect::between((corners[0].0, corners[2].1), (corners[1].0, corners[3].1));
     let mut image = Image::clear(bounds, settings.pixel());
-    let depth = Projection::nearness([side as f64; 3]);
+    let depth = CubeView::nearness([side as f64; 3]);
     for (i, cube) in cubes().enumerate() {
         if i % 1024 == 0 {
             table.control.check()?;
         }
         let cube = cube.map(|heap| heap as f64);
-        let colour = ramp[(255.0 * Projection::nearness(cube.map(|c| c + 0.5)) / depth) as usize];
+        let colour = ramp[(255.0 * CubeView::nearness(cube.map(|c| c + 0.5)) / depth) as usize];
         for (face, light) in view.faces(cube) {
             let lit: Rgb = colour.map(|part| (f64::from(part) * light) as u8);
             match vector {
@@ -144,7 +144,7 @@ fn lay_out(
     header: &Header,
     scale: &Axis,
     side: f64,
-) -> Result<(Drawing, Projection)> {
+) -> Result<(Drawing, CubeView)> {
     let number =
         settings.font.widest([scale.lo + 0.5, scale.hi - 0.5].map(words::number), settings.small());
     let beside = MARGIN + number + 3.2 * settings.font_size;
@@ -159,11 +159,11 @@ fn lay_out(
     let left = (settings.size.width - length * wide) / 2.0;
     let origin = (left + length * TURN.sin(), header.height() + length * TILT.cos());
     let drawing = header.page(settings, header.height() + length * high + below);
-    Ok((drawing, Projection { origin, scale: length / side }))
+    Ok((drawing, CubeView { origin, scale: length / side }))
 }
 
 /// The edges of the space: those behind the cubes, or those with the scales.
-fn draw_box(drawing: &mut Drawing, view: &Projection, side: f64, front: bool) {
+fn draw_box(drawing: &mut Drawing, view: &CubeView, side: f64, front: bool) {
     let paths: &[&[[u8; 3]]] = match front {
         true => &[&[[1, 0, 1], [1, 0, 0], [1, 1, 0], [0, 1, 0]]],
         false => &[
@@ -180,7 +180,7 @@ fn draw_box(drawing: &mut Drawing, view: &Projection, side: f64, front: bool) {
 
 fn draw_scales(
     drawing: &mut Drawing,
-    view: &Projection,
+    view: &CubeView,
     scale: &Axis,
     (side, per): (f64, f64),
     settings: &PlotSettings,

@@ -77,7 +77,7 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
         (false, false) => "mismatches",
     };
     let (lo, hi) = if lo < most { (lo, most) } else { (0.0, 1.0) };
-    let y = Axis { labels: Labels::Percent, ..Axis::linear(label, lo, hi, false) };
+    let y = Axis { labels: TickLabels::Percent, ..Axis::linear(label, lo, hi, false) };
     let y = y.limited(settings.y_limits)?.padded(1.6 * settings.font_size, 4.0);
     let mut scatter = Scatter::new(&x, &y, periods as u64, 2, settings);
     for (period, &share) in (1..).map(f64::from).zip(&shares).filter(|(_, s)| !s.is_nan()) {

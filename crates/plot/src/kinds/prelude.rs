@@ -4,7 +4,7 @@ pub use grundy_core::game::OutcomeClass;
 pub use grundy_core::text::grouped;
 pub use grundy_core::{Error, Result, argument};
 
-pub use crate::axis::{Axis, Labels};
+pub use crate::axis::{Axis, TickLabels};
 pub use crate::bins::Bins;
 pub use crate::chart::{Chart, ChartPlan};
 pub use crate::declaration::{Computed, Declaration, Input};

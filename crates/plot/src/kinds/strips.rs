@@ -26,7 +26,7 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let rows = table.read([Some(heap), game, Some(value)])?;
     let games = match game {
         Some(_) => Lattice::axis(&rows.series[1])?,
-        None => Axis { labels: Labels::None, ..Lattice::span(0.0, 0.0) },
+        None => Axis { labels: TickLabels::None, ..Lattice::span(0.0, 0.0) },
     };
     let games = Axis { downwards: true, ..games };
     let lattice = Lattice::within_limits(Lattice::axis(&rows.series[0])?, games, false, settings)?;

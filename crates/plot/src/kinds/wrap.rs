@@ -155,7 +155,7 @@ fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
     let x = Axis { label, ..Lattice::span(0.0, (width - 1) as f64) };
     let y = Axis {
         label: "first heap".into(),
-        labels: Labels::Rows { first, step: width },
+        labels: TickLabels::Rows { first, step: width },
         downwards: true,
         ..Lattice::span(0.0, (lines - 1) as f64)
     };

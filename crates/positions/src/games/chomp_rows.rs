@@ -66,7 +66,7 @@ impl Plan {
         for step in 0.. {
             if let Some(length) = coming.next() {
                 let chains = spare.pop().map_or_else(|| self.chains(control), Ok)?;
-                rounds.push_front(Round::new(&self, length, chains));
+                rounds.push_front(StemRound::new(&self, length, chains));
             }
             let Some(latest) = rounds.front().map(|round| round.length) else { break };
             let under_way = rounds.par_iter_mut().zip(&mut bands[step - latest..]).with_max_len(1);
@@ -150,7 +150,7 @@ struct Band {
 }
 
 /// A round that is under way.
-struct Round {
+struct StemRound {
     length: usize,
     /// The number of its first stem, and those that are left.
     first: usize,
@@ -163,7 +163,7 @@ struct Round {
     lengths: Vec<u16>,
 }
 
-impl Round {
+impl StemRound {
     fn new(plan: &Plan, length: usize, mut chains: Vec<Chains>) -> Self {
         let mut stem = vec![0; plan.rows.len() - 1];
         let left =

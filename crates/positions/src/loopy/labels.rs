@@ -6,7 +6,7 @@ use grundy_core::text::grouped;
 use grundy_core::{Cause, Error, ErrorKind, Result, argument};
 use grundy_search::key::Key;
 use grundy_search::loopy::{Explored, Label, Labelling, Numbering, SplitLabelling, Wanted};
-use grundy_search::{GameSearch, Graph};
+use grundy_search::{GameSearch, Searchable};
 
 /// The first bound is at least this. It grows no further than this, or so many times the first.
 const LEAST_BOUND: u128 = 16;
@@ -63,7 +63,7 @@ enum Nodes {
 }
 
 /// What the seeds are like.
-struct Survey {
+struct SeedSurvey {
     count: u128,
     largest: u128,
     /// The last seed with that number.
@@ -94,7 +94,7 @@ impl Labels {
             .iter()
             .filter(|game| !game.is_loopy())
             .try_for_each(|game| game.require_plain("place among loopy games"))?;
-        let survey = Survey::of(games, seeds)?;
+        let survey = SeedSurvey::of(games, seeds)?;
         let first = allowance.bound.map_or(survey.largest.max(LEAST_BOUND), u128::from);
         // Too many options are refused before those of the smaller positions are listed.
         for (game, list) in games.iter().zip(&survey.farthest).filter(|_| survey.largest <= first) {
@@ -160,7 +160,7 @@ impl Labels {
     fn within(
         games: &[Game],
         seeds: &Seeds,
-        survey: &Survey,
+        survey: &SeedSurvey,
         (play, wanted): (Play, Wanted),
         bound: u128,
         allowance: Allowance,
@@ -389,7 +389,7 @@ fn each_node(
     }
 }
 
-impl Survey {
+impl SeedSurvey {
     fn of(games: &[Game], seeds: &Seeds) -> Result<Self> {
         let (mut count, mut largest, mut lengths) = (0, 0, (usize::MAX, 0));
         let mut farthest = vec![Vec::new(); games.len()];

@@ -7,7 +7,7 @@ use grundy_core::{Error, Result};
 use grundy_search::loopy::{Label, Wanted};
 
 use super::labels::{Counter, Labels};
-use crate::position::{Move, Part, Position};
+use crate::position::{Move, Part, SumPosition};
 
 /// The most options of a loopy game's position among which moves are chosen.
 const MOST_OPTIONS: usize = 10_000_000;
@@ -25,7 +25,7 @@ enum Addend {
 impl LoopySum {
     /// `plain` gives the strategy of a game that is not loopy.
     pub fn new(
-        start: &Position,
+        start: &SumPosition,
         play: Play,
         plain: impl Fn(&Part, Need) -> Result<Shortcut>,
         allowance: Allowance,
@@ -51,7 +51,7 @@ impl LoopySum {
     fn labels<'p>(
         &self,
         index: usize,
-        position: &'p Position,
+        position: &'p SumPosition,
     ) -> Option<(&Labels, Vec<&'p [i128]>)> {
         match (&self.0[index], self.0.last()) {
             (Addend::Included, _) => self.labels(0, position),
@@ -62,7 +62,7 @@ impl LoopySum {
     }
 
     /// The label of a position, in which the game `but` is left out if one is given.
-    fn label_without(&self, position: &Position, but: Option<usize>) -> Result<Label> {
+    fn label_without(&self, position: &SumPosition, but: Option<usize>) -> Result<Label> {
         let mut all = Vec::new();
         for (index, addend) in self.0.iter().enumerate().filter(|(index, _)| Some(*index) != but) {
             match (addend, self.labels(index, position)) {
@@ -80,7 +80,7 @@ impl LoopySum {
         Ok(if all.len() == 1 { all.remove(0) } else { Label::of_sum(all.into_iter()) })
     }
 
-    pub fn label(&self, position: &Position) -> Result<Label> {
+    pub fn label(&self, position: &SumPosition) -> Result<Label> {
         self.label_without(position, None)
     }
 
@@ -93,7 +93,7 @@ impl LoopySum {
     }
 
     /// The moves in the loopy games that lead to this outcome.
-    pub fn moves_to(&self, position: &Position, outcome: OutcomeClass) -> Result<Vec<Move>> {
+    pub fn moves_to(&self, position: &SumPosition, outcome: OutcomeClass) -> Result<Vec<Move>> {
         let (options, has_more) = position.gather(MOST_OPTIONS, |index, visit| {
             let Part { game, heaps } = &position.parts[index];
             self.labels(index, position).map_or(Ok(()), |_| game.options(heaps, visit))
@@ -113,7 +113,7 @@ impl LoopySum {
 
     /// The moves to P-positions that make progress: to choose among them, however often, ends play.
     /// They are those after which play cannot come back, and those with the least counter.
-    pub fn winning_moves(&self, position: &Position, most: usize) -> Result<(Vec<Move>, bool)> {
+    pub fn winning_moves(&self, position: &SumPosition, most: usize) -> Result<(Vec<Move>, bool)> {
         let winning = self.moves_to(position, OutcomeClass::P)?;
         let counter = |step: &Move| -> Counter {
             let after = position.after(step);
@@ -153,7 +153,7 @@ impl LoopySum {
     }
 
     /// Why the position has its outcome, in paragraphs.
-    pub fn explain(&self, position: &Position) -> Result<Vec<String>> {
+    pub fn explain(&self, position: &SumPosition) -> Result<Vec<String>> {
         let mut text: Vec<_> = position.parts.iter().map(|part| part.game.summary()).collect();
         text.push(format!(
             "A position is P if all its options are N, and N if one is P. That was worked back from the \

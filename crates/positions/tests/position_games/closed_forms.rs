@@ -5,7 +5,7 @@ use grundy_core::sequence::Play;
 use grundy_positions::answer::solve;
 use grundy_positions::catalogue::game;
 use grundy_positions::play::Board;
-use grundy_positions::position::{Part, Position};
+use grundy_positions::position::{Part, SumPosition};
 use grundy_positions::solver::Solver;
 
 use crate::plain::*;
@@ -48,7 +48,7 @@ fn sums_agree_with_plain_search() {
             for _ in 0..60 {
                 let heaps = [random.choice(&all).unwrap().clone(), vec![random.i128(0..8)]];
                 let parts = games.iter().zip(heaps).map(|(g, h)| Part::new(g.clone(), h).unwrap());
-                let position = Position { parts: parts.collect() };
+                let position = SumPosition { parts: parts.collect() };
                 plain.confirm(&solve(&position, play, (1000, true), true, allowance()).unwrap());
             }
         }

@@ -4,7 +4,7 @@ use grundy_core::game::Need;
 use grundy_core::sequence::Play;
 use grundy_positions::catalogue::{Resolver, entries, game, is_position_game};
 use grundy_positions::play::Board;
-use grundy_positions::position::Position;
+use grundy_positions::position::SumPosition;
 use grundy_positions::table::{Bounds, Table};
 
 use crate::plain::*;
@@ -42,7 +42,7 @@ fn a_position_has_many_spellings() {
     ];
     for words in spellings {
         assert_eq!(
-            Position::parse(Resolver::STORED, words, false).unwrap().to_string(),
+            SumPosition::parse(Resolver::STORED, words, false).unwrap().to_string(),
             "nim (3, 5, 7)"
         );
     }
@@ -51,13 +51,13 @@ fn a_position_has_many_spellings() {
     }
     for line in ["nim 7-5-1", "nim 3+5", "nim 1,500 2,300"] {
         assert!(
-            Position::parse(Resolver::STORED, &[line], false)
+            SumPosition::parse(Resolver::STORED, &[line], false)
                 .unwrap_err()
                 .to_string()
                 .contains("ambiguous")
         );
     }
-    let coins = Position::parse(Resolver::STORED, &["nimble", "0,2,1,0,1"], true).unwrap();
+    let coins = SumPosition::parse(Resolver::STORED, &["nimble", "0,2,1,0,1"], true).unwrap();
     assert_eq!(coins.to_string(), "nimble (2, 2, 3, 5)");
     assert_eq!(
         position("halve-and-flip (−3) + nim ()").to_string(),
@@ -93,7 +93,7 @@ fn bad_positions_name_the_cause() {
         ("vector:(1,2,3) 1 2", "2 numbers"),
     ] {
         let words: Vec<&str> = line.split(' ').collect();
-        let error = Position::parse(Resolver::STORED, &words, false).unwrap_err().to_string();
+        let error = SumPosition::parse(Resolver::STORED, &words, false).unwrap_err().to_string();
         assert!(error.contains(cause), "{line}: {error}");
     }
 }

@@ -8,7 +8,7 @@ use grundy_core::sequence::Play;
 use grundy_core::{Control, oracle};
 use grundy_positions::answer::{self, Answer};
 use grundy_positions::catalogue::Resolver;
-use grundy_positions::position::{Part, Position};
+use grundy_positions::position::{Part, SumPosition};
 
 pub const PLAYS: [Play; 2] = [Play::Normal, Play::Misere];
 
@@ -51,12 +51,12 @@ pub fn allowance() -> Allowance<'static> {
     Allowance::new(&CONTROL)
 }
 
-pub fn position(line: &str) -> Position {
-    Position::parse(Resolver::STORED, &line.split(' ').collect::<Vec<_>>(), false).unwrap()
+pub fn position(line: &str) -> SumPosition {
+    SumPosition::parse(Resolver::STORED, &line.split(' ').collect::<Vec<_>>(), false).unwrap()
 }
 
-pub fn single(game: &Game, heaps: &[i128]) -> Position {
-    Position { parts: vec![Part::new(game.clone(), heaps.to_vec()).unwrap()] }
+pub fn single(game: &Game, heaps: &[i128]) -> SumPosition {
+    SumPosition { parts: vec![Part::new(game.clone(), heaps.to_vec()).unwrap()] }
 }
 
 pub fn solve(line: &str, play: Play) -> Answer {
@@ -139,7 +139,7 @@ impl Plain {
 
     /// Holds an answer with all its winning moves against the search.
     pub fn confirm(&mut self, answer: &Answer) {
-        let normal = |position: &Position| -> Lists {
+        let normal = |position: &SumPosition| -> Lists {
             position.parts.iter().map(|part| normal(&part.game, &part.heaps)).collect()
         };
         let lists = normal(&answer.position);

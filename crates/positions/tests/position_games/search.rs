@@ -5,7 +5,7 @@ use grundy_core::sequence::Play;
 use grundy_core::{Cause, Control, Game, Result};
 use grundy_positions::answer::solve;
 use grundy_positions::catalogue::game;
-use grundy_positions::position::{Part, Position};
+use grundy_positions::position::{Part, SumPosition};
 use grundy_positions::solver::Solver;
 use grundy_sequencer::Analyst;
 
@@ -72,7 +72,7 @@ fn a_part_may_have_any_length() {
     let control = Control::new();
     for (pins, play) in (0..11).flat_map(|pins| [(pins, Play::Normal), (pins, Play::Misere)]) {
         let row =
-            Position { parts: vec![Part::new(Game::of(Pins), (1..=pins).collect()).unwrap()] };
+            SumPosition { parts: vec![Part::new(Game::of(Pins), (1..=pins).collect()).unwrap()] };
         let kayles = row_of_kayles(vec![pins]).unwrap();
         let [own, known] = [&row, &kayles]
             .map(|start| solve(start, play, (99, true), false, Allowance::new(&control)).unwrap());
@@ -100,7 +100,7 @@ fn the_outcome_of_a_sum_needs_no_exact_value() {
     let allowance = Allowance { budget: 30, ..Allowance::new(&control) };
     for (rule, heaps) in [(rule, vec![3]), (far, vec![3, 1])] {
         let searched = Part::new(grundy_rules::Rule::parse(rule, &[]).unwrap().plain_game(), heaps);
-        let sum = Position { parts: vec![searched.unwrap(), nim.clone()] };
+        let sum = SumPosition { parts: vec![searched.unwrap(), nim.clone()] };
         let solver = Solver::new(&sum, Play::Normal, Need::Value, allowance).unwrap();
         assert_eq!(solver.value(&sum).unwrap_err().cause(), Some(Cause::Budget));
         let answer = solve(&sum, Play::Normal, (9, true), false, allowance).unwrap();
@@ -109,6 +109,6 @@ fn the_outcome_of_a_sum_needs_no_exact_value() {
     }
 }
 
-fn row_of_kayles(heaps: Vec<i128>) -> grundy_core::Result<Position> {
-    Ok(Position { parts: vec![grundy_positions::position::Part::new(game("kayles")?, heaps)?] })
+fn row_of_kayles(heaps: Vec<i128>) -> grundy_core::Result<SumPosition> {
+    Ok(SumPosition { parts: vec![grundy_positions::position::Part::new(game("kayles")?, heaps)?] })
 }

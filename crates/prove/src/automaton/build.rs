@@ -5,7 +5,7 @@ use std::hash::Hash;
 use hashbrown::HashMap;
 
 use super::diagram::{Automaton, Interner, Link, STATE, Track};
-use crate::stop::{Meter, Step};
+use crate::stop::{Step, StepMeter};
 
 /// An automaton that is known by its keys. A key stands for a state, or for a node of one's diagram.
 pub(super) trait Recipe {
@@ -38,7 +38,7 @@ struct Explorer<'a, R: Recipe> {
     /// The nodes that are being made.
     stack: Vec<u32>,
     held: usize,
-    meter: &'a Meter,
+    meter: &'a StepMeter,
 }
 
 impl<R: Recipe> Explorer<'_, R> {
@@ -75,7 +75,7 @@ pub(super) fn explore<R: Recipe>(
     start: R::Key,
     tracks: Vec<Track>,
     radix: usize,
-    meter: &Meter,
+    meter: &StepMeter,
 ) -> Step<Automaton> {
     let (nodes, (seen, states, stack, held)) = (Interner::new(radix + 1), Default::default());
     let mut own = Explorer { recipe, radix, seen, states, nodes, stack, held, meter };
@@ -90,13 +90,13 @@ pub(super) fn explore<R: Recipe>(
 }
 
 /// The keys of [`read`]: a state, with the place of the next digit. That is past the last between letters.
-struct Reading<'a, S> {
+struct DigitStates<'a, S> {
     tracks: &'a [Track],
     next: &'a dyn Fn(&S, usize, usize) -> Option<S>,
     accepts: &'a dyn Fn(&S) -> bool,
 }
 
-impl<S: Hash + Eq + Clone> Recipe for Reading<'_, S> {
+impl<S: Hash + Eq + Clone> Recipe for DigitStates<'_, S> {
     type Key = Option<(usize, S)>;
 
     fn track(&self, key: &Self::Key) -> Track {
@@ -121,8 +121,8 @@ pub fn read<S: Hash + Eq + Clone>(
     start: S,
     next: &dyn Fn(&S, usize, usize) -> Option<S>,
     accepts: &dyn Fn(&S) -> bool,
-    meter: &Meter,
+    meter: &StepMeter,
 ) -> Step<Automaton> {
-    let (reading, start) = (Reading { tracks, next, accepts }, Some((tracks.len(), start)));
+    let (reading, start) = (DigitStates { tracks, next, accepts }, Some((tracks.len(), start)));
     explore(reading, start, tracks.to_vec(), radix, meter)
 }

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use grundy_core::numbers::all_ones;
 
 use super::diagram::{Automaton, STATE, Track, state_of};
-use crate::stop::{Meter, Step};
+use crate::stop::{Step, StepMeter};
 
 /// The states of all the others in a row, as bits.
 type States = Box<[u64]>;
@@ -31,7 +31,7 @@ fn digit(letter: usize, place: usize, radix: usize) -> usize {
 }
 
 impl Others<'_> {
-    fn meet(&mut self, bit: usize, letters: usize, meter: &Meter) -> Step<()> {
+    fn meet(&mut self, bit: usize, letters: usize, meter: &StepMeter) -> Step<()> {
         let side = self.firsts.partition_point(|&first| first <= bit) - 1;
         let (own, first) = (&self.all[side], self.firsts[side]);
         for letter in 0..letters {
@@ -69,7 +69,7 @@ impl Automaton {
 
     /// Whether each of its tuples is in one of the `others`, with some numbers on the tracks that it
     /// lacks. It must have few [`Automaton::letters`].
-    pub fn is_covered(&self, others: &[Self], meter: &Meter) -> Step<bool> {
+    pub fn is_covered(&self, others: &[Self], meter: &StepMeter) -> Step<bool> {
         let (letters, dead) = (self.letters().expect("the letters are few"), self.sink(false));
         let (mut firsts, mut accepts) = (Vec::new(), Vec::new());
         for own in others {

@@ -2,11 +2,11 @@
 //! states, are the same diagram.
 
 use super::diagram::{Automaton, Interner, Link, STATE, state_of};
-use crate::stop::{Meter, Step};
+use crate::stop::{Step, StepMeter};
 
 impl Automaton {
     /// Every state must be reachable. Classes are numbered by their first states, so the start stays.
-    pub(super) fn minimized(self, meter: &Meter) -> Step<Self> {
+    pub(super) fn minimized(self, meter: &StepMeter) -> Step<Self> {
         let width = self.radix + 1;
         let mut classes: Vec<u32> =
             self.accepts.iter().map(|&own| u32::from(own != self.accepts[0])).collect();

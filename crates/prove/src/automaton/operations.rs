@@ -4,7 +4,7 @@ use grundy_core::stamps::Stamps;
 
 use super::build::{Recipe, explore};
 use super::diagram::{Automaton, Link, STATE, Track, state_of};
-use crate::stop::{Meter, Step};
+use crate::stop::{Step, StepMeter};
 
 /// Two automata side by side.
 struct Product<'a> {
@@ -111,12 +111,12 @@ impl Recipe for Projection<'_> {
 
 impl Automaton {
     /// Whether both accept some word.
-    pub fn meets(&self, other: &Self, meter: &Meter) -> Step<bool> {
+    pub fn meets(&self, other: &Self, meter: &StepMeter) -> Step<bool> {
         Self::all_meet([self, other], meter)
     }
 
     /// Whether they all accept some word. It goes depth first, and stops at the first.
-    pub fn all_meet<const N: usize>(all: [&Self; N], meter: &Meter) -> Step<bool> {
+    pub fn all_meet<const N: usize>(all: [&Self; N], meter: &StepMeter) -> Step<bool> {
         let (dead, mut stack) = (all.map(|own| own.sink(false)), vec![[STATE; N]]);
         let mut seen = hashbrown::HashSet::<_>::from([[STATE; N]]);
         while let Some(links) = stack.pop() {
@@ -142,7 +142,12 @@ impl Automaton {
     }
 
     /// The words on the tracks of both for which `op` holds of the two answers.
-    pub fn product(&self, other: &Self, op: fn(bool, bool) -> bool, meter: &Meter) -> Step<Self> {
+    pub fn product(
+        &self,
+        other: &Self,
+        op: fn(bool, bool) -> bool,
+        meter: &StepMeter,
+    ) -> Step<Self> {
         let sinks = |own: &Self, op: &dyn Fn(bool, bool) -> bool| {
             [false, true].map(|result| {
                 let deciding = [false, true]
@@ -164,7 +169,7 @@ impl Automaton {
     }
 
     /// The tuples that some numbers on the hidden tracks complete. Those may be the longer ones.
-    pub fn projected(&self, is_hidden: &dyn Fn(Track) -> bool, meter: &Meter) -> Step<Self> {
+    pub fn projected(&self, is_hidden: &dyn Fn(Track) -> bool, meter: &StepMeter) -> Step<Self> {
         if !self.tracks.iter().any(|&track| is_hidden(track)) {
             return Ok(self.clone());
         }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::diagram::{Automaton, Link, STATE, Track, state_of};
 use crate::numeration::{Numeration, digit_at};
-use crate::stop::{Meter, Step};
+use crate::stop::{Step, StepMeter};
 
 /// An automaton as files hold it. State 0 is the start, and a letter with no transition is rejected.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,7 +36,7 @@ impl Distances {
 }
 
 /// A walk through the accepted words of one length.
-struct Members<'a, B> {
+struct WordWalk<'a, B> {
     of: &'a Automaton,
     /// The digits of each track that is given.
     words: Vec<Option<Vec<u8>>>,
@@ -50,7 +50,7 @@ struct Members<'a, B> {
 }
 
 /// Each says whether it found a word.
-impl<B> Members<'_, B> {
+impl<B> WordWalk<'_, B> {
     fn after_state(&mut self, state: usize, left: usize) -> ControlFlow<B, bool> {
         let place = left * self.of.states() + state;
         if left == 0 && self.of.accepts[state] {
@@ -181,12 +181,17 @@ impl Automaton {
         let (numbers, fruitless) =
             (vec![0; given.len()], vec![false; self.states() * (length + 1)]);
         let (weights, dead) = (numeration.weights(), self.sink(false));
-        let mut members = Members { of: self, words, weights, dead, numbers, fruitless, visit };
+        let mut members = WordWalk { of: self, words, weights, dead, numbers, fruitless, visit };
         members.after_state(0, length).map_continue(drop)
     }
 
     /// The number of accepted tuples whose numbers are at `most` these, one for each track.
-    pub fn count(&self, most: &[i128], numeration: &Numeration, meter: &Meter) -> Step<BigUint> {
+    pub fn count(
+        &self,
+        most: &[i128],
+        numeration: &Numeration,
+        meter: &StepMeter,
+    ) -> Step<BigUint> {
         let (words, length) = numeration.spelled(most);
         // By link, and by the tracks whose digits so far are those of their bounds. Valid words have
         // the order of their numbers.

@@ -6,7 +6,7 @@
 
 use grundy_core::expr::Relation;
 
-use super::form::Form;
+use super::form::LinearForm;
 use super::sets::Logic;
 use super::terms::{Term, outside};
 use crate::automaton::{Automaton, Track};
@@ -18,7 +18,7 @@ const SAMPLES: [u128; 3] = [1 << 10, 1 << 15, 1 << 20];
 
 impl Logic<'_> {
     /// ⌊√d · form⌋, for a form that is not negative.
-    pub(super) fn times_root(&self, form: &Form, d: i128) -> Step<Term> {
+    pub(super) fn times_root(&self, form: &LinearForm, d: i128) -> Step<Term> {
         if let Some(root) = d.checked_isqrt().filter(|root| root * root == d) {
             return Ok(self.term(form.times(root)?));
         }
@@ -30,7 +30,7 @@ impl Logic<'_> {
         let (twice, floor) = (self.spare(), self.spare());
         let function = self.beatty()?.renamed(|place| [twice, floor][place as usize]);
         let guard = self.joined(&function, &self.holding(twice, &scaled.times(2)?)?, twice)?;
-        self.guarded(&guard, self.quotient(&Form::of(floor).plus(-a, &scaled)?, under)?)
+        self.guarded(&guard, self.quotient(&LinearForm::of(floor).plus(-a, &scaled)?, under)?)
     }
 
     /// The pairs (n, ⌊βn⌋), on the tracks 0 and 1.
@@ -54,16 +54,17 @@ impl Logic<'_> {
 
     fn is_beatty(&self, f: &Automaton, a: i128, b: i128) -> Step<bool> {
         let at = |n: Track, value: Track| f.renamed(|place| [n, value][place as usize]);
-        let strays = |set: &Automaton, form: Form, least: i128, most: i128| {
+        let strays = |set: &Automaton, form: LinearForm, least: i128, most: i128| {
             let below = self.compare(&form, Relation::Less, &least.into())?;
             let above = self.compare(&form, Relation::Greater, &most.into())?;
             Ok::<_, Stop>(set.meets(&below, self.meter)? || set.meets(&above, self.meter)?)
         };
         let is_total = self.not(&self.hide(f, 1)?)?.is_empty();
-        let sum = self.and(&at(4, 5), &self.holding(4, &Form::of(0).plus(1, &Form::of(2))?)?)?;
+        let sum = self
+            .and(&at(4, 5), &self.holding(4, &LinearForm::of(0).plus(1, &LinearForm::of(2))?)?)?;
         let sums = self.and(&self.and(&sum, f)?, &at(2, 3))?;
-        let excess = Form::of(5).minus(&Form::of(1))?.minus(&Form::of(3))?;
-        let error = Form::of(2).plus(-a, &Form::of(1))?.plus(-b, &Form::of(0))?;
+        let excess = LinearForm::of(5).minus(&LinearForm::of(1))?.minus(&LinearForm::of(3))?;
+        let error = LinearForm::of(2).plus(-a, &LinearForm::of(1))?.plus(-b, &LinearForm::of(0))?;
         Ok(is_total
             && !f.holds(&[1, 0], &self.numeration)
             && !strays(&sums, excess, 0, 1)?

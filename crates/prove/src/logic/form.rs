@@ -4,19 +4,19 @@ use crate::automaton::Track;
 use crate::stop::{Step, Stop};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Form {
+pub struct LinearForm {
     /// By track, with no factor of 0.
     pub terms: Vec<(Track, i128)>,
     pub constant: i128,
 }
 
-impl From<i128> for Form {
+impl From<i128> for LinearForm {
     fn from(constant: i128) -> Self {
         Self { terms: Vec::new(), constant }
     }
 }
 
-impl Form {
+impl LinearForm {
     pub fn of(track: Track) -> Self {
         Self { terms: vec![(track, 1)], constant: 0 }
     }

@@ -7,7 +7,7 @@
 
 use crate::automaton::{Automaton, Track, read};
 use crate::numeration::{MAX_ORDER, Numeration};
-use crate::stop::{Meter, Step};
+use crate::stop::{Step, StepMeter};
 
 type Vector = [i64; MAX_ORDER];
 
@@ -49,7 +49,7 @@ pub fn constraint(
     constant: i64,
     is_equation: bool,
     numeration: &Numeration,
-    meter: &Meter,
+    meter: &StepMeter,
 ) -> Step<Automaton> {
     let [rising, falling] =
         [1, -1].map(|sign| factors.iter().map(|factor| (sign * factor).max(0)).sum::<i64>());

@@ -8,7 +8,7 @@ mod sets;
 mod terms;
 mod translate;
 
-pub use form::Form;
+pub use form::LinearForm;
 pub use sets::Logic;
 pub use terms::Term;
 pub use translate::{Binding, Translator, as_square};

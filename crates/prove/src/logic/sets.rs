@@ -9,11 +9,11 @@ use grundy_core::expr::Relation;
 use grundy_core::numbers::gcd;
 use hashbrown::HashMap;
 
-use super::form::Form;
+use super::form::LinearForm;
 use super::linear::constraint;
 use crate::automaton::{Automaton, Track, read};
 use crate::numeration::{Numeration, digit_at};
-use crate::stop::{Meter, Step, Stop};
+use crate::stop::{Step, StepMeter, Stop};
 use crate::tracks::SPARE;
 
 /// A larger constant gets a track of its own, so that it costs states by its digits.
@@ -26,7 +26,7 @@ type Constraint = (Vec<i128>, i128, bool);
 
 pub struct Logic<'a> {
     pub numeration: Numeration,
-    pub meter: &'a Meter,
+    pub meter: &'a StepMeter,
     constraints: RefCell<HashMap<Constraint, Automaton>>,
     /// ⌊βn⌋ for the root β of the numeration, once it is proved.
     pub(super) beatty: OnceCell<Automaton>,
@@ -34,7 +34,7 @@ pub struct Logic<'a> {
 }
 
 impl<'a> Logic<'a> {
-    pub fn new(numeration: &Numeration, meter: &'a Meter) -> Self {
+    pub fn new(numeration: &Numeration, meter: &'a StepMeter) -> Self {
         let (constraints, beatty) = Default::default();
         Self {
             numeration: numeration.clone(),
@@ -193,7 +193,7 @@ impl<'a> Logic<'a> {
     }
 
     /// Where `a` stands to `b` in this relation.
-    pub fn compare(&self, a: &Form, relation: Relation, b: &Form) -> Step<Automaton> {
+    pub fn compare(&self, a: &LinearForm, relation: Relation, b: &LinearForm) -> Step<Automaton> {
         let gap = a.minus(b)?;
         match relation {
             Relation::Equal => self.linear(&gap, true),
@@ -207,21 +207,25 @@ impl<'a> Logic<'a> {
 
     /// Where the number on a track stands to `number` in this relation.
     pub fn bound(&self, track: Track, relation: Relation, number: i128) -> Step<Automaton> {
-        self.compare(&Form::of(track), relation, &number.into())
+        self.compare(&LinearForm::of(track), relation, &number.into())
     }
 
     /// The same for the numbers on two tracks.
     pub fn between(&self, a: Track, relation: Relation, b: Track) -> Step<Automaton> {
-        self.compare(&Form::of(a), relation, &Form::of(b))
+        self.compare(&LinearForm::of(a), relation, &LinearForm::of(b))
     }
 
     /// Where a track has the value of a form.
-    pub fn holding(&self, track: Track, form: &Form) -> Step<Automaton> {
-        self.compare(&Form::of(track), Relation::Equal, form)
+    pub fn holding(&self, track: Track, form: &LinearForm) -> Step<Automaton> {
+        self.compare(&LinearForm::of(track), Relation::Equal, form)
     }
 
     /// Where a form is 0 or, unless it `is_equation`, more.
-    fn linear(&self, Form { terms, constant }: &Form, is_equation: bool) -> Step<Automaton> {
+    fn linear(
+        &self,
+        LinearForm { terms, constant }: &LinearForm,
+        is_equation: bool,
+    ) -> Step<Automaton> {
         let common =
             terms.iter().fold(0, |common, term| gcd(common, term.1.unsigned_abs())) as i128;
         if common == 0 || (is_equation && constant % common != 0) {

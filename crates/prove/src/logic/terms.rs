@@ -6,7 +6,7 @@
 use grundy_core::expr::{Binary, Relation};
 use grundy_core::numbers::gcd;
 
-use super::form::Form;
+use super::form::LinearForm;
 use super::sets::Logic;
 use crate::automaton::{Automaton, Track};
 use crate::stop::{Step, Stop};
@@ -20,7 +20,7 @@ const MOST_RESIDUES: i128 = 256;
 #[derive(Clone)]
 pub struct Case {
     pub guard: Automaton,
-    pub form: Form,
+    pub form: LinearForm,
 }
 
 /// Its cases do not overlap, and cover all tuples.
@@ -29,7 +29,7 @@ pub struct Term(pub Vec<Case>);
 
 impl Term {
     /// That of just one case.
-    pub fn of(guard: Automaton, form: Form) -> Self {
+    pub fn of(guard: Automaton, form: LinearForm) -> Self {
         Self(vec![Case { guard, form }])
     }
 }
@@ -40,7 +40,7 @@ pub fn outside<T>(what: &'static str) -> Step<T> {
 }
 
 impl Logic<'_> {
-    pub fn term(&self, form: impl Into<Form>) -> Term {
+    pub fn term(&self, form: impl Into<LinearForm>) -> Term {
         Term::of(self.truth(true), form.into())
     }
 
@@ -72,7 +72,7 @@ impl Logic<'_> {
     }
 
     /// The term whose cases `each` makes of each form of `term`.
-    pub fn map(&self, term: &Term, mut each: impl FnMut(&Form) -> Step<Term>) -> Step<Term> {
+    pub fn map(&self, term: &Term, mut each: impl FnMut(&LinearForm) -> Step<Term>) -> Step<Term> {
         let mut all = Term::default();
         for Case { guard, form } in &term.0 {
             self.add_cases(&mut all, guard, each(form)?)?;
@@ -101,8 +101,8 @@ impl Logic<'_> {
     /// The term that `each` makes of a form's sign and of what is not negative: itself, or its inverse.
     pub fn by_sign(
         &self,
-        form: &Form,
-        mut each: impl FnMut(bool, &Form) -> Step<Term>,
+        form: &LinearForm,
+        mut each: impl FnMut(bool, &LinearForm) -> Step<Term>,
     ) -> Step<Term> {
         let mut all = Term::default();
         for (is_negative, own) in [(false, form.clone()), (true, form.inverted()?)] {
@@ -116,7 +116,7 @@ impl Logic<'_> {
     }
 
     /// A track that holds a form, which is not negative, and the guard that says so.
-    pub fn on_track(&self, form: &Form) -> Step<(Track, Automaton)> {
+    pub fn on_track(&self, form: &LinearForm) -> Step<(Track, Automaton)> {
         let Some(track) = form.as_track() else {
             let track = self.spare();
             return Ok((track, self.holding(track, form)?));
@@ -136,8 +136,8 @@ impl Logic<'_> {
     }
 
     /// The guards of these cases keep every spare track of the forms.
-    fn on_forms(&self, op: Binary, a: &Form, b: &Form) -> Step<Term> {
-        let one = |form: Step<Form>| form.map(|form| self.term(form));
+    fn on_forms(&self, op: Binary, a: &LinearForm, b: &LinearForm) -> Step<Term> {
+        let one = |form: Step<LinearForm>| form.map(|form| self.term(form));
         match (op, a.as_constant(), b.as_constant()) {
             (_, Some(a), Some(b)) => op
                 .apply(a, b)
@@ -187,12 +187,12 @@ impl Logic<'_> {
     }
 
     /// `by` is positive. The quotient of the inverse is the inverse of the quotient.
-    pub(super) fn quotient(&self, form: &Form, by: i128) -> Step<Term> {
+    pub(super) fn quotient(&self, form: &LinearForm, by: i128) -> Step<Term> {
         if by == 1 {
             return Ok(self.term(form.clone()));
         }
         self.by_sign(form, |is_negative, form| {
-            let quotient = Form::of(self.spare());
+            let quotient = LinearForm::of(self.spare());
             let rest = form.plus(-by, &quotient)?;
             let guard = self.and(
                 &self.compare(&rest, Relation::AtLeast, &0.into())?,
@@ -202,25 +202,25 @@ impl Logic<'_> {
         })
     }
 
-    fn remainder(&self, form: &Form, by: i128) -> Step<Term> {
+    fn remainder(&self, form: &LinearForm, by: i128) -> Step<Term> {
         if self.numeration.has_bits() && by > 8 && by.count_ones() == 1 {
             return self.bitwise(Binary::BitAnd, form, &(by - 1).into());
         }
         self.by_sign(form, |is_negative, form| {
             let (quotient, rest) = (self.spare(), self.spare());
-            let is_rest = self.holding(rest, &form.plus(-by, &Form::of(quotient))?)?;
+            let is_rest = self.holding(rest, &form.plus(-by, &LinearForm::of(quotient))?)?;
             let guard = self.and(&is_rest, &self.bound(rest, Relation::Less, by)?)?;
             let form = if is_negative {
-                Form::from(by - 1).minus(&Form::of(rest))?
+                LinearForm::from(by - 1).minus(&LinearForm::of(rest))?
             } else {
-                Form::of(rest)
+                LinearForm::of(rest)
             };
             Ok(Term::of(self.hide(&guard, quotient)?, form))
         })
     }
 
     /// In two's complement, where a negative number has the inverted digits of its inverse.
-    fn bitwise(&self, op: Binary, a: &Form, b: &Form) -> Step<Term> {
+    fn bitwise(&self, op: Binary, a: &LinearForm, b: &LinearForm) -> Step<Term> {
         if !self.numeration.has_bits() {
             return outside("an operation on bits outside base 2");
         }
@@ -237,7 +237,7 @@ impl Logic<'_> {
                     apply(signed(own[0], a_sign), signed(own[1], b_sign)) == signed(own[2], sign)
                 })?;
                 let guard = self.and(&self.and(&digits, &a_guard)?, &b_guard)?;
-                let result = Form::of(result);
+                let result = LinearForm::of(result);
                 Ok(Term::of(guard, if sign { result.inverted()? } else { result }))
             })
         })

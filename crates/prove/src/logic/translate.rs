@@ -7,7 +7,7 @@ use grundy_core::heap::InfiniteSet;
 use grundy_core::numbers::divisors;
 use hashbrown::HashMap;
 
-use super::form::Form;
+use super::form::LinearForm;
 use super::sets::Logic;
 use super::terms::{Term, outside};
 use crate::automaton::{Automaton, Track};
@@ -67,7 +67,7 @@ impl<'a> Translator<'a> {
         Self { logic, slots: HashMap::new(), depth: 0 }
     }
 
-    pub fn bind(&mut self, slot: usize, form: impl Into<Form>) {
+    pub fn bind(&mut self, slot: usize, form: impl Into<LinearForm>) {
         self.slots.insert(slot, Binding::Number(self.logic.term(form)));
     }
 
@@ -127,7 +127,7 @@ impl<'a> Translator<'a> {
                     && let Some(&Binding::Exponent(own, track)) = self.slots.get(&slot)
                     && base.constant() == Some(own) =>
             {
-                Ok(logic.term(Form::of(track)))
+                Ok(logic.term(LinearForm::of(track)))
             }
             Node::Binary(op, a, b) => logic.operate(*op, &self.term(a)?, &self.term(b)?),
             Node::Run(steps) => steps
@@ -187,7 +187,7 @@ impl<'a> Translator<'a> {
             }
             ListNode::Call(slot, arguments) => {
                 let value = logic.spare();
-                Ok(Term::of(self.call(*slot, arguments, value)?, Form::of(value)))
+                Ok(Term::of(self.call(*slot, arguments, value)?, LinearForm::of(value)))
             }
             _ => outside("a comparison of lists"),
         }
@@ -210,8 +210,11 @@ impl<'a> Translator<'a> {
         let mut set = function.renamed(|track| if track == VALUE { value } else { track + 1 });
         for (place, argument) in arguments.iter().enumerate() {
             let copy = tracks::coordinate(place, 1);
-            let is_argument =
-                self.logic.relate(&self.logic.term(Form::of(copy)), Relation::Equal, argument)?;
+            let is_argument = self.logic.relate(
+                &self.logic.term(LinearForm::of(copy)),
+                Relation::Equal,
+                argument,
+            )?;
             set = self.logic.joined(&set, &is_argument, copy)?;
         }
         Ok(set)
@@ -346,7 +349,7 @@ impl<'a> Translator<'a> {
                 let first = if large.is_some() { logic.term(0) } else { self.term(first)? };
                 return self.on_track(&mut |own, track| {
                     let member =
-                        logic.operate(Binary::Add, &first, &logic.term(Form::of(track)))?;
+                        logic.operate(Binary::Add, &first, &logic.term(LinearForm::of(track)))?;
                     let mut within = logic.bound(track, Relation::AtLeast, large.unwrap_or(0))?;
                     if let ForItem::Range(_, last) = item {
                         let is_low = logic.relate(&member, Relation::AtMost, &own.term(last)?)?;
@@ -368,7 +371,10 @@ impl<'a> Translator<'a> {
                         }
                         _ => outside("an endless set"),
                     };
-                    logic.and(&at(members, &item.span())?, &body(own, logic.term(Form::of(track)))?)
+                    logic.and(
+                        &at(members, &item.span())?,
+                        &body(own, logic.term(LinearForm::of(track)))?,
+                    )
                 });
             }
             ForItem::Divisors(_) => return at(outside("the divisors of a variable"), &item.span()),

@@ -7,7 +7,7 @@ use grundy_core::expr::Relation;
 use grundy_core::words::listed;
 
 use crate::automaton::Track;
-use crate::logic::Form;
+use crate::logic::LinearForm;
 use crate::tracks::{self, COPIES, LOOPS, VALUE};
 
 /// Walnut reads a leading A, E or I as a quantifier, so no name is the user's.
@@ -87,7 +87,7 @@ impl Formula {
     }
 
     /// That a form stands in this relation to 0. No side subtracts, since Walnut has no negative numbers.
-    pub fn sign(form: &Form, relation: Relation) -> Self {
+    pub fn sign(form: &LinearForm, relation: Relation) -> Self {
         if let Some(constant) = form.as_constant() {
             return Self::truth(relation.holds(constant, 0));
         }
@@ -116,12 +116,12 @@ impl Formula {
 
     /// Of a variable and a small number.
     pub fn bound(track: Track, relation: Relation, number: i128) -> Self {
-        Self::sign(&Form { constant: -number, ..Form::of(track) }, relation)
+        Self::sign(&LinearForm { constant: -number, ..LinearForm::of(track) }, relation)
     }
 
     /// Of two different variables.
     pub fn between(a: Track, relation: Relation, b: Track) -> Self {
-        Self::sign(&Form { terms: vec![(a, 1), (b, -1)], constant: 0 }, relation)
+        Self::sign(&LinearForm { terms: vec![(a, 1), (b, -1)], constant: 0 }, relation)
     }
 
     fn inner(&self) -> String {

@@ -7,14 +7,14 @@ use grundy_rules::{Clause, Position};
 
 use super::formula::{Formula, Predicate};
 use super::script::Script;
-use super::terms::{Term, Terms, unsaid};
-use super::translate::{Binding, Translator};
+use super::terms::{ScriptTerm, ScriptTerms, unsaid};
+use super::translate::{ScriptBinding, ScriptTranslator};
 use crate::arena::{Arena, SMALL_VALUES, options};
 use crate::automaton::{Automaton, Track};
 use crate::ranks::Rank;
 use crate::stop::Step;
 use crate::subject::Subject;
-use crate::theorem::Theorem;
+use crate::theorem::GameTheorem;
 use crate::tracks::{self, VALUE, coordinates, is_copy};
 
 /// The tracks of each part of an option. A coordinate that stays is on the position's own track.
@@ -47,8 +47,10 @@ fn option(
     script: &mut Script,
 ) -> Step<(Parts, Formula)> {
     let (mut translator, mut parts, mut changed) =
-        (Translator::new(script), Vec::new(), Vec::new());
-    translator.slots.extend(own.iter().map(|&track| Binding::Number(Term::of(track))).enumerate());
+        (ScriptTranslator::new(script), Vec::new(), Vec::new());
+    translator
+        .slots
+        .extend(own.iter().map(|&track| ScriptBinding::Number(ScriptTerm::of(track))).enumerate());
     let is_loop = |slot| clause.qualifiers.iter().any(|own| own.slot() == Some(slot));
     for (part, copy) in option.iter().zip(1..) {
         let mut tracks = coordinates(subject.heaps, 0);
@@ -61,7 +63,7 @@ fn option(
                 _ => {}
             }
             tracks[tracks::place(track)] += copy;
-            changed.push((Term::of(track + copy), tree));
+            changed.push((ScriptTerm::of(track + copy), tree));
         }
         parts.push(tracks);
     }
@@ -102,11 +104,11 @@ fn moves(subject: &Subject, script: &mut Script) -> Step<Vec<(Parts, Predicate)>
 
 /// That a part is below the position, by the first of these ranks that differs.
 fn falls(ranks: &[Rank], part: &[Track], script: &mut Script) -> Step<Formula> {
-    let mut terms = Terms::new(script);
+    let mut terms = ScriptTerms::new(script);
     ranks.iter().rev().try_fold(Formula::truth(false), |later, rank| {
         let mut of = |numbers: &[Track]| {
-            let mut numbers = numbers.iter().map(|&track| Term::of(track)).enumerate();
-            numbers.try_fold(Term::new(0), |so_far, (place, own)| match rank {
+            let mut numbers = numbers.iter().map(|&track| ScriptTerm::of(track)).enumerate();
+            numbers.try_fold(ScriptTerm::new(0), |so_far, (place, own)| match rank {
                 Rank::Sum(weights) => so_far.plus(weights[place], &own),
                 Rank::Largest => terms.operate(Binary::Max, &so_far, &own),
             })
@@ -119,13 +121,13 @@ fn falls(ranks: &[Rank], part: &[Track], script: &mut Script) -> Step<Formula> {
 }
 
 /// An automaton that the script reads, and what it takes to add its values.
-struct Guess<'t> {
+struct ReadAutomaton<'t> {
     automaton: &'t Automaton,
     predicate: Predicate,
     nim_sum: Option<Predicate>,
 }
 
-impl<'t> Guess<'t> {
+impl<'t> ReadAutomaton<'t> {
     fn new(automaton: &'t Automaton, need: Need, script: &mut Script) -> Step<Self> {
         let word = if need == Need::Value { "value" } else { "p" };
         Ok(Self { automaton, predicate: script.import(word, automaton)?, nim_sum: None })
@@ -199,7 +201,12 @@ fn past_blocking(
 }
 
 /// States that play ends, and that a guess keeps the mex rule.
-fn check(subject: &Subject, guess: &mut Guess, need: Need, script: &mut Script) -> Step<()> {
+fn check(
+    subject: &Subject,
+    guess: &mut ReadAutomaton,
+    need: Need,
+    script: &mut Script,
+) -> Step<()> {
     // Of Grundy's own proof it takes just the ranks, which Walnut checks.
     let (arena, moves) = (Arena::new(subject, script.logic)?, moves(subject, script)?);
     let is_position = legal(subject, &coordinates(subject.heaps, 0));
@@ -261,13 +268,13 @@ fn check(subject: &Subject, guess: &mut Guess, need: Need, script: &mut Script) 
 }
 
 /// States all that a theorem's automaton rests on, and gives its name.
-pub fn establish(subject: &Subject, theorem: &Theorem, script: &mut Script) -> Step<Predicate> {
-    let mut whole = Guess::new(&theorem.automaton, theorem.need, script)?;
+pub fn establish(subject: &Subject, theorem: &GameTheorem, script: &mut Script) -> Step<Predicate> {
+    let mut whole = ReadAutomaton::new(&theorem.automaton, theorem.need, script)?;
     let Some(lemma) = &theorem.lemma else {
         check(subject, &mut whole, theorem.need, script)?;
         return Ok(whole.predicate);
     };
-    let mut values = Guess::new(lemma, Need::Value, script)?;
+    let mut values = ReadAutomaton::new(lemma, Need::Value, script)?;
     check(&subject.part(), &mut values, Need::Value, script)?;
     script.note(
         "That was for one part. The value of a position is the nim-sum of its parts' values.",

@@ -20,13 +20,13 @@ use grundy_core::{Control, Error, Result};
 use self::formula::{Formula, Predicate, variable};
 use self::game::{establish, is_zero, legal};
 use self::script::{Script, comment};
-use self::terms::Term;
-use self::translate::{Binding, Translator};
+use self::terms::ScriptTerm;
+use self::translate::{ScriptBinding, ScriptTranslator};
 use crate::claim::{Claim, Role};
 use crate::logic::Logic;
-use crate::stop::{Meter, Step};
+use crate::stop::{Step, StepMeter};
 use crate::subject::Subject;
-use crate::theorem::Theorem;
+use crate::theorem::GameTheorem;
 use crate::tracks::{VALUE, coordinate, coordinates};
 
 /// A script on which Walnut prints TRUE.
@@ -37,7 +37,7 @@ pub struct WalnutScript {
 }
 
 /// A game whose automaton the script has checked.
-struct Checked<'t> {
+struct CheckedGame<'t> {
     subject: &'t Subject,
     need: Need,
     automaton: Predicate,
@@ -47,12 +47,12 @@ impl WalnutScript {
     /// The theorems come as in [`Finding::Proved`](crate::Finding::Proved). The files take the script's `name`.
     pub fn new(
         name: &str,
-        (subjects, theorems): (&[Subject], &[Theorem]),
+        (subjects, theorems): (&[Subject], &[GameTheorem]),
         claim: Option<&Claim>,
         budget: u64,
         control: &Control,
     ) -> Result<Self> {
-        let meter = Meter::new(budget, control);
+        let meter = StepMeter::new(budget, control);
         let logic = Logic::new(&theorems[0].numeration, &meter);
         written(name, (subjects, theorems), claim, &logic).or_else(|stop| {
             let cause = stop.reason("it is too large")?;
@@ -65,7 +65,7 @@ impl WalnutScript {
 
 fn written(
     name: &str,
-    (subjects, theorems): (&[Subject], &[Theorem]),
+    (subjects, theorems): (&[Subject], &[GameTheorem]),
     claim: Option<&Claim>,
     logic: &Logic,
 ) -> Step<WalnutScript> {
@@ -82,7 +82,7 @@ fn written(
         }
         script.text += &comment(&format!("Its positions: {}", names.join(", ")));
         let automaton = establish(subject, theorem, &mut script)?;
-        games.push(Checked { subject, need: theorem.need, automaton });
+        games.push(CheckedGame { subject, need: theorem.need, automaton });
     }
     let formula = theorems[0].formula.as_deref();
     let formula =
@@ -101,7 +101,7 @@ fn written(
     Ok(WalnutScript { text: head.map(comment).concat() + &script.text, files: script.files })
 }
 
-impl Checked<'_> {
+impl CheckedGame<'_> {
     fn is_position(&self) -> Formula {
         legal(self.subject, &coordinates(self.subject.heaps, 0))
     }
@@ -118,28 +118,29 @@ impl Checked<'_> {
 }
 
 /// States that a claim holds at each position of the first game.
-fn state(claim: &Claim, games: &[Checked], script: &mut Script) -> Step<()> {
-    let (tree, game, mut translator) = (claim.expr.short()?, &games[0], Translator::new(script));
+fn state(claim: &Claim, games: &[CheckedGame], script: &mut Script) -> Step<()> {
+    let (tree, game, mut translator) =
+        (claim.expr.short()?, &games[0], ScriptTranslator::new(script));
     let position = coordinates(game.subject.heaps, 0);
     for (slot, role) in claim.roles.iter().enumerate() {
         let terms = &mut translator.terms;
         let binding = match role {
-            Role::Coordinate(place) => Binding::Number(Term::of(coordinate(*place, 0))),
-            Role::Constant(number) => Binding::Number(Term::new(i128::from(*number))),
-            Role::IsP if game.need == Need::Outcome => Binding::Truth(game.automaton.own()),
-            Role::IsP => {
-                Binding::Truth(game.automaton.own().and(is_zero(VALUE)).exists(|own| own == VALUE))
-            }
+            Role::Coordinate(place) => ScriptBinding::Number(ScriptTerm::of(coordinate(*place, 0))),
+            Role::Constant(number) => ScriptBinding::Number(ScriptTerm::new(i128::from(*number))),
+            Role::IsP if game.need == Need::Outcome => ScriptBinding::Truth(game.automaton.own()),
+            Role::IsP => ScriptBinding::Truth(
+                game.automaton.own().and(is_zero(VALUE)).exists(|own| own == VALUE),
+            ),
             Role::Value if tree.reads(slot) => {
                 let function = game.function(terms.script)?;
-                Binding::Number(terms.the(true, |_, value| {
+                ScriptBinding::Number(terms.the(true, |_, value| {
                     Ok(function.moved(&position, value.form.as_track().expect("it is natural")))
                 })?)
             }
             Role::Function(called) if tree.find_call(&|own| own == slot).is_some() => {
                 let all = games.iter().filter(|own| own.subject.game.name() == called.name());
                 let all = all.map(|own| Ok((own.subject.heaps, own.function(terms.script)?)));
-                Binding::Function(all.collect::<Step<_>>()?)
+                ScriptBinding::Function(all.collect::<Step<_>>()?)
             }
             Role::Value | Role::Function(_) => continue,
         };

@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 
 use super::formula::{Formula, Predicate, variable};
 use crate::automaton::{Automaton, StoredAutomaton, Track};
-use crate::logic::{Form, Logic};
+use crate::logic::{LinearForm, Logic};
 use crate::stop::{Step, open};
 
 /// The most lines of a file, and the most bytes of a script.
@@ -84,7 +84,7 @@ impl<'a> Script<'a> {
         let logic = self.logic;
         let digits = format!("{{{}}}", listed(0..logic.numeration.radix(), ","));
         let valid = logic.valid(logic.truth(true), &[0])?;
-        let addition = logic.holding(2, &Form::of(0).plus(1, &Form::of(1))?)?;
+        let addition = logic.holding(2, &LinearForm::of(0).plus(1, &LinearForm::of(1))?)?;
         for (automaton, end) in [(valid, ""), (addition, "_addition")] {
             let path = Path::new("Custom Bases").join(format!("{}{end}.txt", self.base));
             self.files.push((path, listing(&automaton, &digits)?));
@@ -166,7 +166,7 @@ impl<'a> Script<'a> {
     }
 
     /// That a form stands in this relation to 0. A constant past Walnut's 32 bits is given by its digits.
-    pub fn sign(&mut self, form: &Form, relation: Relation, spare: Track) -> Step<Formula> {
+    pub fn sign(&mut self, form: &LinearForm, relation: Relation, spare: Track) -> Step<Formula> {
         let size = form.constant.unsigned_abs();
         if form.terms.iter().any(|term| i32::try_from(term.1.abs()).is_err()) {
             return open("a factor is past Walnut's 32 bits");
@@ -176,8 +176,8 @@ impl<'a> Script<'a> {
         }
         let digits = self.logic.numeration.digits(size).into_iter().map(|own| format!("[{own}]"));
         let number = self.regular("number", 1, format!("[0]*{}", String::from_iter(digits)));
-        let form =
-            Form { constant: 0, ..form.clone() }.plus(form.constant.signum(), &Form::of(spare))?;
+        let form = LinearForm { constant: 0, ..form.clone() }
+            .plus(form.constant.signum(), &LinearForm::of(spare))?;
         Ok(number.of(&[spare]).and(Formula::sign(&form, relation)).exists(|own| own == spare))
     }
 

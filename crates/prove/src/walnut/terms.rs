@@ -6,7 +6,7 @@ use grundy_core::numbers::gcd;
 use super::formula::Formula;
 use super::script::Script;
 use crate::automaton::Track;
-use crate::logic::Form;
+use crate::logic::LinearForm;
 use crate::stop::{Step, open};
 use crate::tracks::LOOPS;
 
@@ -15,8 +15,8 @@ const MOST_RESIDUES: i128 = 256;
 
 /// A linear form. Some of its variables are hidden, and come with the formula that fixes them.
 #[derive(Clone)]
-pub struct Term {
-    pub form: Form,
+pub struct ScriptTerm {
+    pub form: LinearForm,
     hidden: Vec<(Vec<Track>, Formula)>,
 }
 
@@ -24,13 +24,13 @@ pub fn unsaid<T>(what: &str) -> Step<T> {
     open(format!("Walnut's logic cannot say {what}"))
 }
 
-impl Term {
-    pub fn new(form: impl Into<Form>) -> Self {
+impl ScriptTerm {
+    pub fn new(form: impl Into<LinearForm>) -> Self {
         Self { form: form.into(), hidden: Vec::new() }
     }
 
     pub fn of(track: Track) -> Self {
-        Self::new(Form::of(track))
+        Self::new(LinearForm::of(track))
     }
 
     /// Whether its form shows that it is never negative.
@@ -56,12 +56,12 @@ impl Term {
 }
 
 /// Makes terms, and defines in the script what they need.
-pub struct Terms<'s, 'a> {
+pub struct ScriptTerms<'s, 'a> {
     pub script: &'s mut Script<'a>,
     next: Track,
 }
 
-impl<'s, 'a> Terms<'s, 'a> {
+impl<'s, 'a> ScriptTerms<'s, 'a> {
     pub fn new(script: &'s mut Script<'a>) -> Self {
         Self { script, next: LOOPS }
     }
@@ -71,7 +71,7 @@ impl<'s, 'a> Terms<'s, 'a> {
         self.next - 1
     }
 
-    pub fn relate(&mut self, a: &Term, relation: Relation, b: &Term) -> Step<Formula> {
+    pub fn relate(&mut self, a: &ScriptTerm, relation: Relation, b: &ScriptTerm) -> Step<Formula> {
         let gap = a.plus(-1, b)?;
         let atom = self.script.sign(&gap.form, relation, self.next)?;
         Ok(gap
@@ -80,18 +80,22 @@ impl<'s, 'a> Terms<'s, 'a> {
             .fold(atom, |inner, (tracks, fixed)| hide(fixed.and(inner), &tracks)))
     }
 
-    pub fn equate(&mut self, a: &Term, b: &Term) -> Step<Formula> {
+    pub fn equate(&mut self, a: &ScriptTerm, b: &ScriptTerm) -> Step<Formula> {
         self.relate(a, Relation::Equal, b)
     }
 
     /// That a predicate holds of these terms, which are not negative.
-    pub fn apply(&mut self, terms: &[Term], call: impl Fn(&[Track]) -> Formula) -> Step<Formula> {
-        let plain = |term: &Term| term.form.as_track().filter(|_| term.hidden.is_empty());
+    pub fn apply(
+        &mut self,
+        terms: &[ScriptTerm],
+        call: impl Fn(&[Track]) -> Formula,
+    ) -> Step<Formula> {
+        let plain = |term: &ScriptTerm| term.form.as_track().filter(|_| term.hidden.is_empty());
         let tracks =
             Vec::from_iter(terms.iter().map(|own| plain(own).unwrap_or_else(|| self.fresh())));
         let mut others = terms.iter().zip(&tracks).filter(|(term, _)| plain(term).is_none());
         others.try_fold(call(&tracks), |inner, (term, &track)| {
-            Ok(hide(self.equate(&Term::of(track), term)?.and(inner), &[track]))
+            Ok(hide(self.equate(&ScriptTerm::of(track), term)?.and(inner), &[track]))
         })
     }
 
@@ -99,13 +103,13 @@ impl<'s, 'a> Terms<'s, 'a> {
     pub fn the(
         &mut self,
         is_natural: bool,
-        is: impl FnOnce(&mut Self, &Term) -> Step<Formula>,
-    ) -> Step<Term> {
+        is: impl FnOnce(&mut Self, &ScriptTerm) -> Step<Formula>,
+    ) -> Step<ScriptTerm> {
         let mut tracks = vec![self.fresh()];
-        let (mut term, mut is_least) = (Term::of(tracks[0]), Formula::truth(true));
+        let (mut term, mut is_least) = (ScriptTerm::of(tracks[0]), Formula::truth(true));
         if !is_natural {
             tracks.push(self.fresh());
-            term = term.plus(-1, &Term::of(tracks[1]))?;
+            term = term.plus(-1, &ScriptTerm::of(tracks[1]))?;
             is_least =
                 Formula::any(tracks.iter().map(|&own| Formula::bound(own, Relation::Equal, 0)));
         }
@@ -115,7 +119,12 @@ impl<'s, 'a> Terms<'s, 'a> {
     }
 
     /// `a` where `test` holds, and `b` elsewhere.
-    pub fn choose(&mut self, test: Formula, [a, b]: [&Term; 2], is_natural: bool) -> Step<Term> {
+    pub fn choose(
+        &mut self,
+        test: Formula,
+        [a, b]: [&ScriptTerm; 2],
+        is_natural: bool,
+    ) -> Step<ScriptTerm> {
         if let Some(holds) = test.as_truth() {
             return Ok(if holds { a } else { b }.clone());
         }
@@ -124,14 +133,14 @@ impl<'s, 'a> Terms<'s, 'a> {
         })
     }
 
-    pub fn size(&mut self, term: &Term) -> Step<Term> {
-        let is_natural = self.relate(term, Relation::AtLeast, &Term::new(0))?;
+    pub fn size(&mut self, term: &ScriptTerm) -> Step<ScriptTerm> {
+        let is_natural = self.relate(term, Relation::AtLeast, &ScriptTerm::new(0))?;
         self.choose(is_natural, [term, &term.times(-1)?], true)
     }
 
-    pub fn operate(&mut self, op: Binary, a: &Term, b: &Term) -> Step<Term> {
+    pub fn operate(&mut self, op: Binary, a: &ScriptTerm, b: &ScriptTerm) -> Step<ScriptTerm> {
         match (op, a.form.as_constant(), b.form.as_constant()) {
-            (_, Some(a), Some(b)) => op.apply(a, b).map(Term::new).or_else(unsaid),
+            (_, Some(a), Some(b)) => op.apply(a, b).map(ScriptTerm::new).or_else(unsaid),
             (Binary::Add, ..) => a.plus(1, b),
             (Binary::Subtract, ..) => a.plus(-1, b),
             (Binary::Multiply | Binary::Gcd, Some(_), None) => self.operate(op, b, a),
@@ -141,13 +150,13 @@ impl<'s, 'a> Terms<'s, 'a> {
             (Binary::Divide, _, Some(by @ 2..)) => self.the(a.is_natural(), |own, value| {
                 let rest = a.plus(-by, value)?;
                 let is_low = own.relate(&rest, Relation::Less, b)?;
-                Ok(own.relate(&rest, Relation::AtLeast, &Term::new(0))?.and(is_low))
+                Ok(own.relate(&rest, Relation::AtLeast, &ScriptTerm::new(0))?.and(is_low))
             }),
             (Binary::Remainder, _, Some(by)) => {
                 let rest = a.plus(-by, &self.operate(Binary::Divide, a, b)?)?;
                 self.the(by > 0, |own, value| own.equate(value, &rest))
             }
-            (Binary::Power, _, Some(0)) => Ok(Term::new(1)),
+            (Binary::Power, _, Some(0)) => Ok(ScriptTerm::new(1)),
             (Binary::Min, ..) => {
                 let is_first = self.relate(a, Relation::AtMost, b)?;
                 self.choose(is_first, [a, b], false)
@@ -160,8 +169,10 @@ impl<'s, 'a> Terms<'s, 'a> {
                 let rest = self.operate(Binary::Remainder, a, b)?;
                 self.the(true, |own, value| {
                     let cases = (0..by).map(|each| {
-                        let common = Term::new(gcd(each as u128, by as u128).cast_signed());
-                        Ok(own.equate(&rest, &Term::new(each))?.and(own.equate(value, &common)?))
+                        let common = ScriptTerm::new(gcd(each as u128, by as u128).cast_signed());
+                        Ok(own
+                            .equate(&rest, &ScriptTerm::new(each))?
+                            .and(own.equate(value, &common)?))
                     });
                     Ok(Formula::any(cases.collect::<Step<Vec<_>>>()?))
                 })
@@ -176,10 +187,10 @@ impl<'s, 'a> Terms<'s, 'a> {
     }
 
     /// In two's complement, where a negative number has the inverted digits of its inverse.
-    fn bitwise(&mut self, op: Binary, a: &Term, b: &Term) -> Step<Term> {
+    fn bitwise(&mut self, op: Binary, a: &ScriptTerm, b: &ScriptTerm) -> Step<ScriptTerm> {
         let apply = |a, b| op.apply(a, b).expect("bits do not overflow");
         // Each sign is 0 or −1, which is the mask that inverts.
-        let signs = |term: &Term| -i128::from(!term.is_natural())..=0;
+        let signs = |term: &ScriptTerm| -i128::from(!term.is_natural())..=0;
         self.the(a.is_natural() && b.is_natural(), |own, value| {
             let mut cases = Vec::new();
             for (one, two) in signs(a).flat_map(|one| signs(b).map(move |two| (one, two))) {
@@ -193,7 +204,7 @@ impl<'s, 'a> Terms<'s, 'a> {
     }
 
     /// ⌊√d · term⌋, for a term that is not negative.
-    pub fn times_root(&mut self, term: &Term, d: i128) -> Step<Term> {
+    pub fn times_root(&mut self, term: &ScriptTerm, d: i128) -> Step<ScriptTerm> {
         if let Some(root) = d.checked_isqrt().filter(|root| root * root == d) {
             return term.times(root);
         }
@@ -207,7 +218,7 @@ impl<'s, 'a> Terms<'s, 'a> {
         let floor = self.the(true, |own, value| {
             own.apply(&[twice, value.plus(a, &scaled)?], |tracks| beatty.of(tracks))
         })?;
-        self.operate(Binary::Divide, &floor, &Term::new(under))
+        self.operate(Binary::Divide, &floor, &ScriptTerm::new(under))
     }
 }
 

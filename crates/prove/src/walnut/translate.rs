@@ -10,7 +10,7 @@ use hashbrown::HashMap;
 
 use super::formula::{Formula, Predicate};
 use super::script::Script;
-use super::terms::{Term, Terms, hide, unsaid};
+use super::terms::{ScriptTerm, ScriptTerms, hide, unsaid};
 use crate::automaton::Track;
 use crate::logic::as_square;
 use crate::stop::{Step, Stop};
@@ -20,8 +20,8 @@ const MOST_UNROLLED: i128 = 256;
 
 /// What a slot stands for.
 #[derive(Clone)]
-pub enum Binding {
-    Number(Term),
+pub enum ScriptBinding {
+    Number(ScriptTerm),
     Truth(Formula),
     /// A number k that stands only in `base^k`, which this track holds.
     Exponent(i128, Track),
@@ -29,9 +29,9 @@ pub enum Binding {
     Function(Vec<(usize, Predicate)>),
 }
 
-pub struct Translator<'s, 'a> {
-    pub terms: Terms<'s, 'a>,
-    pub slots: HashMap<usize, Binding>,
+pub struct ScriptTranslator<'s, 'a> {
+    pub terms: ScriptTerms<'s, 'a>,
+    pub slots: HashMap<usize, ScriptBinding>,
     /// The loop variables that are a coordinate of the option, and so need no track of their own.
     pub shared: HashMap<usize, Track>,
 }
@@ -45,15 +45,17 @@ fn each<T>(
     all.into_iter().map(own).collect()
 }
 
-impl<'s, 'a> Translator<'s, 'a> {
+impl<'s, 'a> ScriptTranslator<'s, 'a> {
     pub fn new(script: &'s mut Script<'a>) -> Self {
-        Self { terms: Terms::new(script), slots: HashMap::new(), shared: HashMap::new() }
+        Self { terms: ScriptTerms::new(script), slots: HashMap::new(), shared: HashMap::new() }
     }
 
     /// Whether it is always 0 or 1.
     fn is_condition(&self, tree: &Tree) -> bool {
         match (&tree.node, tree.list()) {
-            (Node::Variable(slot), _) => matches!(self.slots.get(slot), Some(Binding::Truth(_))),
+            (Node::Variable(slot), _) => {
+                matches!(self.slots.get(slot), Some(ScriptBinding::Truth(_)))
+            }
             (_, Some(list)) => {
                 matches!(list, ListNode::In(..) | ListNode::Fold(Fold::All | Fold::Any, _))
             }
@@ -66,7 +68,9 @@ impl<'s, 'a> Translator<'s, 'a> {
     /// That `tree` is not 0.
     pub fn condition(&mut self, tree: &Tree) -> Step<Formula> {
         Ok(match (&tree.node, tree.list()) {
-            (Node::Variable(slot), _) if let Some(Binding::Truth(own)) = self.slots.get(slot) => {
+            (Node::Variable(slot), _)
+                if let Some(ScriptBinding::Truth(own)) = self.slots.get(slot) =>
+            {
                 own.clone()
             }
             (Node::Compare(Relation::Equal, a, b), _)
@@ -103,33 +107,33 @@ impl<'s, 'a> Translator<'s, 'a> {
         })
     }
 
-    fn is_true(&mut self, term: &Term) -> Step<Formula> {
-        self.terms.relate(term, Relation::Unequal, &Term::new(0))
+    fn is_true(&mut self, term: &ScriptTerm) -> Step<Formula> {
+        self.terms.relate(term, Relation::Unequal, &ScriptTerm::new(0))
     }
 
-    pub fn term(&mut self, tree: &Tree) -> Step<Term> {
+    pub fn term(&mut self, tree: &Tree) -> Step<ScriptTerm> {
         self.terms.script.logic.meter.spend(1)?;
         match &tree.node {
             _ if self.is_condition(tree) => {
                 let test = self.condition(tree)?;
-                self.terms.choose(test, [&Term::new(1), &Term::new(0)], true)
+                self.terms.choose(test, [&ScriptTerm::new(1), &ScriptTerm::new(0)], true)
             }
-            Node::Number(number) => Ok(Term::new(*number)),
-            Node::Variable(slot) if let Some(Binding::Number(own)) = self.slots.get(slot) => {
+            Node::Number(number) => Ok(ScriptTerm::new(*number)),
+            Node::Variable(slot) if let Some(ScriptBinding::Number(own)) = self.slots.get(slot) => {
                 Ok(own.clone())
             }
             Node::Binary(Binary::Power, base, exponent)
                 if let Node::Variable(slot) = exponent.node
-                    && let Some(&Binding::Exponent(own, track)) = self.slots.get(&slot)
+                    && let Some(&ScriptBinding::Exponent(own, track)) = self.slots.get(&slot)
                     && base.constant() == Some(own) =>
             {
-                Ok(Term::of(track))
+                Ok(ScriptTerm::of(track))
             }
             Node::Binary(op, a, b) => {
                 let (a, b) = (self.term(a)?, self.term(b)?);
                 self.terms.operate(*op, &a, &b)
             }
-            Node::Run(steps) => steps.iter().try_fold(Term::new(0), |a, (op, b)| {
+            Node::Run(steps) => steps.iter().try_fold(ScriptTerm::new(0), |a, (op, b)| {
                 let b = self.term(b)?;
                 self.terms.operate(*op, &a, &b)
             }),
@@ -139,7 +143,7 @@ impl<'s, 'a> Translator<'s, 'a> {
             }
             Node::Unary(Unary::Abs, a) => self.term(a).and_then(|own| self.terms.size(&own)),
             Node::Unary(op, a) if let Some(own) = self.constant(a)? => {
-                op.apply(own).map(Term::new).or_else(unsaid)
+                op.apply(own).map(ScriptTerm::new).or_else(unsaid)
             }
             Node::When(test, a, b) => {
                 let (test, a, b) = (self.condition(test)?, self.term(a)?, self.term(b)?);
@@ -154,14 +158,14 @@ impl<'s, 'a> Translator<'s, 'a> {
         Ok(self.term(tree)?.form.as_constant())
     }
 
-    fn of_list(&mut self, node: &ListNode) -> Step<Term> {
+    fn of_list(&mut self, node: &ListNode) -> Step<ScriptTerm> {
         match node {
-            ListNode::Fold(Fold::Len, list) => Ok(Term::new(self.list(list)?.len() as i128)),
+            ListNode::Fold(Fold::Len, list) => Ok(ScriptTerm::new(self.list(list)?.len() as i128)),
             ListNode::Fold(Fold::Of(op), list) => {
                 let (mut all, none) =
                     (self.list(list)?.into_iter(), i128::from(*op == Binary::Lcm));
                 let first = if matches!(op, Binary::Gcd | Binary::Lcm) { None } else { all.next() };
-                all.try_fold(first.unwrap_or(Term::new(none)), |a, b| {
+                all.try_fold(first.unwrap_or(ScriptTerm::new(none)), |a, b| {
                     self.terms.operate(*op, &a, &b)
                 })
             }
@@ -172,7 +176,7 @@ impl<'s, 'a> Translator<'s, 'a> {
             }
             ListNode::Call(slot, arguments) => {
                 let mut terms = self.lists(arguments)?;
-                let Some(Binding::Function(all)) = self.slots.get(slot) else {
+                let Some(ScriptBinding::Function(all)) = self.slots.get(slot) else {
                     return unsaid("this call");
                 };
                 let Some((width, function)) = all.iter().find(|own| own.0 == terms.len()) else {
@@ -187,17 +191,17 @@ impl<'s, 'a> Translator<'s, 'a> {
         }
     }
 
-    fn lists(&mut self, trees: &[Tree]) -> Step<Vec<Term>> {
+    fn lists(&mut self, trees: &[Tree]) -> Step<Vec<ScriptTerm>> {
         Ok(trees.iter().map(|own| self.list(own)).collect::<Step<Vec<_>>>()?.concat())
     }
 
     /// The numbers of a list whose length is known, or the one number.
-    fn list(&mut self, tree: &Tree) -> Step<Vec<Term>> {
+    fn list(&mut self, tree: &Tree) -> Step<Vec<ScriptTerm>> {
         match tree.list().filter(|_| tree.is_list()) {
             None => Ok(vec![self.term(tree)?]),
             Some(ListNode::Written(entries)) => self.lists(entries),
             Some(ListNode::Variable(set)) if let Some(code) = self.constant(set)? => {
-                Ok(set_code::decode(code as i64).map(Term::new).collect())
+                Ok(set_code::decode(code as i64).map(ScriptTerm::new).collect())
             }
             Some(ListNode::Reversed(list)) => Ok(self.list(list)?.into_iter().rev().collect()),
             _ => {
@@ -209,13 +213,13 @@ impl<'s, 'a> Translator<'s, 'a> {
                 {
                     return unsaid("a list that varies");
                 }
-                Ok(numbers.into_iter().map(Term::new).collect())
+                Ok(numbers.into_iter().map(ScriptTerm::new).collect())
             }
         }
     }
 
     /// That `member` is among the numbers of an item.
-    fn has(&mut self, item: &ForItem, member: &Term) -> Step<Formula> {
+    fn has(&mut self, item: &ForItem, member: &ScriptTerm) -> Step<Formula> {
         let mut is = |relation, end: &Tree| {
             let end = self.term(end)?;
             self.terms.relate(member, relation, &end)
@@ -245,20 +249,20 @@ impl<'s, 'a> Translator<'s, 'a> {
     }
 
     /// The numbers of an item that has few.
-    fn listed(&mut self, item: &ForItem) -> Step<Vec<Term>> {
+    fn listed(&mut self, item: &ForItem) -> Step<Vec<ScriptTerm>> {
         match item {
             ForItem::One(list) | ForItem::Each(list) => self.list(list),
             ForItem::Divisors(of)
                 if let Some(Ok(of)) = self.constant(of)?.map(|of| of.unsigned_abs().try_into()) =>
             {
-                Ok(divisors(of).into_iter().map(|own| Term::new(i128::from(own))).collect())
+                Ok(divisors(of).into_iter().map(|own| ScriptTerm::new(i128::from(own))).collect())
             }
             ForItem::Range(first, last)
                 if let (Some(first), Some(last)) =
                     (self.constant(first)?, self.constant(last)?)
                     && last.checked_sub(first).is_some_and(|more| more < MOST_UNROLLED) =>
             {
-                Ok((first..=last).map(Term::new).collect())
+                Ok((first..=last).map(ScriptTerm::new).collect())
             }
             _ => unsaid("this loop"),
         }
@@ -298,17 +302,18 @@ impl<'s, 'a> Translator<'s, 'a> {
                 (Some(Err(Stop::Open(_))), ForItem::From(first)) => {
                     let base = self.terms.script.logic.numeration.radix() as i128;
                     let (first, track) = (self.term(first)?, self.terms.fresh());
-                    let least = self.terms.operate(Binary::Power, &Term::new(base), &first)?;
+                    let least =
+                        self.terms.operate(Binary::Power, &ScriptTerm::new(base), &first)?;
                     let all = [
                         self.powers(base)?.of(&[track]),
-                        self.terms.relate(&Term::of(track), Relation::AtLeast, &least)?,
-                        with(self, Binding::Exponent(base, track))?,
+                        self.terms.relate(&ScriptTerm::of(track), Relation::AtLeast, &least)?,
+                        with(self, ScriptBinding::Exponent(base, track))?,
                     ];
                     Ok(hide(Formula::all(all), &[track]))
                 }
                 (None, _) | (Some(Err(Stop::Open(_))), ForItem::Range(..)) => {
                     let listed = self.listed(item)?;
-                    Ok(Formula::any(each(listed, |own| with(self, Binding::Number(own)))?))
+                    Ok(Formula::any(each(listed, |own| with(self, ScriptBinding::Number(own)))?))
                 }
                 (Some(done), _) => done,
             }
@@ -320,18 +325,18 @@ impl<'s, 'a> Translator<'s, 'a> {
         &mut self,
         slot: usize,
         item: &ForItem,
-        with: &mut dyn FnMut(&mut Self, Binding) -> Step<Formula>,
+        with: &mut dyn FnMut(&mut Self, ScriptBinding) -> Step<Formula>,
     ) -> Step<Formula> {
         let shared = self.shared.get(&slot).copied();
         let track = shared.unwrap_or_else(|| self.terms.fresh());
-        let mut member = Term::of(track);
+        let mut member = ScriptTerm::of(track);
         if let (ForItem::From(first) | ForItem::Range(first, _), None) = (item, shared)
             && let first = self.term(first)?
             && !first.is_natural()
         {
             member = member.plus(1, &first)?;
         }
-        let both = self.has(item, &member)?.and(with(self, Binding::Number(member))?);
+        let both = self.has(item, &member)?.and(with(self, ScriptBinding::Number(member))?);
         Ok(if shared.is_some() { both } else { hide(both, &[track]) })
     }
 }

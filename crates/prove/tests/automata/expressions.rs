@@ -1,7 +1,7 @@
 use fastrand::Rng;
 use grundy_core::Control;
 use grundy_prove::logic::Logic;
-use grundy_prove::{Meter, Numeration, Stop};
+use grundy_prove::{Numeration, StepMeter, Stop};
 
 use crate::{cube, numerations, pick, seeds, translated};
 
@@ -36,7 +36,7 @@ fn condition(rng: &mut Rng, depth: u32, more: &str) -> String {
 /// Holds an automaton against the plain evaluator, on small numbers and on large ones near each other.
 #[track_caller]
 fn agrees(text: &str, numeration: &Numeration, budget: u64, rng: &mut Rng) -> bool {
-    let meter = Meter::new(budget, &Control::new());
+    let meter = StepMeter::new(budget, &Control::new());
     let (expr, set) = match translated(text, &Logic::new(numeration, &meter)) {
         Err(Stop::Budget) => return false,
         done => done.unwrap_or_else(|stop| panic!("{text} in {numeration}: {stop:?}")),
@@ -91,7 +91,8 @@ fn roots_and_powers_are_read_in_their_own_numerations() {
 
 #[test]
 fn endless_ranges_have_no_end() {
-    let (meter, numeration) = (Meter::new(500_000, &Control::new()), Numeration::base(2).unwrap());
+    let (meter, numeration) =
+        (StepMeter::new(500_000, &Control::new()), Numeration::base(2).unwrap());
     let logic = Logic::new(&numeration, &meter);
     for (text, same) in [
         ("any(x == 7*t + 3 for t in 0..)", "x % 7 == 3"),
@@ -106,7 +107,8 @@ fn endless_ranges_have_no_end() {
 
 #[test]
 fn what_no_automaton_can_read_is_named() {
-    let (meter, numeration) = (Meter::new(100_000, &Control::new()), Numeration::base(3).unwrap());
+    let (meter, numeration) =
+        (StepMeter::new(100_000, &Control::new()), Numeration::base(3).unwrap());
     for (text, part) in [
         ("1 + x*y > 3", "x*y"),
         ("z == x/y", "x/y"),

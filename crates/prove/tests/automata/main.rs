@@ -7,7 +7,7 @@ mod operations;
 use fastrand::Rng;
 use grundy_core::expr::Expr;
 use grundy_prove::automaton::{Automaton, Track};
-use grundy_prove::logic::{Form, Logic, Translator};
+use grundy_prove::logic::{LinearForm, Logic, Translator};
 use grundy_prove::{Numeration, Step};
 
 const NAMES: [&str; 3] = ["x", "y", "z"];
@@ -44,7 +44,10 @@ fn pick(rng: &mut Rng, choices: &str, fill: &dyn Fn(&mut Rng, char) -> String) -
 /// A condition in the names, and its automaton on all their tracks.
 fn translated(text: &str, logic: &Logic) -> Step<(Expr, Automaton)> {
     let (expr, mut translator) = (Expr::parse(text, &NAMES).unwrap(), Translator::new(logic));
-    TRACKS.iter().enumerate().for_each(|(slot, &track)| translator.bind(slot, Form::of(track)));
+    TRACKS
+        .iter()
+        .enumerate()
+        .for_each(|(slot, &track)| translator.bind(slot, LinearForm::of(track)));
     let set = logic.valid(translator.condition(&expr.tree)?, &TRACKS)?;
     assert!(set.is_padded() && set.tracks() == TRACKS, "{text}");
     Ok((expr, set))

@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 use grundy_core::Control;
-use grundy_prove::Meter;
+use grundy_prove::StepMeter;
 use grundy_prove::automaton::Automaton;
 use grundy_prove::logic::Logic;
 
@@ -22,7 +22,7 @@ fn points(rng: &mut Rng, logic: &Logic) -> (BTreeSet<[i128; 3]>, Automaton) {
 fn each_case(count: u64, check: impl Fn(&mut Rng, &Logic)) {
     for numeration in numerations() {
         for mut rng in seeds(count) {
-            check(&mut rng, &Logic::new(&numeration, &Meter::new(100_000, &Control::new())));
+            check(&mut rng, &Logic::new(&numeration, &StepMeter::new(100_000, &Control::new())));
         }
     }
 }

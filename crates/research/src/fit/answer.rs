@@ -16,9 +16,9 @@ use serde_json::Value;
 
 use super::advice::tuple;
 use super::formula::{FitForm, Fitted, Symbols};
-use super::latex::{self, Binding::*};
-use super::positions::{IS_P, Order};
-use super::sum::{Script, Sum};
+use super::latex::{self, Tightness::*};
+use super::positions::{HeapOrders, IS_P};
+use super::sum::{Sum, Typesetting};
 
 const LEAST: &str = "the least position of each orbit";
 
@@ -111,7 +111,7 @@ pub(super) struct Fitting<'a> {
     pub from: Option<i64>,
     pub unproved: Unproved,
     /// In which order the rows have their heaps, and how many.
-    pub order: (Order, usize),
+    pub order: (HeapOrders, usize),
 }
 
 impl Fitting<'_> {
@@ -179,7 +179,7 @@ impl Fitting<'_> {
         })?;
         let mut words = "Conjecture".to_owned();
         words.extend(match &self.order {
-            (Order::Least(_), _) => Some(format!(" for {LEAST}")),
+            (HeapOrders::Least(_), _) => Some(format!(" for {LEAST}")),
             (order, heaps) => {
                 order.condition(*heaps).map(|order| format!(" for {}", self.view.shown(&order)))
             }
@@ -210,10 +210,10 @@ impl Fitting<'_> {
             format!("\\quad \\text{{for }} {}", heaps.collect::<Vec<_>>().join(sign))
         };
         lines.extend(match self.order.0 {
-            Order::Any => None,
-            Order::Rising => Some(heaps(" \\le ")),
-            Order::Falling => Some(heaps(" \\ge ")),
-            Order::Least(_) => Some(format!("\\quad \\text{{for {LEAST}}}")),
+            HeapOrders::Any => None,
+            HeapOrders::Rising => Some(heaps(" \\le ")),
+            HeapOrders::Falling => Some(heaps(" \\ge ")),
+            HeapOrders::Least(_) => Some(format!("\\quad \\text{{for {LEAST}}}")),
         });
         let first = &names.variables[0];
         lines.extend(self.from.map(|from| format!("\\quad \\text{{for }} {first} \\ge {from}")));
@@ -295,8 +295,8 @@ impl Fitting<'_> {
             }
             Fitted::Cases(_) => {}
             Fitted::Beatty(found) => {
-                answer.alpha = Some(found.alpha.written(Script::Plain));
-                answer.beta = Some(found.beta().written(Script::Plain));
+                answer.alpha = Some(found.alpha.written(Typesetting::Plain));
+                answer.beta = Some(found.beta().written(Typesetting::Plain));
             }
         }
         Ok(answer)

@@ -8,8 +8,8 @@
 use grundy_core::numbers::gcd;
 use grundy_core::{Control, Result};
 
-use super::samples::{Sample, is_tested};
-use super::sum::Script;
+use super::samples::{Observation, is_tested};
+use super::sum::Typesetting;
 
 /// Fewer samples fit some simple slope by chance.
 pub(super) const FEWEST: usize = 8;
@@ -51,13 +51,13 @@ impl Quadratic {
         (self.p as f64 + self.q as f64 * (self.d as f64).sqrt()) / self.r as f64
     }
 
-    pub fn written(&self, script: Script) -> String {
+    pub fn written(&self, script: Typesetting) -> String {
         let root = match script {
-            Script::Plain => format!("sqrt({})", self.d),
-            Script::Latex => format!("\\sqrt{{{}}}", self.d),
+            Typesetting::Plain => format!("sqrt({})", self.d),
+            Typesetting::Latex => format!("\\sqrt{{{}}}", self.d),
         };
         let sum = script.sum([(self.p.into(), String::new()), (self.q.into(), root)]);
-        match script == Script::Plain && self.r > 1 && (self.p == 0 || self.q == 0) {
+        match script == Typesetting::Plain && self.r > 1 && (self.p == 0 || self.q == 0) {
             true => format!("{sum}/{}", self.r),
             false => script.fraction(sum, &self.r.into()),
         }
@@ -83,11 +83,11 @@ impl Beatty {
     }
 
     /// As people write it.
-    pub fn written(&self, n: &str, script: Script) -> String {
+    pub fn written(&self, n: &str, script: Typesetting) -> String {
         let (alpha, beta) = (self.alpha.written(script), self.beta().written(script));
         let is_factor = self.alpha.r > 1 || !alpha.contains(['+', '-']);
         let alpha = if is_factor { alpha } else { format!("({alpha})") };
-        let slope = if script == Script::Plain {
+        let slope = if script == Typesetting::Plain {
             format!("{n}*{alpha}")
         } else {
             format!("{alpha} \\, {n}")
@@ -98,8 +98,8 @@ impl Beatty {
             None => format!("{slope} + {beta}"),
         };
         match script {
-            Script::Plain => format!("floor({line})"),
-            Script::Latex => format!("\\left\\lfloor {line} \\right\\rfloor"),
+            Typesetting::Plain => format!("floor({line})"),
+            Typesetting::Latex => format!("\\left\\lfloor {line} \\right\\rfloor"),
         }
     }
 
@@ -113,7 +113,7 @@ impl Beatty {
     pub fn expression(&self, n: &str) -> String {
         let Self { alpha: Quadratic { p, q, d, r }, t, u, s, first, .. } = *self;
         let sum = |terms: &[(i128, &str)]| {
-            Script::Plain.sum(terms.iter().map(|&(c, factor)| (c.into(), factor.to_owned())))
+            Typesetting::Plain.sum(terms.iter().map(|&(c, factor)| (c.into(), factor.to_owned())))
         };
         let m = sum(&[(u, n), (t, "")]);
         let square = if m == n { format!("{m}^2") } else { format!("({m})^2") };
@@ -123,7 +123,7 @@ impl Beatty {
             root = format!("when({m} {} 0, -1 - {root}, {root})", if q < 0 { ">" } else { "<" });
         }
         let numerator = sum(&[(p * u, n), (1, &root), (p * t + s * r, "")]);
-        Script::Plain.fraction(numerator, &(r * u).into())
+        Typesetting::Plain.fraction(numerator, &(r * u).into())
     }
 }
 
@@ -153,7 +153,7 @@ fn slopes(count: usize) -> Vec<Quadratic> {
 }
 
 /// The simplest Beatty sequence that holds at all `samples`.
-pub(super) fn search(samples: &[Sample], control: &Control) -> Result<Option<Beatty>> {
+pub(super) fn search(samples: &[Observation], control: &Control) -> Result<Option<Beatty>> {
     if samples.len() < FEWEST {
         return Ok(None);
     }

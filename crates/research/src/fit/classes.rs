@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 use grundy_core::{Control, Result};
 
 use super::linear::{Equation, Screen};
-use super::samples::{MAX_VARIABLES, Point, Sample, TESTS_IN_CLASS, is_tested};
-use super::sum::{Sum, Term, screened};
+use super::samples::{MAX_VARIABLES, Observation, Point, TESTS_IN_CLASS, is_tested};
+use super::sum::{Monomial, Sum, screened};
 
 /// The most classes, in one variable and in several.
 pub(super) fn most_classes(variables: usize) -> i64 {
@@ -47,7 +47,7 @@ fn class_of(point: &Point, moduli: &[i64]) -> usize {
 
 /// The formula with the fewest classes that holds at all `samples`.
 pub(super) fn search(
-    samples: &[Sample],
+    samples: &[Observation],
     variables: usize,
     control: &Control,
 ) -> Result<Option<Classes>> {
@@ -107,7 +107,7 @@ pub(super) fn search(
 }
 
 /// How many values one variable has, or enough of them for any modulus and degree.
-fn distinct(samples: &[Sample], variable: usize) -> usize {
+fn distinct(samples: &[Observation], variable: usize) -> usize {
     let enough = most_classes(1) as usize * (1 + TESTS_IN_CLASS);
     let mut values = BTreeSet::new();
     samples.iter().any(|sample| values.insert(sample.at[variable]) && values.len() == enough);
@@ -130,11 +130,11 @@ fn all_moduli(values: &[usize]) -> Vec<Vec<i64>> {
 }
 
 /// Every monomial, by degree, and then with the earlier variables first.
-fn terms(variables: usize) -> Vec<Term> {
+fn terms(variables: usize) -> Vec<Monomial> {
     let highest = highest_degree(variables);
-    let mut terms = vec![Term { powers: [0; MAX_VARIABLES], base: 1 }];
+    let mut terms = vec![Monomial { powers: [0; MAX_VARIABLES], base: 1 }];
     for variable in 0..variables {
-        let multiples = |&term: &Term| {
+        let multiples = |&term: &Monomial| {
             (0..=highest - term.degree()).map(move |power| {
                 let mut multiple = term;
                 multiple.powers[variable] = power;
@@ -148,15 +148,19 @@ fn terms(variables: usize) -> Vec<Term> {
 }
 
 struct Trials<'a> {
-    terms: Vec<Term>,
+    terms: Vec<Monomial>,
     variables: usize,
     control: &'a Control,
 }
 
 impl Trials<'_> {
     /// A quick test on `witness` and the start of its `class`, which most moduli fail.
-    fn may_fit<'s>(&self, witness: &'s Sample, class: impl Iterator<Item = &'s Sample>) -> bool {
-        let start: Vec<&Sample> = class.take(self.terms.len() + TESTS_IN_CLASS).collect();
+    fn may_fit<'s>(
+        &self,
+        witness: &'s Observation,
+        class: impl Iterator<Item = &'s Observation>,
+    ) -> bool {
+        let start: Vec<&Observation> = class.take(self.terms.len() + TESTS_IN_CLASS).collect();
         if start.len() <= TESTS_IN_CLASS {
             return false;
         }
@@ -174,7 +178,7 @@ impl Trials<'_> {
 
     /// The polynomial of least degree through all of `class`, and how many samples determine it;
     /// or else a sample that refutes the last one tried.
-    fn polynomial(&self, class: &[Sample]) -> Result<Result<(Sum, usize), Sample>> {
+    fn polynomial(&self, class: &[Observation]) -> Result<Result<(Sum, usize), Observation>> {
         let mut refuting = class[0];
         'degrees: for degree in 0..=highest_degree(self.variables) {
             let terms = &self.terms[..self.terms.partition_point(|term| term.degree() <= degree)];

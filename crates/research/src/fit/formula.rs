@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::beatty::{self, Beatty};
 use super::classes::{self, Classes};
-use super::conjecture::{Conjecture, Reach};
+use super::conjecture::{FoundFormula, Reach};
 use super::latex::PERHAPS_EQUALS;
 use super::piecewise;
 use super::recurrence::{self, Recurrence};
 use super::samples::Points;
-use super::sum::{Script, Sum};
+use super::sum::{Sum, Typesetting};
 
 /// The classes that are printed for people.
 const SHOWN: usize = 24;
@@ -59,7 +59,7 @@ pub(super) enum Fitted<'a> {
     Classes(Classes),
     Recurrence(Recurrence),
     Beatty(Beatty),
-    Cases(Conjecture<'a>),
+    Cases(FoundFormula<'a>),
 }
 
 /// What a formula is about, in one script.
@@ -85,7 +85,7 @@ impl<'a> Fitted<'a> {
             }
             FitForm::Beatty => beatty::search(&points.samples(), control)?.map(Self::Beatty),
             FitForm::Cases => {
-                Conjecture::search(points, is_condition, Reach::FIT, control)?.map(Self::Cases)
+                FoundFormula::search(points, is_condition, Reach::FIT, control)?.map(Self::Cases)
             }
         })
     }
@@ -126,7 +126,7 @@ impl<'a> Fitted<'a> {
 
     /// What follows the word "Conjecture" and its conditions.
     pub fn text(&self, names: &Symbols) -> String {
-        let (Symbols { of, variables }, script) = (names, Script::Plain);
+        let (Symbols { of, variables }, script) = (names, Typesetting::Plain);
         match self {
             Self::Classes(classes) => classes_text(classes, names),
             Self::Cases(found) => piecewise::text(found, of, variables),
@@ -144,7 +144,7 @@ impl<'a> Fitted<'a> {
 
     /// The equation, for a display. Its `cases` and `\text` need amsmath.
     pub fn latex(&self, names: &Symbols) -> Result<String> {
-        let (Symbols { of, variables }, script) = (names, Script::Latex);
+        let (Symbols { of, variables }, script) = (names, Typesetting::Latex);
         Ok(match self {
             Self::Cases(found) => piecewise::latex(found, of, variables)?,
             Self::Classes(Classes { sums, .. }) if sums.len() == 1 => {
@@ -185,7 +185,7 @@ fn congruences(
 
 fn classes_text(classes: &Classes, Symbols { of, variables }: &Symbols) -> String {
     let equation = |class: usize| match &classes.sums[class] {
-        Some(sum) => format!("{of} = {}", sum.written(variables, Script::Plain)),
+        Some(sum) => format!("{of} = {}", sum.written(variables, Typesetting::Plain)),
         None => "no rows".to_owned(),
     };
     let count = classes.sums.len();
@@ -207,11 +207,15 @@ fn classes_text(classes: &Classes, Symbols { of, variables }: &Symbols) -> Strin
 }
 
 /// The right side of a recurrence, and its first terms.
-fn recurrence_written(found: &Recurrence, names: &Symbols, script: Script) -> (String, String) {
+fn recurrence_written(
+    found: &Recurrence,
+    names: &Symbols,
+    script: Typesetting,
+) -> (String, String) {
     let (of, n) = (&names.of, &names.variables[0]);
     let earlier = (1..).map(|back| format!("{of}({n} - {back})"));
     let sum = script.sum(found.numerators.iter().cloned().zip(earlier));
     let first = found.first.iter().map(|term| format!("{of}({}) = {}", term.at[0], term.value));
-    let comma = if script == Script::Latex { ",\\ " } else { ", " };
+    let comma = if script == Typesetting::Latex { ",\\ " } else { ", " };
     (script.fraction(sum, &found.denominator), first.collect::<Vec<_>>().join(comma))
 }

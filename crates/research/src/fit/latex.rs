@@ -17,7 +17,7 @@ type Symbols<'a> = &'a dyn Fn(usize) -> String;
 
 /// How tightly the outermost operation of some mathematics binds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Binding {
+pub(super) enum Tightness {
     Quantified,
     Or,
     And,
@@ -48,7 +48,7 @@ pub fn name(name: &str) -> String {
 
 /// An expression in which slot i is called `names[i]`, in brackets unless it binds as tightly as
 /// `least`. One that speaks of lists stands as it was typed.
-pub(super) fn expression(expr: &Expr, names: &[String], least: Binding) -> Result<String> {
+pub(super) fn expression(expr: &Expr, names: &[String], least: Tightness) -> Result<String> {
     if !expr.short()?.has_lists() {
         return Ok(within(&expr.tree, &|slot| name(&names[slot]), least));
     }
@@ -96,7 +96,7 @@ pub fn statement(tree: &Tree, names: Symbols) -> String {
     let word = match tree.node {
         Node::And(_) if tree.size() > ROW => "and",
         Node::Or(_) if tree.size() > ROW => "or",
-        _ => return within(tree, names, Binding::Quantified),
+        _ => return within(tree, names, Tightness::Quantified),
     };
     let (mut text, mut used) = (String::from("\\begin{gathered}\n"), 0);
     for part in tree.children() {
@@ -108,7 +108,7 @@ pub fn statement(tree: &Tree, names: Symbols) -> String {
         }
         text += &match part.size() > ROW && matches!(part.node, Node::And(_) | Node::Or(_)) {
             true => format!("\\left({}\\right)", statement(part, names)),
-            false => within(part, names, Binding::Comparison),
+            false => within(part, names, Tightness::Comparison),
         };
         used += part.size() + 2;
     }
@@ -116,7 +116,7 @@ pub fn statement(tree: &Tree, names: Symbols) -> String {
 }
 
 fn quantifiers(fold: Fold, condition: &Tree, qualifiers: &[Qualifier], names: Symbols) -> String {
-    let part = |tree: &Tree| within(tree, names, Binding::Remainder);
+    let part = |tree: &Tree| within(tree, names, Tightness::Remainder);
     let member = |item: &ForItem| match item {
         ForItem::Range(a, b) => format!("{}, \\dots, {}", part(a), part(b)),
         ForItem::From(a) => format!("{}, \\dots", part(a)),
@@ -132,17 +132,17 @@ fn quantifiers(fold: Fold, condition: &Tree, qualifiers: &[Qualifier], names: Sy
             }
         },
         Qualifier::If(test) => {
-            format!("\\text{{with }} {}", within(test, names, Binding::Comparison))
+            format!("\\text{{with }} {}", within(test, names, Tightness::Comparison))
         }
     });
     format!(
         "{} \\colon {}",
         Vec::from_iter(each).join(" \\ "),
-        within(condition, names, Binding::Quantified)
+        within(condition, names, Tightness::Quantified)
     )
 }
 
-pub(super) fn within(tree: &Tree, names: Symbols, least: Binding) -> String {
+pub(super) fn within(tree: &Tree, names: Symbols, least: Tightness) -> String {
     let (text, binding) = set(tree, names);
     match binding < least {
         true if text.contains("\\begin{") => format!("\\left({text}\\right)"),
@@ -151,10 +151,10 @@ pub(super) fn within(tree: &Tree, names: Symbols, least: Binding) -> String {
     }
 }
 
-fn set(tree: &Tree, names: Symbols) -> (String, Binding) {
-    use Binding::{And, Atom, Comparison, Or, Power, Product, Quantified, Remainder, Sum};
+fn set(tree: &Tree, names: Symbols) -> (String, Tightness) {
+    use Tightness::{And, Atom, Comparison, Or, Power, Product, Quantified, Remainder, Sum};
     let part = |tree: &Tree, least| within(tree, names, least);
-    let infix = |sign: &str, [left, right]: [Binding; 2], binding| {
+    let infix = |sign: &str, [left, right]: [Tightness; 2], binding| {
         let sides = tree
             .children()
             .enumerate()

@@ -27,7 +27,7 @@ use grundy_core::table::{Naming, Source, find_field, names_of};
 use grundy_core::{Control, Error, Result, argument, setting};
 use grundy_tables::Format;
 use grundy_tables::view::{View, check_integers};
-use positions::{IS_P, Order};
+use positions::{HeapOrders, IS_P};
 use samples::{MAX_VARIABLES, Points, Samples};
 use serde::{Deserialize, Serialize};
 
@@ -133,12 +133,12 @@ pub fn fit(
 }
 
 /// Cases that were found for sorted heaps say nothing of their other orders.
-fn order(view: &View, variables: &[usize], points: &Points, form: FitForm) -> (Order, usize) {
+fn order(view: &View, variables: &[usize], points: &Points, form: FitForm) -> (HeapOrders, usize) {
     let names = Vec::from_iter(variables.iter().map(|&column| &*view.fields()[column].name));
     let heaps = if form == FitForm::Cases { positions::heaps(&names) } else { Vec::new() };
     let position = |row: usize| heaps.iter().map(|&place| points.at(row)[place]).collect();
     let request = view.metadata().map(|about| about.request.clone()).unwrap_or_default();
-    (Order::of((0..points.len()).map(position), heaps.len(), &request), heaps.len())
+    (HeapOrders::of((0..points.len()).map(position), heaps.len(), &request), heaps.len())
 }
 
 fn latex_file(path: &Path) -> Result<AtomicFile> {

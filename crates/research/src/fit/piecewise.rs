@@ -3,15 +3,15 @@
 use grundy_core::Result;
 use grundy_core::expr::Expr;
 
-use super::conjecture::{Conjecture, either, placeholders};
-use super::latex::{Binding, PERHAPS_EQUALS, within};
-use super::sum::Script;
+use super::conjecture::{FoundFormula, either, placeholders};
+use super::latex::{PERHAPS_EQUALS, Tightness, within};
+use super::sum::Typesetting;
 
 fn borrowed(names: &[String]) -> Vec<&str> {
     names.iter().map(String::as_str).collect()
 }
 
-pub(super) fn check(found: &Conjecture, of: &str, variables: &[String]) -> String {
+pub(super) fn check(found: &FoundFormula, of: &str, variables: &[String]) -> String {
     let expression = found.expression(&borrowed(variables));
     match found.is_condition {
         true => format!("{of} == ({expression})"),
@@ -20,10 +20,10 @@ pub(super) fn check(found: &Conjecture, of: &str, variables: &[String]) -> Strin
 }
 
 /// What follows the word "Conjecture" and its conditions.
-pub(super) fn text(found: &Conjecture, of: &str, variables: &[String]) -> String {
+pub(super) fn text(found: &FoundFormula, of: &str, variables: &[String]) -> String {
     let mut names = variables.to_vec();
     let floor = found.terms.beatty(&borrowed(variables));
-    names.extend(floor.map(|(floor, n)| floor.written(&n, Script::Plain)));
+    names.extend(floor.map(|(floor, n)| floor.written(&n, Typesetting::Plain)));
     let cases = found.cases(&borrowed(&names));
     match &cases[..] {
         [(only, _)] => format!(": {of} = {only}"),
@@ -47,16 +47,16 @@ pub(super) fn text(found: &Conjecture, of: &str, variables: &[String]) -> String
     }
 }
 
-pub(super) fn latex(found: &Conjecture, of: &str, variables: &[String]) -> Result<String> {
+pub(super) fn latex(found: &FoundFormula, of: &str, variables: &[String]) -> Result<String> {
     let (names, mut symbols) = (placeholders(variables.len() + 1), variables.to_vec());
     let names = borrowed(&names);
     let set = |text: &str, symbols: &[String], least| -> Result<String> {
         Ok(within(&Expr::parse(text, &names)?.tree, &|slot| symbols[slot].clone(), least))
     };
     if let Some((floor, n)) = found.terms.beatty(&names) {
-        symbols.push(floor.written(&set(&n, variables, Binding::Atom)?, Script::Latex));
+        symbols.push(floor.written(&set(&n, variables, Tightness::Atom)?, Typesetting::Latex));
     }
-    let set = |text: &str| set(text, &symbols, Binding::Or);
+    let set = |text: &str| set(text, &symbols, Tightness::Or);
     let cases = found.cases(&names);
     let lines = |clauses: &[String], between: &str| -> Result<String> {
         Ok(clauses.iter().map(|clause| set(clause)).collect::<Result<Vec<_>>>()?.join(between))

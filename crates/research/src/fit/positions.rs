@@ -41,7 +41,7 @@ pub(super) fn heaps(names: &[&str]) -> Vec<usize> {
 
 /// Which orders of the same heaps a table has.
 #[derive(Clone, PartialEq, Eq)]
-pub(super) enum Order {
+pub(super) enum HeapOrders {
     Any,
     Rising,
     Falling,
@@ -49,7 +49,7 @@ pub(super) enum Order {
     Least(Vec<Vec<usize>>),
 }
 
-impl Order {
+impl HeapOrders {
     /// The narrowest that has all of `positions`, of so many `heaps`.
     pub fn of(
         positions: impl Iterator<Item = Vec<i64>> + Clone,
@@ -192,7 +192,7 @@ fn filled(
 
     let positions = || listed.iter().map(|row| row[first..].to_vec());
     let are_heaps = !heaps(&names).is_empty();
-    let order = Order::of(positions(), if are_heaps { places.len() } else { 0 }, request);
+    let order = HeapOrders::of(positions(), if are_heaps { places.len() } else { 0 }, request);
     let bounds = |place: usize| {
         let stated = |[each, all, own]: [&str; 3]| {
             [&request[each][place], &request[all], &request[own]]
@@ -253,7 +253,7 @@ fn fill(
     at: &mut Vec<i64>,
     bounds: &[(i64, i64)],
     side: i64,
-    order: &Order,
+    order: &HeapOrders,
     room: usize,
     all: &mut Vec<Vec<i64>>,
 ) -> bool {
@@ -263,8 +263,8 @@ fn fill(
     };
     let most = most.min(least.saturating_add(side));
     let mut numbers = match (order, at.last()) {
-        (Order::Rising, Some(&last)) => least.max(last)..=most,
-        (Order::Falling, Some(&last)) => least..=most.min(last),
+        (HeapOrders::Rising, Some(&last)) => least.max(last)..=most,
+        (HeapOrders::Falling, Some(&last)) => least..=most.min(last),
         _ => least..=most,
     };
     numbers.all(|number| {

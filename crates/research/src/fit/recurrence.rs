@@ -8,8 +8,8 @@ use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::linear::{self, Equation, Screen, over_one_denominator};
-use super::samples::{Sample, is_tested};
-use super::sum::{Sum, Term};
+use super::samples::{Observation, is_tested};
+use super::sum::{Monomial, Sum};
 
 pub(super) const MAX_ORDER: usize = 40;
 /// A closed form is sought for roots up to this size, and data that starts by this index. Larger
@@ -22,7 +22,7 @@ pub(super) struct Recurrence {
     pub numerators: Vec<BigInt>,
     pub denominator: BigInt,
     /// The terms that start it.
-    pub first: Vec<Sample>,
+    pub first: Vec<Observation>,
     /// Its solution, if the roots of its characteristic polynomial are integers.
     pub closed: Option<Sum>,
 }
@@ -34,7 +34,7 @@ impl Recurrence {
     }
 
     /// Whether the last of `window` follows from those before it.
-    fn holds(&self, window: &[Sample]) -> bool {
+    fn holds(&self, window: &[Observation]) -> bool {
         let earlier = window.iter().rev().skip(1);
         let sum: BigInt = self.numerators.iter().zip(earlier).map(|(c, a)| c * a.value).sum();
         sum == &self.denominator * window[window.len() - 1].value
@@ -54,7 +54,7 @@ impl Recurrence {
         for base in (1..=largest).flat_map(|size| [size, -size]) {
             let mut power = 0;
             while let Some(quotient) = without_root(&rest, base) {
-                terms.push(Term { base, powers: [power, 0, 0, 0] });
+                terms.push(Monomial { base, powers: [power, 0, 0, 0] });
                 (rest, power) = (quotient, power + 1);
             }
         }
@@ -73,20 +73,20 @@ fn without_root(polynomial: &[BigInt], root: i64) -> Option<Vec<BigInt>> {
 }
 
 /// The first two samples whose indices are not consecutive.
-pub(super) fn gap(samples: &[Sample]) -> Option<[i64; 2]> {
+pub(super) fn gap(samples: &[Observation]) -> Option<[i64; 2]> {
     let mut pairs = samples.windows(2).map(|pair| [pair[0].at[0], pair[1].at[0]]);
     pairs.find(|[before, after]| before + 1 != *after)
 }
 
 /// The recurrence of least order that holds at all `samples`.
-pub(super) fn search(samples: &[Sample], control: &Control) -> Result<Option<Recurrence>> {
+pub(super) fn search(samples: &[Observation], control: &Control) -> Result<Option<Recurrence>> {
     if gap(samples).is_some() {
         return Ok(None);
     }
     let orders = (1..=MAX_ORDER).take_while(|order| is_tested(2 * order, samples.len()));
     'orders: for order in orders {
         // The earlier terms from the latest back, and then the term itself.
-        let equation = |window: &[Sample]| -> Vec<i64> {
+        let equation = |window: &[Observation]| -> Vec<i64> {
             window[..order].iter().rev().chain(&window[order..]).map(|term| term.value).collect()
         };
         let (mut screen, mut fitted) = (Screen::default(), Vec::new());

@@ -20,7 +20,7 @@ pub(super) type Point = [i64; MAX_VARIABLES];
 
 /// What is to be explained at one point.
 #[derive(Clone, Copy)]
-pub(super) struct Sample {
+pub(super) struct Observation {
     pub at: Point,
     pub value: i64,
 }
@@ -75,9 +75,9 @@ impl Points {
     }
 
     /// For the forms that take at most [`MAX_VARIABLES`].
-    pub fn samples(&self) -> Vec<Sample> {
+    pub fn samples(&self) -> Vec<Observation> {
         let at = |row: usize| std::array::from_fn(|i| self.at(row).get(i).copied().unwrap_or(0));
-        (0..self.len()).map(|row| Sample { at: at(row), value: self.values[row] }).collect()
+        (0..self.len()).map(|row| Observation { at: at(row), value: self.values[row] }).collect()
     }
 }
 

@@ -6,17 +6,17 @@ use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
 
 use super::linear::{self, over_one_denominator};
-use super::samples::{MAX_VARIABLES, Point, Sample};
+use super::samples::{MAX_VARIABLES, Observation, Point};
 
 /// How a formula is set.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Script {
+pub(super) enum Typesetting {
     /// As expressions are typed.
     Plain,
     Latex,
 }
 
-impl Script {
+impl Typesetting {
     fn times(self) -> &'static str {
         if self == Self::Plain { "*" } else { " " }
     }
@@ -58,13 +58,13 @@ impl Script {
 
 /// A product of powers of the variables, and of `base` to the power of the first variable.
 #[derive(Clone, Copy)]
-pub(super) struct Term {
+pub(super) struct Monomial {
     pub powers: [u32; MAX_VARIABLES],
     /// Unless it is 1, the first variable is small and not negative.
     pub base: i64,
 }
 
-impl Term {
+impl Monomial {
     pub fn degree(&self) -> u32 {
         self.powers.iter().sum()
     }
@@ -78,7 +78,7 @@ impl Term {
             .product()
     }
 
-    fn written(&self, names: &[String], script: Script) -> String {
+    fn written(&self, names: &[String], script: Typesetting) -> String {
         let powers = names.iter().zip(self.powers).filter_map(|(name, power)| match power {
             0 => None,
             1 => Some(name.clone()),
@@ -87,7 +87,7 @@ impl Term {
         let mut factors: Vec<String> = powers.collect();
         if self.base != 1 {
             // In LaTeX the digits of a coefficient would run into those of the base.
-            let base = match self.base < 0 || (script == Script::Latex && factors.is_empty()) {
+            let base = match self.base < 0 || (script == Typesetting::Latex && factors.is_empty()) {
                 true => format!("({})", self.base),
                 false => self.base.to_string(),
             };
@@ -98,9 +98,9 @@ impl Term {
 }
 
 /// The equation modulo the screen's prime by which a polynomial of `terms` passes through `sample`.
-pub(super) fn screened(terms: &[Term], sample: &Sample) -> Vec<u64> {
+pub(super) fn screened(terms: &[Monomial], sample: &Observation) -> Vec<u64> {
     let point = sample.at.map(linear::residue);
-    let residue = |term: &Term| {
+    let residue = |term: &Monomial| {
         let factors = point.iter().zip(term.powers);
         factors.fold(1, |all, (&x, power)| (0..power).fold(all, |all, _| linear::product(all, x)))
     };
@@ -110,7 +110,7 @@ pub(super) fn screened(terms: &[Term], sample: &Sample) -> Vec<u64> {
 #[derive(Clone)]
 pub(super) struct Sum {
     /// With their numerators, of which none is 0, in the order in which they are written.
-    terms: Vec<(BigInt, Term)>,
+    terms: Vec<(BigInt, Monomial)>,
     /// The least that is positive.
     denominator: BigInt,
 }
@@ -118,8 +118,8 @@ pub(super) struct Sum {
 impl Sum {
     /// The sum through `samples`, whose equations are independent. `terms` has the simplest first,
     /// and those are preferred.
-    pub fn through(terms: &[Term], samples: &[Sample]) -> Self {
-        let equation = |sample: &Sample| {
+    pub fn through(terms: &[Monomial], samples: &[Observation]) -> Self {
+        let equation = |sample: &Observation| {
             terms.iter().map(|term| term.at(&sample.at)).chain([sample.value.into()]).collect()
         };
         let solution = linear::solve(samples.iter().map(equation).collect(), terms.len());
@@ -132,7 +132,7 @@ impl Sum {
         Self { terms, denominator }
     }
 
-    pub fn passes_through(&self, sample: &Sample) -> bool {
+    pub fn passes_through(&self, sample: &Observation) -> bool {
         let sum: BigInt = self.terms.iter().map(|(c, term)| c * term.at(&sample.at)).sum();
         sum == &self.denominator * sample.value
     }
@@ -153,17 +153,17 @@ impl Sum {
     }
 
     /// As people write it, such as `(n^2 + n)/2`.
-    pub fn written(&self, names: &[String], script: Script) -> String {
+    pub fn written(&self, names: &[String], script: Typesetting) -> String {
         script.fraction(self.numerator(names, script), &self.denominator)
     }
 
     /// The claim that `of` equals it, with no division, since that of an expression rounds.
     pub fn equation(&self, of: &str, names: &[String]) -> String {
-        let left = Script::Plain.sum([(self.denominator.clone(), of.to_owned())]);
-        format!("{left} == {}", self.numerator(names, Script::Plain))
+        let left = Typesetting::Plain.sum([(self.denominator.clone(), of.to_owned())]);
+        format!("{left} == {}", self.numerator(names, Typesetting::Plain))
     }
 
-    fn numerator(&self, names: &[String], script: Script) -> String {
+    fn numerator(&self, names: &[String], script: Typesetting) -> String {
         script.sum(self.terms.iter().map(|(c, term)| (c.clone(), term.written(names, script))))
     }
 }

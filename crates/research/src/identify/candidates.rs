@@ -35,12 +35,12 @@ pub(super) type Screen<'a> = dyn FnMut(&Game, usize) -> Result<Option<usize>> + 
 
 /// A member of a set, or a bit of a code. It changes no value below the heap `take + parts`.
 #[derive(Clone, Copy)]
-struct Choice {
+struct Ingredient {
     take: u32,
     parts: u32,
 }
 
-impl Choice {
+impl Ingredient {
     fn first_heap(self) -> usize {
         (self.take + self.parts) as usize
     }
@@ -48,21 +48,21 @@ impl Choice {
 
 /// The games that some choices make. Once one fails, a choice for later heaps cannot mend it, so
 /// nearly all are never made.
-struct Family<'a> {
+struct CandidateFamily<'a> {
     /// `None` if the family has neither this game nor any with later choices too.
-    game: fn(&[Choice]) -> Option<HeapGame>,
+    game: fn(&[Ingredient]) -> Option<HeapGame>,
     screen: &'a mut Screen<'a>,
     passed: Vec<HeapGame>,
 }
 
-impl Family<'_> {
+impl CandidateFamily<'_> {
     /// Screens the game of the `chosen`, and those with some of the `later` choices too.
-    fn grow(&mut self, chosen: &mut Vec<Choice>, later: &[Choice]) -> Result<()> {
+    fn grow(&mut self, chosen: &mut Vec<Ingredient>, later: &[Ingredient]) -> Result<()> {
         let Some(game) = (self.game)(chosen) else { return Ok(()) };
         let game = Game::from(game);
         let failure = (self.screen)(&game, chosen.last().map_or(0, |last| last.first_heap()))?;
         self.passed.extend(game.heap_game().filter(|_| failure.is_none()).cloned());
-        let in_time = |choice: &Choice| failure.is_none_or(|heap| choice.first_heap() <= heap);
+        let in_time = |choice: &Ingredient| failure.is_none_or(|heap| choice.first_heap() <= heap);
         // The latest first, so that the screen still has the values that the others share.
         for at in (0..later.partition_point(in_time)).rev() {
             chosen.push(later[at]);
@@ -73,16 +73,16 @@ impl Family<'_> {
     }
 }
 
-fn takes(chosen: &[Choice]) -> Vec<u32> {
+fn takes(chosen: &[Ingredient]) -> Vec<u32> {
     chosen.iter().map(|choice| choice.take).collect()
 }
 
-fn subtraction(chosen: &[Choice]) -> Option<HeapGame> {
+fn subtraction(chosen: &[Ingredient]) -> Option<HeapGame> {
     let is_searched = chosen.len() <= 3 || chosen[chosen.len() - 1].take <= ANY_SET;
     is_searched.then(|| HeapGame::Subtraction(takes(chosen)))
 }
 
-fn code(chosen: &[Choice]) -> Option<HeapGame> {
+fn code(chosen: &[Ingredient]) -> Option<HeapGame> {
     let mut digits = vec![0; 1 + PLACES as usize];
     chosen.iter().for_each(|choice| digits[choice.take as usize] |= 1 << choice.parts);
     Some(HeapGame::Code(Code::new(digits, Vec::new())))
@@ -102,12 +102,12 @@ pub(super) fn all(
     let codes = all.iter().filter(|known| known.game.rule().is_none());
     let named: HashSet<&HeapGame> = codes.filter_map(|known| known.game.heap_game()).collect();
 
-    let members = |most| Vec::from_iter((1..=most).map(|take| Choice { take, parts: 0 }));
-    let bits = (1..=PLACES).flat_map(|take| (0..4).map(move |parts| Choice { take, parts }));
-    let bits = Vec::from_iter(bits.chain([Choice { take: 0, parts: 2 }]));
+    let members = |most| Vec::from_iter((1..=most).map(|take| Ingredient { take, parts: 0 }));
+    let bits = (1..=PLACES).flat_map(|take| (0..4).map(move |parts| Ingredient { take, parts }));
+    let bits = Vec::from_iter(bits.chain([Ingredient { take: 0, parts: 2 }]));
     let infinite = [Squares, Cubes, Primes, Fibonacci, Factorials, Powers(2), Powers(3)];
     let (screen, passed) = (&mut |game: &Game, heap| screen(game, heap), Vec::new());
-    let mut family = Family { game: subtraction, screen, passed };
+    let mut family = CandidateFamily { game: subtraction, screen, passed };
     for (game, mut choices) in [
         (family.game, members(SMALL_SET)),
         (|chosen| Some(HeapGame::AllBut(takes(chosen))), members(ALL_BUT)),

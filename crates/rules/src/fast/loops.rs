@@ -1,14 +1,14 @@
 //! The branches whose options are tried one by one.
 
 use super::branch::Branch;
-use super::run::Run;
+use super::run::OptionRun;
 use crate::analysis::linear::{Linear, ends};
 use crate::{ForItem, Qualifier, Target};
 
 /// A loop that is never longer than this is not worth spreading.
 const SHORT_LOOP: i128 = 8;
 
-type TargetRuns = Vec<(usize, Run)>;
+type TargetRuns = Vec<(usize, OptionRun)>;
 
 /// Options with the qualifiers that they share.
 pub struct Loops {
@@ -33,7 +33,7 @@ impl Loops {
             |own: &&Qualifier| !is_list(own.items()) && is_short(own.items()) != Some(true);
         let mut long = branch.qualifiers.iter().rev().filter(is_long).filter_map(Qualifier::slot);
         let (spread, outer) = (long.next(), long.next());
-        let runs = Run::all_of(&branch, slots).filter(|runs| Some(runs[0].slot) == spread);
+        let runs = OptionRun::all_of(&branch, slots).filter(|runs| Some(runs[0].slot) == spread);
         let Branch { qualifiers, target, .. } = branch;
         if all.last().is_none_or(|last| {
             last.qualifiers != qualifiers || last.runs.is_some() != runs.is_some()

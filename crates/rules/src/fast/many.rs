@@ -6,7 +6,7 @@
 use super::array::{Array, Guard};
 use super::evaluate::MOST_LANES;
 use super::loops::Loops;
-use super::run::Run;
+use super::run::OptionRun;
 use super::strands::{Strand, Strands};
 use super::walk::{Ground, LaneWalk, Located};
 use crate::analysis::linear::{Linear, ends};
@@ -245,7 +245,8 @@ fn each_run<'a>(
     let (runs, spread) = loops.runs.as_ref()?;
     (walk.spread, walk.stop) = (*spread, loops.spread);
     walk.options(loops.all(), &mut |walk, target, guard| {
-        let is_own = |(place, _): &&(usize, Run)| std::ptr::eq(target, &loops.targets[*place]);
+        let is_own =
+            |(place, _): &&(usize, OptionRun)| std::ptr::eq(target, &loops.targets[*place]);
         runs.iter().filter(is_own).try_for_each(|(_, run)| match run.cells(walk, guard)? {
             Some(cells) => visit(walk, Strands::new(walk, cells)?),
             None => Some(()),

@@ -56,7 +56,7 @@ impl RowStep {
 }
 
 /// For the latest rows, which shadows of a cone hold a P-position.
-struct Plane {
+struct ShadowRows {
     generators: Vec<RowStep>,
     /// The generator along a row.
     along: Option<usize>,
@@ -131,7 +131,7 @@ impl Marking {
     ) -> Option<Marked> {
         let mut work = self.cost(layout, limits)?;
         let (rows, words) = (layout.cells / layout.width(), layout.width().div_ceil(64));
-        let plane = |cone| Plane::new(cone, layout, words);
+        let plane = |cone| ShadowRows::new(cone, layout, words);
         let mut planes = self.cones.iter().map(plane).collect::<Option<Vec<_>>>()?;
         let mut gates =
             Vec::from_iter(self.cones.iter().map(|cone| RowGates::new(&cone.gates, words)));
@@ -261,7 +261,7 @@ impl Shifts {
     }
 }
 
-impl Plane {
+impl ShadowRows {
     fn new(cone: &Cone, layout: &CellLayout, words: usize) -> Option<Self> {
         let (along, generators): (Vec<_>, Vec<_>) =
             RowStep::all_of(&cone.generators, layout)?.into_iter().partition(|step| step.back == 0);

@@ -19,7 +19,7 @@ pub const MOST_PARTS: usize = 4;
 const NO_END: i64 = i32::MAX as i64;
 
 #[derive(Clone)]
-pub struct Run {
+pub struct OptionRun {
     /// The slot of t.
     pub slot: usize,
     pub first: Tree,
@@ -50,7 +50,7 @@ pub struct RunCells {
     pub direction: Vec<Array>,
 }
 
-impl Run {
+impl OptionRun {
     /// The runs that together are the options of a branch's innermost loop.
     pub fn all_of(branch: &Branch, slots: usize) -> Option<Vec<Self>> {
         let at = branch.qualifiers.iter().rposition(|own| own.slot().is_some())?;

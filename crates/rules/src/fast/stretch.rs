@@ -13,7 +13,7 @@ use grundy_core::memory;
 use super::array::Guard;
 use super::branch::Branch;
 use super::layout::{CellLayout, LONGEST_AXIS};
-use super::run::{Run, RunCells};
+use super::run::{OptionRun, RunCells};
 use super::sets::ValueSets;
 use super::walk::LaneWalk;
 use crate::analysis::{SpanScope, as_number, binary, variable};
@@ -28,14 +28,15 @@ const MANY_LINES: usize = 16;
 pub struct LineStretch {
     /// The conditions before the loop.
     gates: Vec<Tree>,
-    run: Run,
+    run: OptionRun,
     pub direction: Vec<i128>,
 }
 
 impl LineStretch {
     /// The stretches that together are a branch's options.
     pub fn all_of(branch: &Branch, slots: usize) -> Option<Vec<Self>> {
-        let (runs, all) = (branch.position().and(Run::all_of(branch, slots))?, &branch.qualifiers);
+        let (runs, all) =
+            (branch.position().and(OptionRun::all_of(branch, slots))?, &branch.qualifiers);
         (all.iter().filter_map(Qualifier::slot).count() == 1).then_some(())?;
         let gates =
             all.iter().take_while(|own| own.slot().is_none()).flat_map(Qualifier::expressions);

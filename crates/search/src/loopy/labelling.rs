@@ -17,13 +17,13 @@ use super::values::{Adjacency, NONE, values};
 
 /// The labels of a pass.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Pass {
+struct PassLabels {
     p: u8,
     n: u8,
 }
 
-const SURE: Pass = Pass { p: 1, n: 2 };
-const WIDE: Pass = Pass { p: 4, n: 8 };
+const SURE: PassLabels = PassLabels { p: 1, n: 2 };
+const WIDE: PassLabels = PassLabels { p: 4, n: 8 };
 /// It has a move past the bound.
 const LEAVES: u8 = 16;
 /// Play from it can pass the bound.
@@ -92,7 +92,7 @@ impl Labelling {
     }
 
     /// `left` gets the options of each position that are not yet N.
-    fn spread(&mut self, pass: Pass, left: &mut [u32], control: &Control) -> Result<()> {
+    fn spread(&mut self, pass: PassLabels, left: &mut [u32], control: &Control) -> Result<()> {
         let Self { flags, sources, remoteness, play, .. } = self;
         left.fill(0);
         for some in sources.all.chunks(CHECK_EVERY) {

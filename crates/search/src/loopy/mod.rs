@@ -15,10 +15,10 @@ use hashbrown::DefaultHashBuilder;
 use indexmap::IndexSet;
 pub use label::Label;
 pub use labelling::{Labelling, Wanted};
+use split::OptionSums;
 pub use split::SplitLabelling;
-use split::Sums;
 
-use crate::frontier::{Budget, Frontier, Graph};
+use crate::frontier::{Budget, Frontier, Searchable};
 
 pub type Numbering<P> = IndexSet<P, DefaultHashBuilder>;
 /// Gives a position's number, or [`BEYOND`] if it is new and not within the bound.
@@ -49,7 +49,7 @@ impl<P: Clone + Eq + Hash> Explored<P> {
     }
 
     /// Lists all that the positions so far lead to, but for those that are not `within` the bound.
-    pub fn close<G: Graph<Position = P>>(
+    pub fn close<G: Searchable<Position = P>>(
         &mut self,
         graph: &G,
         mut within: impl FnMut(&P) -> bool,
@@ -67,7 +67,7 @@ impl<P: Clone + Eq + Hash> Explored<P> {
 
     /// Lists and labels all the parts that the positions so far lead to, which must be parts
     /// themselves. `parts` are those of an option, and `size` must be at most `bound`.
-    pub fn split<G: Graph<Position = P>>(
+    pub fn split<G: Searchable<Position = P>>(
         mut self,
         graph: &G,
         parts: impl Fn(&P) -> Vec<P>,
@@ -75,23 +75,23 @@ impl<P: Clone + Eq + Hash> Explored<P> {
         budget: u64,
         control: &Control,
     ) -> Result<(Numbering<P>, SplitLabelling)> {
-        let mut moves: Vec<Sums> = Vec::new();
+        let mut moves: Vec<OptionSums> = Vec::new();
         self.walk(graph, budget, control, |own, option, number| {
-            moves.resize_with(own + 1, Sums::default);
+            moves.resize_with(own + 1, OptionSums::default);
             for part in parts(&option) {
                 moves[own].parts.push(number(part, &mut |part| size(part) <= bound));
             }
             let end = moves[own].parts.len() as u32;
             moves[own].ends.push(end);
         })?;
-        moves.resize_with(self.positions.len(), Sums::default);
+        moves.resize_with(self.positions.len(), OptionSums::default);
         let mut order = Vec::from_iter(0..moves.len() as u32);
         order.sort_by_cached_key(|&part| size(&self.positions[part as usize]));
         Ok((self.positions, SplitLabelling::new(moves, order, control)?))
     }
 
     /// Visits each option of each position, with the way to number one, which lists it too.
-    fn walk<G: Graph<Position = P>>(
+    fn walk<G: Searchable<Position = P>>(
         &mut self,
         graph: &G,
         budget: u64,

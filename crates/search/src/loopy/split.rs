@@ -21,12 +21,12 @@ const TO_FINITE: u8 = 8;
 
 /// A part's options: the numbers of their parts, and where each option ends among those.
 #[derive(Default)]
-pub struct Sums {
+pub struct OptionSums {
     pub parts: Vec<u32>,
     pub ends: Vec<u32>,
 }
 
-impl Sums {
+impl OptionSums {
     fn each(&self) -> impl Iterator<Item = &[u32]> {
         let starts = std::iter::once(&0).chain(&self.ends);
         starts.zip(&self.ends).map(|(&start, &end)| &self.parts[start as usize..end as usize])
@@ -48,14 +48,14 @@ struct Known {
 }
 
 pub struct SplitLabelling {
-    moves: Vec<Sums>,
+    moves: Vec<OptionSums>,
     known: Vec<Known>,
     beyond: Known,
 }
 
 impl SplitLabelling {
     /// It is quickest if moves mostly lead to parts that come earlier in `order`.
-    pub fn new(moves: Vec<Sums>, mut order: Vec<u32>, control: &Control) -> Result<Self> {
+    pub fn new(moves: Vec<OptionSums>, mut order: Vec<u32>, control: &Control) -> Result<Self> {
         let beyond = Known { is_open: true, wide: P | N | FINITE | TO_FINITE, ..Known::default() };
         let mut own = Self { known: vec![Known::default(); moves.len()], moves, beyond };
         let mut time = 0;
@@ -96,7 +96,7 @@ impl SplitLabelling {
         &mut self,
         order: &mut [u32],
         control: &Control,
-        mut rule: impl FnMut(&Self, &Sums, &Known) -> Known,
+        mut rule: impl FnMut(&Self, &OptionSums, &Known) -> Known,
     ) -> Result<()> {
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {

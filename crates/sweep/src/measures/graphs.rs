@@ -6,7 +6,7 @@ use grundy_core::sequence::Play;
 use grundy_core::text::shortened;
 use grundy_core::{Control, Result};
 use grundy_graphs::read::nauty::Coded;
-use grundy_graphs::{Graph, NamedGraph, Naming, Played, Solver};
+use grundy_graphs::{Graph, GraphNaming, GraphSolver, NamedGraph, Played};
 use grundy_heaps::checkpoint::misere_flag;
 use grundy_positions::solver::strategy;
 
@@ -21,7 +21,7 @@ pub struct GraphValues {
 
 impl GraphValues {
     fn misere_value(&self, graph: Graph, control: &Control) -> Result<u128> {
-        let game = self.game.clone().on(NamedGraph::new(graph, "", Naming::Numbers));
+        let game = self.game.clone().on(NamedGraph::new(graph, "", GraphNaming::Numbers));
         let question = Question { reach: &Played::WHOLE, play: self.play, need: Need::Value };
         strategy(&game, question, Allowance::new(control))?.value(&Played::WHOLE)
     }
@@ -45,7 +45,7 @@ impl Measure for GraphValues {
     }
 
     fn rows(&self, members: &mut Members, control: &Control) -> Result<Measured> {
-        let mut solver = Solver::alone(control.memory());
+        let mut solver = GraphSolver::alone(control.memory());
         Measured::of_each(members, 3, |members, index, measured| {
             let MemberGames::Graphs(_, graphs) = &members.games else {
                 unreachable!("a list of graphs")

@@ -71,7 +71,7 @@ impl SetColumn {
 
 /// Columns, of which the first `keys` label the rows, and the width that they may take.
 #[derive(Clone, Copy)]
-struct Fold<'a> {
+struct ColumnFold<'a> {
     columns: &'a [SetColumn],
     keys: usize,
     line: f64,
@@ -83,7 +83,7 @@ fn width<'a>(columns: impl IntoIterator<Item = &'a SetColumn>, setting: Setting)
     columns.into_iter().map(|column| column.width(setting)).sum()
 }
 
-impl<'a> Fold<'a> {
+impl<'a> ColumnFold<'a> {
     /// The columns in panels of at most `most` besides the keys, which are in all.
     fn fold(self, setting: Setting, most: usize) -> Vec<Panel<'a>> {
         let (keys, others) = self.columns.split_at(self.keys);
@@ -207,7 +207,7 @@ impl Latex {
             columns = self.columns(true);
         }
         let (setting, panels) = match tight {
-            true => Fold { columns: &columns, keys: self.print.keys(), line }.arrange(),
+            true => ColumnFold { columns: &columns, keys: self.print.keys(), line }.arrange(),
             false => (PLAIN, vec![columns.iter().collect()]),
         };
         let height = panels.len() * (rows + HEAD_ROWS);

@@ -22,7 +22,7 @@ use grundy_core::{Result, memory};
 use rayon::prelude::*;
 
 use self::heaps::{Heaps, LANES, Marks};
-use self::sieve::{GROUP, SEGMENT, SIFTED, Sifter, WINDOW, WORDS, Window};
+use self::sieve::{GROUP, SEGMENT, SIFTED, SieveRoom, WINDOW, WORDS, Window};
 use crate::bits::mex;
 use crate::codes::mask::{Census, Mask};
 use crate::codes::moves::CodeMoves;
@@ -109,7 +109,7 @@ struct Splits {
 /// Room to work in. The marks are clear between uses.
 struct Scratch {
     marks: Box<[Marks; LANES]>,
-    sieve: Sifter,
+    sieve: SieveRoom,
 }
 
 impl Dense {
@@ -188,7 +188,7 @@ impl Dense {
         let spare = self.scratches.lock().expect("no holder panics").pop();
         spare.unwrap_or_else(|| {
             let marks = vec![[0; _]; LANES].try_into().expect("there is a table for each lane");
-            Scratch { marks, sieve: Sifter::new() }
+            Scratch { marks, sieve: SieveRoom::new() }
         })
     }
 

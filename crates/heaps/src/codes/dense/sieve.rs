@@ -42,14 +42,14 @@ const fn bytes_of(value: u16) -> [u8; 2] {
 
 /// Room to sift a segment in.
 #[repr(C, align(64))]
-pub(super) struct Sifter {
+pub(super) struct SieveRoom {
     /// The first byte of each split's value.
     sums: [u8; SEGMENT],
     /// For each group, the splits that bring news. They are 0 between uses.
     news: [u64; SEGMENT / GROUP],
 }
 
-impl Sifter {
+impl SieveRoom {
     pub fn new() -> Self {
         Self { sums: [0; SEGMENT], news: [0; SEGMENT / GROUP] }
     }

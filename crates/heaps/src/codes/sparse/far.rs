@@ -112,13 +112,13 @@ impl RankPlanes {
 #[derive(Default)]
 pub(super) struct Tier {
     passes: Vec<Pass>,
-    last_tile: Tile,
+    last_tile: RareTile,
     pub rare_heaps: usize,
 }
 
 /// Rare heaps whose partners lie close together, and so share their passes.
 #[derive(Clone, Copy, Default)]
-struct Tile {
+struct RareTile {
     first_pass: usize,
     least_distance: usize,
     rare_heaps: usize,
@@ -148,7 +148,7 @@ impl Tier {
         let full = distance - tile.least_distance > TILE_HEAPS && tile.rare_heaps >= TILE_RARE;
         if full || self.passes.len() - tile.first_pass != sources * count {
             self.last_tile =
-                Tile { first_pass: self.passes.len(), least_distance: distance, rare_heaps: 0 };
+                RareTile { first_pass: self.passes.len(), least_distance: distance, rare_heaps: 0 };
             let pass = |at: usize| Pass { target: at % count, reads: Vec::new() };
             self.passes.extend((0..sources * count).map(pass));
         }

@@ -31,7 +31,7 @@ pub struct Measures {
     pub room: Point,
 }
 
-pub struct Way {
+pub struct EdgeWay {
     pub path: Vec<Point>,
     pub label: Rect,
     /// What it costs on an empty page.
@@ -41,7 +41,7 @@ pub struct Way {
 pub struct Diagram {
     pub centres: Vec<Point>,
     /// One for each arrow.
-    pub ways: Vec<Way>,
+    pub ways: Vec<EdgeWay>,
     pub start: Vec<Point>,
     pub bounds: Rect,
     /// The cost of all its ways.
@@ -53,7 +53,7 @@ fn toward((x, y): Point, angle: f64, length: f64) -> Point {
 }
 
 /// The ways that an arrow may take, apart from what is in their way.
-fn choices(from: Point, to: Point, radius: f64, (width, height): Point) -> Vec<Way> {
+fn choices(from: Point, to: Point, radius: f64, (width, height): Point) -> Vec<EdgeWay> {
     if from == to {
         let turn = |step: i32| {
             let angle = PI / 2.0 + TAU * f64::from(step) / 16.0;
@@ -66,7 +66,7 @@ fn choices(from: Point, to: Point, radius: f64, (width, height): Point) -> Vec<W
                 .map(|at| Rect::around(toward(middle, angle, f64::from(at) / 2.0), width, height));
             let label = out.into_iter().find(|label| gap(label, middle) > size + 0.8);
             let cost = f64::from(step.abs()) * 0.4 + f64::from(step.abs() % 4 != 0) * 2.0;
-            Way { path: path.collect(), label: label.expect("the search has no end"), cost }
+            EdgeWay { path: path.collect(), label: label.expect("the search has no end"), cost }
         };
         return (-7..=8).map(turn).collect();
     }
@@ -84,7 +84,7 @@ fn choices(from: Point, to: Point, radius: f64, (width, height): Point) -> Vec<W
             let label = Rect::around(path[(place * path.len() as f64) as usize], width, height);
             let hides_head = gap(&label, path[path.len() - 1]) < 2.4 * HEAD;
             let cost = 24.0 * bend.abs() + f64::from(bend < 0.0) + 16.0 * (place - 0.46).abs();
-            Way { path: path.clone(), label, cost: cost + FAULT * f64::from(hides_head) }
+            EdgeWay { path: path.clone(), label, cost: cost + FAULT * f64::from(hides_head) }
         })
     };
     BENDS.into_iter().flat_map(bent).collect()
@@ -134,7 +134,7 @@ impl Raster {
     }
 
     /// Draws a way, or with −1 rubs it out. Its head counts as more lines.
-    fn stamp(&mut self, way: &Way, count: i32) {
+    fn stamp(&mut self, way: &EdgeWay, count: i32) {
         let head = Rect::around(way.path[way.path.len() - 2], 2.0 * HEAD, 2.0 * HEAD);
         for cell in self.along(&way.path, 1.6 * CELL).into_iter().chain(self.cells(head)) {
             self.lines[cell] += count;
@@ -144,15 +144,15 @@ impl Raster {
 }
 
 /// A way, with the cells under its line and its label.
-struct Choice {
-    way: Way,
+struct RoutedWay {
+    way: EdgeWay,
     line: Vec<usize>,
     label: Vec<usize>,
     /// Those near the label too.
     around: Vec<usize>,
 }
 
-impl Choice {
+impl RoutedWay {
     fn cost(&self, raster: &Raster) -> f64 {
         let sum = |cells: &[usize], layer: &[i32]| {
             f64::from(cells.iter().map(|&at| layer[at]).sum::<i32>())
@@ -191,7 +191,7 @@ impl Diagram {
         let height = room.1.min(area.height() + 16.0 * radius);
         let mut raster = Raster::new(Rect::around(area.centre(), room.0, height));
 
-        let ready = |mut way: Way, ends: [usize; 2]| {
+        let ready = |mut way: EdgeWay, ends: [usize; 2]| {
             let is_inside = raster.area.encloses(&Rect::enclosing(way.corners()));
             for (state, &centre) in centres.iter().enumerate() {
                 let passing = if ends.contains(&state) {
@@ -203,7 +203,7 @@ impl Diagram {
                 way.cost +=
                     if room < 1.5 { FAULT } else { 2.0 * (0.8 * radius - passing).max(0.0) };
             }
-            (is_inside && way.cost < FAULT).then(|| Choice {
+            (is_inside && way.cost < FAULT).then(|| RoutedWay {
                 line: raster.along(&way.path, 0.0),
                 label: raster.cells(way.label).collect(),
                 around: raster.cells(way.label.grown(3.0 * CELL)).collect(),
@@ -215,7 +215,7 @@ impl Diagram {
                 toward(centres[0], PI + TAU * f64::from(step) / 16.0, length * radius)
             };
             let (path, label) = (vec![at(2.6), at(1.3), at(1.03)], Rect::around(at(2.6), 0.0, 0.0));
-            ready(Way { path, label, cost: 2.0 * f64::from(step.abs()) }, [0, 0])
+            ready(EdgeWay { path, label, cost: 2.0 * f64::from(step.abs()) }, [0, 0])
         };
         let each = |(&Arrow { from, to, .. }, &label): (&Arrow, &Point)| {
             let ways = choices(centres[from], centres[to], radius, label).into_iter();
@@ -244,13 +244,13 @@ impl Diagram {
             all.into_iter().zip(chosen).map(|(mut all, at)| all.swap_remove(at).way),
         );
         let Rect { left, top, right, bottom } = area.grown(radius);
-        let corners = ways.iter().flat_map(Way::corners).chain([(left, top), (right, bottom)]);
+        let corners = ways.iter().flat_map(EdgeWay::corners).chain([(left, top), (right, bottom)]);
         let bounds = Rect::enclosing(corners).grown(1.0);
         Some(Self { start: ways.pop()?.path, centres, ways, bounds, clutter })
     }
 }
 
-impl Way {
+impl EdgeWay {
     fn corners(&self) -> impl Iterator<Item = Point> {
         let Rect { left, top, right, bottom } = self.label;
         self.path.iter().copied().chain([(left, top), (right, bottom)])

@@ -7,7 +7,7 @@ mod sheet;
 mod solved;
 
 use boards::{bar, dots, heaps, lines, strip};
-pub use graphs::{GraphMove, Ground, SolvedGraph, draw_graph};
+pub use graphs::{GraphMove, SolvedGraph, Terrain, draw_graph};
 use shapes::{circle, coins, queen, young};
 pub use solved::{Arrangement, Memory, SolvedPosition};
 

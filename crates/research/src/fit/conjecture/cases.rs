@@ -3,10 +3,10 @@
 use grundy_core::Result;
 use grundy_core::expr::Relation;
 
-use super::clause::{Clause, Clauses, without};
+use super::clause::{Clauses, TermClause, without};
 use super::pieces::{self, Sampled};
-use super::terms::{Atom, Id, Row, Terms};
-use super::vocabulary::Kind;
+use super::terms::{Atom, Id, Row, TrialTerms};
+use super::vocabulary::TermKind;
 
 const MAX_CLAUSES: usize = 16;
 /// A search ends after so many clauses that hold in too few rows.
@@ -23,7 +23,7 @@ pub struct Cases {
 }
 
 impl Cases {
-    pub fn cost(&self, terms: &Terms) -> u32 {
+    pub fn cost(&self, terms: &TrialTerms) -> u32 {
         let atoms = self.clauses.iter().flat_map(|clause| &clause.0).map(|atom| atom.term);
         let pieces = self.clauses.iter().map(|clause| clause.1).chain([self.otherwise]);
         atoms.chain(pieces).map(|term| 3 + terms.cost(term)).sum()
@@ -34,7 +34,7 @@ impl Cases {
     }
 
     /// Those of `rows` that each clause takes, and then the rest.
-    pub fn parts(&self, terms: &Terms, rows: &[Row]) -> Vec<Vec<Row>> {
+    pub fn parts(&self, terms: &TrialTerms, rows: &[Row]) -> Vec<Vec<Row>> {
         let (mut parts, mut rest) = (Vec::new(), rows.to_vec());
         for (atoms, _) in &self.clauses {
             let part = terms.chosen(atoms, &rest);
@@ -46,7 +46,7 @@ impl Cases {
     }
 
     /// Those of `rows` in which it is wrong.
-    pub fn errors(&self, terms: &Terms, rows: &[Row]) -> Vec<Row> {
+    pub fn errors(&self, terms: &TrialTerms, rows: &[Row]) -> Vec<Row> {
         let pieces = self.clauses.iter().map(|clause| clause.1).chain([self.otherwise]);
         let wrong = |(piece, part): (Id, Vec<Row>)| without(&part, &right(terms, piece, &part));
         pieces.zip(self.parts(terms, rows)).flat_map(wrong).collect()
@@ -54,7 +54,7 @@ impl Cases {
 
     /// Without the clauses that later ones make needless, and with a last condition that is
     /// positive or rare.
-    fn tidied(mut self, terms: &Terms, rows: &[Row], may_turn: bool) -> Self {
+    fn tidied(mut self, terms: &TrialTerms, rows: &[Row], may_turn: bool) -> Self {
         let parts = self.parts(terms, rows);
         let mut freed = Vec::new();
         for place in (0..self.clauses.len().saturating_sub(1)).rev() {
@@ -80,13 +80,13 @@ impl Cases {
 }
 
 /// Those of `rows` whose value a piece gives.
-fn right(terms: &Terms, piece: Id, rows: &[Row]) -> Vec<Row> {
+fn right(terms: &TrialTerms, piece: Id, rows: &[Row]) -> Vec<Row> {
     let each = rows.iter().copied().zip(terms.column(piece, rows));
     each.filter(|&(row, value)| terms.points.values[row as usize] == value).map(|x| x.0).collect()
 }
 
 /// Whether a clause takes so many of the `left` rows that the rest may yet be covered.
-fn is_large(clause: &Clause, left: usize, clauses: usize) -> bool {
+fn is_large(clause: &TermClause, left: usize, clauses: usize) -> bool {
     clause.rows.len() * 3 * (MAX_CLAUSES - clauses) >= 2 * left
 }
 
@@ -114,7 +114,7 @@ pub fn list(search: &mut Clauses, rows: &[Row], bases: &[Vec<Id>]) -> Result<Opt
     let (mut left, mut clauses, mut misses) = (rows.to_vec(), Vec::new(), 0);
     let mut known = Vec::new();
     while misses <= MAX_MISSES && search.effort > 0 {
-        let mut best: Option<(Clause, Id)> = None;
+        let mut best: Option<(TermClause, Id)> = None;
         for piece in best_pieces(search, &left, bases, &mut known) {
             let wanted = right(&search.terms, piece, &left);
             if wanted.len() == left.len() {
@@ -176,14 +176,16 @@ fn best_pieces(
             for modulus in 1..=4 {
                 attempt(basis, &|place| (0..width).all(|id| apart(id, place) % modulus == 0));
             }
-            for test in
-                tests.iter().filter(|test| *test.constants.start() == 0 && test.kind != Kind::Piece)
+            for test in tests
+                .iter()
+                .filter(|test| *test.constants.start() == 0 && test.kind != TermKind::Piece)
             {
                 attempt(basis, &|place| apart(test.term, place) == 0);
             }
         }
-        for test in
-            tests.iter().filter(|test| width <= 4 && matches!(test.kind, Kind::Plain | Kind::Other))
+        for test in tests
+            .iter()
+            .filter(|test| width <= 4 && matches!(test.kind, TermKind::Plain | TermKind::Other))
         {
             attempt(&[&bases[0][..], &[test.term]].concat(), &|_| true);
         }

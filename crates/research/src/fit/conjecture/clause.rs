@@ -10,8 +10,8 @@ use std::collections::HashSet;
 use grundy_core::expr::Relation;
 use grundy_core::{Control, Result};
 
-use super::terms::{Atom, Row, Terms, cost_of};
-use super::vocabulary::{Kind, Test};
+use super::terms::{Atom, Row, TrialTerms, cost_of};
+use super::vocabulary::{TermKind, Test};
 
 const BLOCK: usize = u64::BITS as usize;
 const MAX_ATOMS: usize = 5;
@@ -25,7 +25,7 @@ const CLAUSE_COST: u32 = 40;
 const FEW: usize = 12;
 
 #[derive(Clone)]
-pub struct Clause {
+pub struct TermClause {
     pub atoms: Vec<Atom>,
     pub cost: u32,
     /// The wanted rows in which it holds.
@@ -34,7 +34,7 @@ pub struct Clause {
     missed: usize,
 }
 
-impl Clause {
+impl TermClause {
     pub fn worth(&self) -> f64 {
         worth(self.rows.len() as u32, self.missed as u32, self.cost)
     }
@@ -63,7 +63,7 @@ struct Partial {
 }
 
 pub struct Clauses<'a> {
-    pub terms: Terms<'a>,
+    pub terms: TrialTerms<'a>,
     pub tests: Vec<Test>,
     /// How many of the terms the tests need.
     pub tested: usize,
@@ -79,7 +79,7 @@ pub struct Clauses<'a> {
 }
 
 impl<'a> Clauses<'a> {
-    pub fn new(terms: Terms<'a>, tests: Vec<Test>, beam: usize, control: &'a Control) -> Self {
+    pub fn new(terms: TrialTerms<'a>, tests: Vec<Test>, beam: usize, control: &'a Control) -> Self {
         let (tested, random) = (terms.len(), fastrand::Rng::with_seed(0));
         Self {
             terms,
@@ -112,7 +112,7 @@ impl<'a> Clauses<'a> {
     }
 
     /// The best clause that is found. Both lists rise, and some row is wanted.
-    pub fn find(&mut self, wanted: &[Row], forbidden: &[Row]) -> Result<Option<Clause>> {
+    pub fn find(&mut self, wanted: &[Row], forbidden: &[Row]) -> Result<Option<TermClause>> {
         for rows in [wanted, forbidden] {
             let seen: u32 = self.masks(rows).iter().map(|(_, mask)| mask.count_ones()).sum();
             if (seen as usize) < rows.len().min(ROWS_SEEN * 2 / 3) {
@@ -120,7 +120,7 @@ impl<'a> Clauses<'a> {
             }
         }
 
-        let mut best: Option<Clause> = None;
+        let mut best: Option<TermClause> = None;
         let seed = wanted[self.random.usize(wanted.len() / 2..wanted.len())];
         for _ in 0..MAX_ROUNDS {
             self.control.check()?;
@@ -136,7 +136,7 @@ impl<'a> Clauses<'a> {
             }
             let rows = self.terms.chosen(&atoms, wanted);
             let missed = without(wanted, &rows);
-            let clause = Clause { atoms, cost, rows, missed: missed.len() };
+            let clause = TermClause { atoms, cost, rows, missed: missed.len() };
             let is_first = best.is_none();
             if best.as_ref().is_none_or(|best| best.worth() < clause.worth()) {
                 best = Some(clause);
@@ -197,7 +197,7 @@ impl<'a> Clauses<'a> {
             let origin = (*constants.start()).max(0);
             for constant in constants.clone() {
                 place += 1;
-                if *kind == Kind::Piece || (is_plain && *kind != Kind::Plain) {
+                if *kind == TermKind::Piece || (is_plain && *kind != TermKind::Plain) {
                     continue;
                 }
                 let cost = self.terms.cost(term) + 2 + cost_of(constant - origin);

@@ -19,7 +19,7 @@ use clause::{Clauses, without};
 use grundy_core::expr::{Expr, Relation};
 use grundy_core::game::Need;
 use grundy_core::{Control, Error, Result};
-use terms::{Atom, Id, Row, Terms};
+use terms::{Atom, Id, Row, TrialTerms};
 
 use super::samples::{Points, TESTS_IN_ALL};
 
@@ -70,13 +70,13 @@ pub fn formulas(
     }
     let points =
         Points { width: names.len(), coordinates: positions.concat(), values: values.into() };
-    let found = Conjecture::search(&points, need == Need::Outcome, Reach::PROOF, control)?;
+    let found = FoundFormula::search(&points, need == Need::Outcome, Reach::PROOF, control)?;
     Ok(found.iter().map(|found| found.expression(names)).collect())
 }
 
 /// A formula that holds at all of some points.
-pub(super) struct Conjecture<'a> {
-    pub terms: Terms<'a>,
+pub(super) struct FoundFormula<'a> {
+    pub terms: TrialTerms<'a>,
     cases: Cases,
     /// Whether it says where the value is 1 and not 0.
     pub is_condition: bool,
@@ -84,7 +84,7 @@ pub(super) struct Conjecture<'a> {
     pub fitted: usize,
 }
 
-impl<'a> Conjecture<'a> {
+impl<'a> FoundFormula<'a> {
     pub fn search(
         points: &'a Points,
         is_condition: bool,
@@ -95,7 +95,7 @@ impl<'a> Conjecture<'a> {
             return Ok(None);
         }
         let (mut fitted, mut held) = split(points, is_condition);
-        let mut terms = Terms::new(points);
+        let mut terms = TrialTerms::new(points);
         let tests = vocabulary::tests(&mut terms, &fitted, reach.is_wide, control)?;
         let bases = pieces::monomials(&mut terms, reach.is_wide);
         let mut search = Clauses::new(terms, tests, reach.beam, control);
@@ -250,7 +250,7 @@ fn is_short(
     [fitted, held]: [&[Row]; 2],
     is_condition: bool,
 ) -> bool {
-    let Clauses { terms: terms @ Terms { points, .. }, early, .. } = search;
+    let Clauses { terms: terms @ TrialTerms { points, .. }, early, .. } = search;
     let [parts, tests] = [fitted, held].map(|rows| cases.parts(terms, rows));
     let untested = || parts.iter().zip(&tests).filter(|(_, test)| test.is_empty()).map(|x| x.0);
     let last_exception = untested().map(|part| largest(points, part)).max().unwrap_or(0);

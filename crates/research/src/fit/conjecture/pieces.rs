@@ -7,7 +7,7 @@ use grundy_core::expr::Binary;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::terms::{Id, Row, Terms, cost_of};
+use super::terms::{Id, Row, TrialTerms, cost_of};
 use super::vocabulary::Test;
 use crate::fit::linear::{self, Equation, Screen, over_one_denominator};
 use crate::fit::samples::TESTS_IN_ALL;
@@ -22,7 +22,7 @@ pub fn worth(rows: usize, cost: u32) -> f64 {
 }
 
 /// The products of variables, by degree, up to each degree that is tried.
-pub fn monomials(terms: &mut Terms, is_wide: bool) -> Vec<Vec<Id>> {
+pub fn monomials(terms: &mut TrialTerms, is_wide: bool) -> Vec<Vec<Id>> {
     let width = terms.points.width;
     let highest = if is_wide { [4, 3, 2, 2].get(width - 1).copied().unwrap_or(1) } else { 1 };
     let mut bases = vec![Vec::from_iter(0..width)];
@@ -47,12 +47,12 @@ pub struct Sampled {
 
 impl Sampled {
     /// In which rows a piece is right.
-    pub fn agreement(&self, terms: &Terms, piece: Id) -> Vec<bool> {
+    pub fn agreement(&self, terms: &TrialTerms, piece: Id) -> Vec<bool> {
         terms.column(piece, &self.rows).iter().zip(&self.values).map(|(a, b)| a == b).collect()
     }
 
     /// The best piece of one term through the `seed`.
-    pub fn multiple(&self, terms: &mut Terms, tests: &[Test], seed: usize) -> Id {
+    pub fn multiple(&self, terms: &mut TrialTerms, tests: &[Test], seed: usize) -> Id {
         let value = self.values[seed];
         let constant = self.values.iter().filter(|&&other| other == value).count();
         let mut best = (worth(constant, cost_of(value)), None, value);
@@ -73,7 +73,7 @@ impl Sampled {
     /// passes through the next few, and no `known` piece does.
     pub fn combination(
         &self,
-        terms: &mut Terms,
+        terms: &mut TrialTerms,
         basis: &[Id],
         places: impl Iterator<Item = usize>,
         known: &[Vec<bool>],

@@ -11,14 +11,14 @@ use grundy_core::words::listed;
 
 use crate::fit::beatty::Beatty;
 use crate::fit::samples::Points;
-use crate::fit::sum::Script;
+use crate::fit::sum::Typesetting;
 
-/// A term's place in [`Terms`].
+/// A term's place in [`TrialTerms`].
 pub type Id = usize;
 /// A row's place in [`Points`].
 pub type Row = u32;
 
-pub enum Term {
+pub enum TrialTerm {
     Variable(usize),
     /// Multiples of terms, and a constant.
     Sum(Vec<(i64, Id)>, i64),
@@ -55,15 +55,15 @@ pub fn cost_of(number: i64) -> u32 {
 }
 
 /// Terms over some points, each after its operands. The first are the variables.
-pub struct Terms<'a> {
+pub struct TrialTerms<'a> {
     pub points: &'a Points,
-    all: Vec<Term>,
+    all: Vec<TrialTerm>,
     costs: Vec<u32>,
 }
 
-impl<'a> Terms<'a> {
+impl<'a> TrialTerms<'a> {
     pub fn new(points: &'a Points) -> Self {
-        let all = (0..points.width).map(Term::Variable).collect();
+        let all = (0..points.width).map(TrialTerm::Variable).collect();
         Self { points, all, costs: vec![2; points.width] }
     }
 
@@ -75,10 +75,10 @@ impl<'a> Terms<'a> {
         self.costs[term]
     }
 
-    pub fn add(&mut self, term: Term) -> Id {
+    pub fn add(&mut self, term: TrialTerm) -> Id {
         let cost = match &term {
-            Term::Variable(_) => 2,
-            Term::Sum(parts, constant) => {
+            TrialTerm::Variable(_) => 2,
+            TrialTerm::Sum(parts, constant) => {
                 let part = |&(times, id): &(i64, Id)| {
                     self.costs[id] + if times.unsigned_abs() == 1 { 0 } else { 1 + cost_of(times) }
                 };
@@ -86,12 +86,12 @@ impl<'a> Terms<'a> {
                     - 2
             }
             // All the variables are as easily read as two.
-            Term::Fold(fold, ids) if ids.iter().copied().eq(0..self.points.width) => {
+            TrialTerm::Fold(fold, ids) if ids.iter().copied().eq(0..self.points.width) => {
                 if matches!(fold, Binary::Min | Binary::Max) { 4 } else { 5 }
             }
-            Term::Fold(_, ids) => 1 + ids.iter().map(|&id| self.costs[id]).sum::<u32>(),
-            Term::Abs(id) => 1 + self.costs[*id],
-            Term::Popcount(id) | Term::Beatty(_, id) => 4 + self.costs[*id],
+            TrialTerm::Fold(_, ids) => 1 + ids.iter().map(|&id| self.costs[id]).sum::<u32>(),
+            TrialTerm::Abs(id) => 1 + self.costs[*id],
+            TrialTerm::Popcount(id) | TrialTerm::Beatty(_, id) => 4 + self.costs[*id],
         };
         self.all.push(term);
         self.costs.push(cost);
@@ -101,12 +101,12 @@ impl<'a> Terms<'a> {
     pub fn sum(&mut self, parts: &[(i64, Id)], constant: i64) -> Id {
         match parts {
             [(1, id)] if constant == 0 => *id,
-            _ => self.add(Term::Sum(parts.to_vec(), constant)),
+            _ => self.add(TrialTerm::Sum(parts.to_vec(), constant)),
         }
     }
 
     pub fn fold(&mut self, operation: Binary, ids: &[Id]) -> Id {
-        self.add(Term::Fold(operation, ids.to_vec()))
+        self.add(TrialTerm::Fold(operation, ids.to_vec()))
     }
 
     /// Such as `term % constant`.
@@ -134,15 +134,17 @@ impl<'a> Terms<'a> {
             all.iter_mut().zip(next).for_each(|(a, &b)| *a = operation(*a, b));
         }
         match &self.all[term] {
-            Term::Variable(i) => rows.iter().map(|&row| self.points.at(row as usize)[*i]).collect(),
-            Term::Sum(parts, constant) => {
+            TrialTerm::Variable(i) => {
+                rows.iter().map(|&row| self.points.at(row as usize)[*i]).collect()
+            }
+            TrialTerm::Sum(parts, constant) => {
                 let mut sum = vec![*constant; rows.len()];
                 for &(times, id) in parts {
                     join(&mut sum, &of(id), |a, b| a.wrapping_add(b.wrapping_mul(times)));
                 }
                 sum
             }
-            Term::Fold(operation, ids) => {
+            TrialTerm::Fold(operation, ids) => {
                 let mut all = of(ids[0]).into_owned();
                 for &id in &ids[1..] {
                     let (all, next) = (&mut all[..], &*of(id));
@@ -163,11 +165,11 @@ impl<'a> Terms<'a> {
                 }
                 all
             }
-            Term::Abs(id) => of(*id).iter().map(|a| a.wrapping_abs()).collect(),
-            Term::Popcount(id) => {
+            TrialTerm::Abs(id) => of(*id).iter().map(|a| a.wrapping_abs()).collect(),
+            TrialTerm::Popcount(id) => {
                 of(*id).iter().map(|a| a.unsigned_abs().count_ones().into()).collect()
             }
-            Term::Beatty(beatty, id) => {
+            TrialTerm::Beatty(beatty, id) => {
                 of(*id).iter().map(|&n| beatty.at(n).unwrap_or(0) as i64).collect()
             }
         }
@@ -185,7 +187,7 @@ impl<'a> Terms<'a> {
     /// The one Beatty sequence among the terms, and the text of its index.
     pub fn beatty(&self, names: &[&str]) -> Option<(&Beatty, String)> {
         self.all.iter().find_map(|term| match term {
-            Term::Beatty(beatty, index) => Some((beatty, self.factor(*index, names))),
+            TrialTerm::Beatty(beatty, index) => Some((beatty, self.factor(*index, names))),
             _ => None,
         })
     }
@@ -197,24 +199,24 @@ impl<'a> Terms<'a> {
         };
         let infix = |sign, ids: &[Id]| listed(ids.iter().map(|&id| self.factor(id, names)), sign);
         match &self.all[term] {
-            Term::Variable(i) => names[*i].to_owned(),
-            Term::Sum(parts, constant) => self.sum_text(parts, *constant, names),
-            Term::Fold(Binary::Multiply, ids) => {
+            TrialTerm::Variable(i) => names[*i].to_owned(),
+            TrialTerm::Sum(parts, constant) => self.sum_text(parts, *constant, names),
+            TrialTerm::Fold(Binary::Multiply, ids) => {
                 let power = |same: &[Id]| match same.len() {
                     1 => self.factor(same[0], names),
                     power => format!("{}^{power}", self.factor(same[0], names)),
                 };
                 ids.chunk_by(Id::eq).map(power).collect::<Vec<_>>().join("*")
             }
-            Term::Fold(Binary::Add, ids) => infix(" + ", ids),
-            Term::Fold(Binary::Divide, ids) => infix("/", ids),
-            Term::Fold(Binary::Remainder, ids) => infix(" % ", ids),
-            Term::Fold(Binary::BitAnd, ids) => self.nested("bit_and", ids, names),
-            Term::Fold(Binary::BitOr, ids) => self.nested("bit_or", ids, names),
-            Term::Fold(function, ids) => call(&format!("{function:?}").to_lowercase(), ids),
-            Term::Abs(id) => call(Unary::Abs.name(), &[*id]),
-            Term::Popcount(id) => call(Unary::Popcount.name(), &[*id]),
-            Term::Beatty(beatty, id) => match names.get(self.points.width) {
+            TrialTerm::Fold(Binary::Add, ids) => infix(" + ", ids),
+            TrialTerm::Fold(Binary::Divide, ids) => infix("/", ids),
+            TrialTerm::Fold(Binary::Remainder, ids) => infix(" % ", ids),
+            TrialTerm::Fold(Binary::BitAnd, ids) => self.nested("bit_and", ids, names),
+            TrialTerm::Fold(Binary::BitOr, ids) => self.nested("bit_or", ids, names),
+            TrialTerm::Fold(function, ids) => call(&format!("{function:?}").to_lowercase(), ids),
+            TrialTerm::Abs(id) => call(Unary::Abs.name(), &[*id]),
+            TrialTerm::Popcount(id) => call(Unary::Popcount.name(), &[*id]),
+            TrialTerm::Beatty(beatty, id) => match names.get(self.points.width) {
                 Some(&name) => name.to_owned(),
                 None => beatty.expression(&self.factor(*id, names)),
             },
@@ -230,11 +232,12 @@ impl<'a> Terms<'a> {
     /// In brackets, unless it is a name, a number or a call.
     fn factor(&self, term: Id, names: &[&str]) -> String {
         let is_compound = match &self.all[term] {
-            Term::Sum(parts, constant) => !parts.is_empty() || *constant < 0,
-            Term::Fold(Binary::Add | Binary::Multiply | Binary::Divide | Binary::Remainder, _) => {
-                true
-            }
-            term => matches!(term, Term::Beatty(..)) && names.len() == self.points.width,
+            TrialTerm::Sum(parts, constant) => !parts.is_empty() || *constant < 0,
+            TrialTerm::Fold(
+                Binary::Add | Binary::Multiply | Binary::Divide | Binary::Remainder,
+                _,
+            ) => true,
+            term => matches!(term, TrialTerm::Beatty(..)) && names.len() == self.points.width,
         };
         let text = self.text(term, names);
         if is_compound { format!("({text})") } else { text }
@@ -243,7 +246,7 @@ impl<'a> Terms<'a> {
     /// The terms that are added come before those that are taken away.
     fn sum_text(&self, parts: &[(i64, Id)], constant: i64, names: &[&str]) -> String {
         let part = |&(times, id): &(i64, Id)| match self.all[id] {
-            Term::Fold(Binary::Multiply, _) => (times, self.text(id, names)),
+            TrialTerm::Fold(Binary::Multiply, _) => (times, self.text(id, names)),
             _ if times == 1 => (times, self.text(id, names)),
             _ => (times, self.factor(id, names)),
         };
@@ -251,14 +254,14 @@ impl<'a> Terms<'a> {
         if let Some(first) = parts.iter().position(|(times, _)| *times > 0) {
             parts[..=first].rotate_right(1);
         }
-        Script::Plain.sum(parts.into_iter().map(|(times, text)| (times.into(), text)))
+        Typesetting::Plain.sum(parts.into_iter().map(|(times, text)| (times.into(), text)))
     }
 
     /// With no minus sign before a term: `a + b == c + 1`.
     pub fn atom_text(&self, atom: Atom, names: &[&str]) -> String {
         let Atom { term, relation, constant } = atom;
         let whole = [(1, term)];
-        let parts = if let Term::Sum(parts, 0) = &self.all[term] { parts } else { &whole[..] };
+        let parts = if let TrialTerm::Sum(parts, 0) = &self.all[term] { parts } else { &whole[..] };
         let side = |sign: i64| -> Vec<(i64, Id)> {
             parts.iter().map(|&(times, id)| (times * sign, id)).filter(|part| part.0 > 0).collect()
         };

@@ -10,9 +10,9 @@ use grundy_core::expr::Binary::{Add, BitAnd, BitOr, Divide, Gcd, Max, Min, Remai
 use grundy_core::numbers::gcd;
 use grundy_core::{Control, Result};
 
-use super::terms::{Id, Row, Term, Terms};
+use super::terms::{Id, Row, TrialTerm, TrialTerms};
 use crate::fit::beatty::{self, Beatty};
-use crate::fit::samples::Sample;
+use crate::fit::samples::Observation;
 
 /// The longest period that is sought in one variable.
 const MAX_PERIOD: usize = 1000;
@@ -28,11 +28,11 @@ const MAX_STEP: u128 = 12;
 pub struct Test {
     pub term: Id,
     pub constants: RangeInclusive<i64>,
-    pub kind: Kind,
+    pub kind: TermKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum TermKind {
     /// A variable, their sum or the like. Only these may tell exceptions.
     Plain,
     /// By a constant.
@@ -45,13 +45,13 @@ pub enum Kind {
 impl Test {
     /// Whether it may be said to differ from a constant. A chain of these would be a riddle.
     pub fn may_differ(&self, constant: i64) -> bool {
-        let is_small = self.kind == Kind::Residue && *self.constants.end() < 5;
-        self.kind == Kind::Plain || constant == (*self.constants.start()).max(0) || is_small
+        let is_small = self.kind == TermKind::Residue && *self.constants.end() < 5;
+        self.kind == TermKind::Plain || constant == (*self.constants.start()).max(0) || is_small
     }
 }
 
 struct Vocabulary<'t, 'a> {
-    terms: &'t mut Terms<'a>,
+    terms: &'t mut TrialTerms<'a>,
     /// The rows that a formula is fitted to.
     rows: &'t [Row],
     tests: Vec<Test>,
@@ -59,7 +59,7 @@ struct Vocabulary<'t, 'a> {
 
 /// The tests for these `rows`. Those that no automaton can make come only if it `is_wide`.
 pub fn tests(
-    terms: &mut Terms,
+    terms: &mut TrialTerms,
     rows: &[Row],
     is_wide: bool,
     control: &Control,
@@ -80,7 +80,7 @@ pub fn tests(
 }
 
 impl Vocabulary<'_, '_> {
-    fn test(&mut self, term: Id, constants: RangeInclusive<i64>, kind: Kind) {
+    fn test(&mut self, term: Id, constants: RangeInclusive<i64>, kind: TermKind) {
         self.tests.push(Test { term, constants, kind });
     }
 
@@ -90,17 +90,17 @@ impl Vocabulary<'_, '_> {
         let least = column.iter().copied().min().unwrap_or(0).max(-i64::MAX / 2);
         let half = column.iter().max().map_or(0, |most| most.saturating_sub(least) / 2);
         let most = [200, 16].get(self.terms.points.width - 1).copied().unwrap_or(6);
-        self.test(term, least..=least + half.clamp(0, most), Kind::Plain);
+        self.test(term, least..=least + half.clamp(0, most), TermKind::Plain);
     }
 
     /// A term that is compared with the numbers within `reach` of 0.
     fn near_zero(&mut self, term: Id, reach: i64) {
-        self.test(term, -reach..=reach, Kind::Other);
+        self.test(term, -reach..=reach, TermKind::Other);
     }
 
     fn residue(&mut self, of: Id, modulus: i64) -> Id {
         let term = self.terms.by(of, Remainder, modulus);
-        self.test(term, 0..=modulus - 1, Kind::Residue);
+        self.test(term, 0..=modulus - 1, TermKind::Residue);
         term
     }
 
@@ -147,7 +147,7 @@ impl Vocabulary<'_, '_> {
             let residue = self.residue(0, modulus);
             for inner in [2, 3].into_iter().filter(|m| period == Some(modulus) && modulus % m > 0) {
                 let term = self.terms.by(residue, Remainder, inner);
-                self.test(term, 0..=0, Kind::Piece);
+                self.test(term, 0..=0, TermKind::Piece);
             }
         }
         for (divisor, modulus) in (2..=12).flat_map(|d| (2..=4).map(move |m| (d, m))) {
@@ -183,7 +183,7 @@ impl Vocabulary<'_, '_> {
             [(1, 1), (-1, 1), (1, -1)].map(|(a, b)| self.terms.sum(&[(a, 0), (b, 1)], 0));
         let column = self.terms.column(rise, self.rows);
         let is_sorted = column.iter().all(|&rise| rise >= 0);
-        let gap = if is_sorted { rise } else { self.terms.add(Term::Abs(fall)) };
+        let gap = if is_sorted { rise } else { self.terms.add(TrialTerm::Abs(fall)) };
         let (min, max) = if is_sorted { (0, 1) } else { (min, max) };
 
         let symmetric = if is_sorted { &[sum, gap][..] } else { &[sum, gap, min, max] };
@@ -236,7 +236,7 @@ impl Vocabulary<'_, '_> {
                     continue;
                 };
                 let n = if step == 1 { index } else { self.terms.by(index, Divide, step) };
-                let floor = self.terms.add(Term::Beatty(found, n));
+                let floor = self.terms.add(TrialTerm::Beatty(found, n));
                 let excess = self.terms.sum(&[(1, of), (-times, floor)], 0);
                 self.near_zero(excess, times);
                 return Ok(());
@@ -270,7 +270,7 @@ impl Vocabulary<'_, '_> {
             self.near_zero(excess, 1);
         }
         let odd = self.terms.sum(&[(1, xor), (-1, or)], 0);
-        self.test(xor, 0..=3, Kind::Plain);
+        self.test(xor, 0..=3, TermKind::Plain);
         [and, odd].into_iter().for_each(|term| self.near_zero(term, 0));
         for subset in (0..(1u32 << width) - 1).filter(|set| width <= 8 && set.count_ones() > 2) {
             let members = Vec::from_iter((0..width).filter(|i| subset >> i & 1 == 1));
@@ -283,7 +283,7 @@ impl Vocabulary<'_, '_> {
     /// The nim-sums of heaps whose values are simple.
     fn nim_sums(&mut self) {
         let variables = 0..self.terms.points.width;
-        let mut nim_sum = |value: &dyn Fn(&mut Terms, Id) -> Id| {
+        let mut nim_sum = |value: &dyn Fn(&mut TrialTerms, Id) -> Id| {
             let values: Vec<Id> = variables.clone().map(|id| value(self.terms, id)).collect();
             let xor = self.terms.fold(Xor, &values);
             self.near_zero(xor, 1);
@@ -302,15 +302,15 @@ impl Vocabulary<'_, '_> {
         let width = self.terms.points.width;
         for (variable, shift) in (0..width).flat_map(|v| [(v, 0), (v, -1), (v, 1)]) {
             let shifted = self.terms.sum(&[(1, variable)], shift);
-            let ones = self.terms.add(Term::Popcount(shifted));
+            let ones = self.terms.add(TrialTerm::Popcount(shifted));
             self.residue(ones, 2);
-            self.test(ones, 1..=1, Kind::Other);
+            self.test(ones, 1..=1, TermKind::Other);
         }
         let pairs = (0..width).flat_map(|a| (0..width).map(move |b| (a, b)));
         for (a, b) in pairs.filter(|(a, b)| a != b && width <= 4) {
             if a < b {
                 let common = self.terms.fold(Gcd, &[a, b]);
-                self.test(common, 1..=3, Kind::Other);
+                self.test(common, 1..=3, TermKind::Other);
             }
             let least = self.terms.points.column(a).min();
             let divisors = [(1, 0), (2, 0), (3, 0), (4, 0), (1, 1), (2, 1), (2, 2)];
@@ -318,8 +318,8 @@ impl Vocabulary<'_, '_> {
                 let divisor = self.terms.sum(&[(times, a)], plus);
                 let [quotient, rest] =
                     [Divide, Remainder].map(|by| self.terms.fold(by, &[b, divisor]));
-                self.test(rest, 0..=3, Kind::Other);
-                self.test(quotient, 0..=3, Kind::Other);
+                self.test(rest, 0..=3, TermKind::Other);
+                self.test(quotient, 0..=3, TermKind::Other);
                 self.residues(quotient, if times == 1 { 4 } else { 2 });
                 self.residues(rest, 2);
                 for (whole, part) in (1..=times).map(|part| (1, part)).chain([(2, 1)]) {
@@ -344,11 +344,11 @@ fn beatty_sequence(pairs: &[[i64; 2]], control: &Control) -> Result<Option<(Beat
         let rises = pairs.iter().map(|pair| pair[side].abs_diff(pairs[0][side]).into());
         rises.fold(0, gcd).clamp(1, MAX_STEP) as i64
     });
-    let sample = |[n, value]: &[i64; 2]| Sample {
+    let sample = |[n, value]: &[i64; 2]| Observation {
         at: [n / steps[0], 0, 0, 0],
         value: value.div_euclid(steps[1]),
     };
-    let mut samples: Vec<Sample> = pairs.iter().map(sample).collect();
+    let mut samples: Vec<Observation> = pairs.iter().map(sample).collect();
     samples.dedup_by_key(|sample| sample.at);
     Ok(beatty::search(&samples, control)?.map(|found| (found, steps)))
 }

@@ -15,7 +15,7 @@ const BADGE: f64 = 0.19;
 pub struct SolvedGraph {
     pub title: String,
     pub names: Vec<String>,
-    pub ground: Ground,
+    pub ground: Terrain,
     pub edges: Vec<(usize, usize)>,
     /// Who wins, with the Grundy value if there is one. A worksheet has neither, and no move.
     pub answer: Option<(OutcomeClass, Option<u128>)>,
@@ -23,7 +23,7 @@ pub struct SolvedGraph {
 }
 
 /// What is known of where the vertices lie.
-pub enum Ground {
+pub enum Terrain {
     Unknown,
     Places(Vec<Point>),
     /// The row and the column of each square, and the names of the columns.
@@ -40,21 +40,21 @@ pub struct GraphMove {
 }
 
 /// The graph in units in which no two vertices are much nearer than 1, from (0, 0) to `size`.
-struct Plan<'a> {
+struct GraphPlan<'a> {
     solved: &'a SolvedGraph,
     places: Vec<Point>,
     size: Point,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> GraphPlan<'a> {
     fn new(solved: &'a SolvedGraph) -> Self {
         let (mut places, rim) = match &solved.ground {
-            Ground::Board(squares, _) => (
+            Terrain::Board(squares, _) => (
                 Vec::from_iter(squares.iter().map(|&(row, column)| (column as f64, row as f64))),
                 0.55,
             ),
-            Ground::Places(places) => (places.clone(), 0.65),
-            Ground::Unknown => (places::places(solved.names.len(), &solved.edges), 0.65),
+            Terrain::Places(places) => (places.clone(), 0.65),
+            Terrain::Unknown => (places::places(solved.names.len(), &solved.edges), 0.65),
         };
         let nearest = |at: usize| clearance(places[at], &places[..at]);
         let nearest = (0..places.len()).map(nearest).fold(1.0, f64::min);
@@ -102,14 +102,14 @@ impl<'a> Plan<'a> {
 
 impl SolvedGraph {
     fn is_board(&self) -> bool {
-        matches!(self.ground, Ground::Board(..))
+        matches!(self.ground, Terrain::Board(..))
     }
 }
 
 /// Draws a plan with its corner at some point, and so many points to its unit.
 struct Pen<'a> {
     drawing: &'a mut Drawing,
-    plan: &'a Plan<'a>,
+    plan: &'a GraphPlan<'a>,
     settings: &'a PlotSettings,
     corner: Point,
     unit: f64,
@@ -135,7 +135,7 @@ impl Pen<'_> {
 
     /// The edges and the vertices, with those that are `removed` in `colour`.
     fn graph(&mut self, removed: &[usize], colour: Rgb) {
-        let Plan { solved, places, .. } = self.plan;
+        let GraphPlan { solved, places, .. } = self.plan;
         for &(a, b) in solved.edges.iter().filter(|_| !solved.is_board()) {
             self.drawing.line("edge", MUTED, self.at(places[a]), self.at(places[b]), 0.5);
         }
@@ -158,8 +158,8 @@ impl Pen<'_> {
 
     /// A board's rows and columns, or each vertex's name: inside it, unless a value stands there.
     fn names(&mut self) {
-        let Plan { solved, places, size } = self.plan;
-        if let Ground::Board(_, columns) = &solved.ground {
+        let GraphPlan { solved, places, size } = self.plan;
+        if let Terrain::Board(_, columns) = &solved.ground {
             for (name, column) in columns.iter().zip(0..) {
                 self.write("name", MUTED, name, (0.55 + f64::from(column), -0.25), 0.4);
             }
@@ -220,7 +220,7 @@ pub fn draw_graph(solved: &SolvedGraph, settings: &PlotSettings) -> Result<Drawi
     if solved.names.is_empty() {
         return Err(nothing_to_draw("the graph has no vertex"));
     }
-    let (plan, Palette { data, accent, .. }) = (&Plan::new(solved), settings.palette);
+    let (plan, Palette { data, accent, .. }) = (&GraphPlan::new(solved), settings.palette);
     let mut keys = Vec::new();
     if let Some((outcome, value)) = solved.answer {
         let (letter, fate) =
