@@ -3,10 +3,14 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::thread::{Builder, JoinHandle};
 
 use tempfile::NamedTempFile;
 
 use crate::{Error, Result};
+
+/// A long file goes to the disk in parts of at least this size, so that its commit has little to wait for.
+const PART_BYTES: usize = 8 << 20;
 
 /// An output that is written beside its path under a hidden name and renamed by
 /// [`AtomicFile::commit`]. Dropping it leaves the path as it was.
@@ -14,6 +18,9 @@ use crate::{Error, Result};
 pub struct AtomicFile {
     draft: NamedTempFile,
     path: PathBuf,
+    /// The flush of the last part, and the bytes since it began.
+    flushing: Option<JoinHandle<io::Result<()>>>,
+    unflushed: usize,
 }
 
 impl AtomicFile {
@@ -57,7 +64,7 @@ impl AtomicFile {
         if let Some(older) = older {
             draft.as_file().set_permissions(older.permissions())?;
         }
-        Ok(Self { draft, path })
+        Ok(Self { draft, path, flushing: None, unflushed: 0 })
     }
 
     /// Where the file will appear.
@@ -71,9 +78,10 @@ impl AtomicFile {
     }
 
     /// Flushes the draft to the disk and gives it its name.
-    pub fn commit(self) -> Result<()> {
+    pub fn commit(mut self) -> Result<()> {
+        let flushed = self.await_part();
         let failed = |cause| Error::io("write", &self.path, cause);
-        synced(self.draft.as_file().sync_all()).map_err(failed)?;
+        flushed.and_then(|()| synced(self.draft.as_file().sync_all())).map_err(failed)?;
         let file = self.draft.persist(&self.path).map_err(|e| failed(e.error))?;
         // A process that is being started holds a copy of the open file, and would keep its lock.
         file.unlock().ok();
@@ -82,6 +90,11 @@ impl AtomicFile {
             folder.sync_all().ok();
         }
         Ok(())
+    }
+
+    /// The system reports a failed flush only once, so no part's answer may be dropped.
+    fn await_part(&mut self) -> io::Result<()> {
+        self.flushing.take().map_or(Ok(()), |part| part.join().expect("a flush does not panic"))
     }
 
     /// Writes `bytes` as the rest of the file, and commits it.
@@ -93,7 +106,13 @@ impl AtomicFile {
 
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.draft.as_file_mut().write(bytes)
+        if self.unflushed >= PART_BYTES && self.flushing.iter().all(JoinHandle::is_finished) {
+            self.await_part()?;
+            let file = self.draft.as_file().try_clone()?;
+            self.flushing = Some(Builder::new().spawn(move || synced(file.sync_data()))?);
+            self.unflushed = 0;
+        }
+        self.draft.as_file_mut().write(bytes).inspect(|written| self.unflushed += written)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -154,5 +173,27 @@ mod tests {
         let is_kept = |code| synced(Err(io::Error::from_raw_os_error(code))).is_ok();
         let (einval, enotsup, eio, enospc) = (22, 95, 5, 28);
         assert_eq!([einval, enotsup, eio, enospc].map(is_kept), [true, true, false, false]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_of_several_parts_appears_whole_or_not_at_all() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("long");
+        let bytes = Vec::from_iter((0..3 * PART_BYTES + 5).map(|at| (at % 251) as u8));
+        let written = || {
+            let mut file = AtomicFile::create(&path).unwrap();
+            bytes.chunks(1 << 20).for_each(|chunk| file.write_all(chunk).unwrap());
+            assert!(file.flushing.is_some());
+            file
+        };
+        drop(written());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+        written().commit().unwrap();
+        assert!(fs::read(&path).unwrap() == bytes);
     }
 }
