@@ -104,6 +104,9 @@ impl ValueMarks {
     }
 
     fn mark_option<T: Copy + Into<u32>>(&mut self, option: &Located, table: &[T]) {
+        if option.guard.is_empty() {
+            return;
+        }
         self.has_move = true;
         match option.as_slice(table) {
             Some((same, own)) => self.mark_all(own.iter().map(move |&own| same ^ own.into())),
@@ -203,11 +206,18 @@ impl ValueMarks {
     ) -> Option<()> {
         let Target::SumOver(part, qualifiers) = target else {
             let option = walk.locate(target.parts()?, guard)?;
-            match option.end <= table.len() {
-                _ if option.guard.is_empty() => {}
-                true => self.mark_option(&option, table),
-                false => self.waiting.push(option),
+            if option.end <= table.len() {
+                self.mark_option(&option, table);
+                return Some(());
             }
+            // One thread finishes every position, so as little as possible is left to it.
+            let late = option.lanes_from(table.len());
+            for known in [0..late.start, late.end..option.lanes.count] {
+                if !known.is_empty() {
+                    self.mark_option(&option.part(known), table);
+                }
+            }
+            self.waiting.push(option.part(late));
             return (self.waiting.len() <= MOST_WAITING).then_some(());
         };
         let sums = match consecutive(part, qualifiers) {

@@ -153,7 +153,7 @@ impl RayPlane {
         let empty = GrowingSet::new(largest);
         let bytes = count.checked_mul(empty.bytes()).filter(|&bytes| bytes <= limits.bytes)?;
         memory::require(bytes as u128 + 2 * cells as u128, 0, String::new).ok()?;
-        let mut sets = vec![empty.clone(); count];
+        let mut sets = vec![GrowingSet::default(); count];
 
         let [rows, columns] = extents.map(|extent| extent.div_ceil(TILE));
         let (tiles, stride) = (vec![Vec::new(); rows * columns], extents[1].min(TILE));
@@ -162,9 +162,12 @@ impl RayPlane {
         for sum in 0..rows + columns - 1 {
             let places = (sum.saturating_sub(columns - 1)..rows.min(sum + 1)).map(|i| [i, sum - i]);
             let places = places.filter(|[i, j]| !is_half || j <= i);
-            let tile = |place| Tile::new(place, extents, &lines, &mut sets, &empty);
+            let tile = |place| Tile::new(place, extents, &lines, &mut sets);
             let mut tiles = Vec::from_iter(places.map(tile));
             tiles.par_iter_mut().with_max_len(1).try_for_each(|tile| {
+                // A set gets its memory from the first tile on its line, so threads share that too.
+                let new = tile.sets.iter_mut().filter(|set| set.bits.is_empty());
+                new.for_each(|set| *set = empty.clone());
                 tile.fill(&Filling { plane: self, table: &table, steps: &steps, play }, control)
             })?;
             for Tile { place: [i, j], lent, sets: own, values, .. } in tiles {
@@ -199,13 +202,7 @@ struct Tile {
 
 impl Tile {
     /// Takes the sets of its lines out of `all`.
-    fn new(
-        place: Pair,
-        extents: Pair,
-        lines: &[Direction],
-        all: &mut [GrowingSet],
-        empty: &GrowingSet,
-    ) -> Self {
+    fn new(place: Pair, extents: Pair, lines: &[Direction], all: &mut [GrowingSet]) -> Self {
         let cells =
             [0, 1].map(|axis| TILE * place[axis]..extents[axis].min(TILE * (place[axis] + 1)));
         let (mut lent, mut sets, mut lines) = (Vec::new(), Vec::new(), lines.to_vec());
@@ -219,7 +216,7 @@ impl Tile {
                 lent.push(own);
             }
         }
-        sets.push(empty.clone());
+        sets.push(GrowingSet::default());
         Self { place, cells, lent, sets, lines, values: Vec::new() }
     }
 

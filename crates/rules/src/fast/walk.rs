@@ -4,6 +4,7 @@
 //! is *spread*. Every other loop runs in step on all lanes, under a guard where their ranges differ.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use grundy_core::Control;
 use grundy_core::expr::OpenRange;
@@ -381,6 +382,29 @@ impl<'a> LaneWalk<'a> {
 }
 
 impl Located {
+    /// The shortest stretch of lanes that holds every cell from `end` on.
+    pub fn lanes_from(&self, end: usize) -> Range<usize> {
+        let is_late = |&lane: &usize| self.parts.iter().any(|part| part.at(lane) >= end);
+        let first = (0..self.lanes.count).find(is_late).unwrap_or(0);
+        first..(first..self.lanes.count).rfind(is_late).map_or(first, |last| last + 1)
+    }
+
+    /// The same option in some of its lanes, at least one.
+    pub fn part(&self, lanes: Range<usize>) -> Self {
+        let part = |whole: &PartCells| match *whole {
+            PartCells::Run { step, .. } => PartCells::Run { first: whole.at(lanes.start), step },
+            PartCells::Each(ref cells) => PartCells::Each(cells[lanes.clone()].to_vec()),
+        };
+        let own = Lanes { count: lanes.len(), ..self.lanes };
+        let guard = match &self.guard {
+            Guard::Some(all) => {
+                own.keep(&Guard::All, &Array::Narrow(all[lanes.clone()].to_vec()), true)
+            }
+            same => same.clone(),
+        };
+        Self { parts: self.parts.iter().map(part).collect(), guard, lanes: own, ..*self }
+    }
+
     /// The values in some order, if each is one number added to a cell of a slice of the table.
     #[inline]
     pub fn as_slice<'t, T: Copy + Into<u32>>(&self, table: &'t [T]) -> Option<(u32, &'t [T])> {
