@@ -11,7 +11,7 @@ mod notation;
 mod played;
 pub mod read;
 pub mod shapes;
-mod strategy;
+mod shared;
 mod vertices;
 mod words;
 
@@ -20,4 +20,4 @@ pub use game::GraphGame;
 pub use graph::Graph;
 pub use named::{GraphNaming, NamedGraph, column_name};
 pub use played::Played;
-pub use strategy::SharedSolver;
+pub use shared::SharedSolver;

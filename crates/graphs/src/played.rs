@@ -5,20 +5,24 @@
 //! alone is the whole graph. A move leaves a part for each connected piece, and a spent part is empty.
 
 use std::any::Any;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use grundy_core::game::*;
 use grundy_core::notation::GraphName;
 use grundy_core::sequence::Play;
 use grundy_core::text::shortened;
-use grundy_core::{Error, Result, argument};
+use grundy_core::threads::on_pool;
+use grundy_core::words::MEX_ACCOUNT;
+use grundy_core::{Control, Error, Result, argument};
 use grundy_search::GameSearch;
 
 use crate::copies::{Copies, shape};
+use crate::engine::GraphSolver;
 use crate::game::GraphGame;
 use crate::graph::{Graph, MOST_VERTICES};
 use crate::named::NamedGraph;
-use crate::strategy::{Ask, Searching, SharedSolver};
+use crate::shared::SharedSolver;
 use crate::vertices::{PlainMoves, Vertices};
 
 /// On a graph of so many vertices, all winning moves are sought.
@@ -215,12 +219,9 @@ impl Played {
             allowance.control.begin(0, "positions");
             return Ok(Box::new(GameSearch::new(&game, Play::Misere, question.need, allowance)));
         }
-        let own = self.clone();
-        let place = move |position: &[i128], ask: &mut Ask| {
-            let member = own.member(position)?;
-            ask(&member.named.graph, &member.left(position))
-        };
-        Ok(Box::new(Searching::new(self.rules.clone(), Box::new(place), shared, allowance)?))
+        let (solver, control) = (shared.get(allowance)?, allowance.control.clone());
+        control.begin(0, "positions");
+        Ok(Box::new(Searching { game: self.clone(), solver, answers: Mutex::default(), control }))
     }
 }
 
@@ -236,5 +237,62 @@ impl GraphTheory for Played {
         let is_read =
             |n: &i128| self.member(&[*n]).is_ok_and(|member| is_quick(&member.named.graph, sizes));
         (0..=MOST_VERTICES as i128).take_while(is_read).count().max(1) as u64
+    }
+}
+
+/// A position, and any guess at its value.
+type Query = (Vec<i128>, Option<u32>);
+
+/// The engine as the [`Strategy`] of a game on graphs.
+struct Searching {
+    game: Played,
+    solver: Arc<Mutex<GraphSolver>>,
+    /// A sum asks again for the graphs in which no move was made. The solver would have to turn to
+    /// each, and may have forgotten it.
+    answers: Mutex<HashMap<Query, u32>>,
+    control: Control,
+}
+
+impl Searching {
+    /// As [`GraphSolver::answer`].
+    fn ask(&self, position: &[i128], guess: Option<u32>) -> Result<u32> {
+        let Self { game, control, .. } = self;
+        let answers = || self.answers.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = |guess| answers().get(&(position.to_vec(), guess)).copied();
+        if let Some(answer) = known(None).or_else(|| known(guess)) {
+            return Ok(answer);
+        }
+        let answer = on_pool(control, || {
+            let solver = &mut *self.solver.lock().unwrap_or_else(PoisonError::into_inner);
+            let member = game.member(position)?;
+            solver.answer(&game.rules, &member.named.graph, &member.left(position), guess, control)
+        })?;
+        answers().insert((position.to_vec(), guess), answer);
+        Ok(answer)
+    }
+}
+
+impl Strategy for Searching {
+    fn value(&self, position: &[i128]) -> Result<u128> {
+        self.ask(position, None).map(u128::from)
+    }
+
+    fn has_value(&self, position: &[i128], value: u128) -> Result<bool> {
+        u32::try_from(value)
+            .map_or(Ok(false), |guess| Ok(self.ask(position, Some(guess))? == guess))
+    }
+
+    fn is_general(&self) -> bool {
+        true
+    }
+
+    fn is_parallel(&self) -> bool {
+        false
+    }
+
+    fn explain(&self, _position: &[i128], _: Allowance) -> Result<Vec<String>> {
+        Ok(vec![format!(
+            "{MEX_ACCOUNT} The pieces of a graph are games of their own, so their values add."
+        )])
     }
 }
