@@ -62,18 +62,8 @@ impl<'a> Logic<'a> {
         next: &dyn Fn(&S, usize, usize) -> Option<S>,
         accepts: &dyn Fn(&S) -> bool,
     ) -> Step<Automaton> {
-        self.valid(self.words(tracks, start, next, accepts)?, tracks)
-    }
-
-    /// As [`read`], whether they are valid or not.
-    pub(crate) fn words<S: Hash + Eq + Clone>(
-        &self,
-        tracks: &[Track],
-        start: S,
-        next: &dyn Fn(&S, usize, usize) -> Option<S>,
-        accepts: &dyn Fn(&S) -> bool,
-    ) -> Step<Automaton> {
-        read((tracks, self.numeration.radix()), start, next, accepts, self.meter)
+        let words = read((tracks, self.numeration.radix()), start, next, accepts, self.meter)?;
+        self.valid(words, tracks)
     }
 
     /// The words of `set` that are valid on these tracks, which it gains.
@@ -81,7 +71,9 @@ impl<'a> Logic<'a> {
         for &track in tracks {
             if !self.numeration.is_base() || !set.tracks().contains(&track) {
                 let next = |&state: &usize, _, digit| self.numeration.after(state, digit);
-                set = self.and(&set, &self.words(&[track], 0, &next, &|_| true)?)?;
+                let words =
+                    read((&[track], self.numeration.radix()), 0, &next, &|_| true, self.meter)?;
+                set = self.and(&set, &words)?;
             }
         }
         Ok(set)
@@ -158,7 +150,8 @@ impl<'a> Logic<'a> {
                 false => (may_pad || may_be).then_some((left, may_pad, may_be)),
             }
         };
-        self.words(tracks, (length, true, true), &next, &|state| state.0 == 0)
+        let start = (length, true, true);
+        read((tracks, self.numeration.radix()), start, &next, &|state| state.0 == 0, self.meter)
     }
 
     /// The tuples in which each letter is `allowed`. That gets the digits of `tracks`, in any order.
