@@ -9,6 +9,7 @@ use grundy_core::notation::{heap_game, is_rule_file};
 
 use super::dialect::{Dialect, declared_delimiter};
 use super::lines::{TextFile, intact, is_comment, uncommented};
+use super::number::is_digits;
 use super::split::{Delimiter, Splitter};
 use crate::NAMES_A_FILE;
 use crate::names::is_game_column;
@@ -100,7 +101,6 @@ impl Codes {
     }
 
     pub fn restore<'a>(&mut self, game: &'a str) -> Result<Cow<'a, str>, String> {
-        let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
         if intact(game)?.contains('…') && game.chars().count() > SHOWN_WHOLE {
             return Err("the game's name was cut short; write the table with all of it".into());
         }

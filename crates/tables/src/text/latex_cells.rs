@@ -4,6 +4,7 @@ use grundy_core::table::Cell;
 use grundy_core::typeset::{Setter, italic, typeset};
 
 use super::escape;
+use super::number::is_digits;
 
 /// The width in points of a cell that is a paragraph.
 pub(super) const PARAGRAPH: f64 = 156.0;
@@ -142,10 +143,6 @@ fn stacked(lines: &str, side: char) -> String {
 /// A name of one letter as a variable.
 pub(super) fn variable(name: &str) -> String {
     if name.len() == 1 { name.chars().map(italic).collect() } else { name.to_owned() }
-}
-
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn is_paragraph(text: &str, tight: bool) -> bool {

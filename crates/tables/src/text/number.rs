@@ -21,6 +21,10 @@ pub(super) fn is_null(cell: &str) -> bool {
     NULLS.iter().any(|null| null.eq_ignore_ascii_case(cell))
 }
 
+pub(super) fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 pub(super) fn is_number(cell: &str) -> bool {
     parse(cell, Decimal::Point).or_else(|| parse(cell, Decimal::Comma)).is_some()
 }
@@ -62,7 +66,7 @@ pub(super) fn parse(cell: &str, mark: Decimal) -> Option<Numeral> {
     let (decimal, thousands) = if mark == Decimal::Point { ('.', ',') } else { (',', '.') };
     let (units, places) = mantissa.split_once(decimal).unwrap_or((mantissa, ""));
     let digits = ungrouped(units, thousands)? + places;
-    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+    if !is_digits(&digits) {
         return None;
     }
     let shift = i64::from(exponent) - places.len() as i64;

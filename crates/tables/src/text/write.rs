@@ -10,6 +10,7 @@ use grundy_core::{Cause, Error, Result, argument, setting};
 use rayon::prelude::*;
 
 use super::escape;
+use super::number::is_digits;
 use crate::outlet::{Outlet, Print};
 
 /// Rows that one task formats, and the tasks whose text is held at once.
@@ -269,8 +270,6 @@ impl TextWriter {
                 Some((_, Cell::Int(_))) | None => out.extend([digits.format(due), " "]),
                 Some((index, _)) => return Err(no_term(index)),
             }
-            let is_digits =
-                |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
             match cell(value) {
                 Cell::Int(term) => out.extend([digits.format(term), "\n"]),
                 Cell::Text(term) if is_digits(term) && term.len() > MOST_DIGITS => {
