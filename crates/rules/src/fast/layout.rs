@@ -56,10 +56,8 @@ impl CellLayout {
 
     /// The positions of so many `coordinates` below `side`, in lexicographic order.
     pub fn cube(coordinates: usize, side: usize) -> Option<Self> {
-        let cells = side.checked_pow(coordinates as u32).filter(|&cells| cells < LONGEST_AXIS)?;
-        let strides = (0..coordinates as u32).rev().map(|later| side.pow(later)).collect();
-        let (axes, extents) = ((0..coordinates).collect(), vec![side; coordinates]);
-        Some(Self { axes, extents, strides, cells, slope: None })
+        side.checked_pow(coordinates as u32).filter(|&cells| cells < LONGEST_AXIS)?;
+        Self::in_order((0..coordinates).collect(), vec![side; coordinates], None)
     }
 
     /// A region with the positions up to `reach`, and all that play leads to from them.
