@@ -99,7 +99,7 @@ pub struct LineSets {
     members: Vec<Slider>,
     /// If it is kept, how often each residue's windows hold each value.
     counts: Vec<u32>,
-    /// The sets of the positions in hand, as far as [`RuleLines::lengthen`] has come.
+    /// The sets of the positions in hand, as far as [`Self::lengthen`] has come.
     reached: Vec<usize>,
     capacity: usize,
 }
