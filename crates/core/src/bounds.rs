@@ -230,6 +230,13 @@ impl Bounds {
         }
     }
 
+    /// The first way to fill so many coordinates.
+    pub fn first(&self, length: usize) -> Vec<i128> {
+        let mut prefix = vec![0; length];
+        self.restart(&mut prefix, 0);
+        prefix
+    }
+
     /// Sets the coordinates from `from` on to their first values.
     #[inline]
     pub fn restart(&self, prefix: &mut [i128], from: usize) {

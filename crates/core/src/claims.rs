@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::durable::folder_of;
+use crate::durable::{AtomicFile, folder_of};
 use crate::{Error, Result};
 
 /// What a job uses a file for.
@@ -97,6 +97,11 @@ pub fn claim(path: &Path, purpose: Purpose) -> Result<()> {
         }
         Ok(())
     })
+}
+
+/// Claims a file that the job writes, and opens its draft.
+pub fn draft(path: &Path, purpose: Purpose) -> Result<AtomicFile> {
+    claim(path, purpose).and_then(|()| AtomicFile::create(path))
 }
 
 fn identities(path: &Path) -> Vec<Identity> {

@@ -2,19 +2,16 @@
 
 use grundy_core::expr::{Expr, FUNCTIONS};
 use grundy_core::family::Function;
-use grundy_core::sequence::Play;
 use grundy_core::text::is_blank;
 use grundy_core::{Game, argument, setting};
 use grundy_positions::check::{Extent, GameValues, NamedGames, OWN_GAME};
 use grundy_sequencer::Lookup;
 
 use crate::list::TYPED;
-use crate::positions::with_allowance;
 use crate::request::FamilyOptions;
 use crate::{Error, Result};
 
 /// A game under the name by which a conjecture calls it.
-#[derive(Clone)]
 pub(crate) struct CalledGame {
     pub name: String,
     /// Its notation, in a form that needs no `.game` file.
@@ -72,9 +69,8 @@ impl NamedGames for CalledGames {
             Some(named) => named.game(values)?,
             None => rows.game.played().clone(),
         };
-        let FamilyOptions { budget, limit, bound, misere, .. } = self.options;
-        with_allowance([budget, limit, bound], rows.control, |allowance| {
-            Ok(Box::new(Lookup::new(game, values, rows, Play::new(misere), allowance)) as _)
+        self.options.allowed(rows.control, |play, allowance| {
+            Ok(Box::new(Lookup::new(game, values, rows, play, allowance)) as _)
         })
     }
 }

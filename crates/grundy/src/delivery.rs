@@ -3,7 +3,7 @@
 use grundy_core::argument;
 use grundy_core::claims::{Purpose, claim};
 use grundy_core::durable::{AtomicFile, folder_of};
-use grundy_core::table::{Batch, Field, Frame, Metadata};
+use grundy_core::table::{Batch, Cell, Column, Field, Frame, Metadata};
 use grundy_sweep::Destination;
 use grundy_tables::{Format, Writer};
 use serde::Serialize;
@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::figures::PendingFigure;
 use crate::spool::{Spool, Spooled, bare_metadata};
-use crate::table_file::TableFile;
+use crate::table_file::{BFile, TableFile};
 use crate::{Control, Error, Output, Report, Result, Rows};
 
 /// What a table says of itself: its format, the request that reproduces it, and the summary.
@@ -27,8 +27,15 @@ pub(crate) fn metadata(
     Metadata { request: whole, summary: json!(summary), ..bare_metadata() }
 }
 
-/// The columns that a b-file takes, if not its own choice: the index, if any, and the value.
-pub(crate) type BFile = Option<(Option<usize>, usize)>;
+/// The row that has an answer's JSON `keys` for columns.
+pub(crate) fn row_of(keys: &Value, fields: &[Field]) -> Batch {
+    let cell = |name: &str| match &keys[name] {
+        Value::String(text) => Cell::Text(text),
+        Value::Bool(flag) => Cell::Int((*flag).into()),
+        number => number.as_i64().map_or(Cell::Null, Cell::Int),
+    };
+    Batch { columns: fields.iter().map(|own| Column::of(own.kind, [cell(&own.name)])).collect() }
+}
 
 /// The open ends of an [`Output`].
 pub(crate) struct Delivery {
@@ -63,12 +70,7 @@ impl Delivery {
         }
         let file = output.file.as_deref().map(|path| {
             claim(path, Purpose::Output)?;
-            TableFile::create(path, fields, &output.table_options, || match (format, bfile) {
-                (Some(Format::BFile), Some((index, value))) => {
-                    Writer::create_bfile(path, fields, index, value)
-                }
-                _ => Writer::create(path, fields),
-            })
+            TableFile::create(path, fields, &output.table_options, bfile)
         });
         let (file, figure) = (file.transpose()?, output.figure.as_deref());
         let is_readable =

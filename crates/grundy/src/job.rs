@@ -20,9 +20,10 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::also::{CalledGame, CalledGames, named_games};
-use crate::delivery::{BFile, Delivery, metadata};
+use crate::delivery::{Delivery, metadata};
 use crate::own::OwnGames;
 use crate::request::FamilyOptions;
+use crate::table_file::BFile;
 use crate::{Control, Error, Output, Report, Result};
 
 /// The slots among which a family's first game is sought, to learn what kind it is of.

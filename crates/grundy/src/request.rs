@@ -38,11 +38,9 @@ macro_rules! family_request {
                 /// plane, such as `"(x, y, 1)"`. It may use the variables.
                 $at: Option<String>,
             )?
-            $(
-                /// The positions that each game's search may hold, by default ten million; in a
-                /// sweep, the steps that each quotient may take, by default a million.
-                $budget: Option<u64>,
-            )?
+            /// The positions that each game's search may hold, by default ten million; in a
+            /// sweep, the steps that each quotient may take, by default a million.
+            budget: Option<u64>,
             /// Whether the player who moves last loses.
             misere: bool,
             /// The most heaps of each game among which a period is sought, if not its default.
@@ -97,7 +95,7 @@ pub(crate) use family_request;
 family_request! {
     /// Which games a request means besides their notation, and how they run.
     pub struct FamilyOptions {}
-    list: games, check; calls: also; line: at; search: budget;
+    list: games, check; calls: also; line: at;
 }
 
 /// `request` as a table stores it. The words of `keys` are part of the format: they give the order,

@@ -64,6 +64,9 @@ impl TableOptions {
     }
 }
 
+/// The columns that a b-file takes, if not its own choice: the index, if any, and the value.
+pub(crate) type BFile = Option<(Option<usize>, usize)>;
+
 /// A table on its way to its file.
 pub(crate) struct TableFile {
     /// The places of the columns that are kept, unless all are.
@@ -91,12 +94,12 @@ struct FileLayout {
 }
 
 impl TableFile {
-    /// Finds any fault in the path or the options. `whole` starts a file of all the columns.
+    /// Finds any fault in the path or the options.
     pub fn create(
         path: &Path,
         fields: &[Field],
         options: &TableOptions,
-        whole: impl FnOnce() -> Result<Writer>,
+        bfile: BFile,
     ) -> Result<Self> {
         if options.pivot.is_some() && (options.long || !options.columns.is_empty()) {
             let other = argument(if options.long { "long" } else { "columns" });
@@ -127,12 +130,15 @@ impl TableFile {
             chosen.as_deref().filter(|_| options.pivot.is_some()).map(|all| named(&all[2..]));
         let outcomes = options.mark_p.then(|| Outcomes::new(cells.as_deref().unwrap_or(fields)));
         let outcomes = outcomes.transpose()?.filter(|_| cells.is_none());
-        if let (Format::BFile, Some(chosen)) = (format, &chosen) {
+        if format == Format::BFile {
             // The writer sees every column, since a row's status says whether its term is certain.
-            let writer = match chosen[..] {
-                [value] => Writer::create_bfile(path, fields, None, value),
-                [index, value] => Writer::create_bfile(path, fields, Some(index), value),
-                _ => Writer::create(path, &named(chosen)),
+            let writer = match (chosen.as_deref(), bfile) {
+                (Some(&[value]), _) => Writer::create_bfile(path, fields, None, value),
+                (Some(&[index, value]), _) => {
+                    Writer::create_bfile(path, fields, Some(index), value)
+                }
+                (None, Some((index, value))) => Writer::create_bfile(path, fields, index, value),
+                (chosen, _) => Writer::create(path, &chosen.map_or(fields.to_vec(), named)),
             };
             return Ok(Self { chosen: None, stage: Passage::Streamed(writer?) });
         }
@@ -153,7 +159,7 @@ impl TableFile {
                 FileLayout { path, is_printed, adds_status, pivot, outcomes, options },
             )
         } else {
-            Passage::Streamed(if chosen.is_some() { Writer::create(path, &kept) } else { whole() }?)
+            Passage::Streamed(Writer::create(path, &kept)?)
         };
         Ok(Self { chosen, stage })
     }

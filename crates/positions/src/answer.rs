@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use grundy_core::game::{Allowance, LoopyValue, Need, OutcomeClass};
+use grundy_core::game::{Allowance, Need, OutcomeClass};
 use grundy_core::sequence::Play;
 use grundy_core::text::{counted, grouped};
 use grundy_core::words::{columns, layout};
 use grundy_core::{Error, Result};
 use grundy_graphs::Played;
 
+use crate::loopy::Label;
 use crate::position::{Move, Part, SumPosition};
 use crate::solver::Solver;
 
@@ -24,20 +25,13 @@ pub struct Answer {
     pub play: Play,
     pub outcome: OutcomeClass,
     pub grundy: Option<u128>,
-    /// If a game of the sum is loopy.
-    pub loopy: Option<LoopyAnswer>,
+    /// If a game of the sum is loopy, its label and the largest number that was looked at.
+    pub loopy: Option<(Label, u128)>,
     pub moves: Vec<Move>,
     pub more_moves: bool,
     /// Whether the search ended at the first winning move, so that there may be no more.
     pub is_first_only: bool,
     pub explanation: Option<String>,
-}
-
-#[derive(Clone, Debug)]
-pub struct LoopyAnswer {
-    pub value: Option<LoopyValue>,
-    /// No position with a larger number was looked at.
-    pub bound: u128,
 }
 
 impl Answer {
@@ -58,8 +52,7 @@ pub fn solve(
 ) -> Result<Answer> {
     let solver = Solver::new(position, play, Need::Outcome, allowance)?;
     let outcome = solver.outcome(position)?;
-    let loopy =
-        solver.label(position)?.map(|(label, bound)| LoopyAnswer { value: label.value, bound });
+    let loopy = solver.label(position)?;
     let is_large =
         |part: &Part| Played::of(&part.game).is_some_and(|game| !game.is_small(&part.heaps));
     let is_first_only = !every_move
@@ -175,8 +168,8 @@ impl fmt::Display for Answer {
         })?;
         match (self.grundy, &self.loopy) {
             (Some(value), _) => write!(f, " Grundy value {value}.")?,
-            (_, Some(LoopyAnswer { value: Some(value), .. })) => write!(f, " Value {value}.")?,
-            (_, Some(LoopyAnswer { bound, .. })) if self.outcome == OutcomeClass::Unknown => {
+            (_, Some((Label { value: Some(value), .. }, _))) => write!(f, " Value {value}.")?,
+            (_, Some((_, bound))) if self.outcome == OutcomeClass::Unknown => {
                 write!(f, " it depends on positions with a number above {}.", grouped(bound))?;
             }
             _ => {}

@@ -109,15 +109,13 @@ impl Grid {
         legal.then(|| Ok(self.strategy.value(&[x.into(), y.into()])? as u64)).transpose()
     }
 
-    /// The values of x, in stretches that each make a batch of a good size.
-    pub fn stretches(&self) -> impl Iterator<Item = Range<u64>> {
+    /// The values of x, in stretches that each make a batch of a good size. Those of one wave may be
+    /// made side by side. A search takes them in one order only.
+    pub fn waves(&self) -> Vec<Vec<Range<u64>>> {
         let lines = BATCH_ROWS.div_ceil(self.size);
-        (0..self.size).step_by(lines as usize).map(move |x| x..self.size.min(x + lines))
-    }
-
-    /// How many stretches may be made side by side. A search takes them in one order only.
-    pub fn stretches_at_once(&self) -> usize {
-        if self.strategy.is_parallel() { rayon::current_num_threads() } else { 1 }
+        let stretches = (0..self.size).step_by(lines as usize).map(|x| x..self.size.min(x + lines));
+        let width = if self.strategy.is_parallel() { rayon::current_num_threads() } else { 1 };
+        Vec::from_iter(stretches).chunks(width).map(<[_]>::to_vec).collect()
     }
 
     /// A row for each cell with x in `lines`.

@@ -337,18 +337,12 @@ impl Solver {
             let visit: &mut Visit = &mut |at, with| {
                 visit(at, with).and_then(|()| if is_one { enough() } else { Ok(()) })
             };
-            let each = |visit: &mut Visit| {
-                game.options(heaps, &mut |at, with| {
-                    let step = Move { part: index, at: at.clone(), with: with.to_vec() };
-                    if self.is_p(&position.after(&step))? { visit(at, with) } else { Ok(()) }
-                })
-            };
             match &self.method {
                 SumMethod::Adding(all)
                     if searched(all).is_some_and(|at| at != index)
                         && has_few_options(game, heaps)? =>
                 {
-                    each(visit)
+                    self.each_to_p(position, index, visit)
                 }
                 SumMethod::Adding(all) => {
                     game.moves_to(&*all[index], heaps, others(all, position, index)?, visit)
@@ -367,9 +361,51 @@ impl Solver {
                     });
                     if is_past { Ok(()) } else { walk }
                 }
-                SumMethod::Search(_) | SumMethod::Loopy(_) => each(visit),
+                SumMethod::Search(_) | SumMethod::Loopy(_) => {
+                    self.each_to_p(position, index, visit)
+                }
             }
         })
+    }
+
+    /// Visits the moves to P-positions in one game of the sum, by a look at each option.
+    fn each_to_p(&self, position: &SumPosition, part: usize, visit: &mut Visit) -> Result<()> {
+        let Part { game, heaps } = &position.parts[part];
+        game.options(heaps, &mut |at, with| {
+            let step = Move { part, at: at.clone(), with: with.to_vec() };
+            if self.is_p(&position.after(&step))? { visit(at, with) } else { Ok(()) }
+        })
+    }
+
+    /// The first `most` moves to P-positions, which in a game with blocking a P-position may have.
+    pub fn moves_to_p(&self, position: &SumPosition, most: usize) -> Result<Vec<Move>> {
+        Ok(position.gather(most, |part, visit| self.each_to_p(position, part, visit))?.0)
+    }
+
+    /// The smallest move that leaves none of the `forbidden` lists, if there is any. Where only a
+    /// theorem reaches the position, it is any move.
+    pub fn first_move(
+        &self,
+        position: &SumPosition,
+        forbidden: &[Vec<i128>],
+    ) -> Result<Option<Move>> {
+        let mut first = None;
+        for (part, Part { game, heaps }) in position.parts.iter().enumerate().rev() {
+            let known = self.strategy(part).and_then(|own| own.some_move(heaps));
+            if let Some(known) = known.filter(|_| forbidden.is_empty()) {
+                first = known.map(|(at, with)| Move { part, at, with }).or(first);
+                continue;
+            }
+            stopped(game.options(heaps, &mut |at, with| {
+                let step = Move { part, at, with: with.to_vec() };
+                if !forbidden.is_empty() && forbidden.contains(&position.left(&step)) {
+                    return Ok(());
+                }
+                first = Some(step);
+                enough()
+            }))?;
+        }
+        Ok(first)
     }
 
     /// Why the position has its outcome, in paragraphs.

@@ -260,14 +260,13 @@ impl Table {
     fn plan(&mut self, allowance: Allowance<'_>) -> Result<()> {
         let Bounds { heaps, min, max, .. } = self.bounds;
         if !self.all && self.bounds.sieve.is_none() && self.bounds.prefixes(heaps) != Some(0) {
-            let mut first = vec![0; heaps - 1];
-            self.bounds.restart(&mut first, 0);
             if self.is_nim && self.play == Play::Normal && heaps > 1 && self.bounds.each.is_empty()
             {
                 self.finder = Finder::NimSum;
             } else if let Some(most) = self.strategy.most_completions() {
                 self.finder = Finder::Listed(most);
-            } else if self.strategy.completion(&first) != Completion::Unknown {
+            } else if self.strategy.completion(&self.bounds.first(heaps - 1)) != Completion::Unknown
+            {
                 self.finder = Finder::Completion;
             } else if self.strategy.is_additive() && heaps > 1 && max - min < MAX_INDEXED {
                 let entry = |heap| Ok((cell(self.strategy.value(&[heap])?)? as u64, heap as i64));
@@ -298,9 +297,7 @@ impl Table {
         if self.strategy.is_parallel() {
             self.control.begin(total as u64, "positions");
         }
-        let mut next = vec![0; self.walked()];
-        self.bounds.restart(&mut next, 0);
-        Odometer { next, done: 0, total, stretch }
+        Odometer { next: self.bounds.first(self.walked()), done: 0, total, stretch }
     }
 
     /// What `finish` makes of each of the next few stretches, if any are left. Their rows have the

@@ -208,22 +208,19 @@ impl<'a> Analyst<'a> {
 
     /// The same heaps from a theorem about all positions, if one is found.
     fn by_theorem(&self, game: &Game, need: Need, from: u64, to: u64) -> Result<Option<Vec<u64>>> {
-        let mut walker = game.line().map(|line| line.walker());
-        let mut position = |n: u64| {
-            walker.as_mut().map_or(Ok(vec![n.into()]), |walker| walker.position(n).map(Vec::from))
-        };
-        let (own, reach) = (game.played(), position(to)?);
+        let mut walker = game.walker();
+        let (own, reach) = (game.played(), walker.position(to)?.to_vec());
         let question = Question { reach: &reach, play: self.play, need };
         let strategy = by_theorem(own, question, Allowance::new(self.control))?;
         let Some(strategy) = strategy else { return Ok(None) };
         let mut values = Vec::new();
         for n in from..=to {
             self.control.check()?;
-            let position = position(n)?;
+            let position = walker.position(n)?;
             if position.len() != reach.len() {
                 return Ok(None);
             }
-            let Ok(value) = strategy.value(&position)?.try_into() else { return Ok(None) };
+            let Ok(value) = strategy.value(position)?.try_into() else { return Ok(None) };
             values.push(value);
         }
         Ok(Some(values))

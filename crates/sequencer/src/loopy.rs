@@ -11,7 +11,8 @@ use grundy_positions::loopy::{Labels, Wanted, unsettled};
 pub fn route(game: &Game, play: Play, bound: Option<u64>) -> Route<'_> {
     let route = Route::new(game, play, move |&Job { need, first, heaps, context, .. }| {
         let seeds = |visit: &mut dyn FnMut(&[&[i128]]) -> Result<()>| {
-            each(game, first..first + heaps, &mut |_, position| visit(&[position]))
+            let mut walker = game.walker();
+            (first..first + heaps).try_for_each(|heap| visit(&[walker.position(heap)?]))
         };
         let (moved, quiet) = (game.played(), context.control.quiet());
         let is_one_part = game.line().is_none() || !moved.is_on_heaps();
@@ -24,19 +25,6 @@ pub fn route(game: &Game, play: Play, bound: Option<u64>) -> Route<'_> {
     Route { limit: 1_000, computed: u64::MAX, has_own_outcomes: true, is_line: true, ..route }
 }
 
-/// Visits some heaps, or those places on the game's line, with their positions.
-fn each(
-    game: &Game,
-    mut heaps: std::ops::Range<u64>,
-    visit: &mut dyn FnMut(u64, &[i128]) -> Result<()>,
-) -> Result<()> {
-    let mut walker = game.line().map(|line| line.walker());
-    heaps.try_for_each(|heap| match &mut walker {
-        Some(walker) => visit(heap, walker.position(heap)?),
-        None => visit(heap, &[heap.into()]),
-    })
-}
-
 struct LabelledHeaps<'a> {
     game: &'a Game,
     labels: Labels,
@@ -46,9 +34,9 @@ struct LabelledHeaps<'a> {
 
 impl Kernel for LabelledHeaps<'_> {
     fn extend(&mut self, values: &mut Values, to: usize, _: Context) -> Result<()> {
-        let heaps = self.first + values.len() as u64..self.first + to as u64;
-        each(self.game, heaps, &mut |heap, position| {
-            let label = self.labels.label(&[position]);
+        let mut walker = self.game.walker();
+        (self.first + values.len() as u64..self.first + to as u64).try_for_each(|heap| {
+            let label = self.labels.label(&[walker.position(heap)?]);
             let heap = || format!("heap {} of {}", grouped(heap), self.game.title());
             match (self.need, label.outcome.code(), label.value) {
                 (Need::Outcome, Some(code), _) => values.try_push(code.into()),

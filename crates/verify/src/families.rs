@@ -88,8 +88,7 @@ pub fn counts<'a>(origin: &'a Origin) -> Checker<'a> {
         let shape = oracle.game.shape();
         let bounds = (origin.read.bounds)(origin.made_by, shape)?;
         let is_cheap = |&lists: &u128| lists as f64 <= origin.allows(MOST_COUNTED);
-        let (mut position, mut count) = (vec![0; bounds.heaps], 0);
-        bounds.restart(&mut position, 0);
+        let (mut position, mut count) = (bounds.first(bounds.heaps), 0);
         for _ in 0..bounds.prefixes(bounds.heaps).filter(is_cheap).ok_or_else(too_costly)? {
             origin.control.check()?;
             if shape.check(&position).is_ok() && bounds.stands_for_orbit(&position, |_| Ok(true))? {

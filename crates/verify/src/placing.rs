@@ -5,7 +5,7 @@ use grundy_core::table::{Field, Source};
 use grundy_core::{Error, ErrorKind, Result, argument, setting};
 use grundy_tables::{GridOrder, Reading, SequenceColumns, first_integers, has_request, shown};
 
-use crate::members::WithGames;
+use crate::members::with_games;
 use crate::origin::is_of_own_games;
 use crate::pass::{unplaced, verified};
 use crate::report::{P_POSITIONS, REMOTENESS, VALUES, Verification};
@@ -46,8 +46,8 @@ pub fn verify(table: &dyn Source, inquiry: Inquiry) -> Result<Verification> {
     let stored =
         made_by.and_then(|made_by| made_by["family"].as_str().or(made_by["game"].as_str()));
     let text = request.game.as_deref().or(stored);
-    let members = text.and_then(|text| WithGames::new(&named, table.has_header(), text, read));
-    let reading = members.as_ref().map_or(named.clone(), |members| Reading::of(members));
+    let members = text.and_then(|text| with_games(&named, table.has_header(), text, read));
+    let reading = members.as_ref().map_or(named.clone(), |(members, _)| Reading::of(members));
     let best = |readings: &[_]| best(readings, table.fields(), inquiry);
     let in_file = |error: Error| error.within(shown(&request.file));
 
@@ -86,7 +86,7 @@ pub fn verify(table: &dyn Source, inquiry: Inquiry) -> Result<Verification> {
             )
         }
         _ => {
-            let is_guess = members.as_ref().is_some_and(|members| members.is_guess);
+            let is_guess = members.as_ref().is_some_and(|&(_, is_guess)| is_guess);
             (best(&[(reading, None)])?, is_guess.then_some("as periods"))
         }
     };

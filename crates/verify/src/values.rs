@@ -44,12 +44,7 @@ pub fn checker<'a>(
         }
         let mut compared = || {
             if let Some(loopy) = &mut oracle.loopy {
-                let (mut walker, own) =
-                    (oracle.game.line().map(|line| line.walker()), [heap.into()]);
-                return loopy.check(
-                    row,
-                    walker.as_mut().map_or(Ok(&own[..]), |walker| walker.position(heap))?,
-                );
+                return loopy.check(row, oracle.game.walker().position(heap)?);
             }
             let found = oracle.of_heap(heap)?;
             row.compare("grundy", found)?;

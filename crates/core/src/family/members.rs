@@ -1,6 +1,7 @@
 //! A run of a family's members.
 
 use super::columns::with_values;
+use crate::numbers::ones;
 use crate::table::Texts;
 use crate::{Error, ErrorKind, Game, HeapGame};
 
@@ -56,12 +57,7 @@ impl SmallSet {
     /// The moves, increasing.
     #[inline]
     pub fn moves(self) -> impl Iterator<Item = u32> {
-        let mut rest = self.0;
-        std::iter::from_fn(move || {
-            let take = (rest != 0).then(|| rest.trailing_zeros() + 1);
-            rest &= rest.wrapping_sub(1);
-            take
-        })
+        ones(self.0).map(|place| place as u32 + 1)
     }
 }
 

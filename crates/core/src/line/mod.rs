@@ -28,6 +28,11 @@ impl Game {
         along.line = Some(Arc::new(line));
         Ok(along)
     }
+
+    /// The positions of its sequence: those on its line, or else its single heaps.
+    pub fn walker(&self) -> Walker<'_> {
+        self.line().map(Line::walker).unwrap_or_default()
+    }
 }
 
 impl Line {
@@ -65,7 +70,7 @@ impl Line {
     }
 
     pub fn walker(&self) -> Walker<'_> {
-        Walker { line: self, variables: self.variables.clone(), position: Vec::new() }
+        Walker { line: Some(self), variables: self.variables.clone(), position: Vec::new() }
     }
 
     /// The reach of the n in `range`, all of which must give positions.
@@ -80,8 +85,9 @@ impl Line {
 }
 
 /// Works out a line's positions, with no allocation for each.
+#[derive(Default)]
 pub struct Walker<'a> {
-    line: &'a Line,
+    line: Option<&'a Line>,
     variables: Vec<i64>,
     position: Vec<i128>,
 }
@@ -89,7 +95,11 @@ pub struct Walker<'a> {
 impl Walker<'_> {
     /// The position at `n`, which is below 2^63, or an error that names n if there is none.
     pub fn position(&mut self, n: u64) -> Result<&[i128]> {
-        let Line { game, at, .. } = self.line;
+        let Some(Line { game, at, .. }) = self.line else {
+            self.position.clear();
+            self.position.push(n.into());
+            return Ok(&self.position);
+        };
         let place = || format!("{} with n = {}", argument("at"), grouped(n));
         self.variables[0] = n as i64;
         at.place(&self.variables, &mut self.position).map_err(|error| error.within(place()))?;

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::code::CodePattern;
 use super::names::squashed;
-use crate::expr::{Expr, FUNCTIONS, Scope, Token, Tokens, bare};
+use crate::expr::{Expr, FUNCTIONS, NAMED_SETS, Scope, Token, Tokens, bare};
 use crate::heap::{InfiniteSet, MAX_MOVE};
 use crate::text::{grouped, suggestion};
 use crate::{Error, HeapGame, Result};
@@ -155,10 +155,6 @@ impl SetPattern {
         runs.iter().for_each(|&(first, last)| set.extend(first..last + 1));
         Ok(set)
     }
-
-    fn constant(&self) -> Result<Vec<u32>> {
-        self.set(&[], &mut Vec::new())
-    }
 }
 
 /// The kind of set that `text` is, and where its members start.
@@ -211,7 +207,7 @@ pub(super) fn parse(
     let set = SetPattern { kind, items: items(&scope, &mut tokens, variables.is_empty())? };
     tokens.finish()?;
     Ok(match variables {
-        [] => Notation::Game(kind.game(set.constant()?)),
+        [] => Notation::Game(kind.game(set.set(&[], &mut Vec::new())?)),
         _ => Notation::Template(set),
     })
 }
@@ -239,11 +235,7 @@ fn named_set(kind: SetKind, name: &str, tokens: &mut Tokens) -> Result<Option<No
         _ if kind == SetKind::AllBut => {
             return Err(tokens.error("an all-but set must be finite", span));
         }
-        "squares" => InfiniteSet::Squares,
-        "cubes" => InfiniteSet::Cubes,
-        "primes" => InfiniteSet::Primes,
-        "fibonacci" => InfiniteSet::Fibonacci,
-        "factorials" => InfiniteSet::Factorials,
+        _ if let Some((_, set)) = NAMED_SETS.into_iter().find(|set| set.0 == name) => set,
         _ => {
             tokens.expect("(")?;
             let base = scope.arithmetic(tokens, false)?;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use grundy_core::claims::{Purpose, claim};
+use grundy_core::claims::{Purpose, draft};
 use grundy_core::durable::AtomicFile;
 use grundy_core::table::{Field, Source, find_field};
 use grundy_plot::{Drawing, FigureTable, PlotSettings};
@@ -92,7 +92,7 @@ impl FigureFile {
                 )));
             }
         };
-        Ok(Self { file: draft(path)?, encode })
+        Ok(Self { file: draft(path, Purpose::Figure)?, encode })
     }
 
     pub fn write(self, figure: &Figure, control: &Control) -> Result<()> {
@@ -103,14 +103,9 @@ impl FigureFile {
     }
 }
 
-fn draft(path: &Path) -> Result<AtomicFile> {
-    claim(path, Purpose::Figure)?;
-    AtomicFile::create(path)
-}
-
 fn tikz(figure: &Figure, path: &Path) -> Result<Vec<u8>> {
     let picture = figure.0.tikz(&path.file_stem().unwrap_or_default().to_string_lossy())?;
-    let open = |(name, _): &(String, _)| draft(&path.with_file_name(name));
+    let open = |(name, _): &(String, _)| draft(&path.with_file_name(name), Purpose::Figure);
     let files: Vec<_> = picture.images.iter().map(open).collect::<Result<_>>()?;
     for (file, (_, png)) in files.into_iter().zip(&picture.images) {
         file.commit_bytes(png)?;

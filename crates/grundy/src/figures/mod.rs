@@ -12,13 +12,12 @@ use std::path::Path;
 pub use figure::Figure;
 use figure::FigureFile;
 pub(crate) use figure::PendingFigure;
-use grundy_core::claims::{Purpose, claim};
+use grundy_core::claims::{Purpose, draft};
 use grundy_core::table::{Frame, Source};
 pub use grundy_plot::{FigureKind, FigureOptions, Font, Scale, Theme};
 use grundy_plot::{FigureTable, Input};
 use grundy_tables::{Format, Writer};
 pub use play::BoardStyle;
-use play::Laid;
 pub use request::PlotRequest;
 pub use theory::HeapTheory;
 
@@ -43,9 +42,8 @@ pub fn plot(request: &PlotRequest, control: &Control) -> Result<Figure> {
     }
     threads::on_pool(control, || {
         if let Some(path) = as_table {
-            claim(path, Purpose::Output)?;
             // A table's columns are not known yet, but whether its path can be written is.
-            grundy_core::durable::AtomicFile::create(path)?;
+            draft(path, Purpose::Output)?;
         }
         let file = out.filter(|_| as_table.is_none()).map(FigureFile::open).transpose()?;
         let draw_table = |source: &dyn Source| {
@@ -57,10 +55,7 @@ pub fn plot(request: &PlotRequest, control: &Control) -> Result<Figure> {
             Ok(drawing)
         };
         let figure = Figure(match kind.declaration().input {
-            Input::Position(draw) => match play::board(request, control)? {
-                Laid::Numbers(solved) => draw(&solved, &settings)?,
-                Laid::Graph(solved) => grundy_plot::position::draw_graph(&solved, &settings)?,
-            },
+            Input::Position(draw) => play::board(request, &settings, control, draw)?,
             Input::Graph(draw) => {
                 let (title, nodes) = play::graph(request, control)?;
                 draw(&title, &nodes, &settings)?

@@ -6,7 +6,8 @@ use grundy_core::argument;
 use grundy_core::game::{Allowance, GAP, Game, Need, Order, OutcomeClass, Picture, edited};
 use grundy_core::sequence::Play;
 use grundy_plot::graph::{GraphNode, MOST_NODES};
-use grundy_plot::position::{Arrangement, Memory, SolvedGraph, SolvedPosition};
+use grundy_plot::position::{Arrangement, Memory, SolvedPosition, draw_graph};
+use grundy_plot::{Drawing, PlotSettings};
 use grundy_positions::position::{Move, Part, SumPosition};
 use grundy_positions::solver::Solver;
 
@@ -74,17 +75,17 @@ fn solved<T>(
     read(&position, &solve, format!("{}{convention}", sum_title(&games)))
 }
 
-/// What lies on the table.
-pub(super) enum Laid {
-    Numbers(SolvedPosition),
-    Graph(SolvedGraph),
-}
-
-pub(super) fn board(request: &PlotRequest, control: &Control) -> Result<Laid> {
+/// What lies on the table: a graph, or numbers, which `draw` draws.
+pub(super) fn board(
+    request: &PlotRequest,
+    settings: &PlotSettings,
+    control: &Control,
+    draw: fn(&SolvedPosition, &PlotSettings) -> Result<Drawing>,
+) -> Result<Drawing> {
     request.takes("a position", &["position", "counts", "misere", "board"])?;
     solved(request, control, |position, solve, title| {
         if let Some(solved) = super::graphs::solved_graph(request, position, solve)? {
-            return Ok(Laid::Graph(solved));
+            return draw_graph(&solved, settings);
         }
         let [Part { game, heaps }] = &position.parts[..] else {
             return Err(Error::input("position draws one game; graph can draw a sum"));
@@ -137,14 +138,8 @@ pub(super) fn board(request: &PlotRequest, control: &Control) -> Result<Laid> {
             before.splice(at.end..at.end, vec![0; width - at.len()]);
             after.splice(end..end, vec![0; width - with.len()]);
         }
-        Ok(Laid::Numbers(SolvedPosition {
-            title,
-            board,
-            position: before,
-            outcome,
-            after,
-            memories,
-        }))
+        let solved = SolvedPosition { title, board, position: before, outcome, after, memories };
+        draw(&solved, settings)
     })
 }
 

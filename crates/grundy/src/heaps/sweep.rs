@@ -41,7 +41,7 @@ family_request! {
         #[serde(skip_serializing)]
         pub device: Device,
     }
-    list: games, check; line: at; search: budget;
+    list: games, check; line: at;
 }
 
 /// What a sweep runs on. A GPU helps with the records and checks of a family of subsets.

@@ -5,9 +5,8 @@ use std::ops::Range;
 
 use grundy_core::Game;
 use grundy_core::bounds::Bounds;
-use grundy_core::game::Shape;
+use grundy_core::game::{Allowance, Shape};
 use grundy_core::line::{At, title};
-use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Batches, Column, Data, Field};
 use grundy_core::text::{counted, grouped};
 use grundy_positions::check::{Check, Extent, picked};
@@ -18,7 +17,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{with_allowance, with_remedy};
+use super::with_remedy;
 use crate::job::{FamilyJob, verdict};
 use crate::notation::any_family;
 use crate::own::OwnGames;
@@ -51,7 +50,7 @@ family_request! {
         /// By antidiagonals, the table has the cells with x + y below the size, and their `index`.
         pub order: GridOrder,
     }
-    list: games, check; calls: also; line: at; search: budget;
+    list: games, check; calls: also; line: at;
 }
 
 /// Its keys, for [`stored`].
@@ -94,14 +93,11 @@ impl GridRequest {
             Ok(if is_position { Place::Position } else { Place::NoPosition })
         };
         let bounds = Bounds::new(Shape::of_parts(2), None, 0, i128::from(self.size) - 1)?;
-        let (places, shown) = (
-            Places { bounds, place: Some(Box::new(place)) },
-            Shown::Labels { check: check.map(Box::new), moves: false },
-        );
-        let batches =
-            with_allowance([self.budget, self.limit, self.bound], control, |allowance| {
-                loopy::rows(game, places, shown, Play::new(self.misere), allowance, &job.reached)
-            })?;
+        let places = Places { bounds, place: Some(Box::new(place)) };
+        let shown = Shown::Labels { check: check.map(Box::new), moves: false };
+        let batches = job.options.allowed(control, |play, allowance| {
+            loopy::rows(game, places, shown, play, allowance, &job.reached)
+        })?;
         let indexed = move |mut batch: Batch| {
             if let (
                 true,
@@ -115,34 +111,6 @@ impl GridRequest {
             batch
         };
         Ok(Box::new(batches.map(move |made| Ok(made?.into_iter().map(indexed).collect()))))
-    }
-
-    fn rows(
-        &self,
-        game: &Game,
-        plane: Option<Plane>,
-        mut check: Option<Check>,
-        control: &Control,
-    ) -> Result<Batches<'static>> {
-        let grid = with_allowance([self.budget, self.limit, self.bound], control, |allowance| {
-            Grid::new(game, self.size, plane, Play::new(self.misere), allowance)
-        })?;
-        let (order, control) = (self.order, control.clone());
-        control.begin(cells_in(order, grid.size, grid.size), "rows");
-        let stretches: Vec<_> = grid.stretches().collect();
-        let waves = Vec::from_iter(stretches.chunks(grid.stretches_at_once()).map(<[_]>::to_vec));
-        Ok(Box::new(waves.into_iter().map(move |wave| {
-            control.check()?;
-            let made = wave.par_iter().map(|lines| batch_of(order, &grid, lines.clone()));
-            // Of several failures the first is reported, whichever thread met it.
-            let made: Vec<_> = made.collect();
-            control.reach(cells_in(order, grid.size, wave[wave.len() - 1].end));
-            let checked = |batch: Result<Batch>| match (batch.map_err(with_remedy)?, &mut check) {
-                (batch, Some(check)) => refuting(check, batch),
-                (batch, None) => Ok(batch),
-            };
-            made.into_iter().map(checked).collect()
-        })))
     }
 }
 
@@ -210,7 +178,11 @@ pub fn grid(
             let check = check_of(game, values)?.map(|check| check.prepared(&extent)).transpose()?;
             match first.is_loopy() {
                 true => request.loopy_rows(&job, game, plane, check, control),
-                false => request.rows(game, plane, check, control),
+                false => {
+                    let grid =
+                        |play, allowance: Allowance| Grid::new(game, size, plane, play, allowance);
+                    Ok(rows(job.options.allowed(control, grid)?, order, check, control.clone()))
+                }
             }
         };
         let (mut fields, is_listed) =
@@ -237,6 +209,27 @@ pub fn grid(
         };
         job.finish(delivery, stored(request, KEYS), summary)
     })
+}
+
+fn rows(
+    grid: Grid,
+    order: GridOrder,
+    mut check: Option<Check>,
+    control: Control,
+) -> Batches<'static> {
+    control.begin(cells_in(order, grid.size, grid.size), "rows");
+    Box::new(grid.waves().into_iter().map(move |wave| {
+        control.check()?;
+        let made = wave.par_iter().map(|lines| batch_of(order, &grid, lines.clone()));
+        // Of several failures the first is reported, whichever thread met it.
+        let made: Vec<_> = made.collect();
+        control.reach(cells_in(order, grid.size, wave[wave.len() - 1].end));
+        let checked = |batch: Result<Batch>| match (batch.map_err(with_remedy)?, &mut check) {
+            (batch, Some(check)) => refuting(check, batch),
+            (batch, None) => Ok(batch),
+        };
+        made.into_iter().map(checked).collect()
+    }))
 }
 
 /// The rows of a grid that are positions and refute `check`.

@@ -16,6 +16,7 @@ pub use games::{GameEntry, Games, games};
 pub use grid::{GridRequest, GridSummary, grid};
 use grundy_core::argument;
 use grundy_core::game::{Allowance, DEFAULT_BUDGET};
+use grundy_core::sequence::Play;
 pub use grundy_tables::GridOrder;
 pub use options::{OptionsSummary, options};
 pub use own::{Rules, Search};
@@ -25,17 +26,23 @@ pub use solve::{Outcome, Solution, SolveRequest, solve};
 pub use solve_family::{SolveFamilyRequest, SolveFamilySummary, solve_family};
 pub use table::{Count, TableRequest, TableSummary, bounds, table, table_count, table_count_exact};
 
+use crate::request::FamilyOptions;
 use crate::{Cause, Control, Error, Result};
 
-/// Runs `job` with a search `budget`, heap values within `limit`, and loopy games within `bound`.
-pub(crate) fn with_allowance<T>(
-    [budget, limit, bound]: [Option<u64>; 3],
-    control: &Control,
-    job: impl FnOnce(Allowance<'_>) -> Result<T>,
-) -> Result<T> {
-    let _job = control.enter();
-    let budget = budget.unwrap_or(DEFAULT_BUDGET);
-    job(Allowance { budget, limit, bound, checkpoint: None, control }).map_err(with_remedy)
+impl FamilyOptions {
+    /// Runs `job` in their convention, with a search `budget`, heap values within `limit`, and loopy
+    /// games within `bound`.
+    pub(crate) fn allowed<T>(
+        &self,
+        control: &Control,
+        job: impl FnOnce(Play, Allowance) -> Result<T>,
+    ) -> Result<T> {
+        let _job = control.enter();
+        let (budget, limit, bound) =
+            (self.budget.unwrap_or(DEFAULT_BUDGET), self.limit, self.bound);
+        let allowance = Allowance { budget, limit, bound, checkpoint: None, control };
+        job(Play::new(self.misere), allowance).map_err(with_remedy)
+    }
 }
 
 /// Adds to a refusal by the budget how to lift it.

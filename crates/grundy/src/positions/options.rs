@@ -3,7 +3,6 @@
 use std::fmt;
 
 use grundy_core::game::{LoopyValue, Need, OutcomeClass};
-use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Field};
 use grundy_core::text::{counted, grouped};
 use grundy_positions::answer::MAX_MOVES;
@@ -13,7 +12,7 @@ use grundy_sweep::Destination;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{SolveRequest, with_allowance};
+use super::SolveRequest;
 use crate::delivery::Delivery;
 use crate::threads::on_pool;
 use crate::{Cell, Control, Error, ErrorKind, Output, Report, Result};
@@ -56,15 +55,15 @@ pub fn options(
     output: Output,
     control: &Control,
 ) -> Result<Report<OptionsSummary>> {
-    let SolveRequest { position, misere, budget, limit, bound, .. } = request;
+    let SolveRequest { position, misere, .. } = request;
     if output.figure.is_some() {
         return Err(Error::input("options has no figure; plot graph draws a position's options"));
     }
-    let (start, play) = (&position.0, Play::new(*misere));
+    let start = &position.0;
     let is_loopy = start.parts.iter().any(|part| part.game.is_loopy());
     let fields = [vec![Field::text("option")], loopy::fields(is_loopy)].concat();
     on_pool(control, || {
-        with_allowance([*budget, *limit, *bound], control, |allowance| {
+        request.options().allowed(control, |play, allowance| {
             let mut delivery = Delivery::open(output, &fields, None, None)?;
             let (moves, has_more) = start.options(MAX_MOVES)?;
             if has_more {

@@ -251,8 +251,7 @@ impl<R: Rules> Search<R> {
         request.budget.into_iter().for_each(|budget| self.set_budget(budget));
 
         let mut delivery = Delivery::open(output, &bounds.fields(request.all), None, None)?;
-        let (mut heaps, mut count) = (vec![0; bounds.heaps], 0);
-        bounds.restart(&mut heaps, 0);
+        let (mut heaps, mut count) = (bounds.first(bounds.heaps), 0);
         for batch in 0..total.div_ceil(BATCH) {
             let mut rows = table::PositionRows::new(bounds.heaps, request.all);
             for _ in 0..BATCH.min(total - batch * BATCH) {

@@ -10,8 +10,9 @@ use grundy_positions::answer::{self, Answer};
 use serde::ser::{SerializeMap, SerializeSeq};
 use serde::{Serialize, Serializer};
 
+use super::Position;
 use super::position::Reached;
-use super::{Position, with_allowance};
+use crate::request::FamilyOptions;
 use crate::threads::on_pool;
 use crate::{Control, Error, Result};
 
@@ -81,6 +82,12 @@ impl SolveRequest {
             draws,
         }
     }
+
+    /// The options that it shares with the requests for families.
+    pub(super) fn options(&self) -> FamilyOptions {
+        let Self { misere, budget, limit, bound, .. } = *self;
+        FamilyOptions { misere, budget, limit, bound, ..FamilyOptions::default() }
+    }
 }
 
 /// The answer of [`solve`]. It displays and serialises as the command prints it. Its integers can
@@ -107,7 +114,7 @@ impl Solution {
 
     /// The value of a position of a loopy game, or of a sum with one, if it is known.
     pub fn value(&self) -> Option<&LoopyValue> {
-        self.0.loopy.as_ref()?.value.as_ref()
+        self.0.loopy.as_ref()?.0.value.as_ref()
     }
 
     /// The position after each winning move, in the order of the heap that moved.
@@ -184,7 +191,7 @@ impl Serialize for Solution {
 /// # Ok::<(), grundy::Error>(())
 /// ```
 pub fn solve(request: &SolveRequest, control: &Control) -> Result<Solution> {
-    let (play, most) = (Play::new(request.misere), request.moves.try_into().unwrap_or(usize::MAX));
+    let most = (request.moves.try_into().unwrap_or(usize::MAX), request.every_move);
     let (checkpoint, parts) = (request.checkpoint.as_deref(), &request.position.0.parts);
     let graphs = parts.iter().filter(|part| part.game.is_on_graphs()).count();
     if checkpoint.is_some() && (graphs != 1 || request.misere) {
@@ -195,9 +202,8 @@ pub fn solve(request: &SolveRequest, control: &Control) -> Result<Solution> {
         )));
     }
     let solve = || {
-        with_allowance([request.budget, request.limit, request.bound], control, |allowance| {
-            let (most, allowance) =
-                ((most, request.every_move), Allowance { checkpoint, ..allowance });
+        request.options().allowed(control, |play, allowance| {
+            let allowance = Allowance { checkpoint, ..allowance };
             answer::solve(&request.position.0, play, most, request.explain, allowance)
         })
     };

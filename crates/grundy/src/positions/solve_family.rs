@@ -4,7 +4,6 @@ use std::fmt;
 
 use grundy_core::family::{Form, with_variables};
 use grundy_core::game::{LoopyValue, Need};
-use grundy_core::sequence::Play;
 use grundy_core::table::Batch;
 use grundy_core::text::{counted, shortened};
 use grundy_core::{Game, argument};
@@ -15,7 +14,6 @@ use grundy_positions::typed::PositionTemplate;
 use serde::Serialize;
 use serde_json::json;
 
-use super::with_allowance;
 use crate::job::{FamilyJob, one_batch};
 use crate::list::TYPED;
 use crate::own::OwnGames;
@@ -30,7 +28,6 @@ family_request! {
         /// The games and their numbers may use the variables.
         pub words: Vec<String>,
     }
-    search: budget;
 }
 
 /// Its keys, for [`stored`].
@@ -83,7 +80,7 @@ pub fn solve_family(
     control: &Control,
 ) -> Result<Report<SolveFamilySummary>> {
     on_pool(control, || {
-        let SolveFamilyRequest { words, lets, filter, budget, limit, bound, .. } = request;
+        let SolveFamilyRequest { words, lets, filter, .. } = request;
         if lets.is_empty() {
             return Err(Error::input(format!("a family of positions needs {}", argument("let"))));
         }
@@ -99,13 +96,13 @@ pub fn solve_family(
             };
             own.clone().map_or_else(typed, Resolved::from).family(lets, filter.as_deref())
         };
-        let (words, play) = (&template.words, Play::new(request.misere));
+        let words = &template.words;
         let job = FamilyJob::new("solve", &words.join(" "), request.options(), &resolve, control)?;
         let (first, values) = job.first()?;
         let parts = template.position(Some(first), &values).map_or(Vec::new(), |first| first.parts);
         let fields = loopy::fields(parts.iter().any(|part| part.game.is_loopy()));
         let list = |game: &Game, values: &[i64], control: &Control| {
-            with_allowance([*budget, *limit, *bound], control, |allowance| {
+            job.options.allowed(control, |play, allowance| {
                 let position = template.position(Some(game.clone()), values)?;
                 let solver = Solver::new(&position, play, Need::Outcome, allowance)?;
                 let outcome = solver.outcome(&position)?;

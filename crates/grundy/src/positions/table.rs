@@ -4,8 +4,7 @@ use std::fmt;
 use std::sync::atomic::AtomicU64;
 
 use grundy_core::expr::integer;
-use grundy_core::game::{Allowance, Game, Symmetry};
-use grundy_core::sequence::Play;
+use grundy_core::game::{Game, Symmetry};
 use grundy_core::table::{Batch, Batches, Column, Field, Kind};
 use grundy_core::text::{counted, shortened};
 use grundy_core::words::tuple;
@@ -19,7 +18,7 @@ use num_bigint::BigInt;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::{with_allowance, with_remedy};
+use super::with_remedy;
 use crate::job::{FamilyJob, deliver, one_batch, verdict};
 use crate::notation::any_family;
 use crate::own::OwnGames;
@@ -62,7 +61,7 @@ family_request! {
         /// Whether [`table`] gives each game's number of rows, in the column `count`, and not the rows.
         pub count: bool,
     }
-    list: games, check; calls: also; search: budget;
+    list: games, check; calls: also;
 }
 
 impl TableRequest {
@@ -162,59 +161,45 @@ impl TableRequest {
         Contents { all: self.all, moves: self.strategy, conjecture }
     }
 
-    fn allowed<T>(&self, control: &Control, job: impl FnOnce(Allowance) -> Result<T>) -> Result<T> {
-        with_allowance([self.budget, self.limit, self.bound], control, job)
-    }
-
-    fn listing(
-        &self,
-        game: &Game,
-        claim: Option<Conjecture>,
-        control: &Control,
-    ) -> Result<Listing> {
-        let (bounds, play) = (self.bounds_of(game)?, Play::new(self.misere));
-        self.allowed(control, |allowance| {
-            Listing::new(game, bounds, play, self.contents(claim), allowance)
-        })
-    }
-
-    /// One game's rows, in the columns of a loopy game if it `is_loopy`.
+    /// One game's rows, in the columns of a loopy game if it is given where to put the bound.
     fn rows(
         &self,
+        job: &FamilyJob,
         game: &Game,
-        is_loopy: bool,
-        reached: &AtomicU64,
-        claim: Option<Conjecture>,
+        reached: Option<&AtomicU64>,
+        contents: Contents,
         control: &Control,
     ) -> Result<Batches<'static>> {
-        let batches = match is_loopy {
-            true => self.allowed(control, |allowance| {
-                self.contents(claim).loopy_rows(
-                    game,
-                    self.bounds_of(game)?,
-                    Play::new(self.misere),
-                    allowance,
-                    reached,
-                )
-            })?,
-            false => self.listing(game, claim, control)?.batches(),
-        };
+        let bounds = self.bounds_of(game)?;
+        let batches = job.options.allowed(control, |play, allowance| match reached {
+            Some(reached) => contents.loopy_rows(game, bounds, play, allowance, reached),
+            None => Listing::new(game, bounds, play, contents, allowance).map(Listing::batches),
+        })?;
         Ok(Box::new(batches.map(|made| made.map_err(with_remedy))))
     }
 
     /// The number of one game's rows.
-    fn counted(&self, game: &Game, claim: Option<Conjecture>, control: &Control) -> Result<BigInt> {
+    fn counted(
+        &self,
+        job: &FamilyJob,
+        game: &Game,
+        claim: Option<Conjecture>,
+        control: &Control,
+    ) -> Result<BigInt> {
         let all = self.all || self.strategy;
         if claim.is_some() || self.up_to.is_some() || (game.is_loopy() && !all) {
-            let (mut count, plain) =
-                (0u64, Self { all: all && claim.is_none(), strategy: false, ..self.clone() });
-            for made in plain.rows(game, game.is_loopy(), &0.into(), claim, control)? {
+            let contents =
+                Contents { all: all && claim.is_none(), moves: false, conjecture: claim };
+            let (mut count, reached) = (0u64, game.is_loopy().then(AtomicU64::default));
+            for made in self.rows(job, game, reached.as_ref(), contents, control)? {
                 count += made?.iter().map(Batch::rows).sum::<usize>() as u64;
             }
             return Ok(count.into());
         }
-        let (bounds, play) = (self.bounds_of(game)?, Play::new(self.misere));
-        self.allowed(control, |allowance| Table::exact_count(game, bounds, play, all, allowance))
+        let bounds = self.bounds_of(game)?;
+        job.options.allowed(control, |play, allowance| {
+            Table::exact_count(game, bounds, play, all, allowance)
+        })
     }
 }
 
@@ -319,16 +304,12 @@ pub fn table(
         output.table_options.use_stored_names(&crate::naming::coordinates(&first, &fields));
         let list = |game: &Game, values: &[i64], control: &Control| {
             if !request.count {
-                return request.rows(
-                    game,
-                    first.is_loopy(),
-                    &job.reached,
-                    job.conjecture(values),
-                    control,
-                );
+                let reached = first.is_loopy().then_some(&job.reached);
+                let contents = request.contents(job.conjecture(values));
+                return request.rows(&job, game, reached, contents, control);
             }
             let (count, mut column) =
-                (request.counted(game, None, control)?, Column::new(fields[0].kind));
+                (request.counted(&job, game, None, control)?, Column::new(fields[0].kind));
             match fields[0].kind {
                 Kind::Text => column.push(Cell::Text(&count.to_string())),
                 Kind::Int | Kind::Float => column.push(Cell::Int(cell(&count)?)),
@@ -338,18 +319,15 @@ pub fn table(
         let is_plain = |game: &&Game| !request.count && check.is_none() && !game.is_loopy();
         let (delivery, games) = if let Some(game) = single.filter(is_plain) {
             let mut delivery = job.open(output, &fields, None)?;
-            let listing = request.listing(game, None, control)?;
+            let listing = job.options.allowed(control, |play, allowance| {
+                Listing::new(game, bounds.clone(), play, contents, allowance)
+            })?;
             let total = if delivery.streams() { None } else { listing.table.quick_count() };
             deliver(listing.batches(), total, &mut delivery).map_err(with_remedy)?;
             (delivery, None)
         } else {
-            job.rows(
-                output,
-                &fields,
-                (None, None),
-                single.map_or_else(|| request.flags(), |_| Value::Null),
-                &list,
-            )?
+            let flags = single.map_or_else(|| request.flags(), |_| Value::Null);
+            job.rows(output, &fields, (None, None), flags, &list)?
         };
         let positions = single.and(bounds.positions());
         let summary = TableSummary::new(
@@ -419,6 +397,6 @@ pub fn table_count_exact(request: &TableRequest, control: &Control) -> Result<Co
                 "a family has a count a game; table gives them with {count}"
             )));
         };
-        request.counted(game, job.conjecture(&[]), control).map(Count)
+        request.counted(&job, game, job.conjecture(&[]), control).map(Count)
     })
 }

@@ -11,8 +11,10 @@ use grundy_core::text::counted;
 use grundy_core::words::{numbers_in_full, series};
 use grundy_prove::{Claim, Finding, GameTheorem, ProofTask, Subject};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use crate::{Cell, Error, Result};
+use crate::delivery::row_of;
+use crate::{Error, Result};
 
 /// What a theorem describes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -164,28 +166,14 @@ impl ProofAnswer {
 
     /// Its row, which ends with those columns.
     pub(super) fn row(&self, fields: &[Field]) -> Batch {
-        let (status, counterexample) =
-            (self.status.to_string(), self.counterexample.as_deref().map(numbers_in_full));
-        let [game, status, numeration, formula, counterexample, reason] = [
-            Some(&self.game),
-            Some(&status),
-            self.numeration.as_ref(),
-            self.formula.as_ref(),
-            counterexample.as_ref(),
-            self.reason.as_ref(),
-        ]
-        .map(|text| text.map_or(Cell::Null, |text| Cell::Text(text)));
-        let states = self.states.map_or(Cell::Null, |states| Cell::Int(states as i64));
-        let (cells, mut row) = (
-            [game, status, numeration, states, formula, counterexample, reason],
-            Batch::new(fields),
-        );
-        row.columns
-            .iter_mut()
-            .rev()
-            .zip(cells.into_iter().rev())
-            .for_each(|(column, cell)| column.push(cell));
-        row
+        let mut keys = json!(self.stored());
+        keys["counterexample"] = json!(self.counterexample.as_deref().map(numbers_in_full));
+        row_of(&keys, fields)
+    }
+
+    /// A table's metadata has 64-bit numbers, so there the counterexample is in the row alone.
+    pub(super) fn stored(&self) -> Self {
+        Self { counterexample: None, ..self.clone() }
     }
 
     /// How to read the automaton, in a sentence.

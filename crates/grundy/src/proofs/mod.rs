@@ -14,8 +14,7 @@ pub use answer::{Described, ProofAnswer, ProofStatus};
 pub(crate) use certificate::verify_certificate;
 pub use family::{ProveFamilySummary, prove_family};
 use grundy_core::argument;
-use grundy_core::claims::{Purpose, claim};
-use grundy_core::durable::AtomicFile;
+use grundy_core::claims::{Purpose, draft};
 use grundy_core::table::Field;
 use grundy_sweep::Destination;
 pub use request::ProveRequest;
@@ -89,8 +88,7 @@ pub fn prove(
                 argument(option)
             )));
         }
-        path.iter().try_for_each(|path| claim(path, Purpose::Output))?;
-        let document = kind.zip(path.as_deref().map(AtomicFile::create).transpose()?);
+        let document = kind.zip(path.map(|path| draft(&path, Purpose::Output)).transpose()?);
         let figure =
             output.figure.take().map(|path| PendingFigure::open(&path, &output.figure_options));
         let figure = figure.transpose()?;
@@ -105,8 +103,7 @@ pub fn prove(
             }
         }
         delivery.write(answer.row(&fields))?;
-        // A table's metadata has 64-bit numbers, so there the counterexample is in the row alone.
-        let stored = ProofAnswer { counterexample: None, ..answer.clone() };
+        let stored = answer.stored();
         let report = Report { summary: answer, ..job.finish(delivery, request.stored(), stored)? };
         // It comes last, so that the file is kept if the automaton is too large to draw.
         if let Some(figure) = figure.filter(|_| report.summary.status == ProofStatus::Proved) {

@@ -29,7 +29,7 @@ family_request! {
         /// Such as `base 3`, `fibonacci` or `recurrence 2,1`, in place of the search for one.
         pub numeration: Option<String>,
     }
-    calls: also; search: budget;
+    calls: also;
 }
 
 const TOOLS: Tools =

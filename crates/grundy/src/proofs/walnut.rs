@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Write;
 
-use grundy_core::claims::{Purpose, claim};
+use grundy_core::claims::{Purpose, draft};
 use grundy_core::durable::{AtomicFile, folder_of};
 use grundy_prove::{DEFAULT_BUDGET, WalnutScript};
 
@@ -30,8 +30,7 @@ pub(super) fn write(
         let path = folder_of(&path).join(within);
         let failed = |cause| Error::io("write", &path, cause);
         fs::create_dir_all(folder_of(&path)).map_err(failed)?;
-        claim(&path, Purpose::Output)?;
-        let mut draft = AtomicFile::create(&path)?;
+        let mut draft = draft(&path, Purpose::Output)?;
         draft.write_all(text.as_bytes()).map_err(failed)?;
         drafts.push(draft);
     }

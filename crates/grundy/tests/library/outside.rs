@@ -54,9 +54,13 @@ fn table_solve_and_play() -> Result<()> {
     assert_eq!((solution.grundy(), moves), (Some(3), vec![vec![3, 3]]));
 
     let mut game = Match::new(&SolveRequest::new(game.position([6])?), &control)?;
+    assert!(game.enter("6 -> 7").is_err() && game.position().parts() == [[6]]);
     assert!(game.enter("6 -> 3").is_err());
     game.enter("6 -> 3 + 3")?;
     assert_eq!((game.hint()?, game.reply()?.is_some()), (None, true));
+
+    let lost = Position::new("nim", [1, 2])?.plus(Position::new("nim", [3])?);
+    assert!(Match::new(&SolveRequest::new(lost), &control)?.forbid_best()?.is_empty());
     Ok(())
 }
 

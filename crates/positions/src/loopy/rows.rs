@@ -100,17 +100,14 @@ impl Places {
         allowance: Allowance,
     ) -> Result<Labels> {
         let seeds = |visit: &mut dyn FnMut(&[&[i128]]) -> Result<()>| {
-            self.each(&mut self.first(), total, allowance.control, |_, position| {
-                position.map_or(Ok(()), |own| visit(&[own]))
-            })
+            self.each(
+                &mut self.bounds.first(self.bounds.heaps),
+                total,
+                allowance.control,
+                |_, position| position.map_or(Ok(()), |own| visit(&[own])),
+            )
         };
         Labels::new(std::slice::from_ref(game), &seeds, play, wanted, allowance)
-    }
-
-    fn first(&self) -> Vec<i128> {
-        let mut first = vec![0; self.bounds.heaps];
-        self.bounds.restart(&mut first, 0);
-        first
     }
 }
 
@@ -141,7 +138,7 @@ pub fn rows(
     control.begin(total as u64, "rows");
     let mut table = LoopyTable {
         game: game.clone(),
-        next: places.first(),
+        next: places.bounds.first(places.bounds.heaps),
         places,
         shown,
         labels,

@@ -4,7 +4,6 @@ use grundy_core::game::{Completion, Game, MAX_HEAP, Need, Question};
 use grundy_core::sequence::Play;
 use grundy_positions::answer::solve;
 use grundy_positions::catalogue::game;
-use grundy_positions::play::Board;
 use grundy_positions::position::{Part, SumPosition};
 use grundy_positions::solver::Solver;
 
@@ -110,24 +109,26 @@ fn the_perfect_player_never_loses_a_won_game() {
         let game = game(name).unwrap();
         let all = small_positions(&game, length, max);
         for play in PLAYS.repeat(10) {
-            let start = single(&game, random.choice(&all).unwrap());
-            let mut perfect = solve(&start, play, (0, true), false, allowance()).unwrap().is_won();
-            let mut board = Board::new(start, play, allowance()).unwrap();
-            while board.first_move().unwrap().is_some() {
+            let mut position = single(&game, random.choice(&all).unwrap());
+            let mut perfect =
+                solve(&position, play, (0, true), false, allowance()).unwrap().is_won();
+            let solver = Solver::new(&position, play, Need::Outcome, allowance()).unwrap();
+            while solver.first_move(&position, &[]).unwrap().is_some() {
                 let step = match perfect {
-                    true => board.winning_move().unwrap().unwrap(),
-                    false => random.choice(board.position.options(1000).unwrap().0).unwrap(),
+                    true => solver.winning_move(&position).unwrap().unwrap(),
+                    false => random.choice(position.options(1000).unwrap().0).unwrap(),
                 };
                 // A move can be typed back as it is printed, or as the position after it.
-                let after = board.position.after(&step);
+                let after = position.after(&step);
                 let typed = if random.bool() {
-                    board.position.phrase(&step)
+                    position.phrase(&step)
                 } else {
                     format!("{:?}", after.parts[0].heaps)
                 };
-                board.enter(&typed).unwrap_or_else(|error| panic!("{name}: {typed}: {error}"));
-                let [made, meant] =
-                    [&board.position, &after].map(|p| normal(&game, &p.parts[0].heaps));
+                let read = position.read_move(&typed, &solver);
+                position.parts[0].heaps =
+                    read.unwrap_or_else(|error| panic!("{name}: {typed}: {error}")).1;
+                let [made, meant] = [&position, &after].map(|p| normal(&game, &p.parts[0].heaps));
                 assert_eq!(made, meant, "{name}: {typed}");
                 perfect = !perfect;
             }

@@ -3,8 +3,8 @@
 use grundy_core::game::Need;
 use grundy_core::sequence::Play;
 use grundy_positions::catalogue::{Resolver, entries, game, is_position_game};
-use grundy_positions::play::Board;
 use grundy_positions::position::SumPosition;
+use grundy_positions::solver::Solver;
 use grundy_positions::table::{Bounds, Table};
 
 use crate::plain::*;
@@ -120,10 +120,11 @@ fn tables_past_the_limits_are_refused() {
 #[test]
 fn moves_as_a_player_types_them() {
     let after = |line: &str, typed: &str| {
-        let mut board = Board::new(position(line), Play::Normal, allowance()).unwrap();
-        let entered = board.enter(typed);
-        assert!(entered.is_ok() || board.position.brief() == position(line).brief());
-        entered.ok().map(|()| board.position.brief())
+        let mut position = position(line);
+        let solver = Solver::new(&position, Play::Normal, Need::Outcome, allowance()).unwrap();
+        let (part, heaps) = position.read_move(typed, &solver).ok()?;
+        position.parts[part].heaps = heaps;
+        Some(position.brief())
     };
     for (line, typed, result) in [
         ("nim 3 5 7", "5->2", Some("(3, 2, 7)")),

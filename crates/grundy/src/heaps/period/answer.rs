@@ -6,15 +6,14 @@ use grundy_core::argument::{Spelling, field, spelled};
 use grundy_core::line::title;
 use grundy_core::period::{Theorem, Verdict};
 use grundy_core::sequence::Play;
-use grundy_core::table::{Batch, Field};
+use grundy_core::table::Field;
 use grundy_core::text::{counted, grouped};
 use grundy_core::{Game, argument};
 use grundy_sequencer::{Analyst, Learnt};
 use grundy_sweep::Of;
 use serde::Serialize;
-use serde_json::{Value, json};
 
-use crate::{Cell, Status};
+use crate::Status;
 
 /// A game's period: G(n + `period`) = G(n) + `saltus` for all n ≥ `preperiod`.
 ///
@@ -117,18 +116,6 @@ impl PeriodAnswer {
             may_be_p_positions: false,
             given_name: None,
         }
-    }
-
-    pub(super) fn row(&self, fields: &[Field]) -> Batch {
-        let (keys, mut batch) = (json!(self), Batch::new(fields));
-        for (field, column) in fields.iter().zip(&mut batch.columns) {
-            column.push(match &keys[&field.name] {
-                Value::String(text) => Cell::Text(text),
-                Value::Bool(flag) => Cell::Int((*flag).into()),
-                number => number.as_i64().map_or(Cell::Null, Cell::Int),
-            });
-        }
-        batch
     }
 
     /// The answer in words, with a front end's own spelling of arguments.

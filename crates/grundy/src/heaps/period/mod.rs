@@ -9,7 +9,7 @@ pub use answer::PeriodAnswer;
 use answer::fields;
 use grundy_core::period::Period;
 use grundy_core::sequence::{Play, Sequence};
-use grundy_core::table::{Batch, Field, Frame, Generated};
+use grundy_core::table::{Batch, Field, Frame, Generated, Source};
 use grundy_core::{Game, argument, setting};
 use grundy_heaps::Run;
 use grundy_sequencer::{Analyst, Learnt};
@@ -19,11 +19,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::values::{ValuesRequest, table_of};
-use crate::delivery::{Delivery, spooled};
+use crate::delivery::{Delivery, row_of, spooled};
 use crate::figures::PendingFigure;
 use crate::job::claim_checkpoint;
 use crate::notation::sequence_game;
 use crate::own::OwnGames;
+use crate::request::first_given;
 use crate::threads::on_pool;
 use crate::{Control, Error, Output, Report, Result};
 
@@ -120,16 +121,13 @@ pub fn period(
         claim_checkpoint(checkpoint)?;
         let figure =
             output.figure.take().map(|path| PendingFigure::open(&path, &output.figure_options));
-        let mut figure = figure.transpose()?;
+        let figure = figure.transpose()?;
         if let Some(text) = &request.of_values {
-            let for_games = [
-                ("a game".to_owned(), !request.game.is_empty()),
-                (argument("at").to_string(), request.at.is_some()),
-                (argument("limit").to_string(), request.limit.is_some()),
-                (argument("misere").to_string(), request.misere),
-                (argument("checkpoint").to_string(), request.checkpoint.is_some()),
-            ];
-            if let Some((what, _)) = for_games.iter().find(|(_, given)| *given) {
+            let other =
+                first_given(request, "game at limit misere").or(checkpoint.map(|_| "checkpoint"));
+            if let Some(other) = other {
+                let what =
+                    if other == "game" { "a game".into() } else { argument(other).to_string() };
                 return Err(Error::input(format!(
                     "{what} cannot go with {}",
                     argument("of_values")
@@ -147,7 +145,7 @@ pub fn period(
                 (PeriodAnswer::of_sequence(sequence.len(), learnt), fields(false));
             answer.may_be_p_positions = sequence.may_be_p_positions();
             let mut delivery = Delivery::open(output, &fields, None, None)?;
-            delivery.write(answer.row(&fields))?;
+            delivery.write(row_of(&json!(answer), &fields))?;
             figure
                 .map(|figure| figure.draw(&sequence.table(json!(answer)), control))
                 .transpose()?;
@@ -187,32 +185,22 @@ pub fn period(
         };
         let learnt = Learnt { verdict, of_outcomes, statistics };
         let answer = PeriodAnswer::new(&game, &analyst, learnt);
-        delivery.write(answer.row(&fields))?;
+        delivery.write(row_of(&json!(answer), &fields))?;
         let request = PeriodRequest { game: answer.game.clone(), ..request.clone() };
         let report = delivery.finish("period", &request, answer, control)?;
-        if let Some((figure, outcomes)) = figure.take_if(|_| by_quotient.is_some()).zip(by_quotient)
-        {
-            figure.draw(&p_positions(&game, outcomes, learnt), control)?;
-        }
-        if let Some(figure) = figure.take_if(|_| game.is_loopy() && of_outcomes) {
-            let heaps = verdict.period().map_or(analyst.limit_for(&game), heaps_drawn);
-            let PeriodRequest { at, misere, bound, own, .. } = request.clone();
-            let values = ValuesRequest {
-                at,
-                misere,
-                bound,
-                own,
-                ..ValuesRequest::new(&request.game, heaps - 1)
-            };
-            figure.draw(
-                &*spooled(|output| crate::values(&values, output, control))?.table,
-                control,
-            )?;
-        }
-        if let Some(figure) = figure {
-            let sequence = run.map(Sequence::from);
-            figure.draw(&drawn(&game, &analyst, sequence, learnt)?, control)?;
-        }
+        let Some(figure) = figure else { return Ok(report) };
+        let table: &dyn Source = match by_quotient {
+            Some(outcomes) => &p_positions(&game, outcomes, learnt),
+            None if game.is_loopy() && of_outcomes => {
+                let heaps = verdict.period().map_or(analyst.limit_for(&game), heaps_drawn);
+                let PeriodRequest { game, at, misere, bound, own, .. } = request;
+                let values =
+                    ValuesRequest { at, misere, bound, own, ..ValuesRequest::new(game, heaps - 1) };
+                &*spooled(|output| crate::values(&values, output, control))?.table
+            }
+            None => &drawn(&game, &analyst, run.map(Sequence::from), learnt)?,
+        };
+        figure.draw(table, control)?;
         Ok(report)
     })
 }

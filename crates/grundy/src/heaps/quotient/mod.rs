@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 
 pub use answer::QuotientAnswer;
 use grundy_core::argument;
-use grundy_core::claims::{Purpose, claim};
-use grundy_core::durable::AtomicFile;
+use grundy_core::claims::{Purpose, draft};
 use grundy_core::table::{Batch, Field, Texts};
 use grundy_heaps::checkpoint::{Journal, Request, allow_checkpoint};
 use grundy_misere::quotient::{DEFAULT_BUDGET, Quotient, State, Task};
@@ -90,8 +89,7 @@ pub fn quotient(
         claim_checkpoint(request.checkpoint.as_deref())?;
         let is_table = output.table_options.first_set().is_some();
         let paper = output.file.take_if(|path| !is_table && Format::of(path) == Ok(Format::Latex));
-        paper.iter().try_for_each(|path| claim(path, Purpose::Output))?;
-        let paper = paper.as_deref().map(AtomicFile::create).transpose()?;
+        let paper = paper.map(|path| draft(&path, Purpose::Output)).transpose()?;
         let fields = [Field::int("heap"), Field::text("element"), Field::int("order")];
         let name = game.given_name();
         let mut delivery = Delivery::open(output, &fields, Some((Some(0), 2)), name)?;

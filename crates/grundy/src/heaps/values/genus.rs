@@ -1,7 +1,6 @@
 //! The columns `genus` and `tame`, added to the rows of `values` on their way out.
 
 use grundy_core::family::GameFamily;
-use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Field, Texts};
 use grundy_core::{Game, argument};
 use grundy_misere::genus::{Genera, Genus};
@@ -9,26 +8,32 @@ use grundy_misere::tame::{Tame, is_subtraction};
 use grundy_sweep::Destination;
 
 use super::request::ValuesRequest;
-use crate::delivery::{BFile, Delivery};
+use crate::delivery::Delivery;
 use crate::job::FamilyJob;
-use crate::{Cell, Control, Error, Output, Result};
+use crate::table_file::BFile;
+use crate::{Cell, Error, Output, Result};
 
 /// A delivery of values, which gains the two columns if they are asked for.
 pub(super) struct WithGenus<'a> {
     pub delivery: Delivery,
-    columns: Option<GenusColumns<'a>>,
+    request: &'a ValuesRequest,
+    job: &'a FamilyJob<'a>,
+    /// The games still to come.
+    coming: Box<dyn Iterator<Item = Result<(u64, Game)>> + Send + 'a>,
+    /// The game of the last row, and its genera unless its values give them.
+    current: Option<(String, Option<Genera>)>,
 }
 
 impl<'a> WithGenus<'a> {
     /// `fields` end with `heap` and `grundy`, and in a family start with `game`.
     pub fn open(
-        request: &ValuesRequest,
+        request: &'a ValuesRequest,
         job: &'a FamilyJob,
         output: Output,
         mut fields: Vec<Field>,
         bfile: BFile,
     ) -> Result<Self> {
-        let ValuesRequest { genus, histogram, to, .. } = *request;
+        let ValuesRequest { genus, histogram, .. } = *request;
         if genus && (histogram || request.at.is_some()) {
             let (genus, other) =
                 (argument("genus"), argument(if histogram { "histogram" } else { "at" }));
@@ -37,11 +42,14 @@ impl<'a> WithGenus<'a> {
             )));
         }
         fields.extend([Field::text("genus"), Field::int("tame")].into_iter().filter(|_| genus));
-        let (family, play, control) = (&job.family, Play::new(request.misere), job.control.quiet());
-        let coming = Box::new(GameFamily::games(family, 0..family.slots(), &control));
-        let columns =
-            genus.then_some(GenusColumns { family, play, to, control, coming, current: None });
-        Ok(Self { delivery: job.open(output, &fields, bfile)?, columns })
+        let coming = Box::new(GameFamily::games(&job.family, 0..job.family.slots(), job.control));
+        Ok(Self {
+            delivery: job.open(output, &fields, bfile)?,
+            request,
+            job,
+            coming,
+            current: None,
+        })
     }
 }
 
@@ -51,7 +59,9 @@ impl Destination for WithGenus<'_> {
     }
 
     fn write(&mut self, mut batch: Batch) -> Result<()> {
-        self.columns.as_mut().map(|columns| columns.add(&mut batch)).transpose()?;
+        if self.request.genus {
+            self.add(&mut batch)?;
+        }
         self.delivery.write(batch)
     }
 
@@ -60,18 +70,7 @@ impl Destination for WithGenus<'_> {
     }
 }
 
-struct GenusColumns<'a> {
-    family: &'a GameFamily,
-    play: Play,
-    to: u64,
-    control: Control,
-    /// The games still to come.
-    coming: Box<dyn Iterator<Item = Result<(u64, Game)>> + Send + 'a>,
-    /// The game of the last row, and its genera unless its values give them.
-    current: Option<(String, Option<Genera>)>,
-}
-
-impl GenusColumns<'_> {
+impl WithGenus<'_> {
     fn add(&mut self, batch: &mut Batch) -> Result<()> {
         let (mut words, mut flags) = (Texts::default(), Vec::<i64>::new());
         for row in 0..batch.rows() {
@@ -88,7 +87,7 @@ impl GenusColumns<'_> {
             {
                 Some(genera) => genera.get(heap as u64).clone(),
                 None => {
-                    let is_swapped = self.play == Play::Misere && value <= 1;
+                    let is_swapped = self.request.misere && value <= 1;
                     (Genus::from(Tame::nim_heap(value as u128 ^ u128::from(is_swapped))), true)
                 }
             };
@@ -101,11 +100,12 @@ impl GenusColumns<'_> {
 
     /// The genera of the next game with this name, unless it is a subtraction game.
     fn genera(&mut self, name: &str) -> Result<Option<Genera>> {
-        let game = match self.family.single() {
+        let game = match self.job.family.single() {
             Some(game) => game.clone(),
             None => self.member(name)?,
         };
-        (!is_subtraction(&game)).then(|| Genera::up_to(&game, self.to, &self.control)).transpose()
+        let genera = || Genera::up_to(&game, self.request.to, &self.job.control.quiet());
+        (!is_subtraction(&game)).then(genera).transpose()
     }
 
     fn member(&mut self, name: &str) -> Result<Game> {

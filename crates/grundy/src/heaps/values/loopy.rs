@@ -3,14 +3,12 @@
 use grundy_core::Game;
 use grundy_core::bounds::Bounds;
 use grundy_core::game::Shape;
-use grundy_core::sequence::Play;
 use grundy_core::table::{Batch, Batches};
 use grundy_positions::check::Check;
 use grundy_positions::loopy::{self, Place, Places, Shown};
 
 use super::request::ValuesRequest;
 use crate::job::FamilyJob;
-use crate::positions::with_allowance;
 use crate::{Control, Result};
 
 pub(super) fn rows(
@@ -20,11 +18,10 @@ pub(super) fn rows(
     check: Option<Check>,
     control: &Control,
 ) -> Result<Batches<'static>> {
-    let ValuesRequest { from, to, p_positions, limit, bound, .. } = *request;
+    let ValuesRequest { from, to, p_positions, .. } = *request;
     let place = game.line().map(|_| game.clone()).map(|game| {
         Box::new(move |cells: &mut Vec<i128>, position: &mut Vec<i128>| {
-            let mut walker = game.line().expect("it has a line").walker();
-            walker.position(cells[0] as u64)?.clone_into(position);
+            game.walker().position(cells[0] as u64)?.clone_into(position);
             Ok(Place::Position)
         }) as _
     });
@@ -35,9 +32,8 @@ pub(super) fn rows(
     } else {
         Shown::Labels { check: check.map(Box::new), moves: false }
     };
-    let (moved, play) = (game.played(), Play::new(request.misere));
-    let batches = with_allowance([request.budget, limit, bound], control, |allowance| {
-        loopy::rows(moved, places, shown, play, allowance, &job.reached)
+    let batches = job.options.allowed(control, |play, allowance| {
+        loopy::rows(game.played(), places, shown, play, allowance, &job.reached)
     })?;
     let with_zeros = move |mut batch: Batch| {
         batch.columns.extend(p_positions.then(|| vec![0i64; batch.rows()].into()));

@@ -58,7 +58,7 @@ family_request! {
         /// What the second column holds.
         pub of: Quantity,
     }
-    list: games, check; calls: also; line: at; search: budget;
+    list: games, check; calls: also; line: at;
 }
 
 impl ValuesRequest {
