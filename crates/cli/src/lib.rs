@@ -158,11 +158,25 @@ pub fn hide_decoder_panics() {
     }));
 }
 
+/// Clap offers any name with a few letters in common, such as `fit` for `list`.
+fn drop_far_hints(usage: &mut clap::Error) {
+    use clap::error::{ContextKind, ContextValue};
+    let (kind, typed) = (ContextKind::SuggestedSubcommand, ContextKind::InvalidSubcommand);
+    if let (Some(ContextValue::Strings(names)), Some(typed)) =
+        (usage.remove(kind), usage.get(typed))
+        && let Some(near) =
+            grundy_core::text::nearest(&typed.to_string(), names.iter().map(String::as_str))
+    {
+        usage.insert(kind, ContextValue::String(near.into()));
+    }
+}
+
 /// Runs the command line `args`, the program's name first, and gives its exit code.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     let cli = match Cli::try_parse_from(args.into_iter().map(position::unflagged)) {
         Ok(cli) => cli,
-        Err(usage) => {
+        Err(mut usage) => {
+            drop_far_hints(&mut usage);
             usage.print().ok();
             return if usage.use_stderr() { exit::FAILED } else { exit::DONE };
         }

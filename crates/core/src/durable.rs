@@ -174,11 +174,6 @@ mod tests {
         let (einval, enotsup, eio, enospc) = (22, 95, 5, 28);
         assert_eq!([einval, enotsup, eio, enospc].map(is_kept), [true, true, false, false]);
     }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
 
     #[test]
     fn a_file_of_several_parts_appears_whole_or_not_at_all() {

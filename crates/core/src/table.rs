@@ -313,6 +313,32 @@ pub struct Naming {
     pub names: BTreeMap<String, String>,
 }
 
+impl Naming {
+    /// Those of `fields` that the rule calls otherwise, each with its own name; none if another column
+    /// has one of those names. A rule's name may be the stored name of another coordinate, and then it
+    /// is the rule's meaning that holds.
+    pub fn renamed(&self, fields: &[Field]) -> Vec<(String, String)> {
+        let is_coordinate = |at: usize| self.coordinates.iter().any(|own| own.0 == fields[at].name);
+        let is_free =
+            |(_, own): &(String, String)| find_field(fields, own).map_or(true, is_coordinate);
+        let is_renamed = |(stored, own): &&(String, String)| {
+            stored != own && fields.iter().any(|field| field.name == *stored)
+        };
+        let are_free = self.coordinates.iter().all(is_free);
+        self.coordinates.iter().filter(|names| are_free && is_renamed(names)).cloned().collect()
+    }
+}
+
+/// The stored name of a column, which may be given by its own name in `coordinates`.
+pub fn stored_name<'a>(coordinates: &'a [(String, String)], name: &'a str) -> &'a str {
+    coordinates.iter().find(|(_, own)| own == name.trim()).map_or(name, |(stored, _)| stored)
+}
+
+/// The reverse of [`stored_name`].
+pub fn own_name<'a>(coordinates: &'a [(String, String)], name: &'a str) -> &'a str {
+    coordinates.iter().find(|(stored, _)| stored == name).map_or(name, |(_, own)| own)
+}
+
 impl Metadata {
     /// How many rows the table had when it was written.
     pub fn rows(&self) -> Option<u64> {

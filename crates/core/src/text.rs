@@ -25,8 +25,8 @@ const MEANINGS: [(&str, &str); 14] = [
     ("abs", "absolute"),
 ];
 
-/// The candidate that `word` is most likely a slip for, or else one that means the same. A short
-/// word is a letter away from many others, so it must have the same letters.
+/// The candidate that means the same as `word`, or else the one that it is most likely a slip for. A
+/// short word is a letter away from many others, so it must have the same letters.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if word.len() > 64 {
         return None;
@@ -47,9 +47,11 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         let is_synonym = |(known, others): &(&str, &str)| {
             *known == name && others.split(' ').any(|other| other == word)
         };
-        match is_slip || (word.len() >= 3 && own.starts_with(&word)) {
-            true => Some(distance),
-            false => MEANINGS.iter().any(is_synonym).then_some(usize::MAX),
+        match MEANINGS.iter().any(is_synonym) {
+            true => Some(1),
+            false => {
+                (is_slip || (word.len() >= 3 && own.starts_with(&word))).then_some(2 * distance)
+            }
         }
     };
     let near = candidates.into_iter().filter_map(|name| Some((remoteness(name)?, name)));
@@ -139,6 +141,7 @@ mod tests {
         for word in ["pi", "hi", "chi", "psi", "h3", "len", "then", "sim", "is_n", "mix"] {
             assert_eq!(nearest(word, names), None, "{word}");
         }
+        assert_eq!(nearest("bit_xor", ["bit_or", "xor"]), Some("xor"));
         for (word, name) in [
             ("totient", "phi"),
             ("mex", "grundy"),

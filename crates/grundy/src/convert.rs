@@ -93,7 +93,7 @@ pub fn convert(
             let counts = UNPROVED.map(|key| (key, metadata.summary[key].clone()));
             metadata.summary = if has_records { Value::from_iter(counts) } else { Value::Null };
         }
-        output.table_options.use_stored_names(&naming.coordinates);
+        output.table_options.use_stored_names(&naming.renamed(view.fields()));
         let (bfile, name) = (stored_sequence(&*table), metadata.given_name.as_deref());
         let mut delivery = Delivery::open(output, view.fields(), bfile, name)?;
         control.begin(0, "rows");

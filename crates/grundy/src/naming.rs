@@ -3,24 +3,19 @@
 use grundy_core::Game;
 use grundy_core::expr::Tokens;
 use grundy_core::game::{enough, stopped};
-use grundy_core::table::{Field, Metadata, Naming, Source};
+use grundy_core::table::{Metadata, Naming, Source};
 use grundy_positions::catalogue::Resolver;
 
 use crate::Cell;
 
-/// The columns of `fields` that are a position of `game`, each with the name that its rule has for it.
-pub(crate) fn coordinates(game: &Game, fields: &[Field]) -> Vec<(String, String)> {
-    let has = |name: &String| fields.iter().any(|field| field.name == *name);
-    let mut stored = Vec::from_iter((1..).map(|place| format!("h{place}")).take_while(has));
-    if stored.is_empty() {
-        stored.extend(["x", "y"].map(String::from).into_iter().filter(has));
-    }
+/// The names of the columns of a table of so many `heaps`, or with `None` of a grid.
+pub(crate) fn coordinates(game: &Game, heaps: Option<u64>) -> Naming {
     let own = game.coordinate_names();
-    if own.len() == stored.len() {
-        stored.into_iter().zip(own.to_vec()).collect()
-    } else {
-        Vec::new()
-    }
+    let stored =
+        |at: usize| heaps.map_or_else(|| ["x", "y"][at].into(), |_| format!("h{}", at + 1));
+    let names = own.iter().filter(|_| own.len() as u64 == heaps.unwrap_or(2)).cloned();
+    let coordinates = names.enumerate().map(|(at, own)| (stored(at), own)).collect();
+    Naming { coordinates, ..Naming::default() }
 }
 
 pub(crate) fn naming(table: &dyn Source) -> Naming {
@@ -43,7 +38,8 @@ pub(crate) fn naming(table: &dyn Source) -> Naming {
     let has_positions = ["table", "grid"].iter().any(|command| request["command"] == *command);
     if has_positions && request["at"].is_null() && request["games"].is_null() {
         let game = Resolver::STORED.game(&first_game(table).unwrap_or(text.to_owned()));
-        naming.coordinates = game.map_or(Vec::new(), |game| coordinates(&game, table.fields()));
+        naming.coordinates = game
+            .map_or(Vec::new(), |game| coordinates(&game, request["heaps"].as_u64()).coordinates);
     }
     naming
 }

@@ -100,8 +100,7 @@ impl Rows {
     #[doc(hidden)]
     pub fn axes(&self) -> ([String; 2], Vec<String>) {
         let mut caption = Caption::default();
-        caption.renamed = naming(&self.frame).coordinates;
-        caption.renamed.retain(|(stored, own)| stored != own);
+        caption.renamed = naming(&self.frame).renamed(&self.frame.fields);
         (["x", "y"].map(|name| caption.name(name).to_owned()), caption.notes())
     }
 }

@@ -57,9 +57,7 @@ impl TableOptions {
     /// Lets the options name the `coordinates` as their rule does.
     pub(crate) fn use_stored_names(&mut self, coordinates: &[(String, String)]) {
         for name in self.columns.iter_mut().chain(self.pivot.iter_mut().flatten()) {
-            let is_stored = coordinates.iter().any(|names| names.0 == *name);
-            let own = coordinates.iter().find(|names| names.1 == *name && !is_stored);
-            own.iter().for_each(|names| name.clone_from(&names.0));
+            *name = grundy_core::table::stored_name(coordinates, name).to_owned();
         }
     }
 }

@@ -18,6 +18,8 @@ const HUGE: i64 = 1_000_000_000_000;
 #[derive(Clone, Debug, Default)]
 pub struct Series {
     pub name: String,
+    /// What it is called on an axis.
+    pub heading: String,
     /// Cells that are not null.
     pub present: u64,
     pub lo: f64,
@@ -34,6 +36,7 @@ impl Series {
     pub fn new(name: &str, kind: Kind) -> Self {
         Self {
             name: name.into(),
+            heading: words::heading(name),
             lo: f64::INFINITY,
             hi: f64::NEG_INFINITY,
             least_positive: f64::INFINITY,
@@ -66,7 +69,7 @@ impl Series {
     }
 
     pub fn label(&self) -> String {
-        let heading = words::heading(&self.name);
+        let heading = self.heading.clone();
         if self.is_text() && self.names().is_none() {
             format!("{heading}, counted from 0")
         } else if self.origin == 0 {

@@ -7,7 +7,9 @@ use grundy_core::family::is_column_name;
 use grundy_core::game::{enough, stopped};
 use grundy_core::mask::Mask;
 use grundy_core::period::Period;
-use grundy_core::table::{Batch, Cell, Field, Kind, Source, find_field, names_of};
+use grundy_core::table::{
+    Batch, Cell, Field, Kind, Source, find_field, names_of, own_name, stored_name,
+};
 use grundy_core::unproved::{Unproved, status_column};
 use grundy_core::{Control, Error, Result, argument, setting};
 use serde_json::Value;
@@ -28,6 +30,8 @@ const REMEMBERED: usize = 1 << 16;
 #[derive(Clone, Copy)]
 pub struct FigureTable<'a> {
     pub source: &'a dyn Source,
+    /// The columns that a rule calls otherwise, each with its own name.
+    pub renamed: &'a [(String, String)],
     pub theory: &'a dyn FigureTheory,
     pub control: &'a Control,
 }
@@ -45,7 +49,11 @@ impl<'a> FigureTable<'a> {
                 )));
             }
         }
-        PackedRows::read(self.source, columns, self.control)
+        let mut rows = PackedRows::read(self.source, columns, self.control)?;
+        for series in &mut rows.series {
+            series.heading = words::heading(own_name(self.renamed, &series.name));
+        }
+        Ok(rows)
     }
 
     /// The heaps and values of a table that must hold one game.
@@ -128,7 +136,8 @@ impl<'a> FigureTable<'a> {
 
     /// The column that the user has chosen, if any.
     pub fn chosen(&self, chosen: &Option<String>) -> Result<Option<usize>> {
-        chosen.as_ref().map(|name| find_field(self.source.fields(), name)).transpose()
+        let stored = chosen.as_ref().map(|name| stored_name(self.renamed, name));
+        stored.map(|name| find_field(self.source.fields(), name)).transpose()
     }
 
     pub fn part(&self, section: &str, key: &str) -> Option<&'a Value> {

@@ -382,7 +382,10 @@ fn misspelt(text: &str) -> Option<Error> {
     let names = NAMED_GAMES.iter().map(|game| game.name).chain(NAMED.iter().map(|game| game.name));
     nearest(name, names.chain(["sub", "allbut"]).chain(rules()))
         .filter(|&near| is_position_game(near) || rules().any(|rule| rule == near))
-        .map(|near| Error::input(format!("unknown game '{name}'; did you mean '{near}'?")))
+        .map(|near| {
+            let name = if name == near { text.trim() } else { name };
+            Error::input(format!("unknown game '{name:.60}'; did you mean '{near}'?"))
+        })
 }
 
 /// Every named game, and an example of each kind of notation.

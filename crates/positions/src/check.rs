@@ -97,8 +97,13 @@ impl Conjecture<'_> {
 
     /// The same with the Grundy value, and with a rule's `own` names if it has one for each coordinate.
     pub fn read_named(self, coordinates: &[impl AsRef<str>], own: &[String]) -> Result<Check> {
-        let own = own.iter().filter(|_| own.len() == coordinates.len());
-        self.read(coordinates, "grundy", own.map(String::as_str).enumerate())
+        let own = if own.len() == coordinates.len() { own } else { &[] };
+        // A name that the rule has too, such as the y of `(y, x)`, means what it does there.
+        let first =
+            Vec::from_iter(coordinates.iter().map(AsRef::as_ref).enumerate().map(|(at, name)| {
+                if own.iter().any(|known| known == name) { &own[at] } else { name }
+            }));
+        self.read(&first, "grundy", own.iter().map(String::as_str).enumerate())
     }
 
     /// Reads it as a claim about all positions. `game` gives the game that a function's name stands for.

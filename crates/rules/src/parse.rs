@@ -127,7 +127,8 @@ fn advise(name: &str, names: &[&str]) -> String {
             format!("; it is a function, as in {name}(…)")
         }
         hint if hint.is_empty() || name.len() < 3 => format!(
-            "; give it values with 'for {name:.40} in 1..3', or make a family with {}",
+            "; {}give it values with 'for {name:.40} in 1..3', or make a family with {}",
+            if name.len() < 3 { "" } else { "it is no function or set, so " },
             setting("let", format_args!("{name:.40}=1..3"))
         ),
         hint => hint,

@@ -1,7 +1,7 @@
 //! What a table for people says once, and not in every row. Each statement is a line of plain words,
 //! from which the reader restores the columns.
 
-use grundy_core::table::{Cell, Column};
+use grundy_core::table::{Cell, Column, own_name, stored_name};
 
 use crate::names::GAME;
 
@@ -33,12 +33,12 @@ pub struct Caption {
 impl Caption {
     /// What a stored column is called here.
     pub fn name<'a>(&'a self, stored: &'a str) -> &'a str {
-        self.renamed.iter().find(|names| names.0 == stored).map_or(stored, |names| &names.1)
+        own_name(&self.renamed, stored)
     }
 
     /// The reverse.
     pub(crate) fn stored<'a>(&'a self, name: &'a str) -> &'a str {
-        self.renamed.iter().find(|names| names.1 == name).map_or(name, |names| &names.0)
+        stored_name(&self.renamed, name)
     }
 
     /// The line for the reader, as words and then the game. The table may be only a part of all rows.

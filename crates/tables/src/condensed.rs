@@ -158,11 +158,8 @@ impl<'a> Condensed<'a> {
         }
         caption.order.retain(|_| kept.len() < all.len());
 
-        let has = |name: &String| all.iter().any(|field| field.name.eq_ignore_ascii_case(name));
-        let is_free = |own: &String| !has(own) || naming.coordinates.iter().any(|c| c.0 == *own);
-        let shown = naming.coordinates.iter().filter(|(stored, own)| has(stored) && stored != own);
-        if naming.coordinates.iter().all(|(_, own)| is_free(own) && is_word(own)) {
-            caption.renamed = shown.cloned().collect();
+        if naming.coordinates.iter().all(|(_, own)| is_word(own)) {
+            caption.renamed = naming.renamed(all);
         }
         let fields = kept.iter().map(|&at| all[at].clone()).collect();
         Ok(Self { table, kept, fields, names, caption })

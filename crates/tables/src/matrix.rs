@@ -3,9 +3,9 @@
 use grundy_core::expr::Tokens;
 use grundy_core::notation::heap_game;
 use grundy_core::table::{Batch, Cell, Column, Field, Kind, Sink, Source};
-use grundy_core::{Control, Result};
+use grundy_core::{Control, Error, Result};
 
-use crate::names::{Corner, GAME, corner, is_heaps_name};
+use crate::names::{Corner, GAME, corner, is_coordinate, is_heaps_name};
 use crate::text::whole;
 
 /// The names of a matrix's heads and of its cells, if nothing says what they are.
@@ -48,7 +48,7 @@ pub fn unfolded(
         }
         _ => return Ok(table),
     };
-    let is_place = [down, across].iter().any(|name| ["x", "y", "heap"].contains(name));
+    let is_place = is_coordinate(down) || is_coordinate(across);
     let value = value.unwrap_or(if is_place { "grundy" } else { CELLS });
     // A column with a conjecture in it is text.
     let texts: Vec<usize> = (keys..all.len()).filter(|&at| all[at].kind == Kind::Text).collect();
@@ -102,6 +102,7 @@ impl Source for Unfolded {
         // The heaps of one game stay together.
         let by_columns = self.fields[keys - 1].name == "heap";
         let is_wrapped = self.fields[0].name == WRAPPED;
+        let (mut has_rows, mut has_cells) = (false, false);
         self.matrix.scan(&Vec::from_iter(0..all.len()), &mut |wide| {
             let (mut long, rows, heads) = (Batch::new(&fields), wide.rows(), all.len() - keys);
             for at in 0..rows * heads {
@@ -111,6 +112,7 @@ impl Source for Unfolded {
                 if value == Cell::Null && !is_marked {
                     continue;
                 }
+                has_cells = true;
                 let name = &all[keys + head].name;
                 let number = match wide.columns[0].cell(row) {
                     Cell::Int(start) if is_wrapped => {
@@ -142,7 +144,12 @@ impl Source for Unfolded {
                     }
                 }
             }
+            has_rows |= rows > 0;
             if long.rows() > 0 { sink(long) } else { Ok(()) }
-        })
+        })?;
+        match has_rows && !has_cells {
+            true => Err(Error::input("every cell of the matrix is empty")),
+            false => Ok(()),
+        }
     }
 }

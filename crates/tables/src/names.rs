@@ -105,5 +105,13 @@ pub(crate) fn own_names(fields: &[Field]) -> Vec<Field> {
     if !is_other && (rename("grundy", VALUES, false) || has("outcome")) && !(has("x") && has("y")) {
         rename("heap", HEAPS, false);
     }
+    // After a position, it is its value.
+    if let [.., first, second, last] = &mut renamed[..]
+        && [&first.name, &second.name].iter().all(|name| is_coordinate(name))
+        && (last.kind == Kind::Int && !has("grundy") && !has("outcome"))
+        && (is_values_name(&last.name) || last.name.eq_ignore_ascii_case("value"))
+    {
+        last.name = "grundy".into();
+    }
     renamed
 }

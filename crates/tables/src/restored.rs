@@ -108,7 +108,7 @@ impl Restored {
         for Field { name, .. } in &mut fields {
             *name = match corner(name) {
                 Some(names) => {
-                    let value = names.value.map_or(String::new(), |value| format!("{value}: "));
+                    let value = names.value.map_or(String::new(), |value| stored(value) + ": ");
                     format!("{value}{} \\ {}", stored(names.down), stored(names.across))
                 }
                 None => stored(name),

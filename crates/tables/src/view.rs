@@ -24,7 +24,7 @@ pub struct View<'a> {
     first_status: usize,
     undecided: AtomicU64,
     /// The stored names of coordinates, each with the rule's own.
-    coordinates: Vec<[String; 2]>,
+    coordinates: Vec<(String, String)>,
 }
 
 struct Derived {
@@ -44,12 +44,8 @@ impl<'a> View<'a> {
         filter: Option<&str>,
     ) -> Result<Self> {
         let fields = table.fields().to_vec();
-        let renamed = naming.coordinates.iter().filter(|(stored, own)| stored != own);
-        let mut coordinates = Vec::from_iter(renamed.cloned().map(<[String; 2]>::from));
-        let is_taken = |[_, own]: &[String; 2]| {
-            own == ROW || find_field(&fields, own).is_ok() || mentions_derived(own, with)
-        };
-        if coordinates.iter().any(is_taken) {
+        let mut coordinates = naming.renamed(&fields);
+        if coordinates.iter().any(|(_, own)| own == ROW || mentions_derived(own, with)) {
             coordinates.clear();
         }
         let (derived, undecided) = (vec![], 0.into());
@@ -66,7 +62,7 @@ impl<'a> View<'a> {
 
     /// The place of the column `text`. An expression becomes a new column, named by its text.
     pub fn column(&mut self, text: &str) -> Result<usize> {
-        let is_column = find_field(&self.fields, text).is_ok();
+        let is_column = !is_name(text) && find_field(&self.fields, text).is_ok();
         let text = &if is_column { text.trim().into() } else { self.stored(text.trim()) };
         match find_field(&self.fields, text) {
             Err(_) if text == ROW || !is_name(text) => {
@@ -78,13 +74,18 @@ impl<'a> View<'a> {
     }
 
     /// A name or an expression, with the stored names of the coordinates.
-    fn stored(&self, text: &str) -> String {
-        renamed(text, self.coordinates.iter().map(|[stored, own]| [own, stored]))
+    pub fn stored(&self, text: &str) -> String {
+        renamed(text, self.coordinates.iter().map(|(stored, own)| [own, stored]))
     }
 
     /// The same with the rule's own names, for people.
     pub fn shown(&self, text: &str) -> String {
-        renamed(text, self.coordinates.iter().map(<[String; 2]>::each_ref))
+        renamed(text, self.coordinates.iter().map(|(stored, own)| [stored, own]))
+    }
+
+    /// The same for a request to read: as it is, unless a stored name would be taken for the rule's.
+    pub fn for_requests(&self, text: String) -> String {
+        if self.stored(&text) == text { text } else { self.shown(&text) }
     }
 
     /// The names of the slots.

@@ -63,11 +63,12 @@ impl PlayCommand {
 
         // The moves that are made before the player's first.
         let opening = usize::from(self.second);
+        let blocks = game.blocks_left() > 0;
         let is_yours = |game: &Match| game.moves_made() % 2 == opening;
         loop {
             print(format!("\n{game}\n"))?;
             let (yours, mut turn) = (is_yours(&game), Turn::Played);
-            if game.blocks_left() > 0 && game.any_move()?.is_some() {
+            if blocks && game.any_move()?.is_some() {
                 turn = block(&mut game, yours, console)?;
             }
             if turn == Turn::Played {

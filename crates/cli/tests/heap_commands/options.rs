@@ -80,6 +80,8 @@ fn in_every_game_a_numbered_move_can_be_made_and_taken_back() {
     assert_eq!(out.matches("the position has 9 numbered options").count(), 2, "{out}");
     assert!(out.contains("You have not moved yet."));
     assert!(played(&desk, "nim 10^18", "options\n#1000\n").contains("#1000  "));
+    let out = played(&desk, "'n -> n - t for t in 1..5; block 1' 14", "#1\n\nundo\n");
+    assert!(out.split_once(": undo\n").unwrap().1.contains("I forbid: 14 → 13"), "{out}");
 }
 
 #[test]

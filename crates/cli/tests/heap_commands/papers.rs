@@ -189,3 +189,52 @@ fn an_expression_may_use_the_names_of_a_rule() {
     assert!(desk.ok("fit rows.parquet --of q --in p").contains("q is both 0 and 1 where p = 0"));
     desk.ok("plot scatter rows.parquet --with d=q-p --where 'p > 1' --x h1 --y d -o a.svg");
 }
+
+/// Every rule here is Nim with a second heap that is taken in threes.
+#[test]
+fn a_rules_name_wins_over_the_stored_name_of_another_coordinate() {
+    let desk = Desk::new();
+    for (job, [a, b]) in [
+        ("grid --size 40", ["y", "x"]),
+        ("grid --size 40", ["y", "z"]),
+        ("grid --size 40", ["Y", "X"]),
+        ("grid --size 40", ["a", "b"]),
+        ("table --max 39 --all", ["h0", "h1"]),
+        ("table --max 39 --all", ["a", "b"]),
+    ] {
+        let job = format!("{job} '({a}, {b}) -> ({a} - t, {b}), ({a}, {b} - 3*t) for t in 1..'");
+        desk.ok(&format!("{job} --check 'grundy == xor({a}, {b}/3)'"));
+        let chosen = written(&desk, &format!("{job} --columns {b},grundy"), "a.md");
+        assert_eq!(visible(&chosen)[0], format!("| {b} | grundy |"));
+        assert_eq!(visible(&chosen)[2 + 7], "| 7 | 2 |");
+        for file in ["a.parquet", "a.md"] {
+            desk.ok(&format!("{job} -o {file}"));
+            let kept = desk.json(&format!("convert {file} --where '{a} == 0 and {b} == 6'"));
+            assert_eq!(kept[0]["grundy"], 2, "{job}");
+            let fit = format!("fit {file} --of grundy --in {a} --where '{b} == 0'");
+            assert!(desk.ok(&fit).contains(&format!("grundy = {a}\n")), "{}", desk.ok(&fit));
+            desk.ok(&format!("{job} --check '{}'", desk.json(&fit)["check"].as_str().unwrap()));
+        }
+        // The values reach 13 along the second coordinate, and 39 along the first.
+        let plot = format!("plot scatter a.parquet --where '{a} == 0' --x {b} --y grundy");
+        let drawn = written(&desk, &plot, "a.tikz");
+        assert!(drawn.contains("{12}") && drawn.contains("{30}"), "{drawn}");
+        assert!(drawn.contains(&format!("{{${b}$}}")) || b.len() > 1, "{drawn}");
+    }
+}
+
+#[test]
+fn a_markdown_matrix_says_what_its_cells_are() {
+    let (desk, rule) = (Desk::new(), "'(a, b) -> (a - t, b), (a, b - 3*t) for t in 1..'");
+    for (cells, corner) in [("grundy", "| a \\\\ b |"), ("outcome", "| outcome: a \\\\ b |")] {
+        let line = format!("table {rule} --max 4 --all --pivot a,b,{cells}");
+        assert!(visible(&written(&desk, &line, "a.md"))[0].starts_with(corner));
+        assert!(desk.ok(&format!("verify a.md --game {rule}")).contains("25 of 25 rows"));
+    }
+    desk.ok(&format!("grid {rule} --size 3 --blank -o a.md"));
+    desk.refused(&format!("verify a.md --game {rule}"), "every cell of the matrix is empty");
+    for head in ["h1,h2,value", "x,y,value", "h1,h2,nimber"] {
+        desk.write("a.csv", format!("{head}\n0,0,0\n0,1,1\n"));
+        assert!(desk.ok("verify a.csv --game nim").contains("2 of 2 rows"));
+    }
+}

@@ -484,6 +484,7 @@ impl<'p, 't> Grammar<'p, 't> {
             "floor" | "int" if is_call => "; / already rounds down",
             "ceil" if is_call => "; write a/b rounded up as (a + b - 1)/b",
             "sqrt" if is_call => "; isqrt is the square root, rounded down",
+            "mod" | "rem" if is_call => "; write a remainder as a % b",
             "pow" if is_call => "; write a power as a^b",
             "range" if is_call => "; write 1..3 for 1, 2 and 3",
             _ => &(self.scope.advise)(name, self.scope.names),

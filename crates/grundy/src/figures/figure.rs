@@ -136,7 +136,8 @@ impl PendingFigure {
 
     /// Draws the table's natural figure and gives the file its name.
     pub fn draw(self, source: &dyn Source, control: &Control) -> Result<()> {
-        let table = FigureTable { source, theory: &HeapTheory, control };
+        let renamed = &crate::naming::naming(source).renamed(source.fields());
+        let table = FigureTable { source, renamed, theory: &HeapTheory, control };
         self.write(|settings| grundy_plot::draw_result(table, settings), control)
     }
 

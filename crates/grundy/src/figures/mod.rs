@@ -47,7 +47,8 @@ pub fn plot(request: &PlotRequest, control: &Control) -> Result<Figure> {
         }
         let file = out.filter(|_| as_table.is_none()).map(FigureFile::open).transpose()?;
         let draw_table = |source: &dyn Source| {
-            let table = FigureTable { source, theory: &HeapTheory, control };
+            let renamed = &crate::naming::naming(source).renamed(source.fields());
+            let table = FigureTable { source, renamed, theory: &HeapTheory, control };
             let drawing = kind.draw(table, &settings)?;
             if let Some(path) = as_table {
                 write_table(grundy_plot::wrap::tabulate(table, &settings)?, path)?;

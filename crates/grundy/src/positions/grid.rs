@@ -7,7 +7,7 @@ use grundy_core::Game;
 use grundy_core::bounds::Bounds;
 use grundy_core::game::{Allowance, Shape};
 use grundy_core::line::{At, title};
-use grundy_core::table::{Batch, Batches, Column, Data, Field};
+use grundy_core::table::{Batch, Batches, Column, Data, Field, own_name};
 use grundy_core::text::{counted, grouped};
 use grundy_positions::check::{Check, Extent, picked};
 use grundy_positions::grid::{Grid, MAX_SIZE, Plane};
@@ -19,6 +19,7 @@ use serde_json::json;
 
 use super::with_remedy;
 use crate::job::{FamilyJob, verdict};
+use crate::naming::coordinates;
 use crate::notation::any_family;
 use crate::own::OwnGames;
 use crate::request::{family_request, stored};
@@ -136,6 +137,8 @@ pub struct GridSummary {
     #[serde(skip)]
     order: GridOrder,
     #[serde(skip)]
+    axes: [String; 2],
+    #[serde(skip)]
     title: String,
 }
 
@@ -145,7 +148,12 @@ impl fmt::Display for GridSummary {
         let (game, size) = (title(&self.title, 48, self.at.as_deref()), grouped(self.size));
         let games =
             self.games.map_or(String::new(), |games| format!(", {}", counted(games, "game")));
-        let cells = if self.order == GridOrder::Rows { "0 ≤ x, y" } else { "x + y" };
+        let [x, y] = &self.axes;
+        let cells = if self.order == GridOrder::Rows {
+            format!("0 ≤ {x}, {y}")
+        } else {
+            format!("{x} + {y}")
+        };
         write!(f, "{game}{games}: {misere}Grundy values for {cells} < {size}")?;
         self.counterexamples.iter().try_for_each(|&count| write!(f, "\n{}", verdict(count, None)))
     }
@@ -156,7 +164,7 @@ impl fmt::Display for GridSummary {
 /// `game` and the family's own columns, and a loopy game has `outcome` and `value` before `grundy`.
 pub fn grid(
     request: &GridRequest,
-    output: Output,
+    mut output: Output,
     control: &Control,
 ) -> Result<Report<GridSummary>> {
     on_pool(control, || {
@@ -192,6 +200,10 @@ pub fn grid(
         }
         let bfile = is_listed.then_some((Some(fields.len()), fields.len() - 1));
         fields.extend(is_listed.then(|| Field::int("index")));
+        let mut renamed = coordinates(&first, None).renamed(&fields);
+        renamed.retain(|_| at.is_none());
+        output.table_options.use_stored_names(&renamed);
+        let axes = ["x", "y"].map(|axis| own_name(&renamed, axis).to_owned());
         let total = (check.is_none() && size <= MAX_SIZE).then(|| cells_in(order, size, size));
         let flags = json!({"size": size, "order": is_listed.then_some("antidiagonals"), "at": at.as_ref().map(At::flag)});
         let (delivery, games) = job.rows(output, &fields, (bfile, total), flags, &list)?;
@@ -205,6 +217,7 @@ pub fn grid(
             games,
             counterexamples,
             order,
+            axes,
             title: job.title(),
         };
         job.finish(delivery, stored(request, KEYS), summary)

@@ -203,16 +203,20 @@ impl Match {
         self.read(typed).map(|(_, heaps)| self.forbidden.push(heaps))
     }
 
-    /// Forbids the next player as many winning moves as the rule allows, and says which.
+    /// Forbids the next player as many winning moves as the rule allows, and says which of them are
+    /// now forbidden.
     pub fn forbid_best(&mut self) -> Result<Vec<String>> {
-        if self.blocks_left() == 0 {
+        if self.blocked() == 0 {
             return Ok(Vec::new());
         }
         let mut moves =
             self.solver.moves_to_p(&self.position, self.blocked()).map_err(with_remedy)?;
-        moves.retain(|step| !self.is_forbidden(step));
-        moves.truncate(self.blocks_left());
-        self.forbidden.extend(moves.iter().map(|step| self.position.left(step)));
+        for step in &moves {
+            if self.blocks_left() > 0 && !self.is_forbidden(step) {
+                self.forbidden.push(self.position.left(step));
+            }
+        }
+        moves.retain(|step| self.is_forbidden(step));
         Ok(moves.iter().map(|step| self.words(step)).collect())
     }
 

@@ -20,6 +20,7 @@ use serde_json::{Map, Value, json};
 
 use super::with_remedy;
 use crate::job::{FamilyJob, deliver, one_batch, verdict};
+use crate::naming::coordinates;
 use crate::notation::any_family;
 use crate::own::OwnGames;
 use crate::request::{family_request, stored};
@@ -301,7 +302,7 @@ pub fn table(
             false => bounds.allow_columns().map(|()| contents.fields(&first, &bounds))?,
         };
         contents.check(&first, &bounds)?;
-        output.table_options.use_stored_names(&crate::naming::coordinates(&first, &fields));
+        output.table_options.use_stored_names(&coordinates(&first, request.heaps).renamed(&fields));
         let list = |game: &Game, values: &[i64], control: &Control| {
             if !request.count {
                 let reached = first.is_loopy().then_some(&job.reached);

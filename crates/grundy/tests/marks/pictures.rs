@@ -55,6 +55,7 @@ fn a_memory_or_a_pass_is_a_label() {
     assert_eq!(pass.words("legend")[1], "winning move, to (3, 0)");
     let memory = position("(n, m) -> (n - t, 2*t) for t in 1..m", "4 1");
     assert_eq!(memory.words("memory"), ["m = 1 → 2"]);
+    assert_eq!(count(&position("(n, a, b) -> (n - t, t, a) for t in 1..b", "4 1 2"), "counter"), 4);
     assert_eq!(position("fibonacci-nim", "8 7").words("memory"), ["the most that may be taken: 7"]);
     for heaps in ["yama-nim", "(x, y) -> (a, y), (x, a) for a in 0..min(x, y) - 1"] {
         assert_eq!(count(&position(heaps, "3 4"), "memory"), 0);

@@ -93,7 +93,7 @@ pub fn attempt(
 }
 
 pub fn reading<'a>(source: &'a dyn Source, control: &'a Control) -> FigureTable<'a> {
-    FigureTable { source, theory: &grundy::HeapTheory, control }
+    FigureTable { source, renamed: &[], theory: &grundy::HeapTheory, control }
 }
 
 pub fn natural(table: &Frame) -> FigureKind {

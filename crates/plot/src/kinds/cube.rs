@@ -134,7 +134,7 @@ pub fn draw(table: FigureTable, settings: &PlotSettings) -> Result<Drawing> {
         drawing.add("cubes", BLACK, Geometry::Image(image));
     }
     draw_box(&mut drawing, &view, side as f64, true);
-    draw_scales(&mut drawing, &view, &scale, (side as f64, per as f64), settings);
+    draw_scales(&mut drawing, &view, &scale, &rows.series, (side as f64, per as f64), settings);
     Ok(drawing)
 }
 
@@ -182,6 +182,7 @@ fn draw_scales(
     drawing: &mut Drawing,
     view: &CubeView,
     scale: &Axis,
+    sizes: &[Series],
     (side, per): (f64, f64),
     settings: &PlotSettings,
 ) {
@@ -215,7 +216,6 @@ fn draw_scales(
         let (x, y) = along(side / 2.0);
         let drop = if axis == 0 { large } else { 0.0 };
         let at = (x + dx * (number + 1.7 * large), y + dy * 2.5 * large + drop);
-        let name = words::heading(&format!("h{}", axis + 1));
-        drawing.text("axis-label", BLACK, Text::new(&name, at, large, align));
+        drawing.text("axis-label", BLACK, Text::new(&sizes[axis].heading, at, large, align));
     }
 }

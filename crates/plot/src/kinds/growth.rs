@@ -193,7 +193,7 @@ impl RecordPeaks {
             true => LegendKey::new(Symbol::Dash, self.colour, text).under(symbol, self.colour),
             false => LegendKey::new(symbol, self.colour, text),
         };
-        let other = format!("highest for its {}", words::heading(&across.name));
+        let other = format!("highest for its {}", across.heading);
         let other = self.others().next().map(|_| on_line(Symbol::Ring, other));
         [on_line(self.symbol, format!("record; {about_best}"))].into_iter().chain(other).collect()
     }

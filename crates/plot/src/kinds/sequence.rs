@@ -177,7 +177,7 @@ fn draw_values(
     }
     if let Some(best) = records.last().filter(|best| chart.shows(best.at())) {
         let (value, heap) = (values.text(best.y), heaps.text(best.x));
-        let text = format!("{value} at {} {heap}", words::heading(&heaps.name));
+        let text = format!("{value} at {} {heap}", heaps.heading);
         chart.label("record-label", &text, chart.at(best.at()), -1.0, f64::MAX);
     }
     for at in points {

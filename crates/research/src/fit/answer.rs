@@ -167,7 +167,7 @@ impl Fitting<'_> {
             .then(|| "not is_p".to_owned());
         let unordered = self.order.0.condition(self.order.1).map(|order| format!("not ({order})"));
         let excuses = unlisted.into_iter().chain(unordered).chain(unchosen).chain(early);
-        Ok(Some(excuses.chain(cases).collect::<Vec<_>>().join(" or ")))
+        Ok(Some(self.view.for_requests(excuses.chain(cases).collect::<Vec<_>>().join(" or "))))
     }
 
     fn words(&self, formula: &Fitted) -> Result<String> {

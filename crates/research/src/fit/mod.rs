@@ -153,9 +153,8 @@ fn latex_file(path: &Path) -> Result<AtomicFile> {
 
 /// The variables of a request that names none.
 fn own_variables(view: &View, request: &FitRequest, form: FitForm) -> Result<Vec<usize>> {
-    let mut columns = positions::variables(view.fields());
-    columns
-        .retain(|&at| view.definition(at).is_none() && view.fields()[at].name != request.of.trim());
+    let (mut columns, of) = (positions::variables(view.fields()), view.stored(request.of.trim()));
+    columns.retain(|&at| view.definition(at).is_none() && view.fields()[at].name != of);
     if form == FitForm::Cases && !columns.is_empty() {
         return positions::admit(columns.len()).map(|()| columns);
     }

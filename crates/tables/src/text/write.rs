@@ -11,7 +11,8 @@ use rayon::prelude::*;
 
 use super::escape;
 use super::number::is_digits;
-use crate::outlet::{Outlet, Print};
+use crate::names::is_coordinate;
+use crate::outlet::{Matrix, Outlet, Print};
 
 /// Rows that one task formats, and the tasks whose text is held at once.
 const TASK_ROWS: usize = 1 << 12;
@@ -169,8 +170,13 @@ impl TextWriter {
         let above: String = notes.into_iter().chain(above).collect();
         let mut names =
             Vec::from_iter(self.fields.iter().map(|own| escaped(caption.name(&own.name))));
-        if let Some(matrix) = matrix {
-            names[matrix.keys - 1] += &format!(" \\\\ {}", escaped(caption.name(&matrix.across)));
+        if let Some(Matrix { keys, across, value }) = matrix {
+            // A reader takes the cells for values over positions, and else for periods.
+            let is_place = is_coordinate(&self.fields[keys - 1].name) || is_coordinate(across);
+            if value != if is_place { "grundy" } else { "period" } {
+                names[keys - 1].insert_str(0, &(escaped(caption.name(value)) + ": "));
+            }
+            names[keys - 1] += &format!(" \\\\ {}", escaped(caption.name(across)));
         }
         if caption.transposed {
             let line = |(name, cells): (&String, &String)| format!("| {name} |{cells}\n");
