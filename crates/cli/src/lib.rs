@@ -161,13 +161,14 @@ pub fn hide_decoder_panics() {
 /// Clap offers any name with a few letters in common, such as `fit` for `list`.
 fn drop_far_hints(usage: &mut clap::Error) {
     use clap::error::{ContextKind, ContextValue};
-    let (kind, typed) = (ContextKind::SuggestedSubcommand, ContextKind::InvalidSubcommand);
-    if let (Some(ContextValue::Strings(names)), Some(typed)) =
-        (usage.remove(kind), usage.get(typed))
-        && let Some(near) =
-            grundy_core::text::nearest(&typed.to_string(), names.iter().map(String::as_str))
+    let kind = ContextKind::SuggestedSubcommand;
+    if let Some(ContextValue::Strings(names)) = usage.get(kind)
+        && let Some(typed) = usage.get(ContextKind::InvalidSubcommand)
+        && grundy_core::text::nearest(&typed.to_string(), names.iter().map(String::as_str))
+            .is_none()
     {
-        usage.insert(kind, ContextValue::String(near.into()));
+        usage.remove(kind);
+        usage.remove(ContextKind::Suggested);
     }
 }
 

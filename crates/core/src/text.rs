@@ -25,8 +25,8 @@ const MEANINGS: [(&str, &str); 14] = [
     ("abs", "absolute"),
 ];
 
-/// The candidate that means the same as `word`, or else the one that it is most likely a slip for. A
-/// short word is a letter away from many others, so it must have the same letters.
+/// The candidate that `word` lacks a last letter of, or that means the same, or else that it is most
+/// likely a slip for. A short word is a letter away from many others, so it must have the same letters.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if word.len() > 64 {
         return None;
@@ -47,11 +47,11 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         let is_synonym = |(known, others): &(&str, &str)| {
             *known == name && others.split(' ').any(|other| other == word)
         };
+        let is_start = word.len() >= 3 && own.starts_with(&word);
         match MEANINGS.iter().any(is_synonym) {
-            true => Some(1),
-            false => {
-                (is_slip || (word.len() >= 3 && own.starts_with(&word))).then_some(2 * distance)
-            }
+            _ if is_start && distance <= 1 => Some(distance),
+            true => Some(2),
+            false => (is_slip || is_start).then_some(3 * distance),
         }
     };
     let near = candidates.into_iter().filter_map(|name| Some((remoteness(name)?, name)));
