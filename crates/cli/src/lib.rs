@@ -162,14 +162,13 @@ pub fn hide_decoder_panics() {
 fn drop_far_hints(usage: &mut clap::Error) {
     use clap::error::{ContextKind, ContextValue};
     let kind = ContextKind::SuggestedSubcommand;
-    if let Some(ContextValue::Strings(names)) = usage.get(kind)
-        && let Some(typed) = usage.get(ContextKind::InvalidSubcommand)
-        && grundy_core::text::nearest(&typed.to_string(), names.iter().map(String::as_str))
-            .is_none()
-    {
-        usage.remove(kind);
-        usage.remove(ContextKind::Suggested);
-    }
+    let Some(ContextValue::Strings(names)) = usage.remove(kind) else { return };
+    let typed =
+        usage.get(ContextKind::InvalidSubcommand).map_or(String::new(), ToString::to_string);
+    match grundy_core::text::nearest(&typed, names.iter().map(String::as_str)) {
+        Some(near) => usage.insert(kind, ContextValue::String(near.into())),
+        None => usage.remove(ContextKind::Suggested),
+    };
 }
 
 /// Runs the command line `args`, the program's name first, and gives its exit code.

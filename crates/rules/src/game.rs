@@ -215,9 +215,11 @@ impl Presentation for Typed {
     }
 
     fn memories(&self) -> Vec<(usize, String)> {
-        let names = self.rule().head().iter().enumerate();
-        let memories = names.filter(|&(slot, _)| self.rule().is_memory(slot));
-        memories.map(|(slot, name)| (slot, format!("{name} = "))).collect()
+        let (names, mut slots) = (self.rule().head(), Vec::new());
+        for slot in 0..names.len() {
+            slots.extend(self.rule().is_memory(slot, &slots).then_some(slot));
+        }
+        slots.into_iter().map(|slot| (slot, format!("{} = ", names[slot]))).collect()
     }
 
     fn picture(&self) -> Picture {

@@ -33,9 +33,9 @@ impl Rule {
     }
 
     /// Whether a coordinate is a memory or a pass: no move takes from it. A move keeps it, sets it to
-    /// a constant, switches it as `1 - p` does, hands an earlier memory on to it, or sets it by what
+    /// a constant, switches it as `1 - p` does, hands an `earlier` memory on to it, or sets it by what
     /// it did to another coordinate.
-    pub(crate) fn is_memory(&self, slot: usize) -> bool {
+    pub(crate) fn is_memory(&self, slot: usize, earlier: &[usize]) -> bool {
         let is_set = |part: &Vec<Tree>| {
             let Some(own) = part.get(slot).filter(|_| part.len() == self.coordinates) else {
                 return false;
@@ -45,8 +45,7 @@ impl Rule {
                     && part.iter().filter(|tree| tree.reads(variable)).count() > 1
             };
             match &own.node {
-                Node::Variable(variable) if *variable == slot => true,
-                Node::Variable(variable) if *variable < slot && self.is_memory(*variable) => true,
+                Node::Variable(variable) if *variable == slot || earlier.contains(variable) => true,
                 Node::Binary(Binary::Subtract, from, _) if !from.has_variables() => true,
                 _ => {
                     !own.has_variables()
