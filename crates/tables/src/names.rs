@@ -105,13 +105,18 @@ pub(crate) fn own_names(fields: &[Field]) -> Vec<Field> {
     if !is_other && (rename("grundy", VALUES, false) || has("outcome")) && !(has("x") && has("y")) {
         rename("heap", HEAPS, false);
     }
-    // After a position, it is its value.
-    if let [.., first, second, last] = &mut renamed[..]
-        && [&first.name, &second.name].iter().all(|name| is_coordinate(name))
-        && (last.kind == Kind::Int && !has("grundy") && !has("outcome"))
-        && (is_values_name(&last.name) || last.name.eq_ignore_ascii_case("value"))
+    // Beside a position, only a short name that comes before it can be a family's variable.
+    let first = names.iter().position(|name| is_coordinate(&name.to_lowercase())).unwrap_or(0);
+    let is_value = |&at: &usize| {
+        let is_named = is_values_name(names[at]) || names[at].eq_ignore_ascii_case("value");
+        is_named && fields[at].kind == Kind::Int && (at > first || names[at].len() > 3)
+    };
+    if (has("h1") || (has("x") && has("y")))
+        && !has("outcome")
+        && !renamed.iter().any(|field| field.name.eq_ignore_ascii_case("grundy"))
+        && let Some(at) = (0..names.len()).find(is_value)
     {
-        last.name = "grundy".into();
+        renamed[at].name = "grundy".into();
     }
     renamed
 }

@@ -233,7 +233,7 @@ fn a_markdown_matrix_says_what_its_cells_are() {
     }
     desk.ok(&format!("grid {rule} --size 3 --blank -o a.md"));
     desk.refused(&format!("verify a.md --game {rule}"), "every cell of the matrix is empty");
-    for head in ["h1,h2,value", "x,y,value", "h1,h2,nimber"] {
+    for head in ["h1,h2,value", "x,y,value", "h1,h2,g", "H1,Nimber,H2", "h1,value,h2"] {
         desk.write("a.csv", format!("{head}\n0,0,0\n0,1,1\n"));
         assert!(desk.ok("verify a.csv --game nim").contains("2 of 2 rows"));
     }
