@@ -60,6 +60,7 @@ impl Delivery {
         bfile: BFile,
         given_name: Option<&str>,
     ) -> Result<Self> {
+        grundy_core::memory::reuse_batches();
         let mut names = std::collections::HashSet::new();
         if let Some(Field { name, .. }) = fields.iter().find(|field| !names.insert(&field.name)) {
             return Err(Error::input(format!("'{name}' is a column here; rename the variable")));

@@ -12,7 +12,7 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use grundy_core::{Error, Result, memory};
+use grundy_core::{Error, Result};
 
 /// Chunks grow until they take about this long: longer wastes less on hand-overs, shorter ends
 /// more evenly.
@@ -126,7 +126,6 @@ pub fn in_order<'a, T: Send>(
     work: &'a Work<'a, T>,
     deliver: &'a mut Deliver<'a, T>,
 ) -> Result<()> {
-    memory::reuse_batches();
     let all = (slots.start, SlotRun { end: slots.end, kept: None });
     let state = Mutex::new(Backlog {
         unclaimed: (!slots.is_empty()).then_some(all).into_iter().collect(),
