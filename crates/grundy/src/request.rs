@@ -11,7 +11,7 @@ macro_rules! family_request {
     (
         $(#[$about:meta])* pub struct $name:ident { $($own:tt)* }
         $(list: $games:ident, $check:ident;)? $(calls: $also:ident;)?
-        $(line: $at:ident;)? $(search: $budget:ident;)?
+        $(line: $at:ident;)?
     ) => {
         $crate::request::declare! { $(#[$about])* $name { $($own)* }
             /// A template's variables, such as `"b=a+1..100"`, outermost first.

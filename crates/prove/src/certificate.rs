@@ -5,7 +5,7 @@ use grundy_core::text::grouped;
 use grundy_core::{Control, Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::automaton::{Automaton, StoredAutomaton, Track, read};
+use crate::automaton::{Automaton, StoredAutomaton, Track};
 use crate::logic::Logic;
 use crate::numeration::Numeration;
 use crate::stop::{Step, StepMeter, settled};
@@ -71,8 +71,7 @@ impl StoredAutomaton {
             }
             Some(if is_last { (to, Vec::new()) } else { (*state, allowed) })
         };
-        let (letters, start) = ((tracks, logic.numeration.radix()), (0, Vec::new()));
-        let automaton = read(letters, start, &next, &|(at, _)| accepts[*at], logic.meter)?;
+        let automaton = logic.words(tracks, (0, Vec::new()), &next, &|(at, _)| accepts[*at])?;
         let valid = logic.valid(logic.truth(true), tracks)?;
         match () {
             () if is_ambiguous.get() => bad("has two transitions for one letter"),

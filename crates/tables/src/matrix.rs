@@ -5,7 +5,7 @@ use grundy_core::notation::heap_game;
 use grundy_core::table::{Batch, Cell, Column, Field, Kind, Sink, Source};
 use grundy_core::{Control, Error, Result};
 
-use crate::names::{Corner, GAME, corner, is_coordinate, is_heaps_name};
+use crate::names::{Corner, GAME, corner, implied_cells, is_heaps_name};
 use crate::text::whole;
 
 /// The names of a matrix's heads and of its cells, if nothing says what they are.
@@ -48,8 +48,7 @@ pub fn unfolded(
         }
         _ => return Ok(table),
     };
-    let is_place = is_coordinate(down) || is_coordinate(across);
-    let value = value.unwrap_or(if is_place { "grundy" } else { CELLS });
+    let value = value.or(implied_cells(down, across)).unwrap_or(CELLS);
     // A column with a conjecture in it is text.
     let texts: Vec<usize> = (keys..all.len()).filter(|&at| all[at].kind == Kind::Text).collect();
     let (mut has_words, mut has_marks) = (false, false);

@@ -53,6 +53,12 @@ pub(crate) fn is_coordinate(name: &str) -> bool {
         || name.strip_prefix('h').is_some_and(|place| place.parse::<u32>().is_ok())
 }
 
+/// What the cells of a matrix over these two columns are, if its corner need not say: over a
+/// position, they are its values.
+pub(crate) fn implied_cells(down: &str, across: &str) -> Option<&'static str> {
+    (is_coordinate(down) || is_coordinate(across)).then_some("grundy")
+}
+
 fn find(names: &[impl AsRef<str>], others: &str) -> Option<usize> {
     let letters = |name: &str| squashed(name).replace(|c: char| !c.is_alphanumeric(), "");
     let names: Vec<String> = names.iter().map(|name| letters(name.as_ref())).collect();

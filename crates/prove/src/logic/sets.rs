@@ -62,8 +62,18 @@ impl<'a> Logic<'a> {
         next: &dyn Fn(&S, usize, usize) -> Option<S>,
         accepts: &dyn Fn(&S) -> bool,
     ) -> Step<Automaton> {
-        let words = read((tracks, self.numeration.radix()), start, next, accepts, self.meter)?;
-        self.valid(words, tracks)
+        self.valid(self.words(tracks, start, next, accepts)?, tracks)
+    }
+
+    /// As [`read`], whether they are valid or not.
+    pub(crate) fn words<S: Hash + Eq + Clone>(
+        &self,
+        tracks: &[Track],
+        start: S,
+        next: &dyn Fn(&S, usize, usize) -> Option<S>,
+        accepts: &dyn Fn(&S) -> bool,
+    ) -> Step<Automaton> {
+        read((tracks, self.numeration.radix()), start, next, accepts, self.meter)
     }
 
     /// The words of `set` that are valid on these tracks, which it gains.
@@ -71,9 +81,7 @@ impl<'a> Logic<'a> {
         for &track in tracks {
             if !self.numeration.is_base() || !set.tracks().contains(&track) {
                 let next = |&state: &usize, _, digit| self.numeration.after(state, digit);
-                let words =
-                    read((&[track], self.numeration.radix()), 0, &next, &|_| true, self.meter)?;
-                set = self.and(&set, &words)?;
+                set = self.and(&set, &self.words(&[track], 0, &next, &|_| true)?)?;
             }
         }
         Ok(set)
@@ -150,8 +158,7 @@ impl<'a> Logic<'a> {
                 false => (may_pad || may_be).then_some((left, may_pad, may_be)),
             }
         };
-        let start = (length, true, true);
-        read((tracks, self.numeration.radix()), start, &next, &|state| state.0 == 0, self.meter)
+        self.words(tracks, (length, true, true), &next, &|state| state.0 == 0)
     }
 
     /// The tuples in which each letter is `allowed`. That gets the digits of `tracks`, in any order.

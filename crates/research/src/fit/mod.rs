@@ -21,7 +21,7 @@ pub use answer::{FitAnswer, Polynomial};
 pub use conjecture::formulas;
 pub use formula::FitForm;
 use formula::Fitted;
-use grundy_core::claims::{Purpose, claim};
+use grundy_core::claims::{Purpose, draft};
 use grundy_core::durable::AtomicFile;
 use grundy_core::table::{Naming, Source, find_field, names_of};
 use grundy_core::{Control, Error, Result, argument, setting};
@@ -143,7 +143,7 @@ fn order(view: &View, variables: &[usize], points: &Points, form: FitForm) -> (H
 
 fn latex_file(path: &Path) -> Result<AtomicFile> {
     match Format::of(path) {
-        Ok(Format::Latex) => claim(path, Purpose::Output).and_then(|()| AtomicFile::create(path)),
+        Ok(Format::Latex) => draft(path, Purpose::Output),
         _ => Err(Error::input(format!(
             "fit writes its formula as LaTeX, so the name {} must end in .tex",
             path.display()

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::escape;
 use super::number::is_digits;
-use crate::names::is_coordinate;
+use crate::names::implied_cells;
 use crate::outlet::{Matrix, Outlet, Print};
 
 /// Rows that one task formats, and the tasks whose text is held at once.
@@ -171,9 +171,8 @@ impl TextWriter {
         let mut names =
             Vec::from_iter(self.fields.iter().map(|own| escaped(caption.name(&own.name))));
         if let Some(Matrix { keys, across, value }) = matrix {
-            // A reader takes the cells for values over positions, and else for periods.
-            let is_place = is_coordinate(&self.fields[keys - 1].name) || is_coordinate(across);
-            if value != if is_place { "grundy" } else { "period" } {
+            // `verify` takes any other cells with no name for periods.
+            if value != implied_cells(&self.fields[keys - 1].name, across).unwrap_or("period") {
                 names[keys - 1].insert_str(0, &(escaped(caption.name(value)) + ": "));
             }
             names[keys - 1] += &format!(" \\\\ {}", escaped(caption.name(across)));
